@@ -1,0 +1,1 @@
+"""Everything that a person sees: the Streamlit app and the command line."""
