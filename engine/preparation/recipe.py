@@ -1,0 +1,77 @@
+"""The choices that turn a table into a task, and a first guess at them."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..errors import MAX_CLASSES, InputError
+from ..tables import Table, kind_of
+from ..tables.wording import require_name
+
+MOST_BANDS = 20
+MOST_LIKELY_CLASSES = 30
+TARGET_WORDS = frozenset(
+    ["class", "classification", "target", "label", "outcome", "decision", "diagnosis", "species", "survived", "churn"]
+)
+WEAK_TARGET_NAMES = frozenset(["type", "category", "result", "letter", "digit"])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What to predict, from what, and how to split the rows. `bands` cuts a numeric target into that many classes."""
+
+    target: str
+    features: tuple[str, ...]
+    bands: int | None = None
+    validation_share: float = 0.15
+    test_share: float = 0.2
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "features", tuple(self.features))
+        shares = (self.validation_share, self.test_share)
+        if not (min(shares) >= 0 and sum(shares) < 1):
+            raise InputError("The validation and test shares must each be 0 or more, and add up to less than 1.")
+        if self.bands is not None and not 2 <= self.bands <= MOST_BANDS:
+            raise InputError(f"A target can be cut into 2 to {MOST_BANDS} bands, not {self.bands}.")
+        if not 0 <= self.seed < 2**32:
+            raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {self.seed}.")
+
+
+def suggest_recipe(table: Table, target: str | None = None) -> Recipe:
+    """Predict `target`, or the likeliest column, from all the others but dates, identifiers and free text."""
+    if target is None:
+        target = table.target or _likeliest_target(table)
+    require_name(target, list(table.frame))
+    features = tuple(name for name in table.frame if name != target and name not in table.left_out)
+    return Recipe(target, features, bands=3 if _is_measurement(table.frame[target]) else None)
+
+
+def _likeliest_target(table: Table) -> str:
+    """A column named like a target; failing that, the last or the first if it could hold classes."""
+    frame = table.frame
+    usable = [name for name in frame if name not in table.left_out] or list(frame)
+    distinct = frame[usable].nunique()
+    possible = [name for name in usable if 2 <= distinct[name] <= MAX_CLASSES and not _is_measurement(frame[name])]
+    if not possible:
+        return usable[-1]
+
+    def likelihood(name: str) -> tuple[bool, ...]:
+        words = re.findall(r"[^\W_]+", name.casefold())
+        is_text = kind_of(frame[name]) == "categorical"
+        return (
+            len(words) == 1 and words[0] in TARGET_WORDS,
+            distinct[name] <= MOST_LIKELY_CLASSES,
+            name == usable[0] and name.casefold() in WEAK_TARGET_NAMES,
+            name == usable[-1],
+            not TARGET_WORDS.isdisjoint(words),
+            name == usable[0] and is_text,
+            is_text,
+        )
+
+    return max(reversed(possible), key=likelihood)
+
+
+def _is_measurement(column: pd.Series) -> bool:
+    return kind_of(column) == "numeric" and column.nunique() > MOST_LIKELY_CLASSES

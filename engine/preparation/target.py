@@ -1,0 +1,69 @@
+"""The target column as class labels."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from ..errors import MAX_CLASSES, InputError
+from ..tables import kind_of
+from ..tables.wording import quoted
+
+
+def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:
+    """The rows that have a target, each with its class: a category, a whole number or a band."""
+    labels = column.dropna()
+    if kind_of(labels) == "categorical":
+        return labels.cat.remove_unused_categories()
+    if cuts is not None:
+        bands = pd.Categorical.from_codes(np.searchsorted(cuts, labels), _band_names(cuts))
+        return pd.Series(bands, labels.index, name=labels.name).cat.remove_unused_categories()
+    if (labels % 1 == 0).all() and (labels.abs() < 2**63).all():
+        return labels.astype("int64")
+    # Classifiers take fractions for measurements, so a class such as 2.5 goes by its name.
+    return labels.astype("category").cat.rename_categories(_written)
+
+
+def band_cuts(column: pd.Series, bands: int | None) -> np.ndarray | None:
+    """The upper ends of all but the last of `bands` bands, each with about as many rows. Ties can leave fewer."""
+    if bands is None:
+        return None
+    if kind_of(column) != "numeric":
+        raise InputError(f"Only numbers can be cut into bands, and {quoted(column.name)} holds categories.")
+    values = column.dropna().to_numpy()
+    below_top = values[values < values.max()] if len(values) else values
+    if not len(below_top):
+        return None
+    cuts = np.quantile(values, np.arange(1, bands) / bands, method="lower")
+    return np.unique(np.minimum(cuts, below_top.max()))
+
+
+def classes_of(labels: pd.Series) -> tuple:
+    return tuple(labels.cat.categories if kind_of(labels) == "categorical" else np.unique(labels).tolist())
+
+
+def check_classes(column: pd.Series, classes: tuple) -> None:
+    name = quoted(column.name)
+    if not classes:
+        raise InputError(f"The target {name} is empty in every row: choose another column.")
+    if len(classes) == 1:
+        raise InputError(
+            f"The target {name} has only one class, {quoted(classes[0])}: choose a column with two or more."
+        )
+    if len(classes) > MAX_CLASSES:
+        looks, advice = (
+            ("a measurement", "cut it into bands or ") if kind_of(column) == "numeric" else ("an identifier", "")
+        )
+        raise InputError(
+            f"The target {name} has {len(classes):,} classes, over the limit of {MAX_CLASSES:,}, "
+            f"so it looks like {looks}: {advice}choose another column."
+        )
+
+
+def _band_names(cuts: np.ndarray) -> list[str]:
+    ends = [_written(cut) for cut in cuts]
+    return [f"up to {ends[0]}", *(f"over {low}, up to {high}" for low, high in pairwise(ends)), f"over {ends[-1]}"]
+
+
+def _written(number: float) -> str:
+    return str(number).removesuffix(".0")
