@@ -1,0 +1,1 @@
+"""Models as pictures, rules, SQL and files."""
