@@ -1,0 +1,93 @@
+"""Long work with real progress and a Cancel button. It carries on while the visitor clicks elsewhere."""
+
+from collections.abc import Callable, Hashable
+from typing import TypeVar
+
+import streamlit as st
+
+from engine.forests import ForestClassifier
+from engine.trees import ID3Classifier
+
+from .workspace import Scope, Workspace
+from .workspace.job import Job, Progress
+
+T = TypeVar("T")
+
+# Work that ends this soon never shows a progress bar.
+PATIENCE_SECONDS = 0.8
+POLL_SECONDS = 0.4
+
+
+def in_background(
+    workspace: Workspace,
+    label: str,
+    work: Callable[[Progress], T],
+    scope: Scope,
+    key: Hashable = (),
+    unit: str = "trees",
+) -> T | None:
+    """The result of `work(progress)`; or None, having drawn its progress here. The page reruns when it ends.
+
+    The work starts again when `scope` or `key` changes. It runs on another thread, so it must touch neither
+    Streamlit nor the workspace, and should call `progress(done, total)` often.
+    """
+    stamp = workspace.stamp(scope), key
+    job = workspace.jobs.get(label)
+    if job is None or job.stamp != stamp:
+        if job:
+            job.cancel()
+        job = workspace.jobs[label] = Job(work, stamp)
+        job.wait(PATIENCE_SECONDS)
+    if job.cancelled:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"{label} was cancelled.", width="content")
+            st.button("Start again", key=f"restart {label}", on_click=workspace.jobs.pop, args=(label, None))
+        return None
+    if not job.wait():
+        _progress(job, label, unit)
+        return None
+    if job.error:
+        raise job.error
+    return job.result
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _progress(job: Job, label: str, unit: str) -> None:
+    if job.wait() or job.cancelled:
+        st.rerun()
+    count = f": {job.done:,} of {job.total:,} {unit}" if job.total else ""
+    with st.container(horizontal=True, vertical_alignment="bottom", key=f"working {label}"):
+        st.progress(min(job.done / max(job.total, 1), 1.0), text=label + count)
+        st.button("Cancel", key=f"cancel {label}", on_click=job.cancel)
+
+
+def grown_forest(workspace: Workspace) -> ForestClassifier | None:
+    """The forest; or None, having drawn the progress of its growing here. Cancelling brings back the one before."""
+    label = "Growing the forest"
+    job = workspace.jobs.get(label)
+    is_for_these_settings = job is not None and job.stamp == (workspace.stamp("forest"), ())
+    if job and is_for_these_settings and job.cancelled and workspace.return_to_grown_forest():
+        del workspace.jobs[label]
+        st.rerun()
+    if workspace.forest is None:
+        forest = in_background(workspace, label, workspace.forest_work(), "forest")
+        if forest is None:
+            return None
+        workspace.keep_forest(forest)
+    if job := workspace.jobs.pop(label, None):
+        job.cancel()
+    return workspace.forest
+
+
+def require_forest(workspace: Workspace) -> ForestClassifier:
+    """The forest. Until it has grown, the page ends here."""
+    forest = grown_forest(workspace)
+    if forest is None:
+        st.stop()
+    return forest
+
+
+def shown_tree(workspace: Workspace) -> ID3Classifier:
+    """The tree for the stepper and the viewer: the single tree, or the chosen one of the forest's."""
+    index = workspace.shown_index.value
+    return workspace.tree if index is None else require_forest(workspace).estimators_[index]

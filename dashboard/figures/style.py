@@ -1,0 +1,31 @@
+"""The look that all charts share. Text and grid colours are left to Streamlit, which follows the theme."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from engine.export.palette import class_colours
+
+# For marks that stand for no class. Both are legible on either theme's background.
+ACCENT = "#1f9582"
+MUTED = "#8a9491"
+
+CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"scale": 2}}
+
+
+def colours_of(classes: Sequence[Hashable]) -> dict[Hashable, str]:
+    return dict(zip(classes, class_colours(len(classes)), strict=True))
+
+
+def styled(figure: go.Figure, height: int = 320, **layout: Any) -> go.Figure:
+    """Tight margins, the legend on top and no accidental zoom; then any `layout` of the caller's own."""
+    figure.update_layout(
+        height=height,
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        legend={"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "title": None},
+        dragmode=False,
+    )
+    figure.update_xaxes(automargin=True, fixedrange=True)
+    figure.update_yaxes(automargin=True, fixedrange=True)
+    return figure.update_layout(**layout)

@@ -1,0 +1,50 @@
+"""Long work on a thread of its own, so that it outlives the script run that began it."""
+
+import threading
+from collections.abc import Callable, Hashable
+from typing import Generic, TypeVar
+
+from .memory import footprint
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+
+
+class Cancelled(Exception):
+    """Raised inside the work, at its next report of progress."""
+
+
+class Job(Generic[T]):
+    """Runs `work(progress)`. `stamp` says what the result will be a result of."""
+
+    def __init__(self, work: Callable[[Progress], T], stamp: Hashable) -> None:
+        self.stamp = stamp
+        self.done = self.total = self.nbytes = 0
+        self.cancelled = False
+        self.result: T | None = None
+        self.error: Exception | None = None
+        self._ended = threading.Event()
+        threading.Thread(target=self._run, args=(work,), daemon=True).start()
+
+    def wait(self, seconds: float = 0) -> bool:
+        """Whether the work has ended, after waiting up to `seconds` for it."""
+        return self._ended.wait(seconds)
+
+    def cancel(self) -> None:
+        self.cancelled = not self.wait()
+
+    def _report(self, done: int, total: int) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.done, self.total = done, total
+
+    def _run(self, work: Callable[[Progress], T]) -> None:
+        try:
+            self.result = work(self._report)
+            self.nbytes = footprint(self.result)
+        except Cancelled:
+            pass
+        except Exception as error:
+            self.error = error
+        finally:
+            self._ended.set()

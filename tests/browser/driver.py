@@ -1,0 +1,153 @@
+"""Driving the dashboard in Chromium, for tests, screenshots and benchmarks.
+
+with running_server() as url, chromium() as browser, Visitor(browser, url) as visitor:
+    visitor.open("matrix", sample="iris")
+    visitor.page.screenshot(path="matrix.png")
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from playwright.sync_api import sync_playwright
+
+from dashboard.navigation import FIRST_PAGE, PAGES
+
+CHECKOUT = Path(__file__).parents[2]
+SERVE = "import sys; from dashboard.launch import serve; serve(*sys.argv[1:], port=0, open_browser=False)"
+TIMEOUT_MS = 120_000
+
+# Idle means that no script, upload or background job has been seen for a moment: one often sets off another.
+IDLE = """([quiet, jobs]) => {
+  const app = document.querySelector('[data-testid="stApp"]')
+  const busy = '[data-testid="stSkeleton"], [data-stale="true"]' + (jobs ? ', [class*="st-key-working-"]' : '')
+  if (app?.dataset.testScriptState !== "notRunning" || document.querySelector(busy)) window.busyAt = performance.now()
+  window.busyAt ??= performance.now()
+  return performance.now() - window.busyAt > quiet
+}"""
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path())
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def running_server(file=None):
+    """The address of a dashboard on a free port of 127.0.0.1, started from outside the checkout."""
+    command = [sys.executable, "-c", SERVE, *([str(Path(file).resolve())] if file else [])]
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as server,
+    ):
+        try:
+            announced = re.search(r"http://\S+", server.stdout.readline())
+            assert announced, "the server did not start"
+            yield announced.group()
+        finally:
+            server.kill()
+
+
+class Visitor:
+    """One person: a browser context of their own, with one tab, `page`."""
+
+    def __init__(self, browser, url, theme="light", width=1366, height=768):
+        self.url = url
+        self.outside_requests = []
+        self.context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=theme)
+        self.context.set_default_timeout(30_000)
+        self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
+        self.page = self.context.new_page()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.context.close()
+        assert not self.outside_requests, f"requests tried to leave this machine: {self.outside_requests}"
+
+    def _refuse(self, route):
+        self.outside_requests.append(route.request.url)
+        route.abort()
+
+    def open(self, page=FIRST_PAGE, **query):
+        """Load a page by its address, as in `open("grow", sample="iris", step=3)`."""
+        path = "" if page == FIRST_PAGE else page
+        return self.follow(f"{self.url}/{path}?{urlencode(query)}")
+
+    def follow(self, address):
+        self.page.goto(address)
+        return self._loaded()
+
+    def refresh(self):
+        self.page.reload()
+        return self._loaded()
+
+    def _loaded(self):
+        self.page.get_by_test_id("stCaptionContainer").first.wait_for(timeout=TIMEOUT_MS)
+        return self.idle()
+
+    def idle(self, jobs=True, quiet_ms=300):
+        """Wait until the page has stopped changing; with `jobs`, until background work has ended too."""
+        self.page.evaluate("window.busyAt = null")
+        self.page.wait_for_function(IDLE, arg=[quiet_ms, jobs], polling=20, timeout=TIMEOUT_MS)
+        return self
+
+    def go_to(self, page, jobs=True):
+        """Click a page in the navigation."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=PAGES[page][0], visible=True).first.click()
+        return self.idle(jobs)
+
+    def click(self, name, role="button", jobs=True):
+        """Click the control with this label, with or without an icon. Segmented controls have the role "radio"."""
+        label = re.compile(rf"(^|icon ){re.escape(name).replace('/', '.')}$")
+        self.page.get_by_role(role, name=label).filter(visible=True).first.click()
+        return self.idle(jobs)
+
+    def select(self, label, option):
+        """Pick an option in a select box."""
+        box = self.page.get_by_role("combobox", name=label).filter(visible=True).first
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        return self.idle()
+
+    def upload(self, file, nth=0):
+        """Give a file to the page's `nth` uploader."""
+        with self.page.expect_response(lambda response: "upload_file" in response.url, timeout=TIMEOUT_MS):
+            self.page.locator("input[type=file]").nth(nth).set_input_files(file)
+        return self.idle()
+
+    def load(self, file):
+        """Upload a table on the Data page."""
+        return self.open("data").upload(file)
+
+    @property
+    def text(self):
+        return self.page.get_by_test_id("stMain").inner_text()
+
+    @property
+    def errors(self):
+        """The failures that the page shows."""
+        return self.page.locator('[data-testid="stAlertContentError"], [data-testid="stException"]').all_inner_texts()
+
+    @property
+    def query(self):
+        return urlsplit(self.page.url).query

@@ -1,0 +1,48 @@
+"""`AppTest` on the real entry point."""
+
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from dashboard.workspace import Data, Upload, Workspace
+from dashboard.workspace.session import Visit
+from dashboard.workspace.store import STORE
+
+ENTRY_POINT = Path(__file__).parents[2] / "dashboard" / "app.py"
+TIMEOUT_SECONDS = 120
+
+
+class App:
+    """A visit to the dashboard. `at` is the `AppTest`; `workspace` can be arranged before a page is opened."""
+
+    def __init__(self):
+        self.at = AppTest.from_file(str(ENTRY_POINT), default_timeout=TIMEOUT_SECONDS)
+        self.workspace = Workspace(Data.from_sample("play_football"))
+        self.at.session_state["visit"] = Visit(STORE.add(self.workspace))
+
+    def use_sample(self, name):
+        self.workspace.use(Data.from_sample(name))
+        return self
+
+    def use_file(self, name, content):
+        self.workspace.use(Data.from_upload(Upload(name, content)))
+        return self
+
+    def open(self, page):
+        """Show a page, with its background work done and nothing failed, and return the `AppTest`."""
+        self.at.switch_page(f"views/{page}.py").run()
+        return self.settle()
+
+    def settle(self):
+        while self.at.get("progress") and any("cancel " in (button.key or "") for button in self.at.button):
+            assert all(job.wait(TIMEOUT_SECONDS) for job in list(self.workspace.jobs.values()))
+            self.at.run()
+        assert not self.at.exception
+        assert not [error.value for error in self.at.error]
+        return self.at
+
+
+@pytest.fixture
+def app():
+    return App()
