@@ -1,6 +1,13 @@
 """Settings for the whole suite."""
 
+import os
+from pathlib import Path
+
 from hypothesis import HealthCheck, settings
+
+# Kernels check their indices under test. That build needs a cache of its own, which the tests' servers inherit.
+os.environ["NUMBA_BOUNDSCHECK"] = "1"
+os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "numba-bounds")
 
 # Seeded, so that a run means the same everywhere; no deadline, because a first example may compile a kernel.
 settings.register_profile(

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 import streamlit as st
 from engine.trees.editing import Edit, take_over
 
-from engine.forests import ForestClassifier
+from engine.forests import ForestClassifier, reweighted
 from engine.preparation import Dataset
 from engine.trees import ID3Classifier
 
@@ -189,7 +189,7 @@ class Workspace:
         if self._reweighted is None or self._reweighted[0] != self.stamp("weights"):
             rows = self.dataset.validation if self.weighting.rows == "validation" else None
             X_val, y_val = (rows.X, rows.y) if rows else (None, None)
-            self._reweighted = self.stamp("weights"), self._grown[1].reweighted(X_val, y_val, self.weighting.power)
+            self._reweighted = self.stamp("weights"), reweighted(self._grown[1], X_val, y_val, self.weighting.power)
         return self._reweighted[1]
 
     def forest_work(self) -> Callable[[Progress], ForestClassifier]:

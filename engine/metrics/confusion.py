@@ -1,0 +1,105 @@
+"""The confusion matrix, and the metrics that follow from its counts."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from .labels import class_index, coded_pair
+
+# Counts up to this add up exactly in 64 bits, however many classes there are.
+LARGEST_COUNT = 10**12
+
+
+class ConfusionMatrix:
+    """Rows are actual classes and columns predicted ones. A ratio with a zero denominator is NaN.
+
+    Make one with `from_labels` or `from_counts`.
+    """
+
+    def __init__(self, counts: np.ndarray, classes: pd.Index) -> None:
+        self._counts = counts
+        self._classes = classes
+
+    @classmethod
+    def from_labels(cls, actual: Any, predicted: Any, classes: Iterable | None = None) -> Self:
+        """Count pairs of labels, matched by position. `classes` sets the order, and may add classes with no rows."""
+        actual_codes, predicted_codes, order = coded_pair(actual, predicted, classes)
+        return cls(pair_counts(actual_codes, predicted_codes, len(order)), order)
+
+    @classmethod
+    def from_counts(cls, counts: Any, classes: Iterable) -> Self:
+        """Take a square of counts whose rows and columns are both in the order of `classes`."""
+        order = class_index(classes)
+        try:
+            cells = np.array(counts, dtype=float)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError("The counts must be numbers, with the same number in every row.") from None
+        if cells.shape != (len(order), len(order)):
+            raise InputError(f"The counts need a row and a column for each class: {len(order)} by {len(order)}.")
+        if not np.all((cells >= 0) & (cells <= LARGEST_COUNT) & (cells == np.round(cells))):
+            raise InputError(f"Every count must be a whole number from 0 to {LARGEST_COUNT:,}.")
+        return cls(cells.astype(np.int64), order)
+
+    @property
+    def counts(self) -> pd.DataFrame:
+        return pd.DataFrame(self._counts, self._classes.rename("actual"), self._classes.rename("predicted"), copy=True)
+
+    @property
+    def accuracy(self) -> float:
+        return float(ratio(self._counts.trace(), self._counts.sum()))
+
+    def per_class(self) -> pd.DataFrame:
+        """Each class against all the others: tp, tn, fp, fn, precision, recall, specificity, f1 and support."""
+        tp = self._counts.diagonal()
+        fp = self._counts.sum(axis=0) - tp
+        fn = self._counts.sum(axis=1) - tp
+        tn = self._counts.sum() - tp - fp - fn
+        columns = {"tp": tp, "tn": tn, "fp": fp, "fn": fn, **rates(tp, tn, fp, fn), "support": tp + fn}
+        return pd.DataFrame(columns, index=self._classes.rename("class"))
+
+    def overall(self) -> pd.Series:
+        """Accuracy, balanced_accuracy, macro_f1, weighted_f1, kappa and mcc."""
+        classes = self.per_class()
+        # Python's integers keep these sums of products exact, so that a zero denominator is seen to be zero.
+        actual, predicted = (self._counts.sum(axis=axis).astype(object) for axis in (1, 0))
+        total, by_chance = actual.sum(), actual @ predicted
+        agreement = float(int(self._counts.trace()) * total - by_chance)
+        spread = float((total**2 - actual @ actual) * (total**2 - predicted @ predicted))
+        return pd.Series(
+            {
+                "accuracy": self.accuracy,
+                "balanced_accuracy": classes["recall"].mean(),
+                "macro_f1": classes["f1"].mean(),
+                "weighted_f1": weighted_mean(classes["f1"], classes["support"]),
+                "kappa": float(ratio(agreement, float(total**2 - by_chance))),
+                "mcc": float(ratio(agreement, np.sqrt(spread))),
+            }
+        )
+
+    def __repr__(self) -> str:
+        return f"ConfusionMatrix, accuracy {self.accuracy:.4f}\n{self.counts}"
+
+
+def pair_counts(actual: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
+    return np.bincount(actual * n_classes + predicted, minlength=n_classes**2).reshape(n_classes, n_classes)
+
+
+def rates(tp: Any, tn: Any, fp: Any, fn: Any) -> dict[str, np.ndarray]:
+    return {
+        "precision": ratio(tp, tp + fp),
+        "recall": ratio(tp, tp + fn),
+        "specificity": ratio(tn, tn + fp),
+        "f1": ratio(2 * tp, 2 * tp + fp + fn),
+    }
+
+
+def ratio(part: Any, whole: Any) -> np.ndarray:
+    return np.divide(part, np.where(whole == 0, np.nan, whole))
+
+
+def weighted_mean(values: pd.Series, weights: pd.Series) -> float:
+    """The mean of the values that are defined."""
+    return float(ratio((values * weights).sum(), weights[values.notna()].sum()))

@@ -1,0 +1,64 @@
+"""One class against the rest, as the share of the vote needed to predict it goes from all to none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from .confusion import ratio
+
+# Shares that differ by less than this differ only by the order in which their votes were added up.
+TIE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    """`points` has a row for each distinct share, highest first: threshold, false_positive_rate, recall, precision.
+
+    Its first row predicts the class for no row at all. `prevalence` is the precision of guessing.
+    """
+
+    points: pd.DataFrame
+    roc_auc: float
+    average_precision: float
+    prevalence: float
+
+    def thinned(self, most: int) -> pd.DataFrame:
+        """At most `most` points, both ends included, evenly spread along the ROC curve."""
+        if len(self.points) <= most:
+            return self.points
+        travelled = (self.points["false_positive_rate"].fillna(0) + self.points["recall"].fillna(0)).to_numpy()
+        return self.points.iloc[np.unique(np.searchsorted(travelled, np.linspace(0, travelled[-1], most)))]
+
+
+def curves(is_member: np.ndarray, shares: np.ndarray) -> Curves:
+    """The ROC and precision-recall curves of a class, from which rows belong to it and the share each row gave it."""
+    order = np.argsort(-shares)
+    descending = shares[order]
+    last_of_each = np.flatnonzero(-np.diff(descending, append=-np.inf) > TIE)
+    tp = np.concatenate([[0], np.cumsum(is_member[order])[last_of_each]])
+    fp = np.concatenate([[0], last_of_each + 1]) - tp
+    recall, false_positive_rate, precision = ratio(tp, tp[-1]), ratio(fp, fp[-1]), ratio(tp, tp + fp)
+    points = pd.DataFrame(
+        {
+            "threshold": np.concatenate([[np.inf], descending[last_of_each]]),
+            "false_positive_rate": false_positive_rate,
+            "recall": recall,
+            "precision": precision,
+        }
+    )
+    return Curves(
+        points,
+        roc_auc=float(np.trapezoid(recall, false_positive_rate)),
+        average_precision=float(np.diff(recall) @ precision[1:]),
+        prevalence=float(precision[-1]),
+    )
+
+
+def predicted_at(shares: np.ndarray, positive: int, threshold: float) -> np.ndarray:
+    """Each row's class, 0 or 1, when the class at `positive` needs `threshold` of the row's two `shares`.
+
+    A share exactly on the threshold goes to the first class, as a tied vote does, so 0.5 gives the model's own answers.
+    """
+    margin = shares[:, positive] - threshold
+    return (margin < -TIE if positive == 0 else margin > TIE).astype(np.intp)
