@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..tables import Table
+from ..tables import Table, known_columns, match_table
 from ..tables.wording import counted, named, quoted, require_name
 from .recipe import Recipe
 from .target import band_cuts, check_classes, class_labels, classes_of
@@ -50,7 +50,7 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     labels = class_labels(column, cuts)
     classes = classes_of(labels)
     check_classes(column, classes)
-    notes = _unlabelled_notes(len(column) - len(labels), "row") + _lone_class_notes(labels)
+    notes = _unlabelled_notes(len(column) - len(labels)) + _lone_class_notes(labels)
 
     shares = (recipe.validation_share, recipe.test_share if test_table is None else 0.0)
     if len(labels) < FEWEST_ROWS_TO_SPLIT and any(shares):
@@ -66,7 +66,28 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     training = rows("training", TRAINING)
     validation = rows("validation", VALIDATION) if VALIDATION in parts else None
     test = rows("test", TEST) if TEST in parts else None
+    if test_table is not None:
+        test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], cuts)
+        notes += [f"Test file: {note}" for note in test_notes]
+        if unseen := tuple(label for label in classes_of(test.y) if label not in classes):
+            classes += unseen
+            check_classes(column, classes)
+            noun = "class" if len(unseen) == 1 else "classes"
+            notes.append(
+                f"Training never saw the test file's {noun} {named(unseen)}, so no model gets those rows right."
+            )
     return Dataset(recipe.target, features, classes, training, validation, test, notes)
+
+
+def _separate_test_rows(test_table: Table, like: pd.DataFrame, cuts: np.ndarray | None) -> tuple[Rows, list[str]]:
+    """A test file's rows, read as the columns of `like`, the last of which is the target."""
+    matched = match_table(test_table, known_columns(like))
+    *features, target = like
+    y = class_labels(matched.frame[target], cuts)
+    if y.empty:
+        raise InputError(f"No row of the test file has a value for {quoted(target)}, so there is nothing to score.")
+    notes = matched.notes + _unlabelled_notes(len(matched.frame) - len(y))
+    return Rows("test", matched.frame[features].loc[y.index], y), notes
 
 
 def _checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
@@ -99,8 +120,8 @@ def _stratified_parts(labels: pd.Series, validation_share: float, test_share: fl
     return parts
 
 
-def _unlabelled_notes(count: int, noun: str) -> list[str]:
-    return [f"Left out {counted(count, noun)} without a target."] if count else []
+def _unlabelled_notes(count: int) -> list[str]:
+    return [f"Left out {counted(count, 'row')} without a target."] if count else []
 
 
 def _lone_class_notes(labels: pd.Series) -> list[str]:

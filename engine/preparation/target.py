@@ -20,8 +20,8 @@ def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:
         return pd.Series(bands, labels.index, name=labels.name).cat.remove_unused_categories()
     if (labels % 1 == 0).all() and (labels.abs() < 2**63).all():
         return labels.astype("int64")
-    # Classifiers take fractions for measurements, so a class such as 2.5 goes by its name.
-    return labels.astype("category").cat.rename_categories(_written)
+    # Classifiers take fractions for measurements, unless they come as categories.
+    return labels.astype("category")
 
 
 def band_cuts(column: pd.Series, bands: int | None) -> np.ndarray | None:
@@ -39,7 +39,8 @@ def band_cuts(column: pd.Series, bands: int | None) -> np.ndarray | None:
 
 
 def classes_of(labels: pd.Series) -> tuple:
-    return tuple(labels.cat.categories if kind_of(labels) == "categorical" else np.unique(labels).tolist())
+    """Sorted, as a classifier's `classes_` are."""
+    return tuple(sorted(labels.unique().tolist()))
 
 
 def check_classes(column: pd.Series, classes: tuple) -> None:
@@ -61,9 +62,7 @@ def check_classes(column: pd.Series, classes: tuple) -> None:
 
 
 def _band_names(cuts: np.ndarray) -> list[str]:
-    ends = [_written(cut) for cut in cuts]
-    return [f"up to {ends[0]}", *(f"over {low}, up to {high}" for low, high in pairwise(ends)), f"over {ends[-1]}"]
-
-
-def _written(number: float) -> str:
-    return str(number).removesuffix(".0")
+    """Numbered, so that they stay in order when sorted."""
+    ends = [str(cut).removesuffix(".0") for cut in cuts]
+    spans = [f"up to {ends[0]}", *(f"{low} to {high}" for low, high in pairwise(ends)), f"over {ends[-1]}"]
+    return [f"{number:0{len(str(len(spans)))}}: {span}" for number, span in enumerate(spans, 1)]

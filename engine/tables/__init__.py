@@ -1,7 +1,20 @@
 """Files in, typed tables out."""
 
+from .cells import Layout
+from .matching import known_columns, match_table
 from .reading import read_table
 from .samples import SAMPLES, Sample, load_sample
-from .table import Kind, Layout, Table, kind_of
+from .table import Kind, Table, kind_of
 
-__all__ = ["SAMPLES", "Kind", "Layout", "Sample", "Table", "kind_of", "load_sample", "read_table"]
+__all__ = [
+    "SAMPLES",
+    "Kind",
+    "Layout",
+    "Sample",
+    "Table",
+    "kind_of",
+    "known_columns",
+    "load_sample",
+    "match_table",
+    "read_table",
+]

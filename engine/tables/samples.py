@@ -54,11 +54,8 @@ def load_sample(name: str) -> Table:
 def _bundled(name: str) -> pd.DataFrame:
     package = Path(__file__).parents[1]
     in_checkout, in_wheel = (folder / f"{name}.csv" for folder in (package.parent / "data", package / "_data"))
-    frame = read_table(in_wheel if in_wheel.exists() else in_checkout).frame
-    if name == "penguins":
-        # The file comes from R, whose NA means "not recorded" in a column of text too.
-        frame["sex"] = frame["sex"].cat.set_categories(["female", "male"])
-    return frame
+    # The penguins come from R, whose NA means "not recorded" in a column of text too.
+    return read_table(in_wheel if in_wheel.exists() else in_checkout, missing=["NA"]).frame
 
 
 def _endgames() -> pd.DataFrame:

@@ -5,19 +5,20 @@ from typing import Literal
 
 import pandas as pd
 
+from .cells import Cells, Layout
+
 Kind = Literal["numeric", "categorical"]
+DEFAULT_MISSING = ("?",)
 
 
 @dataclass(frozen=True)
-class Layout:
-    """How a file was read, as the keywords of `read_table`. A field is None where the format has no such thing."""
+class Conventions:
+    """What cells mean. `decimal` is the mark that settles a number such as 1,234; if `strict`, no other is allowed."""
 
-    separator: str | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    header_row: int | None = None
-    sheet: str | None = None
-    sheets: tuple[str, ...] = ()
+    decimal: str = "."
+    strict: bool = False
+    missing: tuple[str, ...] = DEFAULT_MISSING
+    merge_spellings: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +32,16 @@ class Table:
     frame: pd.DataFrame
     notes: list[str] = field(default_factory=list)
     name: str = "table"
-    layout: Layout = Layout()
+    layout: Layout = field(default_factory=Layout)
     left_out: dict[str, str] = field(default_factory=dict)
     target: str | None = None
+    conventions: Conventions = Conventions()
+    _cells: Cells | None = field(default=None, repr=False)
+
+    @property
+    def cells(self) -> Cells:
+        """The rows of `frame` before their kinds were decided. `cells.as_typed()` gives them as text."""
+        return self._cells or Cells.from_frame(self.frame)
 
 
 def kind_of(column: pd.Series) -> Kind:

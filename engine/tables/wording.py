@@ -1,7 +1,9 @@
 """The phrases that notes and messages are made of."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from itertools import islice
 
 from ..errors import InputError
 
@@ -40,3 +42,17 @@ def require_name(name: str, known: Sequence[str], noun: str = "column") -> None:
     close = get_close_matches(str(name).casefold().strip(), by_folded, n=1)
     advice = f"did you mean {quoted(by_folded[close[0]])}?" if close else f"choose from {named(known)}."
     raise InputError(f"There is no {noun} named {quoted(name)}: {advice}")
+
+
+def on_lines(lines: Collection[int], line_word: str) -> str:
+    """`line 4`, or `lines 4, 9 and 12`."""
+    return f"{line_word}{'s' * (len(lines) > 1)} {listed(islice(lines, MOST_LISTED), len(lines))}"
+
+
+def by_column(remarks: Mapping[str, Iterable[str]]) -> list[str]:
+    """Notes from each column's remarks; the columns that share a remark share its note."""
+    columns = defaultdict(list)
+    for name, column_remarks in remarks.items():
+        for remark in column_remarks:
+            columns[remark].append(name)
+    return [f"{named(names)}: {remark}." for remark, names in columns.items()]

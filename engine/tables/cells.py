@@ -1,0 +1,101 @@
+"""A file's cells, in named columns, before anything is made of them."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import MAX_COLUMNS, MAX_UNPACKED_BYTES, InputError
+
+BYTES_A_CELL = 8
+# Spaces of every width, and the invisible characters that web pages and fixed-width exports leave behind.
+PADDING = " \t\r\n\0\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the table was found in its file. A field is None where the format has no such thing."""
+
+    separator: str | None = None
+    encoding: str | None = None
+    header_row: int | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Columns of text, or of numbers where the format stores them so, and the line on which each row starts.
+
+    `declared` gives the categories, in order, of columns whose format declares them. `short` and `long` are the lines
+    that had too few or too many cells, and `notes` says what was assumed in finding the cells.
+    """
+
+    columns: dict[str, pa.ChunkedArray]
+    lines: np.ndarray
+    layout: Layout = Layout()
+    notes: tuple[str, ...] = ()
+    declared: dict[str, list[str]] = field(default_factory=dict)
+    short: tuple[int, ...] = ()
+    long: tuple[int, ...] = ()
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame) -> "Cells":
+        columns = {name: pa.chunked_array([pa.array(column)]) for name, column in frame.items()}
+        return cls(columns, np.arange(1, len(frame) + 1))
+
+    @property
+    def line_word(self) -> str:
+        return "line" if self.layout.separator else "row"
+
+    def row(self, position: int) -> list[str]:
+        return [(column[position].as_py() or "").strip(PADDING) for column in self.columns.values()]
+
+    def without(self, positions: np.ndarray) -> "Cells":
+        if not len(positions):
+            return self
+        kept = np.ones(len(self.lines), bool)
+        kept[positions] = False
+        mask = pa.array(kept)
+        columns = {name: column.filter(mask) for name, column in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[kept])
+
+    def as_typed(self) -> pd.DataFrame:
+        """Every cell as the text that the file has for it."""
+        return pa.table({name: as_text(column) for name, column in self.columns.items()}).to_pandas()
+
+
+def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    return column.cast(pa.string()).fill_null("")
+
+
+def trimmed(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    return pc.utf8_trim(texts, PADDING)
+
+
+def flags(conditions: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    return conditions.fill_null(False).to_numpy(zero_copy_only=False)
+
+
+def matching(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
+    return flags(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+
+
+def spread(column: pa.Array | pa.ChunkedArray, size: int = 500) -> pa.Array | pa.ChunkedArray:
+    """Up to `size` cells from all over a column."""
+    return column if len(column) <= size else column.take(np.linspace(0, len(column) - 1, size).astype(int))
+
+
+def check_width(n_columns: int) -> None:
+    if n_columns > MAX_COLUMNS:
+        raise InputError(f"The table has more columns than the limit of {MAX_COLUMNS:,}: remove some and try again.")
+
+
+def check_unpacked(n_bytes: int) -> None:
+    if n_bytes > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"Unpacked, the file would take {n_bytes / 1024**3:,.1f} GB, over the limit of "
+            f"{MAX_UNPACKED_BYTES / 1024**3:g} GB: save fewer rows or columns."
+        )

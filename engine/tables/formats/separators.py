@@ -1,0 +1,62 @@
+"""What parts the cells of a text file."""
+
+import csv
+import re
+from collections import defaultdict
+
+from ...errors import InputError
+from ..wording import quoted
+
+# The order breaks ties: commas and spaces are the likeliest to stand inside a cell.
+SEPARATORS = "\t;|, "
+SAMPLE_LINES = 60
+SAMPLE_CHARACTERS = 400_000
+QUOTED = r'"(?:[^"]++|"")*+"'
+DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+
+
+def check_separator(separator: str) -> None:
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+        raise InputError(f"The separator must be one character such as , ; | or a tab, not {quoted(separator)}.")
+
+
+def sniff_separator(text: str) -> str:
+    """A comma where there seems to be only one column."""
+    unquoted = re.sub(rf"(?<![^\n{SEPARATORS}]){QUOTED}", "x", text[:SAMPLE_CHARACTERS])
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in unquoted.split("\n") if line.strip()][:SAMPLE_LINES]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(SEPARATORS)
+    try:
+        return sniffer.sniff("\n".join(_regular_lines(lines)), SEPARATORS).delimiter
+    except csv.Error:
+        return ","
+
+
+def _regular_lines(lines: list[str]) -> list[str]:
+    """The most lines that are alike in shape, as bare separators: the sniffer gives up on titles and ragged rows."""
+    alike = defaultdict(list)
+    for line in lines:
+        for separator in SEPARATORS:
+            if count := line.count(separator):
+                alike[separator, count].append(line)
+
+    def weight(shape: tuple[str, int]) -> tuple[float, int]:
+        share = len(alike[shape]) / len(lines)
+        # Any text has spaces, so they count only when nearly every line has as many.
+        return (share if shape[0] != " " else 0.5 * (share > 0.7)), shape[1]
+
+    shape = max(alike, key=weight, default=None)
+    if shape is None or not weight(shape)[0]:
+        return []
+    others = "[^ ]" if shape[0] == " " else "[^\t;|,]"
+    return [re.sub(others, "", line) for line in alike[shape]]
+
+
+def close_up(text: str, separator: str) -> str:
+    """Remove the spaces that a CSV parser would misread: before an opening quote, or lining up spaced columns."""
+    if separator == " ":
+        text = re.sub(rf"((?<!\S){QUOTED})|[ \t]+", lambda found: found[1] or " ", text)
+        return re.sub(r"(?m)^ | $", "", text)
+    if ' "' not in text:
+        return text
+    return re.sub(rf"(?<![^\n{re.escape(separator)}]) *+({QUOTED})", r"\1", text)

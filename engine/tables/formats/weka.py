@@ -1,0 +1,78 @@
+"""Weka's ARFF files."""
+
+import re
+
+import arff
+import numpy as np
+import pyarrow as pa
+
+from ...errors import InputError
+from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
+from ..header import unique_names
+
+OPENING = re.compile(r"(?:\s++|%.*+)*+@relation\s", re.IGNORECASE)
+QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+VALUE = rf"""(?:{QUOTED}|[^\s,'"{{}}]++)"""
+ATTRIBUTE = re.compile(
+    rf"\s*@attribute\s+(?P<name>{QUOTED}|[^\s{{]++)\s*"
+    rf"(?:(?P<values>\{{\s*+{VALUE}(?:\s*+,\s*+{VALUE})*+\s*+\}})|(?P<type>numeric|real|integer|string|date)\b)",
+    re.IGNORECASE,
+)
+FAULTS = {
+    arff.BadNominalValue: "has a value that its attribute does not declare",
+    arff.BadNumericalValue: "has text where a number is declared",
+    arff.BadDataFormat: "has too many or too few values",
+    arff.BadAttributeName: "repeats an attribute's name",
+}
+
+
+def is_arff(text: str) -> bool:
+    return OPENING.match(text) is not None
+
+
+def read_arff(text: str, encoding: str | None) -> Cells:
+    lines = [_plain_declaration(line, number) for number, line in enumerate(text.split("\n"), 1)]
+    n_attributes = sum(line.startswith("@attribute") for line in lines)
+    check_width(n_attributes)
+    # A sparse file leaves out its zeros, so it can stand for far more cells than it has characters.
+    if len(lines) * n_attributes > len(text):
+        check_unpacked(len(lines) * n_attributes * BYTES_A_CELL)
+    try:
+        content = arff.load(lines)
+    except arff.ArffException as error:
+        fault = FAULTS.get(type(error), "is not laid out as ARFF requires")
+        raise InputError(f"Line {error.line:,} of the ARFF file {fault}.") from None
+    except (ValueError, LookupError, TypeError, arff.csv.Error) as error:
+        raise InputError("The ARFF file has a value or a declaration that cannot be read.") from error
+
+    names, notes = unique_names([name for name, _ in content["attributes"]])
+    columns, declared = {}, {}
+    for position, (name, (_, kind)) in enumerate(zip(names, content["attributes"], strict=True)):
+        values = [row[position] for row in content["data"]]
+        if kind == "NUMERIC":
+            columns[name] = pa.chunked_array([values], pa.float64())
+        else:
+            columns[name] = pa.chunked_array([values], pa.string()).fill_null("")
+            declared[name] = [value for value in kind if value] if isinstance(kind, list) else []
+    return Cells(columns, np.arange(1, len(content["data"]) + 1), Layout(encoding=encoding), tuple(notes), declared)
+
+
+def _plain_declaration(line: str, number: int) -> str:
+    """Put a declaration in the form that liac-arff takes.
+
+    It knows no tabs, dates or trailing comments, cuts the fractions off integer attributes, and can search without end
+    through a faulty list of values.
+    """
+    keyword = line.lstrip()[:10].lower()
+    if keyword.startswith("@relation"):
+        return "@relation table"
+    if keyword != "@attribute":
+        return line.strip()
+    found = ATTRIBUTE.match(line)
+    if found is None:
+        raise InputError(
+            f"Line {number:,} of the ARFF file must declare a numeric, string or date attribute, "
+            "or list values in braces, with quotes round any that have spaces."
+        )
+    kind = found["values"] or ("string" if found["type"].lower() in ("string", "date") else "numeric")
+    return f"@attribute {found['name']} {kind}"

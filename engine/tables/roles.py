@@ -1,0 +1,76 @@
+"""Columns that a model should start without: dates, identifiers and free text."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from .cells import matching, spread
+from .table import kind_of
+
+EMPTY = "no values"
+DATES = "dates"
+IDENTIFIER = "likely identifier"
+FREE_TEXT = "likely free text"
+
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DAY = r"[0-3]?\d"
+YEAR = r"(?:\d\d|\d{4})"
+DATE_FORMS = (
+    rf"\d{{4}}[-/.年][01]?\d[-/.月]{DAY}日?",
+    rf"{DAY}[-/]{DAY}[-/]{YEAR}",
+    rf"{DAY}\. ?{DAY}\. ?\d{{4}}",
+    r"[0-3]\d\.[01]\d\.\d\d",
+    rf"{DAY}(?:st|nd|rd|th)?[ -]{MONTH}[ ,-]+{YEAR}",
+    rf"{MONTH} {DAY}(?:st|nd|rd|th)?,? \d{{4}}",
+)
+DATE = rf"(?i)(?:[a-z]+day,? |[a-z]{{3}},? )?(?:{'|'.join(DATE_FORMS)})(?:,?[ t]\d\d?:\d\d.*)?"
+# Spreadsheet day numbers from 1954 to 2064, dates written as 20240131, and Unix times.
+DATE_NUMBERS = ((20_000, 60_000), (1900_01_01, 2100_12_31), (1e8, 5e12))
+IDENTIFIER_WORDS = frozenset(["id", "uid", "key", "no", "nr", "number", "row", "rownames", "serial", "#"])
+FEWEST_ROWS = 6
+MANY_VALUES = 20
+
+
+def reason_to_leave_out(column: pd.Series) -> str | None:
+    if not column.count():
+        return EMPTY
+    return _numeric_reason(column) if kind_of(column) == "numeric" else _text_reason(column)
+
+
+def _text_reason(column: pd.Series) -> str | None:
+    sample = spread(pa.array(column.cat.categories))
+    if matching(sample, DATE).mean() > 0.8:
+        return DATES
+    codes = column.cat.codes.to_numpy()
+    counts = np.bincount(codes[codes >= 0])
+    n_rows, n_values = counts.sum(), len(counts)
+    is_wordy = np.median(pc.count_substring(sample, " ")) >= 3
+    if is_wordy and n_values >= FEWEST_ROWS and np.mean(counts == 1) >= 1 / 3:
+        return FREE_TEXT
+    if n_values == n_rows >= FEWEST_ROWS or (n_values > MANY_VALUES and 2 * n_values > n_rows):
+        return IDENTIFIER
+    return None
+
+
+def _numeric_reason(column: pd.Series) -> str | None:
+    words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(column.name)).lower()) or [""]
+    if {"date", "timestamp"}.intersection(words) and any(
+        low <= column.min() and column.max() <= high for low, high in DATE_NUMBERS
+    ):
+        return DATES
+    if len(column) < FEWEST_ROWS:
+        return None
+    if words[-1] in IDENTIFIER_WORDS or words[0] == "id" or words == ["index"]:
+        values = column.dropna()
+        n_values = values.nunique()
+        is_varied = n_values == len(values) or (n_values > MANY_VALUES and 3 * n_values > len(values))
+        if is_varied and (values % 1 == 0).all():
+            return IDENTIFIER
+    # In a short table 1, 2, 3 may well be a measurement, unless the column had no name.
+    could_count_rows = len(column) > MANY_VALUES or words[0] in ("column", "unnamed")
+    if could_count_rows and column.iloc[0] in (0, 1) and (np.diff(column) == 1).all():
+        return IDENTIFIER
+    return None
