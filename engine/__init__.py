@@ -1,5 +1,57 @@
-"""Glasswood's engine: decision trees and random forests that explain themselves."""
+"""Glasswood's engine: decision trees and random forests that explain themselves.
 
-from .errors import InputError
+The names in `__all__` are the public surface. Everything else may change between releases.
+"""
 
-__all__ = ["InputError"]
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .errors import InputError
+    from .evaluation import compare_voting
+    from .export.model_file import load_model, save_model
+    from .forests import ForestClassifier, tally
+    from .metrics import ConfusionMatrix
+    from .tables import load_sample, read_table
+    from .trees import ID3Classifier, entropy, information_gain
+
+__all__ = [
+    "ConfusionMatrix",
+    "ForestClassifier",
+    "ID3Classifier",
+    "InputError",
+    "compare_voting",
+    "entropy",
+    "information_gain",
+    "load_model",
+    "load_sample",
+    "read_table",
+    "save_model",
+    "tally",
+]
+
+# Names are imported on first use, so that reading a table or catching an InputError does not wait for numba.
+_HOMES = {
+    "ConfusionMatrix": "metrics",
+    "ForestClassifier": "forests",
+    "ID3Classifier": "trees",
+    "InputError": "errors",
+    "compare_voting": "evaluation",
+    "entropy": "trees",
+    "information_gain": "trees",
+    "load_model": "export.model_file",
+    "load_sample": "tables",
+    "read_table": "tables",
+    "save_model": "export.model_file",
+    "tally": "forests",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,118 @@
+"""The arrays that kernels exchange. Widths are fixed, since each new type would compile again."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+TIE = 1e-12  # gains, and shares of a vote, this close are equal
+
+# Kinds of node. The eight bytes of `test` hold, for each kind in turn:
+THRESHOLD = 0  # the bits of a float64; this kind may have the two flags below added to it
+MASK = 4  # a bit a category: the low half goes left, the high half right
+LIST = 5  # where its categories start in the tree's lists (high half) and how many they are (low half)
+LEAF = 6  # zero
+MISSING_RIGHT, SAW_MISSING = 1, 2
+MASK_BITS = 32
+
+# Why a leaf is one. `STOP_REASONS` names them.
+SPLIT, PURE, INSEPARABLE, MAX_DEPTH, MIN_SAMPLES_LEAF, MIN_GAIN, PRUNED, BY_HAND = range(8)
+STOP_REASONS = (None, "pure", "inseparable", "max_depth", "min_samples_leaf", "min_gain", "pruned", "by_hand")
+
+# All that routing reads, in 16 bytes so that a step costs one cache line. Siblings are adjacent from `child` on.
+NODE = np.dtype([("test", "<i8"), ("child", "<u4"), ("feature", "<u2"), ("kind", "u1"), ("stop", "u1")], align=True)
+
+# A row of the sample that a tree is grown on. A bootstrap sample holds each row once, with how often it was drawn.
+ENTRY = np.dtype([("row", "u4"), ("label", "u2"), ("repeats", "u2")], align=True)
+
+# What else is known of a node while its tree grows. Its class weights are `n_classes` long from `mix` on.
+SUMMARY = np.dtype(
+    [("mix", "u4"), ("n_rows", "u4"), ("n_children", "u4"), ("n_classes", "u2"), ("prediction", "u2")], align=True
+)
+
+# A node that waits to be opened. `key` depends on the path to it alone, and seeds its draw of columns.
+PENDING = np.dtype([("key", "u8"), ("node", "u4"), ("start", "u4"), ("end", "u4"), ("depth", "u4")], align=True)
+
+# A decision made for the node with this key: a column (-1 for a leaf) and a threshold (NaN for the best).
+FORCED = np.dtype([("key", "u8"), ("column", "i8"), ("threshold", "f8")], align=True)
+
+# One column's best split of a node.
+CANDIDATE = np.dtype(
+    [
+        ("cost", "f8"),  # the branches' impurities, each times its weight; infinite if the column cannot split
+        ("size_terms", "f8"),  # the sum of w log2 w over the branches' weights, for the gain ratio
+        ("column", "i8"),
+        ("swapped", "i8"),  # where in the deck it was drawn from
+        ("n_bins", "i8"),  # values present at the node
+        ("n_left", "i8"),  # how many of them, in scanning order, go left
+        ("below", "i8"),  # the codes on either side of a threshold
+        ("above", "i8"),
+        ("missing_left", "?"),
+        ("saw_missing", "?"),
+    ],
+    align=True,
+)
+
+# How far growth has come. It is kept in an array so that the kernel can stop for more room and then go on.
+CURSOR = np.dtype([(name, "i8") for name in ("n_pending", "n_nodes", "n_mixed", "n_listed", "n_drawn")], align=True)
+
+
+class Rules(NamedTuple):
+    """How splits are chosen."""
+
+    gini: bool
+    gain_ratio: bool
+    multiway: bool
+    max_depth: int
+    min_rows: int
+    min_gain: float
+    n_drawn: int  # columns a node; 0 tries them all, from left to right
+
+
+class Sample(NamedTuple):
+    """The rows of one tree."""
+
+    entries: Array  # ENTRY (2, rows): a node's rows lie in the half given by its depth's parity
+    weights: Array  # int64 a table row, or empty where all weigh 1. Whole numbers add exactly, in any order
+    terms: Array  # float64: an impurity's term for each small weight, in place of logarithms
+    forced: Array  # FORCED
+
+
+class Bins(NamedTuple):
+    """One column's values at one node. All but `order`, `shares` and `links` are zero between columns."""
+
+    histogram: Array  # int64 (256, classes), for narrow columns
+    heads: Array  # uint32 a code, for wide columns: 1 + the position of the last row with it
+    links: Array  # uint32 a row: 1 + the position of the row before it with the same code
+    occupied: Array  # uint64: a bit a code
+    busy_words: Array  # uint64: a bit a word of `occupied`, so that small nodes never scan it
+    sizes: Array  # int64 a code: its rows, counted only where a limit needs them
+    order: Array  # uint32: the codes present, in scanning order
+    shares: Array  # float64: the keys by which categories are sorted
+
+
+class Scratch(NamedTuple):
+    """Working room for one node."""
+
+    totals: Array  # int64 a class: its weight at the node
+    present: Array  # uint16: the classes at the node
+    left: Array  # int64 a class: its weight on the left of a cut
+    deck: Array  # uint16: the columns, in order between nodes
+    candidates: Array  # CANDIDATE a column drawn
+    branch_of: Array  # uint32 a category
+    ends: Array  # uint32 a branch: where its rows end
+
+
+class Sapling(NamedTuple):
+    """A tree as it grows, depth first."""
+
+    cursor: Array  # one CURSOR
+    pending: Array  # PENDING, a stack
+    nodes: Array  # NODE
+    summaries: Array  # SUMMARY
+    mix_class: Array  # uint16
+    mix_weight: Array  # int64
+    list_code: Array  # uint32, ascending within a node
+    list_branch: Array  # uint32

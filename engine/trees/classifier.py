@@ -1,0 +1,127 @@
+"""The single tree, as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.utils.validation import check_is_fitted
+
+from ..encoding import Schema, as_frame, encode_labels
+from ..errors import InputError
+from ..kernels.layout import STOP_REASONS, Array
+from .estimator import Classifier
+from .explanation import Explainer
+from .grower import grow
+from .pruning import prune
+from .routing import add_class_shares, find_stops
+from .settings import check_number, read_options
+from .training import Training
+from .tree import Tree
+
+
+class ID3Classifier(Classifier):
+    """A decision tree that can show the gain table behind each of its splits.
+
+    Parameters
+    ----------
+    criterion : "information_gain", "gain_ratio" or "gini"
+    categorical_split : "multiway" for a branch a category, or "binary" for two groups of them
+    max_depth : the most splits from the root to a leaf, or None
+    min_samples_leaf : the fewest rows that a split may leave in a branch
+    min_gain : the least gain worth a split. At 0 a split that gains nothing is still made, so XOR is learned
+    prune_confidence : None, or the confidence of C4.5's pruning: 0.25 is usual, and less prunes more
+    class_weight : None, "balanced" or a dict from class to weight
+    """
+
+    def __init__(
+        self,
+        criterion: str = "information_gain",
+        categorical_split: str = "multiway",
+        max_depth: int | None = None,
+        min_samples_leaf: int = 1,
+        min_gain: float = 0.0,
+        prune_confidence: float | None = None,
+        class_weight: Any = None,
+    ) -> None:
+        self.criterion = criterion
+        self.categorical_split = categorical_split
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.min_gain = min_gain
+        self.prune_confidence = prune_confidence
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow the tree. X may hold numbers, text, categories, booleans and missing values."""
+        frame = as_frame(X)
+        schema = Schema.learn(frame)
+        classes, labels = encode_labels(y, len(frame))
+        growth = read_options(self, classes, labels)
+        if self.prune_confidence is not None and not check_number("prune_confidence", self.prune_confidence, 0, 0.5):
+            raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
+        training = Training.prepare(schema, frame, labels, len(classes), growth, sample_weight)
+        flat = grow(training, growth, training.entries(growth, training.repeats(growth))).flat
+        tree = Tree(flat, schema, classes, growth)
+        return self._hold(tree if self.prune_confidence is None else prune(tree, self.prune_confidence))
+
+    def _hold(self, tree: Tree) -> Self:
+        self.tree_ = tree
+        self._describe(tree.schema, tree.classes)
+        return self
+
+    @property
+    def _tree(self) -> Tree:
+        check_is_fitted(self)
+        return self.tree_
+
+    def apply(self, X: Any) -> Array:
+        """The node at which each row stops: a leaf, or a split that has no branch for the row's category."""
+        return find_stops(self._tree, X, type(self).__name__).astype(np.intp)
+
+    def predict(self, X: Any) -> Array:
+        """Each row's class."""
+        stops = self.apply(X)
+        return np.asarray(self.classes_[self.tree_.flat.predictions[stops]])
+
+    def predict_proba(self, X: Any) -> Array:
+        """The class shares of the node at which each row stops, in the order of `classes_`."""
+        stops = find_stops(self._tree, X, type(self).__name__)
+        shares = np.zeros((len(stops), len(self.classes_)))
+        add_class_shares(self.tree_.flat, stops, shares)
+        return shares
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the impurity that the splits removed."""
+        return self._tree.importances()
+
+    def nodes(self) -> pd.DataFrame:
+        """A row a node, breadth first. The root is node 0."""
+        tree = self._tree
+        flat, splits = tree.flat, np.flatnonzero(~tree.leaves).tolist()
+        features = np.array(tree.schema.names, dtype=object)[flat.nodes["feature"]]
+        return pd.DataFrame(
+            {
+                "node": np.arange(len(tree)),
+                "parent": tree.parents,
+                "depth": tree.depths,
+                "branch": pd.array([None, *(each.label for node in splits for each in tree.branches(node))], "str"),
+                "feature": pd.array(np.where(tree.leaves, np.array(None), features), "str"),
+                "n_rows": flat.n_rows.astype(np.int64),
+                "entropy": flat.entropies,
+                "prediction": tree.classes[flat.predictions],
+                "stop_reason": pd.array(np.array(STOP_REASONS)[flat.nodes["stop"]], "str"),
+            }
+        )
+
+    def gain_table(self, X: Any, y: Any, node: int = 0, sample_weight: Any = None) -> pd.DataFrame:
+        """A row for each column that could split a node. X, y and the weights are those that were passed to `fit`."""
+        node = self._tree.check(node)
+        return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
+
+
+def as_classifier(tree: Tree, class_weight: Any = None, prune_confidence: float | None = None) -> ID3Classifier:
+    """A fitted estimator around a tree that was grown elsewhere: in a forest, by hand, or before being saved."""
+    growth = tree.growth
+    options = (growth.criterion, growth.categorical_split, growth.max_depth, growth.min_samples_leaf, growth.min_gain)
+    return ID3Classifier(*options, prune_confidence, class_weight)._hold(tree)

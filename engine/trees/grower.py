@@ -1,0 +1,139 @@
+"""Give the growing kernel its arrays, and collect the tree. This is the only way in which a tree is made."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..encoding import NARROW_CODES
+from ..kernels import growing, layout
+from ..kernels.layout import Array, Bins, Rules, Sample, Sapling, Scratch
+from ..kernels.numbering import number_breadth_first
+from .settings import Growth
+from .training import Training
+from .tree import FlatTree
+
+_NO_LIMIT = 2**32
+
+
+class Grown(NamedTuple):
+    flat: FlatTree
+    drawn: list[int]  # the columns scored at the last node that scored any
+
+
+def grow(training: Training, growth: Growth, entries: Array, turns: tuple[int, ...] = ()) -> Grown:
+    """Grow the subtree at the node that `turns` lead to, on the rows that reach it. By default, the whole tree."""
+    halves = np.empty((2, len(entries)), dtype=layout.ENTRY)
+    halves[len(turns) % 2].view(np.uint64)[:] = entries.view(np.uint64)
+    sample = Sample(halves, training.weights, training.terms, _forced(growth))
+    bins, scratch = _bins(training, len(entries)), _scratch(training)
+    tree = _sapling(len(entries), training.n_classes, len(scratch.branch_of))
+    tree.pending[0] = _key(growth, turns), 0, 0, len(entries), len(turns)
+    while True:
+        growing.grow(training.codes, _rules(growth), sample, bins, scratch, tree)
+        if not tree.cursor["n_pending"][0]:
+            return Grown(_collect(tree, training), scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
+        tree = _with_more_room(tree)
+
+
+def _key(growth: Growth, turns: tuple[int, ...]) -> int:
+    return int(growing.path_key(np.uint64(growth.seed or 0), np.array(turns, dtype=np.int64)))
+
+
+def _rules(growth: Growth) -> Rules:
+    return Rules(
+        gini=growth.criterion == "gini",
+        gain_ratio=growth.criterion == "gain_ratio",
+        multiway=growth.categorical_split == "multiway",
+        max_depth=_NO_LIMIT if growth.max_depth is None else min(growth.max_depth, _NO_LIMIT),
+        min_rows=min(growth.min_samples_leaf, _NO_LIMIT),
+        min_gain=float(growth.min_gain),
+        n_drawn=growth.n_drawn,
+    )
+
+
+def _forced(growth: Growth) -> Array:
+    forced = np.empty(len(growth.overrides), dtype=layout.FORCED)
+    for place, override in enumerate(growth.overrides):
+        column = -1 if override.column is None else override.column
+        threshold = np.nan if override.threshold is None else override.threshold
+        forced[place] = _key(growth, override.turns), column, threshold
+    return forced
+
+
+def _bins(training: Training, n_entries: int) -> Bins:
+    columns = training.codes.columns
+    n_codes = int(columns["n_codes"].max())
+    return Bins(
+        histogram=np.zeros((min(n_codes, NARROW_CODES), training.n_classes), dtype=np.int64),
+        heads=np.zeros(n_codes, dtype=np.uint32),
+        links=np.empty(n_entries if n_codes > NARROW_CODES else 0, dtype=np.uint32),
+        occupied=np.zeros(n_codes // 64 + 1, dtype=np.uint64),
+        busy_words=np.zeros(n_codes // 4096 + 1, dtype=np.uint64),
+        sizes=np.zeros(n_codes, dtype=np.int64),
+        order=np.empty((columns["order_at"] + columns["n_codes"]).max() + 2, dtype=np.uint32),
+        shares=np.empty(n_codes),
+    )
+
+
+def _scratch(training: Training) -> Scratch:
+    columns = training.codes.columns
+    most_branches = columns["n_codes"][columns["categorical"]].max(initial=2)
+    return Scratch(
+        totals=np.zeros(training.n_classes, dtype=np.int64),
+        present=np.empty(training.n_classes, dtype=np.uint16),
+        left=np.zeros(training.n_classes, dtype=np.int64),
+        deck=np.arange(len(columns), dtype=np.uint16),
+        candidates=np.empty(len(columns), dtype=layout.CANDIDATE),
+        branch_of=np.empty(most_branches, dtype=np.uint32),
+        ends=np.empty(most_branches, dtype=np.uint32),
+    )
+
+
+def _sapling(n_entries: int, n_classes: int, most_branches: int) -> Sapling:
+    """Every split has at least two branches and every leaf a row, which bounds the nodes. Untouched room is free."""
+    cursor = np.zeros(1, dtype=layout.CURSOR)
+    cursor["n_pending"] = cursor["n_nodes"] = 1
+    n_mixed, n_listed = 3 * n_entries + n_classes, n_entries + most_branches
+    return Sapling(
+        cursor=cursor,
+        pending=np.empty(n_entries, dtype=layout.PENDING),
+        nodes=np.empty(2 * n_entries, dtype=layout.NODE),
+        summaries=np.empty(2 * n_entries, dtype=layout.SUMMARY),
+        mix_class=np.empty(n_mixed, dtype=np.uint16),
+        mix_weight=np.empty(n_mixed, dtype=np.int64),
+        list_code=np.empty(n_listed, dtype=np.uint32),
+        list_branch=np.empty(n_listed, dtype=np.uint32),
+    )
+
+
+def _with_more_room(tree: Sapling) -> Sapling:
+    def extended(array: Array, used: int) -> Array:
+        return np.concatenate([array, np.empty(used, dtype=array.dtype)])
+
+    n_mixed, n_listed = tree.cursor["n_mixed"][0], tree.cursor["n_listed"][0]
+    return tree._replace(
+        mix_class=extended(tree.mix_class, n_mixed),
+        mix_weight=extended(tree.mix_weight, n_mixed),
+        list_code=extended(tree.list_code, n_listed),
+        list_branch=extended(tree.list_branch, n_listed),
+    )
+
+
+def _collect(tree: Sapling, training: Training) -> FlatTree:
+    n_nodes, n_mixed, n_listed = (int(tree.cursor[name][0]) for name in ("n_nodes", "n_mixed", "n_listed"))
+    small_counts = not len(training.weights) and len(training.labels) <= 2**24
+    flat = FlatTree(
+        nodes=np.empty(n_nodes, dtype=layout.NODE),
+        n_rows=np.empty(n_nodes, dtype=np.uint32),
+        predictions=np.empty(n_nodes, dtype=np.uint16),
+        mix_start=np.empty(n_nodes + 1, dtype=np.uint32),
+        mix_class=np.empty(n_mixed, dtype=np.uint16),
+        mix_weight=np.empty(n_mixed, dtype=np.float32 if small_counts else np.float64),
+        list_code=tree.list_code[:n_listed].copy(),
+        list_branch=tree.list_branch[:n_listed].copy(),
+    )
+    number_breadth_first(
+        tree, flat.nodes, flat.n_rows, flat.predictions, flat.mix_start, flat.mix_class, flat.mix_weight
+    )
+    flat.mix_weight[:] *= training.unit
+    return flat

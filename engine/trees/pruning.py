@@ -1,0 +1,60 @@
+"""C4.5's error-based subtree replacement."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import betaincinv
+
+from ..kernels import layout
+from ..kernels.layout import Array
+from .tree import FlatTree, Tree
+
+SLACK = 0.1  # as in C4.5, a leaf is preferred unless it is expected to make this many more mistakes
+
+
+def expected_errors(n_rows: Array, errors: Array, confidence: float) -> Array:
+    """A pessimist's count of a leaf's mistakes: its rows times the upper binomial limit of its error rate."""
+    pairs, places = np.unique(n_rows + 1j * errors, return_inverse=True)  # most leaves are alike, and this is slow
+    return np.asarray(n_rows * betaincinv(pairs.imag + 1, pairs.real - pairs.imag, 1 - confidence)[places])
+
+
+def judge(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
+    """For each node: its expected mistakes as a leaf, those of its pruned subtree, and whether the leaf replaces it."""
+    n_rows = tree.flat.n_rows.astype(np.float64)
+    as_leaf = expected_errors(n_rows, np.round(n_rows * (1 - tree.flat.top_shares), 9), confidence)
+    as_subtree = np.where(tree.leaves, as_leaf, 0.0)
+    prunable = ~tree.leaves
+    for override in tree.growth.overrides:  # what was decided by hand stays
+        prunable[tree.path(tree.follow(override.turns))] = False
+    replaced = np.zeros(len(tree), dtype=bool)
+    for level in reversed(list(tree.levels())):
+        replaced[level] = prunable[level] & (as_leaf[level] <= as_subtree[level] + SLACK)
+        if level.start:
+            np.add.at(as_subtree, tree.parents[level], np.where(replaced[level], as_leaf[level], as_subtree[level]))
+    return as_leaf, as_subtree, replaced
+
+
+def prune(tree: Tree, confidence: float) -> Tree:
+    replaced = judge(tree, confidence)[2]
+    kept = np.ones(len(tree), dtype=bool)
+    for level in list(tree.levels())[1:]:
+        kept[level] = kept[tree.parents[level]] & ~replaced[tree.parents[level]]
+
+    flat, nodes = tree.flat, tree.flat.nodes.copy()
+    nodes[replaced] = 0, 0, 0, layout.LEAF, layout.PRUNED
+    n_children = np.where(replaced, 0, tree.n_children)[kept]
+    nodes = nodes[kept]
+    nodes["child"] = 1 + np.cumsum(n_children) - n_children
+    n_classes = np.diff(flat.mix_start)
+    mix_kept = np.repeat(kept, n_classes)
+    pruned = FlatTree(
+        nodes,
+        flat.n_rows[kept],
+        flat.predictions[kept],
+        np.r_[0, np.cumsum(n_classes[kept])].astype(np.uint32),
+        flat.mix_class[mix_kept],
+        flat.mix_weight[mix_kept],
+        flat.list_code,
+        flat.list_branch,
+    )
+    return replace(tree, flat=pruned)

@@ -1,0 +1,75 @@
+"""Send a table's rows down trees, a block at a time."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..encoding import Schema, as_frame
+from ..kernels.layout import Array
+from ..kernels.routing import route
+from ..kernels.tallying import add_shares
+from ..threads import count_threads, in_threads
+from .tree import FlatTree, Tree
+
+Result = TypeVar("Result")
+
+_BLOCK_ROWS = 30_000  # enough to pay for bringing a tree into the cache
+_BLOCK_CELLS = 4_000_000
+_LEAST_SHARED = 500  # fewer rows than this are not worth a thread
+
+
+class Cells:
+    """A table read as a model's columns."""
+
+    def __init__(self, schema: Schema, X: Any, model: str = "the model") -> None:
+        frame = schema.select(as_frame(X), model)
+        self.n_rows = len(frame)
+        self._columns = schema.read(frame)
+
+    def map_blocks(
+        self, function: Callable[[slice, Array], Result], n_jobs: int | None, width: int = 1
+    ) -> list[Result]:
+        """Call `function(rows, cells)` on each block. It may hold `width` numbers a row, and memory stays bounded."""
+        most = min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, len(self._columns)))
+        n_threads = max(1, min(count_threads(n_jobs), self.n_rows // _LEAST_SHARED))
+        n_blocks = n_threads * max(1, -(-self.n_rows // (most * n_threads)))
+
+        def run(block: int) -> Result:
+            rows = slice(block * self.n_rows // n_blocks, (block + 1) * self.n_rows // n_blocks)
+            return function(rows, np.array([column[rows] for column in self._columns], dtype=np.int64))
+
+        return in_threads(run, range(n_blocks), n_threads)
+
+
+def stops_in_block(flat: FlatTree, cells: Array, rows: Array | None = None) -> Array:
+    """The node at which each row stops. If `rows` are given, the others stay at the root."""
+    stops = np.zeros(cells.shape[1], dtype=np.uint32)
+    moving = np.arange(len(stops), dtype=np.uint32) if rows is None else rows.astype(np.uint32)
+    route(flat.nodes, flat.list_code, flat.list_branch, cells, stops, moving)
+    return stops
+
+
+def find_stops(tree: Tree, X: Any, model: str = "the model") -> Array:
+    """A row stops at a leaf, or earlier where its category has no branch."""
+    return np.concatenate(Cells(tree.schema, X, model).map_blocks(lambda _, cells: stops_in_block(tree.flat, cells), 1))
+
+
+def add_class_shares(flat: FlatTree, stops: Array, totals: Array) -> None:
+    add_shares(flat.mix_start, flat.mix_class, flat.mix_weight, stops, totals)
+
+
+class RowIndex:
+    """Which rows of a table pass through each node. A look-up costs nothing that grows with the table."""
+
+    def __init__(self, tree: Tree, X: Any) -> None:
+        self.tree = tree
+        self.stops = find_stops(tree, X)
+        places = tree.preorder[self.stops]
+        self._rows = np.argsort(places, kind="stable")
+        self._starts = np.r_[0, np.cumsum(np.bincount(places, minlength=len(tree)))]
+
+    def rows_at(self, node: int) -> Array:
+        """The rows' positions in the table, grouped by where they stop."""
+        first = self.tree.preorder[node]
+        return self._rows[self._starts[first] : self._starts[first + self.tree.sizes[node]]]

@@ -1,0 +1,88 @@
+"""All that decides how a tree grows, and the checks on users' options."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from ..errors import InputError
+from ..kernels.layout import Array
+
+CRITERIA = ("information_gain", "gain_ratio", "gini")
+CATEGORICAL_SPLITS = ("multiway", "binary")
+
+
+@dataclass(frozen=True)
+class Override:
+    """A decision made by hand at the node that `turns` lead to. No column makes a leaf; no threshold, the best."""
+
+    turns: tuple[int, ...]
+    column: int | None = None
+    threshold: float | None = None
+
+
+@dataclass(frozen=True)
+class Growth:
+    """With the training rows, this is enough to grow the same tree again, and so to explain any node of it."""
+
+    criterion: str = "information_gain"
+    categorical_split: str = "multiway"
+    max_depth: int | None = None
+    min_samples_leaf: int = 1
+    min_gain: float = 0.0
+    class_weights: tuple[float, ...] | None = None
+    overrides: tuple[Override, ...] = ()
+    # The rest is for a forest's trees.
+    max_bins: int | None = None
+    n_drawn: int = 0  # columns a node; 0 for all of them, from left to right
+    seed: int | None = None  # of the bootstrap sample and the draws; None for every row, once
+    shuffled: bool = False  # whether it learned from shuffled labels
+
+
+def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value
+
+
+def check_whole(name: str, value: Any, least: int, most: float = math.inf) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        span = f"of {least:,} or more" if most == math.inf else f"from {least:,} to {most:,}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
+    return int(value)
+
+
+def check_number(name: str, value: Any, least: float, most: float = math.inf) -> float:
+    if not isinstance(value, Real) or not least <= float(value) <= most or math.isinf(value):
+        span = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
+        raise InputError(f"{name} must be a number {span}, not {value!r}.")
+    return float(value)
+
+
+def _class_weights(option: Any, classes: Array, labels: Array) -> tuple[float, ...] | None:
+    if option is None:
+        return None
+    if isinstance(option, str) and option == "balanced":
+        return tuple((len(labels) / (len(classes) * np.bincount(labels))).tolist())
+    if not isinstance(option, Mapping):
+        raise InputError(f"class_weight must be None, 'balanced' or a dict from class to weight, not {option!r}.")
+    known = classes.tolist()
+    # A fold may lack a class, so a stray key is a mistake only if some class is left without a weight.
+    if (strays := [label for label in option if label not in known]) and any(label not in option for label in known):
+        raise InputError(f"class_weight names {strays[0]!r}, which is not one of the target's classes.")
+    return tuple(check_number("A class's weight", option.get(label, 1), 0) for label in known)
+
+
+def read_options(model: Any, classes: Array, labels: Array) -> Growth:
+    """Check the options that a tree and a forest share."""
+    return Growth(
+        check_choice("criterion", model.criterion, CRITERIA),
+        check_choice("categorical_split", model.categorical_split, CATEGORICAL_SPLITS),
+        None if model.max_depth is None else check_whole("max_depth", model.max_depth, 0),
+        check_whole("min_samples_leaf", model.min_samples_leaf, 1),
+        check_number("min_gain", model.min_gain, 0),
+        _class_weights(model.class_weight, classes, labels),
+    )

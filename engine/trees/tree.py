@@ -1,0 +1,202 @@
+"""A finished tree: flat arrays, and the ways to read them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import entr
+
+from ..encoding import Column, Schema
+from ..errors import InputError
+from ..kernels import layout
+from ..kernels.layout import Array
+from .branches import Branch, Categories, Side
+from .settings import Growth
+
+
+class FlatTree(NamedTuple):
+    """Nodes are numbered breadth first, so node i's children run from its `child` up to node i + 1's."""
+
+    nodes: Array  # layout.NODE
+    n_rows: Array  # uint32; a row drawn twice counts twice
+    predictions: Array  # uint16
+    mix_start: Array  # uint32, one more than there are nodes: node i's classes run from mix_start[i] to the next
+    mix_class: Array  # uint16
+    mix_weight: Array  # float32 where that is exact (whole numbers of rows), else float64
+    list_code: Array  # uint32: the categories of LIST nodes
+    list_branch: Array  # uint32: and the branch that each takes
+
+    @property
+    def weights(self) -> Array:
+        return np.asarray(np.add.reduceat(self.mix_weight, self.mix_start[:-1], dtype=np.float64))
+
+    def _shares(self) -> Array:
+        return np.asarray(self.mix_weight / np.repeat(self.weights, np.diff(self.mix_start)))
+
+    @property
+    def entropies(self) -> Array:
+        return np.asarray(np.add.reduceat(entr(self._shares()), self.mix_start[:-1]) / np.log(2) + 0.0)
+
+    @property
+    def ginis(self) -> Array:
+        return np.asarray(1 - np.add.reduceat(self._shares() ** 2, self.mix_start[:-1]))
+
+    @property
+    def top_shares(self) -> Array:
+        """The share of each node's weight that its commonest class has."""
+        return np.asarray(np.maximum.reduceat(self._shares(), self.mix_start[:-1]))
+
+    def class_weights(self, node: int, n_classes: int) -> Array:
+        mix = slice(self.mix_start[node], self.mix_start[node + 1])
+        weights = np.zeros(n_classes)
+        weights[self.mix_class[mix]] = self.mix_weight[mix]
+        return weights
+
+    def branches(self, node: int, column: Column) -> list[Branch]:
+        """The conditions on a split node's branches, in the order of its children."""
+        test, kind = self.nodes["test"][node], int(self.nodes["kind"][node])
+        if kind < layout.MASK:
+            threshold, saw_missing = float(test.view(np.float64)), bool(kind & layout.SAW_MISSING)
+            missing_above = bool(kind & layout.MISSING_RIGHT)
+            return [Side(column.name, threshold, above, above == missing_above, saw_missing) for above in (False, True)]
+        if kind == layout.MASK:
+            set_bits = [bit for bit in range(2 * layout.MASK_BITS) if int(test) >> bit & 1]
+            pairs = [divmod(bit, layout.MASK_BITS) for bit in set_bits]
+        else:
+            start, count = divmod(int(test), 2**32)
+            listed = slice(start, start + count)
+            pairs = sorted(zip(self.list_branch[listed].tolist(), self.list_code[listed].tolist(), strict=True))
+        groups: dict[int, list[Any]] = {}
+        for branch, code in pairs:
+            groups.setdefault(branch, []).append(column.category(code))
+        return [Categories(column.name, tuple(values)) for values in groups.values()]
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """The arrays, with the names that give them meaning and the settings that made them.
+
+    Nothing here recurses, since a tree can be thousands of levels deep.
+    """
+
+    flat: FlatTree
+    schema: Schema
+    classes: Array
+    growth: Growth
+
+    def __len__(self) -> int:
+        return len(self.flat.nodes)
+
+    def check(self, node: Any) -> int:
+        if not isinstance(node, Integral) or not 0 <= int(node) < len(self):
+            raise InputError(f"There is no node {node!r}: this tree's nodes are 0 to {len(self) - 1}.")
+        return int(node)
+
+    # One node
+
+    def is_leaf(self, node: int) -> bool:
+        return bool(self.flat.nodes["kind"][node] == layout.LEAF)
+
+    def column(self, node: int) -> Column:
+        """The column that a split node tests."""
+        return self.schema.columns[self.flat.nodes["feature"][node]]
+
+    def children(self, node: int) -> range:
+        first = self.flat.nodes["child"]
+        return range(int(first[node]), int(first[node + 1]) if node + 1 < len(self) else len(self))
+
+    def branches(self, node: int) -> list[Branch]:
+        return [] if self.is_leaf(node) else self.flat.branches(node, self.column(node))
+
+    def class_weights(self, node: int) -> Array:
+        return self.flat.class_weights(node, len(self.classes))
+
+    def prediction(self, node: int) -> Any:
+        return self.classes[self.flat.predictions[node : node + 1]].tolist()[0]
+
+    def stop_reason(self, node: int) -> str | None:
+        return layout.STOP_REASONS[self.flat.nodes["stop"][node]]  # type: ignore[no-any-return]
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root down to this one."""
+        path = [node]
+        while path[-1]:
+            path.append(int(self.parents[path[-1]]))
+        return path[::-1]
+
+    def turns(self, node: int) -> tuple[int, ...]:
+        """The branch taken at each step of the path. Unlike its number, this survives changes elsewhere in the tree."""
+        return tuple(child - self.children(parent).start for parent, child in pairwise(self.path(node)))
+
+    def follow(self, turns: tuple[int, ...]) -> int:
+        """The node that these turns lead to."""
+        node = 0
+        for turn in turns:
+            node = self.children(node)[turn]
+        return node
+
+    def conditions(self, node: int) -> list[Branch]:
+        """What a row must satisfy to get here."""
+        return [self.branches(parent)[turn] for parent, turn in zip(self.path(node), self.turns(node), strict=False)]
+
+    # All nodes
+
+    @property
+    def leaves(self) -> Array:
+        """Whether each node is a leaf."""
+        return np.asarray(self.flat.nodes["kind"] == layout.LEAF)
+
+    @property
+    def n_children(self) -> Array:
+        return np.diff(self.flat.nodes["child"].astype(np.int64), append=len(self))
+
+    @cached_property
+    def parents(self) -> Array:
+        return np.r_[-1, np.repeat(np.arange(len(self)), self.n_children)]
+
+    def levels(self) -> Iterator[slice]:
+        """The nodes at each depth in turn."""
+        start, end = 0, 1
+        while start < end:
+            yield slice(start, end)
+            start, end = end, self.children(end - 1).stop
+
+    @cached_property
+    def depths(self) -> Array:
+        widths = [level.stop - level.start for level in self.levels()]
+        return np.repeat(np.arange(len(widths)), widths)
+
+    def sum_below(self, values: Array) -> Array:
+        """For each node, the sum of these values over its subtree, itself included."""
+        sums = values.copy()
+        for level in list(self.levels())[:0:-1]:
+            np.add.at(sums, self.parents[level], sums[level].copy())
+        return sums
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The number of nodes in each node's subtree."""
+        return self.sum_below(np.ones(len(self), dtype=np.int64))
+
+    @cached_property
+    def preorder(self) -> Array:
+        """Each node's place in a depth-first walk, in which a subtree is one unbroken run."""
+        places = np.zeros(len(self), dtype=np.int64)
+        before = np.cumsum(self.sizes) - self.sizes
+        for level in list(self.levels())[1:]:
+            parents = self.parents[level]
+            places[level] = places[parents] + 1 + before[level] - before[self.flat.nodes["child"][parents]]
+        return places
+
+    def importances(self) -> Array:
+        """Each column's share of all the impurity that the splits removed."""
+        impurities = self.flat.ginis if self.growth.criterion == "gini" else self.flat.entropies
+        costs, splits = impurities * self.flat.weights, ~self.leaves
+        below = np.add.reduceat(costs, self.flat.nodes["child"][splits])
+        removed = np.maximum(costs[splits] - below, 0)
+        totals = np.bincount(self.flat.nodes["feature"][splits], removed, minlength=len(self.schema.columns))
+        return totals / (totals.sum() or 1.0)
