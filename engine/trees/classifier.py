@@ -14,7 +14,9 @@ from .explanation import Explainer
 from .grower import grow
 from .pruning import prune
 from .routing import add_class_shares, find_stops
+from .rules import rules
 from .settings import check_number, read_options
+from .sql import to_sql
 from .training import Training
 from .tree import Tree
 
@@ -118,6 +120,14 @@ class ID3Classifier(Classifier):
         """A row for each column that could split a node. X, y and the weights are those that were passed to `fit`."""
         node = self._tree.check(node)
         return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
+
+    def rules(self) -> pd.DataFrame:
+        """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
+        return rules(self._tree)
+
+    def to_sql(self) -> str:
+        """One CASE expression that gives each row the class that `predict` gives it."""
+        return to_sql(self._tree)
 
 
 def as_classifier(tree: Tree, class_weight: Any = None, prune_confidence: float | None = None) -> ID3Classifier:

@@ -1,0 +1,1 @@
+"""What each command does. Their options and help are in `dashboard.cli`."""
