@@ -1,0 +1,75 @@
+"""Nodes and branches in a few words. All of it is plain text that may hold users' own."""
+
+import numpy as np
+
+from ..encoding import Column
+from ..kernels import layout
+from ..kernels.layout import Array
+from ..tables.wording import counted
+from .branches import Branch, Categories, category_text
+from .tree import FlatTree, Tree
+
+MOST_CATEGORIES = 8
+MOST_CONDITIONS = 6
+
+
+def figure(number: float) -> str:
+    """An entropy or a gain, to the four places that textbooks print."""
+    return f"{number + 0.0:.4f}"
+
+
+def amount(weight: float) -> str:
+    """A number of rows, or their weight where classes are weighted."""
+    return (
+        f"{weight:,.0f}" if abs(weight - round(weight)) < 1e-9 else f"{weight:,.2f}" if weight > 1 else f"{weight:.3g}"
+    )
+
+
+def class_names(tree: Tree) -> list[str]:
+    return [category_text(label) for label in tree.classes.tolist()]
+
+
+def class_mix(weights: Array, names: list[str], most: int) -> list[str]:
+    """The commonest classes, as in `Yes: 9`, and how many others there are."""
+    present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+    listed = present if len(present) <= most + 1 else present[:most]
+    others = [counted(len(present) - most, "other")] if len(listed) < len(present) else []
+    return [f"{names[place]}: {amount(weights[place])}" for place in listed] + others
+
+
+def branch_of(flat: FlatTree, node: int, column: Column, turn: int, n_branches: int) -> Branch:
+    """One branch of a node, without reading the thousands that an identifier gives it."""
+    start, n_listed = divmod(int(flat.nodes["test"][node]), 2**32)
+    if flat.nodes["kind"][node] == layout.LIST and n_listed == n_branches > 2:
+        return Categories(column.name, (column.category(int(flat.list_code[start + turn])),))
+    return flat.branches(node, column)[turn]
+
+
+def branch_into(tree: Tree, node: int) -> Branch:
+    parent = int(tree.parents[node])
+    siblings = tree.children(parent)
+    return branch_of(tree.flat, parent, tree.column(parent), node - siblings.start, len(siblings))
+
+
+def short_label(branch: Branch) -> str:
+    """A branch's label, with a long group of categories cut short."""
+    if not isinstance(branch, Categories) or len(branch.values) <= MOST_CATEGORIES:
+        return branch.label
+    first = branch.values[: MOST_CATEGORIES - 2]
+    return f"{Categories(branch.feature, first).label} and {len(branch.values) - len(first):,} more"
+
+
+def condition(branch: Branch) -> str:
+    """`Outlook = Sunny`, `Age ≤ 30` or `Colour is one of red, green`."""
+    label = short_label(branch)
+    if isinstance(branch, Categories):
+        return f"{branch.feature} {'=' if len(branch.values) == 1 else 'is one of'} {label}"
+    return f"{branch.feature} {'is ' * label.startswith('(')}{label}"
+
+
+def way_to(tree: Tree, node: int, most: int | None = MOST_CONDITIONS) -> str:
+    """The conditions that lead to a node; only the last few if they are many."""
+    path = tree.path(node)[1:]
+    shown = path[-most:] if most else path
+    conditions = " and ".join(condition(branch_into(tree, each)) for each in shown)
+    return "… " * (len(shown) < len(path)) + conditions or "All rows"
