@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..tables import Table, known_columns, match_table
-from ..tables.wording import counted, named, quoted, require_name
+from ..tables.wording import counted, listed, named, quoted, require_name
 from .recipe import Recipe
 from .target import band_cuts, check_classes, class_labels, classes_of
 
@@ -96,7 +96,9 @@ def _checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
             require_name(name, list(table.frame))
     features = tuple(name for name in dict.fromkeys(recipe.features) if name != recipe.target)
     if not features:
-        advice = "use at least one other column" if table.frame.shape[1] > 1 else "the table needs a second column"
+        advice = "at least one is needed" if table.frame.shape[1] > 1 else "the table has one column, so check its separator"
+        if unsuited := [f"{quoted(name)} ({why})" for name, why in table.left_out.items() if name != recipe.target]:
+            advice += f" besides {listed(unsuited)}"
         raise InputError(f"There is no column to predict {quoted(recipe.target)} from: {advice}.")
     return features
 

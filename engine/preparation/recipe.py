@@ -1,7 +1,7 @@
 """The choices that turn a table into a task, and a first guess at them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -48,6 +48,18 @@ def suggest_recipe(table: Table, target: str | None = None) -> Recipe:
     return Recipe(target, features, bands=3 if _is_measurement(table.frame[target]) else None)
 
 
+def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | None = None) -> Recipe:
+    """A recipe for a new target, or for a table read again, that keeps whichever of the user's choices still apply."""
+    if target is None and recipe.target in after.frame:
+        target = recipe.target
+    fresh = suggest_recipe(after, target)
+    overruled = set(suggest_recipe(before, recipe.target).features) ^ set(recipe.features)
+    used = (set(fresh.features) - overruled) | (overruled & set(recipe.features))
+    features = tuple(name for name in after.frame if name in used and name != fresh.target)
+    same_target = fresh.target == recipe.target and kind_of(after.frame[target]) == kind_of(before.frame[target])
+    return replace(recipe, target=fresh.target, features=features, bands=recipe.bands if same_target else fresh.bands)
+
+
 def _likeliest_target(table: Table) -> str:
     """A column named like a target; failing that, the last or the first if it could hold classes."""
     frame = table.frame
@@ -55,7 +67,7 @@ def _likeliest_target(table: Table) -> str:
     distinct = frame[usable].nunique()
     possible = [name for name in usable if 2 <= distinct[name] <= MAX_CLASSES and not _is_measurement(frame[name])]
     if not possible:
-        return usable[-1]
+        return max(reversed(usable), key=lambda name: distinct[name] > 1)
 
     def likelihood(name: str) -> tuple[bool, ...]:
         words = re.findall(r"[^\W_]+", name.casefold())

@@ -2,7 +2,7 @@
 
 from .cells import Layout
 from .matching import known_columns, match_table
-from .reading import read_table
+from .reading import read_table, with_kinds
 from .samples import SAMPLES, Sample, load_sample
 from .table import Kind, Table, kind_of
 
@@ -17,4 +17,5 @@ __all__ = [
     "load_sample",
     "match_table",
     "read_table",
+    "with_kinds",
 ]

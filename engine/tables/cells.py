@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from ..errors import MAX_COLUMNS, MAX_UNPACKED_BYTES, InputError
 
 BYTES_A_CELL = 8
+RUNS = 10
 # Spaces of every width, and the invisible characters that web pages and fixed-width exports leave behind.
 PADDING = " \t\r\n\0\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 
@@ -83,9 +84,15 @@ def matching(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
     return flags(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
-def spread(column: pa.Array | pa.ChunkedArray, size: int = 500) -> pa.Array | pa.ChunkedArray:
+def spread(column: pa.Array | pa.ChunkedArray, size: int = 500) -> pa.Array:
     """Up to `size` cells from all over a column."""
-    return column if len(column) <= size else column.take(np.linspace(0, len(column) - 1, size).astype(int))
+    column = pa.chunked_array(column if isinstance(column, pa.ChunkedArray) else [column])
+    if len(column) <= size:
+        return column.combine_chunks()
+    # Runs of cells, because picking single ones makes Arrow copy the whole column first.
+    run = size // RUNS
+    runs = [column.slice(start, run) for start in np.linspace(0, len(column) - run, RUNS).astype(int)]
+    return pa.concat_arrays([part.combine_chunks() for part in runs])
 
 
 def check_width(n_columns: int) -> None:

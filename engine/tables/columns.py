@@ -1,6 +1,7 @@
 """Deciding whether a column holds numbers or categories, and reading it as that."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -10,12 +11,12 @@ import pyarrow.compute as pc
 from .cells import Cells, as_text, flags, matching, spread, trimmed
 from .numbers import DECIMAL_COMMAS, Texts, are_missing, parse_numbers, parse_plain
 from .spellings import lookalike_remarks, merge_cases, tidied, without_point_zero
-from .table import Conventions, Kind
+from .table import DEFAULT_MISSING, Conventions, Kind
 from .wording import MOST_LISTED, listed, named, quoted
 
 LARGEST_EXACT = 2**53
 MANY_NUMBERS = 10
-NULL_WORDS = "(?i)na|#?n/a|nan|null|none"
+NULL_WORDS = pa.array(["na", "n/a", "#n/a", "nan", "null", "none"])
 
 
 @dataclass(frozen=True)
@@ -72,20 +73,19 @@ def _plain_numbers(column: pa.ChunkedArray, kind: Kind | None, conventions: Conv
     """The usual column of numbers, read without finding its distinct values; None if it needs a closer look."""
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return _stored_numbers(column, conventions)
-    if not pa.types.is_string(column.type):
-        return None
+    column = as_text(column)
     sample = trimmed(spread(column))
     gaps = are_missing(sample, conventions.missing)
     if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), conventions.decimal) is None:
         return None
     texts = column if sample.equals(spread(column)) else trimmed(column)
     words = {*sample.filter(pa.array(gaps)).to_pylist()}
-    absent = pc.is_in(texts, pa.array(words.union(["", *conventions.missing])))
+    absent = reduce(pc.or_, (pc.equal(texts, word) for word in words.union(["", *conventions.missing])))
     if pc.any(absent).as_py():
         words = {*texts.filter(absent).unique().to_pylist()}
         texts = pc.if_else(absent, None, texts)
     values = parse_plain(texts, conventions.decimal)
-    if values is None or np.count_nonzero(~np.isfinite(values)) > texts.null_count:
+    if values is None or np.count_nonzero(np.isfinite(values)) < len(texts) - texts.null_count:
         return None
     if kind is None and _are_codes(texts, values):
         return None
@@ -94,7 +94,7 @@ def _plain_numbers(column: pa.ChunkedArray, kind: Kind | None, conventions: Conv
 
 
 def _stored_numbers(column: pa.ChunkedArray, conventions: Conventions) -> Column:
-    if pa.types.is_signed_integer(column.type) and not column.null_count and conventions == Conventions():
+    if pa.types.is_signed_integer(column.type) and not column.null_count and conventions.missing == DEFAULT_MISSING:
         return Column(column.to_numpy().astype(np.int64), [])
     values = column.cast(pa.float64(), safe=False).to_numpy()
     markers = parse_numbers(pa.array(conventions.missing, pa.string()), ".").values
@@ -109,8 +109,7 @@ def _has_digits(texts: pa.Array) -> bool:
 
 def _are_codes(texts: Texts, values: np.ndarray) -> bool:
     """Whether whole numbers have leading zeros, as 007 has, or more digits than a number can keep."""
-    coded = _coded(texts, values)
-    if not len(coded) or np.any(values[np.isfinite(values)] % 1):
+    if np.any(np.floor(values) < values) or not len(coded := _coded(texts, values)):
         return False
     # One 07 among hundreds of ordinary numbers is a slip, unless all are as long, as postcodes are.
     lengths = pc.binary_length(texts.filter(pa.array(np.isfinite(values))))
@@ -141,7 +140,7 @@ def _mostly_numbers(values: np.ndarray, stray: np.ndarray, counts: np.ndarray) -
 
 def _narrowed(values: np.ndarray) -> np.ndarray:
     """Whole numbers without gaps become integers."""
-    is_whole = (values == np.rint(values)).all() and np.abs(values).max() <= LARGEST_EXACT
+    is_whole = values[0] % 1 == 0 and (values == np.rint(values)).all() and np.abs(values).max() <= LARGEST_EXACT
     return values.astype(np.int64) if is_whole else values
 
 
@@ -149,24 +148,36 @@ def _categories(distinct: Distinct, declared: list[str], conventions: Convention
     missing = flags(pc.is_in(distinct.texts, pa.array(["", *conventions.missing])))
     remarks = remarks + _missing_remarks(distinct.where(missing))
     texts = pc.if_else(pa.array(missing), None, distinct.texts)
-    if not declared and (kept := distinct.where(matching(texts, NULL_WORDS))):
+    if not declared and (kept := distinct.where(flags(pc.is_in(pc.ascii_lower(texts), NULL_WORDS)))):
         remarks.append(f"{named(kept)} {'stays a category' if len(kept) == 1 else 'stay categories'}, not missing")
     if conventions.merge_spellings and not declared:
         texts, merges = merge_cases(without_point_zero(texts), distinct.counts)
         remarks += merges + lookalike_remarks(texts, distinct.counts)
-    categories = _in_order(texts.drop_null().unique(), declared)
-    codes = pc.index_in(texts, categories).fill_null(-1).to_numpy()
+    categories, codes = _sorted_categories(texts)
     dtype = pd.CategoricalDtype(pd.Index(categories.to_pandas(), dtype="str"))
-    return Column(pd.Categorical.from_codes(codes[distinct.codes], dtype=dtype, validate=False), remarks)
+    narrow_codes = codes.astype(np.min_scalar_type(-1 - len(categories)))
+    values = pd.Categorical.from_codes(narrow_codes[distinct.codes], dtype=dtype, validate=False)
+    order = _natural_order(categories, declared)
+    return Column(values if order is None else values.reorder_categories(dtype.categories[order]), remarks)
 
 
-def _in_order(categories: pa.Array, declared: list[str]) -> pa.Array:
-    """The declared order if there is one; else by value if all are numbers, so that 2 comes before 10; else sorted."""
-    categories = categories.sort()
+def _sorted_categories(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """The different texts in order, and each text's place among them: -1 for a null."""
+    order = pc.array_sort_indices(texts).to_numpy()[: len(texts) - texts.null_count]
+    ranked = texts.take(order)
+    is_new = np.ones(len(ranked), bool)
+    is_new[1:] = flags(pc.not_equal(ranked[1:], ranked[:-1]))
+    codes = np.full(len(texts), -1)
+    codes[order] = np.cumsum(is_new) - 1
+    return ranked.filter(pa.array(is_new)), codes
+
+
+def _natural_order(categories: pa.Array, declared: list[str]) -> np.ndarray | None:
+    """The declared order if there is one, or else by value if all are numbers, so that 2 comes before 10."""
     if declared:
-        return categories.take(pc.sort_indices(pc.index_in(categories, tidied(trimmed(pa.array(declared))))))
+        return pc.array_sort_indices(pc.index_in(categories, tidied(trimmed(pa.array(declared))))).to_numpy()
     values = parse_plain(categories, ".") if parse_plain(spread(categories), ".") is not None else None
-    return categories if values is None else categories.take(np.argsort(values, kind="stable"))
+    return None if values is None else np.argsort(values, kind="stable")
 
 
 def _missing_remarks(words: list[str]) -> list[str]:

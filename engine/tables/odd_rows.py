@@ -53,22 +53,23 @@ def settle_odd_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cel
 
 
 def _empty_rows(cells: Cells) -> np.ndarray:
-    rows = np.arange(len(cells.lines))
-    for column in cells.columns.values():
-        if len(rows):
-            rows = rows[flags(pc.equal(trimmed(column.take(rows)), ""))]
+    rows = _rows_reading(cells, [""] * len(cells.columns))
     return rows[~np.isin(cells.lines[rows], cells.long)]
 
 
 def _repeated_headers(cells: Cells) -> np.ndarray:
     """Files joined end to end bring their headers with them."""
-    if not cells.layout.header_row or len(cells.columns) < 2:
-        return np.empty(0, int)
-    rows = np.arange(len(cells.lines))
-    for name, column in cells.columns.items():
-        if len(rows):
-            rows = rows[flags(pc.equal(trimmed(column.take(rows)), name))]
-    return rows if not any(map(looks_numeric, cells.columns)) else np.empty(0, int)
+    names = list(cells.columns)
+    return np.empty(0, int) if len(names) < 2 or any(map(looks_numeric, names)) else _rows_reading(cells, names)
+
+
+def _rows_reading(cells: Cells, texts: list[str]) -> np.ndarray:
+    """The rows whose cells are these texts, but for padding."""
+    alike = np.ones(len(cells.lines), bool)
+    for column, text in zip(cells.columns.values(), texts, strict=True):
+        if alike.any():
+            alike[alike] = flags(pc.equal(trimmed(column if alike.all() else column.filter(alike)), text))
+    return np.flatnonzero(alike)
 
 
 def _units(cells: Cells) -> list[int]:

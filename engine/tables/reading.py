@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, get_args
 
@@ -13,7 +15,7 @@ from .cells import Cells, matching, spread, trimmed
 from .columns import read_column
 from .formats.delimited import read_delimited
 from .formats.parquet import is_parquet, read_parquet
-from .formats.text import decode, tidy_text
+from .formats.text import tidy_text, to_utf8
 from .formats.weka import is_arff, read_arff
 from .formats.workbook import WORKBOOK_SIGNATURES, read_workbook
 from .matching import find_columns
@@ -53,7 +55,8 @@ def read_table(
     odd_rows: "keep" or "skip" all ragged, totals and units rows.
     name: what to call the table, if not by its file's name.
     """
-    _check_options(decimal, header_row, kinds or {}, odd_rows)
+    kinds = kinds or {}
+    _check_options(decimal, header_row, kinds, odd_rows)
     is_path = isinstance(source, str | os.PathLike)
     content, file_name = _content(source)
     name = name or file_name
@@ -65,11 +68,11 @@ def read_table(
     elif isinstance(content, bytes) and is_parquet(content):
         cells = read_parquet(content, limited=not is_path)
     else:
-        text, encoding = decode(content, encoding) if isinstance(content, bytes) else (content, None)
-        del content  # A large file need not be held twice.
+        text, encoding = (
+            to_utf8(content, encoding) if isinstance(content, bytes) else (content.encode(errors="replace"), None)
+        )
         text = tidy_text(text)
         cells = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, separator, header_row)
-        del text
 
     mark, doubts = (decimal, []) if decimal else _guess_decimal(cells)
     if cells.layout.header_row is not None:
@@ -77,15 +80,30 @@ def read_table(
     if not len(cells.lines) or not cells.columns:
         raise InputError(" ".join(["The table has column names but no rows of data.", *cells.notes[-1:]]))
     words = (missing,) if isinstance(missing, str) else tuple(map(str, missing))
-    return _typed(cells, kinds or {}, Conventions(mark, decimal is not None, words, merge_spellings), name, doubts)
-
-
-def _typed(cells: Cells, kinds: Mapping[str, Kind], conventions: Conventions, name: str, doubts: list[str]) -> Table:
     chosen = {found: kinds[given] for given, found in find_columns(kinds, list(cells.columns), name).items()}
-    columns = {each: read_column(cells, each, chosen.get(each), conventions) for each in cells.columns}
+    conventions = Conventions(mark, decimal is not None, words, merge_spellings, chosen)
+    return _typed(replace(cells, notes=(*cells.notes, *doubts)), conventions, name)
+
+
+def with_kinds(table: Table, kinds: Mapping[str, Kind]) -> Table:
+    """The table with some columns switched between numeric and categorical, without opening its file again."""
+    conventions = replace(table.conventions, kinds={**table.conventions.kinds, **kinds})
+    switched = _typed(table.cells, conventions, table.name)
+    for name in kinds:
+        if table.frame[name].count() and not switched.frame[name].count():
+            raise InputError(f"{quoted(name)} holds no numbers, so it stays categorical.")
+    return replace(switched, target=table.target)
+
+
+def _typed(cells: Cells, conventions: Conventions, name: str) -> Table:
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:
+        read = threads.map(
+            lambda each: read_column(cells, each, conventions.kinds.get(each), conventions), cells.columns
+        )
+        columns = dict(zip(cells.columns, read, strict=True))
     frame = pd.DataFrame({each: column.values for each, column in columns.items()}, copy=False)
     left_out = {each: reason for each in frame if (reason := reason_to_leave_out(frame[each]))}
-    notes = [*cells.notes, *doubts, *by_column({each: column.remarks for each, column in columns.items()})]
+    notes = [*cells.notes, *by_column({each: column.remarks for each, column in columns.items()})]
     notes += by_column({each: [f"left out of the model to begin with ({reason})"] for each, reason in left_out.items()})
     return Table(frame, notes, name, cells.layout, left_out, conventions=conventions, _cells=cells)
 
@@ -94,7 +112,7 @@ def _guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     """The decimal mark of a text file, with a note if none of its numbers settles it."""
     if cells.layout.separator is None or not cells.columns:
         return ".", []
-    samples = [chunk for column in cells.columns.values() for chunk in spread(column, 200).chunks]
+    samples = [spread(column, 200) for column in cells.columns.values()]
     sample = trimmed(pa.chunked_array(samples, pa.string()))
     if evident := evident_decimal(sample):
         return evident, []

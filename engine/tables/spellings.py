@@ -24,6 +24,8 @@ def tidied(texts: pa.Array) -> pa.Array:
 
 def without_point_zero(texts: pa.Array) -> pa.Array:
     """12.0 is 12, unless it stands among fractions, as version 1.0 does beside 1.1."""
+    if not any(pc.any(pc.ends_with(texts, end)).as_py() for end in (".0", ",0", ".00", ",00")):
+        return texts
     whole = matching(texts, r"-?\d+[.,]00?")
     if not whole.any() or (matching(texts, r"-?\d+[.,]\d+") & ~whole).any():
         return texts
@@ -63,7 +65,7 @@ def lookalike_remarks(texts: pa.Array, counts: np.ndarray) -> list[str]:
 
 def _groups(texts: pa.Array, keys: pa.Array, counts: np.ndarray) -> list[list[str]]:
     """The sets of two or more spellings that share a key, each with its commonest first."""
-    if keys.equals(texts):
+    if keys.equals(texts) or pc.utf8_upper(keys).equals(texts):
         return []
     key_codes = keys.fill_null("").dictionary_encode().indices.to_numpy()
     shared = np.flatnonzero((np.bincount(key_codes)[key_codes] > 1) & flags(texts.is_valid()))

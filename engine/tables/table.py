@@ -1,5 +1,6 @@
 """What reading a file gives."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -19,6 +20,7 @@ class Conventions:
     strict: bool = False
     missing: tuple[str, ...] = DEFAULT_MISSING
     merge_spellings: bool = True
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ class Table:
     layout: Layout = field(default_factory=Layout)
     left_out: dict[str, str] = field(default_factory=dict)
     target: str | None = None
-    conventions: Conventions = Conventions()
+    conventions: Conventions = field(default_factory=Conventions)
     _cells: Cells | None = field(default=None, repr=False)
 
     @property

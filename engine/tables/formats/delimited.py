@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -15,20 +16,21 @@ from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
 from ..header import HEAD_ROWS, Header, Record, find_header, named_columns
 from ..wording import on_lines
 from .separators import DECLARATION, check_separator, close_up, sniff_separator
+from .text import excerpt
 
-HEAD_CHARACTERS = 2_000_000
-BLOCK_BYTES = 16 * 1024**2
+HEAD_BYTES = 2_000_000
+BLOCK_BYTES = 4 * 1024**2
 MOST_RAGGED_ROWS = 200_000
 
 
-def read_delimited(text: str, encoding: str | None, separator: str | None, header_row: int | None) -> Cells:
+def read_delimited(text: bytes, encoding: str | None, separator: str | None, header_row: int | None) -> Cells:
     if declaration := DECLARATION.match(text):
-        separator = separator or declaration[1]
+        separator = separator or declaration[1].decode()
         text = text[declaration.end() - 1 :]
     if separator is None:
         separator = sniff_separator(text)
     check_separator(separator)
-    text = close_up(text if text.endswith("\n") else text + "\n", separator)
+    text = close_up(text, separator)
 
     head = _head(text, separator, header_row)
     header = find_header(head, header_row, "line")
@@ -36,14 +38,14 @@ def read_delimited(text: str, encoding: str | None, separator: str | None, heade
     width = max(_usual_width(widths, header), header.extent)
     check_width(width)
 
-    body = _from_line(text, header.first_data_line).encode(errors="replace")
+    start = _start_of_line(text, header.first_data_line)
+    n_lines = text.count(b"\n", start)
     # Short and empty lines are filled out, so a small file can stand for a great many cells.
-    n_lines = body.count(b"\n")
-    if n_lines * width > len(body):
+    if n_lines * width > len(text):
         check_unpacked(n_lines * width * BYTES_A_CELL)
-    columns, ragged = _parse(body, separator, width)
+    columns, ragged = _parse(pa.py_buffer(text)[start:], separator, width, b'"' in text)
     lines, spanning = _line_numbers(columns, header.first_data_line, n_lines)
-    if len(lines) and any(column[-1].as_py().endswith("\n") for column in columns) and b'"' not in body[-width - 2 :]:
+    if len(spanning) and spanning[-1] == lines[-1] and text.count(b'"', _start_of_line(text, lines[-1])) % 2:
         raise InputError(f"A quotation mark on line {lines[-1]:,} is never closed: remove it or close it.")
 
     named, notes = named_columns(header, columns)
@@ -59,10 +61,10 @@ def read_delimited(text: str, encoding: str | None, separator: str | None, heade
     )
 
 
-def _head(text: str, separator: str, header_row: int | None) -> list[Record]:
+def _head(text: bytes, separator: str, header_row: int | None) -> list[Record]:
     """The first rows that hold anything, from `header_row` on if that is given."""
     start = header_row or 1
-    reader = csv.reader(io.StringIO(_from_line(text, start)[:HEAD_CHARACTERS]), delimiter=separator)
+    reader = csv.reader(io.StringIO(excerpt(text, HEAD_BYTES, _start_of_line(text, start))), delimiter=separator)
     records: list[Record] = []
     line = start
     # A cell too long for the csv module ends the head early; the main parser reports it if it is a fault.
@@ -74,7 +76,7 @@ def _head(text: str, separator: str, header_row: int | None) -> list[Record]:
                 records.append(record)
             if len(records) == HEAD_ROWS:
                 break
-    if not records and len(text) > csv.field_size_limit() and text[:HEAD_CHARACTERS].strip() and start == 1:
+    if not records and len(text) > csv.field_size_limit() and text[:HEAD_BYTES].strip() and start == 1:
         raise InputError("The file does not start like a table: check its separator and quotation marks.")
     return records
 
@@ -85,16 +87,18 @@ def _usual_width(widths: Counter[int], header: Header) -> int:
     return max(widths, key=lambda width: (widths[width], width == len(header.names), width))
 
 
-def _from_line(text: str, line: int) -> str:
+def _start_of_line(text: bytes, line: int) -> int:
     start = 0
     for _ in range(line - 1):
-        start = text.find("\n", start) + 1
+        start = text.find(b"\n", start) + 1
         if not start:
-            return ""
-    return text[start:]
+            return len(text)
+    return start
 
 
-def _parse(body: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArray], dict[int, list[str]]]:
+def _parse(
+    body: pa.Buffer, separator: str, width: int, has_quotes: bool
+) -> tuple[list[pa.ChunkedArray], dict[int, list[str]]]:
     """Every row, cut or filled to `width` cells, and by position the cells of the rows that needed it."""
     names = [str(position) for position in range(width)]
     set_aside: dict[int, str] = {}
@@ -103,20 +107,25 @@ def _parse(body: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArra
         set_aside[row.number - 1] = row.text
         return "skip" if len(set_aside) <= MOST_RAGGED_ROWS else "error"
 
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(body or b"\n"),
-            # Rows are numbered only when one thread reads them.
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK_BYTES),
+    def parse(on_ragged_row: Callable | None) -> list[pa.ChunkedArray]:
+        return arrow_csv.read_csv(
+            pa.BufferReader(body if body.size else b"\n"),
+            # Ragged rows are numbered only when one thread reads them.
+            arrow_csv.ReadOptions(column_names=names, use_threads=on_ragged_row is None, block_size=BLOCK_BYTES),
             arrow_csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=b'"' in body,
+                newlines_in_values=has_quotes,
                 ignore_empty_lines=False,
-                invalid_row_handler=set_row_aside,
+                invalid_row_handler=on_ragged_row,
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
-        )
-        ragged = {row: next(csv.reader([text + "\n"], delimiter=separator)) for row, text in set_aside.items()}
+        ).columns
+
+    with suppress(pa.ArrowInvalid):
+        return parse(None), {}
+    try:
+        columns = parse(set_row_aside)
+        ragged = {row: next(csv.reader([text], delimiter=separator)) for row, text in set_aside.items()}
     except (pa.ArrowInvalid, csv.Error):
         if len(set_aside) > MOST_RAGGED_ROWS:
             raise InputError(
@@ -124,12 +133,10 @@ def _parse(body: bytes, separator: str, width: int) -> tuple[list[pa.ChunkedArra
                 "check the separator and the header row."
             ) from None
         raise InputError("A cell runs on and on, as after a quotation mark that is never closed: close it.") from None
-    return _with_ragged_rows(table.columns, ragged), ragged
+    return _with_ragged_rows(columns, ragged), ragged
 
 
 def _with_ragged_rows(columns: list[pa.ChunkedArray], ragged: dict[int, list[str]]) -> list[pa.ChunkedArray]:
-    if not ragged:
-        return columns
     is_ragged = np.zeros(len(columns[0]) + len(ragged), bool)
     is_ragged[list(ragged)] = True
     file_order = np.argsort(np.argsort(is_ragged, kind="stable"))

@@ -6,13 +6,14 @@ from collections import defaultdict
 
 from ...errors import InputError
 from ..wording import quoted
+from .text import excerpt
 
 # The order breaks ties: commas and spaces are the likeliest to stand inside a cell.
 SEPARATORS = "\t;|, "
 SAMPLE_LINES = 60
-SAMPLE_CHARACTERS = 400_000
+SAMPLE_BYTES = 400_000
 QUOTED = r'"(?:[^"]++|"")*+"'
-DECLARATION = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
+DECLARATION = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
 
 
 def check_separator(separator: str) -> None:
@@ -20,9 +21,9 @@ def check_separator(separator: str) -> None:
         raise InputError(f"The separator must be one character such as , ; | or a tab, not {quoted(separator)}.")
 
 
-def sniff_separator(text: str) -> str:
+def sniff_separator(text: bytes) -> str:
     """A comma where there seems to be only one column."""
-    unquoted = re.sub(rf"(?<![^\n{SEPARATORS}]){QUOTED}", "x", text[:SAMPLE_CHARACTERS])
+    unquoted = re.sub(rf"(?<![^\n{SEPARATORS}]){QUOTED}", "x", excerpt(text, SAMPLE_BYTES))
     lines = [re.sub(" +", " ", line.strip(" ")) for line in unquoted.split("\n") if line.strip()][:SAMPLE_LINES]
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
@@ -52,11 +53,11 @@ def _regular_lines(lines: list[str]) -> list[str]:
     return [re.sub(others, "", line) for line in alike[shape]]
 
 
-def close_up(text: str, separator: str) -> str:
+def close_up(text: bytes, separator: str) -> bytes:
     """Remove the spaces that a CSV parser would misread: before an opening quote, or lining up spaced columns."""
     if separator == " ":
-        text = re.sub(rf"((?<!\S){QUOTED})|[ \t]+", lambda found: found[1] or " ", text)
-        return re.sub(r"(?m)^ | $", "", text)
-    if ' "' not in text:
+        text = re.sub(rf"((?<!\S){QUOTED})|[ \t]{{2,}}|\t".encode(), lambda found: found[1] or b" ", text)
+        return text.replace(b" \n", b"\n").replace(b"\n ", b"\n").removeprefix(b" ")
+    if b'"' not in text or b' "' not in text:
         return text
-    return re.sub(rf"(?<![^\n{re.escape(separator)}]) *+({QUOTED})", r"\1", text)
+    return re.sub(rf"(?<![^\n{re.escape(separator)}]) *+({QUOTED})".encode(), rb"\1", text)

@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import re
 
 import chardet
@@ -13,24 +14,26 @@ NOT_TABLES = {
     "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE),
     "a rich text document": re.compile(r"\{\\rtf"),
 }
+START_BYTES = 200_000
 MEDIA = {"image": "an image", "audio": "a sound file", "video": "a video"}
 FORMATS = "CSV, Excel, ODS, Parquet or ARFF"
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
-    """The text and its encoding."""
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, which is what the parser reads, and the encoding that it came in."""
     if encoding is not None:
         try:
-            return data.decode(encoding), encoding
+            return data.decode(encoding).encode(), encoding
         except LookupError:
             raise InputError(f"There is no encoding named {quoted(encoding)}: try utf-8, utf-16 or cp1252.") from None
         except ValueError:
             raise InputError(f"The file is not {encoding} text: choose another encoding.") from None
-    found = chardet.detect(data, max_bytes=len(data))
+    # One accent in the last row decides the encoding; a file with none has nothing new to show after its start.
+    found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data))
     # chardet names no encoding for what starts like a binary format, as a first column "BMI" does like a bitmap.
     encoding = found["encoding"] or "utf-8"
     try:
-        return data.decode(encoding), encoding
+        return data if encoding == "ascii" else data.decode(encoding).encode(), encoding
     except ValueError:
         raise InputError(
             f"The file looks like {_described(found['mime_type'] or '')}, not a table: "
@@ -38,15 +41,20 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         ) from None
 
 
-def tidy_text(text: str) -> str:
-    """The text without a byte-order mark and with plain line ends, unless it is plainly no table."""
-    text = text.removeprefix("\ufeff")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+def tidy_text(text: bytes) -> bytes:
+    """UTF-8 text without a byte-order mark and with plain line ends, unless it is plainly no table."""
+    text = text.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     for description, opening in NOT_TABLES.items():
-        if opening.match(text[:1000]):
+        if opening.match(excerpt(text, 1000)):
             raise InputError(f"The file looks like {description}, not a table: save it as {FORMATS}.")
-    return text
+    return text if text.endswith(b"\n") else text + b"\n"
+
+
+def excerpt(text: bytes, size: int, start: int = 0) -> str:
+    """Part of some UTF-8 text, less any character that the cut falls in."""
+    return text[start : start + size].decode(errors="ignore")
 
 
 def _described(mime_type: str) -> str:

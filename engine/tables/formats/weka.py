@@ -10,7 +10,7 @@ from ...errors import InputError
 from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
 from ..header import unique_names
 
-OPENING = re.compile(r"(?:\s++|%.*+)*+@relation\s", re.IGNORECASE)
+OPENING = re.compile(rb"(?:\s++|%.*+)*+@relation\s", re.IGNORECASE)
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 VALUE = rf"""(?:{QUOTED}|[^\s,'"{{}}]++)"""
 ATTRIBUTE = re.compile(
@@ -26,12 +26,12 @@ FAULTS = {
 }
 
 
-def is_arff(text: str) -> bool:
+def is_arff(text: bytes) -> bool:
     return OPENING.match(text) is not None
 
 
-def read_arff(text: str, encoding: str | None) -> Cells:
-    lines = [_plain_declaration(line, number) for number, line in enumerate(text.split("\n"), 1)]
+def read_arff(text: bytes, encoding: str | None) -> Cells:
+    lines = [_plain_declaration(line, number) for number, line in enumerate(text.decode().split("\n"), 1)]
     n_attributes = sum(line.startswith("@attribute") for line in lines)
     check_width(n_attributes)
     # A sparse file leaves out its zeros, so it can stand for far more cells than it has characters.
