@@ -1,0 +1,75 @@
+"""What each voting rule answers for some labelled rows, and how close each vote was."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..encoding import label_codes
+from ..errors import InputError
+from ..forests import RULES, ForestClassifier
+from ..forests.electorate import Electorate
+from ..forests.voting import winners
+from ..kernels.layout import Array
+from ..tables.wording import named
+from ..trees.routing import Cells
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    """Classes are given by their place in the forest's `classes_`; those that it never saw come after."""
+
+    actual: Array
+    answers: pd.DataFrame  # rows by rules
+    first: Array  # how many trees voted for the majority's class
+    second: Array  # and for the runner-up
+
+    @property
+    def right(self) -> pd.DataFrame:
+        return self.answers.eq(self.actual, axis=0)
+
+    @property
+    def changed(self) -> pd.DataFrame:
+        return self.answers.ne(self.answers["majority"], axis=0)
+
+    @property
+    def leads(self) -> Array:
+        return np.asarray(self.first - self.second)
+
+    def balanced_accuracy(self) -> pd.Series:
+        """Under each rule, the mean recall of the classes that these rows have."""
+        return self.right.groupby(self.actual).mean().mean()
+
+    def closest(self) -> Array:
+        """Every row's position, the narrowest lead first."""
+        return np.argsort(self.leads, kind="stable")
+
+    def disputed(self) -> Array:
+        """The positions of the rows on which the rules differ, the narrowest lead first."""
+        order = self.closest()
+        return order[self.changed.any(axis=1).to_numpy()[order]]
+
+
+def read_labelled(electorate: Electorate, X: Any, y: Any) -> tuple[Cells, Array]:
+    """Rows to be scored, and each one's actual class."""
+    table = electorate.read(X)
+    if not table.n_rows:
+        raise InputError("There are no rows to score.")
+    actual = label_codes(y, electorate.classes, table.n_rows)
+    if not (actual < len(electorate.classes)).any():
+        raise InputError(f"No row has one of the forest's classes, which are {named(electorate.classes)}.")
+    return table, actual
+
+
+def decide(forest: ForestClassifier, X: Any, y: Any) -> Decisions:
+    electorate = Electorate.of(forest)
+    table, actual = read_labelled(electorate, X, y)
+
+    def decide_block(_: slice, cells: Array) -> Array:
+        totals = electorate.totals(cells)
+        top_two = np.partition(totals[RULES.index("majority")], -2, axis=1)[:, -2:]
+        return np.column_stack([*map(winners, totals), top_two]).astype(np.int16)
+
+    *answers, second, first = np.concatenate(electorate.map_blocks(table, decide_block)).T
+    return Decisions(actual, pd.DataFrame(dict(zip(RULES, answers, strict=True))), first, second)

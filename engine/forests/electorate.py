@@ -1,0 +1,60 @@
+"""Count the same ballots in several ways at once, asking each tree only once and keeping no ballot."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+import numpy as np
+
+from ..kernels.layout import Array
+from ..kernels.tallying import add_votes
+from ..trees.routing import Cells, add_class_shares, stops_in_block
+from ..trees.tree import Tree
+from .classifier import ForestClassifier
+from .voting import RULES
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Electorate:
+    """Some trees, and some ways to count their votes. Each way has a rule and a row of `weights`."""
+
+    trees: Sequence[Tree]
+    rules: Sequence[str]
+    weights: Array  # ways by trees; 0 where a tree takes no part
+    n_jobs: int | None
+
+    @classmethod
+    def of(cls, forest: ForestClassifier) -> Self:
+        """A forest under each of the rules, in their usual order."""
+        weights = np.array([forest.tree_weights(rule) for rule in RULES])
+        return cls([estimator.tree_ for estimator in forest.estimators_], RULES, weights, forest.n_jobs)
+
+    @property
+    def classes(self) -> Array:
+        return self.trees[0].classes
+
+    def read(self, X: Any) -> Cells:
+        return Cells(self.trees[0].schema, X, "the forest")
+
+    def map_blocks(self, table: Cells, function: Callable[[slice, Array], Result]) -> list[Result]:
+        """Call `function(rows, cells)` on blocks of rows whose totals take bounded memory."""
+        return table.map_blocks(function, self.n_jobs, len(self.rules) * len(self.classes))
+
+    def running_totals(self, cells: Array) -> Iterator[Array]:
+        """Ways by rows by classes, after each tree has voted. It is the same array every time."""
+        totals = np.zeros((len(self.rules), cells.shape[1], len(self.classes)))
+        for tree, weights in zip(self.trees, self.weights.T.tolist(), strict=True):
+            stops = stops_in_block(tree.flat, cells)
+            votes = tree.flat.predictions.view(np.int16).take(stops)
+            for rule, weight, way_totals in zip(self.rules, weights, totals, strict=True):
+                if weight and rule == "soft":
+                    add_class_shares(tree.flat, stops, way_totals)
+                elif weight:
+                    add_votes(votes, weight, way_totals)
+            yield totals
+
+    def totals(self, cells: Array) -> Array:
+        return deque(self.running_totals(cells), maxlen=1).pop()
