@@ -5,8 +5,10 @@ import streamlit as st
 from dashboard.frame import frame
 from dashboard.navigation import PAGES, page
 
+# The icon must come before the navigation, which would otherwise fetch the page's own from Google for the tab.
+st.set_page_config(page_icon="🌳", layout="wide")
 chosen = st.navigation([page(name) for name in PAGES], position="top")
-st.set_page_config(page_title=f"{chosen.title} · Glasswood", page_icon="🌳", layout="wide")
+st.set_page_config(page_title=f"{chosen.title} · Glasswood")
 
 with frame(chosen.title):
     chosen.run()

@@ -6,10 +6,9 @@ from contextlib import suppress
 from dataclasses import asdict, astuple, replace
 from typing import Any
 
-from engine.trees.editing import Edit
-
 from engine.preparation import suggest_recipe
 from engine.tables import SAMPLES
+from engine.trees.editing import Edit
 
 from .data import Data
 from .settings import ALLOWED, Between
@@ -36,7 +35,7 @@ def query_of(workspace: Workspace) -> dict[str, str]:
         query |= _differences(prefix, settings, type(settings)())
     if workspace.edits.value:
         query["edits"] = _spelt([astuple(edit) for edit in workspace.edits.value])
-    return query | workspace.requested | workspace.linked_choices()
+    return query | workspace.linked_choices()
 
 
 def workspace_from(query: Mapping[str, str]) -> Workspace | None:
