@@ -1,0 +1,51 @@
+"""A heatmap whose cells can be clicked, and a button that saves it as a picture."""
+
+from collections.abc import Callable
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from ..figures.heatmap import Cell
+from ..figures.style import CONFIG
+from ..workspace import widget_state
+
+# Only the browser can make the picture, so the button presses the chart's own.
+SAVE_PICTURE = """
+export default function ({ data }) {
+  const save = (event) => {
+    if (event.target.closest(`.st-key-${data.button} button`))
+      document.querySelector(`.st-key-${data.chart} .modebar-btn`)?.click()
+  }
+  window.picture?.abort()
+  window.picture = new AbortController()
+  document.addEventListener("click", save, { signal: window.picture.signal })
+}
+"""
+
+# Streamlit gives a chart's text a faded colour, which is too faint on a filled cell.
+FULL_STRENGTH_TEXT = "<style>[class*=st-key-heatmap] .textpoint text { fill: currentColor !important }</style>"
+
+
+def heatmap(figure: go.Figure, key: str, alt: str, on_cell: Callable[[Cell], None] | None = None) -> None:
+    """`key` starts with "heatmap"."""
+
+    def clicked() -> None:
+        points = widget_state(key)["selection"]["points"]
+        if points and on_cell:
+            actual, predicted = points[0]["customdata"]
+            on_cell((actual, predicted))
+
+    st.html(FULL_STRENGTH_TEXT)
+    config = CONFIG | {"toImageButtonOptions": {"scale": 2, "filename": "confusion-matrix"}}
+    if on_cell:
+        st.plotly_chart(figure, key=key, alt=alt, config=config, on_select=clicked, selection_mode="points")
+    else:
+        st.plotly_chart(figure, key=key, alt=alt, config=config)
+
+
+def picture_button(chart_key: str) -> None:
+    key = f"{chart_key}-picture"
+    st.button("Picture", key=key, icon=":material/download:", type="tertiary")
+    st.components.v2.component("save_picture", js=SAVE_PICTURE)(
+        data={"button": key, "chart": chart_key}, width="content"
+    )

@@ -1,0 +1,37 @@
+"""Compact tables: their height, picking a row, and downloading one."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from engine.export.spreadsheet import to_csv
+
+from ..workspace import widget_state
+
+ROW_HEIGHT = 30
+
+
+def fitted_height(n_rows: int, most: int) -> int:
+    """A table's height in pixels, with no empty rows and at most `most` before it scrolls."""
+    return 35 + ROW_HEIGHT * min(n_rows, most)
+
+
+def pickable_table(frame: pd.DataFrame, key: str, on_pick: Callable[[int], None], **options: Any) -> None:
+    """A click anywhere on a row picks it, by its position in `frame`."""
+
+    def picked() -> None:
+        selection = widget_state(key)["selection"]
+        if rows := [cell[0] for cell in selection.get("cells", [])] or selection.get("rows"):
+            on_pick(rows[0])
+
+    st.dataframe(
+        frame, key=key, on_select=picked, selection_mode=["single-row", "single-cell"], row_height=ROW_HEIGHT, **options
+    )
+
+
+def csv_button(label: str, frame: Callable[[], pd.DataFrame], file_name: str) -> None:
+    """The file is made only if it is asked for."""
+    style: dict = {"type": "tertiary", "icon": ":material/download:"}
+    st.download_button(label, lambda: to_csv(frame()), file_name, "text/csv", on_click="ignore", **style)

@@ -1,0 +1,128 @@
+"""The confusion matrix as a heatmap. Fills are translucent, so the theme's text is legible on all of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from .. import text
+from .style import styled
+
+Cell = tuple[int, int]
+
+GOOD, BAD, VIOLET, GREY = "31,149,130", "230,126,20", "140,100,220", "138,148,145"
+GOOD_TO_BAD = [
+    (0, f"rgba({BAD},0.6)"),
+    (0.499, f"rgba({BAD},0.1)"),
+    (0.5, f"rgba({GREY},0.08)"),
+    (0.501, f"rgba({GOOD},0.1)"),
+    (1, f"rgba({GOOD},0.7)"),
+]
+REGIONS = {
+    "TN": f"rgba({GREY},0.14)",
+    "FP": f"rgba({VIOLET},0.45)",
+    "FN": f"rgba({BAD},0.45)",
+    "TP": f"rgba({GOOD},0.6)",
+}
+# Past this many classes, cells are too small for zeros, decimals or a second line.
+ROOMY = 8
+LONGEST_TICK = 18
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What to pick out, by position among all the classes: one class's regions, and one cell."""
+
+    lit_class: int | None = None
+    cell: Cell | None = None
+
+
+def matrix_heatmap(
+    values: pd.DataFrame, shown: np.ndarray, marks: Marks, height: int, signed: bool = False
+) -> go.Figure:
+    """The classes at the positions `shown`. `values` are counts or shares; with `signed`, differences of them."""
+    cells = values.iloc[shown, shown].to_numpy()
+    names = [text.plotly(name, 60) for name in values.index[shown]]
+    size = len(shown)
+    actual, predicted = (positions.ravel() for positions in np.indices(cells.shape))
+    labels = [_label(value, signed, size) for value in cells.ravel()]
+    if marks.lit_class is None:
+        fills = _fills_by_size(cells)
+    else:
+        regions = 2 * (shown[actual] == marks.lit_class) + (shown[predicted] == marks.lit_class)
+        fills = _fills_by_region(regions.reshape(cells.shape))
+        if size <= ROOMY:
+            labels = [f"<b>{list(REGIONS)[r]}</b><br>{label}" for r, label in zip(regions, labels, strict=True)]
+
+    # A heatmap sends no clicks, so invisible markers lie over it and carry the numbers.
+    overlay = go.Scatter(
+        x=predicted.tolist(),
+        y=actual.tolist(),
+        mode="markers+text",
+        marker={"opacity": 0},
+        text=labels,
+        textfont={"size": int(np.clip(0.5 * height / size, 9, 17))},
+        customdata=np.column_stack([shown[actual], shown[predicted]]).tolist(),
+        hovertext=[
+            f"Actual: {names[i]}<br>Predicted: {names[j]}<br><b>{_label(cells[i, j], signed, 1)}</b>"
+            for i, j in zip(actual, predicted, strict=True)
+        ],
+        hoverinfo="text",
+    )
+    figure = styled(go.Figure([fills, overlay]), height, hovermode="closest", hoverdistance=-1, showlegend=False)
+    _label_axes(figure, values.index[shown])
+    if marks.cell and set(marks.cell) <= set(shown):
+        y, x = (int(np.searchsorted(shown, position)) for position in marks.cell)
+        figure.add_shape(x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"width": 3, "color": f"rgb({VIOLET})"})
+    return figure
+
+
+def _fills_by_size(cells: np.ndarray) -> go.Heatmap:
+    """More right answers or fewer mistakes are green, the reverse orange.
+
+    Mistakes are shaded against a quarter of the largest cell, or beside a good diagonal none would show.
+    """
+    known, is_right = np.nan_to_num(cells.astype(float)), np.eye(len(cells), dtype=bool)
+    largest = np.abs(known).max() or 1
+    mistake_scale = max(np.abs(known[~is_right]).max(initial=0), largest / 4)
+    goodness = np.where(is_right, known / largest, -known / mistake_scale)
+    return _fills(np.sign(goodness) * np.sqrt(np.abs(goodness)), GOOD_TO_BAD, -1, 1)
+
+
+def _fills_by_region(regions: np.ndarray) -> go.Heatmap:
+    return _fills(regions, list(REGIONS.values()), 0, len(REGIONS) - 1)
+
+
+def _fills(z: np.ndarray, scale: list, low: float, high: float) -> go.Heatmap:
+    return go.Heatmap(z=z, colorscale=scale, zmin=low, zmax=high, showscale=False, xgap=1, ygap=1, hoverinfo="skip")
+
+
+def _label(value: float, signed: bool, size: int) -> str:
+    if size > ROOMY and (value == 0 or np.isnan(value)):
+        return ""
+    if np.isnan(value):
+        return "undefined"
+    sign = "+" if signed and value else ""
+    if not isinstance(value, float):
+        label = f"{value:{sign},}"
+    elif size <= ROOMY:
+        label = f"{value:{sign}.1%}"
+    else:
+        label = f"{100 * value:{sign}.0f}" if abs(value) > 0.005 else "·"
+    return label.replace("-", "−")
+
+
+def _label_axes(figure: go.Figure, classes: pd.Index) -> None:
+    """The axes count positions, since Plotly would take classes such as 1, 3, 20 for numbers and 10-12 for a date."""
+    size = len(classes)
+    common = {
+        "tickvals": list(range(size)),
+        "ticktext": [text.plotly(name, LONGEST_TICK) for name in classes],
+        "tickfont": {"size": 13 if size <= ROOMY else 11},
+        "showgrid": False,
+        "zeroline": False,
+        "title_standoff": 6,
+    }
+    figure.update_xaxes(title_text="<b>Predicted</b>", side="top", range=[-0.5, size - 0.5], **common)
+    figure.update_yaxes(title_text="<b>Actual</b>", range=[size - 0.5, -0.5], **common)

@@ -1,0 +1,69 @@
+"""One row's way through one tree, beside the gain table of any node."""
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.trees import ID3Classifier
+from engine.trees.folding import View
+from engine.trees.phrases import condition
+from engine.trees.tree import Tree
+
+from .. import text
+from ..components.tables import fitted_height, pickable_table
+from ..components.tree_viewer import tree_viewer
+from ..trees.gain_panel import gain_panel
+from ..workspace import Choice, Workspace
+
+
+def row_path(
+    workspace: Workspace,
+    model: ID3Classifier,
+    row: pd.DataFrame,
+    node: Choice[int | None],
+    left: DeltaGenerator,
+    right: DeltaGenerator,
+) -> None:
+    tree = model.tree_
+    end = int(model.apply(row)[0])
+    path = tree.path(end)
+    with left:
+        # No level is opened but those on the way to the row's end and to the chosen node.
+        view = View(depth=0, current=node.value, path_to=end)
+        tree_viewer(tree, view, "trail-tree", node.set, height=520, alt="The tree, with this row's path highlighted")
+    with right:
+        st.selectbox(
+            "Node",
+            path if node.value is None or node.value in path else [*path, node.value],
+            index=None,
+            format_func=lambda each: f"Node {each}: {'a leaf' if tree.is_leaf(each) else tree.column(each).name}",
+            placeholder="Click a node, or pick one, for its gain table",
+            label_visibility="collapsed",
+            **node.bind(),
+        )
+        if node.value is None:
+            _steps(tree, path, row, node)
+        else:
+            gain_panel(workspace, tree, node.value, height=400)
+
+
+def _steps(tree: Tree, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:
+    end = path[-1]
+    answer = f"**{text.markdown(tree.prediction(end))}**"
+    if tree.is_leaf(end):
+        st.markdown(f"The row ends in leaf {end}, which says {answer}.")
+    else:
+        column = text.markdown(tree.column(end).name)
+        st.markdown(f"The row stops at node {end}, which has no branch for its {column}, and says {answer}.")
+    if len(path) == 1:
+        return
+    values = [row[tree.column(each).name].iloc[0] for each in path[:-1]]
+    steps = pd.DataFrame(
+        {
+            "Node": path[:-1],
+            "The row has": ["(missing)" if pd.isna(value) else str(value) for value in values],
+            "So it follows": [condition(branch) for branch in tree.conditions(end)],
+        }
+    )
+    options = {"hide_index": True, "height": fitted_height(len(steps), 13), "alt": "The tests on this row's path"}
+    pickable_table(steps, "trail-steps", lambda step: node.set(path[step]), **options)

@@ -1,0 +1,48 @@
+"""The names, definitions and formats of the metrics, and tables of them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from ..components.tables import ROW_HEIGHT, fitted_height
+
+METRICS = {
+    "tp": ("TP", "True positives: rows of the class that were predicted as it."),
+    "tn": ("TN", "True negatives: other rows that were not predicted as the class."),
+    "fp": ("FP", "False positives: other rows that were predicted as the class."),
+    "fn": ("FN", "False negatives: rows of the class that were predicted as another."),
+    "precision": ("Precision", "Of the rows predicted as the class, the share that belong to it."),
+    "recall": ("Recall", "Of the rows of the class, the share that were found."),
+    "specificity": ("Specificity", "Of the other rows, the share that were not predicted as the class."),
+    "f1": ("F1", "The harmonic mean of precision and recall."),
+    "support": ("Rows", "How many rows belong to the class."),
+    "accuracy": ("Accuracy", "The share of all rows that were predicted rightly."),
+    "balanced_accuracy": ("Balanced accuracy", "The mean of the classes' recalls, so a rare class counts as much."),
+    "macro_f1": ("Macro F1", "The plain mean of the classes' F1."),
+    "weighted_f1": ("Weighted F1", "The mean of the classes' F1, weighted by their rows."),
+    "kappa": ("Kappa", "Cohen's agreement beyond chance: 1 is perfect, 0 is no better than guessing."),
+    "mcc": ("MCC", "The Matthews correlation of actual and predicted: 1 is perfect, 0 is guessing."),
+}
+UNDEFINED = "undefined"
+
+
+def decimal(value: float) -> str:
+    return UNDEFINED if np.isnan(value) else f"{value:.4f}".replace("-", "−")
+
+
+def metric_table(metrics: pd.DataFrame, first_column: str, alt: str, most_rows: int) -> None:
+    columns: dict[str, Any] = {"_index": st.column_config.TextColumn(first_column)}
+    for name in metrics:
+        label, definition = METRICS[name]
+        is_ratio = metrics[name].dtype.kind == "f"
+        columns[name] = st.column_config.NumberColumn(label, help=definition, format="%.4f" if is_ratio else "%,d")
+    st.dataframe(
+        metrics.rename(index=str),
+        column_config=columns,
+        placeholder=UNDEFINED,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(metrics), most_rows),
+        alt=alt,
+    )
