@@ -103,7 +103,7 @@ class Schema:
         n_rows, n_columns = frame.shape
         if n_columns == 0:
             raise InputError(
-                f"There is no column to learn from: 0 feature(s) (shape={frame.shape}) while a minimum of 1 is required."
+                f"No column to learn from: 0 feature(s) (shape={frame.shape}) while a minimum of 1 is required."
             )
         if n_rows == 0:
             raise InputError("There are no rows to learn from.")

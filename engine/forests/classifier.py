@@ -46,7 +46,7 @@ class ForestClassifier(Classifier):
     weight_power : raises the trees' weights to a power; above 1, the better trees get still more say
     shuffled_share : for experiments, the share of the trees that learn from shuffled labels
 
-    The other options are ID3Classifier's.
+    The other options are ID3Classifier's. Weights of rows and classes set each row's chance in the bootstrap.
     """
 
     def __init__(

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
+from joblib.parallel import get_active_backend
 from sklearn.utils import check_random_state
 
 from ..errors import MAX_TREES, InputError
@@ -57,17 +59,32 @@ def plan(forest: Any, growth: Growth, n_columns: int) -> list[Growth]:
     return [replace(growth, seed=int(seed), shuffled=bool(flag)) for seed, flag in zip(seeds, shuffled, strict=True)]
 
 
-def _plant_one(training: Training, growth: Growth) -> Planted:
+def _plant_one(fetch: Callable[[], Training], growth: Growth) -> Planted:
+    training = fetch()
     repeats = training.repeats(growth)
     flat = grow(training, growth, training.entries(growth, repeats)).flat
     return Planted(flat, np.packbits((repeats == 0) & training.counted))
 
 
+def _shared(training: Training) -> AbstractContextManager[Callable[[], Training]]:
+    client = getattr(get_active_backend()[0], "client", None)  # only Dask's backend has one
+    if client is None:
+        return nullcontext(lambda: training)
+    from .cluster import on_every_worker
+
+    return on_every_worker(client, training)
+
+
 def plant(training: Training, plans: list[Growth], n_jobs: int | None, progress: Progress | None) -> list[Planted]:
-    parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
     trees = []
-    for planted in parallel(delayed(_plant_one)(training, growth) for growth in plans):
-        trees.append(planted)
-        if progress:
-            progress(len(trees), len(plans))
+    with _shared(training) as fetch:
+        parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
+        results = parallel(delayed(_plant_one)(fetch, growth) for growth in plans)
+        for planted in results:
+            trees.append(planted)
+            try:
+                if progress:
+                    progress(len(trees), len(plans))
+            except BaseException as error:
+                results.throw(error)  # joblib drops the trees still to come, and raises it again
     return trees

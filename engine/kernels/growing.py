@@ -24,6 +24,7 @@ from .layout import (
     MIN_GAIN,
     MIN_SAMPLES_LEAF,
     MISSING_RIGHT,
+    MOST_REPEATS,
     PURE,
     SAW_MISSING,
     SPLIT,
@@ -97,17 +98,30 @@ def draw_bootstrap(key: int, repeats: Array) -> None:
     """Draw as many rows as there are, with replacement, and count each in `repeats`."""
     stream = _random(key, -1)
     for draw in range(len(repeats)):
-        repeats[_random_below(stream, draw, len(repeats))] += 1
+        repeats[u64(_random_below(stream, draw, len(repeats)))] += 1
 
 
 @kernel
-def fill_entries(repeats: Array, labels: Array, entries: Array) -> int:
-    """List the rows that were drawn, and return how many they are."""
+def draw_fractions(key: int, fractions: Array) -> None:
+    """The same draws, as numbers from 0 up to 1."""
+    stream = _random(key, -1)
+    for draw in range(len(fractions)):
+        fractions[draw] = (_random(stream, draw) >> u64(32)) / 2.0**32
+
+
+@kernel
+def fill_entries(rows: Array, repeats: Array, labels: Array, entries: Array) -> int:
+    """List those of the rows that were drawn, and return the number of entries."""
     count = 0
-    for row in range(len(repeats)):
-        entry = entries[count]
-        entry.row, entry.label, entry.repeats = row, labels[row], repeats[row]
-        count += repeats[row] > 0
+    for row in rows:
+        left = np.int64(repeats[row])
+        while True:
+            entry = entries[u64(count)]
+            entry.row, entry.label, entry.repeats = row, labels[row], min(left, MOST_REPEATS)
+            count += left > 0
+            left -= MOST_REPEATS
+            if left <= 0:
+                break
     return count
 
 
@@ -271,7 +285,7 @@ def _take_terms(node: Node, class_weights: Array) -> float:
 def _cheapest_cut(
     node: Node, wide: bool, bins: Bins, left: Array, order: Array, first: int, last: int
 ) -> tuple[float, int, int]:
-    """Try sending the first `first`, ..., `last` bins left. Returns the best cut's cost, bins and weight on the left."""
+    """Try sending from `first` to `last` bins left. Returns the best cut's cost, and its bins and weight there."""
     best_cost, best_count, best_weight = np.inf, 0, 0
     margin = TIE * node.weight
     weight = 0

@@ -26,6 +26,7 @@ NODE = np.dtype([("test", "<i8"), ("child", "<u4"), ("feature", "<u2"), ("kind",
 
 # A row of the sample that a tree is grown on. A bootstrap sample holds each row once, with how often it was drawn.
 ENTRY = np.dtype([("row", "u4"), ("label", "u2"), ("repeats", "u2")], align=True)
+MOST_REPEATS = 2**16 - 1  # a row drawn more often takes several entries
 
 # What else is known of a node while its tree grows. Its class weights are `n_classes` long from `mix` on.
 SUMMARY = np.dtype(

@@ -1,6 +1,7 @@
 """Why a tree did what it did at one node, worked out again from the training rows."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,13 @@ import pandas as pd
 
 from ..encoding import as_frame, label_codes
 from ..errors import InputError
-from ..kernels import layout
 from ..kernels.layout import TIE, Array
 from .candidates import Candidate, try_column
 from .grower import grow
 from .impurity import entropy_of, gini_of
 from .routing import RowIndex
-from .training import Training
+from .thresholds import Numbers, ThresholdCurve, midpoints, spread, trace
+from .training import Training, list_entries
 from .tree import Tree
 
 LARGE_NODE = 20_000  # rows; explaining a smaller node is too quick to notice
@@ -44,7 +45,7 @@ class Explanation:
     def mean_gain(self) -> float:
         return float(np.mean([candidate.gain for candidate in self.candidates]))
 
-    @property
+    @cached_property
     def eligible(self) -> tuple[Candidate, ...]:
         """The candidates that may win: under the gain ratio, only those with at least the mean gain."""
         if self.criterion != "gain_ratio" or not self.candidates:
@@ -52,12 +53,25 @@ class Explanation:
         least = self.mean_gain - TIE
         return tuple(candidate for candidate in self.candidates if candidate.gain >= least)
 
-    @property
+    @cached_property
     def best(self) -> tuple[Candidate, ...]:
         """The eligible candidates with the top score. More than one means a tie, which the first wins."""
         eligible = self.eligible
         top = max((candidate.score(self.criterion) for candidate in eligible), default=0.0)
         return tuple(candidate for candidate in eligible if candidate.score(self.criterion) >= top - TIE)
+
+    @property
+    def featured(self) -> Candidate | None:
+        """The split that was made or, at a leaf, the one that came closest."""
+        return self.chosen or next(iter(self.best), None)
+
+    def candidate(self, feature: str) -> Candidate:
+        return next(candidate for candidate in self.candidates if candidate.feature == feature)
+
+    def given_up(self, candidate: Candidate) -> float:
+        """How far a candidate's score falls short of the winner's. It is negative for one that may not win."""
+        shortfall = self.best[0].score(self.criterion) - candidate.score(self.criterion)
+        return 0.0 if abs(shortfall) <= TIE else shortfall
 
     def gain_table(self) -> pd.DataFrame:
         figures = ["threshold", "conditional_entropy", "gain", "split_info", "gain_ratio"]
@@ -82,27 +96,58 @@ class Explainer:
         )
         self.repeats = self.training.repeats(tree.growth)  # how often each row is in the tree's sample
         self.labels = self.training.labels_for(tree.growth)  # each row's place in `classes`, as the tree saw it
-        self._index = RowIndex(tree, frame)
+        self._frame = frame
+        self._sampled = np.flatnonzero(self.repeats)
+        self._index = RowIndex(tree, frame if len(self._sampled) == len(frame) else frame.iloc[self._sampled])
         self._large: dict[int, Explanation] = {}
+        self._large_curves: dict[tuple[int, str], ThresholdCurve] = {}
         self._check_rows()
 
     def _check_rows(self) -> None:
-        tree, training = self.tree, self.training
-        n_rows = tree.sum_below(np.bincount(self._index.stops, self.repeats, minlength=len(tree)))
-        weights = self.repeats * (training.weights * training.unit if len(training.weights) else 1)
-        at_root = np.bincount(self.labels, weights, minlength=len(tree.classes))
+        tree = self.tree
+        n_rows = tree.sum_below(np.bincount(self._index.stops, self.repeats[self._sampled], minlength=len(tree)))
+        at_root = np.bincount(self.labels[self._sampled], self._weights(self._sampled), minlength=len(tree.classes))
         if (n_rows != tree.flat.n_rows).any() or not np.allclose(at_root, tree.class_weights(0), rtol=1e-9, atol=0):
             raise _other_rows()
 
-    def rows_at(self, node: int) -> Array:
-        """The positions of the rows of the tree's sample that reach a node, each once."""
-        rows = self._index.rows_at(self.tree.check(node))
-        return rows[self.repeats[rows] > 0]
+    def _weights(self, rows: Array) -> Array:
+        training = self.training
+        return self.repeats[rows] * (training.weights[rows] * training.unit if len(training.weights) else 1.0)
+
+    def rows_at(self, node: int, most: int | None = None) -> Array:
+        """The positions of the rows of the tree's sample that reach a node, each once; at most so many, evenly spread."""
+        return np.sort(self._sampled[spread(self._index.rows_at(self.tree.check(node)), most)])
+
+    def n_distinct(self, node: int) -> int:
+        """The number of rows at a node, with a row that was drawn several times counted once."""
+        return len(self._index.rows_at(self.tree.check(node)))
 
     def explain_large_nodes(self) -> None:
         """Work out now the few nodes that would be slow later, so that stepping is as quick on any table."""
         for node in np.flatnonzero(self.tree.flat.n_rows >= LARGE_NODE).tolist():
-            self.explain(node)
+            explanation = self.explain(node)
+            if explanation.featured and explanation.featured.column.numeric:
+                self.threshold_curve(node, explanation.featured)
+
+    def threshold_curve(self, node: int, candidate: Candidate) -> ThresholdCurve:
+        """Gain against threshold, for one of a node's numeric candidates."""
+        key = node, candidate.feature
+        if key in self._large_curves:
+            return self._large_curves[key]
+        rows, place = self.rows_at(node), self.tree.schema.names.index(candidate.feature)
+        values = candidate.column.read(self._frame.iloc[:, place].iloc[rows])
+        numbers = Numbers(values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes))
+        curve = trace(numbers, midpoints(self.training.codes, place, rows), candidate.threshold, self.tree.growth)
+        if self.tree.flat.n_rows[node] >= LARGE_NODE:
+            self._large_curves[key] = curve
+        return curve
+
+    def unpruned(self) -> Tree:
+        """The tree as it was before pruning."""
+        tree = self.tree
+        if not (tree.flat.nodes["stop"] == layout.PRUNED).any():
+            return tree
+        return replace(tree, flat=grow(self.training, tree.growth, self._entries(0)).flat)
 
     def explain(self, node: int) -> Explanation:
         node = self.tree.check(node)
@@ -118,10 +163,7 @@ class Explainer:
         return self._try(self._entries(node), self.tree.schema.names.index(feature), threshold)
 
     def _entries(self, node: int) -> Array:
-        rows = np.sort(self.rows_at(node))
-        entries = np.empty(len(rows), dtype=layout.ENTRY)
-        entries["row"], entries["label"], entries["repeats"] = rows, self.labels[rows], self.repeats[rows]
-        return entries
+        return list_entries(np.sort(self.rows_at(node)), self.repeats, self.labels)
 
     def _try(self, entries: Array, place: int, threshold: float | None = None) -> Candidate | None:
         return try_column(self.training, self.tree.growth, entries, place, self.tree.schema.columns[place], threshold)

@@ -23,6 +23,7 @@ class Training:
     weights: Array  # int64 a row, or empty where all weigh 1
     unit: float  # what a weight of 1 there stands for
     terms: Array
+    chances: Array | None  # in a forest, weights are chances of being drawn instead
 
     @classmethod
     def prepare(
@@ -35,37 +36,45 @@ class Training:
         sample_weight: Any = None,
         n_jobs: int | None = None,
     ) -> "Training":
-        weights, unit = _whole_weights(_row_weights(sample_weight, labels, growth.class_weights))
+        given = _row_weights(sample_weight, labels, growth.class_weights)
+        # Fully grown trees have pure leaves, which no weight can sway. How often a row is drawn does sway a forest.
+        chances = None if growth.seed is None else given
+        weights, unit = _whole_weights(given if growth.seed is None else None)
         heaviest = len(labels) * int(weights.max(initial=1))
         small = np.arange(min(heaviest, _MOST_TERMS) + 1 if unit == 1 else 1, dtype=np.float64)
         terms = small**2 if growth.criterion == "gini" else small * np.log2(np.maximum(small, 1))
-        return cls(encode(schema, frame, growth.max_bins, n_jobs), labels, n_classes, weights, unit, terms)
+        return cls(encode(schema, frame, growth.max_bins, n_jobs), labels, n_classes, weights, unit, terms, chances)
 
     @property
     def counted(self) -> Array:
         """Whether each row has any weight. The others are as good as absent."""
-        return self.weights > 0 if len(self.weights) else np.ones(len(self.labels), dtype=bool)
+        weights = self.weights if self.chances is None else self.chances
+        return weights > 0 if len(weights) else np.ones(len(self.labels), dtype=bool)
 
     def repeats(self, growth: Growth) -> Array:
         """How often each row is in a tree's sample."""
-        counted = self.counted
         if growth.seed is None:
-            return counted.astype(np.uint16)
-        drawn = np.zeros(np.count_nonzero(counted), dtype=np.uint16)
-        growing.draw_bootstrap(np.uint64(growth.seed), drawn)
-        if len(drawn) == len(counted):
-            return drawn
-        repeats = np.zeros(len(counted), dtype=np.uint16)
-        repeats[counted] = drawn
-        return repeats
+            return self.counted.astype(np.uint32)
+        if self.chances is None:
+            repeats = np.zeros(len(self.labels), dtype=np.uint32)
+            growing.draw_bootstrap(np.uint64(growth.seed), repeats)
+            return repeats
+        draws, limits = np.empty(np.count_nonzero(self.chances)), np.cumsum(self.chances)
+        growing.draw_fractions(np.uint64(growth.seed), draws)
+        return np.diff(np.searchsorted(np.sort(draws) * limits[-1], limits), prepend=0).astype(np.uint32)
 
     def labels_for(self, growth: Growth) -> Array:
         """The labels that a tree learns from."""
         return np.random.RandomState(growth.seed).permutation(self.labels) if growth.shuffled else self.labels
 
     def entries(self, growth: Growth, repeats: Array) -> Array:
-        entries = np.empty(len(repeats), dtype=layout.ENTRY)
-        return entries[: growing.fill_entries(repeats, self.labels_for(growth), entries)]
+        """A tree's whole sample."""
+        return list_entries(np.arange(len(repeats), dtype=np.uint32), repeats, self.labels_for(growth))
+
+
+def list_entries(rows: Array, repeats: Array, labels: Array) -> Array:
+    entries = np.empty(len(rows) + len(repeats) // layout.MOST_REPEATS + 1, dtype=layout.ENTRY)
+    return entries[: growing.fill_entries(rows.astype(np.uint32, copy=False), repeats, labels, entries)]
 
 
 def _row_weights(sample_weight: Any, labels: Array, class_weights: tuple[float, ...] | None) -> Array | None:

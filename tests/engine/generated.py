@@ -1,0 +1,56 @@
+"""Seeded tables of every kind of column, for comparing the engine with independent answers."""
+
+import numpy as np
+import pandas as pd
+from hypothesis import strategies as st
+
+KINDS = ("few numbers", "many numbers", "few categories", "many categories", "constant")
+
+
+def make_column(rng, kind, n_rows, missing_share):
+    values = {
+        "few numbers": lambda: rng.integers(0, 4, n_rows).astype(float),
+        "many numbers": lambda: rng.normal(size=n_rows).round(4),
+        "few categories": lambda: rng.choice(list("abcd"), n_rows),
+        "many categories": lambda: np.char.add("v", rng.integers(0, max(2, n_rows), n_rows).astype(str)),
+        "constant": lambda: np.full(n_rows, 7.0),
+    }[kind]()
+    return pd.Series(values).mask(rng.random(n_rows) < missing_share)
+
+
+def make_table(seed, n_rows, kinds, n_classes, missing_share=0.0):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame({f"c{i}": make_column(rng, kind, n_rows, missing_share) for i, kind in enumerate(kinds)})
+    y = rng.integers(0, n_classes, n_rows)
+    y[:2] = 0, 1
+    return X, y
+
+
+def tables(most_rows=40):
+    return st.builds(
+        make_table,
+        seed=st.integers(0, 10**6),
+        n_rows=st.integers(2, most_rows),
+        kinds=st.lists(st.sampled_from(KINDS), min_size=1, max_size=4),
+        n_classes=st.integers(2, 6),
+        missing_share=st.sampled_from([0.0, 0.25]),
+    )
+
+
+tree_options = st.fixed_dictionaries(
+    {
+        "criterion": st.sampled_from(["information_gain", "gain_ratio", "gini"]),
+        "categorical_split": st.sampled_from(["multiway", "binary"]),
+        "max_depth": st.sampled_from([None, None, 2]),
+        "min_samples_leaf": st.sampled_from([1, 1, 3]),
+        "min_gain": st.sampled_from([0.0, 0.0, 0.07]),
+    }
+)
+
+
+def learnable(seed=0, n_rows=300):
+    """A mixed table with gaps, whose three classes follow its columns but for some noise."""
+    X, noise = make_table(seed, n_rows, KINDS[:3] * 2, 3, missing_share=0.05)
+    signal = (X["c0"] > 1).astype(int) + (X["c2"].isin(["a", "b"]) & (X["c1"] > -0.5))
+    y = np.where(np.random.default_rng(seed).random(n_rows) < 0.15, noise, signal)
+    return X, np.array(["low", "mid", "high"], dtype=object)[y]

@@ -1,0 +1,107 @@
+"""The kernels, and every gain table, against the naive oracle."""
+
+import numba
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import ForestClassifier, ID3Classifier
+from engine.trees.explanation import Explainer
+from tests.engine import oracle
+from tests.engine.generated import make_table, tables, tree_options
+
+
+def as_rows(X, y, weights=None):
+    cells = X.astype(object).where(X.notna(), None).to_numpy().tolist()
+    return list(zip(cells, y.tolist(), [1] * len(y) if weights is None else weights.tolist(), strict=True))
+
+
+def oracle_for(X, options):
+    return oracle.Oracle([pd.api.types.is_numeric_dtype(values) for _, values in X.items()], **options)
+
+
+def assert_same_tree(model, explainer, root, most_explained=12):
+    expected, nodes = oracle.breadth_first(root), model.nodes()
+    assert nodes["n_rows"].tolist() == [len(node.rows) for node in expected]
+    assert nodes["feature"].fillna("").tolist() == [f"c{node.split.column}" if node.split else "" for node in expected]
+    assert nodes["prediction"].tolist() == [oracle.commonest(node.rows) for node in expected]
+    entropies = [oracle.entropy(oracle.shares(node.rows)) for node in expected]
+    np.testing.assert_allclose(nodes["entropy"], entropies, atol=1e-10)
+    for number, node in enumerate(expected[:most_explained]):
+        table = explainer.explain(number).gain_table()
+        assert table["feature"].tolist() == [f"c{split.column}" for split in node.candidates]
+        assert table["chosen"].tolist() == [split is node.split for split in node.candidates]
+        figures = [[s.threshold, s.left_over(), s.gain(), oracle.entropy(s.sizes), s.ratio] for s in node.candidates]
+        np.testing.assert_allclose(table.iloc[:, 1:6], np.reshape(figures, (-1, 5)), atol=1e-10)
+        if model.criterion == "gini":
+            np.testing.assert_allclose(table["gini_gain"], [s.gain(oracle.gini) for s in node.candidates], atol=1e-10)
+        if node.split and not np.isnan(node.split.threshold):
+            assert model.tree_.branches(number)[0].threshold == pytest.approx(node.split.threshold, abs=1e-12)
+
+
+def test_the_suite_runs_kernels_with_bounds_checking():
+    assert numba.config.BOUNDSCHECK
+
+
+@settings(max_examples=120)
+@given(tables(), tree_options)
+def test_a_tree_and_all_its_gain_tables(table, options):
+    X, y = table
+    model = ID3Classifier(**options).fit(X, y)
+    root = oracle_for(X, options).grow(as_rows(X, y))
+    assert_same_tree(model, Explainer(model.tree_, X, y), root, most_explained=None)
+
+
+@settings(max_examples=40)
+@given(tables(), tree_options, st.sampled_from([1, 0.25]))
+def test_a_tree_with_weighted_rows(table, options, unit):
+    X, y = table
+    weights = np.random.default_rng(len(y)).integers(1, 9, len(y)) * unit
+    model = ID3Classifier(**options).fit(X, y, weights)
+    root = oracle_for(X, options).grow(as_rows(X, y, weights))
+    assert_same_tree(model, Explainer(model.tree_, X, y, weights), root)
+
+
+@settings(max_examples=60)
+@given(tables(), tree_options, st.integers(0, 99), st.sampled_from([1, 2, None]))
+def test_a_forest_tree_is_id3_on_its_bootstrap_sample_and_drawn_columns(table, options, seed, max_features):
+    X, y = table
+    forest = ForestClassifier(1, max_features=max_features, n_jobs=1, random_state=seed, **options).fit(X, y)
+    model = forest.estimators_[0]
+    explainer = Explainer(model.tree_, X, y)
+    assert explainer.repeats.sum() == len(X)
+
+    def columns_at(turns):
+        return [int(name[1:]) for name in explainer.explain(model.tree_.follow(turns)).drawn]
+
+    sample = np.repeat(np.arange(len(X)), explainer.repeats)
+    naive = oracle_for(X, options)
+    root = naive.grow(as_rows(X.iloc[sample], y[sample]), columns_at)
+    assert_same_tree(model, explainer, root)
+    for node in oracle.breadth_first(root):  # the draw goes on until some column can split
+        if not node.candidates and len(oracle.shares(node.rows)) > 1 and options["max_depth"] is None:
+            assert not naive.candidates(node.rows, range(X.shape[1]))
+
+
+@pytest.mark.parametrize("kind", ["many numbers", "many categories"])
+@pytest.mark.parametrize(
+    "options",
+    [{"max_depth": 2}, {"categorical_split": "binary", "criterion": "gini", "max_depth": 2, "min_samples_leaf": 9}],
+)
+def test_columns_with_more_values_than_fit_in_a_byte(kind, options):
+    X, y = make_table(1, 520, [kind, "few categories"], 3, missing_share=0.05)
+    assert X["c0"].nunique() > 256
+    model = ID3Classifier(**options).fit(X, y)
+    assert_same_tree(model, Explainer(model.tree_, X, y), oracle_for(X, options).grow(as_rows(X, y)))
+
+
+@given(tables(), tree_options)
+def test_training_rows_are_routed_to_the_leaves_that_were_grown_from_them(table, options):
+    X, y = table
+    model = ID3Classifier(**options).fit(X, y)
+    rows = as_rows(X, y)
+    expected = oracle.breadth_first(oracle_for(X, options).grow(rows))
+    leaf_of = {id(row): number for number, node in enumerate(expected) if not node.split for row in node.rows}
+    assert model.apply(X).tolist() == [leaf_of[id(row)] for row in rows]
