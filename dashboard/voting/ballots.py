@@ -6,9 +6,9 @@ import streamlit as st
 from engine.forests.ballots import Ballots
 
 from .. import text
+from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.ballots import ballot_bars
 from ..figures.style import CONFIG
-from ..matrix.tables import ROW_HEIGHT, fitted_height
 from ..workspace import Choice, widget_state
 
 MOST_CLASSES = 4

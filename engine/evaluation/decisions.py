@@ -10,6 +10,7 @@ from ..encoding import label_codes
 from ..errors import InputError
 from ..forests import RULES, ForestClassifier
 from ..forests.electorate import Electorate
+from ..forests.planting import Progress
 from ..forests.voting import winners
 from ..kernels.layout import Array
 from ..tables.wording import named
@@ -62,7 +63,7 @@ def read_labelled(electorate: Electorate, X: Any, y: Any) -> tuple[Cells, Array]
     return table, actual
 
 
-def decide(forest: ForestClassifier, X: Any, y: Any) -> Decisions:
+def decide(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None) -> Decisions:
     electorate = Electorate.of(forest)
     table, actual = read_labelled(electorate, X, y)
 
@@ -71,5 +72,5 @@ def decide(forest: ForestClassifier, X: Any, y: Any) -> Decisions:
         top_two = np.partition(totals[RULES.index("majority")], -2, axis=1)[:, -2:]
         return np.column_stack([*map(winners, totals), top_two]).astype(np.int16)
 
-    *answers, second, first = np.concatenate(electorate.map_blocks(table, decide_block)).T
+    *answers, second, first = np.concatenate(electorate.map_blocks(table, decide_block, progress)).T
     return Decisions(actual, pd.DataFrame(dict(zip(RULES, answers, strict=True))), first, second)

@@ -1,5 +1,6 @@
 """One row's ballots, and what each rule makes of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,10 +58,11 @@ def row_ballots(forest: ForestClassifier, row: Any) -> Ballots:
     )
 
 
-def typed_ballots(votes: pd.Series, accuracies: pd.Series) -> Ballots:
+def typed_ballots(votes: pd.Series, accuracies: pd.Series, classes: Sequence[str]) -> Ballots:
     """Majority and performance voting among imagined trees, from each one's vote and its accuracy from 0 to 1."""
     if not 1 <= len(votes) <= MAX_TREES:
         raise InputError(f"A vote needs from 1 to {MAX_TREES:,} trees, not {len(votes):,}.")
-    totals = pd.DataFrame([tally(votes), tally(votes, accuracies)], ["majority", "performance"], dtype=float)
+    tallies = {"majority": tally(votes), "performance": tally(votes, accuracies)}
+    totals = pd.DataFrame(tallies, dtype=float).reindex(classes, fill_value=0.0).T
     says = pd.DataFrame({"majority": 1.0, "performance": accuracies.to_numpy(float) + (not accuracies.any())})
     return Ballots(totals.columns.get_indexer(votes), says, totals, np.zeros(len(votes), dtype=bool))

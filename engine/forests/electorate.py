@@ -12,7 +12,8 @@ from ..kernels.tallying import add_votes
 from ..trees.routing import Cells, add_class_shares, stops_in_block
 from ..trees.tree import Tree
 from .classifier import ForestClassifier
-from .voting import RULES
+from .planting import Progress
+from .voting import RULES, winners
 
 Result = TypeVar("Result")
 
@@ -39,9 +40,20 @@ class Electorate:
     def read(self, X: Any) -> Cells:
         return Cells(self.trees[0].schema, X, "the forest")
 
-    def map_blocks(self, table: Cells, function: Callable[[slice, Array], Result]) -> list[Result]:
-        """Call `function(rows, cells)` on blocks of rows whose totals take bounded memory."""
-        return table.map_blocks(function, self.n_jobs, len(self.rules) * len(self.classes))
+    def map_blocks(
+        self, table: Cells, function: Callable[[slice, Array], Result], progress: Progress | None = None
+    ) -> list[Result]:
+        """Call `function(rows, cells)` on blocks of rows whose totals take bounded memory. Progress is in rows."""
+        done = []
+
+        def run(rows: slice, cells: Array) -> Result:
+            result = function(rows, cells)
+            done.append(cells.shape[1])
+            if progress:
+                progress(sum(done), table.n_rows)
+            return result
+
+        return table.map_blocks(run, self.n_jobs, len(self.rules) * len(self.classes))
 
     def running_totals(self, cells: Array) -> Iterator[Array]:
         """Ways by rows by classes, after each tree has voted. It is the same array every time."""
@@ -58,3 +70,8 @@ class Electorate:
 
     def totals(self, cells: Array) -> Array:
         return deque(self.running_totals(cells), maxlen=1).pop()
+
+
+def count_right(totals: Array, actual: Array) -> Array:
+    """How many rows each way of counting gets right."""
+    return np.array([np.count_nonzero(winners(way_totals) == actual) for way_totals in totals])

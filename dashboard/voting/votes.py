@@ -1,0 +1,107 @@
+"""The rows on which the rules differ, the closest votes, and one row's ballots."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.forests import ForestClassifier
+from engine.forests.ballots import row_ballots
+from engine.preparation import Rows
+from engine.tables.wording import counted
+
+from .. import text
+from ..matrix.tables import ROW_HEIGHT, fitted_height, pickable_table
+from ..navigation import go_to
+from ..workspace import Choice, Workspace
+from .ballots import ballot_chart, ballot_totals, tree_picker
+from .contest import Contest
+from .weights import levers, sway_sentence
+
+
+def votes_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest) -> None:
+    rows, rule = workspace.dataset.scored, workspace.voting.value
+    numbers = range(1, len(rows.y) + 1)
+    number = workspace.choice("voted_row", int(contest.listed[0]) + 1, "forest", among=numbers, link=True)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        st.markdown(_explanation(contest, rows, rule))
+        pickable_table(
+            _listing(forest, contest, rows),
+            workspace.key("close-votes", "weights"),
+            lambda position: number.set(int(contest.listed[position]) + 1),
+            hide_index=True,
+            height=fitted_height(len(contest.listed), 7),
+            column_config={"Votes": {"help": "How many trees voted for the majority's class, and for the runner-up."}},
+            alt="The rows on which the rules differ, then the closest votes",
+        )
+        levers(workspace)
+    with right:
+        _ballots(workspace, forest, rows, number)
+
+
+def _explanation(contest: Contest, rows: Rows, rule: str) -> str:
+    weighted = rule if rule in contest.sways else "performance"
+    if contest.n_disputed:
+        opening = f"**The rules differ on {counted(contest.n_disputed, 'row')}.**"
+        if contest.n_disputed > len(contest.listed):
+            opening += f" Here are the closest {len(contest.listed)}."
+    elif rows.name == "training":
+        return (
+            "**Why no disagreement?** About two trees in three had any one of these rows in their sample, so few "
+            "votes are close enough for weights to matter. Here are the closest."
+        )
+    else:
+        opening = "**Why no disagreement?**"
+    return f"{opening} {sway_sentence(weighted, contest.sways[weighted], len(rows.y))}"
+
+
+def _listing(forest: ForestClassifier, contest: Contest, rows: Rows) -> pd.DataFrame:
+    """A rule's cell is empty where it agrees with the majority, so that the differences stand out."""
+    listed, decisions = contest.listed, contest.decisions
+    answers, actual = decisions.answers.iloc[listed], decisions.actual[listed]
+    columns: dict[str, Any] = {
+        "Row": listed + 1,
+        "Actual": rows.y.iloc[listed].astype(str).to_numpy(),
+        "Votes": [f"{a:,}–{b:,}" for a, b in zip(decisions.first[listed], decisions.second[listed], strict=True)],
+    }
+    for rule, places in answers.items():
+        cells = [f"{'✓' if p == a else '✗'} {forest.classes_[p]}" for p, a in zip(places, actual, strict=True)]
+        if (is_shown := (places != answers["majority"]) | (rule == "majority")).any():
+            columns[str(rule).capitalize()] = np.where(is_shown, cells, "")
+    return pd.DataFrame(columns)
+
+
+def _ballots(workspace: Workspace, forest: ForestClassifier, rows: Rows, number: Choice[int]) -> None:
+    row = rows.X.iloc[[number.value - 1]]
+    ballots = workspace.memo("weights", ("voted row", number.value), lambda: row_ballots(forest, row))
+    tree: Choice[int | None] = workspace.choice("voted_tree", None, "forest")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = f"{rows.name.capitalize()} row"
+        st.markdown(f"**{label}**", width="content")
+        st.number_input(label, 1, len(rows.y), label_visibility="collapsed", width=125, **number.bind())
+        actual = text.markdown(text.shortened(rows.y.iloc[number.value - 1], 18))
+        st.markdown(f"Actual: **{actual}**", width="stretch")
+        with st.popover("Its values", type="tertiary"):
+            _values(row)
+    ballot_chart(ballots, workspace.voting.value, "voted", tree)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        tree_picker(ballots, tree)
+        for label, page in (("Step through it", "grow"), ("Explore it", "explore")):
+            if st.button(label, disabled=tree.value is None):
+                workspace.shown_index.set(tree.value)
+                go_to(page)  # type: ignore[arg-type]
+    ballot_totals(ballots)
+
+
+def _values(row: pd.DataFrame) -> None:
+    values = [("(missing)" if pd.isna(value) else str(value)) for value in row.astype(object).iloc[0]]
+    st.dataframe(
+        pd.DataFrame({"Column": row.columns, "Value": values}),
+        hide_index=True,
+        width=340,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(values), 10),
+        alt="This row's value in each column",
+    )

@@ -1,0 +1,135 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn.metrics import accuracy_score, balanced_accuracy_score
+
+from engine import ForestClassifier, ID3Classifier, InputError, compare_voting, load_sample
+from engine.evaluation.comparison import compare, verdict
+from engine.evaluation.decisions import Decisions, decide
+from engine.forests import RULES
+from engine.preparation import prepare, suggest_recipe
+
+
+@pytest.fixture(scope="module")
+def digits():
+    table = load_sample("digits")
+    return prepare(table, suggest_recipe(table))
+
+
+@pytest.fixture(scope="module")
+def forest(digits):
+    forest = ForestClassifier(12, max_depth=4, shuffled_share=0.4, random_state=0)
+    return forest.fit(digits.training.X, digits.training.y, digits.validation.X, digits.validation.y)
+
+
+def scores_of(**changes):
+    """Scores in which each rule fixed and broke the given numbers of rows."""
+    pairs = [changes.get(rule, (0, 0)) for rule in RULES]
+    p_values = [stats.binomtest(a, a + b).pvalue if a + b else 1.0 for a, b in pairs]
+    scores = pd.DataFrame(pairs, RULES, ["fixed", "broken"])
+    return scores.assign(changed=scores.sum(axis=1), p_value=p_values)
+
+
+def test_every_rule_answers_as_predict_does(forest, digits):
+    X, y = digits.training.X, digits.training.y  # enough rows for more than one block
+    decisions = decide(forest, X, y)
+    scores = compare_voting(forest, X, y).scores
+    assert list(scores) == ["accuracy", "changed", "fixed", "broken", "p_value"]
+    assert list(scores.index) == ["majority", "performance", "entropy", "soft"]
+    assert scores["changed"].iloc[1:].all()
+    for rule in RULES:
+        predicted = forest.predict(X, rule)
+        assert (forest.classes_[decisions.answers[rule]] == predicted).all()
+        assert scores.loc[rule, "accuracy"] == pytest.approx(accuracy_score(y, predicted))
+        assert decisions.balanced_accuracy()[rule] == pytest.approx(balanced_accuracy_score(y, predicted))
+
+
+def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
+    X = digits.test.X
+    decisions = decide(forest, X, digits.test.y)
+    counts = np.sort([np.bincount(row, minlength=10) for row in forest.ballots(X)])
+    assert (decisions.first == counts[:, -1]).all()
+    assert (decisions.second == counts[:, -2]).all()
+    answers = np.array([forest.predict(X, rule) for rule in RULES])
+    assert set(decisions.disputed()) == set(np.flatnonzero((answers != answers[0]).any(axis=0)))
+    for order in (decisions.disputed(), decisions.closest()):
+        assert (np.diff(decisions.leads[order]) >= 0).all()
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 2)] * 5), min_size=1, max_size=80))
+def test_statistics_match_scipy(rows):
+    actual, *answers = np.array(rows).T
+    comparison = compare(Decisions(actual, pd.DataFrame(dict(zip(RULES, answers, strict=True))), actual, actual))
+    for rule, answer in zip(RULES, answers, strict=True):
+        triples = list(zip(actual, answers[0], answer, strict=True))
+        fixed = sum(before != truth == after for truth, before, after in triples)
+        broken = sum(before == truth != after for truth, before, after in triples)
+        p_value = stats.binomtest(fixed, fixed + broken).pvalue if fixed + broken else 1
+        expected = [accuracy_score(actual, answer), sum(answer != answers[0]), fixed, broken, p_value]
+        assert comparison.scores.loc[rule].tolist() == pytest.approx(expected)
+        interval = stats.binomtest(sum(answer == actual), len(rows)).proportion_ci(method="wilson")
+        assert comparison.intervals.loc[rule].tolist() == pytest.approx(list(interval))
+
+
+def test_a_small_change_is_called_chance():
+    assert verdict(scores_of(performance=(2, 1)), 268) == (
+        "Performance voting changed 3 of 268 answers: 2 fixed, 1 broken. That is within chance. "
+        "No rule is clearly better or worse than majority voting."
+    )
+    assert verdict(scores_of(), 14) == "The four rules agree on all 14 rows."
+    assert verdict(scores_of(soft=(1, 0)), 14).startswith("Performance voting changed none of 14 answers. No rule")
+
+
+def test_a_winner_must_survive_holms_correction():
+    # Six of six has p = 0.031 alone and 0.094 among three tests; seven of seven has 0.016 and 0.047.
+    assert "within chance" in verdict(scores_of(performance=(6, 0)), 100)
+    assert "beats majority voting by more than chance (p = 0.047 " in verdict(scores_of(performance=(7, 0)), 100)
+
+
+def test_the_verdict_names_clear_winners_and_losers_among_the_other_rules():
+    scores = scores_of(performance=(1, 1), entropy=(30, 2), soft=(0, 20))
+    assert verdict(scores, 500).endswith(
+        "Entropy voting is clearly better than majority voting. Soft voting is clearly worse than majority voting."
+    )
+    assert "0 fixed, 20 broken. It loses to majority voting by more than chance (p < 0.001" in verdict(
+        scores, 500, "soft"
+    )
+
+
+@pytest.mark.parametrize("source", ["validation", "out-of-bag"])
+def test_test_labels_never_change_a_weight(source):
+    table = load_sample("penguins")
+    recipe = suggest_recipe(table)
+    outcomes = []
+    for labels in (table.frame["species"], table.frame["species"][::-1].to_numpy()):
+        data = prepare(table, recipe, type(table)(table.frame.assign(species=labels)))
+        validation = (data.validation.X, data.validation.y) if source == "validation" else ()
+        forest = ForestClassifier(10, random_state=0).fit(data.training.X, data.training.y, *validation)
+        accuracy = compare_voting(forest, data.test.X, data.test.y).scores["accuracy"]["majority"]
+        outcomes.append((accuracy, [forest.tree_weights(rule).tolist() for rule in RULES]))
+    (honest, weights), (scrambled, weights_after) = outcomes
+    assert honest > 0.9 > 0.5 > scrambled
+    assert weights == weights_after
+
+
+def test_a_class_that_the_forest_never_saw_is_always_wrong(forest, digits):
+    X = digits.test.X.head(4)
+    y = [*forest.predict(X)[:3], 77]
+    assert compare_voting(forest, X, y).scores["accuracy"]["majority"] == 0.75
+
+
+def test_bad_input_is_named(forest, digits):
+    X, y = digits.test.X, digits.test.y
+    for arguments, cause in [
+        ((forest, X, y.astype(str)), "No row has one of the forest's classes"),
+        ((forest, X, y[1:]), "give one class a row"),
+        ((forest, X[:0], y[:0]), "no rows"),
+        ((ID3Classifier(), X, y), "Only a ForestClassifier"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            compare_voting(*arguments)
+    with pytest.raises(ValueError, match="not fitted"):
+        compare_voting(ForestClassifier(), X, y)

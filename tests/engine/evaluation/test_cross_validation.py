@@ -1,0 +1,49 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+
+from engine import ForestClassifier, InputError, load_sample
+from engine.evaluation.cross_validation import CrossValidation, cross_validate, deal_folds
+
+
+@given(st.lists(st.integers(1, 23), min_size=2, max_size=6), st.integers(0, 99))
+def test_folds_are_stratified_and_leave_every_class_to_learn_from(sizes, seed):
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    folds = deal_folds(labels, 5, np.random.default_rng(seed))
+    for label, size in enumerate(sizes):
+        own = folds[labels == label]
+        assert own.tolist() == [-1] if size == 1 else np.ptp(np.bincount(own, minlength=5)) <= 1
+    for fold in range(5):
+        assert len(set(labels[folds != fold])) == len(sizes)
+
+
+def test_scores_match_scikit_learns_on_the_same_folds():
+    frame = load_sample("penguins").frame
+    X, y = frame.drop(columns="species"), frame["species"]
+    forest = ForestClassifier(4, max_depth=2, class_weight={"Gentoo": 2, "Adelie": 1, "Chinstrap": 5}, random_state=0)
+    reports = []
+    result = cross_validate(forest, X, y, 2, seed=3, progress=lambda *report: reports.append(report))
+    assert reports == [(done + 1, 40) for done in range(40)]
+    assert not result.notes
+    assert not result.accuracies.loc[1].equals(result.accuracies.loc[2])
+    folds = PredefinedSplit(deal_folds(y.cat.codes.to_numpy(), 5, np.random.default_rng(3)))
+    for rule in ("majority", "entropy"):
+        expected = cross_val_score(forest.set_params(voting=rule), X, y, cv=folds)
+        assert result.accuracies.loc[1, rule].tolist() == pytest.approx(expected)
+
+
+def test_a_class_with_one_row_is_named_and_the_rest_carry_on():
+    X = pd.DataFrame({"x": [1, 2, 3, 9]})
+    result = cross_validate(ForestClassifier(3, random_state=0), X, ["a", "a", "a", "rare"], 1)
+    assert len(result.accuracies) == 3
+    assert "“rare”" in result.notes[0]
+    with pytest.raises(InputError, match="Every class has only one row"):
+        cross_validate(ForestClassifier(3), X, list("abcd"), 1)
+
+
+def test_the_summary_counts_folds_against_majority():
+    accuracies = pd.DataFrame({"majority": [0.5, 0.6, 0.7], "soft": [0.7, 0.6, 0.8]})
+    assert CrossValidation(accuracies, []).summary().loc["soft"].tolist() == pytest.approx([0.7, 0.1, 2, 1, 0])

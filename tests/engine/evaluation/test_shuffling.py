@@ -1,0 +1,30 @@
+import pytest
+
+from engine import ForestClassifier, compare_voting, load_sample
+from engine.evaluation.shuffling import Twins, accuracy_by_share, grow_twins
+from engine.forests import reweighted
+
+
+@pytest.fixture(scope="module")
+def thirds():
+    frame = load_sample("tic_tac_toe").frame
+    return [(frame.iloc[start::3, :-1], frame.iloc[start::3, -1]) for start in range(3)]
+
+
+@pytest.mark.parametrize(("on_validation", "power", "own_share"), [(False, 1, 0.0), (True, 4, 0.3)])
+def test_a_mix_scores_as_the_forest_with_that_share_does(thirds, on_validation, power, own_share):
+    training, validation, test = thirds
+    weighing = validation if on_validation else (None, None)
+
+    def grown(share):
+        forest = ForestClassifier(13, min_samples_leaf=2, weight_power=power, shuffled_share=share, random_state=5)
+        return forest.fit(*training, *weighing)
+
+    reports = []
+    twins = grow_twins(grown(own_share), *training, progress=lambda *report: reports.append(report))
+    n_grown = 26 if own_share else 13
+    assert reports == [(done + 1, n_grown) for done in range(n_grown)]
+    curve = accuracy_by_share(Twins(*(reweighted(twin, *weighing, power) for twin in twins)), *test)
+    for share in (0.0, 0.3, 0.5, 0.8, 1.0):
+        assert curve.loc[share].tolist() == compare_voting(grown(share), *test).scores["accuracy"].tolist()
+    assert curve.loc[0.8, "entropy"] > curve.loc[0.8, "majority"]
