@@ -10,6 +10,7 @@ from ..kernels.layout import Array
 from .branches import Branch, Side
 from .grower import grow
 from .impurity import entropy_of, gini_of
+from .phrases import branch_of
 from .settings import Growth, Override
 from .training import Training
 from .tree import FlatTree
@@ -30,6 +31,17 @@ class Candidate:
     @cached_property
     def branches(self) -> list[Branch]:
         return self.stump.branches(0, self.column)
+
+    @property
+    def n_branches(self) -> int:
+        return len(self.stump.nodes) - 1
+
+    def branch(self, turn: int) -> Branch:
+        return branch_of(self.stump, 0, self.column, turn, self.n_branches)
+
+    def class_weights(self, turn: int) -> Array:
+        """One row of `counts`."""
+        return self.stump.class_weights(turn + 1, self.n_classes)
 
     @property
     def threshold(self) -> float:

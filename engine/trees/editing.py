@@ -61,4 +61,4 @@ def _as_override(tree: Tree, edit: Edit) -> Override:
 def _cannot_split(edit: Edit, min_rows: int) -> InputError:
     at = "" if edit.threshold is None else f" at {number_text(edit.threshold)}"
     why = "they would all go the same way" if min_rows == 1 else f"a branch would have fewer than {min_rows} rows"
-    return InputError(f"“{edit.feature}”{at} cannot split the rows at node {edit.node}: {why}.")
+    return InputError(f"“{edit.feature}”{at} cannot split this node's rows: {why}.")

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..encoding import as_frame, label_codes
 from ..errors import InputError
-from ..kernels.layout import TIE, Array
+from ..kernels.layout import PRUNED, TIE, Array
 from .candidates import Candidate, try_column
 from .grower import grow
 from .impurity import entropy_of, gini_of
@@ -115,7 +115,7 @@ class Explainer:
         return self.repeats[rows] * (training.weights[rows] * training.unit if len(training.weights) else 1.0)
 
     def rows_at(self, node: int, most: int | None = None) -> Array:
-        """The positions of the rows of the tree's sample that reach a node, each once; at most so many, evenly spread."""
+        """The positions of the rows of the tree's sample that reach a node, each once; or a spread of them."""
         return np.sort(self._sampled[spread(self._index.rows_at(self.tree.check(node)), most)])
 
     def n_distinct(self, node: int) -> int:
@@ -145,7 +145,7 @@ class Explainer:
     def unpruned(self) -> Tree:
         """The tree as it was before pruning."""
         tree = self.tree
-        if not (tree.flat.nodes["stop"] == layout.PRUNED).any():
+        if not (tree.flat.nodes["stop"] == PRUNED).any():
             return tree
         return replace(tree, flat=grow(self.training, tree.growth, self._entries(0)).flat)
 
@@ -163,7 +163,7 @@ class Explainer:
         return self._try(self._entries(node), self.tree.schema.names.index(feature), threshold)
 
     def _entries(self, node: int) -> Array:
-        return list_entries(np.sort(self.rows_at(node)), self.repeats, self.labels)
+        return list_entries(self.rows_at(node), self.repeats, self.labels)
 
     def _try(self, entries: Array, place: int, threshold: float | None = None) -> Candidate | None:
         return try_column(self.training, self.tree.growth, entries, place, self.tree.schema.columns[place], threshold)

@@ -7,15 +7,26 @@ from ..kernels import layout
 from ..kernels.layout import Array
 from ..tables.wording import counted
 from .branches import Branch, Categories, category_text
+from .rules import merged
 from .tree import FlatTree, Tree
 
 MOST_CATEGORIES = 8
 MOST_CONDITIONS = 6
+LONGEST_CONDITION = 100
 
 
 def figure(number: float) -> str:
     """An entropy or a gain, to the four places that textbooks print."""
     return f"{number + 0.0:.4f}"
+
+
+def figure_headings(criterion: str) -> dict[str, str]:
+    """The figures of a candidate that a gain table shows, with their headings. The last decides the winner."""
+    if criterion == "gini":
+        return {"conditional_gini": "Weighted Gini", "gini_gain": "Gain"}
+    if criterion == "gain_ratio":
+        return {"gain": "Gain", "split_info": "Split information", "gain_ratio": "Gain ratio"}
+    return {"conditional_entropy": "Conditional entropy", "gain": "Gain"}
 
 
 def amount(weight: float) -> str:
@@ -59,17 +70,8 @@ def short_label(branch: Branch) -> str:
     return f"{Categories(branch.feature, first).label} and {len(branch.values) - len(first):,} more"
 
 
-def condition(branch: Branch) -> str:
-    """`Outlook = Sunny`, `Age ≤ 30` or `Colour is one of red, green`."""
-    label = short_label(branch)
-    if isinstance(branch, Categories):
-        return f"{branch.feature} {'=' if len(branch.values) == 1 else 'is one of'} {label}"
-    return f"{branch.feature} {'is ' * label.startswith('(')}{label}"
-
-
-def way_to(tree: Tree, node: int, most: int | None = MOST_CONDITIONS) -> str:
-    """The conditions that lead to a node; only the last few if they are many."""
-    path = tree.path(node)[1:]
-    shown = path[-most:] if most else path
-    conditions = " and ".join(condition(branch_into(tree, each)) for each in shown)
-    return "… " * (len(shown) < len(path)) + conditions or "All rows"
+def way_to(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:
+    """The rule that leads to a node, kept short: only its last few conditions if they are many."""
+    conditions = merged(branch_into(tree, each) for each in tree.path(node)[1:])
+    shown = [each if len(each) <= LONGEST_CONDITION else each[:LONGEST_CONDITION] + "…" for each in conditions[-most:]]
+    return "… " * (len(shown) < len(conditions)) + " and ".join(shown) or "All rows"

@@ -1,0 +1,32 @@
+"""Accuracy against depth."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import plotly.graph_objects as go
+
+from .style import ACCENT, MUTED, styled
+
+
+def depth_figure(accuracies: Mapping[str, np.ndarray]) -> go.Figure:
+    """A line for each named set of rows, from depth 0."""
+    figure = go.Figure(
+        [
+            go.Scatter(
+                y=accuracy,
+                name=f"{rows.capitalize()} rows",
+                mode="lines+markers",
+                line={"color": MUTED, "dash": "dot"} if rows == "training" else {"color": ACCENT},
+                hovertemplate="%{y:.1%}",
+            )
+            for rows, accuracy in accuracies.items()
+        ]
+    )
+    n_depths = max(map(len, accuracies.values()))
+    return styled(
+        figure,
+        showlegend=True,
+        hovermode="x unified",
+        xaxis={"title": "Depth at which the tree is cut off", "dtick": 1 if n_depths < 12 else None},
+        yaxis={"title": "Accuracy", "tickformat": ".1~%"},
+    )

@@ -1,0 +1,1 @@
+"""The parts of the pages that grow and explore a tree."""

@@ -1,0 +1,106 @@
+"""Which tree is shown, and how the single tree grows."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from engine.tables import SAMPLES
+from engine.trees.tree import Tree
+
+from .. import text
+from ..workspace import Choice, TreeSettings, Workspace
+from ..workspace.settings import ALLOWED, Between
+from .evidence import explainer_of
+
+CRITERIA = {"information_gain": "Information gain", "gain_ratio": "Gain ratio", "gini": "Gini"}
+SPLITS = {"multiway": "A branch each", "binary": "Two groups"}
+USUAL_CONFIDENCE = 0.25
+
+
+def tree_settings(ws: Workspace) -> None:
+    with st.popover("Settings", icon=":material/tune:"):
+        if ws.forest is not None:
+            options = [None, *range(ws.forest_settings.n_estimators)]
+            shown = ws.shown_index
+            names = {_tree_name(index): index for index in options}
+            named = Choice(shown.name, lambda: _tree_name(shown.value), lambda name: shown.set(names[name]))
+            st.selectbox("Tree shown", list(names), **named.bind())
+        if ws.shown_index.value is None:
+            _growth(ws)
+        else:
+            st.caption("A forest's trees take their settings from the Forest and voting page.")
+
+
+def _tree_name(index: int | None) -> str:
+    return "The single tree" if index is None else f"Tree {index + 1} of the forest"
+
+
+def _growth(ws: Workspace) -> None:
+    for label, field, names in (
+        ("Choose splits by", "criterion", CRITERIA),
+        ("Categories", "categorical_split", SPLITS),
+    ):
+        st.segmented_control(
+            label, list(names), format_func=names.__getitem__, required=True, **_field(ws, field).bind()
+        )
+    with st.container(horizontal=True):
+        _number(ws, "Greatest depth", "max_depth", value=None, placeholder="No limit")
+        _number(ws, "Fewest rows a leaf", "min_samples_leaf", required=True)
+        _number(ws, "Least gain", "min_gain", step=0.01, format="%g", required=True)
+    pruning_controls(ws, "settings")
+    weight = _field(ws, "class_weight")
+    balanced = Choice(weight.name, lambda: weight.value is not None, lambda on: weight.set("balanced" if on else None))
+    st.toggle("Balance the classes", help="Weigh the rows so that every class counts the same.", **balanced.bind())
+    if ws.edits.value:
+        st.caption("Your edits belong to these settings: another setting starts again from ID3's own tree.")
+    usual = TreeSettings()
+    st.button("Reset", on_click=setattr, args=(ws, "tree_settings", usual), disabled=ws.tree_settings == usual)
+
+
+def _field(ws: Workspace, field: str) -> Choice:
+    return ws.setting("tree_settings", field)
+
+
+def _number(ws: Workspace, label: str, field: str, place: str = "settings", **looks: Any) -> None:
+    allowed, choice = ALLOWED[field], _field(ws, field)
+    assert isinstance(allowed, Between)
+    bound = replace(choice, name=f"{place}.{field}").bind()
+    st.number_input(label, allowed.kind(allowed.low), allowed.kind(allowed.high), width=130, **looks, **bound)
+
+
+def pruning_controls(ws: Workspace, place: str) -> None:
+    """`place` tells apart the copies of these controls on one page."""
+    confidence = _field(ws, "prune_confidence")
+    is_on = Choice(
+        f"{place}.prune",
+        lambda: confidence.value is not None,
+        lambda on: confidence.set(USUAL_CONFIDENCE if on else None),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle("Prune", help="Replace a subtree with a leaf wherever C4.5 expects no more mistakes.", **is_on.bind())
+        if is_on.value:
+            tip = "0.25 is usual. A lower confidence prunes more."
+            _number(ws, "Confidence", "prune_confidence", place, step=0.05, format="%g", required=True, help=tip)
+
+
+def forest_tree_notice(ws: Workspace, tree: Tree) -> None:
+    index = ws.shown_index.value
+    if index is None:
+        return
+    n_draws, n_distinct = int(tree.flat.n_rows[0]), explainer_of(ws, tree).n_distinct(0)
+    n_left_out = len(ws.dataset.training.y) - n_distinct
+    shuffled = " It learned from **shuffled labels**." * tree.growth.shuffled
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.caption(
+            f"**{_tree_name(index)}.** Its {n_draws:,} rows are {n_distinct:,} different ones and "
+            f"{n_draws - n_distinct:,} repeats; {n_left_out:,} are out of its bag.{shuffled}"
+        )
+        st.button("Single tree", icon=":material/undo:", on_click=ws.shown_index.set, args=(None,), wrap=False)
+
+
+def lesson(ws: Workspace) -> None:
+    """What to notice in a sample, so long as its target is the one that the lesson is about."""
+    sample = SAMPLES.get(ws.data.source) if isinstance(ws.data.source, str) else None
+    if sample and sample.target == ws.dataset.target:
+        st.caption(f":material/lightbulb: {text.markdown(sample.lesson)}")

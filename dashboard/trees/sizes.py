@@ -1,0 +1,24 @@
+"""Trees side by side, by size and accuracy."""
+
+from collections.abc import Mapping
+
+import streamlit as st
+
+from engine.evaluation.tree_trial import compare_trees
+from engine.trees.tree import Tree
+
+from ..workspace import Workspace
+from .evidence import held_out, trials_of
+
+
+def size_table(ws: Workspace, trees: Mapping[str, Tree]) -> None:
+    table = compare_trees({name: trials_of(ws, tree) for name, tree in trees.items()})
+    columns = {
+        name: st.column_config.NumberColumn(name.capitalize(), format="%,d")
+        if table[name].dtype.kind == "i"
+        else st.column_config.NumberColumn(f"{name.capitalize()} accuracy", format="percent", step=0.001)
+        for name in table
+    }
+    st.dataframe(table, column_config=columns, alt="Each tree's size and accuracy")
+    if held_out(ws) is None:
+        st.caption("No rows were held out, so this cannot show how the trees would do on new ones.")

@@ -1,0 +1,55 @@
+"""A single tree tried on labelled rows: node by node, and cut off at each depth."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..encoding import label_codes
+from ..kernels.layout import Array
+from ..trees.routing import RowIndex
+from ..trees.rules import rules
+from ..trees.tree import Tree
+
+
+class Trial:
+    """`reached` counts the rows that pass through each node, and `right` those that have its commonest class."""
+
+    def __init__(self, tree: Tree, X: Any, y: Any) -> None:
+        self.tree, self.index = tree, RowIndex(tree, X)
+        stops = self.index.stops
+        labels = label_codes(y, tree.classes, len(stops)).astype(np.int64)
+        predictions = tree.flat.predictions.astype(np.int64)
+        self.reached = tree.sum_below(np.bincount(stops, minlength=len(tree)))
+        self._right_at_stop = np.bincount(stops[labels == predictions[stops]], minlength=len(tree))
+        # Sorted by class and then depth first, one class's rows below a node are a single run.
+        keys = np.sort(labels * len(tree) + tree.preorder[stops])
+        starts = predictions * len(tree) + tree.preorder
+        self.right = np.searchsorted(keys, starts + tree.sizes) - np.searchsorted(keys, starts)
+        self.accuracy = float(self._right_at_stop.sum() / len(stops))
+
+    def accuracy_by_depth(self) -> Array:
+        """From depth 0 on: the accuracy of the tree with every node at that depth made a leaf."""
+        depths = self.tree.depths
+        stopped = np.bincount(depths, self._right_at_stop)
+        return np.asarray((np.bincount(depths, self.right) + np.cumsum(stopped) - stopped) / self.reached[0])
+
+
+def tried_rules(trial: Trial) -> pd.DataFrame:
+    """The tree's rules, with the number of these rows that each covers and its accuracy on them (NaN if none)."""
+    table = rules(trial.tree)
+    nodes = table["node"].to_numpy()
+    covered = pd.Series(trial.reached[nodes])
+    return table.assign(covered=covered, accuracy=trial.right[nodes] / covered.where(covered > 0))
+
+
+def compare_trees(trials: Mapping[str, Mapping[str, Trial]]) -> pd.DataFrame:
+    """A row a named tree: nodes, leaves, depth, and its accuracy on each named set of rows."""
+
+    def summary(on_rows: Mapping[str, Trial]) -> dict[str, float]:
+        tree = next(iter(on_rows.values())).tree
+        size = {"nodes": len(tree), "leaves": int(tree.leaves.sum()), "depth": int(tree.depths[-1])}
+        return size | {rows: trial.accuracy for rows, trial in on_rows.items()}
+
+    return pd.DataFrame([summary(on_rows) for on_rows in trials.values()], index=list(trials))

@@ -1,0 +1,6 @@
+"""A small table's tree as an exercise: the data, blank gain tables, and the worked answers."""
+
+from .content import Worksheet, check_size, make_worksheet
+from .writing import to_html, to_latex
+
+__all__ = ["Worksheet", "check_size", "make_worksheet", "to_html", "to_latex"]
