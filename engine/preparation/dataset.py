@@ -96,7 +96,9 @@ def _checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
             require_name(name, list(table.frame))
     features = tuple(name for name in dict.fromkeys(recipe.features) if name != recipe.target)
     if not features:
-        advice = "at least one is needed" if table.frame.shape[1] > 1 else "the table has one column, so check its separator"
+        advice = (
+            "at least one is needed" if table.frame.shape[1] > 1 else "the table has one column, so check its separator"
+        )
         if unsuited := [f"{quoted(name)} ({why})" for name, why in table.left_out.items() if name != recipe.target]:
             advice += f" besides {listed(unsuited)}"
         raise InputError(f"There is no column to predict {quoted(recipe.target)} from: {advice}.")

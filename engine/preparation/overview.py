@@ -43,7 +43,10 @@ def class_balance(dataset: Dataset) -> pd.DataFrame:
     """How many rows each class has (down) among the training, validation and test rows (across)."""
     parts = filter(None, (dataset.training, dataset.validation, dataset.test))
     counts = {rows.name: rows.y.value_counts().to_dict() for rows in parts}
-    return pd.DataFrame({name: [sizes.get(label, 0) for label in dataset.classes] for name, sizes in counts.items()}, list(dataset.classes))
+    return pd.DataFrame(
+        {name: [sizes.get(label, 0) for label in dataset.classes] for name, sizes in counts.items()},
+        list(dataset.classes),
+    )
 
 
 def _gives_away(column: pd.Series, y: pd.Series, enough_gain: float) -> bool:

@@ -11,8 +11,9 @@ from ..errors import MAX_COLUMNS, MAX_UNPACKED_BYTES, InputError
 
 BYTES_A_CELL = 8
 RUNS = 10
+ASCII_PADDING = " \t\r\n\0"
 # Spaces of every width, and the invisible characters that web pages and fixed-width exports leave behind.
-PADDING = " \t\r\n\0\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
+PADDING = ASCII_PADDING + "\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,8 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 
 def trimmed(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+    if pc.all(pc.string_is_ascii(texts)).as_py():
+        return pc.ascii_trim(texts, ASCII_PADDING)
     return pc.utf8_trim(texts, PADDING)
 
 

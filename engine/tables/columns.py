@@ -1,5 +1,6 @@
 """Deciding whether a column holds numbers or categories, and reading it as that."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 
@@ -16,7 +17,9 @@ from .wording import MOST_LISTED, listed, named, quoted
 
 LARGEST_EXACT = 2**53
 MANY_NUMBERS = 10
-NULL_WORDS = pa.array(["na", "n/a", "#n/a", "nan", "null", "none"])
+# Only identifiers have more values than this, and sorting them would take longer than reading the file.
+MOST_SORTED = 100_000
+NULL_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none")
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,11 @@ class Distinct:
 
     @classmethod
     def of(cls, cells: pa.ChunkedArray) -> "Distinct":
-        encoded = as_text(cells).dictionary_encode().combine_chunks()
+        cells = as_text(cells)
+        if len(cells) > MOST_SORTED and len((sample := spread(cells)).unique()) == len(sample):
+            # Hardly any text comes twice, so looking for repeats would save nothing.
+            return cls(tidied(trimmed(cells).combine_chunks()), np.arange(len(cells)), np.ones(len(cells), int))
+        encoded = cells.dictionary_encode().combine_chunks()
         codes = encoded.indices.to_numpy()
         return cls(tidied(trimmed(encoded.dictionary)), codes, np.bincount(codes))
 
@@ -80,7 +87,7 @@ def _plain_numbers(column: pa.ChunkedArray, kind: Kind | None, conventions: Conv
         return None
     texts = column if sample.equals(spread(column)) else trimmed(column)
     words = {*sample.filter(pa.array(gaps)).to_pylist()}
-    absent = reduce(pc.or_, (pc.equal(texts, word) for word in words.union(["", *conventions.missing])))
+    absent = _among(texts, words.union(["", *conventions.missing]))
     if pc.any(absent).as_py():
         words = {*texts.filter(absent).unique().to_pylist()}
         texts = pc.if_else(absent, None, texts)
@@ -103,13 +110,18 @@ def _stored_numbers(column: pa.ChunkedArray, conventions: Conventions) -> Column
     return Column(_narrowed(np.where(absent, np.nan, values)), _missing_remarks(words))
 
 
+def _among(texts: Texts, words: Iterable[str]) -> Texts:
+    """For a few words this is quicker than `is_in`, which hashes every text."""
+    return reduce(pc.or_, (pc.equal(texts, word) for word in words))
+
+
 def _has_digits(texts: pa.Array) -> bool:
     return bool(matching(spread(texts), r"[^\pL]*\pN.*").any())
 
 
 def _are_codes(texts: Texts, values: np.ndarray) -> bool:
     """Whether whole numbers have leading zeros, as 007 has, or more digits than a number can keep."""
-    if np.any(np.floor(values) < values) or not len(coded := _coded(texts, values)):
+    if values[0] % 1 > 0 or not len(coded := _coded(texts, values)) or np.any(np.floor(values) < values):
         return False
     # One 07 among hundreds of ordinary numbers is a slip, unless all are as long, as postcodes are.
     lengths = pc.binary_length(texts.filter(pa.array(np.isfinite(values))))
@@ -117,7 +129,9 @@ def _are_codes(texts: Texts, values: np.ndarray) -> bool:
 
 
 def _coded(texts: Texts, values: np.ndarray) -> Texts:
-    suspect = (flags(pc.starts_with(texts, "0")) & (values >= 1)) | (values > LARGEST_EXACT)
+    suspect = (flags(pc.starts_with(texts, "0")) & (values >= 1)) | (values >= LARGEST_EXACT)
+    if not suspect.any():
+        return texts[:0]
     suspects = texts.filter(pa.array(suspect))
     return suspects.filter(pa.array(matching(suspects, r"\d+")))
 
@@ -145,39 +159,32 @@ def _narrowed(values: np.ndarray) -> np.ndarray:
 
 
 def _categories(distinct: Distinct, declared: list[str], conventions: Conventions, remarks: list[str]) -> Column:
-    missing = flags(pc.is_in(distinct.texts, pa.array(["", *conventions.missing])))
+    missing = flags(_among(distinct.texts, ["", *conventions.missing]))
     remarks = remarks + _missing_remarks(distinct.where(missing))
-    texts = pc.if_else(pa.array(missing), None, distinct.texts)
-    if not declared and (kept := distinct.where(flags(pc.is_in(pc.ascii_lower(texts), NULL_WORDS)))):
+    texts = pc.if_else(pa.array(missing), None, distinct.texts) if missing.any() else distinct.texts
+    if not declared and (kept := distinct.where(flags(_among(pc.ascii_lower(texts), NULL_WORDS)))):
         remarks.append(f"{named(kept)} {'stays a category' if len(kept) == 1 else 'stay categories'}, not missing")
     if conventions.merge_spellings and not declared:
         texts, merges = merge_cases(without_point_zero(texts), distinct.counts)
         remarks += merges + lookalike_remarks(texts, distinct.counts)
-    categories, codes = _sorted_categories(texts)
+    if len(texts) > MOST_SORTED and not declared:
+        encoded = texts.dictionary_encode()
+        categories, places = encoded.dictionary, encoded.indices
+    else:
+        categories = _in_order(texts.drop_null().unique(), declared)
+        places = pc.index_in(texts, categories)
+    codes = places.fill_null(-1).to_numpy().astype(np.min_scalar_type(-1 - len(categories)))
     dtype = pd.CategoricalDtype(pd.Index(categories.to_pandas(), dtype="str"))
-    narrow_codes = codes.astype(np.min_scalar_type(-1 - len(categories)))
-    values = pd.Categorical.from_codes(narrow_codes[distinct.codes], dtype=dtype, validate=False)
-    order = _natural_order(categories, declared)
-    return Column(values if order is None else values.reorder_categories(dtype.categories[order]), remarks)
+    return Column(pd.Categorical.from_codes(codes.take(distinct.codes), dtype=dtype, validate=False), remarks)
 
 
-def _sorted_categories(texts: pa.Array) -> tuple[pa.Array, np.ndarray]:
-    """The different texts in order, and each text's place among them: -1 for a null."""
-    order = pc.array_sort_indices(texts).to_numpy()[: len(texts) - texts.null_count]
-    ranked = texts.take(order)
-    is_new = np.ones(len(ranked), bool)
-    is_new[1:] = flags(pc.not_equal(ranked[1:], ranked[:-1]))
-    codes = np.full(len(texts), -1)
-    codes[order] = np.cumsum(is_new) - 1
-    return ranked.filter(pa.array(is_new)), codes
-
-
-def _natural_order(categories: pa.Array, declared: list[str]) -> np.ndarray | None:
-    """The declared order if there is one, or else by value if all are numbers, so that 2 comes before 10."""
+def _in_order(categories: pa.Array, declared: list[str]) -> pa.Array:
+    """The declared order if there is one; else by value if all are numbers, so that 2 comes before 10; else sorted."""
+    categories = categories.sort()
     if declared:
-        return pc.array_sort_indices(pc.index_in(categories, tidied(trimmed(pa.array(declared))))).to_numpy()
-    values = parse_plain(categories, ".") if parse_plain(spread(categories), ".") is not None else None
-    return None if values is None else np.argsort(values, kind="stable")
+        return categories.take(pc.sort_indices(pc.index_in(categories, tidied(trimmed(pa.array(declared))))))
+    values = parse_plain(categories, ".")
+    return categories if values is None else categories.take(np.argsort(values, kind="stable"))
 
 
 def _missing_remarks(words: list[str]) -> list[str]:

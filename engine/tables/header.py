@@ -68,7 +68,7 @@ class Evidence:
             values = [value for value in column if not looks_missing(value)]
             if looks_missing(cell) or not values:
                 continue
-            if sum(map(looks_numeric, values)) <= 0.7 * len(values):
+            if sum(n for value, n in Counter(values).items() if looks_numeric(value)) <= 0.7 * len(values):
                 repeats += cell in column
                 strangers += cell not in column and len(set(column)) <= 0.6 * len(column)
             elif looks_numeric(cell):

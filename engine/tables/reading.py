@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, get_args
@@ -11,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
+from ..threads import in_threads
 from .cells import Cells, matching, spread, trimmed
 from .columns import read_column
 from .formats.delimited import read_delimited
@@ -96,13 +96,12 @@ def with_kinds(table: Table, kinds: Mapping[str, Kind]) -> Table:
 
 
 def _typed(cells: Cells, conventions: Conventions, name: str) -> Table:
-    with ThreadPoolExecutor(pa.cpu_count()) as threads:
-        read = threads.map(
-            lambda each: read_column(cells, each, conventions.kinds.get(each), conventions), cells.columns
-        )
-        columns = dict(zip(cells.columns, read, strict=True))
+    names = list(cells.columns)
+    read = in_threads(lambda each: read_column(cells, each, conventions.kinds.get(each), conventions), names, n_jobs=-1)
+    columns = dict(zip(names, read, strict=True))
     frame = pd.DataFrame({each: column.values for each, column in columns.items()}, copy=False)
-    left_out = {each: reason for each in frame if (reason := reason_to_leave_out(frame[each]))}
+    reasons = in_threads(reason_to_leave_out, [column for _, column in frame.items()], n_jobs=-1)
+    left_out = {each: reason for each, reason in zip(names, reasons, strict=True) if reason}
     notes = [*cells.notes, *by_column({each: column.remarks for each, column in columns.items()})]
     notes += by_column({each: [f"left out of the model to begin with ({reason})"] for each, reason in left_out.items()})
     return Table(frame, notes, name, cells.layout, left_out, conventions=conventions, _cells=cells)

@@ -35,7 +35,7 @@ MANY_VALUES = 20
 
 
 def reason_to_leave_out(column: pd.Series) -> str | None:
-    if not column.count():
+    if column.isna().all():
         return EMPTY
     return _numeric_reason(column) if kind_of(column) == "numeric" else _text_reason(column)
 
@@ -44,13 +44,15 @@ def _text_reason(column: pd.Series) -> str | None:
     sample = spread(pa.array(column.cat.categories))
     if matching(sample, DATE).mean() > 0.8:
         return DATES
+    if len(sample) < FEWEST_ROWS:
+        return None
     codes = column.cat.codes.to_numpy()
     counts = np.bincount(codes[codes >= 0])
     n_rows, n_values = counts.sum(), len(counts)
     is_wordy = np.median(pc.count_substring(sample, " ")) >= 3
-    if is_wordy and n_values >= FEWEST_ROWS and np.mean(counts == 1) >= 1 / 3:
+    if is_wordy and np.mean(counts == 1) >= 1 / 3:
         return FREE_TEXT
-    if n_values == n_rows >= FEWEST_ROWS or (n_values > MANY_VALUES and 2 * n_values > n_rows):
+    if n_values == n_rows or (n_values > MANY_VALUES and 2 * n_values > n_rows):
         return IDENTIFIER
     return None
 

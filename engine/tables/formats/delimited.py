@@ -3,7 +3,6 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -19,7 +18,7 @@ from .separators import DECLARATION, check_separator, close_up, sniff_separator
 from .text import excerpt
 
 HEAD_BYTES = 2_000_000
-BLOCK_BYTES = 4 * 1024**2
+LONGEST_ROW = 16 * 1024**2
 MOST_RAGGED_ROWS = 200_000
 
 
@@ -39,11 +38,11 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     check_width(width)
 
     start = _start_of_line(text, header.first_data_line)
-    n_lines = text.count(b"\n", start)
+    n_lines = _count_lines(text, start)
     # Short and empty lines are filled out, so a small file can stand for a great many cells.
     if n_lines * width > len(text):
         check_unpacked(n_lines * width * BYTES_A_CELL)
-    columns, ragged = _parse(pa.py_buffer(text)[start:], separator, width, b'"' in text)
+    columns, ragged = _parse(pa.py_buffer(text)[start:], separator, width, n_lines)
     lines, spanning = _line_numbers(columns, header.first_data_line, n_lines)
     if len(spanning) and spanning[-1] == lines[-1] and text.count(b'"', _start_of_line(text, lines[-1])) % 2:
         raise InputError(f"A quotation mark on line {lines[-1]:,} is never closed: remove it or close it.")
@@ -96,8 +95,14 @@ def _start_of_line(text: bytes, line: int) -> int:
     return start
 
 
+def _count_lines(text: bytes, start: int) -> int:
+    """Four times as quick as `bytes.count`."""
+    octets = np.frombuffer(text, np.uint8)[start:]
+    return sum(int(np.count_nonzero(part == ord("\n"))) for part in np.array_split(octets, len(octets) // 2**18 + 1))
+
+
 def _parse(
-    body: pa.Buffer, separator: str, width: int, has_quotes: bool
+    body: pa.Buffer, separator: str, width: int, n_lines: int
 ) -> tuple[list[pa.ChunkedArray], dict[int, list[str]]]:
     """Every row, cut or filled to `width` cells, and by position the cells of the rows that needed it."""
     names = [str(position) for position in range(width)]
@@ -107,24 +112,29 @@ def _parse(
         set_aside[row.number - 1] = row.text
         return "skip" if len(set_aside) <= MOST_RAGGED_ROWS else "error"
 
-    def parse(on_ragged_row: Callable | None) -> list[pa.ChunkedArray]:
+    def parse(careful: bool) -> list[pa.ChunkedArray]:
         return arrow_csv.read_csv(
             pa.BufferReader(body if body.size else b"\n"),
             # Ragged rows are numbered only when one thread reads them.
-            arrow_csv.ReadOptions(column_names=names, use_threads=on_ragged_row is None, block_size=BLOCK_BYTES),
+            arrow_csv.ReadOptions(
+                column_names=names, use_threads=not careful, block_size=LONGEST_ROW if careful else None
+            ),
             arrow_csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=has_quotes,
+                newlines_in_values=careful,
                 ignore_empty_lines=False,
-                invalid_row_handler=on_ragged_row,
+                invalid_row_handler=set_row_aside if careful else None,
             ),
             arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
         ).columns
 
+    # Most files have one full row a line, and can be cut at any line end and read in parallel.
     with suppress(pa.ArrowInvalid):
-        return parse(None), {}
+        columns = parse(careful=False)
+        if len(columns[0]) == n_lines:
+            return columns, {}
     try:
-        columns = parse(set_row_aside)
+        columns = parse(careful=True)
         ragged = {row: next(csv.reader([text], delimiter=separator)) for row, text in set_aside.items()}
     except (pa.ArrowInvalid, csv.Error):
         if len(set_aside) > MOST_RAGGED_ROWS:
@@ -137,6 +147,8 @@ def _parse(
 
 
 def _with_ragged_rows(columns: list[pa.ChunkedArray], ragged: dict[int, list[str]]) -> list[pa.ChunkedArray]:
+    if not ragged:
+        return columns
     is_ragged = np.zeros(len(columns[0]) + len(ragged), bool)
     is_ragged[list(ragged)] = True
     file_order = np.argsort(np.argsort(is_ragged, kind="stable"))

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import defaultdict
+from itertools import islice
 
 from ...errors import InputError
 from ..wording import quoted
@@ -23,8 +24,9 @@ def check_separator(separator: str) -> None:
 
 def sniff_separator(text: bytes) -> str:
     """A comma where there seems to be only one column."""
-    unquoted = re.sub(rf"(?<![^\n{SEPARATORS}]){QUOTED}", "x", excerpt(text, SAMPLE_BYTES))
-    lines = [re.sub(" +", " ", line.strip(" ")) for line in unquoted.split("\n") if line.strip()][:SAMPLE_LINES]
+    unquoted = re.sub(rf'"(?<![^\n{SEPARATORS}]"){QUOTED[1:]}', "x", excerpt(text, SAMPLE_BYTES))
+    filled = islice(filter(str.strip, unquoted.split("\n")), SAMPLE_LINES)
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in filled]
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
     try:
@@ -58,6 +60,6 @@ def close_up(text: bytes, separator: str) -> bytes:
     if separator == " ":
         text = re.sub(rf"((?<!\S){QUOTED})|[ \t]{{2,}}|\t".encode(), lambda found: found[1] or b" ", text)
         return text.replace(b" \n", b"\n").replace(b"\n ", b"\n").removeprefix(b" ")
-    if b'"' not in text or b' "' not in text:
+    if text.find(b' "', 0, text.rfind(b'"') + 1) < 0:
         return text
     return re.sub(rf"(?<![^\n{re.escape(separator)}]) *+({QUOTED})".encode(), rb"\1", text)
