@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.trees import ID3Classifier
 from engine.trees.folding import View
-from engine.trees.phrases import condition
+from engine.trees.phrases import branch_into, short_label
 from engine.trees.tree import Tree
 
 from .. import text
@@ -57,12 +57,14 @@ def _steps(tree: Tree, path: list[int], row: pd.DataFrame, node: Choice[int | No
         st.markdown(f"The row stops at node {end}, which has no branch for its {column}, and says {answer}.")
     if len(path) == 1:
         return
-    values = [row[tree.column(each).name].iloc[0] for each in path[:-1]]
+    columns = [tree.column(each).name for each in path[:-1]]
+    values = [row[name].iloc[0] for name in columns]
     steps = pd.DataFrame(
         {
             "Node": path[:-1],
+            "Column": columns,
             "The row has": ["(missing)" if pd.isna(value) else str(value) for value in values],
-            "So it follows": [condition(branch) for branch in tree.conditions(end)],
+            "So it follows": [short_label(branch_into(tree, each)) for each in path[1:]],
         }
     )
     options = {"hide_index": True, "height": fitted_height(len(steps), 13), "alt": "The tests on this row's path"}
