@@ -1,1 +1,38 @@
-"""Predict and export."""
+"""Predict and export: try one row, score a file, or take the model away."""
+
+import streamlit as st
+
+from dashboard.predicting.answer import row_answer
+from dashboard.predicting.chosen import chosen_model, model_opener, model_switch
+from dashboard.predicting.downloads import download_buttons, python_snippet
+from dashboard.predicting.form import row_form
+from dashboard.predicting.scoring import file_scoring
+from dashboard.workspace import current
+
+TASKS = {"row": "One row", "file": "A file", "export": "Export"}
+
+workspace = current()
+task = workspace.choice("task", "row", "visit", among=list(TASKS), link=True)
+with st.container(horizontal=True, gap="medium"):
+    st.segmented_control(
+        "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()
+    )
+    kind = model_switch(workspace)
+    st.space("stretch")
+    model_opener(workspace)
+chosen = chosen_model(workspace, kind)
+
+if task.value == "file":
+    file_scoring(chosen)
+else:
+    left, right = st.columns([2, 3], gap="medium")
+    if task.value == "row":
+        with left:
+            row = row_form(chosen)
+        with right:
+            row_answer(chosen, row)
+    else:
+        with left:
+            download_buttons(chosen)
+        with right:
+            python_snippet(chosen)

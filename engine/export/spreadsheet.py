@@ -12,8 +12,11 @@ _HARMLESS = r"\s*(?:-+|[-+]|[-+] ?[$£€¥]?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)?[%
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """A file to download. The index is written only if it has a name."""
-    content = csv_block(frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame, header=True)
-    # Excel takes a file for UTF-8 only if it starts with this mark.
+    return for_excel(csv_block(frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame, True))
+
+
+def for_excel(content: bytes) -> bytes:
+    """Excel takes a file for UTF-8 only if it starts with a byte order mark."""
     return content if content.isascii() else codecs.BOM_UTF8 + content
 
 

@@ -9,6 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..encoding import Schema, as_frame, encode_labels
 from ..errors import InputError
 from ..kernels.layout import STOP_REASONS, Array
+from .dot import to_dot
 from .estimator import Classifier
 from .explanation import Explainer
 from .grower import grow
@@ -120,6 +121,10 @@ class ID3Classifier(Classifier):
         """A row for each column that could split a node. X, y and the weights are those that were passed to `fit`."""
         node = self._tree.check(node)
         return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
+
+    def to_dot(self) -> str:
+        """The whole tree in Graphviz's DOT language."""
+        return to_dot(self._tree)
 
     def rules(self) -> pd.DataFrame:
         """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
