@@ -6,10 +6,10 @@ import streamlit as st
 from engine.errors import MAX_TREES
 from engine.forests.ballots import Ballots, typed_ballots
 
+from ..components.tables import ROW_HEIGHT, fitted_height
 from ..failures import failures_shown
 from ..figures.ballots import ballot_bars
 from ..figures.style import CONFIG
-from ..matrix.tables import ROW_HEIGHT, fitted_height
 from ..workspace import Workspace, widget_state
 
 CLASSES = ("A", "B", "C", "D")

@@ -15,9 +15,9 @@ from engine.tables.wording import counted
 
 from .. import text
 from ..background import in_background
+from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.style import CONFIG
 from ..figures.voting import fold_strips, importance_bars, share_curves, size_curves
-from ..matrix.tables import ROW_HEIGHT, fitted_height
 from ..workspace import Workspace
 from ..workspace.job import Progress
 

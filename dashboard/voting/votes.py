@@ -12,7 +12,7 @@ from engine.preparation import Rows
 from engine.tables.wording import counted
 
 from .. import text
-from ..matrix.tables import ROW_HEIGHT, fitted_height, pickable_table
+from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
 from ..navigation import go_to
 from ..workspace import Choice, Workspace
 from .ballots import ballot_chart, ballot_totals, tree_picker
@@ -22,15 +22,14 @@ from .weights import levers, sway_sentence
 
 def votes_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest) -> None:
     rows, rule = workspace.dataset.scored, workspace.voting.value
-    numbers = range(1, len(rows.y) + 1)
-    number = workspace.choice("voted_row", int(contest.listed[0]) + 1, "forest", among=numbers, link=True)
+    position = workspace.choice("voted_row", int(contest.listed[0]), "forest", among=range(len(rows.y)), link=True)
     left, right = st.columns(2, gap="medium")
     with left:
         st.markdown(_explanation(contest, rows, rule))
         pickable_table(
             _listing(forest, contest, rows),
             workspace.key("close-votes", "weights"),
-            lambda position: number.set(int(contest.listed[position]) + 1),
+            lambda line: position.set(int(contest.listed[line])),
             hide_index=True,
             height=fitted_height(len(contest.listed), 7),
             column_config={"Votes": {"help": "How many trees voted for the majority's class, and for the runner-up."}},
@@ -38,7 +37,7 @@ def votes_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest
         )
         levers(workspace)
     with right:
-        _ballots(workspace, forest, rows, number)
+        _ballots(workspace, forest, rows, position)
 
 
 def _explanation(contest: Contest, rows: Rows, rule: str) -> str:
@@ -62,7 +61,7 @@ def _listing(forest: ForestClassifier, contest: Contest, rows: Rows) -> pd.DataF
     listed, decisions = contest.listed, contest.decisions
     answers, actual = decisions.answers.iloc[listed], decisions.actual[listed]
     columns: dict[str, Any] = {
-        "Row": listed + 1,
+        "Row": rows.X.index[listed] + 1,
         "Actual": rows.y.iloc[listed].astype(str).to_numpy(),
         "Votes": [f"{a:,}–{b:,}" for a, b in zip(decisions.first[listed], decisions.second[listed], strict=True)],
     }
@@ -73,15 +72,13 @@ def _listing(forest: ForestClassifier, contest: Contest, rows: Rows) -> pd.DataF
     return pd.DataFrame(columns)
 
 
-def _ballots(workspace: Workspace, forest: ForestClassifier, rows: Rows, number: Choice[int]) -> None:
-    row = rows.X.iloc[[number.value - 1]]
-    ballots = workspace.memo("weights", ("voted row", number.value), lambda: row_ballots(forest, row))
+def _ballots(workspace: Workspace, forest: ForestClassifier, rows: Rows, position: Choice[int]) -> None:
+    row = rows.X.iloc[[position.value]]
+    ballots = workspace.memo("weights", ("voted row", position.value), lambda: row_ballots(forest, row))
     tree: Choice[int | None] = workspace.choice("voted_tree", None, "forest")
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = f"{rows.name.capitalize()} row"
-        st.markdown(f"**{label}**", width="content")
-        st.number_input(label, 1, len(rows.y), label_visibility="collapsed", width=125, **number.bind())
-        actual = text.markdown(text.shortened(rows.y.iloc[number.value - 1], 18))
+        _row_picker(rows, position)
+        actual = text.markdown(text.shortened(rows.y.iloc[position.value], 18))
         st.markdown(f"Actual: **{actual}**", width="stretch")
         with st.popover("Its values", type="tertiary"):
             _values(row)
@@ -93,6 +90,21 @@ def _ballots(workspace: Workspace, forest: ForestClassifier, rows: Rows, number:
                 workspace.shown_index.set(tree.value)
                 go_to(page)  # type: ignore[arg-type]
     ballot_totals(ballots)
+
+
+def _row_picker(rows: Rows, position: Choice[int]) -> None:
+    """Rows go by their numbers in the table, and a number that was not scored moves on to the next that was."""
+    index = rows.X.index
+
+    def move_to(number: int) -> None:
+        is_forwards = number - 1 > index[position.value]
+        position.set(int(index.searchsorted(number - 1) if is_forwards else index.searchsorted(number) - 1))
+
+    number = Choice("voted row number", lambda: int(index[position.value]) + 1, move_to)
+    st.markdown("**Row**", width="content")
+    st.number_input(
+        "Row", int(index[0]) + 1, int(index[-1]) + 1, label_visibility="collapsed", width=125, **number.bind()
+    )
 
 
 def _values(row: pd.DataFrame) -> None:
