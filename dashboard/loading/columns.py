@@ -10,13 +10,12 @@ from engine.tables import Kind, with_kinds
 from engine.tables.wording import named
 
 from .. import text
+from ..components.tables import ROW_HEIGHT, fitted_height
 from ..workspace import Data, Workspace, widget_state
 from .changes import failure_count, request, with_table
 
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 200
-ROW_PIXELS = 28
-HEADER_PIXELS = 36
 GIVES_AWAY = "gives the target away"
 
 
@@ -40,27 +39,29 @@ def column_table(workspace: Workspace) -> None:
         on_change=take_edits,
         hide_index=True,
         disabled=["name", "distinct", "missing", "gain", "remark"],
-        row_height=ROW_PIXELS,
-        height=_height(len(shown), most=11),
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(shown), most=10),
         placeholder="",
         column_config={
-            "used": st.column_config.CheckboxColumn("Use", width=50, help="Untick a column to leave it out."),
-            "name": st.column_config.TextColumn("Column"),
+            "used": st.column_config.CheckboxColumn("Use", width=62, help="Untick a column to leave it out."),
+            "name": st.column_config.TextColumn("Column", width=165),
             "kind": st.column_config.SelectboxColumn(
                 "Kind",
                 options=get_args(Kind),
+                width=88,
                 required=True,
                 help="Numbers are cut at a threshold; categories are not.",
             ),
-            "distinct": st.column_config.NumberColumn("Distinct", format="localized"),
-            "missing": st.column_config.NumberColumn("Missing", format="localized"),
+            "distinct": st.column_config.NumberColumn("Distinct", width=68, format="localized"),
+            "missing": st.column_config.NumberColumn("Missing", width=68, format="localized"),
             "gain": st.column_config.ProgressColumn(
                 "Gain, bits",
+                width=140,
                 format="%.4f",
                 max_value=max(float(overview["gain"].max()), 1e-4),
-                help=f"What one split on this column tells about the target, on up to {MOST_GAIN_ROWS:,} training rows.",
+                help=f"What one split on it tells about the target, on up to {MOST_GAIN_ROWS:,} training rows.",
             ),
-            "remark": st.column_config.TextColumn("Remark"),
+            "remark": st.column_config.TextColumn("Remark", width=140),
         },
         alt="The columns, each with its kind and its gain about the target, and a box to use it or leave it out",
     )
@@ -76,8 +77,8 @@ def preview(workspace: Workspace) -> None:
     st.dataframe(
         first,
         hide_index=True,
-        row_height=ROW_PIXELS,
-        height=_height(len(first), most=14),
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(first), most=14),
         placeholder="(missing)",
         # By default numbers are rounded to four places, which hides what was read.
         column_config={name: st.column_config.NumberColumn(format="plain") for name in first.select_dtypes("number")},
@@ -89,10 +90,6 @@ def _first_rows(frame: pd.DataFrame) -> pd.DataFrame:
     """As plain text, or every category of a large table would be sent to the browser."""
     first = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     return first.astype(dict.fromkeys(first.select_dtypes("category"), "str"))
-
-
-def _height(n_rows: int, most: int) -> int:
-    return HEADER_PIXELS + ROW_PIXELS * min(n_rows, most)
 
 
 def _edited(data: Data, used: set[str], edits: dict[str, dict[str, Any]]) -> Data:

@@ -11,16 +11,22 @@ from engine.tables import SAMPLES
 from ..workspace import Choice, Data, Upload, Workspace, widget_state
 from .changes import control, request
 
-FORMATS = "CSV or other delimited text, Excel, ODS, Parquet or ARFF. It stays in this server's memory."
+PRIVACY = "The file is kept in this server's memory, and goes nowhere else."
 PASTED_NAME = "Pasted table"
 
 
 def source_pickers(workspace: Workspace) -> None:
-    upload, sample, paste = st.columns([5, 2.2, 1.8], vertical_alignment="center")
+    upload, others = st.columns([5, 3], gap="medium")
+    others = others.container(horizontal=True, vertical_alignment="bottom")
     with upload:
-        uploader(workspace, "Upload a table", lambda file: load(workspace, file), FORMATS)
+        uploader(
+            workspace,
+            "Upload a table: CSV, text, Excel, ODS, Parquet or ARFF",
+            lambda file: load(workspace, file),
+            PRIVACY,
+        )
     source = workspace.data.source
-    sample.selectbox(
+    others.selectbox(
         "Or pick a sample",
         list(SAMPLES),
         index=None,
@@ -33,7 +39,7 @@ def source_pickers(workspace: Workspace) -> None:
             lambda name: Data.from_sample(name) if name else workspace.data,
         ),
     )
-    with paste, st.popover("Paste a table", icon=":material/content_paste:", width="stretch"):
+    with others.popover("Paste a table", icon=":material/content_paste:"):
         _paste_box(workspace)
 
 

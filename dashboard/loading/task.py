@@ -34,11 +34,11 @@ def target_picker(workspace: Workspace) -> None:
         )
         if kind_of(data.table.frame[data.recipe.target]) == "numeric":
             st.selectbox(
-                "Classes",
+                "Cut into bands",
                 [0, *range(2, MOST_BANDS + 1)],
-                format_func=lambda bands: f"{bands} bands" if bands else "One a value",
+                format_func=lambda bands: f"{bands} bands" if bands else "No",
                 help="Bands hold about as many rows each. A value on a boundary goes in the lower band.",
-                width=150,
+                width=140,
                 **control(workspace, "bands", data.recipe.bands or 0, lambda n: data.with_recipe(bands=n or None)),
             )
 
@@ -56,9 +56,13 @@ def split(workspace: Workspace) -> None:
     sizes = " · ".join(f"**{len(rows.y):,}** {rows.name}" for rows in parts)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Rows: {sizes}", width="stretch")
-        with st.popover("Split", icon=":material/call_split:"), st.container(width=380):
-            _shares(workspace)
-            _test_file(workspace)
+        with st.popover("Split", icon=":material/call_split:"):
+            left, right = st.columns(2, gap="medium", width=620)
+            with left:
+                _shares(workspace)
+            with right:
+                _seed(workspace)
+                _test_file(workspace)
 
 
 def _shares(workspace: Workspace) -> None:
@@ -71,6 +75,10 @@ def _shares(workspace: Workspace) -> None:
 
     share("Validation rows", "validation_share", "Used to weigh the forest's trees and to choose a depth.")
     share("Test rows", "test_share", "Used only to score the models.", disabled=data.test_table is not None)
+
+
+def _seed(workspace: Workspace) -> None:
+    data = workspace.data
     st.number_input(
         "Seed",
         0,

@@ -65,9 +65,10 @@ def _likeliest_target(table: Table) -> str:
     frame = table.frame
     usable = [name for name in frame if name not in table.left_out] or list(frame)
     distinct = frame[usable].nunique()
+    usable = [name for name in usable if distinct[name] > 1] or usable
     possible = [name for name in usable if 2 <= distinct[name] <= MAX_CLASSES and not _is_measurement(frame[name])]
     if not possible:
-        return max(reversed(usable), key=lambda name: distinct[name] > 1)
+        return usable[-1]
 
     def likelihood(name: str) -> tuple[bool, ...]:
         words = re.findall(r"[^\W_]+", name.casefold())

@@ -1,5 +1,6 @@
 """Deciding whether a column holds numbers or categories, and reading it as that."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
@@ -17,6 +18,7 @@ from .wording import MOST_LISTED, listed, named, quoted
 
 LARGEST_EXACT = 2**53
 MANY_NUMBERS = 10
+LEADING_DIGIT = re.compile(r"\W*\d")
 # Only identifiers have more values than this, and sorting them would take longer than reading the file.
 MOST_SORTED = 100_000
 NULL_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none")
@@ -116,7 +118,7 @@ def _among(texts: Texts, words: Iterable[str]) -> Texts:
 
 
 def _has_digits(texts: pa.Array) -> bool:
-    return bool(matching(spread(texts), r"[^\pL]*\pN.*").any())
+    return any(map(LEADING_DIGIT.match, spread(texts).to_pylist()))
 
 
 def _are_codes(texts: Texts, values: np.ndarray) -> bool:

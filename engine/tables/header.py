@@ -134,7 +134,9 @@ def _top_of_table(head: list[Record]) -> int:
 
 
 def _evidence(head: list[Record], position: int) -> Evidence:
-    return Evidence.of(head[position].cells, [record.cells for record in head[position + 1 :]])
+    return Evidence.of(
+        head[position].cells, [record.cells for record in head[position + 1 :] if record.cells != head[position].cells]
+    )
 
 
 def named_columns(header: Header, columns: list[pa.ChunkedArray]) -> tuple[dict[str, pa.ChunkedArray], list[str]]:

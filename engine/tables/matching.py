@@ -14,7 +14,7 @@ from .columns import Column, read_column
 from .header import tidy_name
 from .spellings import is_word
 from .table import Table, kind_of
-from .wording import by_column, counted, named, quoted
+from .wording import by_column, counted, listed, named, quoted
 
 # Each column's categories, or None for a column of numbers.
 Known = Mapping[str, Sequence | None]
@@ -72,17 +72,19 @@ def _respelled(column: Column, known: Sequence) -> Column:
     places = {str(category): place for place, category in enumerate(known)}
     alike = _by_key(places, _value_key)
     categories = list(known)
-    new_codes = []
+    new_codes, respellings = [], []
     for text in written.categories:
-        candidates = [text] if text in places else alike[_value_key(text)]
-        if len(candidates) != 1:
+        candidates = [text] if text in places else alike[_value_key(text)] or alike[_value_key(text.rstrip("."))]
+        if len(candidates) == 1 and candidates[0] != text:
+            respellings.append(f"{quoted(text)} as {quoted(candidates[0])}")
+        elif len(candidates) != 1:
             candidates = [text]
             places[text] = len(categories)
             categories.append(text)
         new_codes.append(places[candidates[0]])
     # A missing value has code -1, which picks the -1 put last.
     codes = np.array([*new_codes, -1])[written.codes]
-    remarks = column.remarks
+    remarks = column.remarks + [f"read {listed(respellings)}"] * bool(respellings)
     if unseen := categories[len(known) :]:
         n_rows = int(np.count_nonzero(codes >= len(known)))
         remarks = [*remarks, f"never seen in training, in {counted(n_rows, 'row')}: {named(unseen)}"]

@@ -20,7 +20,7 @@ TOTAL = re.compile(
     re.IGNORECASE,
 )
 RULE = re.compile(r":?[-=_]{3,}:?")
-FOOTNOTE = re.compile(r"```|[#*(].*|\S+:.* .*|\S+ \S+ .*", re.DOTALL)
+FOOTNOTE = re.compile(r"[#*(].*|\S+:.* .*|\S+ \S+ .*", re.DOTALL)
 TOO_FEW = "too few cells"
 
 

@@ -15,7 +15,7 @@ from .cells import Cells, matching, spread, trimmed
 from .columns import read_column
 from .formats.delimited import read_delimited
 from .formats.parquet import is_parquet, read_parquet
-from .formats.text import tidy_text, to_utf8
+from .formats.text import code_page_notes, tidy_text, to_utf8
 from .formats.weka import is_arff, read_arff
 from .formats.workbook import WORKBOOK_SIGNATURES, read_workbook
 from .matching import find_columns
@@ -68,11 +68,7 @@ def read_table(
     elif isinstance(content, bytes) and is_parquet(content):
         cells = read_parquet(content, limited=not is_path)
     else:
-        text, encoding = (
-            to_utf8(content, encoding) if isinstance(content, bytes) else (content.encode(errors="replace"), None)
-        )
-        text = tidy_text(text)
-        cells = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, separator, header_row)
+        cells = _read_text(content, encoding, separator, header_row)
 
     mark, doubts = (decimal, []) if decimal else _guess_decimal(cells)
     if cells.layout.header_row is not None:
@@ -93,6 +89,14 @@ def with_kinds(table: Table, kinds: Mapping[str, Kind]) -> Table:
         if table.frame[name].count() and not switched.frame[name].count():
             raise InputError(f"{quoted(name)} holds no numbers, so it stays categorical.")
     return replace(switched, target=table.target)
+
+
+def _read_text(content: bytes | str, given: str | None, separator: str | None, header_row: int | None) -> Cells:
+    text, encoding = to_utf8(content, given) if isinstance(content, bytes) else (content.encode(errors="replace"), None)
+    text = tidy_text(text)
+    cells = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, separator, header_row)
+    guesses = code_page_notes(text, encoding) if encoding and not given else []
+    return replace(cells, notes=(*guesses, *cells.notes))
 
 
 def _typed(cells: Cells, conventions: Conventions, name: str) -> Table:

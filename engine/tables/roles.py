@@ -4,10 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from .cells import matching, spread
 from .table import kind_of
 
 EMPTY = "no values"
@@ -26,10 +23,11 @@ DATE_FORMS = (
     rf"{DAY}(?:st|nd|rd|th)?[ -]{MONTH}[ ,-]+{YEAR}",
     rf"{MONTH} {DAY}(?:st|nd|rd|th)?,? \d{{4}}",
 )
-DATE = rf"(?i)(?:[a-z]+day,? |[a-z]{{3}},? )?(?:{'|'.join(DATE_FORMS)})(?:,?[ t]\d\d?:\d\d.*)?"
+DATE = re.compile(rf"(?i)(?:[a-z]+day,? |[a-z]{{3}},? )?(?:{'|'.join(DATE_FORMS)})(?:,?[ t]\d\d?:\d\d.*)?")
 # Spreadsheet day numbers from 1954 to 2064, dates written as 20240131, and Unix times.
 DATE_NUMBERS = ((20_000, 60_000), (1900_01_01, 2100_12_31), (1e8, 5e12))
 IDENTIFIER_WORDS = frozenset(["id", "uid", "key", "no", "nr", "number", "row", "rownames", "serial", "#"])
+SAMPLE_SIZE = 200
 FEWEST_ROWS = 6
 MANY_VALUES = 20
 
@@ -41,15 +39,16 @@ def reason_to_leave_out(column: pd.Series) -> str | None:
 
 
 def _text_reason(column: pd.Series) -> str | None:
-    sample = spread(pa.array(column.cat.categories))
-    if matching(sample, DATE).mean() > 0.8:
+    categories = column.cat.categories
+    sample = categories[:: len(categories) // SAMPLE_SIZE + 1].tolist()
+    if np.mean([DATE.fullmatch(text) is not None for text in sample]) > 0.8:
         return DATES
     if len(sample) < FEWEST_ROWS:
         return None
     codes = column.cat.codes.to_numpy()
     counts = np.bincount(codes[codes >= 0])
     n_rows, n_values = counts.sum(), len(counts)
-    is_wordy = np.median(pc.count_substring(sample, " ")) >= 3
+    is_wordy = np.median([text.count(" ") for text in sample]) >= 3
     if is_wordy and np.mean(counts == 1) >= 1 / 3:
         return FREE_TEXT
     if n_values == n_rows or (n_values > MANY_VALUES and 2 * n_values > n_rows):

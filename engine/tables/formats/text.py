@@ -15,6 +15,7 @@ NOT_TABLES = {
     "a rich text document": re.compile(r"\{\\rtf"),
 }
 START_BYTES = 200_000
+CODE_FENCE = b"```"
 MEDIA = {"image": "an image", "audio": "a sound file", "video": "a video"}
 FORMATS = "CSV, Excel, ODS, Parquet or ARFF"
 
@@ -35,10 +36,19 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     try:
         return data if encoding == "ascii" else data.decode(encoding).encode(), encoding
     except ValueError:
+        advice = f"use {FORMATS}" if b"\0" in data else "if it is text, give its encoding"
         raise InputError(
-            f"The file looks like {_described(found['mime_type'] or '')}, not a table: "
-            f"use {FORMATS}, or give the encoding if it is text."
+            f"The file looks like {_described(found['mime_type'] or '')}, not a table: {advice}."
         ) from None
+
+
+def code_page_notes(text: bytes, encoding: str) -> list[str]:
+    """Code pages can only be told apart by guessing, so show a word that the guess decided."""
+    accent = None if encoding.lower().startswith(("ascii", "utf")) else re.search(rb"[\x80-\xff]", text)
+    word = accent and re.search(r"\w*[^\0-\x7f]\w*", excerpt(text, 120, max(accent.start() - 20, 0)))
+    if not word:
+        return []
+    return [f"The encoding seems to be {encoding}: if words such as {quoted(word[0])} look wrong, choose another."]
 
 
 def tidy_text(text: bytes) -> bytes:
@@ -46,6 +56,8 @@ def tidy_text(text: bytes) -> bytes:
     text = text.removeprefix(codecs.BOM_UTF8)
     if b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if text.startswith(CODE_FENCE):  # The opening fence is skipped later, like a title.
+        text = text.rstrip().removesuffix(CODE_FENCE)
     for description, opening in NOT_TABLES.items():
         if opening.match(excerpt(text, 1000)):
             raise InputError(f"The file looks like {description}, not a table: save it as {FORMATS}.")
