@@ -17,6 +17,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _describe(self, schema: Schema, classes: Array) -> None:
+        vars(self).pop("task_", None)  # what an earlier fit knew of its target
         self.classes_ = classes
         self.n_features_in_ = len(schema.columns)
         if schema.named:

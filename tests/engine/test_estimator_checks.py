@@ -8,7 +8,7 @@ from tests.engine.generated import learnable
 
 DO_NOT_APPLY = {
     ID3Classifier: {
-        "check_class_weight_classifiers": "no weight can sway a pure leaf; the check limits only scikit-learn's own trees"
+        "check_class_weight_classifiers": "no weight sways a pure leaf; the check limits only scikit-learn's own trees"
     },
     ForestClassifier: {
         "check_sample_weight_equivalence_on_dense_data": "weighted rows and repeated rows give different bootstraps"
