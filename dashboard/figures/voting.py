@@ -42,7 +42,8 @@ def size_curves(curves: pd.DataFrame, levels: pd.Series, in_use: str) -> go.Figu
     margin = max(np.ptp(shown), 0.02) * 0.1
     ticks = [n * 10**power for power in range(4) for n in (1, 2, 5)]
     figure.update_yaxes(range=[shown.min() - margin, shown.max() + margin / 2])
-    return figure.update_xaxes(title_text="Trees", type="log", tickvals=ticks, hoverformat=",d")
+    span = [-0.03, np.log10(curves.index[-1]) + 0.03]
+    return figure.update_xaxes(title_text="Trees", type="log", range=span, tickvals=ticks, hoverformat=",d")
 
 
 def share_curves(curves: pd.DataFrame, now: float, in_use: str) -> go.Figure:
@@ -99,7 +100,8 @@ def importance_bars(values: pd.Series, sd: pd.Series | None = None) -> go.Figure
         y=places,
         orientation="h",
         marker_color=ACCENT,
-        error_x=None if sd is None else {"array": sd[values.index].tolist(), "color": MUTED, "thickness": 1.5},
+        marker_opacity=0.7,
+        error_x=None if sd is None else {"array": sd[values.index].tolist(), "color": ACCENT, "thickness": 1.5},
         hovertext=[f"{text.plotly(name, 60)}: <b>{value:.2%}</b>" for name, value in values.items()],
         hoverinfo="text",
     )

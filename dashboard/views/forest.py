@@ -8,7 +8,7 @@ from dashboard.voting.contest import contest_of
 from dashboard.voting.rules import rule_switch
 from dashboard.voting.sandbox import sandbox_panel
 from dashboard.voting.scoreboard import forest_line, scoreboard
-from dashboard.voting.settings import forest_settings
+from dashboard.voting.settings import forest_settings, shortcuts
 from dashboard.voting.studies import cross_validation_panel, importance_panel, shuffling_panel, size_panel
 from dashboard.voting.votes import votes_panel
 from dashboard.voting.weights import weights_panel
@@ -18,6 +18,7 @@ workspace = current()
 measured_on(workspace.dataset.scored)
 with st.sidebar:
     forest_settings(workspace)
+    shortcuts(workspace)
 
 forest = require_forest(workspace)
 contest = contest_of(workspace, forest)
@@ -30,7 +31,7 @@ scoreboard(contest, workspace.dataset.scored, rule)
 # Only the panel on show is computed.
 panels = {
     "Ballots": lambda: votes_panel(workspace, forest, contest),
-    "Weights": lambda: weights_panel(workspace, forest, contest),
+    "Weights": lambda: weights_panel(forest, contest),
     "Number of trees": lambda: size_panel(workspace, forest),
     "Shuffled labels": lambda: shuffling_panel(workspace, forest),
     "Importance": lambda: importance_panel(workspace, forest),

@@ -42,6 +42,7 @@ def _editor(workspace: Workspace) -> pd.DataFrame:
         latest.set(trees)
         edition.set(edition.value + 1)
 
+    buttons = st.container(horizontal=True, gap="xsmall")
     edited = st.data_editor(
         first.value.set_axis(pd.RangeIndex(1, len(first.value) + 1, name="Tree")).reset_index(),
         key=key,
@@ -61,11 +62,11 @@ def _editor(workspace: Workspace) -> pd.DataFrame:
     if len(trees) != len(first.value):  # so that the trees are numbered afresh, as they are in the charts
         begin_with(trees)
         st.rerun()
-    with st.container(horizontal=True):
+    with buttons:
         more = pd.concat([trees, NEW_TREE])
         st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=begin_with, args=(more,))
         st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees.iloc[:-1],))
-        st.button("Start again", type="tertiary", on_click=begin_with, args=(TEN_TREES,))
+        st.button("Reset", type="tertiary", on_click=begin_with, args=(TEN_TREES,))
     return trees
 
 

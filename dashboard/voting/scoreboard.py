@@ -41,17 +41,18 @@ def scoreboard(contest: Contest, rows: Rows, in_use: str) -> None:
 
 def _card(contest: Contest, rule: str, is_in_use: bool) -> None:
     score, interval = contest.comparison.scores.loc[rule], contest.comparison.intervals.loc[rule]
-    st.metric(
+    st.markdown(
         f"**{rule.capitalize()}**" + " :primary-badge[in use]" * is_in_use,
-        f"{score['accuracy']:.1%}",
-        help=f"{MEANINGS[rule]} Below its accuracy are the 95% Wilson interval; the balanced accuracy, in which each "
-        "class counts the same; and the answers that it fixed and broke, against majority voting.",
+        help=f"{MEANINGS[rule]} Beside its accuracy is the 95% Wilson interval. Fixed and broken count answers "
+        "against majority voting. In balanced accuracy, each class counts the same.",
     )
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.metric(
+            f"{rule.capitalize()} accuracy", f"{score['accuracy']:.1%}", label_visibility="collapsed", width="content"
+        )
+        st.markdown(f":small[{100 * interval['low']:.1f}–{interval['high']:.1%}]", width="content")
     if rule == "majority":
         changes = "The yardstick"
     else:
         changes = f"{score['fixed']:,.0f} fixed, {score['broken']:,.0f} broken" if score["changed"] else "No change"
-    st.caption(
-        f"Interval {100 * interval['low']:.1f}–{interval['high']:.1%}  \n"
-        f"Balanced {contest.balanced_accuracy[rule]:.1%}  \n{changes}"
-    )
+    st.caption(f"{changes}  \nBalanced accuracy {contest.balanced_accuracy[rule]:.1%}")

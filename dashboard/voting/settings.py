@@ -1,6 +1,7 @@
 """The forest's controls, for any page's sidebar or popover."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -30,6 +31,21 @@ def forest_settings(workspace: Workspace) -> None:
     )
     if (workspace.forest_settings, workspace.weighting) != (ForestSettings(), Weighting()):
         st.button("Reset the forest", icon=":material/undo:", type="tertiary", on_click=_reset, args=(workspace,))
+
+
+def shortcuts(workspace: Workspace) -> None:
+    """One click to settings under which the rules part ways."""
+    settings = workspace.forest_settings
+    changes = {
+        "Ten shallow trees": ("forest_settings", replace(settings, n_estimators=10, max_depth=3)),
+        "Weights to the power 16": ("weighting", replace(workspace.weighting, power=16.0)),
+        "Experiment: 80% shuffled": ("forest_settings", replace(settings, shuffled_share=0.8)),
+    }
+    with st.container(gap="xsmall"):
+        st.markdown("**Make the weights matter**")
+        for label, (name, value) in changes.items():
+            is_set = getattr(workspace, name) == value
+            st.button(label, disabled=is_set, width="stretch", on_click=setattr, args=(workspace, name, value))
 
 
 def _growing(workspace: Workspace) -> None:

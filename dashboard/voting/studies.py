@@ -95,9 +95,10 @@ def cross_validation_panel(workspace: Workspace, forest: ForestClassifier) -> No
     requested = workspace.choice("cross_validated", 0, "weights")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
-            f"One split can be lucky. Deal the {sum(len(rows.y) for rows in parts):,} "
-            f"{' and '.join(rows.name for rows in parts)} rows into {N_FOLDS} folds, and score a new forest on each.",
+            f"One split can be lucky, so score a new forest on each of {N_FOLDS} folds of the "
+            f"{sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows.",
             help="The folds are stratified, and each forest is weighted on its out-of-bag rows.",
+            width="stretch",
         )
         st.selectbox(
             "Repeats",

@@ -17,7 +17,7 @@ from ..navigation import go_to
 from ..workspace import Choice, Workspace
 from .ballots import ballot_chart, ballot_totals, tree_picker
 from .contest import Contest
-from .weights import levers, sway_sentence
+from .weights import sway_sentence
 
 
 def votes_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest) -> None:
@@ -31,29 +31,29 @@ def votes_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest
             workspace.key("close-votes", "weights"),
             lambda line: position.set(int(contest.listed[line])),
             hide_index=True,
-            height=fitted_height(len(contest.listed), 7),
+            height=fitted_height(len(contest.listed), 9),
             column_config={"Votes": {"help": "How many trees voted for the majority's class, and for the runner-up."}},
             alt="The rows on which the rules differ, then the closest votes",
         )
-        levers(workspace)
-    with right:
+    with right.container(gap="xsmall"):
         _ballots(workspace, forest, rows, position)
 
 
 def _explanation(contest: Contest, rows: Rows, rule: str) -> str:
-    weighted = rule if rule in contest.sways else "performance"
-    if contest.n_disputed:
-        opening = f"**The rules differ on {counted(contest.n_disputed, 'row')}.**"
-        if contest.n_disputed > len(contest.listed):
-            opening += f" Here are the closest {len(contest.listed)}."
-    elif rows.name == "training":
-        return (
-            "**Why no disagreement?** About two trees in three had any one of these rows in their sample, so few "
-            "votes are close enough for weights to matter. Here are the closest."
-        )
+    """About the rule in use or, under majority voting, the one that departs from it most."""
+    if rule == "majority":
+        rule = str(contest.comparison.scores["changed"].drop("majority").idxmax())
+    if contest.n_disputed > len(contest.listed):
+        opening = f"**The rules differ on {contest.n_disputed:,} rows**; these are the closest {len(contest.listed)}."
+    elif contest.n_disputed:
+        opening = f"**The rules differ on {counted(contest.n_disputed, 'row')}**, listed before other close votes."
     else:
-        opening = "**Why no disagreement?**"
-    return f"{opening} {sway_sentence(weighted, contest.sways[weighted], len(rows.y))}"
+        opening = "**No disagreement**, so these are the closest votes."
+    if rule == "soft":
+        return f"{opening} Soft voting can differ from the majority only where leaves hold more than one class."
+    if rows.name == "training" and not contest.n_disputed:
+        opening += " Most trees learned from these very rows."
+    return f"{opening} {sway_sentence(rule, contest.sways[rule], len(rows.y))}"
 
 
 def _listing(forest: ForestClassifier, contest: Contest, rows: Rows) -> pd.DataFrame:

@@ -1,7 +1,5 @@
 """How the trees' weights are spread, how much they could change, and ways to make them matter."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from engine.evaluation.sway import Sway, tree_table
@@ -10,23 +8,19 @@ from engine.tables.wording import counted
 
 from ..figures.style import CONFIG
 from ..figures.voting import weight_histogram
-from ..workspace import Workspace
 from .contest import Contest
 from .rules import MEANINGS
 
 
-def weights_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest) -> None:
+def weights_panel(forest: ForestClassifier, contest: Contest) -> None:
     trees, n_rows = tree_table(forest), len(contest.decisions.actual)
     power = f", to the power {forest.weight_power:g}" if forest.weight_power != 1 else ""
     for column, (rule, sway) in zip(st.columns(2, gap="medium"), contest.sways.items(), strict=True):
         column.markdown(f"**{rule.capitalize()} weights**, on {forest.marks_.source} rows{power}", help=MEANINGS[rule])
         alt = f"How many trees have each {rule} weight"
         column.plotly_chart(weight_histogram(trees, rule), key=f"weights-{rule}", config=CONFIG, alt=alt)
-        column.markdown(
-            f"{sway_sentence(rule, sway, n_rows)} The say is spread as if among "
-            f"{counted(round(sway.effective_trees), 'equal tree')}."
-        )
-    levers(workspace)
+        voting = counted(round(sway.effective_trees), "tree is", "trees are")
+        column.markdown(f"{sway_sentence(rule, sway, n_rows)} In effect, {voting} voting.")
 
 
 def sway_sentence(rule: str, sway: Sway, n_rows: int) -> str:
@@ -42,19 +36,3 @@ def sway_sentence(rule: str, sway: Sway, n_rows: int) -> str:
         f"{rule.capitalize()} weights run from {sway.lightest:.3g} to {sway.heaviest:.3g}, {power}. "
         f"{close} of {counted(n_rows, 'vote')} {'is' if sway.n_within_reach <= 1 else 'are'} that close."
     )
-
-
-def levers(workspace: Workspace) -> None:
-    """Shortcuts to settings under which the rules part ways."""
-    settings = workspace.forest_settings
-    shortcuts = {
-        "10 shallow trees": ("forest_settings", replace(settings, n_estimators=10, max_depth=3)),
-        "Power 16": ("weighting", replace(workspace.weighting, power=16.0)),
-        "80% shuffled (experiment)": ("forest_settings", replace(settings, shuffled_share=0.8)),
-    }
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Make the weights matter:", width="stretch")
-        for label, (name, value) in shortcuts.items():
-            st.button(
-                label, disabled=getattr(workspace, name) == value, on_click=setattr, args=(workspace, name, value)
-            )
