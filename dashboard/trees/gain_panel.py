@@ -13,7 +13,7 @@ from engine.trees.branches import Side
 from engine.trees.candidates import Candidate
 from engine.trees.explanation import Explanation
 from engine.trees.narration import tell
-from engine.trees.phrases import amount, class_names, figure, figure_headings, way_to
+from engine.trees.phrases import class_mix, class_names, figure, figure_headings, way_to
 from engine.trees.tree import Tree
 
 from .. import text
@@ -73,10 +73,9 @@ def gain_table(tree: Tree, explanation: Explanation, height: int, hidden: bool =
 
 def _classes(tree: Tree, explanation: Explanation) -> list[tuple[str, str]]:
     """A colour and a count for each of the commonest classes."""
-    weights, names, colours = explanation.class_weights, class_names(tree), class_colours(len(tree.classes))
-    present = sorted(weights.nonzero()[0], key=lambda place: -weights[place])
-    shown = [(colours[place], f"{names[place]}: {amount(weights[place])}") for place in present[:MOST_CLASSES]]
-    return shown + [("", counted(len(present) - MOST_CLASSES, "other"))] * (len(present) > MOST_CLASSES)
+    colours = class_colours(len(tree.classes))
+    mix = class_mix(explanation.class_weights, class_names(tree), MOST_CLASSES)
+    return [("" if place is None else colours[place], count) for place, count in mix.items()]
 
 
 def _rows(explanation: Explanation, candidates: list[Candidate], hidden: bool) -> list[Row]:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.encoding import MISSING
 from engine.preparation import Rows
 from engine.tables.wording import counted
 from engine.trees.branches import category_text
@@ -12,10 +13,12 @@ from engine.trees.thresholds import spread
 from engine.trees.tree import Tree
 
 from .. import text
+from ..components.tables import ROW_HEIGHT, fitted_height
 from ..workspace import Workspace
 from .evidence import explainer_of, held_out, trial_of
 
 MOST_ROWS = 200
+MOST_IN_VIEW = 14
 LONGEST_RULE = 1_000
 
 
@@ -32,30 +35,38 @@ def rule_and_rows(ws: Workspace, tree: Tree, node: int) -> None:
         with columns[1]:
             n_rows = int(trial.reached[node])
             heading = counted(n_rows, f"{others.name} row") + f", {trial.right[node]:,} of them {label}" * bool(n_rows)
-            _table(ws, others, np.sort(spread(trial.index.rows_at(node), MOST_ROWS)), n_rows, heading)
+            places = np.sort(spread(trial.index.rows_at(node), MOST_ROWS))
+            _show(_listing(ws, others, places), n_rows, heading, MOST_IN_VIEW)
 
 
-def training_rows(ws: Workspace, tree: Tree, node: int) -> None:
+def training_rows(ws: Workspace, tree: Tree, node: int, most_in_view: int = MOST_IN_VIEW) -> None:
     explainer = explainer_of(ws, tree)
     places, n_distinct = explainer.rows_at(node, MOST_ROWS), explainer.n_distinct(node)
-    heading, extra = counted(n_distinct, "training row"), {}
+    table, heading = _listing(ws, ws.dataset.training, places), counted(n_distinct, "training row")
+    if tree.growth.shuffled:
+        _prepend(table, "Shuffled label", tree.classes[explainer.labels[places]])
     if tree.growth.seed is not None:
         heading += f", drawn {counted(tree.flat.n_rows[node], 'time')} in all"
-        extra["Times drawn"] = explainer.repeats[places]
-    if tree.growth.shuffled:
-        extra["Shuffled label"] = tree.classes[explainer.labels[places]]
-    _table(ws, ws.dataset.training, places, n_distinct, heading, extra)
+        _prepend(table, "Times drawn", explainer.repeats[places])
+    _show(table, n_distinct, heading, most_in_view)
 
 
-def _table(ws: Workspace, rows: Rows, places: np.ndarray, n_rows: int, heading: str, extra: dict | None = None) -> None:
-    st.caption(text.markdown(heading) + f"; {len(places)} are listed" * (len(places) < n_rows) + ".")
-    if not n_rows:
-        return
-    table = rows.X.iloc[places]
-    table = table.assign(**{name: np.asarray(table[name]) for name in table.select_dtypes("category")})
-    table.insert(0, ws.dataset.target, np.asarray(rows.y.iloc[places]))
-    for name, values in (extra or {}).items():
-        table.insert(0, name + " " * (name in table), values)
-    st.dataframe(
-        table.set_axis(pd.Index(table.index + 1)), column_config={"_index": "Row"}, placeholder="(missing)", alt=heading
-    )
+def _listing(ws: Workspace, rows: Rows, places: np.ndarray) -> pd.DataFrame:
+    """Categories become plain values, or all of an identifier's would be sent along with a few rows."""
+    cells = rows.X.iloc[places]
+    columns = {ws.dataset.target: rows.y.iloc[places], **dict(cells.items())}
+    return pd.DataFrame({name: np.asarray(values) for name, values in columns.items()}, index=cells.index + 1)
+
+
+def _prepend(table: pd.DataFrame, name: str, values: np.ndarray) -> None:
+    table.insert(0, f"({name})" if name in table else name, values)
+
+
+def _show(table: pd.DataFrame, n_rows: int, heading: str, most_in_view: int) -> None:
+    st.caption(text.markdown(heading) + f"; {len(table)} are listed" * (len(table) < n_rows) + ".")
+    if n_rows:
+        height = fitted_height(len(table), most_in_view)
+        config = {"_index": st.column_config.NumberColumn("Row")}
+        st.dataframe(
+            table, column_config=config, placeholder=MISSING, row_height=ROW_HEIGHT, height=height, alt=heading
+        )

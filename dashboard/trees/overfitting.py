@@ -11,10 +11,10 @@ from engine.trees.pruned_away import pruned_away
 from engine.trees.pruning import prune
 from engine.trees.tree import Tree
 
+from ..components.tables import fitted_height, pickable_table
 from ..components.tree_viewer import tree_viewer
 from ..figures.depth import depth_figure
 from ..figures.style import CONFIG
-from ..matrix.tables import fitted_height, pickable_table
 from ..workspace import Workspace
 from .evidence import explainer_of, held_out, trials_of
 from .settings import USUAL_CONFIDENCE, pruning_controls
@@ -22,6 +22,7 @@ from .sizes import size_table
 
 MOST_LISTED = 100
 MOST_DRAWN = 30
+PICTURE_HEIGHT = 400
 
 
 def overfitting_and_pruning(ws: Workspace, tree: Tree) -> None:
@@ -71,10 +72,9 @@ def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
     picked = ws.choice("cut", nodes[0], "shown", among=nodes)
     picture, table = st.columns(2, gap="medium")
     with picture:
-        st.caption("The full tree around one cut. What pruning removes is dotted.")
-        root = max(int(full.parents[picked.value]), 0)
-        view = View(root, current=picked.value, cut=frozenset(removed["node"].tolist()), most=MOST_DRAWN)
-        tree_viewer(full, view, "pruned-away", height=fitted_height(10, 10), alt="A subtree that pruning removes")
+        st.caption("The full tree at one cut. What pruning removes is dotted.")
+        view = View(picked.value, 2, picked.value, cut=frozenset(removed["node"].tolist()), most=MOST_DRAWN)
+        tree_viewer(full, view, "pruned-away", height=PICTURE_HEIGHT, alt="A subtree that pruning removes")
     with table:
         st.caption(f"The {f'{MOST_LISTED} largest ' * (len(removed) > MOST_LISTED)}cuts. Pick one to see it.")
         mistakes = "The mistakes that C4.5 expects on new rows"
@@ -83,7 +83,7 @@ def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
             ws.key("cuts", "shown"),
             lambda place: picked.set(nodes[place]),
             hide_index=True,
-            height=fitted_height(len(listed), 10),
+            height=fitted_height(len(listed), 12),
             column_config={
                 "n_removed": "Nodes",
                 "n_rows": "Rows",

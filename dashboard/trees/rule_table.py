@@ -10,7 +10,7 @@ from engine.tables.wording import counted
 from engine.trees.rules import rules
 from engine.trees.tree import Tree
 
-from ..matrix.tables import csv_button, fitted_height, pickable_table
+from ..components.tables import csv_button, fitted_height, pickable_table
 from ..workspace import Workspace
 from .evidence import held_out, trial_of
 

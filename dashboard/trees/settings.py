@@ -46,8 +46,8 @@ def _growth(ws: Workspace) -> None:
         )
     with st.container(horizontal=True):
         _number(ws, "Greatest depth", "max_depth", value=None, placeholder="No limit")
-        _number(ws, "Fewest rows a leaf", "min_samples_leaf", required=True)
-        _number(ws, "Least gain", "min_gain", step=0.01, format="%g", required=True)
+        _number(ws, "Fewest rows a leaf", "min_samples_leaf")
+        _number(ws, "Least gain", "min_gain", step=0.01, format="%g")
     pruning_controls(ws, "settings")
     weight = _field(ws, "class_weight")
     balanced = Choice(weight.name, lambda: weight.value is not None, lambda on: weight.set("balanced" if on else None))
@@ -81,7 +81,7 @@ def pruning_controls(ws: Workspace, place: str) -> None:
         st.toggle("Prune", help="Replace a subtree with a leaf wherever C4.5 expects no more mistakes.", **is_on.bind())
         if is_on.value:
             tip = "0.25 is usual. A lower confidence prunes more."
-            _number(ws, "Confidence", "prune_confidence", place, step=0.05, format="%g", required=True, help=tip)
+            _number(ws, "Confidence", "prune_confidence", place, step=0.05, format="%g", help=tip)
 
 
 def forest_tree_notice(ws: Workspace, tree: Tree) -> None:

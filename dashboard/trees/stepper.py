@@ -45,9 +45,9 @@ def step_controls(ws: Workspace, tree: Tree, step: Choice[int], paused: bool) ->
         jump("First", "first_page", 1)
         jump("Back", "chevron_left", max(now - 1, 1))
         jump("Next", "chevron_right", min(now + 1, last), "primary")
-        jump("Last", "last_page", last)
         label, icon = ("Pause", ":material/pause:") if playing.value else ("Play", ":material/play_arrow:")
         st.button(label, key="play", icon=icon, on_click=play, disabled=last == 1, width=88)
+        jump("Last", "last_page", last)
 
     slider = Choice(step.name, step.get, go_to)
     words = f"Step %d of {last}"

@@ -73,7 +73,7 @@ def controls(walk: Walk) -> None:
     )
     st.button("Whole tree", icon=":material/zoom_out_map:", on_click=walk.root.set, args=(0,), disabled=root == 0)
     tip = f"Deeper nodes fold away, as do all past the {MOST_DRAWN} with the most rows. Click a node to unfold it."
-    st.number_input("Levels shown", 1, _most_levels(tree), required=True, width=130, help=tip, **walk.levels.bind())
+    st.number_input("Levels shown", 1, _most_levels(tree), width=140, help=tip, **walk.levels.bind())
     followed = Choice(walk.row.name, walk.row.get, walk.follow).bind()
     n_rows = len(walk.ws.data.table.frame)
     st.number_input("Follow a row", 1, n_rows, value=None, placeholder="Its number", width=160, **followed)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine.tables.wording import counted, listed
-from engine.trees.arithmetic import Line, branch_counts, candidate_lines, node_line
+from engine.trees.arithmetic import ROUNDING, Line, branch_counts, candidate_lines, node_line
 from engine.trees.branches import number_text
 from engine.trees.candidates import Candidate
 from engine.trees.explanation import Explanation
@@ -29,8 +29,7 @@ def worked_arithmetic(ws: Workspace, tree: Tree, explanation: Explanation, hidde
     formulas, counts = st.columns([11, 9])
     with formulas:
         _formulas([node_line(explanation), *([] if hidden else candidate_lines(explanation, candidate))])
-        if hidden:
-            st.caption("The rest appears once you have guessed.")
+        st.caption("The rest appears once you have guessed." if hidden else ROUNDING)
     with counts:
         _counts(tree, explanation, candidate)
         if candidate.column.numeric and not hidden:
@@ -54,7 +53,7 @@ def _pick(ws: Workspace, explanation: Explanation, usual: Candidate, hidden: boo
 
 def _formulas(lines: list[Line]) -> None:
     for line in lines:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
             st.caption(text.markdown(text.shortened(line.label, LONGEST_LABEL)), width=115)
             st.markdown(f"${line.latex}$", width="stretch")
 
@@ -62,7 +61,9 @@ def _formulas(lines: list[Line]) -> None:
 def _counts(tree: Tree, explanation: Explanation, candidate: Candidate) -> None:
     counts = branch_counts(explanation, candidate, class_names(tree))
     config = {"_index": st.column_config.TextColumn(candidate.feature)}
-    st.dataframe(counts, column_config=config, alt=f"Rows of each class down each branch of {candidate.feature}")
+    st.dataframe(
+        counts, column_config=config, width="content", alt=f"Rows of each class down each branch of {candidate.feature}"
+    )
     if len(counts) < candidate.n_branches:
         st.caption(f"The first {len(counts)} of {candidate.n_branches:,} branches. The figures count them all.")
     if not float(explanation.class_weights.max()).is_integer():

@@ -35,14 +35,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
     tree_settings(ws)
 
 sentence = guessing.question(explanation) if is_hidden else tell(tree, explanation)
-st.markdown(f"##### {text.markdown(sentence)}", anchors=False)
+st.markdown(f"#### {text.markdown(sentence)}", anchors=False)
 
 picture, gains = st.columns([11, 9])
 with picture:
     view = View(current=node, n_opened=node + (not is_hidden), most=MOST_DRAWN)
     alt = f"The tree after step {step.value}. {sentence}"
     tree_viewer(tree, view, "growing", lambda clicked: step.set(clicked + 1), PICTURE_HEIGHT, alt)
-    lesson(ws)
+    if not is_hidden:
+        lesson(ws)
 with gains:
     with st.container(horizontal=True, vertical_alignment="center"):
         guessing.switch(ws)
@@ -52,6 +53,8 @@ with gains:
     take_over.summary(ws)
     guessing.answer(ws, explanation)
     gain_table(tree, explanation, PICTURE_HEIGHT - 130, is_hidden)
+    if explanation.stop_reason == "pure":
+        training_rows(ws, tree, node, most_in_view=7)
 
 arithmetic, rows, comparison, worksheet = st.tabs(TABS, **ws.choice("below", TABS[0], "visit", TABS, link=True).bind())
 if arithmetic.open:

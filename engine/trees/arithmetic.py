@@ -16,6 +16,7 @@ from .impurity import entropy_of, gini_of
 from .phrases import amount, figure, short_label
 
 MOST_TERMS = 30
+ROUNDING = "Figures are rounded only when shown, so a last digit can differ from one worked out of rounded figures."
 
 S, A = name("S"), name("A")
 

@@ -3,7 +3,7 @@
 import html
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -21,7 +21,7 @@ WHOLE = View(most=None)
 PAPER, INK, LINE, ACCENT = "#ffffff", "#1b2422", "#7d8885", "#1f9582"
 TINT = "30"  # the opacity of a leaf's colour, in hexadecimal
 BAR_WIDTH = 64
-LINE_LENGTH = 18
+LINE_LENGTH = 20
 MOST_LINES = 4
 
 HEADER = f"""digraph tree {{
@@ -85,11 +85,11 @@ class _Picture:
         if node in self.lit:
             kind, looks = f"{kind} lit", looks | {"color": ACCENT, "penwidth": 2}
         if node == view.current:
-            kind, looks = f"{kind} current", looks | {"color": ACCENT, "penwidth": 3.5}
+            kind, looks = f"{kind} current", looks | {"color": ACCENT, "penwidth": 3}
 
         rows = [self._title(title), _cell(counted(tree.flat.n_rows[node], "row")), _bar(weights, self.colours)]
         if np.count_nonzero(weights) > 1 or not (view.is_opened(node) and tree.is_leaf(node)):
-            rows += [_cell(self._lines(line)) for line in _packed(class_mix(weights, self.names, most=2))]
+            rows += [_cell(self._lines(line)) for line in _packed([*class_mix(weights, self.names, 2).values()])]
         if node in view.cut:
             rows.append(_cell(f"<I>pruned to {self._lines(self.names[prediction])}</I>"))
         if node in self.folding.hidden and not self.folding.children[node]:
@@ -108,7 +108,9 @@ class _Picture:
             looks = {"class": "lit", "color": ACCENT, "penwidth": 3}
         elif node in self.removed:
             looks = {"class": "removed", "style": "dotted", "fontcolor": LINE}
-        return f"{source} -> n{node} [{_attributes(looks)}{', ' * bool(looks)}label={_table([_cell(label)], 2)}]"
+        # A label stands to the right of its edge, and a gap keeps it from seeming to belong to the next.
+        table = _table([f'<TR><TD>{label}</TD><TD WIDTH="12"></TD></TR>'])
+        return f"{source} -> n{node} [{_attributes(looks)}{', ' * bool(looks)}label={table}]"
 
     def _title(self, text: str) -> str:
         return _cell(f'<FONT POINT-SIZE="13"><B>{self._lines(text)}</B></FONT>')
@@ -125,7 +127,7 @@ class _Picture:
 
 def _packed(items: list[str]) -> list[str]:
     """On one line if they are short."""
-    line = " · ".join(items)
+    line = ", ".join(items)
     return [line] if len(line) <= LINE_LENGTH else items
 
 
@@ -144,9 +146,9 @@ def _cell(content: str) -> str:
     return f"<TR><TD>{content}</TD></TR>"
 
 
-def _table(rows: list[str], padding: int = 1) -> str:
-    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="{padding}">{"".join(rows)}</TABLE>>'
+def _table(rows: list[str]) -> str:
+    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">{"".join(rows)}</TABLE>>'
 
 
-def _attributes(looks: dict[str, object] | dict[str, str]) -> str:
+def _attributes(looks: Mapping[str, object]) -> str:
     return ", ".join(f'{name}="{value}"' for name, value in looks.items())

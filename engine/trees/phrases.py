@@ -40,12 +40,12 @@ def class_names(tree: Tree) -> list[str]:
     return [category_text(label) for label in tree.classes.tolist()]
 
 
-def class_mix(weights: Array, names: list[str], most: int) -> list[str]:
-    """The commonest classes, as in `Yes: 9`, and how many others there are."""
-    present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+def class_mix(weights: Array, names: list[str], most: int) -> dict[int | None, str]:
+    """The commonest classes by their places, in class order, as in `Yes (9)`; and under None, how many others."""
+    present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist()
     listed = present if len(present) <= most + 1 else present[:most]
-    others = [counted(len(present) - most, "other")] if len(listed) < len(present) else []
-    return [f"{names[place]}: {amount(weights[place])}" for place in listed] + others
+    mix: dict[int | None, str] = {place: f"{names[place]} ({amount(weights[place])})" for place in sorted(listed)}
+    return mix if len(listed) == len(present) else mix | {None: counted(len(present) - most, "other")}
 
 
 def branch_of(flat: FlatTree, node: int, column: Column, turn: int, n_branches: int) -> Branch:
@@ -74,4 +74,4 @@ def way_to(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:
     """The rule that leads to a node, kept short: only its last few conditions if they are many."""
     conditions = merged(branch_into(tree, each) for each in tree.path(node)[1:])
     shown = [each if len(each) <= LONGEST_CONDITION else each[:LONGEST_CONDITION] + "…" for each in conditions[-most:]]
-    return "… " * (len(shown) < len(conditions)) + " and ".join(shown) or "All rows"
+    return "… " * (len(shown) < len(conditions)) + " and ".join(shown) or "The root"

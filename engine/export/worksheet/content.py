@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...trees.arithmetic import Line, candidate_lines, node_line
+from ...trees.arithmetic import ROUNDING, Line, candidate_lines, node_line
 from ...trees.branches import Side, category_text
 from ...trees.candidates import Candidate
 from ...trees.explanation import Explainer, Explanation
@@ -59,6 +59,7 @@ class Worksheet:
     headings: list[str]
     exercises: list[Exercise]
     rules: list[str]
+    rounding: str = ROUNDING
 
 
 def check_size(tree: Tree) -> None:
@@ -116,7 +117,7 @@ def _exercise(explainer: Explainer, node: int, sample: np.ndarray) -> Exercise:
     return Exercise(
         where=rule_text(tree, node) if node else "The root",
         rows=f"Rows {', '.join(map(str, numbers))}" if node else f"All {len(numbers)} rows",
-        classes=", ".join(class_mix(explanation.class_weights, class_names(tree), len(tree.classes))),
+        classes=", ".join(class_mix(explanation.class_weights, class_names(tree), len(tree.classes)).values()),
         impurity=node_line(explanation),
         workings=[_working(tree, explanation, candidate) for candidate in explanation.candidates],
         answer=tell(tree, explanation),

@@ -1,0 +1,36 @@
+"""Trees that several tests look at."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from engine import ID3Classifier, load_sample, read_table
+from engine.trees.explanation import Explainer
+
+AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
+
+
+def split_off_target(frame):
+    return frame.iloc[:, :-1], frame.iloc[:, -1]
+
+
+def sample(name):
+    return split_off_target(load_sample(name).frame)
+
+
+def awkward():
+    return split_off_target(read_table(AWKWARD).frame)
+
+
+def chain(n_rows):
+    """Alternating classes along one number grow a tree about as deep as the table is long."""
+    return pd.DataFrame({"x": np.arange(n_rows)}), np.arange(n_rows) % 2
+
+
+def identifiers(n_rows):
+    return pd.DataFrame({"id": [f"r{row:05}" for row in range(n_rows)]}), np.arange(n_rows) % 2
+
+
+def explained(X, y, **options):
+    return Explainer(ID3Classifier(**options).fit(X, y).tree_, X, y)
