@@ -11,11 +11,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from dashboard.navigation import FIRST_PAGE, PAGES
 
@@ -75,6 +78,8 @@ class Visitor:
         self.context.set_default_timeout(30_000)
         self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
         self.page = self.context.new_page()
+        self.page.on("websocket", self._listen)
+        self._run = "finished"
 
     def __enter__(self):
         return self
@@ -86,6 +91,24 @@ class Visitor:
     def _refuse(self, route):
         self.outside_requests.append(route.request.url)
         route.abort()
+
+    def _listen(self, socket):
+        """Follow each script run, because on a busy machine the page looks idle for a while after asking for one."""
+
+        def sent(payload):
+            message = BackMsg.FromString(payload)
+            if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+                self._run = "asked for"
+
+        def received(payload):
+            message = ForwardMsg.FromString(payload)
+            if message.HasField("new_session") and self._run == "asked for":
+                self._run = "running"
+            elif message.HasField("script_finished") and self._run != "asked for":
+                self._run = "running" if message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN else "finished"
+
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
 
     def open(self, page=FIRST_PAGE, **query):
         """Load a page by its address, as in `open("grow", sample="iris", step=3)`."""
@@ -106,9 +129,16 @@ class Visitor:
 
     def idle(self, jobs=True, quiet_ms=300):
         """Wait until the page has stopped changing; with `jobs`, until background work has ended too."""
-        self.page.evaluate("window.busyAt = null")
-        self.page.wait_for_function(IDLE, arg=[quiet_ms, jobs], polling=20, timeout=TIMEOUT_MS)
-        return self
+        deadline = time.monotonic() + TIMEOUT_MS / 1000
+        while time.monotonic() < deadline:
+            was_finished = self._run == "finished"
+            self.page.evaluate("window.busyAt = null")
+            self.page.wait_for_function(
+                IDLE, arg=[quiet_ms if was_finished else 0, jobs], polling=20, timeout=TIMEOUT_MS
+            )
+            if was_finished and self._run == "finished":
+                return self
+        raise TimeoutError(f"the script run is still {self._run}")
 
     def go_to(self, page, jobs=True):
         """Click a page in the navigation."""
@@ -131,8 +161,8 @@ class Visitor:
 
     def upload(self, file, nth=0):
         """Give a file to the page's `nth` uploader."""
-        with self.page.expect_response(lambda response: "upload_file" in response.url, timeout=TIMEOUT_MS):
-            self.page.locator("input[type=file]").nth(nth).set_input_files(file)
+        self._run = "asked for"
+        self.page.locator("input[type=file]").nth(nth).set_input_files(file)
         return self.idle()
 
     def load(self, file):

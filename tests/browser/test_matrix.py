@@ -1,0 +1,76 @@
+from pathlib import Path
+
+import pandas as pd
+
+from dashboard.workspace import Data
+from engine import ForestClassifier
+
+AWKWARD = Path(__file__).parents[1] / "data" / "awkward_text.csv"
+
+
+def click_mark(visitor, mark):
+    """Plotly takes a click only on what the pointer has first hovered over."""
+    box = mark.bounding_box()
+    centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    visitor.page.mouse.move(*centre)
+    visitor.page.locator(".hoverlayer .hovertext").wait_for()
+    visitor.page.mouse.click(*centre)
+    visitor.idle()
+
+
+def cells(visitor):
+    found = visitor.page.locator(".st-key-heatmap .textpoint")
+    found.first.wait_for()
+    return found
+
+
+def crumbs(visitor):
+    return visitor.page.locator(".st-key-breadcrumbs p").filter(has_not_text="›").all_inner_texts()
+
+
+def download(visitor, button):
+    with visitor.page.expect_download() as started:
+        visitor.click(button)
+    return started.value.path().read_bytes()
+
+
+def test_the_trail_leads_from_a_cell_to_a_gain_table_and_back(visitor):
+    dataset = Data.from_sample("tic_tac_toe").dataset
+    forest = ForestClassifier(5, max_depth=2, random_state=0).fit(dataset.training.X, dataset.training.y)
+    mistaken = dataset.test.X[(dataset.test.y == "no") & (forest.predict(dataset.test.X) == "yes")]
+    page = visitor.page
+    visitor.open("matrix", sample="tic_tac_toe", matrix="forest", **{"forest.n_estimators": 5, "forest.max_depth": 2})
+
+    click_mark(visitor, cells(visitor).nth(1))
+    assert f"{len(mistaken)} rows." in visitor.text
+
+    page.locator("[class*=st-key-rows-] .dvn-scroller").click(position={"x": 150, "y": 80})
+    visitor.idle()
+    assert crumbs(visitor) == ["Matrix", "no predicted as yes", f"Row {mistaken.index[1] + 1}"]
+
+    click_mark(visitor, page.locator("[class*=st-key-trail-ballots] .bars .point").last)
+    tree = forest.estimators_[int(crumbs(visitor)[-1].removeprefix("Tree ")) - 1]
+    assert f"ends in leaf {tree.apply(mistaken)[1]}," in visitor.text
+
+    page.locator(".st-key-trail-tree g.node").filter(visible=True).first.click()
+    visitor.idle()
+    assert crumbs(visitor)[-1] == "Node 0"
+    assert tree.nodes()["feature"][0] in page.locator("tr", has_text="✓ chosen").inner_text()
+
+    for earlier in reversed(crumbs(visitor)[:-1]):
+        visitor.click(earlier)
+        assert crumbs(visitor)[-1:] == [earlier] * (earlier != "Matrix")
+    click_mark(visitor, cells(visitor).nth(1))
+    assert crumbs(visitor) == ["Matrix", "no predicted as yes"]
+
+
+def test_awkward_labels_appear_as_typed_and_the_matrix_downloads(visitor):
+    table = pd.read_csv(AWKWARD)
+    visitor.open("matrix", sample="xor", matrix="labels").upload(AWKWARD).click("File and columns")
+    visitor.select("Actual labels", "<b>bold</b>").select("Predicted labels", "$cost$")
+    visitor.page.keyboard.press("Escape")
+    labels = sorted({*table["<b>bold</b>"], *table["$cost$"]})
+    assert visitor.page.locator(".st-key-heatmap .ytick text").all_text_contents() == labels
+    assert "Actual: <b>bold</b> · Predicted: $cost$" in visitor.text
+    assert b"\n'=1+1," in download(visitor, "CSV")
+    assert download(visitor, "Picture").startswith(b"\x89PNG")
