@@ -11,7 +11,7 @@ from engine.trees.phrases import class_names, way_to
 
 from .. import text
 from ..components.tree_viewer import tree_viewer
-from ..voting.ballots import ballot_panel
+from ..voting.ballots import ballot_chart, ballot_totals, tree_picker
 from ..workspace import Choice
 from .chosen import Chosen
 
@@ -22,13 +22,11 @@ MOST_DRAWN_WHOLE = 15  # nodes; of a larger tree, only the path and its siblings
 def row_answer(chosen: Chosen, row: pd.DataFrame) -> None:
     model = chosen.model
     if isinstance(model, ID3Classifier):
-        _tree_answer(model, row, "Prediction", height=400)
+        _tree_answer(model, row, "Prediction", height=480)
         return
     trees = range(len(model.estimators_))
     picked: Choice[int | None] = chosen.workspace.choice("ballot picked", None, chosen.scope, among=trees)
     _forest_answer(model, row, picked)
-    if picked.value is not None:
-        _tree_answer(model.estimators_[picked.value], row, f"Tree {picked.value + 1} says", height=360)
 
 
 def _forest_answer(forest: ForestClassifier, row: pd.DataFrame, picked: Choice[int | None]) -> None:
@@ -37,7 +35,11 @@ def _forest_answer(forest: ForestClassifier, row: pd.DataFrame, picked: Choice[i
     tie = "; a tie goes to the first class" * ballots.is_tied(rule)
     name = class_names(forest.estimators_[0].tree_)[winner]
     _headline("Prediction", name, f"{totals.iloc[winner] / totals.sum():.0%} of the vote{tie}")
-    ballot_panel(ballots, rule, "row ballots", picked)
+    ballot_chart(ballots, rule, "row ballots", picked)
+    tree_picker(ballots, picked)
+    if picked.value is not None:
+        _tree_answer(forest.estimators_[picked.value], row, f"Tree {picked.value + 1} says", height=340)
+    ballot_totals(ballots)
 
 
 def _tree_answer(model: ID3Classifier, row: pd.DataFrame, title: str, height: int) -> None:

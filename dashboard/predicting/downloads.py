@@ -28,7 +28,7 @@ def download_buttons(chosen: Chosen) -> None:
         _download("Rules", about, lambda: to_csv(model.rules()), chosen.file_name("-rules.csv"), "text/csv")
         about = "One CASE expression that predicts in your database."
         _download("SQL", about, model.to_sql, chosen.file_name(".sql"), "application/sql")
-        about = "The whole tree as Graphviz DOT. Any picture of it also has a button for SVG."
+        about = "The whole tree as Graphviz DOT. For SVG, use the button on any tree."
         _download("Picture", about, model.to_dot, chosen.file_name(".dot"), "text/vnd.graphviz")
     if chosen.kind != SAVED:
         _report(chosen.workspace)

@@ -16,8 +16,8 @@ from .chosen import SAVED, Chosen
 MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
 LONGEST_LABEL = 40
-FIELDS_WITHOUT_SCROLLING = 10
-SCROLLING_HEIGHT = 400
+FIELDS_WITHOUT_SCROLLING = 12
+SCROLLING_HEIGHT = 490
 
 Cell = float | str | None
 
@@ -27,8 +27,13 @@ def row_form(chosen: Chosen) -> pd.DataFrame:
     columns = trees_of(chosen.model)[0].schema.columns
     scope: Any = "visit" if chosen.kind == SAVED else "data"
     kept = chosen.workspace.choice(f"typed row {chosen.kind == SAVED}", ("", {}), scope)
-    start, cells = _starting_row(chosen, columns)
-    typed = kept.value[1] if kept.value[0] == start else {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        start, cells, origin = _starting_row(chosen, columns)
+        typed = kept.value[1] if kept.value[0] == start else {}
+        if cells | typed == cells:
+            st.caption(origin)
+        else:
+            st.button("Undo my changes", icon=":material/undo:", on_click=kept.set, args=((start, {}),))
     cells = cells | typed
 
     def field(place: int) -> Choice[Cell]:
@@ -47,23 +52,22 @@ def row_form(chosen: Chosen) -> pd.DataFrame:
     return _as_table(columns, cells)
 
 
-def _starting_row(chosen: Chosen, columns: tuple[Column, ...]) -> tuple[str, dict[int, Cell]]:
-    """A name for the row, and its cells. A saved model has no rows, so its row starts with first categories."""
+def _starting_row(chosen: Chosen, columns: tuple[Column, ...]) -> tuple[str, dict[int, Cell], str]:
+    """A key for the row, its cells, and where it comes from."""
     if chosen.kind == SAVED:
         firsts = (str(column.categories[0]) if column.categories else None for column in columns)
-        return chosen.columns_key, dict(enumerate(firsts))
+        return chosen.columns_key, dict(enumerate(firsts)), "A saved model holds no rows, so fill one in."
     rows = chosen.workspace.dataset.scored
     number = chosen.workspace.choice("starting row", 1, among=range(1, len(rows.y) + 1))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(f"Start from {rows.name} row", 1, len(rows.y), width=170, **number.bind())
-        actual = text.markdown(text.shortened(rows.y.iloc[number.value - 1], LONGEST_LABEL))
-        st.caption(f"Row {rows.y.index[number.value - 1] + 1:,} of the data; its class is **{actual}**.")
+    st.number_input(f"Start from {rows.name} row", 1, len(rows.y), width=170, **number.bind())
+    actual = text.markdown(text.shortened(rows.y.iloc[number.value - 1], LONGEST_LABEL))
+    origin = f"Row {rows.y.index[number.value - 1] + 1:,} of its table; its class is **{actual}**."
 
     def cells() -> dict[int, Cell]:
         values = zip(columns, rows.X.iloc[number.value - 1].tolist(), strict=True)
         return dict(enumerate(None if pd.isna(v) else float(v) if each.numeric else str(v) for each, v in values))
 
-    return f"row {number.value}", chosen.workspace.memo("data", ("starting row", number.value), cells)
+    return f"row {number.value}", chosen.workspace.memo("data", ("starting row", number.value), cells), origin
 
 
 def _shown_places(chosen: Chosen, columns: tuple[Column, ...]) -> list[int]:

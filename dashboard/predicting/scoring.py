@@ -33,7 +33,8 @@ def file_scoring(chosen: Chosen) -> None:
     if file is not None:
         with failures_shown():
             upload = Upload(file.name, file.getvalue())
-            _table(chosen, upload)  # a file that cannot be read does not displace the last
+            if len(_table(chosen, upload).layout.sheets) <= 1:  # another sheet may have the columns that this lacks
+                _batch(chosen, upload)  # a file that cannot be scored does not displace the last
             kept.set(upload)
             count.set(count.value + 1)
             st.rerun()
@@ -41,7 +42,11 @@ def file_scoring(chosen: Chosen) -> None:
         table = _table(chosen, upload_kept)
         if len(table.layout.sheets) > 1:
             _sheet_picker(table, upload_kept, kept)
-        _results(chosen.memo(("batch", upload_kept), lambda: Batch(chosen.model, table)), upload_kept.name)
+        _results(_batch(chosen, upload_kept), upload_kept.name)
+
+
+def _batch(chosen: Chosen, upload: Upload) -> Batch:
+    return chosen.memo(("batch", upload), lambda: Batch(chosen.model, _table(chosen, upload)))
 
 
 def _table(chosen: Chosen, upload: Upload) -> Table:

@@ -13,7 +13,7 @@ TASKS = {"row": "One row", "file": "A file", "export": "Export"}
 
 workspace = current()
 task = workspace.choice("task", "row", "visit", among=list(TASKS), link=True)
-with st.container(horizontal=True, gap="medium"):
+with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     st.segmented_control(
         "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()
     )

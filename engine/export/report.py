@@ -77,7 +77,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         rows=rows,
         scored=scored,
         balance=_balance(source.parts, scored[0].matrix.counts.index),
-        columns=_columns(source.parts[0].X, models),
+        columns=_columns(source.parts[0].X, forest or tree_owner),
         forest=forest,
         voting=forest and compare_voting(forest, rows.X, rows.y),
         outline=list(outline(tree, MOST_NODES)),
@@ -100,9 +100,9 @@ def _balance(parts: Sequence[Rows], classes: pd.Index) -> pd.DataFrame:
     return pd.DataFrame(counts).reindex(classes).fillna(0).astype(int)
 
 
-def _columns(X: pd.DataFrame, models: Sequence[Model]) -> pd.DataFrame:
-    """The columns that matter most to the first model."""
-    importance = pd.Series(models[0].feature_importances_, X.columns).nlargest(MOST_COLUMNS)
+def _columns(X: pd.DataFrame, model: Model) -> pd.DataFrame:
+    """The columns that matter most to a model."""
+    importance = pd.Series(model.feature_importances_, X.columns).nlargest(MOST_COLUMNS)
     shown = X[importance.index]
     kinds = [kind_of(column) for _, column in shown.items()]
     return pd.DataFrame(

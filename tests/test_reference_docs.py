@@ -1,0 +1,52 @@
+"""The examples in the reference pages are run, and the pages name all that they should."""
+
+import doctest
+import inspect
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import engine
+from dashboard.cli import main
+from engine.export.model_file.archive import TYPES
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def page(name):
+    return (CHECKOUT / "docs" / name).read_text(encoding="utf-8")
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    shutil.copytree(CHECKOUT / "data", tmp_path / "data")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_librarys_examples():
+    outcome = doctest.testfile(str(CHECKOUT / "docs" / "api.md"), module_relative=False, encoding="utf-8")
+    assert outcome.attempted and not outcome.failed
+
+
+def test_the_command_lines_examples():
+    examples = re.findall(r"^\$ glasswood (.*)\n((?:(?!\$ |```).*\n)*)", page("cli.md"), re.MULTILINE)
+    assert {line.split()[0] for line, _ in examples} == set(main.commands) - {"serve"}
+    for line, shown in examples:
+        outcome = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+        assert outcome.exit_code == 0, outcome.stderr
+        assert doctest.OutputChecker().check_output(shown, outcome.stdout, doctest.ELLIPSIS), outcome.stdout
+
+
+def test_every_public_name_argument_option_and_array_is_documented():
+    callables = [engine.read_table, engine.ID3Classifier, engine.ForestClassifier, engine.ForestClassifier.fit]
+    wanted = {
+        "api.md": {*engine.__all__, *(name for each in callables for name in inspect.signature(each).parameters)},
+        "cli.md": {name for each in main.commands.values() for p in each.params for name in p.opts if name[0] == "-"},
+        "model-file.md": set(TYPES),
+    }
+    for name, words in wanted.items():
+        assert words - {"self"} - set(re.findall(r"[\w-]+", page(name))) == set()
