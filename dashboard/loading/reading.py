@@ -80,7 +80,9 @@ def _options(workspace: Workspace, upload: Upload, table: Table | None) -> None:
             changed = replace(upload, options={**upload.options, keyword: value})
             return _read_again(workspace, changed) if table else load(workspace, changed)
 
-        return control(workspace, f"{keyword} {bool(table)}", upload.options.get(keyword, default), change)
+        return control(
+            workspace, keyword if table else f"retry {keyword}", upload.options.get(keyword, default), change
+        )
 
     def select(label: str, keyword: str, names: Mapping[str, str], found: str | None, help: str | None = None) -> None:
         automatic = f"Automatic: {names.get(found, found)}" if found else "Automatic"
@@ -91,10 +93,10 @@ def _options(workspace: Workspace, upload: Upload, table: Table | None) -> None:
     left, right = st.columns(2, width=560)
     with left:
         if layout is None or layout.separator:
-            select("Separator", "separator", SEPARATORS, layout and layout.separator)
+            select("Separator", "separator", SEPARATORS, layout.separator if layout else None)
         if layout is None or layout.encoding:
-            select("Encoding", "encoding", ENCODINGS, layout and layout.encoding)
-        select("Decimal mark", "decimal", DECIMALS, table and table.conventions.decimal)
+            select("Encoding", "encoding", ENCODINGS, layout.encoding if layout else None)
+        select("Decimal mark", "decimal", DECIMALS, table.conventions.decimal if table else None)
         if layout is None:
             st.text_input("Sheet of a workbook", None, placeholder="Automatic", **option("sheet"))
     with right:

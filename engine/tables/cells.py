@@ -1,6 +1,7 @@
 """A file's cells, in named columns, before anything is made of them."""
 
 from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import MAX_COLUMNS, MAX_UNPACKED_BYTES, InputError
+
+Texts: TypeAlias = pa.Array | pa.ChunkedArray
 
 BYTES_A_CELL = 8
 RUNS = 10
@@ -73,7 +76,7 @@ def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column.cast(pa.string()).fill_null("")
 
 
-def trimmed(texts: pa.ChunkedArray) -> pa.ChunkedArray:
+def trimmed(texts: Texts) -> Texts:
     if pc.all(pc.string_is_ascii(texts)).as_py():
         return pc.ascii_trim(texts, ASCII_PADDING)
     return pc.utf8_trim(texts, PADDING)
@@ -83,11 +86,11 @@ def flags(conditions: pa.Array | pa.ChunkedArray) -> np.ndarray:
     return conditions.fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def matching(texts: pa.Array | pa.ChunkedArray, pattern: str) -> np.ndarray:
+def matching(texts: Texts, pattern: str) -> np.ndarray:
     return flags(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
-def spread(column: pa.Array | pa.ChunkedArray, size: int = 500) -> pa.Array:
+def spread(column: Texts, size: int = 500) -> pa.Array:
     """Up to `size` cells from all over a column."""
     column = pa.chunked_array(column if isinstance(column, pa.ChunkedArray) else [column])
     if len(column) <= size:

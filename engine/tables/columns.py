@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import Cells, as_text, flags, matching, spread, trimmed
-from .numbers import DECIMAL_COMMAS, Texts, are_missing, parse_numbers, parse_plain
+from .cells import Cells, Texts, as_text, flags, matching, spread, trimmed
+from .numbers import DECIMAL_COMMAS, are_missing, parse_numbers, parse_plain
 from .spellings import lookalike_remarks, merge_cases, tidied, without_point_zero
 from .table import DEFAULT_MISSING, Conventions, Kind
 from .wording import MOST_LISTED, listed, named, quoted

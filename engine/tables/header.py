@@ -1,9 +1,10 @@
 """Which row names the columns, and what they end up being called."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 from statistics import median_high
 
 import pyarrow as pa
@@ -155,21 +156,20 @@ def named_columns(header: Header, columns: list[pa.ChunkedArray]) -> tuple[dict[
 def unique_names(written: list[str]) -> tuple[list[str], list[str]]:
     """Tidy names, with "column 3" for an empty one and "age (2)" for a repeat, and notes that say so."""
     tidy = [tidy_name(name) for name in written]
-    taken = set(tidy)
-    uses: Counter[str] = Counter()
-    names, invented, repeated = [], [], []
+    written_names = set(tidy)
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    names: dict[str, str] = {}
     for position, given in enumerate(tidy, 1):
         name = stem = given or f"column {position}"
-        uses[stem] += 1
-        if not given or uses[stem] > 1:
-            while name in taken:
-                uses[stem] = max(uses[stem], 2) + (name != stem)
-                name = f"{stem} ({uses[stem]})"
-            taken.add(name)
-            (repeated if given else invented).append(name)
-        names.append(name)
-    notes = [f"Columns without a name are called {named(invented)}."] * bool(invented)
-    return names, notes + [f"Repeated column names are numbered: {named(repeated)}."] * bool(repeated)
+        while name in names or (name != given and name in written_names):
+            name = f"{stem} ({next(numbers[stem])})"
+        names[name] = given
+    notes = []
+    if invented := [name for name, given in names.items() if not given]:
+        notes.append(f"Columns without a name are called {named(invented)}.")
+    if repeated := [name for name, given in names.items() if given and name != given]:
+        notes.append(f"Repeated column names are numbered: {named(repeated)}.")
+    return list(names), notes
 
 
 def tidy_name(name: str) -> str:

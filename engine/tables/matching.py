@@ -12,7 +12,7 @@ import pandas as pd
 from ..errors import InputError
 from .columns import Column, read_column
 from .header import tidy_name
-from .spellings import is_word
+from .spellings import TYPESET, is_word
 from .table import Table, kind_of
 from .wording import by_column, counted, listed, named, quoted
 
@@ -103,7 +103,7 @@ def _name_key(name: str) -> str:
 
 
 def _value_key(text: str) -> str:
-    text = tidy_name(text)
+    text = unicodedata.normalize("NFKC", tidy_name(text)).translate(str.maketrans(TYPESET))
     if PLAIN_NUMBER.fullmatch(text):
         return repr(float(text.replace(",", ".")))
     return text.lower() if is_word(text) else text

@@ -8,9 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import flags, matching
-
-Texts = pa.Array | pa.ChunkedArray
+from .cells import Texts, flags, matching
 
 MISSING_WORDS = frozenset(
     ["", "?", "na", "n/a", "nan", "null", "<na>", "\\n"]

@@ -117,7 +117,7 @@ def _sums_the_rest(cells: Cells, last: list[str], decimal: str) -> bool:
     def is_sum(column: pa.ChunkedArray) -> bool:
         numbers = parse_numbers(trimmed(column), decimal).values
         above = np.nan_to_num(numbers[:-1])
-        return np.count_nonzero(above) > 2 and numbers[-1] > above.max() and np.isclose(above.sum(), numbers[-1])
+        return bool(np.count_nonzero(above) > 2 and numbers[-1] > above.max() and np.isclose(above.sum(), numbers[-1]))
 
     numeric = [column for column, cell in zip(cells.columns.values(), last, strict=True) if looks_numeric(cell)]
     return not all(last) and bool(numeric) and all(map(is_sum, numeric))

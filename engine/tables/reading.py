@@ -74,7 +74,8 @@ def read_table(
     if cells.layout.header_row is not None:
         cells = settle_odd_rows(cells, odd_rows, mark)
     if not len(cells.lines) or not cells.columns:
-        raise InputError(" ".join(["The table has column names but no rows of data.", *cells.notes[-1:]]))
+        left_out = [note for note in cells.notes if note.startswith("Left out")]
+        raise InputError(" ".join(["The table has column names but no rows of data.", *left_out[:1]]))
     words = (missing,) if isinstance(missing, str) else tuple(map(str, missing))
     chosen = {found: kinds[given] for given, found in find_columns(kinds, list(cells.columns), name).items()}
     conventions = Conventions(mark, decimal is not None, words, merge_spellings, chosen)

@@ -60,7 +60,7 @@ def _bundled(name: str) -> pd.DataFrame:
 
 def _endgames() -> pd.DataFrame:
     """Every board on which a game of tic-tac-toe can end, x moving first."""
-    playing = {(BLANK,) * 9}
+    playing: set[tuple[str, ...]] = {(BLANK,) * 9}
     ended: set[tuple[str, ...]] = set()
     for player in "xoxoxoxox":
         boards = {

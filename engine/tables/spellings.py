@@ -11,6 +11,7 @@ from .cells import flags, matching
 from .wording import listed, quoted
 
 SHORT_WORDS = frozenset(["no", "ok", "on", "up", "ja", "si", "sí", "да"])
+TYPESET = {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"}
 # AAA, AABB: grades and genotypes.
 RUNS_OF_LETTERS = re.compile(r"(?:(.)\1++)++")
 
@@ -41,7 +42,7 @@ def is_word(text: str) -> bool:
 def merge_cases(texts: pa.Array, counts: np.ndarray) -> tuple[pa.Array, list[str]]:
     """Respell each word as its commonest case, with a remark on what was merged."""
     merged = []
-    respelled = {}
+    respelled: dict[str, str] = {}
     for group in _groups(texts, pc.utf8_lower(texts), counts):
         styles = (str.lower, str.upper, str.capitalize, str.title)
         styled = [text for text in group if any(text == style(text) for style in styles)]
@@ -56,8 +57,12 @@ def merge_cases(texts: pa.Array, counts: np.ndarray) -> tuple[pa.Array, list[str
 
 
 def lookalike_remarks(texts: pa.Array, counts: np.ndarray) -> list[str]:
-    """Name the categories that differ only in case, width or a final full stop."""
-    plain = texts if pc.all(pc.string_is_ascii(texts)).as_py() else pc.utf8_normalize(texts, "NFKC")
+    """Name the categories that differ only in case, width, typeset punctuation or a final full stop."""
+    plain = texts
+    if not pc.all(pc.string_is_ascii(texts)).as_py():
+        plain = pc.utf8_normalize(texts, "NFKC")
+        for typeset, typed in TYPESET.items():
+            plain = pc.replace_substring(plain, typeset, typed)
     groups = _groups(texts, pc.utf8_rtrim(pc.utf8_lower(plain), "."), counts)
     alike = [" / ".join(map(quoted, group)) for group in groups]
     return [f"kept apart, though they look alike: {listed(alike)}"] if alike else []

@@ -90,7 +90,8 @@ def test_a_new_target_keeps_the_choices_made_by_hand():
 
 def test_a_separate_test_file_is_matched_by_name_and_new_classes_are_named():
     test_table = read(
-        "play football,WIND,Humidity,Temperature,Outlook\nYES,weak,High,Hot,Fog\nMaybe,Weak,High,Hot,Rain\n,Weak,High,Hot,Rain\n"
+        "play football,WIND,Humidity,Temperature,Outlook\nYES,weak,High,Hot,Fog\n"
+        "Maybe,Weak,High,Hot,Rain\n,Weak,High,Hot,Rain\n"
     )
     dataset = prepared(load_sample("play_football"), test_table)
     assert values(dataset.test.y) == ["Yes", "Maybe"] and values(dataset.test.X["Wind"]) == ["Weak", "Weak"]

@@ -81,7 +81,7 @@ def test_spellings_of_a_word_merge_into_the_commonest():
 
 
 @pytest.mark.parametrize(
-    "cells", [["AA", "Aa", "aa"], ["AAA", "Aaa", "aaa"], ["AaBb", "AABb", "aabb"], ["Rome", "Rome."]]
+    "cells", [["AA", "Aa", "aa"], ["AAA", "Aaa", "aaa"], ["AaBb", "AABb", "aabb"], ["Rome", "Rome."], ["it's", "it’s"]]
 )
 def test_codes_whose_case_may_matter_are_kept_apart(cells):
     table = column_of(cells)

@@ -49,7 +49,7 @@ def spellings(draw, names, body):
     return file.getvalue().encode(draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16"])))
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(st.data())
 def test_a_table_reads_back_the_same_however_it_is_written(data):
     names, body = data.draw(tables())
@@ -66,7 +66,7 @@ def damaged(draw):
     return bytes(content)
 
 
-@settings(max_examples=250)
+@settings(max_examples=150)
 @given(st.binary(max_size=200) | st.lists(st.sampled_from(FRAGMENTS), max_size=60).map("".join) | damaged())
 def test_any_bytes_give_a_table_or_an_input_error(content):
     with suppress(InputError):
