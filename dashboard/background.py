@@ -34,14 +34,13 @@ def in_background(
     stamp = workspace.stamp(scope), key
     job = workspace.jobs.get(label)
     if job is None or job.stamp != stamp:
-        if job:
-            job.cancel()
+        workspace.drop_job(label)
         job = workspace.jobs[label] = Job(work, stamp)
         job.wait(PATIENCE_SECONDS)
     if job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{label} was cancelled.", width="content")
-            st.button("Start again", key=f"restart {label}", on_click=workspace.jobs.pop, args=(label, None))
+            st.button("Start again", key=f"restart {label}", on_click=workspace.drop_job, args=(label,))
         return None
     if not job.wait():
         _progress(job, label, unit)
@@ -65,17 +64,17 @@ def grown_forest(workspace: Workspace) -> ForestClassifier | None:
     """The forest; or None, having drawn the progress of its growing here. Cancelling brings back the one before."""
     label = "Growing the forest"
     job = workspace.jobs.get(label)
-    is_for_these_settings = job is not None and job.stamp == (workspace.stamp("forest"), ())
-    if job and is_for_these_settings and job.cancelled and workspace.return_to_grown_forest():
-        del workspace.jobs[label]
+    stamp = workspace.stamp("forest")
+    if job and job.stamp == (stamp, ()) and job.cancelled and workspace.return_to_grown_forest():
+        workspace.drop_job(label)
         st.rerun()
     if workspace.forest is None:
         forest = in_background(workspace, label, workspace.forest_work(), "forest")
-        if forest is None:
+        # A newer run may have changed the settings while this one waited.
+        if forest is None or stamp != workspace.stamp("forest"):
             return None
         workspace.keep_forest(forest)
-    if job := workspace.jobs.pop(label, None):
-        job.cancel()
+    workspace.drop_job(label)
     return workspace.forest
 
 

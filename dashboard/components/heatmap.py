@@ -22,20 +22,25 @@ export default function ({ data }) {
 }
 """
 
-# Streamlit gives a chart's text a faded colour, which is too faint on a filled cell.
-FULL_STRENGTH_TEXT = "<style>[class*=st-key-heatmap] .textpoint text { fill: currentColor !important }</style>"
+# Streamlit fades a chart's text, too faint for a filled cell; and only the browser knows how wide the cells are.
+LEGIBLE_FIGURES = """<style>
+.st-key-{key} {{ container-type: inline-size }}
+.st-key-{key} .textpoint text {{
+  fill: currentColor !important;
+  fill-opacity: 1 !important;
+  font-size: clamp(7px, (100cqw - 80px) / {ems_across}, {size}px) !important;
+}}
+</style>"""
 
 
 def heatmap(figure: go.Figure, key: str, alt: str, on_cell: Callable[[Cell], None] | None = None) -> None:
-    """`key` starts with "heatmap"."""
-
     def clicked() -> None:
         points = widget_state(key)["selection"]["points"]
         if points and on_cell:
             actual, predicted = points[0]["customdata"]
             on_cell((actual, predicted))
 
-    st.html(FULL_STRENGTH_TEXT)
+    st.html(LEGIBLE_FIGURES.format(key=key, size=figure.data[-1].textfont.size, **figure.layout.meta))
     config = CONFIG | {"toImageButtonOptions": {"scale": 2, "filename": "confusion-matrix"}}
     if on_cell:
         st.plotly_chart(figure, key=key, alt=alt, config=config, on_select=clicked, selection_mode="points")

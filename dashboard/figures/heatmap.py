@@ -25,9 +25,12 @@ REGIONS = {
     "FN": f"rgba({BAD},0.45)",
     "TP": f"rgba({GOOD},0.6)",
 }
-# Past this many classes, cells are too small for zeros, decimals or a second line.
+# Past these many classes, cells are too small for a whole word; then for zeros, decimals or a second line.
+SPACIOUS = 4
 ROOMY = 8
 LONGEST_TICK = 18
+DIGIT_WIDTH = 0.56  # of the font's size
+USUAL_WIDTH = 500  # of the cells together, in pixels
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,7 @@ def matrix_heatmap(
     size = len(shown)
     actual, predicted = (positions.ravel() for positions in np.indices(cells.shape))
     labels = [_label(value, signed, size) for value in cells.ravel()]
+    ems_across = DIGIT_WIDTH * size * max(2, *map(len, labels))
     if marks.lit_class is None:
         fills = _fills_by_size(cells)
     else:
@@ -62,7 +66,7 @@ def matrix_heatmap(
         mode="markers+text",
         marker={"opacity": 0},
         text=labels,
-        textfont={"size": int(np.clip(0.5 * height / size, 9, 17))},
+        textfont={"size": int(np.clip(min(0.5 * height / size, USUAL_WIDTH / ems_across), 9, 17))},
         customdata=np.column_stack([shown[actual], shown[predicted]]).tolist(),
         hovertext=[
             f"Actual: {names[i]}<br>Predicted: {names[j]}<br><b>{_label(cells[i, j], signed, 1)}</b>"
@@ -71,11 +75,22 @@ def matrix_heatmap(
         hoverinfo="text",
     )
     figure = styled(go.Figure([fills, overlay]), height, hovermode="closest", hoverdistance=-1, showlegend=False)
+    figure.update_layout(meta={"ems_across": ems_across})
     _label_axes(figure, values.index[shown])
     if marks.cell and set(marks.cell) <= set(shown):
         y, x = (int(np.searchsorted(shown, position)) for position in marks.cell)
         figure.add_shape(x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"width": 3, "color": f"rgb({VIOLET})"})
     return figure
+
+
+def legend_notes(values: pd.DataFrame, shown: np.ndarray) -> list[str]:
+    """What a reader must be told where the heatmap has had to abbreviate."""
+    notes = {
+        f"The {len(shown)} most confused of {len(values):,} classes.": len(shown) < len(values),
+        "Figures are percentages.": len(shown) > ROOMY and values.dtypes.iloc[0].kind == "f",
+        "A dash is undefined.": len(shown) > SPACIOUS and values.isna().any(axis=None),
+    }
+    return [note for note, applies in notes.items() if applies]
 
 
 def _fills_by_size(cells: np.ndarray) -> go.Heatmap:
@@ -99,10 +114,10 @@ def _fills(z: np.ndarray, scale: list, low: float, high: float) -> go.Heatmap:
 
 
 def _label(value: float, signed: bool, size: int) -> str:
-    if size > ROOMY and (value == 0 or np.isnan(value)):
-        return ""
     if np.isnan(value):
-        return "undefined"
+        return "undefined" if size <= SPACIOUS else "–"
+    if size > ROOMY and value == 0:
+        return ""
     sign = "+" if signed and value else ""
     if not isinstance(value, float):
         label = f"{value:{sign},}"
@@ -122,7 +137,7 @@ def _label_axes(figure: go.Figure, classes: pd.Index) -> None:
         "tickfont": {"size": 13 if size <= ROOMY else 11},
         "showgrid": False,
         "zeroline": False,
-        "title_standoff": 6,
+        "title_standoff": 10,
     }
     figure.update_xaxes(title_text="<b>Predicted</b>", side="top", range=[-0.5, size - 0.5], **common)
     figure.update_yaxes(title_text="<b>Actual</b>", range=[size - 0.5, -0.5], **common)

@@ -9,7 +9,7 @@ from engine.metrics.summaries import Normalisation, most_confused, normalised, r
 
 from ..components.heatmap import heatmap, picture_button
 from ..components.tables import csv_button
-from ..figures.heatmap import ROOMY, Cell, Marks, matrix_heatmap
+from ..figures.heatmap import Cell, Marks, legend_notes, matrix_heatmap
 from .subject import Subject
 
 MOST_CLASSES_DRAWN = 30
@@ -32,11 +32,6 @@ def matrix_chart(
     figure = matrix_heatmap(values, shown, marks, chart_height(len(shown)) - shorter_by)
     heatmap(figure, "heatmap", f"{subject.title}: actual classes in rows, predicted in columns", on_cell)
 
-    notes = []
-    if len(shown) < len(values):
-        notes.append(f"The {len(shown)} most confused of {len(values):,} classes; the CSV has all.")
-    if len(shown) > ROOMY and by != "counts":
-        notes.append("Figures are percentages.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if on_cell and not marks.cell:
             worst = _worst_cell(subject)
@@ -48,7 +43,7 @@ def matrix_chart(
                 args=(worst,),
                 help="Or press here to open the commonest mistake.",
             )
-        st.caption(" ".join(notes))
+        st.caption(" ".join(legend_notes(values, shown)))
         csv_button("CSV", lambda: values.rename_axis(index="actual / predicted", columns=None), "confusion-matrix.csv")
         picture_button("heatmap")
 

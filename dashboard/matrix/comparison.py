@@ -11,7 +11,7 @@ from engine.metrics.summaries import Normalisation, difference, normalised
 from engine.tables.wording import counted
 
 from ..components.heatmap import heatmap
-from ..figures.heatmap import ROOMY, Cell, Marks, matrix_heatmap
+from ..figures.heatmap import ROOMY, Cell, Marks, legend_notes, matrix_heatmap
 from .chart import chart_height, drawn_classes
 from .subject import Subject
 from .tables import metric_table
@@ -21,11 +21,12 @@ SIGNIFICANCE = 0.05
 
 def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Callable[[Cell], None]]) -> None:
     first, second = pair
-    st.markdown(_verdict(first, second))
     shown = drawn_classes(first, Marks())
+    changes = difference(first.matrix, second.matrix, by)
+    st.markdown(" ".join([_verdict(first, second), *(f":gray[{note}]" for note in legend_notes(changes, shown))]))
     # Small matrices fit three abreast. Large ones need half the page each, so their difference goes below.
     places = st.columns(3) if len(shown) <= ROOMY else [*st.columns(2), *st.columns(2)]
-    height = chart_height(len(shown)) - (70 if len(shown) <= ROOMY else 30)
+    height = min(chart_height(len(shown)), 380) if len(shown) <= ROOMY else 500
 
     for side, (subject, on_cell) in enumerate(zip(pair, on_cells, strict=True)):
         with places[side]:
@@ -34,16 +35,12 @@ def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Ca
             heatmap(figure, f"heatmap-{side}", f"The confusion matrix of: {subject.title}", on_cell)
     with places[2]:
         st.markdown("**Second minus first**", help="Green is where the second model does better, orange worse.")
-        figure = matrix_heatmap(difference(first.matrix, second.matrix, by), shown, Marks(), height, signed=True)
+        figure = matrix_heatmap(changes, shown, Marks(), height, signed=True)
         heatmap(figure, "heatmap-difference", "The second matrix minus the first")
     with places[3] if len(places) > 3 else st.container():
         overall = pd.DataFrame([subject.matrix.overall() for subject in pair], [subject.title for subject in pair])
         overall.loc["Second minus first"] = overall.iloc[1] - overall.iloc[0]
         metric_table(overall, "Model", "Both models' overall metrics, and their difference", most_rows=3)
-        if len(shown) < len(first.classes):
-            st.caption(
-                f"The heatmaps show the first model's {len(shown)} most confused of {len(first.classes):,} classes."
-            )
 
 
 def _verdict(first: Subject, second: Subject) -> str:

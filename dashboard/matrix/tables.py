@@ -26,6 +26,7 @@ METRICS = {
     "mcc": ("MCC", "The Matthews correlation of actual and predicted: 1 is perfect, 0 is guessing."),
 }
 UNDEFINED = "undefined"
+UNDEFINED_WIDTH = 76
 
 
 def decimal(value: float) -> str:
@@ -36,8 +37,10 @@ def metric_table(metrics: pd.DataFrame, first_column: str, alt: str, most_rows: 
     columns: dict[str, Any] = {"_index": st.column_config.TextColumn(first_column)}
     for name in metrics:
         label, definition = METRICS[name]
-        is_ratio = metrics[name].dtype.kind == "f"
-        columns[name] = st.column_config.NumberColumn(label, help=definition, format="%.4f" if is_ratio else "%,d")
+        digits = "%.4f" if metrics[name].dtype.kind == "f" else "%,d"
+        # A column is sized to its numbers alone, which would clip the word.
+        width = UNDEFINED_WIDTH if metrics[name].hasnans else None
+        columns[name] = st.column_config.NumberColumn(label, help=definition, format=digits, width=width)
     st.dataframe(
         metrics.rename(index=str),
         column_config=columns,

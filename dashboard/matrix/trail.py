@@ -15,7 +15,7 @@ from .. import text
 from ..components.tables import csv_button, fitted_height, pickable_table
 from ..figures.heatmap import Cell, Marks
 from ..voting.ballots import ballot_panel
-from ..workspace import Choice, Workspace
+from ..workspace import Choice, Scope, Workspace
 from .chart import matrix_chart
 from .row_path import row_path
 from .subject import TREE, Subject
@@ -40,7 +40,7 @@ def trail_of(workspace: Workspace, subject: Subject | None, side: int = 0) -> Ch
     scoring = subject.scoring if subject else None
     if scoring is None:
         return workspace.choice("file trail", Trail(), "visit")
-    model = "tree" if scoring.name == TREE else "forest"
+    model: Scope = "tree" if scoring.name == TREE else "forest"
     return workspace.choice(f"{model} trail {side} {scoring.rows.name}", Trail(), model)
 
 

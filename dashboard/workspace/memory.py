@@ -39,7 +39,7 @@ def _parts(item: object) -> list:
 class Memo:
     """The results used most recently. The newest `fewest` stay whatever their size, or a page would thrash."""
 
-    def __init__(self, max_bytes: int = 256 * 1024**2, most: int = 256, fewest: int = 8) -> None:
+    def __init__(self, max_bytes: int = 512 * 1024**2, most: int = 256, fewest: int = 16) -> None:
         self._max_bytes, self._most, self._fewest = max_bytes, most, fewest
         self._results: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
         # A rerun starts before the run that it interrupts has ended; it should wait for a result, not repeat it.

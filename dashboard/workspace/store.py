@@ -35,7 +35,7 @@ class Store:
 
     def find(self, workspace_id: str | None) -> Workspace | None:
         with self._lock:
-            if workspace_id not in self._workspaces:
+            if workspace_id is None or workspace_id not in self._workspaces:
                 return None
             workspace, last_used = self._workspaces[workspace_id]
             if self._has_expired(last_used):

@@ -5,11 +5,11 @@ from dataclasses import asdict, replace
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
-from engine.trees.editing import Edit, take_over
 
 from engine.forests import ForestClassifier, reweighted
 from engine.preparation import Dataset
 from engine.trees import ID3Classifier
+from engine.trees.editing import Edit, take_over
 
 from .choice import Choice
 from .data import Data
@@ -63,10 +63,13 @@ class Workspace:
         held += [kept[3] for kept in list(self._choices.values())] + [job.nbytes for job in list(self.jobs.values())]
         return sum(held) + (self._grown[2] if self._grown else 0)
 
-    def cancel_jobs(self) -> None:
-        jobs, self.jobs = self.jobs, {}
-        for job in jobs.values():
+    def drop_job(self, label: str) -> None:
+        if job := self.jobs.pop(label, None):
             job.cancel()
+
+    def cancel_jobs(self) -> None:
+        for label in list(self.jobs):
+            self.drop_job(label)
 
     # Choices and results
 
@@ -149,8 +152,8 @@ class Workspace:
 
     @property
     def id3_tree(self) -> ID3Classifier:
-        rows = self.dataset.training
-        return self._tree((), lambda: ID3Classifier(**asdict(self.tree_settings)).fit(rows.X, rows.y))
+        settings, rows = self.tree_settings, self.dataset.training
+        return self._tree((settings, rows), lambda: ID3Classifier(**asdict(settings)).fit(rows.X, rows.y))
 
     @property
     def tree(self) -> ID3Classifier:
@@ -159,10 +162,9 @@ class Workspace:
 
     def _edited(self, edits: tuple[Edit, ...]) -> ID3Classifier:
         own, rows = self.id3_tree, self.dataset.training
-        return self._tree(edits, lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
+        return self._tree((own, edits), lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
 
-    def _tree(self, edits: tuple[Edit, ...], grow: Callable[[], ID3Classifier]) -> ID3Classifier:
-        key = self.tree_settings, edits
+    def _tree(self, key: Hashable, grow: Callable[[], ID3Classifier]) -> ID3Classifier:
         if key in self._trees:
             return self._trees.get(key, grow)
         with st.spinner("Growing the tree", show_time=True):

@@ -49,7 +49,7 @@ def _factorised(labels: Any, role: str) -> tuple[np.ndarray, list]:
         codes, distinct = column.cat.codes.to_numpy(), column.cat.categories
     else:
         codes, distinct = pd.factorize(column)
-    if missing := np.count_nonzero(codes < 0):
+    if missing := int(np.count_nonzero(codes < 0)):
         raise InputError(f"The {role} label is missing in {counted(missing, 'row')}: leave those rows out.")
     _check_count(len(distinct))
     return codes, distinct.tolist()

@@ -25,6 +25,8 @@ from dashboard.navigation import FIRST_PAGE, PAGES
 CHECKOUT = Path(__file__).parents[2]
 SERVE = "import sys; from dashboard.launch import serve; serve(*sys.argv[1:], port=0, open_browser=False)"
 TIMEOUT_MS = 120_000
+# Emulating a graphics card is slower than doing without. No other host can be reached, whatever a page asks for.
+CHROMIUM_FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 # Idle means that no script, upload or background job has been seen for a moment: one often sets off another.
 IDLE = """([quiet, jobs]) => {
@@ -44,7 +46,7 @@ def chromium_path():
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium_path())
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=CHROMIUM_FLAGS)
         try:
             yield browser
         finally:
@@ -76,7 +78,7 @@ class Visitor:
         self.outside_requests = []
         self.context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=theme)
         self.context.set_default_timeout(30_000)
-        self.context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), self._refuse)
+        self.context.on("request", self._note)
         self.page = self.context.new_page()
         self.page.on("websocket", self._listen)
         self._run = "finished"
@@ -88,9 +90,9 @@ class Visitor:
         self.context.close()
         assert not self.outside_requests, f"requests tried to leave this machine: {self.outside_requests}"
 
-    def _refuse(self, route):
-        self.outside_requests.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if request.url.startswith("http") and urlsplit(request.url).hostname != "127.0.0.1":
+            self.outside_requests.append(request.url)
 
     def _listen(self, socket):
         """Follow each script run, because on a busy machine the page looks idle for a while after asking for one."""
