@@ -1,5 +1,5 @@
-const LARGEST_FIT = 1.3, LEGIBLE = 0.85, SMALLEST_FIT = 0.68, MOST_ZOOM = 4
-const ZOOM_STEP = 1.3, KEY_STEP = 60, MARGIN = 10, DRAG_SLACK = 4
+const LARGEST_FIT = 1.3, LEGIBLE = 0.85, SMALLEST_FIT = 0.64, MOST_ZOOM = 4
+const ZOOM_STEP = 1.3, KEY_STEP = 60, MARGIN = 10, DRAG_SLACK = 4, NARROW = 520, BELOW_TOOLS = 36
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }
 const KEYS = { "+": "in", "=": "in", "-": "out", 0: "fit" }
 
@@ -75,13 +75,18 @@ class Viewer {
     this.picture.style.transform = `translate(${this.x}px, ${this.y}px) scale(${scale})`
   }
 
+  get top() {
+    return this.window.clientWidth < NARROW ? BELOW_TOOLS : MARGIN
+  }
+
   get fitting() {
     const { clientWidth, clientHeight } = this.window
-    return Math.min((clientWidth - 2 * MARGIN) / this.width, (clientHeight - 2 * MARGIN) / this.height, LARGEST_FIT)
+    const [width, height] = [clientWidth - 2 * MARGIN, clientHeight - this.top - MARGIN]
+    return Math.min(width / this.width, height / this.height, LARGEST_FIT)
   }
 
   fit() {
-    this.place((this.window.clientWidth - this.width * this.fitting) / 2, MARGIN, this.fitting)
+    this.place((this.window.clientWidth - this.width * this.fitting) / 2, this.top, this.fitting)
   }
 
   // All of the picture if it would be legible, and otherwise the part that matters.
@@ -92,12 +97,12 @@ class Viewer {
     const focus = this.svg.querySelector(".node.current") ?? [...this.svg.querySelectorAll(".node.lit")].at(-1)
     const centre = this.centreOf(focus ?? this.svg.querySelector(".node"))
     const within = (wanted, room, size, ifSmaller) =>
-      size < room ? ifSmaller : clamp(wanted, room - size - MARGIN, MARGIN)
+      size < room ? ifSmaller : clamp(wanted, room - size - MARGIN, this.top)
     const { clientWidth, clientHeight } = this.window
     const [width, height] = [this.width * LEGIBLE, this.height * LEGIBLE]
     this.place(
       within(clientWidth / 2 - centre.x, clientWidth, width, (clientWidth - width) / 2),
-      within(clientHeight / 2 - centre.y, clientHeight, height, MARGIN),
+      within(clientHeight / 2 - centre.y, clientHeight, height, this.top),
     )
   }
 

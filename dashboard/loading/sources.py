@@ -39,7 +39,8 @@ def source_pickers(workspace: Workspace) -> None:
             lambda name: Data.from_sample(name) if name else workspace.data,
         ),
     )
-    with others.popover("Paste a table", icon=":material/content_paste:"):
+    # A new key closes the popover once its table is in use.
+    with others.popover("Paste a table", icon=":material/content_paste:", key=workspace.key("paste")):
         _paste_box(workspace)
 
 

@@ -17,7 +17,7 @@ MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
 LONGEST_LABEL = 40
 FIELDS_WITHOUT_SCROLLING = 12
-SCROLLING_HEIGHT = 490
+SCROLLING_HEIGHT = 450  # cuts through a field, which shows that there are more
 
 Cell = float | str | None
 
@@ -61,7 +61,7 @@ def _starting_row(chosen: Chosen, columns: tuple[Column, ...]) -> tuple[str, dic
     number = chosen.workspace.choice("starting row", 1, among=range(1, len(rows.y) + 1))
     st.number_input(f"Start from {rows.name} row", 1, len(rows.y), width=170, **number.bind())
     actual = text.markdown(text.shortened(rows.y.iloc[number.value - 1], LONGEST_LABEL))
-    origin = f"Row {rows.y.index[number.value - 1] + 1:,} of its table; its class is **{actual}**."
+    origin = f"Data row {rows.y.index[number.value - 1] + 1:,}; its class is **{actual}**."
 
     def cells() -> dict[int, Cell]:
         values = zip(columns, rows.X.iloc[number.value - 1].tolist(), strict=True)
@@ -71,10 +71,12 @@ def _starting_row(chosen: Chosen, columns: tuple[Column, ...]) -> tuple[str, dic
 
 
 def _shown_places(chosen: Chosen, columns: tuple[Column, ...]) -> list[int]:
-    if len(columns) <= MOST_FIELDS:
+    """If the fields do not all fit, the most important come first."""
+    if len(columns) <= FIELDS_WITHOUT_SCROLLING:
         return list(range(len(columns)))
     ranking = chosen.memo("ranking", lambda: np.argsort(-chosen.model.feature_importances_, kind="stable").tolist())
-    others = ranking[MOST_FIELDS:]
+    if not (others := ranking[MOST_FIELDS:]):
+        return ranking
     added: Choice[list[int]] = chosen.workspace.choice(f"added fields {chosen.kind} {len(columns)}", [], chosen.scope)
     st.multiselect(
         f"The {MOST_FIELDS} most important of {len(columns):,} columns are below",

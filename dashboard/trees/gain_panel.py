@@ -50,7 +50,8 @@ def gain_panel(ws: Workspace, tree: Tree, node: int, height: int = 300) -> None:
 def gain_table(tree: Tree, explanation: Explanation, height: int, hidden: bool = False) -> None:
     """With `hidden`, nothing gives the winner away."""
     candidates = [] if explanation.stop_reason == "pure" else list(explanation.candidates)
-    if len(candidates) > MOST_IN_TABLE_ORDER and not hidden:
+    is_long = len(candidates) > MOST_IN_TABLE_ORDER
+    if is_long and not hidden:
         candidates.sort(
             key=lambda each: (each is not explanation.featured, -round(each.score(explanation.criterion), 12))
         )
@@ -64,7 +65,7 @@ def gain_table(tree: Tree, explanation: Explanation, height: int, hidden: bool =
             headings=figure_headings(explanation.criterion).values(),
             rows=_rows(explanation, candidates[:MOST_LISTED], hidden),
             notes=[] if hidden or not candidates else _notes(tree, explanation),
-            height=height,
+            height=height if is_long else None,
             accent=ACCENT,
             muted=MUTED,
         )
@@ -114,6 +115,7 @@ def _notes(tree: Tree, explanation: Explanation) -> list[str]:
         notes.append(f"Cannot split these rows: {listed(unusable)}.")
     if len(explanation.eligible) < len(explanation.candidates):
         notes.append(f"A column is barred if it gains less than the mean, {figure(explanation.mean_gain)} bits.")
-    if len(explanation.candidates) > MOST_LISTED:
-        notes.append(f"These are the best {MOST_LISTED} of {len(explanation.candidates):,} columns.")
+    if len(usable) > MOST_IN_TABLE_ORDER:
+        which = f"The best {MOST_LISTED} of " * (len(usable) > MOST_LISTED)
+        notes.insert(0, f"{which}{len(usable):,} columns, ranked. The table scrolls.")
     return notes

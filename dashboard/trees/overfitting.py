@@ -34,8 +34,7 @@ def overfitting_and_pruning(ws: Workspace, tree: Tree) -> None:
         pruning.caption("A forest's trees are not pruned: their vote evens out what each has overfitted.")
         return
     confidence = ws.tree_settings.prune_confidence or USUAL_CONFIDENCE
-    pruned = ws.memo("shown", "pruned", lambda: prune(full, confidence))
-    removed = ws.memo("shown", "pruned away", lambda: pruned_away(full, confidence))
+    pruned, removed = ws.memo("shown", "pruned", lambda: (prune(full, confidence), pruned_away(full, confidence)))
     with pruning:
         pruning_controls(ws, "overfitting")
         verb = "removed" if ws.tree_settings.prune_confidence else "would remove"

@@ -13,6 +13,7 @@ from engine.trees.tree import Tree
 from ..components.tables import csv_button, fitted_height, pickable_table
 from ..workspace import Workspace
 from .evidence import held_out, trial_of
+from .sizes import PERCENT, in_per_cent
 
 MOST_LISTED = 1_000
 
@@ -25,7 +26,7 @@ def rule_table(ws: Workspace, tree: Tree, on_node: Callable[[int], None]) -> Non
         return table.sort_values("support", ascending=False, kind="stable")
 
     table = ws.memo("shown", "rules", by_support)
-    listed = table.head(MOST_LISTED).astype({"prediction": str})
+    listed = in_per_cent(table.head(MOST_LISTED).astype({"prediction": str}))
     with st.container(horizontal=True, vertical_alignment="center"):
         shown = f"; the {MOST_LISTED:,} with the most support are listed" * (len(table) > MOST_LISTED)
         st.caption(f"{counted(len(table), 'rule')}, one a leaf{shown}. Pick one to select its leaf.")
@@ -40,12 +41,12 @@ def rule_table(ws: Workspace, tree: Tree, on_node: Callable[[int], None]) -> Non
         placeholder="undefined",
         column_config={
             "node": None,
-            "rule": st.column_config.TextColumn("If", width="large"),
+            "rule": st.column_config.TextColumn("If", width=640),
             "prediction": "Then",
             "support": st.column_config.NumberColumn("Support", format="%,d", help="The training rows that it covers."),
-            "share": st.column_config.NumberColumn("Training accuracy", format="percent", step=0.001),
+            "share": st.column_config.NumberColumn("Training accuracy", format=PERCENT),
             "covered": st.column_config.NumberColumn(f"{name} rows", format="%,d"),
-            "accuracy": st.column_config.NumberColumn(f"{name} accuracy", format="percent", step=0.001),
+            "accuracy": st.column_config.NumberColumn(f"{name} accuracy", format=PERCENT),
         },
         column_order=[
             each for each in ("rule", "prediction", "support", "share", "covered", "accuracy") if each in listed

@@ -50,7 +50,7 @@ def step_controls(ws: Workspace, tree: Tree, step: Choice[int], paused: bool) ->
         jump("Last", "last_page", last)
 
     slider = Choice(step.name, step.get, go_to)
-    words = f"Step %d of {last}"
+    words = f"Step %,d of {last:,}"
     st.slider("Step", 1, max(last, 2), format=words, disabled=last == 1, label_visibility="collapsed", **slider.bind())
 
     depth = int(tree.depths[now - 1])

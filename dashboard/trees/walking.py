@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import pandas as pd
 import streamlit as st
 
 from engine.tables.wording import counted
@@ -80,14 +81,15 @@ def controls(walk: Walk) -> None:
 
 
 def caption(walk: Walk) -> None:
-    tree, stop = walk.tree, walk.stop
-    if stop is None:
-        st.caption(f"{walk.ws.memo('shown', 'size', lambda: size(tree))}. Click a node, drag to move, or zoom.")
+    tree, row, stop = walk.tree, walk.row.value, walk.stop
+    if row is None or stop is None:
+        st.caption(f"{size(tree)}. Click a node, drag to move, or zoom.")
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
-    st.caption(
-        text.markdown(f"Row {walk.row.value:,} {end} node {stop}, which says {category_text(tree.prediction(stop))}.")
-    )
+    says, target = category_text(tree.prediction(stop)), walk.ws.dataset.target
+    actual = walk.ws.data.table.frame[target].iloc[row - 1]
+    actual = category_text(None if pd.isna(actual) else actual)
+    st.caption(text.markdown(f"Row {row:,} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 
 def link_to_step(walk: Walk) -> None:

@@ -18,6 +18,7 @@ from .evidence import explainer_of
 
 MOST_BUTTONS = 8
 LONGEST_LABEL = 60
+STRUT = r"\rule[-1em]{0pt}{2.6em}"  # keeps apart the fractions of a formula that wraps
 
 
 def worked_arithmetic(ws: Workspace, tree: Tree, explanation: Explanation, hidden: bool) -> None:
@@ -55,7 +56,7 @@ def _formulas(lines: list[Line]) -> None:
     for line in lines:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
             st.caption(text.markdown(text.shortened(line.label, LONGEST_LABEL)), width=115)
-            st.markdown(f"${line.latex}$", width="stretch")
+            st.markdown(f"${STRUT.join(piece.latex for piece in line.pieces)}$", width="stretch")
 
 
 def _counts(tree: Tree, explanation: Explanation, candidate: Candidate) -> None:

@@ -53,7 +53,7 @@ def _gives_away(column: pd.Series, y: pd.Series, enough_gain: float) -> bool:
     """Whether the column alone tells the class. An identifier seems to, but only because no value comes twice."""
     if column.nunique() * FEWEST_ROWS_A_VALUE <= len(y):
         return information_gain(column.astype("category"), y) >= enough_gain
-    if kind_of(column) == "categorical" or 2 * column.count() < len(y):
+    if kind_of(column) == "categorical" or column.count() < max(len(y) / 2, FEWEST_ROWS_A_VALUE * y.nunique()):
         return False
     spans = column.groupby(y, observed=True).agg(["min", "max"]).dropna().sort_values("min")
     return len(spans) > 1 and bool((spans["min"].to_numpy()[1:] > spans["max"].to_numpy()[:-1]).all())

@@ -99,6 +99,7 @@ class Explainer:
         self._frame = frame
         self._sampled = np.flatnonzero(self.repeats)
         self._index = RowIndex(tree, frame if len(self._sampled) == len(frame) else frame.iloc[self._sampled])
+        self._latest: Explanation | None = None
         self._large: dict[int, Explanation] = {}
         self._large_curves: dict[tuple[int, str], ThresholdCurve] = {}
         self._check_rows()
@@ -153,7 +154,9 @@ class Explainer:
         node = self.tree.check(node)
         if node in self._large:
             return self._large[node]
-        explanation = self._explain(node)
+        explanation = self._latest
+        if explanation is None or explanation.node != node:
+            explanation = self._latest = self._explain(node)
         if explanation.n_rows >= LARGE_NODE:
             self._large[node] = explanation
         return explanation

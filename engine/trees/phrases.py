@@ -11,7 +11,7 @@ from .rules import merged
 from .tree import FlatTree, Tree
 
 MOST_CATEGORIES = 8
-MOST_CONDITIONS = 6
+MOST_CONDITIONS = 5
 LONGEST_CONDITION = 100
 
 
@@ -71,7 +71,8 @@ def short_label(branch: Branch) -> str:
 
 
 def way_to(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:
-    """The rule that leads to a node, kept short: only its last few conditions if they are many."""
-    conditions = merged(branch_into(tree, each) for each in tree.path(node)[1:])
-    shown = [each if len(each) <= LONGEST_CONDITION else each[:LONGEST_CONDITION] + "…" for each in conditions[-most:]]
-    return "… " * (len(shown) < len(conditions)) + " and ".join(shown) or "The root"
+    """The rule that leads to a node, kept short: only its last few tests if they are many."""
+    path = tree.path(node)[1:]
+    conditions = merged(branch_into(tree, each) for each in path[-most:])
+    shown = [each if len(each) <= LONGEST_CONDITION else each[:LONGEST_CONDITION] + "…" for each in conditions]
+    return "… " * (len(path) > most) + " and ".join(shown) or "The root"

@@ -48,7 +48,7 @@ def test_stepping_through_play_football(app):
 
 def test_any_candidate_can_be_worked_through(app):
     at = app.open("grow").pills(key="worked").set_value("Wind").run()
-    assert any("0.9403 - 0.8922 = 0.0481" in each.value for each in at.markdown)
+    assert any(re.search(r"= 0.9403.*- 0.8922.*= 0.0481", each.value) for each in at.markdown)
     assert at.dataframe[0].value.to_dict("index") == {"Strong": {"No": 3, "Yes": 3}, "Weak": {"No": 2, "Yes": 6}}
 
 
@@ -73,7 +73,7 @@ def test_taking_over_with_a_threshold_comparing_and_undoing(app):
     assert re.search(r"Your choice: sepal length.* at 6\.05", sentence(press(at, "Split here")))
     rows, sizes = app.workspace.dataset.validation, at.dataframe[0].value
     assert sizes["validation"].tolist() == [
-        tree.score(rows.X, rows.y) for tree in (app.workspace.tree, app.workspace.id3_tree)
+        100 * tree.score(rows.X, rows.y) for tree in (app.workspace.tree, app.workspace.id3_tree)
     ]
     assert press(at, "Undo").slider(key="step").value == 3
     assert app.workspace.tree is app.workspace.id3_tree

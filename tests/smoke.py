@@ -1,0 +1,67 @@
+"""Try an installed Glasswood as a user would: from another folder, with no `dot` and nothing else on the PATH.
+
+    python -m tests.smoke VENV/bin
+"""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.browser.driver import CHECKOUT, Visitor, chromium
+
+LIBRARY = """
+import engine
+from engine.tables import SAMPLES
+assert "site-packages" in engine.__file__, engine.__file__
+for name in SAMPLES:
+    engine.load_sample(name).frame.to_csv(f"{name}.csv", index=False)
+"""
+
+
+def compiled(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.nb[ic]")}
+
+
+def check_command_line(run):
+    run("python", "-P", "-c", LIBRARY)
+    run("glasswood", "train", "penguins.csv", "--target", "species", "--out", "penguins.model")
+    assert "Adelie" in run("glasswood", "predict", "penguins.model", "penguins.csv")
+    run("glasswood", "evaluate", "penguins.model", "penguins.csv", "--report", "report.html")
+
+
+def check_dashboard(command, options, browser):
+    with subprocess.Popen([command, "serve", "--no-browser"], stdout=subprocess.PIPE, **options) as server:
+        try:
+            url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline()).group()
+            with Visitor(browser, url) as visitor:
+                visitor.open().page.locator("g.node").first.wait_for()
+                assert "0.2467" in visitor.text
+                assert visitor.page.get_by_text("Deploy").count() == 0, "the configuration was not read"
+                for page in ("data", "explore", "forest", "matrix", "predict"):
+                    assert not visitor.go_to(page).errors, page
+        finally:
+            server.kill()
+
+
+def main(programs):
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        assert not Path(folder).is_relative_to(CHECKOUT)
+        Path(folder, "engine.py").write_text("raise SystemExit('shadowed by a file of the user')")
+        options = {"cwd": folder, "env": {"PATH": str(programs), "HOME": folder}, "text": True}
+
+        def run(program, *arguments):
+            return subprocess.run([programs / program, *arguments], stdout=subprocess.PIPE, check=True, **options).stdout
+
+        check_dashboard(programs / "glasswood", options, browser)
+        kernels = compiled(programs.parent)
+        check_dashboard(programs / "glasswood", options, browser)
+        check_command_line(run)
+        assert kernels, "the kernels were not kept"
+        assert compiled(programs.parent) == kernels, "a later start compiled again"
+    print("The installed package works.")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).absolute())

@@ -1,0 +1,57 @@
+"""Imports run one way, and the public surface is the documented one."""
+
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+import engine
+
+ROOT = Path(__file__).parents[1]
+# Each imports only from those before it.
+LAYERS = [
+    *("errors", "threads", "palette", "tables", "encoding", "kernels", "trees", "metrics", "forests", "warmup"),
+    *("preparation", "evaluation", "export"),
+]
+USER_INTERFACE = {"streamlit", "starlette", "plotly", "click", "dashboard"}
+PEERS = ("sklearn.tree", "sklearn.ensemble")
+
+
+def imports(path):
+    package = ".".join(path.relative_to(ROOT).parts[:-1])
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def sources(package):
+    return sorted(set((ROOT / package).rglob("*.py")) - {ROOT / package / "__init__.py"})
+
+
+def test_engine_layers_import_only_from_earlier_ones():
+    for path in sources("engine"):
+        layer = LAYERS.index(path.relative_to(ROOT).parts[1].removesuffix(".py"))
+        used = {name.split(".")[1] for name in imports(path) if name.startswith("engine.")}
+        assert used <= set(LAYERS[: layer + 1]), path
+
+
+def test_engine_imports_no_user_interface_and_no_peer():
+    for path in sources("engine"):
+        assert not [name for name in imports(path) if name.split(".")[0] in USER_INTERFACE or name.startswith(PEERS)]
+
+
+def test_the_dashboard_imports_no_library_of_statistics():
+    for path in sources("dashboard"):
+        assert not {name.split(".")[0] for name in imports(path)} & {"scipy", "sklearn", "numba"}, path
+
+
+def test_the_public_names_are_the_promised_ones():
+    promised = {"read_table", "load_sample", "entropy", "information_gain", "ID3Classifier", "ForestClassifier"}
+    promised |= {"tally", "compare_voting", "ConfusionMatrix", "save_model", "load_model", "InputError"}
+    assert {getattr(engine, name).__name__ for name in engine.__all__} == promised
+    with pytest.raises(AttributeError):
+        _ = engine.grow
