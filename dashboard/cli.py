@@ -19,8 +19,9 @@ VOTING_RULES = ("majority", "performance", "entropy", "soft")
 
 class OneLineErrors(click.Group):
     def main(self, *args: Any, **extra: Any) -> NoReturn:
+        extra["standalone_mode"] = False
         try:
-            sys.exit(super().main(*args, **extra | {"standalone_mode": False}))
+            sys.exit(super().main(*args, **extra))
         except click.ClickException as error:
             _fail(error.format_message(), error.exit_code)
         except InputError as error:

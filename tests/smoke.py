@@ -1,6 +1,6 @@
 """Try an installed Glasswood as a user would: from another folder, with no `dot` and nothing else on the PATH.
 
-    python -m tests.smoke VENV/bin
+python -m tests.smoke VENV/bin
 """
 
 import re
@@ -52,7 +52,7 @@ def main(programs):
         options = {"cwd": folder, "env": {"PATH": str(programs), "HOME": folder}, "text": True}
 
         def run(program, *arguments):
-            return subprocess.run([programs / program, *arguments], stdout=subprocess.PIPE, check=True, **options).stdout
+            return subprocess.check_output([programs / program, *arguments], **options)
 
         check_dashboard(programs / "glasswood", options, browser)
         kernels = compiled(programs.parent)

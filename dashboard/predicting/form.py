@@ -26,7 +26,8 @@ def row_form(chosen: Chosen) -> pd.DataFrame:
     """The row, as a table that has the model's columns."""
     columns = trees_of(chosen.model)[0].schema.columns
     scope: Any = "visit" if chosen.kind == SAVED else "data"
-    kept = chosen.workspace.choice(f"typed row {chosen.kind == SAVED}", ("", {}), scope)
+    name = f"typed row {chosen.kind == SAVED}"
+    kept: Choice[tuple[str, dict[int, Cell]]] = chosen.workspace.choice(name, ("", {}), scope)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         start, cells, origin = _starting_row(chosen, columns)
         typed = kept.value[1] if kept.value[0] == start else {}

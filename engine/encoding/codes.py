@@ -38,6 +38,9 @@ class Codes(NamedTuple):
         record = self.columns[column]
         return (self.wide if record["wide"] else self.narrow)[record["slot"]]
 
+    def take(self, rows: NDArray[np.intp]) -> "Codes":
+        return self._replace(narrow=self.narrow.take(rows, axis=1), wide=self.wide.take(rows, axis=1))
+
 
 class _Coded(NamedTuple):
     codes: NDArray[Any]

@@ -139,13 +139,6 @@ class Schema:
     def pair(self, selected: pd.DataFrame) -> Iterator[tuple[Column, pd.Series]]:
         return zip(self.columns, (values for _, values in selected.items()), strict=True)
 
-    def read(self, selected: pd.DataFrame) -> list[NDArray[np.int64] | NDArray[np.unsignedinteger[Any]]]:
-        """A cell for routing is a whole number: a category's code, or the bits of a float64."""
-        return [
-            column.read(values).view(np.int64) if column.numeric else column.read(values)
-            for column, values in self.pair(selected)
-        ]
-
 
 def _refuse_repeats(names: pd.Index) -> None:
     if names.has_duplicates:

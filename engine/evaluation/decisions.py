@@ -14,7 +14,7 @@ from ..forests.planting import Progress
 from ..forests.voting import winners
 from ..kernels.layout import Array
 from ..tables.wording import named
-from ..trees.routing import Cells
+from ..trees.routing import Block, Cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,8 +67,8 @@ def decide(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None =
     electorate = Electorate.of(forest)
     table, actual = read_labelled(electorate, X, y)
 
-    def decide_block(_: slice, cells: Array) -> Array:
-        totals = electorate.totals(cells)
+    def decide_block(_: slice, block: Block) -> Array:
+        totals = electorate.totals(block)
         top_two = np.partition(totals[RULES.index("majority")], -2, axis=1)[:, -2:]
         return np.column_stack([*map(winners, totals), top_two]).astype(np.int16)
 

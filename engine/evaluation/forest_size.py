@@ -11,6 +11,7 @@ from ..forests.electorate import Electorate, count_right
 from ..forests.planting import Progress
 from ..kernels.layout import Array
 from ..trees import ID3Classifier
+from ..trees.routing import Block
 from .decisions import read_labelled
 
 MOST_SIZES = 80
@@ -22,8 +23,8 @@ def accuracy_by_size(forest: ForestClassifier, X: Any, y: Any, progress: Progres
     table, actual = read_labelled(electorate, X, y)
     sizes = np.unique(np.geomspace(1, len(electorate.trees), MOST_SIZES).round().astype(int))
 
-    def score_block(rows: slice, cells: Array) -> list[Array]:
-        running = enumerate(electorate.running_totals(cells), start=1)
+    def score_block(rows: slice, block: Block) -> list[Array]:
+        running = enumerate(electorate.running_totals(block), start=1)
         return [count_right(totals, actual[rows]) for size, totals in running if size in sizes]
 
     right = np.sum(electorate.map_blocks(table, score_block, progress), axis=0)

@@ -38,19 +38,18 @@ def permutation_importance(
     electorate, frame, random = Electorate.of(forest), as_frame(X), np.random.default_rng(seed)
     kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
     table, actual = read_labelled(electorate, frame.iloc[kept], pd.Series(y).iloc[kept])
-    cells = np.hstack(electorate.map_blocks(table, lambda _, block: block))
+    block, names = table.block(), electorate.trees[0].schema.names
     orders = [random.permutation(len(kept)) for _ in range(N_SHUFFLES)]
 
-    right = count_right(electorate.totals(cells), actual)
-    losses = np.zeros((len(cells), N_SHUFFLES, len(RULES)))
-    for column, values in enumerate(cells):
+    right = count_right(electorate.totals(block), actual)
+    losses = np.zeros((len(names), N_SHUFFLES, len(RULES)))
+    for column, values in enumerate(block.cells.T):
         intact = values.copy()
         for shuffle, order in enumerate(orders):
             values[:] = intact[order]
-            losses[column, shuffle] = (right - count_right(electorate.totals(cells), actual)) / len(kept)
+            losses[column, shuffle] = (right - count_right(electorate.totals(block), actual)) / len(kept)
         values[:] = intact
         if progress:
-            progress(column + 1, len(cells))
-    names = electorate.trees[0].schema.names
+            progress(column + 1, len(names))
     mean, sd = (pd.DataFrame(each, names, RULES) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1)))
     return Importance(mean, sd, len(kept))

@@ -46,7 +46,7 @@ def accuracy_by_share(twins: Twins, X: Any, y: Any, progress: Progress | None = 
     )
     table, actual = read_labelled(electorate, X, y)
     right = electorate.map_blocks(
-        table, lambda rows, cells: count_right(electorate.totals(cells), actual[rows]), progress
+        table, lambda rows, block: count_right(electorate.totals(block), actual[rows]), progress
     )
     accuracies = np.sum(right, axis=0).reshape(len(SHARES), len(RULES)) / table.n_rows
     return pd.DataFrame(accuracies, pd.Index(SHARES, name="share"), RULES)

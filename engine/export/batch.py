@@ -30,7 +30,8 @@ def voting_by(forest: ForestClassifier, rule: str) -> ForestClassifier:
 
 def read_for(model: Model, source: Any, **options: Any) -> Table:
     """Read a file as `read_table` does, with the markers of missing values that the training file had."""
-    return read_table(source, **{"missing": task_of(model).missing} | options)
+    options.setdefault("missing", task_of(model).missing)
+    return read_table(source, **options)
 
 
 class Batch:

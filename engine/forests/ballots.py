@@ -43,17 +43,17 @@ class Ballots:
 def row_ballots(forest: ForestClassifier, row: Any) -> Ballots:
     """The ballots on a table of one row."""
     electorate = Electorate.of(forest)
-    [cells] = electorate.map_blocks(electorate.read(row), lambda _, cells: cells)
+    block = electorate.read(row).block()
     votes, shares = [], []
     for tree in electorate.trees:
-        [stop] = stops_in_block(tree.flat, cells)
+        [stop] = stops_in_block(tree.flat, block)
         mix = tree.flat.class_weights(int(stop), len(electorate.classes))
         votes.append(int(tree.flat.predictions[stop]))
         shares.append(mix[votes[-1]] / mix.sum())
     return Ballots(
         np.array(votes),
         pd.DataFrame(electorate.weights.T, columns=RULES).assign(soft=shares),
-        pd.DataFrame(electorate.totals(cells)[:, 0], RULES, electorate.classes),
+        pd.DataFrame(electorate.totals(block)[:, 0], RULES, electorate.classes),
         np.array([tree.growth.shuffled for tree in electorate.trees]),
     )
 

@@ -150,7 +150,7 @@ class ForestClassifier(Classifier):
         table, rule, n_classes = self._read(X), self._rule(voting), len(self.classes_)
         flats, weights = self._flats(), self.tree_weights(rule)
         blocks = table.map_blocks(
-            lambda _, cells: finish(block_totals(flats, n_classes, cells, rule, weights)), self.n_jobs, n_classes
+            lambda _, block: finish(block_totals(flats, n_classes, block, rule, weights)), self.n_jobs, n_classes
         )
         return np.concatenate(blocks)
 

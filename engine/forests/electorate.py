@@ -9,7 +9,7 @@ import numpy as np
 
 from ..kernels.layout import Array
 from ..kernels.tallying import add_votes
-from ..trees.routing import Cells, add_class_shares, stops_in_block
+from ..trees.routing import Block, Cells, add_class_shares, stops_in_block
 from ..trees.tree import Tree
 from .classifier import ForestClassifier
 from .planting import Progress
@@ -41,25 +41,25 @@ class Electorate:
         return Cells(self.trees[0].schema, X, "the forest")
 
     def map_blocks(
-        self, table: Cells, function: Callable[[slice, Array], Result], progress: Progress | None = None
+        self, table: Cells, function: Callable[[slice, Block], Result], progress: Progress | None = None
     ) -> list[Result]:
-        """Call `function(rows, cells)` on blocks of rows whose totals take bounded memory. Progress is in rows."""
+        """Call `function(rows, block)` on blocks of rows whose totals take bounded memory. Progress is in rows."""
         done = []
 
-        def run(rows: slice, cells: Array) -> Result:
-            result = function(rows, cells)
-            done.append(cells.shape[1])
+        def run(rows: slice, block: Block) -> Result:
+            result = function(rows, block)
+            done.append(len(block))
             if progress:
                 progress(sum(done), table.n_rows)
             return result
 
         return table.map_blocks(run, self.n_jobs, len(self.rules) * len(self.classes))
 
-    def running_totals(self, cells: Array) -> Iterator[Array]:
+    def running_totals(self, block: Block) -> Iterator[Array]:
         """Ways by rows by classes, after each tree has voted. It is the same array every time."""
-        totals = np.zeros((len(self.rules), cells.shape[1], len(self.classes)))
+        totals = np.zeros((len(self.rules), len(block), len(self.classes)))
         for tree, weights in zip(self.trees, self.weights.T.tolist(), strict=True):
-            stops = stops_in_block(tree.flat, cells)
+            stops = stops_in_block(tree.flat, block)
             votes = tree.flat.predictions.view(np.int16).take(stops)
             for rule, weight, way_totals in zip(self.rules, weights, totals, strict=True):
                 if weight and rule == "soft":
@@ -68,8 +68,8 @@ class Electorate:
                     add_votes(votes, weight, way_totals)
             yield totals
 
-    def totals(self, cells: Array) -> Array:
-        return deque(self.running_totals(cells), maxlen=1).pop()
+    def totals(self, block: Block) -> Array:
+        return deque(self.running_totals(block), maxlen=1).pop()
 
 
 def count_right(totals: Array, actual: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..kernels.layout import Array
 from ..kernels.tallying import add_votes
-from ..trees.routing import Cells, add_class_shares, stops_in_block
+from ..trees.routing import Block, Cells, add_class_shares, stops_in_block
 from ..trees.tree import FlatTree
 from .voting import count_votes, winners
 
@@ -35,9 +35,9 @@ def _votes(flat: FlatTree, stops: Array) -> Array:
 def take_poll(trees: Sequence[FlatTree], n_classes: int, table: Cells, n_jobs: int | None) -> Poll:
     poll = Poll(np.empty((len(trees), table.n_rows), _vote_type(n_classes)), np.zeros((table.n_rows, n_classes)))
 
-    def ask(rows: slice, cells: Array) -> None:
+    def ask(rows: slice, block: Block) -> None:
         for flat, votes in zip(trees, poll.votes, strict=True):
-            stops = stops_in_block(flat, cells)
+            stops = stops_in_block(flat, block)
             votes[rows] = _votes(flat, stops)
             add_class_shares(flat, stops, poll.soft_totals[rows])
 
@@ -45,11 +45,11 @@ def take_poll(trees: Sequence[FlatTree], n_classes: int, table: Cells, n_jobs: i
     return poll
 
 
-def block_totals(trees: Sequence[FlatTree], n_classes: int, cells: Array, rule: str, weights: Array) -> Array:
+def block_totals(trees: Sequence[FlatTree], n_classes: int, block: Block, rule: str, weights: Array) -> Array:
     """One rule's totals for a block of rows, without keeping any ballot."""
-    totals = np.zeros((cells.shape[1], n_classes))
+    totals = np.zeros((len(block), n_classes))
     for flat, weight in zip(trees, weights.tolist(), strict=True):
-        stops = stops_in_block(flat, cells)
+        stops = stops_in_block(flat, block)
         if rule == "soft":
             add_class_shares(flat, stops, totals)
         else:
@@ -63,11 +63,11 @@ def poll_out_of_bag(
     """Each tree's votes on the rows that its bag left out (a bit a row), and each row's majority; -1 where none."""
     votes = np.full((len(trees), table.n_rows), -1, dtype=_vote_type(n_classes))
 
-    def ask(rows: slice, cells: Array) -> Array:
+    def ask(rows: slice, block: Block) -> Array:
         for flat, bits, tree_votes in zip(trees, left_out, votes, strict=True):
             unpacked = np.unpackbits(bits[rows.start // 8 : rows.stop // 8 + 1]).view(bool)
-            asked = np.flatnonzero(unpacked[rows.start % 8 :][: cells.shape[1]])
-            tree_votes[rows][asked] = _votes(flat, stops_in_block(flat, cells, asked).take(asked))
+            asked = np.flatnonzero(unpacked[rows.start % 8 :][: len(block)])
+            tree_votes[rows][asked] = _votes(flat, stops_in_block(flat, block, asked).take(asked))
         totals = count_votes(votes[:, rows], np.ones(len(trees)), n_classes)
         return np.where(totals.any(axis=1), winners(totals), -1)
 

@@ -3,18 +3,22 @@
 At each node: count its classes; for each column drawn, put the rows in bins by code and scan the bins for the cheapest
 cut; choose a column; part the rows. A split's cost is the sum of its branches' impurities, each times its weight, so
 gain = (the node's cost - the split's cost) / the node's weight.
+
+Most of a tree's nodes hold two or three classes. There a bin's counts are packed into one word, and the steps that
+read bins have a "packed" twin that keeps its sums in registers.
 """
 
 import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from ..encoding import Codes
-from .jit import kernel, step
+from .jit import kernel, step, trailing_zeros
 from .layout import (
     BY_HAND,
+    DONE,
+    FULL,
     INSEPARABLE,
     LEAF,
     LIST,
@@ -27,6 +31,7 @@ from .layout import (
     MOST_REPEATS,
     PURE,
     SAW_MISSING,
+    SCATTERED,
     SPLIT,
     THRESHOLD,
     TIE,
@@ -36,11 +41,13 @@ from .layout import (
     Sample,
     Sapling,
     Scratch,
+    Spell,
 )
 
 Record = Any  # one element of a structured array
 u64 = np.uint64  # an unsigned index spares numba its test for negative ones
 ONE = u64(1)
+PACK_BITS = 21  # three counts a word
 
 
 class Node(NamedTuple):
@@ -54,13 +61,14 @@ class Node(NamedTuple):
     weight: int
     n_rows: int
     gini: bool
+    packed: Any  # `totals` in one word, or 0 where they do not fit in one
 
 
 class Decision(NamedTuple):
     """What was decided by hand at a node, if anything."""
 
     forced: bool
-    column: int
+    column: int | np.int64
     threshold: float
 
 
@@ -110,9 +118,9 @@ def draw_fractions(key: int, fractions: Array) -> None:
 
 
 @kernel
-def fill_entries(rows: Array, repeats: Array, labels: Array, entries: Array) -> int:
+def fill_entries(rows: Array, repeats: Array, labels: Array, entries: Array) -> Any:
     """List those of the rows that were drawn, and return the number of entries."""
-    count = 0
+    count = np.int64(0)
     for row in rows:
         left = np.int64(repeats[row])
         while True:
@@ -147,7 +155,8 @@ def _count_classes(entries: Array, sample: Sample, scratch: Scratch, gini: bool)
         scratch.present[u64(n_present)] = label
         n_present += totals[label] > 0
         weight += totals[label]
-    return Node(entries, sample.weights, sample.terms, totals, scratch.present[:n_present], weight, n_rows, gini)
+    present = scratch.present[:n_present]
+    return Node(entries, sample.weights, sample.terms, totals, present, weight, n_rows, gini, u64(0))
 
 
 @step
@@ -157,6 +166,26 @@ def _commonest(node: Node) -> int:
     for label in node.present:
         best = label if node.totals[label] > node.totals[best] + margin else best
     return best
+
+
+@step
+def _with_packing(node: Node, label: int, rules: Rules, shifts: Array) -> Node:
+    """Give each class its place in a word, `label` the lowest, if the node is one that the packed steps can split."""
+    packed, shift = u64(0), 0
+    counts_fit = len(node.present) <= 3 and not len(node.weights) and node.weight < len(node.terms)
+    if counts_fit and not node.gini and not rules.multiway:
+        for other in node.present:
+            shift += PACK_BITS * (other != label)
+            shifts[other] = shift * (other != label)
+            packed += u64(node.totals[other]) << u64(shifts[other])
+    entries, weights, terms, totals, present, weight, n_rows, gini, _ = node
+    return Node(entries, weights, terms, totals, present, weight, n_rows, gini, packed)
+
+
+@step
+def _unpack(packed: Any) -> tuple[Any, Any, Any]:
+    field = u64(2**PACK_BITS - 1)
+    return packed & field, (packed >> u64(PACK_BITS)) & field, packed >> u64(2 * PACK_BITS)
 
 
 @step
@@ -193,6 +222,47 @@ def _bin_narrow(node: Node, codes: Array, n_codes: int, bins: Bins, order: Array
     for index in range((n_codes + 63) >> 6):
         count = _list_bits(bins.occupied, index, order, count)
     return count
+
+
+@step
+def _list_packs(word: Any, first_code: int, bins: Bins, order: Array, count: Any) -> Any:
+    """Append the codes whose bits are set to `order`, and move their counts from the histogram to `packs`."""
+    while word:
+        code = u64(first_code) + u64(trailing_zeros(word))
+        order[count], bins.packs[count + ONE] = code, bins.packed_histogram[code]
+        bins.packed_histogram[code] = 0
+        count += ONE
+        word &= word - ONE
+    return count
+
+
+@step
+def _bin_packed(node: Node, codes: Array, n_codes: int, bins: Bins, order: Array) -> Any:
+    """Like `_bin_narrow`, but the counts end up in `packs[1:]`, in step with `order`."""
+    entries, histogram, shifts = node.entries, bins.packed_histogram, bins.shifts
+    count = word = u64(0)
+    if len(entries) > 2 * n_codes:
+        for i in range(len(entries)):
+            histogram[codes[entries[i].row]] += u64(entries[i].repeats) << u64(shifts[entries[i].label])
+        for code in range(n_codes):
+            order[count], bins.packs[count + ONE] = code, histogram[code]
+            count += u64(histogram[code] > 0)
+            histogram[code] = 0
+    elif n_codes <= 64:
+        for i in range(len(entries)):
+            code = codes[entries[i].row]
+            histogram[code] += u64(entries[i].repeats) << u64(shifts[entries[i].label])
+            word |= ONE << u64(code & 63)
+        count = _list_packs(word, 0, bins, order, count)
+    else:
+        for i in range(len(entries)):
+            code = codes[entries[i].row]
+            histogram[code] += u64(entries[i].repeats) << u64(shifts[entries[i].label])
+            bins.occupied[u64(code >> 6)] |= ONE << u64(code & 63)
+        for index in range((n_codes + 63) >> 6):
+            count = _list_packs(bins.occupied[index], 64 * index, bins, order, count)
+            bins.occupied[index] = 0
+    return np.int64(count)
 
 
 @step
@@ -245,7 +315,7 @@ def _empty_bins(node: Node, wide: bool, bins: Bins, order: Array, counted: bool)
     if wide:
         for code in order:
             bins.heads[code] = 0
-    else:
+    elif not node.packed:
         for label in node.present:
             for code in order:
                 bins.histogram[code, label] = 0
@@ -304,6 +374,25 @@ def _cheapest_cut(
 
 
 @step
+def _cheapest_packed_cut(node: Node, packs: Array, first: int, last: int) -> tuple[float, int, Any]:
+    terms, whole, has_three = node.terms, u64(node.weight), len(node.present) > 2
+    all_a, all_b, all_c = _unpack(node.packed)
+    left = best_weight = u64(0)
+    best_cost, best_count, margin = np.inf, 0, TIE * node.weight
+    for i in range(last):
+        left += packs[i]
+        a, b, c = _unpack(left)
+        weight, class_terms = a + b, (terms[a] + terms[all_a - a]) + (terms[b] + terms[all_b - b])
+        if has_three:
+            weight += c
+            class_terms += terms[c] + terms[all_c - c]
+        cost = terms[weight] + terms[whole - weight] - class_terms
+        if cost + margin < best_cost and i + 1 >= first:
+            best_cost, best_count, best_weight = cost, i + 1, weight
+    return best_cost, best_count, np.int64(best_weight)
+
+
+@step
 def _allowed_cuts(node: Node, bins: Bins, order: Array, min_rows: int) -> tuple[int, int]:
     """The fewest and the most bins that may go left, if each side is to keep `min_rows` rows."""
     if min_rows == 1:
@@ -343,6 +432,18 @@ def _sort_by_share(node: Node, wide: bool, bins: Bins, left: Array, order: Array
 
 
 @step
+def _sort_packs_by_share(order: Array, packs: Array, shares: Array) -> None:
+    for i in range(len(order)):
+        code, pack, j = order[i], packs[i], u64(i)
+        a, b, c = _unpack(pack)
+        share = np.int64(a) / np.int64(a + b + c)
+        while j and shares[j - ONE] > share:
+            order[j], packs[j], shares[j] = order[j - ONE], packs[j - ONE], shares[j - ONE]
+            j -= ONE
+        order[j], packs[j], shares[j] = code, pack, share
+
+
+@step
 def _score_multiway(
     node: Node, wide: bool, bins: Bins, left: Array, order: Array, min_rows: int, candidate: Record
 ) -> None:
@@ -377,7 +478,11 @@ def _score_two_way(
             first, last = max(first, 1 + missing_first), min(last, n_values - 1 + missing_first)
         if only >= 0:
             first, last = max(first, only + missing_first), min(last, only + missing_first)
-        cost, count, weight = _cheapest_cut(node, column.wide, bins, left, order, first, last)
+        if node.packed and not column.wide:
+            bins.packs[0] = bins.packs[n_bins]
+            cost, count, weight = _cheapest_packed_cut(node, bins.packs[1 - missing_first :], first, last)
+        else:
+            cost, count, weight = _cheapest_cut(node, column.wide, bins, left, order, first, last)
         n_left = count - missing_first
         larger_left = 2 * weight >= node.weight
         wins_tie = n_left < candidate.n_left or (n_left == candidate.n_left and larger_left)
@@ -397,17 +502,21 @@ def _score_column(
     room = bins.order[column.order_at :]
     if column.wide:
         n_bins = _bin_wide(node, codes.wide[column.slot], column.n_codes, bins, room[1:])
+    elif node.packed:
+        n_bins = _bin_packed(node, codes.narrow[column.slot], column.n_codes, bins, room[1:])
     else:
         n_bins = _bin_narrow(node, codes.narrow[column.slot], column.n_codes, bins, room[1:])
     if rules.min_rows > 1:
         _count_sizes(node, codes, column, bins)
     order = room[1 : 1 + n_bins]
-    candidate.cost, candidate.n_bins, candidate.n_left = np.inf, n_bins, 0
+    candidate.n_bins, candidate.n_left = n_bins, 0
     if n_bins > 1 and column.categorical and rules.multiway:
         _score_multiway(node, column.wide, bins, left, order, rules.min_rows, candidate)
     elif n_bins > 1:
         only = -1
-        if column.categorical and n_bins > 2:
+        if column.categorical and n_bins > 2 and node.packed and not column.wide:
+            _sort_packs_by_share(order, bins.packs[1:], bins.shares)
+        elif column.categorical and n_bins > 2:
             _sort_by_share(node, column.wide, bins, left, order, label)
         elif not column.categorical and not math.isnan(threshold):
             only = 0
@@ -427,14 +536,17 @@ def _score_columns(
     """Score the forced column, or every column, or a draw of them that goes on until one can split. Counts them."""
     deck, candidates = scratch.deck, scratch.candidates
     wanted = rules.n_drawn or len(deck)
-    count, can_split = 0, False
+    count, can_split, is_settled = 0, False, False
     while count < (1 if hand.forced else wanted if can_split else len(deck)):
         pick = count + _random_below(key, count, len(deck) - count) if rules.n_drawn else count
         deck[count], deck[pick] = deck[pick], deck[count]
         candidate = candidates[count]
         candidate.swapped = pick
         candidate.column = hand.column if hand.forced else np.int64(deck[count])
-        _score_column(node, codes, rules, bins, scratch.left, label, hand.threshold, candidate)
+        candidate.cost = np.inf
+        if not is_settled:
+            _score_column(node, codes, rules, bins, scratch.left, label, hand.threshold, candidate)
+        is_settled |= candidate.cost == 0 and not rules.gain_ratio  # no later column can beat pure branches
         can_split |= candidate.cost < np.inf
         count += 1
     for i in range(count - 1, -1, -1):  # restore the deck, so that a draw depends on the node's key alone
@@ -513,11 +625,11 @@ def _record_groups(
 
 
 @step
-def _part_in_two(source: Array, target: Array, codes: Array, column: Record, candidate: Record, side: Array) -> int:
+def _part_in_two(source: Array, target: Array, codes: Array, column: Record, candidate: Record, side: Array) -> Any:
     """Copy the left rows to the front of `target` and the right rows to its back. Returns where they meet."""
     categorical, below = column.categorical, candidate.below
     stays_left = column.n_codes - 1 if candidate.missing_left else -1
-    front, back = 0, len(source) - 1
+    front, back = np.int64(0), np.int64(len(source) - 1)
     for i in range(len(source)):
         code = codes[source[i].row]
         right = np.int64(side[code]) if categorical else np.int64((code > below) & (code != stays_left))
@@ -593,18 +705,25 @@ def _push_children(tree: Sapling, ends: Array, start: int, depth: int, key: int)
     cursor.n_nodes += len(ends)
 
 
-@kernel
-def grow(codes: Codes, rules: Rules, sample: Sample, bins: Bins, scratch: Scratch, tree: Sapling) -> None:
-    """Open pending nodes until none is left, or until the tree's class mixes or category lists might overflow."""
+@step
+def _is_full(tree: Sapling, scratch: Scratch) -> bool:
     cursor = tree.cursor[0]
-    while (
-        cursor.n_pending
-        and cursor.n_mixed + len(scratch.totals) <= len(tree.mix_class)
-        and cursor.n_listed + len(scratch.branch_of) <= len(tree.list_code)
-    ):
-        cursor.n_pending -= 1
-        top = tree.pending[cursor.n_pending]
+    no_mix_fits = cursor.n_mixed + len(scratch.totals) > len(tree.mix_class)
+    return bool(no_mix_fits or cursor.n_listed + len(scratch.branch_of) > len(tree.list_code))
+
+
+@kernel
+def grow(codes: Codes, rules: Rules, sample: Sample, bins: Bins, scratch: Scratch, tree: Sapling, spell: Spell) -> int:
+    """Open pending nodes for one spell, and say why it ended."""
+    cursor = tree.cursor[0]
+    while cursor.n_pending > spell.n_kept:
+        top = tree.pending[cursor.n_pending - 1]
         start, end, depth, key = top.start, top.end, top.depth, top.key
+        if _is_full(tree, scratch):
+            return FULL
+        if spell.fewest_scattered <= end - start < spell.most_scattered and depth < spell.deepest_scattered:
+            return SCATTERED
+        cursor.n_pending -= 1
         record, summary = tree.nodes[top.node], tree.summaries[top.node]
 
         node = _count_classes(sample.entries[depth & 1][start:end], sample, scratch, rules.gini)
@@ -615,6 +734,7 @@ def grow(codes: Codes, rules: Rules, sample: Sample, bins: Bins, scratch: Scratc
         if record.stop != SPLIT:
             continue
 
+        node = _with_packing(node, summary.prediction, rules, bins.shifts)
         cursor.n_drawn = _score_columns(node, codes, rules, bins, scratch, key, summary.prediction, hand)
         candidates = scratch.candidates[: cursor.n_drawn]
         best, stop = _choose(node, rules, candidates)
@@ -640,3 +760,4 @@ def grow(codes: Codes, rules: Rules, sample: Sample, bins: Bins, scratch: Scratc
         else:
             _part(node.entries, target, codes.narrow[column.slot], column, winner, scratch, ends)
         _push_children(tree, ends, start, depth, key)
+    return DONE

@@ -72,6 +72,19 @@ class Rules(NamedTuple):
     n_drawn: int  # columns a node; 0 tries them all, from left to right
 
 
+class Spell(NamedTuple):
+    """When the growing kernel hands back to Python."""
+
+    n_kept: int  # pending nodes that it must leave unopened
+    # A node with this many entries, above this depth, has its rows so far apart that they should first be gathered.
+    fewest_scattered: int
+    most_scattered: int
+    deepest_scattered: int
+
+
+DONE, FULL, SCATTERED = range(3)  # why a spell ended; FULL asks for longer class mixes and category lists
+
+
 class Sample(NamedTuple):
     """The rows of one tree."""
 
@@ -82,9 +95,12 @@ class Sample(NamedTuple):
 
 
 class Bins(NamedTuple):
-    """One column's values at one node. All but `order`, `shares` and `links` are zero between columns."""
+    """One column's values at one node. Histograms, `heads`, bits and `sizes` are zero between columns."""
 
     histogram: Array  # int64 (256, classes), for narrow columns
+    packed_histogram: Array  # uint64 (256), in its place where the node's counts can be packed
+    packs: Array  # uint64: those counts in scanning order, after a spare place for the missing numbers'
+    shifts: Array  # uint8 a class: where its count lies in a word
     heads: Array  # uint32 a code, for wide columns: 1 + the position of the last row with it
     links: Array  # uint32 a row: 1 + the position of the row before it with the same code
     occupied: Array  # uint64: a bit a code

@@ -17,10 +17,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
     def _describe(self, schema: Schema, classes: Array) -> None:
-        vars(self).pop("task_", None)  # what an earlier fit knew of its target
+        self.__dict__.pop("task_", None)  # what an earlier fit knew of its target
         self.classes_ = classes
         self.n_features_in_ = len(schema.columns)
         if schema.named:
             self.feature_names_in_ = np.array(schema.names, dtype=object)
         else:
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..encoding import NARROW_CODES
+from ..encoding import NARROW_CODES, Codes
 from ..kernels import growing, layout
-from ..kernels.layout import Array, Bins, Rules, Sample, Sapling, Scratch
+from ..kernels.layout import Array, Bins, Rules, Sample, Sapling, Scratch, Spell
 from ..kernels.numbering import number_breadth_first
 from .settings import Growth
 from .training import Training
 from .tree import FlatTree
 
+CACHED_ROWS = 2**17
 _NO_LIMIT = 2**32
 
 
@@ -28,11 +29,37 @@ def grow(training: Training, growth: Growth, entries: Array, turns: tuple[int, .
     bins, scratch = _bins(training, len(entries)), _scratch(training)
     tree = _sapling(len(entries), training.n_classes, len(scratch.branch_of))
     tree.pending[0] = _key(growth, turns), 0, 0, len(entries), len(turns)
-    while True:
-        growing.grow(training.codes, _rules(growth), sample, bins, scratch, tree)
-        if not tree.cursor["n_pending"][0]:
-            return Grown(_collect(tree, training), scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
-        tree = _with_more_room(tree)
+    tree = _open_pending(training.codes, _rules(growth), sample, bins, scratch, tree, n_kept=0)
+    return Grown(_collect(tree, training), scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
+
+
+def _open_pending(
+    codes: Codes, rules: Rules, sample: Sample, bins: Bins, scratch: Scratch, tree: Sapling, n_kept: int
+) -> Sapling:
+    """Grow all but the first `n_kept` pending nodes into subtrees."""
+    spell = _spell(codes, rules, n_kept)
+    while (outcome := growing.grow(codes, rules, sample, bins, scratch, tree, spell)) != layout.DONE:
+        if outcome == layout.FULL:
+            tree = _with_more_room(tree)
+            continue
+        top = int(tree.cursor["n_pending"][0]) - 1
+        start, end, depth = tree.pending[["start", "end", "depth"]][top]
+        numbers = sample.entries["row"][depth % 2, start:end]
+        rows = numbers.astype(np.intp)
+        numbers[:] = np.arange(len(rows))
+        gathered = sample._replace(weights=sample.weights[rows]) if len(sample.weights) else sample
+        tree = _open_pending(codes.take(rows), rules, gathered, bins, scratch, tree, n_kept=top)
+    return tree
+
+
+def _spell(codes: Codes, rules: Rules, n_kept: int) -> Spell:
+    """In a table too long for the cache, a small node's every cell is a miss, unless its rows are copied together.
+
+    The copy takes every column, so it pays only if the subtree will read as many, over several more levels.
+    """
+    n_rows, n_columns = codes.narrow.shape[1], len(codes.columns)
+    pays = n_rows > CACHED_ROWS and n_columns <= 16 * (rules.n_drawn or n_columns)
+    return Spell(n_kept, CACHED_ROWS // 128, n_rows // 16 * pays, rules.max_depth - 4)
 
 
 def _key(growth: Growth, turns: tuple[int, ...]) -> int:
@@ -65,6 +92,9 @@ def _bins(training: Training, n_entries: int) -> Bins:
     n_codes = int(columns["n_codes"].max())
     return Bins(
         histogram=np.zeros((min(n_codes, NARROW_CODES), training.n_classes), dtype=np.int64),
+        packed_histogram=np.zeros(NARROW_CODES, dtype=np.uint64),
+        packs=np.empty(NARROW_CODES + 2, dtype=np.uint64),
+        shifts=np.empty(training.n_classes, dtype=np.uint8),
         heads=np.zeros(n_codes, dtype=np.uint32),
         links=np.empty(n_entries if n_codes > NARROW_CODES else 0, dtype=np.uint32),
         occupied=np.zeros(n_codes // 64 + 1, dtype=np.uint64),

@@ -1,13 +1,14 @@
 """Send a table's rows down trees, a block at a time."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..encoding import Schema, as_frame
 from ..kernels.layout import Array
-from ..kernels.routing import route
+from ..kernels.routing import PARTY, WALKER, Kinds, Routes, route
 from ..kernels.tallying import add_shares
 from ..threads import count_threads, in_threads
 from .tree import FlatTree, Tree
@@ -19,40 +20,59 @@ _BLOCK_CELLS = 4_000_000
 _LEAST_SHARED = 500  # fewer rows than this are not worth a thread
 
 
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Some rows, ready to be routed."""
+
+    cells: Array  # int64, rows by columns: a category's code, or the bits of a float64
+    kinds: Kinds
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+
 class Cells:
     """A table read as a model's columns."""
 
     def __init__(self, schema: Schema, X: Any, model: str = "the model") -> None:
         frame = schema.select(as_frame(X), model)
         self.n_rows = len(frame)
-        self._columns = schema.read(frame)
+        read = [column.read(values) for column, values in schema.pair(frame)]
+        numbers = [values for column, values in zip(schema.columns, read, strict=True) if column.numeric]
+        self._kinds = Kinds(bool(numbers), any(np.isnan(each).any() for each in numbers), len(numbers) < len(read))
+        self._columns = [values.view(np.int64) if values.dtype.kind == "f" else values for values in read]
+
+    def block(self, rows: slice = slice(None)) -> Block:
+        by_column = np.array([column[rows] for column in self._columns], dtype=np.int64)
+        return Block(np.ascontiguousarray(by_column.T), self._kinds)
 
     def map_blocks(
-        self, function: Callable[[slice, Array], Result], n_jobs: int | None, width: int = 1
+        self, function: Callable[[slice, Block], Result], n_jobs: int | None, width: int = 1
     ) -> list[Result]:
-        """Call `function(rows, cells)` on each block. It may hold `width` numbers a row, and memory stays bounded."""
+        """Call `function(rows, block)` on each block. It may hold `width` numbers a row, and memory stays bounded."""
         most = min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, len(self._columns)))
         n_threads = max(1, min(count_threads(n_jobs), self.n_rows // _LEAST_SHARED))
         n_blocks = n_threads * max(1, -(-self.n_rows // (most * n_threads)))
 
-        def run(block: int) -> Result:
-            rows = slice(block * self.n_rows // n_blocks, (block + 1) * self.n_rows // n_blocks)
-            return function(rows, np.array([column[rows] for column in self._columns], dtype=np.int64))
+        def run(place: int) -> Result:
+            rows = slice(place * self.n_rows // n_blocks, (place + 1) * self.n_rows // n_blocks)
+            return function(rows, self.block(rows))
 
         return in_threads(run, range(n_blocks), n_threads)
 
 
-def stops_in_block(flat: FlatTree, cells: Array, rows: Array | None = None) -> Array:
+def stops_in_block(flat: FlatTree, block: Block, rows: Array | None = None) -> Array:
     """The node at which each row stops. If `rows` are given, the others stay at the root."""
-    stops = np.zeros(cells.shape[1], dtype=np.uint32)
-    moving = np.arange(len(stops), dtype=np.uint32) if rows is None else rows.astype(np.uint32)
-    route(flat.nodes, flat.list_code, flat.list_branch, cells, stops, moving)
+    stops = np.zeros(len(block), dtype=np.uint32)
+    rows = np.arange(len(block), dtype=np.uint32) if rows is None else rows.astype(np.uint32)
+    tree, party = Routes(flat.nodes, flat.list_code, flat.list_branch), np.empty(PARTY, dtype=WALKER)
+    route(tree, block.cells.ravel(), block.cells.shape[1], block.kinds, rows, party, stops)
     return stops
 
 
 def find_stops(tree: Tree, X: Any, model: str = "the model") -> Array:
     """A row stops at a leaf, or earlier where its category has no branch."""
-    return np.concatenate(Cells(tree.schema, X, model).map_blocks(lambda _, cells: stops_in_block(tree.flat, cells), 1))
+    return np.concatenate(Cells(tree.schema, X, model).map_blocks(lambda _, block: stops_in_block(tree.flat, block), 1))
 
 
 def add_class_shares(flat: FlatTree, stops: Array, totals: Array) -> None:

@@ -12,7 +12,7 @@ from ..kernels import growing, layout
 from ..kernels.layout import Array
 from .settings import Growth
 
-_MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each
+_MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each. It also bounds packed counts
 
 
 @dataclass(frozen=True, eq=False)

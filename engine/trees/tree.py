@@ -119,7 +119,7 @@ class Tree:
         return self.classes[self.flat.predictions[node : node + 1]].tolist()[0]
 
     def stop_reason(self, node: int) -> str | None:
-        return layout.STOP_REASONS[self.flat.nodes["stop"][node]]  # type: ignore[no-any-return]
+        return layout.STOP_REASONS[self.flat.nodes["stop"][node]]
 
     def path(self, node: int) -> list[int]:
         """The nodes from the root down to this one."""

@@ -1,5 +1,6 @@
 """`AppTest` on the real entry point."""
 
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,12 @@ class App:
         assert not self.at.exception
         assert not [error.value for error in self.at.error]
         return self.at
+
+
+@pytest.fixture(autouse=True)
+def _main_module_restored(monkeypatch):
+    """Streamlit makes its script `__main__`, which any process spawned by a later test would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

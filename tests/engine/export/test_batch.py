@@ -33,7 +33,7 @@ def test_rows_come_back_as_typed_whatever_the_order_and_case_of_columns(football
         "007,Weak,high,Hot,Sunny,-1.50,No,1.0,0.0",
         f"'=2,Weak,High,Hot,Fog,,Yes,{5 / 14},{9 / 14}",
     ]
-    assert batch.notes == ["“Outlook”: never seen in training, in 1 row: “Fog”."]
+    assert batch.notes == ["“Outlook”: never seen in training, in 1 row: “Fog”.", "“Humidity”: read “high” as “High”."]
 
 
 def test_a_missing_column_is_named(football):
@@ -59,7 +59,8 @@ def test_columns_are_read_as_the_kinds_that_were_learned():
     X = pd.DataFrame({"code": ["007", "7", "x", "x"], "flag": [True, True, True, False]})
     model = ID3Classifier().fit(X, list("abcd"))
     batch = batch_of(model, "code,flag\n7,TRUE\n007,true\n")
-    assert (batch.rows(0, 2)["prediction"].tolist(), batch.notes) == (["b", "a"], [])
+    assert batch.rows(0, 2)["prediction"].tolist() == ["b", "a"]
+    assert batch.notes == ["“flag”: read “TRUE” as “True” and “true” as “True”."]
 
 
 def test_the_training_files_missing_markers_apply():
@@ -78,7 +79,11 @@ def test_true_classes_are_read_as_the_models_own():
     model = ID3Classifier().fit(pd.DataFrame({"x": [1, 2]}), [0, 1])
     rows, notes = labelled_rows(model, read_table(BytesIO(b"x,y\n1,0.0\n2,1\n2,\n1,7\n")), "y")
     assert matrix_of(model, rows).counts.to_numpy().tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
-    assert notes == ["“y”: never seen in training, in 1 row: “7”.", "Left out 1 row without a target."]
+    assert notes == [
+        "“y”: read “0.0” as “0”.",
+        "“y”: never seen in training, in 1 row: “7”.",
+        "Left out 1 row without a target.",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, ID3Classifier
+from engine.encoding import Codes
+from engine.trees import grower
 from engine.trees.explanation import Explainer
 from tests.engine import oracle
-from tests.engine.generated import make_table, tables, tree_options
+from tests.engine.generated import learnable, make_table, tables, tree_options
 
 
 def as_rows(X, y, weights=None):
@@ -95,6 +97,30 @@ def test_columns_with_more_values_than_fit_in_a_byte(kind, options):
     assert X["c0"].nunique() > 256
     model = ID3Classifier(**options).fit(X, y)
     assert_same_tree(model, Explainer(model.tree_, X, y), oracle_for(X, options).grow(as_rows(X, y)))
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 5])
+@pytest.mark.parametrize("kind", ["many numbers", "many categories"])
+def test_packed_counts_in_columns_with_more_values_than_a_word_has_bits(kind, n_classes):
+    X, y = make_table(n_classes, 130, [kind, "few numbers"], n_classes, missing_share=0.1)
+    assert 64 < X["c0"].nunique() < 256
+    options = {"categorical_split": "binary"}
+    model = ID3Classifier(**options).fit(X, y)
+    assert_same_tree(model, Explainer(model.tree_, X, y), oracle_for(X, options).grow(as_rows(X, y)), 3)
+
+
+@pytest.mark.parametrize("model", [ID3Classifier(class_weight="balanced"), ForestClassifier(2, random_state=0)])
+def test_gathering_the_rows_of_small_nodes_changes_no_tree(model, monkeypatch):
+    def trees():
+        return [each.tree_.flat for each in getattr(model.fit(X, y), "estimators_", [model])]
+
+    X, y = learnable(0, 20_000)
+    expected, sizes, take = trees(), [], Codes.take
+    monkeypatch.setattr(grower, "CACHED_ROWS", 512)
+    monkeypatch.setattr(Codes, "take", lambda codes, rows: sizes.append(codes.narrow.shape[1]) or take(codes, rows))
+    for ours, theirs in zip(trees(), expected, strict=True):
+        assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True))
+    assert min(sizes) < max(sizes) == len(X)  # a copy was copied again
 
 
 @given(tables(), tree_options)
