@@ -19,7 +19,7 @@ from ..trees.settings import check_choice, check_number, read_options
 from ..trees.training import Training
 from ..trees.tree import FlatTree, Tree
 from .planting import Progress, plan, plant
-from .polling import Poll, block_totals, poll_out_of_bag, take_poll
+from .polling import block_totals, poll_out_of_bag, rows_left_out, take_poll
 from .voting import RULES, Marks, winners
 
 
@@ -114,7 +114,8 @@ class ForestClassifier(Classifier):
         votes, majority = poll_out_of_bag(flats, left_out, len(classes), Cells(schema, frame), self.n_jobs)
         n_scored = np.count_nonzero(majority >= 0)
         score = np.count_nonzero(majority == labels) / n_scored if n_scored else np.nan
-        out_of_bag = OutOfBag(Marks.measure("out-of-bag", votes, labels), float(score), int(n_counted - n_scored))
+        actual = (labels[rows_left_out(bits, slice(0, len(labels)))] for bits in left_out)
+        out_of_bag = OutOfBag(Marks.measure("out-of-bag", votes, actual), float(score), int(n_counted - n_scored))
         trees = [Tree(flat, schema, classes, growth) for flat, growth in zip(flats, plans, strict=True)]
         return self._hold(trees, out_of_bag, out_of_bag.marks)._weigh(validation)
 
@@ -129,8 +130,8 @@ class ForestClassifier(Classifier):
             self.marks_ = self.out_of_bag_.marks
         else:
             table, actual = validation
-            votes = take_poll(self._flats(), len(self.classes_), table, self.n_jobs).votes
-            self.marks_ = Marks.measure("validation", votes, actual)
+            votes = take_poll(self._flats(), len(self.classes_), table, self.n_jobs)
+            self.marks_ = Marks.measure("validation", votes, [actual] * len(votes))
         return self
 
     def _flats(self) -> list[FlatTree]:
@@ -165,7 +166,8 @@ class ForestClassifier(Classifier):
 
     def ballots(self, X: Any) -> Array:
         """Rows by trees: the class that each tree gives each row."""
-        votes = poll(self, X).votes
+        table = self._read(X)
+        votes = take_poll(self._flats(), len(self.classes_), table, self.n_jobs)
         return np.asarray(self.classes_[votes.T])
 
     def tree_weights(self, voting: str | None = None) -> Array:
@@ -191,11 +193,6 @@ def _read_validation(schema: Schema, classes: Array, X_val: Any, y_val: Any) -> 
     if not (actual < len(classes)).any():
         raise InputError("No validation row has a class that the training rows have, so they cannot weigh the trees.")
     return table, actual
-
-
-def poll(forest: ForestClassifier, X: Any) -> Poll:
-    table = forest._read(X)
-    return take_poll(forest._flats(), len(forest.classes_), table, forest.n_jobs)
 
 
 def reweighted(forest: ForestClassifier, X_val: Any = None, y_val: Any = None, power: float = 1.0) -> ForestClassifier:

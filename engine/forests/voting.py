@@ -1,5 +1,6 @@
 """The voting rules: how much say each tree has, and how votes add up."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +9,6 @@ import pandas as pd
 
 from ..errors import InputError
 from ..kernels.layout import TIE, Array
-from ..kernels.tallying import add_votes
 from ..trees.impurity import entropy_of, mutual_information
 
 RULES = ("majority", "performance", "entropy", "soft")
@@ -23,9 +23,9 @@ class Marks:
     information: Array  # the share of the uncertainty about the class that the tree's answer removes
 
     @classmethod
-    def measure(cls, source: str, votes: Array, actual: Array) -> "Marks":
-        """`votes` has a row a tree, and is negative where the tree may not be measured."""
-        marks = np.array([_mark(tree_votes, actual) for tree_votes in votes])
+    def measure(cls, source: str, votes: Iterable[Array], actual: Iterable[Array]) -> "Marks":
+        """From each tree's votes, and the classes of the rows on which it cast them."""
+        marks = np.array([_mark(*pair) for pair in zip(votes, actual, strict=True)])
         return cls(source, marks[:, 0], marks[:, 1])
 
     def weights(self, rule: str, power: float) -> Array:
@@ -40,22 +40,12 @@ class Marks:
 
 
 def _mark(votes: Array, actual: Array) -> tuple[float, float]:
-    rows = np.flatnonzero(votes >= 0)
-    if not len(rows):
+    if not len(votes):
         return np.nan, np.nan
-    votes, actual = votes[rows], actual[rows]
     uncertainty = entropy_of(np.bincount(actual))
     removed = mutual_information(actual, votes)
     information = min(1.0, removed / uncertainty) * (removed > TIE) if uncertainty else np.nan
-    return np.count_nonzero(votes == actual) / len(rows), information
-
-
-def count_votes(votes: Array, weights: Array, n_classes: int) -> Array:
-    """Rows by classes: the total weight of the trees that gave each class."""
-    totals = np.zeros((votes.shape[1], n_classes))
-    for tree_votes, weight in zip(votes, weights.tolist(), strict=True):
-        add_votes(np.ascontiguousarray(tree_votes, dtype=np.int16), float(weight), totals)
-    return totals
+    return np.count_nonzero(votes == actual) / len(votes), information
 
 
 def winners(totals: Array) -> Array:

@@ -707,9 +707,14 @@ def _push_children(tree: Sapling, ends: Array, start: int, depth: int, key: int)
 
 @step
 def _is_full(tree: Sapling, scratch: Scratch) -> bool:
-    cursor = tree.cursor[0]
-    no_mix_fits = cursor.n_mixed + len(scratch.totals) > len(tree.mix_class)
-    return bool(no_mix_fits or cursor.n_listed + len(scratch.branch_of) > len(tree.list_code))
+    """Whether opening one more node might overflow an array."""
+    cursor, n_branches = tree.cursor[0], len(scratch.branch_of)
+    return bool(
+        cursor.n_pending + n_branches > len(tree.pending)
+        or cursor.n_nodes + n_branches > len(tree.nodes)
+        or cursor.n_mixed + len(scratch.totals) > len(tree.mix_class)
+        or cursor.n_listed + n_branches > len(tree.list_code)
+    )
 
 
 @kernel

@@ -82,7 +82,7 @@ class Spell(NamedTuple):
     deepest_scattered: int
 
 
-DONE, FULL, SCATTERED = range(3)  # why a spell ended; FULL asks for longer class mixes and category lists
+DONE, FULL, SCATTERED = range(3)  # why a spell ended; FULL asks for longer arrays in the sapling
 
 
 class Sample(NamedTuple):

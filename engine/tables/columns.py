@@ -41,12 +41,17 @@ class Distinct:
     @classmethod
     def of(cls, cells: pa.ChunkedArray) -> "Distinct":
         cells = as_text(cells)
-        if len(cells) > MOST_SORTED and len((sample := spread(cells)).unique()) == len(sample):
+        sample = spread(cells)
+        texts = sample.unique()
+        if len(cells) > MOST_SORTED and len(texts) == len(sample):
             # Hardly any text comes twice, so looking for repeats would save nothing.
             return cls(tidied(trimmed(cells).combine_chunks()), np.arange(len(cells)), np.ones(len(cells), int))
-        encoded = cells.dictionary_encode().combine_chunks()
-        codes = encoded.indices.to_numpy()
-        return cls(tidied(trimmed(encoded.dictionary)), codes, np.bincount(codes))
+        # Looking cells up among a few known texts is twice as quick as collecting the texts on the way.
+        if 10 * len(texts) > len(sample) or (places := pc.index_in(cells, texts)).null_count:
+            encoded = cells.dictionary_encode().combine_chunks()
+            texts, places = encoded.dictionary, encoded.indices
+        codes = places.to_numpy()
+        return cls(tidied(trimmed(texts)), codes, np.bincount(codes))
 
     def where(self, chosen: np.ndarray) -> list[str]:
         return sorted(set(self.texts.filter(pa.array(chosen)).to_pylist()) - {""})
@@ -176,7 +181,8 @@ def _categories(distinct: Distinct, declared: list[str], conventions: Convention
         categories = _in_order(texts.drop_null().unique(), declared)
         places = pc.index_in(texts, categories)
     codes = places.fill_null(-1).to_numpy().astype(np.min_scalar_type(-1 - len(categories)))
-    dtype = pd.CategoricalDtype(pd.Index(categories.to_pandas(), dtype="str"))
+    # The usual constructor checks again that they are distinct: for an identifier, as slow as parsing the file.
+    dtype = pd.CategoricalDtype._from_fastpath(pd.Index(categories.to_pandas(), dtype="str"), ordered=False)
     return Column(pd.Categorical.from_codes(codes.take(distinct.codes), dtype=dtype, validate=False), remarks)
 
 

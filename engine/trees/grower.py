@@ -27,8 +27,9 @@ def grow(training: Training, growth: Growth, entries: Array, turns: tuple[int, .
     halves[len(turns) % 2].view(np.uint64)[:] = entries.view(np.uint64)
     sample = Sample(halves, training.weights, training.terms, _forced(growth))
     bins, scratch = _bins(training, len(entries)), _scratch(training)
-    tree = _sapling(len(entries), training.n_classes, len(scratch.branch_of))
+    tree = _sapling(len(entries), scratch)
     tree.pending[0] = _key(growth, turns), 0, 0, len(entries), len(turns)
+    del entries  # frees them, unless the caller has kept them
     tree = _open_pending(training.codes, _rules(growth), sample, bins, scratch, tree, n_kept=0)
     return Grown(_collect(tree, training), scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
 
@@ -40,7 +41,7 @@ def _open_pending(
     spell = _spell(codes, rules, n_kept)
     while (outcome := growing.grow(codes, rules, sample, bins, scratch, tree, spell)) != layout.DONE:
         if outcome == layout.FULL:
-            tree = _with_more_room(tree)
+            tree = _with_more_room(tree, scratch)
             continue
         top = int(tree.cursor["n_pending"][0]) - 1
         start, end, depth = tree.pending[["start", "end", "depth"]][top]
@@ -119,34 +120,41 @@ def _scratch(training: Training) -> Scratch:
     )
 
 
-def _sapling(n_entries: int, n_classes: int, most_branches: int) -> Sapling:
-    """Every split has at least two branches and every leaf a row, which bounds the nodes. Untouched room is free."""
+def _sapling(n_entries: int, scratch: Scratch) -> Sapling:
+    """Room for a usual tree. Room for the largest possible would be four times as much, in every thread."""
     cursor = np.zeros(1, dtype=layout.CURSOR)
     cursor["n_pending"] = cursor["n_nodes"] = 1
-    n_mixed, n_listed = 3 * n_entries + n_classes, n_entries + most_branches
+    n_branches = len(scratch.branch_of)
+    n_nodes, n_mixed = 1 + n_entries // 2 + n_branches, n_entries + len(scratch.totals)
     return Sapling(
         cursor=cursor,
-        pending=np.empty(n_entries, dtype=layout.PENDING),
-        nodes=np.empty(2 * n_entries, dtype=layout.NODE),
-        summaries=np.empty(2 * n_entries, dtype=layout.SUMMARY),
+        pending=np.empty(64 + n_branches, dtype=layout.PENDING),
+        nodes=np.empty(n_nodes, dtype=layout.NODE),
+        summaries=np.empty(n_nodes, dtype=layout.SUMMARY),
         mix_class=np.empty(n_mixed, dtype=np.uint16),
         mix_weight=np.empty(n_mixed, dtype=np.int64),
-        list_code=np.empty(n_listed, dtype=np.uint32),
-        list_branch=np.empty(n_listed, dtype=np.uint32),
+        list_code=np.empty(16 * n_branches, dtype=np.uint32),
+        list_branch=np.empty(16 * n_branches, dtype=np.uint32),
     )
 
 
-def _with_more_room(tree: Sapling) -> Sapling:
-    def extended(array: Array, used: int) -> Array:
-        return np.concatenate([array, np.empty(used, dtype=array.dtype)])
+def _with_more_room(tree: Sapling, scratch: Scratch) -> Sapling:
+    """Double the arrays that one more node might overflow."""
+    cursor, n_branches = tree.cursor[0], len(scratch.branch_of)
+    needs = {
+        ("pending",): cursor["n_pending"] + n_branches,
+        ("nodes", "summaries"): cursor["n_nodes"] + n_branches,
+        ("mix_class", "mix_weight"): cursor["n_mixed"] + len(scratch.totals),
+        ("list_code", "list_branch"): cursor["n_listed"] + n_branches,
+    }
+    short = {name: array for names, need in needs.items() for name in names if len(array := getattr(tree, name)) < need}
+    return tree._replace(**{name: _doubled(array) for name, array in short.items()})
 
-    n_mixed, n_listed = tree.cursor["n_mixed"][0], tree.cursor["n_listed"][0]
-    return tree._replace(
-        mix_class=extended(tree.mix_class, n_mixed),
-        mix_weight=extended(tree.mix_weight, n_mixed),
-        list_code=extended(tree.list_code, n_listed),
-        list_branch=extended(tree.list_branch, n_listed),
-    )
+
+def _doubled(array: Array) -> Array:
+    longer = np.empty(2 * len(array), dtype=array.dtype)
+    longer.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records are slow to copy field by field
+    return longer
 
 
 def _collect(tree: Sapling, training: Training) -> FlatTree:

@@ -14,6 +14,7 @@ NOT_TABLES = {
     "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE),
     "a rich text document": re.compile(r"\{\\rtf"),
 }
+START_BYTES = 200_000
 CODE_FENCE = b"```"
 MEDIA = {"image": "an image", "audio": "a sound file", "video": "a video"}
 FORMATS = "CSV, Excel, ODS, Parquet or ARFF"
@@ -28,7 +29,8 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise InputError(f"There is no encoding named {quoted(encoding)}: try utf-8, utf-16 or cp1252.") from None
         except ValueError:
             raise InputError(f"The file is not {encoding} text: choose another encoding.") from None
-    found = chardet.detect(data, max_bytes=len(data))  # one accent in the last row can decide it
+    # One accent in the last row decides the encoding; a file with none has nothing new to show after its start.
+    found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data))
     # chardet names no encoding for what starts like a binary format, as a first column "BMI" does like a bitmap.
     encoding = found["encoding"] or "utf-8"
     try:

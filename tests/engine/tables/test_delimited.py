@@ -87,6 +87,12 @@ def test_a_code_page_guessed_from_little_is_pointed_out_and_can_be_overruled():
     assert overruled.notes == []
 
 
+def test_a_category_that_comes_once_in_a_long_file():
+    words = ["red", "blue"] * 2_000
+    words[1_234] = "green"
+    assert read("colour,n\n" + "".join(f"{word},1\n" for word in words)).frame["colour"].tolist() == words
+
+
 def test_one_accent_in_the_last_row_of_a_long_file():
     content = "drink,size\n" + "tea,1\n" * 50_000 + "café,2\n"
     assert values(read(content.encode("cp1252")).frame["drink"])[-1] == "café"
