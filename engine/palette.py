@@ -25,13 +25,6 @@ def class_colours(n: int) -> list[str]:
     return [DISTINCT[i] if i < len(DISTINCT) else _further_colour(i) for i in range(n)]
 
 
-def ink_on(colour: str) -> str:
-    """Black or white, whichever has more contrast with a hex colour (by WCAG's relative luminance)."""
-    channels = [value / 255 for value in bytes.fromhex(colour[1:7])]
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179 else "#ffffff"
-
-
 def _further_colour(position: int) -> str:
     """Neighbours differ in lightness as well as hue, since hue alone fails colour-blind readers."""
     channels = colorsys.hls_to_rgb(position * GOLDEN_TURN % 1, LIGHTNESSES[position % len(LIGHTNESSES)], 0.5)

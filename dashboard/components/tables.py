@@ -18,6 +18,11 @@ def fitted_height(n_rows: int, most: int) -> int:
     return 35 + ROW_HEIGHT * min(n_rows, most)
 
 
+def in_full(frame: pd.DataFrame) -> dict[str, Any]:
+    """A `column_config` for users' numbers. The default keeps four places, and "plain" turns 3800 into 3799.999…."""
+    return {name: st.column_config.NumberColumn(format="%.15g") for name in frame.select_dtypes("float")}
+
+
 def pickable_table(frame: pd.DataFrame, key: str, on_pick: Callable[[int], None], **options: Any) -> None:
     """A click anywhere on a row picks it, by its position in `frame`."""
 

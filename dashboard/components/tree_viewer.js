@@ -76,7 +76,9 @@ class Viewer {
   }
 
   get top() {
-    return this.window.clientWidth < NARROW ? BELOW_TOOLS : MARGIN
+    // The root of a wide picture can be anywhere along the top, and so under the buttons.
+    const { clientWidth } = this.window
+    return clientWidth < NARROW || this.width > clientWidth ? BELOW_TOOLS : MARGIN
   }
 
   get fitting() {

@@ -10,7 +10,7 @@ from engine.tables import Kind, with_kinds
 from engine.tables.wording import named
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tables import ROW_HEIGHT, fitted_height, in_full
 from ..workspace import Data, Workspace, widget_state
 from .changes import failure_count, request, with_table
 
@@ -80,8 +80,7 @@ def preview(workspace: Workspace) -> None:
         row_height=ROW_HEIGHT,
         height=fitted_height(len(first), most=14),
         placeholder="(missing)",
-        # By default numbers are rounded to four places, which hides what was read.
-        column_config={name: st.column_config.NumberColumn(format="plain") for name in first.select_dtypes("number")},
+        column_config=in_full(first),
         alt="The first rows of the table",
     )
 

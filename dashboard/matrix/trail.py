@@ -12,7 +12,7 @@ from engine.metrics.summaries import Normalisation
 from engine.tables.wording import counted
 
 from .. import text
-from ..components.tables import csv_button, fitted_height, pickable_table
+from ..components.tables import csv_button, fitted_height, in_full, pickable_table
 from ..figures.heatmap import Cell, Marks
 from ..voting.ballots import ballot_panel
 from ..workspace import Choice, Scope, Workspace
@@ -125,6 +125,7 @@ class TrailWalk:
         rows = self.frame.iloc[listed, :MOST_COLUMNS_LISTED]
         rows.index = (rows.index + 1).rename("Row")
         options: dict = {"height": fitted_height(len(rows), 12), "placeholder": "(missing)", "alt": "This cell's rows"}
+        options["column_config"] = in_full(rows)
         if self.trail.row in listed:
             options["selection_default"] = {"selection": {"rows": [listed.tolist().index(self.trail.row)]}}
         if self.subject.scoring:

@@ -13,7 +13,7 @@ from engine.trees.thresholds import spread
 from engine.trees.tree import Tree
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tables import ROW_HEIGHT, fitted_height, in_full
 from ..workspace import Workspace
 from .evidence import explainer_of, held_out, trial_of
 
@@ -66,7 +66,7 @@ def _show(table: pd.DataFrame, n_rows: int, heading: str, most_in_view: int) -> 
     st.caption(text.markdown(heading) + f"; {len(table)} are listed" * (len(table) < n_rows) + ".")
     if n_rows:
         height = fitted_height(len(table), most_in_view)
-        config = {"_index": st.column_config.NumberColumn("Row")}
+        config = in_full(table) | {"_index": st.column_config.NumberColumn("Row")}
         st.dataframe(
             table, column_config=config, placeholder=MISSING, row_height=ROW_HEIGHT, height=height, alt=heading
         )

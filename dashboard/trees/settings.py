@@ -13,8 +13,15 @@ from ..workspace import Choice, TreeSettings, Workspace
 from ..workspace.settings import ALLOWED, Between
 from .evidence import explainer_of
 
-CRITERIA = {"information_gain": "Information gain", "gain_ratio": "Gain ratio", "gini": "Gini"}
-SPLITS = {"multiway": "A branch each", "binary": "Two groups"}
+# The label, the field and its options' names, for the forest's controls too.
+SPLIT_OPTIONS = (
+    (
+        "Choose splits by",
+        "criterion",
+        {"information_gain": "Information gain", "gain_ratio": "Gain ratio", "gini": "Gini"},
+    ),
+    ("Categories", "categorical_split", {"multiway": "A branch each", "binary": "Two groups"}),
+)
 USUAL_CONFIDENCE = 0.25
 
 
@@ -37,10 +44,7 @@ def _tree_name(index: int | None) -> str:
 
 
 def _growth(ws: Workspace) -> None:
-    for label, field, names in (
-        ("Choose splits by", "criterion", CRITERIA),
-        ("Categories", "categorical_split", SPLITS),
-    ):
+    for label, field, names in SPLIT_OPTIONS:
         st.segmented_control(
             label, list(names), format_func=names.__getitem__, required=True, **_field(ws, field).bind()
         )

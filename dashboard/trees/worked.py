@@ -18,6 +18,7 @@ from .evidence import explainer_of
 
 MOST_BUTTONS = 8
 LONGEST_LABEL = 60
+LONGEST_BRANCH = 36
 STRUT = r"\rule[-1em]{0pt}{2.6em}"  # keeps apart the fractions of a formula that wraps
 
 
@@ -61,7 +62,9 @@ def _formulas(lines: list[Line]) -> None:
 
 def _counts(tree: Tree, explanation: Explanation, candidate: Candidate) -> None:
     counts = branch_counts(explanation, candidate, class_names(tree))
-    config = {"_index": st.column_config.TextColumn(candidate.feature)}
+    # An index is sized by its cells alone, which would clip a longer heading.
+    longest = min(max(map(len, [candidate.feature, *counts.index])), LONGEST_BRANCH)
+    config = {"_index": st.column_config.TextColumn(candidate.feature, width=24 + 7 * longest)}
     st.dataframe(
         counts, column_config=config, width="content", alt=f"Rows of each class down each branch of {candidate.feature}"
     )

@@ -1,4 +1,4 @@
-"""The forest's controls, for any page's sidebar or popover."""
+"""The forest's controls."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,10 +8,9 @@ import streamlit as st
 
 from engine.errors import MAX_TREES
 
+from ..trees.settings import SPLIT_OPTIONS
 from ..workspace import Choice, ForestSettings, Weighting, Workspace
 
-CRITERIA = {"information_gain": "Information gain", "gain_ratio": "Gain ratio", "gini": "Gini"}
-SPLITS = {"binary": "In two groups", "multiway": "A branch for each value"}
 DRAWS = {"sqrt": "Square root of their number", "log2": "Log₂ of their number", "all": "All of them"}
 POWERS = {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0}
 
@@ -57,8 +56,8 @@ def _growing(workspace: Workspace) -> None:
     right.number_input("Greatest depth", 1, 10_000, None, placeholder="No limit", **setting("max_depth").bind())
     st.toggle(
         "Balance the classes",
-        help="Rows of rare classes weigh more as the trees grow, so that each class counts the same. It does most "
-        "with a depth limit or larger leaves. Watch the balanced accuracy.",
+        help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's sample. "
+        "Watch the balanced accuracy.",
         **_shown_as(setting("class_weight"), bool, lambda on: "balanced" if on else None).bind(),
     )
     with st.expander("More settings"):
@@ -69,11 +68,9 @@ def _growing(workspace: Workspace) -> None:
             format_func=lambda option: DRAWS.get(str(option), str(option)),
             **draw.bind(),
         )
-        st.selectbox("Split by", list(CRITERIA), format_func=CRITERIA.__getitem__, **setting("criterion").bind())
-        st.selectbox(
-            "Split categories", list(SPLITS), format_func=SPLITS.__getitem__, **setting("categorical_split").bind()
-        )
-        st.number_input("Fewest rows in a leaf", 1, 1_000_000, **setting("min_samples_leaf").bind())
+        for label, field, names in SPLIT_OPTIONS:
+            st.selectbox(label, list(names), format_func=names.__getitem__, **setting(field).bind())
+        st.number_input("Fewest rows a leaf", 1, 1_000_000, **setting("min_samples_leaf").bind())
         st.number_input("Forest seed", 0, 2**32 - 1, **setting("random_state").bind())
 
 

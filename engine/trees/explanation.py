@@ -161,10 +161,6 @@ class Explainer:
             self._large[node] = explanation
         return explanation
 
-    def try_split(self, node: int, feature: str, threshold: float | None = None) -> Candidate | None:
-        """What a split of one's own would do at a node. None if it would not part the rows."""
-        return self._try(self._entries(node), self.tree.schema.names.index(feature), threshold)
-
     def _entries(self, node: int) -> Array:
         return list_entries(self.rows_at(node), self.repeats, self.labels)
 

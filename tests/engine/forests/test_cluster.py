@@ -2,8 +2,11 @@
 
 import joblib
 import numpy as np
+import pytest
+from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
+from dashboard.cli import main
 from engine import ForestClassifier
 from engine.trees.training import Training
 from tests.engine.generated import learnable
@@ -17,12 +20,29 @@ def assert_same(forest, local):
     assert (forest.predict_proba(X, voting="entropy") == local.predict_proba(X, voting="entropy")).all()
 
 
-def test_the_forest_is_the_local_one_even_if_a_worker_stops(monkeypatch):
+@pytest.fixture(scope="module")
+def cluster():
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        yield cluster
+
+
+def test_the_command_line_saves_the_same_file_from_a_cluster(cluster, tmp_path):
+    def saved(*options):
+        arguments = ["train", tmp_path / "rows.csv", "--target", "y", "--trees", 8, "--out", tmp_path / "out", *options]
+        assert CliRunner().invoke(main, [*map(str, arguments)], catch_exceptions=False).exit_code == 0
+        return (tmp_path / "out").read_bytes()
+
+    X.assign(y=y).to_csv(tmp_path / "rows.csv", index=False)
+    n_tasks = cluster.scheduler.n_tasks
+    assert saved("--scheduler", cluster.scheduler_address) == saved()
+    assert cluster.scheduler.n_tasks > n_tasks
+
+
+def test_the_forest_is_the_local_one_even_if_a_worker_stops(cluster, monkeypatch):
     local = ForestClassifier(60, random_state=0).fit(X, y)
     sent = []
     monkeypatch.setattr(Training, "__getstate__", lambda table: sent.append(1) or vars(table), raising=False)
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(**options) as cluster, Client(cluster) as client, joblib.parallel_config(backend="dask"):
+    with Client(cluster) as client, joblib.parallel_config(backend="dask"):
         assert_same(ForestClassifier(60, random_state=0).fit(X, y), local)
         assert len(sent) == 1  # to the scheduler, which hands it to each worker
         assert all(client.run(lambda dask_worker: dask_worker.state.executed_count).values())

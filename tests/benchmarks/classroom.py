@@ -1,0 +1,87 @@
+"""Twenty visitors in Chromium on one server, each with a table of their own. Needs the `benchmarks` extra.
+
+Each clicks every 5 to 15 seconds: they step through a tree, switch rules and grow forests. The browsers run on the
+server's machine, and take their share of it.
+"""
+
+import re
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from tests.benchmarks.response import STOPWATCH
+from tests.benchmarks.tables import generated
+from tests.browser.driver import SERVE, Visitor, chromium, running_server
+
+N_VISITORS = 20
+LESSON = ["Next"] * 3 + ["Forest and voting", "Performance", "Ten shallow trees", "Reset the forest", "Majority"]
+LESSON += ["Grow a tree", "Next"]
+
+
+def arrive(stack, browser, url, folder, name, n_rows):
+    """The table's name and its classes both carry the visitor's name."""
+    X, y = generated("mixed", n_rows)
+    X.assign(target=[f"{name}-{label}" for label in y]).to_csv(file := Path(folder, f"{name}.csv"), index=False)
+    visitor = stack.enter_context(Visitor(browser, url))
+    visitor.context.add_init_script(path=STOPWATCH)
+    return visitor.load(file).go_to("grow")
+
+
+def teach(visitors, server, pause_seconds=(5, 15)):
+    random, held, cpu, start = np.random.default_rng(0), [], server.cpu_times().user, time.monotonic()
+    for visitor in visitors.values():
+        pauses = (1000 * random.uniform(*pause_seconds, len(LESSON))).tolist()
+        visitor.page.evaluate("([labels, pauses]) => { act(labels, pauses) }", [LESSON, pauses])
+    seconds = []
+    for name, visitor in visitors.items():
+        while not (results := visitor.page.evaluate("acted")):
+            assert time.monotonic() < start + 900, f"{name} got no answer"
+            held.append(server.memory_info().rss / 2**20)
+            visitor.page.wait_for_timeout(1000)
+        for result in results:
+            assert not result["errors"] and set(re.findall(r"pupil\d\d", result["text"])) == {name}, result
+            seconds.append(result["ms"] / 1000)
+    cores = (server.cpu_times().user - cpu) / (time.monotonic() - start)
+    figures = [len(seconds), *np.percentile(seconds, [50, 95]), max(held), cores]
+    return dict(zip(["clicks", "median s", "95th percentile s", "server MB", "server cores"], figures, strict=True))
+
+
+def start_long_fit(visitor):
+    trees = visitor.go_to("forest").page.get_by_role("spinbutton", name="Trees", exact=True)
+    trees.fill("5000")
+    trees.press("Enter")
+    visitor.page.get_by_role("button", name="Cancel").wait_for()
+
+
+def cancel(visitor, server):
+    progress = re.search(r"[\d,]+ of 5,000 trees", visitor.text)
+    assert progress, "the long fit ended too soon"
+    start = time.perf_counter()
+    visitor.page.get_by_role("button", name="Cancel").click()
+    visitor.page.get_by_text("100 trees").wait_for()
+    seconds = time.perf_counter() - start
+    visitor.idle()
+    print(f"Cancelled at {progress[0]}: the earlier forest was back in {seconds:.1f} s")
+    print(f"The server then used {server.cpu_percent(2):.0f}% of a core")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, running_server() as url, chromium() as browser, ExitStack() as stack:
+        [server] = [child for child in psutil.Process().children() if SERVE in child.cmdline()]
+        names = [f"pupil{number:02}" for number in range(N_VISITORS)]
+        visitors = {name: arrive(stack, browser, url, folder, name, 1_000) for name in names}
+        spells = {"one visitor": teach({names[0]: visitors[names[0]]}, server, (1, 1))}
+        spells["all"] = teach(visitors, server)
+        start_long_fit(analyst := arrive(stack, browser, url, folder, "analyst", 100_000))
+        spells["all, beside a long fit"] = teach(visitors, server)
+        print(pd.DataFrame(spells).T.round(2).to_string(), flush=True)
+        cancel(analyst, server)
+
+
+if __name__ == "__main__":
+    main()
