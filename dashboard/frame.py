@@ -1,5 +1,6 @@
 """What surrounds every page: the wait for the kernels, notices, the context line and the address."""
 
+import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,9 +29,16 @@ _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", de
 
 @cache
 def compiling() -> threading.Thread:
-    thread = threading.Thread(target=warm_up, daemon=True)
+    thread = threading.Thread(target=_get_ready, daemon=True)
     thread.start()
     return thread
+
+
+def _get_ready() -> None:
+    warm_up()
+    # Streamlit collects garbage after every click. Going through the libraries' objects would be most of its cost.
+    gc.collect()
+    gc.freeze()
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 import streamlit as st
 
@@ -48,7 +49,8 @@ def tree_viewer(
     }
     with st.container(gap=None, key=key):
         viewer(key=f"{key}-viewer", data=data, on_node_change=clicked, height=height)
-        with st.container(key=f"{key}-layout"):
+        # A new key makes a new chart. An old one would first spend seconds working out how to morph into the next.
+        with st.container(key=f"{key}-layout"), st.container(key=f"{key}-{crc32(dot.encode())}"):
             # Streamlit finds a chart by a digest of its text, so two alike on one page must differ.
             st.graphviz_chart(f"{dot}// {key}\n", alt=alt)
 
