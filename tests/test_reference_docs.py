@@ -32,6 +32,14 @@ def test_the_librarys_examples():
     assert outcome.attempted and not outcome.failed
 
 
+@pytest.mark.parametrize("name", ["../README.md", "voting.md", "metrics.md"])
+def test_the_examples_in_the_guides_run(name):
+    examples = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
+    assert examples
+    for example in examples:
+        exec(example, {})
+
+
 def test_the_command_lines_examples():
     examples = re.findall(r"^\$ glasswood (.*)\n((?:(?!\$ |```).*\n)*)", page("cli.md"), re.MULTILINE)
     assert {line.split()[0] for line, _ in examples} == set(main.commands) - {"serve"}

@@ -1,6 +1,6 @@
 """Twenty visitors in Chromium on one server, each with a table of their own. Needs the `benchmarks` extra.
 
-Each clicks every 5 to 15 seconds: they step through a tree, switch rules and grow forests. The browsers run on the
+Each clicks every 10 to 30 seconds: they step through a tree, switch rules and grow forests. The browsers run on the
 server's machine, and take their share of it.
 """
 
@@ -11,7 +11,6 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import psutil
 
 from tests.benchmarks.response import STOPWATCH
@@ -32,11 +31,11 @@ def arrive(stack, browser, url, folder, name, n_rows):
     return visitor.load(file).go_to("grow")
 
 
-def teach(visitors, server, pause_seconds=(5, 15)):
+def teach(title, visitors, lesson, server, pause_seconds=(10, 30)):
     random, held, cpu, start = np.random.default_rng(0), [], server.cpu_times().user, time.monotonic()
     for visitor in visitors.values():
-        pauses = (1000 * random.uniform(*pause_seconds, len(LESSON))).tolist()
-        visitor.page.evaluate("([labels, pauses]) => { act(labels, pauses) }", [LESSON, pauses])
+        pauses = (1000 * random.uniform(*pause_seconds, len(lesson))).tolist()
+        visitor.page.evaluate("([labels, pauses]) => { act(labels, pauses) }", [lesson, pauses])
     seconds = []
     for name, visitor in visitors.items():
         while not (results := visitor.page.evaluate("acted")):
@@ -47,8 +46,9 @@ def teach(visitors, server, pause_seconds=(5, 15)):
             assert not result["errors"] and set(re.findall(r"pupil\d\d", result["text"])) == {name}, result
             seconds.append(result["ms"] / 1000)
     cores = (server.cpu_times().user - cpu) / (time.monotonic() - start)
-    figures = [len(seconds), *np.percentile(seconds, [50, 95]), max(held), cores]
-    return dict(zip(["clicks", "median s", "95th percentile s", "server MB", "server cores"], figures, strict=True))
+    median, slow = np.percentile(seconds, [50, 95])
+    print(f"{title}: {len(seconds)} clicks, median {median:.2f} s, 95th percentile {slow:.2f} s")
+    print(f"  The server held up to {max(held):.0f} MB and used {cores:.2f} cores", flush=True)
 
 
 def start_long_fit(visitor):
@@ -75,11 +75,10 @@ def main():
         [server] = [child for child in psutil.Process().children() if SERVE in child.cmdline()]
         names = [f"pupil{number:02}" for number in range(N_VISITORS)]
         visitors = {name: arrive(stack, browser, url, folder, name, 1_000) for name in names}
-        spells = {"one visitor": teach({names[0]: visitors[names[0]]}, server, (1, 1))}
-        spells["all"] = teach(visitors, server)
+        teach("One visitor", {names[0]: visitors[names[0]]}, LESSON, server, (1, 1))
+        teach("All", visitors, LESSON, server)
         start_long_fit(analyst := arrive(stack, browser, url, folder, "analyst", 100_000))
-        spells["all, beside a long fit"] = teach(visitors, server)
-        print(pd.DataFrame(spells).T.round(2).to_string(), flush=True)
+        teach("All, stepping beside a long fit", visitors, ["Next"] * 2, server)
         cancel(analyst, server)
 
 

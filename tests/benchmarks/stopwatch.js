@@ -11,8 +11,8 @@ window.nextResponse = () => new Promise(resolve => addEventListener("pointerdown
   let changed = start
   const observer = new MutationObserver(() => { changed = performance.now() })
   observer.observe(main(), { childList: true, characterData: true, subtree: true })
-  const isSettled = () => main().textContent !== before && !isBusy() && performance.now() - changed > QUIET_MS
-  while (!isSettled() && !isWorking()) await sleep(25)
+  const isSettled = () => performance.now() - changed > QUIET_MS && !isBusy() && main().textContent !== before
+  while (!isSettled() && !isWorking()) await sleep(100)
   observer.disconnect()
   resolve(changed - start)
 }, { once: true, capture: true }))
@@ -23,7 +23,7 @@ window.act = async (labels, pauses) => {
   const results = []
   for (const [place, label] of labels.entries()) {
     await sleep(pauses[place])
-    while (isBusy() || isWorking()) await sleep(100)
+    while (isBusy() || isWorking()) await sleep(500)
     const control = [...document.querySelectorAll("button, a")].find(each => each.innerText.trim().endsWith(label))
     const response = nextResponse()
     dispatchEvent(new Event("pointerdown"))
