@@ -8,11 +8,11 @@ from contextvars import ContextVar
 from functools import cache
 
 import streamlit as st
-from engine.warmup import warm_up
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.preparation import Rows
 from engine.tables.wording import counted
+from engine.warmup import warm_up
 
 from . import text
 from .components.address import write_address
