@@ -36,7 +36,7 @@ def check_dashboard(command, options, browser):
         try:
             url = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline()).group()
             with Visitor(browser, url) as visitor:
-                visitor.open().page.locator("g.node").first.wait_for()
+                visitor.open().page.locator(".picture g.node").first.wait_for()
                 assert "0.2467" in visitor.text
                 assert visitor.page.get_by_text("Deploy").count() == 0, "the configuration was not read"
                 for page in ("data", "explore", "forest", "matrix", "predict"):

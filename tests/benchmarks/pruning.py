@@ -12,7 +12,7 @@ from engine import ID3Classifier, read_table
 from engine.preparation import suggest_recipe
 
 FOLDS = RepeatedStratifiedKFold(n_splits=5, n_repeats=10, random_state=0)
-SETTINGS = [{}, {"prune_confidence": 0.25}, {"prune_confidence": 0.05}]
+SETTINGS = [{}, {"prune_confidence": 0.25}, {"prune_confidence": 0.25, "min_samples_leaf": 10}]
 
 
 def measure(settings, X, y):
