@@ -1,5 +1,7 @@
 """Long work on a thread of its own, so that it outlives the script run that began it."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
@@ -8,6 +10,8 @@ from .memory import footprint
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
+
+NICENESS = 10  # a click then gets about nine tenths of a core that it shares with long work
 
 
 class Cancelled(Exception):
@@ -40,6 +44,8 @@ class Job(Generic[T]):
 
     def _run(self, work: Callable[[Progress], T]) -> None:
         try:
+            if sys.platform == "linux":  # elsewhere it would slow the whole server, not this thread and its own
+                os.nice(NICENESS)
             self.result = work(self._report)
             self.nbytes = footprint(self.result)
         except Cancelled:

@@ -31,8 +31,14 @@ def arrive(stack, browser, url, folder, name, n_rows):
     return visitor.load(file).go_to("grow")
 
 
+def busy_seconds(server):
+    """The processor time used so far by the server, and by the whole machine."""
+    machine = psutil.cpu_times()
+    return np.array([sum(server.cpu_times()[:2]), machine.user + machine.nice + machine.system])
+
+
 def teach(title, visitors, lesson, server, pause_seconds=(10, 30)):
-    random, held, cpu, start = np.random.default_rng(0), [], server.cpu_times().user, time.monotonic()
+    random, held, busy, start = np.random.default_rng(0), [], busy_seconds(server), time.monotonic()
     for visitor in visitors.values():
         pauses = (1000 * random.uniform(*pause_seconds, len(lesson))).tolist()
         visitor.page.evaluate("([labels, pauses]) => { act(labels, pauses) }", [lesson, pauses])
@@ -45,10 +51,11 @@ def teach(title, visitors, lesson, server, pause_seconds=(10, 30)):
         for result in results:
             assert not result["errors"] and set(re.findall(r"pupil\d\d", result["text"])) == {name}, result
             seconds.append(result["ms"] / 1000)
-    cores = (server.cpu_times().user - cpu) / (time.monotonic() - start)
+    cores, in_all = (busy_seconds(server) - busy) / (time.monotonic() - start)
     median, slow = np.percentile(seconds, [50, 95])
     print(f"{title}: {len(seconds)} clicks, median {median:.2f} s, 95th percentile {slow:.2f} s")
     print(f"  The server held up to {max(held):.0f} MB and used {cores:.2f} cores", flush=True)
+    print(f"  The browsers and all else used {in_all - cores:.2f}", flush=True)
 
 
 def start_long_fit(visitor):
@@ -75,9 +82,11 @@ def main():
         [server] = [child for child in psutil.Process().children() if SERVE in child.cmdline()]
         names = [f"pupil{number:02}" for number in range(N_VISITORS)]
         visitors = {name: arrive(stack, browser, url, folder, name, 1_000) for name in names}
-        teach("One visitor", {names[0]: visitors[names[0]]}, LESSON, server, (1, 1))
+        first = {names[0]: visitors[names[0]]}
+        teach("One visitor", first, LESSON, server, (1, 1))
         teach("All", visitors, LESSON, server)
         start_long_fit(analyst := arrive(stack, browser, url, folder, "analyst", 100_000))
+        teach("One visitor, stepping beside a long fit", first, ["Next"] * 8, server, (1, 1))
         teach("All, stepping beside a long fit", visitors, ["Next"] * 2, server)
         cancel(analyst, server)
 
