@@ -4,7 +4,6 @@ Each fit runs in a process of its own. Memory is the peak above what that proces
 """
 
 import argparse
-import ctypes
 import threading
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -19,6 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 from engine import ForestClassifier, ID3Classifier
 from engine.warmup import warm_up
 from tests.benchmarks.tables import as_numbers, generated
+from tests.benchmarks.timing import release_freed_memory
 
 
 def many_rows(n_rows):
@@ -49,8 +49,7 @@ SHAPES = {many_columns: 5_000, many_categories: 10_000, many_classes: 500, many_
 
 def watched(work):
     """Seconds taken, and the peak of extra megabytes."""
-    if psutil.LINUX:  # memory that was freed but kept would hide as much growth
-        ctypes.CDLL(None).malloc_trim(0)
+    release_freed_memory()  # or it would hide as much growth
     process, done = psutil.Process(), threading.Event()
     held = [process.memory_info().rss]
 

@@ -1,8 +1,16 @@
 """Time several things against each other."""
 
+import ctypes
+import sys
 import time
 
 import pandas as pd
+
+
+def release_freed_memory():
+    """Otherwise glibc keeps it, and whoever allocates next pays for tidying it: after YDF, most of a second."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def medians(runs, repeats):
@@ -10,6 +18,7 @@ def medians(runs, repeats):
     seconds = {name: [] for name in runs}
     for _ in range(repeats):
         for name, run in runs.items():
+            release_freed_memory()
             start = time.perf_counter()
             run()
             seconds[name].append(time.perf_counter() - start)
