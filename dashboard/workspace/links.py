@@ -4,6 +4,7 @@ import json
 from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import asdict, astuple, replace
+from itertools import islice
 from typing import Any
 
 from engine.preparation import suggest_recipe
@@ -48,7 +49,7 @@ def workspace_from(query: Mapping[str, str]) -> Workspace | None:
         allowed = {field: ALLOWED[field] for field in asdict(settings)}
         setattr(workspace, name, replace(settings, **_values(query, prefix, allowed)))
     with suppress(ValueError, TypeError):
-        for node, feature, threshold in _parsed(query.get("edits", "[]"))[:MOST_EDITS]:
+        for node, feature, threshold in islice(_parsed(query.get("edits", "[]")), MOST_EDITS):
             if type(node) is int and threshold in Between(float, -1e300, 1e300, (None,)):
                 workspace.edit(Edit(node, feature, threshold))
     workspace.requested = {

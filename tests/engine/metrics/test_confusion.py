@@ -37,7 +37,7 @@ def test_counts_and_rates_agree_with_scikit_learn(pair):
     assert_array_equal(matrix.counts, metrics.confusion_matrix(*pair, labels=CLASSES))
     regions = metrics.multilabel_confusion_matrix(*pair, labels=CLASSES).reshape(-1, 4)
     assert_array_equal(classes[["tn", "fp", "fn", "tp"]], regions)
-    expected = metrics.precision_recall_fscore_support(*pair, labels=CLASSES, zero_division=np.nan)
+    expected = metrics.precision_recall_fscore_support(*pair, labels=CLASSES, average=None, zero_division=np.nan)
     assert_allclose(classes[["precision", "recall", "f1", "support"]].T, expected)
     for by, name in (("row", "true"), ("column", "pred"), ("total", "all")):
         shares = metrics.confusion_matrix(*pair, labels=CLASSES, normalize=name)
