@@ -5,7 +5,8 @@ from html import escape
 
 # Streamlit rewrites emoji names, arrows and addresses after parsing, where backslashes no longer protect them.
 REWRITTEN = re.compile(r":[\w+-]+:|^(<-|->|<->|--|>=|<=|~=)$|www\.|://|\w@[\w-]+\.", re.IGNORECASE)
-INLINE_MARKUP = re.compile(r"[\\`*_\[\]<>&$~|#{}]|:(?=\S)|(?<=:material)/")
+# An underscore inside a word is no markup, and screen readers would read its backslash out.
+INLINE_MARKUP = re.compile(r"[\\`*\[\]<>&$~|#{}]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=:material)/")
 BLOCK_MARKUP = re.compile(r"^(\d*)((?<=\d)[.)](?= |$)|(?<!\d)[-+=](?![\w.]))")
 
 

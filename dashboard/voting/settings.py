@@ -19,7 +19,7 @@ def forest_settings(workspace: Workspace) -> None:
     _growing(workspace)
     _weighing(workspace)
     st.slider(
-        ":orange-badge[Experiment] Shuffled trees",
+        "Experiment: shuffled trees",
         0.0,
         1.0,
         step=0.05,

@@ -11,6 +11,8 @@ from dashboard import text
         (">50K", r"\>50K"),
         ("1. low", r"1\. low"),
         ("-", r"\-"),
+        ("bill_length_mm", "bill_length_mm"),
+        ("_a_ b__c__", r"\_a\_ b\_\_c\_\_"),
         ("-1.5", "-1.5"),
         ("$5-$10", r"\$5-\$10"),
         ("C:\\temp\\", "C\\:\\\\temp\\\\"),
