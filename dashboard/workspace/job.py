@@ -19,7 +19,10 @@ class Cancelled(Exception):
 
 
 class Job(Generic[T]):
-    """Runs `work(progress)`. `stamp` says what the result will be a result of."""
+    """Runs `work(progress)`. `stamp` says what the result will be a result of.
+
+    `nbytes` is the size of the result; until then, the work's own `nbytes`, if it keeps one.
+    """
 
     def __init__(self, work: Callable[[Progress], T], stamp: Hashable) -> None:
         self.stamp = stamp
@@ -37,20 +40,20 @@ class Job(Generic[T]):
     def cancel(self) -> None:
         self.cancelled = not self.wait()
 
-    def _report(self, done: int, total: int) -> None:
-        if self.cancelled:
-            raise Cancelled
-        self.done, self.total = done, total
-
     def _run(self, work: Callable[[Progress], T]) -> None:
+        def report(done: int, total: int) -> None:
+            if self.cancelled:
+                raise Cancelled
+            self.done, self.total, self.nbytes = done, total, getattr(work, "nbytes", 0)
+
         try:
             if sys.platform == "linux":  # elsewhere it would slow the whole server, not this thread and its own
                 os.nice(NICENESS)
-            self.result = work(self._report)
-            self.nbytes = footprint(self.result)
+            self.result = work(report)
         except Cancelled:
             pass
         except Exception as error:
             self.error = error
         finally:
+            self.nbytes = footprint(self.result)
             self._ended.set()

@@ -11,6 +11,8 @@ import pandas as pd
 
 T = TypeVar("T")
 
+MAX_GB = 2  # for all visitors together, and so for any one forest
+
 
 def footprint(root: object) -> int:
     """Roughly how many bytes an object keeps alive."""

@@ -13,7 +13,8 @@ from engine.trees.editing import Edit, take_over
 
 from .choice import Choice
 from .data import Data
-from .job import Job, Progress
+from .forest_work import ForestWork
+from .job import Job
 from .memory import Memo, footprint
 from .settings import VOTING_RULES, ForestSettings, TreeSettings, Weighting
 
@@ -194,12 +195,9 @@ class Workspace:
             self._reweighted = self.stamp("weights"), reweighted(self._grown[1], X_val, y_val, self.weighting.power)
         return self._reweighted[1]
 
-    def forest_work(self) -> Callable[[Progress], ForestClassifier]:
+    def forest_work(self) -> ForestWork:
         """Growing the forest, as work that no longer reads the workspace."""
-        forest = ForestClassifier(**asdict(self.forest_settings))
-        training, validation = self.dataset.training, self.dataset.validation
-        X_val, y_val = (validation.X, validation.y) if validation else (None, None)
-        return lambda progress: forest.fit(training.X, training.y, X_val, y_val, progress=progress)
+        return ForestWork(self.forest_settings, self.dataset.training, self.dataset.validation)
 
     def keep_forest(self, forest: ForestClassifier) -> None:
         self._grown, self._reweighted = (self.forest_settings, forest, footprint(forest)), None

@@ -59,10 +59,15 @@ def teach(title, visitors, lesson, server, pause_seconds=(10, 30)):
 
 
 def start_long_fit(visitor):
-    trees = visitor.go_to("forest").page.get_by_role("spinbutton", name="Trees", exact=True)
+    """Trying every column makes the trees slow to grow, and the depth keeps them within the bound on memory."""
+    page = visitor.go_to("forest").page
+    page.get_by_role("spinbutton", name="Greatest depth").fill("13")
+    page.get_by_text("More settings").click()
+    visitor.idle().select("Columns drawn at each node", "All of them")
+    trees = page.get_by_role("spinbutton", name="Trees", exact=True)
     trees.fill("5000")
     trees.press("Enter")
-    visitor.page.get_by_role("button", name="Cancel").wait_for()
+    page.get_by_role("button", name="Cancel").wait_for()
 
 
 def cancel(visitor, server):
