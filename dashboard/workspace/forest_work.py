@@ -7,10 +7,9 @@ from engine.forests import ForestClassifier
 from engine.preparation import Rows
 
 from .job import Progress
-from .memory import MAX_GB, footprint
+from .memory import MAX_BYTES, MAX_GB, footprint
 from .settings import ForestSettings
 
-MAX_BYTES = MAX_GB * 1024**3
 MOST_BYTES_A_ROW = 300  # generous, for a full tree on noise with many classes
 N_TRIAL_TREES = 2
 

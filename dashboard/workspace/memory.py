@@ -12,6 +12,7 @@ import pandas as pd
 T = TypeVar("T")
 
 MAX_GB = 2  # for all visitors together, and so for any one forest
+MAX_BYTES = MAX_GB * 1024**3
 
 
 def footprint(root: object) -> int:

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from collections.abc import Callable
 
 from .data import Data
-from .memory import MAX_GB
+from .memory import MAX_BYTES
 from .workspace import Workspace
 
 IDLE_HOURS = 4
@@ -16,7 +16,7 @@ FIRST_SAMPLE = "play_football"
 
 class Store:
     def __init__(
-        self, max_bytes: int = MAX_GB * 1024**3, most: int = 500, clock: Callable[[], float] = time.monotonic
+        self, max_bytes: int = MAX_BYTES, most: int = 500, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._max_bytes, self._most, self._clock = max_bytes, most, clock
         self._workspaces: OrderedDict[str, tuple[Workspace, float]] = OrderedDict()
