@@ -8,8 +8,8 @@ import streamlit as st
 from engine.forests import ForestClassifier
 from engine.trees import ID3Classifier
 
-from .workspace import Scope, Workspace
-from .workspace.job import Job, Progress
+from .state import Scope, Workspace
+from .state.job import Job, Progress
 
 T = TypeVar("T")
 

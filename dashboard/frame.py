@@ -11,16 +11,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.preparation import Rows
-from engine.tables.wording import counted
 from engine.warmup import warm_up
+from engine.wording import counted
 
 from . import text
 from .components.address import write_address
 from .failures import failures_shown
-from .workspace import current
-from .workspace.links import query_of
-from .workspace.session import cookie_name, return_to_displaced, visit
-from .workspace.store import IDLE_HOURS, STORE
+from .state import current
+from .state.links import query_of
+from .state.session import cookie_name, return_to_displaced, visit
+from .state.store import IDLE_HOURS, STORE
 
 LONGEST_NAME = 40
 

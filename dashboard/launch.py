@@ -16,8 +16,8 @@ from engine.errors import MAX_UPLOAD_BYTES
 
 from .failures import show_failure
 from .frame import compiling
-from .workspace import Data, Upload
-from .workspace.store import STORE
+from .state import Data, Upload
+from .state.store import STORE
 
 PACKAGE = Path(__file__).parent
 

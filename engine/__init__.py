@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .errors import InputError
     from .evaluation import compare_voting
-    from .export.model_file import load_model, save_model
+    from .explaining import entropy, information_gain
     from .forests import ForestClassifier, tally
     from .metrics import ConfusionMatrix
-    from .tables import load_sample, read_table
-    from .trees import ID3Classifier, entropy, information_gain
+    from .reading import load_sample, read_table
+    from .storage import load_model, save_model
+    from .trees import ID3Classifier
 
 __all__ = [
     "ConfusionMatrix",
@@ -37,12 +38,12 @@ _HOMES = {
     "ID3Classifier": "trees",
     "InputError": "errors",
     "compare_voting": "evaluation",
-    "entropy": "trees",
-    "information_gain": "trees",
-    "load_model": "export.model_file",
-    "load_sample": "tables",
-    "read_table": "tables",
-    "save_model": "export.model_file",
+    "entropy": "explaining",
+    "information_gain": "explaining",
+    "load_model": "storage",
+    "load_sample": "reading",
+    "read_table": "reading",
+    "save_model": "storage",
     "tally": "forests",
 }
 

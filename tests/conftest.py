@@ -5,9 +5,9 @@ from pathlib import Path
 
 from hypothesis import HealthCheck, settings
 
-# Kernels check their indices under test. That build needs a cache of its own, which the tests' servers inherit.
+# Kernels check their indices under test. The tests' servers inherit both settings.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
-os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "numba-bounds")
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parents[1] / ".pytest_cache" / "numba"))
 
 # Seeded, so that a run means the same everywhere; no deadline, because a first example may compile a kernel.
 settings.register_profile(

@@ -1,6 +1,7 @@
 """Imports run one way, and the public surface is the documented one."""
 
 import ast
+from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -11,16 +12,22 @@ import engine
 ROOT = Path(__file__).parents[1]
 # Each imports only from those before it.
 LAYERS = [
-    *("errors", "threads", "palette", "tables", "encoding", "kernels", "trees", "metrics", "forests", "warmup"),
-    *("preparation", "evaluation", "export"),
+    *("errors", "wording", "threads", "reading", "encoding", "kernels", "trees", "metrics", "forests", "warmup"),
+    *("explaining", "preparation", "evaluation", "scoring", "rendering", "storage"),
 ]
+# The estimators are the library's front door: a method may import the later layer that does its work.
+ESTIMATORS = ("classifier.py", "estimator.py")
 USER_INTERFACE = {"streamlit", "starlette", "plotly", "click", "dashboard"}
 PEERS = ("sklearn.tree", "sklearn.ensemble")
 
 
-def imports(path):
+def parsed(path):
+    return ast.parse(path.read_text(encoding="utf-8"))
+
+
+def imports(path, top_only=False):
     package = ".".join(path.relative_to(ROOT).parts[:-1])
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+    for node in parsed(path).body if top_only else ast.walk(parsed(path)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -29,13 +36,14 @@ def imports(path):
 
 
 def sources(package):
-    return sorted(set((ROOT / package).rglob("*.py")) - {ROOT / package / "__init__.py"})
+    files = set((ROOT / package).rglob("*.py")) - {ROOT / package / "__init__.py"}
+    return sorted(path for path in files if path.parent.name != "glasswood")
 
 
 def test_engine_layers_import_only_from_earlier_ones():
     for path in sources("engine"):
         layer = LAYERS.index(path.relative_to(ROOT).parts[1].removesuffix(".py"))
-        used = {name.split(".")[1] for name in imports(path) if name.startswith("engine.")}
+        used = {name.split(".")[1] for name in imports(path, path.name in ESTIMATORS) if name.startswith("engine.")}
         assert used <= set(LAYERS[: layer + 1]), path
 
 
@@ -47,6 +55,15 @@ def test_engine_imports_no_user_interface_and_no_peer():
 def test_the_dashboard_imports_no_library_of_statistics():
     for path in sources("dashboard"):
         assert not {name.split(".")[0] for name in imports(path)} & {"scipy", "sklearn", "numba"}, path
+
+
+def test_the_dashboard_imports_only_what_a_layer_exports():
+    for path in sources("dashboard"):
+        for name in imports(path):
+            if name.startswith("engine."):
+                module, _, member = name.rpartition(".")
+                assert module.count(".") <= 1, (path, name)
+                assert member in getattr(import_module(module), "__all__", [member]), (path, name)
 
 
 def test_the_public_names_are_the_promised_ones():

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 import engine
 from dashboard.cli import main
-from engine.export.model_file.archive import TYPES
+from engine.storage.model_file.archive import TYPES
 
 CHECKOUT = Path(__file__).parents[1]
 

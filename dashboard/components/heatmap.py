@@ -7,7 +7,7 @@ import streamlit as st
 
 from ..figures.heatmap import Cell
 from ..figures.style import CONFIG
-from ..workspace import widget_state
+from ..state import widget_state
 
 # Only the browser can make the picture, so the button presses the chart's own.
 SAVE_PICTURE = """

@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.export.spreadsheet import to_csv
+from engine.scoring import to_csv
 
-from ..workspace import widget_state
+from ..state import widget_state
 
 ROW_HEIGHT = 30
 

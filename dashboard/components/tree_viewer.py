@@ -7,12 +7,10 @@ from zlib import crc32
 
 import streamlit as st
 
-from engine.trees.dot import to_dot
-from engine.trees.folding import View, fold
-from engine.trees.phrases import way_to
-from engine.trees.tree import Tree
+from engine.rendering import View, fold, to_dot, way_to
+from engine.trees import Tree
 
-from ..workspace import Choice, widget_state
+from ..state import Choice, widget_state
 
 CONDITIONS_IN_PICKER = 2
 

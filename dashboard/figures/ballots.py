@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.forests.ballots import Ballots
-from engine.palette import class_colours
-from engine.tables.wording import counted
+from engine.forests import Ballots
+from engine.rendering import class_colours
+from engine.wording import counted
 
 from .. import text
 from .style import styled

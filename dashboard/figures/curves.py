@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.metrics.curves import Curves
+from engine.metrics import Curves
 
 from .style import MUTED, styled
 

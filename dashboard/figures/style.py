@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from engine.palette import class_colours
+from engine.rendering import class_colours
 
 # For marks that stand for no class. Both are legible on either theme's background.
 ACCENT = "#1f9582"

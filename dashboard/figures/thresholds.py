@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.palette import class_colours
-from engine.trees.branches import number_text
-from engine.trees.thresholds import ThresholdCurve
+from engine.explaining import ThresholdCurve
+from engine.rendering import class_colours
+from engine.trees import number_text
 
 from .. import text
 from .style import ACCENT, styled

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import streamlit as st
 
-from engine.metrics.summaries import Normalisation, most_confused, normalised, ranked_confusions
+from engine.metrics import Normalisation, most_confused, normalised, ranked_confusions
 
 from ..components.heatmap import heatmap, picture_button
 from ..components.tables import csv_button

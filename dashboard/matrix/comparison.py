@@ -5,10 +5,8 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 import streamlit as st
 
-from engine.metrics import mcnemar_p
-from engine.metrics.answers import fixed_and_broken
-from engine.metrics.summaries import Normalisation, difference, normalised
-from engine.tables.wording import counted
+from engine.metrics import Normalisation, difference, fixed_and_broken, mcnemar_p, normalised
+from engine.wording import counted
 
 from ..components.heatmap import heatmap
 from ..figures.heatmap import ROOMY, Cell, Marks, legend_notes, matrix_heatmap

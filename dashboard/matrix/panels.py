@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.metrics.summaries import averages, ranked_confusions
-from engine.palette import class_colours
+from engine.metrics import averages, ranked_confusions
+from engine.rendering import class_colours
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
 from ..figures.curves import precision_recall_curve, roc_curve
 from ..figures.heatmap import Cell
 from ..figures.style import CONFIG
-from ..workspace import Choice
+from ..state import Choice
 from .subject import Subject
 from .tables import METRICS, UNDEFINED, decimal, metric_table
 

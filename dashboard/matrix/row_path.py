@@ -4,16 +4,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.trees import ID3Classifier
-from engine.trees.folding import View
-from engine.trees.phrases import branch_into, short_label
-from engine.trees.tree import Tree
+from engine.rendering import View, branch_into, short_label
+from engine.trees import ID3Classifier, Tree
 
 from .. import text
 from ..components.tables import fitted_height, pickable_table
 from ..components.tree_viewer import tree_viewer
+from ..state import Choice, Workspace
 from ..trees.gain_panel import gain_panel
-from ..workspace import Choice, Workspace
 
 
 def row_path(

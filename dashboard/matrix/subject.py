@@ -7,17 +7,15 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from engine.evaluation.decisions import decide
+from engine.evaluation import decide
 from engine.forests import ForestClassifier
-from engine.metrics import ConfusionMatrix
-from engine.metrics.answers import Answers
-from engine.metrics.curves import Curves, curves, predicted_at
+from engine.metrics import Answers, ConfusionMatrix, Curves, curves, predicted_at
 from engine.preparation import Rows
 from engine.trees import ID3Classifier
 
 from ..background import require_forest
-from ..workspace import Scope, Workspace
-from ..workspace.settings import VOTING_RULES
+from ..state import Scope, Workspace
+from ..state.settings import VOTING_RULES
 
 T = TypeVar("T")
 

@@ -4,12 +4,12 @@ from typing import cast
 
 import streamlit as st
 
-from engine.metrics.summaries import Normalisation
+from engine.metrics import Normalisation
 from engine.preparation import Rows
 
 from ..frame import measured_on
-from ..workspace import Workspace
-from ..workspace.settings import VOTING_RULES
+from ..state import Workspace
+from ..state.settings import VOTING_RULES
 from .chart import NORMALISATIONS
 from .subject import TREE, Subject, model_subject
 from .without_model import file_subject, typed_subject

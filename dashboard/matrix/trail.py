@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from engine.forests import ForestClassifier
-from engine.forests.ballots import row_ballots
-from engine.metrics.summaries import Normalisation
-from engine.tables.wording import counted
+from engine.forests import ForestClassifier, row_ballots
+from engine.metrics import Normalisation
+from engine.wording import counted
 
 from .. import text
 from ..components.tables import csv_button, fitted_height, in_full, pickable_table
 from ..figures.heatmap import Cell, Marks
-from ..voting.ballots import ballot_panel
-from ..workspace import Choice, Scope, Workspace
+from ..forest.ballots import ballot_panel
+from ..state import Choice, Scope, Workspace
 from .chart import matrix_chart
 from .row_path import row_path
 from .subject import TREE, Subject

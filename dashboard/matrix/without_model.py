@@ -4,16 +4,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.metrics import ConfusionMatrix
-from engine.metrics.confusion import LARGEST_COUNT
-from engine.metrics.label_files import label_columns, labelled_rows
-from engine.tables import Table
-from engine.tables.wording import counted
+from engine.metrics import LARGEST_COUNT, ConfusionMatrix, label_columns, labelled_rows
+from engine.reading import Table
+from engine.wording import counted
 
 from .. import text
 from ..failures import failures_shown
 from ..frame import set_context_line
-from ..workspace import Choice, Upload, Workspace, widget_state
+from ..state import Choice, Upload, Workspace, widget_state
 from .subject import Subject
 from .trail import Trail, trail_of
 

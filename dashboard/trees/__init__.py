@@ -1,1 +1,1 @@
-"""The parts of the pages that grow and explore a tree."""
+"""Panels that Grow a tree and Explore the tree share."""

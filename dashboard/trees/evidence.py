@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from engine.evaluation.tree_trial import Trial
+from engine.evaluation import Trial
+from engine.explaining import Explainer, Explanation
 from engine.preparation import Rows
-from engine.trees.explanation import Explainer, Explanation
-from engine.trees.tree import Tree
+from engine.trees import Tree
 
-from ..workspace import Workspace
+from ..state import Workspace
 
 
 def explainer_of(ws: Workspace, tree: Tree) -> Explainer:

@@ -7,18 +7,14 @@ from typing import NamedTuple
 import streamlit as st
 from jinja2 import Environment, FileSystemLoader, Template
 
-from engine.palette import class_colours
-from engine.tables.wording import counted, listed
-from engine.trees.branches import Side
-from engine.trees.candidates import Candidate
-from engine.trees.explanation import Explanation
-from engine.trees.narration import tell
-from engine.trees.phrases import class_mix, class_names, figure, figure_headings, way_to
-from engine.trees.tree import Tree
+from engine.explaining import Candidate, Explanation
+from engine.rendering import class_colours, class_mix, figure, figure_headings, tell, way_to
+from engine.trees import Side, Tree, class_names
+from engine.wording import counted, listed
 
 from .. import text
 from ..figures.style import ACCENT, MUTED
-from ..workspace import Workspace
+from ..state import Workspace
 from .evidence import explanation_of
 
 MOST_IN_TABLE_ORDER = 7

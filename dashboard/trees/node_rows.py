@@ -5,16 +5,15 @@ import pandas as pd
 import streamlit as st
 
 from engine.encoding import MISSING
+from engine.explaining import spread
 from engine.preparation import Rows
-from engine.tables.wording import counted
-from engine.trees.branches import category_text
-from engine.trees.rules import rule_text
-from engine.trees.thresholds import spread
-from engine.trees.tree import Tree
+from engine.rendering import rule_text
+from engine.trees import Tree, category_text
+from engine.wording import counted
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full
-from ..workspace import Workspace
+from ..state import Workspace
 from .evidence import explainer_of, held_out, trial_of
 
 MOST_ROWS = 200

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from engine.tables import SAMPLES
-from engine.trees.tree import Tree
+from engine.reading import SAMPLES
+from engine.trees import Tree
 
 from .. import text
-from ..workspace import Choice, TreeSettings, Workspace
-from ..workspace.settings import ALLOWED, Between
+from ..state import Choice, TreeSettings, Workspace
+from ..state.settings import ALLOWED, Between
 from .evidence import explainer_of
 
 # The label, the field and its options' names, for the forest's controls too.

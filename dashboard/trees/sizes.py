@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import pandas as pd
 import streamlit as st
 
-from engine.evaluation.tree_trial import compare_trees
-from engine.trees.tree import Tree
+from engine.evaluation import compare_trees
+from engine.trees import Tree
 
-from ..workspace import Workspace
+from ..state import Workspace
 from .evidence import held_out, trials_of
 
 PERCENT = "%.1f%%"

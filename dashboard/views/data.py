@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard.loading import columns, reading, task
-from dashboard.loading.changes import make_requested_change
-from dashboard.loading.sources import source_pickers
-from dashboard.workspace import current
-from engine.tables import SAMPLES
-from engine.tables.wording import counted
+from dashboard.data import columns, reading, task
+from dashboard.data.changes import make_requested_change
+from dashboard.data.sources import source_pickers
+from dashboard.state import current
+from engine.reading import SAMPLES
+from engine.wording import counted
 
 workspace = current()
 

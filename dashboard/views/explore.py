@@ -4,15 +4,15 @@ import streamlit as st
 
 from dashboard.background import shown_tree
 from dashboard.components.tree_viewer import tree_viewer
+from dashboard.explore import walking
+from dashboard.explore.overfitting import overfitting_and_pruning
+from dashboard.explore.rule_table import rule_table
 from dashboard.frame import measured_on
-from dashboard.trees import walking
+from dashboard.state import current
 from dashboard.trees.evidence import held_out
 from dashboard.trees.gain_panel import gain_panel
 from dashboard.trees.node_rows import rule_and_rows
-from dashboard.trees.overfitting import overfitting_and_pruning
-from dashboard.trees.rule_table import rule_table
 from dashboard.trees.settings import forest_tree_notice, tree_settings
-from dashboard.workspace import current
 
 PICTURE_HEIGHT = 470
 TABS = ["This node's rows", "Overfitting and pruning", "Rules"]

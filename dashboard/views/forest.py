@@ -3,16 +3,16 @@
 import streamlit as st
 
 from dashboard.background import require_forest
+from dashboard.forest.contest import contest_of
+from dashboard.forest.rules import rule_switch
+from dashboard.forest.sandbox import sandbox_panel
+from dashboard.forest.scoreboard import forest_line, scoreboard
+from dashboard.forest.settings import forest_settings, shortcuts
+from dashboard.forest.studies import cross_validation_panel, importance_panel, shuffling_panel, size_panel
+from dashboard.forest.votes import votes_panel
+from dashboard.forest.weights import weights_panel
 from dashboard.frame import measured_on
-from dashboard.voting.contest import contest_of
-from dashboard.voting.rules import rule_switch
-from dashboard.voting.sandbox import sandbox_panel
-from dashboard.voting.scoreboard import forest_line, scoreboard
-from dashboard.voting.settings import forest_settings, shortcuts
-from dashboard.voting.studies import cross_validation_panel, importance_panel, shuffling_panel, size_panel
-from dashboard.voting.votes import votes_panel
-from dashboard.voting.weights import weights_panel
-from dashboard.workspace import current
+from dashboard.state import current
 
 workspace = current()
 measured_on(workspace.dataset.scored)

@@ -6,17 +6,16 @@ from dashboard import text
 from dashboard.background import shown_tree
 from dashboard.components.tree_viewer import tree_viewer
 from dashboard.frame import measured_on
-from dashboard.trees import guessing, take_over
+from dashboard.grow import guessing, take_over
+from dashboard.grow.stepper import step_choice, step_controls
+from dashboard.grow.worked import worked_arithmetic
+from dashboard.grow.worksheet import worksheet_downloads
+from dashboard.state import current
 from dashboard.trees.evidence import explanation_of
 from dashboard.trees.gain_panel import gain_table
 from dashboard.trees.node_rows import training_rows
 from dashboard.trees.settings import forest_tree_notice, lesson, tree_settings
-from dashboard.trees.stepper import step_choice, step_controls
-from dashboard.trees.worked import worked_arithmetic
-from dashboard.trees.worksheet import worksheet_downloads
-from dashboard.workspace import current
-from engine.trees.folding import View
-from engine.trees.narration import tell
+from engine.rendering import View, tell
 
 PICTURE_HEIGHT = 400
 MOST_DRAWN = 60

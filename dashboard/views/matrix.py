@@ -9,7 +9,7 @@ from dashboard.matrix.panels import class_panel, confusions_panel, curves_panel,
 from dashboard.matrix.toolbar import toolbar
 from dashboard.matrix.trail import TrailWalk
 from dashboard.matrix.without_model import counts_editor
-from dashboard.workspace import current
+from dashboard.state import current
 
 COUNTS, METRICS, ONE_CLASS, CONFUSIONS, CURVES = "Counts", "Metrics", "One class", "Worst confusions", "Curves"
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from dashboard.predicting.answer import row_answer
-from dashboard.predicting.chosen import chosen_model, model_opener, model_switch
-from dashboard.predicting.downloads import download_buttons, python_snippet
-from dashboard.predicting.form import row_form
-from dashboard.predicting.scoring import file_scoring
-from dashboard.workspace import current
+from dashboard.predict.answer import row_answer
+from dashboard.predict.chosen import chosen_model, model_opener, model_switch
+from dashboard.predict.downloads import download_buttons, python_snippet
+from dashboard.predict.form import row_form
+from dashboard.predict.scoring import file_scoring
+from dashboard.state import current
 
 TASKS = {"row": "One row", "file": "A file", "export": "Export"}
 

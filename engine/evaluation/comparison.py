@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..forests import ForestClassifier
 from ..metrics import holm, mcnemar_p, wilson_interval
-from ..tables.wording import counted, listed
+from ..wording import counted, listed
 from .decisions import Decisions, decide
 
 SIGNIFICANCE = 0.05

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..forests import ForestClassifier
 from ..forests.planting import Progress
 from ..kernels.layout import Array
-from ..tables.wording import named
+from ..wording import named
 from .decisions import decide
 from .stages import stage
 

@@ -6,15 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..encoding import label_codes
-from ..errors import InputError
 from ..forests import RULES, ForestClassifier
-from ..forests.electorate import Electorate
+from ..forests.electorate import Electorate, read_labelled
 from ..forests.planting import Progress
 from ..forests.voting import winners
 from ..kernels.layout import Array
-from ..tables.wording import named
-from ..trees.routing import Block, Cells
+from ..trees.routing import Block
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +47,6 @@ class Decisions:
         """The positions of the rows on which the rules differ, the narrowest lead first."""
         order = self.closest()
         return order[self.changed.any(axis=1).to_numpy()[order]]
-
-
-def read_labelled(electorate: Electorate, X: Any, y: Any) -> tuple[Cells, Array]:
-    """Rows to be scored, and each one's actual class."""
-    table = electorate.read(X)
-    if not table.n_rows:
-        raise InputError("There are no rows to score.")
-    actual = label_codes(y, electorate.classes, table.n_rows)
-    if not (actual < len(electorate.classes)).any():
-        raise InputError(f"No row has one of the forest's classes, which are {named(electorate.classes)}.")
-    return table, actual
 
 
 def decide(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None) -> Decisions:

@@ -7,12 +7,11 @@ import pandas as pd
 
 from ..encoding import encode_labels, label_codes
 from ..forests import RULES, ForestClassifier
-from ..forests.electorate import Electorate, count_right
+from ..forests.electorate import Electorate, count_right, read_labelled
 from ..forests.planting import Progress
 from ..kernels.layout import Array
 from ..trees import ID3Classifier
 from ..trees.routing import Block
-from .decisions import read_labelled
 
 MOST_SIZES = 80
 

@@ -9,7 +9,6 @@ import pandas as pd
 from ..encoding import label_codes
 from ..kernels.layout import Array
 from ..trees.routing import RowIndex
-from ..trees.rules import rules
 from ..trees.tree import Tree
 
 
@@ -34,14 +33,6 @@ class Trial:
         depths = self.tree.depths
         stopped = np.bincount(depths, self._right_at_stop)
         return np.asarray((np.bincount(depths, self.right) + np.cumsum(stopped) - stopped) / self.reached[0])
-
-
-def tried_rules(trial: Trial) -> pd.DataFrame:
-    """The tree's rules, with the number of these rows that each covers and its accuracy on them (NaN if none)."""
-    table = rules(trial.tree)
-    nodes = table["node"].to_numpy()
-    covered = pd.Series(trial.reached[nodes])
-    return table.assign(covered=covered, accuracy=trial.right[nodes] / covered.where(covered > 0))
 
 
 def compare_trees(trials: Mapping[str, Mapping[str, Trial]]) -> pd.DataFrame:

@@ -7,10 +7,13 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from ..encoding import label_codes
+from ..errors import InputError
 from ..kernels.layout import Array
 from ..kernels.tallying import add_votes
 from ..trees.routing import Block, Cells, add_class_shares, stops_in_block
 from ..trees.tree import Tree
+from ..wording import named
 from .classifier import ForestClassifier
 from .planting import Progress
 from .voting import RULES, winners
@@ -75,3 +78,14 @@ class Electorate:
 def count_right(totals: Array, actual: Array) -> Array:
     """How many rows each way of counting gets right."""
     return np.array([np.count_nonzero(winners(way_totals) == actual) for way_totals in totals])
+
+
+def read_labelled(electorate: Electorate, X: Any, y: Any) -> tuple[Cells, Array]:
+    """Rows to be scored, and each one's actual class."""
+    table = electorate.read(X)
+    if not table.n_rows:
+        raise InputError("There are no rows to score.")
+    actual = label_codes(y, electorate.classes, table.n_rows)
+    if not (actual < len(electorate.classes)).any():
+        raise InputError(f"No row has one of the forest's classes, which are {named(electorate.classes)}.")
+    return table, actual

@@ -7,6 +7,8 @@ from numba import njit, types
 from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
+from .cache import keep_on_disk
+
 # Without `_nrt=False` each use of an array updates a reference count that all threads fight over.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _STEP_OPTIONS: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
@@ -14,10 +16,9 @@ _STEP_OPTIONS: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wra
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls. It cannot allocate: callers hand it every array."""
-    try:
-        return njit(cache=True, nogil=True, **_OPTIONS)(function)
-    except RuntimeError:  # no folder is writable, so each start compiles
-        return njit(nogil=True, **_OPTIONS)(function)
+    compiled = njit(nogil=True, **_OPTIONS)(function)
+    keep_on_disk(compiled)
+    return compiled
 
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:

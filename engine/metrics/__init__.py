@@ -1,6 +1,29 @@
 """Measures of a classifier's answers."""
 
-from .confusion import ConfusionMatrix
+from .answers import Answers, fixed_and_broken
+from .confusion import LARGEST_COUNT, ConfusionMatrix
+from .curves import Curves, curves, predicted_at
+from .label_files import label_columns, labelled_rows
 from .significance import holm, mcnemar_p, wilson_interval
+from .summaries import Normalisation, averages, difference, most_confused, normalised, ranked_confusions
 
-__all__ = ["ConfusionMatrix", "holm", "mcnemar_p", "wilson_interval"]
+__all__ = [
+    "LARGEST_COUNT",
+    "Answers",
+    "ConfusionMatrix",
+    "Curves",
+    "Normalisation",
+    "averages",
+    "curves",
+    "difference",
+    "fixed_and_broken",
+    "holm",
+    "label_columns",
+    "labelled_rows",
+    "mcnemar_p",
+    "most_confused",
+    "normalised",
+    "predicted_at",
+    "ranked_confusions",
+    "wilson_interval",
+]

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from ..errors import InputError
-from ..tables import Table, kind_of
+from ..reading import Table, kind_of
 from .answers import Answers
 
 ACTUAL = re.compile(r"actual|true|truth|observed|reference|expected|gold|y_test", re.IGNORECASE)

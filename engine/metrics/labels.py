@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
-from ..tables.wording import counted, named
+from ..wording import counted, named
 
 
 def coded_pair(actual: Any, predicted: Any, classes: Iterable | None) -> tuple[np.ndarray, np.ndarray, pd.Index]:

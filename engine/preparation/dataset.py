@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..tables import Table, known_columns, match_table
-from ..tables.wording import counted, listed, named, quoted, require_name
+from ..reading import Table, known_columns, match_table
+from ..wording import counted, listed, named, quoted, require_name
 from .recipe import Recipe
 from .target import band_cuts, check_classes, class_labels, classes_of
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from ..tables import Table, kind_of
-from ..trees import entropy, information_gain
+from ..explaining import entropy, information_gain
+from ..reading import Table, kind_of
 from .dataset import Dataset
 
 MOST_GAIN_ROWS = 50_000

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
-from ..tables import Table, kind_of
-from ..tables.wording import require_name
+from ..reading import Table, kind_of
+from ..wording import require_name
 
 MOST_BANDS = 20
 MOST_LIKELY_CLASSES = 30

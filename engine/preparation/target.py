@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
-from ..tables import kind_of
-from ..tables.wording import quoted
+from ..reading import kind_of
+from ..wording import quoted
 
 
 def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:

@@ -9,15 +9,11 @@ from sklearn.utils.validation import check_is_fitted
 from ..encoding import Schema, as_frame, encode_labels
 from ..errors import InputError
 from ..kernels.layout import STOP_REASONS, Array
-from .dot import to_dot
 from .estimator import Classifier
-from .explanation import Explainer
 from .grower import grow
 from .pruning import prune
 from .routing import add_class_shares, find_stops
-from .rules import rules
 from .settings import check_number, read_options
-from .sql import to_sql
 from .training import Training
 from .tree import Tree
 
@@ -119,19 +115,27 @@ class ID3Classifier(Classifier):
 
     def gain_table(self, X: Any, y: Any, node: int = 0, sample_weight: Any = None) -> pd.DataFrame:
         """A row for each column that could split a node. X, y and the weights are those that were passed to `fit`."""
+        from ..explaining.gain_tables import Explainer
+
         node = self._tree.check(node)
         return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
 
     def to_dot(self) -> str:
         """The whole tree in Graphviz's DOT language."""
+        from ..rendering.dot import to_dot
+
         return to_dot(self._tree)
 
     def rules(self) -> pd.DataFrame:
         """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
+        from ..rendering.rules import rules
+
         return rules(self._tree)
 
     def to_sql(self) -> str:
         """One CASE expression that gives each row the class that `predict` gives it."""
+        from ..rendering.sql import to_sql
+
         return to_sql(self._tree)
 
 

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from ..encoding import as_frame, label_codes
 from ..errors import InputError
 from .branches import number_text
 from .classifier import ID3Classifier, as_classifier
-from .explanation import Explainer
 from .grower import grow
 from .pruning import prune
 from .settings import Override
+from .training import Training
 from .tree import Tree
 
 
@@ -27,7 +30,9 @@ class Edit:
 def take_over(model: ID3Classifier, X: Any, y: Any, edits: Iterable[Edit]) -> ID3Classifier:
     """A new model with the edits applied in turn. Each edit's node is numbered as in the tree before it."""
     tree = model.tree_
-    training = Explainer(tree, X, y).training
+    frame = tree.schema.select(as_frame(X))
+    labels = label_codes(y, tree.classes, len(frame)).astype(np.uint16)
+    training = Training.prepare(tree.schema, frame, labels, len(tree.classes), tree.growth, n_jobs=-1)
     entries = training.entries(tree.growth, training.repeats(tree.growth))
     for edit in edits:
         override = _as_override(tree, edit)

@@ -14,7 +14,7 @@ from ..encoding import Column, Schema
 from ..errors import InputError
 from ..kernels import layout
 from ..kernels.layout import Array
-from .branches import Branch, Categories, Side
+from .branches import Branch, Categories, Side, category_text
 from .settings import Growth
 
 
@@ -200,3 +200,15 @@ class Tree:
         removed = np.maximum(costs[splits] - below, 0)
         totals = np.bincount(self.flat.nodes["feature"][splits], removed, minlength=len(self.schema.columns))
         return totals / (totals.sum() or 1.0)
+
+
+def branch_of(flat: FlatTree, node: int, column: Column, turn: int, n_branches: int) -> Branch:
+    """One branch of a node, without reading the thousands that an identifier gives it."""
+    start, n_listed = divmod(int(flat.nodes["test"][node]), 2**32)
+    if flat.nodes["kind"][node] == layout.LIST and n_listed == n_branches > 2:
+        return Categories(column.name, (column.category(int(flat.list_code[start + turn])),))
+    return flat.branches(node, column)[turn]
+
+
+def class_names(tree: Tree) -> list[str]:
+    return [category_text(label) for label in tree.classes.tolist()]

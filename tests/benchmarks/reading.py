@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from engine.tables import read_table
+from engine.reading import read_table
 
 MOST_TIMES_PANDAS = 3
 MOST_GROWTH = 12

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from dashboard.workspace import Data
+from dashboard.state import Data
 from engine import ForestClassifier
 
 AWKWARD = Path(__file__).parents[1] / "data" / "awkward_text.csv"

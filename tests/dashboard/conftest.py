@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboard.workspace import Data, Upload, Workspace
-from dashboard.workspace.session import Visit
-from dashboard.workspace.store import STORE
+from dashboard.state import Data, Upload, Workspace
+from dashboard.state.session import Visit
+from dashboard.state.store import STORE
 
 ENTRY_POINT = Path(__file__).parents[2] / "dashboard" / "app.py"
 TIMEOUT_SECONDS = 120

@@ -4,8 +4,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from dashboard.navigation import PAGES
-from dashboard.workspace import ForestSettings
-from dashboard.workspace.session import Visit
+from dashboard.state import ForestSettings
+from dashboard.state.session import Visit
 from engine import InputError
 
 
@@ -14,7 +14,7 @@ def page_with(app, script):
     lines = [
         "import streamlit as st",
         "from dashboard import background, frame",
-        "from dashboard.workspace import current",
+        "from dashboard.state import current",
     ]
     at = AppTest.from_string("\n".join([*lines, "with frame.frame('Test'):", f"    {script}"]), default_timeout=60)
     at.session_state["visit"] = app.at.session_state["visit"]

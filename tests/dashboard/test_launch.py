@@ -3,7 +3,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 
 from dashboard.launch import serve
-from dashboard.workspace.store import STORE
+from dashboard.state.store import STORE
 from engine import InputError
 from engine.errors import MAX_UPLOAD_BYTES
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from engine import ID3Classifier
-from engine.evaluation.tree_trial import Trial, compare_trees, tried_rules
+from engine.evaluation.tree_trial import Trial, compare_trees
+from engine.rendering.rules import tried_rules
 from tests.engine.generated import learnable
 
 

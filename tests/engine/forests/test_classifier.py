@@ -5,9 +5,9 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 
 from engine import ForestClassifier, InputError, tally
+from engine.explaining.gain_tables import Explainer
 from engine.forests import RULES, reweighted
 from engine.trees import routing
-from engine.trees.explanation import Explainer
 from tests.engine.generated import learnable, make_table
 
 X, y = learnable(0)

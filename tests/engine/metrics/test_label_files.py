@@ -4,7 +4,7 @@ import pytest
 
 from engine import InputError
 from engine.metrics.label_files import label_columns, labelled_rows
-from engine.tables import read_table
+from engine.reading import read_table
 
 
 def table(text):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine import ID3Classifier, load_sample, read_table
-from engine.trees.explanation import Explainer
+from engine.explaining.gain_tables import Explainer
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
 

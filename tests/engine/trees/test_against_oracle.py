@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from engine import ForestClassifier, ID3Classifier
 from engine.encoding import Codes
+from engine.explaining.gain_tables import Explainer
 from engine.trees import grower
-from engine.trees.explanation import Explainer
 from tests.engine import oracle
 from tests.engine.generated import learnable, make_table, tables, tree_options
 

@@ -1,0 +1,173 @@
+"""The `glasswood` command: its options and its help.
+
+Each command imports its work only when it runs, so that `--help` does not wait for pandas, numba or Streamlit.
+"""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+import click
+
+from engine.errors import MAX_TREES, InputError
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+SHARE = click.FloatRange(0, 1, max_open=True)
+VOTING_RULES = ("majority", "performance", "entropy", "soft")
+
+
+class OneLineErrors(click.Group):
+    def main(self, *args: Any, **extra: Any) -> NoReturn:
+        extra["standalone_mode"] = False
+        try:
+            sys.exit(super().main(*args, **extra))
+        except click.ClickException as error:
+            _fail(error.format_message(), error.exit_code)
+        except InputError as error:
+            _fail(str(error), 1)
+        except MemoryError:
+            _fail("The computer ran out of memory: try fewer rows, columns or trees.", 1)
+        except click.Abort:
+            _fail("Interrupted.", 130)
+
+
+def _fail(sentence: str, status: int) -> NoReturn:
+    click.echo(f"Error: {' '.join(sentence.split())}", err=True)
+    sys.exit(status)
+
+
+def examples(*lines: str) -> str:
+    return "\b\nExamples:\n" + "\n".join(f"  glasswood {line}".rstrip() for line in lines)
+
+
+def reading_options(command: Callable) -> Callable:
+    """Each is the keyword of `read_table` with the same name."""
+    options = [
+        click.option("--separator", metavar="CHAR", help="What parts FILE's cells; \\t for a tab."),
+        click.option("--encoding", metavar="NAME", help="FILE's encoding, such as cp1252."),
+        click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,"),
+        click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
+        click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        click.option("--missing", metavar="TEXT", multiple=True, help="Read this as missing, in place of ?."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+voting_option = click.option("--voting", type=click.Choice(VOTING_RULES), help="Overrule a forest's voting rule.")
+
+
+@click.group(
+    "glasswood",
+    cls=OneLineErrors,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog=examples(
+        "",
+        "train churn.csv --target Churn --out churn.glasswood",
+        "predict churn.glasswood new.xlsx --out scored.csv",
+    ),
+)
+@click.version_option(package_name="glasswood", message="%(package)s %(version)s")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """A see-through random forest. With no command, it opens the dashboard."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve)
+
+
+@main.command(epilog=examples("serve", "serve churn.csv --port 8600 --no-browser"))
+@click.argument("file", type=FILE, required=False)
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: the first free one from 8501]")
+@click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
+def serve(file: Path | None, port: int | None, no_browser: bool) -> None:
+    """Open the dashboard, on FILE if one is given."""
+    from .. import launch
+
+    launch.serve(file, port, open_browser=not no_browser)
+
+
+@main.command(
+    epilog=examples(
+        "train churn.csv --target Churn --out churn.glasswood",
+        "train churn.csv --target Churn --out tree.glasswood --model tree --max-depth 4 --test-share 0.2",
+    )
+)
+@click.argument("file", type=FILE)
+@click.option("--target", metavar="COLUMN", required=True, help="The column to predict.")
+@click.option("--out", type=FILE, metavar="MODEL", required=True, help="Where to save the model.")
+@click.option("--model", "kind", type=click.Choice(["forest", "tree"]), default="forest", help="[default: forest]")
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="[default: 0]")
+@click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column.")
+@click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it even if it looks like an identifier.")
+@click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column's numbers as categories.")
+@click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes.")
+@click.option("--validation-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to weigh trees on.")
+@click.option("--test-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to score the model on.")
+@click.option("--criterion", type=click.Choice(["information_gain", "gain_ratio", "gini"]), help="How splits rank.")
+@click.option("--categorical-split", type=click.Choice(["multiway", "binary"]), help="A branch a category, or two.")
+@click.option("--max-depth", type=click.IntRange(0), metavar="N", help="The most splits from the root to a leaf.")
+@click.option("--min-samples-leaf", type=click.IntRange(1), metavar="N", help="The fewest rows in a branch.")
+@click.option("--class-weight", type=click.Choice(["balanced"]), help="Give rare classes as much weight as others.")
+@click.option("--prune-confidence", type=float, metavar="C", help="Tree only: prune as C4.5 does; 0.25 is usual.")
+@click.option("--trees", type=click.IntRange(1, MAX_TREES), metavar="N", help="Forest only.  [default: 100]")
+@click.option("--voting", type=click.Choice(VOTING_RULES), help="Forest only.  [default: majority]")
+@click.option("--scheduler", metavar="ADDRESS", help="Forest only: grow the trees on this Dask cluster.")
+@reading_options
+def train(**options: Any) -> None:
+    """Grow a forest or a tree on FILE, and save it.
+
+    Every row is used unless some are held out. Identifiers, dates and free text are left out, with a note.
+    """
+    from .train import train
+
+    train(**options)
+
+
+@main.command(epilog=examples("predict churn.glasswood new.xlsx --out scored.csv", "predict churn.glasswood new.csv"))
+@click.argument("model", type=FILE)
+@click.argument("file", type=FILE)
+@click.option("--out", type=FILE, metavar="CSV", help="Write here, not to standard output.")
+@voting_option
+@reading_options
+def predict(**options: Any) -> None:
+    """Add predictions and class shares to FILE's rows."""
+    from .predict import predict
+
+    predict(**options)
+
+
+@main.command(
+    epilog=examples(
+        "evaluate churn.glasswood test.csv", "evaluate churn.glasswood test.csv --json --report report.html"
+    )
+)
+@click.argument("model", type=FILE)
+@click.argument("file", type=FILE)
+@click.option("--target", metavar="COLUMN", help="FILE's column of true classes.  [default: as in training]")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
+@voting_option
+@reading_options
+def evaluate(**options: Any) -> None:
+    """Score a model on rows whose classes are known."""
+    from .evaluate import evaluate
+
+    evaluate(**options)
+
+
+@main.command(
+    epilog=examples("show tree.glasswood", "show tree.glasswood --as sql", "show churn.glasswood --tree 7 --as rules")
+)
+@click.argument("model", type=FILE)
+@click.option(
+    "--as", "form", type=click.Choice(["text", "rules", "dot", "sql"]), default="text", help="[default: text]"
+)
+@click.option("--tree", "number", type=click.IntRange(1), metavar="N", help="One of a forest's trees, from 1.")
+def show(**options: Any) -> None:
+    """Describe a model, or write a tree as rules, DOT or SQL."""
+    from .show import show
+
+    show(**options)

@@ -1,0 +1,83 @@
+"""`glasswood evaluate`"""
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+from engine import ConfusionMatrix, ForestClassifier, InputError, compare_voting
+from engine.evaluation import VotingComparison
+from engine.metrics import ranked_confusions
+from engine.rendering import Source, description, heading, ratio_text, report_html
+from engine.scoring import labelled_rows, matrix_of, read_for, task_of
+from engine.storage import replacing
+from engine.wording import counted
+
+from .terminal import check_destination, column_names, note, open_model, progress_line, reading_keywords, result
+
+MOST_CLASSES = 30
+MOST_CONFUSIONS = 20
+
+
+def evaluate(
+    model: Path, file: Path, target: str | None, as_json: bool, report: Path | None, voting: str | None, **reading: Any
+) -> None:
+    check_destination(report, model, file)
+    classifier = open_model(model, voting)
+    if not (target := target or task_of(classifier).target):
+        raise InputError("This model does not know its target's name: give the column of true classes with --target.")
+    with progress_line("Reading"):
+        table = read_for(classifier, file, **reading_keywords(reading))
+    try:
+        [target] = column_names(table, [target])
+    except InputError as error:
+        raise InputError(f"{error} (--target names the column of true classes.)") from None
+    rows, notes = labelled_rows(classifier, table, target)
+    note(notes)
+
+    with progress_line("Scoring"):
+        matrix = matrix_of(classifier, rows)
+        comparison = compare_voting(classifier, rows.X, rows.y) if isinstance(classifier, ForestClassifier) else None
+    if report:
+        with replacing(report) as html:
+            html.write(report_html(Source(table.name, target, [rows], notes), [classifier]).encode())
+        note([f"Wrote the report to {report}."])
+    if as_json:
+        result(_as_json(target, matrix, comparison))
+    else:
+        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
+        result("\n\n".join([opening, *_as_text(matrix, comparison)]))
+
+
+def _as_text(matrix: ConfusionMatrix, comparison: VotingComparison | None) -> list[str]:
+    ratios: dict[str, Any] = {"float_format": ratio_text, "na_rep": ratio_text(math.nan)}
+    if len(matrix.counts) <= MOST_CLASSES:
+        mistakes = matrix.counts.to_string()
+    else:
+        mistakes = ranked_confusions(matrix).head(MOST_CONFUSIONS).to_string(index=False, **ratios)
+    sections = [
+        matrix.overall().rename(heading).to_string(**ratios),
+        mistakes,
+        matrix.per_class().rename_axis(None).to_string(**ratios),
+    ]
+    if comparison:
+        sections += [comparison.scores.rename_axis(None).to_string(**ratios), comparison.verdict]
+    return sections
+
+
+def _as_json(target: str, matrix: ConfusionMatrix, comparison: VotingComparison | None) -> str:
+    def defined(figures: dict[str, Any]) -> dict[str, Any]:
+        return {name: None if value != value else value for name, value in figures.items()}
+
+    counts = matrix.counts
+    figures = {
+        "target": target,
+        "rows": int(counts.to_numpy().sum()),
+        **defined(matrix.overall().to_dict()),
+        "classes": counts.index.tolist(),
+        "confusion_matrix": counts.to_numpy().tolist(),
+        "per_class": [defined(row) for row in matrix.per_class().reset_index().to_dict("records")],
+    }
+    if comparison:
+        figures["voting"] = comparison.scores.to_dict("index")
+    return json.dumps(figures, ensure_ascii=False, indent=2, default=str)

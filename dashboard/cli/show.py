@@ -1,0 +1,58 @@
+"""`glasswood show`"""
+
+from pathlib import Path
+
+import click
+import pandas as pd
+
+from engine import ForestClassifier, ID3Classifier, InputError, load_model
+from engine.rendering import description, outline_text, ratio_text
+from engine.scoring import csv_block, trees_of
+from engine.wording import counted
+
+from .terminal import result
+
+MOST_COLUMNS = 20
+
+
+def show(model: Path, form: str, number: int | None) -> None:
+    classifier = load_model(model)
+    if not isinstance(classifier, ForestClassifier):
+        if number is not None:
+            raise InputError("--tree picks one of a forest's trees, and this model is a single tree.")
+        _show_tree(classifier, form)
+    elif number is None and form == "text":
+        result(_forest_summary(classifier))
+    elif number is None or number > len(classifier.estimators_):
+        trees = len(classifier.estimators_)
+        raise InputError(f"This forest has {counted(trees, 'tree')}: pick one with --tree, from 1 to {trees}.")
+    else:
+        _show_tree(classifier.estimators_[number - 1], form)
+
+
+def _show_tree(tree: ID3Classifier, form: str) -> None:
+    match form:
+        case "text":
+            result(f"{description(tree)}\n\n{outline_text(tree.tree_)}")
+        case "rules":
+            click.echo(csv_block(tree.rules(), header=True), nl=False)
+        case "dot":
+            result(tree.to_dot().rstrip())
+        case "sql":
+            result(tree.to_sql())
+
+
+def _forest_summary(forest: ForestClassifier) -> str:
+    trees = trees_of(forest)
+    sizes = [len(tree) for tree in trees]
+    importance = pd.Series(forest.feature_importances_, trees[0].schema.names).nlargest(MOST_COLUMNS)
+    return "\n".join(
+        [
+            description(forest),
+            f"Its trees have {min(sizes):,} to {max(sizes):,} nodes, and were weighed on {forest.marks_.source} rows.",
+            f"Out-of-bag accuracy, by majority: {ratio_text(forest.oob_score_)}",
+            "",
+            "The most important columns:",
+            importance.to_string(float_format=ratio_text),
+        ]
+    )

@@ -1,1 +1,0 @@
-"""What each command does. Their options and help are in `dashboard.cli`."""

@@ -1,0 +1,98 @@
+"""The column table and the first rows."""
+
+from typing import Any, get_args
+
+import pandas as pd
+import streamlit as st
+
+from engine.preparation import MOST_GAIN_ROWS, column_overview
+from engine.reading import Kind, with_kinds
+from engine.wording import named
+
+from .. import text
+from ..components.tables import ROW_HEIGHT, fitted_height, in_full
+from ..state import Data, Workspace, widget_state
+from .changes import failure_count, request, with_table
+
+PREVIEW_ROWS = 100
+PREVIEW_COLUMNS = 200
+GIVES_AWAY = "gives the target away"
+
+
+def column_table(workspace: Workspace) -> None:
+    data = workspace.data
+    overview = workspace.memo("data", "columns", lambda: column_overview(data.table, data.dataset))
+    overview = overview.drop(index=data.recipe.target)
+    remarks = overview["left_out"].mask(overview["gives_away"] & (overview["left_out"] == ""), GIVES_AWAY)
+    shown = overview.assign(remark=remarks).rename_axis("name").reset_index()
+    # The key outlasts a tick in the Use column, so that the table keeps its scroll position and the keyboard focus.
+    key = f"columns {id(data.table)} {data.recipe.target} {failure_count(workspace).value}"
+
+    def take_edits() -> None:
+        edits = {shown["name"][int(row)]: edit for row, edit in widget_state(key)["edited_rows"].items()}
+        used = set(overview.index[overview["used"]])
+        request(workspace, lambda: _edited(data, used, edits))
+
+    st.data_editor(
+        shown[["used", "name", "kind", "distinct", "missing", "gain", "remark"]],
+        key=key,
+        on_change=take_edits,
+        hide_index=True,
+        disabled=["name", "distinct", "missing", "gain", "remark"],
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(shown), most=10),
+        placeholder="",
+        column_config={
+            "used": st.column_config.CheckboxColumn("Use", width=62, help="Untick a column to leave it out."),
+            "name": st.column_config.TextColumn("Column", width=165),
+            "kind": st.column_config.SelectboxColumn(
+                "Kind",
+                options=get_args(Kind),
+                width=88,
+                required=True,
+                help="Numbers are cut at a threshold; categories are not.",
+            ),
+            "distinct": st.column_config.NumberColumn("Distinct", width=68, format="localized"),
+            "missing": st.column_config.NumberColumn("Missing", width=68, format="localized"),
+            "gain": st.column_config.ProgressColumn(
+                "Gain, bits",
+                width=140,
+                format="%.4f",
+                max_value=max(float(overview["gain"].max()), 1e-4),
+                help=f"What one split on it tells about the target, on up to {MOST_GAIN_ROWS:,} training rows.",
+            ),
+            "remark": st.column_config.TextColumn("Remark", width=140),
+        },
+        alt="The columns, each with its kind and its gain about the target, and a box to use it or leave it out",
+    )
+    if giveaways := list(overview.index[overview["gives_away"] & overview["used"]]):
+        verb = "alone gives" if len(giveaways) == 1 else "each give"
+        warning = f"{named(giveaways)} {verb} the target away. Leave out what you would not know in advance."
+        st.warning(text.markdown(warning), icon=":material/warning:")
+
+
+def preview(workspace: Workspace) -> None:
+    frame = workspace.data.table.frame
+    first = workspace.memo("data", "preview", lambda: _first_rows(frame))
+    st.dataframe(
+        first,
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(first), most=14),
+        placeholder="(missing)",
+        column_config=in_full(first),
+        alt="The first rows of the table",
+    )
+
+
+def _first_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    """As plain text, or every category of a large table would be sent to the browser."""
+    first = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    return first.astype(dict.fromkeys(first.select_dtypes("category"), "str"))
+
+
+def _edited(data: Data, used: set[str], edits: dict[str, dict[str, Any]]) -> Data:
+    features = (name for name in data.table.frame if edits.get(name, {}).get("used", name in used))
+    data = data.with_recipe(features=tuple(features))
+    kinds = {name: edit["kind"] for name, edit in edits.items() if edit.get("kind")}
+    return with_table(data, with_kinds(data.table, kinds)) if kinds else data

@@ -1,0 +1,93 @@
+"""Where a table comes from: a file, pasted text or a sample."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from engine import InputError
+from engine.errors import MAX_UPLOAD_BYTES
+from engine.reading import SAMPLES
+
+from ..state import Choice, Data, Upload, Workspace, widget_state
+from .changes import control, request
+
+PRIVACY = "The file is kept in this server's memory, and goes nowhere else."
+PASTED_NAME = "Pasted table"
+
+
+def source_pickers(workspace: Workspace) -> None:
+    upload, others = st.columns([5, 3], gap="medium")
+    others = others.container(horizontal=True, vertical_alignment="bottom")
+    with upload:
+        uploader(
+            workspace,
+            "Upload a table: CSV, text, Excel, ODS, Parquet or ARFF",
+            lambda file: load(workspace, file),
+            PRIVACY,
+        )
+    source = workspace.data.source
+    others.selectbox(
+        "Or pick a sample",
+        list(SAMPLES),
+        index=None,
+        format_func=lambda name: SAMPLES[name].title,
+        placeholder="Choose one",
+        **control(
+            workspace,
+            "sample",
+            source if isinstance(source, str) else None,
+            lambda name: Data.from_sample(name) if name else workspace.data,
+        ),
+    )
+    # A new key closes the popover once its table is in use.
+    with others.popover("Paste a table", icon=":material/content_paste:", key=workspace.key("paste")):
+        _paste_box(workspace)
+
+
+def uploader(workspace: Workspace, label: str, use: Callable[[Upload], Data], help: str) -> None:
+    """An uploader that hands its file over once and then empties, so that no redraw touches the bytes."""
+    taken = workspace.choice("files_taken", 0, "visit")
+    key = f"{label} {taken.value}"
+
+    def take() -> None:
+        if file := widget_state(key):
+            taken.set(taken.value + 1)
+            upload = Upload(file.name, file.getvalue())
+            request(workspace, lambda: use(_within_limit(upload)))
+
+    st.file_uploader(label, key=key, on_change=take, help=help)
+
+
+def load(workspace: Workspace, upload: Upload) -> Data:
+    # Using the data clears this, so it stays set only if the file is refused.
+    refused_upload(workspace).set(upload)
+    return Data.from_upload(upload)
+
+
+def refused_upload(workspace: Workspace) -> Choice[Upload | None]:
+    """The last file that could not be used. Other reading options may yet open it."""
+    return workspace.choice("refused_upload", None)
+
+
+def _paste_box(workspace: Workspace) -> None:
+    def take() -> None:
+        upload = Upload(PASTED_NAME, (widget_state("pasted") or "").encode(errors="replace"), {"encoding": "utf-8"})
+        request(workspace, lambda: load(workspace, _within_limit(upload)))
+
+    with st.form("paste", border=False, width=480):
+        st.text_area(
+            "Cells copied from a spreadsheet, or comma-separated text",
+            key="pasted",
+            height=220,
+            placeholder="Outlook,Wind,Play\nSunny,Weak,No\nRain,Weak,Yes",
+        )
+        st.form_submit_button("Use this table", type="primary", on_click=take)
+
+
+def _within_limit(upload: Upload) -> Upload:
+    if len(upload.content) > MAX_UPLOAD_BYTES:
+        raise InputError(
+            f"The file is over the upload limit of {MAX_UPLOAD_BYTES // 1024**2} MB: "
+            "use the glasswood command, which takes larger ones."
+        )
+    return upload

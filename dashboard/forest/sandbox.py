@@ -1,0 +1,77 @@
+"""The ballot sandbox: imagined trees, whose accuracies and votes can be edited."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.errors import MAX_TREES
+from engine.forests import Ballots, typed_ballots
+
+from ..components.tables import ROW_HEIGHT, fitted_height
+from ..failures import failures_shown
+from ..figures.ballots import ballot_bars
+from ..figures.style import CONFIG
+from ..state import Workspace, widget_state
+
+CLASSES = ("A", "B", "C", "D")
+# From Baines, Chung and Raval, "Random Forest Classification Algorithm", University of Leicester, 2020.
+TEN_TREES = pd.DataFrame({"accuracy": [75.0, 85, 46, 39, 90, 28, 65, 60, 18, 87], "vote": list("ABABABBBBA")})
+NEW_TREE = pd.DataFrame({"accuracy": [50.0], "vote": ["A"]})
+
+
+def sandbox_panel(workspace: Workspace) -> None:
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        trees = _editor(workspace)
+    with right, failures_shown():
+        ballots = typed_ballots(trees["vote"], trees["accuracy"] / 100, CLASSES)
+        for rule in ballots.totals.index:
+            st.markdown(_outcome(ballots, rule))
+            alt = f"Each imagined tree's vote and its weight under {rule} voting"
+            st.plotly_chart(ballot_bars(ballots, rule, height=135), key=f"sandbox-{rule}", config=CONFIG, alt=alt)
+
+
+def _editor(workspace: Workspace) -> pd.DataFrame:
+    """The editor holds changes to the table that it began with, and forgets them when it leaves the screen."""
+    edition = workspace.choice("sandbox_edition", 0, "visit")
+    first, latest = (workspace.choice(name, TEN_TREES, "visit") for name in ("sandbox_first", "sandbox_latest"))
+    key = f"sandbox-{edition.value}"
+    if widget_state(key) is None:
+        first.set(latest.value)
+
+    def begin_with(trees: pd.DataFrame) -> None:
+        latest.set(trees)
+        edition.set(edition.value + 1)
+
+    buttons = st.container(horizontal=True, gap="xsmall")
+    edited = st.data_editor(
+        first.value.set_axis(pd.RangeIndex(1, len(first.value) + 1, name="Tree")).reset_index(),
+        key=key,
+        num_rows="delete",
+        disabled=["Tree"],
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(first.value), 10),
+        alt="The imagined trees' accuracies and votes",
+        column_config={
+            "accuracy": st.column_config.NumberColumn("Accuracy, %", min_value=0, max_value=100, required=True),
+            "vote": st.column_config.SelectboxColumn("Vote", options=CLASSES, required=True),
+        },
+    )
+    trees = edited.drop(columns="Tree")
+    latest.set(trees)
+    if len(trees) != len(first.value):  # so that the trees are numbered afresh, as they are in the charts
+        begin_with(trees)
+        st.rerun()
+    with buttons:
+        more = pd.concat([trees, NEW_TREE])
+        st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=begin_with, args=(more,))
+        st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees.iloc[:-1],))
+        st.button("Reset", type="tertiary", on_click=begin_with, args=(TEN_TREES,))
+    return trees
+
+
+def _outcome(ballots: Ballots, rule: str) -> str:
+    totals = ballots.totals.loc[rule].iloc[ballots.contenders(len(CLASSES))].sort_values(ascending=False)
+    score = " to ".join(f"{total:g}" for total in totals)
+    tie = " A tie goes to the first class." if ballots.is_tied(rule) else ""
+    return f"**{rule.capitalize()} voting says {CLASSES[ballots.winner(rule)]}**, by {score}.{tie}"

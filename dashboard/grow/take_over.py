@@ -1,0 +1,84 @@
+"""Take over from ID3 at a node, and see how the tree that results compares with its own."""
+
+import streamlit as st
+
+from engine.explaining import Explanation
+from engine.rendering import View
+from engine.trees import Edit, Tree
+from engine.wording import counted
+
+from ..components.tree_viewer import tree_viewer
+from ..failures import failures_shown
+from ..state import Workspace
+from ..trees.evidence import held_out, trial_of
+from ..trees.sizes import size_table
+from .stepper import show_node
+
+MOST_DRAWN = 30
+PICTURE_HEIGHT = 380
+
+
+def controls(ws: Workspace, tree: Tree, explanation: Explanation) -> None:
+    """A forest's trees cannot be edited."""
+    if ws.shown_index.value is not None:
+        return
+    if ws.edits.value:
+        st.button("Undo", icon=":material/undo:", on_click=_undo, args=(ws,))
+    # A new key closes the popover once an edit is made.
+    with st.popover("Take over", icon=":material/pan_tool_alt:", key=ws.key("take-over", "tree")), failures_shown():
+        if edit := _ask(ws, tree, explanation):
+            turns = tree.turns(edit.node)
+            ws.edit(edit)
+            show_node(ws, ws.tree.tree_.follow(turns))
+            st.rerun()
+
+
+def _undo(ws: Workspace) -> None:
+    *earlier, last = ws.edits.value
+    ws.edits.set(tuple(earlier))
+    show_node(ws, last.node)
+
+
+def _ask(ws: Workspace, tree: Tree, explanation: Explanation) -> Edit | None:
+    node, features = explanation.node, [candidate.feature for candidate in explanation.candidates]
+    st.caption("Decide this node yourself, and ID3 grows the rest.")
+    feature = st.selectbox(
+        "Split on", features, key=ws.key(f"forced-{node}", "tree"), placeholder="No column can split"
+    )
+    threshold = None
+    if feature is not None and explanation.candidate(feature).column.numeric:
+        key = ws.key(f"threshold-{node}-{features.index(feature)}", "tree")
+        threshold = st.number_input("Threshold", value=None, step=1.0, format="%g", placeholder="The best one", key=key)
+    with st.container(horizontal=True):
+        if st.button("Split here", type="primary", disabled=feature is None):
+            return Edit(node, feature, threshold)
+        return Edit(node) if st.button("Make it a leaf", disabled=tree.is_leaf(node)) else None
+
+
+def summary(ws: Workspace) -> None:
+    if not ws.edits.value or ws.shown_index.value is not None:
+        return
+    rows = held_out(ws) or ws.dataset.training
+    yours, own = (
+        f"{counted(len(tree), 'node')}, {trial_of(ws, tree, rows).accuracy:.1%}" for tree in _both(ws).values()
+    )
+    st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}.")
+
+
+def _both(ws: Workspace) -> dict[str, Tree]:
+    return {"Your tree": ws.tree.tree_, "ID3's tree": ws.id3_tree.tree_}
+
+
+def comparison(ws: Workspace) -> None:
+    if not ws.edits.value:
+        st.caption("Use **Take over** at any node of the single tree, and your tree appears here beside ID3's own.")
+        return
+    trees = _both(ws)
+    size_table(ws, trees)
+    for place, (column, (name, tree)) in enumerate(zip(st.columns(2), trees.items(), strict=True)):
+        with column:
+            st.markdown(f"**{name}**")
+            tree_viewer(tree, View(most=MOST_DRAWN), f"compared-{place}", height=PICTURE_HEIGHT, alt=name)
+    st.caption(
+        f"Your tree has {counted(len(ws.edits.value), 'edit')}. It is the one that the other pages score and export."
+    )

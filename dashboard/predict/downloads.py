@@ -1,0 +1,76 @@
+"""Files to take away. Each is made only when its button is pressed."""
+
+from collections.abc import Callable
+from io import BytesIO
+
+import streamlit as st
+
+from engine import ID3Classifier, save_model
+from engine.rendering import Source, report_html
+from engine.scoring import Model, to_csv, trees_of
+
+from ..background import grown_forest
+from ..state import Workspace
+from .chosen import SAVED, Chosen, file_name, own_model
+from .snippet import loading_snippet, training_snippet
+
+MODEL_ENDING = ".glasswood"
+SNIPPET_LINES_WITHOUT_SCROLLING = 24
+
+
+def download_buttons(chosen: Chosen) -> None:
+    model = chosen.model
+    about = "For the command line, Python, or this page."
+    _download("Model", about, lambda: _model_file(model), chosen.file_name(MODEL_ENDING), "application/octet-stream")
+    if isinstance(model, ID3Classifier):
+        about = "A row a leaf, as CSV."
+        _download("Rules", about, lambda: to_csv(model.rules()), chosen.file_name("-rules.csv"), "text/csv")
+        about = "One CASE expression that predicts in your database."
+        _download("SQL", about, model.to_sql, chosen.file_name(".sql"), "application/sql")
+        about = "The whole tree as Graphviz DOT. For SVG, use the button on any tree."
+        _download("Picture", about, model.to_dot, chosen.file_name(".dot"), "text/vnd.graphviz")
+    if chosen.kind != SAVED:
+        _report(chosen.workspace)
+    if not isinstance(model, ID3Classifier):
+        st.caption("Rules, SQL and a picture describe one tree, so they come with the single tree.")
+
+
+def python_snippet(chosen: Chosen) -> None:
+    if chosen.kind == SAVED:
+        code = loading_snippet(chosen.opened.name, "A saved model has no training rows, so it is loaded, not grown.")
+        if voting := getattr(chosen.model, "voting", None):
+            code += f"model.set_params(voting={voting!r})\n"
+    elif trees_of(chosen.model)[0].growth.overrides:
+        reason = "Splits made by hand cannot be grown in Python, so download the model and load it."
+        code = loading_snippet(chosen.file_name(MODEL_ENDING), reason)
+    else:
+        code = chosen.memo("snippet", lambda: training_snippet(chosen.workspace.data, chosen.model))
+    st.markdown("**The same model in Python**")
+    st.code(code, height="content" if code.count("\n") <= SNIPPET_LINES_WITHOUT_SCROLLING else 500)
+
+
+def _report(workspace: Workspace) -> None:
+    slot = st.container()
+    data, dataset, forest = workspace.data, workspace.dataset, grown_forest(workspace)
+    models = [own_model(workspace, model) for model in (workspace.tree, forest) if model is not None]
+    parts = [rows for rows in (dataset.training, dataset.validation, dataset.test) if rows]
+    seed = data.recipe.seed if len(parts) > 1 else None
+    source = Source(data.table.name, dataset.target, parts, data.table.notes + dataset.notes, seed)
+    about = "The tree and the forest" if forest else "The tree alone, until the forest has grown,"
+    with slot:
+        name = file_name(data.table.name, "-report.html")
+        _download(
+            "Report", f"{about} in one page that opens offline.", lambda: report_html(source, models), name, "text/html"
+        )
+
+
+def _download(label: str, about: str, content: Callable[[], str | bytes], name: str, mime: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", width=120)
+        st.caption(about)
+
+
+def _model_file(model: Model) -> bytes:
+    file = BytesIO()
+    save_model(model, file)
+    return file.getvalue()

@@ -1,0 +1,90 @@
+"""A file in, and the same rows out with their predictions."""
+
+from dataclasses import replace
+from io import BytesIO
+
+import streamlit as st
+
+from engine.reading import Table
+from engine.scoring import Batch, for_excel, read_for
+from engine.wording import counted
+
+from .. import text
+from ..failures import failures_shown
+from ..matrix.tables import ROW_HEIGHT, fitted_height
+from ..state import Choice, Upload
+from .chosen import Chosen, file_name
+
+PREVIEW_ROWS = 100
+PREVIEW_COLUMNS = 60
+PREVIEW_SHARES = 10
+MOST_NOTES_OPEN = 3
+
+
+def file_scoring(chosen: Chosen) -> None:
+    kept: Choice[Upload | None] = chosen.workspace.choice("file to score", None)
+    count = chosen.workspace.choice("files scored", 0, "visit")
+    file = st.file_uploader(
+        "Rows to predict",
+        key=f"file to score {count.value}",
+        help="Text, Excel, ODS, Parquet or ARFF. Columns are matched by name, and any others are kept.",
+    )
+    if file is not None:
+        with failures_shown():
+            upload = Upload(file.name, file.getvalue())
+            if len(_table(chosen, upload).layout.sheets) <= 1:  # another sheet may have the columns that this lacks
+                _batch(chosen, upload)  # a file that cannot be scored does not displace the last
+            kept.set(upload)
+            count.set(count.value + 1)
+            st.rerun()
+    if upload_kept := kept.value:
+        table = _table(chosen, upload_kept)
+        if len(table.layout.sheets) > 1:
+            _sheet_picker(table, upload_kept, kept)
+        _results(_batch(chosen, upload_kept), upload_kept.name)
+
+
+def _batch(chosen: Chosen, upload: Upload) -> Batch:
+    return chosen.memo(("batch", upload), lambda: Batch(chosen.model, _table(chosen, upload)))
+
+
+def _table(chosen: Chosen, upload: Upload) -> Table:
+    def read() -> Table:
+        with st.spinner("Reading the file", show_time=True):
+            return read_for(chosen.model, BytesIO(upload.content), name=upload.name, odd_rows="keep", **upload.options)
+
+    return chosen.workspace.memo("data", ("table to score", chosen.columns_key, upload), read)
+
+
+def _sheet_picker(table: Table, upload: Upload, kept: Choice[Upload | None]) -> None:
+    def pick(name: str | None) -> None:
+        kept.set(replace(upload, options={"sheet": name}))
+
+    st.selectbox("Sheet", table.layout.sheets, width=240, **Choice("sheet", lambda: table.layout.sheet, pick).bind())
+
+
+def _results(batch: Batch, name: str) -> None:
+    def content() -> bytes:
+        return for_excel(b"".join(block for _, block in batch.csv_blocks()))
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        style: dict = {"type": "primary", "icon": ":material/download:", "on_click": "ignore"}
+        st.download_button("Download predictions", content, file_name(name, "-predictions.csv"), "text/csv", **style)
+        first = f"; the first {PREVIEW_ROWS} are below" * (batch.n_rows > PREVIEW_ROWS)
+        st.markdown(f"**{text.markdown(name)}**: {counted(batch.n_rows, 'row')}{first}.")
+    if batch.notes:
+        is_short = len(batch.notes) <= MOST_NOTES_OPEN
+        with st.container() if is_short else st.expander(counted(len(batch.notes), "note")):
+            st.caption("  \n".join(map(text.markdown, batch.notes)))
+
+    rows = batch.rows(0, PREVIEW_ROWS)
+    prediction, *shares = batch.added[: 1 + PREVIEW_SHARES]
+    typed = rows.columns[: -len(batch.added)][:PREVIEW_COLUMNS]
+    st.dataframe(
+        rows[[prediction, *shares, *typed]].astype({prediction: "str"}),
+        column_config={share: st.column_config.NumberColumn(format="%.3f") for share in shares},
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(rows), 10),
+        alt="The first rows, with their predictions and class shares",
+    )

@@ -1,0 +1,43 @@
+"""Entropy and information gain, for labels and columns as users have them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..encoding import Schema, encode_labels
+from ..errors import InputError
+from ..kernels.layout import Array
+from ..trees.impurity import entropy_of, mutual_information
+from ..trees.settings import Growth
+from ..trees.training import Training
+from .candidates import try_column
+
+
+def _codes(values: Any) -> Array:
+    return np.asarray(pd.factorize(pd.Series(values), use_na_sentinel=False)[0])
+
+
+def entropy(labels: Any) -> float:
+    """The entropy of some labels, in bits."""
+    return float(entropy_of(np.bincount(_codes(labels))))
+
+
+def information_gain(column: Any, labels: Any) -> float:
+    """The bits gained about the labels by splitting on a column as ID3 would.
+
+    Each category gets a branch, and so do missing ones. Numbers are cut in two at their best threshold.
+    """
+    frame, codes = pd.Series(column).to_frame("column"), _codes(labels)
+    if len(frame) != len(codes):
+        raise InputError(f"The column has {len(frame):,} values but there are {len(codes):,} labels.")
+    if not codes.any():
+        return 0.0
+    schema = Schema.learn(frame)
+    if not schema.columns[0].numeric:
+        return mutual_information(schema.columns[0].read(frame["column"]), codes)
+    classes, places = encode_labels(codes, len(frame))
+    growth = Growth()
+    training = Training.prepare(schema, frame, places, len(classes), growth)
+    best = try_column(training, growth, training.entries(growth, training.repeats(growth)), 0, schema.columns[0])
+    return best.gain if best else 0.0

@@ -1,0 +1,54 @@
+"""Permutation importance: the accuracy that a forest loses when one column's values are shuffled among the rows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..encoding import as_frame
+from ..forests import RULES, ForestClassifier
+from ..forests.electorate import Electorate, count_right, read_labelled
+from ..forests.planting import Progress
+
+N_SHUFFLES = 5
+# The work grows with rows times columns, and this many rows already rank the columns that matter.
+MOST_ROWS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    """Both tables are columns by rules: the mean loss over the shuffles, and its standard deviation."""
+
+    loss: pd.DataFrame
+    sd: pd.DataFrame
+    n_rows: int
+
+
+def gain_importance(forest: ForestClassifier) -> pd.Series:
+    """Each column's share of all that the forest's splits gained on the training rows."""
+    return pd.Series(forest.feature_importances_, forest.estimators_[0].tree_.schema.names)
+
+
+def permutation_importance(
+    forest: ForestClassifier, X: Any, y: Any, seed: int = 0, progress: Progress | None = None
+) -> Importance:
+    """Measured under every rule at once, on a random MOST_ROWS of the rows if there are more."""
+    electorate, frame, random = Electorate.of(forest), as_frame(X), np.random.default_rng(seed)
+    kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
+    table, actual = read_labelled(electorate, frame.iloc[kept], pd.Series(y).iloc[kept])
+    block, names = table.block(), electorate.trees[0].schema.names
+    orders = [random.permutation(len(kept)) for _ in range(N_SHUFFLES)]
+
+    right = count_right(electorate.totals(block), actual)
+    losses = np.zeros((len(names), N_SHUFFLES, len(RULES)))
+    for column, values in enumerate(block.cells.T):
+        intact = values.copy()
+        for shuffle, order in enumerate(orders):
+            values[:] = intact[order]
+            losses[column, shuffle] = (right - count_right(electorate.totals(block), actual)) / len(kept)
+        values[:] = intact
+        if progress:
+            progress(column + 1, len(names))
+    mean, sd = (pd.DataFrame(each, names, RULES) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1)))
+    return Importance(mean, sd, len(kept))

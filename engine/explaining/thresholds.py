@@ -1,0 +1,124 @@
+"""Gain against threshold for a numeric column at one node, with the classes' distributions along it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..encoding import Codes
+from ..kernels.layout import TIE, Array
+from ..trees.impurity import entropy_of, gini_of
+from ..trees.settings import Growth
+
+MOST_POINTS = 200
+MOST_BARS = 30
+
+
+class Numbers(NamedTuple):
+    """A numeric column's cells at a node, NaN where missing, with each row's class, weight and number of draws."""
+
+    values: Array
+    labels: Array
+    weights: Array
+    repeats: Array
+    n_classes: int
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdCurve:
+    """Gains are in bits, or falls in Gini impurity. They are NaN where a side would have too few rows."""
+
+    thresholds: Array  # all of them, or an even spread that includes the candidate's own
+    gains: Array
+    n_thresholds: int
+    marked: int | None  # the candidate's place; None if it only parts missing numbers from the others
+    bar_edges: Array
+    bars: Array  # bars by classes
+    n_missing: int
+
+    @property
+    def ties(self) -> Array:
+        """The higher thresholds that gain as much as the candidate's."""
+        if self.marked is None:
+            return self.thresholds[:0]
+        later = slice(self.marked + 1, None)
+        return np.asarray(self.thresholds[later][np.abs(self.gains[later] - self.gains[self.marked]) <= TIE])
+
+
+def spread(items: Array, most: int | None) -> Array:
+    """At most so many of the items, evenly spaced from the first to the last."""
+    if most is None or len(items) <= most:
+        return items
+    return items[np.linspace(0, len(items) - 1, most).astype(np.int64)]
+
+
+def midpoints(codes: Codes, place: int, rows: Array) -> tuple[Array, Array]:
+    """The values on either side of each cut that growing tries among these rows."""
+    record = codes.columns[place]
+    present = np.unique(codes.of(place)[rows]).astype(np.int64)
+    bins = record["values_at"] + present[present < record["n_codes"] - 1]
+    return codes.highs[bins[:-1]], codes.lows[bins[1:]]
+
+
+def trace(numbers: Numbers, gaps: tuple[Array, Array], own: float, growth: Growth) -> ThresholdCurve:
+    below, above = gaps
+    middles = below / 2 + above / 2
+    thresholds = np.where(middles < above, middles, below)
+    shown, marked = spread(np.arange(len(thresholds)), MOST_POINTS), None
+    if np.isfinite(own):
+        own_gap = max(int(np.searchsorted(below, own, side="right")) - 1, 0)
+        thresholds[own_gap] = own
+        shown = np.union1d(shown, [own_gap])
+        marked = int(np.searchsorted(shown, own_gap))
+    edges = _bar_edges(numbers.values[~np.isnan(numbers.values)])
+    return ThresholdCurve(
+        thresholds=thresholds[shown],
+        gains=_gains(numbers, thresholds[shown], growth),
+        n_thresholds=len(thresholds),
+        marked=marked,
+        bar_edges=edges,
+        bars=_class_weights(numbers, _stretches(numbers.values, edges[1:-1]), len(edges))[:-1],
+        n_missing=int(numbers.repeats[np.isnan(numbers.values)].sum()),
+    )
+
+
+def _stretches(values: Array, cuts: Array) -> Array:
+    """Which stretch between cuts each value lies in. Missing ones get one more, after the last."""
+    return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
+
+
+def _class_weights(numbers: Numbers, stretches: Array, n_stretches: int) -> Array:
+    cells = stretches * numbers.n_classes + numbers.labels
+    return np.bincount(cells, numbers.weights, n_stretches * numbers.n_classes).reshape(n_stretches, -1)
+
+
+def _gains(numbers: Numbers, thresholds: Array, growth: Growth) -> Array:
+    """At each threshold, missing numbers go to the side that gains more."""
+    impurity = gini_of if growth.criterion == "gini" else entropy_of
+    stretches, n_stretches = _stretches(numbers.values, thresholds), len(thresholds) + 2
+    weights, sizes = (
+        _class_weights(numbers, stretches, n_stretches),
+        np.bincount(stretches, numbers.repeats, n_stretches),
+    )
+    total = weights.sum(axis=0)
+    gains = np.full(len(thresholds), np.nan)
+    for missing_left in (0, 1):
+        left = weights[:-2].cumsum(axis=0) + missing_left * weights[-1]
+        right = np.maximum(total - left, 0)
+        n_left = sizes[:-2].cumsum() + missing_left * sizes[-1]
+        remaining = (left.sum(axis=1) * impurity(left) + right.sum(axis=1) * impurity(right)) / total.sum()
+        allowed = np.minimum(n_left, sizes.sum() - n_left) >= growth.min_samples_leaf
+        gains = np.fmax(gains, np.where(allowed, np.maximum(impurity(total) - remaining, 0), np.nan))
+    return gains
+
+
+def _bar_edges(values: Array) -> Array:
+    """Bars of one width, which is a whole number of the values' smallest step so that none looks falsely tall."""
+    distinct = np.unique(values)
+    if len(distinct) == 1:
+        return np.asarray(distinct[0] + np.array([-0.5, 0.5]))
+    span = distinct[-1] / MOST_BARS - distinct[0] / MOST_BARS
+    step = max(np.diff(distinct).min(), span / 1e6)
+    width = step * np.ceil(span / step)
+    n_bars = int(span / width * MOST_BARS + step / width / 2) + 1
+    return np.asarray(distinct[0] - step / 2 + width * np.arange(n_bars + 1))

@@ -1,1 +1,0 @@
-"""Models as pictures, rules, SQL and files."""

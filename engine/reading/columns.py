@@ -1,0 +1,209 @@
+"""Deciding whether a column holds numbers or categories, and reading it as that."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..wording import MOST_LISTED, listed, named, quoted
+from .cells import Cells, Texts, as_text, flags, matching, spread, trimmed
+from .numbers import DECIMAL_COMMAS, are_missing, parse_numbers, parse_plain
+from .spellings import lookalike_remarks, merge_cases, tidied, without_point_zero
+from .table import DEFAULT_MISSING, Conventions, Kind
+
+LARGEST_EXACT = 2**53
+MANY_NUMBERS = 10
+LEADING_DIGIT = re.compile(r"\W*\d")
+# Only identifiers have more values than this, and sorting them would take longer than reading the file.
+MOST_SORTED = 100_000
+NULL_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none")
+
+
+@dataclass(frozen=True)
+class Column:
+    values: np.ndarray | pd.Categorical
+    remarks: list[str]
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """A column as its distinct texts, so that each is looked at once. `texts[codes]` is the column."""
+
+    texts: pa.Array
+    codes: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, cells: pa.ChunkedArray) -> "Distinct":
+        cells = as_text(cells)
+        sample = spread(cells)
+        texts = sample.unique()
+        if len(cells) > MOST_SORTED and len(texts) == len(sample):
+            # Hardly any text comes twice, so looking for repeats would save nothing.
+            return cls(tidied(trimmed(cells).combine_chunks()), np.arange(len(cells)), np.ones(len(cells), int))
+        # Looking cells up among a few known texts is twice as quick as collecting the texts on the way.
+        if 10 * len(texts) > len(sample) or (places := pc.index_in(cells, texts)).null_count:
+            encoded = cells.dictionary_encode().combine_chunks()
+            texts, places = encoded.dictionary, encoded.indices
+        codes = places.to_numpy()
+        return cls(tidied(trimmed(texts)), codes, np.bincount(codes))
+
+    def where(self, chosen: np.ndarray) -> list[str]:
+        return sorted(set(self.texts.filter(pa.array(chosen)).to_pylist()) - {""})
+
+
+def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Conventions) -> Column:
+    """Read a column as `kind`, or as whichever kind it seems to be."""
+    column = cells.columns[name]
+    if kind is None and name in cells.declared:
+        kind = "categorical"
+    if kind != "categorical" and (plain := _plain_numbers(column, kind, conventions)):
+        return plain
+    distinct = Distinct.of(column)
+    remarks = []
+    if kind == "numeric" or (kind is None and _has_digits(distinct.texts)):
+        numbers = parse_numbers(distinct.texts, conventions.decimal, conventions.strict)
+        missing = are_missing(distinct.texts, conventions.missing) | np.isinf(numbers.values)
+        values = np.where(missing, np.nan, numbers.values)
+        stray = np.isnan(values) & ~missing
+        if kind is None and _are_codes(distinct.texts, values):
+            remarks = [_codes_remark(distinct.texts, values)]
+        elif kind == "numeric" or _mostly_numbers(values, stray, distinct.counts):
+            remarks = numbers.remarks + _missing_remarks(distinct.where(missing))
+            if stray.any():
+                remarks.append(f"read as numbers, so {_cells_named(distinct, stray, cells)} counted as missing")
+            return Column(_narrowed(values[distinct.codes]), remarks)
+        elif np.isfinite(values).sum() > max(MANY_NUMBERS, stray.sum()):
+            remarks = [f"mostly numbers, but read as categories because {_cells_named(distinct, stray, cells)} not"]
+    return _categories(distinct, cells.declared.get(name, []), conventions, remarks)
+
+
+def _plain_numbers(column: pa.ChunkedArray, kind: Kind | None, conventions: Conventions) -> Column | None:
+    """The usual column of numbers, read without finding its distinct values; None if it needs a closer look."""
+    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+        return _stored_numbers(column, conventions)
+    column = as_text(column)
+    sample = trimmed(spread(column))
+    gaps = are_missing(sample, conventions.missing)
+    if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), conventions.decimal) is None:
+        return None
+    texts = column if sample.equals(spread(column)) else trimmed(column)
+    words = {*sample.filter(pa.array(gaps)).to_pylist()}
+    absent = _among(texts, words.union(["", *conventions.missing]))
+    if pc.any(absent).as_py():
+        words = {*texts.filter(absent).unique().to_pylist()}
+        texts = pc.if_else(absent, None, texts)
+    values = parse_plain(texts, conventions.decimal)
+    if values is None or np.count_nonzero(np.isfinite(values)) < len(texts) - texts.null_count:
+        return None
+    if kind is None and _are_codes(texts, values):
+        return None
+    has_commas = conventions.decimal == "," and pc.any(pc.match_substring(texts, ",")).as_py()
+    return Column(_narrowed(values), [DECIMAL_COMMAS] * has_commas + _missing_remarks(sorted(words - {""})))
+
+
+def _stored_numbers(column: pa.ChunkedArray, conventions: Conventions) -> Column:
+    if pa.types.is_signed_integer(column.type) and not column.null_count and conventions.missing == DEFAULT_MISSING:
+        return Column(column.to_numpy().astype(np.int64), [])
+    values = column.cast(pa.float64(), safe=False).to_numpy()
+    markers = parse_numbers(pa.array(conventions.missing, pa.string()), ".").values
+    absent = np.isinf(values) | np.isin(values, markers)
+    words = [f"{value:g}" for value in np.unique(values[absent])]
+    return Column(_narrowed(np.where(absent, np.nan, values)), _missing_remarks(words))
+
+
+def _among(texts: Texts, words: Iterable[str]) -> Texts:
+    """For a few words this is quicker than `is_in`, which hashes every text."""
+    return reduce(pc.or_, (pc.equal(texts, word) for word in words))
+
+
+def _has_digits(texts: pa.Array) -> bool:
+    return any(map(LEADING_DIGIT.match, spread(texts).to_pylist()))
+
+
+def _are_codes(texts: Texts, values: np.ndarray) -> bool:
+    """Whether whole numbers have leading zeros, as 007 has, or more digits than a number can keep."""
+    if values[0] % 1 > 0 or not len(coded := _coded(texts, values)) or np.any(np.floor(values) < values):
+        return False
+    # One 07 among hundreds of ordinary numbers is a slip, unless all are as long, as postcodes are.
+    lengths = pc.binary_length(texts.filter(pa.array(np.isfinite(values))))
+    return 50 * len(coded) > len(lengths) or pc.count_distinct(lengths).as_py() == 1
+
+
+def _coded(texts: Texts, values: np.ndarray) -> Texts:
+    suspect = (flags(pc.starts_with(texts, "0")) & (values >= 1)) | (values >= LARGEST_EXACT)
+    if not suspect.any():
+        return texts[:0]
+    suspects = texts.filter(pa.array(suspect))
+    return suspects.filter(pa.array(matching(suspects, r"\d+")))
+
+
+def _codes_remark(texts: pa.Array, values: np.ndarray) -> str:
+    return f"kept as text, because of codes such as {quoted(_coded(texts, values)[0].as_py())}"
+
+
+def _mostly_numbers(values: np.ndarray, stray: np.ndarray, counts: np.ndarray) -> bool:
+    """Words among a few distinct numbers are a category of their own (2, 3, 4, more); among many they are slips."""
+    is_number = np.isfinite(values)
+    n_numbers, n_strays = counts[is_number].sum(), counts[stray].sum()
+    variety = len(np.unique(values[is_number]))
+    if not n_numbers or 100 * n_strays <= n_numbers:
+        return bool(n_numbers)
+    if variety > MANY_NUMBERS:
+        return 5 * n_strays <= n_numbers or (stray.sum() <= 3 and variety > 2 * MANY_NUMBERS)
+    return n_strays == 1 and variety >= 5
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    """Whole numbers without gaps become integers."""
+    is_whole = values[0] % 1 == 0 and (values == np.rint(values)).all() and np.abs(values).max() <= LARGEST_EXACT
+    return values.astype(np.int64) if is_whole else values
+
+
+def _categories(distinct: Distinct, declared: list[str], conventions: Conventions, remarks: list[str]) -> Column:
+    missing = flags(_among(distinct.texts, ["", *conventions.missing]))
+    remarks = remarks + _missing_remarks(distinct.where(missing))
+    texts = pc.if_else(pa.array(missing), None, distinct.texts) if missing.any() else distinct.texts
+    if not declared and (kept := distinct.where(flags(_among(pc.ascii_lower(texts), NULL_WORDS)))):
+        remarks.append(f"{named(kept)} {'stays a category' if len(kept) == 1 else 'stay categories'}, not missing")
+    if conventions.merge_spellings and not declared:
+        texts, merges = merge_cases(without_point_zero(texts), distinct.counts)
+        remarks += merges + lookalike_remarks(texts, distinct.counts)
+    if len(texts) > MOST_SORTED and not declared:
+        encoded = texts.dictionary_encode()
+        categories, places = encoded.dictionary, encoded.indices
+    else:
+        categories = _in_order(texts.drop_null().unique(), declared)
+        places = pc.index_in(texts, categories)
+    codes = places.fill_null(-1).to_numpy().astype(np.min_scalar_type(-1 - len(categories)))
+    # The usual constructor checks again that they are distinct: for an identifier, as slow as parsing the file.
+    dtype = pd.CategoricalDtype._from_fastpath(pd.Index(categories.to_pandas(), dtype="str"), ordered=False)
+    return Column(pd.Categorical.from_codes(codes.take(distinct.codes), dtype=dtype, validate=False), remarks)
+
+
+def _in_order(categories: pa.Array, declared: list[str]) -> pa.Array:
+    """The declared order if there is one; else by value if all are numbers, so that 2 comes before 10; else sorted."""
+    categories = categories.sort()
+    if declared:
+        return categories.take(pc.sort_indices(pc.index_in(categories, tidied(trimmed(pa.array(declared))))))
+    values = parse_plain(categories, ".")
+    return categories if values is None else categories.take(np.argsort(values, kind="stable"))
+
+
+def _missing_remarks(words: list[str]) -> list[str]:
+    return [f"{named(words)} {'is' if len(words) == 1 else 'are'} read as missing"] if words else []
+
+
+def _cells_named(distinct: Distinct, chosen: np.ndarray, cells: Cells) -> str:
+    """`“ten” (line 4) and “tbc” (line 9) are`."""
+    rows = np.flatnonzero(chosen[distinct.codes])
+    places = (
+        f"{quoted(distinct.texts[distinct.codes[row]].as_py())} ({cells.line_word} {cells.lines[row]})"
+        for row in rows[:MOST_LISTED]
+    )
+    return f"{listed(places, len(rows))} {'is' if len(rows) == 1 else 'are'}"

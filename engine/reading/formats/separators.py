@@ -1,0 +1,65 @@
+"""What parts the cells of a text file."""
+
+import csv
+import re
+from collections import defaultdict
+from itertools import islice
+
+from ...errors import InputError
+from ...wording import quoted
+from .text import excerpt
+
+# The order breaks ties: commas and spaces are the likeliest to stand inside a cell.
+SEPARATORS = "\t;|, "
+SAMPLE_LINES = 60
+SAMPLE_BYTES = 400_000
+QUOTED = r'"(?:[^"]++|"")*+"'
+DECLARATION = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
+
+
+def check_separator(separator: str) -> None:
+    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+        raise InputError(f"The separator must be one character such as , ; | or a tab, not {quoted(separator)}.")
+
+
+def sniff_separator(text: bytes) -> str:
+    """A comma where there seems to be only one column."""
+    unquoted = re.sub(rf'"(?<![^\n{SEPARATORS}]"){QUOTED[1:]}', "x", excerpt(text, SAMPLE_BYTES))
+    filled = islice(filter(str.strip, unquoted.split("\n")), SAMPLE_LINES)
+    lines = [re.sub(" +", " ", line.strip(" ")) for line in filled]
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(SEPARATORS)
+    try:
+        return sniffer.sniff("\n".join(_regular_lines(lines)), SEPARATORS).delimiter
+    except csv.Error:
+        return ","
+
+
+def _regular_lines(lines: list[str]) -> list[str]:
+    """The most lines that are alike in shape, as bare separators: the sniffer gives up on titles and ragged rows."""
+    alike = defaultdict(list)
+    for line in lines:
+        for separator in SEPARATORS:
+            if count := line.count(separator):
+                alike[separator, count].append(line)
+
+    def weight(shape: tuple[str, int]) -> tuple[float, int]:
+        share = len(alike[shape]) / len(lines)
+        # Any text has spaces, so they count only when nearly every line has as many.
+        return (share if shape[0] != " " else 0.5 * (share > 0.7)), shape[1]
+
+    shape = max(alike, key=weight, default=None)
+    if shape is None or not weight(shape)[0]:
+        return []
+    others = "[^ ]" if shape[0] == " " else "[^\t;|,]"
+    return [re.sub(others, "", line) for line in alike[shape]]
+
+
+def close_up(text: bytes, separator: str) -> bytes:
+    """Remove the spaces that a CSV parser would misread: before an opening quote, or lining up spaced columns."""
+    if separator == " ":
+        text = re.sub(rf"((?<!\S){QUOTED})|[ \t]{{2,}}|\t".encode(), lambda found: found[1] or b" ", text)
+        return text.replace(b" \n", b"\n").replace(b"\n ", b"\n").removeprefix(b" ")
+    if text.find(b' "', 0, text.rfind(b'"') + 1) < 0:
+        return text
+    return re.sub(rf"(?<![^\n{re.escape(separator)}]) *+({QUOTED})".encode(), rb"\1", text)

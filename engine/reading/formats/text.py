@@ -1,0 +1,77 @@
+"""Bytes to text."""
+
+import codecs
+import re
+
+import chardet
+
+from ...errors import InputError
+from ...wording import quoted
+
+NOT_TABLES = {
+    "a PDF": re.compile(r"%PDF-"),
+    "JSON": re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[\s*["\d-]'),
+    "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE),
+    "a rich text document": re.compile(r"\{\\rtf"),
+}
+START_BYTES = 200_000
+CODE_FENCE = b"```"
+MEDIA = {"image": "an image", "audio": "a sound file", "video": "a video"}
+FORMATS = "CSV, Excel, ODS, Parquet or ARFF"
+
+
+def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """The text in UTF-8, which is what the parser reads, and the encoding that it came in."""
+    if encoding is not None:
+        try:
+            return data.decode(encoding).encode(), encoding
+        except LookupError:
+            raise InputError(f"There is no encoding named {quoted(encoding)}: try utf-8, utf-16 or cp1252.") from None
+        except ValueError:
+            raise InputError(f"The file is not {encoding} text: choose another encoding.") from None
+    # One accent in the last row decides the encoding; a file with none has nothing new to show after its start.
+    found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data))
+    # chardet names no encoding for what starts like a binary format, as a first column "BMI" does like a bitmap.
+    encoding = found["encoding"] or "utf-8"
+    try:
+        return data if encoding == "ascii" else data.decode(encoding).encode(), encoding
+    except ValueError:
+        advice = f"use {FORMATS}" if b"\0" in data else "if it is text, give its encoding"
+        raise InputError(
+            f"The file looks like {_described(found['mime_type'] or '')}, not a table: {advice}."
+        ) from None
+
+
+def code_page_notes(text: bytes, encoding: str) -> list[str]:
+    """Code pages can only be told apart by guessing, so show a word that the guess decided."""
+    accent = None if encoding.lower().startswith(("ascii", "utf")) else re.search(rb"[\x80-\xff]", text)
+    word = accent and re.search(r"\w*[^\0-\x7f]\w*", excerpt(text, 120, max(accent.start() - 20, 0)))
+    if not word:
+        return []
+    return [f"The encoding seems to be {encoding}: if words such as {quoted(word[0])} look wrong, choose another."]
+
+
+def tidy_text(text: bytes) -> bytes:
+    """UTF-8 text without a byte-order mark and with plain line ends, unless it is plainly no table."""
+    text = text.removeprefix(codecs.BOM_UTF8)
+    if b"\r" in text:
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if text.startswith(CODE_FENCE):  # The opening fence is skipped later, like a title.
+        text = text.rstrip().removesuffix(CODE_FENCE)
+    for description, opening in NOT_TABLES.items():
+        if opening.match(excerpt(text, 1000)):
+            raise InputError(f"The file looks like {description}, not a table: save it as {FORMATS}.")
+    return text if text.endswith(b"\n") else text + b"\n"
+
+
+def excerpt(text: bytes, size: int, start: int = 0) -> str:
+    """Part of some UTF-8 text, less any character that the cut falls in."""
+    return text[start : start + size].decode(errors="ignore")
+
+
+def _described(mime_type: str) -> str:
+    if mime_type.endswith("pdf"):
+        return "a PDF"
+    if re.search("zip|tar|xz|7z|rar|zstd", mime_type):
+        return "a compressed archive"
+    return MEDIA.get(mime_type.partition("/")[0], "binary data")

@@ -1,0 +1,109 @@
+"""Fitting a new table to the columns and categories that a model knows."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..wording import by_column, counted, listed, named, quoted
+from .columns import Column, read_column
+from .header import tidy_name
+from .spellings import TYPESET, is_word
+from .table import Table, kind_of
+
+# Each column's categories, or None for a column of numbers.
+Known = Mapping[str, Sequence | None]
+
+PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})([.,][0-9]*)?")
+
+
+def known_columns(frame: pd.DataFrame) -> Known:
+    return {
+        name: list(column.cat.categories) if kind_of(column) == "categorical" else None
+        for name, column in frame.items()
+    }
+
+
+def match_table(table: Table, known: Known) -> Table:
+    """The same rows with just the known columns: in their order, under their names and read as their kinds.
+
+    Categories take their known spellings. Any others stay as they are, after the known ones, and the notes count them.
+    """
+    cells = table.cells
+    columns = {}
+    for name, found in find_columns(known, list(table.frame), table.name).items():
+        categories = known[name]
+        if categories is None:
+            columns[name] = read_column(cells, found, "numeric", table.conventions)
+        else:
+            missing = tuple(word for word in table.conventions.missing if word not in categories)
+            as_written = replace(table.conventions, missing=missing, merge_spellings=False)
+            columns[name] = _respelled(read_column(cells, found, "categorical", as_written), categories)
+    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+    notes = [*cells.notes, *by_column({name: column.remarks for name, column in columns.items()})]
+    return Table(frame, notes, table.name, table.layout)
+
+
+def find_columns(wanted: Iterable[str], names: list[str], table_name: str) -> dict[str, str]:
+    """The column for each wanted name, whatever its case or padding, and with spaces or underscores between words."""
+    present = set(names)
+    found: dict[str, str | None] = {name: name if name in present else None for name in wanted}
+    spare = _by_key([name for name in names if name not in found], _name_key)
+    for name in [name for name, column in found.items() if column is None]:
+        candidates = spare.pop(_name_key(name), [])
+        if len(candidates) > 1:
+            raise InputError(f"{named(candidates)} could each be the column {quoted(name)}: rename all but one.")
+        found[name] = next(iter(candidates), None)
+    if absent := [name for name, column in found.items() if column is None]:
+        lacks = f"no column{'s' * (len(absent) > 1)} named {named(absent)}"
+        others = [name for name in names if name not in found.values()]
+        hint = f"; its other columns are {named(others)}" if others else ""
+        raise InputError(f"{quoted(table_name)} has {lacks}{hint}.")
+    return {name: column for name, column in found.items() if column is not None}
+
+
+def _respelled(column: Column, known: Sequence) -> Column:
+    written = pd.Categorical(column.values)
+    places = {str(category): place for place, category in enumerate(known)}
+    alike = _by_key(places, _value_key)
+    categories = list(known)
+    new_codes, respellings = [], []
+    for text in written.categories:
+        candidates = [text] if text in places else alike[_value_key(text)] or alike[_value_key(text.rstrip("."))]
+        if len(candidates) == 1 and candidates[0] != text:
+            respellings.append(f"{quoted(text)} as {quoted(candidates[0])}")
+        elif len(candidates) != 1:
+            candidates = [text]
+            places[text] = len(categories)
+            categories.append(text)
+        new_codes.append(places[candidates[0]])
+    # A missing value has code -1, which picks the -1 put last.
+    codes = np.array([*new_codes, -1])[written.codes]
+    remarks = column.remarks + [f"read {listed(respellings)}"] * bool(respellings)
+    if unseen := categories[len(known) :]:
+        n_rows = int(np.count_nonzero(codes >= len(known)))
+        remarks = [*remarks, f"never seen in training, in {counted(n_rows, 'row')}: {named(unseen)}"]
+    return Column(pd.Categorical.from_codes(codes, categories), remarks)
+
+
+def _by_key(texts: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
+    groups = defaultdict(list)
+    for text in texts:
+        groups[key(text)].append(text)
+    return groups
+
+
+def _name_key(name: str) -> str:
+    return re.sub(r"[ _]", "", unicodedata.normalize("NFKC", tidy_name(str(name))).casefold())
+
+
+def _value_key(text: str) -> str:
+    text = unicodedata.normalize("NFKC", tidy_name(text)).translate(str.maketrans(TYPESET))
+    if PLAIN_NUMBER.fullmatch(text):
+        return repr(float(text.replace(",", ".")))
+    return text.lower() if is_word(text) else text

@@ -1,0 +1,94 @@
+"""The tables that come with Glasswood. Their credits are in data/README.md."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from ..wording import require_name
+from .reading import read_table
+from .table import Table
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+    title: str
+    target: str
+    lesson: str
+
+
+SAMPLES = {
+    sample.name: sample
+    for sample in (
+        Sample("play_football", "Play Football", "Play Football", "The textbook table: check every gain on paper."),
+        Sample("xor", "XOR", "A xor B", "Neither column gains anything alone, yet together they decide every row."),
+        Sample(
+            "identifier",
+            "Identifier trap",
+            "Play Football",
+            "Day has the highest gain, and says nothing about a new day.",
+        ),
+        Sample("tic_tac_toe", "Tic-tac-toe", "x wins", "No one square tells much, so a forest beats a single tree."),
+        Sample("penguins", "Palmer penguins", "species", "Numbers, categories and missing values in one table."),
+        Sample("iris", "Iris", "species", "Numeric thresholds: one cut parts setosa from the other two."),
+        Sample("digits", "Handwritten digits", "digit", "Ten classes: see which digits get mistaken for which."),
+    )
+}
+
+SQUARES = [f"{row} {column}" for row in ("top", "middle", "bottom") for column in ("left", "centre", "right")]
+LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+BLANK = "blank"
+
+
+def load_sample(name: str) -> Table:
+    """A bundled table: play_football, xor, identifier, tic_tac_toe, penguins, iris or digits."""
+    require_name(name, list(SAMPLES), "sample")
+    sample = SAMPLES[name]
+    generated = {"tic_tac_toe": _endgames, "iris": _iris, "digits": _digits}
+    frame = generated[name]() if name in generated else _bundled(name)
+    # No column starts left out: the identifier sample's lesson is what happens when one is kept.
+    return Table(frame, name=sample.title, target=sample.target)
+
+
+def _bundled(name: str) -> pd.DataFrame:
+    package = Path(__file__).parents[1]
+    in_checkout, in_wheel = (folder / f"{name}.csv" for folder in (package.parent / "data", package / "_data"))
+    # The penguins come from R, whose NA means "not recorded" in a column of text too.
+    return read_table(in_wheel if in_wheel.exists() else in_checkout, missing=["NA"]).frame
+
+
+def _endgames() -> pd.DataFrame:
+    """Every board on which a game of tic-tac-toe can end, x moving first."""
+    playing: set[tuple[str, ...]] = {(BLANK,) * 9}
+    ended: set[tuple[str, ...]] = set()
+    for player in "xoxoxoxox":
+        boards = {
+            (*board[:square], player, *board[square + 1 :])
+            for board in playing
+            for square in range(9)
+            if board[square] == BLANK
+        }
+        ended |= {board for board in boards if _has_line(board, player) or BLANK not in board}
+        playing = boards - ended
+    rows = [(*board, "yes" if _has_line(board, "x") else "no") for board in sorted(ended)]
+    return pd.DataFrame(rows, columns=[*SQUARES, "x wins"]).astype("category")
+
+
+def _has_line(board: tuple[str, ...], player: str) -> bool:
+    return any(board[a] == board[b] == board[c] == player for a, b, c in LINES)
+
+
+# scikit-learn takes a second to import, and only these two samples need it.
+def _iris() -> pd.DataFrame:
+    from sklearn.datasets import load_iris
+
+    iris = load_iris(as_frame=True)
+    return iris.data.assign(species=pd.Categorical.from_codes(iris.target, iris.target_names.tolist()))
+
+
+def _digits() -> pd.DataFrame:
+    from sklearn.datasets import load_digits
+
+    digits = load_digits(as_frame=True)
+    return digits.data.assign(digit=digits.target).astype("int64")

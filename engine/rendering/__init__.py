@@ -1,0 +1,48 @@
+"""Numbers as sentences, formulas, DOT, rules, SQL, the report and the worksheet."""
+
+from .arithmetic import ROUNDING, Line, branch_counts, candidate_lines, node_line
+from .dot import to_dot
+from .folding import MOST_DRAWN, View, depth_with_room, fold
+from .narration import judge_guess, tell
+from .outline import description, outline_text
+from .palette import class_colours
+from .phrases import branch_into, class_mix, figure, figure_headings, short_label, way_to
+from .report import Source, heading, ratio_text, report_html
+from .rules import rule_text, rules, tried_rules
+from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
+
+__all__ = [
+    "MOST_DRAWN",
+    "ROUNDING",
+    "Line",
+    "Source",
+    "View",
+    "Worksheet",
+    "branch_counts",
+    "branch_into",
+    "candidate_lines",
+    "check_size",
+    "class_colours",
+    "class_mix",
+    "depth_with_room",
+    "description",
+    "figure",
+    "figure_headings",
+    "fold",
+    "heading",
+    "judge_guess",
+    "make_worksheet",
+    "node_line",
+    "outline_text",
+    "ratio_text",
+    "report_html",
+    "rule_text",
+    "rules",
+    "short_label",
+    "tell",
+    "to_dot",
+    "to_html",
+    "to_latex",
+    "tried_rules",
+    "way_to",
+]

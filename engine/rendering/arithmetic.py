@@ -1,0 +1,119 @@
+"""A candidate's figures worked out with the counts put in, as a student would write them.
+
+S is the node's rows, A the candidate column, and S1, S2 and so on the rows down each of its branches.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..explaining.candidates import Candidate
+from ..explaining.gain_tables import Explanation
+from ..kernels.layout import Array
+from ..trees.impurity import entropy_of, gini_of
+from .formulas import DOTS, LOG2, Piece, applied, fraction, indexed, joined, name, negated, number, sign, squared
+from .phrases import amount, figure, short_label
+
+MOST_TERMS = 30
+ROUNDING = "Figures are rounded only when shown, so a last digit can differ from one worked out of rounded figures."
+
+S, A = name("S"), name("A")
+
+
+@dataclass(frozen=True)
+class Line:
+    """`subject = terms = value`. The label is plain text, and a line may break before any of its terms."""
+
+    label: str
+    subject: Piece
+    terms: tuple[Piece, ...]
+    value: float
+
+    @property
+    def pieces(self) -> list[Piece]:
+        first, *others = self.terms
+        return [joined(self.subject, sign("="), first), *others, joined(sign("="), number(figure(self.value)))]
+
+    @property
+    def latex(self) -> str:
+        return " ".join(piece.latex for piece in self.pieces)
+
+
+def node_line(explanation: Explanation) -> Line:
+    """The node's own entropy, or its Gini impurity."""
+    return _impurity_line("This node", S, explanation.class_weights, explanation.criterion)
+
+
+def candidate_lines(explanation: Explanation, candidate: Candidate) -> list[Line]:
+    """Each branch's impurity, their weighted sum and the gain; under the gain ratio, that too."""
+    criterion, is_gini = explanation.criterion, explanation.criterion == "gini"
+    turns = _turns(candidate)
+    branches = [
+        _impurity_line(
+            short_label(candidate.branch(turn)), indexed("S", turn + 1), candidate.class_weights(turn), criterion
+        )
+        for turn in turns
+    ]
+    total = amount(explanation.class_weights.sum())
+    shares = [fraction(amount(candidate.class_weights(turn).sum()), total) for turn in turns]
+    rest = [DOTS] * (len(turns) < candidate.n_branches)
+
+    products = [
+        joined(share, sign("×"), number(figure(line.value))) for share, line in zip(shares, branches, strict=True)
+    ]
+    before, after = (
+        (explanation.gini, candidate.conditional_gini)
+        if is_gini
+        else (explanation.entropy, candidate.conditional_entropy)
+    )
+    difference = _chain("−", [number(figure(before)), number(figure(after))])
+    lines = [
+        *branches,
+        Line("Weighted sum", applied(_letter(criterion), S, A), _chain("+", products + rest), after),
+        Line("Gain", applied("Gain", A), difference, candidate.gini_gain if is_gini else candidate.gain),
+    ]
+    if criterion == "gain_ratio":
+        ratio = fraction(figure(candidate.gain), figure(candidate.split_info))
+        lines.append(Line("Split information", applied("Split", A), _entropy_terms(shares, rest), candidate.split_info))
+        lines.append(Line("Gain ratio", applied("Ratio", A), (ratio,), candidate.gain_ratio))
+    return lines
+
+
+def branch_counts(explanation: Explanation, candidate: Candidate, classes: list[str]) -> pd.DataFrame:
+    """The branches that `candidate_lines` works through, by the classes present at the node."""
+    turns, present = _turns(candidate), np.flatnonzero(explanation.class_weights)
+    return pd.DataFrame(
+        [candidate.class_weights(turn)[present] for turn in turns],
+        index=[short_label(candidate.branch(turn)) for turn in turns],
+        columns=[classes[place] for place in present],
+    )
+
+
+def _turns(candidate: Candidate) -> range:
+    return range(min(candidate.n_branches, MOST_TERMS))
+
+
+def _letter(criterion: str) -> str:
+    return "G" if criterion == "gini" else "H"
+
+
+def _impurity_line(label: str, rows: Piece, weights: Array, criterion: str) -> Line:
+    """The commonest class comes first. An absent one has no term, since 0 log 0 counts as 0."""
+    present = -np.sort(-weights[weights > 0])
+    shares = [fraction(amount(weight), amount(weights.sum())) for weight in present[:MOST_TERMS]]
+    rest = [DOTS] * (len(shares) < len(present))
+    if criterion == "gini":
+        terms, value = _chain("−", [number("1"), *map(squared, shares), *rest]), gini_of(weights)
+    else:
+        terms, value = _entropy_terms(shares, rest), entropy_of(weights)
+    return Line(label, applied(_letter(criterion), rows), terms, float(value))
+
+
+def _entropy_terms(shares: list[Piece], rest: list[Piece]) -> tuple[Piece, ...]:
+    first, *others = (joined(share, LOG2, share) for share in shares)
+    return _chain("−", [negated(first), *others, *rest])
+
+
+def _chain(operator: str, pieces: list[Piece]) -> tuple[Piece, ...]:
+    return pieces[0], *(joined(sign(operator), piece) for piece in pieces[1:])

@@ -1,0 +1,110 @@
+"""Which nodes of a tree a picture has room for. The work grows with the picture, and not with the tree."""
+
+import heapq
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ..trees.tree import Tree
+
+MOST_DRAWN = 150
+MOST_BRANCHES = 30
+NODES_A_LEVEL = 4  # a path too long to leave each of its levels this much room starts part of the way down
+
+
+@dataclass(frozen=True)
+class View:
+    """What a picture shows. The ways to `current` and `path_to` are drawn whatever the limits."""
+
+    root: int = 0
+    depth: int | None = None  # levels below the root
+    current: int | None = None
+    path_to: int | None = None  # the node at which a highlighted path ends
+    n_opened: int | None = None  # for a tree still growing: nodes from this number on have not been opened
+    cut: frozenset[int] = frozenset()  # nodes whose subtrees pruning removes
+    most: int | None = MOST_DRAWN
+
+    def is_opened(self, node: int) -> bool:
+        return self.n_opened is None or node < self.n_opened
+
+
+@dataclass(frozen=True)
+class Folding:
+    """`children` has an entry for each node drawn, parents first; `hidden` counts the nodes folded away below one."""
+
+    top: int
+    children: dict[int, list[int]]
+    hidden: dict[int, int]
+
+
+def fold(tree: Tree, view: View) -> Folding:
+    """Open the nodes that must be seen, then the others by their number of rows for as long as there is room."""
+    room = view.most or len(tree)
+    top, paths = _paths(tree, view)
+    wanted: dict[int, set[int]] = {node: set() for path in paths for node in path}
+    for path in paths:
+        for parent, child in pairwise(path):
+            wanted[parent].add(child)
+    widest = max(2, min(MOST_BRANCHES, room // len(wanted) - 1)) if view.most else len(tree)
+
+    children: dict[int, list[int]] = {}
+    waiting, n_drawn = [(False, 0, top, 0)], 1
+    while waiting:
+        is_optional, _, node, level = heapq.heappop(waiting)
+        branches = _grown_children(tree, view, node)
+        shown = _window(branches, wanted.get(node, set()), MOST_BRANCHES if is_optional and view.most else widest)
+        cost = len(shown) + (len(shown) < len(branches))
+        if is_optional and (n_drawn + cost > room or (view.depth is not None and level >= view.depth)):
+            shown, cost = [], 0
+        children[node], n_drawn = shown, n_drawn + cost
+        for child in shown:
+            heapq.heappush(waiting, (child not in wanted, -int(tree.flat.n_rows[child]), child, level + 1))
+
+    hidden = {
+        node: _count_below(tree, view, node) - sum(1 + _count_below(tree, view, child) for child in shown)
+        for node, shown in children.items()
+        if len(shown) < len(_grown_children(tree, view, node))
+    }
+    return Folding(top, dict(sorted(children.items())), hidden)
+
+
+def depth_with_room(tree: Tree, root: int, most: int) -> int:
+    """The most levels below a node that hold no more than `most` nodes, or 1 if even the first does not."""
+    level, n_nodes, depth = range(root, root + 1), 1, 0
+    while (level := _level_below(tree, level)) and (n_nodes := n_nodes + len(level)) <= most:
+        depth += 1
+    return max(depth, 1)
+
+
+def _paths(tree: Tree, view: View) -> tuple[int, list[list[int]]]:
+    """The node at the top of the picture, and the ways from it to the nodes that must be seen."""
+    paths = [tree.path(end) for end in (view.current, view.path_to) if end is not None]
+    levels = view.most // NODES_A_LEVEL if view.most else len(tree)
+    from_root = next((path[path.index(view.root) :] for path in paths if view.root in path), [view.root])
+    top = from_root[-levels:][0]
+    return top, [[top], *(path[path.index(top) :][:levels] for path in paths if top in path)]
+
+
+def _grown_children(tree: Tree, view: View, node: int) -> range:
+    return tree.children(node) if view.is_opened(node) else range(0)
+
+
+def _window(branches: range, wanted: set[int], width: int) -> list[int]:
+    """A run of branches around those wanted."""
+    if len(branches) <= width:
+        return list(branches)
+    start = max(branches.start, min(min(wanted, default=0) - width // 2, branches.stop - width))
+    return sorted({*range(start, start + width), *wanted})
+
+
+def _level_below(tree: Tree, level: range) -> range:
+    return range(tree.children(level[0]).start, tree.children(level[-1]).stop)
+
+
+def _count_below(tree: Tree, view: View, node: int) -> int:
+    """Breadth-first numbering makes each level of a subtree one run of nodes."""
+    n_opened = len(tree) if view.n_opened is None else view.n_opened
+    level, count = range(node, node + 1), 0
+    while opened := range(level.start, min(level.stop, n_opened)):
+        level = _level_below(tree, opened)
+        count += len(level)
+    return count

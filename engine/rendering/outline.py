@@ -1,0 +1,63 @@
+"""A model in words: a sentence about it, and a tree as an indented list."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..forests import ForestClassifier
+from ..scoring.task import Model, task_of, trees_of
+from ..trees.tree import Tree, class_names
+from ..wording import counted, quoted
+from .folding import View, fold
+from .phrases import branch_into
+from .rules import merged
+
+
+@dataclass(frozen=True)
+class Line:
+    depth: int
+    condition: str
+    place: int  # of the node's prediction among the classes
+    prediction: str
+    n_rows: int
+    share: float
+    n_children: int  # those that the outline shows
+    n_hidden: int  # nodes below this one that it has no room for
+
+
+def outline(tree: Tree, most: int | None = None) -> Iterator[Line]:
+    """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
+    folding, names, shares = fold(tree, View(most=most)), class_names(tree), tree.flat.top_shares
+    for node in sorted(folding.children, key=tree.preorder.__getitem__):
+        place = int(tree.flat.predictions[node])
+        yield Line(
+            depth=int(tree.depths[node]),
+            condition=merged([branch_into(tree, node)])[0] if node else "All rows",
+            place=place,
+            prediction=names[place],
+            n_rows=int(tree.flat.n_rows[node]),
+            share=float(shares[node]),
+            n_children=len(folding.children[node]),
+            n_hidden=folding.hidden.get(node, 0),
+        )
+
+
+def outline_text(tree: Tree) -> str:
+    def text(line: Line) -> str:
+        rows = counted(line.n_rows, "row")
+        ending = f" ({rows})" if line.n_children else f": {line.prediction} ({line.share:.0%} of {rows})"
+        return f"{'|  ' * line.depth}{line.condition}{ending}"
+
+    return "\n".join(map(text, outline(tree)))
+
+
+def description(model: Model) -> str:
+    """Such as `A tree of 8 nodes and 5 leaves that predicts “Play” (2 classes) from 4 columns.`"""
+    trees, target = trees_of(model), task_of(model).target
+    if isinstance(model, ForestClassifier):
+        kind = f"A forest of {counted(len(trees), 'tree')}, with {model.voting} voting,"
+    else:
+        size = f"{counted(len(trees[0]), 'node')} and {counted(int(trees[0].leaves.sum()), 'leaf', 'leaves')}"
+        kind = f"A {'hand-edited ' * bool(trees[0].growth.overrides)}tree of {size}"
+    classes = counted(len(model.classes_), "class", "classes")
+    predicts = f"{quoted(target)} ({classes})" if target else classes
+    return f"{kind} that predicts {predicts} from {counted(model.n_features_in_, 'column')}."

@@ -1,0 +1,110 @@
+"""One HTML file that tells how some models were made and how well they do. It loads nothing from anywhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from jinja2 import Environment, StrictUndefined
+
+from ..evaluation import compare_voting
+from ..forests import ForestClassifier
+from ..metrics import ConfusionMatrix, wilson_interval
+from ..metrics.summaries import most_confused, normalised
+from ..preparation import Rows
+from ..reading import kind_of
+from ..scoring.batch import matrix_of
+from ..scoring.task import Model, trees_of
+from ..wording import counted
+from .outline import description, outline
+from .palette import class_colours
+
+MOST_NODES = 600
+MOST_CLASSES = 30
+MOST_COLUMNS = 100
+
+
+@dataclass(frozen=True)
+class Source:
+    """The data behind a report. Models are scored on the last of `parts`. `seed` is that of the split, if any."""
+
+    name: str
+    target: str
+    parts: Sequence[Rows]
+    notes: Sequence[str]
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Scored:
+    model: Model
+    matrix: ConfusionMatrix
+
+    @property
+    def title(self) -> str:
+        return f"Forest, {self.model.voting} voting" if isinstance(self.model, ForestClassifier) else "Single tree"
+
+    @property
+    def description(self) -> str:
+        return description(self.model)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        counts = self.matrix.counts.to_numpy()
+        return wilson_interval(int(counts.trace()), int(counts.sum()))
+
+    @property
+    def cells(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The counts, and each as a share of its row, for as many classes as fit a page."""
+        shown = most_confused(self.matrix, MOST_CLASSES)
+        return self.matrix.counts.iloc[shown, shown], normalised(self.matrix, "row").iloc[shown, shown].fillna(0)
+
+
+def report_html(source: Source, models: Sequence[Model]) -> str:
+    """`models` are a tree, a forest or both. Without a single tree, the forest's first is the one outlined."""
+    rows = source.parts[-1]
+    forest = next((model for model in models if isinstance(model, ForestClassifier)), None)
+    tree_owner = next((model for model in models if model is not forest), models[0])
+    tree, scored = trees_of(tree_owner)[0], [Scored(model, matrix_of(model, rows)) for model in models]
+
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"counted": counted, "ratio": ratio_text, "heading": heading, "whole": "{:,}".format}
+    template = environment.from_string(files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8"))
+    return template.render(
+        source=source,
+        rows=rows,
+        scored=scored,
+        balance=_balance(source.parts, scored[0].matrix.counts.index),
+        columns=_columns(source.parts[0].X, forest or tree_owner),
+        forest=forest,
+        voting=forest and compare_voting(forest, rows.X, rows.y),
+        outline=list(outline(tree, MOST_NODES)),
+        outlines_forest=tree_owner is forest,
+        colours=class_colours(len(tree.classes)),
+    )
+
+
+def ratio_text(value: float) -> str:
+    return "undefined" if np.isnan(value) else f"{value:.4f}"
+
+
+def heading(name: str) -> str:
+    """A metric's name as a person writes it."""
+    return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize().replace("f1", "F1")
+
+
+def _balance(parts: Sequence[Rows], classes: pd.Index) -> pd.DataFrame:
+    counts: dict[str, Any] = {rows.name: rows.y.astype(object).value_counts() for rows in parts}
+    return pd.DataFrame(counts).reindex(classes).fillna(0).astype(int)
+
+
+def _columns(X: pd.DataFrame, model: Model) -> pd.DataFrame:
+    """The columns that matter most to a model."""
+    importance = pd.Series(model.feature_importances_, X.columns).nlargest(MOST_COLUMNS)
+    shown = X[importance.index]
+    kinds = [kind_of(column) for _, column in shown.items()]
+    return pd.DataFrame(
+        {"kind": kinds, "distinct": shown.nunique(), "missing": shown.isna().sum(), "importance": importance}
+    )

@@ -1,0 +1,138 @@
+"""A whole model to a manifest and arrays, and back."""
+
+import math
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from io import BytesIO, TextIOBase
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from ...errors import MAX_TREES, InputError
+from ...forests.classifier import ForestClassifier, OutOfBag
+from ...forests.voting import RULES, Marks
+from ...scoring.task import Model, task_of, trees_of, with_task
+from ...trees.classifier import ID3Classifier
+from ...trees.settings import check_choice, check_number, check_whole
+from ...trees.tree import Tree
+from ..files import replacing
+from . import manifest as parts
+from .archive import MARK_ARRAYS, TREE_ARRAYS, Arrays, Damaged, read_archive, require, write_archive
+from .checks import NUMERIC, check_tree
+from .manifest import Json
+from .nodes import each_tree, to_arrays, to_flat_tree
+from .values import classes_to_json, field, read_classes
+
+NO_SEED = -1
+
+
+def save_model(model: Model, path: str | os.PathLike | IO[bytes]) -> None:
+    """Write a fitted tree or forest to a path or a binary file. A failed write leaves the path's old file whole."""
+    if not isinstance(model, Model) or not hasattr(model, "classes_"):
+        raise InputError("Only a fitted ID3Classifier or ForestClassifier can be saved.")
+    manifest, arrays = _manifest(model), _arrays(model)
+    if isinstance(path, str | os.PathLike):
+        with replacing(path) as file:
+            write_archive(file, manifest, arrays)
+    else:
+        write_archive(_binary(path, "write"), manifest, arrays)
+
+
+def load_model(path: str | os.PathLike | IO[bytes]) -> Model:
+    """Read a tree or a forest from a path or a binary file. Nothing in the file is run, and all of it is checked."""
+    is_path = isinstance(path, str | os.PathLike)
+    try:
+        content = Path(path).expanduser().read_bytes() if is_path else _binary(path, "read").read()  # type: ignore[arg-type]
+    except OSError as error:
+        raise InputError(f"Cannot open “{path}”: {(error.strerror or str(error)).lower()}.") from None
+    manifest, arrays = read_archive(BytesIO(content), may_be_large=is_path)
+    try:
+        return _model(manifest, arrays)
+    except Damaged:
+        raise
+    except InputError as error:
+        raise Damaged(str(error).rstrip(".")[:200]) from None
+    except (LookupError, TypeError, ValueError, OverflowError):
+        raise Damaged("a part is missing or of the wrong kind") from None
+
+
+def _binary(file: Any, method: str) -> IO[bytes]:
+    if isinstance(file, TextIOBase) or not hasattr(file, method):
+        raise InputError(f"Give a path or a file opened in binary mode, not {type(file).__name__}.")
+    return file
+
+
+def _manifest(model: Model) -> Json:
+    first = trees_of(model)[0]
+    manifest = {
+        "kind": "forest" if isinstance(model, ForestClassifier) else "tree",
+        "options": parts.options_to_json(model.get_params()),
+        "task": parts.task_to_json(task_of(model)),
+        "classes": classes_to_json(first.classes),
+        "named_columns": first.schema.named,
+        "columns": parts.columns_to_json(first.schema),
+        "growth": parts.growth_to_json(first.growth),
+    }
+    if isinstance(model, ForestClassifier):
+        score = None if math.isnan(model.out_of_bag_.score) else model.out_of_bag_.score
+        manifest["weighed_on"] = model.marks_.source
+        manifest["out_of_bag"] = {"score": score, "rows_left_out": model.out_of_bag_.n_left_out}
+    return manifest
+
+
+def _arrays(model: Model) -> Arrays:
+    trees = trees_of(model)
+    each = [to_arrays(tree) for tree in trees]
+    arrays = {name: np.concatenate([tree.pop(name) for tree in each]) for name in list(each[0])}
+    arrays["tree_nodes"] = np.array([len(tree) for tree in trees])
+    arrays["tree_seed"] = np.array([NO_SEED if tree.growth.seed is None else tree.growth.seed for tree in trees])
+    arrays["tree_shuffled"] = np.array([tree.growth.shuffled for tree in trees])
+    if isinstance(model, ForestClassifier):
+        for prefix, marks in (("", model.marks_), ("out_of_bag_", model.out_of_bag_.marks)):
+            arrays[f"{prefix}accuracy"], arrays[f"{prefix}information"] = marks.accuracy, marks.information
+    return arrays
+
+
+def _model(manifest: Json, arrays: Arrays) -> Model:
+    is_forest = check_choice("kind", manifest["kind"], ("tree", "forest")) == "forest"
+    n_trees = check_whole("The number of trees", len(arrays["tree_nodes"]), 1, MAX_TREES if is_forest else 1)
+    by_tree = [*TREE_ARRAYS, *(MARK_ARRAYS if is_forest else ())]
+    require([len(arrays[name]) == n_trees for name in by_tree], "its tree arrays differ in length")
+    options, trees = parts.read_options(field(manifest, "options", dict)), list(_trees(manifest, arrays))
+    model = _forest(options, trees, manifest, arrays) if is_forest else ID3Classifier(**options)._hold(trees[0])
+    return with_task(model, parts.read_task(field(manifest, "task", dict)))
+
+
+def _trees(manifest: Json, arrays: Arrays) -> Iterator[Tree]:
+    classes = read_classes(manifest["classes"])
+    schema = parts.read_schema(field(manifest, "columns", list), field(manifest, "named_columns", bool))
+    growth = parts.read_growth(field(manifest, "growth", dict), schema, len(classes))
+    n_categories = np.array([NUMERIC if each.categories is None else len(each.categories) for each in schema.columns])
+    seeds, shuffled = arrays["tree_seed"], arrays["tree_shuffled"]
+    require((seeds >= NO_SEED) & (seeds < 2**32) & (shuffled <= (seeds != NO_SEED)), "a tree's seed is not valid")
+    for stretch, seed, is_shuffled in zip(each_tree(arrays), seeds.tolist(), shuffled.tolist(), strict=True):
+        check_tree(stretch, n_categories, len(classes))
+        own_growth = replace(growth, seed=None if seed == NO_SEED else seed, shuffled=bool(is_shuffled))
+        tree = Tree(to_flat_tree(stretch, n_categories), schema, classes, own_growth)
+        for override in growth.overrides:
+            tree.follow(override.turns)  # raises if the path leads nowhere
+        yield tree
+
+
+def _forest(options: Json, trees: list[Tree], manifest: Json, arrays: Arrays) -> ForestClassifier:
+    forest = ForestClassifier(**options)
+    check_choice("voting", forest.voting, RULES)
+    check_number("weight_power", forest.weight_power, 0, 100)
+    require(forest.n_jobs is None or (type(forest.n_jobs) is int and forest.n_jobs), "its n_jobs is not valid")
+    require([not ((arrays[name] < 0) | (arrays[name] > 1)).any() for name in MARK_ARRAYS], "a weight is not valid")
+
+    def marks(source: str, prefix: str) -> Marks:
+        return Marks(source, arrays[f"{prefix}accuracy"].copy(), arrays[f"{prefix}information"].copy())
+
+    written = field(manifest, "out_of_bag", dict)
+    score = math.nan if written["score"] is None else check_number("score", written["score"], 0, 1)
+    n_left_out = check_whole("rows_left_out", written["rows_left_out"], 0)
+    source = check_choice("weighed_on", manifest["weighed_on"], ("validation", "out-of-bag"))
+    return forest._hold(trees, OutOfBag(marks("out-of-bag", "out_of_bag_"), score, n_left_out), marks(source, ""))

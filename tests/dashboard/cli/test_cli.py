@@ -1,0 +1,185 @@
+import json
+import os
+import shlex
+import socket
+import subprocess
+import sys
+from io import StringIO
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from sklearn import metrics
+
+from dashboard import launch
+from dashboard.cli import cluster
+from dashboard.cli import commands as cli
+from dashboard.state import Data, Upload, Workspace
+from engine import load_model, load_sample
+from engine.forests import RULES
+from engine.trees.settings import CATEGORICAL_SPLITS, CRITERIA
+
+CHECKOUT = Path(__file__).parents[3]
+PENGUINS = load_sample("penguins").frame.assign(ring_id=[f"R{number}" for number in range(344)])
+TRAIN = "train birds.csv --target species --out m"
+
+
+def run(line, status=0):
+    outcome = CliRunner().invoke(cli.main, shlex.split(line), catch_exceptions=False)
+    assert outcome.exit_code == status, outcome.stderr
+    return outcome
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cli")
+    PENGUINS.to_csv(folder / "birds.csv", index=False)
+    run(f"train '{folder}/birds.csv' --target species --out '{folder}/forest' --trees 9 --max-depth 2")
+    run(f"train '{CHECKOUT}/data/play_football.csv' --target 'play football' --out '{folder}/tree' --model tree")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def in_folder(folder, monkeypatch):
+    monkeypatch.chdir(folder)
+
+
+def test_help_has_examples_and_imports_nothing_heavy():
+    script = (
+        "import sys; from dashboard.cli import main\n"
+        "for command in ['', *main.commands]:\n"
+        "    try: main([*command.split(), '--help'])\n"
+        "    except SystemExit as end: assert not end.code\n"
+        "assert not {'numba', 'streamlit', 'pandas', 'numpy'} & set(sys.modules)"
+    )
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
+    output = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
+    assert output.stdout.count("Examples:") == 6
+
+
+def test_the_choices_in_the_help_are_the_engines():
+    choices = {option.name: getattr(option.type, "choices", None) for option in cli.train.params}
+    assert [choices[name] for name in ("voting", "criterion", "categorical_split")] == [
+        RULES,
+        CRITERIA,
+        CATEGORICAL_SPLITS,
+    ]
+
+
+def test_no_command_opens_the_dashboard(monkeypatch):
+    calls = []
+    monkeypatch.setattr(launch, "serve", lambda file, port, open_browser: calls.append((file, port, open_browser)))
+    run("")
+    run("serve birds.csv --port 8600 --no-browser")
+    assert calls == [(None, None, True), (Path("birds.csv"), 8600, False)]
+
+
+def test_train_leaves_out_identifiers_and_says_so_unless_overruled():
+    outcome = run(f"{TRAIN} --model tree")
+    assert "“ring_id”: left out (likely identifier)" in outcome.stderr and "ring_id" not in outcome.stdout
+    assert "Trained on 344 rows" in outcome.stdout and "ring_id" not in load_model("m").feature_names_in_
+
+    assert "left out" not in run(f"{TRAIN} --model tree --keep ring_id --leave-out Island --categorical year").stderr
+    columns = {column.name: column for column in load_model("m").tree_.schema.columns}
+    assert "ring_id" in columns and "island" not in columns and columns["year"].categories == ("2007", "2008", "2009")
+
+
+def test_with_the_dashboards_shares_train_grows_the_dashboards_forest():
+    run(f"{TRAIN} --validation-share 0.15 --test-share 0.2 --voting entropy")
+    workspace = Workspace(Data.from_upload(Upload("birds.csv", Path("birds.csv").read_bytes())))
+    forest, X = workspace.forest_work()(lambda *_: None), workspace.data.table.frame
+    assert (load_model("m").predict_proba(X) == forest.predict_proba(X, "entropy")).all()
+
+
+def test_the_seed_alone_decides_the_file():
+    def trained(seed):
+        run(f"{TRAIN} --trees 3 --seed {seed}")
+        return Path("m").read_bytes()
+
+    assert trained(1) == trained(1) != trained(2)
+
+
+@pytest.mark.parametrize("voting", [None, "soft"])
+def test_predict_writes_only_csv_to_standard_output(voting):
+    PENGUINS.iloc[::-1, ::-1].assign(island="Anvers").to_csv("new.tsv", sep="\t", index=False)
+    line = r"predict forest new.tsv --separator '\t'" + f" --voting {voting}" * bool(voting)
+    outcome = run(line)
+    scored = pd.read_csv(StringIO(outcome.stdout))
+    assert scored["ring_id"].tolist() == PENGUINS["ring_id"].tolist()[::-1]
+    assert scored["prediction"].tolist() == load_model("forest").predict(scored, voting).tolist()
+    assert (scored.filter(like="share_") == load_model("forest").predict_proba(scored, voting)).all(axis=None)
+    assert "in 344 rows: “Anvers”" in outcome.stderr
+    assert run(f"{line} --out scored.csv").stdout == ""
+    assert Path("scored.csv").read_text() == outcome.stdout
+
+
+def test_evaluate_gives_scikit_learns_figures():
+    figures = json.loads(run("evaluate forest birds.csv --json --report report.html").stdout)
+    actual, predicted = PENGUINS["species"], load_model("forest").predict(PENGUINS)
+    assert figures["accuracy"] == figures["voting"]["majority"]["accuracy"] == metrics.accuracy_score(actual, predicted)
+    assert figures["mcc"] == pytest.approx(metrics.matthews_corrcoef(actual, predicted))
+    assert figures["confusion_matrix"] == metrics.confusion_matrix(actual, predicted).tolist()
+    assert [row["class"] for row in figures["per_class"]] == figures["classes"] == ["Adelie", "Chinstrap", "Gentoo"]
+    assert f"{figures['accuracy']:.4f}" in run("evaluate forest birds.csv").stdout
+    assert f"{figures['accuracy']:.4f}" in Path("report.html").read_text()
+
+
+def test_evaluate_takes_another_target_and_an_undefined_ratio_is_null():
+    Path("one.csv").write_text("Outlook,Temperature,Humidity,Wind,truth\nOvercast,Hot,High,Weak,yes\n")
+    assert "--target" in run("evaluate tree one.csv", status=1).stderr
+    figures = json.loads(run("evaluate tree one.csv --target truth --json").stdout, parse_constant=pytest.fail)
+    assert (figures["accuracy"], figures["per_class"][0]["precision"]) == (1, None)
+    assert "undefined" in run("evaluate tree one.csv --target truth").stdout
+
+
+def test_evaluate_cuts_new_rows_into_the_bands_of_training():
+    assert "bands" in run("train birds.csv --target body_mass_g --bands 4 --model tree --out m").stderr
+    PENGUINS.nlargest(20, "body_mass_g").to_csv("heavy.csv", index=False)
+    assert json.loads(run("evaluate m heavy.csv --json").stdout)["confusion_matrix"][3] == [0, 0, 0, 20]
+
+
+def test_show():
+    tree = load_model("tree")
+    assert "|  |  Humidity = High: No (100% of 3 rows)\n" in run("show tree").stdout
+    assert pd.read_csv(StringIO(run("show tree --as rules").stdout)).equals(tree.rules())
+    assert run("show tree --as dot").stdout == tree.to_dot()
+    assert run("show forest").stdout.startswith("A forest of 9 trees, with majority voting, that predicts “species”")
+    assert run("show forest --tree 9 --as sql").stdout.strip() == load_model("forest").estimators_[8].to_sql()
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "words"),
+    [
+        ("train birds.csv --target speceis --out m", 1, "did you mean “species”"),
+        (f"{TRAIN} --leave-out ilsand", 1, "did you mean “island”"),
+        (f"{TRAIN} --prune-confidence 0.25", 1, "only for --model tree"),
+        (f"{TRAIN} --model tree --trees 3", 1, "only for --model forest"),
+        (f"{TRAIN} --trees 5001", 2, "5000"),
+        (f"{TRAIN} --bands 3", 1, "Only numbers"),
+        ("train birds.csv --target species --out birds.csv", 1, "would replace"),
+        ("train birds.csv --target species --out nowhere/m", 1, "no folder"),
+        ("train absent.csv --target species --out m", 1, "absent.csv"),
+        ("train birds.csv", 2, "--target"),
+        ("trian", 2, "trian"),
+        ("predict birds.csv forest", 1, "not a Glasswood model"),
+        ("predict tree birds.csv", 1, "“Outlook”"),
+        ("predict tree birds.csv --voting soft", 1, "single tree"),
+        ("show forest --as sql", 1, "--tree"),
+        ("show forest --tree 10", 1, "from 1 to 9"),
+    ],
+)
+def test_an_error_is_one_line(line, status, words):
+    outcome = run(line, status)
+    [error] = [each for each in outcome.stderr.splitlines() if not each.startswith("Note: ")]
+    assert error.startswith("Error: ") and words in error and not outcome.stdout
+
+
+def test_a_scheduler_that_does_not_answer_or_no_dask(monkeypatch):
+    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.2)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        line = f"{TRAIN} --scheduler tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        assert run(line, status=1).stderr.splitlines()[-1].startswith("Error: No Dask scheduler answers")
+        monkeypatch.setitem(sys.modules, "distributed", None)
+        assert "glasswood[cluster]" in run(line, status=1).stderr

@@ -1,0 +1,87 @@
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dashboard.predict.form import MOST_FIELDS, MOST_OPTIONS
+from dashboard.state import ForestSettings
+from engine import ID3Classifier, save_model
+from engine.trees.editing import Edit
+
+MODELS = Path(__file__).parents[2] / "data" / "models"
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def show(app, task="row", model="tree"):
+    app.workspace.forest_settings = ForestSettings(n_estimators=10)
+    app.workspace.choice("task", None, "visit").set(task)
+    app.workspace.choice("predictor", None).set(model)
+    return app.open("predict")
+
+
+def captions(at):
+    return " ".join(caption.value for caption in at.caption)
+
+
+def test_changing_a_field_changes_the_answer_and_can_be_undone(app):
+    at = show(app)
+    assert at.subheader[0].value == "Prediction: No" and "Outlook = Sunny and Humidity = High" in captions(at)
+    labelled(at.selectbox, "Humidity").select("Normal").run()
+    assert at.subheader[0].value == "Prediction: Yes"
+    labelled(at.selectbox, "Outlook").set_value(None).run()
+    assert "64% of 14 training rows at node 0" in captions(at) and "No branch of “Outlook”" in captions(at)
+    labelled(at.button, "Undo my changes").click().run()
+    assert at.subheader[0].value == "Prediction: No"
+
+
+def test_the_forests_answer_and_a_picked_trees_are_the_models_own(app):
+    at = show(app.use_sample("penguins"), model="forest")
+    labelled(at.number_input, "Start from test row").set_value(40).run()
+    labelled(at.selectbox, "Tree").set_value(3).run()
+    forest, row = app.workspace.forest, app.workspace.dataset.test.X.iloc[[39]]
+    expected = [f"Prediction: {forest.predict(row)[0]}", f"Tree 4 says: {forest.ballots(row)[0, 3]}"]
+    assert [each.value for each in at.subheader] == expected
+    assert f"{forest.predict_proba(row).max():.0%} of the vote" in captions(at)
+
+
+def test_a_wide_table_with_many_categories_gets_a_short_form(app):
+    numbers = np.arange(2 * MOST_OPTIONS + 20)
+    X = pd.DataFrame({f"n{i}": 0.0 for i in range(100)} | {"shop": np.char.add("s", (numbers // 2).astype(str))})
+    file = BytesIO()
+    save_model(ID3Classifier().fit(X, numbers // 2 % 2), file)
+    at = show(app)
+    labelled(at.file_uploader, "A saved model").upload("wide.glasswood", file.getvalue()).run()
+    assert len(labelled(at.selectbox, "shop").options) == MOST_OPTIONS
+    assert len(at.number_input) == MOST_FIELDS - 1
+    at.multiselect[0].select(99).run()
+    assert at.number_input[0].label == "n99"
+
+
+def test_a_file_is_scored_and_a_bad_one_loses_nothing(app):
+    at = show(app, "file")
+    content = b"wind,humidity,temperature,outlook\nWeak,High,Hot,Sunny\nWeak,High,Hot,Fog\n"
+    labelled(at.file_uploader, "Rows to predict").upload("new.csv", content).run()
+    assert at.dataframe[0].value["prediction"].tolist() == ["No", "Yes"] and "in 1 row: “Fog”" in captions(at)
+    labelled(at.file_uploader, "Rows to predict").upload("bad.csv", b"wind,humidity\nWeak,High\n").run()
+    assert "“Outlook”" in at.error[0].value
+    assert at.dataframe[0].value["prediction"].tolist() == ["No", "Yes"]
+
+
+def test_a_saved_model_opens_with_its_own_rule_and_a_damaged_one_loses_nothing(app):
+    at, content = show(app), (MODELS / "forest.glasswood").read_bytes()
+    labelled(at.file_uploader, "A saved model").upload("birds.glasswood", content).run()
+    assert "birds.glasswood" in captions(at) and "performance voting" in captions(at)
+    labelled(at.file_uploader, "A saved model").upload("cut.glasswood", content[:900]).run()
+    assert "damaged" in at.error[0].value
+    assert labelled(at.selectbox, "island").value == "Biscoe"
+
+
+def test_the_snippet_for_a_hand_edited_tree_loads_its_file(app):
+    assert "ID3Classifier()" in show(app, "export").code[0].value
+    app.workspace.edit(Edit(0, "Wind"))
+    code = show(app, "export").code[0].value
+    assert "by hand" in code and "load_model('Play-Football-tree.glasswood')" in code

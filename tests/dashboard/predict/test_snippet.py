@@ -1,0 +1,76 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import engine
+from dashboard.predict.chosen import own_model
+from dashboard.predict.snippet import training_snippet
+from dashboard.state import Data, ForestSettings, Upload, Weighting, Workspace
+from engine import ID3Classifier, load_sample
+from engine.preparation import suggest_recipe
+from engine.reading import with_kinds
+
+AWKWARD = (Path(__file__).parents[2] / "data" / "awkward_text.csv").read_bytes()
+
+
+def switched(data, **kinds):
+    return replace(data, table=with_kinds(data.table, kinds))
+
+
+def penguins(target="species", **changes):
+    data = Data.from_sample("penguins")
+    return replace(data, recipe=replace(suggest_recipe(data.table, target), **changes))
+
+
+def overruled_upload():
+    frame = load_sample("penguins").frame.assign(grade=np.arange(344) % 3 / 2)
+    content = b"a,b\n" + frame.to_csv(sep="|", decimal=",", na_rep="-999", index=False).encode()
+    options = {"separator": "|", "decimal": ",", "header_row": 2, "missing": ("-999",)}
+    data = Data.from_upload(Upload('it\'s "birds".txt', content, options))
+    return switched(replace(data, recipe=suggest_recipe(data.table, "grade")), year="categorical")
+
+
+CASES = {
+    "too small to split": lambda: Data.from_sample("play_football"),
+    "another seed and fewer columns": lambda: penguins(seed=5, features=("year", "island", "bill_depth_mm")),
+    "a target with gaps": lambda: penguins("sex", validation_share=0.0),
+    "a target of whole numbers": lambda: penguins("year", test_share=0.0),
+    "whole numbers with gaps": lambda: penguins("flipper_length_mm", bands=None),
+    "bands": lambda: penguins("bill_length_mm", bands=12),
+    "a separate test file": lambda: replace(penguins(), test_table=load_sample("penguins")),
+    "a sample with a kind switched": lambda: switched(penguins(), bill_length_mm="categorical", year="categorical"),
+    "overruled reading and fractions as classes": overruled_upload,
+    "awkward text": lambda: Data.from_upload(Upload("awkward.csv", AWKWARD)),
+}
+
+
+def assert_reproduces(data, model, folder, monkeypatch):
+    monkeypatch.chdir(folder)
+    if isinstance(data.source, Upload):
+        Path(data.source.name).write_bytes(data.source.content)
+    code, names = training_snippet(data, model), {}
+    exec(code, names)
+    [imported] = [line for line in code.splitlines() if "engine" in line]
+    assert set(imported.removeprefix("from engine import ").split(", ")) <= set(engine.__all__)
+    assert names["X"].index.equals(data.dataset.training.X.index)
+    assert np.array_equal(names["model"].predict(data.table.frame), model.predict(data.table.frame))
+    assert np.array_equal(names["model"].predict_proba(data.table.frame), model.predict_proba(data.table.frame))
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_it_grows_the_forest_on_screen(case, tmp_path, monkeypatch):
+    workspace = Workspace(CASES[case]())
+    workspace.forest_settings = ForestSettings(n_estimators=4, random_state=3, shuffled_share=0.25)
+    workspace.voting.set("performance")
+    workspace.keep_forest(workspace.forest_work()(lambda *_: None))
+    if case == "bands":
+        workspace.weighting = Weighting("out-of-bag", 4.0)
+    assert_reproduces(workspace.data, own_model(workspace, workspace.forest), tmp_path, monkeypatch)
+
+
+def test_it_grows_the_tree_on_screen(tmp_path, monkeypatch):
+    data = penguins()
+    tree = ID3Classifier("gini", prune_confidence=0.1, class_weight="balanced")
+    assert_reproduces(data, tree.fit(data.dataset.training.X, data.dataset.training.y), tmp_path, monkeypatch)

@@ -1,0 +1,44 @@
+"""What an explainer knows beyond the gain tables."""
+
+import numpy as np
+import pytest
+
+from engine import ForestClassifier, ID3Classifier
+from engine.explaining import gain_tables as explanation
+from engine.explaining.gain_tables import Explainer
+from engine.explaining.pruned_away import pruned_away
+from tests.engine.generated import learnable
+from tests.engine.trees.grown import explained
+
+
+def test_a_forest_trees_draws_add_up_at_every_node():
+    X, y = learnable()
+    model = ForestClassifier(1, random_state=0).fit(X, y).estimators_[0]
+    explainer, stops = Explainer(model.tree_, X, y), model.apply(X)
+    assert explainer.n_distinct(0) < explainer.repeats.sum() == len(X)
+    for node, n_rows in enumerate(model.nodes()["n_rows"]):
+        rows = explainer.rows_at(node)
+        assert explainer.repeats[rows].sum() == n_rows and explainer.repeats[rows].all()
+        assert all(node in model.tree_.path(stop) for stop in set(stops[rows]))
+    assert len(set(explainer.rows_at(0, most=20))) == 20
+
+
+def test_large_nodes_read_no_rows_once_they_have_been_explained(monkeypatch):
+    monkeypatch.setattr(explanation, "LARGE_NODE", 100)
+    X, y = learnable()
+    explainer = explained(X[["c0", "c1"]], y)
+    explainer.explain_large_nodes()
+    monkeypatch.setattr(explainer, "rows_at", lambda *_: pytest.fail("the node's rows were read again"))
+    root = explainer.explain(0)
+    assert np.nanmax(explainer.threshold_curve(0, root.chosen).gains) == pytest.approx(root.chosen.gain)
+
+
+def test_what_pruning_removed_accounts_for_the_difference():
+    X, y = learnable()
+    explainer = explained(X, y, prune_confidence=0.25)
+    full, pruned = explainer.unpruned(), explainer.tree
+    assert np.array_equal(full.flat.nodes, ID3Classifier().fit(X, y).tree_.flat.nodes)
+    removed = pruned_away(full, 0.25)
+    assert removed["n_removed"].sum() == len(full) - len(pruned) > 0
+    cuts = {pruned.turns(node) for node in range(len(pruned)) if pruned.stop_reason(node) == "pruned"}
+    assert {full.turns(node) for node in removed["node"]} == cuts

@@ -1,0 +1,44 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import inspection
+
+from engine import ForestClassifier
+from engine.explaining.importance import MOST_ROWS, gain_importance, permutation_importance
+
+
+def generated(n_rows, seed):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {
+            "noise": random.normal(size=n_rows),
+            "strong": random.normal(size=n_rows),
+            "weak": pd.Categorical(random.choice(["up", "down"], n_rows)),
+            "constant": 1.0,
+        }
+    )
+    return X, np.where(X["strong"] + (X["weak"] == "up") > 0.5, "yes", "no")
+
+
+@pytest.fixture(scope="module")
+def forest():
+    return ForestClassifier(10, random_state=0).fit(*generated(500, 0))
+
+
+@pytest.mark.parametrize("rule", ["majority", "soft"])
+def test_losses_match_scikit_learns_within_the_noise_of_shuffling(forest, rule):
+    X, y = generated(MOST_ROWS, 1)
+    expected = inspection.permutation_importance(forest.set_params(voting=rule), X, y, random_state=0)
+    importance = permutation_importance(forest, X, y)
+    assert importance.loss[rule].tolist() == pytest.approx(expected.importances_mean, abs=0.015)
+    assert importance.loss[rule]["strong"] > importance.loss[rule]["weak"] > 0.1
+    assert importance.loss[rule]["constant"] == importance.sd[rule]["constant"] == 0
+    assert 0 < importance.sd[rule]["strong"] < 0.03
+
+
+def test_a_large_table_is_sampled_and_its_column_order_does_not_matter(forest):
+    X, y = generated(2 * MOST_ROWS, 2)
+    importance = permutation_importance(forest, X[X.columns[::-1]], y)
+    assert importance.n_rows == MOST_ROWS
+    assert importance.loss.equals(permutation_importance(forest, X, y).loss)
+    assert importance.loss["majority"].idxmax() == gain_importance(forest).idxmax() == "strong"

@@ -1,0 +1,83 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import ID3Classifier, read_table
+from engine.rendering import sql
+from tests.engine.generated import tables, tree_options
+
+
+def assert_agrees(model, X):
+    names = ", ".join('"' + name.replace('"', '""') + '"' for name in X)
+    cells = X.astype(object).where(X.notna(), None).to_numpy().tolist()
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute(f"CREATE TABLE t ({names})")
+        database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * X.shape[1])})", cells)
+        answers = [row[0] for row in database.execute(f"SELECT {model.to_sql()} FROM t ORDER BY rowid")]
+    assert answers == model.predict(X).tolist()
+
+
+def with_strangers(X):
+    """The rows, and then their cells in new combinations, with gaps and unseen categories."""
+    rng = np.random.default_rng(0)
+    mixed = pd.DataFrame({name: column.sample(150, replace=True, random_state=rng).array for name, column in X.items()})
+    for name in mixed.select_dtypes("str"):
+        mixed[name] = mixed[name].mask(rng.random(len(mixed)) < 0.1, "unseen")
+    return pd.concat([X, mixed.mask(rng.random(mixed.shape) < 0.1)], ignore_index=True)
+
+
+@given(tables(), tree_options, st.sampled_from([1, 2, sql.MOST_NESTED]))
+def test_sqlite_agrees_with_predict_whether_nested_or_flat(table, options, most_nested):
+    X, y = table
+    with patch.object(sql, "MOST_NESTED", most_nested):
+        assert_agrees(ID3Classifier(**options).fit(X, y), with_strangers(X))
+
+
+@pytest.mark.parametrize("split", ["multiway", "binary"])
+def test_awkward_text_stays_text(split):
+    frame = read_table(Path(__file__).parents[2] / "data" / "awkward_text.csv").frame
+    for target in frame:
+        for column in frame.columns.drop(target):
+            assert_agrees(ID3Classifier(categorical_split=split).fit(frame[[column]], frame[target]), frame[[column]])
+
+
+def test_booleans_numbers_as_categories_and_control_characters():
+    X = pd.DataFrame({"flag": [True, False] * 3, "size": pd.Categorical([1, 2.5, np.inf] * 2), "t": list("a\0\n") * 2})
+    for columns in (["flag", "size"], ["t", "flag"]):
+        for y in ([True, False, False, False, True, True], [1, 2, 3, 4, 5, 6]):
+            assert_agrees(ID3Classifier().fit(X[columns], y), X[columns])
+
+
+def test_close_thresholds():
+    close = [0.0000011, 0.0000013, 1.0, np.nextafter(1.0, 2), 2.0**53, 2.0**53 + 2, -1e-30, 0.0]
+    X = pd.DataFrame({"x": close})
+    assert_agrees(ID3Classifier().fit(X, range(len(X))), X)
+
+
+def test_sqlite_reads_every_threshold_as_the_model_holds_it():
+    numbers = (np.random.default_rng(0).random(20_000) * 100).round(7).tolist()
+    with closing(sqlite3.connect(":memory:")) as database:
+        assert [database.execute(f"SELECT {sql._literal(each)}").fetchone()[0] for each in numbers] == numbers
+
+
+def test_a_tree_over_a_thousand_levels_deep_nests_ten_and_stays_short():
+    X = pd.DataFrame({"x": np.arange(1_200.0)})
+    model = ID3Classifier().fit(X, np.arange(len(X)) % 2)
+    assert model.nodes()["depth"].max() > 1_000
+    assert model.to_sql().count("CASE") == 10
+    assert len(model.to_sql()) < 100 * len(X)
+    assert_agrees(model, X)
+
+
+def test_a_lone_leaf_is_still_a_case_expression():
+    X = pd.DataFrame({"x": [1, 2, 3]})
+    model = ID3Classifier(max_depth=0).fit(X, list("abb"))
+    assert model.to_sql().startswith("CASE")
+    assert_agrees(model, X)
