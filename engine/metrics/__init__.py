@@ -1,6 +1,7 @@
 """Measures of a classifier's answers."""
 
 from .answers import Answers, fixed_and_broken
+from .baseline import Baseline, baseline_of
 from .confusion import LARGEST_COUNT, ConfusionMatrix
 from .curves import Curves, curves, predicted_at
 from .label_files import label_columns, labelled_rows
@@ -10,10 +11,12 @@ from .summaries import Normalisation, averages, difference, most_confused, norma
 __all__ = [
     "LARGEST_COUNT",
     "Answers",
+    "Baseline",
     "ConfusionMatrix",
     "Curves",
     "Normalisation",
     "averages",
+    "baseline_of",
     "curves",
     "difference",
     "fixed_and_broken",

@@ -12,11 +12,8 @@ def wilson_interval(correct: int, total: int) -> tuple[float, float]:
     """The 95% Wilson score interval of an accuracy. With no rows, any accuracy is possible."""
     if total == 0:
         return 0.0, 1.0
-    z = stats.norm.ppf((1 + CONFIDENCE) / 2)
-    centre = (correct + z**2 / 2) / (total + z**2)
-    margin = z * np.sqrt(correct * (total - correct) / total + z**2 / 4) / (total + z**2)
-    # The ends are exact at 0% and 100%, where rounding would leave the accuracy outside its own interval.
-    return 0.0 if correct == 0 else float(centre - margin), 1.0 if correct == total else float(centre + margin)
+    low, high = stats.binomtest(int(correct), int(total)).proportion_ci(CONFIDENCE, method="wilson")
+    return float(low), float(high)
 
 
 def mcnemar_p(fixed: int, broken: int) -> float:

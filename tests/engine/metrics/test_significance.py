@@ -9,13 +9,18 @@ counts = st.integers(0, 300)
 
 
 @given(counts, counts)
-def test_intervals_and_p_values_agree_with_scipy(some, others):
+def test_p_values_agree_with_scipy(some, others):
     if some + others == 0:
         assert (wilson_interval(0, 0), mcnemar_p(0, 0)) == ((0, 1), 1)
         return
-    expected = binomtest(some, some + others)
-    assert wilson_interval(some, some + others) == pytest.approx(tuple(expected.proportion_ci(method="wilson")))
-    assert mcnemar_p(some, others) == pytest.approx(expected.pvalue)
+    assert mcnemar_p(some, others) == pytest.approx(binomtest(some, some + others).pvalue)
+
+
+def test_the_wilson_interval_follows_its_formula_and_reaches_the_ends():
+    z = 1.959964
+    margin = z * (81 * 182 / 263 + z**2 / 4) ** 0.5
+    assert wilson_interval(81, 263) == pytest.approx([(81 + z**2 / 2 + m) / (263 + z**2) for m in (-margin, margin)])
+    assert (wilson_interval(0, 7)[0], wilson_interval(7, 7)[1]) == (0, 1)
 
 
 def test_holm_steps_down_and_keeps_the_order_given():

@@ -1,0 +1,45 @@
+"""The words that keep a figure in proportion: its baseline, the few rows behind it, the cut-off that shaped it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..metrics import Baseline, wilson_interval
+from ..wording import counted, quoted
+
+SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
+
+
+def baseline_sentence(accuracy: float, baseline: Baseline) -> str:
+    """What the commonest class would score, with a warning first if `accuracy` is no better."""
+    guess = f"answering {quoted(baseline.commonest)}"
+    if baseline.is_beaten_by(accuracy):
+        return f"Always {guess} would score {baseline.accuracy:.1%}."
+    return f"At {accuracy:.1%}, this is no better than always {guess}, which scores {baseline.accuracy:.1%}."
+
+
+def share_text(share: float) -> str:
+    """A share in whole per cents, which is 0% or 100% only if it is exactly so."""
+    if 0 < round(share, 9) <= 0.005:
+        return "under 1%"
+    if 0.995 <= round(share, 9) < 1:
+        return "over 99%"
+    return f"{abs(share):.0%}"
+
+
+def leaf_share(share: float, n_rows: int) -> str:
+    """A class's share of a node, with the training rows behind it: `43% of 512 rows`, `100% of only 2 rows`."""
+    return f"{share_text(share)} of {'only ' if n_rows < SMALL_LEAF else ''}{counted(int(n_rows), 'row')}"
+
+
+def small_leaf_note(share: float, n_rows: int) -> str:
+    """For a small node, a sentence with the 95% Wilson interval of its share. For any other, nothing."""
+    if n_rows >= SMALL_LEAF:
+        return ""
+    low, high = wilson_interval(round(share * n_rows), n_rows)
+    return f"That is too few to be sure: the true share could be anywhere from {low:.0%} to {high:.0%}."
+
+
+def cutoff_text(cutoff: Mapping[Any, float]) -> str:
+    """An estimator's `cutoff` option in words: `“Yes” from a share of 25%`."""
+    [(label, share)] = cutoff.items()
+    return f"{quoted(label)} from a share of {100 * share:.6g}%"
