@@ -1,7 +1,7 @@
 """What a model remembers of its columns, and how it reads new rows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pandas.api.types import infer_dtype
 
 from ..errors import MAX_COLUMNS, InputError
+from .profiles import Profiles
 
 MISSING = "(missing)"
 
@@ -97,6 +98,7 @@ class Schema:
 
     columns: tuple[Column, ...]
     named: bool
+    profiles: Profiles | None = field(default=None, compare=False)  # None in a model of format 1
 
     @classmethod
     def learn(cls, frame: pd.DataFrame) -> "Schema":

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..kernels.layout import Array
 from ..trees.classifier import as_classifier
 from ..trees.estimator import Classifier
+from ..trees.profiling import with_profiles
 from ..trees.routing import Cells
 from ..trees.settings import check_choice, check_number, read_options
 from ..trees.training import Training
@@ -109,6 +110,7 @@ class ForestClassifier(Classifier):
         training = Training.prepare(schema, frame, labels, len(classes), plans[0], sample_weight, self.n_jobs)
         flats, left_out = zip(*plant(training, plans, self.n_jobs, progress), strict=True)
         n_counted = np.count_nonzero(training.counted)
+        schema = with_profiles(schema, frame, training.counted, flats, self.n_jobs)
         del training
 
         votes, majority = poll_out_of_bag(flats, left_out, len(classes), Cells(schema, frame), self.n_jobs)

@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..kernels.layout import STOP_REASONS, Array
 from .estimator import Classifier
 from .grower import grow
+from .profiling import with_profiles
 from .pruning import prune
 from .routing import add_class_shares, find_stops
 from .settings import check_number, read_options
@@ -60,7 +61,7 @@ class ID3Classifier(Classifier):
             raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
         training = Training.prepare(schema, frame, labels, len(classes), growth, sample_weight)
         flat = grow(training, growth, training.entries(growth, training.repeats(growth))).flat
-        tree = Tree(flat, schema, classes, growth)
+        tree = Tree(flat, with_profiles(schema, frame, training.counted, [flat]), classes, growth)
         return self._hold(tree if self.prune_confidence is None else prune(tree, self.prune_confidence))
 
     def _hold(self, tree: Tree) -> Self:
