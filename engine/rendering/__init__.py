@@ -10,6 +10,7 @@ from .palette import class_colours
 from .phrases import branch_into, class_mix, figure, figure_headings, short_label, way_to
 from .report import Source, heading, ratio_text, report_html
 from .rules import rule_text, rules, tried_rules
+from .svg import to_svg
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
@@ -50,6 +51,7 @@ __all__ = [
     "to_dot",
     "to_html",
     "to_latex",
+    "to_svg",
     "tried_rules",
     "way_to",
 ]

@@ -22,6 +22,7 @@ class View:
     n_opened: int | None = None  # for a tree still growing: nodes from this number on have not been opened
     cut: frozenset[int] = frozenset()  # nodes whose subtrees pruning removes
     most: int | None = MOST_DRAWN
+    shaded_by: int | None = None  # the place of the class whose rate colours every node
 
     def is_opened(self, node: int) -> bool:
         return self.n_opened is None or node < self.n_opened

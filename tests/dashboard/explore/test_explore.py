@@ -6,7 +6,7 @@ from tests.dashboard.grow.test_grow import captions, gain_rows, press
 
 
 def drawn(at):
-    return [int(node) for node in re.findall(r"^n(\d+) \[", at.get("graphviz_chart")[0].proto.spec, re.MULTILINE)]
+    return [int(node) for node in re.findall(r"^\tn(\d+) \[", at.get("graphviz_chart")[0].proto.spec, re.MULTILINE)]
 
 
 def show_tab(app, name):

@@ -1,8 +1,10 @@
 """Pictures: what they say, and how they fold."""
 
 import re
+import shutil
 from xml.etree import ElementTree
 
+import graphviz
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -22,14 +24,14 @@ def grow(X, y):
 
 def labels(dot):
     """Each node's and edge's lines of text, as Graphviz reads them."""
-    found = re.findall(r"^(\w+(?: -> \w+)?) \[.*?label=<(<TABLE.*</TABLE>)>\]$", dot, re.MULTILINE)
+    found = re.findall(r"^\t(\w+(?: -> \w+)?) \[label=<(<TABLE.*</TABLE>)>", dot, re.MULTILINE)
     return {
         name: [line.replace("\\\\", "\\") for line in ElementTree.fromstring(label).itertext()] for name, label in found
     }
 
 
 def classed(dot, kind):
-    return {int(node) for node in re.findall(rf'^n(\d+) \[class="[^"]*\b{kind}\b', dot, re.MULTILINE)}
+    return {int(node) for node in re.findall(rf'^\tn(\d+) \[.*> class="[^"]*\b{kind}\b', dot, re.MULTILINE)}
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +118,7 @@ def test_thousands_of_branches_fold_around_the_current_one():
     assert said["n0 -> n3000"] == ["r02999"]
     assert said["more0"] == ["+4,970 more", "in 4,970 branches"]
     assert classed(dot, "leaf") == set(range(2985, 3015))
-    assert 'more0 [class="stub to-3015"' in dot
+    assert re.search(r'more0 \[.* class="stub to-3015"', dot)
 
 
 def test_a_tree_over_a_thousand_levels_deep():
@@ -124,3 +126,19 @@ def test_a_tree_over_a_thousand_levels_deep():
     said = labels(to_dot(tree, View(current=len(tree) - 1)))
     assert f"n{len(tree) - 1}" in said and "above" in said and len(said) <= 2 * MOST_DRAWN
     assert to_dot(tree).count("->") == len(tree) - 1
+
+
+def test_an_endless_word_is_shortened():
+    dot = to_dot(grow(pd.DataFrame({"&" * 20_000: ["a" * 20_000, "b"]}), ["x" * 20_000, "y"]))
+    assert max(map(len, dot.splitlines())) < 16_384
+    if shutil.which("dot"):
+        assert "aaa…aaa" in graphviz.Source(dot).pipe("svg", encoding="utf-8")
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced"])
+def test_shading_shows_each_nodes_true_rate(class_weight):
+    tree = ID3Classifier(max_depth=1, class_weight=class_weight).fit(*sample("play_football")).tree_
+    dot = to_dot(tree, View(shaded_by=0))
+    assert [labels(dot)[f"n{node}"][-1] for node in range(4)] == ["36% No", "0% No", "40% No", "60% No"]
+    reds = [int(red, 16) for red in re.findall(r'fillcolor="#(..)', dot)]
+    assert reds[1] == 255 > reds[0] > reds[2] > reds[3]
