@@ -5,13 +5,22 @@ from .classifier import ID3Classifier
 from .decision import Cutoff, read_cutoff, winners
 from .editing import Edit, take_over
 from .estimator import cutoff_of, with_cutoff
+from .ensemble import Ensemble
 from .pruning import prune
-from .routing import find_stops
+from .routing import Block, EncodedTable, find_stops
 from .tree import Tree, class_names
+from .values import SHARES, VOTES, NodeValues, smoothed
 
 __all__ = [
     "Cutoff",
+    "SHARES",
+    "VOTES",
+    "Block",
     "Edit",
+    "EncodedTable",
+    "Ensemble",
+    "NodeValues",
+    "smoothed",
     "ID3Classifier",
     "Side",
     "Tree",

@@ -8,7 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..encoding import Schema, as_frame, encode_labels
 from ..errors import InputError
-from ..kernels.layout import STOP_REASONS, Array
+from ..arrays import Array
+from ..criteria import DEFAULT_CRITERION, ENTROPY
 from .estimator import Classifier
 from .grower import grow
 from .profiling import with_profiles
@@ -24,7 +25,7 @@ class ID3Classifier(Classifier):
 
     Parameters
     ----------
-    criterion : "information_gain", "gain_ratio" or "gini"
+    criterion : "information_gain" (or "entropy"), "gain_ratio" or "gini"
     categorical_split : "multiway" for a branch a category, or "binary" for two groups of them
     max_depth : the most splits from the root to a leaf, or None
     min_samples_leaf : the fewest rows that a split may leave in a branch
@@ -35,7 +36,7 @@ class ID3Classifier(Classifier):
 
     def __init__(
         self,
-        criterion: str = "information_gain",
+        criterion: str = DEFAULT_CRITERION,
         categorical_split: str = "multiway",
         max_depth: int | None = None,
         min_samples_leaf: int = 1,
@@ -60,7 +61,7 @@ class ID3Classifier(Classifier):
         if self.prune_confidence is not None and not check_number("prune_confidence", self.prune_confidence, 0, 0.5):
             raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
         training = Training.prepare(schema, frame, labels, len(classes), growth, sample_weight)
-        flat = grow(training, growth, training.entries(growth, training.repeats(growth))).flat
+        flat = grow(training, growth, training.entries(growth, training.repeats(growth))).arrays
         tree = Tree(flat, with_profiles(schema, frame, training.counted, [flat]), classes, growth)
         return self._hold(tree if self.prune_confidence is None else prune(tree, self.prune_confidence))
 
@@ -108,9 +109,9 @@ class ID3Classifier(Classifier):
                 "branch": pd.array([None, *(each.label for node in splits for each in tree.branches(node))], "str"),
                 "feature": pd.array(np.where(tree.leaves, np.array(None), features), "str"),
                 "n_rows": flat.n_rows.astype(np.int64),
-                "entropy": flat.entropies,
+                "entropy": tree.impurities(ENTROPY),
                 "prediction": tree.classes[flat.predictions],
-                "stop_reason": pd.array(np.array(STOP_REASONS)[flat.nodes["stop"]], "str"),
+                "stop_reason": pd.array(tree.stop_reasons, "str"),
             }
         )
 

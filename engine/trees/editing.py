@@ -39,7 +39,7 @@ def take_over(model: ID3Classifier, X: Any, y: Any, edits: Iterable[Edit]) -> ID
         depth = len(override.turns)
         elsewhere = [each for each in tree.growth.overrides if each.turns[:depth] != override.turns]
         growth = replace(tree.growth, overrides=(*elsewhere, override))
-        tree = replace(tree, flat=grow(training, growth, entries).flat, growth=growth)
+        tree = replace(tree, flat=grow(training, growth, entries).arrays, growth=growth)
         if edit.feature is not None and tree.is_leaf(tree.follow(override.turns)):
             raise _cannot_split(edit, growth.min_samples_leaf)
         if model.prune_confidence is not None:

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from ..encoding import Schema
-from ..kernels.layout import Array
+from ..arrays import Array
 from .decision import Cutoff, read_cutoff
 
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..criteria import criterion_named
 from ..encoding import NARROW_CODES, Codes
 from ..kernels import growing, layout
 from ..kernels.layout import Array, Bins, Rules, Sample, Sapling, Scratch, Spell
@@ -17,7 +18,7 @@ _NO_LIMIT = 2**32
 
 
 class Grown(NamedTuple):
-    flat: FlatTree
+    arrays: FlatTree
     drawn: list[int]  # the columns scored at the last node that scored any
 
 
@@ -68,9 +69,10 @@ def _key(growth: Growth, turns: tuple[int, ...]) -> int:
 
 
 def _rules(growth: Growth) -> Rules:
+    criterion = criterion_named(growth.criterion)
     return Rules(
-        gini=growth.criterion == "gini",
-        gain_ratio=growth.criterion == "gain_ratio",
+        gini=criterion.impurity.is_quadratic,
+        gain_ratio=criterion.is_ratio,
         multiway=growth.categorical_split == "multiway",
         max_depth=_NO_LIMIT if growth.max_depth is None else min(growth.max_depth, _NO_LIMIT),
         min_rows=min(growth.min_samples_leaf, _NO_LIMIT),

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ..kernels import layout
-from ..kernels.layout import Array
+from ..arrays import Array
 from .tree import FlatTree, Tree
 
 SLACK = 0.1  # as in C4.5, a leaf is preferred unless it is expected to make this many more mistakes
@@ -21,7 +21,7 @@ def expected_errors(n_rows: Array, errors: Array, confidence: float) -> Array:
 def judge(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
     """For each node: its expected mistakes as a leaf, those of its pruned subtree, and whether the leaf replaces it."""
     n_rows = tree.flat.n_rows.astype(np.float64)
-    as_leaf = expected_errors(n_rows, np.round(n_rows * (1 - tree.flat.top_shares), 9), confidence)
+    as_leaf = expected_errors(n_rows, np.round(n_rows * (1 - tree.top_shares), 9), confidence)
     as_subtree = np.where(tree.leaves, as_leaf, 0.0)
     prunable = ~tree.leaves
     for override in tree.growth.overrides:  # what was decided by hand stays

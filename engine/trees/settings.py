@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ..criteria import DEFAULT_CRITERION, criterion_named
 from ..errors import InputError
-from ..kernels.layout import Array
+from ..arrays import Array
 
-CRITERIA = ("information_gain", "gain_ratio", "gini")
 CATEGORICAL_SPLITS = ("multiway", "binary")
 
 
@@ -28,7 +28,7 @@ class Override:
 class Growth:
     """With the training rows, this is enough to grow the same tree again, and so to explain any node of it."""
 
-    criterion: str = "information_gain"
+    criterion: str = DEFAULT_CRITERION
     categorical_split: str = "multiway"
     max_depth: int | None = None
     min_samples_leaf: int = 1
@@ -79,7 +79,7 @@ def _class_weights(option: Any, classes: Array, labels: Array) -> tuple[float, .
 def read_options(model: Any, classes: Array, labels: Array) -> Growth:
     """Check the options that a tree and a forest share."""
     return Growth(
-        check_choice("criterion", model.criterion, CRITERIA),
+        criterion_named(model.criterion).name,
         check_choice("categorical_split", model.categorical_split, CATEGORICAL_SPLITS),
         None if model.max_depth is None else check_whole("max_depth", model.max_depth, 0),
         check_whole("min_samples_leaf", model.min_samples_leaf, 1),

@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..criteria import criterion_named
 from ..encoding import Codes, Schema, encode
 from ..errors import InputError
 from ..kernels import growing, layout
-from ..kernels.layout import Array
+from ..arrays import Array
 from .settings import Growth
 
 _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each. It also bounds packed counts
@@ -17,6 +18,7 @@ _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm 
 
 @dataclass(frozen=True, eq=False)
 class Training:
+    schema: Schema
     codes: Codes
     labels: Array  # uint16
     n_classes: int
@@ -42,8 +44,10 @@ class Training:
         weights, unit = _whole_weights(given if growth.seed is None else None)
         heaviest = len(labels) * int(weights.max(initial=1))
         small = np.arange(min(heaviest, _MOST_TERMS) + 1 if unit == 1 else 1, dtype=np.float64)
-        terms = small**2 if growth.criterion == "gini" else small * np.log2(np.maximum(small, 1))
-        return cls(encode(schema, frame, growth.max_bins, n_jobs), labels, n_classes, weights, unit, terms, chances)
+        is_quadratic = criterion_named(growth.criterion).impurity.is_quadratic
+        terms = small**2 if is_quadratic else small * np.log2(np.maximum(small, 1))
+        codes = encode(schema, frame, growth.max_bins, n_jobs)
+        return cls(schema, codes, labels, n_classes, weights, unit, terms, chances)
 
     @property
     def counted(self) -> Array:

@@ -8,14 +8,15 @@ from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import entr
 
+from ..arrays import Array
+from ..criteria import Criterion, Impurity, criterion_named
 from ..encoding import Column, Schema
 from ..errors import InputError
 from ..kernels import layout
-from ..kernels.layout import Array
 from .branches import Branch, Categories, Side, category_text
 from .settings import Growth
+from .values import NodeValues
 
 
 class FlatTree(NamedTuple):
@@ -34,21 +35,9 @@ class FlatTree(NamedTuple):
     def weights(self) -> Array:
         return np.asarray(np.add.reduceat(self.mix_weight, self.mix_start[:-1], dtype=np.float64))
 
-    def _shares(self) -> Array:
+    def shares(self) -> Array:
+        """Return each entry of `mix_weight` as a share of its node's weight."""
         return np.asarray(self.mix_weight / np.repeat(self.weights, np.diff(self.mix_start)))
-
-    @property
-    def entropies(self) -> Array:
-        return np.asarray(np.add.reduceat(entr(self._shares()), self.mix_start[:-1]) / np.log(2) + 0.0)
-
-    @property
-    def ginis(self) -> Array:
-        return np.asarray(1 - np.add.reduceat(self._shares() ** 2, self.mix_start[:-1]))
-
-    @property
-    def top_shares(self) -> Array:
-        """The share of each node's weight that its commonest class has."""
-        return np.asarray(np.maximum.reduceat(self._shares(), self.mix_start[:-1]))
 
     def class_weights(self, node: int, n_classes: int) -> Array:
         mix = slice(self.mix_start[node], self.mix_start[node + 1])
@@ -96,6 +85,24 @@ class Tree:
             raise InputError(f"There is no node {node!r}: this tree's nodes are 0 to {len(self) - 1}.")
         return int(node)
 
+    @property
+    def criterion(self) -> Criterion:
+        return criterion_named(self.growth.criterion)
+
+    @property
+    def n_leaves(self) -> int:
+        return int(np.count_nonzero(self.leaves))
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that the nodes take."""
+        return sum(array.nbytes for array in self.flat)
+
+    @property
+    def columns_tested(self) -> Array:
+        """The places of the columns that some node splits on, ascending."""
+        return np.flatnonzero(np.bincount(self.flat.nodes["feature"][~self.leaves]))
+
     # One node
 
     def is_leaf(self, node: int) -> bool:
@@ -111,6 +118,15 @@ class Tree:
 
     def branches(self, node: int) -> list[Branch]:
         return [] if self.is_leaf(node) else self.flat.branches(node, self.column(node))
+
+    def branch_into(self, node: int) -> Branch:
+        """Return the condition just above a node, without reading the thousands of siblings that it may have."""
+        flat, parent = self.flat, int(self.parents[node])
+        siblings, column = self.children(parent), self.column(parent)
+        start, n_listed = divmod(int(flat.nodes["test"][parent]), 2**32)
+        if flat.nodes["kind"][parent] == layout.LIST and n_listed == len(siblings) > 2:
+            return Categories(column.name, (column.category(int(flat.list_code[start + node - siblings.start])),))
+        return self.branches(parent)[node - siblings.start]
 
     def class_weights(self, node: int) -> Array:
         return self.flat.class_weights(node, len(self.classes))
@@ -141,9 +157,68 @@ class Tree:
 
     def conditions(self, node: int) -> list[Branch]:
         """What a row must satisfy to get here."""
-        return [self.branches(parent)[turn] for parent, turn in zip(self.path(node), self.turns(node), strict=False)]
+        return [self.branch_into(each) for each in self.path(node)[1:]]
 
     # All nodes
+
+    @property
+    def n_rows(self) -> Array:
+        """The training rows that reach each node. A row drawn twice counts twice."""
+        return self.flat.n_rows
+
+    @property
+    def weights(self) -> Array:
+        """The training weight that reaches each node."""
+        return self.flat.weights
+
+    @property
+    def predictions(self) -> Array:
+        """The place in `classes` of each node's commonest class."""
+        return self.flat.predictions
+
+    @property
+    def features(self) -> Array:
+        """The place of the column that each node tests; -1 at a leaf."""
+        return np.where(self.leaves, -1, self.flat.nodes["feature"].astype(np.int64))
+
+    @property
+    def thresholds(self) -> Array:
+        """Each node's threshold; NaN unless it tests a numeric column."""
+        return np.where(self.flat.nodes["kind"] < layout.MASK, self.flat.nodes["test"].view(np.float64), np.nan)
+
+    @property
+    def stop_reasons(self) -> Array:
+        """Why each node is a leaf; None at a split."""
+        return np.asarray(np.array(layout.STOP_REASONS)[self.flat.nodes["stop"]])
+
+    @property
+    def top_shares(self) -> Array:
+        """The share of each node's weight that its commonest class has."""
+        return np.asarray(np.maximum.reduceat(self.flat.shares(), self.flat.mix_start[:-1]))
+
+    def impurities(self, impurity: Impurity) -> Array:
+        return np.asarray(np.add.reduceat(impurity.term(self.flat.shares()), self.flat.mix_start[:-1]) + 0.0)
+
+    def counts(self) -> Array:
+        """Return nodes by classes: numbers of training rows, or their weights where those were given."""
+        flat, counts = self.flat, np.zeros((len(self), len(self.classes)))
+        counts[np.repeat(np.arange(len(self)), np.diff(flat.mix_start)), flat.mix_class] = flat.mix_weight
+        return counts
+
+    def values(self, kind: NodeValues, nodes: Any = None) -> Array:
+        """Return nodes by classes: one kind of value at these nodes, or at all of them."""
+        nodes = slice(None) if nodes is None else nodes
+        if kind.is_vote:
+            return np.asarray(self.predictions[nodes, None] == np.arange(len(self.classes)), dtype=np.float64)
+        weights = self.weights
+        shares = self.counts() / weights[:, None]
+        values = shares.copy()
+        if kind.smoothing:
+            for level in list(self.levels())[1:]:
+                parents = self.parents[level]
+                shrinkage = 1 + kind.smoothing / weights[parents, None]
+                values[level] = values[parents] + (shares[level] - shares[parents]) / shrinkage
+        return np.asarray(values[nodes])
 
     @property
     def leaves(self) -> Array:
@@ -194,20 +269,11 @@ class Tree:
 
     def importances(self) -> Array:
         """Each column's share of all the impurity that the splits removed."""
-        impurities = self.flat.ginis if self.growth.criterion == "gini" else self.flat.entropies
-        costs, splits = impurities * self.flat.weights, ~self.leaves
+        costs, splits = self.impurities(self.criterion.impurity) * self.weights, ~self.leaves
         below = np.add.reduceat(costs, self.flat.nodes["child"][splits])
         removed = np.maximum(costs[splits] - below, 0)
         totals = np.bincount(self.flat.nodes["feature"][splits], removed, minlength=len(self.schema.columns))
         return totals / (totals.sum() or 1.0)
-
-
-def branch_of(flat: FlatTree, node: int, column: Column, turn: int, n_branches: int) -> Branch:
-    """One branch of a node, without reading the thousands that an identifier gives it."""
-    start, n_listed = divmod(int(flat.nodes["test"][node]), 2**32)
-    if flat.nodes["kind"][node] == layout.LIST and n_listed == n_branches > 2:
-        return Categories(column.name, (column.category(int(flat.list_code[start + turn])),))
-    return flat.branches(node, column)[turn]
 
 
 def class_names(tree: Tree) -> list[str]:
