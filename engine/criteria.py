@@ -18,10 +18,16 @@ class Impurity:
     """A measure of how mixed some rows' classes are: the sum of one term for each class's share."""
 
     name: str
+    word: str  # its name within a line of figures
     letter: str  # its symbol in formulas
     unit: str  # with its leading space; empty for a pure number
     term: Callable[[Array], Array]
     is_quadratic: bool  # whether it is made of squares, rather than of logarithms
+
+    @property
+    def gain_label(self) -> str:
+        """The title of an axis that shows how much of it is removed."""
+        return f"Gain,{self.unit}" if self.unit else f"{self.word} gain"
 
     def of(self, counts: Any) -> Any:
         """Return the impurity along the last axis of an array of class counts."""
@@ -38,8 +44,8 @@ def _gini_term(shares: Array) -> Array:
     return np.asarray(shares * (1 - shares))
 
 
-ENTROPY = Impurity("Entropy", "H", " bits", _entropy_term, is_quadratic=False)
-GINI = Impurity("Gini impurity", "G", "", _gini_term, is_quadratic=True)
+ENTROPY = Impurity("Entropy", "entropy", "H", " bits", _entropy_term, is_quadratic=False)
+GINI = Impurity("Gini impurity", "Gini", "G", "", _gini_term, is_quadratic=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +115,7 @@ CRITERIA = {
     )
 }
 DEFAULT_CRITERION = next(iter(CRITERIA))
+CATEGORICAL_SPLITS = ("multiway", "binary")
 
 
 def criterion_named(name: Any) -> Criterion:

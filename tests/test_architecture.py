@@ -12,19 +12,8 @@ import engine
 ROOT = Path(__file__).parents[1]
 # Each imports only from those before it.
 LAYERS = [
-    *(
-        "errors",
-        "wording",
-        "threads",
-        "voting",
-        "reading",
-        "encoding",
-        "kernels",
-        "trees",
-        "metrics",
-        "forests",
-        "warmup",
-    ),
+    *("errors", "arrays", "wording", "threads", "criteria", "voting", "reading", "encoding", "kernels", "trees"),
+    *("metrics", "forests", "warmup"),
     *("explaining", "preparation", "evaluation", "scoring", "rendering", "storage"),
 ]
 # The estimators are the library's front door: a method may import the later layer that does its work.

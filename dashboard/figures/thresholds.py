@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from engine.criteria import Criterion
 from engine.explaining import ThresholdCurve
 from engine.rendering import class_colours
 from engine.trees import number_text
@@ -13,7 +14,7 @@ from .style import ACCENT, styled
 LONGEST_NAME = 30
 
 
-def threshold_figure(curve: ThresholdCurve, feature: str, classes: list[str], criterion: str) -> go.Figure:
+def threshold_figure(curve: ThresholdCurve, feature: str, classes: list[str], criterion: Criterion) -> go.Figure:
     edges = curve.bar_edges
     figure = go.Figure(
         [
@@ -55,7 +56,7 @@ def threshold_figure(curve: ThresholdCurve, feature: str, classes: list[str], cr
         xaxis={"title": text.plotly(feature, 2 * LONGEST_NAME)},
         yaxis={"title": "Rows", "domain": [0, 0.44]},
         yaxis2={
-            "title": "Gini gain" if criterion == "gini" else "Gain, bits",
+            "title": criterion.impurity.gain_label,
             "domain": [0.52, 1],
             "rangemode": "tozero",
             "fixedrange": True,

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.rendering import View, branch_into, short_label
+from engine.rendering import View, short_label
 from engine.trees import ID3Classifier, Tree
 
 from .. import text
@@ -62,7 +62,7 @@ def _steps(tree: Tree, path: list[int], row: pd.DataFrame, node: Choice[int | No
             "Node": path[:-1],
             "Column": columns,
             "The row has": ["(missing)" if pd.isna(value) else str(value) for value in values],
-            "So it follows": [short_label(branch_into(tree, each)) for each in path[1:]],
+            "So it follows": [short_label(tree.branch_into(each)) for each in path[1:]],
         }
     )
     options = {"hide_index": True, "height": fitted_height(len(steps), 13), "alt": "The tests on this row's path"}

@@ -8,7 +8,7 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader, Template
 
 from engine.explaining import Candidate, Explanation
-from engine.rendering import class_colours, class_mix, figure, figure_headings, tell, way_to
+from engine.rendering import class_colours, class_mix, figure, tell, way_to
 from engine.trees import Side, Tree, class_names
 from engine.wording import counted, listed
 
@@ -51,14 +51,14 @@ def gain_table(tree: Tree, explanation: Explanation, height: int, hidden: bool =
         candidates.sort(
             key=lambda each: (each is not explanation.featured, -round(each.score(explanation.criterion), 12))
         )
-    is_gini = explanation.criterion == "gini"
+    impurity = explanation.criterion.impurity
     st.html(
         _template().render(
             rule=way_to(tree, explanation.node),
             n_rows=counted(explanation.n_rows, "row"),
-            impurity=f"Gini {figure(explanation.gini)}" if is_gini else f"entropy {figure(explanation.entropy)} bits",
+            impurity=f"{impurity.word} {figure(explanation.impurity)}{impurity.unit}",
             classes=_classes(tree, explanation),
-            headings=figure_headings(explanation.criterion).values(),
+            headings=explanation.criterion.headings.values(),
             rows=_rows(explanation, candidates[:MOST_LISTED], hidden),
             notes=[] if hidden or not candidates else _notes(tree, explanation),
             height=height if is_long else None,
@@ -76,7 +76,7 @@ def _classes(tree: Tree, explanation: Explanation) -> list[tuple[str, str]]:
 
 
 def _rows(explanation: Explanation, candidates: list[Candidate], hidden: bool) -> list[Row]:
-    criterion, headings = explanation.criterion, figure_headings(explanation.criterion)
+    criterion, headings = explanation.criterion, explanation.criterion.headings
     if hidden:
         return [Row(each.feature, "", ["?"] * len(headings), 0, "", False) for each in candidates]
     top = max((each.score(criterion) for each in candidates), default=0) or 1

@@ -45,7 +45,7 @@ def training_rows(ws: Workspace, tree: Tree, node: int, most_in_view: int = MOST
     if tree.growth.shuffled:
         _prepend(table, "Shuffled label", tree.classes[explainer.labels[places]])
     if tree.growth.seed is not None:
-        heading += f", drawn {counted(tree.flat.n_rows[node], 'time')} in all"
+        heading += f", drawn {counted(tree.n_rows[node], 'time')} in all"
         _prepend(table, "Times drawn", explainer.repeats[places])
     _show(table, n_distinct, heading, most_in_view)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from engine.criteria import CRITERIA
 from engine.reading import SAMPLES
 from engine.trees import Tree
 
@@ -18,7 +19,7 @@ SPLIT_OPTIONS = (
     (
         "Choose splits by",
         "criterion",
-        {"information_gain": "Information gain", "gain_ratio": "Gain ratio", "gini": "Gini"},
+        {name: criterion.label for name, criterion in CRITERIA.items()},
     ),
     ("Categories", "categorical_split", {"multiway": "A branch each", "binary": "Two groups"}),
 )
@@ -92,7 +93,7 @@ def forest_tree_notice(ws: Workspace, tree: Tree) -> None:
     index = ws.shown_index.value
     if index is None:
         return
-    n_draws, n_distinct = int(tree.flat.n_rows[0]), explainer_of(ws, tree).n_distinct(0)
+    n_draws, n_distinct = int(tree.n_rows[0]), explainer_of(ws, tree).n_distinct(0)
     n_left_out = len(ws.dataset.training.y) - n_distinct
     shuffled = " It learned from **shuffled labels**." * tree.growth.shuffled
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from ..arrays import Array
 from ..encoding import as_frame, encode_labels
 from ..errors import InputError
 from ..forests import ForestClassifier
 from ..forests.planting import Progress
-from ..kernels.layout import Array
 from ..wording import named
 from .decisions import decide
 from .stages import stage

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..forests import RULES, ForestClassifier
 from ..forests.electorate import Electorate, read_labelled
 from ..forests.planting import Progress
 from ..forests.voting import winners
-from ..kernels.layout import Array
 from ..trees.routing import Block
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..encoding import encode_labels, label_codes
 from ..forests import RULES, ForestClassifier
 from ..forests.electorate import Electorate, count_right, read_labelled
 from ..forests.planting import Progress
-from ..kernels.layout import Array
 from ..trees import ID3Classifier
 from ..trees.routing import Block
 

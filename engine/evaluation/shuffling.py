@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import clone
 
+from ..arrays import Array
 from ..forests import RULES, ForestClassifier
 from ..forests.electorate import Electorate, count_right, read_labelled
 from ..forests.planting import Progress, spread_evenly
 from ..forests.voting import Marks
-from ..kernels.layout import Array
 from .stages import stage
 
 SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)

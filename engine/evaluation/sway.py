@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..arrays import TIE, Array
 from ..forests import ForestClassifier
-from ..kernels.layout import TIE, Array
 from .decisions import Decisions
 
 WEIGHTED_RULES = ("performance", "entropy")

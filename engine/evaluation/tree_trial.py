@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..encoding import label_codes
-from ..kernels.layout import Array
 from ..trees.routing import RowIndex
 from ..trees.tree import Tree
 
@@ -19,7 +19,7 @@ class Trial:
         self.tree, self.index = tree, RowIndex(tree, X)
         stops = self.index.stops
         labels = label_codes(y, tree.classes, len(stops)).astype(np.int64)
-        predictions = tree.flat.predictions.astype(np.int64)
+        predictions = tree.predictions.astype(np.int64)
         self.reached = tree.sum_below(np.bincount(stops, minlength=len(tree)))
         self._right_at_stop = np.bincount(stops[labels == predictions[stops]], minlength=len(tree))
         # Sorted by class and then depth first, one class's rows below a node are a single run.

@@ -5,23 +5,26 @@ from functools import cached_property
 
 import numpy as np
 
+from ..arrays import Array
+from ..criteria import ENTROPY, GINI, Criterion, Impurity
 from ..encoding import Column
-from ..kernels.layout import Array
 from ..trees.branches import Branch, Side
 from ..trees.grower import grow
-from ..trees.impurity import entropy_of, gini_of
-from ..trees.settings import Growth, Override
+from ..trees.impurity import entropy_of
+from ..trees.settings import GrowthParams, Override
 from ..trees.training import Training
-from ..trees.tree import FlatTree, branch_of
+from ..trees.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     """A column's best split of a node. It is held as a stump, which the kernel grew just as it grew the tree."""
 
-    column: Column
-    stump: FlatTree
-    n_classes: int
+    stump: Tree
+
+    @property
+    def column(self) -> Column:
+        return self.stump.column(0)
 
     @property
     def feature(self) -> str:
@@ -29,18 +32,18 @@ class Candidate:
 
     @cached_property
     def branches(self) -> list[Branch]:
-        return self.stump.branches(0, self.column)
+        return self.stump.branches(0)
 
     @property
     def n_branches(self) -> int:
-        return len(self.stump.nodes) - 1
+        return len(self.stump) - 1
 
     def branch(self, turn: int) -> Branch:
-        return branch_of(self.stump, 0, self.column, turn, self.n_branches)
+        return self.stump.branch_into(turn + 1)
 
     def class_weights(self, turn: int) -> Array:
         """One row of `counts`."""
-        return self.stump.class_weights(turn + 1, self.n_classes)
+        return self.stump.class_weights(turn + 1)
 
     @property
     def threshold(self) -> float:
@@ -55,23 +58,28 @@ class Candidate:
     @property
     def counts(self) -> Array:
         """Branches by classes: numbers of rows, or their weights where rows or classes are weighted."""
-        stump = self.stump
-        counts = np.zeros((len(stump.nodes), self.n_classes))
-        counts[np.repeat(np.arange(len(counts)), np.diff(stump.mix_start)), stump.mix_class] = stump.mix_weight
-        return counts[1:]
+        return self.stump.counts()[1:]
 
     @cached_property
     def branch_shares(self) -> Array:
         weights = self.stump.weights[1:]
         return np.asarray(weights / weights.sum())
 
+    def remaining(self, impurity: Impurity) -> float:
+        """Return the branches' impurities, averaged by weight."""
+        return float(self.branch_shares @ self.stump.impurities(impurity)[1:])
+
+    def removed(self, impurity: Impurity) -> float:
+        """Return the node's impurity less what remains in the branches."""
+        return max(0.0, float(impurity.of(self.stump.class_weights(0))) - self.remaining(impurity))
+
     @cached_property
     def conditional_entropy(self) -> float:
-        return float(self.branch_shares @ self.stump.entropies[1:])
+        return self.remaining(ENTROPY)
 
     @cached_property
     def gain(self) -> float:
-        return max(0.0, float(entropy_of(self.stump.class_weights(0, self.n_classes))) - self.conditional_entropy)
+        return self.removed(ENTROPY)
 
     @cached_property
     def split_info(self) -> float:
@@ -83,21 +91,21 @@ class Candidate:
 
     @cached_property
     def conditional_gini(self) -> float:
-        return float(self.branch_shares @ self.stump.ginis[1:])
+        return self.remaining(GINI)
 
-    @property
+    @cached_property
     def gini_gain(self) -> float:
-        return max(0.0, float(gini_of(self.stump.class_weights(0, self.n_classes))) - self.conditional_gini)
+        return self.removed(GINI)
 
-    def score(self, criterion: str) -> float:
-        """The figure by which a criterion ranks columns."""
-        return self.gini_gain if criterion == "gini" else self.gain_ratio if criterion == "gain_ratio" else self.gain
+    def score(self, criterion: Criterion) -> float:
+        """Return the figure by which a criterion ranks columns."""
+        return float(getattr(self, criterion.score))
 
 
 def try_column(
-    training: Training, growth: Growth, entries: Array, place: int, column: Column, threshold: float | None = None
+    training: Training, growth: GrowthParams, entries: Array, place: int, threshold: float | None = None
 ) -> Candidate | None:
     """Split these rows on the column at `place`. None if it cannot split them."""
     forced = replace(growth, max_depth=1, overrides=(Override((), place, threshold),))
-    stump = grow(training, forced, entries).flat
-    return Candidate(column, stump, training.n_classes) if len(stump.nodes) > 1 else None
+    stump = Tree(grow(training, forced, entries).arrays, training.schema, np.arange(training.n_classes), forced)
+    return Candidate(stump) if len(stump) > 1 else None

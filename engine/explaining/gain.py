@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..encoding import Schema, encode_labels
 from ..errors import InputError
-from ..kernels.layout import Array
 from ..trees.impurity import entropy_of, mutual_information
-from ..trees.settings import Growth
+from ..trees.settings import GrowthParams
 from ..trees.training import Training
 from .candidates import try_column
 
@@ -37,7 +37,7 @@ def information_gain(column: Any, labels: Any) -> float:
     if not schema.columns[0].numeric:
         return mutual_information(schema.columns[0].read(frame["column"]), codes)
     classes, places = encode_labels(codes, len(frame))
-    growth = Growth()
+    growth = GrowthParams()
     training = Training.prepare(schema, frame, places, len(classes), growth)
-    best = try_column(training, growth, training.entries(growth, training.repeats(growth)), 0, schema.columns[0])
+    best = try_column(training, growth, training.entries(growth, training.repeats(growth)), 0)
     return best.gain if best else 0.0

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import TIE, Array
+from ..criteria import GINI, Criterion
 from ..encoding import as_frame, label_codes
 from ..errors import InputError
-from ..kernels.layout import PRUNED, TIE, Array
 from ..trees.grower import grow
-from ..trees.impurity import entropy_of, gini_of
+from ..trees.impurity import entropy_of
 from ..trees.routing import RowIndex
 from ..trees.training import Training, list_entries
 from ..trees.tree import Tree
@@ -26,7 +27,7 @@ class Explanation:
     node: int
     n_rows: int
     class_weights: Array
-    criterion: str
+    criterion: Criterion
     drawn: tuple[str, ...]  # the columns looked at, in the order that breaks ties
     candidates: tuple[Candidate, ...]  # those of them that can split these rows
     chosen: Candidate | None
@@ -39,7 +40,12 @@ class Explanation:
 
     @property
     def gini(self) -> float:
-        return float(gini_of(self.class_weights))
+        return float(GINI.of(self.class_weights))
+
+    @property
+    def impurity(self) -> float:
+        """The node's impurity, by the measure that the criterion uses."""
+        return float(self.criterion.impurity.of(self.class_weights))
 
     @property
     def mean_gain(self) -> float:
@@ -48,7 +54,7 @@ class Explanation:
     @cached_property
     def eligible(self) -> tuple[Candidate, ...]:
         """The candidates that may win: under the gain ratio, only those with at least the mean gain."""
-        if self.criterion != "gain_ratio" or not self.candidates:
+        if not self.criterion.is_ratio or not self.candidates:
             return self.candidates
         least = self.mean_gain - TIE
         return tuple(candidate for candidate in self.candidates if candidate.gain >= least)
@@ -75,7 +81,7 @@ class Explanation:
 
     def gain_table(self) -> pd.DataFrame:
         figures = ["threshold", "conditional_entropy", "gain", "split_info", "gain_ratio"]
-        figures += ["conditional_gini", "gini_gain"] if self.criterion == "gini" else []
+        figures += [name for name in self.criterion.headings if name not in figures]
         table = {name: np.array([getattr(each, name) for each in self.candidates], dtype=float) for name in figures}
         features = pd.array([each.feature for each in self.candidates], dtype="str")
         chosen = np.array([each is self.chosen for each in self.candidates], dtype=bool)
@@ -108,7 +114,7 @@ class Explainer:
         tree = self.tree
         n_rows = tree.sum_below(np.bincount(self._index.stops, self.repeats[self._sampled], minlength=len(tree)))
         at_root = np.bincount(self.labels[self._sampled], self._weights(self._sampled), minlength=len(tree.classes))
-        if (n_rows != tree.flat.n_rows).any() or not np.allclose(at_root, tree.class_weights(0), rtol=1e-9, atol=0):
+        if (n_rows != tree.n_rows).any() or not np.allclose(at_root, tree.class_weights(0), rtol=1e-9, atol=0):
             raise _other_rows()
 
     def _weights(self, rows: Array) -> Array:
@@ -125,7 +131,7 @@ class Explainer:
 
     def explain_large_nodes(self) -> None:
         """Work out now the few nodes that would be slow later, so that stepping is as quick on any table."""
-        for node in np.flatnonzero(self.tree.flat.n_rows >= LARGE_NODE).tolist():
+        for node in np.flatnonzero(self.tree.n_rows >= LARGE_NODE).tolist():
             explanation = self.explain(node)
             if explanation.featured and explanation.featured.column.numeric:
                 self.threshold_curve(node, explanation.featured)
@@ -139,16 +145,16 @@ class Explainer:
         values = candidate.column.read(self._frame.iloc[:, place].iloc[rows])
         numbers = Numbers(values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes))
         curve = trace(numbers, midpoints(self.training.codes, place, rows), candidate.threshold, self.tree.growth)
-        if self.tree.flat.n_rows[node] >= LARGE_NODE:
+        if self.tree.n_rows[node] >= LARGE_NODE:
             self._large_curves[key] = curve
         return curve
 
     def unpruned(self) -> Tree:
         """The tree as it was before pruning."""
         tree = self.tree
-        if not (tree.flat.nodes["stop"] == PRUNED).any():
+        if "pruned" not in tree.stop_reasons:
             return tree
-        return replace(tree, flat=grow(self.training, tree.growth, self._entries(0)).flat)
+        return replace(tree, flat=grow(self.training, tree.growth, self._entries(0)).arrays)
 
     def explain(self, node: int) -> Explanation:
         node = self.tree.check(node)
@@ -165,7 +171,7 @@ class Explainer:
         return list_entries(self.rows_at(node), self.repeats, self.labels)
 
     def _try(self, entries: Array, place: int, threshold: float | None = None) -> Candidate | None:
-        return try_column(self.training, self.tree.growth, entries, place, self.tree.schema.columns[place], threshold)
+        return try_column(self.training, self.tree.growth, entries, place, threshold)
 
     def _drawn(self, entries: Array, turns: tuple[int, ...]) -> list[int]:
         growth = self.tree.growth
@@ -184,9 +190,9 @@ class Explainer:
         split_on = None if tree.is_leaf(node) else tree.column(node)
         return Explanation(
             node=node,
-            n_rows=int(tree.flat.n_rows[node]),
+            n_rows=int(tree.n_rows[node]),
             class_weights=tree.class_weights(node),
-            criterion=tree.growth.criterion,
+            criterion=tree.criterion,
             drawn=tuple(tree.schema.columns[place].name for place in drawn),
             candidates=candidates,
             chosen=next((candidate for candidate in candidates if candidate.column is split_on), None),

@@ -21,7 +21,7 @@ def pruned_away(full: Tree, confidence: float) -> pd.DataFrame:
         {
             "node": nodes,
             "n_removed": full.sizes[nodes] - 1,
-            "n_rows": full.flat.n_rows[nodes].astype(np.int64),
+            "n_rows": full.n_rows[nodes].astype(np.int64),
             "as_subtree": as_subtree[nodes],
             "as_leaf": as_leaf[nodes],
         }

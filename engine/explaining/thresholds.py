@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import TIE, Array
+from ..criteria import criterion_named
 from ..encoding import Codes
-from ..kernels.layout import TIE, Array
-from ..trees.impurity import entropy_of, gini_of
-from ..trees.settings import Growth
+from ..trees.settings import GrowthParams
 
 MOST_POINTS = 200
 MOST_BARS = 30
@@ -60,7 +60,7 @@ def midpoints(codes: Codes, place: int, rows: Array) -> tuple[Array, Array]:
     return codes.highs[bins[:-1]], codes.lows[bins[1:]]
 
 
-def trace(numbers: Numbers, gaps: tuple[Array, Array], own: float, growth: Growth) -> ThresholdCurve:
+def trace(numbers: Numbers, gaps: tuple[Array, Array], own: float, growth: GrowthParams) -> ThresholdCurve:
     below, above = gaps
     middles = below / 2 + above / 2
     thresholds = np.where(middles < above, middles, below)
@@ -92,9 +92,9 @@ def _class_weights(numbers: Numbers, stretches: Array, n_stretches: int) -> Arra
     return np.bincount(cells, numbers.weights, n_stretches * numbers.n_classes).reshape(n_stretches, -1)
 
 
-def _gains(numbers: Numbers, thresholds: Array, growth: Growth) -> Array:
+def _gains(numbers: Numbers, thresholds: Array, growth: GrowthParams) -> Array:
     """At each threshold, missing numbers go to the side that gains more."""
-    impurity = gini_of if growth.criterion == "gini" else entropy_of
+    impurity = criterion_named(growth.criterion).impurity.of
     stretches, n_stretches = _stretches(numbers.values, thresholds), len(thresholds) + 2
     weights, sizes = (
         _class_weights(numbers, stretches, n_stretches),

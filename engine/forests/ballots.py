@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import TIE, Array
 from ..errors import MAX_TREES, InputError
-from ..kernels.layout import TIE, Array
 from ..trees.routing import stops_in_block
 from .classifier import ForestClassifier
 from .electorate import Electorate

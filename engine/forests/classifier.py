@@ -9,13 +9,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from ..arrays import Array
+from ..criteria import DEFAULT_CRITERION
 from ..encoding import Schema, as_frame, encode_labels, label_codes
 from ..errors import InputError
-from ..kernels.layout import Array
 from ..trees.classifier import as_classifier
 from ..trees.estimator import Classifier
 from ..trees.profiling import with_profiles
-from ..trees.routing import Cells
+from ..trees.routing import EncodedTable
 from ..trees.settings import check_choice, check_number, read_options
 from ..trees.training import Training
 from ..trees.tree import FlatTree, Tree
@@ -60,7 +61,7 @@ class ForestClassifier(Classifier):
         n_jobs: int | None = -1,
         random_state: Any = None,
         *,
-        criterion: str = "information_gain",
+        criterion: str = DEFAULT_CRITERION,
         max_depth: int | None = None,
         min_samples_leaf: int = 1,
         min_gain: float = 0.0,
@@ -113,7 +114,7 @@ class ForestClassifier(Classifier):
         schema = with_profiles(schema, frame, training.counted, flats, self.n_jobs)
         del training
 
-        votes, majority = poll_out_of_bag(flats, left_out, len(classes), Cells(schema, frame), self.n_jobs)
+        votes, majority = poll_out_of_bag(flats, left_out, len(classes), EncodedTable(schema, frame), self.n_jobs)
         n_scored = np.count_nonzero(majority >= 0)
         score = np.count_nonzero(majority == labels) / n_scored if n_scored else np.nan
         actual = (labels[rows_left_out(bits, slice(0, len(labels)))] for bits in left_out)
@@ -127,7 +128,7 @@ class ForestClassifier(Classifier):
         self._describe(trees[0].schema, trees[0].classes)
         return self
 
-    def _weigh(self, validation: tuple[Cells, Array] | None) -> Self:
+    def _weigh(self, validation: tuple[EncodedTable, Array] | None) -> Self:
         if validation is None:
             self.marks_ = self.out_of_bag_.marks
         else:
@@ -139,9 +140,9 @@ class ForestClassifier(Classifier):
     def _flats(self) -> list[FlatTree]:
         return [estimator.tree_.flat for estimator in self.estimators_]
 
-    def _read(self, X: Any) -> Cells:
+    def _read(self, X: Any) -> EncodedTable:
         check_is_fitted(self)
-        return Cells(self.estimators_[0].tree_.schema, X, type(self).__name__)
+        return EncodedTable(self.estimators_[0].tree_.schema, X, type(self).__name__)
 
     def _rule(self, voting: str | None) -> str:
         return check_choice("voting", self.voting if voting is None else voting, RULES)
@@ -185,12 +186,12 @@ class ForestClassifier(Classifier):
         return np.asarray(totals / (totals.sum() or 1.0))
 
 
-def _read_validation(schema: Schema, classes: Array, X_val: Any, y_val: Any) -> tuple[Cells, Array] | None:
+def _read_validation(schema: Schema, classes: Array, X_val: Any, y_val: Any) -> tuple[EncodedTable, Array] | None:
     if X_val is None and y_val is None:
         return None
     if X_val is None or y_val is None:
         raise InputError("Give both X_val and y_val, or neither.")
-    table = Cells(schema, X_val)
+    table = EncodedTable(schema, X_val)
     actual = label_codes(y_val, classes, table.n_rows)
     if not (actual < len(classes)).any():
         raise InputError("No validation row has a class that the training rows have, so they cannot weigh the trees.")

@@ -7,11 +7,11 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
+from ..arrays import Array
 from ..encoding import label_codes
 from ..errors import InputError
-from ..kernels.layout import Array
 from ..kernels.tallying import add_votes
-from ..trees.routing import Block, Cells, add_class_shares, stops_in_block
+from ..trees.routing import Block, EncodedTable, add_class_shares, stops_in_block
 from ..trees.tree import Tree
 from ..wording import named
 from .classifier import ForestClassifier
@@ -40,11 +40,11 @@ class Electorate:
     def classes(self) -> Array:
         return self.trees[0].classes
 
-    def read(self, X: Any) -> Cells:
-        return Cells(self.trees[0].schema, X, "the forest")
+    def read(self, X: Any) -> EncodedTable:
+        return EncodedTable(self.trees[0].schema, X, "the forest")
 
     def map_blocks(
-        self, table: Cells, function: Callable[[slice, Block], Result], progress: Progress | None = None
+        self, table: EncodedTable, function: Callable[[slice, Block], Result], progress: Progress | None = None
     ) -> list[Result]:
         """Call `function(rows, block)` on blocks of rows whose totals take bounded memory. Progress is in rows."""
         done = []
@@ -80,7 +80,7 @@ def count_right(totals: Array, actual: Array) -> Array:
     return np.array([np.count_nonzero(winners(way_totals) == actual) for way_totals in totals])
 
 
-def read_labelled(electorate: Electorate, X: Any, y: Any) -> tuple[Cells, Array]:
+def read_labelled(electorate: Electorate, X: Any, y: Any) -> tuple[EncodedTable, Array]:
     """Rows to be scored, and each one's actual class."""
     table = electorate.read(X)
     if not table.n_rows:

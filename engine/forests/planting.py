@@ -12,10 +12,10 @@ from joblib import Parallel, delayed
 from joblib.parallel import get_active_backend
 from sklearn.utils import check_random_state
 
+from ..arrays import Array
 from ..errors import MAX_TREES, InputError
-from ..kernels.layout import Array
 from ..trees.grower import grow
-from ..trees.settings import Growth, check_number, check_whole
+from ..trees.settings import GrowthParams, check_number, check_whole
 from ..trees.training import Training
 from ..trees.tree import FlatTree
 
@@ -44,7 +44,7 @@ def spread_evenly(share: float, n_trees: int) -> Array:
     return np.asarray(np.diff(np.floor(np.arange(n_trees + 1) * share + 0.5)) > 0)
 
 
-def plan(forest: Any, growth: Growth, n_columns: int) -> list[Growth]:
+def plan(forest: Any, growth: GrowthParams, n_columns: int) -> list[GrowthParams]:
     """Every seed is drawn here, so the forest is the same however its trees are shared out."""
     n_trees = check_whole("n_estimators", forest.n_estimators, 1, MAX_TREES)
     growth = replace(
@@ -59,10 +59,10 @@ def plan(forest: Any, growth: Growth, n_columns: int) -> list[Growth]:
     return [replace(growth, seed=int(seed), shuffled=bool(flag)) for seed, flag in zip(seeds, shuffled, strict=True)]
 
 
-def _plant_one(fetch: Callable[[], Training], growth: Growth) -> Planted:
+def _plant_one(fetch: Callable[[], Training], growth: GrowthParams) -> Planted:
     training = fetch()
     repeats = training.repeats(growth)
-    flat = grow(training, growth, training.entries(growth, repeats)).flat
+    flat = grow(training, growth, training.entries(growth, repeats)).arrays
     return Planted(flat, np.packbits((repeats == 0) & training.counted))
 
 
@@ -75,7 +75,9 @@ def _shared(training: Training) -> AbstractContextManager[Callable[[], Training]
     return on_every_worker(client, training)
 
 
-def plant(training: Training, plans: list[Growth], n_jobs: int | None, progress: Progress | None) -> list[Planted]:
+def plant(
+    training: Training, plans: list[GrowthParams], n_jobs: int | None, progress: Progress | None
+) -> list[Planted]:
     trees = []
     with _shared(training) as fetch:
         parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ..kernels.layout import Array
+from ..arrays import Array
 from ..kernels.tallying import add_votes
-from ..trees.routing import Block, Cells, add_class_shares, stops_in_block
+from ..trees.routing import Block, EncodedTable, add_class_shares, stops_in_block
 from ..trees.tree import FlatTree
 from .voting import winners
 
@@ -20,7 +20,7 @@ def _votes(flat: FlatTree, stops: Array) -> Array:
     return np.asarray(flat.predictions.view(np.int16).take(stops))
 
 
-def take_poll(trees: Sequence[FlatTree], n_classes: int, table: Cells, n_jobs: int | None) -> Array:
+def take_poll(trees: Sequence[FlatTree], n_classes: int, table: EncodedTable, n_jobs: int | None) -> Array:
     """Trees by rows: the place of the class that each tree gives each row."""
     poll = np.empty((len(trees), table.n_rows), _vote_type(n_classes))
 
@@ -45,7 +45,7 @@ def block_totals(trees: Sequence[FlatTree], n_classes: int, block: Block, rule: 
 
 
 def poll_out_of_bag(
-    trees: Sequence[FlatTree], left_out: Sequence[Array], n_classes: int, table: Cells, n_jobs: int | None
+    trees: Sequence[FlatTree], left_out: Sequence[Array], n_classes: int, table: EncodedTable, n_jobs: int | None
 ) -> tuple[Iterator[Array], Array]:
     """Each tree's votes on just the rows that its bag left out (a bit a row), and each row's majority; -1 if none."""
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import TIE, Array
 from ..errors import InputError
-from ..kernels.layout import TIE, Array
 from ..trees.impurity import entropy_of, mutual_information
 
 RULES = ("majority", "performance", "entropy", "soft")

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from ..arrays import TIE
 from ..errors import InputError
-from ..kernels.layout import TIE
 from .confusion import ConfusionMatrix
 
 

@@ -7,7 +7,7 @@ from .folding import MOST_DRAWN, View, depth_with_room, fold
 from .narration import judge_guess, tell
 from .outline import description, outline_text
 from .palette import class_colours
-from .phrases import branch_into, class_mix, figure, figure_headings, short_label, way_to
+from .phrases import class_mix, figure, short_label, way_to
 from .report import Source, heading, ratio_text, report_html
 from .rules import rule_text, rules, tried_rules
 from .svg import to_svg
@@ -23,7 +23,6 @@ __all__ = [
     "Worksheet",
     "baseline_sentence",
     "branch_counts",
-    "branch_into",
     "candidate_lines",
     "check_size",
     "class_colours",
@@ -32,7 +31,6 @@ __all__ = [
     "depth_with_room",
     "description",
     "figure",
-    "figure_headings",
     "fold",
     "heading",
     "judge_guess",

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
+from ..criteria import Impurity
 from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import Explanation
-from ..kernels.layout import Array
-from ..trees.impurity import entropy_of, gini_of
 from .formulas import DOTS, LOG2, Piece, applied, fraction, indexed, joined, name, negated, number, sign, squared
 from .phrases import amount, figure, short_label
 
@@ -42,16 +42,16 @@ class Line:
 
 def node_line(explanation: Explanation) -> Line:
     """The node's own entropy, or its Gini impurity."""
-    return _impurity_line("This node", S, explanation.class_weights, explanation.criterion)
+    return _impurity_line("This node", S, explanation.class_weights, explanation.criterion.impurity)
 
 
 def candidate_lines(explanation: Explanation, candidate: Candidate) -> list[Line]:
     """Each branch's impurity, their weighted sum and the gain; under the gain ratio, that too."""
-    criterion, is_gini = explanation.criterion, explanation.criterion == "gini"
+    impurity = explanation.criterion.impurity
     turns = _turns(candidate)
     branches = [
         _impurity_line(
-            short_label(candidate.branch(turn)), indexed("S", turn + 1), candidate.class_weights(turn), criterion
+            short_label(candidate.branch(turn)), indexed("S", turn + 1), candidate.class_weights(turn), impurity
         )
         for turn in turns
     ]
@@ -62,18 +62,14 @@ def candidate_lines(explanation: Explanation, candidate: Candidate) -> list[Line
     products = [
         joined(share, sign("×"), number(figure(line.value))) for share, line in zip(shares, branches, strict=True)
     ]
-    before, after = (
-        (explanation.gini, candidate.conditional_gini)
-        if is_gini
-        else (explanation.entropy, candidate.conditional_entropy)
-    )
+    before, after = explanation.impurity, candidate.remaining(impurity)
     difference = _chain("−", [number(figure(before)), number(figure(after))])
     lines = [
         *branches,
-        Line("Weighted sum", applied(_letter(criterion), S, A), _chain("+", products + rest), after),
-        Line("Gain", applied("Gain", A), difference, candidate.gini_gain if is_gini else candidate.gain),
+        Line("Weighted sum", applied(impurity.letter, S, A), _chain("+", products + rest), after),
+        Line("Gain", applied("Gain", A), difference, candidate.removed(impurity)),
     ]
-    if criterion == "gain_ratio":
+    if explanation.criterion.is_ratio:
         ratio = fraction(figure(candidate.gain), figure(candidate.split_info))
         lines.append(Line("Split information", applied("Split", A), _entropy_terms(shares, rest), candidate.split_info))
         lines.append(Line("Gain ratio", applied("Ratio", A), (ratio,), candidate.gain_ratio))
@@ -94,20 +90,16 @@ def _turns(candidate: Candidate) -> range:
     return range(min(candidate.n_branches, MOST_TERMS))
 
 
-def _letter(criterion: str) -> str:
-    return "G" if criterion == "gini" else "H"
-
-
-def _impurity_line(label: str, rows: Piece, weights: Array, criterion: str) -> Line:
+def _impurity_line(label: str, rows: Piece, weights: Array, impurity: Impurity) -> Line:
     """The commonest class comes first. An absent one has no term, since 0 log 0 counts as 0."""
     present = -np.sort(-weights[weights > 0])
     shares = [fraction(amount(weight), amount(weights.sum())) for weight in present[:MOST_TERMS]]
     rest = [DOTS] * (len(shares) < len(present))
-    if criterion == "gini":
-        terms, value = _chain("−", [number("1"), *map(squared, shares), *rest]), gini_of(weights)
+    if impurity.is_quadratic:
+        terms = _chain("−", [number("1"), *map(squared, shares), *rest])
     else:
-        terms, value = _entropy_terms(shares, rest), entropy_of(weights)
-    return Line(label, applied(_letter(criterion), rows), terms, float(value))
+        terms = _entropy_terms(shares, rest)
+    return Line(label, applied(impurity.letter, rows), terms, float(impurity.of(weights)))
 
 
 def _entropy_terms(shares: list[Piece], rest: list[Piece]) -> tuple[Piece, ...]:

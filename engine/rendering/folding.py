@@ -58,7 +58,7 @@ def fold(tree: Tree, view: View) -> Folding:
             shown, cost = [], 0
         children[node], n_drawn = shown, n_drawn + cost
         for child in shown:
-            heapq.heappush(waiting, (child not in wanted, -int(tree.flat.n_rows[child]), child, level + 1))
+            heapq.heappush(waiting, (child not in wanted, -int(tree.n_rows[child]), child, level + 1))
 
     hidden = {
         node: _count_below(tree, view, node) - sum(1 + _count_below(tree, view, child) for child in shown)

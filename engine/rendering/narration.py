@@ -4,9 +4,10 @@ from itertools import islice
 
 import numpy as np
 
+from ..arrays import TIE
+from ..criteria import Criterion
 from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import Explanation
-from ..kernels.layout import TIE
 from ..trees.branches import Side, category_text, number_text
 from ..trees.tree import Tree, class_names
 from ..wording import counted, listed
@@ -30,7 +31,7 @@ def tell(tree: Tree, explanation: Explanation) -> str:
         return f"{scores}, in a tie with {_named(rivals)}. It {rule}, so it {splits}."
     if len(explanation.candidates) == 1:
         return f"{scores} and has no rival, so it {splits}."
-    most = "the highest" if criterion == "gain_ratio" else "the most"
+    most = criterion.superlative
     if any(explanation.given_up(each) < 0 for each in explanation.candidates):
         most += " of the columns with at least the mean gain"
     elif len(explanation.drawn) < len(tree.schema.columns):
@@ -46,15 +47,11 @@ def judge_guess(explanation: Explanation, guess: Candidate) -> str:
         return f"Right: {scores}, and you gave up nothing."
     if guess not in explanation.eligible:
         return f"{scores}, but its gain is below the mean of {figure(explanation.mean_gain)} bits, so it may not win."
-    unit = " bits" if criterion == "information_gain" else ""
-    return f"{scores}, so you gave up {figure(shortfall)}{unit} against {best.feature}."
+    return f"{scores}, so you gave up {figure(shortfall)}{criterion.unit} against {best.feature}."
 
 
-def _scores(candidate: Candidate, criterion: str) -> str:
-    score = figure(candidate.score(criterion))
-    if criterion == "gain_ratio":
-        return f"has a gain ratio of {score}"
-    return f"lowers the Gini impurity by {score}" if criterion == "gini" else f"gains {score} bits"
+def _scores(candidate: Candidate, criterion: Criterion) -> str:
+    return criterion.achieves(figure(candidate.score(criterion)))
 
 
 def _at(candidate: Candidate) -> str:

@@ -8,7 +8,6 @@ from ..scoring.task import Model, task_of, trees_of
 from ..trees.tree import Tree, class_names
 from ..wording import counted, quoted
 from .folding import View, fold
-from .phrases import branch_into
 from .rules import merged
 
 
@@ -26,15 +25,15 @@ class Line:
 
 def outline(tree: Tree, most: int | None = None) -> Iterator[Line]:
     """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
-    folding, names, shares = fold(tree, View(most=most)), class_names(tree), tree.flat.top_shares
+    folding, names, shares = fold(tree, View(most=most)), class_names(tree), tree.top_shares
     for node in sorted(folding.children, key=tree.preorder.__getitem__):
-        place = int(tree.flat.predictions[node])
+        place = int(tree.predictions[node])
         yield Line(
             depth=int(tree.depths[node]),
-            condition=merged([branch_into(tree, node)])[0] if node else "All rows",
+            condition=merged([tree.branch_into(node)])[0] if node else "All rows",
             place=place,
             prediction=names[place],
-            n_rows=int(tree.flat.n_rows[node]),
+            n_rows=int(tree.n_rows[node]),
             share=float(shares[node]),
             n_children=len(folding.children[node]),
             n_hidden=folding.hidden.get(node, 0),

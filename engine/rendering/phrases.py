@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..kernels.layout import Array
+from ..arrays import Array
 from ..trees.branches import Branch, Categories
-from ..trees.tree import Tree, branch_of
+from ..trees.tree import Tree
 from ..wording import counted
 from .rules import merged
 
@@ -16,15 +16,6 @@ LONGEST_CONDITION = 100
 def figure(number: float) -> str:
     """An entropy or a gain, to the four places that textbooks print."""
     return f"{number + 0.0:.4f}"
-
-
-def figure_headings(criterion: str) -> dict[str, str]:
-    """The figures of a candidate that a gain table shows, with their headings. The last decides the winner."""
-    if criterion == "gini":
-        return {"conditional_gini": "Weighted Gini", "gini_gain": "Gain"}
-    if criterion == "gain_ratio":
-        return {"gain": "Gain", "split_info": "Split information", "gain_ratio": "Gain ratio"}
-    return {"conditional_entropy": "Conditional entropy", "gain": "Gain"}
 
 
 def amount(weight: float) -> str:
@@ -42,12 +33,6 @@ def class_mix(weights: Array, names: list[str], most: int) -> dict[int | None, s
     return mix if len(listed) == len(present) else mix | {None: counted(len(present) - most, "other")}
 
 
-def branch_into(tree: Tree, node: int) -> Branch:
-    parent = int(tree.parents[node])
-    siblings = tree.children(parent)
-    return branch_of(tree.flat, parent, tree.column(parent), node - siblings.start, len(siblings))
-
-
 def short_label(branch: Branch) -> str:
     """A branch's label, with a long group of categories cut short."""
     if not isinstance(branch, Categories) or len(branch.values) <= MOST_CATEGORIES:
@@ -59,6 +44,6 @@ def short_label(branch: Branch) -> str:
 def way_to(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:
     """The rule that leads to a node, kept short: only its last few tests if they are many."""
     path = tree.path(node)[1:]
-    conditions = merged(branch_into(tree, each) for each in path[-most:])
+    conditions = merged(tree.branch_into(each) for each in path[-most:])
     shown = [each if len(each) <= LONGEST_CONDITION else each[:LONGEST_CONDITION] + "…" for each in conditions]
     return "… " * (len(path) > most) + " and ".join(shown) or "The root"

@@ -11,7 +11,7 @@ from ..trees.tree import Tree, class_names
 from ..wording import counted
 from .folding import Folding, View, fold
 from .palette import class_colours
-from .phrases import branch_into, class_mix, short_label
+from .phrases import class_mix, short_label
 
 # The picture brings its own paper, so it is legible on any background.
 PAPER, INK, LINE, ACCENT = "#ffffff", "#1b2422", "#7d8885", "#1f9582"
@@ -87,9 +87,9 @@ class Picture:
 
     def _box(self, node: int, n_hidden: int) -> Box:
         tree, view = self._tree, self._view
-        weights, prediction = tree.class_weights(node), int(tree.flat.predictions[node])
+        weights, prediction = tree.class_weights(node), int(tree.predictions[node])
         is_leaf = view.is_opened(node) and tree.is_leaf(node)
-        summary = [counted(tree.flat.n_rows[node], "row")]
+        summary = [counted(tree.n_rows[node], "row")]
         box = Box(f"n{node}", ("unopened",), node, ["?"], summary, self._bar(weights), stroke=Stroke(dash="dashed"))
         if is_leaf:
             colour, title = self._colours[prediction], self._lines(self._names[prediction])
@@ -131,7 +131,7 @@ class Picture:
         return Box(name, ("stub",), leads_to, self._lines(title), [summary], stroke=Stroke(dash="dotted"))
 
     def _arrow(self, source: str, node: int) -> Arrow:
-        branch = branch_into(self._tree, node)
+        branch = self._tree.branch_into(node)
         arrow = Arrow(source, f"n{node}", self._lines(short_label(branch) if self._view.most else branch.label))
         if node in self._lit:
             return replace(arrow, kind="lit", stroke=Stroke(ACCENT, 3))

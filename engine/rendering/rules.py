@@ -99,14 +99,14 @@ def _leaf_rules(tree: Tree) -> Iterator[tuple[int, str]]:
 def rules(tree: Tree) -> pd.DataFrame:
     """A row a leaf, from left to right: node, rule, support (its training rows), prediction, and that class's share."""
     leaves, texts = zip(*_leaf_rules(tree), strict=True)
-    nodes, flat = np.array(leaves), tree.flat
+    nodes = np.array(leaves)
     return pd.DataFrame(
         {
             "node": nodes,
             "rule": pd.array(texts, "str"),
-            "support": flat.n_rows[nodes].astype(np.int64),
-            "prediction": tree.classes[flat.predictions[nodes]],
-            "share": flat.top_shares[nodes],
+            "support": tree.n_rows[nodes].astype(np.int64),
+            "prediction": tree.classes[tree.predictions[nodes]],
+            "share": tree.top_shares[nodes],
         }
     )
 

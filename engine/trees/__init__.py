@@ -4,24 +4,23 @@ from .branches import Side, category_text, number_text
 from .classifier import ID3Classifier
 from .decision import Cutoff, read_cutoff, winners
 from .editing import Edit, take_over
-from .estimator import cutoff_of, with_cutoff
 from .ensemble import Ensemble
+from .estimator import cutoff_of, with_cutoff
 from .pruning import prune
 from .routing import Block, EncodedTable, find_stops
 from .tree import Tree, class_names
 from .values import SHARES, VOTES, NodeValues, smoothed
 
 __all__ = [
-    "Cutoff",
     "SHARES",
     "VOTES",
     "Block",
+    "Cutoff",
     "Edit",
     "EncodedTable",
     "Ensemble",
-    "NodeValues",
-    "smoothed",
     "ID3Classifier",
+    "NodeValues",
     "Side",
     "Tree",
     "category_text",
@@ -31,6 +30,7 @@ __all__ = [
     "number_text",
     "prune",
     "read_cutoff",
+    "smoothed",
     "take_over",
     "winners",
     "with_cutoff",

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from ..encoding import Schema, as_frame, encode_labels
-from ..errors import InputError
 from ..arrays import Array
 from ..criteria import DEFAULT_CRITERION, ENTROPY
-from .estimator import Classifier
+from ..encoding import Schema, as_frame, encode_labels
+from ..errors import InputError
+from .decision import read_cutoff, winners
+from .estimator import Classifier, cutoff_of
 from .grower import grow
 from .profiling import with_profiles
 from .pruning import prune
@@ -32,6 +33,7 @@ class ID3Classifier(Classifier):
     min_gain : the least gain worth a split. At 0 a split that gains nothing is still made, so XOR is learned
     prune_confidence : None, or the confidence of C4.5's pruning: 0.25 is usual, and less prunes more
     class_weight : None, "balanced" or a dict from class to weight
+    cutoff : None, or one class with the share from which it is predicted, such as {"Yes": 0.25}
     """
 
     def __init__(
@@ -43,6 +45,8 @@ class ID3Classifier(Classifier):
         min_gain: float = 0.0,
         prune_confidence: float | None = None,
         class_weight: Any = None,
+        *,
+        cutoff: Any = None,
     ) -> None:
         self.criterion = criterion
         self.categorical_split = categorical_split
@@ -51,6 +55,7 @@ class ID3Classifier(Classifier):
         self.min_gain = min_gain
         self.prune_confidence = prune_confidence
         self.class_weight = class_weight
+        self.cutoff = cutoff
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the tree. X may hold numbers, text, categories, booleans and missing values."""
@@ -58,6 +63,7 @@ class ID3Classifier(Classifier):
         schema = Schema.learn(frame)
         classes, labels = encode_labels(y, len(frame))
         growth = read_options(self, classes, labels)
+        read_cutoff(self.cutoff, classes)
         if self.prune_confidence is not None and not check_number("prune_confidence", self.prune_confidence, 0, 0.5):
             raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
         training = Training.prepare(schema, frame, labels, len(classes), growth, sample_weight)
@@ -81,6 +87,9 @@ class ID3Classifier(Classifier):
 
     def predict(self, X: Any) -> Array:
         """Each row's class."""
+        check_is_fitted(self)
+        if cutoff := cutoff_of(self):
+            return np.asarray(self.classes_[winners(self.predict_proba(X), cutoff)])
         stops = self.apply(X)
         return np.asarray(self.classes_[self.tree_.flat.predictions[stops]])
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import TIE, Array
 from ..errors import InputError
-from ..kernels.layout import TIE, Array
 from ..wording import named, quoted
 
 

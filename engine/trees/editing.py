@@ -44,7 +44,7 @@ def take_over(model: ID3Classifier, X: Any, y: Any, edits: Iterable[Edit]) -> ID
             raise _cannot_split(edit, growth.min_samples_leaf)
         if model.prune_confidence is not None:
             tree = prune(tree, model.prune_confidence)
-    return as_classifier(tree, model.class_weight, model.prune_confidence)
+    return as_classifier(tree, model.class_weight, model.prune_confidence).set_params(cutoff=model.cutoff)
 
 
 def _as_override(tree: Tree, edit: Edit) -> Override:

@@ -40,7 +40,7 @@ class Ensemble:
         out: Array | None = None,
         decisive: bool = False,
     ) -> Array:
-        """Return ways by rows by classes: the weighted sum of the values at which each row stops. Trees are walked once.
+        """Return ways by rows by classes: the weighted sum of the values at which each row stops in each tree.
 
         A way is one of `kinds` with its row of `weights`, which is ways by trees.
         `asked`, trees by rows, limits each tree to some rows. `ballots`, trees by rows, receives each tree's class,

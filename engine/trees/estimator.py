@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from ..encoding import Schema
 from ..arrays import Array
+from ..encoding import Schema
 from .decision import Cutoff, read_cutoff
 
 

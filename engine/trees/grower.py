@@ -9,7 +9,7 @@ from ..encoding import NARROW_CODES, Codes
 from ..kernels import growing, layout
 from ..kernels.layout import Array, Bins, Rules, Sample, Sapling, Scratch, Spell
 from ..kernels.numbering import number_breadth_first
-from .settings import Growth
+from .settings import GrowthParams
 from .training import Training
 from .tree import FlatTree
 
@@ -22,7 +22,7 @@ class Grown(NamedTuple):
     drawn: list[int]  # the columns scored at the last node that scored any
 
 
-def grow(training: Training, growth: Growth, entries: Array, turns: tuple[int, ...] = ()) -> Grown:
+def grow(training: Training, growth: GrowthParams, entries: Array, turns: tuple[int, ...] = ()) -> Grown:
     """Grow the subtree at the node that `turns` lead to, on the rows that reach it. By default, the whole tree."""
     halves = np.empty((2, len(entries)), dtype=layout.ENTRY)
     halves[len(turns) % 2].view(np.uint64)[:] = entries.view(np.uint64)
@@ -64,11 +64,11 @@ def _spell(codes: Codes, rules: Rules, n_kept: int) -> Spell:
     return Spell(n_kept, CACHED_ROWS // 128, n_rows // 16 * pays, rules.max_depth - 4)
 
 
-def _key(growth: Growth, turns: tuple[int, ...]) -> int:
+def _key(growth: GrowthParams, turns: tuple[int, ...]) -> int:
     return int(growing.path_key(np.uint64(growth.seed or 0), np.array(turns, dtype=np.int64)))
 
 
-def _rules(growth: Growth) -> Rules:
+def _rules(growth: GrowthParams) -> Rules:
     criterion = criterion_named(growth.criterion)
     return Rules(
         gini=criterion.impurity.is_quadratic,
@@ -81,7 +81,7 @@ def _rules(growth: Growth) -> Rules:
     )
 
 
-def _forced(growth: Growth) -> Array:
+def _forced(growth: GrowthParams) -> Array:
     forced = np.empty(len(growth.overrides), dtype=layout.FORCED)
     for place, override in enumerate(growth.overrides):
         column = -1 if override.column is None else override.column

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..encoding import Schema, learn_profiles
 from ..kernels import layout
-from ..kernels.layout import Array
 from .tree import FlatTree
 
 

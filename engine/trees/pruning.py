@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import betaincinv
 
-from ..kernels import layout
 from ..arrays import Array
+from ..kernels import layout
 from .tree import FlatTree, Tree
 
 SLACK = 0.1  # as in C4.5, a leaf is preferred unless it is expected to make this many more mistakes

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ..encoding import Schema, as_frame
 from ..arrays import Array
+from ..encoding import Schema, as_frame
 from ..kernels.routing import PARTY, WALKER, Kinds, Routes, route
 from ..kernels.tallying import add_shares
 from ..threads import count_threads, in_threads
@@ -72,7 +72,9 @@ def stops_in_block(flat: FlatTree, block: Block, rows: Array | None = None) -> A
 
 def find_stops(tree: Tree, X: Any, model: str = "the model") -> Array:
     """A row stops at a leaf, or earlier where its category has no branch."""
-    return np.concatenate(EncodedTable(tree.schema, X, model).map_blocks(lambda _, block: stops_in_block(tree.flat, block), 1))
+    return np.concatenate(
+        EncodedTable(tree.schema, X, model).map_blocks(lambda _, block: stops_in_block(tree.flat, block), 1)
+    )
 
 
 def add_class_shares(flat: FlatTree, stops: Array, totals: Array) -> None:

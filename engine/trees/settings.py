@@ -8,11 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..criteria import DEFAULT_CRITERION, criterion_named
-from ..errors import InputError
 from ..arrays import Array
-
-CATEGORICAL_SPLITS = ("multiway", "binary")
+from ..criteria import CATEGORICAL_SPLITS, DEFAULT_CRITERION, criterion_named
+from ..errors import InputError
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,7 @@ class Override:
 
 
 @dataclass(frozen=True)
-class Growth:
+class GrowthParams:
     """With the training rows, this is enough to grow the same tree again, and so to explain any node of it."""
 
     criterion: str = DEFAULT_CRITERION
@@ -76,9 +74,9 @@ def _class_weights(option: Any, classes: Array, labels: Array) -> tuple[float, .
     return tuple(check_number("A class's weight", option.get(label, 1), 0) for label in known)
 
 
-def read_options(model: Any, classes: Array, labels: Array) -> Growth:
+def read_options(model: Any, classes: Array, labels: Array) -> GrowthParams:
     """Check the options that a tree and a forest share."""
-    return Growth(
+    return GrowthParams(
         criterion_named(model.criterion).name,
         check_choice("categorical_split", model.categorical_split, CATEGORICAL_SPLITS),
         None if model.max_depth is None else check_whole("max_depth", model.max_depth, 0),

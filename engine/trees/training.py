@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..criteria import criterion_named
 from ..encoding import Codes, Schema, encode
 from ..errors import InputError
 from ..kernels import growing, layout
-from ..arrays import Array
-from .settings import Growth
+from .settings import GrowthParams
 
 _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each. It also bounds packed counts
 
@@ -34,7 +34,7 @@ class Training:
         frame: pd.DataFrame,
         labels: Array,
         n_classes: int,
-        growth: Growth,
+        growth: GrowthParams,
         sample_weight: Any = None,
         n_jobs: int | None = None,
     ) -> "Training":
@@ -55,7 +55,7 @@ class Training:
         weights = self.weights if self.chances is None else self.chances
         return weights > 0 if len(weights) else np.ones(len(self.labels), dtype=bool)
 
-    def repeats(self, growth: Growth) -> Array:
+    def repeats(self, growth: GrowthParams) -> Array:
         """How often each row is in a tree's sample."""
         if growth.seed is None:
             return self.counted.astype(np.uint32)
@@ -67,11 +67,11 @@ class Training:
         growing.draw_fractions(np.uint64(growth.seed), draws)
         return np.diff(np.searchsorted(np.sort(draws) * limits[-1], limits), prepend=0).astype(np.uint32)
 
-    def labels_for(self, growth: Growth) -> Array:
+    def labels_for(self, growth: GrowthParams) -> Array:
         """The labels that a tree learns from."""
         return np.random.RandomState(growth.seed).permutation(self.labels) if growth.shuffled else self.labels
 
-    def entries(self, growth: Growth, repeats: Array) -> Array:
+    def entries(self, growth: GrowthParams, repeats: Array) -> Array:
         """A tree's whole sample."""
         return list_entries(np.arange(len(repeats), dtype=np.uint32), repeats, self.labels_for(growth))
 

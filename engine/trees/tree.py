@@ -15,7 +15,7 @@ from ..encoding import Column, Schema
 from ..errors import InputError
 from ..kernels import layout
 from .branches import Branch, Categories, Side, category_text
-from .settings import Growth
+from .settings import GrowthParams
 from .values import NodeValues
 
 
@@ -75,7 +75,7 @@ class Tree:
     flat: FlatTree
     schema: Schema
     classes: Array
-    growth: Growth
+    growth: GrowthParams
 
     def __len__(self) -> int:
         return len(self.flat.nodes)

@@ -12,21 +12,12 @@ from ...trees.branches import Side, category_text
 from ...trees.tree import Tree, class_names
 from ..arithmetic import ROUNDING, Line, candidate_lines, node_line
 from ..narration import tell
-from ..phrases import amount, class_mix, figure, figure_headings
+from ..phrases import amount, class_mix, figure
 from ..rules import rule_text, rules
 
 MOST_ROWS = 150
 MOST_COLUMNS = 12
 MOST_SPLITS = 30
-
-TASKS = {
-    "information_gain": "work out the entropy in bits, then each column's conditional entropy and gain. "
-    "Choose the column that gains the most.",
-    "gain_ratio": "work out the entropy in bits, then each column's gain, split information and gain ratio. "
-    "Of the columns with at least the mean gain, choose the one with the highest ratio.",
-    "gini": "work out the Gini impurity, then each column's weighted Gini impurity and gain. "
-    "Choose the column that gains the most.",
-}
 
 
 @dataclass(frozen=True)
@@ -65,7 +56,7 @@ class Worksheet:
 def check_size(tree: Tree) -> None:
     """Refuse what nobody would work through by hand."""
     for count, most, noun in (
-        (int(tree.flat.n_rows[0]), MOST_ROWS, "training rows"),
+        (int(tree.n_rows[0]), MOST_ROWS, "training rows"),
         (len(tree.schema.columns), MOST_COLUMNS, "columns"),
         (np.count_nonzero(~tree.leaves), MOST_SPLITS, "splits"),
     ):
@@ -79,7 +70,7 @@ def make_worksheet(explainer: Explainer, X: pd.DataFrame, title: str, target: st
     """X is the table that the explainer was given."""
     tree = explainer.tree
     check_size(tree)
-    criterion, names = tree.growth.criterion, class_names(tree)
+    criterion, names = tree.criterion, class_names(tree)
     sample = np.repeat(np.arange(len(X)), explainer.repeats)  # a row drawn twice is listed twice
     cells = tree.schema.select(X).iloc[sample].astype(object)
     rows = [
@@ -89,11 +80,11 @@ def make_worksheet(explainer: Explainer, X: pd.DataFrame, title: str, target: st
     table = rules(tree)
     return Worksheet(
         title=title,
-        task=f"Grow a tree that predicts {target}. At each node below, {TASKS[criterion]}{_weights_note(tree)}",
+        task=f"Grow a tree that predicts {target}. At each node below, {criterion.task}{_weights_note(tree)}",
         header=["Row", *tree.schema.names, target],
         rows=rows,
-        impurity_name="Gini impurity" if criterion == "gini" else "Entropy",
-        headings=list(figure_headings(criterion).values()),
+        impurity_name=criterion.impurity.name,
+        headings=list(criterion.headings.values()),
         exercises=[_exercise(explainer, node, sample) for node in np.flatnonzero(~tree.leaves).tolist()],
         rules=[
             f"If {rule}, then {category_text(label)}."
@@ -130,5 +121,5 @@ def _working(tree: Tree, explanation: Explanation, candidate: Candidate) -> Work
         name += f" {first.label}"
     elif tree.growth.categorical_split == "binary":
         name += f": {first.label} against the rest"
-    figures = [figure(getattr(candidate, field)) for field in figure_headings(explanation.criterion)]
+    figures = [figure(getattr(candidate, field)) for field in explanation.criterion.headings]
     return Working(name, figures, candidate_lines(explanation, candidate), candidate is explanation.chosen)

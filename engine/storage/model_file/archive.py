@@ -9,8 +9,8 @@ from typing import IO, Any
 
 import numpy as np
 
+from ...arrays import Array
 from ...errors import MAX_UNPACKED_BYTES, InputError
-from ...kernels.layout import Array
 
 FORMAT, FORMAT_VERSION = "glasswood-model", 1
 MANIFEST, CHECKSUM = "model.json", "sha256.txt"

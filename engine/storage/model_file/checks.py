@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...kernels.layout import Array
+from ...arrays import Array
 from .archive import Arrays, require
 from .nodes import STOPS, owners, starts
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from ...criteria import CATEGORICAL_SPLITS, CRITERIA
 from ...encoding import Column, Schema
 from ...errors import MAX_CLASSES, MAX_COLUMNS
 from ...scoring.task import Task
-from ...trees.settings import CATEGORICAL_SPLITS, CRITERIA, Growth, Override, check_choice, check_number, check_whole
+from ...trees.settings import GrowthParams, Override, check_choice, check_number, check_whole
 from .archive import require
 from .values import field, label, plain_value, to_json
 
@@ -59,7 +60,7 @@ def _read_column(written: Any) -> Column:
     return Column(name, categories)
 
 
-def growth_to_json(growth: Growth) -> Json:
+def growth_to_json(growth: GrowthParams) -> Json:
     return {
         "criterion": growth.criterion,
         "categorical_split": growth.categorical_split,
@@ -75,11 +76,11 @@ def growth_to_json(growth: Growth) -> Json:
     }
 
 
-def read_growth(written: Json, schema: Schema, n_classes: int) -> Growth:
+def read_growth(written: Json, schema: Schema, n_classes: int) -> GrowthParams:
     max_depth, max_bins = (field(written, name, int, None) for name in ("max_depth", "max_bins"))
     weights = field(written, "class_weights", list, None)
     require(weights is None or len(weights) == n_classes, "its class weights do not match its classes")
-    return Growth(
+    return GrowthParams(
         criterion=check_choice("criterion", written["criterion"], CRITERIA),
         categorical_split=check_choice("categorical_split", written["categorical_split"], CATEGORICAL_SPLITS),
         max_depth=None if max_depth is None else check_whole("max_depth", max_depth, 0),

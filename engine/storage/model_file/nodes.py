@@ -1,65 +1,21 @@
-"""Between the kernels' packed nodes and the file's plain arrays, one tree at a time."""
+"""Between trees and the file's arrays, one tree at a time."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-from ...kernels import layout
-from ...kernels.layout import LEAF, LIST, MASK, MASK_BITS, MISSING_RIGHT, SAW_MISSING, Array
-from ...trees.tree import FlatTree, Tree
+from ...trees.plain_arrays import STOPS, from_plain, owners, starts, to_plain
+from ...trees.tree import Tree
 from .archive import LIST_ARRAYS, NODE_ARRAYS, TYPES, Arrays, require
 
-# The file's codes for why a node is a leaf, and the kernels' code for each.
-STOPS = (None, "pure", "inseparable", "max_depth", "min_samples_leaf", "min_gain", "pruned", "by_hand")
-_KERNEL_STOPS = np.array([layout.STOP_REASONS.index(reason) for reason in STOPS])
-_FILE_STOPS = np.array([STOPS.index(reason) for reason in layout.STOP_REASONS])
+__all__ = ["STOPS", "each_tree", "owners", "starts", "to_arrays", "to_flat_tree"]
 
-
-def starts(counts: Array) -> Array:
-    """Where each run of these lengths starts, and lastly where they all end."""
-    return np.r_[0, np.cumsum(counts, dtype=np.int64)]
-
-
-def owners(counts: Array) -> Array:
-    """For each entry of runs of these lengths, the run that it is in."""
-    return np.repeat(np.arange(len(counts)), counts)
+to_flat_tree = from_plain
 
 
 def to_arrays(tree: Tree) -> Arrays:
-    flat, nodes = tree.flat, tree.flat.nodes
-    numeric = nodes["kind"] < MASK
-    owner, code, branch = _categories(flat)
-    arrays = {
-        "node_children": tree.n_children,
-        "node_column": np.where(tree.leaves, -1, nodes["feature"].astype(np.int32)),
-        "node_threshold": np.where(numeric, nodes["test"].view(np.float64), 0.0),
-        "node_missing_branch": numeric & (nodes["kind"] & MISSING_RIGHT > 0),
-        "node_saw_missing": numeric & (nodes["kind"] & SAW_MISSING > 0),
-        "node_categories": np.bincount(owner, minlength=len(nodes)),
-        "node_classes": np.diff(flat.mix_start),
-        "node_rows": flat.n_rows,
-        "node_prediction": flat.predictions,
-        "node_stop": _FILE_STOPS[nodes["stop"]],
-        "category_code": code,
-        "category_branch": branch,
-        "mix_class": flat.mix_class,
-        "mix_weight": flat.mix_weight,
-    }
-    return {name: array.astype(TYPES[name]) for name, array in arrays.items()}
-
-
-def _categories(flat: FlatTree) -> tuple[Array, Array, Array]:
-    """The node, code and branch of every category that has a branch, ordered by node and then by code."""
-    tests, masked, listed = flat.nodes["test"], *(np.flatnonzero(flat.nodes["kind"] == kind) for kind in (MASK, LIST))
-    bits = np.flatnonzero(np.unpackbits(tests[masked].view(np.uint8), bitorder="little"))
-    counts = tests[listed] & 0xFFFFFFFF
-    places = np.arange(counts.sum()) + np.repeat((tests[listed] >> 32) - starts(counts)[:-1], counts)
-    owner = np.r_[masked[bits // (2 * MASK_BITS)], np.repeat(listed, counts)]
-    code = np.r_[bits % MASK_BITS, flat.list_code[places]]
-    branch = np.r_[bits // MASK_BITS % 2, flat.list_branch[places]]
-    order = np.argsort(owner << 32 | code, kind="stable")
-    return owner[order], code[order], branch[order]
+    return {name: array.astype(TYPES[name]) for name, array in to_plain(tree).items()}
 
 
 def each_tree(arrays: Arrays) -> Iterator[Arrays]:
@@ -74,38 +30,3 @@ def each_tree(arrays: Arrays) -> Iterator[Arrays]:
         require(len(arrays[name]) == bounds[name][-1], f"{name} has the wrong length")
     for stretches in zip(*map(pairwise, bounds.values()), strict=True):
         yield {name: arrays[name][start:end] for name, (start, end) in zip(bounds, stretches, strict=True)}
-
-
-def to_flat_tree(arrays: Arrays, n_categories: Array) -> FlatTree:
-    """Pack one tree's checked arrays. `n_categories` is each column's number of them."""
-    n_children, counts = arrays["node_children"], arrays["node_categories"]
-    nodes = np.zeros(len(n_children), dtype=layout.NODE)
-    nodes["child"] = 1 + starts(n_children)[:-1]
-    nodes["feature"] = np.maximum(arrays["node_column"], 0)
-    nodes["stop"] = _KERNEL_STOPS[arrays["node_stop"]]
-
-    # A mask needs a bit for each category, for a missing value and for an unseen one.
-    masked = (counts > 0) & (n_children == 2) & (n_categories[nodes["feature"]] + 2 <= MASK_BITS)
-    listed = (counts > 0) & ~masked
-    numeric = (counts == 0) & (n_children > 0)
-    flags = MISSING_RIGHT * arrays["node_missing_branch"] + SAW_MISSING * arrays["node_saw_missing"]
-    nodes["kind"] = np.select([numeric, masked, listed], [layout.THRESHOLD + flags.astype(int), MASK, LIST], LEAF)
-
-    code, branch, in_mask = arrays["category_code"], arrays["category_branch"], np.repeat(masked, counts)
-    bits = np.int64(1) << (code[in_mask] + MASK_BITS * branch[in_mask])
-    nodes["test"][numeric] = arrays["node_threshold"][numeric].view(np.int64)
-    nodes["test"][masked] = np.bitwise_or.reduceat(bits, starts(counts[masked])[:-1])
-    nodes["test"][listed] = starts(counts[listed])[:-1] << 32 | counts[listed]
-
-    weights = arrays["mix_weight"]
-    are_small_counts = weights.max() <= 2**24 and (weights == np.rint(weights)).all()
-    return FlatTree(
-        nodes=nodes,
-        n_rows=arrays["node_rows"].astype(np.uint32),
-        predictions=arrays["node_prediction"].astype(np.uint16),
-        mix_start=starts(arrays["node_classes"]).astype(np.uint32),
-        mix_class=arrays["mix_class"].astype(np.uint16),
-        mix_weight=weights.astype(np.float32 if are_small_counts else np.float64),
-        list_code=code[~in_mask].astype(np.uint32),
-        list_branch=branch[~in_mask].astype(np.uint32),
-    )

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...arrays import Array
 from ...errors import MAX_CLASSES, InputError
-from ...kernels.layout import Array
 from .archive import Damaged, require
 
 # NumPy's names for the types of a `classes_` array.

@@ -42,7 +42,7 @@ def test_every_line_comes_to_its_result_and_both_notations_hold_the_same_numbers
         mathml = ElementTree.fromstring(f"<math>{''.join(piece.mathml for piece in line.pieces)}</math>")
         assert [number.text for number in mathml.iter("mn")] == re.findall(r"[\d.]+", line.latex)
     for candidate in root.candidates:
-        assert candidate_lines(root, candidate)[-1].value == candidate.score(options["criterion"])
+        assert candidate_lines(root, candidate)[-1].value == candidate.score(root.criterion)
 
 
 def test_thousands_of_branches_are_cut_short_but_all_counted():
