@@ -3,6 +3,8 @@
 Each command imports its work only when it runs, so that `--help` does not wait for pandas, numba or Streamlit.
 """
 
+import errno
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -11,15 +13,24 @@ from typing import Any, NoReturn
 import click
 
 from engine.errors import MAX_TREES, InputError
+from engine.voting import VOTING_RULES
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, max_open=True)
-VOTING_RULES = ("majority", "performance", "entropy", "soft")
+OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
 class OneLineErrors(click.Group):
+    """A group whose every failure is one line on standard error."""
+
+    def invoke(self, context: click.Context) -> None:
+        super().invoke(context)
+        if sys.stdout:
+            sys.stdout.flush()  # here a failure can still be reported; at exit it cannot
+
     def main(self, *args: Any, **extra: Any) -> NoReturn:
-        extra["standalone_mode"] = False
+        # On Windows click would take a column named * or a marker such as ? for a pattern of file names.
+        extra |= {"standalone_mode": False, "windows_expand_args": False}
         try:
             sys.exit(super().main(*args, **extra))
         except click.ClickException as error:
@@ -30,6 +41,11 @@ class OneLineErrors(click.Group):
             _fail("The computer ran out of memory: try fewer rows, columns or trees.", 1)
         except click.Abort:
             _fail("Interrupted.", 130)
+        except OSError as error:
+            if error.errno not in OUTPUT_ERRORS or error.filename:
+                raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again at exit
+            _fail(f"Cannot write to standard output: {os.strerror(error.errno).lower()}.", 1)
 
 
 def _fail(sentence: str, status: int) -> NoReturn:
@@ -42,7 +58,7 @@ def examples(*lines: str) -> str:
 
 
 def reading_options(command: Callable) -> Callable:
-    """Each is the keyword of `read_table` with the same name."""
+    """Add the options that are keywords of `read_table`, under the same names."""
     options = [
         click.option("--separator", metavar="CHAR", help="What parts FILE's cells; \\t for a tab."),
         click.option("--encoding", metavar="NAME", help="FILE's encoding, such as cp1252."),
@@ -129,7 +145,8 @@ def train(**options: Any) -> None:
 @main.command(epilog=examples("predict churn.glasswood new.xlsx --out scored.csv", "predict churn.glasswood new.csv"))
 @click.argument("model", type=FILE)
 @click.argument("file", type=FILE)
-@click.option("--out", type=FILE, metavar="CSV", help="Write here, not to standard output.")
+@click.option("--out", type=FILE, metavar="FILE", help="Write CSV, or an .xlsx workbook, here.")
+@click.option("--excel", is_flag=True, help="Write CSV that Excel opens: with FILE's separator and decimal mark.")
 @voting_option
 @reading_options
 def predict(**options: Any) -> None:

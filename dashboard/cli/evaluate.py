@@ -10,10 +10,18 @@ from engine.evaluation import VotingComparison
 from engine.metrics import ranked_confusions
 from engine.rendering import Source, description, heading, ratio_text, report_html
 from engine.scoring import labelled_rows, matrix_of, read_for, task_of
-from engine.storage import replacing
 from engine.wording import counted
 
-from .terminal import check_destination, column_names, note, open_model, progress_line, reading_keywords, result
+from .terminal import (
+    check_destination,
+    column_names,
+    note,
+    open_model,
+    progress_line,
+    reading_keywords,
+    result,
+    writing,
+)
 
 MOST_CLASSES = 30
 MOST_CONFUSIONS = 20
@@ -39,7 +47,7 @@ def evaluate(
         matrix = matrix_of(classifier, rows)
         comparison = compare_voting(classifier, rows.X, rows.y) if isinstance(classifier, ForestClassifier) else None
     if report:
-        with replacing(report) as html:
+        with writing(report) as html:
             html.write(report_html(Source(table.name, target, [rows], notes), [classifier]).encode())
         note([f"Wrote the report to {report}."])
     if as_json:

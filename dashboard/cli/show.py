@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-import click
 import pandas as pd
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_model
 from engine.rendering import description, outline_text, ratio_text
-from engine.scoring import csv_block, trees_of
+from engine.scoring import as_block, csv_block, trees_of
 from engine.wording import counted
 
-from .terminal import result
+from .terminal import result, standard_output
 
 MOST_COLUMNS = 20
 
@@ -35,7 +34,7 @@ def _show_tree(tree: ID3Classifier, form: str) -> None:
         case "text":
             result(f"{description(tree)}\n\n{outline_text(tree.tree_)}")
         case "rules":
-            click.echo(csv_block(tree.rules(), header=True), nl=False)
+            standard_output().write(csv_block(as_block(tree.rules()), header=True))
         case "dot":
             result(tree.to_dot().rstrip())
         case "sql":

@@ -1,16 +1,19 @@
 """What the commands share. Results go to standard output; notes and progress go to standard error."""
 
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, NoReturn
 
 import click
 
 from engine import ForestClassifier, InputError, load_model
 from engine.reading import Table, find_columns
 from engine.scoring import Model, voting_by
+from engine.storage import check_writable, replacing
 from engine.wording import require_name
 
 
@@ -20,16 +23,42 @@ def note(notes: Iterable[str]) -> None:
 
 
 def result(text: str) -> None:
-    """In UTF-8 whatever the locale, since results are mostly sent on to files."""
-    click.echo(text.encode())
+    """Print in UTF-8 whatever the locale, since results are mostly sent on to files."""
+    standard_output().write(f"{text}\n".encode())
+
+
+def standard_output() -> IO[bytes]:
+    if sys.stdout is None:
+        raise InputError("Cannot write to standard output: it is closed.")
+    return sys.stdout.buffer
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that is written whole or not at all. A signal to stop ends the command only once the draft is gone."""
+
+    def stop(number: int, _: object) -> NoReturn:
+        sys.exit(128 + number)
+
+    stopping = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()
+    caught = [number for number in stopping if is_main and signal.getsignal(number) is signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, stop)
+    try:
+        with replacing(path) as file:
+            yield file
+    finally:
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager
 def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Shown only on a terminal, and wiped at the end."""
+    """A function that shows progress on a terminal, on a line that is wiped at the end."""
 
     def rewrite(text: str) -> None:
-        if sys.stderr.isatty():
+        if sys.stderr and sys.stderr.isatty():
             click.echo(f"\r\x1b[K{text}", nl=False, err=True)
 
     rewrite(label)
@@ -55,11 +84,10 @@ def open_model(path: Path, voting: str | None) -> Model:
 
 
 def check_destination(out: Path | None, *inputs: Path) -> None:
-    """Before any work is done."""
+    """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
     if out is None:
         return
-    if not out.parent.is_dir():
-        raise InputError(f"Cannot write “{out}”: there is no folder “{out.parent}”.")
+    check_writable(out)
     if out.is_file() and any(each.exists() and out.samefile(each) for each in inputs):
         raise InputError(f"Writing “{out}” would replace a file that this command reads: choose another name.")
 

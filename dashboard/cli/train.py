@@ -14,7 +14,7 @@ from engine.scoring import Model, Task, matrix_of, with_task
 from engine.wording import by_column, counted, named, quoted
 
 from .cluster import on_cluster
-from .terminal import check_destination, column_names, note, progress_line, reading_keywords, result
+from .terminal import check_destination, column_names, note, progress_line, reading_keywords, result, writing
 
 SHARED_OPTIONS = ("criterion", "categorical_split", "max_depth", "min_samples_leaf", "class_weight")
 OWN_OPTIONS = {"tree": ("prune_confidence",), "forest": ("trees", "voting", "scheduler")}
@@ -49,7 +49,8 @@ def train(
 
     model = _grow_forest(dataset, settings, seed, scheduler) if kind == "forest" else _grow_tree(dataset, settings)
     model = with_task(model, Task.of(table, recipe))
-    save_model(model, out)
+    with writing(out) as model_file:
+        save_model(model, model_file)
     result("\n".join([description(model), *_scores(model, dataset), f"Saved as {out}"]))
 
 

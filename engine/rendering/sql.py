@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from ..trees.branches import Branch, Categories, number_text
 from ..trees.tree import Tree
 
@@ -15,7 +17,21 @@ INDENT = "  "
 def to_sql(tree: Tree) -> str:
     if tree.is_leaf(0):
         return f"CASE WHEN 1 = 1 THEN {_answer(tree, 0)} END"
-    return _expression(tree, 0, 1)
+    return _expression(tree, 0, 1).replace("\n", f"\n{_name_check(tree)}", 1)
+
+
+def _name_check(tree: Tree) -> str:
+    """Lines that make SQLite refuse a table that lacks a column, and that are a comment in standard SQL.
+
+    SQLite takes an unknown name in double quotes for text, but not one in backticks. Other databases refuse backticks,
+    but they nest comments and SQLite does not. A name that would open or close a comment has to go unchecked.
+    """
+    names = dict.fromkeys(tree.column(node).name for node in np.flatnonzero(~tree.leaves).tolist())
+    checked = ["`" + name.replace("`", "``") + "`" for name in names if "/*" not in name and "*/" not in name]
+    return (
+        f"{INDENT}/* Only SQLite and MySQL read the next line. It makes a misnamed column an error in SQLite. /**/\n"
+        f"{INDENT}WHEN NULL IN ({', '.join(checked or ['NULL'])}) THEN NULL -- */\n"
+    )
 
 
 def _expression(tree: Tree, node: int, level: int) -> str:

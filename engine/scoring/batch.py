@@ -1,8 +1,8 @@
 """A model at work on a new file: the same for the dashboard and the command line."""
 
 import copy
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,12 +15,11 @@ from ..preparation import Rows
 from ..preparation.target import class_labels
 from ..reading import Table, match_table, read_table
 from ..reading.matching import Known
-from ..trees.tree import class_names
+from ..trees import cutoff_of, winners
 from ..wording import counted, named, quoted
-from .spreadsheet import csv_block
 from .task import Model, task_of, trees_of
 
-BLOCK_CELLS = 2_000_000
+MOST_SHARES_KEPT = 20_000_000
 
 
 def voting_by(forest: ForestClassifier, rule: str) -> ForestClassifier:
@@ -35,30 +34,44 @@ def read_for(model: Model, source: Any, **options: Any) -> Table:
 
 
 class Batch:
-    """A table's rows as they were typed, each with its prediction and class shares."""
+    """A table's rows, as they were `typed` and as the model reads them (`X`), with the model's answers."""
 
     def __init__(self, model: Model, table: Table) -> None:
         matched = match_table(table, _known_columns(model, table))
-        self.model, self.notes, self.n_rows = model, matched.notes, len(matched.frame)
-        self._X, self._typed = matched.frame, table.cells.as_typed()
-        wanted = ["prediction", *(f"share_{name}" for name in class_names(trees_of(model)[0]))]
-        self.added = _unused_names(wanted, set(self._typed))
-        if self.added != wanted:
-            taken, given = next(pair for pair in zip(wanted, self.added, strict=True) if pair[0] != pair[1])
-            self.notes.append(f"The file already has a column {quoted(taken)}, so the new one is {quoted(given)}.")
+        self.model, self.table, self.notes, self.n_rows = model, table, matched.notes, len(matched.frame)
+        self.X, self.typed = matched.frame, table.cells.as_typed()
+        self.numbers = self.X.index.to_numpy() + 1
+
+    def shares(self, rows: slice | np.ndarray) -> np.ndarray:
+        """Rows by classes. The trees are walked once for the whole table, unless its shares are too many to keep."""
+        if self.n_rows * len(self.model.classes_) > MOST_SHARES_KEPT:
+            return self.model.predict_proba(self.X.iloc[rows])
+        return self._all_shares[rows]
+
+    def predictions(self, shares: np.ndarray) -> np.ndarray:
+        """The class that the model gives each row of these shares."""
+        return self.model.classes_[winners(shares, cutoff_of(self.model))]
+
+    @property
+    def added(self) -> list[str]:
+        from .output import Output
+
+        return Output(self).added
 
     def rows(self, start: int, stop: int) -> pd.DataFrame:
-        X, typed = self._X.iloc[start:stop], self._typed.iloc[start:stop]
-        added = pd.DataFrame(self.model.predict_proba(X), typed.index, self.added[1:])
-        added.insert(0, self.added[0], self.model.predict(X))
-        return pd.concat([typed, added], axis=1)
+        shares = self.shares(slice(start, stop))
+        added = pd.DataFrame(shares, self.typed.index[start:stop], self.added[1:])
+        added.insert(0, self.added[0], self.predictions(shares))
+        return pd.concat([self.typed[start:stop], added], axis=1)
 
-    def csv_blocks(self) -> Iterator[tuple[int, bytes]]:
-        """Pieces of one file, each with the number of rows done so far. Memory does not grow with their number."""
-        step = max(1, BLOCK_CELLS // (self._typed.shape[1] + len(self.added)))
-        for start in range(0, self.n_rows, step):
-            stop = min(start + step, self.n_rows)
-            yield stop, csv_block(self.rows(start, stop), header=not start)
+    def csv_blocks(self) -> Any:
+        from .spreadsheet import as_block, csv_block
+
+        yield self.n_rows, csv_block(as_block(self.rows(0, self.n_rows)), header=True)
+
+    @cached_property
+    def _all_shares(self) -> np.ndarray:
+        return self.model.predict_proba(self.X)
 
 
 def labelled_rows(model: Model, table: Table, target: str) -> tuple[Rows, list[str]]:
@@ -97,11 +110,3 @@ def _known_columns(model: Model, table: Table, target: str | None = None) -> Kno
             )
         columns = tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True))
     return {column.name: column.categories for column in columns}
-
-
-def _unused_names(wanted: list[str], taken: set[str]) -> list[str]:
-    names, attempt = wanted, 1
-    while not taken.isdisjoint(names):
-        attempt += 1
-        names = [f"{name}_{attempt}" for name in wanted]
-    return names

@@ -1,36 +1,128 @@
-"""The one place where CSV is written. Text that a spreadsheet would run as a formula stays text."""
+"""The one place where CSV and workbooks are written. Text that a spreadsheet would run as a formula stays text."""
 
 import codecs
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import IO, Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import xlsxwriter
+
+from ..errors import InputError
+from ..reading import Table
 
 # Spreadsheets skip leading space, and some take the full-width signs for the ordinary ones.
-_FORMULA = r"\s*[-+=@＝＋－＠]"
+_FORMULA = r"^\s*[-+=@＝＋－＠]"
 # A signed number as people write it, such as -1,234.5, -2e-3, -$5 or +4%; or a bare dash, which stands for "none".
-_HARMLESS = r"\s*(?:-+|[-+]|[-+] ?[$£€¥]?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)?[%$£€¥]?)\s*"
+_HARMLESS = r"^\s*(?:-+|[-+]|[-+] ?[$£€¥]?[.,]?\d[\d.,' ]*(?:[eE][-+]?\d+)?[%$£€¥]?)\s*$"
+
+SHEET_ROWS, SHEET_COLUMNS, CELL_CHARACTERS = 1_048_576, 16_384, 32_767  # Excel's limits
+MOST_WORKBOOK_CELLS = 5_000_000  # a workbook is put together in memory
+
+
+@dataclass(frozen=True)
+class CsvStyle:
+    """What parts a CSV file's cells, and the decimal mark of the numbers that are added to it."""
+
+    separator: str = ","
+    decimal: str = "."
+
+    @classmethod
+    def of(cls, table: Table) -> "CsvStyle":
+        """The style of the file that a table came from. Runs of spaces cannot hold an empty cell, so tabs stand in."""
+        separator = table.layout.separator
+        if separator is None:
+            return cls()
+        return cls("\t" if separator == " " else separator, table.conventions.decimal)
+
+
+PLAIN_CSV = CsvStyle()
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """A file to download. The index is written only if it has a name."""
-    return for_excel(csv_block(frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame, True))
+    frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
+    return for_excel(csv_block(as_block(frame), header=True))
 
 
 def for_excel(content: bytes) -> bytes:
-    """Excel takes a file for UTF-8 only if it starts with a byte order mark."""
+    """The content with a byte order mark if it needs one, since Excel takes no other file for UTF-8."""
     return content if content.isascii() else codecs.BOM_UTF8 + content
 
 
-def csv_block(frame: pd.DataFrame, header: bool) -> bytes:
+def as_block(frame: pd.DataFrame) -> pa.Table:
+    """A frame as the writers take it: numbers and booleans as they are, and all else as text."""
+    columns = [column if column.dtype.kind in "biuf" else column.astype("str") for _, column in frame.items()]
+    return pa.table([pa.array(column) for column in columns], names=[str(name) for name in frame.columns])
+
+
+def csv_block(block: pa.Table, header: bool, style: CsvStyle = PLAIN_CSV) -> bytes:
     """Some of a file's rows, in UTF-8."""
-    cells = pd.DataFrame({place: _as_text(column) for place, (_, column) in enumerate(frame.items())}, copy=False)
-    names = _as_text(pd.Series(frame.columns, dtype=object)).tolist()
-    return str(cells.to_csv(index=False, header=header and names, lineterminator="\n")).encode()
+    # All the text is looked at in one pass, so that a wide block costs no more than a tall one of as many cells.
+    columns, n_rows = block.columns, block.num_rows
+    texts = _harmless([chunk for column in columns if _is_text(column) for chunk in column.chunks])
+    cells, start = [], 0
+    for column in columns:
+        if _is_text(column):
+            cells.append(texts[start : start + n_rows])
+            start += n_rows
+        else:
+            cells.append(_numbers(column, style.decimal))
+    file = io.StringIO()
+    writer = csv.writer(file, delimiter=style.separator, lineterminator="\n")
+    if header:
+        writer.writerow(_harmless([pa.array(block.column_names, pa.string())]))
+    writer.writerows(zip(*cells, strict=True))
+    return file.getvalue().encode()
 
 
-def _as_text(column: pd.Series) -> pd.Series:
-    if column.dtype.kind in "biuf":
-        return column
+def _is_text(column: pa.ChunkedArray) -> bool:
+    return column.type in (pa.string(), pa.large_string())
+
+
+def _harmless(chunks: list[pa.Array]) -> list[str | None]:
+    """The texts of all the chunks, with an apostrophe before any that a spreadsheet would run."""
+    wide = pa.large_string()
+    joined = pa.chunked_array([each if each.type == wide else each.cast(wide) for each in chunks], wide)
     # The csv module quotes a line feed but not a lone carriage return, which would start a new row.
-    texts = column.astype("str").str.replace(r"\r\n?", "\n", regex=True)
-    runs = texts.str.match(_FORMULA) & ~texts.str.fullmatch(_HARMLESS)
-    return texts.mask(runs, "'" + texts) if runs.any() else texts
+    texts = pc.replace_substring_regex(joined.combine_chunks(), r"\r\n?", "\n")
+    runs = pc.and_not(pc.match_substring_regex(texts, _FORMULA), pc.match_substring_regex(texts, _HARMLESS))
+    return pc.if_else(runs, pc.utf8_replace_slice(texts, 0, 0, "'"), texts).to_numpy(zero_copy_only=False).tolist()
+
+
+def _numbers(column: pa.ChunkedArray, decimal: str) -> list[Any]:
+    numbers = column.to_pylist()
+    return numbers if decimal == "." else [None if n is None else repr(n).replace(".", decimal) for n in numbers]
+
+
+def why_no_workbook(n_rows: int, n_columns: int) -> str:
+    """The reason that a table of this size cannot be a workbook, or nothing if it can."""
+    if n_rows >= SHEET_ROWS or n_columns > SHEET_COLUMNS:
+        return f"A sheet holds {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,} columns, and this needs more: write CSV."
+    if n_rows * n_columns > MOST_WORKBOOK_CELLS:
+        return f"A workbook may have {MOST_WORKBOOK_CELLS:,} cells, and this has {n_rows * n_columns:,}: write CSV."
+    return ""
+
+
+def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Write an .xlsx file of one sheet. Text is stored as text, so it needs no apostrophe."""
+    content = io.BytesIO()
+    book = xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True})
+    sheet, bold = book.add_worksheet("Predictions"), book.add_format({"bold": True})
+    sheet.freeze_panes(1, 0)
+    for place, name in enumerate(names):
+        sheet.write_string(0, place, name, bold)
+    for line, row in enumerate(rows, 1):
+        for place, cell in enumerate(row):
+            if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
+                raise InputError(f"Row {line:,} has more text in one cell than a workbook allows: write CSV.")
+            if isinstance(cell, str) and cell:
+                sheet.write_string(line, place, cell)
+            elif not isinstance(cell, str | None):
+                sheet.write(line, place, cell)
+    book.close()
+    file.write(content.getbuffer())

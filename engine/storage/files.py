@@ -1,8 +1,10 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,7 +25,25 @@ def replacing(path: str | os.PathLike) -> Iterator[IO[bytes]]:
             with _draft_of(given.resolve()) as file:
                 yield file
     except OSError as error:
-        raise InputError(f"Cannot write “{path}”: {(error.strerror or str(error)).lower()}.") from None
+        raise _cannot_write(path, error) from None
+
+
+def check_writable(path: Path) -> None:
+    """Refuse, before any work is done for it, a path that is read-only or whose folder takes no new file."""
+    given = path.expanduser()
+    try:
+        if not given.parent.is_dir():
+            raise InputError(f"Cannot write “{path}”: there is no folder “{path.parent}”.")
+        if given.exists() and not os.access(given, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        if given.is_file() or not given.exists():
+            tempfile.TemporaryFile(dir=given.resolve().parent).close()
+    except OSError as error:
+        raise _cannot_write(path, error) from None
+
+
+def _cannot_write(path: str | os.PathLike, error: OSError) -> InputError:
+    return InputError(f"Cannot write “{path}”: {(error.strerror or str(error)).lower()}.")
 
 
 @contextmanager

@@ -1,12 +1,15 @@
 import json
 import os
 import shlex
+import signal
 import socket
 import subprocess
 import sys
+import tempfile
 from io import StringIO
 from pathlib import Path
 
+import click
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -17,8 +20,6 @@ from dashboard.cli import cluster
 from dashboard.cli import commands as cli
 from dashboard.state import Data, Upload, Workspace
 from engine import load_model, load_sample
-from engine.forests import RULES
-from engine.trees.settings import CATEGORICAL_SPLITS, CRITERIA
 
 CHECKOUT = Path(__file__).parents[3]
 PENGUINS = load_sample("penguins").frame.assign(ring_id=[f"R{number}" for number in range(344)])
@@ -56,15 +57,6 @@ def test_help_has_examples_and_imports_nothing_heavy():
     environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
     output = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
     assert output.stdout.count("Examples:") == 6
-
-
-def test_the_choices_in_the_help_are_the_engines():
-    choices = {option.name: getattr(option.type, "choices", None) for option in cli.train.params}
-    assert [choices[name] for name in ("voting", "criterion", "categorical_split")] == [
-        RULES,
-        CRITERIA,
-        CATEGORICAL_SPLITS,
-    ]
 
 
 def test_no_command_opens_the_dashboard(monkeypatch):
@@ -183,3 +175,70 @@ def test_a_scheduler_that_does_not_answer_or_no_dask(monkeypatch):
         assert run(line, status=1).stderr.splitlines()[-1].startswith("Error: No Dask scheduler answers")
         monkeypatch.setitem(sys.modules, "distributed", None)
         assert "glasswood[cluster]" in run(line, status=1).stderr
+
+
+def test_predict_writes_for_excel_when_asked():
+    PENGUINS.head(3).to_csv("neu.csv", sep=";", decimal=",", index=False)
+    plain = pd.read_csv(StringIO(run("predict forest neu.csv --voting soft").stdout))
+    run("predict forest neu.csv --voting soft --excel --out excel.csv")
+    run("predict forest neu.csv --voting soft --out excel.XLSX")
+    assert Path("excel.csv").read_text().startswith("\ufeffspecies;island;")
+    for scored in (pd.read_csv("excel.csv", sep=";", decimal=","), pd.read_excel("excel.XLSX", engine="openpyxl")):
+        assert scored["share_Adelie"].tolist() == pytest.approx(plain["share_Adelie"].tolist())
+        assert scored["bill_length_mm"].tolist() == [39.1, 39.5, 40.3]
+
+
+def test_an_unwritable_output_is_refused_before_the_file_is_read(monkeypatch):
+    def refuse(**_):
+        raise PermissionError(13, "Permission denied")
+
+    assert "too long" in run(f"train absent.csv --target species --out {'m' * 300}", status=1).stderr
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
+    assert "permission denied" in run("train absent.csv --target species --out m", status=1).stderr
+
+
+def test_arguments_are_not_expanded_on_windows(monkeypatch):
+    seen = {}
+    monkeypatch.setattr(click.Group, "main", lambda *_, **extra: seen.update(extra))
+    run("--help")
+    assert seen["windows_expand_args"] is False
+
+
+def in_a_process(script, **options):
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
+    return subprocess.run([sys.executable, "-c", script], env=environment, stderr=subprocess.PIPE, text=True, **options)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a full device")
+def test_a_full_standard_output_is_one_line():
+    script = "from dashboard.cli import main; main.command('say')(lambda: print('held in a buffer')); main([{!r}])"
+    for argument in ("--help", "say"):
+        with open("/dev/full", "w") as full:
+            outcome = in_a_process(script.format(argument), stdout=full)
+        assert outcome.stderr == "Error: Cannot write to standard output: no space left on device.\n"
+        assert outcome.returncode == 1
+
+
+@pytest.mark.parametrize("line", ["predict forest birds.csv", "show tree --as rules", "evaluate forest birds.csv"])
+def test_a_closed_standard_output_is_one_line(line, monkeypatch, capsys):
+    with monkeypatch.context() as patched, pytest.raises(SystemExit, match="1"):
+        patched.setattr(sys, "stdout", None)
+        cli.main(line.split())
+    assert capsys.readouterr().err.splitlines()[-1] == "Error: Cannot write to standard output: it is closed."
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_to_stop_leaves_no_draft(name, monkeypatch, tmp_path):
+    number = getattr(signal, name)
+
+    def signalled(_):
+        assert callable(signal.getsignal(number)) and list(tmp_path.iterdir())
+        signal.raise_signal(number)
+
+    monkeypatch.setattr(os, "fsync", signalled)
+    before = signal.signal(number, signal.SIG_DFL)
+    for line in ("predict forest birds.csv --out", "train birds.csv --target species --model tree --out"):
+        run(f"{line} '{tmp_path}/out'", status=128 + number)
+        assert not list(tmp_path.iterdir())
+    assert signal.signal(number, before) is signal.SIG_DFL

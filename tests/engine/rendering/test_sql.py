@@ -1,10 +1,13 @@
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
+import duckdb
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -13,15 +16,26 @@ from engine import ID3Classifier, read_table
 from engine.rendering import sql
 from tests.engine.generated import tables, tree_options
 
+DUCKDB = duckdb.connect(config={"threads": 1})
 
-def assert_agrees(model, X):
+
+def in_sqlite(expression, X):
     names = ", ".join('"' + name.replace('"', '""') + '"' for name in X)
     cells = X.astype(object).where(X.notna(), None).to_numpy().tolist()
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute(f"CREATE TABLE t ({names})")
         database.executemany(f"INSERT INTO t VALUES ({', '.join('?' * X.shape[1])})", cells)
-        answers = [row[0] for row in database.execute(f"SELECT {model.to_sql()} FROM t ORDER BY rowid")]
-    assert answers == model.predict(X).tolist()
+        return [row[0] for row in database.execute(f"SELECT {expression} FROM t ORDER BY rowid")]
+
+
+def in_duckdb(expression, X):
+    plain = X.astype(object).where(X.notna(), None)
+    DUCKDB.register("t", pa.table({name: column.tolist() for name, column in plain.items()}))
+    return [row[0] for row in DUCKDB.execute(f"SELECT {expression} FROM t").fetchall()]
+
+
+def assert_agrees(model, X):
+    assert in_sqlite(model.to_sql(), X) == in_duckdb(model.to_sql(), X) == model.predict(X).tolist()
 
 
 def with_strangers(X):
@@ -34,7 +48,7 @@ def with_strangers(X):
 
 
 @given(tables(), tree_options, st.sampled_from([1, 2, sql.MOST_NESTED]))
-def test_sqlite_agrees_with_predict_whether_nested_or_flat(table, options, most_nested):
+def test_each_database_agrees_with_predict_whether_nested_or_flat(table, options, most_nested):
     X, y = table
     with patch.object(sql, "MOST_NESTED", most_nested):
         assert_agrees(ID3Classifier(**options).fit(X, y), with_strangers(X))
@@ -49,16 +63,27 @@ def test_awkward_text_stays_text(split):
 
 
 def test_booleans_numbers_as_categories_and_control_characters():
-    X = pd.DataFrame({"flag": [True, False] * 3, "size": pd.Categorical([1, 2.5, np.inf] * 2), "t": list("a\0\n") * 2})
+    X = pd.DataFrame({"flag": [True, False] * 3, "size": pd.Categorical([1, 2.5, np.inf] * 2), "t": list("a\1\n") * 2})
     for columns in (["flag", "size"], ["t", "flag"]):
         for y in ([True, False, False, False, True, True], [1, 2, 3, 4, 5, 6]):
             assert_agrees(ID3Classifier().fit(X[columns], y), X[columns])
+
+
+def test_sqlite_finds_a_category_with_a_null_character():
+    X = pd.DataFrame({"t": ["a", "a\0b"]})
+    assert in_sqlite(ID3Classifier().fit(X, [1, 2]).to_sql(), X) == [1, 2]
 
 
 def test_close_thresholds():
     close = [0.0000011, 0.0000013, 1.0, np.nextafter(1.0, 2), 2.0**53, 2.0**53 + 2, -1e-30, 0.0]
     X = pd.DataFrame({"x": close})
     assert_agrees(ID3Classifier().fit(X, range(len(X))), X)
+
+
+def test_duckdb_reads_every_threshold_as_the_model_holds_it():
+    numbers = np.random.default_rng(0).random(300) * 10.0 ** np.arange(-15, 15).repeat(10)
+    X = pd.DataFrame({"x": np.r_[numbers, np.nextafter(numbers, np.inf)]})
+    assert_agrees(ID3Classifier().fit(X, np.arange(len(X)) // len(numbers)), X)
 
 
 def test_sqlite_reads_every_threshold_as_the_model_holds_it():
@@ -81,3 +106,21 @@ def test_a_lone_leaf_is_still_a_case_expression():
     model = ID3Classifier(max_depth=0).fit(X, list("abb"))
     assert model.to_sql().startswith("CASE")
     assert_agrees(model, X)
+
+
+@pytest.mark.parametrize("name", ["age", "order", "a`b", 'say "hi"', "two\nlines", "*", "/"])
+@pytest.mark.parametrize("cells", [[1, 2], ["a", "b"]])
+def test_a_misnamed_column_is_an_error_that_names_it(name, cells):
+    X = pd.DataFrame({name: cells})
+    model = ID3Classifier().fit(X, ["no", "yes"])
+    assert_agrees(model, X)
+    with pytest.raises(sqlite3.OperationalError, match=f"no such column: {re.escape(name)}"):
+        in_sqlite(model.to_sql(), X.set_axis(["other"], axis=1))
+    with pytest.raises(duckdb.BinderException):
+        in_duckdb(model.to_sql(), X.set_axis(["other"], axis=1))
+
+
+@pytest.mark.parametrize("name", ["*/ WHEN 1 = 1 THEN 'x' /*", "a/*", "-- b"])
+def test_a_name_cannot_open_or_close_a_comment(name):
+    X = pd.DataFrame({name: [1, 2]})
+    assert_agrees(ID3Classifier().fit(X, ["no", "yes"]), X)

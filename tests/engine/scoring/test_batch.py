@@ -1,10 +1,12 @@
 from io import BytesIO, StringIO
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 from engine import ID3Classifier, InputError, load_sample, read_table
+from engine.scoring import Output, answered_rows, output, spreadsheet, to_csv
 from engine.scoring import batch as batches
 from engine.scoring.batch import Batch, labelled_rows, matrix_of, read_for
 from engine.scoring.task import Task, with_task
@@ -20,8 +22,14 @@ def batch_of(model, text):
     return Batch(model, read_for(model, StringIO(text), odd_rows="keep"))
 
 
-def csv_of(batch):
-    return b"".join(block for _, block in batch.csv_blocks()).decode()
+def csv_of(batch, like_source=False, progress=None, **columns):
+    file = BytesIO()
+    Output(batch, **columns).write_csv(file, like_source, progress)
+    return file.getvalue().decode()
+
+
+def predictions(batch):
+    return batch.predictions(batch.shares(slice(None))).tolist()
 
 
 def test_rows_come_back_as_typed_whatever_the_order_and_case_of_columns(football):
@@ -44,33 +52,68 @@ def test_a_missing_column_is_named(football):
 def test_blocks_join_into_the_same_file(football, monkeypatch):
     batch = Batch(football, load_sample("play_football"))
     whole = csv_of(batch)
-    monkeypatch.setattr(batches, "BLOCK_CELLS", 40)
-    assert [n_done for n_done, _ in batch.csv_blocks()] == [5, 10, 14]
-    assert csv_of(batch) == whole
+    monkeypatch.setattr(output, "BLOCK_CELLS", 40)
+    monkeypatch.setattr(batches, "MOST_SHARES_KEPT", 0)
+    steps = []
+    assert csv_of(batch, progress=lambda done, _: steps.append(done)) == whole
+    assert steps == [5, 10, 14]
+
+
+def test_a_file_keeps_its_separator_and_decimal_mark_for_excel():
+    model = ID3Classifier(max_depth=0).fit(pd.DataFrame({"Größe": [1.5, 2, 3, 4]}), list("abbb"))
+    batch = batch_of(model, "Größe;Ort\n1,5;a,b\n2,25;c\n")
+    assert csv_of(batch).splitlines()[1] == '"1,5","a,b",b,0.25,0.75'
+    assert csv_of(batch, like_source=True, numbered=True).splitlines()[:2] == [
+        "\ufeffrow;Größe;Ort;prediction;share_a;share_b",
+        "1;1,5;a,b;b;0,25;0,75",
+    ]
+
+
+def test_a_workbook_holds_numbers_as_numbers_and_text_as_text(monkeypatch):
+    model = ID3Classifier().fit(pd.DataFrame({"x": [1.5, 2.5]}), ["=A1", "b"])
+    batch, file = batch_of(model, "id;x;rate;note\n007;1,5;5%;=1+1\n008;?;6%;{=2}\n009;2,5;7%;\n"), BytesIO()
+    Output(batch).write_workbook(file)
+    sheet = openpyxl.load_workbook(file).active
+    assert list(sheet.values)[1::2] == [("007", 1.5, "5%", "=1+1", "=A1", 1, 0), ("009", 2.5, "7%", None, "b", 0, 1)]
+    assert sheet["B3"].value == "?" and {cell.data_type for row in sheet.rows for cell in row} == {"s", "n"}
+    monkeypatch.setattr(spreadsheet, "SHEET_ROWS", 3)
+    with pytest.raises(InputError, match="write CSV"):
+        Output(batch).write_workbook(BytesIO())
+
+
+def test_a_download_of_rows_starts_with_their_numbers_identifiers_and_answers():
+    X = pd.DataFrame({"actual": [1.5, 2.5]}, index=[8, 2])
+    keys = pd.DataFrame({"row": [9, 3], "id": ["c-9", "c-3"]})
+    shares = pd.DataFrame([[0.75, 0.25], [0.0, 1.0]], columns=["no", "yes"])
+    assert to_csv(answered_rows(keys, X, pd.Series(["no", "no"], X.index), ["no", "yes"], shares)).split() == [
+        b"row_2,id,actual_2,prediction_2,share_no_2,share_yes_2,actual",
+        b"9,c-9,no,no,0.75,0.25,1.5",
+        b"3,c-3,no,yes,0.0,1.0,2.5",
+    ]
 
 
 def test_scoring_a_scored_file_overwrites_nothing(football):
     batch = batch_of(football, csv_of(Batch(football, load_sample("play_football"))))
-    assert list(batch.rows(0, 1))[-4:] == ["share_Yes", "prediction_2", "share_No_2", "share_Yes_2"]
-    assert "“prediction_2”" in batch.notes[0]
+    assert Output(batch).names[-4:] == ["share_Yes", "prediction_2", "share_No_2", "share_Yes_2"]
+    assert "“prediction_2”" in Output(batch).notes[0]
 
 
 def test_columns_are_read_as_the_kinds_that_were_learned():
     X = pd.DataFrame({"code": ["007", "7", "x", "x"], "flag": [True, True, True, False]})
     model = ID3Classifier().fit(X, list("abcd"))
     batch = batch_of(model, "code,flag\n7,TRUE\n007,true\n")
-    assert batch.rows(0, 2)["prediction"].tolist() == ["b", "a"]
+    assert predictions(batch) == ["b", "a"]
     assert batch.notes == ["“flag”: read “TRUE” as “True” and “true” as “True”."]
 
 
 def test_the_training_files_missing_markers_apply():
     model = with_task(ID3Classifier().fit(pd.DataFrame({"x": [1, 2, None]}), list("aab")), Task(missing=("-999",)))
-    assert batch_of(model, "x,other\n-999,a\n-998,b\n").rows(0, 2)["prediction"].tolist() == ["b", "a"]
+    assert predictions(batch_of(model, "x,other\n-999,a\n-998,b\n")) == ["b", "a"]
 
 
 def test_a_model_without_column_names_takes_them_by_position():
     model = ID3Classifier().fit(np.array([[0, 0], [0, 1]]), ["no", "yes"])
-    assert batch_of(model, "a,b\n0,1\n1,0\n").rows(0, 2)["prediction"].tolist() == ["yes", "no"]
+    assert predictions(batch_of(model, "a,b\n0,1\n1,0\n")) == ["yes", "no"]
     with pytest.raises(InputError, match="had no names"):
         batch_of(model, "a,b,c\n0,1,2\n")
 

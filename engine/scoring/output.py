@@ -1,0 +1,107 @@
+"""A scored file on its way out: the rows as they were typed, in their order, with what the model adds."""
+
+import codecs
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import IO, Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from ..reading import kind_of
+from ..wording import quoted
+from .answered import PREDICTION, ROW, share_names, unused_names
+from .batch import Batch
+from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
+
+BLOCK_CELLS = 1_000_000
+BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell would lose it in becoming a number
+
+OnProgress = Callable[[int, int], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Output:
+    """The columns that are written for a batch. `numbered` puts each row's number first."""
+
+    batch: Batch
+    numbered: bool = False
+
+    @cached_property
+    def _typed(self) -> pa.Table:
+        return pa.Table.from_pandas(self.batch.typed, preserve_index=False)
+
+    @property
+    def _wanted(self) -> list[str]:
+        return [PREDICTION, *share_names(self.batch.model.classes_.tolist())]
+
+    @cached_property
+    def added(self) -> list[str]:
+        """The names of the columns that follow the file's own."""
+        return unused_names(self._wanted, self.batch.typed.columns)
+
+    @cached_property
+    def names(self) -> list[str]:
+        number = unused_names([ROW], self.batch.typed.columns) if self.numbered else []
+        return [*number, *self.batch.typed.columns, *self.added]
+
+    @property
+    def notes(self) -> list[str]:
+        for wanted, given in zip(self._wanted, self.added, strict=True):
+            if wanted in self.batch.typed:
+                return [f"The file already has a column {quoted(wanted)}, so the new one is {quoted(given)}."]
+        return []
+
+    @property
+    def why_no_workbook(self) -> str:
+        return why_no_workbook(self.batch.n_rows, len(self.names))
+
+    def write_csv(self, file: IO[bytes], like_source: bool = False, progress: OnProgress | None = None) -> None:
+        """Write commas and points or, `like_source`, what Excel opens rightly where the source file was saved."""
+        style = CsvStyle.of(self.batch.table) if like_source else PLAIN_CSV
+        if like_source:
+            file.write(codecs.BOM_UTF8)
+        for rows, block in self._blocks(progress):
+            file.write(csv_block(block, header=not rows.start, style=style))
+
+    def write_workbook(self, file: IO[bytes], progress: OnProgress | None = None) -> None:
+        """Write an .xlsx file, in which the cells that were read as numbers are numbers."""
+        if self.why_no_workbook:
+            raise InputError(self.why_no_workbook)
+        write_workbook(file, self.names, self._workbook_rows(progress))
+
+    def _workbook_rows(self, progress: OnProgress | None) -> Iterator[tuple[Any, ...]]:
+        frame = self.batch.table.frame
+        numbers = {name: column.to_numpy() for name, column in frame.items() if kind_of(column) == "numeric"}
+        for rows, block in self._blocks(progress):
+            columns = [
+                _numbers_where_bare(column, numbers[name][rows]) if name in numbers else column.to_pylist()
+                for name, column in zip(self.names, block.columns, strict=True)
+            ]
+            yield from zip(*columns, strict=True)
+
+    def _blocks(self, progress: OnProgress | None) -> Iterator[tuple[slice, pa.Table]]:
+        """The file in pieces, so that memory does not grow with its length."""
+        n_rows, step = self.batch.n_rows, max(1, BLOCK_CELLS // len(self.names))
+        for start in range(0, n_rows, step):
+            rows = slice(start, min(start + step, n_rows))
+            number = [pa.array(self.batch.numbers[rows])] if self.numbered else []
+            columns = [*number, *self._typed[rows].columns, *as_block(self._answers(rows)).columns]
+            yield rows, pa.table(columns, names=self.names)
+            if progress:
+                progress(rows.stop, n_rows)
+
+    def _answers(self, rows: slice) -> pd.DataFrame:
+        shares = self.batch.shares(rows)
+        answers = pd.DataFrame(shares)
+        answers.insert(0, PREDICTION, self.batch.predictions(shares))
+        return answers
+
+
+def _numbers_where_bare(texts: pa.ChunkedArray, numbers: np.ndarray) -> list[Any]:
+    is_number = pc.match_substring_regex(texts, BARE_NUMBER).to_numpy() & ~np.isnan(numbers)
+    return np.where(is_number, numbers.astype(object), texts.to_numpy()).tolist()
