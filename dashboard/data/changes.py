@@ -38,7 +38,7 @@ def make_requested_change(workspace: Workspace) -> None:
 
 def failure_count(workspace: Workspace) -> Choice[int]:
     """Part of the key of an editor, which must forget an edit that was refused."""
-    return workspace.choice("data_failures", 0, "visit")
+    return workspace.data_page.n_failures
 
 
 def with_table(data: Data, table: Table, **others: Any) -> Data:
@@ -47,4 +47,4 @@ def with_table(data: Data, table: Table, **others: Any) -> Data:
 
 
 def _requested(workspace: Workspace) -> Choice[Callable[[], Data] | None]:
-    return workspace.choice("data_change", None, "visit")
+    return workspace.data_page.requested_change

@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine import InputError
-from engine.errors import MAX_UPLOAD_BYTES
 from engine.reading import SAMPLES
 
+from ..components.uploader import uploader, within_limit
 from ..state import Choice, Data, Upload, Workspace, widget_state
 from .changes import control, request
 
@@ -19,7 +18,7 @@ def source_pickers(workspace: Workspace) -> None:
     upload, others = st.columns([5, 3], gap="medium")
     others = others.container(horizontal=True, vertical_alignment="bottom")
     with upload:
-        uploader(
+        table_uploader(
             workspace,
             "Upload a table: CSV, text, Excel, ODS, Parquet or ARFF",
             lambda file: load(workspace, file),
@@ -44,18 +43,8 @@ def source_pickers(workspace: Workspace) -> None:
         _paste_box(workspace)
 
 
-def uploader(workspace: Workspace, label: str, use: Callable[[Upload], Data], help: str) -> None:
-    """An uploader that hands its file over once and then empties, so that no redraw touches the bytes."""
-    taken = workspace.choice("files_taken", 0, "visit")
-    key = f"{label} {taken.value}"
-
-    def take() -> None:
-        if file := widget_state(key):
-            taken.set(taken.value + 1)
-            upload = Upload(file.name, file.getvalue())
-            request(workspace, lambda: use(_within_limit(upload)))
-
-    st.file_uploader(label, key=key, on_change=take, help=help)
+def table_uploader(workspace: Workspace, label: str, use: Callable[[Upload], Data], help: str) -> None:
+    uploader(label, lambda upload: request(workspace, lambda: use(upload)), help=help)
 
 
 def load(workspace: Workspace, upload: Upload) -> Data:
@@ -66,13 +55,13 @@ def load(workspace: Workspace, upload: Upload) -> Data:
 
 def refused_upload(workspace: Workspace) -> Choice[Upload | None]:
     """The last file that could not be used. Other reading options may yet open it."""
-    return workspace.choice("refused_upload", None)
+    return workspace.data_page.refused_upload
 
 
 def _paste_box(workspace: Workspace) -> None:
     def take() -> None:
         upload = Upload(PASTED_NAME, (widget_state("pasted") or "").encode(errors="replace"), {"encoding": "utf-8"})
-        request(workspace, lambda: load(workspace, _within_limit(upload)))
+        request(workspace, lambda: load(workspace, within_limit(upload)))
 
     with st.form("paste", border=False, width=480):
         st.text_area(
@@ -82,12 +71,3 @@ def _paste_box(workspace: Workspace) -> None:
             placeholder="Outlook,Wind,Play\nSunny,Weak,No\nRain,Weak,Yes",
         )
         st.form_submit_button("Use this table", type="primary", on_click=take)
-
-
-def _within_limit(upload: Upload) -> Upload:
-    if len(upload.content) > MAX_UPLOAD_BYTES:
-        raise InputError(
-            f"The file is over the upload limit of {MAX_UPLOAD_BYTES // 1024**2} MB: "
-            "use the glasswood command, which takes larger ones."
-        )
-    return upload

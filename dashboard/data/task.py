@@ -12,7 +12,7 @@ from ..figures.balance import MOST_BARS, balance_chart
 from ..figures.style import CONFIG
 from ..state import Data, Upload, Workspace
 from .changes import control, request
-from .sources import uploader
+from .sources import table_uploader
 
 MOST_PER_CENT = 45
 
@@ -90,14 +90,14 @@ def _test_file(workspace: Workspace) -> None:
     data = workspace.data
 
     def use(upload: Upload) -> Data:
-        return replace(data, test_table=replace(upload, options={"missing": data.table.conventions.missing}).read())
+        return replace(data, test_file=upload)
 
     if data.test_table is None:
-        uploader(workspace, "Or test on a separate file", use, "Its columns are matched by name, in any order.")
+        table_uploader(workspace, "Or test on a separate file", use, "Its columns are matched by name, in any order.")
     else:
         st.button(
             f"Stop testing on {text.markdown(text.shortened(data.test_table.name, 30))}",
             icon=":material/close:",
             on_click=request,
-            args=(workspace, lambda: replace(data, test_table=None)),
+            args=(workspace, lambda: replace(data, test_file=None)),
         )

@@ -66,7 +66,7 @@ def _by_depth(ws: Workspace, full: Tree) -> None:
 def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
     listed = removed.head(MOST_LISTED)
     nodes = listed["node"].tolist()
-    picked = ws.choice("cut", nodes[0], "shown", among=nodes)
+    picked = ws.explore.cut.starting_at(nodes[0]).among(nodes)
     picture, table = st.columns(2, gap="medium")
     with picture:
         st.caption("The full tree at one cut. What pruning removes is dotted.")

@@ -30,12 +30,12 @@ class Walk:
     @classmethod
     def of(cls, ws: Workspace, tree: Tree) -> "Walk":
         nodes = range(len(tree))
-        node, root = (ws.choice(name, 0, "shown", among=nodes, link=True) for name in ("node", "root"))
+        node, root = ws.explore.node.among(nodes), ws.explore.root.among(nodes)
         if root.value not in tree.path(node.value):
             root.set(node.value if node.value in tree.path(root.value) else 0)
         readable = depth_with_room(tree, root.value, READABLE_NODES)
-        levels = ws.choice("levels", readable, "shown", among=range(1, _most_levels(tree) + 1), link=True)
-        row: Choice[int | None] = ws.choice("row", None, among=range(1, len(ws.data.table.frame) + 1), link=True)
+        levels = ws.explore.levels.starting_at(readable).among(range(1, _most_levels(tree) + 1))
+        row = ws.explore.row.among(range(1, len(ws.data.table.frame) + 1))
         return cls(ws, tree, node, root, levels, row)
 
     @property

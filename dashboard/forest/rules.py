@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ..state import Workspace
+from ..state import Choice, Workspace
 
 MEANINGS = {
     "majority": "Each tree has one vote.",
@@ -12,9 +12,9 @@ MEANINGS = {
 }
 
 
-def rule_switch(workspace: Workspace) -> str:
-    """The rule that every page uses."""
-    voting = workspace.voting
+def rule_switch(workspace: Workspace, voting: Choice[str] | None = None) -> str:
+    """The control for a forest's rule: that of the visitor's own, unless `voting` is given."""
+    voting = voting or workspace.voting
     st.segmented_control(
         "Voting rule",
         list(MEANINGS),

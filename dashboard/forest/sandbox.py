@@ -11,11 +11,10 @@ from ..failures import failures_shown
 from ..figures.ballots import ballot_bars
 from ..figures.style import CONFIG
 from ..state import Workspace, widget_state
+from ..state.choices.forest import TEN_TREES, ImaginedTrees
 
 CLASSES = ("A", "B", "C", "D")
-# From Baines, Chung and Raval, "Random Forest Classification Algorithm", University of Leicester, 2020.
-TEN_TREES = pd.DataFrame({"accuracy": [75.0, 85, 46, 39, 90, 28, 65, 60, 18, 87], "vote": list("ABABABBBBA")})
-NEW_TREE = pd.DataFrame({"accuracy": [50.0], "vote": ["A"]})
+NEW_TREE = (50.0, "A")
 
 
 def sandbox_panel(workspace: Workspace) -> None:
@@ -32,19 +31,21 @@ def sandbox_panel(workspace: Workspace) -> None:
 
 def _editor(workspace: Workspace) -> pd.DataFrame:
     """The editor holds changes to the table that it began with, and forgets them when it leaves the screen."""
-    edition = workspace.choice("sandbox_edition", 0, "visit")
-    first, latest = (workspace.choice(name, TEN_TREES, "visit") for name in ("sandbox_first", "sandbox_latest"))
+    page = workspace.forest_page
+    edition, first, latest = page.sandbox_edition, page.sandbox_first, page.sandbox
     key = f"sandbox-{edition.value}"
     if widget_state(key) is None:
         first.set(latest.value)
 
-    def begin_with(trees: pd.DataFrame) -> None:
+    def begin_with(trees: ImaginedTrees) -> None:
         latest.set(trees)
         edition.set(edition.value + 1)
 
     buttons = st.container(horizontal=True, gap="xsmall")
     edited = st.data_editor(
-        first.value.set_axis(pd.RangeIndex(1, len(first.value) + 1, name="Tree")).reset_index(),
+        pd.DataFrame(
+            first.value, pd.RangeIndex(1, len(first.value) + 1, name="Tree"), ["accuracy", "vote"]
+        ).reset_index(),
         key=key,
         num_rows="delete",
         disabled=["Tree"],
@@ -57,17 +58,17 @@ def _editor(workspace: Workspace) -> pd.DataFrame:
             "vote": st.column_config.SelectboxColumn("Vote", options=CLASSES, required=True),
         },
     )
-    trees = edited.drop(columns="Tree")
+    trees = tuple(zip(edited["accuracy"].tolist(), edited["vote"].tolist(), strict=True))
     latest.set(trees)
     if len(trees) != len(first.value):  # so that the trees are numbered afresh, as they are in the charts
         begin_with(trees)
         st.rerun()
     with buttons:
-        more = pd.concat([trees, NEW_TREE])
+        more = (*trees, NEW_TREE)
         st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=begin_with, args=(more,))
-        st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees.iloc[:-1],))
+        st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees[:-1],))
         st.button("Reset", type="tertiary", on_click=begin_with, args=(TEN_TREES,))
-    return trees
+    return edited
 
 
 def _outcome(ballots: Ballots, rule: str) -> str:

@@ -98,8 +98,8 @@ def importance_panel(workspace: Workspace, forest: ForestClassifier) -> None:
 
 def cross_validation_panel(workspace: Workspace, forest: ForestClassifier) -> None:
     parts = [rows for rows in (workspace.dataset.training, workspace.dataset.validation) if rows]
-    repeats = workspace.choice("repeats", 3, "visit")
-    requested = workspace.choice("cross_validated", 0, "weights")
+    repeats = workspace.forest_page.repeats
+    requested = workspace.forest_page.cross_validated
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
             f"One split can be lucky, so score a new forest on each of {N_FOLDS} folds of the "

@@ -21,7 +21,7 @@ from .weights import sway_sentence
 
 def votes_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest) -> None:
     rows, rule = workspace.dataset.scored, workspace.voting.value
-    position = workspace.choice("voted_row", int(contest.listed[0]), "forest", among=range(len(rows.y)), link=True)
+    position = workspace.forest_page.voted_row.starting_at(int(contest.listed[0])).among(range(len(rows.y)))
     left, right = st.columns(2, gap="medium")
     with left:
         st.markdown(_explanation(contest, rows, rule))
@@ -74,7 +74,7 @@ def _listing(forest: ForestClassifier, contest: Contest, rows: Rows) -> pd.DataF
 def _ballots(workspace: Workspace, forest: ForestClassifier, rows: Rows, position: Choice[int]) -> None:
     row = rows.X.iloc[[position.value]]
     ballots = workspace.memo("weights", ("voted row", position.value), lambda: row_ballots(forest, row))
-    tree: Choice[int | None] = workspace.choice("voted_tree", None, "forest")
+    tree = workspace.forest_page.voted_tree
     with st.container(horizontal=True, vertical_alignment="center"):
         _row_picker(rows, position)
         actual = text.markdown(text.shortened(rows.y.iloc[position.value], 18))

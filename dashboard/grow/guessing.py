@@ -13,14 +13,14 @@ MOST_BUTTONS = 8
 
 
 def _is_on(ws: Workspace) -> Choice[bool]:
-    return ws.choice("guess", False, "visit", among=[False, True], link=True)
+    return ws.grow.is_guessing
 
 
 def _guess(ws: Workspace, explanation: Explanation) -> Choice[str | None] | None:
     """The pick at this node, if there is a choice here to guess at."""
     if not _is_on(ws).value or explanation.chosen is None or explanation.by_hand or len(explanation.candidates) < 2:
         return None
-    picks: Choice[dict[int, str | None]] = ws.choice("guesses", {}, "shown")
+    picks = ws.grow.guesses
     node = explanation.node
     return Choice(f"guess-{node}", lambda: picks.value.get(node), lambda pick: picks.set(picks.value | {node: pick}))
 

@@ -15,17 +15,17 @@ SECONDS_A_STEP = 2.0
 
 
 def step_choice(ws: Workspace, tree: Tree) -> Choice[int]:
-    return ws.choice("step", 1, "shown", among=range(1, len(tree) + 1), link=True)
+    return ws.grow.step.among(range(1, len(tree) + 1))
 
 
 def show_node(ws: Workspace, node: int) -> None:
     """Go to the step at which a node is opened."""
-    ws.choice("step", 1, "shown").set(node + 1)
+    ws.grow.step.set(node + 1)
 
 
 def step_controls(ws: Workspace, tree: Tree, step: Choice[int], paused: bool) -> None:
     """While `paused`, Play waits at this step."""
-    playing, now, last = ws.choice("playing", False, "shown"), step.value, len(tree)
+    playing, now, last = ws.grow.is_playing, step.value, len(tree)
     if now == last:
         playing.set(False)
 

@@ -38,7 +38,7 @@ def worked_arithmetic(ws: Workspace, tree: Tree, explanation: Explanation, hidde
 def _pick(ws: Workspace, explanation: Explanation, usual: Candidate, hidden: bool) -> Candidate:
     """A pick lasts for as long as the node is shown."""
     features = [candidate.feature for candidate in explanation.candidates]
-    kept: Choice[dict[tuple[int, bool], str]] = ws.choice("worked", {}, "shown")
+    kept = ws.grow.worked
     here = explanation.node, hidden
     picked = Choice("worked", lambda: kept.value.get(here, usual.feature), lambda feature: kept.set({here: feature}))
     if len(features) <= MOST_BUTTONS:

@@ -8,7 +8,7 @@ from engine.metrics import Normalisation
 from engine.preparation import Rows
 
 from ..frame import measured_on
-from ..state import Workspace
+from ..state import FOREST, Choice, Workspace
 from ..state.settings import VOTING_RULES
 from .chart import NORMALISATIONS
 from .subject import TREE, Subject, model_subject
@@ -21,8 +21,8 @@ RIVALS = {TREE: "vs the single tree"} | {rule: f"vs {rule} voting" for rule in V
 
 def toolbar(workspace: Workspace) -> tuple[list[Subject], Normalisation]:
     """No subject until a file of labels is given; two when models are compared."""
-    source = workspace.choice("matrix", TREE, "visit", among=list(SOURCES), link=True)
-    by = workspace.choice("cells", "counts", "visit", among=list(NORMALISATIONS), link=True)
+    source = _source(workspace)
+    by = workspace.matrix.cells.among(NORMALISATIONS)
     bar = st.container(horizontal=True, vertical_alignment="center")
     for label, names, choice in (("Matrix of", SOURCES, source), ("Cells show", NORMALISATIONS, by)):
         bar.segmented_control(
@@ -40,6 +40,18 @@ def toolbar(workspace: Workspace) -> tuple[list[Subject], Normalisation]:
         measured_on(rows)
         subjects = [model_subject(workspace, name, rows) for name in names_of_models]
     return subjects, cast(Normalisation, by.value)
+
+
+def _source(workspace: Workspace) -> Choice[str]:
+    """The chosen model, unless typed counts or a labels file are shown in its place."""
+    other, kind = workspace.matrix.source, workspace.model_kind
+
+    def pick(source: str) -> None:
+        other.set(None if source in workspace.model_kinds else source)
+        if source in workspace.model_kinds:
+            kind.set(source)
+
+    return Choice("matrix", lambda: other.value or (FOREST if kind.value == FOREST else TREE), pick)
 
 
 def _models(workspace: Workspace, source: str) -> list[str]:
@@ -60,7 +72,7 @@ def _models(workspace: Workspace, source: str) -> list[str]:
         format_func=others.__getitem__,
         label_visibility="collapsed",
         width=190,
-        **workspace.choice("versus", NOTHING, "visit", among=list(others), link=True).bind(),
+        **workspace.matrix.versus.among(others).bind(),
     )
     return [first] if second == NOTHING else [first, second]
 
@@ -68,7 +80,7 @@ def _models(workspace: Workspace, source: str) -> list[str]:
 def _rows(workspace: Workspace) -> Rows:
     dataset = workspace.dataset
     parts = {rows.name: rows for rows in (dataset.test, dataset.validation, dataset.training) if rows}
-    chosen = workspace.choice("rows", dataset.scored.name, among=list(parts), link=True)
+    chosen = workspace.matrix.rows.starting_at(dataset.scored.name).among(parts)
     if len(parts) > 1:
         st.selectbox(
             "Measured on",

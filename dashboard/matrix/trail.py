@@ -1,6 +1,6 @@
 """The trail from a mistake to its cause: a cell's rows, a row's ballots, a tree's path, a node's gain table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,8 @@ from .. import text
 from ..components.tables import csv_button, fitted_height, in_full, pickable_table
 from ..figures.heatmap import Cell, Marks
 from ..forest.ballots import ballot_panel
-from ..state import Choice, Scope, Workspace
+from ..state import Choice, Workspace
+from ..state.choices.matrix import Trail
 from .chart import matrix_chart
 from .row_path import row_path
 from .subject import TREE, Subject
@@ -24,23 +25,13 @@ MOST_COLUMNS_LISTED = 100
 LONGEST_CRUMB = 16
 
 
-@dataclass(frozen=True)
-class Trail:
-    """How far the visitor has gone. `row` is a position among the scored rows, and `ballot` a tree of the forest."""
-
-    cell: Cell | None = None
-    row: int | None = None
-    ballot: int | None = None
-    node: int | None = None
-
-
 def trail_of(workspace: Workspace, subject: Subject | None, side: int = 0) -> Choice[Trail]:
     """A model's trail lapses with the model; a file's is cleared by the next file."""
     scoring = subject.scoring if subject else None
     if scoring is None:
-        return workspace.choice("file trail", Trail(), "visit")
-    model: Scope = "tree" if scoring.name == TREE else "forest"
-    return workspace.choice(f"{model} trail {side} {scoring.rows.name}", Trail(), model)
+        return workspace.matrix.file_trail
+    trails = workspace.matrix.tree_trails if scoring.name == TREE else workspace.matrix.forest_trails
+    return trails.at((side, scoring.rows.name), Trail())
 
 
 class TrailWalk:

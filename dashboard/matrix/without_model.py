@@ -5,32 +5,42 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.metrics import LARGEST_COUNT, ConfusionMatrix, label_columns, labelled_rows
-from engine.reading import Table
 from engine.wording import counted
 
 from .. import text
+from ..components.uploader import uploader
 from ..failures import failures_shown
 from ..frame import set_context_line
-from ..state import Choice, Upload, Workspace, widget_state
+from ..state import Choice, Upload, Workspace
+from ..state.choices.matrix import DOG_BREEDS, Trail, TypedCounts
 from .subject import Subject
-from .trail import Trail, trail_of
+from .trail import trail_of
 
-# From Banso D. Wisdom, "Understanding the Confusion Matrix (II)", 2019.
-DOG_BREEDS = ConfusionMatrix.from_counts(
-    [[250, 25, 18], [21, 320, 24], [22, 12, 180]], ["Greyhound", "Mastiff", "Samoyed"]
-)
 MOST_TYPED_CLASSES = 12
 NAME = "name"
 LABEL_PICKERS = ("Actual labels", "Predicted labels")
 
 
 def typed_matrix(workspace: Workspace) -> Choice[ConfusionMatrix]:
-    return workspace.choice("typed_matrix", DOG_BREEDS, "visit")
+    kept = workspace.matrix.typed_counts
+
+    def keep(matrix: ConfusionMatrix) -> None:
+        kept.set(TypedCounts(tuple(matrix.counts.index), tuple(map(tuple, matrix.counts.to_numpy().tolist()))))
+
+    return Choice(kept.name, lambda: _matrix_of(kept.value), keep)
+
+
+def _matrix_of(typed: TypedCounts) -> ConfusionMatrix:
+    return ConfusionMatrix.from_counts(typed.counts, typed.classes)
 
 
 def typed_subject(workspace: Workspace) -> Subject:
     matrix = typed_matrix(workspace).value
-    source = "three dog breeds, after Banso D. Wisdom (2019)" if matrix is DOG_BREEDS else "your own"
+    source = (
+        "three dog breeds, after Banso D. Wisdom (2019)"
+        if workspace.matrix.typed_counts.value == DOG_BREEDS
+        else "your own"
+    )
     set_context_line(f"Typed counts: **{source}** · No model")
     return Subject("Typed counts", matrix)
 
@@ -38,7 +48,7 @@ def typed_subject(workspace: Workspace) -> Subject:
 def counts_editor(workspace: Workspace) -> None:
     """An edit that makes no matrix is explained, and the last good counts stay on screen."""
     typed = typed_matrix(workspace)
-    resets = workspace.choice("typed_resets", 0, "visit")
+    resets = workspace.matrix.typed_resets
     counts = typed.value.counts
     names = list(counts.index)
     grid = pd.DataFrame(counts.to_numpy()).rename(columns=str)
@@ -73,21 +83,21 @@ def counts_editor(workspace: Workspace) -> None:
     with st.container(horizontal=True):
         st.button("Add a class", on_click=resize, args=([*names, unused],), disabled=len(names) >= MOST_TYPED_CLASSES)
         st.button("Remove the last", on_click=resize, args=(names[:-1],), disabled=len(names) <= 2)
-        st.button("Dog breeds", icon=":material/undo:", on_click=start_from, args=(DOG_BREEDS,))
+        st.button("Dog breeds", icon=":material/undo:", on_click=start_from, args=(_matrix_of(DOG_BREEDS),))
 
 
 def file_subject(workspace: Workspace, bar: DeltaGenerator) -> Subject | None:
     """Asks for a file. Once there is one, the uploader and the column pickers fold into a popover in `bar`."""
-    kept: Choice[Table | None] = workspace.choice("labels_table", None, "visit")
+    file = workspace.matrix.labels_file.value
     set_context_line("A file of labels · No model")
-    with bar.popover("File and columns") if kept.value else st.container():
-        _take_upload(workspace, kept)
-        table = kept.value
-        if table is None:
+    with bar.popover("File and columns") if file else st.container():
+        _take_upload(workspace)
+        if file is None:
             return None
+        table = workspace.memo("visit", file, file.read)
         guesses = workspace.memo("visit", ("label columns", table), lambda: label_columns(table))
         actual, predicted = (
-            st.selectbox(label, table.frame.columns, **workspace.choice(label, guess, "visit", table.frame).bind())
+            st.selectbox(label, table.frame.columns, **workspace.matrix.label_columns.at(label, guess).bind())
             for label, guess in zip(LABEL_PICKERS, guesses, strict=True)
         )
         for note in table.notes:
@@ -102,16 +112,11 @@ def file_subject(workspace: Workspace, bar: DeltaGenerator) -> Subject | None:
     return Subject("Labels file", answers.matrix, answers, rows)
 
 
-def _take_upload(workspace: Workspace, kept: Choice[Table | None]) -> None:
-    uploads = workspace.choice("labels_uploads", 0, "visit")
-    key = f"labels-{uploads.value}"
-    st.file_uploader("A table with a column of actual labels and a column of predicted ones", key=key)
-    if file := widget_state(key):
-        with failures_shown():
-            table = Upload(file.name, file.getvalue()).read()
-            for label, guess in zip(LABEL_PICKERS, label_columns(table), strict=True):
-                workspace.choice(label, guess, "visit").set(guess)
-            kept.set(table)
-            trail_of(workspace, None).set(Trail())
-            uploads.set(uploads.value + 1)
-            st.rerun()
+def _take_upload(workspace: Workspace) -> None:
+    def take(file: Upload) -> None:
+        label_columns(workspace.memo("visit", file, file.read))
+        workspace.matrix.labels_file.set(file)
+        workspace.matrix.label_columns.set({})
+        trail_of(workspace, None).set(Trail())
+
+    uploader("A table with a column of actual labels and a column of predicted ones", take)

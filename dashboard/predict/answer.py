@@ -10,10 +10,10 @@ from engine.trees import class_names
 from engine.wording import counted, quoted
 
 from .. import text
+from ..chosen import Chosen
 from ..components.tree_viewer import tree_viewer
 from ..forest.ballots import ballot_chart, ballot_totals, tree_picker
 from ..state import Choice
-from .chosen import Chosen
 
 LONGEST_CLASS = 60
 MOST_DRAWN_WHOLE = 15  # nodes; of a larger tree, only the path and its siblings are drawn
@@ -25,7 +25,7 @@ def row_answer(chosen: Chosen, row: pd.DataFrame) -> None:
         _tree_answer(model, row, "Prediction", height=480)
         return
     trees = range(len(model.estimators_))
-    picked: Choice[int | None] = chosen.workspace.choice("ballot picked", None, chosen.scope, among=trees)
+    picked = chosen.workspace.predict.ballot.among(trees)
     _forest_answer(model, row, picked)
 
 

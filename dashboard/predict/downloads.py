@@ -10,8 +10,8 @@ from engine.rendering import Source, report_html
 from engine.scoring import Model, to_csv, trees_of
 
 from ..background import grown_forest
+from ..chosen import Chosen, file_name, own_model
 from ..state import Workspace
-from .chosen import SAVED, Chosen, file_name, own_model
 from .snippet import loading_snippet, training_snippet
 
 MODEL_ENDING = ".glasswood"
@@ -29,15 +29,15 @@ def download_buttons(chosen: Chosen) -> None:
         _download("SQL", about, model.to_sql, chosen.file_name(".sql"), "application/sql")
         about = "The whole tree as Graphviz DOT. For SVG, use the button on any tree."
         _download("Picture", about, model.to_dot, chosen.file_name(".dot"), "text/vnd.graphviz")
-    if chosen.kind != SAVED:
+    if not chosen.is_opened:
         _report(chosen.workspace)
     if not isinstance(model, ID3Classifier):
         st.caption("Rules, SQL and a picture describe one tree, so they come with the single tree.")
 
 
 def python_snippet(chosen: Chosen) -> None:
-    if chosen.kind == SAVED:
-        code = loading_snippet(chosen.opened.name, "A saved model has no training rows, so it is loaded, not grown.")
+    if chosen.is_opened:
+        code = loading_snippet(chosen.source_name, "A saved model has no training rows, so it is loaded, not grown.")
         if voting := getattr(chosen.model, "voting", None):
             code += f"model.set_params(voting={voting!r})\n"
     elif trees_of(chosen.model)[0].growth.overrides:

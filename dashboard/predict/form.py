@@ -1,7 +1,5 @@
 """The form for one row. It starts as a row of the data, so that a wide table needs only a few fields on screen."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -10,8 +8,8 @@ from engine.encoding import MISSING, Column
 from engine.scoring import trees_of
 
 from .. import text
+from ..chosen import Chosen
 from ..state import Choice
-from .chosen import SAVED, Chosen
 
 MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
@@ -25,9 +23,7 @@ Cell = float | str | None
 def row_form(chosen: Chosen) -> pd.DataFrame:
     """The row, as a table that has the model's columns."""
     columns = trees_of(chosen.model)[0].schema.columns
-    scope: Any = "visit" if chosen.kind == SAVED else "data"
-    name = f"typed row {chosen.kind == SAVED}"
-    kept: Choice[tuple[str, dict[int, Cell]]] = chosen.workspace.choice(name, ("", {}), scope)
+    kept = chosen.workspace.predict.typed.at(chosen.is_opened, ("", {}))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         start, cells, origin = _starting_row(chosen, columns)
         typed = kept.value[1] if kept.value[0] == start else {}
@@ -55,11 +51,15 @@ def row_form(chosen: Chosen) -> pd.DataFrame:
 
 def _starting_row(chosen: Chosen, columns: tuple[Column, ...]) -> tuple[str, dict[int, Cell], str]:
     """A key for the row, its cells, and where it comes from."""
-    if chosen.kind == SAVED:
+    if chosen.is_opened:
         firsts = (str(column.categories[0]) if column.categories else None for column in columns)
-        return chosen.columns_key, dict(enumerate(firsts)), "A saved model holds no rows, so fill one in."
+        return (
+            chosen.workspace.key("opened", "opened"),
+            dict(enumerate(firsts)),
+            "A saved model holds no rows, so fill one in.",
+        )
     rows = chosen.workspace.dataset.scored
-    number = chosen.workspace.choice("starting row", 1, among=range(1, len(rows.y) + 1))
+    number = chosen.workspace.predict.starting_row.among(range(1, len(rows.y) + 1))
     st.number_input(f"Start from {rows.name} row", 1, len(rows.y), width=170, **number.bind())
     actual = text.markdown(text.shortened(rows.y.iloc[number.value - 1], LONGEST_LABEL))
     origin = f"Data row {rows.y.index[number.value - 1] + 1:,}; its class is **{actual}**."
@@ -78,7 +78,7 @@ def _shown_places(chosen: Chosen, columns: tuple[Column, ...]) -> list[int]:
     ranking = chosen.memo("ranking", lambda: np.argsort(-chosen.model.feature_importances_, kind="stable").tolist())
     if not (others := ranking[MOST_FIELDS:]):
         return ranking
-    added: Choice[list[int]] = chosen.workspace.choice(f"added fields {chosen.kind} {len(columns)}", [], chosen.scope)
+    added = chosen.workspace.predict.added_fields
     st.multiselect(
         f"The {MOST_FIELDS} most important of {len(columns):,} columns are below",
         sorted({*others, *added.value}),

@@ -10,10 +10,10 @@ from engine.scoring import Batch, for_excel, read_for
 from engine.wording import counted
 
 from .. import text
-from ..failures import failures_shown
+from ..chosen import Chosen, file_name
+from ..components.uploader import uploader
 from ..matrix.tables import ROW_HEIGHT, fitted_height
 from ..state import Choice, Upload
-from .chosen import Chosen, file_name
 
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 60
@@ -22,21 +22,15 @@ MOST_NOTES_OPEN = 3
 
 
 def file_scoring(chosen: Chosen) -> None:
-    kept: Choice[Upload | None] = chosen.workspace.choice("file to score", None)
-    count = chosen.workspace.choice("files scored", 0, "visit")
-    file = st.file_uploader(
-        "Rows to predict",
-        key=f"file to score {count.value}",
-        help="Text, Excel, ODS, Parquet or ARFF. Columns are matched by name, and any others are kept.",
-    )
-    if file is not None:
-        with failures_shown():
-            upload = Upload(file.name, file.getvalue())
-            if len(_table(chosen, upload).layout.sheets) <= 1:  # another sheet may have the columns that this lacks
-                _batch(chosen, upload)  # a file that cannot be scored does not displace the last
-            kept.set(upload)
-            count.set(count.value + 1)
-            st.rerun()
+    kept = chosen.workspace.predict.file_to_score
+
+    def take(upload: Upload) -> None:
+        if len(_table(chosen, upload).layout.sheets) <= 1:  # another sheet may have the columns that this lacks
+            _batch(chosen, upload)  # a file that cannot be scored does not displace the last
+        kept.set(upload)
+
+    help = "Text, Excel, ODS, Parquet or ARFF. Columns are matched by name, and any others are kept."
+    uploader("Rows to predict", take, help=help)
     if upload_kept := kept.value:
         table = _table(chosen, upload_kept)
         if len(table.layout.sheets) > 1:

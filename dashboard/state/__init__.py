@@ -1,15 +1,22 @@
 """Everything that a visitor has loaded, chosen and grown. No other package touches session state."""
 
 from .choice import Choice
+from .choices.shared import FOREST, OPENED, TREE
 from .data import Data, Upload
+from .fields import Scope
+from .project import Project
 from .session import current, widget_state
 from .settings import ForestSettings, TreeSettings, Weighting
-from .workspace import Scope, Workspace
+from .workspace import Workspace
 
 __all__ = [
+    "FOREST",
+    "OPENED",
+    "TREE",
     "Choice",
     "Data",
     "ForestSettings",
+    "Project",
     "Scope",
     "TreeSettings",
     "Upload",

@@ -1,38 +1,65 @@
 """A visitor's table, where it came from, and the rows made of it."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from io import BytesIO
 from typing import Any
 
 from engine.preparation import Dataset, Recipe, prepare, suggest_recipe
-from engine.reading import Table, load_sample, read_table
+from engine.reading import Kind, Table, load_sample, read_table, with_kinds
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Upload:
     """A file's bytes, kept so that it can be read again with other `options`, the keywords of `read_table`."""
 
     name: str
-    content: bytes
-    options: dict[str, Any] = field(default_factory=dict)
+    content: bytes = field(repr=False)
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
 
     def read(self) -> Table:
         return read_table(BytesIO(self.content), name=self.name, **self.options)
 
 
+@dataclass(frozen=True)
+class Origin:
+    """All that a `Data` is made from, as plain values. `source` is an upload or a sample's name."""
+
+    source: Upload | str
+    recipe: Recipe
+    kinds: dict[str, Kind] = field(default_factory=dict, hash=False)
+    test_file: Upload | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Data:
-    """Making one prepares its rows, so it either exists whole or raises. `source` is an upload or a sample's name."""
+    """A table and its rows. Making one prepares the rows, so it either exists whole or raises."""
 
     source: Upload | str
     table: Table
     recipe: Recipe
-    test_table: Table | None = None
+    test_file: Upload | None = None
+    test_table: Table | None = field(init=False)
     dataset: Dataset = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "dataset", prepare(self.table, self.recipe, self.test_table))
+        test_table = None
+        if self.test_file:
+            test_table = replace(self.test_file, options={"missing": self.table.conventions.missing}).read()
+        object.__setattr__(self, "test_table", test_table)
+        object.__setattr__(self, "dataset", prepare(self.table, self.recipe, test_table))
+
+    @cached_property
+    def origin(self) -> Origin:
+        return Origin(self.source, self.recipe, dict(self.table.conventions.kinds), self.test_file)
+
+    @staticmethod
+    def from_origin(origin: Origin) -> "Data":
+        source = origin.source
+        table = Data.from_sample(source).table if isinstance(source, str) else source.read()
+        if origin.kinds != table.conventions.kinds:
+            table = with_kinds(table, {name: kind for name, kind in origin.kinds.items() if name in table.frame})
+        return Data(source, table, origin.recipe, origin.test_file)
 
     @staticmethod
     @cache

@@ -38,7 +38,9 @@ class Job(Generic[T]):
         return self._ended.wait(seconds)
 
     def cancel(self) -> None:
-        self.cancelled = not self.wait()
+        """Stop the work at its next report of progress. Work that has already ended keeps its result."""
+        if not self.wait():
+            self.cancelled = True
 
     def _run(self, work: Callable[[Progress], T]) -> None:
         def report(done: int, total: int) -> None:

@@ -7,11 +7,15 @@ from dataclasses import asdict, astuple, replace
 from itertools import islice
 from typing import Any
 
+import msgspec
+
 from engine.preparation import suggest_recipe
 from engine.reading import SAMPLES
 from engine.trees import Edit
 
+from .choices.shared import SHARES, SharedChoices
 from .data import Data
+from .fields import FIELDS, Field
 from .settings import ALLOWED, Between
 from .workspace import Workspace
 
@@ -36,7 +40,9 @@ def query_of(workspace: Workspace) -> dict[str, str]:
         query |= _differences(prefix, settings, type(settings)())
     if workspace.edits.value:
         query["edits"] = _spelt([astuple(edit) for edit in workspace.edits.value])
-    return query | workspace.linked_choices()
+    chosen = workspace.project.choices
+    linked = [field for field in FIELDS.values() if field.link_names and chosen.get(field) is not None]
+    return query | {field.link_names[0]: _spelt_choice(chosen[field]) for field in linked}
 
 
 def workspace_from(query: Mapping[str, str]) -> Workspace | None:
@@ -52,10 +58,40 @@ def workspace_from(query: Mapping[str, str]) -> Workspace | None:
         for node, feature, threshold in islice(_parsed(query.get("edits", "[]")), MOST_EDITS):
             if type(node) is int and threshold in Between(float, -1e300, 1e300, (None,)):
                 workspace.edit(Edit(node, feature, threshold))
-    workspace.requested = {
-        name: text for name, text in query.items() if "." not in name and name not in ("sample", "edits")
-    }
+    chosen = _released_cutoff(query, workspace.dataset.classes) | _choices_in(query)
+    if chosen.get(SharedChoices.model_kind) == workspace.project.first_model_kind:
+        del chosen[SharedChoices.model_kind]
+    workspace.project = replace(workspace.project, choices={**workspace.project.choices, **chosen})
+    workspace.unchecked = set(chosen)
     return workspace
+
+
+def _choices_in(query: Mapping[str, str]) -> dict[Field, Any]:
+    chosen = {}
+    for field in FIELDS.values():
+        for text in [query[name] for name in reversed(field.link_names) if name in query]:
+            readings = (
+                [field.formerly[text]] if text in field.formerly else [text, _parsed(text), _parsed(text.lower())]
+            )
+            for reading in readings:
+                with suppress(msgspec.ValidationError):
+                    value = msgspec.convert(reading, field.value_type)
+                    if value != field.default and (field.among is None or value in field.among):
+                        chosen[field] = value
+                    break
+    return chosen
+
+
+def _released_cutoff(query: Mapping[str, str], classes: tuple) -> dict[Field, Any]:
+    """Released links give a class by its place, the second of two unless they say, and call the cut-off `threshold`."""
+    if query.get("matrix") in ("counts", "labels") or not {"class", "threshold"} & query.keys():
+        return {}
+    place, share = _parsed(query.get("class", "")), _parsed(query.get("threshold", ""))
+    place = place if place in Between(int, 0, len(classes) - 1) else int(len(classes) == 2)
+    chosen: dict[Field, Any] = {SharedChoices.class_of_interest: str(classes[place])}
+    if len(classes) == 2 and share is not None and share in SHARES:
+        chosen[SharedChoices.cutoff] = float(share)
+    return chosen
 
 
 def _data_from(query: Mapping[str, str]) -> Data:
@@ -89,6 +125,10 @@ def _values(query: Mapping[str, str], prefix: str, allowed: Mapping[str, Contain
 
 def _spelt(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=lambda n: n.item())
+
+
+def _spelt_choice(value: Any) -> str:
+    return str(value) if isinstance(value, bool) else _spelt(value)
 
 
 def _parsed(text: str) -> Any:

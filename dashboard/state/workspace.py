@@ -1,57 +1,69 @@
-"""One visitor's data, choices and models."""
+"""One visitor's project, with the caches and the jobs that are derived from it."""
 
+import threading
 from collections.abc import Callable, Container, Hashable
 from dataclasses import asdict, replace
+from io import BytesIO
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from engine import load_model
 from engine.forests import ForestClassifier, reweighted
 from engine.preparation import Dataset
+from engine.scoring import Model
 from engine.trees import Edit, ID3Classifier, take_over
 
+from . import choices
+from .caches import Caches, GrownForest
 from .choice import Choice
-from .data import Data
+from .choices.shared import FOREST, OPENED, TREE, HandEdits, SharedChoices
+from .data import Data, Upload
+from .fields import Field, Scope
 from .forest_work import ForestWork
 from .job import Job
 from .memory import Memo, footprint
+from .project import Project
 from .settings import VOTING_RULES, ForestSettings, TreeSettings, Weighting
 
 T = TypeVar("T")
 
-# What a choice or a result refers to, and so when it lapses: never; with the data; with ID3's own tree; with the
-# edited tree; with the forest's trees; with their weights too; with whichever tree the stepper and the viewer show.
-Scope = Literal["visit", "data", "id3", "tree", "forest", "weights", "shown"]
 Settings = Literal["tree_settings", "forest_settings", "weighting"]
+UPLOADS_RULE = "smoothed" if "smoothed" in VOTING_RULES else VOTING_RULES[0]
 
 
 class Workspace:
-    def __init__(self, data: Data) -> None:
-        self.tree_settings = TreeSettings()
-        self.forest_settings = ForestSettings()
-        self.weighting = Weighting()
+    """`project` is the state. `data`, the caches and `jobs` follow from it."""
+
+    def __init__(self, data: Data, project: Project | None = None) -> None:
+        self.project = project or Project(data.origin)
+        self.data = data
+        self.caches = Caches()
         self.jobs: dict[str, Job] = {}
-        # The query that the browser was last given, and the values in a link that no page has asked for yet.
+        # The query that the browser was last given, and the fields from a link that no page has checked yet.
         self.address: dict[str, str] = {}
-        self.requested: dict[str, str] = {}
-        self._saved_model: tuple[ID3Classifier | ForestClassifier | None, int] = None, 0
-        self._choices: dict[str, tuple[Scope, Hashable, Any, int]] = {}
-        self._linked: set[str] = set()
-        self._edition = 0
-        self.use(data)
+        self.unchecked: set[Field] = set()
+        self._unsaved: dict[Field, tuple[Hashable, Any]] = {}
+        self._opened = Memo(most=1, fewest=1)
+        self._data_bytes = footprint(data)
+        self._lock = threading.RLock()
+
+        self.shared = SharedChoices(self)
+        self.data_page = choices.DataChoices(self)
+        self.grow = choices.GrowChoices(self)
+        self.practice = choices.PracticeChoices(self)
+        self.explore = choices.ExploreChoices(self)
+        self.forest_page = choices.ForestChoices(self)
+        self.matrix = choices.MatrixChoices(self)
+        self.explain = choices.ExplainChoices(self)
+        self.predict = choices.PredictChoices(self)
 
     def use(self, data: Data) -> None:
         """Switch to other data, and drop everything that depended on the old."""
-        self.cancel_jobs()
-        self.data = data
-        self._data_bytes = footprint(data)
-        self._edition += 1
-        self._choices = {name: kept for name, kept in self._choices.items() if kept[0] == "visit"}
-        self.requested = {}
-        self._results = Memo()
-        self._trees = Memo(most=4, fewest=2)
-        self._grown: tuple[ForestSettings, ForestClassifier, int] | None = None
-        self._reweighted: tuple[Hashable, ForestClassifier] | None = None
+        with self._lock:
+            self.cancel_jobs()
+            self.data, self.caches, self._data_bytes = data, Caches(), footprint(data)
+            self._change(origin=data.origin)
 
     @property
     def dataset(self) -> Dataset:
@@ -59,9 +71,8 @@ class Workspace:
 
     @property
     def nbytes(self) -> int:
-        held = [self._data_bytes, self._results.nbytes, self._trees.nbytes, self._saved_model[1]]
-        held += [kept[3] for kept in list(self._choices.values())] + [job.nbytes for job in list(self.jobs.values())]
-        return sum(held) + (self._grown[2] if self._grown else 0)
+        jobs = sum(job.nbytes for job in list(self.jobs.values()))
+        return self._data_bytes + self.caches.nbytes + self._opened.nbytes + footprint(self.project.choices) + jobs
 
     def drop_job(self, label: str) -> None:
         if job := self.jobs.pop(label, None):
@@ -73,49 +84,68 @@ class Workspace:
 
     # Choices and results
 
+    def read(self, field: Field[T], default: T, among: Container | None) -> T:
+        """A field's value, or `default` if it is unset or not `among` those given."""
+        if field.saved:
+            value = self.project.choices.get(field, default)
+        else:
+            value = self._unsaved.get(field, (None, default))[1]
+        if among is None or value in among:
+            return value
+        if field in self.unchecked:
+            self.write(field, default, default)
+        return default
+
+    def write(self, field: Field[T], value: T, default: T) -> None:
+        with self._lock:
+            self.unchecked.discard(field)
+            if not field.saved:
+                self._unsaved[field] = self.stamp(field.scope), value
+                return
+            others = {each: kept for each, kept in self.project.choices.items() if each is not field}
+            self._change(choices=others if value == default else others | {field: value})
+
+    def _change(self, **changes: Any) -> None:
+        with self._lock:
+            self.project = self.project.changed(**changes)
+            self._unsaved = {each: kept for each, kept in self._unsaved.items() if kept[0] == self.stamp(each.scope)}
+
     def stamp(self, scope: Scope) -> Hashable:
-        """Changes whenever the thing that `scope` names does."""
-        match scope:
-            case "visit":
-                return ()
-            case "data":
-                return self._edition
-            case "id3":
-                return self._edition, self.tree_settings
-            case "tree":
-                return self.stamp("id3"), self.edits.value
-            case "forest":
-                return self._edition, self.forest_settings
-            case "weights":
-                return self.stamp("forest"), self.weighting
-            case "shown":
-                index = self.shown_index.value
-                return self.stamp("tree") if index is None else (self.stamp("forest"), index)
+        return self.project.stamp(scope)
 
-    def choice(
-        self, name: str, default: T, scope: Scope = "data", among: Container | None = None, link: bool = False
-    ) -> Choice[T]:
-        """A value that is `default` until set, and again once its scope changes or it is no longer `among` those given.
+    def key(self, name: str, scope: Scope = "data") -> str:
+        """A key that changes with its scope, to reset a widget that cannot be set: an editor or a selection."""
+        return f"{name}-{hash(self.stamp(scope)) % 16**12:x}"
 
-        With `link`, it goes into the address of a sample; `among` must then be a range, or a list of text or numbers.
-        """
+    def memo(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered for as long as its scope and the data are unchanged and there is room."""
+        return self.caches.results.get((self.stamp(scope), key), compute)
 
-        def get() -> T:
-            kept = self._choices.get(name)
-            is_current = kept is not None and kept[1] == self.stamp(scope)
-            return kept[2] if kept and is_current and (among is None or kept[2] in among) else default
+    # Settings
 
-        def set_(value: T) -> None:
-            if link and value == default:
-                self._choices.pop(name, None)
-            else:
-                self._choices[name] = scope, self.stamp(scope), value, footprint(value)
+    @property
+    def tree_settings(self) -> TreeSettings:
+        return self.project.tree_settings
 
-        if link:
-            self._linked.add(name)
-            if name in self.requested:
-                set_(_named_in(self.requested.pop(name), among, default))
-        return Choice(name, get, set_)
+    @tree_settings.setter
+    def tree_settings(self, settings: TreeSettings) -> None:
+        self._change(tree_settings=settings)
+
+    @property
+    def forest_settings(self) -> ForestSettings:
+        return self.project.forest_settings
+
+    @forest_settings.setter
+    def forest_settings(self, settings: ForestSettings) -> None:
+        self._change(forest_settings=settings)
+
+    @property
+    def weighting(self) -> Weighting:
+        return self.project.weighting
+
+    @weighting.setter
+    def weighting(self, weighting: Weighting) -> None:
+        self._change(weighting=weighting)
 
     def setting(self, settings: Settings, field: str) -> Choice:
         """One field of a model's settings, for a widget."""
@@ -125,24 +155,53 @@ class Workspace:
             lambda value: setattr(self, settings, replace(getattr(self, settings), **{field: value})),
         )
 
-    def key(self, name: str, scope: Scope = "data") -> str:
-        """A key that changes with its scope, to reset a widget that cannot be set: an editor, uploader or selection."""
-        return f"{name}-{hash(self.stamp(scope)) % 16**12:x}"
+    # The choices that hold on every page
 
-    def memo(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, remembered for as long as its scope is unchanged and there is room."""
-        return self._results.get((self.stamp(scope), key), compute)
+    @property
+    def model_kinds(self) -> list[str]:
+        return [TREE, FOREST, OPENED] if self.shared.opened_file.value else [TREE, FOREST]
 
-    def linked_choices(self) -> dict[str, str]:
-        kept = {name: self._choices[name] for name in sorted(self._linked & self._choices.keys())}
-        return {name: str(value) for name, (scope, stamp, value, _) in kept.items() if stamp == self.stamp(scope)}
+    @property
+    def model_kind(self) -> Choice[str]:
+        """The model that the matrix, Explain and Predict are about: TREE, FOREST or OPENED."""
+        return self._decided(self.shared.model_kind, self.project.first_model_kind, self.model_kinds)
+
+    @property
+    def voting(self) -> Choice[str]:
+        """The rule of the visitor's own forest."""
+        return self._decided(self.shared.voting, UPLOADS_RULE if self.project.is_upload else VOTING_RULES[0])
+
+    @property
+    def class_of_interest(self) -> Choice[Any]:
+        """One of the data's classes. It starts as the rarest in training, and of equals as the last."""
+        training = self.dataset.training
+        rarest = self.memo("data", "rarest", lambda: training.y.value_counts().sort_index()[::-1].idxmin())
+        return class_choice(self.shared.class_of_interest, self.dataset.classes, rarest)
+
+    @property
+    def cutoff(self) -> Choice[float | None]:
+        """The share from which the tree and the forest answer the class of interest; None lets the greatest win."""
+        return self.shared.cutoff
+
+    @staticmethod
+    def _decided(choice: Any, default: T, among: Container | None = None) -> Choice[T]:
+        choice = choice.starting_at(default)
+        return choice if among is None else choice.among(among)
 
     # The single tree
 
     @property
     def edits(self) -> Choice[tuple[Edit, ...]]:
         """The splits that the learner has forced, in order. `edits.set(edits.value[:-1])` undoes the last."""
-        return self.choice("edits", (), "id3")
+
+        def set_(edits: tuple[Edit, ...]) -> None:
+            self.shared.hand_edits.set(HandEdits(self.tree_settings, edits) if edits else None)
+
+        return Choice("edits", self._edits_that_apply, set_)
+
+    def _edits_that_apply(self) -> tuple[Edit, ...]:
+        made = self.shared.hand_edits.value
+        return made.edits if made and made.settings == self.tree_settings else ()
 
     def edit(self, edit: Edit) -> None:
         """Take over at a node. An edit that the engine refuses is not kept."""
@@ -165,60 +224,65 @@ class Workspace:
         return self._tree((own, edits), lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
 
     def _tree(self, key: Hashable, grow: Callable[[], ID3Classifier]) -> ID3Classifier:
-        if key in self._trees:
-            return self._trees.get(key, grow)
+        if key in self.caches.trees:
+            return self.caches.trees.get(key, grow)
         with st.spinner("Growing the tree", show_time=True):
-            return self._trees.get(key, grow)
+            return self.caches.trees.get(key, grow)
 
     # The forest
 
     @property
-    def voting(self) -> Choice[str]:
-        return self.choice("voting", VOTING_RULES[0], "visit", among=VOTING_RULES, link=True)
-
-    @property
     def shown_index(self) -> Choice[int | None]:
         """Which of the forest's trees the stepper and the viewer show, from 0; None for the single tree."""
-        return self.choice("forest_tree", None, "forest", among=range(self.forest_settings.n_estimators), link=True)
+        return self.shared.shown_index.among(range(self.forest_settings.n_estimators))
 
     @property
     def forest(self) -> ForestClassifier | None:
         """The forest for the present settings and weighting, if it has been grown."""
-        if self._grown is None or self._grown[0] != self.forest_settings:
+        caches, grown = self.caches, self.caches.grown
+        if grown is None or grown.settings != self.forest_settings:
             return None
         if self.weighting == Weighting():
-            return self._grown[1]
-        if self._reweighted is None or self._reweighted[0] != self.stamp("weights"):
+            return grown.forest
+        if caches.reweighted is None or caches.reweighted[0] != self.stamp("weights"):
             rows = self.dataset.validation if self.weighting.rows == "validation" else None
             X_val, y_val = (rows.X, rows.y) if rows else (None, None)
-            self._reweighted = self.stamp("weights"), reweighted(self._grown[1], X_val, y_val, self.weighting.power)
-        return self._reweighted[1]
+            caches.reweighted = self.stamp("weights"), reweighted(grown.forest, X_val, y_val, self.weighting.power)
+        return caches.reweighted[1]
 
     def forest_work(self) -> ForestWork:
         """Growing the forest, as work that no longer reads the workspace."""
         return ForestWork(self.forest_settings, self.dataset.training, self.dataset.validation)
 
     def keep_forest(self, forest: ForestClassifier) -> None:
-        self._grown, self._reweighted = (self.forest_settings, forest, footprint(forest)), None
+        self.caches.grown, self.caches.reweighted = GrownForest(self.forest_settings, forest, footprint(forest)), None
 
     def return_to_grown_forest(self) -> bool:
         """Put the settings back to those of the last forest grown on this data, if there is one."""
-        if self._grown:
-            self.forest_settings = self._grown[0]
-        return self._grown is not None
+        if grown := self.caches.grown:
+            self.forest_settings = grown.settings
+        return grown is not None
+
+    # A model from a file
+
+    def open_model(self, file: Upload) -> None:
+        """Make a model file the chosen model. One that is refused changes nothing."""
+        self._loaded(file)
+        self.shared.opened_file.set(file)
+        self.model_kind.set(OPENED)
 
     @property
-    def saved_model(self) -> ID3Classifier | ForestClassifier | None:
-        """A model opened from a file. It does not depend on the data."""
-        return self._saved_model[0]
+    def opened_model(self) -> Model | None:
+        """The model as its file has it. It does not depend on the data."""
+        file = self.shared.opened_file.value
+        return self._loaded(file) if file else None
 
-    @saved_model.setter
-    def saved_model(self, model: ID3Classifier | ForestClassifier | None) -> None:
-        self._saved_model = model, footprint(model)
+    def _loaded(self, file: Upload) -> Model:
+        return self._opened.get(file, lambda: load_model(BytesIO(file.content)))
 
 
-def _named_in(text: str, options: Any, default: T) -> T:
-    """The option that an address spells as `text`."""
-    if isinstance(options, range):
-        options = [int(text)] if text.isdecimal() and len(text) < 19 and int(text) in options else []
-    return next((option for option in options if str(option) == text), default)
+def class_choice(kept: Any, classes: Any, default: Any) -> Choice[Any]:
+    """A choice among classes of any type, kept as text."""
+    by_text = {str(each): each for each in classes}
+    text = kept.starting_at(str(default)).among(by_text)
+    return Choice(text.name, lambda: by_text[text.value], lambda label: text.set(str(label)))

@@ -36,7 +36,7 @@ with gains:
     gain_panel(ws, tree, walk.node.value, PICTURE_HEIGHT - 190)
     walking.link_to_step(walk)
 
-rows, overfitting, rules = st.tabs(TABS, **ws.choice("about", TABS[0], "visit", TABS, link=True).bind())
+rows, overfitting, rules = st.tabs(TABS, **ws.explore.tab.starting_at(TABS[0]).among(TABS).bind())
 if rows.open:
     with rows:
         rule_and_rows(ws, tree, walk.node.value)

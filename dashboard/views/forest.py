@@ -39,6 +39,6 @@ panels = {
     "Sandbox": lambda: sandbox_panel(workspace),
 }
 names = list(panels)
-shown = workspace.choice("panel", names[0], "visit", among=names, link=True)
+shown = workspace.forest_page.tab.starting_at(names[0]).among(names)
 with st.tabs(names, **shown.bind())[names.index(shown.value)]:
     panels[shown.value]()

@@ -55,7 +55,7 @@ with gains:
     if explanation.stop_reason == "pure":
         training_rows(ws, tree, node, most_in_view=7)
 
-arithmetic, rows, comparison, worksheet = st.tabs(TABS, **ws.choice("below", TABS[0], "visit", TABS, link=True).bind())
+arithmetic, rows, comparison, worksheet = st.tabs(TABS, **ws.grow.tab.starting_at(TABS[0]).among(TABS).bind())
 if arithmetic.open:
     with arithmetic:
         worked_arithmetic(ws, tree, explanation, is_hidden)

@@ -20,10 +20,10 @@ if not subjects:
 
 subject = subjects[0]
 tabs = [*[COUNTS] * (subject.answers is None), METRICS, ONE_CLASS, CONFUSIONS, *[CURVES] * bool(subject.scoring)]
-tab = workspace.choice("tab", tabs[0], "visit", among=tabs, link=True)
+tab = workspace.matrix.tab.starting_at(tabs[0]).among(tabs)
 n_classes = len(subject.classes)
-chosen_class = workspace.choice("class", int(n_classes == 2), among=range(n_classes), link=True)
-threshold = workspace.choice("threshold", 0.5, among=[i / 100 for i in range(101)], link=True)
+chosen_class = workspace.matrix.class_place.starting_at(int(n_classes == 2)).among(range(n_classes))
+threshold = workspace.matrix.threshold.among([i / 100 for i in range(101)])
 if tab.value == CURVES and n_classes == 2 and len(subjects) == 1:
     subjects = [subject := subject.at_threshold(chosen_class.value, threshold.value)]
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from dashboard.chosen import chosen_model, model_opener, model_switch
 from dashboard.predict.answer import row_answer
-from dashboard.predict.chosen import chosen_model, model_opener, model_switch
 from dashboard.predict.downloads import download_buttons, python_snippet
 from dashboard.predict.form import row_form
 from dashboard.predict.scoring import file_scoring
@@ -12,7 +12,7 @@ from dashboard.state import current
 TASKS = {"row": "One row", "file": "A file", "export": "Export"}
 
 workspace = current()
-task = workspace.choice("task", "row", "visit", among=list(TASKS), link=True)
+task = workspace.predict.task.among(TASKS)
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     st.segmented_control(
         "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()

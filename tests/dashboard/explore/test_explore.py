@@ -10,7 +10,7 @@ def drawn(at):
 
 
 def show_tab(app, name):
-    app.workspace.choice("about", "", "visit").set(name)
+    app.workspace.explore.tab.set(name)
     return app.open("explore")
 
 

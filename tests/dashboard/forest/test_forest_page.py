@@ -24,7 +24,7 @@ def press(app, label):
 
 
 def show(app, panel):
-    app.workspace.choice("panel", None, "visit").set(panel)
+    app.workspace.forest_page.tab.set(panel)
     return app.open("forest")
 
 

@@ -32,7 +32,7 @@ def captions(at):
 
 
 def show_tab(app, name):
-    app.workspace.choice("below", "", "visit").set(name)
+    app.workspace.grow.tab.set(name)
     return app.open("grow")
 
 

@@ -25,7 +25,7 @@ def choose(app, **choices):
 
 
 def open_tab(app, name):
-    app.workspace.choice("tab", None, "visit").set(name)
+    app.workspace.matrix.tab.set(name)
     app.at.run()
     return app.settle()
 

@@ -18,8 +18,8 @@ def labelled(widgets, label):
 
 def show(app, task="row", model="tree"):
     app.workspace.forest_settings = ForestSettings(n_estimators=10)
-    app.workspace.choice("task", None, "visit").set(task)
-    app.workspace.choice("predictor", None).set(model)
+    app.workspace.predict.task.set(task)
+    app.workspace.model_kind.set(model)
     return app.open("predict")
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import engine
-from dashboard.predict.chosen import own_model
+from dashboard.chosen import own_model
 from dashboard.predict.snippet import training_snippet
 from dashboard.state import Data, ForestSettings, Upload, Weighting, Workspace
 from engine import ID3Classifier, load_sample

@@ -9,7 +9,7 @@ from engine.trees.editing import Edit
 
 
 def step(workspace):
-    return workspace.choice("step", 0, "shown", among=range(8), link=True)
+    return workspace.grow.step.among(range(1, 9))
 
 
 def test_a_link_carries_the_sample_settings_edits_and_step():
@@ -31,7 +31,7 @@ def test_a_link_carries_the_sample_settings_edits_and_step():
 
 def test_an_upload_puts_nothing_in_the_address():
     workspace = Workspace(Data.from_upload(Upload("mine.csv", b"a,class\nx,p\ny,q\n")))
-    step(workspace).set(1)
+    step(workspace).set(2)
     assert query_of(workspace) == {}
 
 
@@ -44,7 +44,8 @@ def test_values_that_make_no_sense_are_ignored(value):
     )
     names += " data.target data.features data.seed data.bands data.test_share tree.unknown unknown"
     workspace = workspace_from({"sample": "play_football"} | dict.fromkeys(names.split(), value))
-    assert (step(workspace).value, workspace.voting.value) == (0, "majority")
+    assert (step(workspace).value, workspace.voting.value) == (1, "majority")
+    assert workspace.shown_index.value is None
     assert query_of(workspace) == {"sample": "play_football"}
 
 

@@ -22,7 +22,7 @@ def holding(n_bytes):
 
 def test_new_data_clears_what_depended_on_the_old_and_nothing_else():
     workspace = on("iris")
-    node, view = workspace.choice("node", 0, "tree"), workspace.choice("view", "counts", "visit")
+    node, view = workspace.explore.node, workspace.matrix.cells
     workspace.edit(Edit(0))
     node.set(9)
     view.set("row")
@@ -56,12 +56,12 @@ def test_edits_change_the_tree_but_not_id3s_own_and_can_be_undone():
 
 def test_a_choice_lapses_with_its_own_model_only():
     workspace = on("iris")
-    node, ballot = workspace.choice("node", 0, "tree"), workspace.choice("ballot", 0, "forest")
+    node, ballot = workspace.explore.node, workspace.forest_page.voted_row
     node.set(3)
     ballot.set(7)
     workspace.setting("tree_settings", "max_depth").set(1)
     assert (node.value, ballot.value) == (0, 7)
-    assert workspace.choice("ballot", 0, "forest", among=range(5)).value == 0
+    assert ballot.starting_at(0).among(range(5)).value == 0
 
 
 def test_reweighting_keeps_the_trees_and_new_settings_do_not():

@@ -1,0 +1,208 @@
+"""The chosen model, as every page uses it: with its task, its voting rule and its cut-off."""
+
+import re
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from engine import ForestClassifier, InputError
+from engine.preparation import Rows
+from engine.reading import Table
+from engine.rendering import description
+from engine.scoring import Model, Task, labelled_rows, read_for, task_of, trees_of, voting_by, with_task
+from engine.trees import with_cutoff
+
+from . import text
+from .background import require_forest
+from .components.uploader import uploader
+from .forest.rules import rule_switch
+from .frame import LONGEST_NAME, set_context_line
+from .state import FOREST, OPENED, TREE, Choice, Scope, Upload, Workspace
+from .state.workspace import class_choice
+
+T = TypeVar("T")
+
+TITLES = {TREE: "Single tree", FOREST: "Forest", OPENED: "Opened model"}
+SCOPES: dict[str, Scope] = {TREE: "tree", FOREST: "weights", OPENED: "opened"}
+
+
+@dataclass(frozen=True)
+class Chosen:
+    """A model and the choices that go with it. An opened model has its own; the tree and the forest share theirs."""
+
+    workspace: Workspace
+    kind: str
+    model: Model
+
+    @property
+    def is_opened(self) -> bool:
+        return self.kind == OPENED
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind]
+
+    @property
+    def source_name(self) -> str:
+        """The name of the model's file, or of the table that it was grown on."""
+        file = self.workspace.shared.opened_file.value
+        return file.name if self.is_opened and file else self.workspace.data.table.name
+
+    @property
+    def voting(self) -> Choice[str]:
+        return _voting(self.workspace, self.kind)
+
+    @property
+    def class_of_interest(self) -> Choice[Any]:
+        return _class_of_interest(self.workspace, self.kind)
+
+    @property
+    def cutoff(self) -> Choice[float | None]:
+        return _cutoff(self.workspace, self.kind)
+
+    @property
+    def typed_row(self) -> Choice[dict[str, float | str | None]]:
+        return self.workspace.shared.opened_typed_row if self.is_opened else self.workspace.shared.typed_row
+
+    @property
+    def rows(self) -> Rows | None:
+        """The rows to measure it on. An opened model has none until it is given a labelled file."""
+        if not self.is_opened:
+            return self.workspace.dataset.scored
+        shared = self.workspace.shared
+        file = shared.labelled_file.value
+        return _labelled(self.workspace, file, shared.labelled_target.value)[0] if file else None
+
+    @property
+    def scope(self) -> Scope:
+        return SCOPES[self.kind]
+
+    @property
+    def columns_key(self) -> Hashable:
+        """The same for models with the same columns."""
+        return self.workspace.stamp("opened" if self.is_opened else "data")
+
+    @property
+    def stamp(self) -> Hashable:
+        """With `scope`, all that its answers and its rows depend on: part of the key of a job or a result."""
+        shared, cutoff = self.workspace.shared, self.model.cutoff or {}
+        labelled = (shared.labelled_file.value, shared.labelled_target.value) if self.is_opened else None
+        return self.kind, getattr(self.model, "voting", None), tuple(cutoff.items()), labelled
+
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered for this model, rule and cut-off."""
+        return self.workspace.memo(self.scope, (self.stamp, key), compute)
+
+    def file_name(self, ending: str) -> str:
+        return file_name(self.source_name, ending if self.is_opened else f"-{self.kind}{ending}")
+
+
+def chosen_model(workspace: Workspace, kind: str | None = None) -> Chosen:
+    """The model of the chosen kind, or of `kind`. Until a forest has grown, the page ends here."""
+    kind = kind or workspace.model_kind.value
+    if kind != OPENED:
+        own = workspace.tree if kind == TREE else require_forest(workspace)
+        return Chosen(workspace, kind, own_model(workspace, own))
+    chosen = Chosen(workspace, kind, _deciding(workspace, kind, _opened(workspace)))
+    name = text.markdown(text.shortened(chosen.source_name, LONGEST_NAME))
+    set_context_line(f"Opened model: **{name}** · {text.markdown(description(chosen.model))}")
+    return chosen
+
+
+def own_model(workspace: Workspace, model: Model) -> Model:
+    """The workspace's tree or forest with its task, and the voting rule and the cut-off that are chosen."""
+    data = workspace.data
+    task = workspace.memo("data", "task", lambda: Task.of(data.table, data.recipe))
+    return _deciding(workspace, FOREST, with_task(model, task))
+
+
+def file_name(after: str, ending: str) -> str:
+    return (re.sub(r"\W+", "-", PurePath(after).stem).strip("-")[:60] or "model") + ending
+
+
+def model_switch(workspace: Workspace) -> str:
+    """The controls for the kind of model and, for a forest, its rule. Returns the kind."""
+    kind = workspace.model_kind
+    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": TITLES.__getitem__}
+    st.segmented_control("Model", workspace.model_kinds, **options, **kind.bind())
+    if kind.value == FOREST or (kind.value == OPENED and isinstance(workspace.opened_model, ForestClassifier)):
+        rule_switch(workspace, _voting(workspace, kind.value))
+    return kind.value
+
+
+def model_opener(workspace: Workspace) -> None:
+    # A new key closes the popover once a model has been opened.
+    with st.popover("Open a model", icon=":material/folder_open:", key=workspace.key("opener", "opened")):
+        uploader("A saved model", workspace.open_model, width=340)
+
+
+def labelled_file_picker(workspace: Workspace) -> list[str]:
+    """The controls that give an opened model its `rows`. Returns the notes on reading them."""
+    shared = workspace.shared
+
+    def take(file: Upload) -> None:
+        if task_of(_opened(workspace)).target:
+            _labelled(workspace, file, None)  # a file that is refused does not displace the last
+        shared.labelled_file.set(file)
+        shared.labelled_target.set(None)
+
+    uploader("A table with this model's columns and the true classes", take, "labelled file")
+    if (file := shared.labelled_file.value) is None:
+        return []
+    if not task_of(_opened(workspace)).target:
+        columns = list(_labelled_table(workspace, file).frame)
+        st.selectbox("True classes", columns, **shared.labelled_target.starting_at(columns[-1]).among(columns).bind())
+    return _labelled(workspace, file, shared.labelled_target.value)[1]
+
+
+def _labelled(workspace: Workspace, file: Upload, target: str | None) -> tuple[Rows, list[str]]:
+    def read() -> tuple[Rows, list[str]]:
+        model, table = _opened(workspace), _labelled_table(workspace, file)
+        return labelled_rows(model, table, target or task_of(model).target or table.frame.columns[-1])
+
+    return workspace.memo("opened", ("labelled rows", file, target), read)
+
+
+def _labelled_table(workspace: Workspace, file: Upload) -> Table:
+    def read() -> Table:
+        return read_for(_opened(workspace), BytesIO(file.content), name=file.name, **file.options)
+
+    return workspace.memo("opened", ("labelled table", file), read)
+
+
+def _opened(workspace: Workspace) -> Model:
+    if (model := workspace.opened_model) is None:
+        raise InputError("No model has been opened.")
+    return model
+
+
+def _deciding(workspace: Workspace, kind: str, model: Model) -> Model:
+    """A copy of `model` under the rule and the cut-off that go with `kind`."""
+    share, positive = _cutoff(workspace, kind).value, _class_of_interest(workspace, kind).value
+    model = with_cutoff(model, None if share is None or positive not in list(model.classes_) else {positive: share})
+    return voting_by(model, _voting(workspace, kind).value) if isinstance(model, ForestClassifier) else model
+
+
+def _voting(workspace: Workspace, kind: str) -> Any:
+    if kind != OPENED:
+        return workspace.voting
+    return workspace.shared.opened_voting.starting_at(getattr(_opened(workspace), "voting", None))
+
+
+def _class_of_interest(workspace: Workspace, kind: str) -> Choice[Any]:
+    if kind != OPENED:
+        return workspace.class_of_interest
+    model = _opened(workspace)
+    classes, sizes = model.classes_.tolist(), trees_of(model)[0].class_weights(0).tolist()
+    rarest = min(reversed(classes), key=dict(zip(classes, sizes, strict=True)).__getitem__)
+    return class_choice(workspace.shared.opened_class_of_interest, classes, next(iter(model.cutoff or ()), rarest))
+
+
+def _cutoff(workspace: Workspace, kind: str) -> Choice[float | None]:
+    if kind != OPENED:
+        return workspace.cutoff
+    return workspace.shared.opened_cutoff.starting_at(next(iter((_opened(workspace).cutoff or {}).values()), None))

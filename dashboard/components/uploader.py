@@ -1,0 +1,54 @@
+"""The one way to take a file from the browser."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from engine import InputError
+from engine.errors import MAX_UPLOAD_BYTES
+
+from ..failures import failures_shown
+from ..state import Upload
+
+
+def uploader(label: str, take: Callable[[Upload], object], name: str | None = None, **options: Any) -> None:
+    """A file uploader that hands its file to `take` once, empties itself and reruns the page.
+
+    If `take` raises, the reason is shown here instead. `name` tells apart uploaders with the same label, and `options`
+    go to `st.file_uploader`.
+    """
+    count, waiting = (f"{part} {name or label}" for part in ("uploads", "waiting upload"))
+    key = f"{name or label} {st.session_state.get(count, 0)}"
+
+    def receive() -> None:
+        if file := st.session_state.get(key):
+            st.session_state[count] = st.session_state.get(count, 0) + 1
+            st.session_state[waiting] = Upload(file.name, file.getvalue())
+            _release(file)
+
+    st.file_uploader(label, key=key, on_change=receive, **options)
+    if waiting in st.session_state:
+        with failures_shown():
+            with st.spinner("Reading the file", show_time=True):
+                take(within_limit(st.session_state.pop(waiting)))
+            st.rerun()
+
+
+def within_limit(upload: Upload) -> Upload:
+    if len(upload.content) > MAX_UPLOAD_BYTES:
+        raise InputError(
+            f"The file is over the upload limit of {MAX_UPLOAD_BYTES // 1024**2} MB: "
+            "use the glasswood command, which takes larger ones."
+        )
+    return upload
+
+
+def _release(file: UploadedFile) -> None:
+    """Streamlit would keep the bytes until the tab closes, and has no public way to drop them."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)

@@ -1,0 +1,14 @@
+"""The choices of the Explore page."""
+
+from ..fields import Choices, Field
+
+
+class ExploreChoices(Choices):
+    group = "explore"
+
+    tab: Field[str] = Field("", "visit", link="about")
+    node: Field[int] = Field(0, "shown", link="node")
+    root: Field[int] = Field(0, "shown", link="root")
+    levels: Field[int] = Field(0, "shown", link="levels")
+    row: Field[int | None] = Field(None, link="row")
+    cut: Field[int] = Field(-1, "shown", saved=False)

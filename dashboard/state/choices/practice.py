@@ -1,0 +1,7 @@
+"""The choices of the practice exercises."""
+
+from ..fields import Choices
+
+
+class PracticeChoices(Choices):
+    group = "practice"
