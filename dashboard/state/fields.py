@@ -91,9 +91,11 @@ class FieldChoice(Choice[T]):
         def get() -> T:
             return keeper.read(field, default, among)
 
-        return FieldChoice(
-            field.name, get, lambda new: keeper.write(field, new, default), keeper, field, default, among
-        )
+        def set_(value: T) -> None:
+            keeper.write(field, value, default)
+
+        widget_key = field.link_names[0] if field.link_names else field.name
+        return FieldChoice(widget_key, get, set_, keeper, field, default, among)
 
     def among(self, options: Container) -> "FieldChoice[T]":
         """The same choice, which reads as its default while its value is not one of `options`."""

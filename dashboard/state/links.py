@@ -70,10 +70,7 @@ def _choices_in(query: Mapping[str, str]) -> dict[Field, Any]:
     chosen = {}
     for field in FIELDS.values():
         for text in [query[name] for name in reversed(field.link_names) if name in query]:
-            readings = (
-                [field.formerly[text]] if text in field.formerly else [text, _parsed(text), _parsed(text.lower())]
-            )
-            for reading in readings:
+            for reading in (field.formerly.get(text, text), _parsed(text), _parsed(text.lower())):
                 with suppress(msgspec.ValidationError):
                     value = msgspec.convert(reading, field.value_type)
                     if value != field.default and (field.among is None or value in field.among):

@@ -4,7 +4,7 @@ import json
 import pandas as pd
 import pytest
 
-from dashboard.data import columns, sources, task
+from dashboard.data import columns, task
 from engine.reading import kind_of
 
 PETS = b"id,size,colour,pet\n" + b"".join(
@@ -75,7 +75,7 @@ def test_a_failed_load_leaves_the_table_already_loaded(app, at, content, cause):
 
 
 def test_an_upload_past_the_limit_is_refused(at, monkeypatch):
-    monkeypatch.setattr(sources, "MAX_UPLOAD_BYTES", 10)
+    monkeypatch.setattr("dashboard.components.uploader.MAX_UPLOAD_BYTES", 10)
     assert "upload limit" in upload(at, "large.csv", PETS).error[0].value
 
 

@@ -101,7 +101,7 @@ def test_any_scored_row_shows_its_ballots_and_a_ballot_opens_its_tree(spoilt):
     at.number_input(key="voted row number").increment().run()
     assert at.number_input(key="voted row number").value == numbers[1]
     votes = spoilt.workspace.forest.ballots(test.X.iloc[[1]])[0]
-    picker = at.selectbox(key="voted_tree")
+    picker = at.selectbox(key="forest.voted_tree")
     assert [option.split()[2] for option in picker.options] == votes.tolist()
     picker.set_value(6).run()
     press(spoilt, "Explore it")
