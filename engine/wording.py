@@ -4,11 +4,44 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
+from typing import Literal
 
 from .errors import InputError
 
 MOST_LISTED = 5
 LONGEST_QUOTED = 40
+
+NoteKind = Literal[
+    "layout",  # where the table lies in its file, and what its columns are called
+    "doubt",  # a guess that the user should check
+    "odd_rows",  # rows that are not data
+    "values",  # how a column's cells were read
+    "missing",  # words that were read as missing
+    "null_words",  # words such as NA that stay categories, though they may mean missing
+    "left_out",  # columns that a model starts without
+    "unseen",  # categories that training never saw
+    "split",  # rows and classes, as shared out for training and testing
+]
+
+
+class Note(str):
+    """A sentence on what was skipped, merged or assumed, with its kind and the columns and words that it is about."""
+
+    kind: NoteKind
+    columns: tuple[str, ...]
+    words: tuple[str, ...]
+
+    def __new__(
+        cls, text: str, kind: NoteKind = "values", columns: Iterable[str] = (), words: Iterable[str] = ()
+    ) -> "Note":
+        note = super().__new__(cls, text)
+        note.kind, note.columns, note.words = kind, tuple(columns), tuple(words)
+        return note
+
+
+def as_note(text: str, kind: NoteKind) -> Note:
+    """The text as a note of this kind, unless it has a kind already."""
+    return text if isinstance(text, Note) else Note(text, kind)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -46,13 +79,14 @@ def require_name(name: str, known: Sequence[str], noun: str = "column") -> None:
 
 def on_lines(lines: Collection[int], line_word: str) -> str:
     """`line 4`, or `lines 4, 9 and 12`."""
-    return f"{line_word}{'s' * (len(lines) > 1)} {listed(islice(lines, MOST_LISTED), len(lines))}"
+    noun = line_word if len(lines) == 1 else f"{line_word}s"
+    return f"{noun} {listed(islice(lines, MOST_LISTED), len(lines))}"
 
 
-def by_column(remarks: Mapping[str, Iterable[str]]) -> list[str]:
+def by_column(remarks: Mapping[str, Iterable[str]]) -> list[Note]:
     """Notes from each column's remarks; the columns that share a remark share its note."""
     columns = defaultdict(list)
     for name, column_remarks in remarks.items():
         for remark in column_remarks:
-            columns[remark].append(name)
-    return [f"{named(names)}: {remark}." for remark, names in columns.items()]
+            columns[as_note(remark, "values")].append(name)
+    return [Note(f"{named(names)}: {remark}.", remark.kind, names, remark.words) for remark, names in columns.items()]

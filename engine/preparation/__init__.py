@@ -1,8 +1,9 @@
 """From a table and a few choices to the rows that models are trained and scored on."""
 
-from .dataset import Dataset, Rows, prepare
+from .dataset import Dataset, Rows, prepare, read_test_table, unlabelled_notes
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
+from .splitting import split_rows
 from .target import band_cuts, class_labels
 
 __all__ = [
@@ -16,6 +17,9 @@ __all__ = [
     "class_labels",
     "column_overview",
     "prepare",
+    "read_test_table",
     "revised_recipe",
+    "split_rows",
     "suggest_recipe",
+    "unlabelled_notes",
 ]

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..reading import Table, known_columns, match_table
-from ..wording import counted, listed, named, quoted, require_name
+from ..reading import PathOrFile, Table, known_columns, match_table, read_like
+from ..wording import Note, counted, listed, named, quoted, require_name
 from .recipe import Recipe
-from .target import band_cuts, check_classes, class_labels, classes_of
+from .splitting import split_rows
+from .target import check_classes, class_labels, classes_of
 
 FEWEST_ROWS_TO_SPLIT = 40
-TRAINING, VALIDATION, TEST = range(3)
+ROW_NUMBER = "row"
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,25 @@ class Rows:
     name: str
     X: pd.DataFrame
     y: pd.Series
+    identifiers: pd.Series | None = None
+
+    @classmethod
+    def of(cls, name: str, X: pd.DataFrame, y: pd.Series, identifiers: pd.Series | None) -> "Rows":
+        """Those of a whole table's rows that `y` labels."""
+        return cls(name, X.loc[y.index], y, None if identifiers is None else identifiers.loc[y.index])
+
+    @property
+    def numbers(self) -> np.ndarray:
+        """Each row's number among its table's data rows, counting from 1: the same on every page and download."""
+        return self.y.index.to_numpy() + 1
+
+    def keys(self) -> pd.DataFrame:
+        """The columns that tell the rows apart: their number, and their identifier if the table has one."""
+        keys = pd.DataFrame({ROW_NUMBER: self.numbers}, self.y.index)
+        if self.identifiers is not None:
+            name = str(self.identifiers.name)
+            keys[f"{name} (2)" if name == ROW_NUMBER else name] = self.identifiers
+        return keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +54,7 @@ class Dataset:
     training: Rows
     validation: Rows | None
     test: Rows | None
-    notes: list[str]
+    notes: list[Note]
 
     @property
     def scored(self) -> Rows:
@@ -46,48 +66,58 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     """Label the rows and split them, stratified and seeded. A `test_table` takes the place of the random test rows."""
     features = _checked_features(table, recipe)
     column = table.frame[recipe.target]
-    cuts = band_cuts(column, recipe.bands)
+    cuts = recipe.cuts(table)
     labels = class_labels(column, cuts)
     classes = classes_of(labels)
     check_classes(column, classes)
-    notes = _unlabelled_notes(len(column) - len(labels)) + _lone_class_notes(labels)
+    notes = unlabelled_notes(len(column) - len(labels)) + _lone_class_notes(labels)
 
-    shares = (recipe.validation_share, recipe.test_share if test_table is None else 0.0)
-    if len(labels) < FEWEST_ROWS_TO_SPLIT and any(shares):
-        shares = (0.0, 0.0)
+    validation_share, test_share = recipe.validation_share, recipe.test_share if test_table is None else 0.0
+    if len(labels) < FEWEST_ROWS_TO_SPLIT and (validation_share or test_share):
+        validation_share = test_share = 0.0
         scores = "" if test_table else ", and scores are measured on those same rows"
-        notes.append(f"{len(labels)} rows are too few to split, so every row is used for training{scores}.")
-    parts = _stratified_parts(labels, *shares, recipe.seed)
+        notes.append(
+            Note(f"{len(labels)} rows are too few to split, so every row is used for training{scores}.", "split")
+        )
+    masks = split_rows(labels, validation_share=validation_share, test_share=test_share, seed=recipe.seed)
+    X = table.frame[list(features)]
+    identifiers = None if table.identifier == recipe.target else table.identifiers
 
-    def rows(name: str, part: int) -> Rows:
-        y = labels[parts == part]
-        return Rows(name, table.frame[list(features)].loc[y.index], y)
-
-    training = rows("training", TRAINING)
-    validation = rows("validation", VALIDATION) if VALIDATION in parts else None
-    test = rows("test", TEST) if TEST in parts else None
+    training = Rows.of("training", X, labels[masks[0]], identifiers)
+    validation = Rows.of("validation", X, labels[masks[1]], identifiers) if masks[1].any() else None
+    test = Rows.of("test", X, labels[masks[2]], identifiers) if masks[2].any() else None
     if test_table is not None:
         test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], cuts)
-        notes += [f"Test file: {note}" for note in test_notes]
+        notes += [Note(f"Test file: {note}", note.kind) for note in test_notes]
         if unseen := tuple(label for label in classes_of(test.y) if label not in classes):
             classes += unseen
             check_classes(column, classes)
-            noun = "class" if len(unseen) == 1 else "classes"
+            subject = f"{'class' if len(unseen) == 1 else 'classes'} {named(unseen)}"
             notes.append(
-                f"Training never saw the test file's {noun} {named(unseen)}, so no model gets those rows right."
+                Note(f"Training never saw the test file's {subject}, so no model gets those rows right.", "unseen")
             )
     return Dataset(recipe.target, features, classes, training, validation, test, notes)
 
 
-def _separate_test_rows(test_table: Table, like: pd.DataFrame, cuts: np.ndarray | None) -> tuple[Rows, list[str]]:
+def read_test_table(source: PathOrFile, table: Table, recipe: Recipe, name: str | None = None) -> Table:
+    """A separate test file, read as the training table was."""
+    return read_like(
+        source,
+        table.settings,
+        known_columns(table.frame[[*_checked_features(table, recipe), recipe.target]]),
+        name=name,
+    )
+
+
+def _separate_test_rows(test_table: Table, like: pd.DataFrame, cuts: np.ndarray | None) -> tuple[Rows, list[Note]]:
     """A test file's rows, read as the columns of `like`, the last of which is the target."""
     matched = match_table(test_table, known_columns(like))
     *features, target = like
     y = class_labels(matched.frame[target], cuts)
     if y.empty:
         raise InputError(f"No row of the test file has a value for {quoted(target)}, so there is nothing to score.")
-    notes = matched.notes + _unlabelled_notes(len(matched.frame) - len(y))
-    return Rows("test", matched.frame[features].loc[y.index], y), notes
+    notes = matched.notes + unlabelled_notes(len(matched.frame) - len(y))
+    return Rows.of("test", matched.frame[features], y, test_table.identifiers), notes
 
 
 def _checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
@@ -105,30 +135,11 @@ def _checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
     return features
 
 
-def _stratified_parts(labels: pd.Series, validation_share: float, test_share: float, seed: int) -> np.ndarray:
-    """Each row's part. Every class is shared out in proportion, and keeps at least one training row."""
-    codes, _ = pd.factorize(labels, sort=True)
-    sizes = np.bincount(codes)
-
-    def quota(share: float) -> np.ndarray:
-        # Rounding the running total keeps the whole on target however small the classes are.
-        return np.diff(np.round(np.cumsum(sizes) * share).astype(int), prepend=0)
-
-    n_test = np.minimum(quota(test_share), sizes - 1)
-    n_validation = np.minimum(quota(validation_share), sizes - 1 - n_test)
-    shuffled = np.random.default_rng(seed).permutation(len(codes))
-    by_class = shuffled[np.argsort(codes[shuffled], kind="stable")]
-    counts = np.column_stack([n_test, n_validation, sizes - n_test - n_validation])
-    parts = np.empty(len(codes), np.int8)
-    parts[by_class] = np.repeat(np.tile([TEST, VALIDATION, TRAINING], len(sizes)), counts.ravel())
-    return parts
+def unlabelled_notes(count: int) -> list[Note]:
+    return [Note(f"Left out {counted(count, 'row')} without a target.", "split")] if count else []
 
 
-def _unlabelled_notes(count: int) -> list[str]:
-    return [f"Left out {counted(count, 'row')} without a target."] if count else []
-
-
-def _lone_class_notes(labels: pd.Series) -> list[str]:
+def _lone_class_notes(labels: pd.Series) -> list[Note]:
     sizes = labels.value_counts(sort=False)
     lone = sizes.index[sizes == 1].sort_values()
     if lone.empty:
@@ -136,4 +147,4 @@ def _lone_class_notes(labels: pd.Series) -> list[str]:
     subject = (
         f"Class {named(lone)} has only one row" if len(lone) == 1 else f"Classes {named(lone)} have only one row each"
     )
-    return [f"{subject}, which is kept for training."]
+    return [Note(f"{subject}, which is kept for training.", "split")]

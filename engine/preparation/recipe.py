@@ -1,13 +1,17 @@
 """The choices that turn a table into a task, and a first guess at them."""
 
+import math
 import re
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
 from ..reading import Table, kind_of
 from ..wording import require_name
+from .splitting import check_split
+from .target import band_cuts
 
 MOST_BANDS = 20
 MOST_LIKELY_CLASSES = 30
@@ -19,7 +23,10 @@ WEAK_TARGET_NAMES = frozenset(["type", "category", "result", "letter", "digit"])
 
 @dataclass(frozen=True)
 class Recipe:
-    """What to predict, from what, and how to split the rows. `bands` cuts a numeric target into that many classes."""
+    """What to predict, from what, and how to split the rows.
+
+    `bands` cuts a numeric target into that many classes of about equal size; `edges` cuts it at those values instead.
+    """
 
     target: str
     features: tuple[str, ...]
@@ -27,16 +34,22 @@ class Recipe:
     validation_share: float = 0.15
     test_share: float = 0.2
     seed: int = 0
+    edges: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", tuple(self.features))
-        shares = (self.validation_share, self.test_share)
-        if not (min(shares) >= 0 and sum(shares) < 1):
-            raise InputError("The validation and test shares must each be 0 or more, and add up to less than 1.")
+        check_split(self.validation_share, self.test_share, self.seed)
         if self.bands is not None and not 2 <= self.bands <= MOST_BANDS:
             raise InputError(f"A target can be cut into 2 to {MOST_BANDS} bands, not {self.bands}.")
-        if not 0 <= self.seed < 2**32:
-            raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {self.seed}.")
+        if self.edges is not None:
+            object.__setattr__(self, "edges", tuple(sorted({float(edge) for edge in self.edges})))
+            if not (1 <= len(self.edges) < MOST_BANDS and all(map(math.isfinite, self.edges))):
+                raise InputError(f"Bands need 1 to {MOST_BANDS - 1} edges, each a finite number.")
+            object.__setattr__(self, "bands", len(self.edges) + 1)
+
+    def cuts(self, table: Table) -> np.ndarray | None:
+        """The upper ends of all the target's bands but the last, or None if it is not cut into bands."""
+        return band_cuts(table.frame[self.target], self.bands, self.edges)
 
 
 def suggest_recipe(table: Table, target: str | None = None) -> Recipe:
@@ -57,7 +70,8 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
     used = (set(fresh.features) - overruled) | (overruled & set(recipe.features))
     features = tuple(name for name in after.frame if name in used and name != fresh.target)
     same_target = fresh.target == recipe.target and kind_of(after.frame[target]) == kind_of(before.frame[target])
-    return replace(recipe, target=fresh.target, features=features, bands=recipe.bands if same_target else fresh.bands)
+    banding = recipe if same_target else fresh
+    return replace(recipe, target=fresh.target, features=features, bands=banding.bands, edges=banding.edges)
 
 
 def _likeliest_target(table: Table) -> str:

@@ -24,12 +24,17 @@ def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:
     return labels.astype("category")
 
 
-def band_cuts(column: pd.Series, bands: int | None) -> np.ndarray | None:
-    """The upper ends of all but the last of `bands` bands, each with about as many rows. Ties can leave fewer."""
+def band_cuts(column: pd.Series, bands: int | None, edges: tuple[float, ...] | None = None) -> np.ndarray | None:
+    """The upper ends of all but the last of `bands` bands, each with about as many rows. Ties can leave fewer.
+
+    `edges`, if given, are those ends.
+    """
     if bands is None:
         return None
     if kind_of(column) != "numeric":
         raise InputError(f"Only numbers can be cut into bands, and {quoted(column.name)} holds categories.")
+    if edges is not None:
+        return np.array(edges)
     values = column.dropna().to_numpy()
     below_top = values[values < values.max()] if len(values) else values
     if not len(below_top):

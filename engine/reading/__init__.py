@@ -1,23 +1,31 @@
 """Files in, typed tables out."""
 
 from .cells import Layout
-from .matching import find_columns, known_columns, match_table
+from .files import PathOrFile
+from .matching import Known, find_columns, known_columns, match_table
+from .new_rows import match_typed, read_like
 from .reading import read_table, with_kinds
-from .samples import SAMPLES, Sample, load_sample
-from .table import DEFAULT_MISSING, Kind, Table, kind_of
+from .samples import SAMPLES, SampleTable, load_sample
+from .settings import DEFAULT_MISSING, ReadingSettings
+from .table import Kind, Table, kind_of
 
 __all__ = [
     "DEFAULT_MISSING",
     "SAMPLES",
     "Kind",
+    "Known",
     "Layout",
-    "Sample",
+    "PathOrFile",
+    "ReadingSettings",
+    "SampleTable",
     "Table",
     "find_columns",
     "kind_of",
     "known_columns",
     "load_sample",
     "match_table",
+    "match_typed",
+    "read_like",
     "read_table",
     "with_kinds",
 ]

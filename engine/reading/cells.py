@@ -35,7 +35,8 @@ class Cells:
     """Columns of text, or of numbers where the format stores them so, and the line on which each row starts.
 
     `declared` gives the categories, in order, of columns whose format declares them. `short` and `long` are the lines
-    that had too few or too many cells, and `notes` says what was assumed in finding the cells.
+    that had too few or too many cells, and `notes` says what was assumed in finding the cells. `n_empty` counts the
+    empty rows that were dropped from among the others.
     """
 
     columns: dict[str, pa.ChunkedArray]
@@ -45,6 +46,7 @@ class Cells:
     declared: dict[str, list[str]] = field(default_factory=dict)
     short: tuple[int, ...] = ()
     long: tuple[int, ...] = ()
+    n_empty: int = 0
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "Cells":

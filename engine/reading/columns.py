@@ -10,11 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..wording import MOST_LISTED, listed, named, quoted
+from ..wording import MOST_LISTED, Note, listed, named, quoted
 from .cells import Cells, Texts, as_text, flags, matching, spread, trimmed
 from .numbers import DECIMAL_COMMAS, are_missing, parse_numbers, parse_plain
 from .spellings import lookalike_remarks, merge_cases, tidied, without_point_zero
-from .table import DEFAULT_MISSING, Conventions, Kind
+from .table import Conventions, Kind
 
 LARGEST_EXACT = 2**53
 MANY_NUMBERS = 10
@@ -25,9 +25,13 @@ NULL_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none")
 
 
 @dataclass(frozen=True)
-class Column:
+class TypedColumn:
+    """A column's numbers or categories. `decimal` and `contrary` are as in `ParsedNumbers`, if text was parsed."""
+
     values: np.ndarray | pd.Categorical
     remarks: list[str]
+    decimal: str | None = None
+    contrary: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,18 +61,19 @@ class Distinct:
         return sorted(set(self.texts.filter(pa.array(chosen)).to_pylist()) - {""})
 
 
-def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Conventions) -> Column:
+def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Conventions) -> TypedColumn:
     """Read a column as `kind`, or as whichever kind it seems to be."""
     column = cells.columns[name]
+    decimal = conventions.decimal_of(name)
     if kind is None and name in cells.declared:
         kind = "categorical"
-    if kind != "categorical" and (plain := _plain_numbers(column, kind, conventions)):
+    if kind != "categorical" and (plain := _plain_numbers(column, kind, decimal, conventions)):
         return plain
     distinct = Distinct.of(column)
     remarks = []
     if kind == "numeric" or (kind is None and _has_digits(distinct.texts)):
-        numbers = parse_numbers(distinct.texts, conventions.decimal, conventions.strict)
-        missing = are_missing(distinct.texts, conventions.missing) | np.isinf(numbers.values)
+        numbers = parse_numbers(distinct.texts, decimal, conventions.strict)
+        missing = are_missing(distinct.texts, conventions.missing) | _are_markers(numbers.values, conventions)
         values = np.where(missing, np.nan, numbers.values)
         stray = np.isnan(values) & ~missing
         if kind is None and _are_codes(distinct.texts, values):
@@ -77,20 +82,22 @@ def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Convent
             remarks = numbers.remarks + _missing_remarks(distinct.where(missing))
             if stray.any():
                 remarks.append(f"read as numbers, so {_cells_named(distinct, stray, cells)} counted as missing")
-            return Column(_narrowed(values[distinct.codes]), remarks)
+            return TypedColumn(_narrowed(values[distinct.codes]), remarks, numbers.decimal, numbers.contrary)
         elif np.isfinite(values).sum() > max(MANY_NUMBERS, stray.sum()):
             remarks = [f"mostly numbers, but read as categories because {_cells_named(distinct, stray, cells)} not"]
     return _categories(distinct, cells.declared.get(name, []), conventions, remarks)
 
 
-def _plain_numbers(column: pa.ChunkedArray, kind: Kind | None, conventions: Conventions) -> Column | None:
+def _plain_numbers(
+    column: pa.ChunkedArray, kind: Kind | None, decimal: str, conventions: Conventions
+) -> TypedColumn | None:
     """The usual column of numbers, read without finding its distinct values; None if it needs a closer look."""
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return _stored_numbers(column, conventions)
     column = as_text(column)
     sample = trimmed(spread(column))
     gaps = are_missing(sample, conventions.missing)
-    if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), conventions.decimal) is None:
+    if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), decimal) is None:
         return None
     texts = column if sample.equals(spread(column)) else trimmed(column)
     words = {*sample.filter(pa.array(gaps)).to_pylist()}
@@ -98,23 +105,35 @@ def _plain_numbers(column: pa.ChunkedArray, kind: Kind | None, conventions: Conv
     if pc.any(absent).as_py():
         words = {*texts.filter(absent).unique().to_pylist()}
         texts = pc.if_else(absent, None, texts)
-    values = parse_plain(texts, conventions.decimal)
+    values = parse_plain(texts, decimal)
     if values is None or np.count_nonzero(np.isfinite(values)) < len(texts) - texts.null_count:
         return None
     if kind is None and _are_codes(texts, values):
         return None
-    has_commas = conventions.decimal == "," and pc.any(pc.match_substring(texts, ",")).as_py()
-    return Column(_narrowed(values), [DECIMAL_COMMAS] * has_commas + _missing_remarks(sorted(words - {""})))
+    if (markers := _are_markers(values, conventions)).any():
+        words.update(texts.filter(pa.array(markers)).unique().to_pylist())
+        values = np.where(markers, np.nan, values)
+    remarks = _missing_remarks(sorted(words - {""}))
+    if decimal == "," and pc.any(pc.match_substring(texts, ",")).as_py():
+        remarks.insert(0, DECIMAL_COMMAS)
+    return TypedColumn(_narrowed(values), remarks, decimal)
 
 
-def _stored_numbers(column: pa.ChunkedArray, conventions: Conventions) -> Column:
-    if pa.types.is_signed_integer(column.type) and not column.null_count and conventions.missing == DEFAULT_MISSING:
-        return Column(column.to_numpy().astype(np.int64), [])
+def _stored_numbers(column: pa.ChunkedArray, conventions: Conventions) -> TypedColumn:
+    if pa.types.is_signed_integer(column.type) and not column.null_count and not conventions.missing_numbers:
+        return TypedColumn(column.to_numpy().astype(np.int64), [])
     values = column.cast(pa.float64(), safe=False).to_numpy()
-    markers = parse_numbers(pa.array(conventions.missing, pa.string()), ".").values
-    absent = np.isinf(values) | np.isin(values, markers)
+    absent = _are_markers(values, conventions)
     words = [f"{value:g}" for value in np.unique(values[absent])]
-    return Column(_narrowed(np.where(absent, np.nan, values)), _missing_remarks(words))
+    return TypedColumn(_narrowed(np.where(absent, np.nan, values)), _missing_remarks(words))
+
+
+def _are_markers(values: np.ndarray, conventions: Conventions) -> np.ndarray:
+    """Which numbers stand for no value."""
+    markers = np.isinf(values)
+    for number in conventions.missing_numbers:
+        markers |= values == number
+    return markers
 
 
 def _among(texts: Texts, words: Iterable[str]) -> Texts:
@@ -165,12 +184,17 @@ def _narrowed(values: np.ndarray) -> np.ndarray:
     return values.astype(np.int64) if is_whole else values
 
 
-def _categories(distinct: Distinct, declared: list[str], conventions: Conventions, remarks: list[str]) -> Column:
+def _categories(distinct: Distinct, declared: list[str], conventions: Conventions, remarks: list[str]) -> TypedColumn:
     missing = flags(_among(distinct.texts, ["", *conventions.missing]))
+    if conventions.missing_numbers:
+        missing = missing | np.isin(
+            parse_numbers(distinct.texts, conventions.decimal).values, conventions.missing_numbers
+        )
     remarks = remarks + _missing_remarks(distinct.where(missing))
     texts = pc.if_else(pa.array(missing), None, distinct.texts) if missing.any() else distinct.texts
     if not declared and (kept := distinct.where(flags(_among(pc.ascii_lower(texts), NULL_WORDS)))):
-        remarks.append(f"{named(kept)} {'stays a category' if len(kept) == 1 else 'stay categories'}, not missing")
+        outcome = "stays a category" if len(kept) == 1 else "stay categories"
+        remarks.append(Note(f"{named(kept)} {outcome}, not missing", "null_words", words=kept))
     if conventions.merge_spellings and not declared:
         texts, merges = merge_cases(without_point_zero(texts), distinct.counts)
         remarks += merges + lookalike_remarks(texts, distinct.counts)
@@ -181,9 +205,8 @@ def _categories(distinct: Distinct, declared: list[str], conventions: Convention
         categories = _in_order(texts.drop_null().unique(), declared)
         places = pc.index_in(texts, categories)
     codes = places.fill_null(-1).to_numpy().astype(np.min_scalar_type(-1 - len(categories)))
-    # The usual constructor checks again that they are distinct: for an identifier, as slow as parsing the file.
-    dtype = pd.CategoricalDtype._from_fastpath(pd.Index(categories.to_pandas(), dtype="str"), ordered=False)
-    return Column(pd.Categorical.from_codes(codes.take(distinct.codes), dtype=dtype, validate=False), remarks)
+    dtype = pd.CategoricalDtype(pd.Index(categories.to_pandas(), dtype="str"))
+    return TypedColumn(pd.Categorical.from_codes(codes.take(distinct.codes), dtype=dtype, validate=False), remarks)
 
 
 def _in_order(categories: pa.Array, declared: list[str]) -> pa.Array:
@@ -196,7 +219,9 @@ def _in_order(categories: pa.Array, declared: list[str]) -> pa.Array:
 
 
 def _missing_remarks(words: list[str]) -> list[str]:
-    return [f"{named(words)} {'is' if len(words) == 1 else 'are'} read as missing"] if words else []
+    if not words:
+        return []
+    return [Note(f"{named(words)} {'is' if len(words) == 1 else 'are'} read as missing", "missing", words=words)]
 
 
 def _cells_named(distinct: Distinct, chosen: np.ndarray, cells: Cells) -> str:

@@ -150,7 +150,9 @@ def named_columns(header: Header, columns: list[pa.ChunkedArray]) -> tuple[dict[
     kept = [(name, column) for name, column in zip(names, columns, strict=False) if name or not _is_blank(column)]
     check_width(len(kept))
     unique, renamings = unique_names([name for name, _ in kept])
-    return dict(zip(unique, (column for _, column in kept), strict=True)), notes + renamings * bool(header.line)
+    if header.line:
+        notes += renamings
+    return dict(zip(unique, (column for _, column in kept), strict=True)), notes
 
 
 def unique_names(written: list[str]) -> tuple[list[str], list[str]]:

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..wording import by_column, counted, listed, named, quoted
-from .columns import Column, read_column
+from ..wording import Note, as_note, by_column, counted, listed, named, quoted
+from .columns import TypedColumn, read_column
 from .header import tidy_name
 from .spellings import TYPESET, is_word
 from .table import Table, kind_of
@@ -45,11 +45,25 @@ def match_table(table: Table, known: Known) -> Table:
             as_written = replace(table.conventions, missing=missing, merge_spellings=False)
             columns[name] = _respelled(read_column(cells, found, "categorical", as_written), categories)
     frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
-    notes = [*cells.notes, *by_column({name: column.remarks for name, column in columns.items()})]
+    notes = [as_note(note, "layout") for note in cells.notes]
+    notes += by_column({name: column.remarks for name, column in columns.items()})
     return Table(frame, notes, table.name, table.layout)
 
 
 def find_columns(wanted: Iterable[str], names: list[str], table_name: str) -> dict[str, str]:
+    """As `present_columns`, but every wanted name must be found."""
+    wanted = list(wanted)
+    found = present_columns(wanted, names)
+    if absent := [name for name in wanted if name not in found]:
+        taken = set(found.values())
+        others = [name for name in names if name not in taken]
+        hint = f"; its other columns are {named(others)}" if others else ""
+        noun = "column" if len(absent) == 1 else "columns"
+        raise InputError(f"{quoted(table_name)} has no {noun} named {named(absent)}{hint}.")
+    return found
+
+
+def present_columns(wanted: Iterable[str], names: list[str]) -> dict[str, str]:
     """The column for each wanted name, whatever its case or padding, and with spaces or underscores between words."""
     present = set(names)
     found: dict[str, str | None] = {name: name if name in present else None for name in wanted}
@@ -59,15 +73,10 @@ def find_columns(wanted: Iterable[str], names: list[str], table_name: str) -> di
         if len(candidates) > 1:
             raise InputError(f"{named(candidates)} could each be the column {quoted(name)}: rename all but one.")
         found[name] = next(iter(candidates), None)
-    if absent := [name for name, column in found.items() if column is None]:
-        lacks = f"no column{'s' * (len(absent) > 1)} named {named(absent)}"
-        others = [name for name in names if name not in found.values()]
-        hint = f"; its other columns are {named(others)}" if others else ""
-        raise InputError(f"{quoted(table_name)} has {lacks}{hint}.")
     return {name: column for name, column in found.items() if column is not None}
 
 
-def _respelled(column: Column, known: Sequence) -> Column:
+def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
     written = pd.Categorical(column.values)
     places = {str(category): place for place, category in enumerate(known)}
     alike = _by_key(places, _value_key)
@@ -84,11 +93,13 @@ def _respelled(column: Column, known: Sequence) -> Column:
         new_codes.append(places[candidates[0]])
     # A missing value has code -1, which picks the -1 put last.
     codes = np.array([*new_codes, -1])[written.codes]
-    remarks = column.remarks + [f"read {listed(respellings)}"] * bool(respellings)
+    remarks = list(column.remarks)
+    if respellings:
+        remarks.append(f"read {listed(respellings)}")
     if unseen := categories[len(known) :]:
         n_rows = int(np.count_nonzero(codes >= len(known)))
-        remarks = [*remarks, f"never seen in training, in {counted(n_rows, 'row')}: {named(unseen)}"]
-    return Column(pd.Categorical.from_codes(codes, categories), remarks)
+        remarks.append(Note(f"never seen in training, in {counted(n_rows, 'row')}: {named(unseen)}", "unseen"))
+    return TypedColumn(pd.Categorical.from_codes(codes, categories), remarks)
 
 
 def _by_key(texts: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -37,11 +38,16 @@ RESPELLINGS = {"[−–]": "-", "[\xa0\u202f\u2009]": " "}
 
 
 @dataclass(frozen=True)
-class Numbers:
-    """Texts read as numbers: NaN where one is none, and remarks on any liberty taken."""
+class ParsedNumbers:
+    """Texts read as numbers: NaN where one is none, and remarks on any liberty taken.
+
+    `decimal` is the mark that settled the ambiguous ones, and `contrary` says whether any fit only the other.
+    """
 
     values: np.ndarray
     remarks: list[str]
+    decimal: str
+    contrary: bool
 
 
 def looks_numeric(text: str) -> bool:
@@ -56,6 +62,17 @@ def are_missing(texts: Texts, also: Iterable[str]) -> np.ndarray:
     """Which texts stand for no value in a column of numbers."""
     words = pa.array(MISSING_WORDS.union(word.lower() for word in also), pa.string())
     return flags(pc.is_in(pc.utf8_lower(texts), words))
+
+
+@lru_cache(maxsize=64)
+def marker_numbers(missing: tuple[str, ...], decimal: str) -> tuple[float, ...]:
+    """The numbers among the words for a missing value, so that -999 also stands for -999.0."""
+    words = [word.strip() for word in missing if looks_numeric(word.strip())]
+    return tuple(float(parse_numbers(pa.array([word]), decimal).values[0]) for word in words)
+
+
+def other_mark(decimal: str) -> str:
+    return "," if decimal == "." else "."
 
 
 def evident_decimal(texts: Texts) -> str | None:
@@ -84,21 +101,22 @@ def parse_plain(texts: Texts, decimal: str) -> np.ndarray | None:
         return None
 
 
-def parse_numbers(texts: Texts, decimal: str, strict: bool = False) -> Numbers:
+def parse_numbers(texts: Texts, decimal: str, strict: bool = False) -> ParsedNumbers:
     """Read numbers with separators and signs. Unless `strict`, `decimal` settles only the ambiguous ones."""
     texts = _in_ascii(texts)
     fits = _fits(texts)
     if not strict:
         decimal = _leading_mark(fits) or decimal
-    other = "," if decimal == "." else "."
+    other = other_mark(decimal)
+    contrary = fits[other] & ~fits[decimal]
     values = np.full(len(texts), np.nan)
     remarks = []
-    for mark, chosen in ((decimal, fits[decimal]), (other, fits[other] & ~fits[decimal] & (not strict))):
+    for mark, chosen in ((decimal, fits[decimal]), (other, contrary & (not strict))):
         if chosen.any():
             written = texts.filter(pa.array(chosen))
             values[chosen] = _values(written, mark)
             remarks += _remarks(written, mark)
-    return Numbers(values, list(dict.fromkeys(remarks)))
+    return ParsedNumbers(values, list(dict.fromkeys(remarks)), decimal, bool(contrary.any()))
 
 
 def _in_ascii(texts: Texts) -> Texts:

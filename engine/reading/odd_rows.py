@@ -2,18 +2,17 @@
 
 import re
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..wording import on_lines
+from ..wording import Note, on_lines
 from .cells import Cells, flags, trimmed
 from .header import HEAD_ROWS, Evidence, tidy_name
 from .numbers import looks_numeric, parse_numbers
+from .settings import OddRows
 
-OddRows = Literal["keep", "skip"]
 LAST_ROWS = 5
 TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|average|mean|合计|合計|итого)\s*(\(.*\)|:)?",
@@ -26,7 +25,7 @@ TOO_FEW = "too few cells"
 
 def settle_odd_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cells:
     """Drop empty rows and name each odd one. By default short rows are kept and other odd ones left out."""
-    cells = cells.without(_empty_rows(cells))
+    cells = _without_empty_rows(cells)
     if not len(cells.lines):
         return cells
     suspects = {
@@ -46,15 +45,19 @@ def settle_odd_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cel
         if len(rows):
             mending = {TOO_FEW: ", so the last count as missing", "too many cells": ", so the last are cut off"}
             where = on_lines(cells.lines[rows], cells.line_word)
-            notes.append(f"Kept {where}: {fault}{mending.get(fault, '')}." if keep else f"Left out {where}: {fault}.")
+            outcome = f"Kept {where}: {fault}{mending.get(fault, '')}." if keep else f"Left out {where}: {fault}."
+            notes.append(Note(outcome, "odd_rows"))
         if not keep:
             dropped = np.union1d(dropped, rows)
     return replace(cells.without(dropped), notes=(*cells.notes, *notes))
 
 
-def _empty_rows(cells: Cells) -> np.ndarray:
+def _without_empty_rows(cells: Cells) -> Cells:
     rows = _rows_reading(cells, [""] * len(cells.columns))
-    return rows[~np.isin(cells.lines[rows], cells.long)]
+    rows = rows[~np.isin(cells.lines[rows], cells.long)]
+    kept = cells.without(rows)
+    # Those after the last row are only the end of the file.
+    return replace(kept, n_empty=int(np.count_nonzero(cells.lines[rows] < kept.lines.max(initial=0))))
 
 
 def _repeated_headers(cells: Cells) -> np.ndarray:

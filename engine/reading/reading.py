@@ -1,33 +1,28 @@
 """From a file to a `Table`."""
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import IO, get_args
+from typing import get_args
 
 import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
 from ..threads import in_threads
-from ..wording import by_column, quoted
-from .cells import Cells, matching, spread, trimmed
+from ..wording import Note, as_note, by_column, quoted
+from .cells import Cells, Texts, matching, spread, trimmed
 from .columns import read_column
-from .formats.delimited import read_delimited
-from .formats.parquet import is_parquet, read_parquet
-from .formats.text import code_page_notes, tidy_text, to_utf8
-from .formats.weka import is_arff, read_arff
-from .formats.workbook import WORKBOOK_SIGNATURES, read_workbook
+from .files import PathOrFile, find_cells, open_file
 from .matching import find_columns
-from .numbers import AMBIGUOUS, evident_decimal
-from .odd_rows import OddRows, settle_odd_rows
-from .roles import reason_to_leave_out
-from .table import DEFAULT_MISSING, Conventions, Kind, Table
+from .numbers import AMBIGUOUS, evident_decimal, other_mark
+from .odd_rows import settle_odd_rows
+from .roles import identifier_of, reason_to_leave_out
+from .settings import DEFAULT_MISSING, OddRows, ReadingSettings
+from .table import Conventions, Kind, Table
 
 
 def read_table(
-    source: str | os.PathLike | IO,
+    source: PathOrFile,
     *,
     separator: str | None = None,
     encoding: str | None = None,
@@ -56,68 +51,75 @@ def read_table(
     name: what to call the table, if not by its file's name.
     """
     kinds = kinds or {}
-    _check_options(decimal, header_row, kinds, odd_rows)
-    is_path = isinstance(source, str | os.PathLike)
-    content, file_name = _content(source)
-    name = name or file_name
-    if not content:
-        raise InputError("The file is empty.")
-
-    if isinstance(content, bytes) and content.startswith(WORKBOOK_SIGNATURES):
-        cells = read_workbook(content, sheet, header_row, decimal or ".", limited=not is_path)
-    elif isinstance(content, bytes) and is_parquet(content):
-        cells = read_parquet(content, limited=not is_path)
-    else:
-        cells = _read_text(content, encoding, separator, header_row)
-
-    mark, doubts = (decimal, []) if decimal else _guess_decimal(cells)
-    if cells.layout.header_row is not None:
-        cells = settle_odd_rows(cells, odd_rows, mark)
-    if not len(cells.lines) or not cells.columns:
-        left_out = [note for note in cells.notes if note.startswith("Left out")]
-        raise InputError(" ".join(["The table has column names but no rows of data.", *left_out[:1]]))
-    words = (missing,) if isinstance(missing, str) else tuple(map(str, missing))
-    chosen = {found: kinds[given] for given, found in find_columns(kinds, list(cells.columns), name).items()}
-    conventions = Conventions(mark, decimal is not None, words, merge_spellings, chosen)
-    return _typed(replace(cells, notes=(*cells.notes, *doubts)), conventions, name)
+    check_options(decimal, header_row, kinds, odd_rows)
+    file = open_file(source, name)
+    cells = find_cells(file, separator, encoding, header_row, sheet)
+    mark, doubts = (decimal, []) if decimal else guess_decimal(cells)
+    cells = usable_rows(cells, odd_rows, mark)
+    chosen = {found: kinds[given] for given, found in find_columns(kinds, list(cells.columns), file.name).items()}
+    conventions = Conventions(mark, decimal is not None, merge_spellings=merge_spellings, kinds=chosen)
+    table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions.with_missing(missing), file.name)
+    # A header that was found is looked for afresh in the next file, which may have other titles above it.
+    header_row = header_row if cells.layout.header_row else cells.layout.header_row
+    return replace(table, settings=replace(table.settings, header_row=header_row, odd_rows=odd_rows))
 
 
 def with_kinds(table: Table, kinds: Mapping[str, Kind]) -> Table:
     """The table with some columns switched between numeric and categorical, without opening its file again."""
     conventions = replace(table.conventions, kinds={**table.conventions.kinds, **kinds})
-    switched = _typed(table.cells, conventions, table.name)
+    switched = typed_table(table.cells, conventions, table.name)
     for name in kinds:
         if table.frame[name].count() and not switched.frame[name].count():
             raise InputError(f"{quoted(name)} holds no numbers, so it stays categorical.")
-    return replace(switched, target=table.target)
+    settings = replace(switched.settings, header_row=table.settings.header_row, odd_rows=table.settings.odd_rows)
+    return replace(switched, target=table.target, settings=settings)
 
 
-def _read_text(content: bytes | str, given: str | None, separator: str | None, header_row: int | None) -> Cells:
-    text, encoding = to_utf8(content, given) if isinstance(content, bytes) else (content.encode(errors="replace"), None)
-    text = tidy_text(text)
-    cells = read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, separator, header_row)
-    guesses = code_page_notes(text, encoding) if encoding and not given else []
-    return replace(cells, notes=(*guesses, *cells.notes))
+def usable_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cells:
+    """The cells without the rows that are not data. Some must be left."""
+    if cells.layout.header_row is not None:
+        cells = settle_odd_rows(cells, odd_rows, decimal)
+    if not len(cells.lines) or not cells.columns:
+        causes = [note for note in cells.notes if as_note(note, "layout").kind == "odd_rows"]
+        raise InputError(" ".join(["The table has column names but no rows of data.", *causes[:1]]))
+    return cells
 
 
-def _typed(cells: Cells, conventions: Conventions, name: str) -> Table:
+def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
+    """The cells as numbers and categories."""
     names = list(cells.columns)
     read = in_threads(lambda each: read_column(cells, each, conventions.kinds.get(each), conventions), names, n_jobs=-1)
     columns = dict(zip(names, read, strict=True))
     frame = pd.DataFrame({each: column.values for each, column in columns.items()}, copy=False)
     reasons = in_threads(reason_to_leave_out, [column for _, column in frame.items()], n_jobs=-1)
     left_out = {each: reason for each, reason in zip(names, reasons, strict=True) if reason}
-    notes = [*cells.notes, *by_column({each: column.remarks for each, column in columns.items()})]
-    notes += by_column({each: [f"left out of the model to begin with ({reason})"] for each, reason in left_out.items()})
-    return Table(frame, notes, name, cells.layout, left_out, conventions=conventions, _cells=cells)
+    identifier = identifier_of(frame, left_out)
+
+    notes = [as_note(note, "layout") for note in cells.notes]
+    notes += by_column({each: column.remarks for each, column in columns.items()})
+    notes += by_column(
+        {each: [Note(f"left out of the model to begin with ({why})", "left_out")] for each, why in left_out.items()}
+    )
+    layout, other = cells.layout, other_mark(conventions.decimal)
+    settings = ReadingSettings(
+        missing=conventions.missing,
+        # Where numbers are stored as numbers, the file says nothing about how its owner writes them.
+        decimal=conventions.decimal if any(column.decimal for column in read) else None,
+        other_decimal=tuple(each for each, column in columns.items() if column.decimal == other),
+        strict=conventions.strict and any(column.contrary for column in read),
+        separator=layout.separator,
+        encoding=layout.encoding,
+        sheet=layout.sheet,
+        identifier=identifier,
+    )
+    return Table(frame, notes, name, layout, left_out, None, conventions, identifier, settings, cells)
 
 
-def _guess_decimal(cells: Cells) -> tuple[str, list[str]]:
+def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     """The decimal mark of a text file, with a note if none of its numbers settles it."""
-    if cells.layout.separator is None or not cells.columns:
+    if cells.layout.separator is None:
         return ".", []
-    samples = [spread(column, 200) for column in cells.columns.values()]
-    sample = trimmed(pa.chunked_array(samples, pa.string()))
+    sample = text_sample(cells.columns.values())
     if evident := evident_decimal(sample):
         return evident, []
     doubtful = sample.filter(pa.array(matching(sample, AMBIGUOUS)))
@@ -126,29 +128,18 @@ def _guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     # Semicolons are what spreadsheets write where the comma is the decimal mark, but they prove nothing.
     example = doubtful[0].as_py()
     mark = "," if "," in example else "."
-    return mark, [f"{quoted(example)} is read as a decimal; if it means thousands, set the decimal mark."]
+    return mark, [
+        Note(f"{quoted(example)} is read as a decimal; if it means thousands, set the decimal mark.", "doubt")
+    ]
 
 
-def _content(source: str | os.PathLike | IO) -> tuple[bytes | str, str]:
-    """What a path or an open file holds, and its name."""
-    if isinstance(source, str | os.PathLike):
-        path = Path(source).expanduser()
-        try:
-            return path.read_bytes(), path.name
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", None) or "not a usable path"
-            raise InputError(f"Cannot open “{source}”: {cause.lower()}.") from None
-    if not hasattr(source, "read"):
-        raise InputError(f"Give a path or an open file to read, not {type(source).__name__}.")
-    try:
-        return source.read(), Path(str(getattr(source, "name", "table"))).name
-    except UnicodeDecodeError:
-        raise InputError("The file was opened with the wrong encoding: open it in binary mode.") from None
+def text_sample(columns: Iterable[pa.ChunkedArray]) -> Texts:
+    """Some cells from all over each column that holds text."""
+    samples = [spread(column, 200) for column in columns if column.type == pa.string()]
+    return trimmed(pa.chunked_array(samples, pa.string()))
 
 
-def _check_options(
-    decimal: str | None, header_row: int | None, kinds: Mapping[str, Kind], odd_rows: str | None
-) -> None:
+def check_options(decimal: str | None, header_row: int | None, kinds: Mapping[str, Kind], odd_rows: str | None) -> None:
     if header_row is not None and (not isinstance(header_row, int) or header_row < 0):
         raise InputError(f"The header row must be a line number from 1, or 0 for no header, not {quoted(header_row)}.")
     choices = [

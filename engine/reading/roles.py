@@ -38,6 +38,20 @@ def reason_to_leave_out(column: pd.Series) -> str | None:
     return _numeric_reason(column) if kind_of(column) == "numeric" else _text_reason(column)
 
 
+def identifier_of(frame: pd.DataFrame, left_out: dict[str, str]) -> str | None:
+    """The column that names each row: the first likely identifier that no row lacks, by preference a named one."""
+    candidates = [name for name, reason in left_out.items() if reason == IDENTIFIER and not frame[name].hasnans]
+    return max(candidates, key=lambda name: _is_identifier_name(_words(name)), default=None)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
+
+
+def _is_identifier_name(words: list[str]) -> bool:
+    return words[-1] in IDENTIFIER_WORDS or words[0] == "id" or words == ["index"]
+
+
 def _text_reason(column: pd.Series) -> str | None:
     categories = column.cat.categories
     sample = categories[:: len(categories) // SAMPLE_SIZE + 1].tolist()
@@ -57,14 +71,14 @@ def _text_reason(column: pd.Series) -> str | None:
 
 
 def _numeric_reason(column: pd.Series) -> str | None:
-    words = re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(column.name)).lower()) or [""]
+    words = _words(str(column.name))
     if {"date", "timestamp"}.intersection(words) and any(
         low <= column.min() and column.max() <= high for low, high in DATE_NUMBERS
     ):
         return DATES
     if len(column) < FEWEST_ROWS:
         return None
-    if words[-1] in IDENTIFIER_WORDS or words[0] == "id" or words == ["index"]:
+    if _is_identifier_name(words):
         values = column.dropna()
         n_values = values.nunique()
         is_varied = n_values == len(values) or (n_values > MANY_VALUES and 3 * n_values > len(values))

@@ -11,7 +11,7 @@ from .table import Table
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleTable:
     name: str
     title: str
     target: str
@@ -21,18 +21,24 @@ class Sample:
 SAMPLES = {
     sample.name: sample
     for sample in (
-        Sample("play_football", "Play Football", "Play Football", "The textbook table: check every gain on paper."),
-        Sample("xor", "XOR", "A xor B", "Neither column gains anything alone, yet together they decide every row."),
-        Sample(
+        SampleTable(
+            "play_football", "Play Football", "Play Football", "The textbook table: check every gain on paper."
+        ),
+        SampleTable(
+            "xor", "XOR", "A xor B", "Neither column gains anything alone, yet together they decide every row."
+        ),
+        SampleTable(
             "identifier",
             "Identifier trap",
             "Play Football",
             "Day has the highest gain, and says nothing about a new day.",
         ),
-        Sample("tic_tac_toe", "Tic-tac-toe", "x wins", "No one square tells much, so a forest beats a single tree."),
-        Sample("penguins", "Palmer penguins", "species", "Numbers, categories and missing values in one table."),
-        Sample("iris", "Iris", "species", "Numeric thresholds: one cut parts setosa from the other two."),
-        Sample("digits", "Handwritten digits", "digit", "Ten classes: see which digits get mistaken for which."),
+        SampleTable(
+            "tic_tac_toe", "Tic-tac-toe", "x wins", "No one square tells much, so a forest beats a single tree."
+        ),
+        SampleTable("penguins", "Palmer penguins", "species", "Numbers, categories and missing values in one table."),
+        SampleTable("iris", "Iris", "species", "Numeric thresholds: one cut parts setosa from the other two."),
+        SampleTable("digits", "Handwritten digits", "digit", "Ten classes: see which digits get mistaken for which."),
     )
 }
 

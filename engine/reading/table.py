@@ -1,26 +1,43 @@
 """What reading a file gives."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import pandas as pd
 
-from .cells import Cells, Layout
+from ..wording import Note
+from .cells import Cells, Layout, as_text, trimmed
+from .numbers import marker_numbers, other_mark
+from .settings import DEFAULT_MISSING, ReadingSettings
 
 Kind = Literal["numeric", "categorical"]
-DEFAULT_MISSING = ("?",)
 
 
 @dataclass(frozen=True)
 class Conventions:
-    """What cells mean. `decimal` is the mark that settles a number such as 1,234; if `strict`, no other is allowed."""
+    """What one file's cells mean.
+
+    `decimal` is the mark that settles a number such as 1,234, outside the `other_decimal` columns. If `strict`, a
+    number written with another mark is no number.
+    """
 
     decimal: str = "."
     strict: bool = False
     missing: tuple[str, ...] = DEFAULT_MISSING
     merge_spellings: bool = True
     kinds: Mapping[str, Kind] = field(default_factory=dict)
+    other_decimal: tuple[str, ...] = ()
+
+    @property
+    def missing_numbers(self) -> tuple[float, ...]:
+        return marker_numbers(self.missing, self.decimal)
+
+    def decimal_of(self, column: str) -> str:
+        return other_mark(self.decimal) if column in self.other_decimal else self.decimal
+
+    def with_missing(self, words: Iterable[str]) -> "Conventions":
+        return replace(self, missing=(words,) if isinstance(words, str) else tuple(map(str, words)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,22 +45,32 @@ class Table:
     """A typed table, and everything that was skipped, merged or assumed on the way to it.
 
     `frame` holds numeric columns as numbers and the others as categories. `left_out` gives the reason for each column
-    that a model should start without, and `target` names the column to predict where the source says so.
+    that a model should start without, `target` names the column to predict where the source says so, and `identifier`
+    the column that names each row. `settings` are what later files inherit from this one.
     """
 
     frame: pd.DataFrame
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     name: str = "table"
     layout: Layout = field(default_factory=Layout)
     left_out: dict[str, str] = field(default_factory=dict)
     target: str | None = None
     conventions: Conventions = field(default_factory=Conventions)
+    identifier: str | None = None
+    settings: ReadingSettings = field(default_factory=ReadingSettings)
     _cells: Cells | None = field(default=None, repr=False)
 
     @property
     def cells(self) -> Cells:
         """The rows of `frame` before their kinds were decided. `cells.as_typed()` gives them as text."""
         return self._cells or Cells.from_frame(self.frame)
+
+    @property
+    def identifiers(self) -> pd.Series | None:
+        """Each row's identifier, as the file writes it."""
+        if self.identifier is None:
+            return None
+        return trimmed(as_text(self.cells.columns[self.identifier])).to_pandas().rename(self.identifier)
 
 
 def kind_of(column: pd.Series) -> Kind:

@@ -6,7 +6,7 @@ import re
 import chardet
 
 from ...errors import InputError
-from ...wording import quoted
+from ...wording import Note, quoted
 
 NOT_TABLES = {
     "a PDF": re.compile(r"%PDF-"),
@@ -42,13 +42,18 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         ) from None
 
 
+def is_code_page(encoding: str | None) -> bool:
+    return encoding is not None and not encoding.lower().startswith(("ascii", "utf"))
+
+
 def code_page_notes(text: bytes, encoding: str) -> list[str]:
     """Code pages can only be told apart by guessing, so show a word that the guess decided."""
-    accent = None if encoding.lower().startswith(("ascii", "utf")) else re.search(rb"[\x80-\xff]", text)
+    accent = re.search(rb"[\x80-\xff]", text) if is_code_page(encoding) else None
     word = accent and re.search(r"\w*[^\0-\x7f]\w*", excerpt(text, 120, max(accent.start() - 20, 0)))
     if not word:
         return []
-    return [f"The encoding seems to be {encoding}: if words such as {quoted(word[0])} look wrong, choose another."]
+    advice = f"if words such as {quoted(word[0])} look wrong, choose another"
+    return [Note(f"The encoding seems to be {encoding}: {advice}.", "doubt")]
 
 
 def tidy_text(text: bytes) -> bytes:
