@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .explaining import entropy, information_gain
     from .forests import ForestClassifier, tally
     from .metrics import ConfusionMatrix
+    from .preparation import split_rows
     from .reading import load_sample, read_table
     from .storage import load_model, save_model
     from .trees import ID3Classifier
@@ -28,6 +29,7 @@ __all__ = [
     "load_sample",
     "read_table",
     "save_model",
+    "split_rows",
     "tally",
 ]
 
@@ -44,6 +46,7 @@ _HOMES = {
     "load_sample": "reading",
     "read_table": "reading",
     "save_model": "storage",
+    "split_rows": "preparation",
     "tally": "forests",
 }
 

@@ -69,7 +69,7 @@ def test_the_dashboard_imports_only_what_a_layer_exports():
 
 def test_the_public_names_are_the_promised_ones():
     promised = {"read_table", "load_sample", "entropy", "information_gain", "ID3Classifier", "ForestClassifier"}
-    promised |= {"tally", "compare_voting", "ConfusionMatrix", "save_model", "load_model", "InputError"}
+    promised |= {"tally", "compare_voting", "ConfusionMatrix", "save_model", "load_model", "InputError", "split_rows"}
     assert {getattr(engine, name).__name__ for name in engine.__all__} == promised
     with pytest.raises(AttributeError):
         _ = engine.grow

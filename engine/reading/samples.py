@@ -6,16 +6,22 @@ from pathlib import Path
 import pandas as pd
 
 from ..wording import require_name
+from .churn import churn_table
 from .reading import read_table
-from .table import Table
+from .roles import IDENTIFIER
+from .settings import DEFAULT_MISSING, ReadingSettings
+from .table import Conventions, Table
 
 
 @dataclass(frozen=True)
 class SampleTable:
+    """A bundled table's name in links, its title, its target, what it teaches, and its identifier column."""
+
     name: str
     title: str
     target: str
     lesson: str
+    identifier: str | None = None
 
 
 SAMPLES = {
@@ -39,29 +45,47 @@ SAMPLES = {
         SampleTable("penguins", "Palmer penguins", "species", "Numbers, categories and missing values in one table."),
         SampleTable("iris", "Iris", "species", "Numeric thresholds: one cut parts setosa from the other two."),
         SampleTable("digits", "Handwritten digits", "digit", "Ten classes: see which digits get mistaken for which."),
+        SampleTable(
+            "churn",
+            "Customer churn (made up)",
+            "churn",
+            "Made-up customers with known reasons for leaving: a monthly contract, the more so with a charge over 70; "
+            "the first 6 months; 3 or more support calls. Automatic payment keeps them. Nothing else matters.",
+            identifier="customer_id",
+        ),
     )
 }
 
 SQUARES = [f"{row} {column}" for row in ("top", "middle", "bottom") for column in ("left", "centre", "right")]
 LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 BLANK = "blank"
+# The penguins come from R, whose NA means "not recorded" in a column of text too.
+R_MISSING = "NA"
 
 
 def load_sample(name: str) -> Table:
-    """A bundled table: play_football, xor, identifier, tic_tac_toe, penguins, iris or digits."""
+    """A bundled table: play_football, xor, identifier, tic_tac_toe, penguins, iris, digits or churn."""
     require_name(name, list(SAMPLES), "sample")
     sample = SAMPLES[name]
-    generated = {"tic_tac_toe": _endgames, "iris": _iris, "digits": _digits}
+    generated = {"tic_tac_toe": _endgames, "iris": _iris, "digits": _digits, "churn": churn_table}
     frame = generated[name]() if name in generated else _bundled(name)
-    # No column starts left out: the identifier sample's lesson is what happens when one is kept.
-    return Table(frame, name=sample.title, target=sample.target)
+    missing = (*DEFAULT_MISSING, R_MISSING) if name == "penguins" else DEFAULT_MISSING
+    return Table(
+        frame,
+        name=sample.title,
+        # Only a declared identifier starts left out: the identifier trap's lesson is what happens when one is kept.
+        left_out={sample.identifier: IDENTIFIER} if sample.identifier else {},
+        target=sample.target,
+        conventions=Conventions(missing=missing),
+        identifier=sample.identifier,
+        settings=ReadingSettings(missing, identifier=sample.identifier),
+    )
 
 
 def _bundled(name: str) -> pd.DataFrame:
     package = Path(__file__).parents[1]
     in_checkout, in_wheel = (folder / f"{name}.csv" for folder in (package.parent / "data", package / "_data"))
-    # The penguins come from R, whose NA means "not recorded" in a column of text too.
-    return read_table(in_wheel if in_wheel.exists() else in_checkout, missing=["NA"]).frame
+    return read_table(in_wheel if in_wheel.exists() else in_checkout, missing=[R_MISSING]).frame
 
 
 def _endgames() -> pd.DataFrame:

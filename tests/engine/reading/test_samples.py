@@ -1,9 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from engine import InputError, load_sample
 from engine.preparation import suggest_recipe
-from engine.reading import SAMPLES
+from engine.reading.churn import churn_log_odds
 
 # Columns and class sizes, as published.
 PUBLISHED = {
@@ -17,7 +18,7 @@ PUBLISHED = {
 }
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", PUBLISHED)
 def test_a_sample_is_as_published_and_uses_every_column(name):
     table = load_sample(name)
     recipe = suggest_recipe(table)
@@ -28,6 +29,19 @@ def test_a_sample_is_as_published_and_uses_every_column(name):
 
 def test_penguins_of_unknown_sex_are_missing():
     assert load_sample("penguins").frame["sex"].isna().sum() == 11
+
+
+def test_the_made_up_customers_leave_for_the_stated_reasons_only():
+    from sklearn.linear_model import LogisticRegression
+
+    table = load_sample("churn")
+    frame = table.frame
+    causes = (churn_log_odds(frame).drop(columns="everyone") != 0).astype(float)
+    others = pd.get_dummies(frame[["region", "newsletter"]], drop_first=True).assign(old=frame["age"] > 45)
+    fitted = LogisticRegression(C=1e6).fit(pd.concat([causes, others], axis=1), frame["churn"])
+    assert np.allclose(fitted.coef_[0], [2.0, 1.8, 2.4, 2.0, -1.0, 0, 0, 0, 0, 0], atol=0.35)
+    assert "customer_id" not in suggest_recipe(table).features
+    assert table.identifiers.is_unique
 
 
 def test_a_mistyped_sample_gets_a_suggestion():
