@@ -1,5 +1,7 @@
 """Between the kernels' packed nodes and plain arrays that can be stored, one tree at a time."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..arrays import Array
@@ -21,31 +23,36 @@ def owners(counts: Array) -> Array:
     return np.repeat(np.arange(len(counts)), counts)
 
 
-def to_plain(tree: Tree) -> Arrays:
-    """Return a tree's nodes as the arrays that docs/model-file.md describes."""
+def plain_array(tree: Tree, name: str) -> Array:
+    """Return one of the arrays in which docs/model-file.md lays out a tree's nodes."""
     flat, nodes = tree.flat, tree.flat.nodes
     numeric = nodes["kind"] < MASK
-    owner, code, branch = _categories(flat)
-    return {
-        "node_children": tree.n_children,
-        "node_column": np.where(tree.leaves, -1, nodes["feature"].astype(np.int32)),
-        "node_threshold": np.where(numeric, nodes["test"].view(np.float64), 0.0),
-        "node_missing_branch": numeric & (nodes["kind"] & MISSING_RIGHT > 0),
-        "node_saw_missing": numeric & (nodes["kind"] & SAW_MISSING > 0),
-        "node_categories": np.bincount(owner, minlength=len(nodes)),
-        "node_classes": np.diff(flat.mix_start),
-        "node_rows": flat.n_rows,
-        "node_prediction": flat.predictions,
-        "node_stop": nodes["stop"],
-        "category_code": code,
-        "category_branch": branch,
-        "mix_class": flat.mix_class,
-        "mix_weight": flat.mix_weight,
+    makers: dict[str, Callable[[], Array]] = {
+        "node_children": lambda: tree.n_children,
+        "node_column": lambda: tree.features,
+        "node_threshold": lambda: np.where(numeric, nodes["test"].view(np.float64), 0.0),
+        "node_missing_branch": lambda: numeric & (nodes["kind"] & MISSING_RIGHT > 0),
+        "node_saw_missing": lambda: numeric & (nodes["kind"] & SAW_MISSING > 0),
+        "node_categories": lambda: _category_counts(nodes),
+        "node_classes": lambda: np.diff(flat.mix_start),
+        "node_rows": lambda: flat.n_rows,
+        "node_prediction": lambda: flat.predictions,
+        "node_stop": lambda: nodes["stop"],
+        "category_code": lambda: _categories(flat)[0],
+        "category_branch": lambda: _categories(flat)[1],
+        "mix_class": lambda: flat.mix_class,
+        "mix_weight": lambda: flat.mix_weight,
     }
+    return makers[name]()
 
 
-def _categories(flat: FlatTree) -> tuple[Array, Array, Array]:
-    """The node, code and branch of every category that has a branch, ordered by node and then by code."""
+def _category_counts(nodes: Array) -> Array:
+    in_mask, in_list = np.bitwise_count(nodes["test"].view(np.uint64)), nodes["test"] & 0xFFFFFFFF
+    return np.select([nodes["kind"] == MASK, nodes["kind"] == LIST], [in_mask, in_list], 0)
+
+
+def _categories(flat: FlatTree) -> tuple[Array, Array]:
+    """The code and branch of every category that has a branch, ordered by node and then by code."""
     tests, masked, listed = flat.nodes["test"], *(np.flatnonzero(flat.nodes["kind"] == kind) for kind in (MASK, LIST))
     bits = np.flatnonzero(np.unpackbits(tests[masked].view(np.uint8), bitorder="little"))
     counts = tests[listed] & 0xFFFFFFFF
@@ -54,7 +61,7 @@ def _categories(flat: FlatTree) -> tuple[Array, Array, Array]:
     code = np.r_[bits % MASK_BITS, flat.list_code[places]]
     branch = np.r_[bits // MASK_BITS % 2, flat.list_branch[places]]
     order = np.argsort(owner << 32 | code, kind="stable")
-    return owner[order], code[order], branch[order]
+    return code[order], branch[order]
 
 
 def from_plain(arrays: Arrays, n_categories: Array) -> FlatTree:

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from io import SEEK_END, BytesIO
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -16,6 +16,8 @@ FORMAT, FORMAT_VERSION = "glasswood-model", 1
 MANIFEST, CHECKSUM = "model.json", "sha256.txt"
 MOST_MANIFEST_BYTES = 256 * 1024**2  # parsed JSON takes many times its size
 MOST_COMPRESSION = 50  # real models shrink about tenfold
+CHUNK_BYTES = 1024**2
+ZIP64_FROM_LENGTH = 2**27  # well short of the 2 GB at which a member needs it, at eight bytes an entry
 
 # Every array has one dimension. A forest's trees follow one another.
 TREE_ARRAYS = {"tree_nodes": "<u4", "tree_seed": "<i8", "tree_shuffled": "|u1"}
@@ -48,70 +50,113 @@ def require(holds: Any, fault: str) -> None:
         raise Damaged(fault)
 
 
-def write_archive(file: IO[bytes], manifest: Mapping[str, Any], arrays: Arrays) -> None:
-    """The same model always gives the same bytes."""
+class Pieces(NamedTuple):
+    """An array to write: its length, and its parts in order."""
+
+    length: int
+    parts: Iterable[Array]
+
+    @classmethod
+    def of(cls, whole: Any) -> "Pieces":
+        return cls(len(whole), [np.asarray(whole)])
+
+
+def write_archive(file: IO[bytes], manifest: Mapping[str, Any], arrays: Mapping[str, Pieces]) -> None:
+    """Write the zip. The same model always gives the same bytes."""
     stamped = {"format": FORMAT, "format_version": FORMAT_VERSION, **manifest}
     text = json.dumps(stamped, ensure_ascii=False, allow_nan=False, indent=1).encode()
     if len(text) > MOST_MANIFEST_BYTES:
         raise InputError("The model's categories are too long to save: leave out identifiers and free text.")
     digest = hashlib.sha256()
-    with zipfile.ZipFile(file, "w") as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
-        def add(name: str, content: bytes) -> None:
-            digest.update(content)
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=1)
+        def add(name: str, chunks: Iterable[bytes], is_large: bool = False) -> None:
+            with archive.open(name, "w", force_zip64=is_large) as member:
+                for chunk in chunks:
+                    digest.update(chunk)
+                    member.write(chunk)
 
-        add(MANIFEST, text)
-        for name in sorted(arrays):
-            content = BytesIO()
-            np.lib.format.write_array(content, arrays[name].astype(TYPES[name], copy=False), version=(1, 0))
-            add(f"{name}.npy", content.getvalue())
-        add(CHECKSUM, digest.hexdigest().encode())
+        add(MANIFEST, [text])
+        for name, pieces in sorted(arrays.items()):
+            add(f"{name}.npy", _npy_chunks(pieces, TYPES[name]), is_large=pieces.length > ZIP64_FROM_LENGTH)
+        add(CHECKSUM, [digest.hexdigest().encode()])
 
 
-def read_archive(file: IO[bytes], may_be_large: bool) -> tuple[dict[str, Any], Arrays]:
-    try:
-        most_bytes = max(MAX_UNPACKED_BYTES, MOST_COMPRESSION * file.seek(0, SEEK_END) * may_be_large)
-        with zipfile.ZipFile(file) as archive:
-            return _unpack(archive, most_bytes)
-    except (InputError, MemoryError):
-        raise
-    except Exception:  # zipfile, zlib, json and NumPy's header parser raise a dozen kinds between them
-        file.seek(0)
-        raise Damaged("it cannot be unpacked") if MANIFEST.encode() in file.read(64) else _not_a_model() from None
+def _npy_chunks(pieces: Pieces, dtype: str) -> Iterable[bytes]:
+    header = BytesIO()
+    np.lib.format.write_array_header_1_0(header, {"descr": dtype, "fortran_order": False, "shape": (pieces.length,)})
+    yield header.getvalue()
+    yield from (part.astype(dtype, copy=False).tobytes() for part in pieces.parts)
 
 
-def _unpack(archive: zipfile.ZipFile, most_bytes: int) -> tuple[dict[str, Any], Arrays]:
-    if MANIFEST not in archive.namelist():
-        raise _not_a_model()
-    if (n_bytes := sum(member.file_size for member in archive.infolist())) > most_bytes:
-        raise InputError(
-            f"Unpacked, the model would take {n_bytes / 1024**3:,.1f} GB, over the limit of "
-            f"{MAX_UNPACKED_BYTES / 1024**3:g} GB: grow fewer or smaller trees."
-        )
-    require(archive.getinfo(MANIFEST).file_size <= MOST_MANIFEST_BYTES, "its manifest is too large")
-    text = _member(archive, MANIFEST)
-    manifest = json.loads(text.decode())
-    _check_version(manifest)
+class ArrayReader:
+    """One array of an archive, read a stretch at a time. A header's claim of a size never allocates anything."""
 
-    digest, arrays = hashlib.sha256(text), {}
-    for name in sorted(TYPES):
-        if f"{name}.npy" in archive.namelist():
-            content = _member(archive, f"{name}.npy")
-            digest.update(content)
-            arrays[name] = _array(content, name)
-    require(_member(archive, CHECKSUM).strip() == digest.hexdigest().encode(), "its checksum is wrong")
-    return manifest, arrays
+    def __init__(self, stream: IO[bytes], name: str, n_bytes: int) -> None:
+        self._stream, self._name = stream, name
+        require(np.lib.format.read_magic(stream) == (1, 0), f"{name} is not a version 1.0 array")
+        shape, _, self._dtype = np.lib.format.read_array_header_1_0(stream)
+        require(self._dtype.str == TYPES[name], f"{name} has the wrong type")
+        self.n_left, rest = divmod(n_bytes - stream.tell(), self._dtype.itemsize)
+        require(shape == (self.n_left,) and not rest, f"{name} has the wrong size")
+
+    def take(self, length: int) -> Array:
+        require(length <= self.n_left, f"{self._name} has the wrong length")
+        self.n_left -= length
+        return np.frombuffer(self._stream.read(length * self._dtype.itemsize), self._dtype, length)
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes:
-    """No more than the size that was declared and checked. Only these two methods can be unpacked to a bound."""
-    member = archive.getinfo(name)
-    require(member.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), f"{name} is not deflated")
-    with archive.open(member) as packed:
-        return packed.read(member.file_size)
+class Archive:
+    """An open model file whose sizes, version and checksum have been checked. Its arrays are read on request."""
+
+    def __init__(self, file: IO[bytes], may_be_large: bool) -> None:
+        try:
+            most_bytes = max(MAX_UNPACKED_BYTES, MOST_COMPRESSION * file.seek(0, SEEK_END) * may_be_large)
+            self._zip = zipfile.ZipFile(file)
+            self.names = sorted(name for name in TYPES if f"{name}.npy" in self._zip.namelist())
+            self._check_sizes(most_bytes)
+            self.manifest: dict[str, Any] = self._checked_manifest()
+        except (InputError, MemoryError):
+            raise
+        except Exception:  # zipfile, zlib, json and NumPy's header parser raise a dozen kinds between them
+            file.seek(0)
+            raise Damaged("it cannot be unpacked") if MANIFEST.encode() in file.read(64) else _not_a_model() from None
+
+    def reader(self, name: str) -> ArrayReader:
+        return ArrayReader(self._open(f"{name}.npy"), name, self._zip.getinfo(f"{name}.npy").file_size)
+
+    def whole(self, name: str) -> Array:
+        reader = self.reader(name)
+        return reader.take(reader.n_left)
+
+    def _check_sizes(self, most_bytes: int) -> None:
+        if MANIFEST not in self._zip.namelist():
+            raise _not_a_model()
+        if (n_bytes := sum(member.file_size for member in self._zip.infolist())) > most_bytes:
+            raise InputError(
+                f"Unpacked, the model would take {n_bytes / 1024**3:,.1f} GB, over the limit of "
+                f"{MAX_UNPACKED_BYTES / 1024**3:g} GB: grow fewer or smaller trees."
+            )
+        require(self._zip.getinfo(MANIFEST).file_size <= MOST_MANIFEST_BYTES, "its manifest is too large")
+
+    def _checked_manifest(self) -> Any:
+        text = self._open(MANIFEST).read(self._zip.getinfo(MANIFEST).file_size)
+        manifest = json.loads(text.decode())
+        _check_version(manifest)
+        digest = hashlib.sha256(text)
+        for name in self.names:
+            self.reader(name)  # checks its header
+            member = self._open(f"{name}.npy")
+            while chunk := member.read(CHUNK_BYTES):
+                digest.update(chunk)
+        require(self._open(CHECKSUM).read(CHUNK_BYTES).strip() == digest.hexdigest().encode(), "its checksum is wrong")
+        return manifest
+
+    def _open(self, name: str) -> IO[bytes]:
+        """A member, which gives no more than its declared size. Only these two methods can be unpacked to a bound."""
+        method = self._zip.getinfo(name).compress_type
+        require(method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), f"{name} is not deflated")
+        return self._zip.open(name)
 
 
 def _check_version(manifest: Any) -> None:
@@ -124,17 +169,6 @@ def _check_version(manifest: Any) -> None:
             f"The model was saved in a newer format ({version}) than this Glasswood reads ({FORMAT_VERSION}): "
             "upgrade Glasswood."
         )
-
-
-def _array(content: bytes, name: str) -> Array:
-    """A view of the bytes, so that a header's claim of a size never allocates anything."""
-    stream = BytesIO(content)
-    require(np.lib.format.read_magic(stream) == (1, 0), f"{name} is not a version 1.0 array")
-    shape, _, dtype = np.lib.format.read_array_header_1_0(stream)
-    require(dtype.str == TYPES[name], f"{name} has the wrong type")
-    array = np.frombuffer(content, dtype, offset=stream.tell())
-    require(array.shape == shape, f"{name} has the wrong size")
-    return array
 
 
 def _not_a_model() -> InputError:

@@ -15,14 +15,15 @@ from ...forests.classifier import ForestClassifier, OutOfBag
 from ...forests.voting import RULES, Marks
 from ...scoring.task import Model, task_of, trees_of, with_task
 from ...trees.classifier import ID3Classifier
+from ...trees.plain_arrays import from_plain
 from ...trees.settings import check_choice, check_number, check_whole
 from ...trees.tree import Tree
 from ..files import replacing
 from . import manifest as parts
-from .archive import MARK_ARRAYS, TREE_ARRAYS, Arrays, Damaged, read_archive, require, write_archive
+from .archive import MARK_ARRAYS, TREE_ARRAYS, Archive, Arrays, Damaged, Pieces, require, write_archive
 from .checks import NUMERIC, check_tree
 from .manifest import Json
-from .nodes import each_tree, to_arrays, to_flat_tree
+from .nodes import each_tree, node_pieces
 from .values import classes_to_json, field, read_classes
 
 NO_SEED = -1
@@ -42,14 +43,23 @@ def save_model(model: Model, path: str | os.PathLike | IO[bytes]) -> None:
 
 def load_model(path: str | os.PathLike | IO[bytes]) -> Model:
     """Read a tree or a forest from a path or a binary file. Nothing in the file is run, and all of it is checked."""
-    is_path = isinstance(path, str | os.PathLike)
     try:
-        content = Path(path).expanduser().read_bytes() if is_path else _binary(path, "read").read()  # type: ignore[arg-type]
+        if isinstance(path, str | os.PathLike):
+            with Path(path).expanduser().open("rb") as file:
+                return _checked_model(Archive(_seekable(file), may_be_large=True))
+        return _checked_model(Archive(_seekable(_binary(path, "read")), may_be_large=False))
     except OSError as error:
         raise InputError(f"Cannot open “{path}”: {(error.strerror or str(error)).lower()}.") from None
-    manifest, arrays = read_archive(BytesIO(content), may_be_large=is_path)
+
+
+def _seekable(file: IO[bytes]) -> IO[bytes]:
+    """The file itself if a zip can be read from it in place, and otherwise a copy of the rest of it."""
+    return file if hasattr(file, "seekable") and file.seekable() and not file.tell() else BytesIO(file.read())
+
+
+def _checked_model(archive: Archive) -> Model:
     try:
-        return _model(manifest, arrays)
+        return _model(archive)
     except Damaged:
         raise
     except InputError as error:
@@ -82,40 +92,43 @@ def _manifest(model: Model) -> Json:
     return manifest
 
 
-def _arrays(model: Model) -> Arrays:
+def _arrays(model: Model) -> dict[str, Pieces]:
     trees = trees_of(model)
-    each = [to_arrays(tree) for tree in trees]
-    arrays = {name: np.concatenate([tree.pop(name) for tree in each]) for name in list(each[0])}
-    arrays["tree_nodes"] = np.array([len(tree) for tree in trees])
-    arrays["tree_seed"] = np.array([NO_SEED if tree.growth.seed is None else tree.growth.seed for tree in trees])
-    arrays["tree_shuffled"] = np.array([tree.growth.shuffled for tree in trees])
+    arrays: dict[str, Any] = {
+        "tree_nodes": [len(tree) for tree in trees],
+        "tree_seed": [NO_SEED if tree.growth.seed is None else tree.growth.seed for tree in trees],
+        "tree_shuffled": [tree.growth.shuffled for tree in trees],
+    }
     if isinstance(model, ForestClassifier):
         for prefix, marks in (("", model.marks_), ("out_of_bag_", model.out_of_bag_.marks)):
             arrays[f"{prefix}accuracy"], arrays[f"{prefix}information"] = marks.accuracy, marks.information
-    return arrays
+    return node_pieces(trees) | {name: Pieces.of(array) for name, array in arrays.items()}
 
 
-def _model(manifest: Json, arrays: Arrays) -> Model:
+def _model(archive: Archive) -> Model:
+    manifest = archive.manifest
     is_forest = check_choice("kind", manifest["kind"], ("tree", "forest")) == "forest"
+    arrays = {name: archive.whole(name) for name in [*TREE_ARRAYS, *(MARK_ARRAYS if is_forest else ())]}
     n_trees = check_whole("The number of trees", len(arrays["tree_nodes"]), 1, MAX_TREES if is_forest else 1)
-    by_tree = [*TREE_ARRAYS, *(MARK_ARRAYS if is_forest else ())]
-    require([len(arrays[name]) == n_trees for name in by_tree], "its tree arrays differ in length")
-    options, trees = parts.read_options(field(manifest, "options", dict)), list(_trees(manifest, arrays))
+    require([len(array) == n_trees for array in arrays.values()], "its tree arrays differ in length")
+    options, trees = parts.read_options(field(manifest, "options", dict)), list(_trees(archive, arrays))
     model = _forest(options, trees, manifest, arrays) if is_forest else ID3Classifier(**options)._hold(trees[0])
     return with_task(model, parts.read_task(field(manifest, "task", dict)))
 
 
-def _trees(manifest: Json, arrays: Arrays) -> Iterator[Tree]:
+def _trees(archive: Archive, arrays: Arrays) -> Iterator[Tree]:
+    manifest = archive.manifest
     classes = read_classes(manifest["classes"])
     schema = parts.read_schema(field(manifest, "columns", list), field(manifest, "named_columns", bool))
     growth = parts.read_growth(field(manifest, "growth", dict), schema, len(classes))
     n_categories = np.array([NUMERIC if each.categories is None else len(each.categories) for each in schema.columns])
     seeds, shuffled = arrays["tree_seed"], arrays["tree_shuffled"]
     require((seeds >= NO_SEED) & (seeds < 2**32) & (shuffled <= (seeds != NO_SEED)), "a tree's seed is not valid")
-    for stretch, seed, is_shuffled in zip(each_tree(arrays), seeds.tolist(), shuffled.tolist(), strict=True):
+    stretches = each_tree(archive, arrays["tree_nodes"])
+    for stretch, seed, is_shuffled in zip(stretches, seeds.tolist(), shuffled.tolist(), strict=True):
         check_tree(stretch, n_categories, len(classes))
         own_growth = replace(growth, seed=None if seed == NO_SEED else seed, shuffled=bool(is_shuffled))
-        tree = Tree(to_flat_tree(stretch, n_categories), schema, classes, own_growth)
+        tree = Tree(from_plain(stretch, n_categories), schema, classes, own_growth)
         for override in growth.overrides:
             tree.follow(override.turns)  # raises if the path leads nowhere
         yield tree

@@ -20,8 +20,14 @@ from engine.rendering.outline import description, outline_text
 from engine.scoring.task import trees_of
 from engine.storage.model_file import archive
 
+
+def parts_of(content):
+    opened = archive.Archive(BytesIO(content), False)
+    return opened.manifest, {name: opened.whole(name) for name in opened.names}
+
+
 FILES = {path.stem: path.read_bytes() for path in (Path(__file__).parents[2] / "data" / "models").glob("*.glasswood")}
-PARTS = {name: archive.read_archive(BytesIO(content), False) for name, content in FILES.items()}
+PARTS = {name: parts_of(content) for name, content in FILES.items()}
 names = st.sampled_from(sorted(FILES))
 ODD_JSON = [None, True, -1, 0, 1, 3, 2**70, 1.5, 1e308, "", "x", [], [0], [[0]], [None], {}, {"infinity": 1}]
 
@@ -29,7 +35,7 @@ ODD_JSON = [None, True, -1, 0, 1, 3, 2**70, 1.5, 1e308, "", "x", [], [0], [[0]],
 def rewritten(manifest, arrays):
     """With a right checksum, so that the other checks are what is tried."""
     file = BytesIO()
-    archive.write_archive(file, manifest, arrays)
+    archive.write_archive(file, manifest, {name: archive.Pieces.of(array) for name, array in arrays.items()})
     return BytesIO(file.getvalue())
 
 
@@ -110,7 +116,7 @@ def test_a_changed_byte_is_refused_unless_it_changes_nothing(name, share, flip):
     content = bytearray(FILES[name])
     content[int(share * len(content))] ^= flip
     with suppress(InputError):
-        manifest, arrays = archive.read_archive(BytesIO(content), False)
+        manifest, arrays = parts_of(content)
         assert rewritten(manifest, arrays).getvalue() == rewritten(*PARTS[name]).getvalue()
 
 
@@ -153,7 +159,7 @@ def test_a_file_that_unpacks_to_too_much_is_refused_unread(monkeypatch, tmp_path
     monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1_000_000)
     bomb = tmp_path / "bomb"
     bomb.write_bytes(rezipped("tree", "node_rows.npy", bytes(2_000_000)).getvalue())
-    monkeypatch.setattr(archive, "_member", None)
+    monkeypatch.setattr(archive.Archive, "_open", None)
     for source in (bomb, BytesIO(bomb.read_bytes())):
         with pytest.raises(InputError, match="over the limit"):
             load_model(source)

@@ -1,6 +1,7 @@
 import datetime
 import os
 from io import BytesIO, StringIO
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -156,3 +157,9 @@ def test_saving_over_a_file_keeps_its_permissions_and_links(tmp_path):
     save_model(ID3Classifier().fit([[0], [1]], [0, 1]), link)
     assert link.is_symlink() and path.stat().st_mode & 0o777 == 0o600
     assert load_model(path).predict([[1]]).tolist() == [1]
+
+
+def test_a_stream_that_cannot_seek_is_written_and_read():
+    model, content = ID3Classifier().fit([[0], [1]], [0, 1]), BytesIO()
+    save_model(model, SimpleNamespace(write=content.write, flush=content.flush))
+    assert load_model(SimpleNamespace(read=content.getvalue)).predict([[1], [0]]).tolist() == [1, 0]
