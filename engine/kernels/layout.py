@@ -17,9 +17,12 @@ LEAF = 6  # zero
 MISSING_RIGHT, SAW_MISSING = 1, 2
 MASK_BITS = 32
 
-# Why a leaf is one. `STOP_REASONS` names them.
-SPLIT, PURE, INSEPARABLE, MAX_DEPTH, MIN_SAMPLES_LEAF, MIN_GAIN, PRUNED, BY_HAND = range(8)
-STOP_REASONS = (None, "pure", "inseparable", "max_depth", "min_samples_leaf", "min_gain", "pruned", "by_hand")
+# Why a leaf is one. `STOP_REASONS` names them. Model files hold these numbers, so new ones go at the end.
+SPLIT, PURE, INSEPARABLE, MAX_DEPTH, MIN_SAMPLES_LEAF, MIN_GAIN, PRUNED, BY_HAND, MAX_LEAF_NODES = range(9)
+STOP_REASONS = (
+    *(None, "pure", "inseparable", "max_depth", "min_samples_leaf", "min_gain"),
+    *("pruned", "by_hand", "max_leaf_nodes"),
+)
 
 # All that routing reads, in 16 bytes so that a step costs one cache line. Siblings are adjacent from `child` on.
 NODE = np.dtype([("test", "<i8"), ("child", "<u4"), ("feature", "<u2"), ("kind", "u1"), ("stop", "u1")], align=True)

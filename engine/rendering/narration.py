@@ -96,6 +96,8 @@ def _stopping_reason(tree: Tree, explanation: Explanation) -> str:
             return f"No split of these {rows} leaves at least {growth.min_samples_leaf:,} in every branch"
         case "min_gain":
             return f"The best split gains less than the {growth.min_gain:g} required"
+        case "max_leaf_nodes":
+            return f"Under the limit of {growth.max_leaves:,} on leaves, there is no room for this node's best split"
         case "pruned":
             return "Pruning expects the subtree here to do no better on new rows"
         case _:

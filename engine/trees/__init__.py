@@ -8,6 +8,7 @@ from .ensemble import Ensemble
 from .estimator import cutoff_of, with_cutoff
 from .pruning import prune
 from .routing import Block, EncodedTable, find_stops
+from .sizing import Sizing
 from .tree import Tree, class_names
 from .values import SHARES, VOTES, NodeValues, smoothed
 
@@ -22,6 +23,7 @@ __all__ = [
     "ID3Classifier",
     "NodeValues",
     "Side",
+    "Sizing",
     "Tree",
     "category_text",
     "class_names",

@@ -1,5 +1,6 @@
 """The single tree, as a scikit-learn estimator."""
 
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,12 +14,16 @@ from ..errors import InputError
 from .decision import read_cutoff, winners
 from .estimator import Classifier, cutoff_of
 from .grower import grow
+from .leaf_limit import limit_leaves
 from .profiling import with_profiles
 from .pruning import prune
-from .routing import add_class_shares, find_stops
-from .settings import check_number, read_options
+from .routing import EncodedTable, add_class_shares, find_stops
+from .settings import check_number, check_whole, read_options
+from .sizing import Sizing, choose_size
 from .training import Training
 from .tree import Tree
+
+AUTO = "auto"
 
 
 class ID3Classifier(Classifier):
@@ -33,6 +38,7 @@ class ID3Classifier(Classifier):
     min_gain : the least gain worth a split. At 0 a split that gains nothing is still made, so XOR is learned
     prune_confidence : None, or the confidence of C4.5's pruning: 0.25 is usual, and less prunes more
     class_weight : None, "balanced" or a dict from class to weight
+    max_leaf_nodes : the most leaves, None for no limit, or "auto" to choose it by cross-validation (see `sizing_`)
     cutoff : None, or one class with the share from which it is predicted, such as {"Yes": 0.25}
     """
 
@@ -46,6 +52,7 @@ class ID3Classifier(Classifier):
         prune_confidence: float | None = None,
         class_weight: Any = None,
         *,
+        max_leaf_nodes: int | str | None = None,
         cutoff: Any = None,
     ) -> None:
         self.criterion = criterion
@@ -55,6 +62,7 @@ class ID3Classifier(Classifier):
         self.min_gain = min_gain
         self.prune_confidence = prune_confidence
         self.class_weight = class_weight
+        self.max_leaf_nodes = max_leaf_nodes
         self.cutoff = cutoff
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -66,15 +74,33 @@ class ID3Classifier(Classifier):
         read_cutoff(self.cutoff, classes)
         if self.prune_confidence is not None and not check_number("prune_confidence", self.prune_confidence, 0, 0.5):
             raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
+        limit = self._leaf_limit()
         training = Training.prepare(schema, frame, labels, len(classes), growth, sample_weight)
         flat = grow(training, growth, training.entries(growth, training.repeats(growth))).arrays
-        tree = Tree(flat, with_profiles(schema, frame, training.counted, [flat]), classes, growth)
-        return self._hold(tree if self.prune_confidence is None else prune(tree, self.prune_confidence))
+        tree, sizing = Tree(flat, schema, classes, growth), None
+        if limit == AUTO:
+            sizing = choose_size(tree, training, EncodedTable(schema, frame))
+            limit = sizing.limit
+        if isinstance(limit, int):
+            tree = replace(limit_leaves(tree, limit), growth=replace(growth, max_leaves=limit))
+        tree = replace(tree, schema=with_profiles(schema, frame, training.counted, [flat]))
+        return self._hold(tree if self.prune_confidence is None else prune(tree, self.prune_confidence), sizing)
 
-    def _hold(self, tree: Tree) -> Self:
-        self.tree_ = tree
+    def _leaf_limit(self) -> int | str | None:
+        limit = self.max_leaf_nodes
+        if isinstance(limit, str) and limit != AUTO:
+            raise InputError(f"max_leaf_nodes must be a number of leaves, {AUTO!r} or None, not {limit!r}.")
+        return limit if limit is None or isinstance(limit, str) else check_whole("max_leaf_nodes", limit, 1)
+
+    def _hold(self, tree: Tree, sizing: Sizing | None = None) -> Self:
+        self.tree_, self.sizing_ = tree, sizing
         self._describe(tree.schema, tree.classes)
         return self
+
+    @property
+    def n_leaves_(self) -> int:
+        """The number of leaves."""
+        return self._tree.n_leaves
 
     @property
     def _tree(self) -> Tree:
@@ -154,4 +180,4 @@ def as_classifier(tree: Tree, class_weight: Any = None, prune_confidence: float 
     """A fitted estimator around a tree that was grown elsewhere: in a forest, by hand, or before being saved."""
     growth = tree.growth
     options = (growth.criterion, growth.categorical_split, growth.max_depth, growth.min_samples_leaf, growth.min_gain)
-    return ID3Classifier(*options, prune_confidence, class_weight)._hold(tree)
+    return ID3Classifier(*options, prune_confidence, class_weight, max_leaf_nodes=growth.max_leaves)._hold(tree)

@@ -1,5 +1,6 @@
 """Take over from ID3: decide some nodes by hand, and let it grow the rest."""
 
+import copy
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,7 +11,7 @@ import numpy as np
 from ..encoding import as_frame, label_codes
 from ..errors import InputError
 from .branches import number_text
-from .classifier import ID3Classifier, as_classifier
+from .classifier import ID3Classifier
 from .grower import grow
 from .pruning import prune
 from .settings import Override
@@ -44,7 +45,7 @@ def take_over(model: ID3Classifier, X: Any, y: Any, edits: Iterable[Edit]) -> ID
             raise _cannot_split(edit, growth.min_samples_leaf)
         if model.prune_confidence is not None:
             tree = prune(tree, model.prune_confidence)
-    return as_classifier(tree, model.class_weight, model.prune_confidence).set_params(cutoff=model.cutoff)
+    return copy.copy(model)._hold(tree, model.sizing_)
 
 
 def _as_override(tree: Tree, edit: Edit) -> Override:

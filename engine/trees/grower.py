@@ -9,9 +9,10 @@ from ..encoding import NARROW_CODES, Codes
 from ..kernels import growing, layout
 from ..kernels.layout import Array, Bins, Rules, Sample, Sapling, Scratch, Spell
 from ..kernels.numbering import number_breadth_first
+from .leaf_limit import limit_leaves
 from .settings import GrowthParams
 from .training import Training
-from .tree import FlatTree
+from .tree import FlatTree, Tree
 
 CACHED_ROWS = 2**17
 _NO_LIMIT = 2**32
@@ -32,7 +33,10 @@ def grow(training: Training, growth: GrowthParams, entries: Array, turns: tuple[
     tree.pending[0] = _key(growth, turns), 0, 0, len(entries), len(turns)
     del entries  # frees them, unless the caller has kept them
     tree = _open_pending(training.codes, _rules(growth), sample, bins, scratch, tree, n_kept=0)
-    return Grown(_collect(tree, training), scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
+    flat = _collect(tree, training)
+    if growth.max_leaves and not turns:
+        flat = limit_leaves(Tree(flat, training.schema, np.arange(training.n_classes), growth), growth.max_leaves).flat
+    return Grown(flat, scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
 
 
 def _open_pending(

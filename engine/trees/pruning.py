@@ -35,13 +35,17 @@ def judge(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
 
 
 def prune(tree: Tree, confidence: float) -> Tree:
-    replaced = judge(tree, confidence)[2]
+    return collapse(tree, judge(tree, confidence)[2], layout.PRUNED)
+
+
+def collapse(tree: Tree, replaced: Array, reason: int) -> Tree:
+    """Return the tree with the nodes marked in `replaced` made leaves, for this reason."""
     kept = np.ones(len(tree), dtype=bool)
     for level in list(tree.levels())[1:]:
         kept[level] = kept[tree.parents[level]] & ~replaced[tree.parents[level]]
 
     flat, nodes = tree.flat, tree.flat.nodes.copy()
-    nodes[replaced] = 0, 0, 0, layout.LEAF, layout.PRUNED
+    nodes[replaced] = 0, 0, 0, layout.LEAF, reason
     n_children = np.where(replaced, 0, tree.n_children)[kept]
     nodes = nodes[kept]
     nodes["child"] = 1 + np.cumsum(n_children) - n_children

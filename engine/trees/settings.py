@@ -33,6 +33,7 @@ class GrowthParams:
     min_gain: float = 0.0
     class_weights: tuple[float, ...] | None = None
     overrides: tuple[Override, ...] = ()
+    max_leaves: int | None = None  # where it was "auto", the number that was chosen
     # The rest is for a forest's trees.
     max_bins: int | None = None
     n_drawn: int = 0  # columns a node; 0 for all of them, from left to right

@@ -267,12 +267,14 @@ class Tree:
             places[level] = places[parents] + 1 + before[level] - before[self.flat.nodes["child"][parents]]
         return places
 
-    def importances(self) -> Array:
-        """Each column's share of all the impurity that the splits removed."""
+    def impurity_removed(self) -> Array:
+        """Return, for each split in turn, its node's impurity less its children's, each times its weight."""
         costs, splits = self.impurities(self.criterion.impurity) * self.weights, ~self.leaves
-        below = np.add.reduceat(costs, self.flat.nodes["child"][splits])
-        removed = np.maximum(costs[splits] - below, 0)
-        totals = np.bincount(self.flat.nodes["feature"][splits], removed, minlength=len(self.schema.columns))
+        return np.asarray(np.maximum(costs[splits] - np.add.reduceat(costs, self.flat.nodes["child"][splits]), 0))
+
+    def importances(self) -> Array:
+        """Return each column's share of all the impurity that the splits removed."""
+        totals = np.bincount(self.features[~self.leaves], self.impurity_removed(), len(self.schema.columns))
         return totals / (totals.sum() or 1.0)
 
 
