@@ -1,32 +1,76 @@
-"""The voting rules. Menus, links, flags, charts and checks all list them from `VOTING_RULES`."""
+"""The voting rules. Menus, links, flags, charts and checks all list them from `VOTING_RULES`.
 
+Under any rule, a row's total is the sum over the trees of the tree's weight times the values of the row's node.
+Nothing slow is imported here, so that the command line can name the rules at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
 from .errors import InputError
+
+if TYPE_CHECKING:
+    from .arrays import Array
+    from .forests.scores import TreeScores
 
 
 @dataclass(frozen=True)
 class VotingRule:
+    """One way to count a forest's votes. `colour`, `dash` and `symbol` are its line in a chart, in Plotly's words."""
+
     name: str
     meaning: str
-    colour: str
+    colour: str  # not one of the first classes' colours
     dash: str
     symbol: str
+    # The score of each tree that becomes its weight. Without one, every tree weighs 1.
+    score: Callable[[TreeScores], Array] | None = None
+    # The table of node values that is added up: a whole vote, the class shares, or those shrunk by `smoothing_`.
+    values: Literal["votes", "shares", "smoothed shares"] = "votes"
 
     @property
     def title(self) -> str:
         return self.name.capitalize()
 
 
-VOTING_RULES = {
-    rule.name: rule
-    for rule in (
-        VotingRule("majority", "Each tree has one vote.", "#7f8c9b", "solid", "circle"),
-        VotingRule("performance", "A tree's say is its accuracy.", "#1f9582", "dash", "square"),
-        VotingRule("entropy", "A tree's say is the uncertainty that it removes.", "#8c64dc", "dashdot", "diamond"),
-        VotingRule("soft", "Each tree splits its vote as its leaf's rows are split.", "#e0566b", "dot", "triangle-up"),
-    )
-}
+MAJORITY = VotingRule("majority", "Each tree has one vote.", colour="#7f8c9b", dash="solid", symbol="circle")
+PERFORMANCE = VotingRule(
+    "performance",
+    "A tree's vote counts as much as its accuracy.",
+    colour="#1f9582",
+    dash="dash",
+    symbol="square",
+    score=lambda scores: scores.accuracy,
+)
+ENTROPY = VotingRule(
+    "entropy",
+    "A tree's vote counts as much as the share of the uncertainty about the class that its answer removes.",
+    colour="#8c64dc",
+    dash="dashdot",
+    symbol="diamond",
+    score=lambda scores: scores.information,
+)
+SOFT = VotingRule(
+    "soft",
+    "Each tree splits its vote as its leaf's rows are split among the classes.",
+    colour="#e0566b",
+    dash="dot",
+    symbol="triangle-up",
+    values="shares",
+)
+SMOOTHED = VotingRule(
+    "smoothed",
+    "Each tree splits its vote as in soft voting, but a small leaf leans towards the larger groups above it.",
+    colour="#b8860b",
+    dash="longdash",
+    symbol="star",
+    values="smoothed shares",
+)
+
+VOTING_RULES = {rule.name: rule for rule in (MAJORITY, PERFORMANCE, ENTROPY, SOFT, SMOOTHED)}
 
 
 def voting_rule(name: object) -> VotingRule:

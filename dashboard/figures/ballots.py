@@ -19,10 +19,10 @@ LABEL_ROOM = 64
 
 def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: int = 165) -> go.Figure:
     """Each class's trees stand together under its name, so that colour is not the only guide. Trees count from 1."""
-    votes, says, classes = ballots.votes, ballots.says[rule].to_numpy(), ballots.totals.columns
+    votes, says, classes = ballots.votes, ballots.weights[rule].to_numpy(), ballots.totals.columns
     support = np.bincount(votes)
     # The order is the same under every rule, so that switching rules changes only the heights.
-    order = np.lexsort((-ballots.says["performance"].to_numpy(), votes, -support[votes]))
+    order = np.lexsort((-ballots.weights["performance"].to_numpy(), votes, -support[votes]))
     top, colours = says.max(), class_colours(len(classes))
     figure = go.Figure()
     for place in dict.fromkeys(votes[order].tolist()):

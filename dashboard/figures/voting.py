@@ -1,10 +1,12 @@
 """Charts that compare the voting rules. The rules differ in dash and marker as well as in colour."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
+
+from engine.voting import VOTING_RULES
 
 from .. import text
 from .style import ACCENT, MUTED, styled
@@ -12,21 +14,6 @@ from .style import ACCENT, MUTED, styled
 HEIGHT = 330
 N_BINS = 40
 WARNING = "#e67e14"
-
-
-class Look(NamedTuple):
-    colour: str
-    dash: str
-    symbol: str
-
-
-# None of these is among the first classes' colours.
-LOOKS = {
-    "majority": Look("#7f8c9b", "solid", "circle"),
-    "performance": Look(ACCENT, "dash", "square"),
-    "entropy": Look("#8c64dc", "dashdot", "diamond"),
-    "soft": Look("#e0566b", "dot", "triangle-up"),
-}
 
 
 def size_curves(curves: pd.DataFrame, levels: pd.Series, in_use: str) -> go.Figure:
@@ -59,7 +46,7 @@ def share_curves(curves: pd.DataFrame, now: float, in_use: str) -> go.Figure:
 
 def _accuracy_curves(curves: pd.DataFrame, in_use: str, has_markers: bool) -> go.Figure:
     figure = go.Figure()
-    for rule, look in LOOKS.items():
+    for rule, look in VOTING_RULES.items():
         figure.add_scatter(
             x=curves.index,
             y=curves[rule],
@@ -78,7 +65,7 @@ def weight_histogram(trees: pd.DataFrame, rule: str) -> go.Figure:
     figure = go.Figure()
     for is_shuffled, group in trees.groupby("shuffled"):
         marker: dict[str, Any] = (
-            {"color": WARNING, "pattern_shape": "/"} if is_shuffled else {"color": LOOKS[rule].colour}
+            {"color": WARNING, "pattern_shape": "/"} if is_shuffled else {"color": VOTING_RULES[rule].colour}
         )
         figure.add_bar(
             x=(edges[:-1] + edges[1:]) / 2,
@@ -114,7 +101,7 @@ def importance_bars(values: pd.Series, sd: pd.Series | None = None) -> go.Figure
 def fold_strips(accuracies: pd.DataFrame) -> go.Figure:
     """A dot for each fold, over a box of their quartiles."""
     figure = go.Figure()
-    for rule, look in LOOKS.items():
+    for rule, look in VOTING_RULES.items():
         figure.add_box(
             x=accuracies[rule].tolist(),
             name=rule.capitalize(),

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.evaluation import WEIGHTED_RULES, Decisions, Sway, VotingComparison, compare, decide, sway
+from engine.evaluation import Decisions, VotingComparison, WeightSpread, compare, decide, weight_spread, weight_table
 from engine.forests import ForestClassifier
 from engine.preparation import Rows
 
@@ -25,7 +25,7 @@ class Contest:
     decisions: Decisions
     comparison: VotingComparison
     balanced_accuracy: pd.Series
-    sways: dict[str, Sway]
+    sways: dict[str, WeightSpread]
     n_disputed: int
     listed: np.ndarray
 
@@ -40,7 +40,7 @@ def _hold(forest: ForestClassifier, rows: Rows, progress: Progress) -> Contest:
     decisions = decide(forest, rows.X, rows.y, progress)
     disputed = decisions.disputed()
     listed = pd.unique(np.concatenate([disputed[:MOST_LISTED], decisions.closest()[:MOST_LISTED]]))
-    sways = {rule: sway(forest.tree_weights(rule), decisions) for rule in WEIGHTED_RULES}
+    sways = {rule: weight_spread(forest.tree_weights(rule), decisions) for rule in weight_table(forest)}
     return Contest(
         decisions, compare(decisions), decisions.balanced_accuracy(), sways, len(disputed), listed[:MOST_LISTED]
     )

@@ -2,14 +2,9 @@
 
 import streamlit as st
 
-from ..state import Choice, Workspace
+from engine.voting import VOTING_RULES
 
-MEANINGS = {
-    "majority": "Each tree has one vote.",
-    "performance": "A tree's say is its accuracy.",
-    "entropy": "A tree's say is the share of the uncertainty about the class that its answer removes.",
-    "soft": "Each tree splits its vote as its leaf's rows are split among the classes.",
-}
+from ..state import Choice, Workspace
 
 
 def rule_switch(workspace: Workspace, voting: Choice[str] | None = None) -> str:
@@ -17,7 +12,7 @@ def rule_switch(workspace: Workspace, voting: Choice[str] | None = None) -> str:
     voting = voting or workspace.voting
     st.segmented_control(
         "Voting rule",
-        list(MEANINGS),
+        list(VOTING_RULES),
         format_func=str.capitalize,
         required=True,
         label_visibility="collapsed",

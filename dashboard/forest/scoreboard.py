@@ -4,13 +4,12 @@ import math
 
 import streamlit as st
 
-from engine.evaluation import verdict
 from engine.forests import ForestClassifier
 from engine.preparation import Rows
+from engine.voting import VOTING_RULES
 from engine.wording import counted
 
 from .contest import Contest
-from .rules import MEANINGS
 
 
 def forest_line(forest: ForestClassifier) -> None:
@@ -33,7 +32,7 @@ def scoreboard(contest: Contest, rows: Rows, in_use: str) -> None:
         for rule in scores.index:
             with st.container(border=True, gap=None, key=f"score-{rule}"):
                 _card(contest, rule, rule == in_use)
-    sentence = verdict(scores, len(rows.y), in_use)
+    sentence = contest.comparison.verdict
     if rows.name == "training":
         sentence += " The trees learned from these very rows, so trust the out-of-bag accuracy or cross-validation."
     st.markdown(sentence)
@@ -43,7 +42,7 @@ def _card(contest: Contest, rule: str, is_in_use: bool) -> None:
     score, interval = contest.comparison.scores.loc[rule], contest.comparison.intervals.loc[rule]
     st.markdown(
         f"**{rule.capitalize()}**" + " :primary-badge[in use]" * is_in_use,
-        help=f"{MEANINGS[rule]} Beside its accuracy is the 95% Wilson interval. Fixed and broken count answers "
+        help=f"{VOTING_RULES[rule].meaning} Beside its accuracy is the 95% Wilson interval. Fixed and broken count answers "
         "against majority voting. In balanced accuracy, each class counts the same.",
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -9,15 +9,15 @@ import streamlit as st
 from engine.evaluation import (
     N_FOLDS,
     CrossValidation,
-    Twins,
+    ForestPair,
     accuracy_by_share,
     accuracy_by_size,
     cross_validate,
-    grow_twins,
-    yardsticks,
+    grow_pair,
 )
 from engine.explaining import N_SHUFFLES, gain_importance, permutation_importance
 from engine.forests import ForestClassifier, reweighted
+from engine.metrics import baseline_of
 from engine.wording import counted
 
 from .. import text
@@ -32,12 +32,14 @@ MOST_COLUMNS = 15
 
 
 def size_panel(workspace: Workspace, forest: ForestClassifier) -> None:
-    rows, training = workspace.dataset.scored, workspace.dataset.training
+    rows = workspace.dataset.scored
     work = partial(accuracy_by_size, forest, rows.X, rows.y)
     curves = in_background(workspace, "Adding one tree at a time", work, "weights", unit="rows")
     if curves is None:
         return
-    levels = workspace.memo("tree", "yardsticks", lambda: yardsticks(workspace.tree, training.y, rows.X, rows.y))
+    levels = pd.Series(
+        {"single tree": workspace.tree.score(rows.X, rows.y), "commonest class": baseline_of(rows.y).accuracy}
+    )
     st.markdown(
         f"Accuracy when only the first few trees vote. The single tree scores **{levels['single tree']:.1%}**, "
         f"and always answering with the commonest class **{levels['commonest class']:.1%}**."
@@ -52,15 +54,15 @@ def shuffling_panel(workspace: Workspace, forest: ForestClassifier) -> None:
         "it a full vote; the weighted rules can find it out."
     )
     data, settings = workspace.dataset, replace(workspace.forest_settings, shuffled_share=0.0)
-    growing = partial(grow_twins, forest, data.training.X, data.training.y)
+    growing = partial(grow_pair, forest, data.training.X, data.training.y)
     twins = in_background(workspace, "Growing the experiment's trees", growing, "data", settings)
     if twins is None:
         return
-    weighed_on = data.validation if forest.marks_.source == "validation" else None
+    weighed_on = data.validation if forest.tree_scores_.source == "validation" else None
     X_val, y_val = (weighed_on.X, weighed_on.y) if weighed_on else (None, None)
 
     def score(progress: Progress) -> pd.DataFrame:
-        weighted = Twins(*(reweighted(twin, X_val, y_val, forest.weight_power) for twin in twins))
+        weighted = ForestPair(*(reweighted(twin, X_val, y_val, forest.weight_power) for twin in twins))
         return accuracy_by_share(weighted, data.scored.X, data.scored.y, progress)
 
     curves = in_background(workspace, "Scoring the experiment", score, "data", (settings, workspace.weighting), "rows")

@@ -48,7 +48,7 @@ def _explanation(contest: Contest, rows: Rows, rule: str) -> str:
         opening = f"**The rules differ on {counted(contest.n_disputed, 'row')}**, listed before other close votes."
     else:
         opening = "**No disagreement**, so these are the closest votes."
-    if rule == "soft":
+    if rule not in contest.sways:
         return f"{opening} Soft voting can differ from the majority only where leaves hold more than one class."
     if rows.name == "training" and not contest.n_disputed:
         opening += " Most trees learned from these very rows."

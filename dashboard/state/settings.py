@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import MAX_TREES
+from engine.voting import VOTING_RULES as _RULES
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ class Between:
         return self.low <= value <= self.high if type(value) in (int, self.kind) else value in self.others
 
 
-VOTING_RULES = ("majority", "performance", "entropy", "soft")
+VOTING_RULES = tuple(_RULES)
 
 # What an address may ask for. A page's control must accept every value here.
 ALLOWED: dict[str, Container] = {
@@ -64,7 +65,7 @@ ALLOWED: dict[str, Container] = {
     "prune_confidence": Between(float, 0.001, 0.5, (None,)),
     "class_weight": (None, "balanced"),
     "n_estimators": Between(int, 1, MAX_TREES),
-    "max_features": Between(int, 1, 10_000, ("sqrt", "log2", None)),
+    "max_features": Between(int, 1, 10_000, ("sqrt", "log2", "tuned", None)),
     "shuffled_share": Between(float, 0, 1),
     "random_state": Between(int, 0, 2**32 - 1),
     "rows": ("validation", "out-of-bag"),

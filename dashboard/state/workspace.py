@@ -13,6 +13,7 @@ from engine.forests import ForestClassifier, reweighted
 from engine.preparation import Dataset
 from engine.scoring import Model
 from engine.trees import Edit, ID3Classifier, take_over
+from engine.voting import MAJORITY, SMOOTHED
 
 from . import choices
 from .caches import Caches, GrownForest
@@ -24,12 +25,11 @@ from .forest_work import ForestWork
 from .job import Job
 from .memory import Memo, footprint
 from .project import Project
-from .settings import VOTING_RULES, ForestSettings, TreeSettings, Weighting
+from .settings import ForestSettings, TreeSettings, Weighting
 
 T = TypeVar("T")
 
 Settings = Literal["tree_settings", "forest_settings", "weighting"]
-UPLOADS_RULE = "smoothed" if "smoothed" in VOTING_RULES else VOTING_RULES[0]
 
 
 class Workspace:
@@ -169,7 +169,7 @@ class Workspace:
     @property
     def voting(self) -> Choice[str]:
         """The rule of the visitor's own forest."""
-        return self._decided(self.shared.voting, UPLOADS_RULE if self.project.is_upload else VOTING_RULES[0])
+        return self._decided(self.shared.voting, SMOOTHED.name if self.project.is_upload else MAJORITY.name)
 
     @property
     def class_of_interest(self) -> Choice[Any]:

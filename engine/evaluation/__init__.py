@@ -1,32 +1,34 @@
 """How good a model is, measured on rows that it did not learn from."""
 
-from .comparison import VotingComparison, compare, compare_voting, verdict
+from .comparison import VotingComparison, compare, compare_voting
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .decisions import Decisions, decide
-from .forest_size import accuracy_by_size, yardsticks
-from .shuffling import Twins, accuracy_by_share, grow_twins
-from .sway import WEIGHTED_RULES, Sway, sway, tree_table
+from .forest_size import RunningAccuracy, accuracy_by_size
+from .shuffling import ForestPair, accuracy_by_share, grow_pair
+from .significance import Significance, changes_text, significance
 from .tree_trial import Trial, compare_trees
+from .weight_spread import WeightSpread, weight_spread, weight_table
 
 __all__ = [
     "N_FOLDS",
-    "WEIGHTED_RULES",
     "CrossValidation",
     "Decisions",
-    "Sway",
+    "ForestPair",
+    "RunningAccuracy",
+    "Significance",
     "Trial",
-    "Twins",
     "VotingComparison",
+    "WeightSpread",
     "accuracy_by_share",
     "accuracy_by_size",
+    "changes_text",
     "compare",
     "compare_trees",
     "compare_voting",
     "cross_validate",
     "decide",
-    "grow_twins",
-    "sway",
-    "tree_table",
-    "verdict",
-    "yardsticks",
+    "grow_pair",
+    "significance",
+    "weight_spread",
+    "weight_table",
 ]

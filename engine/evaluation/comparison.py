@@ -7,11 +7,11 @@ import pandas as pd
 
 from ..errors import InputError
 from ..forests import ForestClassifier
-from ..metrics import holm, mcnemar_p, wilson_interval
+from ..metrics import mcnemar_p, wilson_interval
+from ..voting import MAJORITY, PERFORMANCE
 from ..wording import counted, listed
 from .decisions import Decisions, decide
-
-SIGNIFICANCE = 0.05
+from .significance import Significance, significance
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,53 +41,42 @@ def compare(decisions: Decisions) -> VotingComparison:
         {
             "accuracy": right.mean(),
             "changed": decisions.changed.sum(),
-            "fixed": right[~right["majority"]].sum(),
-            "broken": (~right[right["majority"]]).sum(),
+            "fixed": right[~right[MAJORITY.name]].sum(),
+            "broken": (~right[right[MAJORITY.name]]).sum(),
         }
     ).rename_axis("rule")
     scores["p_value"] = list(map(mcnemar_p, scores["fixed"], scores["broken"]))
     intervals = pd.DataFrame([wilson_interval(n, len(right)) for n in right.sum()], scores.index, ["low", "high"])
-    return VotingComparison(scores, intervals, verdict(scores, len(right)))
+    return VotingComparison(scores, intervals, verdict(decisions))
 
 
-def verdict(scores: pd.DataFrame, n_rows: int, rule: str = "majority") -> str:
-    """What `rule` changed and whether that is more than chance, then the same in short for the other rules.
-
-    Majority voting is the yardstick, so its verdict is that of its usual rival, performance voting.
-    """
-    rivals = scores.drop(index="majority")
-    if not rivals["changed"].any():
-        return f"The four rules agree on {'the one row' if n_rows == 1 else f'all {n_rows:,} rows'}."
-    rivals = rivals.assign(p_value=holm(rivals["p_value"]))
-    rule = "performance" if rule == "majority" else rule
-    return f"{_changes(rule, rivals.loc[rule], n_rows)} {_others(rivals, rule)}".strip()
+def verdict(decisions: Decisions) -> str:
+    """What performance voting changed against majority voting and whether that is chance; then the other rules."""
+    right, changed, n_rows = decisions.right, decisions.changed.sum(), len(decisions.actual)
+    if not changed.any():
+        return f"The rules agree on {'the one row' if n_rows == 1 else f'all {n_rows:,} rows'}."
+    tests = {rule: significance(right, MAJORITY.name, rule) for rule in right if rule != MAJORITY.name}
+    first = _changes(tests[PERFORMANCE.name], int(changed[PERFORMANCE.name]), n_rows)
+    return " ".join([first, *_others(tests)])
 
 
-def _changes(rule: str, score: pd.Series, n_rows: int) -> str:
-    changed, fixed, broken = (int(score[name]) for name in ("changed", "fixed", "broken"))
-    opening = (
-        f"{rule.capitalize()} voting changed {f'{changed:,}' if changed else 'none'} of {counted(n_rows, 'answer')}"
-    )
-    if not changed:
-        return f"{opening}."
-    still_wrong = f", {changed - fixed - broken:,} still wrong" if changed > fixed + broken else ""
-    opening += f": {fixed:,} fixed, {broken:,} broken{still_wrong}."
-    if score["p_value"] >= SIGNIFICANCE:
-        return f"{opening} That is within chance."
-    p = "p < 0.001" if score["p_value"] < 0.001 else f"p = {score['p_value']:.3f}"
-    outcome = "beats" if fixed > broken else "loses to"
-    return f"{opening} It {outcome} majority voting by more than chance ({p} after Holm's correction)."
+def _changes(test: Significance, n_changed: int, n_rows: int) -> str:
+    answers = f"of majority voting's {counted(n_rows, 'answer')}"
+    if not n_changed:
+        return f"{PERFORMANCE.title} voting changes none {answers}."
+    return f"{PERFORMANCE.title} voting changes {n_changed:,} {answers}: {test.changes}. {test.sentence}"
 
 
-def _others(rivals: pd.DataFrame, rule: str) -> str:
-    clear = rivals[rivals["p_value"] < SIGNIFICANCE]
-    if clear.empty:
-        return "No rule is clearly better or worse than majority voting."
-    clear = clear.drop(index=rule, errors="ignore")
-    gains = clear["fixed"] > clear["broken"]
-    groups = {"better": clear.index[gains], "worse": clear.index[~gains]}
-    return " ".join(
+def _others(tests: dict[str, Significance]) -> list[str]:
+    if not any(test.is_clear for test in tests.values()):
+        return ["No rule is clearly better or worse."]
+    clear = {rule: test for rule, test in tests.items() if test.is_clear and rule != PERFORMANCE.name}
+    groups = {
+        "better": [rule for rule, test in clear.items() if test.fixed > test.broken],
+        "worse": [rule for rule, test in clear.items() if test.fixed < test.broken],
+    }
+    return [
         f"{listed(rules).capitalize()} voting {'is' if len(rules) == 1 else 'are'} clearly {how} than majority voting."
         for how, rules in groups.items()
-        if len(rules)
-    )
+        if rules
+    ]

@@ -11,8 +11,8 @@ from sklearn.base import clone
 from ..arrays import Array
 from ..encoding import as_frame, encode_labels
 from ..errors import InputError
-from ..forests import ForestClassifier
-from ..forests.planting import Progress
+from ..forests import ForestClassifier, OnTree, Progress, fit_watched
+from ..voting import MAJORITY
 from ..wording import named
 from .decisions import decide
 from .stages import stage
@@ -31,7 +31,7 @@ class CrossValidation:
 
         There is no test of significance, because folds share training rows and so are not independent.
         """
-        gains = self.accuracies.sub(self.accuracies["majority"], axis=0)
+        gains = self.accuracies.sub(self.accuracies[MAJORITY.name], axis=0)
         return pd.DataFrame(
             {
                 "mean": self.accuracies.mean(),
@@ -44,7 +44,13 @@ class CrossValidation:
 
 
 def cross_validate(
-    forest: ForestClassifier, X: Any, y: Any, n_repeats: int, seed: int = 0, progress: Progress | None = None
+    forest: ForestClassifier,
+    X: Any,
+    y: Any,
+    n_repeats: int,
+    seed: int = 0,
+    progress: Progress | None = None,
+    on_tree: OnTree | None = None,
 ) -> CrossValidation:
     """Grow a copy of `forest` for each fold, weighted on its out-of-bag rows. Progress is in trees."""
     frame = as_frame(X)
@@ -54,20 +60,20 @@ def cross_validate(
         raise InputError("Every class has only one row, so no row can be held out for cross-validation.")
     n_folds = min(N_FOLDS, int(sizes[sizes > 1].sum()))
     random = np.random.default_rng(seed)
-    deals = [deal_folds(labels, n_folds, random) for _ in range(n_repeats)]
+    assignments = [assign_folds(labels, n_folds, random) for _ in range(n_repeats)]
     target, accuracies = pd.Categorical.from_codes(labels, classes), []
-    for done, (folds, fold) in enumerate(product(deals, range(n_folds))):
+    for done, (folds, fold) in enumerate(product(assignments, range(n_folds))):
         held_out = folds == fold
-        grown = clone(forest).fit(
-            frame[~held_out], target[~held_out], progress=stage(progress, done, n_repeats * n_folds)
-        )
+        report = stage(progress, done, n_repeats * n_folds)
+        grown = fit_watched(clone(forest), frame[~held_out], target[~held_out], progress=report, on_tree=on_tree)
         accuracies.append(decide(grown, frame[held_out], target[held_out]).right.mean())
+        del grown  # so that only one fold's forest is ever held
     index = pd.MultiIndex.from_product([range(1, n_repeats + 1), range(1, n_folds + 1)], names=["repeat", "fold"])
     return CrossValidation(pd.DataFrame(accuracies, index), _lone_class_notes(classes[sizes == 1]))
 
 
-def deal_folds(labels: Array, n_folds: int, random: np.random.Generator) -> Array:
-    """Each row's fold, dealt out like cards, a class at a time. Every fold leaves some of each class to learn from."""
+def assign_folds(labels: Array, n_folds: int, random: np.random.Generator) -> Array:
+    """Each row's fold, stratified by class. Every fold leaves some of each class to learn from."""
     rows = random.permutation(np.flatnonzero(np.bincount(labels)[labels] > 1))
     folds = np.full(len(labels), NEVER_HELD_OUT)
     folds[rows[np.argsort(labels[rows], kind="stable")]] = np.arange(len(rows)) % n_folds

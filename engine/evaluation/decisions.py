@@ -7,11 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..forests import RULES, ForestClassifier
-from ..forests.electorate import Electorate, read_labelled
-from ..forests.planting import Progress
-from ..forests.voting import winners
-from ..trees.routing import Block
+from ..forests import Aggregator, ForestClassifier, Progress
+from ..trees import Block
+from ..voting import MAJORITY, VOTING_RULES
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +18,7 @@ class Decisions:
 
     actual: Array
     answers: pd.DataFrame  # rows by rules
-    first: Array  # how many trees voted for the majority's class
+    first: Array  # how many trees voted for the class with the most votes
     second: Array  # and for the runner-up
 
     @property
@@ -29,7 +27,7 @@ class Decisions:
 
     @property
     def changed(self) -> pd.DataFrame:
-        return self.answers.ne(self.answers["majority"], axis=0)
+        return self.answers.ne(self.answers[MAJORITY.name], axis=0)
 
     @property
     def leads(self) -> Array:
@@ -50,13 +48,14 @@ class Decisions:
 
 
 def decide(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None) -> Decisions:
-    electorate = Electorate.of(forest)
-    table, actual = read_labelled(electorate, X, y)
+    """Every rule's answers, from one walk of the trees and under the forest's cut-off."""
+    aggregator, rules = Aggregator.of(forest), list(VOTING_RULES)
+    table, actual = aggregator.read_labelled(X, y)
 
     def decide_block(_: slice, block: Block) -> Array:
-        totals = electorate.totals(block)
-        top_two = np.partition(totals[RULES.index("majority")], -2, axis=1)[:, -2:]
-        return np.column_stack([*map(winners, totals), top_two]).astype(np.int16)
+        totals = aggregator.totals(block)
+        top_two = np.partition(totals[rules.index(MAJORITY.name)], -2, axis=1)[:, -2:]
+        return np.hstack([aggregator.winners(totals).T, top_two]).astype(np.int16)
 
-    *answers, second, first = np.concatenate(electorate.map_blocks(table, decide_block, progress)).T
-    return Decisions(actual, pd.DataFrame(dict(zip(RULES, answers, strict=True))), first, second)
+    *answers, second, first = np.concatenate(aggregator.map_blocks(table, decide_block, progress)).T
+    return Decisions(actual, pd.DataFrame(dict(zip(rules, answers, strict=True))), first, second)

@@ -11,54 +11,65 @@ import pandas as pd
 from sklearn.base import clone
 
 from ..arrays import Array
-from ..forests import RULES, ForestClassifier
-from ..forests.electorate import Electorate, count_right, read_labelled
-from ..forests.planting import Progress, spread_evenly
-from ..forests.voting import Marks
+from ..forests import Aggregator, ForestClassifier, OnTree, Progress, fit_watched
+from ..forests.aggregation import node_values
+from ..forests.bagging import spread_evenly
+from ..forests.scores import TreeScores
+from ..trees import Ensemble, cutoff_of
+from ..voting import VOTING_RULES
 from .stages import stage
 
-SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)
+SHUFFLED_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)
 
 
-class Twins(NamedTuple):
+class ForestPair(NamedTuple):
+    """Two forests from the same seeds. No tree of the first learned from shuffled labels; all of the second's did."""
+
     clean: ForestClassifier
     shuffled: ForestClassifier
 
 
-def grow_twins(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None) -> Twins:
-    """`forest` grew on X and y from a whole-number seed, and serves as one of the twins if it can."""
-    twins = {forest.shuffled_share: forest}
-    missing = [share for share in (0.0, 1.0) if share not in twins]
+def grow_pair(
+    forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None, on_tree: OnTree | None = None
+) -> ForestPair:
+    """`forest` grew on X and y from a whole-number seed, and serves as one of the pair if it can."""
+    grown = {forest.shuffled_share: forest}
+    missing = [share for share in (0.0, 1.0) if share not in grown]
     for done, share in enumerate(missing):
-        twin = clone(forest).set_params(shuffled_share=share)
-        twins[share] = twin.fit(X, y, progress=stage(progress, done, len(missing)))
-    return Twins(twins[0.0], twins[1.0])
+        other = clone(forest).set_params(shuffled_share=share, max_features=forest.max_features_)
+        grown[share] = fit_watched(other, X, y, progress=stage(progress, done, len(missing)), on_tree=on_tree)
+    return ForestPair(grown[0.0], grown[1.0])
 
 
-def accuracy_by_share(twins: Twins, X: Any, y: Any, progress: Progress | None = None) -> pd.DataFrame:
-    """Each rule's accuracy, indexed by the share of shuffled trees. Both twins must be weighted on the same rows."""
-    electorate = Electorate(
-        [estimator.tree_ for forest in twins for estimator in forest.estimators_],
-        RULES * len(SHARES),
-        np.concatenate([_mixed_weights(twins, share) for share in SHARES]),
-        twins.clean.n_jobs,
+def accuracy_by_share(pair: ForestPair, X: Any, y: Any, progress: Progress | None = None) -> pd.DataFrame:
+    """Each rule's accuracy, indexed by the share of shuffled trees, with the clean forest's smoothing throughout.
+
+    Both forests must be weighted on the same rows.
+    """
+    values = [node_values(rule, lambda: pair.clean.smoothing_) for rule in VOTING_RULES.values()]
+    aggregator = Aggregator(
+        Ensemble([*pair.clean.ensemble_.trees, *pair.shuffled.ensemble_.trees]),
+        values * len(SHUFFLED_SHARES),
+        np.concatenate([_weights(pair, share) for share in SHUFFLED_SHARES]),
+        pair.clean.n_jobs,
+        cutoff_of(pair.clean),
     )
-    table, actual = read_labelled(electorate, X, y)
-    right = electorate.map_blocks(
-        table, lambda rows, block: count_right(electorate.totals(block), actual[rows]), progress
+    table, actual = aggregator.read_labelled(X, y)
+    right = aggregator.map_blocks(
+        table, lambda rows, block: aggregator.count_right(aggregator.totals(block), actual[rows]), progress
     )
-    accuracies = np.sum(right, axis=0).reshape(len(SHARES), len(RULES)) / table.n_rows
-    return pd.DataFrame(accuracies, pd.Index(SHARES, name="share"), RULES)
+    accuracies = np.sum(right, axis=0).reshape(len(SHUFFLED_SHARES), -1) / table.n_rows
+    return pd.DataFrame(accuracies, pd.Index(SHUFFLED_SHARES, name="share"), list(VOTING_RULES))
 
 
-def _mixed_weights(twins: Twins, share: float) -> Array:
-    """Rules by trees, the clean ones first. Of each pair of trees, the one that sits out has no weight."""
-    clean, shuffled = (forest.marks_ for forest in twins)
+def _weights(pair: ForestPair, share: float) -> Array:
+    """Rules by trees, the clean ones first. Of two trees with the same seed, the one that sits out has no weight."""
+    clean, shuffled = (forest.tree_scores_ for forest in pair)
     swapped = spread_evenly(share, len(clean.accuracy))
-    marks = Marks(
+    scores = TreeScores(
         clean.source,
         np.where(swapped, shuffled.accuracy, clean.accuracy),
         np.where(swapped, shuffled.information, clean.information),
     )
-    weights = np.array([marks.weights(rule, twins.clean.weight_power) for rule in RULES])
-    return np.hstack([weights * ~swapped, weights * swapped])
+    weights = np.array([scores.weights(rule, pair.clean.weight_power) for rule in VOTING_RULES.values()])
+    return np.hstack([np.where(swapped, 0, weights), np.where(swapped, weights, 0)])

@@ -1,6 +1,6 @@
 """One progress report for work that grows several forests."""
 
-from ..forests.planting import Progress
+from ..forests import Progress
 
 
 def stage(progress: Progress | None, n_before: int, n_stages: int) -> Progress | None:

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from ..encoding import as_frame
-from ..forests import RULES, ForestClassifier
-from ..forests.electorate import Electorate, count_right, read_labelled
-from ..forests.planting import Progress
+from ..forests import Aggregator, ForestClassifier, Progress
+from ..voting import VOTING_RULES
 
 N_SHUFFLES = 5
 # The work grows with rows times columns, and this many rows already rank the columns that matter.
@@ -34,21 +33,23 @@ def permutation_importance(
     forest: ForestClassifier, X: Any, y: Any, seed: int = 0, progress: Progress | None = None
 ) -> Importance:
     """Measured under every rule at once, on a random MOST_ROWS of the rows if there are more."""
-    electorate, frame, random = Electorate.of(forest), as_frame(X), np.random.default_rng(seed)
+    aggregator, frame, random = Aggregator.of(forest), as_frame(X), np.random.default_rng(seed)
     kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
-    table, actual = read_labelled(electorate, frame.iloc[kept], pd.Series(y).iloc[kept])
-    block, names = table.block(), electorate.trees[0].schema.names
+    table, actual = aggregator.read_labelled(frame.iloc[kept], pd.Series(y).iloc[kept])
+    block, names = table.block(), aggregator.ensemble.schema.names
     orders = [random.permutation(len(kept)) for _ in range(N_SHUFFLES)]
 
-    right = count_right(electorate.totals(block), actual)
-    losses = np.zeros((len(names), N_SHUFFLES, len(RULES)))
+    right = aggregator.count_right(aggregator.totals(block), actual)
+    losses = np.zeros((len(names), N_SHUFFLES, len(VOTING_RULES)))
     for column, values in enumerate(block.cells.T):
         intact = values.copy()
         for shuffle, order in enumerate(orders):
             values[:] = intact[order]
-            losses[column, shuffle] = (right - count_right(electorate.totals(block), actual)) / len(kept)
+            losses[column, shuffle] = (right - aggregator.count_right(aggregator.totals(block), actual)) / len(kept)
         values[:] = intact
         if progress:
             progress(column + 1, len(names))
-    mean, sd = (pd.DataFrame(each, names, RULES) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1)))
+    mean, sd = (
+        pd.DataFrame(each, names, list(VOTING_RULES)) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1))
+    )
     return Importance(mean, sd, len(kept))

@@ -1,7 +1,29 @@
-"""A forest of trees, and the rules by which they vote."""
+"""A forest of trees: bagging, tuning, and adding up votes under the rules of `engine.voting`."""
 
+from .aggregation import Aggregator, Progress, weighted_trees
+from .bagging import OnTree
 from .ballots import Ballots, row_ballots, typed_ballots
-from .classifier import ForestClassifier, reweighted
-from .voting import RULES, tally
+from .bootstrap import bootstrap_counts
+from .by_hand import tally
+from .classifier import ForestClassifier, fit_watched, out_of_bag_shares, reweighted
+from .smoothing import SMOOTHINGS, smoothing_steps
+from .tuning import TUNED
 
-__all__ = ["RULES", "Ballots", "ForestClassifier", "reweighted", "row_ballots", "tally", "typed_ballots"]
+__all__ = [
+    "SMOOTHINGS",
+    "TUNED",
+    "Aggregator",
+    "Ballots",
+    "ForestClassifier",
+    "OnTree",
+    "Progress",
+    "bootstrap_counts",
+    "fit_watched",
+    "out_of_bag_shares",
+    "reweighted",
+    "row_ballots",
+    "smoothing_steps",
+    "tally",
+    "typed_ballots",
+    "weighted_trees",
+]

@@ -2,7 +2,8 @@
 
 import copy
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import count
 from numbers import Integral
 from typing import Any, Self
 
@@ -13,25 +14,19 @@ from ..arrays import Array
 from ..criteria import DEFAULT_CRITERION
 from ..encoding import Schema, as_frame, encode_labels, label_codes
 from ..errors import InputError
+from ..trees import EncodedTable, Ensemble, Tree, read_cutoff, winners
 from ..trees.classifier import as_classifier
 from ..trees.estimator import Classifier
 from ..trees.profiling import with_profiles
-from ..trees.routing import EncodedTable
-from ..trees.settings import check_choice, check_number, read_options
+from ..trees.settings import check_number, read_options
 from ..trees.training import Training
-from ..trees.tree import FlatTree, Tree
-from .planting import Progress, plan, plant
-from .polling import block_totals, poll_out_of_bag, rows_left_out, take_poll
-from .voting import RULES, Marks, winners
-
-
-@dataclass(frozen=True, eq=False)
-class OutOfBag:
-    """What the training rows say of the trees that did not see them."""
-
-    marks: Marks
-    score: float  # the accuracy of majority voting; NaN if every row was in every bag
-    n_left_out: int  # rows that were in every bag, and so are not in the score
+from ..voting import MAJORITY, voting_rule
+from .aggregation import Aggregator, Progress, as_shares, collect_ballots
+from .bagging import OnTree, count_drawn, grow_trees, plan_trees
+from .out_of_bag import OutOfBag, Smoothing, measure_out_of_bag, out_of_bag_totals, shares_of
+from .scores import TreeScores
+from .smoothing import first_lowest, smoothing_sample
+from .tuning import TUNED, count_pilot_trees, run_pilots
 
 
 class ForestClassifier(Classifier):
@@ -40,12 +35,13 @@ class ForestClassifier(Classifier):
     Parameters
     ----------
     n_estimators : the number of trees
-    voting : "majority", "performance", "entropy" or "soft"
-    max_features : the columns drawn at each node: "sqrt", "log2", a count, a share, or None for all
+    voting : the name of a voting rule, such as "majority", "performance" or "smoothed"
+    max_features : the columns drawn at each node: "sqrt", "log2", a count, a share, None for all, or "tuned" for
+        whichever of the square root, half and all of them does best out of bag
     max_bins : the most quantile bins that a numeric column is cut into, or None to try every threshold
     n_jobs : the number of threads; -1 for one a core. It never changes the result
     random_state : None, a seed or a RandomState
-    weight_power : raises the trees' weights to a power; above 1, the better trees get still more say
+    weight_power : raises the trees' weights to a power; above 1, the better trees count for still more
     shuffled_share : for experiments, the share of the trees that learn from shuffled labels
 
     The other options are ID3Classifier's. Weights of rows and classes set each row's chance in the bootstrap.
@@ -68,6 +64,7 @@ class ForestClassifier(Classifier):
         class_weight: Any = None,
         weight_power: float = 1.0,
         shuffled_share: float = 0.0,
+        cutoff: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.voting = voting
@@ -83,6 +80,7 @@ class ForestClassifier(Classifier):
         self.class_weight = class_weight
         self.weight_power = weight_power
         self.shuffled_share = shuffled_share
+        self.cutoff = cutoff
 
     def fit(
         self,
@@ -98,85 +96,129 @@ class ForestClassifier(Classifier):
 
         `progress(done, total)` is called after each tree. If it raises, the fit is abandoned.
         """
+        return self._fit(X, y, X_val, y_val, sample_weight, progress, None)
+
+    def _fit(
+        self, X: Any, y: Any, X_val: Any, y_val: Any, weights: Any, progress: Progress | None, on_tree: OnTree | None
+    ) -> Self:
         frame = as_frame(X)
         schema = Schema.learn(frame)
         classes, labels = encode_labels(y, len(frame))
-        self._rule(None)
-        self._power()
-        if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
-            raise InputError(f"n_jobs must be a number of threads, or -1 for one a core, not {self.n_jobs!r}.")
-        plans = plan(self, read_options(self, classes, labels), len(schema.columns))
+        self._check_options(classes)
+        is_tuned = isinstance(self.max_features, str) and self.max_features == TUNED
+        n_drawn = 0 if is_tuned else count_drawn(self.max_features, frame.shape[1])
+        plans = plan_trees(self, replace(read_options(self, classes, labels), n_drawn=n_drawn))
         validation = _read_validation(schema, classes, X_val, y_val)
+        n_grown, n_trees = count(1), len(plans) + (count_pilot_trees(len(plans), frame.shape[1]) if is_tuned else 0)
 
-        training = Training.prepare(schema, frame, labels, len(classes), plans[0], sample_weight, self.n_jobs)
-        flats, left_out = zip(*plant(training, plans, self.n_jobs, progress), strict=True)
-        n_counted = np.count_nonzero(training.counted)
-        schema = with_profiles(schema, frame, training.counted, flats, self.n_jobs)
+        def report(_: Tree) -> None:
+            if progress:
+                progress(next(n_grown), n_trees)
+
+        def keep(tree: Tree) -> None:
+            if on_tree:
+                on_tree(tree)
+            report(tree)
+
+        training, tuning = Training.prepare(schema, frame, labels, len(classes), plans[0], weights, self.n_jobs), None
+        if is_tuned:
+            tuning = run_pilots(frame, training, classes, plans, self.n_jobs, report)
+            plans = [replace(plan, n_drawn=int(first_lowest(tuning["brier"]))) for plan in plans]
+        trees, bags = grow_trees(training, classes, plans, self.n_jobs, keep)
+        schema = with_profiles(schema, frame, training.counted, [tree.flat for tree in trees], self.n_jobs)
+        n_counted, sample = int(np.count_nonzero(training.counted)), smoothing_sample(frame, training, len(plans))
         del training
 
-        votes, majority = poll_out_of_bag(flats, left_out, len(classes), EncodedTable(schema, frame), self.n_jobs)
-        n_scored = np.count_nonzero(majority >= 0)
-        score = np.count_nonzero(majority == labels) / n_scored if n_scored else np.nan
-        actual = (labels[rows_left_out(bits, slice(0, len(labels)))] for bits in left_out)
-        out_of_bag = OutOfBag(Marks.measure("out-of-bag", votes, actual), float(score), int(n_counted - n_scored))
-        trees = [Tree(flat, schema, classes, growth) for flat, growth in zip(flats, plans, strict=True)]
-        return self._hold(trees, out_of_bag, out_of_bag.marks)._weigh(validation)
+        ensemble = Ensemble([replace(tree, schema=schema) for tree in trees])
+        table = ensemble.read(frame)
+        scores, accuracy, n_scored, totals = measure_out_of_bag(ensemble, bags, table, labels, self.n_jobs)
+        smoothing = Smoothing(evidence=(ensemble, bags, sample, self.n_jobs))
+        self._hold(ensemble, OutOfBag(scores, accuracy, n_counted - n_scored, smoothing, bags, totals), scores)
+        self._weigh(validation)
+        self.tuning_ = tuning
+        if self.voting != MAJORITY.name:
+            totals = out_of_bag_totals(Aggregator.of(self, [self.voting]), bags, table)
+            self.out_of_bag_ = replace(self.out_of_bag_, totals=totals)
+        return self
 
-    def _hold(self, trees: Sequence[Tree], out_of_bag: OutOfBag, marks: Marks) -> Self:
-        self.estimators_ = [as_classifier(tree, self.class_weight) for tree in trees]
-        self.out_of_bag_, self.oob_score_, self.marks_ = out_of_bag, out_of_bag.score, marks
-        self._describe(trees[0].schema, trees[0].classes)
+    def _check_options(self, classes: Array) -> None:
+        voting_rule(self.voting)
+        self._power()
+        read_cutoff(self.cutoff, classes)
+        if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
+            raise InputError(f"n_jobs must be a number of threads, or -1 for one a core, not {self.n_jobs!r}.")
+
+    def _hold(self, trees: Ensemble | Sequence[Tree], out_of_bag: OutOfBag, scores: TreeScores) -> Self:
+        self.ensemble_ = trees if isinstance(trees, Ensemble) else Ensemble(trees)
+        self.estimators_ = [as_classifier(tree, self.class_weight) for tree in self.ensemble_.trees]
+        self.out_of_bag_, self.oob_score_, self.tree_scores_ = out_of_bag, out_of_bag.score, scores
+        self.max_features_, self.tuning_ = self.ensemble_.trees[0].growth.n_drawn, None
+        self._describe(self.ensemble_.schema, self.ensemble_.classes)
         return self
 
     def _weigh(self, validation: tuple[EncodedTable, Array] | None) -> Self:
         if validation is None:
-            self.marks_ = self.out_of_bag_.marks
+            self.tree_scores_ = self.out_of_bag_.tree_scores
         else:
             table, actual = validation
-            votes = take_poll(self._flats(), len(self.classes_), table, self.n_jobs)
-            self.marks_ = Marks.measure("validation", votes, [actual] * len(votes))
+            votes = collect_ballots(self.ensemble_, table, self.n_jobs)
+            self.tree_scores_ = TreeScores.measure("validation", votes, [actual] * len(votes))
         return self
-
-    def _flats(self) -> list[FlatTree]:
-        return [estimator.tree_.flat for estimator in self.estimators_]
-
-    def _read(self, X: Any) -> EncodedTable:
-        check_is_fitted(self)
-        return EncodedTable(self.estimators_[0].tree_.schema, X, type(self).__name__)
-
-    def _rule(self, voting: str | None) -> str:
-        return check_choice("voting", self.voting if voting is None else voting, RULES)
 
     def _power(self) -> float:
         return check_number("weight_power", self.weight_power, 0, 100)
 
-    def _decide(self, X: Any, voting: str | None, finish: Callable[[Array], Array]) -> Array:
-        table, rule, n_classes = self._read(X), self._rule(voting), len(self.classes_)
-        flats, weights = self._flats(), self.tree_weights(rule)
-        blocks = table.map_blocks(
-            lambda _, block: finish(block_totals(flats, n_classes, block, rule, weights)), self.n_jobs, n_classes
+    def _read(self, X: Any) -> EncodedTable:
+        check_is_fitted(self)
+        return self.ensemble_.read(X, type(self).__name__)
+
+    def _vote(self, X: Any, aggregator: Aggregator, finish: Callable[[Array], Array], decisive: bool = False) -> Array:
+        blocks = aggregator.map_blocks(
+            self._read(X), lambda _, block: finish(aggregator.totals(block, decisive=decisive)[0])
         )
         return np.concatenate(blocks)
 
     def predict(self, X: Any, voting: str | None = None) -> Array:
         """Each row's class under a voting rule; by default, the constructor's."""
-        places = self._decide(X, voting, winners)
+        aggregator = Aggregator.of(self, [voting])
+        cutoff = aggregator.cutoff
+        places = self._vote(X, aggregator, lambda totals: winners(totals, cutoff), decisive=cutoff is None)
         return np.asarray(self.classes_[places])
 
     def predict_proba(self, X: Any, voting: str | None = None) -> Array:
         """Each class's share of the vote, in the order of `classes_`."""
-        return self._decide(X, voting, lambda totals: totals / totals.sum(axis=1, keepdims=True))
+        return self._vote(X, Aggregator.of(self, [voting]), as_shares)
 
     def ballots(self, X: Any) -> Array:
         """Rows by trees: the class that each tree gives each row."""
         table = self._read(X)
-        votes = take_poll(self._flats(), len(self.classes_), table, self.n_jobs)
-        return np.asarray(self.classes_[votes.T])
+        return np.asarray(self.classes_[collect_ballots(self.ensemble_, table, self.n_jobs).T])
 
     def tree_weights(self, voting: str | None = None) -> Array:
-        """Each tree's say under a voting rule."""
+        """Each tree's weight under a voting rule."""
         check_is_fitted(self)
-        return self.marks_.weights(self._rule(voting), self._power())
+        return self.tree_scores_.weights(voting_rule(self.voting if voting is None else voting), self._power())
+
+    @property
+    def marks_(self) -> TreeScores:
+        return self.tree_scores_
+
+    @property
+    def smoothing_(self) -> float:
+        """How much smoothed voting shrinks each node towards its parent: the best out of bag. 0 is soft voting."""
+        check_is_fitted(self)
+        return self.out_of_bag_.smoothing.value
+
+    @property
+    def oob_decision_function_(self) -> Array:
+        """Each training row's class shares among the trees that left it out, under the rule that `fit` had.
+
+        A row that was in every bag has NaN.
+        """
+        check_is_fitted(self)
+        if self.out_of_bag_.totals is None:
+            raise AttributeError("A model file holds nothing about single training rows, so no oob_decision_function_.")
+        return shares_of(self.out_of_bag_.totals)
 
     @property
     def feature_importances_(self) -> Array:
@@ -198,8 +240,31 @@ def _read_validation(schema: Schema, classes: Array, X_val: Any, y_val: Any) -> 
     return table, actual
 
 
+def fit_watched(
+    forest: ForestClassifier,
+    X: Any,
+    y: Any,
+    X_val: Any = None,
+    y_val: Any = None,
+    *,
+    progress: Progress | None = None,
+    on_tree: OnTree | None = None,
+) -> ForestClassifier:
+    """`forest.fit`, which also hands each of the forest's trees to `on_tree` as soon as it has grown."""
+    return forest._fit(X, y, X_val, y_val, None, progress, on_tree)
+
+
 def reweighted(forest: ForestClassifier, X_val: Any = None, y_val: Any = None, power: float = 1.0) -> ForestClassifier:
-    """The forest that `fit` would have made with these validation rows and this power. It shares the trees."""
+    """A forest with the same trees, weighted as `fit` would have with these validation rows and this power."""
     other = copy.copy(forest)
     other.weight_power = power
-    return other._weigh(_read_validation(forest.estimators_[0].tree_.schema, forest.classes_, X_val, y_val))
+    return other._weigh(_read_validation(forest.ensemble_.schema, forest.classes_, X_val, y_val))
+
+
+def out_of_bag_shares(forest: ForestClassifier, X: Any, voting: str | None = None) -> Array:
+    """`oob_decision_function_` under any rule. X holds the rows that were given to `fit`, in the same order."""
+    aggregator, bags = Aggregator.of(forest, [voting]), forest.out_of_bag_.bags
+    table = aggregator.read(X)
+    if bags is None or table.n_rows != bags.n_rows:
+        raise InputError("Out-of-bag shares need the rows that the forest grew on, and a forest that was not saved.")
+    return shares_of(out_of_bag_totals(aggregator, bags, table))

@@ -16,7 +16,7 @@ import pandas as pd
 from engine import ForestClassifier, compare_voting, read_table
 from engine.evaluation.comparison import SIGNIFICANCE
 from engine.evaluation.cross_validation import cross_validate
-from engine.evaluation.shuffling import accuracy_by_share, grow_twins
+from engine.evaluation.shuffling import accuracy_by_share, grow_pair
 from engine.forests import reweighted
 from engine.metrics import holm
 from engine.preparation import prepare, suggest_recipe
@@ -49,9 +49,9 @@ def measure(path, target, unused, n_repeats):
     training, validation, test = ((rows.X, rows.y) for rows in (data.training, data.validation, data.test))
     forest.fit(*training, *validation)
     scores = {power: against_majority(reweighted(forest, *validation, power), *test) for power in POWERS}
-    twins = grow_twins(forest, *training)
-    twins = twins._replace(shuffled=reweighted(twins.shuffled, *validation))
-    return folds, pd.concat(scores, names=["power"]), accuracy_by_share(twins, *test).loc[SHARES]
+    pair = grow_pair(forest, *training)
+    pair = pair._replace(shuffled=reweighted(pair.shuffled, *validation))
+    return folds, pd.concat(scores, names=["power"]), accuracy_by_share(pair, *test).loc[SHARES]
 
 
 def against_majority(forest, X, y):

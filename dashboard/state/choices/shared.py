@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from engine.trees import Edit
+from engine.voting import VOTING_RULES
 
 from ..data import Upload
 from ..fields import Choices, Field
-from ..settings import VOTING_RULES, Between, TreeSettings
+from ..settings import Between, TreeSettings
 
 TREE, FOREST, OPENED = "tree", "forest", "opened"
 SHARES = Between(float, 0, 1, (None,))

@@ -6,9 +6,9 @@ import pytest
 from dashboard.figures.ballots import ballot_bars
 from dashboard.state import ForestSettings, Weighting
 from engine import compare_voting
-from engine.forests import RULES
+from engine.forests import Aggregator
 from engine.forests.ballots import row_ballots
-from engine.forests.electorate import Electorate
+from engine.voting import VOTING_RULES
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
 PANELS = ["Weights", "Number of trees", "Shuffled labels", "Importance", "Cross-validation", "Sandbox", "Ballots"]
@@ -54,16 +54,16 @@ def test_the_scores_and_the_disputed_rows_are_the_engines(spoilt):
     assert [metric.value for metric in spoilt.at.metric] == [f"{a:.1%}" for a in comparison.scores["accuracy"]]
     assert comparison.verdict in prose(spoilt.at)
     assert "Experiment: 9 on shuffled labels" in prose(spoilt.at)
-    differs = sum(forest.predict(test.X, rule) != forest.predict(test.X) for rule in RULES) > 0
+    differs = sum(forest.predict(test.X, rule) != forest.predict(test.X) for rule in VOTING_RULES) > 0
     assert set(spoilt.at.dataframe[0].value["Row"][: differs.sum()]) == set(test.X.index[differs] + 1)
 
 
 def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
     for panel in PANELS:
         show(spoilt, panel)
-    monkeypatch.delattr(Electorate, "of")
-    monkeypatch.delattr(Electorate, "running_totals")
-    for panel, rule in zip(PANELS, RULES * 2, strict=False):
+    monkeypatch.delattr(Aggregator, "of")
+    monkeypatch.delattr(Aggregator, "totals")
+    for panel, rule in zip(PANELS, [*VOTING_RULES] * 2, strict=False):
         spoilt.at.button_group(key="voting").set_value(rule).run()
         assert f"**{rule.capitalize()}** :primary-badge[in use]" in prose(show(spoilt, panel))
 
@@ -74,7 +74,7 @@ def test_other_weights_need_no_new_trees(spoilt):
     press(spoilt, "Weights to the power 16")
     after = spoilt.workspace.forest
     assert after.estimators_ is before.estimators_
-    assert after.tree_weights("performance") == pytest.approx(before.out_of_bag_.marks.accuracy**16)
+    assert after.tree_weights("performance") == pytest.approx(before.out_of_bag_.tree_scores.accuracy**16)
     assert "on out-of-bag rows, to the power 16" in prose(show(spoilt, "Weights"))
 
 

@@ -9,8 +9,10 @@ from sklearn.metrics import accuracy_score, balanced_accuracy_score
 from engine import ForestClassifier, ID3Classifier, InputError, compare_voting, load_sample
 from engine.evaluation.comparison import compare, verdict
 from engine.evaluation.decisions import Decisions, decide
-from engine.forests import RULES
+from engine.evaluation.significance import significance
 from engine.preparation import prepare, suggest_recipe
+from engine.trees import with_cutoff
+from engine.voting import VOTING_RULES
 
 
 @pytest.fixture(scope="module")
@@ -25,12 +27,13 @@ def forest(digits):
     return forest.fit(digits.training.X, digits.training.y, digits.validation.X, digits.validation.y)
 
 
-def scores_of(**changes):
-    """Scores in which each rule fixed and broke the given numbers of rows."""
-    pairs = [changes.get(rule, (0, 0)) for rule in RULES]
-    p_values = [stats.binomtest(a, a + b).pvalue if a + b else 1.0 for a, b in pairs]
-    scores = pd.DataFrame(pairs, RULES, ["fixed", "broken"])
-    return scores.assign(changed=scores.sum(axis=1), p_value=p_values)
+def decisions_of(n_rows, **changes):
+    """Majority voting is right on the first half of the rows. Each named rule fixes and breaks so many."""
+    answers = pd.DataFrame(dict.fromkeys(VOTING_RULES, np.arange(n_rows) >= n_rows // 2)).astype(int)
+    for rule, (fixed, broken) in changes.items():
+        answers.loc[n_rows - fixed :, rule] = 0
+        answers.loc[: broken - 1, rule] = 1
+    return Decisions(np.zeros(n_rows, int), answers, np.ones(n_rows), np.zeros(n_rows))
 
 
 def test_every_rule_answers_as_predict_does(forest, digits):
@@ -38,9 +41,9 @@ def test_every_rule_answers_as_predict_does(forest, digits):
     decisions = decide(forest, X, y)
     scores = compare_voting(forest, X, y).scores
     assert list(scores) == ["accuracy", "changed", "fixed", "broken", "p_value"]
-    assert list(scores.index) == ["majority", "performance", "entropy", "soft"]
+    assert list(scores.index) == ["majority", "performance", "entropy", "soft", "smoothed"]
     assert scores["changed"].iloc[1:].all()
-    for rule in RULES:
+    for rule in VOTING_RULES:
         predicted = forest.predict(X, rule)
         assert (forest.classes_[decisions.answers[rule]] == predicted).all()
         assert scores.loc[rule, "accuracy"] == pytest.approx(accuracy_score(y, predicted))
@@ -53,17 +56,17 @@ def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
     counts = np.sort([np.bincount(row, minlength=10) for row in forest.ballots(X)])
     assert (decisions.first == counts[:, -1]).all()
     assert (decisions.second == counts[:, -2]).all()
-    answers = np.array([forest.predict(X, rule) for rule in RULES])
+    answers = np.array([forest.predict(X, rule) for rule in VOTING_RULES])
     assert set(decisions.disputed()) == set(np.flatnonzero((answers != answers[0]).any(axis=0)))
     for order in (decisions.disputed(), decisions.closest()):
         assert (np.diff(decisions.leads[order]) >= 0).all()
 
 
-@given(st.lists(st.tuples(*[st.integers(0, 2)] * 5), min_size=1, max_size=80))
+@given(st.lists(st.tuples(*[st.integers(0, 2)] * (1 + len(VOTING_RULES))), min_size=1, max_size=80))
 def test_statistics_match_scipy(rows):
     actual, *answers = np.array(rows).T
-    comparison = compare(Decisions(actual, pd.DataFrame(dict(zip(RULES, answers, strict=True))), actual, actual))
-    for rule, answer in zip(RULES, answers, strict=True):
+    comparison = compare(Decisions(actual, pd.DataFrame(dict(zip(VOTING_RULES, answers, strict=True))), actual, actual))
+    for rule, answer in zip(VOTING_RULES, answers, strict=True):
         triples = list(zip(actual, answers[0], answer, strict=True))
         fixed = sum(before != truth == after for truth, before, after in triples)
         broken = sum(before == truth != after for truth, before, after in triples)
@@ -75,28 +78,42 @@ def test_statistics_match_scipy(rows):
 
 
 def test_a_small_change_is_called_chance():
-    assert verdict(scores_of(performance=(2, 1)), 268) == (
-        "Performance voting changed 3 of 268 answers: 2 fixed, 1 broken. That is within chance. "
-        "No rule is clearly better or worse than majority voting."
+    assert verdict(decisions_of(268, performance=(2, 1))) == (
+        "Performance voting changes 3 of majority voting's 268 answers: right on 2 more rows, wrong on 1 more. "
+        "That is within chance (p = 1.000, allowing for 4 comparisons). No rule is clearly better or worse."
     )
-    assert verdict(scores_of(), 14) == "The four rules agree on all 14 rows."
-    assert verdict(scores_of(soft=(1, 0)), 14).startswith("Performance voting changed none of 14 answers. No rule")
+    assert verdict(decisions_of(14)) == "The rules agree on all 14 rows."
+    assert verdict(decisions_of(14, soft=(1, 0))).startswith("Performance voting changes none of majority voting's 14")
 
 
 def test_a_winner_must_survive_holms_correction():
-    # Six of six has p = 0.031 alone and 0.094 among three tests; seven of seven has 0.016 and 0.047.
-    assert "within chance" in verdict(scores_of(performance=(6, 0)), 100)
-    assert "beats majority voting by more than chance (p = 0.047 " in verdict(scores_of(performance=(7, 0)), 100)
+    # Seven of seven has p = 0.016 alone and 0.063 among four tests; eight of eight has 0.008 and 0.031.
+    assert "within chance" in verdict(decisions_of(100, performance=(7, 0)))
+    assert "better by more than chance (p = 0.031," in verdict(decisions_of(100, performance=(8, 0)))
 
 
 def test_the_verdict_names_clear_winners_and_losers_among_the_other_rules():
-    scores = scores_of(performance=(1, 1), entropy=(30, 2), soft=(0, 20))
-    assert verdict(scores, 500).endswith(
+    assert verdict(decisions_of(500, performance=(1, 1), entropy=(30, 2), soft=(0, 20))).endswith(
         "Entropy voting is clearly better than majority voting. Soft voting is clearly worse than majority voting."
     )
-    assert "0 fixed, 20 broken. It loses to majority voting by more than chance (p < 0.001" in verdict(
-        scores, 500, "soft"
-    )
+
+
+def test_two_rules_get_the_corrected_verdict_in_either_order_and_two_models_the_plain_one():
+    right = decisions_of(100, entropy=(7, 0)).right
+    forwards, backwards = significance(right, "majority", "entropy"), significance(right, "entropy", "majority")
+    assert forwards.p_value == backwards.p_value == pytest.approx(4 * 2 / 2**7)
+    assert (forwards.changes, backwards.changes) == ("right on 7 more rows", "wrong on 7 more rows")
+    assert significance(right, "soft", "entropy").p_value == significance(right, "entropy", "soft").p_value
+    models = significance(right.assign(tree=right["entropy"]), "tree", "majority")
+    assert models.sentence == "That is worse by more than chance (p = 0.016)."
+
+
+def test_the_rules_are_compared_under_the_forests_cutoff(forest, digits):
+    X, strict = digits.test.X, with_cutoff(forest, {3: 0.1})
+    answers = decide(strict, X, digits.test.y).answers
+    for rule in VOTING_RULES:
+        assert (answers[rule] == strict.predict(X, rule)).all()
+        assert ((answers[rule] == 3) == (forest.predict_proba(X, rule)[:, 3] >= 0.1)).all()
 
 
 @pytest.mark.parametrize("source", ["validation", "out-of-bag"])
@@ -109,7 +126,7 @@ def test_test_labels_never_change_a_weight(source):
         validation = (data.validation.X, data.validation.y) if source == "validation" else ()
         forest = ForestClassifier(10, random_state=0).fit(data.training.X, data.training.y, *validation)
         accuracy = compare_voting(forest, data.test.X, data.test.y).scores["accuracy"]["majority"]
-        outcomes.append((accuracy, [forest.tree_weights(rule).tolist() for rule in RULES]))
+        outcomes.append((accuracy, [forest.tree_weights(rule).tolist() for rule in VOTING_RULES]))
     (honest, weights), (scrambled, weights_after) = outcomes
     assert honest > 0.9 > 0.5 > scrambled
     assert weights == weights_after

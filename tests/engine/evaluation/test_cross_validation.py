@@ -6,13 +6,13 @@ from hypothesis import strategies as st
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from engine import ForestClassifier, InputError, load_sample
-from engine.evaluation.cross_validation import CrossValidation, cross_validate, deal_folds
+from engine.evaluation.cross_validation import CrossValidation, assign_folds, cross_validate
 
 
 @given(st.lists(st.integers(1, 23), min_size=2, max_size=6), st.integers(0, 99))
 def test_folds_are_stratified_and_leave_every_class_to_learn_from(sizes, seed):
     labels = np.repeat(np.arange(len(sizes)), sizes)
-    folds = deal_folds(labels, 5, np.random.default_rng(seed))
+    folds = assign_folds(labels, 5, np.random.default_rng(seed))
     for label, size in enumerate(sizes):
         own = folds[labels == label]
         assert own.tolist() == [-1] if size == 1 else np.ptp(np.bincount(own, minlength=5)) <= 1
@@ -29,7 +29,7 @@ def test_scores_match_scikit_learns_on_the_same_folds():
     assert reports == [(done + 1, 40) for done in range(40)]
     assert not result.notes
     assert not result.accuracies.loc[1].equals(result.accuracies.loc[2])
-    folds = PredefinedSplit(deal_folds(y.cat.codes.to_numpy(), 5, np.random.default_rng(3)))
+    folds = PredefinedSplit(assign_folds(y.cat.codes.to_numpy(), 5, np.random.default_rng(3)))
     for rule in ("majority", "entropy"):
         expected = cross_val_score(forest.set_params(voting=rule), X, y, cv=folds)
         assert result.accuracies.loc[1, rule].tolist() == pytest.approx(expected)

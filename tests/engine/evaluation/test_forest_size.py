@@ -1,8 +1,8 @@
 import pytest
-from sklearn.dummy import DummyClassifier
 
-from engine import ForestClassifier, ID3Classifier, compare_voting, load_sample
-from engine.evaluation.forest_size import MOST_SIZES, accuracy_by_size, yardsticks
+from engine import ForestClassifier, compare_voting, load_sample
+from engine.evaluation.forest_size import MOST_SIZES, RunningAccuracy, accuracy_by_size
+from engine.forests import fit_watched
 
 
 @pytest.fixture(scope="module")
@@ -20,13 +20,15 @@ def test_each_point_is_the_accuracy_of_a_forest_of_that_size(halves):
     curve = accuracy_by_size(grown(9), *test)
     assert list(curve.index) == list(range(1, 10))
     for size in (1, 2, 6, 9):
-        assert curve.loc[size].tolist() == compare_voting(grown(size), *test).scores["accuracy"].tolist()
+        own = compare_voting(grown(size), *test).scores["accuracy"]
+        same = own.index if size == 9 else own.index.drop("smoothed")  # a smaller forest chooses its own smoothing
+        assert curve.loc[size, same].tolist() == own[same].tolist()
 
 
-def test_first_trees_with_no_say_vote_equally(halves):
+def test_first_trees_of_no_weight_vote_equally(halves):
     training, test = halves
     forest = ForestClassifier(3, random_state=0).fit(*training)
-    forest.marks_.information[0] = 0
+    forest.tree_scores_.information[0] = 0
     first = accuracy_by_size(forest, *test).loc[1]
     assert first["entropy"] == first["majority"] == forest.estimators_[0].score(*test)
 
@@ -41,8 +43,8 @@ def test_a_large_forest_has_a_bounded_curve_that_ends_with_all_its_trees(halves)
     assert reports[-1] == (479, 479)
 
 
-def test_yardsticks_match_scikit_learn(halves):
+def test_the_running_accuracy_is_majority_votings_after_each_tree(halves):
     training, test = halves
-    tree = ID3Classifier().fit(*training)
-    expected = [tree.score(*test), DummyClassifier(strategy="most_frequent").fit(*training).score(*test)]
-    assert yardsticks(tree, training[1], *test).tolist() == pytest.approx(expected)
+    running = RunningAccuracy(*test)
+    forest = fit_watched(ForestClassifier(9, max_depth=4, random_state=0), *training, on_tree=running.add)
+    assert running.accuracies == accuracy_by_size(forest, *test)["majority"].tolist()

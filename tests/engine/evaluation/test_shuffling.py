@@ -1,7 +1,7 @@
 import pytest
 
 from engine import ForestClassifier, compare_voting, load_sample
-from engine.evaluation.shuffling import Twins, accuracy_by_share, grow_twins
+from engine.evaluation.shuffling import ForestPair, accuracy_by_share, grow_pair
 from engine.forests import reweighted
 
 
@@ -12,7 +12,7 @@ def thirds():
 
 
 @pytest.mark.parametrize(("on_validation", "power", "own_share"), [(False, 1, 0.0), (True, 4, 0.3)])
-def test_a_mix_scores_as_the_forest_with_that_share_does(thirds, on_validation, power, own_share):
+def test_each_point_scores_as_the_forest_with_that_share_does(thirds, on_validation, power, own_share):
     training, validation, test = thirds
     weighing = validation if on_validation else (None, None)
 
@@ -21,10 +21,12 @@ def test_a_mix_scores_as_the_forest_with_that_share_does(thirds, on_validation, 
         return forest.fit(*training, *weighing)
 
     reports = []
-    twins = grow_twins(grown(own_share), *training, progress=lambda *report: reports.append(report))
+    pair = grow_pair(grown(own_share), *training, progress=lambda *report: reports.append(report))
     n_grown = 26 if own_share else 13
     assert reports == [(done + 1, n_grown) for done in range(n_grown)]
-    curve = accuracy_by_share(Twins(*(reweighted(twin, *weighing, power) for twin in twins)), *test)
+    curve = accuracy_by_share(ForestPair(*(reweighted(each, *weighing, power) for each in pair)), *test)
     for share in (0.0, 0.3, 0.5, 0.8, 1.0):
-        assert curve.loc[share].tolist() == compare_voting(grown(share), *test).scores["accuracy"].tolist()
+        own = compare_voting(grown(share), *test).scores["accuracy"]
+        same = own.index.drop("smoothed") if share else own.index  # the experiment keeps the clean smoothing
+        assert curve.loc[share, same].tolist() == own[same].tolist()
     assert curve.loc[0.8, "entropy"] > curve.loc[0.8, "majority"]

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from engine import ForestClassifier, InputError, load_sample
-from engine.forests import RULES
 from engine.forests.ballots import row_ballots, typed_ballots
+from engine.voting import VOTING_RULES
 
 
 def test_ten_trees_of_baines_chung_and_raval():
@@ -25,7 +25,7 @@ def test_a_tie_goes_to_the_first_class_despite_rounding():
 
 def test_trees_that_are_all_useless_have_equal_say():
     ballots = typed_ballots(pd.Series(list("ABB")), pd.Series([0.0, 0.0, 0.0]), ["A", "B"])
-    assert ballots.says["performance"].tolist() == [1, 1, 1]
+    assert ballots.weights["performance"].tolist() == [1, 1, 1]
     assert ballots.winner("performance") == 1
 
 
@@ -42,11 +42,13 @@ def test_a_rows_ballots_are_the_forests_own():
         row = X.iloc[[position]]
         ballots = row_ballots(forest, row)
         assert (forest.classes_[ballots.votes] == forest.ballots(row)[0]).all()
-        assert ballots.says["soft"].tolist() == pytest.approx([t.predict_proba(row).max() for t in forest.estimators_])
+        assert ballots.weights["soft"].tolist() == pytest.approx(
+            [t.predict_proba(row).max() for t in forest.estimators_]
+        )
         assert ballots.shuffled.sum() == 3
-        for rule in RULES:
+        for rule in VOTING_RULES:
             totals = ballots.totals.loc[rule].to_numpy()
             assert totals / totals.sum() == pytest.approx(forest.predict_proba(row, rule)[0])
             assert ballots.winner(rule) in ballots.contenders(1)
-            if rule != "soft":
-                assert np.bincount(ballots.votes, ballots.says[rule], minlength=10) == pytest.approx(totals)
+            if VOTING_RULES[rule].values == "votes":
+                assert np.bincount(ballots.votes, ballots.weights[rule], minlength=10) == pytest.approx(totals)

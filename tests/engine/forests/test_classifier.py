@@ -6,8 +6,9 @@ from sklearn.metrics import mutual_info_score
 
 from engine import ForestClassifier, InputError, tally
 from engine.explaining.gain_tables import Explainer
-from engine.forests import RULES, reweighted
+from engine.forests import reweighted
 from engine.trees import routing
+from engine.voting import VOTING_RULES
 from tests.engine.generated import learnable, make_table
 
 X, y = learnable(0)
@@ -97,20 +98,20 @@ def test_unmeasured_trees_get_the_mean_weight_and_zero_weights_become_equal():
 def test_one_seed_gives_one_forest_on_any_threads_and_blocks(monkeypatch):
     big_X, big_y = learnable(2, 6000)
     one = ForestClassifier(6, n_jobs=1, random_state=7).fit(big_X, big_y)
-    expected = {rule: one.predict_proba(big_X, voting=rule) for rule in RULES}
+    expected = {rule: one.predict_proba(big_X, voting=rule) for rule in VOTING_RULES}
     monkeypatch.setattr(routing, "_BLOCK_ROWS", 333)
     two = ForestClassifier(6, n_jobs=2, random_state=7).fit(big_X, big_y)
     for first, second in zip(one.estimators_, two.estimators_, strict=True):
         pd.testing.assert_frame_equal(first.nodes(), second.nodes(), check_exact=True)
     assert one.oob_score_ == two.oob_score_
-    assert all((two.predict_proba(big_X, voting=rule) == expected[rule]).all() for rule in RULES)
+    assert all((two.predict_proba(big_X, voting=rule) == expected[rule]).all() for rule in VOTING_RULES)
     assert ForestClassifier(6, random_state=8).fit(big_X, big_y).oob_score_ != one.oob_score_
 
 
 def test_bootstrap_samples_and_column_draws_are_even():
     wide_X, wide_y = make_table(0, 200, ["many numbers"] * 9, 2)
     stumps = ForestClassifier(450, max_features=1, max_depth=1, random_state=0).fit(wide_X, wide_y)
-    used = np.bincount([model.tree_.flat.nodes["feature"][0] for model in stumps.estimators_], minlength=9)
+    used = np.bincount([model.tree_.features[0] for model in stumps.estimators_], minlength=9)
     assert 30 < used.min() <= used.max() < 70
     stumps.estimators_ = stumps.estimators_[:40]
     assert out_of_bag(stumps, wide_X, wide_y).mean() == pytest.approx(np.exp(-1), abs=0.02)
@@ -136,12 +137,18 @@ def test_binned_trees_explain_the_splits_that_they_made():
         assert explanation.chosen.branches == tree.branches(node)
 
 
-def test_rows_of_no_weight_are_as_good_as_absent():
-    weights = (np.arange(len(y)) % 3 > 0).astype(float)
-    dropped = ForestClassifier(5, max_bins=None, random_state=0).fit(X[weights > 0], y[weights > 0])
-    exact = ForestClassifier(5, max_bins=None, random_state=0).fit(X, y, sample_weight=weights)
-    assert (exact.ballots(X_new) == dropped.ballots(X_new)).all()
-    assert exact.oob_score_ == dropped.oob_score_
+@pytest.mark.parametrize("options", [{}, {"max_bins": None}, {"max_features": "tuned"}])
+def test_rows_of_no_weight_are_as_good_as_absent(options):
+    many_X, many_y = learnable(2, 900)
+    kept = np.arange(900) % 3 > 0
+    # More distinct values than bins, and the absent rows lie far off, where they would shift every quantile.
+    many_X["spread"] = np.random.default_rng(0).normal(size=900) + (many_y == many_y[0]) + np.where(kept, 0, 50)
+    dropped = ForestClassifier(5, random_state=0, **options).fit(many_X[kept], many_y[kept])
+    weighted = ForestClassifier(5, random_state=0, **options).fit(many_X, many_y, sample_weight=kept.astype(float))
+    for ours, theirs in zip(weighted.estimators_, dropped.estimators_, strict=True):
+        pd.testing.assert_frame_equal(ours.nodes(), theirs.nodes(), check_exact=True)
+    assert (weighted.oob_score_, weighted.smoothing_) == (dropped.oob_score_, dropped.smoothing_)
+    np.testing.assert_array_equal(weighted.oob_decision_function_[kept], dropped.oob_decision_function_)
 
 
 def test_balanced_classes_are_drawn_equally_often():

@@ -56,3 +56,24 @@ def test_the_forest_is_the_local_one_even_if_a_worker_stops(cluster, monkeypatch
 
         assert_same(ForestClassifier(60, random_state=0).fit(X, y, progress=stop_a_worker), local)
         assert len(client.nthreads()) == 1
+
+
+def test_one_worker_of_one_thread_grows_the_same_forest():
+    options = {"n_workers": 1, "threads_per_worker": 1, "processes": False, "dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(host="127.0.0.1", protocol="tcp", **options) as lone,
+        Client(lone),
+        joblib.parallel_config("dask"),
+    ):
+        forest = ForestClassifier(4, random_state=0).fit(X, y)
+    assert_same(forest, ForestClassifier(4, random_state=0).fit(X, y))
+
+
+def test_a_pool_of_processes_grows_the_same_forest_and_reports_its_progress():
+    local, reports = ForestClassifier(20, random_state=0).fit(X, y), []
+    with joblib.parallel_config("multiprocessing"):
+        forest = ForestClassifier(20, n_jobs=2, random_state=0).fit(
+            X, y, progress=lambda *report: reports.append(report)
+        )
+    assert_same(forest, local)
+    assert reports == [(done + 1, 20) for done in range(20)]

@@ -15,10 +15,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, InputError, load_model
-from engine.forests import RULES
 from engine.rendering.outline import description, outline_text
 from engine.scoring.task import trees_of
 from engine.storage.model_file import archive
+from engine.voting import VOTING_RULES
 
 
 def parts_of(content):
@@ -59,7 +59,7 @@ def assert_refused_or_sound(file):
     ]
     X = pd.DataFrame(dict(zip(tree.schema.names, (rng.choice(np.array(each), 60) for each in cells), strict=True)))
     is_forest = isinstance(model, ForestClassifier)
-    for rule in [(rule,) for rule in RULES[1:]] if is_forest else [()]:
+    for rule in [(rule,) for rule in list(VOTING_RULES)[1:]] if is_forest else [()]:
         assert np.allclose(model.predict_proba(X, *rule).sum(axis=1), 1)
     single = model.estimators_[-1] if is_forest else model
     assert len(single.predict(X)) == len(X) and len(single.rules()) <= len(single.nodes())

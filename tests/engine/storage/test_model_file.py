@@ -10,9 +10,9 @@ from hypothesis import given
 from pandas.testing import assert_frame_equal
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, save_model
-from engine.forests import RULES
 from engine.scoring.task import Task, task_of, with_task
 from engine.trees.editing import Edit, take_over
+from engine.voting import VOTING_RULES
 from tests.engine.generated import learnable, tables, tree_options
 
 
@@ -67,7 +67,7 @@ def test_a_forest_votes_the_same_under_every_rule(validated):
     options = {"voting": "entropy", "weight_power": 3.0, "shuffled_share": 0.3, "class_weight": "balanced"}
     forest = ForestClassifier(7, max_bins=16, random_state=0, **options).fit(X, y, *(new if validated else ()))
     loaded = reloaded(forest)
-    for rule in (None, *RULES):
+    for rule in (None, *VOTING_RULES):
         assert np.array_equal(loaded.predict_proba(new[0], rule), forest.predict_proba(new[0], rule))
         assert np.array_equal(loaded.predict(new[0], rule), forest.predict(new[0], rule))
     assert (loaded.oob_score_, loaded.get_params()) == (forest.oob_score_, forest.get_params())

@@ -7,23 +7,22 @@ import pandas as pd
 
 from ..arrays import TIE, Array
 from ..forests import ForestClassifier
+from ..voting import VOTING_RULES
 from .decisions import Decisions
-
-WEIGHTED_RULES = ("performance", "entropy")
 
 
 @dataclass(frozen=True)
-class Sway:
+class WeightSpread:
     lightest: float
     heaviest: float
     effective_trees: float  # the number of equal votes that would be as concentrated as these weights
-    reach: int  # the widest lead, in trees, that the weights could overturn
-    n_within_reach: int  # rows whose lead is no wider than that
+    widest_lead: int  # the widest lead, in trees, that the weights could overturn
+    n_close: int  # rows whose lead is no wider than that
 
 
-def sway(weights: Array, decisions: Decisions) -> Sway:
-    widest, relative = reach(weights), weights / weights.max()
-    return Sway(
+def weight_spread(weights: Array, decisions: Decisions) -> WeightSpread:
+    widest, relative = widest_lead(weights), weights / weights.max()
+    return WeightSpread(
         float(weights.min()),
         float(weights.max()),
         float(relative.sum() ** 2 / (relative**2).sum()),
@@ -32,7 +31,7 @@ def sway(weights: Array, decisions: Decisions) -> Sway:
     )
 
 
-def reach(weights: Array) -> int:
+def widest_lead(weights: Array) -> int:
     """The widest lead that could be matched or lost, were the heaviest trees all to oppose the lightest."""
     ascending = np.sort(weights)
     n_heavy = np.arange(1, len(weights) + 1)
@@ -40,7 +39,6 @@ def reach(weights: Array) -> int:
     return int((np.minimum(n_matched, len(weights) - n_heavy) - n_heavy).max(initial=0))
 
 
-def tree_table(forest: ForestClassifier) -> pd.DataFrame:
-    """A row a tree: its weight under each weighted rule, and whether it learned from shuffled labels."""
-    weights = {rule: forest.tree_weights(rule) for rule in WEIGHTED_RULES}
-    return pd.DataFrame(weights).assign(shuffled=[estimator.tree_.growth.shuffled for estimator in forest.estimators_])
+def weight_table(forest: ForestClassifier) -> pd.DataFrame:
+    """Trees by the rules that weight them."""
+    return pd.DataFrame({name: forest.tree_weights(name) for name, rule in VOTING_RULES.items() if rule.score})

@@ -7,17 +7,17 @@ from hypothesis import strategies as st
 
 from engine import ForestClassifier, load_sample
 from engine.evaluation.decisions import decide
-from engine.evaluation.sway import reach, sway
+from engine.evaluation.weight_spread import weight_spread, widest_lead
 
 
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=6).filter(any))
-def test_reach_is_the_widest_lead_that_any_vote_could_lose(tenths):
+def test_the_widest_lead_is_the_widest_that_any_vote_could_lose(tenths):
     widest = 0
     for votes in product("LRO", repeat=len(tenths)):  # for the leader, its rival or some other class
         leader, rival = ([w for w, vote in zip(tenths, votes, strict=True) if vote == side] for side in "LR")
         if rival and sum(rival) >= sum(leader):
             widest = max(widest, len(leader) - len(rival))
-    assert reach(np.array(tenths) / 10) == widest
+    assert widest_lead(np.array(tenths) / 10) == widest
 
 
 def test_weights_change_only_votes_within_their_reach():
@@ -26,7 +26,7 @@ def test_weights_change_only_votes_within_their_reach():
     forest = ForestClassifier(20, shuffled_share=0.5, random_state=0).fit(X[::2], y[::2])
     decisions = decide(forest, X[1::2], y[1::2])
     for rule in ("performance", "entropy"):
-        measured, changed = sway(forest.tree_weights(rule), decisions), decisions.changed[rule]
-        assert decisions.leads[changed].max() <= measured.reach
-        assert changed.sum() <= measured.n_within_reach < len(changed)
-    assert sway(np.array([0.5, 0.5, 0.5, 0.0]), decisions).effective_trees == pytest.approx(3)
+        measured, changed = weight_spread(forest.tree_weights(rule), decisions), decisions.changed[rule]
+        assert decisions.leads[changed].max() <= measured.widest_lead
+        assert changed.sum() <= measured.n_close < len(changed)
+    assert weight_spread(np.array([0.5, 0.5, 0.5, 0.0]), decisions).effective_trees == pytest.approx(3)

@@ -1,0 +1,83 @@
+"""Choose how much smoothed voting smooths, from out-of-bag rows, and set out its arithmetic for one node."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import TIE, Array
+from ..trees import SHARES, Block, Ensemble, Tree, smoothed
+from ..trees.training import Training
+from .aggregation import Aggregator, as_shares
+from .bagging import Bags
+
+SMOOTHINGS = (0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0)
+# The choice is made on a sample of the rows, which is smaller where there are many trees or columns.
+MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 4_000, 500, 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class RowSample:
+    """Some of the training rows, each with its position, the place of its class and its weight."""
+
+    X: pd.DataFrame
+    positions: Array
+    labels: Array
+    weights: Array
+
+    @classmethod
+    def draw(cls, frame: pd.DataFrame, training: Training, most: int) -> Self:
+        """At most `most` of the rows that have any weight, and the same ones every time."""
+        rows = np.flatnonzero(training.counted)
+        if len(rows) > most:
+            rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
+        weights = np.ones(len(rows)) if training.chances is None else training.chances[rows]
+        return cls(frame.take(rows).copy(), rows, training.labels[rows], weights)
+
+
+def smoothing_sample(frame: pd.DataFrame, training: Training, n_trees: int) -> RowSample:
+    """The rows on which a forest's smoothing is chosen."""
+    most = MOST_CELLS // max(n_trees, frame.shape[1])
+    return RowSample.draw(frame, training, min(MOST_ROWS, max(FEWEST_ROWS, most)))
+
+
+def brier_scores(ensemble: Ensemble, bags: Bags, sample: RowSample, n_jobs: int | None) -> pd.Series:
+    """For each smoothing, the mean squared error of the sample's out-of-bag shares; NaN if no row is out of any bag."""
+    values = [smoothed(smoothing) for smoothing in SMOOTHINGS]
+    aggregator = Aggregator(ensemble, values, np.ones((len(values), len(ensemble))), n_jobs)
+
+    def errors_of(rows: slice, block: Block) -> Array:
+        misses = as_shares(aggregator.totals(block, asked=bags.left_out_at(sample.positions[rows])))
+        misses[:, np.arange(len(block)), sample.labels[rows]] -= 1
+        return np.asarray((misses**2).sum(axis=2))
+
+    errors = np.hstack(aggregator.map_blocks(aggregator.read(sample.X), errors_of, keeps_ballots=True))
+    scored = ~np.isnan(errors[0])
+    if not scored.any():
+        return pd.Series(np.nan, SMOOTHINGS)
+    return pd.Series(np.average(errors[:, scored], axis=1, weights=sample.weights[scored]), SMOOTHINGS)
+
+
+def first_lowest(scores: pd.Series) -> float:
+    """The label of the lowest score. A tie goes to the first, and so does having no score at all."""
+    return float((scores <= scores.min() + TIE).idxmax())
+
+
+def smoothing_steps(tree: Tree, node: int, place: int, smoothing: float) -> pd.DataFrame:
+    """A row for each node from the root down to this one, about the class at `place`.
+
+    `weight` and `share` are the node's own. `kept` is the part of the change from its parent's share that counts,
+    and `value` is the smoothed share.
+    """
+    path = tree.path(node)
+    weights = np.array([tree.class_weights(each).sum() for each in path])
+    return pd.DataFrame(
+        {
+            "weight": weights,
+            "share": tree.values(SHARES, np.array(path))[:, place],
+            "kept": np.r_[np.nan, 1 / (1 + smoothing / weights[:-1])],
+            "value": tree.values(smoothed(smoothing), np.array(path))[:, place],
+        },
+        pd.Index(path, name="node"),
+    )

@@ -1,0 +1,52 @@
+"""Choose how many columns a node draws, by the out-of-bag Brier score of a pilot forest for each candidate."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..trees import Ensemble
+from ..trees.settings import GrowthParams
+from ..trees.training import Training
+from .bagging import OnTree, count_drawn, grow_trees
+from .smoothing import RowSample, brier_scores, first_lowest, smoothing_sample
+
+TUNED = "tuned"
+CANDIDATES = {"square root": "sqrt", "half": 0.5, "all": None}
+MOST_PILOT_ROWS, MOST_PILOT_TREES = 8_000, 100
+
+
+def candidates(n_columns: int) -> dict[int, str]:
+    """Each number of columns to try, ascending, with its name. With few columns, some coincide."""
+    found: dict[int, str] = {}
+    for name, max_features in CANDIDATES.items():
+        found.setdefault(count_drawn(max_features, n_columns), name)
+    return found
+
+
+def count_pilot_trees(n_trees: int, n_columns: int) -> int:
+    return min(n_trees, MOST_PILOT_TREES) * len(candidates(n_columns))
+
+
+def run_pilots(
+    frame: pd.DataFrame,
+    training: Training,
+    classes: Array,
+    plans: Sequence[GrowthParams],
+    n_jobs: int | None,
+    on_tree: OnTree,
+) -> pd.DataFrame:
+    """A row for each candidate, indexed by `max_features`: its name, its best smoothing and that one's Brier score."""
+    rows = RowSample.draw(frame, training, MOST_PILOT_ROWS)
+    # The sample's weights already include those of the classes.
+    plans = [replace(plan, shuffled=False, class_weights=None) for plan in plans[:MOST_PILOT_TREES]]
+    weights = None if training.chances is None else rows.weights
+    pilot = Training.prepare(training.schema, rows.X, rows.labels, len(classes), plans[0], weights, n_jobs)
+    sample, tried = smoothing_sample(rows.X, pilot, len(plans)), {}
+    for n_drawn, name in candidates(frame.shape[1]).items():
+        trees, bags = grow_trees(pilot, classes, [replace(plan, n_drawn=n_drawn) for plan in plans], n_jobs, on_tree)
+        scores = brier_scores(Ensemble(trees), bags, sample, n_jobs)
+        tried[n_drawn] = {"columns": name, "smoothing": first_lowest(scores), "brier": np.min(scores)}
+    return pd.DataFrame.from_dict(tried, orient="index").rename_axis("max_features")
