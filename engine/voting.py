@@ -8,13 +8,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from .errors import InputError
 
 if TYPE_CHECKING:
     from .arrays import Array
-    from .forests.scores import TreeScores
+
+
+class Scores(Protocol):
+    """What is measured of each tree, on rows that it did not learn from."""
+
+    @property
+    def accuracy(self) -> Array: ...
+
+    @property
+    def information(self) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -27,7 +36,7 @@ class VotingRule:
     dash: str
     symbol: str
     # The score of each tree that becomes its weight. Without one, every tree weighs 1.
-    score: Callable[[TreeScores], Array] | None = None
+    score: Callable[[Scores], Array] | None = None
     # The table of node values that is added up: a whole vote, the class shares, or those shrunk by `smoothing_`.
     values: Literal["votes", "shares", "smoothed shares"] = "votes"
 

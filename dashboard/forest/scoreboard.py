@@ -42,7 +42,7 @@ def _card(contest: Contest, rule: str, is_in_use: bool) -> None:
     score, interval = contest.comparison.scores.loc[rule], contest.comparison.intervals.loc[rule]
     st.markdown(
         f"**{rule.capitalize()}**" + " :primary-badge[in use]" * is_in_use,
-        help=f"{VOTING_RULES[rule].meaning} Beside its accuracy is the 95% Wilson interval. Fixed and broken count answers "
+        help=f"{VOTING_RULES[rule].meaning} Beside it is the 95% interval. Fixed and broken count answers "
         "against majority voting. In balanced accuracy, each class counts the same.",
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

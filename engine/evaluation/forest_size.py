@@ -19,7 +19,7 @@ MOST_PREVIEWED = 2_000
 
 
 def accuracy_by_size(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None) -> pd.DataFrame:
-    """Each rule's accuracy when only the first few trees vote, indexed by their number. The smoothing stays the same."""
+    """Each rule's accuracy when only the first few trees vote, indexed by their number, at the same smoothing."""
     aggregator, rules = Aggregator.of(forest), list(VOTING_RULES)
     table, actual = aggregator.read_labelled(X, y)
     places = np.arange(len(aggregator.ensemble))

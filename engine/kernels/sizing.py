@@ -66,5 +66,7 @@ def add_benefits(
         node, label = np.int64(stops[row]), labels[row]
         while node:
             parent = parents[node]
-            benefits[parent] += weights[row] * (np.int64(predictions[node] == label) - np.int64(predictions[parent] == label))
+            benefits[parent] += weights[row] * (
+                np.int64(predictions[node] == label) - np.int64(predictions[parent] == label)
+            )
             node = parent
