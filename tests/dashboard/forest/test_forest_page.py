@@ -39,9 +39,8 @@ def spoilt(app):
 def test_play_football_says_why_the_rules_agree(app):
     at = app.open("forest")
     for words in (
-        "agree on all 14 rows",
+        "changes none of majority voting's 14 answers",
         "14 training rows",
-        "closest votes",
         f"{app.workspace.forest.oob_score_:.1%}",
     ):
         assert words in prose(at)
