@@ -2,22 +2,33 @@
 
 from .answers import Answers, fixed_and_broken
 from .baseline import Baseline, baseline_of
+from .calibration import Calibration, calibration
 from .confusion import LARGEST_COUNT, ConfusionMatrix
 from .curves import Curves, curves, predicted_at
+from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
 from .label_files import label_columns, labelled_rows
 from .significance import holm, mcnemar_p, wilson_interval
 from .summaries import Normalisation, averages, difference, most_confused, normalised, ranked_confusions
+from .typed import Typo, retyped
 
 __all__ = [
     "LARGEST_COUNT",
     "Answers",
     "Baseline",
+    "Calibration",
     "ConfusionMatrix",
+    "Costs",
     "Curves",
     "Normalisation",
+    "Saving",
+    "Typo",
     "averages",
     "baseline_of",
+    "calibration",
+    "cheapest_cutoff",
+    "cost_curve",
     "curves",
+    "cutoff_for_capacity",
     "difference",
     "fixed_and_broken",
     "holm",
@@ -28,5 +39,7 @@ __all__ = [
     "normalised",
     "predicted_at",
     "ranked_confusions",
+    "retyped",
+    "saving",
     "wilson_interval",
 ]

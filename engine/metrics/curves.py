@@ -5,23 +5,31 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from ..kernels.layout import TIE
+from ..trees.decision import reaches
 from .confusion import ratio
-
-# Shares that differ by less than this differ only by the order in which their votes were added up.
-TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """`points` has a row for each distinct share, highest first: threshold, false_positive_rate, recall, precision.
+    """`points` has a row for each distinct share, highest first, after one that flags no row at all.
 
-    Its first row predicts the class for no row at all. `prevalence` is the precision of guessing.
+    Its columns are threshold, tp, fp, the share of all rows flagged, false_positive_rate, recall and precision.
+    `prevalence` is the precision of guessing.
     """
 
     points: pd.DataFrame
     roc_auc: float
     average_precision: float
     prevalence: float
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.points[["tp", "fp"]].iloc[-1].sum())
+
+    def at(self, cutoff: float) -> pd.Series:
+        """The row of `points` that a cut-off leads to."""
+        return self.points[reaches(self.points["threshold"].to_numpy(), cutoff)].iloc[-1]
 
     def thinned(self, most: int) -> pd.DataFrame:
         """At most `most` points, both ends included, evenly spread along the ROC curve."""
@@ -32,7 +40,7 @@ class Curves:
 
 
 def curves(is_member: np.ndarray, shares: np.ndarray) -> Curves:
-    """The ROC and precision-recall curves of a class, from which rows belong to it and the share each row gave it."""
+    """A class's ROC, precision-recall and gains curves, from which rows belong to it and each row's share for it."""
     order = np.argsort(-shares)
     descending = shares[order]
     last_of_each = np.flatnonzero(-np.diff(descending, append=-np.inf) > TIE)
@@ -42,6 +50,9 @@ def curves(is_member: np.ndarray, shares: np.ndarray) -> Curves:
     points = pd.DataFrame(
         {
             "threshold": np.concatenate([[np.inf], descending[last_of_each]]),
+            "tp": tp,
+            "fp": fp,
+            "flagged": (tp + fp) / len(shares),
             "false_positive_rate": false_positive_rate,
             "recall": recall,
             "precision": precision,

@@ -1,0 +1,19 @@
+"""Seeded exercises, their marking, and handouts of them."""
+
+from .catalogue import LAST_EXERCISE, TOPICS, make_exercise
+from .exercise import Exercise, Part, Question
+from .handouts import MOST_VARIANTS, handout
+from .marking import Feedback, mark
+
+__all__ = [
+    "LAST_EXERCISE",
+    "MOST_VARIANTS",
+    "TOPICS",
+    "Exercise",
+    "Feedback",
+    "Part",
+    "Question",
+    "handout",
+    "make_exercise",
+    "mark",
+]

@@ -1,0 +1,84 @@
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+from engine import ConfusionMatrix, ID3Classifier, InputError
+from engine.practice import TOPICS, handout, make_exercise, mark
+from engine.practice.matrices import matrix_exercise
+from engine.practice.votes import vote_exercise
+
+DOGS = ConfusionMatrix.from_counts([[250, 25, 18], [21, 320, 24], [22, 12, 180]], ["Greyhound", "Mastiff", "Samoyed"])
+TEN_TREES = pd.Series(list("ABABABBBBA")), pd.Series([75, 85, 46, 39, 90, 28, 65, 60, 18, 87]) / 100
+PUBLISHED = {
+    question.label: question
+    for exercise in (make_exercise("node", 0), matrix_exercise(DOGS, 1), vote_exercise(*TEN_TREES))
+    for question in exercise.parts[0].questions
+}
+
+
+@pytest.mark.parametrize(
+    ("label", "typed", "said"),
+    [
+        *(("Entropy of the node", typed, "Right") for typed in ("0.9403", "0,94", " .940 bits")),
+        *(("Outlook: gain", typed, "Right") for typed in ("0.2468", "0.246", "0.25")),
+        *(("Outlook: gain", typed, "Not right") for typed in ("0.2", "0.26", "0.242")),
+        *(("Outlook: gain", typed, "Type a number") for typed in ("high", "1/0", "nan", "9" * 400)),
+        ("Entropy of the node", "0.652", "natural logarithms"),
+        ("Entropy of the node", "−0.94", "minus sign"),
+        ("Outlook: conditional entropy", "0.694", "Right"),
+        ("Outlook: conditional entropy", "0.647", "unweighted branches"),
+        ("Outlook: gain", "0.293", "unweighted branches"),
+        ("Outlook: gain", "0.171", "natural logarithms"),
+        ("Column to split on", "Outlook", "Right"),
+        ("Column to split on", "Temperature", "most entropy"),
+        *(("Precision", typed, "Right") for typed in ("0.8964", "320/357", "89.6%", "89.6", "0.9")),
+        ("Precision", "0.877", "swapped"),
+        ("FP", "37", "Right"),
+        ("FP", "45", "swapped"),
+        ("FP", "37.004", "Not right"),
+        ("TN", "430", "only the diagonal"),
+        ("Specificity", "0.927", "Right"),
+        ("Weighted total for A", "2.98", "Right"),
+        ("Weighted total for A", "2.97", "Not right"),
+        ("Weighted total for B", "6", "one vote a tree"),
+        ("Winner of the weighted vote", "A", "Right"),
+        ("Winner of the weighted vote", "B", "one vote a tree"),
+        ("Winner by majority", "B", "Right"),
+    ],
+)
+def test_answers_to_the_published_examples_are_marked_and_slips_named(label, typed, said):
+    assert said in mark(PUBLISHED[label], typed).message
+
+
+@pytest.mark.parametrize("number", range(12))
+def test_a_tables_key_is_id3s_tree_and_each_winner_is_clear(number):
+    exercise = make_exercise("node", number)
+    X, y = exercise.table.iloc[:, :-1], exercise.table.iloc[:, -1]
+    tree = ID3Classifier().fit(X, y)
+    splits = tree.nodes().dropna(subset="feature")
+    assert [part.questions[-1].answer for part in exercise.parts] == splits["feature"].tolist()
+    for part in exercise.parts:
+        gains = {question.about: question.answer for question in part.questions if question.asked == "Gain"}
+        nats = {name: metrics.mutual_info_score(X[name][part.rows], y[part.rows]) for name in X}
+        assert gains == pytest.approx({name: value / 0.6931471806 for name, value in nats.items()}, abs=1e-8)
+        assert sorted(gains.values())[-1] - sorted(gains.values())[-2] >= 0.05
+
+
+def test_a_number_always_gives_the_same_exercise():
+    """Links to exercises are handed out, so these must never change."""
+    tables = {topic: " ".join(make_exercise(topic, 7).table.iloc[:, -1].astype(str)) for topic in TOPICS}
+    assert tables == {
+        "node": "Yes Yes Yes Yes Yes Yes Yes Yes No Yes No Yes No Yes",
+        "matrix": "7 59",
+        "vote": "A B B A A",
+    }
+
+
+def test_the_questions_and_the_keys_are_apart():
+    questions, keys = (handout("node", 0, 3, keys=keys) for keys in (False, True))
+    assert questions.count("<article>") == keys.count("<article>") == 3
+    for secret in ("0.9403", "Outlook = Rain", "exercise 2"):
+        assert secret in keys
+        assert secret not in questions
+    with pytest.raises(InputError, match="from 1 to 200"):
+        handout("vote", 0, 201, keys=False)
