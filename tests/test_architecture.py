@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     *("errors", "arrays", "wording", "threads", "criteria", "voting", "reading", "encoding", "kernels", "trees"),
     *("metrics", "forests", "warmup"),
-    *("explaining", "preparation", "evaluation", "scoring", "rendering", "storage"),
+    *("explaining", "preparation", "evaluation", "scoring", "rendering", "storage", "practice"),
 ]
 # The estimators are the library's front door: a method may import the later layer that does its work.
 ESTIMATORS = ("classifier.py", "estimator.py")

@@ -34,7 +34,7 @@ USUAL_WIDTH = 500  # of the cells together, in pixels
 
 
 @dataclass(frozen=True)
-class Marks:
+class Highlights:
     """What to pick out, by position among all the classes: one class's regions, and one cell."""
 
     lit_class: int | None = None
@@ -42,7 +42,7 @@ class Marks:
 
 
 def matrix_heatmap(
-    values: pd.DataFrame, shown: np.ndarray, marks: Marks, height: int, signed: bool = False
+    values: pd.DataFrame, shown: np.ndarray, highlights: Highlights, height: int, signed: bool = False
 ) -> go.Figure:
     """The classes at the positions `shown`. `values` are counts or shares; with `signed`, differences of them."""
     cells = values.iloc[shown, shown].to_numpy()
@@ -51,10 +51,10 @@ def matrix_heatmap(
     actual, predicted = (positions.ravel() for positions in np.indices(cells.shape))
     labels = [_label(value, signed, size) for value in cells.ravel()]
     ems_across = DIGIT_WIDTH * size * max(2, *map(len, labels))
-    if marks.lit_class is None:
+    if highlights.lit_class is None:
         fills = _fills_by_size(cells)
     else:
-        regions = 2 * (shown[actual] == marks.lit_class) + (shown[predicted] == marks.lit_class)
+        regions = 2 * (shown[actual] == highlights.lit_class) + (shown[predicted] == highlights.lit_class)
         fills = _fills_by_region(regions.reshape(cells.shape))
         if size <= ROOMY:
             labels = [f"<b>{list(REGIONS)[r]}</b><br>{label}" for r, label in zip(regions, labels, strict=True)]
@@ -77,8 +77,8 @@ def matrix_heatmap(
     figure = styled(go.Figure([fills, overlay]), height, hovermode="closest", hoverdistance=-1, showlegend=False)
     figure.update_layout(meta={"ems_across": ems_across})
     _label_axes(figure, values.index[shown])
-    if marks.cell and set(marks.cell) <= set(shown):
-        y, x = (int(np.searchsorted(shown, position)) for position in marks.cell)
+    if highlights.cell and set(highlights.cell) <= set(shown):
+        y, x = (int(np.searchsorted(shown, position)) for position in highlights.cell)
         figure.add_shape(x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"width": 3, "color": f"rgb({VIOLET})"})
     return figure
 

@@ -1,39 +1,43 @@
 """Two models on the same rows, side by side, with their difference."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from engine.metrics import Normalisation, difference, fixed_and_broken, mcnemar_p, normalised
-from engine.wording import counted
+from engine.evaluation import decide, significance
+from engine.forests import ForestClassifier
+from engine.metrics import Normalisation, baseline_of, difference, normalised
 
+from .. import text
+from ..components.baseline import baseline_note
 from ..components.heatmap import heatmap
-from ..figures.heatmap import ROOMY, Cell, Marks, legend_notes, matrix_heatmap
-from .chart import chart_height, drawn_classes
+from ..figures.heatmap import ROOMY, Cell, Highlights, legend_notes, matrix_heatmap
+from .chart import chart_height, cutoff_clause, drawn_classes
 from .subject import Subject
 from .tables import metric_table
-
-SIGNIFICANCE = 0.05
 
 
 def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Callable[[Cell], None]]) -> None:
     first, second = pair
-    shown = drawn_classes(first, Marks())
+    shown = drawn_classes(first, Highlights())
     changes = difference(first.matrix, second.matrix, by)
-    st.markdown(" ".join([_verdict(first, second), *(f":gray[{note}]" for note in legend_notes(changes, shown))]))
+    notes = [*first.notes, *legend_notes(changes, shown)]
+    st.markdown(" ".join([text.markdown(_verdict(first, second)), *(f":gray[{text.markdown(n)}]" for n in notes)]))
     # Small matrices fit three abreast. Large ones need half the page each, so their difference goes below.
     places = st.columns(3) if len(shown) <= ROOMY else [*st.columns(2), *st.columns(2)]
-    height = min(chart_height(len(shown)), 380) if len(shown) <= ROOMY else 500
+    height = min(chart_height(len(shown)), 290) if len(shown) <= ROOMY else 500
 
     for side, (subject, on_cell) in enumerate(zip(pair, on_cells, strict=True)):
         with places[side]:
-            st.markdown(f"**{subject.title}**")
-            figure = matrix_heatmap(normalised(subject.matrix, by), shown, Marks(), height)
+            st.markdown(f"**{subject.title}**: {subject.matrix.accuracy:.1%} right{cutoff_clause(subject)}")
+            figure = matrix_heatmap(normalised(subject.matrix, by), shown, Highlights(), height)
             heatmap(figure, f"heatmap-{side}", f"The confusion matrix of: {subject.title}", on_cell)
+            baseline_note(subject.matrix.accuracy, baseline_of(subject.matrix))
     with places[2]:
         st.markdown("**Second minus first**", help="Green is where the second model does better, orange worse.")
-        figure = matrix_heatmap(changes, shown, Marks(), height, signed=True)
+        figure = matrix_heatmap(changes, shown, Highlights(), height, signed=True)
         heatmap(figure, "heatmap-difference", "The second matrix minus the first")
     with places[3] if len(places) > 3 else st.container():
         overall = pd.DataFrame([subject.matrix.overall() for subject in pair], [subject.title for subject in pair])
@@ -42,15 +46,18 @@ def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Ca
 
 
 def _verdict(first: Subject, second: Subject) -> str:
-    assert first.answers and second.answers and first.scoring and second.scoring
-    before, after = first.answers, second.answers
-    key = "fixed and broken", second.scoring.workspace.stamp(second.scoring.scope), second.scoring.name
-    fixed, broken = first.scoring.memo(key, lambda: fixed_and_broken(before, after))
-    if not fixed + broken:
+    """Every rule of a forest takes part, as on the Forest page, since the test allows for how many are compared."""
+    assert first.scoring and second.scoring
+    right = {}
+    for scoring in (first.scoring, second.scoring):
+        if isinstance(forest := scoring.model, ForestClassifier):
+            decided = scoring.chosen.memo(
+                ("decisions", scoring.rows.name), partial(decide, forest, scoring.rows.X, scoring.rows.y)
+            )
+            right |= {rule: column.to_numpy() for rule, column in decided.right.items()}
+        else:
+            right[scoring.name] = scoring.answers.right
+    test = significance(right, first.scoring.name, second.scoring.name)
+    if not test.fixed + test.broken:
         return "The two models get exactly the same rows right."
-    p = mcnemar_p(fixed, broken)
-    chance = "more than chance would explain" if p < SIGNIFICANCE else "within chance"
-    return (
-        f"The second model fixes {counted(fixed, 'row')} that the first gets wrong, and breaks {broken:,}. "
-        f"That is {chance} (McNemar's exact test, {'p < 0.001' if p < 0.001 else f'p = {p:.3f}'})."
-    )
+    return f"The second model is {test.changes}. {test.sentence}"

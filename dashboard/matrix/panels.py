@@ -9,11 +9,11 @@ from engine.rendering import class_colours
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
-from ..figures.curves import precision_recall_curve, roc_curve
+from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
 from ..figures.heatmap import Cell
 from ..figures.style import CONFIG
-from ..state import Choice
-from .subject import Subject
+from ..state import Choice, Workspace
+from .subject import Scoring, Subject
 from .tables import METRICS, UNDEFINED, decimal, metric_table
 
 MOST_CONFUSIONS = 200
@@ -30,6 +30,12 @@ FORMULAS = {
     "specificity": r"\dfrac{{{tn}}}{{{tn} + {fp}}}",
     "f1": r"\dfrac{{2 \times {tp}}}{{2 \times {tp} + {fp} + {fn}}}",
 }
+GUESSING = "The dotted line is guessing."
+GAINS = f"How much of the class you find by acting on rows in the order of their shares. {GUESSING}"
+CALIBRATION = (
+    "On the dotted line, shares can be read as chances: of the rows given 30%, 30% are of the class. "
+    "The bars are 95% intervals, and a lower Brier score is better."
+)
 
 
 def metrics_panel(subject: Subject) -> None:
@@ -42,9 +48,25 @@ def metrics_panel(subject: Subject) -> None:
     metric_table(averages(subject.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
 
 
-def class_picker(subject: Subject, chosen: Choice[int]) -> None:
-    names = [str(name) for name in subject.classes]
-    st.selectbox("Class", range(len(names)), format_func=names.__getitem__, width=220, **chosen.bind())
+def shown_class(workspace: Workspace, subject: Subject) -> Choice[int]:
+    """The place of the class on show. It is the class of interest, unless changing that would undo a cut-off."""
+    n_classes, scoring = len(subject.classes), subject.scoring
+    if scoring and not scoring.model.cutoff:
+        return interest_place(scoring)
+    usual = interest_place(scoring).value if scoring else int(n_classes == 2)
+    return workspace.matrix.class_place.starting_at(usual).among(range(n_classes))
+
+
+def interest_place(scoring: Scoring) -> Choice[int]:
+    """The class of interest, by its place in the matrix."""
+    interest, classes = scoring.chosen.class_of_interest, scoring.classes
+    return Choice("class", lambda: classes.index(interest.value), lambda place: interest.set(classes[place]))
+
+
+def class_picker(subject: Subject, chosen: Choice[int], width: int = 220) -> None:
+    names = [f"Class: {name}" for name in subject.classes]
+    options: dict = {"format_func": names.__getitem__, "width": width, "label_visibility": "collapsed"}
+    st.selectbox("Class", range(len(names)), **options, **chosen.bind())
 
 
 def class_panel(subject: Subject, chosen: Choice[int]) -> None:
@@ -57,14 +79,13 @@ def class_panel(subject: Subject, chosen: Choice[int]) -> None:
             "  \n".join(f":{BADGES[r]}-badge[{r.upper()} {counts[r]:,}] {MEANINGS[r].format(name)}" for r in regions)
         )
     symbols = {region: rf"\mathrm{{{region.upper()}}}" for region in counts}
-    lines = []
     for metric, formula in FORMULAS.items():
         result = decimal(metrics[metric].iloc[chosen.value])
         ending = rf"\text{{, {UNDEFINED}}}" if result == UNDEFINED else rf"= \mathbf{{{result}}}"
-        lines.append(
-            rf"\text{{{METRICS[metric][0]}}} &= {formula.format(**symbols)} = {formula.format(**counts)} {ending}"
-        )
-    st.latex(r"\begin{aligned}" + r" \\[1.1em] ".join(lines) + r"\end{aligned}", width="content")
+        # Each is a formula of its own, so that a narrow screen can break the line between them.
+        with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+            st.markdown(rf"$\text{{{METRICS[metric][0]}}} = {formula.format(**symbols)}$", width="content")
+            st.markdown(f"$= {formula.format(**counts)} {ending}$", width="content")
 
 
 def confusions_panel(subject: Subject, on_cell: Callable[[Cell], None] | None) -> None:
@@ -94,13 +115,11 @@ def confusions_panel(subject: Subject, on_cell: Callable[[Cell], None] | None) -
         st.caption(f"The worst {len(worst)} of {len(ranked):,} confusions.")
 
 
-def curves_panel(subject: Subject, chosen: Choice[int], threshold: Choice[float]) -> None:
+def curves_panel(subject: Subject, chosen: Choice[int]) -> None:
     assert subject.scoring
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="center"):
         class_picker(subject, chosen)
-        if len(subject.classes) == 2:
-            definition = "The share of the vote that this class needs. A tie goes to the first class."
-            st.slider("Threshold", 0.0, 1.0, step=0.01, help=definition, **threshold.bind())
+        st.caption("The dot is the matrix on screen.")
     curves = subject.scoring.curves(chosen.value)
     if not 0 < curves.prevalence < 1:
         st.markdown(
@@ -108,12 +127,19 @@ def curves_panel(subject: Subject, chosen: Choice[int], threshold: Choice[float]
         )
         return
     colour = class_colours(len(subject.classes))[chosen.value]
-    now = subject.matrix.per_class().iloc[chosen.value]
-    drawn = {
-        f"**ROC**: area {decimal(curves.roc_auc)}": roc_curve,
-        f"**Precision and recall**: area {decimal(curves.average_precision)}": precision_recall_curve,
-    }
-    for column, (heading, draw) in zip(st.columns(2), drawn.items(), strict=True):
-        column.markdown(heading)
-        column.plotly_chart(draw(curves, colour, now), config=CONFIG, alt=heading.replace("*", ""))
-    st.caption("The dot is the matrix on screen. The dotted line is guessing.")
+    now, calibration = subject.matrix.per_class().iloc[chosen.value], subject.scoring.calibration(chosen.value)
+    charts = [
+        ("**Gains**: highest shares first", GAINS, gains_curve(curves, colour, now)),
+        (f"**Calibration**: Brier {decimal(calibration.brier)}", CALIBRATION, calibration_chart(calibration, colour)),
+        (f"**ROC**: area {decimal(curves.roc_auc)}", GUESSING, roc_curve(curves, colour, now)),
+        (
+            f"**Precision and recall**: area {decimal(curves.average_precision)}",
+            GUESSING,
+            precision_recall_curve(curves, colour, now),
+        ),
+    ]
+    places = [*st.columns(2, gap="xsmall"), *st.columns(2, gap="xsmall")]
+    for place, (heading, meaning, figure) in zip(places, charts, strict=True):
+        with place.container(gap=None):
+            st.markdown(heading, help=meaning)
+            st.plotly_chart(figure, config=CONFIG, alt=heading.replace("*", ""))

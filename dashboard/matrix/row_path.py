@@ -4,8 +4,9 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.rendering import View, short_label
-from engine.trees import ID3Classifier, Tree
+from engine.rendering import View, leaf_share, short_label, small_leaf_note
+from engine.trees import SHARES, ID3Classifier, cutoff_of
+from engine.wording import quoted
 
 from .. import text
 from ..components.tables import fitted_height, pickable_table
@@ -21,14 +22,16 @@ def row_path(
     node: Choice[int | None],
     left: DeltaGenerator,
     right: DeltaGenerator,
+    has_gains: bool,
 ) -> None:
+    """A gain table needs the training rows, which a model from a file does not have: hence `has_gains`."""
     tree = model.tree_
     end = int(model.apply(row)[0])
     path = tree.path(end)
     with left:
         # No level is opened but those on the way to the row's end and to the chosen node.
         view = View(depth=0, current=node.value, path_to=end)
-        tree_viewer(tree, view, "trail-tree", node.set, height=520, alt="The tree, with this row's path highlighted")
+        tree_viewer(tree, view, "trail-tree", node.set, height=440, alt="The tree, with this row's path highlighted")
     with right:
         st.selectbox(
             "Node",
@@ -40,19 +43,31 @@ def row_path(
             **node.bind(),
         )
         if node.value is None:
-            _steps(tree, path, row, node)
+            _steps(model, path, row, node)
+        elif has_gains:
+            gain_panel(workspace, tree, node.value, height=380)
         else:
-            gain_panel(workspace, tree, node.value, height=400)
+            st.markdown(f"Node {node.value}: {_shares(model, node.value)}")
+            st.caption("A model file does not hold the training rows, so there is no gain table.")
 
 
-def _steps(tree: Tree, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:
-    end = path[-1]
-    answer = f"**{text.markdown(tree.prediction(end))}**"
+def _shares(model: ID3Classifier, node: int) -> str:
+    """A sentence on the share that decides a node's answer: that of the cut-off's class, or else the greatest."""
+    tree, cutoff = model.tree_, cutoff_of(model)
+    place = cutoff.place if cutoff else int(tree.predictions[node])
+    share, n_rows = float(tree.values(SHARES, [node])[0, place]), int(tree.n_rows[node])
+    sentence = f"{quoted(tree.classes[place])} has {leaf_share(share, n_rows)} there. {small_leaf_note(share, n_rows)}"
+    return text.markdown(sentence)
+
+
+def _steps(model: ID3Classifier, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:
+    tree, end = model.tree_, path[-1]
+    answer = f"**{text.markdown(model.predict(row)[0])}**. {_shares(model, end)}"
     if tree.is_leaf(end):
-        st.markdown(f"The row ends in leaf {end}, which says {answer}.")
+        st.markdown(f"The row ends in leaf {end}, which says {answer}")
     else:
         column = text.markdown(tree.column(end).name)
-        st.markdown(f"The row stops at node {end}, which has no branch for its {column}, and says {answer}.")
+        st.markdown(f"The row stops at node {end}, which has no branch for its {column}, and says {answer}")
     if len(path) == 1:
         return
     columns = [tree.column(each).name for each in path[:-1]]
@@ -65,5 +80,5 @@ def _steps(tree: Tree, path: list[int], row: pd.DataFrame, node: Choice[int | No
             "So it follows": [short_label(tree.branch_into(each)) for each in path[1:]],
         }
     )
-    options = {"hide_index": True, "height": fitted_height(len(steps), 13), "alt": "The tests on this row's path"}
+    options = {"hide_index": True, "height": fitted_height(len(steps), 10), "alt": "The tests on this row's path"}
     pickable_table(steps, "trail-steps", lambda step: node.set(path[step]), **options)

@@ -1,103 +1,132 @@
 """What a matrix is a matrix of: a model's answers, a file of labels, or bare counts."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
-from engine.evaluation import decide
-from engine.forests import ForestClassifier
-from engine.metrics import Answers, ConfusionMatrix, Curves, curves, predicted_at
+from engine import InputError
+from engine.forests import ForestClassifier, out_of_bag_shares
+from engine.metrics import Answers, Calibration, ConfusionMatrix, Curves, calibration, curves
 from engine.preparation import Rows
-from engine.trees import ID3Classifier
+from engine.scoring import Model
+from engine.trees import cutoff_of, winners, with_cutoff
 
-from ..background import require_forest
-from ..state import Scope, Workspace
-from ..state.settings import VOTING_RULES
+from ..chosen import Chosen
+from ..state import TREE
 
 T = TypeVar("T")
 
-TREE = "tree"
-MODEL_TITLES = {TREE: "Single tree"} | {rule: f"Forest, {rule} voting" for rule in VOTING_RULES}
+OUT_OF_BAG = "out-of-bag"
+FLATTERY = {
+    "training": "The model learned from these rows, so they flatter it.",
+    "validation": "These rows help to choose the model and its cut-off, so they flatter it a little.",
+}
 
 
 @dataclass(frozen=True)
 class Scoring:
-    """A model at work on some rows. `name` is TREE or the forest's voting rule."""
+    """A model at work on some rows. Classes are given by their place in `classes`."""
 
-    workspace: Workspace
-    name: str
-    model: ID3Classifier | ForestClassifier
+    chosen: Chosen
     rows: Rows
 
     @property
-    def scope(self) -> Scope:
-        return "tree" if self.name == TREE else "weights"
+    def model(self) -> Model:
+        return self.chosen.model
 
+    @property
+    def name(self) -> str:
+        """A forest's voting rule, or TREE."""
+        return getattr(self.model, "voting", TREE)
+
+    @cached_property
+    def classes(self) -> list:
+        """The model's classes, and then any that only the rows have."""
+        others = self.rows.y.unique().tolist() if self.chosen.is_opened else self.chosen.workspace.dataset.classes
+        return list(dict.fromkeys([*self.model.classes_.tolist(), *others]))
+
+    @property
+    def shares(self) -> pd.DataFrame:
+        """Rows by the model's classes."""
+        model = self.model
+        return self._memo("shares", lambda: pd.DataFrame(model.predict_proba(self.rows.X), columns=model.classes_))
+
+    @property
     def answers(self) -> Answers:
-        if not isinstance(self.model, ForestClassifier):
-            return self.memo("answers", lambda: self._answers_of(self.model.predict(self.rows.X)))
-        forest = self.model
-
-        # All the rules at once, so that switching between them costs nothing.
-        def compute() -> dict[str, Answers]:
-            places = decide(forest, self.rows.X, self.rows.y).answers
-            return {rule: self._answers_of(pd.Categorical.from_codes(places[rule], forest.classes_)) for rule in places}
-
-        return self.workspace.memo(self.scope, ("answers by rule", self.rows.name), compute)[self.name]
-
-    def answers_at(self, positive: int, threshold: float) -> Answers:
         def compute() -> Answers:
-            return self._answers_of(self.answers().classes[predicted_at(self._shares(), positive, threshold)])
+            places = winners(self.shares.to_numpy(), cutoff_of(self.model))
+            return Answers(self.rows.y, self.model.classes_[places], self.classes)
 
-        return self.memo(("answers", positive, threshold), compute)
+        return self.chosen.memo(("answers", self.rows.name), compute)
 
-    def curves(self, positive: int) -> Curves:
-        return self.memo(
-            ("curves", positive), lambda: curves(self.answers().actual == positive, self._shares()[:, positive])
-        )
+    def under(self, place: int, cutoff: float) -> "Scoring":
+        """The same, with a cut-off for the class at `place`."""
+        model = with_cutoff(self.model, {self.classes[place]: cutoff})
+        return replace(self, chosen=replace(self.chosen, model=model))
 
-    def _answers_of(self, predicted: np.ndarray | pd.Index | pd.Categorical) -> Answers:
-        return Answers(self.rows.y, predicted, self.workspace.dataset.classes)
+    def curves(self, place: int) -> Curves:
+        return self._memo(("curves", place), lambda: curves(*self._one_class(place)))
 
-    def _shares(self) -> np.ndarray:
-        """A column for each of the data's classes, including any that the model never saw."""
+    def calibration(self, place: int) -> Calibration:
+        return self._memo(("calibration", place), lambda: calibration(*self._one_class(place)))
 
-        def compute() -> np.ndarray:
-            voting = {} if self.name == TREE else {"voting": self.name}
-            shares = pd.DataFrame(self.model.predict_proba(self.rows.X, **voting), columns=self.model.classes_)
-            return shares.reindex(columns=self.answers().classes, fill_value=0.0).to_numpy()
+    def curves_to_choose_on(self, place: int) -> tuple[str, Curves]:
+        """The name and the curves of the rows that propose a cut-off, which are never the test rows."""
+        dataset, model = self.chosen.workspace.dataset, self.model
+        if self.chosen.is_opened:
+            return self.rows.name, self.curves(place)
+        if dataset.validation or not isinstance(model, ForestClassifier):
+            rows = dataset.validation or dataset.training
+            return rows.name, replace(self, rows=rows).curves(place)
 
-        return self.memo("shares", compute)
+        def compute() -> Curves:
+            shares = out_of_bag_shares(model, dataset.training.X, self.name)[:, place]
+            is_scored = ~np.isnan(shares)
+            if not is_scored.any():
+                raise InputError("Every row is in every tree's bag, so none can propose a cut-off: grow more trees.")
+            return curves((dataset.training.y == self.classes[place]).to_numpy()[is_scored], shares[is_scored])
 
-    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
-        return self.workspace.memo(self.scope, ("matrix", self.name, self.rows.name, key), compute)
+        return OUT_OF_BAG, self._memo((OUT_OF_BAG, place), compute)
+
+    def _one_class(self, place: int) -> tuple[np.ndarray, np.ndarray]:
+        """Which rows are of a class, and their shares for it: none, if the model never saw it."""
+        shares = self.shares.to_numpy()
+        return self.answers.actual == place, shares[:, place] if place < shares.shape[1] else np.zeros(len(shares))
+
+    def _memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """For what does not depend on the cut-off, so that moving that asks nothing of the trees."""
+        return replace(self.chosen, model=with_cutoff(self.model, None)).memo((self.rows.name, key), compute)
 
 
 @dataclass(frozen=True)
 class Subject:
-    """`answers` and `frame`, the rows that they answer, are absent for bare counts."""
+    """A matrix, and what is known of it. Bare counts have no `answers` or `rows`, and only a model has a `scoring`."""
 
     title: str
     matrix: ConfusionMatrix
     answers: Answers | None = None
-    frame: pd.DataFrame | None = None
+    rows: Rows | None = None
     scoring: Scoring | None = None
+    notes: Sequence[str] = ()
 
     @property
     def classes(self) -> pd.Index:
         return self.matrix.counts.index
 
-    def at_threshold(self, positive: int, threshold: float) -> "Subject":
-        assert self.scoring
-        answers = self.scoring.answers_at(positive, threshold)
-        return replace(self, title=f"{self.title}, threshold {threshold:.2f}", matrix=answers.matrix, answers=answers)
 
-
-def model_subject(workspace: Workspace, name: str, rows: Rows) -> Subject:
-    scoring = Scoring(workspace, name, workspace.tree if name == TREE else require_forest(workspace), rows)
-    answers = scoring.answers()
-    title = "Your edited tree" if name == TREE and workspace.edits.value else MODEL_TITLES[name]
-    return Subject(title, answers.matrix, answers, rows.X, scoring)
+def model_subject(chosen: Chosen, rows: Rows) -> Subject:
+    scoring = Scoring(chosen, rows)
+    answers = scoring.answers
+    title = "Your edited tree" if chosen.kind == TREE and chosen.workspace.edits.value else chosen.title
+    if isinstance(chosen.model, ForestClassifier):
+        title += f", {scoring.name} voting"
+    notes = []
+    if rows.name in FLATTERY:
+        notes.append(FLATTERY[rows.name])
+    elif chosen.workspace.matrix.cutoff_chosen_on.value == (chosen.cutoff.value, rows.name):
+        notes.append("These rows helped to choose the cut-off, so they flatter it a little.")
+    return Subject(title, answers.matrix, answers, rows, scoring, notes)

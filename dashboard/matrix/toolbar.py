@@ -1,93 +1,119 @@
 """The controls above the matrix, and the one or two subjects that they ask for."""
 
+from dataclasses import replace
 from typing import cast
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from engine.forests import ForestClassifier
 from engine.metrics import Normalisation
 from engine.preparation import Rows
+from engine.scoring import voting_by
+from engine.voting import VOTING_RULES
+from engine.wording import counted
 
-from ..frame import measured_on
-from ..state import FOREST, Choice, Workspace
-from ..state.settings import VOTING_RULES
+from .. import text
+from ..chosen import Chosen, chosen_model, labelled_file_picker
+from ..frame import LONGEST_NAME, measured_on, set_context_line
+from ..state import FOREST, OPENED, TREE, Choice, Workspace
+from ..state.choices.matrix import COUNTS, LABELS
 from .chart import NORMALISATIONS
-from .subject import TREE, Subject, model_subject
-from .without_model import file_subject, typed_subject
+from .labels_file import file_subject
+from .subject import Subject, model_subject
+from .typed_counts import typed_subject
 
-SOURCES = {TREE: "Tree", "forest": "Forest", "counts": "Typed counts", "labels": "Labels file"}
+SOURCES = {TREE: "Tree", FOREST: "Forest", OPENED: "Opened model", COUNTS: "Typed counts", LABELS: "Labels file"}
 NOTHING = "nothing"
-RIVALS = {TREE: "vs the single tree"} | {rule: f"vs {rule} voting" for rule in VOTING_RULES}
+RIVALS = {NOTHING: "No comparison", TREE: "vs the single tree"} | {rule: f"vs {rule} voting" for rule in VOTING_RULES}
 
 
-def toolbar(workspace: Workspace) -> tuple[list[Subject], Normalisation]:
-    """No subject until a file of labels is given; two when models are compared."""
-    source = _source(workspace)
-    by = workspace.matrix.cells.among(NORMALISATIONS)
-    bar = st.container(horizontal=True, vertical_alignment="center")
-    for label, names, choice in (("Matrix of", SOURCES, source), ("Cells show", NORMALISATIONS, by)):
-        bar.segmented_control(
-            label, names, format_func=names.__getitem__, required=True, label_visibility="collapsed", **choice.bind()
-        )
+def toolbar(workspace: Workspace, bar: DeltaGenerator) -> tuple[list[Subject], Normalisation]:
+    """No subject until a file that is needed is given; two when models are compared."""
+    source, by = _source(workspace), workspace.matrix.cells.among(NORMALISATIONS)
+    kinds = [*workspace.model_kinds, COUNTS, LABELS]
+    options: dict = {"required": True, "label_visibility": "collapsed"}
+    bar.segmented_control("Matrix of", kinds, format_func=SOURCES.__getitem__, **options, **source.bind())
+    with bar:
+        _menu("Cells show", NORMALISATIONS, by, 140)
 
-    if source.value == "counts":
+    if source.value == COUNTS:
         subjects = [typed_subject(workspace)]
-    elif source.value == "labels":
+    elif source.value == LABELS:
         subjects = list(filter(None, [file_subject(workspace, bar)]))
+    elif source.value == OPENED:
+        subjects = _opened_subjects(workspace, bar)
     else:
-        with bar:
-            names_of_models = _models(workspace, source.value)
-            rows = _rows(workspace)
-        measured_on(rows)
-        subjects = [model_subject(workspace, name, rows) for name in names_of_models]
+        subjects = _own_subjects(workspace, bar)
     return subjects, cast(Normalisation, by.value)
 
 
 def _source(workspace: Workspace) -> Choice[str]:
-    """The chosen model, unless typed counts or a labels file are shown in its place."""
-    other, kind = workspace.matrix.source, workspace.model_kind
+    """Choosing a model here chooses it for every page."""
 
-    def pick(source: str) -> None:
-        other.set(None if source in workspace.model_kinds else source)
-        if source in workspace.model_kinds:
-            kind.set(source)
+    def choose(source: str) -> None:
+        if source in (COUNTS, LABELS):
+            workspace.matrix.source.set(source)
+        else:
+            workspace.matrix.source.set(None)
+            workspace.model_kind.set(source)
 
-    return Choice("matrix", lambda: other.value or (FOREST if kind.value == FOREST else TREE), pick)
-
-
-def _models(workspace: Workspace, source: str) -> list[str]:
-    first = TREE
-    if source != TREE:
-        first = st.selectbox(
-            "Voting rule",
-            VOTING_RULES,
-            format_func=lambda rule: f"{rule.capitalize()} voting",
-            label_visibility="collapsed",
-            width=172,
-            **workspace.voting.bind(),
-        )
-    others = {NOTHING: "No comparison"} | {name: label for name, label in RIVALS.items() if name != first}
-    second = st.selectbox(
-        "Compare with",
-        others,
-        format_func=others.__getitem__,
-        label_visibility="collapsed",
-        width=190,
-        **workspace.matrix.versus.among(others).bind(),
-    )
-    return [first] if second == NOTHING else [first, second]
+    return Choice("matrix", lambda: workspace.matrix.source.value or workspace.model_kind.value, choose)
 
 
-def _rows(workspace: Workspace) -> Rows:
+def _own_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
     dataset = workspace.dataset
     parts = {rows.name: rows for rows in (dataset.test, dataset.validation, dataset.training) if rows}
-    chosen = workspace.matrix.rows.starting_at(dataset.scored.name).among(parts)
-    if len(parts) > 1:
-        st.selectbox(
-            "Measured on",
-            parts,
-            format_func=lambda name: f"{name.capitalize()} rows",
-            label_visibility="collapsed",
-            width=140,
-            **chosen.bind(),
-        )
-    return parts[chosen.value]
+    part = workspace.matrix.rows.starting_at(dataset.scored.name).among(parts)
+    with bar:
+        own = _rule(workspace.voting) if workspace.model_kind.value == FOREST else TREE
+        rival = _rival(workspace, [name for name in RIVALS if name != own])
+        if len(parts) > 1:
+            _menu("Measured on", {name: f"{name.capitalize()} rows" for name in parts}, part, 150)
+    measured_on(parts[part.value])
+    models = [chosen_model(workspace)]
+    if rival == TREE:
+        models.append(chosen_model(workspace, TREE))
+    elif rival != NOTHING:
+        models.append(_under_rule(chosen_model(workspace, FOREST), rival))
+    return [model_subject(chosen, parts[part.value]) for chosen in models]
+
+
+def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
+    """An opened model is measured on a labelled file, and can be compared only with itself under another rule."""
+    chosen = chosen_model(workspace)
+    models = [chosen]
+    if isinstance(chosen.model, ForestClassifier):
+        with bar:
+            own = _rule(chosen.voting)
+            if (rival := _rival(workspace, [name for name in RIVALS if name not in (own, TREE)])) != NOTHING:
+                models.append(_under_rule(chosen, rival))
+    file = workspace.shared.labelled_file.value
+    with bar.popover("Labelled file") if file else st.container():
+        notes = labelled_file_picker(workspace)
+        for note in notes:
+            st.caption(text.markdown(note))
+    rows: Rows | None = chosen.rows
+    if file is None or rows is None:
+        return []
+    model_name, file_name = (text.markdown(text.shortened(v, LONGEST_NAME)) for v in (chosen.source_name, file.name))
+    set_context_line(f"Opened model: **{model_name}** · Measured on **{counted(len(rows.y), 'row')}** of {file_name}")
+    return [model_subject(each, rows) for each in models]
+
+
+def _under_rule(chosen: Chosen, rule: str) -> Chosen:
+    return replace(chosen, model=voting_by(chosen.model, rule))
+
+
+def _rule(voting: Choice[str]) -> str:
+    return _menu("Voting rule", {name: f"{rule.title} voting" for name, rule in VOTING_RULES.items()}, voting, 178)
+
+
+def _rival(workspace: Workspace, names: list[str]) -> str:
+    return _menu("Compare with", {name: RIVALS[name] for name in names}, workspace.matrix.versus.among(names), 195)
+
+
+def _menu(label: str, titles: dict[str, str], choice: Choice[str], width: int) -> str:
+    options: dict = {"format_func": titles.__getitem__, "label_visibility": "collapsed", "width": width}
+    st.selectbox(label, titles, **options, **choice.bind())
+    return choice.value

@@ -1,149 +1,154 @@
 """The trail from a mistake to its cause: a cell's rows, a row's ballots, a tree's path, a node's gain table."""
 
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, replace
 from typing import Any
 
-import numpy as np
+import msgspec
 import streamlit as st
 
 from engine.forests import ForestClassifier, row_ballots
-from engine.metrics import Normalisation
-from engine.wording import counted
+from engine.metrics import Normalisation, per_cent
+from engine.rendering import share_text
+from engine.scoring import trees_of
+from engine.trees import cutoff_of
+from engine.wording import quoted
 
 from .. import text
-from ..components.tables import csv_button, fitted_height, in_full, pickable_table
-from ..figures.heatmap import Cell, Marks
+from ..components.back_button import follow_back_button
+from ..figures.heatmap import Cell, Highlights
 from ..forest.ballots import ballot_panel
 from ..state import Choice, Workspace
 from ..state.choices.matrix import Trail
-from .chart import matrix_chart
+from .cell_rows import cell_rows, row_name
+from .chart import headline, matrix_chart
 from .row_path import row_path
-from .subject import TREE, Subject
+from .subject import Scoring, Subject
 
-MOST_ROWS_LISTED = 200
-MOST_COLUMNS_LISTED = 100
 LONGEST_CRUMB = 16
 
 
-def trail_of(workspace: Workspace, subject: Subject | None, side: int = 0) -> Choice[Trail]:
-    """A model's trail lapses with the model; a file's is cleared by the next file."""
-    scoring = subject.scoring if subject else None
-    if scoring is None:
-        return workspace.matrix.file_trail
-    trails = workspace.matrix.tree_trails if scoring.name == TREE else workspace.matrix.forest_trails
-    return trails.at((side, scoring.rows.name), Trail())
+def trail_choice(workspace: Workspace, subjects: Sequence[Subject]) -> Choice[Trail]:
+    """The trail, which closes when other models, rows or labels are put on screen, and which Back goes up."""
+    kept, view = workspace.matrix.trail, _view(workspace, subjects)
+    opened_in, trail = kept.value
+    trail = _still_true(trail, subjects) if opened_in == view else Trail()
+
+    def keep(new: Trail) -> None:
+        kept.set((view, new))
+
+    def go_back(step: dict[str, Any]) -> None:
+        with suppress(msgspec.ValidationError):
+            keep(msgspec.convert(step, Trail))
+
+    keep(trail)
+    follow_back_button([asdict(step) for step in _steps(trail)], go_back)
+    return Choice("trail", lambda: kept.value[1], keep)
 
 
-class TrailWalk:
-    """Shows the last two steps of a trail side by side, under a way back to each step."""
+def cell_opener(trail: Choice[Trail], side: int = 0) -> Callable[[Cell], None]:
+    return lambda cell: trail.set(Trail(side, cell))
 
-    def __init__(self, workspace: Workspace, subject: Subject, side: int) -> None:
-        assert subject.answers and subject.frame is not None
-        self.workspace, self.subject, self.answers, self.frame = workspace, subject, subject.answers, subject.frame
-        self._kept = trail_of(workspace, subject, side)
-        self.trail = self._still_true(self._kept.value)
 
-    def open_cell(self, cell: Cell) -> None:
-        self._kept.set(Trail(cell))
+def show_trail(workspace: Workspace, subject: Subject, trail: Choice[Trail], by: Normalisation) -> None:
+    """The last two steps side by side, under a way back to each step."""
+    now, scoring = trail.value, subject.scoring
+    _breadcrumbs(subject, trail)
+    if now.row is None or scoring is None:
+        left, right = st.columns([9, 10], gap="medium")
+        with left:
+            headline(subject)
+            matrix_chart(subject, by, Highlights(cell=now.cell), cell_opener(trail, now.side), shorter_by=45)
+        with right:
+            cell_rows(subject, trail, most_in_view=11)
+        return
+    if now.ballot is None and now.node is None:
+        _answer(scoring, now.row)
+    row, model = scoring.rows.X.iloc[[now.row]], scoring.model
+    left, right = st.columns(2, gap="medium")
+    if isinstance(model, ForestClassifier) and now.ballot is None:
+        with left:
+            cell_rows(subject, trail, most_in_view=9)
+        with right:
+            ballot_panel(row_ballots(model, row), scoring.name, "trail-ballots", _part(trail, "ballot"))
+        return
+    tree = model.estimators_[now.ballot or 0] if isinstance(model, ForestClassifier) else model
+    row_path(workspace, tree, row, _part(trail, "node"), left, right, has_gains=not scoring.chosen.is_opened)
 
-    def show(self, by: Normalisation) -> None:
-        self._breadcrumbs()
-        trail, scoring = self.trail, self.subject.scoring
-        left, right = st.columns([9, 10] if trail.row is None else 2, gap="medium")
-        if trail.row is None or scoring is None:
-            with left:
-                matrix_chart(self.subject, by, Marks(cell=trail.cell), self.open_cell, shorter_by=50)
-            with right:
-                self._rows()
-            return
-        row, model = self.frame.iloc[[trail.row]], scoring.model
-        if not isinstance(model, ForestClassifier):
-            row_path(self.workspace, model, row, self._step("node"), left, right)
-        elif trail.ballot is not None:
-            row_path(self.workspace, model.estimators_[trail.ballot], row, self._step("node"), left, right)
-        else:
-            with left:
-                self._rows()
-            with right:
-                ballot_panel(row_ballots(model, row), scoring.name, "trail-ballots", self._step("ballot"))
 
-    def _step(self, name: str) -> Choice[int | None]:
-        def take(value: Any) -> None:
-            self._kept.set(replace(self.trail, **{name: value}))
+def _view(workspace: Workspace, subjects: Sequence[Subject]) -> Hashable:
+    choices, first = workspace.matrix, subjects[0]
+    if first.scoring:
+        return first.scoring.chosen.kind, first.scoring.rows.name, *(rival.title for rival in subjects[1:])
+    return first.title, hash(choices.labels_file.value), tuple(choices.label_columns.value.items())
 
-        return Choice(f"trail {name}", lambda: getattr(self.trail, name), take)
 
-    def _still_true(self, trail: Trail) -> Trail:
-        """Another voting rule may have moved the row to another cell, and the trail goes with it."""
-        if trail.row is not None:
-            return replace(trail, cell=(int(self.answers.actual[trail.row]), int(self.answers.predicted[trail.row])))
-        return trail if max(trail.cell or [0]) < len(self.answers.classes) else Trail()
+def _still_true(trail: Trail, subjects: Sequence[Subject]) -> Trail:
+    """As much of a trail as exists. Another rule or cut-off may move its row to another cell, and it goes along."""
+    subject = subjects[trail.side] if trail.side in range(len(subjects)) else None
+    if not (subject and subject.answers and trail.cell and set(trail.cell) <= set(range(len(subject.classes)))):
+        return Trail()
+    answers, scoring = subject.answers, subject.scoring
+    if scoring is None or trail.row is None or trail.row not in range(len(answers.actual)):
+        return Trail(trail.side, trail.cell)
+    trail = replace(trail, cell=(int(answers.actual[trail.row]), int(answers.predicted[trail.row])))
+    trees = trees_of(scoring.model)
+    if not isinstance(scoring.model, ForestClassifier):
+        trail = replace(trail, ballot=None)
+    elif trail.ballot not in range(len(trees)):
+        return replace(trail, ballot=None, node=None)
+    return trail if trail.node is None or 0 <= trail.node < len(trees[trail.ballot or 0]) else replace(trail, node=None)
 
-    def _breadcrumbs(self) -> None:
-        trail = self.trail
-        assert trail.cell
-        actual, predicted = (text.markdown(text.shortened(self.answers.classes[i], LONGEST_CRUMB)) for i in trail.cell)
-        steps = {"Matrix": Trail(), f"{actual} predicted as {predicted}": Trail(trail.cell)}
-        if trail.row is not None:
-            steps[self._row_name(trail.row)] = Trail(trail.cell, trail.row)
-        if trail.ballot is not None:
-            steps[f"Tree {trail.ballot + 1}"] = replace(trail, node=None)
-        if trail.node is not None:
-            steps[f"Node {trail.node}"] = trail
-        *earlier, last = steps
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="breadcrumbs"):
-            for depth, label in enumerate(earlier):
-                icon = None if depth else ":material/arrow_back:"
-                st.button(
-                    label, f"back-{depth}", on_click=self._kept.set, args=(steps[label],), icon=icon, size="small"
-                )
-                st.markdown("›", width="content")
-            st.markdown(f"**{last}**", width="content")
 
-    def _row_name(self, row: int) -> str:
-        return f"Row {self.frame.index[row] + 1:,}"
+def _steps(trail: Trail) -> list[Trail]:
+    """The way from the matrix to here."""
+    steps = [Trail()]
+    for name in ("cell", "row", "ballot", "node"):
+        if (value := getattr(trail, name)) is not None:
+            steps.append(replace(steps[-1], side=trail.side, **{name: value}))
+    return steps
 
-    def _rows(self) -> None:
-        cell = self.trail.cell
-        assert cell
-        in_cell = self.answers.rows_in(*cell)
-        listed = in_cell[:MOST_ROWS_LISTED]
-        self._pickers(cell, listed)
-        if not len(listed):
-            st.markdown("No row is in this cell.")
-            return
-        rows = self.frame.iloc[listed, :MOST_COLUMNS_LISTED]
-        rows.index = (rows.index + 1).rename("Row")
-        options: dict = {"height": fitted_height(len(rows), 12), "placeholder": "(missing)", "alt": "This cell's rows"}
-        options["column_config"] = in_full(rows)
-        if self.trail.row in listed:
-            options["selection_default"] = {"selection": {"rows": [listed.tolist().index(self.trail.row)]}}
-        if self.subject.scoring:
-            pickable_table(rows, f"rows-{cell}-{self.trail.row}", lambda i: self._open_row(int(listed[i])), **options)
-        else:
-            st.dataframe(rows, **options)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            count = counted(len(in_cell), "row")
-            st.caption(
-                (f"The first {len(listed)} of {count}." if len(listed) < len(in_cell) else f"{count}.")
-                + (" Click one to see why." if self.subject.scoring else "")
-            )
-            csv_button("These rows", lambda: self.frame.iloc[in_cell], "rows.csv")
 
-    def _pickers(self, cell: Cell, listed: np.ndarray) -> None:
-        """The same choices as the clicks, for the keyboard."""
-        names = [str(name) for name in self.answers.classes]
-        pickers = {
-            "Actual": Choice("trail actual", lambda: cell[0], lambda actual: self.open_cell((actual, cell[1]))),
-            "Predicted": Choice("trail predicted", lambda: cell[1], lambda column: self.open_cell((cell[0], column))),
-        }
-        with st.container(horizontal=True):
-            for label, choice in pickers.items():
-                st.selectbox(label, range(len(names)), format_func=names.__getitem__, **choice.bind())
-            if self.subject.scoring:
-                row = Choice("trail row", lambda: self.trail.row, self._open_row)
-                options = dict.fromkeys([*listed.tolist(), *[self.trail.row] * (self.trail.row is not None)])
-                st.selectbox("Row", options, None, self._row_name, placeholder="Choose a row", **row.bind())
+def _part(trail: Choice[Trail], name: str) -> Choice[int | None]:
+    def take(value: Any) -> None:
+        trail.set(replace(trail.value, **{name: value}))
 
-    def _open_row(self, row: int | None) -> None:
-        self._kept.set(Trail(self.trail.cell, row))
+    return Choice(f"trail {name}", lambda: getattr(trail.value, name), take)
+
+
+def _breadcrumbs(subject: Subject, trail: Choice[Trail]) -> None:
+    *earlier, last = _steps(trail.value)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="breadcrumbs"):
+        for depth, step in enumerate(earlier):
+            icon = None if depth else ":material/arrow_back:"
+            st.button(_crumb(subject, step), f"back-{depth}", on_click=trail.set, args=(step,), icon=icon, size="small")
+            st.markdown("›", width="content")
+        st.markdown(f"**{_crumb(subject, last)}**", width="content")
+
+
+def _crumb(subject: Subject, step: Trail) -> str:
+    if step.node is not None:
+        return f"Node {step.node}"
+    if step.ballot is not None:
+        return f"Tree {step.ballot + 1}"
+    if step.row is not None:
+        assert subject.rows
+        return text.markdown(row_name(subject.rows, step.row))
+    if step.cell:
+        actual, predicted = (text.markdown(text.shortened(subject.classes[i], LONGEST_CRUMB)) for i in step.cell)
+        return f"{actual} predicted as {predicted}"
+    return subject.title
+
+
+def _answer(scoring: Scoring, row: int) -> None:
+    """The row's answer, and the share that decided it."""
+    model, predicted = scoring.model, int(scoring.answers.predicted[row])
+    cutoff = cutoff_of(model)
+    place = cutoff.place if cutoff else predicted
+    share = f"{quoted(scoring.classes[place])} has a share of {share_text(scoring.shares.iat[row, place])}"
+    if cutoff:
+        why = f"which {'reaches' if predicted == place else 'is below'} the cut-off of {per_cent(cutoff.share)}"
+    else:
+        why = "the greatest"
+    st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scoring.classes[predicted])}**.")

@@ -1,12 +1,12 @@
 """Measures of a classifier's answers."""
 
-from .answers import Answers, fixed_and_broken
+from .answers import Answers
 from .baseline import Baseline, baseline_of
 from .calibration import Calibration, calibration
 from .confusion import LARGEST_COUNT, ConfusionMatrix
-from .curves import Curves, curves, predicted_at
-from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
-from .label_files import label_columns, labelled_rows
+from .curves import Curves, curves
+from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, per_cent, saving
+from .label_files import label_columns, label_pairs, starts_with_labels
 from .significance import holm, mcnemar_p, wilson_interval
 from .summaries import Normalisation, averages, difference, most_confused, normalised, ranked_confusions
 from .typed import Typo, retyped
@@ -30,16 +30,16 @@ __all__ = [
     "curves",
     "cutoff_for_capacity",
     "difference",
-    "fixed_and_broken",
     "holm",
     "label_columns",
-    "labelled_rows",
+    "label_pairs",
     "mcnemar_p",
     "most_confused",
     "normalised",
-    "predicted_at",
+    "per_cent",
     "ranked_confusions",
     "retyped",
     "saving",
+    "starts_with_labels",
     "wilson_interval",
 ]

@@ -19,6 +19,11 @@ class Answers:
         self._rows_by_cell = np.argsort(self._cell(self.actual, self.predicted), kind="stable")
         self._cell_starts = np.concatenate([[0], counts.cumsum()])
 
+    @property
+    def right(self) -> np.ndarray:
+        """Whether each row was answered rightly."""
+        return np.asarray(self.actual == self.predicted)
+
     def rows_in(self, actual: int, predicted: int) -> np.ndarray:
         """The positions of the rows counted in one cell, in their own order."""
         cell = self._cell(actual, predicted)
@@ -26,9 +31,3 @@ class Answers:
 
     def _cell(self, actual: Any, predicted: Any) -> Any:
         return actual * len(self.classes) + predicted
-
-
-def fixed_and_broken(first: Answers, second: Answers) -> tuple[int, int]:
-    """Of the same rows, how many only `second` gets right, and how many only `first` does."""
-    was_right, is_right = (answers.actual == answers.predicted for answers in (first, second))
-    return int(np.count_nonzero(is_right & ~was_right)), int(np.count_nonzero(was_right & ~is_right))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..kernels.layout import TIE
+from ..arrays import TIE
 from .significance import wilson_interval
 
 N_BINS = 10

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..kernels.layout import TIE
-from ..trees.decision import reaches
+from ..arrays import TIE
 from .confusion import ratio
 
 
@@ -27,9 +26,10 @@ class Curves:
     def n_rows(self) -> int:
         return int(self.points[["tp", "fp"]].iloc[-1].sum())
 
-    def at(self, cutoff: float) -> pd.Series:
-        """The row of `points` that a cut-off leads to."""
-        return self.points[reaches(self.points["threshold"].to_numpy(), cutoff)].iloc[-1]
+    @property
+    def least_flagged(self) -> float:
+        """The part of the rows that tie for the highest share, and so are flagged together or not at all."""
+        return float(self.points["flagged"].iloc[1])
 
     def thinned(self, most: int) -> pd.DataFrame:
         """At most `most` points, both ends included, evenly spread along the ROC curve."""
@@ -64,12 +64,3 @@ def curves(is_member: np.ndarray, shares: np.ndarray) -> Curves:
         average_precision=float(np.diff(recall) @ precision[1:]),
         prevalence=float(precision[-1]),
     )
-
-
-def predicted_at(shares: np.ndarray, positive: int, threshold: float) -> np.ndarray:
-    """Each row's class, 0 or 1, when the class at `positive` needs `threshold` of the row's two `shares`.
-
-    A share exactly on the threshold goes to the first class, as a tied vote does, so 0.5 gives the model's own answers.
-    """
-    margin = shares[:, positive] - threshold
-    return (margin < -TIE if positive == 0 else margin > TIE).astype(np.intp)

@@ -47,10 +47,10 @@ def saving(matrix: ConfusionMatrix, place: int, costs: Costs) -> Saving:
 
 
 def cost_curve(curves: Curves, costs: Costs) -> pd.Series:
-    """The mean cost of a row at each of `curves.points`."""
+    """The cost of the rows' mistakes at each of `curves.points`."""
     points = curves.points
     missed = points["tp"].iloc[-1] - points["tp"]
-    return (costs.miss * missed + costs.false_alarm * points["fp"]) / curves.n_rows
+    return costs.miss * missed + costs.false_alarm * points["fp"]
 
 
 def cheapest_cutoff(curves: Curves, costs: Costs) -> float:
@@ -70,6 +70,11 @@ def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
     flagged = (curves.points["tp"] + curves.points["fp"]).to_numpy()
     within = int(np.count_nonzero(flagged <= n_actions * curves.n_rows // n_rows))
     return _cutoff_at(curves, max(within - 1, 1))
+
+
+def per_cent(share: float) -> str:
+    """A share that someone chose, with all of its digits: `25%`, `17.5%`."""
+    return f"{100 * share:.10g}%"
 
 
 def _first_reachable(curves: Curves) -> int:

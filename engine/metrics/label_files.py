@@ -1,15 +1,26 @@
 """A confusion matrix from a table of actual and predicted labels."""
 
 import re
+from dataclasses import dataclass
 
 import pandas as pd
 
 from ..errors import InputError
-from ..reading import Table, kind_of
+from ..reading import Table, kind_of, match_table
+from ..wording import Note, named
 from .answers import Answers
 
 ACTUAL = re.compile(r"actual|true|truth|observed|reference|expected|gold|y_test", re.IGNORECASE)
 PREDICTED = re.compile(r"pred|guess|y_?hat|estimate", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class LabelPairs:
+    """A file's rows that have both labels, the answers that they make, and notes on matching the two columns."""
+
+    rows: pd.DataFrame
+    answers: Answers
+    notes: list[Note]
 
 
 def label_columns(table: Table) -> tuple[str, str]:
@@ -31,18 +42,38 @@ def label_columns(table: Table) -> tuple[str, str]:
     return max(named_actual or [name for name in names if name != predicted], key=likeness), predicted
 
 
-def labelled_rows(table: Table, actual: str, predicted: str) -> tuple[pd.DataFrame, Answers]:
-    """The rows that have both labels, and their answers."""
+def starts_with_labels(table: Table) -> bool:
+    """Whether the first row of a file that was read without a header holds labels, rather than the columns' names."""
+    texts = table.cells.as_typed()[list(label_columns(table))].dropna().astype("str")
+    if texts.empty:
+        return False
+    first, later = set(texts.iloc[0]), set(texts.iloc[1:].to_numpy().ravel())
+    return len(first) == 1 or first <= later
+
+
+def label_pairs(table: Table, actual: str, predicted: str) -> LabelPairs:
+    """The rows that have both labels. The predicted ones are matched to the actual ones as a test file's would be."""
     if actual == predicted:
         raise InputError("The actual and the predicted labels must be in different columns.")
     rows = table.frame.dropna(subset=[actual, predicted])
     if rows.empty:
         raise InputError("No row has both an actual and a predicted label.")
-    pair = [_whole_if_possible(rows[name]) for name in (actual, predicted)]
-    # One word, such as "unsure", makes a whole column of numbers text, and its numbers must still match the other's.
-    if kind_of(pair[0]) != kind_of(pair[1]):
-        pair = [column.astype("str") for column in pair]
-    return rows, Answers(*pair)
+    truths, guesses = (_whole_if_possible(rows[name]) for name in (actual, predicted))
+    notes = []
+    if "categorical" in (kind_of(truths), kind_of(guesses)):
+        truths = truths.astype("str")
+        matched = match_table(table, {predicted: truths.unique().tolist()})
+        guesses = matched.frame[predicted].loc[rows.index].astype("str")
+        notes = [note for note in matched.notes if note.kind != "unseen" and note not in table.notes]
+    if set(truths.unique()).isdisjoint(guesses.unique()):
+        notes.append(
+            Note(
+                f"No predicted label ({named(guesses.unique())}) is among the actual ones ({named(truths.unique())}): "
+                "check the two columns.",
+                "doubt",
+            )
+        )
+    return LabelPairs(rows, Answers(truths, guesses), notes)
 
 
 def _whole_if_possible(column: pd.Series) -> pd.Series:

@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from ..kernels.layout import Array
-from ..trees.impurity import entropy_of, gini_of
+from ..arrays import Array
+from ..criteria import ENTROPY, GINI
 from .exercise import Exercise, Part, Question
 
 CLEAR_LEAD = 0.05  # bits by which a node's best column must beat the next, so that rounding cannot change the winner
@@ -79,7 +79,7 @@ def _is_clear(codes: Array) -> bool:
     if root is None:
         return False
     counts = _branch_counts(codes[:, root], codes[:, -1])
-    if abs(entropy_of(counts).mean() - _conditional_entropy(counts)) < CLEAR_LEAD / 2:
+    if abs(ENTROPY.of(counts).mean() - _conditional_entropy(counts)) < CLEAR_LEAD / 2:
         return False
     branches = [codes[codes[:, root] == value] for value in np.unique(codes[:, root])]
     mixed = [rows for rows in branches if np.ptp(rows[:, -1])]
@@ -105,7 +105,7 @@ def _branch_counts(column: Array, labels: Array) -> Array:
 
 
 def _conditional_entropy(counts: Array) -> float:
-    return float(np.average(entropy_of(counts), weights=counts.sum(axis=1)))
+    return float(np.average(ENTROPY.of(counts), weights=counts.sum(axis=1)))
 
 
 def _part(heading: str, title: str, rows: pd.DataFrame) -> Part:
@@ -124,17 +124,17 @@ def _part(heading: str, title: str, rows: pd.DataFrame) -> Part:
 
 
 def _entropy_question(counts: Array) -> Question:
-    entropy, total = float(entropy_of(counts)), counts.sum()
+    entropy, total = float(ENTROPY.of(counts)), counts.sum()
     terms = " ".join(f"− {count}/{total} log₂({count}/{total})" for count in counts)
     slips = _other_bases(entropy) | {
         "The minus sign is missing: an entropy is never negative.": -entropy,
-        "That is the Gini impurity. Entropy is −Σ p log₂ p.": float(gini_of(counts)),
+        "That is the Gini impurity. Entropy is −Σ p log₂ p.": float(GINI.of(counts)),
     }
     return Question("", "Entropy of the node", "figure", entropy, f"{terms} = {entropy:.4f}", slips)
 
 
 def _column_questions(column: str, counts: Array) -> tuple[Question, Question]:
-    before, branches, after = float(entropy_of(counts.sum(axis=0))), entropy_of(counts), _conditional_entropy(counts)
+    before, branches, after = float(ENTROPY.of(counts.sum(axis=0))), ENTROPY.of(counts), _conditional_entropy(counts)
     gain = max(0.0, before - after)
     sizes = counts.sum(axis=1)
     terms = " + ".join(f"{size}/{sizes.sum()} × {entropy:.4f}" for size, entropy in zip(sizes, branches, strict=True))

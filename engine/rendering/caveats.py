@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..metrics import Baseline, wilson_interval
+from ..metrics import Baseline, per_cent, wilson_interval
 from ..wording import counted, quoted
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
@@ -42,4 +42,4 @@ def small_leaf_note(share: float, n_rows: int) -> str:
 def cutoff_text(cutoff: Mapping[Any, float]) -> str:
     """An estimator's `cutoff` option in words: `“Yes” from a share of 25%`."""
     [(label, share)] = cutoff.items()
-    return f"{quoted(label)} from a share of {100 * share:.6g}%"
+    return f"{quoted(label)} from a share of {per_cent(share)}"

@@ -1,11 +1,13 @@
 from pathlib import Path
 
 import pandas as pd
+from playwright.sync_api import expect
 
 from dashboard.state import Data
 from engine import ForestClassifier
 
 AWKWARD = Path(__file__).parents[1] / "data" / "awkward_text.csv"
+MODEL = "Forest, majority voting"
 
 
 def click_mark(visitor, mark):
@@ -28,6 +30,14 @@ def crumbs(visitor):
     return visitor.page.locator(".st-key-breadcrumbs p").filter(has_not_text="›").all_inner_texts()
 
 
+def go(visitor, steps):
+    """Press the browser's Back or Forward, and return the trail that it leads to."""
+    before = crumbs(visitor)
+    visitor.page.evaluate("steps => history.go(steps)", steps)
+    expect(visitor.page.locator(".st-key-breadcrumbs p").filter(has_not_text="›")).not_to_have_count(len(before))
+    return crumbs(visitor.idle())
+
+
 def download(visitor, button):
     with visitor.page.expect_download() as started:
         visitor.click(button)
@@ -46,7 +56,7 @@ def test_the_trail_leads_from_a_cell_to_a_gain_table_and_back(visitor):
 
     page.locator("[class*=st-key-rows-] .dvn-scroller").click(position={"x": 150, "y": 80})
     visitor.idle()
-    assert crumbs(visitor) == ["Matrix", "no predicted as yes", f"Row {mistaken.index[1] + 1}"]
+    assert crumbs(visitor) == [MODEL, "no predicted as yes", f"Row {mistaken.index[1] + 1}"]
 
     click_mark(visitor, page.locator("[class*=st-key-trail-ballots] .bars .point").last)
     tree = forest.estimators_[int(crumbs(visitor)[-1].removeprefix("Tree ")) - 1]
@@ -57,11 +67,15 @@ def test_the_trail_leads_from_a_cell_to_a_gain_table_and_back(visitor):
     assert crumbs(visitor)[-1] == "Node 0"
     assert tree.nodes()["feature"][0] in page.locator("tr", has_text="✓ chosen").inner_text()
 
-    for earlier in reversed(crumbs(visitor)[:-1]):
-        visitor.click(earlier)
-        assert crumbs(visitor)[-1:] == [earlier] * (earlier != "Matrix")
+    whole = crumbs(visitor)
+    assert go(visitor, -1) == whole[:-1]
+    assert go(visitor, 1) == whole
+    assert crumbs(visitor.click(whole[2])) == whole[:3]
+    assert go(visitor, -1) == whole[:2]
+    assert go(visitor, -1) == []
+    assert "/matrix?" in page.url
     click_mark(visitor, cells(visitor).nth(1))
-    assert crumbs(visitor) == ["Matrix", "no predicted as yes"]
+    assert crumbs(visitor) == [MODEL, "no predicted as yes"]
 
 
 def test_awkward_labels_appear_as_typed_and_the_matrix_downloads(visitor):
@@ -74,3 +88,27 @@ def test_awkward_labels_appear_as_typed_and_the_matrix_downloads(visitor):
     assert "Actual: <b>bold</b> · Predicted: $cost$" in visitor.text
     assert b"\n'=1+1," in download(visitor, "CSV")
     assert download(visitor, "Picture").startswith(b"\x89PNG")
+
+
+def test_quickly_typed_counts_are_all_kept_and_bad_ones_explained(visitor):
+    page = visitor.open("matrix", sample="xor", matrix="counts").page
+    boxes = page.locator("[class*=st-key-counts-] input")
+
+    def type_from(box, *entries):
+        boxes.nth(box).select_text()
+        for entry in entries:
+            page.keyboard.type(entry, delay=15)
+            page.keyboard.press("Tab")
+        visitor.idle()
+
+    type_from(1, "1,200", "7.5", "-4", "Greyhound", "11", "12", "13", "Pug", "14", "15", "16")
+    expect(cells(visitor)).to_have_text(["1,200", "25", "18", "11", "12", "13", "14", "15", "16"])
+    [error] = visitor.errors
+    assert all(part in error for part in ("“7.5” is not a count", "“-4” is not a count", "“Greyhound” repeats"))
+    assert [boxes.nth(box).input_value() for box in range(1, 6)] == ["1,200", "7.5", "-4", "Greyhound", "11"]
+
+    type_from(2, "7", "4", "Boxer")
+    expect(page.locator(".st-key-heatmap .ytick text")).to_have_text(["Greyhound", "Boxer", "Pug"])
+    assert not visitor.errors
+    visitor.click("Remove the last").click("Undo").refresh()
+    expect(cells(visitor)).to_have_text(["1,200", "7", "4", "11", "12", "13", "14", "15", "16"])

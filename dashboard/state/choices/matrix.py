@@ -1,16 +1,19 @@
 """The choices of the Matrix page."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from ..data import Upload
 from ..fields import Choices, Field
+from ..settings import Between
 
-Cell = tuple[int, int]
+COUNTS, LABELS = "counts", "labels"
+LEAST_COST, MOST_COST, MOST_ROWS = 0.01, 1e9, 10**9
 
 
 @dataclass(frozen=True)
 class TypedCounts:
-    """A confusion matrix as it was typed: a row of counts an actual class."""
+    """A confusion matrix that was typed in: a row of counts an actual class."""
 
     classes: tuple[str, ...]
     counts: tuple[tuple[int, ...], ...]
@@ -18,9 +21,13 @@ class TypedCounts:
 
 @dataclass(frozen=True)
 class Trail:
-    """How far the visitor has gone. `row` is a position among the scored rows, and `ballot` a tree of the forest."""
+    """How far the visitor has gone from a matrix towards the cause of an answer.
 
-    cell: Cell | None = None
+    `side` is 1 for the second model of a comparison, `row` a position among the rows, and `ballot` a tree of a forest.
+    """
+
+    side: int = 0
+    cell: tuple[int, int] | None = None
     row: int | None = None
     ballot: int | None = None
     node: int | None = None
@@ -34,17 +41,26 @@ class MatrixChoices(Choices):
     group = "matrix"
 
     # What is shown in place of the chosen model, if anything.
-    source: Field[str | None] = Field(None, "visit", link="matrix", among=("counts", "labels"))
+    source: Field[str | None] = Field(None, "visit", link="matrix", among=(COUNTS, LABELS))
     cells: Field[str] = Field("counts", "visit", link="cells")
     versus: Field[str] = Field("nothing", "visit", link="versus")
     rows: Field[str] = Field("", link="rows")
     tab: Field[str] = Field("", "visit", link="tab")
+    # The class on show, where that cannot be the class of interest.
     class_place: Field[int] = Field(-1, link="class")
-    threshold: Field[float] = Field(0.5, link="threshold")
+    # The trail, after the view in which it was opened.
+    trail: Field[tuple[Hashable, Trail]] = Field((None, Trail()), "model", saved=False)
+
+    cutoff_method: Field[str] = Field("slider", "visit", link="set_by")
+    cutoff_chosen_on: Field[tuple[float, str] | None] = Field(None, "target")  # a cut-off, and the name of the rows
+    capacity: Field[int] = Field(0, "table", link="act_on", among=Between(int, 1, MOST_ROWS))
+    capacity_out_of: Field[int] = Field(0, "table", link="out_of", among=Between(int, 1, MOST_ROWS))
+    miss_cost: Field[float] = Field(5.0, "target", link="miss", among=Between(float, LEAST_COST, MOST_COST))
+    alarm_cost: Field[float] = Field(1.0, "target", link="false_alarm", among=Between(float, LEAST_COST, MOST_COST))
+
     typed_counts: Field[TypedCounts] = Field(DOG_BREEDS, "visit")
+    typed_entries: Field[list[list[str]] | None] = Field(None, "visit", saved=False)  # as they stand, typos and all
+    replaced_counts: Field[TypedCounts | None] = Field(None, "visit", saved=False)
     typed_resets: Field[int] = Field(0, "visit", saved=False)
     labels_file: Field[Upload | None] = Field(None, "visit")
     label_columns: Field[dict[str, str]] = Field({}, "visit")
-    file_trail: Field[Trail] = Field(Trail(), "visit", saved=False)
-    tree_trails: Field[dict[tuple[int, str], Trail]] = Field({}, "tree", saved=False)
-    forest_trails: Field[dict[tuple[int, str], Trail]] = Field({}, "forest", saved=False)

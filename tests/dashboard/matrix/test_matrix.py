@@ -1,10 +1,17 @@
 import json
+from io import BytesIO
 
 import numpy as np
 import pytest
 from sklearn import metrics
 
-from dashboard.state import ForestSettings
+from dashboard.chosen import Chosen
+from dashboard.matrix.cell_rows import answered
+from dashboard.matrix.subject import model_subject
+from dashboard.state import ForestSettings, Upload
+from dashboard.state.choices.matrix import Trail
+from engine import ForestClassifier, compare_voting, load_sample, save_model
+from engine.forests import out_of_bag_shares
 from engine.trees.editing import Edit
 
 
@@ -15,7 +22,7 @@ def heatmap(at, nth=0):
 
 
 def counts(at, nth=0):
-    return [int(label.replace("−", "-") or 0) for label in heatmap(at, nth)[0]]
+    return [int(label.split(">")[-1].replace("−", "-") or 0) for label in heatmap(at, nth)[0]]
 
 
 def choose(app, **choices):
@@ -28,6 +35,15 @@ def open_tab(app, name):
     app.workspace.matrix.tab.set(name)
     app.at.run()
     return app.settle()
+
+
+def click(app, label):
+    next(button for button in app.at.button if button.label.startswith(label)).click().run()
+    return app.settle()
+
+
+def said(at):
+    return " ".join(each.value for each in (*at.markdown, *at.caption, *at.warning))
 
 
 @pytest.fixture
@@ -53,6 +69,7 @@ def test_each_model_and_rule_gives_scikit_learns_matrix(games):
 def test_an_edited_tree_feeds_the_matrix(app):
     app.workspace.edit(Edit(0))
     assert counts(app.open("matrix")) == [0, 5, 0, 9]
+    assert "no better than always answering “Yes”" in app.at.warning[0].value
     assert heatmap(choose(app, cells="column"))[0] == ["undefined", "35.7%", "undefined", "64.3%"]
 
 
@@ -62,12 +79,97 @@ def test_two_models_are_shown_with_their_difference(games):
     assert any(counts(at, 2))
 
 
-def test_the_threshold_moves_the_matrix(games):
+def test_a_comparison_of_rules_has_the_forest_pages_verdict(app):
+    app.use_sample("tic_tac_toe").workspace.forest_settings = ForestSettings(shuffled_share=0.4, random_state=2)
+    app.open("matrix")
+    page = said(choose(app, matrix="forest", versus="entropy"))
+    rows = app.workspace.dataset.test
+    assert compare_voting(app.workspace.forest, rows.X, rows.y).scores["p_value"]["entropy"] < 0.05  # uncorrected
+    assert "within chance" in page
+    choose(app, versus="nothing", voting="entropy")
+    assert "within chance" in said(app.open("forest"))
+
+
+def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
     before = counts(choose(games, matrix="forest"))
-    assert counts(open_tab(games, "Curves")) == before
+    open_tab(games, "Cut-off")
     rows, forest = games.workspace.dataset.test, games.workspace.forest
-    expected = metrics.confusion_matrix(rows.y == "yes", forest.predict_proba(rows.X)[:, 1] > 0.9)
-    assert counts(choose(games, threshold=0.9)) == expected.ravel().tolist() != before
+    shares = forest.predict_proba(rows.X)[:, 0]
+    expected = metrics.confusion_matrix(rows.y == "yes", shares < 0.3).ravel().tolist()
+    assert counts(choose(games, cutoff=0.3)) == expected != before
+    assert "These rows helped to choose the cut-off" in said(games.at)
+    for tab in ("Metrics", "One class", "Curves"):
+        assert counts(open_tab(games, tab)) == expected
+        assert "“no” from a share of 30%" in said(games.at)
+    assert counts(choose(games, **{"class": 1})) == expected
+
+    click(games, "Click a cell for its rows")
+    at = choose(games, **{"trail row": int(np.flatnonzero((shares >= 0.3) & (shares < 0.5) & (rows.y == "yes"))[0])})
+    assert "reaches the cut-off of 30%, so the answer is **no**" in said(at)
+    assert at.dataframe[-1].value.iloc[0, 1] == "no"
+
+
+@pytest.mark.parametrize("validation_share", [0.2, 0.0])
+def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows(games, validation_share):
+    workspace = games.workspace
+    workspace.use(workspace.data.with_recipe(validation_share=validation_share))
+    choose(games, matrix="forest", voting="soft")
+    open_tab(games, "Cut-off")
+    rows = workspace.dataset.validation or workspace.dataset.training
+    forest, is_no = workspace.forest, (rows.y == "no").to_numpy()
+    shares = forest.predict_proba(rows.X, "soft") if validation_share else out_of_bag_shares(forest, rows.X, "soft")
+
+    def cost(cutoff):
+        return 4 * np.sum(is_no & (shares[:, 0] < cutoff)) + np.sum(~is_no & (shares[:, 0] >= cutoff))
+
+    choose(games, set_by="costs", miss=4.0)
+    at = click(games, "Use ")
+    assert cost(workspace.cutoff.value) == min(map(cost, shares[~np.isnan(shares[:, 0]), 0]))
+    assert f"{'validation' if validation_share else 'out-of-bag'} rows propose" in said(at)
+    assert f"mistakes there cost {4 * counts(at)[1] + counts(at)[2]}:" in said(at)
+    assert "helped to choose" not in said(at)
+
+    choose(games, set_by="capacity", act_on=200, out_of=1000)
+    click(games, "Use ")
+    assert 0.17 < np.mean(shares[~np.isnan(shares[:, 0]), 0] >= workspace.cutoff.value) <= 0.2
+
+
+def test_an_upload_opens_on_the_smoothed_forest_and_its_cells_download_whole(app):
+    table = load_sample("churn").frame.head(300)
+    app.use_file("churn.csv", table.to_csv(index=False).encode())
+    app.workspace.forest_settings = ForestSettings(n_estimators=5)
+    assert "Forest, smoothed voting" in said(app.open("matrix"))
+    subject = model_subject(Chosen(app.workspace, "forest", app.workspace.forest), app.workspace.dataset.test)
+    rows = answered(subject, subject.answers.rows_in(1, 0))
+    source = table.iloc[rows["row"] - 1]
+    assert rows["customer_id"].tolist() == source["customer_id"].tolist() != []
+    assert (set(rows["actual"]), set(rows["prediction"])) == ({"Yes"}, {"No"})
+    assert rows["share_Yes"].tolist() == app.workspace.forest.predict_proba(source[list(subject.rows.X)])[:, 1].tolist()
+
+
+def test_an_opened_model_is_measured_on_a_labelled_file_with_its_own_cutoff(app):
+    table = load_sample("tic_tac_toe").frame
+    X, y = table.iloc[:, :-1], table.iloc[:, -1]
+    forest = ForestClassifier(5, max_depth=3, cutoff={"no": 0.3}, random_state=0).fit(X, y)
+    save_model(forest, saved := BytesIO())
+    app.workspace.open_model(Upload("games.glasswood", saved.getvalue()))
+    at = app.open("matrix")
+    at.file_uploader[0].upload("games.csv", table.to_csv(index=False).encode()).run()
+    assert counts(app.settle()) == metrics.confusion_matrix(y, forest.predict(X)).ravel().tolist()
+    click(app, "Click a cell for its rows")
+    row = int(at.dataframe[0].value.index[0]) - 1
+    choose(app, **{"trail row": row, "trail ballot": 2})
+    assert f"leaf {forest.estimators_[2].apply(X)[row]}," in said(at)
+    assert "no gain table" in said(choose(app, **{"trail node": 0}))
+
+
+def test_a_comparison_closes_a_trail_and_a_trail_from_one_names_its_model(games):
+    click(games, "Click a cell for its rows")
+    assert len(choose(games, versus="soft").get("plotly_chart")) == 3
+    view, _ = games.workspace.matrix.trail.value
+    games.workspace.matrix.trail.set((view, Trail(side=1, cell=(0, 1))))
+    games.at.run()
+    assert games.at.get_by_key("back-0").label == "Forest, soft voting"
 
 
 def test_the_dog_breeds_show_their_published_arithmetic(app):
@@ -75,23 +177,16 @@ def test_the_dog_breeds_show_their_published_arithmetic(app):
     choose(app, matrix="counts")
     open_tab(app, "One class")
     at = choose(app, **{"class": 1})
-    assert r"\dfrac{320}{320 + 37} = \mathbf{0.8964}" in at.latex[0].value
+    assert r"\dfrac{320}{320 + 37} = \mathbf{0.8964}" in said(at)
     assert [label[3:5] for label in heatmap(at)[0]] == ["TN", "FP", "TN", "FN", "TP", "FN", "TN", "FP", "TN"]
 
 
-def test_typed_counts_change_the_matrix_and_a_bad_edit_loses_nothing(app):
+def test_a_headerless_labels_file_loses_no_row_unless_told_to(app):
     app.open("matrix")
-    at = choose(app, matrix="counts")
-
-    def edit(cells):
-        at.session_state["counts-0"] = {"edited_rows": {0: cells}, "added_rows": [], "deleted_rows": []}
-        return at.run()
-
-    assert counts(edit({"1": 99}))[:3] == [250, 99, 18]
-    assert "“Mastiff” repeats" in edit({"name": "Mastiff"}).error[0].value
-    assert counts(at)[:3] == [250, 99, 18]
-    next(button for button in at.button if button.label == "Add a class").click().run()
-    assert counts(at)[:4] == [250, 99, 18, 0]
+    at = choose(app, matrix="labels")
+    at.file_uploader[0].upload("labels.csv", b"cat,cat\ncat,dog\ndog,dog\n").run()
+    assert counts(at) == [1, 1, 0, 1]
+    assert counts(choose(app, **{"labels header": True})) == [0, 1, 0, 1]
 
 
 def test_a_labels_file_gives_evenly_spaced_cells_and_a_bad_one_loses_nothing(app):
@@ -118,7 +213,7 @@ def test_a_thousand_classes_are_drawn_as_the_most_confused(app):
 
 def test_the_trail_can_be_followed_by_keyboard_and_new_data_clears_it(games):
     at = choose(games, matrix="forest")
-    next(button for button in at.button if "Click a cell" in button.label).click().run()
+    click(games, "Click a cell for its rows")
     choose(games, **{"trail actual": 0, "trail predicted": 1})
     rows, forest = games.workspace.dataset.test, games.workspace.forest
     mistaken = np.flatnonzero((rows.y == "no") & (forest.predict(rows.X) == "yes"))
@@ -131,4 +226,4 @@ def test_the_trail_can_be_followed_by_keyboard_and_new_data_clears_it(games):
     assert any("✓ chosen" in each.value for each in at.html)
 
     assert counts(games.use_sample("play_football").open("matrix"))
-    assert not [button for button in at.button if button.label == "Matrix"]
+    assert not [button for button in at.button if button.key == "back-0"]

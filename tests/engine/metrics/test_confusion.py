@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from engine import InputError
 from engine.metrics import ConfusionMatrix
-from engine.metrics.answers import Answers, fixed_and_broken
+from engine.metrics.answers import Answers
 from engine.metrics.summaries import averages, difference, most_confused, normalised, ranked_confusions
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -109,10 +109,9 @@ def test_confusions_are_ranked_without_the_diagonal():
     assert most_confused(DOGS, 2).tolist() == [0, 1]
 
 
-def test_two_models_are_compared_cell_by_cell_and_row_by_row():
+def test_two_models_are_compared_cell_by_cell():
     first, second = Answers(list("aabbb"), list("abaab")), Answers(list("aabbb"), list("aabba"))
     assert difference(first.matrix, second.matrix).to_numpy().tolist() == [[1, -1], [-1, 1]]
-    assert fixed_and_broken(first, second) == (3, 1)
     with pytest.raises(InputError, match="same classes"):
         difference(first.matrix, DOGS)
 

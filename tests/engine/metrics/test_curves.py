@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from sklearn import metrics
 
-from engine.metrics.curves import curves, predicted_at
+from engine.metrics.curves import curves
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 10)), min_size=2, max_size=60))
@@ -37,11 +37,3 @@ def test_a_thinned_curve_keeps_its_ends_and_its_area():
     assert len(thinned) <= 300
     assert thinned.index[[0, -1]].tolist() == [0, 20_000]
     assert np.trapezoid(thinned["recall"], thinned["false_positive_rate"]) == pytest.approx(whole.roc_auc, abs=1e-3)
-
-
-def test_the_threshold_moves_the_answers_and_a_tie_goes_to_the_first_class():
-    shares = np.array([[0.9, 0.1], [0.7, 0.3], [0.5, 0.5], [0.2, 0.8]])
-    for positive in (0, 1):
-        assert_array_equal(predicted_at(shares, positive, 0.5), shares.argmax(axis=1))
-    assert predicted_at(shares, 1, 0.25).tolist() == [0, 1, 1, 1]
-    assert predicted_at(shares, 0, 0.8).tolist() == [0, 1, 1, 1]

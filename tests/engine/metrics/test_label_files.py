@@ -3,12 +3,12 @@ from io import BytesIO
 import pytest
 
 from engine import InputError
-from engine.metrics.label_files import label_columns, labelled_rows
+from engine.metrics.label_files import label_columns, label_pairs, starts_with_labels
 from engine.reading import read_table
 
 
-def table(text):
-    return read_table(BytesIO(text.encode()), name="labels.csv")
+def table(text, **options):
+    return read_table(BytesIO(text.encode()), name="labels.csv", **options)
 
 
 @pytest.mark.parametrize(
@@ -26,13 +26,13 @@ def test_the_label_columns_are_guessed(text, expected):
 
 
 def test_rows_without_both_labels_are_left_out_and_whole_numbers_stay_whole():
-    rows, answers = labelled_rows(table("a,p\n1,1\n,2\n2,1\n"), "a", "p")
-    assert rows.index.tolist() == [0, 2]
-    assert list(map(str, answers.classes)) == ["1", "2"]
+    pairs = label_pairs(table("a,p\n1,1\n,2\n2,1\n"), "a", "p")
+    assert pairs.rows.index.tolist() == [0, 2]
+    assert list(map(str, pairs.answers.classes)) == ["1", "2"]
 
 
 def test_numbers_match_in_a_column_that_also_holds_a_word():
-    _, answers = labelled_rows(table("a,p\n1,1\n2,unsure\n2,2\n"), "a", "p")
+    answers = label_pairs(table("a,p\n1,1\n2,unsure\n2,2\n"), "a", "p").answers
     assert answers.matrix.accuracy == 2 / 3
 
 
@@ -40,4 +40,24 @@ def test_one_column_is_not_enough():
     with pytest.raises(InputError, match="needs two"):
         label_columns(table("a\nx\ny\n"))
     with pytest.raises(InputError, match="different columns"):
-        labelled_rows(table("a,p\nx,y\n"), "a", "a")
+        label_pairs(table("a,p\nx,y\n"), "a", "a")
+
+
+@pytest.mark.parametrize(
+    "rows", ["True,1\nFalse,0\nTrue,0", "1,TRUE\n0,FALSE\n1,FALSE", "Yes,yes\nNo,no\nYes,no", "1,1.0\nx,x\n1,x"]
+)
+def test_labels_that_are_spelt_differently_are_matched_with_a_note(rows):
+    pairs = label_pairs(table(f"a,p\n{rows}\n"), "a", "p")
+    assert (len(pairs.answers.classes), pairs.answers.matrix.accuracy) == (2, 2 / 3)
+    assert ": read “" in pairs.notes[0]
+
+
+def test_columns_with_no_label_in_common_get_a_note():
+    assert "No predicted label" in label_pairs(table("a,p\ncat,0\ndog,1\n"), "a", "p").notes[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"), [("cat,cat", True), ("owl,owl", True), ("dog,cat", True), ("truth,guess", False)]
+)
+def test_a_first_line_of_labels_is_not_taken_for_a_header(first, expected):
+    assert starts_with_labels(table(f"{first}\ncat,dog\ndog,dog\n", header_row=0)) is expected

@@ -1,0 +1,102 @@
+"""The rows that one cell of a matrix counts: to look at, to pick from and to download."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from engine.preparation import Rows
+from engine.rendering import share_text
+from engine.scoring import answered_rows
+from engine.wording import counted
+
+from .. import text
+from ..components.tables import csv_button, fitted_height, in_full, pickable_table
+from ..state import Choice
+from ..state.choices.matrix import Trail
+from .subject import Subject
+
+MOST_ROWS_LISTED = 200
+MOST_COLUMNS_LISTED = 100
+LONGEST_IDENTIFIER = 20
+
+
+def row_name(rows: Rows, position: int) -> str:
+    """A row's number, as on every page, and its identifier if it has one."""
+    name = f"Row {rows.numbers[position]:,}"
+    if rows.identifiers is None or pd.isna(identifier := rows.identifiers.iloc[position]):
+        return name
+    return f"{name} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
+
+
+def cell_rows(subject: Subject, trail: Choice[Trail], most_in_view: int) -> None:
+    cell, row = trail.value.cell, trail.value.row
+    assert cell and subject.answers
+    in_cell = subject.answers.rows_in(*cell)
+    listed = in_cell[:MOST_ROWS_LISTED].tolist()
+    _pickers(subject, trail, listed)
+    if not listed:
+        st.markdown("No row is in this cell.")
+        return
+    table = _listing(subject, listed, cell[1])
+    options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": "(missing)"}
+    options |= {"alt": "This cell's rows", "column_config": in_full(table)}
+    if row in listed:
+        options["selection_default"] = {"selection": {"rows": [listed.index(row)]}}
+    if subject.scoring:
+        pickable_table(table, f"rows-{cell}-{row}", lambda place: _open_row(trail, listed[place]), **options)
+    else:
+        st.dataframe(table, **options)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        count = counted(len(in_cell), "row")
+        shown = f"The first {len(listed)} of {count}." if len(listed) < len(in_cell) else f"{count}."
+        st.caption(f"{shown} Click one to see why." if subject.scoring else shown)
+        csv_button("These rows", partial(answered, subject, in_cell), "rows.csv")
+
+
+def answered(subject: Subject, positions: np.ndarray) -> pd.DataFrame:
+    """Some rows as they are downloaded: number, identifier, actual and predicted class, shares and cells."""
+    rows, answers = subject.rows, subject.answers
+    assert rows and answers
+    actual, predicted = (answers.classes[places[positions]] for places in (answers.actual, answers.predicted))
+    shares = subject.scoring.shares.iloc[positions] if subject.scoring else None
+    return answered_rows(rows.keys().iloc[positions], rows.X.iloc[positions], actual, predicted, shares)
+
+
+def _listing(subject: Subject, positions: list[int], predicted: int) -> pd.DataFrame:
+    """Indexed by row number, with the identifier and the share that decided each answer first."""
+    rows, scoring = subject.rows, subject.scoring
+    assert rows
+    table = rows.X.iloc[positions, :MOST_COLUMNS_LISTED]
+    if scoring:
+        label = next(iter(scoring.model.cutoff or [scoring.classes[predicted]]))
+        shares = scoring.shares.iloc[positions, scoring.classes.index(label)]
+        if (heading := f"Share of {label}") not in table:
+            table.insert(0, heading, list(map(share_text, shares)))
+    if rows.identifiers is not None and rows.identifiers.name not in table:
+        table.insert(0, rows.identifiers.name, rows.identifiers.iloc[positions])
+    return table.set_axis(pd.Index(rows.numbers[positions], name="Row"))
+
+
+def _pickers(subject: Subject, trail: Choice[Trail], listed: list[int]) -> None:
+    """The same choices as the clicks, for the keyboard."""
+    side, cell, row = trail.value.side, trail.value.cell, trail.value.row
+    assert cell and subject.rows
+    names = [str(name) for name in subject.classes]
+    pickers = {
+        "Actual": Choice("trail actual", lambda: cell[0], lambda place: trail.set(Trail(side, (place, cell[1])))),
+        "Predicted": Choice("trail predicted", lambda: cell[1], lambda place: trail.set(Trail(side, (cell[0], place)))),
+    }
+    with st.container(horizontal=True):
+        for label, choice in pickers.items():
+            st.selectbox(label, range(len(names)), format_func=names.__getitem__, **choice.bind())
+        if subject.scoring:
+            titles = {each: row_name(subject.rows, each) for each in [*listed, row] if each is not None}
+            picked = Choice("trail row", lambda: row, partial(_open_row, trail))
+            st.selectbox("Row", titles, None, titles.__getitem__, placeholder="Choose a row", **picked.bind())
+
+
+def _open_row(trail: Choice[Trail], row: int | None) -> None:
+    trail.set(replace(trail.value, row=row, ballot=None, node=None))

@@ -1,0 +1,77 @@
+"""A matrix of counts that are typed in."""
+
+import streamlit as st
+
+from engine.metrics import ConfusionMatrix, Typo, retyped
+
+from .. import text
+from ..components.counts_grid import Entries, counts_grid
+from ..frame import set_context_line
+from ..state import Workspace
+from ..state.choices.matrix import DOG_BREEDS, TypedCounts
+from .subject import Subject
+
+MOST_CLASSES = 12
+MOST_TYPOS_LISTED = 4
+
+
+def typed_subject(workspace: Workspace) -> Subject:
+    typed = workspace.matrix.typed_counts.value
+    source = "three dog breeds, after Banso D. Wisdom (2019)" if typed == DOG_BREEDS else "your own"
+    set_context_line(f"Typed counts: **{source}** · No model")
+    return Subject("Typed counts", ConfusionMatrix.from_counts(typed.counts, typed.classes))
+
+
+def counts_editor(workspace: Workspace) -> None:
+    """An entry that cannot be used stays in its box and is explained, while the matrix keeps its last good value."""
+    choices = workspace.matrix
+    typed = choices.typed_counts.value
+    entries = choices.typed_entries.value or _entries_of(typed)
+    typos = _retyped(typed, entries)[1]
+
+    def take(new: Entries) -> None:
+        choices.typed_entries.set(new)
+        choices.typed_counts.set(_retyped(choices.typed_counts.value, new)[0])
+
+    # The grid keeps what it holds until its key changes, as it must when another project brings other counts.
+    counts_grid(entries, typos, f"counts-{id(workspace):x}-{choices.typed_resets.value}", take)
+    with st.container(horizontal=True):
+        n_classes = len(typed.classes)
+        st.button("Add a class", on_click=_resize, args=(workspace, 1), disabled=n_classes >= MOST_CLASSES)
+        st.button("Remove the last", on_click=_resize, args=(workspace, -1), disabled=n_classes <= 2)
+        st.button("Dog breeds", on_click=_start_from, args=(workspace, DOG_BREEDS), disabled=typed == DOG_BREEDS)
+        if replaced := choices.replaced_counts.value:
+            st.button("Undo", icon=":material/undo:", on_click=_start_from, args=(workspace, replaced))
+    if typos:
+        lines = [text.markdown(f"{_place_of(typo)}: {typo.message}") for typo in typos[:MOST_TYPOS_LISTED]]
+        st.error("  \n".join([*lines, "Until then, the matrix keeps what was there before."]))
+
+
+def _place_of(typo: Typo) -> str:
+    return f"Row {typo.row + 1}" if typo.column is None else f"Row {typo.row + 1}, column {typo.column + 1}"
+
+
+def _entries_of(typed: TypedCounts) -> Entries:
+    return [[name, *map(str, counts)] for name, counts in zip(typed.classes, typed.counts, strict=True)]
+
+
+def _retyped(typed: TypedCounts, entries: Entries) -> tuple[TypedCounts, list[Typo]]:
+    before = ConfusionMatrix.from_counts(typed.counts, typed.classes)
+    matrix, typos = retyped(before, [row[0] for row in entries], [row[1:] for row in entries])
+    return TypedCounts(tuple(matrix.counts.index), tuple(map(tuple, matrix.counts.to_numpy().tolist()))), typos
+
+
+def _resize(workspace: Workspace, change: int) -> None:
+    typed = workspace.matrix.typed_counts.value
+    size = len(typed.classes) + change
+    unused = next(name for number in range(size, 99) if (name := f"Class {number}") not in typed.classes)
+    counts = tuple((*row, 0)[:size] for row in (*typed.counts, (0,) * size))
+    _start_from(workspace, TypedCounts((*typed.classes, unused)[:size], counts[:size]))
+
+
+def _start_from(workspace: Workspace, typed: TypedCounts) -> None:
+    choices = workspace.matrix
+    choices.replaced_counts.set(choices.typed_counts.value)
+    choices.typed_counts.set(typed)
+    choices.typed_entries.set(None)
+    choices.typed_resets.set(choices.typed_resets.value + 1)

@@ -1,0 +1,1 @@
+"""Exercises that mark themselves, shown in a tab of the Grow page."""

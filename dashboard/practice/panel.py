@@ -1,0 +1,95 @@
+"""Practice: an exercise beside its answer boxes, a link to it, and variants of it to print."""
+
+import random
+from functools import partial
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS, Exercise, Part, handout, make_exercise
+
+from .. import text
+from ..components.tables import ROW_HEIGHT, fitted_height
+from ..navigation import go_to
+from ..state import Workspace
+from .answers import answer_form
+
+TAB = "Practice"
+# The tab lies below the stepper, where someone who follows a link to it would not see it.
+COME_INTO_VIEW = """
+export default function () {
+  const timer = setTimeout(() => document.querySelector(".st-key-practice")?.scrollIntoView({ block: "center" }), 500)
+  return () => clearTimeout(timer)
+}
+"""
+
+
+def practice_panel(workspace: Workspace) -> None:
+    topic, number = workspace.practice.topic, workspace.practice.exercise
+    with st.container(key="practice"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            options: dict = {"required": True, "label_visibility": "collapsed"}
+            st.segmented_control(
+                "Topic", TOPICS, format_func=lambda name: TOPICS[name].title, **options, **topic.bind()
+            )
+            st.button(
+                "New exercise", icon=":material/casino:", on_click=lambda: number.set(random.randint(1, LAST_EXERCISE))
+            )
+            _link(workspace)
+            _variants(workspace)
+            st.components.v2.component("come_into_view", js=COME_INTO_VIEW)(width="content")
+        exercise = make_exercise(topic.value, number.value)
+        left, right = st.columns([4, 5], gap="large")
+        with right:
+            part = _chosen_part(workspace, exercise)
+            answer_form(part, workspace.practice.answers.at(f"{topic.value} {number.value} {part.title}", {}))
+        with left:
+            st.markdown(f"**Exercise {number.value}.** {text.markdown(exercise.task)}")
+            rows = exercise.table.loc[part.rows]
+            st.dataframe(rows, row_height=ROW_HEIGHT, height=fitted_height(len(rows), len(rows)), alt=exercise.task)
+
+
+def practice_link(workspace: Workspace, topic: str, label: str = "Practise this") -> None:
+    """A button for other pages, which leads to an exercise on `topic`."""
+    if st.button(label, icon=":material/school:", type="tertiary"):
+        workspace.practice.topic.set(topic)
+        workspace.grow.tab.set(TAB)
+        go_to("grow")
+
+
+def _chosen_part(workspace: Workspace, exercise: Exercise) -> Part:
+    if len(exercise.parts) == 1:
+        return exercise.parts[0]
+    names = ["The root", *(f"Mixed branch {place}" for place in range(1, len(exercise.parts)))]
+    chosen = workspace.practice.parts.at(workspace.practice.exercise.value, 0)
+    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": names.__getitem__}
+    st.segmented_control("Node", range(len(names)), **options, **chosen.bind())
+    return exercise.parts[chosen.value]
+
+
+def _link(workspace: Workspace) -> None:
+    """Exercises do not depend on the table, so the link opens a sample whatever the visitor has loaded."""
+    topic, number = workspace.practice.topic, workspace.practice.exercise
+    shown = {workspace.grow.tab.field: TAB, topic.field: topic.value, number.field: number.value}
+    query = {"sample": "play_football"} | {field.link_names[0]: value for field, value in shown.items()}
+    with st.popover("Link", icon=":material/link:"):
+        st.caption("Everyone who opens this link gets this exercise.")
+        st.code(f"{st.context.url or ''}?{urlencode(query)}", language=None, wrap_lines=True, width=420)
+        st.number_input("Or go to an exercise by its number", 0, LAST_EXERCISE, **number.bind())
+
+
+def _variants(workspace: Workspace) -> None:
+    choices = workspace.practice
+    with st.popover("Variants to print", icon=":material/print:"):
+        st.number_input("Variants", 1, MOST_VARIANTS, **choices.n_variants.bind())
+        st.caption("A page each, starting with this exercise.")
+        for label, keys in (("Questions", False), ("Keys", True)):
+            # The number is read at the click, which may come before the page has heard of a newly typed one.
+            content = partial(_handout, workspace, keys)
+            name = f"{choices.topic.value}-{label.lower()}.html"
+            st.download_button(label, content, name, "text/html", icon=":material/download:", on_click="ignore")
+
+
+def _handout(workspace: Workspace, keys: bool) -> str:
+    choices = workspace.practice
+    return handout(choices.topic.value, choices.exercise.value, choices.n_variants.value, keys=keys)
