@@ -13,7 +13,17 @@ from engine import ForestClassifier, InputError
 from engine.preparation import Rows
 from engine.reading import Table
 from engine.rendering import description
-from engine.scoring import Model, Task, labelled_rows, read_for, task_of, trees_of, voting_by, with_task
+from engine.scoring import (
+    Model,
+    Task,
+    labelled_rows,
+    positive_of,
+    read_for,
+    task_of,
+    voting_by,
+    with_positive,
+    with_task,
+)
 from engine.trees import with_cutoff
 
 from . import text
@@ -183,6 +193,7 @@ def _opened(workspace: Workspace) -> Model:
 def _deciding(workspace: Workspace, kind: str, model: Model) -> Model:
     """A copy of `model` under the rule and the cut-off that go with `kind`."""
     share, positive = _cutoff(workspace, kind).value, _class_of_interest(workspace, kind).value
+    model = with_positive(model, positive)
     model = with_cutoff(model, None if share is None or positive not in list(model.classes_) else {positive: share})
     return voting_by(model, _voting(workspace, kind).value) if isinstance(model, ForestClassifier) else model
 
@@ -197,9 +208,8 @@ def _class_of_interest(workspace: Workspace, kind: str) -> Choice[Any]:
     if kind != OPENED:
         return workspace.class_of_interest
     model = _opened(workspace)
-    classes, sizes = model.classes_.tolist(), trees_of(model)[0].class_weights(0).tolist()
-    rarest = min(reversed(classes), key=dict(zip(classes, sizes, strict=True)).__getitem__)
-    return class_choice(workspace.shared.opened_class_of_interest, classes, next(iter(model.cutoff or ()), rarest))
+    classes = model.classes_.tolist()
+    return class_choice(workspace.shared.opened_class_of_interest, classes, classes[positive_of(model)])
 
 
 def _cutoff(workspace: Workspace, kind: str) -> Choice[float | None]:

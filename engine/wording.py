@@ -20,6 +20,7 @@ NoteKind = Literal[
     "null_words",  # words such as NA that stay categories, though they may mean missing
     "left_out",  # columns that a model starts without
     "unseen",  # categories that training never saw
+    "drift",  # a column whose new values are mostly unlike those of training
     "split",  # rows and classes, as shared out for training and testing
 ]
 

@@ -12,11 +12,13 @@ from typing import Any, NoReturn
 
 import click
 
+from engine.criteria import CATEGORICAL_SPLITS, CRITERIA
 from engine.errors import MAX_TREES, InputError
 from engine.voting import VOTING_RULES
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, max_open=True)
+CRITERION_NAMES = [name for criterion in CRITERIA.values() for name in (criterion.name, *criterion.aliases)]
 OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
@@ -72,6 +74,18 @@ def reading_options(command: Callable) -> Callable:
     return command
 
 
+def cutoff_options(command: Callable) -> Callable:
+    about = "Answer that class whenever its share is at least this."
+    command = click.option("--cutoff", type=click.FloatRange(0, 1), metavar="SHARE", help=about)(command)
+    return click.option("--positive", metavar="CLASS", help="The class of interest.")(command)
+
+
+def leaf_limit(text: str) -> int | str:
+    if text != "auto" and not (text.isdecimal() and int(text)):
+        raise click.BadParameter(f"{text!r} is neither a number of leaves nor 'auto'.")
+    return text if text == "auto" else int(text)
+
+
 voting_option = click.option("--voting", type=click.Choice(VOTING_RULES), help="Overrule a forest's voting rule.")
 
 
@@ -108,7 +122,7 @@ def serve(file: Path | None, port: int | None, no_browser: bool) -> None:
 @main.command(
     epilog=examples(
         "train churn.csv --target Churn --out churn.glasswood",
-        "train churn.csv --target Churn --out tree.glasswood --model tree --max-depth 4 --test-share 0.2",
+        "train churn.csv --target Churn --out tree.glasswood --model tree --max-leaves auto --test-share 0.2",
     )
 )
 @click.argument("file", type=FILE)
@@ -122,15 +136,18 @@ def serve(file: Path | None, port: int | None, no_browser: bool) -> None:
 @click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes.")
 @click.option("--validation-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to weigh trees on.")
 @click.option("--test-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to score the model on.")
-@click.option("--criterion", type=click.Choice(["information_gain", "gain_ratio", "gini"]), help="How splits rank.")
-@click.option("--categorical-split", type=click.Choice(["multiway", "binary"]), help="A branch a category, or two.")
+@click.option("--criterion", type=click.Choice(CRITERION_NAMES), help="How splits rank.")
+@click.option("--categorical-split", type=click.Choice(CATEGORICAL_SPLITS), help="A branch a category, or two.")
 @click.option("--max-depth", type=click.IntRange(0), metavar="N", help="The most splits from the root to a leaf.")
 @click.option("--min-samples-leaf", type=click.IntRange(1), metavar="N", help="The fewest rows in a branch.")
 @click.option("--class-weight", type=click.Choice(["balanced"]), help="Give rare classes as much weight as others.")
+@click.option("--max-leaves", type=leaf_limit, metavar="N|auto", help="Tree only: the most leaves, or the best number.")
 @click.option("--prune-confidence", type=float, metavar="C", help="Tree only: prune as C4.5 does; 0.25 is usual.")
 @click.option("--trees", type=click.IntRange(1, MAX_TREES), metavar="N", help="Forest only.  [default: 100]")
 @click.option("--voting", type=click.Choice(VOTING_RULES), help="Forest only.  [default: majority]")
+@click.option("--tune", flag_value=True, default=None, help="Forest only: choose how many columns to draw; smooth.")
 @click.option("--scheduler", metavar="ADDRESS", help="Forest only: grow the trees on this Dask cluster.")
+@cutoff_options
 @reading_options
 def train(**options: Any) -> None:
     """Grow a forest or a tree on FILE, and save it.
@@ -147,7 +164,9 @@ def train(**options: Any) -> None:
 @click.argument("file", type=FILE)
 @click.option("--out", type=FILE, metavar="FILE", help="Write CSV, or an .xlsx workbook, here.")
 @click.option("--excel", is_flag=True, help="Write CSV that Excel opens: with FILE's separator and decimal mark.")
+@click.option("--rank", is_flag=True, help="Add each row's rank by its share of the class of interest.")
 @voting_option
+@cutoff_options
 @reading_options
 def predict(**options: Any) -> None:
     """Add predictions and class shares to FILE's rows."""
@@ -167,6 +186,7 @@ def predict(**options: Any) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
 @voting_option
+@cutoff_options
 @reading_options
 def evaluate(**options: Any) -> None:
     """Score a model on rows whose classes are known."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from engine import ConfusionMatrix, ForestClassifier, InputError, compare_voting
 from engine.evaluation import VotingComparison
-from engine.metrics import ranked_confusions
-from engine.rendering import Source, description, heading, ratio_text, report_html
+from engine.metrics import baseline_of, ranked_confusions
+from engine.rendering import Source, baseline_sentence, description, heading, ratio_text, report_html
 from engine.scoring import labelled_rows, matrix_of, read_for, task_of
 from engine.wording import counted
 
@@ -19,6 +19,7 @@ from .terminal import (
     open_model,
     progress_line,
     reading_keywords,
+    remark,
     result,
     writing,
 )
@@ -28,10 +29,18 @@ MOST_CONFUSIONS = 20
 
 
 def evaluate(
-    model: Path, file: Path, target: str | None, as_json: bool, report: Path | None, voting: str | None, **reading: Any
+    model: Path,
+    file: Path,
+    target: str | None,
+    as_json: bool,
+    report: Path | None,
+    voting: str | None,
+    positive: str | None,
+    cutoff: float | None,
+    **reading: Any,
 ) -> None:
     check_destination(report, model, file)
-    classifier = open_model(model, voting)
+    classifier = open_model(model, voting, positive, cutoff)
     if not (target := target or task_of(classifier).target):
         raise InputError("This model does not know its target's name: give the column of true classes with --target.")
     with progress_line("Reading"):
@@ -41,7 +50,7 @@ def evaluate(
     except InputError as error:
         raise InputError(f"{error} (--target names the column of true classes.)") from None
     rows, notes = labelled_rows(classifier, table, target)
-    note(notes)
+    remark(notes)
 
     with progress_line("Scoring"):
         matrix = matrix_of(classifier, rows)
@@ -53,7 +62,8 @@ def evaluate(
     if as_json:
         result(_as_json(target, matrix, comparison))
     else:
-        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
+        baseline = baseline_sentence(matrix.accuracy, baseline_of(matrix))
+        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}. {baseline}"
         result("\n\n".join([opening, *_as_text(matrix, comparison)]))
 
 
@@ -82,6 +92,7 @@ def _as_json(target: str, matrix: ConfusionMatrix, comparison: VotingComparison 
         "target": target,
         "rows": int(counts.to_numpy().sum()),
         **defined(matrix.overall().to_dict()),
+        "baseline_accuracy": baseline_of(matrix).accuracy,
         "classes": counts.index.tolist(),
         "confusion_matrix": counts.to_numpy().tolist(),
         "per_class": [defined(row) for row in matrix.per_class().reset_index().to_dict("records")],

@@ -4,19 +4,44 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from engine.scoring import Batch, Output, read_for
-from engine.wording import counted
+from engine.rendering import description
+from engine.scoring import Batch, Output, positive_of, read_for
+from engine.trees import category_text
+from engine.wording import counted, quoted
 
-from .terminal import check_destination, note, open_model, progress_line, reading_keywords, standard_output, writing
+from .terminal import (
+    check_destination,
+    note,
+    open_model,
+    progress_line,
+    reading_keywords,
+    standard_output,
+    warn,
+    writing,
+)
 
 
-def predict(model: Path, file: Path, out: Path | None, excel: bool, voting: str | None, **reading: Any) -> None:
+def predict(
+    model: Path,
+    file: Path,
+    out: Path | None,
+    excel: bool,
+    rank: bool,
+    voting: str | None,
+    positive: str | None,
+    cutoff: float | None,
+    **reading: Any,
+) -> None:
     check_destination(out, model, file)
-    classifier = open_model(model, voting)
+    classifier = open_model(model, voting, positive, cutoff)
     with progress_line("Reading"):
-        batch = Batch(classifier, read_for(classifier, file, odd_rows="keep", **reading_keywords(reading)))
-    output = Output(batch)
-    note([*batch.notes, *output.notes])
+        batch = Batch.of(classifier, read_for(classifier, file, odd_rows="keep", **reading_keywords(reading)))
+    output = Output(batch, ranked=rank)
+    note([description(classifier), *batch.notes, *output.notes])
+    if rank:
+        label = category_text(classifier.classes_.tolist()[positive_of(classifier)])
+        note([f"Rank 1 is the highest share of {quoted(label)}."])
+    warn(batch.warnings)
     if out is None:
         # On a terminal, a progress line would get in among the rows.
         with nullcontext() if standard_output().isatty() else progress_line("Scoring rows") as progress:

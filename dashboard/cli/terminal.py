@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NoReturn
@@ -12,9 +12,11 @@ import click
 
 from engine import ForestClassifier, InputError, load_model
 from engine.reading import Table, find_columns
-from engine.scoring import Model, voting_by
+from engine.rendering import cutoff_text
+from engine.scoring import Model, chosen_positive, voting_by, with_positive
 from engine.storage import check_writable, replacing
-from engine.wording import require_name
+from engine.trees import category_text, with_cutoff
+from engine.wording import Note, named, require_name
 
 
 def note(notes: Iterable[str]) -> None:
@@ -74,13 +76,48 @@ def reading_keywords(options: Mapping[str, Any]) -> dict[str, Any]:
     return given | {"separator": "\t"} if given.get("separator") == r"\t" else given
 
 
-def open_model(path: Path, voting: str | None) -> Model:
+def warn(warnings: Iterable[str]) -> None:
+    for sentence in warnings:
+        click.secho(f"Warning: {sentence}", err=True, fg="yellow", bold=True)
+
+
+def remark(notes: Sequence[str]) -> None:
+    """Print the notes on a new table, and last of all the warnings among them."""
+    warnings = [each for each in notes if isinstance(each, Note) and each.kind == "drift"]
+    note(each for each in notes if each not in warnings)
+    warn(warnings)
+
+
+def open_model(path: Path, voting: str | None, positive: str | None, cutoff: float | None) -> Model:
+    """A saved model, under whichever of its voting rule, class of interest and cut-off the options overrule."""
     model = load_model(path)
-    if voting is None:
+    if voting is not None:
+        if not isinstance(model, ForestClassifier):
+            raise InputError("--voting is for forests, and this model is a single tree.")
+        model = voting_by(model, voting)
+    classes, saved = model.classes_.tolist(), chosen_positive(model)
+    if positive is None and cutoff is None:
         return model
-    if not isinstance(model, ForestClassifier):
-        raise InputError("--voting is for forests, and this model is a single tree.")
-    return voting_by(model, voting)
+    label = classes[saved] if positive is None and saved is not None else named_class(classes, positive)
+    if cutoff is None and model.cutoff and label not in model.cutoff:
+        raise InputError(f"The model answers {cutoff_text(model.cutoff)}, so another --positive needs a --cutoff.")
+    return with_interest(model, label, cutoff)
+
+
+def named_class(classes: Sequence[Any], typed: str | None) -> Any:
+    """The class that --positive names, in any case if that leaves no doubt."""
+    by_text = {category_text(label): label for label in classes}
+    if typed is None:
+        raise InputError(f"--cutoff needs --positive, the class that it is for: choose from {named(by_text)}.")
+    alike = [text for text in by_text if text.casefold() == typed.strip().casefold()]
+    typed = alike[0] if len(alike) == 1 else typed
+    require_name(typed, list(by_text), "class")
+    return by_text[typed]
+
+
+def with_interest(model: Model, label: Any, cutoff: float | None) -> Model:
+    """The model with this class of interest, and with a cut-off for it if one is given."""
+    return with_positive(model if cutoff is None else with_cutoff(model, {label: cutoff}), label)
 
 
 def check_destination(out: Path | None, *inputs: Path) -> None:

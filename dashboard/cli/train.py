@@ -2,22 +2,49 @@
 
 import math
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from engine import ForestClassifier, ID3Classifier, InputError, read_table, save_model
+from engine.forests import TUNED
+from engine.metrics import Baseline, baseline_of
 from engine.preparation import Dataset, Recipe, prepare, suggest_recipe
 from engine.reading import Table, with_kinds
-from engine.rendering import description
-from engine.scoring import Model, Task, matrix_of, with_task
+from engine.rendering import baseline_sentence, description
+from engine.scoring import Model, Task, matrix_of, out_of_bag_matrix, with_task
+from engine.voting import SMOOTHED
 from engine.wording import by_column, counted, named, quoted
 
 from .cluster import on_cluster
-from .terminal import check_destination, column_names, note, progress_line, reading_keywords, result, writing
+from .show import choices_made
+from .terminal import (
+    check_destination,
+    column_names,
+    named_class,
+    note,
+    progress_line,
+    reading_keywords,
+    result,
+    warn,
+    with_interest,
+    writing,
+)
 
 SHARED_OPTIONS = ("criterion", "categorical_split", "max_depth", "min_samples_leaf", "class_weight")
-OWN_OPTIONS = {"tree": ("prune_confidence",), "forest": ("trees", "voting", "scheduler")}
+OWN_OPTIONS = {"tree": ("max_leaves", "prune_confidence"), "forest": ("trees", "voting", "tune", "scheduler")}
+PARAMETERS = {"trees": "n_estimators", "max_leaves": "max_leaf_nodes"}  # where the library has another name
+
+
+@dataclass(frozen=True)
+class Score:
+    rows: str
+    accuracy: float
+    baseline: Baseline
+    method: str = ""
+
+    def __str__(self) -> str:
+        return f"Accuracy on {self.rows}{self.method}: {self.accuracy:.4f}"
 
 
 def train(
@@ -32,6 +59,8 @@ def train(
     bands: int | None,
     validation_share: float,
     test_share: float,
+    positive: str | None,
+    cutoff: float | None,
     **options: Any,
 ) -> None:
     check_destination(out, file)
@@ -46,12 +75,18 @@ def train(
     recipe = replace(recipe, validation_share=validation_share, test_share=test_share, seed=seed)
     dataset = prepare(table, recipe := recipe if bands is None else replace(recipe, bands=bands))
     note(_notes(table, recipe, dataset))
+    label = None if positive is None and cutoff is None else named_class(dataset.classes, positive)
 
     model = _grow_forest(dataset, settings, seed, scheduler) if kind == "forest" else _grow_tree(dataset, settings)
-    model = with_task(model, Task.of(table, recipe))
+    model = with_interest(with_task(model, Task.of(table, recipe)), label, cutoff)
     with writing(out) as model_file:
         save_model(model, model_file)
-    result("\n".join([description(model), *_scores(model, dataset), f"Saved as {out}"]))
+    scores = _scores(model, dataset)
+    trained = f"Trained on {counted(len(dataset.training.y), 'row')}."
+    result("\n".join([description(model), trained, *choices_made(model), *map(str, scores), f"Saved as {out}"]))
+    for score in scores[-1:]:
+        sentence = f"{baseline_sentence(score.accuracy, score.baseline)[:-1]} on {score.rows}."
+        (note if score.baseline.is_beaten_by(score.accuracy) else warn)([sentence])
 
 
 def _take_settings(kind: str, options: dict[str, Any]) -> dict[str, Any]:
@@ -62,7 +97,9 @@ def _take_settings(kind: str, options: dict[str, Any]) -> dict[str, Any]:
         if name not in SHARED_OPTIONS + OWN_OPTIONS[kind]:
             other = "tree" if kind == "forest" else "forest"
             raise InputError(f"--{name.replace('_', '-')} is only for --model {other}.")
-    return {"n_estimators" if name == "trees" else name: value for name, value in settings.items()}
+    if settings.pop("tune", False):
+        settings = {"max_features": TUNED, "voting": SMOOTHED.name} | settings
+    return {PARAMETERS.get(name, name): value for name, value in settings.items()}
 
 
 def _recipe(table: Table, target: str, keep: tuple[str, ...], leave_out: tuple[str, ...]) -> Recipe:
@@ -72,16 +109,16 @@ def _recipe(table: Table, target: str, keep: tuple[str, ...], leave_out: tuple[s
 
 
 def _notes(table: Table, recipe: Recipe, dataset: Dataset) -> list[str]:
-    """The reader's notes on what starts left out give way to what was in fact left out."""
+    """The reader's notes, with those on what starts left out replaced by what was in fact left out."""
     reasons = {name: why for name, why in table.left_out.items() if name not in (*dataset.features, dataset.target)}
-    notes = [each for each in table.notes if not each.endswith(tuple(f"({why})." for why in table.left_out.values()))]
+    notes: list[str] = [each for each in table.notes if each.kind != "left_out"]
     notes += by_column({name: [f"left out ({why}); --keep overrules that"] for name, why in reasons.items()})
     if recipe.bands:
         notes.append(
             f"{quoted(recipe.target)} is cut into the bands {named(dataset.classes)}; "
             "--bands sets their number, and --categorical makes each value a class."
         )
-    return notes + dataset.notes
+    return [*notes, *dataset.notes]
 
 
 def _grow_tree(dataset: Dataset, settings: dict[str, Any]) -> Model:
@@ -96,14 +133,17 @@ def _grow_forest(dataset: Dataset, settings: dict[str, Any], seed: int, schedule
         return forest.fit(training.X, training.y, X_val, y_val, progress=progress)
 
 
-def _scores(model: Model, dataset: Dataset) -> list[str]:
-    lines = [f"Trained on {counted(len(dataset.training.y), 'row')}."]
-    held_out = [rows for rows in (dataset.validation, dataset.test) if rows]
+def _scores(model: Model, dataset: Dataset) -> list[Score]:
+    """The model's accuracy on each kind of row, the fairest measure last."""
+    scores, parts = [], [rows for rows in (dataset.validation, dataset.test) if rows]
     if not isinstance(model, ForestClassifier):
-        held_out.insert(0, dataset.training)
+        parts.insert(0, dataset.training)
     elif not math.isnan(model.oob_score_):
-        n_scored = len(dataset.training.y) - model.out_of_bag_.n_left_out
-        lines.append(f"Accuracy on {counted(n_scored, 'out-of-bag row')}, by majority: {model.oob_score_:.4f}")
-    for rows in held_out:
-        lines.append(f"Accuracy on {counted(len(rows.y), f'{rows.name} row')}: {matrix_of(model, rows).accuracy:.4f}")
-    return lines
+        matrix = out_of_bag_matrix(model, dataset.training)
+        rows = counted(len(dataset.training.y) - model.out_of_bag_.n_left_out, "out-of-bag row")
+        method = f", by {model.voting}{' and the cut-off' if model.cutoff else ''}"
+        scores.append(Score(rows, matrix.accuracy, baseline_of(matrix), method))
+    for part in parts:
+        matrix = matrix_of(model, part)
+        scores.append(Score(counted(len(part.y), f"{part.name} row"), matrix.accuracy, baseline_of(matrix)))
+    return scores

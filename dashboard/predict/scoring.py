@@ -6,7 +6,7 @@ from io import BytesIO
 import streamlit as st
 
 from engine.reading import Table
-from engine.scoring import Batch, for_excel, read_for
+from engine.scoring import Batch, Output, read_for
 from engine.wording import counted
 
 from .. import text
@@ -39,7 +39,7 @@ def file_scoring(chosen: Chosen) -> None:
 
 
 def _batch(chosen: Chosen, upload: Upload) -> Batch:
-    return chosen.memo(("batch", upload), lambda: Batch(chosen.model, _table(chosen, upload)))
+    return chosen.memo(("batch", upload), lambda: Batch.of(chosen.model, _table(chosen, upload)))
 
 
 def _table(chosen: Chosen, upload: Upload) -> Table:
@@ -59,7 +59,9 @@ def _sheet_picker(table: Table, upload: Upload, kept: Choice[Upload | None]) -> 
 
 def _results(batch: Batch, name: str) -> None:
     def content() -> bytes:
-        return for_excel(b"".join(block for _, block in batch.csv_blocks()))
+        file = BytesIO()
+        Output(batch, numbered=True).write_csv(file, like_source=True)
+        return file.getvalue()
 
     with st.container(horizontal=True, vertical_alignment="center"):
         style: dict = {"type": "primary", "icon": ":material/download:", "on_click": "ignore"}
@@ -71,11 +73,13 @@ def _results(batch: Batch, name: str) -> None:
         with st.container() if is_short else st.expander(counted(len(batch.notes), "note")):
             st.caption("  \n".join(map(text.markdown, batch.notes)))
 
-    rows = batch.rows(0, PREVIEW_ROWS)
-    prediction, *shares = batch.added[: 1 + PREVIEW_SHARES]
-    typed = rows.columns[: -len(batch.added)][:PREVIEW_COLUMNS]
+    prediction, *shares = Output(batch).added[: 1 + PREVIEW_SHARES]
+    values, rows = batch.shares(slice(PREVIEW_ROWS)), batch.typed[:PREVIEW_ROWS].to_pandas().iloc[:, :PREVIEW_COLUMNS]
+    for place, share in enumerate(shares):
+        rows.insert(place, share, values[:, place])
+    rows.insert(0, prediction, batch.model.classes_[batch.places(values)].astype(str))
     st.dataframe(
-        rows[[prediction, *shares, *typed]].astype({prediction: "str"}),
+        rows,
         column_config={share: st.column_config.NumberColumn(format="%.3f") for share in shares},
         hide_index=True,
         row_height=ROW_HEIGHT,

@@ -169,8 +169,8 @@ class ForestClassifier(Classifier):
         return check_number("weight_power", self.weight_power, 0, 100)
 
     def _read(self, X: Any) -> EncodedTable:
-        check_is_fitted(self)
-        return self.ensemble_.read(X, type(self).__name__)
+        rows = self._rows(X)
+        return self.ensemble_.read(rows, type(self).__name__)
 
     def _vote(self, X: Any, aggregator: Aggregator, finish: Callable[[Array], Array], decisive: bool = False) -> Array:
         blocks = aggregator.map_blocks(

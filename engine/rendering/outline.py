@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from ..forests import ForestClassifier
 from ..scoring.task import Model, task_of, trees_of
 from ..trees.tree import Tree, class_names
+from ..voting import SMOOTHED
 from ..wording import counted, quoted
+from .caveats import cutoff_text
 from .folding import View, fold
 from .rules import merged
 
@@ -59,4 +61,10 @@ def description(model: Model) -> str:
         kind = f"A {'hand-edited ' * bool(trees[0].growth.overrides)}tree of {size}"
     classes = counted(len(model.classes_), "class", "classes")
     predicts = f"{quoted(target)} ({classes})" if target else classes
-    return f"{kind} that predicts {predicts} from {counted(model.n_features_in_, 'column')}."
+    sentence = f"{kind} that predicts {predicts} from {counted(model.n_features_in_, 'column')}."
+    if model.cutoff:
+        sentence += f" It answers {cutoff_text(model.cutoff)}."
+    is_smoothed = isinstance(model, ForestClassifier) and model.voting == SMOOTHED.name
+    if is_smoothed and not model.out_of_bag_.smoothing.was_chosen:  # type: ignore[union-attr]
+        sentence += " Its file holds no smoothing, so it uses 0, which is soft voting."
+    return sentence

@@ -15,7 +15,7 @@ from ..metrics import ConfusionMatrix, wilson_interval
 from ..metrics.summaries import most_confused, normalised
 from ..preparation import Rows
 from ..reading import kind_of
-from ..scoring.batch import matrix_of
+from ..scoring.arrival import matrix_of
 from ..scoring.task import Model, trees_of
 from ..wording import counted
 from .outline import description, outline

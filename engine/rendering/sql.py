@@ -2,22 +2,32 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from ..scoring import Task, task_of
+from ..trees import Cutoff, ID3Classifier, cutoff_of, winners
 from ..trees.branches import Branch, Categories, number_text
 from ..trees.tree import Tree
+from .caveats import cutoff_text
 
 MOST_NESTED = 10  # SQL Server's limit on CASE within CASE; SQLite's parser gives up at about 16
 INDENT = "  "
 
 
-def to_sql(tree: Tree) -> str:
+def to_sql(model: ID3Classifier) -> str:
+    """The expression that gives each row the model's answer, under its cut-off and its words for a missing value."""
+    tree = model.tree_
+    writer = _CaseWriter(tree, task_of(model), cutoff_of(model))
     if tree.is_leaf(0):
-        return f"CASE WHEN 1 = 1 THEN {_answer(tree, 0)} END"
-    return _expression(tree, 0, 1).replace("\n", f"\n{_name_check(tree)}", 1)
+        return f"CASE WHEN 1 = 1 THEN {writer.expression(0, 1)} END"
+    opening = _name_check(tree)
+    if model.cutoff:
+        opening = f"{INDENT}-- Cut-off: {cutoff_text(model.cutoff).replace(chr(0), '')}.\n{opening}"
+    return writer.expression(0, 1).replace("\n", f"\n{opening}", 1)
 
 
 def _name_check(tree: Tree) -> str:
@@ -34,58 +44,77 @@ def _name_check(tree: Tree) -> str:
     )
 
 
-def _expression(tree: Tree, node: int, level: int) -> str:
-    if tree.is_leaf(node):
-        return _answer(tree, node)
-    arms = _nested_arms(tree, node, level) if level < MOST_NESTED else _flat_arms(tree, node)
-    return "".join(["CASE\n", *(f"{INDENT * level}{arm}\n" for arm in arms), INDENT * (level - 1), "END"])
+class _CaseWriter:
+    def __init__(self, tree: Tree, task: Task, cutoff: Cutoff | None) -> None:
+        self._tree, self._task = tree, task
+        self._answers = tree.classes[winners(tree.counts(), cutoff) if cutoff else tree.predictions].tolist()
+        self._markers = [_number(number) for number in task.missing_numbers]
+        self._most_nested = MOST_NESTED - len(self._markers)  # a NULLIF is a CASE too
 
+    def expression(self, node: int, level: int) -> str:
+        if self._tree.is_leaf(node):
+            return self._answer(node)
+        arms = self._nested_arms(node, level) if level < self._most_nested else self._flat_arms(node)
+        return "".join(["CASE\n", *(f"{INDENT * level}{arm}\n" for arm in arms), INDENT * (level - 1), "END"])
 
-def _nested_arms(tree: Tree, node: int, level: int) -> Iterator[str]:
-    tests = [_test(branch) for branch in tree.branches(node)]
-    results = [_expression(tree, child, level + 1) for child in tree.children(node)]
-    # Every number takes one of the two branches, but a category without a branch stops here.
-    otherwise = results.pop() if tree.column(node).numeric else _answer(tree, node)
-    yield from (f"WHEN {test} THEN {result}" for test, result in zip(tests, results, strict=False))
-    yield f"ELSE {otherwise}"
+    def _nested_arms(self, node: int, level: int) -> Iterator[str]:
+        tree = self._tree
+        tests = [self._test(branch) for branch in self._branches(node)]
+        results = [self.expression(child, level + 1) for child in tree.children(node)]
+        # Every number takes one of the two branches, but a category without a branch stops here.
+        otherwise = results.pop() if tree.column(node).numeric else self._answer(node)
+        yield from (f"WHEN {test} THEN {result}" for test, result in zip(tests, results, strict=False))
+        yield f"ELSE {otherwise}"
 
+    def _flat_arms(self, top: int) -> Iterator[str]:
+        """The arms of a whole subtree, without nesting.
 
-def _flat_arms(tree: Tree, top: int) -> Iterator[str]:
-    """A whole subtree without nesting.
+        The first arm that fits wins, so a node's last branch needs no test of its own. The largest goes last, which
+        leaves at most log2(nodes) tests in an arm, however deep the tree.
+        """
+        tree = self._tree
+        waiting: list[tuple[int, tuple[str, ...], bool]] = [(top, (), False)]
+        while waiting:
+            node, tests, stops = waiting.pop()
+            if stops or tree.is_leaf(node):
+                answer = self._answer(node)
+                yield f"WHEN {' AND '.join(tests)} THEN {answer}" if tests else f"ELSE {answer}"
+                continue
+            branches = dict(zip(tree.children(node), self._branches(node), strict=True))
+            largest = max(branches, key=tree.sizes.__getitem__)
+            last = branches.pop(largest)
+            waiting.append((largest, tests, False))
+            if isinstance(last, Categories):
+                waiting.append((node, (*tests, _test_against(last)), True))
+            waiting += [(child, (*tests, self._test(branch)), False) for child, branch in reversed(branches.items())]
 
-    The first arm that fits wins, so a node's last branch needs no test of its own. The largest goes last, which
-    leaves at most log2(nodes) tests in an arm, however deep the tree.
-    """
-    waiting: list[tuple[int, tuple[str, ...], bool]] = [(top, (), False)]
-    while waiting:
-        node, tests, stops = waiting.pop()
-        if stops or tree.is_leaf(node):
-            answer = _answer(tree, node)
-            yield f"WHEN {' AND '.join(tests)} THEN {answer}" if tests else f"ELSE {answer}"
-            continue
-        branches = dict(zip(tree.children(node), tree.branches(node), strict=True))
-        largest = max(branches, key=tree.sizes.__getitem__)
-        last = branches.pop(largest)
-        waiting.append((largest, tests, False))
-        if isinstance(last, Categories):
-            waiting.append((node, (*tests, _test_against(last)), True))
-        waiting += [(child, (*tests, _test(branch)), False) for child, branch in reversed(branches.items())]
+    def _branches(self, node: int) -> Iterator[Branch]:
+        """A node's branches. The one that takes a missing category also takes the words that stand for one."""
+        for branch in self._tree.branches(node):
+            if isinstance(branch, Categories) and None in branch.values:
+                words = self._task.missing_words(self._tree.column(node).categories or ())
+                branch = replace(branch, values=(*branch.values, *words))
+            yield branch
 
+    def _test(self, branch: Branch) -> str:
+        column = _identifier(branch.feature)
+        if isinstance(branch, Categories):
+            test = _membership(branch, "=", "IN")
+            return _or_null(test, column) if None in branch.values or test is None else test
+        for marker in self._markers:
+            column = f"NULLIF({column}, {marker})"
+        if math.isinf(branch.threshold):
+            test = None if branch.above else f"{column} IS NOT NULL"
+        else:
+            test = f"{column} {'>' if branch.above else '<='} {_literal(branch.threshold)}"
+        return _or_null(test, column) if branch.takes_missing or test is None else test
 
-def _test(branch: Branch) -> str:
-    column = _identifier(branch.feature)
-    if isinstance(branch, Categories):
-        test, takes_missing = _membership(branch, "=", "IN"), None in branch.values
-    elif math.isinf(branch.threshold):
-        test, takes_missing = None if branch.above else f"{column} IS NOT NULL", branch.takes_missing
-    else:
-        test = f"{column} {'>' if branch.above else '<='} {_literal(branch.threshold)}"
-        takes_missing = branch.takes_missing
-    return _or_null(test, column) if takes_missing or test is None else test
+    def _answer(self, node: int) -> str:
+        return _literal(self._answers[node])
 
 
 def _test_against(branch: Categories) -> str:
-    """True for the rows that do not take a branch. NOT would not do, since it lets no NULL through."""
+    """The test for the rows that do not take a branch. NOT would not do, since it lets no NULL through."""
     column, test = _identifier(branch.feature), _membership(branch, "<>", "NOT IN")
     return (test or f"{column} IS NOT NULL") if None in branch.values else _or_null(test, column)
 
@@ -100,10 +129,6 @@ def _membership(branch: Categories, to_one: str, to_many: str) -> str | None:
 
 def _or_null(test: str | None, column: str) -> str:
     return f"({test} OR {column} IS NULL)" if test else f"{column} IS NULL"
-
-
-def _answer(tree: Tree, node: int) -> str:
-    return _literal(tree.prediction(node))
 
 
 def _identifier(name: str) -> str:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..preparation.dataset import ROW_NUMBER
 from ..trees import category_text
 
-ROW, ACTUAL, PREDICTION = "row", "actual", "prediction"
+ACTUAL, PREDICTION = "actual", "prediction"
 
 
 def answered_rows(
@@ -22,7 +23,7 @@ def answered_rows(
     if shares is not None:
         answers |= dict(zip(share_names(shares.columns.tolist()), shares.to_numpy().T, strict=True))
     cells = X.drop(columns=keys.columns[1:], errors="ignore")
-    number, *names = unused_names([ROW, *answers], [*keys.columns[1:], *cells.columns])
+    number, *names = unused_names([ROW_NUMBER, *answers], [*keys.columns[1:], *cells.columns])
     added = pd.DataFrame(dict(zip(names, answers.values(), strict=True)))
     parts = [keys.set_axis([number, *keys.columns[1:]], axis=1), added, cells]
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)

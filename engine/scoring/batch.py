@@ -1,112 +1,130 @@
-"""A model at work on a new file: the same for the dashboard and the command line."""
+"""A model at work on a table's rows: the same for the dashboard and the command line."""
 
-import copy
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from ..errors import InputError
-from ..forests import ForestClassifier
-from ..metrics import ConfusionMatrix
 from ..preparation import Rows
-from ..preparation.target import class_labels
-from ..reading import Table, match_table, read_table
-from ..reading.matching import Known
+from ..reading import Table
+from ..reading.cells import as_text
+from ..reading.matching import present_columns
 from ..trees import cutoff_of, winners
-from ..wording import counted, named, quoted
-from .task import Model, task_of, trees_of
+from ..wording import Note, counted
+from .arrival import matched_for
+from .drift import drift_warnings
+from .task import Model, task_of
 
 MOST_SHARES_KEPT = 20_000_000
+TIE_DIGITS = 12  # shares that differ only in how their votes were added up rank as equal
+
+Positions = slice | np.ndarray
 
 
-def voting_by(forest: ForestClassifier, rule: str) -> ForestClassifier:
-    """A copy that shares the trees, and follows this rule unless told otherwise."""
-    return copy.copy(forest).set_params(voting=rule)
+@dataclass(frozen=True, eq=False)
+class Ranking:
+    """A batch's rows by their share of one class. Rows with equal shares keep the file's order."""
+
+    shares: np.ndarray  # in the file's order
+    flagged: np.ndarray  # whether the model answers that class
+    order: np.ndarray  # the rows' positions, the highest share first
+
+    @cached_property
+    def ranks(self) -> np.ndarray:
+        """Each row's place in `order`, counting from 1."""
+        ranks = np.empty(len(self.order), np.int64)
+        ranks[self.order] = np.arange(1, len(ranks) + 1)
+        return ranks
+
+    @property
+    def n_flagged(self) -> int:
+        return int(np.count_nonzero(self.flagged))
 
 
-def read_for(model: Model, source: Any, **options: Any) -> Table:
-    """Read a file as `read_table` does, with the markers of missing values that the training file had."""
-    options.setdefault("missing", task_of(model).missing)
-    return read_table(source, **options)
-
-
+@dataclass(frozen=True, eq=False)
 class Batch:
-    """A table's rows, as they were `typed` and as the model reads them (`X`), with the model's answers."""
+    """Some or all of a table's rows, with a model's answers. `X` is them as it reads them, under the table's index."""
 
-    def __init__(self, model: Model, table: Table) -> None:
-        matched = match_table(table, _known_columns(model, table))
-        self.model, self.table, self.notes, self.n_rows = model, table, matched.notes, len(matched.frame)
-        self.X, self.typed = matched.frame, table.cells.as_typed()
-        self.numbers = self.X.index.to_numpy() + 1
+    model: Model
+    table: Table
+    X: pd.DataFrame
+    notes: list[Note]
 
-    def shares(self, rows: slice | np.ndarray) -> np.ndarray:
+    @classmethod
+    def of(cls, model: Model, table: Table) -> "Batch":
+        """Every row of a table that `read_for` gave."""
+        matched, notes = matched_for(model, table), []
+        if n_empty := table.cells.n_empty:
+            notes.append(Note(f"Dropped {counted(n_empty, 'empty row')}, so later rows move up.", "odd_rows"))
+        return cls(model, table, matched.frame, notes + matched.notes)
+
+    @classmethod
+    def of_rows(cls, model: Model, table: Table, rows: Rows) -> "Batch":
+        """Rows that were prepared from this table, such as its test rows."""
+        return cls(model, table, rows.X, [])
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.X)
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """Each row's number among its table's data rows, counting from 1."""
+        return self.X.index.to_numpy() + 1
+
+    @cached_property
+    def typed(self) -> pa.Table:
+        """Every column of the table, each cell as the text that the file has for it."""
+        cells = pa.table({name: as_text(column) for name, column in self.table.cells.columns.items()})
+        return cells if self.n_rows == cells.num_rows else cells.take(self.numbers - 1)
+
+    @cached_property
+    def identifiers(self) -> pd.Series | None:
+        identifiers = self.table.identifiers
+        return None if identifiers is None else identifiers.loc[self.X.index]
+
+    @property
+    def target(self) -> str | None:
+        """The table's column of actual classes, if it has one."""
+        target = task_of(self.model).target
+        return present_columns([target], self.typed.column_names).get(target) if target else None
+
+    @cached_property
+    def warnings(self) -> list[Note]:
+        return drift_warnings(self.model, self.X)
+
+    def shares(self, rows: Positions = slice(None)) -> np.ndarray:
         """Rows by classes. The trees are walked once for the whole table, unless its shares are too many to keep."""
         if self.n_rows * len(self.model.classes_) > MOST_SHARES_KEPT:
             return self.model.predict_proba(self.X.iloc[rows])
         return self._all_shares[rows]
 
-    def predictions(self, shares: np.ndarray) -> np.ndarray:
-        """The class that the model gives each row of these shares."""
-        return self.model.classes_[winners(shares, cutoff_of(self.model))]
-
-    @property
-    def added(self) -> list[str]:
-        from .output import Output
-
-        return Output(self).added
-
-    def rows(self, start: int, stop: int) -> pd.DataFrame:
-        shares = self.shares(slice(start, stop))
-        added = pd.DataFrame(shares, self.typed.index[start:stop], self.added[1:])
-        added.insert(0, self.added[0], self.predictions(shares))
-        return pd.concat([self.typed[start:stop], added], axis=1)
-
-    def csv_blocks(self) -> Any:
-        from .spreadsheet import as_block, csv_block
-
-        yield self.n_rows, csv_block(as_block(self.rows(0, self.n_rows)), header=True)
-
     @cached_property
     def _all_shares(self) -> np.ndarray:
         return self.model.predict_proba(self.X)
 
+    def places(self, shares: np.ndarray) -> np.ndarray:
+        """The place among the classes of the model's answer to each row of these shares."""
+        return winners(shares, cutoff_of(self.model))
 
-def labelled_rows(model: Model, table: Table, target: str) -> tuple[Rows, list[str]]:
-    """The rows that have a class, read as the model's columns and classes, with notes."""
-    known, cuts = _known_columns(model, table, target), task_of(model).cuts
-    if target in known:
-        raise InputError(f"The model predicts from {quoted(target)}, so that column cannot be its target.")
-    classes = pd.Series(model.classes_).tolist()
-    matched = match_table(table, {**known, target: None if cuts else classes})
-    y = class_labels(matched.frame[target], np.array(cuts) if cuts else None)
-    if y.empty:
-        raise InputError(f"No row has a value for {quoted(target)}, so there is nothing to score.")
-    if not y.isin(classes).any():
-        raise InputError(f"{quoted(target)} holds {named(y.unique())}, but the model's classes are {named(classes)}.")
-    n_unlabelled = len(matched.frame) - len(y)
-    notes = matched.notes + [f"Left out {counted(n_unlabelled, 'row')} without a target."] * bool(n_unlabelled)
-    return Rows("labelled", matched.frame[list(known)].loc[y.index], y), notes
+    def ranking(self, positive: int) -> Ranking:
+        """The rows by their share of the class at this place."""
+        shares, flagged = np.empty(self.n_rows), np.empty(self.n_rows, bool)
+        step = max(1, MOST_SHARES_KEPT // len(self.model.classes_))
+        for start in range(0, self.n_rows, step):
+            rows = slice(start, start + step)
+            block = self.shares(rows)
+            shares[rows], flagged[rows] = block[:, positive], self.places(block) == positive
+        return Ranking(shares, flagged, np.argsort(-shares.round(TIE_DIGITS), kind="stable"))
 
-
-def matrix_of(model: Model, rows: Rows) -> ConfusionMatrix:
-    """Classes that the model never saw come last."""
-    classes = dict.fromkeys([*pd.Series(model.classes_).tolist(), *rows.y.unique().tolist()])
-    return ConfusionMatrix.from_labels(rows.y, model.predict(rows.X), classes)
-
-
-def _known_columns(model: Model, table: Table, target: str | None = None) -> Known:
-    schema = trees_of(model)[0].schema
-    columns = schema.columns
-    if not schema.named and not set(schema.names) <= set(table.frame):
-        # A model that was fitted on a bare array finds its columns by position.
-        names = [name for name in table.frame if name != target]
-        if len(names) != len(columns):
-            raise InputError(
-                f"The model's {counted(len(columns), 'column')} had no names, so the file needs just those, "
-                f"in the same order; it has {len(names):,}."
-            )
-        columns = tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True))
-    return {column.name: column.categories for column in columns}
+    def search(self, wanted: str) -> np.ndarray:
+        """Whether each row has this text in its identifier, whatever the case, or has it as its number."""
+        wanted = wanted.strip()
+        found = np.zeros(self.n_rows, bool)
+        if (digits := wanted.replace(",", "")).isdecimal() and len(digits) < 16:
+            found |= self.numbers == int(digits)
+        if self.identifiers is not None:
+            found |= self.identifiers.str.contains(wanted, case=False, regex=False).to_numpy(bool)
+        return found

@@ -12,12 +12,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
+from ..preparation.dataset import ROW_NUMBER
 from ..reading import kind_of
 from ..wording import quoted
-from .answered import PREDICTION, ROW, share_names, unused_names
+from .answered import PREDICTION, share_names, unused_names
 from .batch import Batch
 from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
+from .task import positive_of
 
+RANK = "rank"
 BLOCK_CELLS = 1_000_000
 BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell would lose it in becoming a number
 
@@ -26,33 +29,38 @@ OnProgress = Callable[[int, int], None]
 
 @dataclass(frozen=True, eq=False)
 class Output:
-    """The columns that are written for a batch. `numbered` puts each row's number first."""
+    """The columns that are written for a batch: the file's own, then the prediction and each class's share.
+
+    `numbered` puts each row's number first, and `ranked` adds its rank by the share of the class of interest.
+    """
 
     batch: Batch
     numbered: bool = False
-
-    @cached_property
-    def _typed(self) -> pa.Table:
-        return pa.Table.from_pandas(self.batch.typed, preserve_index=False)
+    ranked: bool = False
 
     @property
     def _wanted(self) -> list[str]:
-        return [PREDICTION, *share_names(self.batch.model.classes_.tolist())]
+        names = [PREDICTION, *share_names(self.batch.model.classes_.tolist())]
+        return [*names, RANK] if self.ranked else names
+
+    @cached_property
+    def _ranks(self) -> np.ndarray:
+        return self.batch.ranking(positive_of(self.batch.model)).ranks
 
     @cached_property
     def added(self) -> list[str]:
         """The names of the columns that follow the file's own."""
-        return unused_names(self._wanted, self.batch.typed.columns)
+        return unused_names(self._wanted, self.batch.typed.column_names)
 
     @cached_property
     def names(self) -> list[str]:
-        number = unused_names([ROW], self.batch.typed.columns) if self.numbered else []
-        return [*number, *self.batch.typed.columns, *self.added]
+        number = unused_names([ROW_NUMBER], self.batch.typed.column_names) if self.numbered else []
+        return [*number, *self.batch.typed.column_names, *self.added]
 
     @property
     def notes(self) -> list[str]:
         for wanted, given in zip(self._wanted, self.added, strict=True):
-            if wanted in self.batch.typed:
+            if wanted in self.batch.table.frame:
                 return [f"The file already has a column {quoted(wanted)}, so the new one is {quoted(given)}."]
         return []
 
@@ -79,7 +87,9 @@ class Output:
         numbers = {name: column.to_numpy() for name, column in frame.items() if kind_of(column) == "numeric"}
         for rows, block in self._blocks(progress):
             columns = [
-                _numbers_where_bare(column, numbers[name][rows]) if name in numbers else column.to_pylist()
+                _numbers_where_bare(column, numbers[name][self.batch.numbers[rows] - 1])
+                if name in numbers
+                else column.to_pylist()
                 for name, column in zip(self.names, block.columns, strict=True)
             ]
             yield from zip(*columns, strict=True)
@@ -90,7 +100,7 @@ class Output:
         for start in range(0, n_rows, step):
             rows = slice(start, min(start + step, n_rows))
             number = [pa.array(self.batch.numbers[rows])] if self.numbered else []
-            columns = [*number, *self._typed[rows].columns, *as_block(self._answers(rows)).columns]
+            columns = [*number, *self.batch.typed[rows].columns, *as_block(self._answers(rows)).columns]
             yield rows, pa.table(columns, names=self.names)
             if progress:
                 progress(rows.stop, n_rows)
@@ -98,7 +108,9 @@ class Output:
     def _answers(self, rows: slice) -> pd.DataFrame:
         shares = self.batch.shares(rows)
         answers = pd.DataFrame(shares)
-        answers.insert(0, PREDICTION, self.batch.predictions(shares))
+        answers.insert(0, PREDICTION, self.batch.model.classes_[self.batch.places(shares)])
+        if self.ranked:
+            answers[RANK] = self._ranks[rows]
         return answers
 
 

@@ -109,7 +109,7 @@ class ID3Classifier(Classifier):
 
     def apply(self, X: Any) -> Array:
         """The node at which each row stops: a leaf, or a split that has no branch for the row's category."""
-        return find_stops(self._tree, X, type(self).__name__).astype(np.intp)
+        return find_stops(self._tree, self._rows(X), type(self).__name__).astype(np.intp)
 
     def predict(self, X: Any) -> Array:
         """Each row's class."""
@@ -121,7 +121,7 @@ class ID3Classifier(Classifier):
 
     def predict_proba(self, X: Any) -> Array:
         """The class shares of the node at which each row stops, in the order of `classes_`."""
-        stops = find_stops(self._tree, X, type(self).__name__)
+        stops = find_stops(self._tree, self._rows(X), type(self).__name__)
         shares = np.zeros((len(stops), len(self.classes_)))
         add_class_shares(self.tree_.flat, stops, shares)
         return shares
@@ -173,7 +173,8 @@ class ID3Classifier(Classifier):
         """One CASE expression that gives each row the class that `predict` gives it."""
         from ..rendering.sql import to_sql
 
-        return to_sql(self._tree)
+        check_is_fitted(self)
+        return to_sql(self)
 
 
 def as_classifier(tree: Tree, class_weight: Any = None, prune_confidence: float | None = None) -> ID3Classifier:

@@ -1,13 +1,16 @@
 """What the tree and the forest share as scikit-learn estimators."""
 
 import copy
-from typing import Any, TypeVar
+import os
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
 from ..encoding import Schema
+from ..errors import InputError
 from .decision import Cutoff, read_cutoff
 
 
@@ -19,6 +22,26 @@ class Classifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         tags.input_tags.string = True
         return tags
+
+    def reads_like(self, table: Any) -> Self:
+        """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""
+        from ..reading import Table
+        from ..scoring import task_of
+
+        check_is_fitted(self)
+        if not isinstance(table, Table):
+            raise InputError(f"reads_like takes the Table that read_table returned, not a {type(table).__name__}.")
+        self.task_ = task_of(self).reading_like(table)  # type: ignore[arg-type]
+        return self
+
+    def _rows(self, X: Any) -> Any:
+        """X under the model's reading settings. Every method that takes new rows passes them through this."""
+        check_is_fitted(self)
+        if not hasattr(self, "task_") and not isinstance(X, str | os.PathLike):
+            return X
+        from ..scoring import as_trained
+
+        return as_trained(self, X)  # type: ignore[arg-type]
 
     def _describe(self, schema: Schema, classes: Array) -> None:
         self.__dict__.pop("task_", None)  # what an earlier fit knew of its target

@@ -12,7 +12,7 @@ import numpy as np
 from ...arrays import Array
 from ...errors import MAX_UNPACKED_BYTES, InputError
 
-FORMAT, FORMAT_VERSION = "glasswood-model", 1
+FORMAT, FORMAT_VERSION = "glasswood-model", 2
 MANIFEST, CHECKSUM = "model.json", "sha256.txt"
 MOST_MANIFEST_BYTES = 256 * 1024**2  # parsed JSON takes many times its size
 MOST_COMPRESSION = 50  # real models shrink about tenfold
@@ -34,8 +34,9 @@ NODE_ARRAYS = {
     "node_stop": "|u1",
 }
 LIST_ARRAYS = {"category_code": "<u4", "category_branch": "<u4", "mix_class": "<u2", "mix_weight": "<f8"}
-MARK_ARRAYS = dict.fromkeys(["accuracy", "information", "out_of_bag_accuracy", "out_of_bag_information"], "<f8")
-TYPES = TREE_ARRAYS | NODE_ARRAYS | LIST_ARRAYS | MARK_ARRAYS
+SCORE_ARRAYS = dict.fromkeys(["accuracy", "information", "out_of_bag_accuracy", "out_of_bag_information"], "<f8")
+PROFILE_ARRAYS = {"column_values": "<u4", "column_missing": "<f8", "value_number": "<f8", "value_rank": "<f8"}
+TYPES = TREE_ARRAYS | NODE_ARRAYS | LIST_ARRAYS | SCORE_ARRAYS | PROFILE_ARRAYS
 
 Arrays = dict[str, Array]
 

@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from ...criteria import CATEGORICAL_SPLITS, CRITERIA
 from ...encoding import Column, Schema
-from ...errors import MAX_CLASSES, MAX_COLUMNS
-from ...scoring.task import Task
+from ...errors import MAX_COLUMNS
 from ...trees.settings import GrowthParams, Override, check_choice, check_number, check_whole
 from .archive import require
 from .values import field, label, plain_value, to_json
@@ -20,7 +18,7 @@ Json = dict[str, Any]
 
 def options_to_json(options: Json) -> Json:
     def written(value: Any) -> Any:
-        if isinstance(value, Mapping):  # class weights, whose keys JSON would turn into text
+        if isinstance(value, Mapping):  # class weights or a cut-off, whose keys JSON would turn into text
             return [[to_json(key), to_json(weight)] for key, weight in value.items()]
         # A generator's state is not kept: each tree's own seed is.
         return None if value is None or isinstance(value, np.random.RandomState) else to_json(value)
@@ -30,8 +28,8 @@ def options_to_json(options: Json) -> Json:
 
 def read_options(written: Json) -> Json:
     def option(name: str, value: Any) -> Any:
-        if name == "class_weight" and isinstance(value, list):
-            return {label(key): check_number("A class's weight", weight, 0) for key, weight in value}
+        if name in ("class_weight", "cutoff") and isinstance(value, list):
+            return {label(key): check_number(name, number, 0) for key, number in value}
         return None if value is None else plain_value(value)
 
     return {name: option(name, value) for name, value in written.items()}
@@ -103,17 +101,3 @@ def _read_edit(written: Any, schema: Schema) -> Override:
         return Override(turns, column)
     require(column is not None and schema.columns[column].numeric and math.isfinite(threshold), "an edit is not valid")
     return Override(turns, column, float(threshold))
-
-
-def task_to_json(task: Task) -> Json:
-    return {"target": task.target, "cuts": task.cuts, "missing": task.missing}
-
-
-def read_task(written: Json) -> Task:
-    target, cuts = field(written, "target", str, None), field(written, "cuts", list, None)
-    missing = tuple(map(plain_value, field(written, "missing", list)))
-    require(all(isinstance(word, str) for word in missing), "a marker of missing values is not text")
-    if cuts is not None:
-        are_numbers = 0 < len(cuts) < MAX_CLASSES and all(type(c) in (int, float) and math.isfinite(c) for c in cuts)
-        require(are_numbers and all(low < high for low, high in pairwise(cuts)), "its bands are not valid")
-    return Task(target and plain_value(target), cuts and tuple(cuts), missing)

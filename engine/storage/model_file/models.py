@@ -11,19 +11,23 @@ from typing import IO, Any
 import numpy as np
 
 from ...errors import MAX_TREES, InputError
-from ...forests.classifier import ForestClassifier, OutOfBag
-from ...forests.voting import RULES, Marks
+from ...forests import ForestClassifier
+from ...forests.out_of_bag import OutOfBag, Smoothing
+from ...forests.scores import TreeScores
 from ...scoring.task import Model, task_of, trees_of, with_task
 from ...trees.classifier import ID3Classifier
+from ...trees.estimator import cutoff_of
 from ...trees.plain_arrays import from_plain
 from ...trees.settings import check_choice, check_number, check_whole
 from ...trees.tree import Tree
+from ...voting import voting_rule
 from ..files import replacing
 from . import manifest as parts
-from .archive import MARK_ARRAYS, TREE_ARRAYS, Archive, Arrays, Damaged, Pieces, require, write_archive
+from .archive import SCORE_ARRAYS, TREE_ARRAYS, Archive, Arrays, Damaged, Pieces, require, write_archive
 from .checks import NUMERIC, check_tree
 from .manifest import Json
 from .nodes import each_tree, node_pieces
+from .training import profile_arrays, read_profiles, read_task, task_to_json
 from .values import classes_to_json, field, read_classes
 
 NO_SEED = -1
@@ -79,7 +83,7 @@ def _manifest(model: Model) -> Json:
     manifest = {
         "kind": "forest" if isinstance(model, ForestClassifier) else "tree",
         "options": parts.options_to_json(model.get_params()),
-        "task": parts.task_to_json(task_of(model)),
+        "task": task_to_json(task_of(model)),
         "classes": classes_to_json(first.classes),
         "named_columns": first.schema.named,
         "columns": parts.columns_to_json(first.schema),
@@ -87,8 +91,9 @@ def _manifest(model: Model) -> Json:
     }
     if isinstance(model, ForestClassifier):
         score = None if math.isnan(model.out_of_bag_.score) else model.out_of_bag_.score
-        manifest["weighed_on"] = model.marks_.source
+        manifest["weighed_on"] = model.tree_scores_.source
         manifest["out_of_bag"] = {"score": score, "rows_left_out": model.out_of_bag_.n_left_out}
+        manifest["smoothing"] = model.smoothing_ if model.out_of_bag_.smoothing.was_chosen else None
     return manifest
 
 
@@ -98,28 +103,31 @@ def _arrays(model: Model) -> dict[str, Pieces]:
         "tree_nodes": [len(tree) for tree in trees],
         "tree_seed": [NO_SEED if tree.growth.seed is None else tree.growth.seed for tree in trees],
         "tree_shuffled": [tree.growth.shuffled for tree in trees],
+        **profile_arrays(trees[0].schema.profiles),
     }
     if isinstance(model, ForestClassifier):
-        for prefix, marks in (("", model.marks_), ("out_of_bag_", model.out_of_bag_.marks)):
-            arrays[f"{prefix}accuracy"], arrays[f"{prefix}information"] = marks.accuracy, marks.information
+        for prefix, scores in (("", model.tree_scores_), ("out_of_bag_", model.out_of_bag_.tree_scores)):
+            arrays[f"{prefix}accuracy"], arrays[f"{prefix}information"] = scores.accuracy, scores.information
     return node_pieces(trees) | {name: Pieces.of(array) for name, array in arrays.items()}
 
 
 def _model(archive: Archive) -> Model:
     manifest = archive.manifest
     is_forest = check_choice("kind", manifest["kind"], ("tree", "forest")) == "forest"
-    arrays = {name: archive.whole(name) for name in [*TREE_ARRAYS, *(MARK_ARRAYS if is_forest else ())]}
+    arrays = {name: archive.whole(name) for name in [*TREE_ARRAYS, *(SCORE_ARRAYS if is_forest else ())]}
     n_trees = check_whole("The number of trees", len(arrays["tree_nodes"]), 1, MAX_TREES if is_forest else 1)
     require([len(array) == n_trees for array in arrays.values()], "its tree arrays differ in length")
     options, trees = parts.read_options(field(manifest, "options", dict)), list(_trees(archive, arrays))
     model = _forest(options, trees, manifest, arrays) if is_forest else ID3Classifier(**options)._hold(trees[0])
-    return with_task(model, parts.read_task(field(manifest, "task", dict)))
+    cutoff_of(model)  # checks it
+    return with_task(model, read_task(field(manifest, "task", dict), manifest["format_version"], len(model.classes_)))
 
 
 def _trees(archive: Archive, arrays: Arrays) -> Iterator[Tree]:
     manifest = archive.manifest
     classes = read_classes(manifest["classes"])
     schema = parts.read_schema(field(manifest, "columns", list), field(manifest, "named_columns", bool))
+    schema = replace(schema, profiles=read_profiles(archive, schema))
     growth = parts.read_growth(field(manifest, "growth", dict), schema, len(classes))
     n_categories = np.array([NUMERIC if each.categories is None else len(each.categories) for each in schema.columns])
     seeds, shuffled = arrays["tree_seed"], arrays["tree_shuffled"]
@@ -136,16 +144,19 @@ def _trees(archive: Archive, arrays: Arrays) -> Iterator[Tree]:
 
 def _forest(options: Json, trees: list[Tree], manifest: Json, arrays: Arrays) -> ForestClassifier:
     forest = ForestClassifier(**options)
-    check_choice("voting", forest.voting, RULES)
+    voting_rule(forest.voting)
     check_number("weight_power", forest.weight_power, 0, 100)
     require(forest.n_jobs is None or (type(forest.n_jobs) is int and forest.n_jobs), "its n_jobs is not valid")
-    require([not ((arrays[name] < 0) | (arrays[name] > 1)).any() for name in MARK_ARRAYS], "a weight is not valid")
+    require([not ((arrays[name] < 0) | (arrays[name] > 1)).any() for name in SCORE_ARRAYS], "a weight is not valid")
 
-    def marks(source: str, prefix: str) -> Marks:
-        return Marks(source, arrays[f"{prefix}accuracy"].copy(), arrays[f"{prefix}information"].copy())
+    def scores(source: str, prefix: str) -> TreeScores:
+        return TreeScores(source, arrays[f"{prefix}accuracy"].copy(), arrays[f"{prefix}information"].copy())
 
     written = field(manifest, "out_of_bag", dict)
     score = math.nan if written["score"] is None else check_number("score", written["score"], 0, 1)
     n_left_out = check_whole("rows_left_out", written["rows_left_out"], 0)
     source = check_choice("weighed_on", manifest["weighed_on"], ("validation", "out-of-bag"))
-    return forest._hold(trees, OutOfBag(marks("out-of-bag", "out_of_bag_"), score, n_left_out), marks(source, ""))
+    stored = None if manifest["format_version"] == 1 else manifest["smoothing"]
+    smoothing = Smoothing(None if stored is None else check_number("smoothing", stored, 0))
+    out_of_bag = OutOfBag(scores("out-of-bag", "out_of_bag_"), score, n_left_out, smoothing)
+    return forest._hold(trees, out_of_bag, scores(source, ""))

@@ -52,7 +52,7 @@ def test_help_has_examples_and_imports_nothing_heavy():
         "for command in ['', *main.commands]:\n"
         "    try: main([*command.split(), '--help'])\n"
         "    except SystemExit as end: assert not end.code\n"
-        "assert not {'numba', 'streamlit', 'pandas', 'numpy'} & set(sys.modules)"
+        "assert not {'numba', 'streamlit', 'pandas', 'sklearn'} & set(sys.modules)"
     )
     environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
     output = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 
 from engine import ID3Classifier, InputError, load_sample, read_table
-from engine.scoring import Output, answered_rows, output, spreadsheet, to_csv
+from engine.reading import ReadingSettings
+from engine.scoring import Batch, Output, answered_rows, labelled_rows, matrix_of, output, read_for, spreadsheet, to_csv
 from engine.scoring import batch as batches
-from engine.scoring.batch import Batch, labelled_rows, matrix_of, read_for
 from engine.scoring.task import Task, with_task
 
 
@@ -19,7 +19,7 @@ def football():
 
 
 def batch_of(model, text):
-    return Batch(model, read_for(model, StringIO(text), odd_rows="keep"))
+    return Batch.of(model, read_for(model, StringIO(text), odd_rows="keep"))
 
 
 def csv_of(batch, like_source=False, progress=None, **columns):
@@ -29,7 +29,7 @@ def csv_of(batch, like_source=False, progress=None, **columns):
 
 
 def predictions(batch):
-    return batch.predictions(batch.shares(slice(None))).tolist()
+    return batch.model.classes_[batch.places(batch.shares())].tolist()
 
 
 def test_rows_come_back_as_typed_whatever_the_order_and_case_of_columns(football):
@@ -50,7 +50,7 @@ def test_a_missing_column_is_named(football):
 
 
 def test_blocks_join_into_the_same_file(football, monkeypatch):
-    batch = Batch(football, load_sample("play_football"))
+    batch = Batch.of(football, load_sample("play_football"))
     whole = csv_of(batch)
     monkeypatch.setattr(output, "BLOCK_CELLS", 40)
     monkeypatch.setattr(batches, "MOST_SHARES_KEPT", 0)
@@ -93,7 +93,7 @@ def test_a_download_of_rows_starts_with_their_numbers_identifiers_and_answers():
 
 
 def test_scoring_a_scored_file_overwrites_nothing(football):
-    batch = batch_of(football, csv_of(Batch(football, load_sample("play_football"))))
+    batch = batch_of(football, csv_of(Batch.of(football, load_sample("play_football"))))
     assert Output(batch).names[-4:] == ["share_Yes", "prediction_2", "share_No_2", "share_Yes_2"]
     assert "“prediction_2”" in Output(batch).notes[0]
 
@@ -107,7 +107,9 @@ def test_columns_are_read_as_the_kinds_that_were_learned():
 
 
 def test_the_training_files_missing_markers_apply():
-    model = with_task(ID3Classifier().fit(pd.DataFrame({"x": [1, 2, None]}), list("aab")), Task(missing=("-999",)))
+    model = with_task(
+        ID3Classifier().fit(pd.DataFrame({"x": [1, 2, None]}), list("aab")), Task(reading=ReadingSettings(("-999",)))
+    )
     assert predictions(batch_of(model, "x,other\n-999,a\n-998,b\n")) == ["b", "a"]
 
 

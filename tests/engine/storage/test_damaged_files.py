@@ -136,7 +136,7 @@ BOAST = npy(ROWS).replace(f"({len(ROWS)},), }}".encode() + b" " * 12, f"({len(RO
         (BytesIO(b""), "not a Glasswood model"),
         (BytesIO(pickle.dumps([1])), "not a Glasswood model"),
         (BytesIO(FILES["tree"][:-30]), "damaged"),
-        (rezipped("tree", "model.json", json.dumps({"format": "glasswood-model", "format_version": 2})), "newer"),
+        (rezipped("tree", "model.json", json.dumps({"format": "glasswood-model", "format_version": 3})), "newer"),
         (rezipped("tree", "model.json", "[" * 100_000), "damaged"),
         (rezipped("tree", "node_rows.npy", npy(ROWS * 2)), "checksum"),
         (rezipped("tree", "node_rows.npy", npy(ROWS.astype(object))), "wrong type"),

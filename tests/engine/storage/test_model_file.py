@@ -10,6 +10,7 @@ from hypothesis import given
 from pandas.testing import assert_frame_equal
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, save_model
+from engine.reading import ReadingSettings
 from engine.scoring.task import Task, task_of, with_task
 from engine.trees.editing import Edit, take_over
 from engine.voting import VOTING_RULES
@@ -117,7 +118,7 @@ def test_numpy_options_a_random_generator_and_no_out_of_bag_rows():
 
 
 def test_the_task_is_kept_until_the_model_is_fitted_again():
-    task = Task("price", (1.5, 3), ("-999",))
+    task = Task("price", (1.5, 3), ReadingSettings(("-999",), ",", ("a",), True, ";", "cp1252", 2, "s"), True, 1)
     loaded = reloaded(with_task(ID3Classifier().fit([[0], [1]], [0, 1]), task))
     assert task_of(loaded) == task
     assert task_of(loaded.fit([[0], [1]], [0, 1])) == Task()
