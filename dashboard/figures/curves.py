@@ -11,7 +11,12 @@ MOST_POINTS = 400
 HEIGHT = 205
 DOTTED = {"color": MUTED, "dash": "dot", "width": 1.5}
 SHARES = {"range": [-0.04, 1.04], "tickvals": [0, 0.25, 0.5, 0.75, 1], "tickformat": ".0%", "zeroline": False}
-TITLES = {"false_positive_rate": "False positive rate", "recall": "Recall", "precision": "Precision"}
+TITLES = {
+    "flagged": "Rows acted on",
+    "false_positive_rate": "False positive rate",
+    "recall": "Recall",
+    "precision": "Precision",
+}
 
 Point = tuple[float, float]
 
@@ -32,7 +37,7 @@ def gains_curve(curves: Curves, colour: str, now: pd.Series) -> go.Figure:
     """How much of the class is found by acting on the rows with the highest shares first."""
     dot = (now["tp"] + now["fp"]) / curves.n_rows, now["recall"]
     figure = _curve(curves, "flagged", "recall", colour, dot, (0, 1))
-    return figure.update_layout(xaxis_title="Rows acted on", yaxis_title="Class found")
+    return figure.update_layout(yaxis_title_text="Class found")
 
 
 def calibration_chart(calibration: Calibration, colour: str) -> go.Figure:
@@ -61,13 +66,15 @@ def cost_chart(curves: Curves, costs: Costs, saving: Saving, cutoff: float, colo
         y=[totals.iloc[0], *totals[points.index], totals.iloc[-1]],
         mode="lines",
         line={"color": colour, "width": 2.5, "shape": "hv"},
+        name="The model",
         hovertemplate="Cut-off %{x:.0%}<br>Cost %{y:,.6~r}<extra></extra>",
     )
-    for label, cost, side in (("all", saving.acting_on_all, "right"), ("none", saving.acting_on_none, "left")):
-        figure.add_hline(cost, line=DOTTED, annotation_text=f"Acting on {label}", annotation_position=f"top {side}")
+    for label, cost, dash in (("none", saving.acting_on_none, "dot"), ("all", saving.acting_on_all, "dash")):
+        line = DOTTED | {"dash": dash}
+        figure.add_scatter(x=[0, 1], y=[cost, cost], mode="lines", line=line, name=f"Acting on {label}", hoverinfo="y")
     _add_dot(figure, (cutoff, saving.cost), colour)
-    y_axis = {"title": "Cost", "range": [0, 1.2 * max(totals.max(), 1e-9)]}
-    return styled(figure, HEIGHT, showlegend=False, xaxis=SHARES | {"title": "Cut-off"}, yaxis=y_axis)
+    y_axis = {"title": "Cost of the mistakes", "rangemode": "tozero"}
+    return styled(figure, HEIGHT + 50, xaxis=SHARES | {"title": "Cut-off"}, yaxis=y_axis)
 
 
 def _curve(curves: Curves, x: str, y: str, colour: str, dot: Point, guessing: Point) -> go.Figure:
@@ -83,14 +90,14 @@ def _curve(curves: Curves, x: str, y: str, colour: str, dot: Point, guessing: Po
         "%{yaxis.title.text} %{y:.1%}<extra></extra>",
     )
     _add_dot(figure, dot, colour)
-    return _on_shares(figure, TITLES.get(x), TITLES.get(y))
+    return _on_shares(figure, TITLES[x], TITLES[y])
 
 
 def _add_dot(figure: go.Figure, dot: Point, colour: str) -> None:
     marker = {"color": colour, "size": 12, "line": {"color": MUTED, "width": 2}}
-    figure.add_scatter(x=dot[:1], y=dot[1:], mode="markers", marker=marker, hoverinfo="skip")
+    figure.add_scatter(x=dot[:1], y=dot[1:], mode="markers", marker=marker, hoverinfo="skip", showlegend=False)
 
 
-def _on_shares(figure: go.Figure, x_title: str | None, y_title: str | None) -> go.Figure:
+def _on_shares(figure: go.Figure, x_title: str, y_title: str) -> go.Figure:
     x_axis, y_axis = (SHARES | {"title": {"text": title, "standoff": 6}} for title in (x_title, y_title))
     return styled(figure, HEIGHT, showlegend=False, xaxis=x_axis, yaxis=y_axis)

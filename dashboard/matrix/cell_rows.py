@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from engine.preparation import Rows
-from engine.rendering import share_text
 from engine.scoring import answered_rows
 from engine.wording import counted
 
@@ -40,9 +39,9 @@ def cell_rows(subject: Subject, trail: Choice[Trail], most_in_view: int) -> None
     if not listed:
         st.markdown("No row is in this cell.")
         return
-    table = _listing(subject, listed, cell[1])
+    table, formats = _listing(subject, listed, cell[1])
     options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": "(missing)"}
-    options |= {"alt": "This cell's rows", "column_config": in_full(table)}
+    options |= {"alt": "This cell's rows", "column_config": formats}
     if row in listed:
         options["selection_default"] = {"selection": {"rows": [listed.index(row)]}}
     if subject.scoring:
@@ -65,19 +64,21 @@ def answered(subject: Subject, positions: np.ndarray) -> pd.DataFrame:
     return answered_rows(rows.keys().iloc[positions], rows.X.iloc[positions], actual, predicted, shares)
 
 
-def _listing(subject: Subject, positions: list[int], predicted: int) -> pd.DataFrame:
-    """Indexed by row number, with the identifier and the share that decided each answer first."""
+def _listing(subject: Subject, positions: list[int], predicted: int) -> tuple[pd.DataFrame, dict]:
+    """The rows by number, with the identifier and the deciding share first; and their columns' formats."""
     rows, scoring = subject.rows, subject.scoring
     assert rows
     table = rows.X.iloc[positions, :MOST_COLUMNS_LISTED]
+    formats = in_full(table)
     if scoring:
         label = next(iter(scoring.model.cutoff or [scoring.classes[predicted]]))
         shares = scoring.shares.iloc[positions, scoring.classes.index(label)]
         if (heading := f"Share of {label}") not in table:
-            table.insert(0, heading, list(map(share_text, shares)))
+            table.insert(0, heading, 100 * shares.to_numpy())
+            formats[heading] = st.column_config.NumberColumn(format="%.1f%%")
     if rows.identifiers is not None and rows.identifiers.name not in table:
         table.insert(0, rows.identifiers.name, rows.identifiers.iloc[positions])
-    return table.set_axis(pd.Index(rows.numbers[positions], name="Row"))
+    return table.set_axis(pd.Index(rows.numbers[positions], name="Row")), formats
 
 
 def _pickers(subject: Subject, trail: Choice[Trail], listed: list[int]) -> None:

@@ -33,14 +33,17 @@ def headline(subject: Subject) -> None:
     matrix = subject.matrix
     if np.isnan(matrix.accuracy):
         return
+    baseline = baseline_of(matrix)
     with st.container(gap="xxsmall"):
-        st.markdown(f"{subject.title}: **{matrix.accuracy:.1%} right**{cutoff_clause(subject)}")
-        baseline_note(matrix.accuracy, baseline_of(matrix))
+        st.markdown(f"{subject.title}: **{matrix.accuracy:.1%} right**{_cutoff_clause(subject)}")
+        baseline_note(matrix.accuracy, baseline)
+        if subject.scoring and subject.scoring.model.cutoff and not baseline.is_beaten_by(matrix.accuracy):
+            st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
         for note in subject.notes:
             st.caption(f":orange[:material/info:] {text.markdown(note)}")
 
 
-def cutoff_clause(subject: Subject) -> str:
+def _cutoff_clause(subject: Subject) -> str:
     """The end of a Markdown sentence about a subject's answers: its cut-off, if it has one, and the full stop."""
     cutoff = subject.scoring.model.cutoff if subject.scoring else None
     return f", answering **{text.markdown(cutoff_text(cutoff))}**." if cutoff else "."

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from engine.evaluation import decide, significance
 from engine.forests import ForestClassifier
 from engine.metrics import Normalisation, baseline_of, difference, normalised
+from engine.rendering import cutoff_text
 
 from .. import text
 from ..components.baseline import baseline_note
 from ..components.heatmap import heatmap
 from ..figures.heatmap import ROOMY, Cell, Highlights, legend_notes, matrix_heatmap
-from .chart import chart_height, cutoff_clause, drawn_classes
+from .chart import chart_height, drawn_classes
 from .subject import Subject
 from .tables import metric_table
 
@@ -24,14 +26,17 @@ def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Ca
     shown = drawn_classes(first, Highlights())
     changes = difference(first.matrix, second.matrix, by)
     notes = [*first.notes, *legend_notes(changes, shown)]
-    st.markdown(" ".join([text.markdown(_verdict(first, second)), *(f":gray[{text.markdown(n)}]" for n in notes)]))
+    sentences = [text.markdown(_verdict(first, second))]
+    if first.scoring and first.scoring.model.cutoff:
+        sentences.append(f"Both answer **{text.markdown(cutoff_text(first.scoring.model.cutoff))}**.")
+    st.markdown(" ".join([*sentences, *(f":gray[{text.markdown(n)}]" for n in notes)]))
     # Small matrices fit three abreast. Large ones need half the page each, so their difference goes below.
     places = st.columns(3) if len(shown) <= ROOMY else [*st.columns(2), *st.columns(2)]
     height = min(chart_height(len(shown)), 290) if len(shown) <= ROOMY else 500
 
     for side, (subject, on_cell) in enumerate(zip(pair, on_cells, strict=True)):
         with places[side]:
-            st.markdown(f"**{subject.title}**: {subject.matrix.accuracy:.1%} right{cutoff_clause(subject)}")
+            st.markdown(f"**{subject.title}**: {subject.matrix.accuracy:.1%} right")
             figure = matrix_heatmap(normalised(subject.matrix, by), shown, Highlights(), height)
             heatmap(figure, f"heatmap-{side}", f"The confusion matrix of: {subject.title}", on_cell)
             baseline_note(subject.matrix.accuracy, baseline_of(subject.matrix))
@@ -48,7 +53,7 @@ def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Ca
 def _verdict(first: Subject, second: Subject) -> str:
     """Every rule of a forest takes part, as on the Forest page, since the test allows for how many are compared."""
     assert first.scoring and second.scoring
-    right = {}
+    right: dict[str, np.ndarray] = {}
     for scoring in (first.scoring, second.scoring):
         if isinstance(forest := scoring.model, ForestClassifier):
             decided = scoring.chosen.memo(

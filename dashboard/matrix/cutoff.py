@@ -118,9 +118,11 @@ def _proposal(cutoff: float, chosen_on: str, n_rows: int) -> str:
 def _effect(scoring: Scoring, place: int) -> str:
     own = scoring.answers.matrix.per_class().iloc[place]
     found, false_alarms, members = (int(own[name]) for name in ("tp", "fp", "support"))
+    is_used = next(iter((scoring.model.cutoff or {}).values()), None) == scoring.chosen.cutoff.value
+    flags = "flags" if is_used else "would flag"
     return (
-        f"That flags **{found + false_alarms:,}** of the {counted(len(scoring.rows.y), f'{scoring.rows.name} row')}: "
-        f"it finds {found:,} of the {members:,} {_name(scoring, place)}, with {counted(false_alarms, 'false alarm')}."
+        f"That {flags} **{found + false_alarms:,}** of the {counted(len(scoring.rows.y), f'{scoring.rows.name} row')}, "
+        f"finding {found:,} of the {members:,} {_name(scoring, place)}, with {counted(false_alarms, 'false alarm')}."
     )
 
 

@@ -11,7 +11,7 @@ from engine.metrics import Normalisation
 from engine.preparation import Rows
 from engine.scoring import voting_by
 from engine.voting import VOTING_RULES
-from engine.wording import counted
+from engine.wording import Note, counted
 
 from .. import text
 from ..chosen import Chosen, chosen_model, labelled_file_picker
@@ -98,6 +98,9 @@ def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]
         return []
     model_name, file_name = (text.markdown(text.shortened(v, LONGEST_NAME)) for v in (chosen.source_name, file.name))
     set_context_line(f"Opened model: **{model_name}** · Measured on **{counted(len(rows.y), 'row')}** of {file_name}")
+    for note in notes:
+        if isinstance(note, Note) and note.kind == "drift":
+            st.warning(text.markdown(note), icon=":material/warning:")
     return [model_subject(each, rows) for each in models]
 
 

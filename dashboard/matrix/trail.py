@@ -10,7 +10,6 @@ import streamlit as st
 
 from engine.forests import ForestClassifier, row_ballots
 from engine.metrics import Normalisation, per_cent
-from engine.rendering import share_text
 from engine.scoring import trees_of
 from engine.trees import cutoff_of
 from engine.wording import quoted
@@ -146,7 +145,7 @@ def _answer(scoring: Scoring, row: int) -> None:
     model, predicted = scoring.model, int(scoring.answers.predicted[row])
     cutoff = cutoff_of(model)
     place = cutoff.place if cutoff else predicted
-    share = f"{quoted(scoring.classes[place])} has a share of {share_text(scoring.shares.iat[row, place])}"
+    share = f"{quoted(scoring.classes[place])} has a share of {scoring.shares.iat[row, place]:.1%}"
     if cutoff:
         why = f"which {'reaches' if predicted == place else 'is below'} the cut-off of {per_cent(cutoff.share)}"
     else:

@@ -70,7 +70,7 @@ def _chosen_part(workspace: Workspace, exercise: Exercise) -> Part:
 def _link(workspace: Workspace) -> None:
     """Exercises do not depend on the table, so the link opens a sample whatever the visitor has loaded."""
     topic, number = workspace.practice.topic, workspace.practice.exercise
-    shown = {workspace.grow.tab.field: TAB, topic.field: topic.value, number.field: number.value}
+    shown: dict = {workspace.grow.tab.field: TAB, topic.field: topic.value, number.field: number.value}
     query = {"sample": "play_football"} | {field.link_names[0]: value for field, value in shown.items()}
     with st.popover("Link", icon=":material/link:"):
         st.caption("Everyone who opens this link gets this exercise.")
