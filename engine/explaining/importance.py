@@ -1,6 +1,6 @@
 """Permutation importance: the accuracy that a forest loses when one column's values are shuffled among the rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -39,16 +39,23 @@ def permutation_importance(
     block, names = table.block(), aggregator.ensemble.schema.names
     orders = [random.permutation(len(kept)) for _ in range(N_SHUFFLES)]
 
-    right = aggregator.count_right(aggregator.totals(block), actual)
+    totals = aggregator.totals(block)
+    right, tests = aggregator.count_right(totals, actual), np.zeros((len(names), len(aggregator.ensemble)), dtype=bool)
+    for place, tree in enumerate(aggregator.ensemble.trees):
+        tests[tree.columns_tested, place] = True
+
     losses = np.zeros((len(names), N_SHUFFLES, len(VOTING_RULES)))
     for column, values in enumerate(block.cells.T):
-        intact = values.copy()
-        for shuffle, order in enumerate(orders):
-            values[:] = intact[order]
-            losses[column, shuffle] = (right - aggregator.count_right(aggregator.totals(block), actual)) / len(kept)
-        values[:] = intact
+        if tests[column].any():  # a tree that never tests the column keeps its votes, and is not walked again
+            testing, intact = replace(aggregator, weights=aggregator.weights * tests[column]), values.copy()
+            others = 0 if tests[column].all() else totals - testing.totals(block)
+            for shuffle, order in enumerate(orders):
+                values[:] = intact[order]
+                losses[column, shuffle] = right - aggregator.count_right(others + testing.totals(block), actual)
+            values[:] = intact
         if progress:
             progress(column + 1, len(names))
+    losses /= len(kept)
     mean, sd = (
         pd.DataFrame(each, names, list(VOTING_RULES)) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1))
     )

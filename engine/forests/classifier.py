@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 from numbers import Integral
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
@@ -27,6 +28,9 @@ from .out_of_bag import OutOfBag, Smoothing, measure_out_of_bag, out_of_bag_tota
 from .scores import TreeScores
 from .smoothing import first_lowest, smoothing_sample
 from .tuning import TUNED, count_pilot_trees, run_pilots
+
+if TYPE_CHECKING:
+    from ..explaining import Contributions
 
 
 class ForestClassifier(Classifier):
@@ -193,6 +197,26 @@ class ForestClassifier(Classifier):
         """Rows by trees: the class that each tree gives each row."""
         table = self._read(X)
         return np.asarray(self.classes_[collect_ballots(self.ensemble_, table, self.n_jobs).T])
+
+    def explain(self, X: Any, voting: str | None = None, *, progress: Progress | None = None) -> "Contributions":
+        """Each column's contribution to each row's class shares: exact Shapley values, laid out as shap's are."""
+        from ..explaining.contributions import explain
+
+        return explain(self, self._rows(X), voting, progress)
+
+    def what_if(
+        self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3, voting: str | None = None
+    ) -> pd.DataFrame:
+        """Changed copies of a one-row table that get the class `to`, fewest changes first; empty if none is found."""
+        from ..explaining.what_ifs import what_if
+
+        return what_if(self, self._rows(row), to, fixed, limit, voting)
+
+    def effect(self, X: Any, column: Any, voting: str | None = None) -> pd.DataFrame:
+        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
+        from ..explaining.effects import effect
+
+        return effect(self, self._rows(X), column, voting)
 
     def tree_weights(self, voting: str | None = None) -> Array:
         """Each tree's weight under a voting rule."""

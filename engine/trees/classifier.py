@@ -1,7 +1,8 @@
 """The single tree, as a scikit-learn estimator."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,9 @@ from .settings import check_number, check_whole, read_options
 from .sizing import Sizing, choose_size
 from .training import Training
 from .tree import Tree
+
+if TYPE_CHECKING:
+    from ..explaining import Contributions
 
 AUTO = "auto"
 
@@ -156,6 +160,24 @@ class ID3Classifier(Classifier):
 
         node = self._tree.check(node)
         return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
+
+    def explain(self, X: Any, *, progress: Callable[[int, int], None] | None = None) -> "Contributions":
+        """Each column's contribution to each row's class shares: exact Shapley values, laid out as shap's are."""
+        from ..explaining.contributions import explain
+
+        return explain(self, self._rows(X), None, progress)
+
+    def what_if(self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3) -> pd.DataFrame:
+        """Changed copies of a one-row table that get the class `to`, fewest changes first; empty if none is found."""
+        from ..explaining.what_ifs import what_if
+
+        return what_if(self, self._rows(row), to, fixed, limit)
+
+    def effect(self, X: Any, column: Any) -> pd.DataFrame:
+        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
+        from ..explaining.effects import effect
+
+        return effect(self, self._rows(X), column)
 
     def to_dot(self) -> str:
         """The whole tree in Graphviz's DOT language."""

@@ -4,7 +4,9 @@ import pytest
 from sklearn import inspection
 
 from engine import ForestClassifier
-from engine.explaining.importance import MOST_ROWS, gain_importance, permutation_importance
+from engine.explaining.importance import MOST_ROWS, N_SHUFFLES, gain_importance, permutation_importance
+from engine.trees import Ensemble
+from engine.voting import VOTING_RULES
 
 
 def generated(n_rows, seed):
@@ -42,3 +44,23 @@ def test_a_large_table_is_sampled_and_its_column_order_does_not_matter(forest):
     assert importance.n_rows == MOST_ROWS
     assert importance.loss.equals(permutation_importance(forest, X, y).loss)
     assert importance.loss["majority"].idxmax() == gain_importance(forest).idxmax() == "strong"
+
+
+def test_only_the_trees_that_test_a_column_are_walked_and_the_losses_are_exact(monkeypatch):
+    X, y = generated(200, 3)
+    stumps = ForestClassifier(9, max_depth=1, max_features=1, random_state=0).fit(X, y)
+    random = np.random.default_rng(0)
+    _, *orders = (random.permutation(len(X)) for _ in range(1 + N_SHUFFLES))
+    shuffled = [X.assign(weak=X["weak"].to_numpy()[order]) for order in orders]
+    right = {rule: [np.mean(stumps.predict(each, rule) == y) for each in (X, *shuffled)] for rule in VOTING_RULES}
+
+    walked, totals = [], Ensemble.totals
+
+    def counting(self, block, kinds, weights, **options):
+        walked.append(np.count_nonzero(weights.any(axis=0)))
+        return totals(self, block, kinds, weights, **options)
+
+    monkeypatch.setattr(Ensemble, "totals", counting)
+    losses = permutation_importance(stumps, X, y).loss.loc["weak"]
+    assert losses.any() and losses.tolist() == pytest.approx([each[0] - np.mean(each[1:]) for each in right.values()])
+    assert sum(walked) == 9 * (2 + N_SHUFFLES)  # each stump tests one column

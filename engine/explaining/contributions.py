@@ -1,0 +1,164 @@
+"""Contributions: exact path-dependent Shapley values of a model's class shares, one for each column of the table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from ..arrays import TIE, Array
+from ..encoding import as_frame
+from ..errors import InputError
+from ..forests import Progress
+from ..threads import count_threads, in_threads
+from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes
+from ..wording import counted
+from .predictor import Predictor
+
+_BATCH_BYTES = 32 * 1024**2  # of trees made ready at a time
+_BLOCK_CELLS = 250_000
+_BLOCK_VISITS = 50_000_000  # rows times nodes between two reports of progress
+_RANKED_CELLS = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Contributions:
+    """How far each column moves each row's class shares from the base rate.
+
+    `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+    """
+
+    values: Array  # rows by columns by classes
+    base_values: Array  # one a class
+    feature_names: list[str]
+    classes: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    """Each row's greatest contributions to one class, up or down, greatest first."""
+
+    places: Array  # one a row: the class that they are contributions to
+    columns: Array  # rows by reasons
+    values: Array  # rows by reasons; 0 where the row has no more
+    data: pd.DataFrame  # the model's columns of the rows
+    classes: Array
+    feature_names: list[str]
+
+
+class _Counter:
+    """Adds up work done in several threads, and reports it in rows."""
+
+    def __init__(self, progress: Progress | None, n_rows: int, n_trees: int) -> None:
+        self._progress, self._n_rows, self._n_trees = progress, n_rows, n_trees
+        self._done, self._lock = 0, Lock()
+
+    def add(self, n_rows: int, n_trees: int) -> None:
+        with self._lock:
+            self._done += n_rows * n_trees
+            if self._progress:
+                self._progress(self._done // self._n_trees, self._n_rows)
+
+
+def _batches(predictor: Predictor, places: Sequence[int]) -> Iterator[list[ShapleyTree]]:
+    batch: list[ShapleyTree] = []
+    n_bytes = 0
+    for tree, weight in zip(predictor.ensemble.trees, predictor.weights, strict=True):
+        if n_bytes > _BATCH_BYTES:
+            yield batch
+            batch, n_bytes = [], 0
+        batch.append(ShapleyTree(tree, weight * tree.values(predictor.kind)[:, places]))
+        n_bytes += batch[-1].nbytes
+    yield batch
+
+
+def _add_contributions(predictor: Predictor, X: Any, places: Sequence[int], out: Array, counter: _Counter) -> Array:
+    """Add the contributions to some classes to `out`, which is rows by columns by those. Return their base values."""
+    table, base_values = predictor.read(X), np.zeros(len(places))
+    fair_share = -(-table.n_rows // count_threads(predictor.n_jobs))
+
+    def add_batch(batch: list[ShapleyTree]) -> None:
+        def add_block(start: int) -> None:
+            block = table.block(slice(start, start + size))
+            lanes = to_lanes(block)
+            for output in range(len(places)):
+                sums = np.zeros(lanes.shape)
+                for tree in batch:
+                    tree.add_to(sums, lanes, output)
+                out[start : start + size, :, output] += from_lanes(sums, len(block))
+            counter.add(len(block), len(batch))
+
+        most = min(fair_share, _BLOCK_CELLS // out.shape[1], _BLOCK_VISITS // sum(map(len, batch)))
+        size = LANES * max(1, -(-most // LANES))
+        in_threads(add_block, range(0, table.n_rows, size), predictor.n_jobs)
+
+    for batch in _batches(predictor, places):
+        add_batch(batch)
+        base_values += sum(tree.base_values for tree in batch)
+    return base_values
+
+
+def _check_room(predictor: Predictor, n_rows: int, n_outputs: int) -> None:
+    n_columns, largest = len(predictor.schema.columns), max(map(len, predictor.ensemble.trees))
+    needed = 8 * (n_rows * n_columns * (n_outputs + 2) + 4 * largest * len(predictor.classes))
+    if needed > (free := psutil.virtual_memory().available):
+        raise InputError(
+            f"Explaining {counted(n_rows, 'row')} by {counted(n_columns, 'column')} by "
+            f"{counted(n_outputs, 'class', 'classes')} needs {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB is free: "
+            "explain a sample of the rows, or a part of them at a time."
+        )
+
+
+def explain(model: Any, X: Any, voting: str | None = None, progress: Progress | None = None) -> Contributions:
+    """Return every column's contribution to every class, for each row."""
+    predictor, frame = Predictor.of(model, voting), as_frame(X)
+    n_classes = len(predictor.classes)
+    _check_room(predictor, len(frame), n_classes)
+    values = np.zeros((len(frame), len(predictor.schema.columns), n_classes))
+    counter = _Counter(progress, len(frame), len(predictor.ensemble))
+    base_values = _add_contributions(predictor, frame, range(n_classes - 1), values[..., :-1], counter)
+    values[..., -1] -= values[..., :-1].sum(axis=2)  # shares add up to 1, so the last class needs no walk of its own
+    base_values = np.r_[base_values, max(0.0, 1 - base_values.sum())]
+    return Contributions(values, base_values, predictor.schema.names, predictor.classes)
+
+
+def explain_class(model: Any, X: Any, label: Any, progress: Progress | None = None) -> Contributions:
+    """Return the contributions to one class alone, which is quicker where there are many."""
+    predictor, frame = Predictor.of(model), as_frame(X)
+    places = [predictor.class_place(label)]
+    _check_room(predictor, len(frame), 1)
+    values = np.zeros((len(frame), len(predictor.schema.columns), 1))
+    counter = _Counter(progress, len(frame), len(predictor.ensemble))
+    base_values = _add_contributions(predictor, frame, places, values, counter)
+    return Contributions(values, base_values, predictor.schema.names, predictor.classes[places])
+
+
+def find_reasons(model: Any, X: Any, n_reasons: int, label: Any = None, progress: Progress | None = None) -> Reasons:
+    """Return each row's greatest contributions to a class: the given one, or else the one predicted for the row.
+
+    Only these are kept, so memory does not grow with rows times columns.
+    """
+    predictor = Predictor.of(model)
+    frame, names = predictor.schema.select(as_frame(X)), predictor.schema.names
+    if label is None:
+        places = predictor.decide(model.predict_proba(frame))
+    else:
+        places = np.full(len(frame), predictor.class_place(label))
+    columns, values = np.zeros((len(frame), n_reasons), dtype=np.intp), np.zeros((len(frame), n_reasons))
+    counter, size = _Counter(progress, len(frame), len(predictor.ensemble)), _RANKED_CELLS // len(names)
+    for place in np.unique(places).tolist():
+        of_class = np.flatnonzero(places == place)
+        for rows in np.split(of_class, range(size, len(of_class), size)):
+            found = np.zeros((len(rows), len(names), 1))
+            _add_contributions(predictor, frame.iloc[rows], [place], found, counter)
+            order = greatest_first(found[..., 0])[:, :n_reasons]
+            columns[rows, : len(names)], values[rows, : len(names)] = order, np.take_along_axis(found[..., 0], order, 1)
+    return Reasons(places, columns, np.where(np.abs(values) > TIE, values, 0.0), frame, predictor.classes, names)
+
+
+def greatest_first(values: Array) -> Array:
+    """Return the order of contributions by size along the last axis. Equal ones stay in the order of their columns."""
+    return np.argsort(-np.abs(values).round(12), axis=-1, kind="stable")

@@ -1,0 +1,55 @@
+"""The columns that drive a model's answers over many rows, and the direction in which each does."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import TIE, Array
+from ..encoding import Column, as_frame
+from ..forests import Progress
+from .contributions import explain_class, greatest_first
+from .predictor import Predictor
+
+MOST_ROWS = 1_000
+_STEADY = 0.5  # the rank correlation of a number with its contribution, from which a direction is named
+_LEAST_SHARE = 0.01  # a rarer category is not named
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A column's mean contribution to a class, up or down, and which of its values raise the class's share."""
+
+    name: str
+    size: float
+    trend: int = 0  # of a numeric column: 1 if higher numbers raise it, -1 if they lower it, 0 if neither
+    extremes: tuple[Any, ...] = ()  # of a categorical one: the categories that raise it most and lower it most
+
+
+def sample_rows(X: pd.DataFrame, most: int = MOST_ROWS) -> pd.DataFrame:
+    """Return the rows, or a seeded sample of them if they are many."""
+    return X if len(X) <= most else X.sample(most, random_state=0)
+
+
+def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
+    size, read = float(np.abs(contributions).mean()), column.read(cells)
+    if column.categories is None:
+        pairs = pd.DataFrame({"number": read, "contribution": contributions}).dropna()
+        correlation = pairs.corr("spearman").iloc[0, 1]
+        return Driver(column.name, size, int(correlation >= _STEADY) - int(correlation <= -_STEADY))
+    by_code = pd.Series(contributions).groupby(read).agg(["mean", "size"])
+    means = by_code["mean"][(by_code.index <= len(column.categories)) & (by_code["size"] >= _LEAST_SHARE * len(read))]
+    if not means.max() > 0 > means.min():
+        return Driver(column.name, size)
+    return Driver(column.name, size, extremes=(column.category(means.idxmax()), column.category(means.idxmin())))
+
+
+def find_drivers(model: Any, X: Any, label: Any, most: int, progress: Progress | None = None) -> list[Driver]:
+    """Return the columns that contribute most to a class over these rows, greatest first, and none that never does."""
+    schema = Predictor.of(model).schema
+    frame = schema.select(as_frame(X))
+    values = explain_class(model, frame, label, progress).values[..., 0]
+    sizes = np.abs(values).mean(axis=0)
+    places = [place for place in greatest_first(sizes)[:most] if sizes[place] > TIE]
+    return [_driver(schema.columns[place], frame.iloc[:, place], values[:, place]) for place in places]

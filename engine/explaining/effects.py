@@ -1,0 +1,65 @@
+"""A column's effect: the partial dependence of the class shares on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..encoding import Column, as_frame
+from ..errors import InputError
+from ..forests import Progress
+from ..trees import Block
+from ..trees.variants import as_cells
+from ..wording import quoted
+from .predictor import Predictor
+
+MOST_QUANTILES = 50
+
+
+def _values_to_try(column: Column, cells: pd.Series) -> pd.Index:
+    """Return each category, or each number that the rows hold, or evenly spaced quantiles of them if they are many."""
+    if column.categories is not None:
+        return pd.Index(column.categories)
+    numbers = column.read(cells)
+    numbers = numbers[~np.isnan(numbers)]
+    if not len(numbers):
+        raise InputError(f"Column {quoted(column.name)} is missing in every row, so it has no values to try.")
+    if len(np.unique(numbers)) > MOST_QUANTILES:
+        numbers = np.quantile(numbers, np.linspace(0, 1, MOST_QUANTILES), method="nearest")
+    return pd.Index(np.unique(numbers).astype(np.int64 if cells.dtype.kind == "i" else np.float64))
+
+
+def effect(
+    model: Any,
+    X: Any,
+    column: Any,
+    voting: str | None = None,
+    progress: Progress | None = None,
+    values: Sequence[Any] | None = None,
+) -> pd.DataFrame:
+    """Return values by classes: the mean of the rows' class shares when the column is set to each value."""
+    predictor = Predictor.of(model, voting)
+    place, frame = predictor.column_place(column), predictor.schema.select(as_frame(X))
+    if not len(frame):
+        raise InputError("There are no rows to measure an effect on.")
+    described = predictor.schema.columns[place]
+    tried = _values_to_try(described, frame.iloc[:, place]) if values is None else pd.Index(values)
+    cells, done = as_cells(described, tried), []
+    testing = np.array([place in tree.columns_tested for tree in predictor.ensemble.trees])
+
+    def add_up(_: slice, block: Block) -> Array:
+        sums = np.tile(predictor.shares(block, predictor.weights * ~testing).sum(axis=0), (len(cells), 1))
+        changed = replace(block, cells=block.cells.copy())
+        for cell, total in zip(cells, sums, strict=True):
+            changed.cells[:, place] = cell
+            total += predictor.shares(changed, predictor.weights * testing).sum(axis=0)
+            done.append(len(block))
+            if progress:
+                progress(sum(done) // len(cells), len(frame))
+        return sums
+
+    sums = predictor.read(frame).map_blocks(add_up, predictor.n_jobs, len(predictor.classes))
+    return pd.DataFrame(np.sum(sums, axis=0) / len(frame), tried.rename(described.name), predictor.classes)

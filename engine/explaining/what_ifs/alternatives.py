@@ -1,0 +1,76 @@
+"""The values that a what-if may give a column, and how large a move each one is."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array
+from ...encoding import Column
+from ...trees import Block, Tree
+from ...trees.variants import as_cells, number_in
+
+# Moves are measured in quantiles. Switching a column of 0 and 1 always moves it by a half, so a category does too.
+CATEGORY_MOVE = 0.5
+_MOST_DECIMALS = 15
+
+Changes = dict[int, int]  # from a column's place to the place of its new value among its alternatives
+
+
+@dataclass(frozen=True, eq=False)
+class Alternatives:
+    """The other values that one cell may take: categories in their order, or numbers ascending."""
+
+    values: Sequence[Any] | Array
+    cells: Array  # the same, as a block holds them
+    moves: Array
+
+
+def _guess_values(thresholds: Array) -> tuple[Array, Array]:
+    """Return values and ranks for a model that kept none: the neighbours of each threshold.
+
+    A threshold lies midway between two training values, so the thresholds tell how many decimals those had.
+    """
+    for decimals in range(_MOST_DECIMALS):
+        halves = thresholds * 2 * 10**decimals
+        if np.allclose(halves, halves.round(), rtol=1e-14, atol=0):
+            below = halves.round() // 2
+            values = np.unique(np.r_[below, below + 1]) / 10**decimals
+            break
+    else:
+        values = np.unique(np.r_[thresholds, np.nextafter(thresholds, np.inf)])
+    return values, np.searchsorted(thresholds, values) / max(1, len(thresholds))
+
+
+def _other_numbers(column: Column, own: float, values: Array, ranks: Array, thresholds: Array) -> Alternatives:
+    """Return the nearest value in each other stretch between thresholds, since the model treats a stretch alike."""
+    stretches = np.searchsorted(thresholds, values)
+    if np.isnan(own):
+        moves, is_other = CATEGORY_MOVE + np.abs(ranks - 0.5), np.ones(len(values), dtype=bool)
+    else:
+        moves = np.abs(ranks - np.interp(own, values, ranks, left=0, right=1))
+        is_other = stretches != np.searchsorted(thresholds, own)
+    order = np.lexsort((np.abs(values - own), moves, stretches))
+    kept = order[(np.diff(stretches[order], prepend=-1) > 0) & is_other[order]]
+    return Alternatives(values[kept], as_cells(column, values[kept]), moves[kept])
+
+
+def list_alternatives(trees: Sequence[Tree], row: Block, fixed: Collection[int]) -> dict[int, Alternatives]:
+    """Return the alternatives of each column that some tree tests and that may change."""
+    schema, found = trees[0].schema, {}
+    split_columns = np.concatenate([tree.features for tree in trees])
+    split_thresholds = np.concatenate([tree.thresholds for tree in trees])
+    for place in sorted(set(np.flatnonzero(np.bincount(split_columns + 1)[1:]).tolist()) - set(fixed)):
+        column = schema.columns[place]
+        if column.categories is not None:
+            codes = np.setdiff1d(np.arange(len(column.categories)), row.cells[0, place])
+            values = [column.categories[code] for code in codes]
+            found[place] = Alternatives(values, codes, np.full(len(codes), CATEGORY_MOVE))
+            continue
+        thresholds = np.unique(split_thresholds[split_columns == place])
+        thresholds = thresholds[np.isfinite(thresholds)]
+        numbers, ranks = schema.profiles.of(place) if schema.profiles else _guess_values(thresholds)
+        if len(numbers):
+            found[place] = _other_numbers(column, number_in(row, place), numbers, ranks, thresholds)
+    return {place: each for place, each in found.items() if len(each.moves)}

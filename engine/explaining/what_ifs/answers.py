@@ -1,0 +1,120 @@
+"""Ask for what-ifs, and turn them into rows."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...arrays import Array
+from ...encoding import as_frame
+from ...errors import InputError
+from ...trees import Block
+from ...trees.variants import changed_copies
+from ..predictor import Predictor
+from .alternatives import Alternatives, Changes, list_alternatives
+from .forest_search import ForestSearch
+from .tree_search import search_tree
+
+
+@dataclass(frozen=True, eq=False)
+class WhatIf:
+    """New values for some of a row's columns, and the model's answer to the changed row."""
+
+    changes: dict[str, Any]
+    shares: Array
+    place: int  # of its class
+
+
+def _margins(predictor: Predictor, shares: Array, wanted: Array) -> Array:
+    """Return how far each row is into the wanted classes; below zero, how far it is from them."""
+    cutoff, rivals = predictor.cutoff, ~wanted
+    if cutoff is None:
+        return np.asarray(shares[:, wanted].max(axis=1) - shares[:, rivals].max(axis=1))
+    past_cutoff = shares[:, cutoff.place] - cutoff.share
+    if wanted[cutoff.place]:
+        return np.asarray(past_cutoff)
+    rivals[cutoff.place] = False
+    return np.minimum(-past_cutoff, shares[:, wanted].max(axis=1) - shares[:, rivals].max(axis=1, initial=-1))
+
+
+def _search(
+    predictor: Predictor, row: Block, alternatives: dict[int, Alternatives], wanted: Array, limit: int
+) -> list[Changes]:
+    def judge(shares: Array) -> tuple[Array, Array]:
+        return wanted[predictor.decide(shares)], _margins(predictor, shares, wanted)
+
+    if not alternatives:
+        return []
+    if len(predictor.ensemble) == 1:
+        [tree] = predictor.ensemble.trees
+        return list(islice(search_tree(tree, row, alternatives, *judge(tree.values(predictor.kind))), limit))
+    return ForestSearch(row, alternatives, lambda block: judge(predictor.shares(block))).run(limit)
+
+
+def _plain(value: Any) -> Any:
+    """Return a category as it is, and a number as an int if it is whole."""
+    if not isinstance(value, np.floating):
+        return value
+    return int(value) if value.is_integer() and abs(value) < 2**53 else float(value)
+
+
+def find_what_ifs(
+    model: Any, row: Any, to: Any = None, fixed: Iterable[Any] | None = (), limit: int = 3, voting: str | None = None
+) -> list[WhatIf]:
+    """Return the smallest changes that put a row in the class `to`, or in any class but its own.
+
+    A row that is in that class already gets one answer, with no changes.
+    """
+    predictor, frame = Predictor.of(model, voting), as_frame(row)
+    block = predictor.read_row(frame)
+    if not isinstance(limit, Integral) or limit < 1:
+        raise InputError(f"limit must be a whole number of 1 or more, not {limit!r}.")
+    unused = set(frame.columns) - set(predictor.schema.select(frame).columns)
+    names = [fixed] if isinstance(fixed, str) else [] if fixed is None else fixed
+    locked = {predictor.column_place(name) for name in names if name not in unused}
+    [own], places = predictor.decide(predictor.shares(block)), np.arange(len(predictor.classes))
+    wanted = places != own if to is None else places == predictor.class_place(to)
+    alternatives = list_alternatives(predictor.ensemble.trees, block, locked)
+
+    def answer(changes: Changes) -> WhatIf:
+        columns = sorted(changes)
+        cells = [alternatives[column].cells[changes[column]] for column in columns]
+        shares = predictor.shares(changed_copies(block, np.array([columns], np.intp), np.array([cells], np.int64)))
+        values = {predictor.schema.names[each]: _plain(alternatives[each].values[changes[each]]) for each in columns}
+        return WhatIf(values, shares[0], int(predictor.decide(shares)[0]))
+
+    return [answer(each) for each in ([{}] if wanted[own] else _search(predictor, block, alternatives, wanted, limit))]
+
+
+def _like(original: pd.Series, values: list[Any]) -> pd.Series:
+    """Return the values in the original's type, if that holds them exactly."""
+    plain, dtype = pd.Series(values, dtype=object), original.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        new = [value for value in plain.dropna().unique() if value not in dtype.categories]
+        return plain.astype(original.cat.add_categories(new).dtype)
+    with suppress(TypeError, ValueError, OverflowError):
+        typed = plain.astype(dtype)
+        if typed[plain.notna()].tolist() == plain.dropna().tolist():
+            return typed
+    return plain.infer_objects()
+
+
+def what_if(
+    model: Any, row: Any, to: Any, fixed: Iterable[Any] | None, limit: int, voting: str | None = None
+) -> pd.DataFrame:
+    """Return a copy of the row for each what-if, with its changes made."""
+    what_ifs = find_what_ifs(model, row, to, fixed, limit, voting)
+    schema, frame = Predictor.of(model, voting).schema, as_frame(row)
+    rows = frame.iloc[[0] * len(what_ifs)].reset_index(drop=True)
+    positions = schema.select(pd.DataFrame([range(frame.shape[1])], columns=frame.columns)).iloc[0]
+    for name, position in zip(schema.names, positions, strict=True):
+        if any(name in each.changes for each in what_ifs):
+            original = frame.iloc[:, position]
+            [own] = original.tolist()
+            rows.isetitem(position, _like(original, [each.changes.get(name, own) for each in what_ifs]))
+    return rows

@@ -1,0 +1,125 @@
+"""What-ifs against an exhaustive search over the training values."""
+
+from dataclasses import replace
+from itertools import combinations, product
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import ForestClassifier, ID3Classifier, InputError, load_sample
+from engine.trees import with_cutoff
+from engine.trees.classifier import as_classifier
+from engine.voting import VOTING_RULES
+from tests.engine.generated import KINDS, learnable, make_table, tree_options
+
+
+def changed(answer, row):
+    return [name for name in row.index if not (answer[name] == row[name] or pd.isna(answer[name]))]
+
+
+def move(seen, old, new):
+    """How far a cell moves in its column's quantiles."""
+    if seen.dtype != float:
+        return 0.5
+    old_rank, new_rank = (((seen < each).mean() + (seen <= each).mean()) / 2 for each in (old, new))
+    return 0.5 + abs(new_rank - 0.5) if np.isnan(old) else abs(new_rank - old_rank)
+
+
+def size(X, answer, row):
+    names = changed(answer, row)
+    return len(names), round(sum(move(X[name].dropna(), row[name], answer[name]) for name in names), 9)
+
+
+def assert_sound(model, X, row, answers, to, fixed=(), **rule):
+    """Each answer flips the row with training values in free columns, and no part of it does."""
+    assert (model.predict(answers, **rule) == to).all()
+    for _, answer in answers.iterrows():
+        names = changed(answer, row)
+        assert not set(names) & set(fixed) and all(answer[name] in set(X[name]) for name in names)
+        assert not (answer.isna() & row.notna()).any()
+        parts = [list(part) for n in range(len(names)) for part in combinations(names, n)]
+        lesser = pd.DataFrame([{**row, **answer[part]} for part in parts], columns=X.columns)
+        assert not (model.predict(lesser, **rule) == to).any()
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.integers(0, 10**6), st.lists(st.sampled_from(KINDS), min_size=2, max_size=3), tree_options, st.data())
+def test_a_tree_matches_exhaustive_search(seed, kinds, options, data):
+    X, y = make_table(seed, 12, kinds, 3, missing_share=0.15)
+    cutoff = data.draw(st.sampled_from([None, {0: 0.3}]))
+    model, row = ID3Classifier(cutoff=cutoff, **options).fit(X, y), X.iloc[[seed % 12]]
+    to, fixed = data.draw(st.sampled_from([0, 1])), data.draw(st.sampled_from([[], ["c0"]]))
+    own = row.iloc[0]
+    choices = [[own[name]] if name in fixed else {own[name], *X[name].dropna()} for name in X]
+    every = pd.DataFrame(product(*choices), columns=X.columns)
+    wanted, sets = [], []
+    for answer in sorted(every[model.predict(every) == to].to_dict("records"), key=lambda each: size(X, each, own)):
+        if not any(earlier <= set(changed(answer, own)) for earlier in sets):
+            sets.append(set(changed(answer, own)))
+            wanted.append(size(X, answer, own))
+    answers = model.what_if(row, to=to, fixed=fixed)
+    assert [size(X, answer, own) for _, answer in answers.iterrows()] == wanted[:3]
+    assert_sound(model, X, own, answers, to, fixed)
+
+
+@pytest.mark.parametrize("rule", VOTING_RULES)
+def test_a_forests_answers_are_sound_and_its_single_changes_exact(rule):
+    X, y = learnable(n_rows=100)
+    forest = ForestClassifier(7, max_bins=8, random_state=1, cutoff={"high": 0.3}).fit(X, y)
+    n_changes = []
+    for place, to in product(range(4), ["low", "high"]):
+        row = X.iloc[place]
+        answers = forest.what_if(X.iloc[[place]], to=to, fixed=["c5"], voting=rule)
+        assert_sound(forest, X, row, answers, to, ["c5"], voting=rule)
+        sizes = [size(X, answer, row) for _, answer in answers.iterrows()]
+        assert [n for n, _ in sizes] == sorted(n for n, _ in sizes)
+        n_changes += [n for n, _ in sizes]
+        singles = pd.DataFrame([{**row, name: value} for name in X.columns[:5] for value in X[name].dropna().unique()])
+        flipping = singles[forest.predict(singles, voting=rule) == to].to_dict("records")
+        if flipping:
+            assert sizes[0] == pytest.approx(min(size(X, answer, row) for answer in flipping), abs=0.02)
+    assert {0, 1, 2} <= set(n_changes)
+
+
+def test_a_forest_finds_an_answer_that_needs_many_changes():
+    X = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (600, 7)), columns=list("abcdefg"))
+    forest = ForestClassifier(15, voting="soft", random_state=0).fit(X, X.sum(axis=1) >= 4)
+    answers = forest.what_if(X[:1] * 0)
+    assert answers.sum(axis=1).tolist() == [4, 4, 4] and (answers.dtypes == X.dtypes).all()
+
+
+def test_answers_keep_the_rows_other_columns_and_types():
+    frame = load_sample("play_football").frame
+    X = frame.drop(columns="Play Football")
+    model = ID3Classifier().fit(X, frame["Play Football"])
+    row = pd.DataFrame({"id": [9], "Wind": "Weak", "Humidity": "High", "Temperature": "Hot", "Outlook": "Sunny"})
+    row = row.astype({"Outlook": "category"})
+    answers = model.what_if(row, fixed=["id"])
+    assert answers.columns.tolist() == row.columns.tolist() and answers["Outlook"].dtype == "category"
+    assert answers.to_numpy().tolist() == [
+        [9, "Weak", "High", "Hot", "Overcast"],
+        [9, "Weak", "Normal", "Hot", "Sunny"],
+    ]
+    assert model.what_if(row, fixed=["Outlook", "Humidity"]).shape == (0, 5)
+    assert model.what_if(row, to="No").equals(row)
+    assert with_cutoff(model, {"No": 0}).what_if(row).empty
+    for options, words in [
+        ({"to": "yes"}, "choose from"),
+        ({"fixed": "wind"}, "did you mean"),
+        ({"limit": 0}, "limit"),
+    ]:
+        with pytest.raises(InputError, match=words):
+            model.what_if(row, **options)
+    with pytest.raises(InputError, match="one row"):
+        model.what_if(X)
+
+
+@pytest.mark.parametrize(("values", "up", "down"), [([1, 2, 3, 4], 3, 2), ([0.1, 0.25, 0.26, 0.9], 0.26, 0.25)])
+def test_a_model_that_kept_no_training_values_works_from_its_thresholds(values, up, down):
+    X = pd.DataFrame({"x": values})
+    tree = ID3Classifier().fit(X, [0, 0, 1, 1]).tree_
+    model = as_classifier(replace(tree, schema=replace(tree.schema, profiles=None)))
+    assert [model.what_if(row)["x"].item() for row in (X[:1], X[3:])] == [up, down]
