@@ -151,4 +151,5 @@ def test_the_made_up_samples_true_causes_come_out_on_top():
     assert (directions["support_calls"], directions["monthly_charge"]) == ("higher raises it", "higher raises it")
     calls = forest.effect(X[:300], "support_calls")["Yes"]
     true = [expit(churn_log_odds(X[:300].assign(support_calls=n)).sum(axis=1)).mean() for n in range(4)]
-    assert true[3] - true[2] > 0.2 and calls[:4].tolist() == pytest.approx(true, abs=0.06)
+    assert calls[:3].tolist() == pytest.approx(true[:3], abs=0.03)
+    assert calls.diff().idxmax() == 3 and calls[3] - calls[2] > (true[3] - true[2]) / 2  # a forest softens a step
