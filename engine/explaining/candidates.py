@@ -18,60 +18,52 @@ from ..trees.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """A column's best split of a node. It is held as a stump, which the kernel grew just as it grew the tree."""
+    """One split of a node. A column on trial is the root of a stump, which the kernel grew as it grew the tree."""
 
-    stump: Tree
+    tree: Tree
+    node: int = 0
 
     @property
     def column(self) -> Column:
-        return self.stump.column(0)
+        return self.tree.column(self.node)
 
     @property
     def feature(self) -> str:
         return self.column.name
 
     @cached_property
-    def branches(self) -> list[Branch]:
-        return self.stump.branches(0)
+    def _children(self) -> slice:
+        children = self.tree.children(self.node)
+        return slice(children.start, children.stop)
 
     @property
     def n_branches(self) -> int:
-        return len(self.stump) - 1
+        return len(self.tree.children(self.node))
 
     def branch(self, turn: int) -> Branch:
-        return self.stump.branch_into(turn + 1)
+        return self.tree.branch_into(self._children.start + turn)
 
     def class_weights(self, turn: int) -> Array:
-        """One row of `counts`."""
-        return self.stump.class_weights(turn + 1)
+        """Return the rows of each class down one branch, or their weights where rows or classes are weighted."""
+        return self.tree.class_weights(self._children.start + turn)
 
     @property
     def threshold(self) -> float:
         """NaN for a categorical column."""
-        return first.threshold if self.column.numeric and isinstance(first := self.branches[0], Side) else np.nan
-
-    @property
-    def n_rows(self) -> Array:
-        """The rows down each branch."""
-        return self.stump.n_rows[1:].astype(np.int64)
-
-    @property
-    def counts(self) -> Array:
-        """Branches by classes: numbers of rows, or their weights where rows or classes are weighted."""
-        return self.stump.counts()[1:]
+        return first.threshold if self.column.numeric and isinstance(first := self.branch(0), Side) else np.nan
 
     @cached_property
     def branch_shares(self) -> Array:
-        weights = self.stump.weights[1:]
+        weights = self.tree.weights[self._children]
         return np.asarray(weights / weights.sum())
 
     def remaining(self, impurity: Impurity) -> float:
         """Return the branches' impurities, averaged by weight."""
-        return float(self.branch_shares @ self.stump.impurities(impurity)[1:])
+        return float(self.branch_shares @ self.tree.impurities(impurity)[self._children])
 
     def removed(self, impurity: Impurity) -> float:
         """Return the node's impurity less what remains in the branches."""
-        return max(0.0, float(impurity.of(self.stump.class_weights(0))) - self.remaining(impurity))
+        return max(0.0, float(impurity.of(self.tree.class_weights(self.node))) - self.remaining(impurity))
 
     @cached_property
     def conditional_entropy(self) -> float:
@@ -106,6 +98,6 @@ def try_column(
     training: Training, growth: GrowthParams, entries: Array, place: int, threshold: float | None = None
 ) -> Candidate | None:
     """Split these rows on the column at `place`. None if it cannot split them."""
-    forced = replace(growth, max_depth=1, overrides=(Override((), place, threshold),))
+    forced = replace(growth, max_depth=1, max_leaves=None, overrides=(Override((), place, threshold),))
     stump = Tree(grow(training, forced, entries).arrays, training.schema, np.arange(training.n_classes), forced)
     return Candidate(stump) if len(stump) > 1 else None

@@ -8,39 +8,49 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..criteria import GINI, Criterion
+from ..criteria import Criterion
 from ..encoding import as_frame, label_codes
 from ..errors import InputError
 from ..trees.grower import grow
-from ..trees.impurity import entropy_of
 from ..trees.routing import RowIndex
+from ..trees.settings import Override
 from ..trees.training import Training, list_entries
 from ..trees.tree import Tree
 from .candidates import Candidate, try_column
-from .thresholds import Numbers, ThresholdCurve, midpoints, spread, trace
+from .thresholds import NumericCells, ThresholdCurve, midpoints, spread, trace
 
 LARGE_NODE = 20_000  # rows; explaining a smaller node is too quick to notice
 
 
 @dataclass(frozen=True, eq=False)
-class Explanation:
+class NodeGains:
+    """A node's gain table, and what was done there."""
+
     node: int
     n_rows: int
     class_weights: Array
     criterion: Criterion
     drawn: tuple[str, ...]  # the columns looked at, in the order that breaks ties
-    candidates: tuple[Candidate, ...]  # those of them that can split these rows
-    chosen: Candidate | None
+    candidates: tuple[Candidate, ...]  # the best split of each of them that can split these rows
+    too_small: tuple[str, ...]  # those that could, but for the fewest rows allowed in a leaf
+    chosen: Candidate | None  # one of the candidates, unless its threshold was set by hand
     by_hand: bool
     stop_reason: str | None
+    has_rivals: bool  # without the training rows, only the split that was made is known
 
     @property
-    def entropy(self) -> float:
-        return float(entropy_of(self.class_weights))
+    def constant(self) -> list[str]:
+        """The columns looked at that cannot tell these rows apart."""
+        others = {*self.too_small, *(candidate.feature for candidate in self.candidates)}
+        return [name for name in self.drawn if name not in others]
 
-    @property
-    def gini(self) -> float:
-        return float(GINI.of(self.class_weights))
+    @cached_property
+    def splits(self) -> tuple[Candidate, ...]:
+        """The candidates and, after its column's own, a split at a threshold that was set by hand."""
+        if self.chosen is None or self.chosen in self.candidates:
+            return self.candidates
+        after = self.candidates.index(self.candidate(self.chosen.feature)) + 1
+        return *self.candidates[:after], self.chosen, *self.candidates[after:]
 
     @property
     def impurity(self) -> float:
@@ -82,9 +92,9 @@ class Explanation:
     def gain_table(self) -> pd.DataFrame:
         figures = ["threshold", "conditional_entropy", "gain", "split_info", "gain_ratio"]
         figures += [name for name in self.criterion.headings if name not in figures]
-        table = {name: np.array([getattr(each, name) for each in self.candidates], dtype=float) for name in figures}
-        features = pd.array([each.feature for each in self.candidates], dtype="str")
-        chosen = np.array([each is self.chosen for each in self.candidates], dtype=bool)
+        table = {name: np.array([getattr(each, name) for each in self.splits], dtype=float) for name in figures}
+        features = pd.array([each.feature for each in self.splits], dtype="str")
+        chosen = np.array([each is self.chosen for each in self.splits], dtype=bool)
         return pd.DataFrame({"feature": features, **table, "chosen": chosen})
 
 
@@ -105,9 +115,9 @@ class Explainer:
         self._frame = frame
         self._sampled = np.flatnonzero(self.repeats)
         self._index = RowIndex(tree, frame if len(self._sampled) == len(frame) else frame.iloc[self._sampled])
-        self._latest: Explanation | None = None
-        self._large: dict[int, Explanation] = {}
-        self._large_curves: dict[tuple[int, str], ThresholdCurve] = {}
+        self._latest: NodeGains | None = None
+        self._large: dict[int, NodeGains] = {}
+        self._large_curves: dict[tuple[int, Candidate], ThresholdCurve] = {}
         self._check_rows()
 
     def _check_rows(self) -> None:
@@ -132,18 +142,20 @@ class Explainer:
     def explain_large_nodes(self) -> None:
         """Work out now the few nodes that would be slow later, so that stepping is as quick on any table."""
         for node in np.flatnonzero(self.tree.n_rows >= LARGE_NODE).tolist():
-            explanation = self.explain(node)
-            if explanation.featured and explanation.featured.column.numeric:
-                self.threshold_curve(node, explanation.featured)
+            gains = self.explain(node)
+            if gains.featured and gains.featured.column.numeric:
+                self.threshold_curve(node, gains.featured)
 
     def threshold_curve(self, node: int, candidate: Candidate) -> ThresholdCurve:
         """Gain against threshold, for one of a node's numeric candidates."""
-        key = node, candidate.feature
+        key = node, candidate
         if key in self._large_curves:
             return self._large_curves[key]
         rows, place = self.rows_at(node), self.tree.schema.names.index(candidate.feature)
         values = candidate.column.read(self._frame.iloc[:, place].iloc[rows])
-        numbers = Numbers(values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes))
+        numbers = NumericCells(
+            values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes)
+        )
         curve = trace(numbers, midpoints(self.training.codes, place, rows), candidate.threshold, self.tree.growth)
         if self.tree.n_rows[node] >= LARGE_NODE:
             self._large_curves[key] = curve
@@ -156,22 +168,19 @@ class Explainer:
             return tree
         return replace(tree, flat=grow(self.training, tree.growth, self._entries(0)).arrays)
 
-    def explain(self, node: int) -> Explanation:
+    def explain(self, node: int) -> NodeGains:
         node = self.tree.check(node)
         if node in self._large:
             return self._large[node]
-        explanation = self._latest
-        if explanation is None or explanation.node != node:
-            explanation = self._latest = self._explain(node)
-        if explanation.n_rows >= LARGE_NODE:
-            self._large[node] = explanation
-        return explanation
+        gains = self._latest
+        if gains is None or gains.node != node:
+            gains = self._latest = self._explain(node)
+        if gains.n_rows >= LARGE_NODE:
+            self._large[node] = gains
+        return gains
 
     def _entries(self, node: int) -> Array:
         return list_entries(self.rows_at(node), self.repeats, self.labels)
-
-    def _try(self, entries: Array, place: int, threshold: float | None = None) -> Candidate | None:
-        return try_column(self.training, self.tree.growth, entries, place, threshold)
 
     def _drawn(self, entries: Array, turns: tuple[int, ...]) -> list[int]:
         growth = self.tree.growth
@@ -180,25 +189,51 @@ class Explainer:
         one_level = len(turns) + 1 if growth.max_depth is None else min(growth.max_depth, len(turns) + 1)
         return grow(self.training, replace(growth, max_depth=one_level), entries, turns).drawn
 
-    def _explain(self, node: int) -> Explanation:
-        tree, entries, turns = self.tree, self._entries(node), self.tree.turns(node)
-        override = next((each for each in tree.growth.overrides if each.turns == turns), None)
-        thresholds = {override.column: override.threshold} if override else {}
-        drawn = self._drawn(entries, turns)
-        tried = (self._try(entries, place, thresholds.get(place)) for place in drawn)
-        candidates = tuple(candidate for candidate in tried if candidate)
-        split_on = None if tree.is_leaf(node) else tree.column(node)
-        return Explanation(
-            node=node,
-            n_rows=int(tree.n_rows[node]),
-            class_weights=tree.class_weights(node),
-            criterion=tree.criterion,
-            drawn=tuple(tree.schema.columns[place].name for place in drawn),
-            candidates=candidates,
-            chosen=next((candidate for candidate in candidates if candidate.column is split_on), None),
-            by_hand=override is not None,
-            stop_reason=tree.stop_reason(node),
+    def _explain(self, node: int) -> NodeGains:
+        tree, entries, names = self.tree, self._entries(node), self.tree.schema.names
+        growth, override = tree.growth, _override_at(tree, node)
+        drawn = self._drawn(entries, tree.turns(node))
+        tried = {place: try_column(self.training, growth, entries, place) for place in drawn}
+        too_small = []
+        if growth.min_samples_leaf > 1:
+            unlimited = replace(growth, min_samples_leaf=1)
+            failed = (place for place in drawn if tried[place] is None)
+            too_small = [names[place] for place in failed if try_column(self.training, unlimited, entries, place)]
+
+        chosen = None if tree.is_leaf(node) else tried[names.index(tree.column(node).name)]
+        if chosen and override and override.column is not None and override.threshold not in (None, chosen.threshold):
+            chosen = try_column(self.training, growth, entries, override.column, override.threshold)
+        return replace(
+            recorded_gains(tree, node),
+            drawn=tuple(names[place] for place in drawn),
+            candidates=tuple(filter(None, tried.values())),
+            too_small=tuple(too_small),
+            chosen=chosen,
+            has_rivals=True,
         )
+
+
+def recorded_gains(tree: Tree, node: int) -> NodeGains:
+    """Return what a tree itself records of a node, without its training rows: the split that was made, alone."""
+    chosen = None if tree.is_leaf(node) else Candidate(tree, node)
+    return NodeGains(
+        node=node,
+        n_rows=int(tree.n_rows[node]),
+        class_weights=tree.class_weights(node),
+        criterion=tree.criterion,
+        drawn=(chosen.feature,) if chosen else (),
+        candidates=(chosen,) if chosen else (),
+        too_small=(),
+        chosen=chosen,
+        by_hand=_override_at(tree, node) is not None,
+        stop_reason=tree.stop_reason(node),
+        has_rivals=False,
+    )
+
+
+def _override_at(tree: Tree, node: int) -> Override | None:
+    turns = tree.turns(node) if tree.growth.overrides else None
+    return next((each for each in tree.growth.overrides if each.turns == turns), None)
 
 
 def _other_rows() -> InputError:

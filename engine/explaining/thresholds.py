@@ -1,4 +1,8 @@
-"""Gain against threshold for a numeric column at one node, with the classes' distributions along it."""
+"""Gain against threshold for a numeric column at one node, with the classes' distributions along it.
+
+The kernel keeps only a column's best threshold, and a stump for each of the others would read the rows hundreds of
+times. So the curve is a sweep of its own, with the criterion's impurity, and tests hold each point to the kernel's.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +18,7 @@ MOST_POINTS = 200
 MOST_BARS = 30
 
 
-class Numbers(NamedTuple):
+class NumericCells(NamedTuple):
     """A numeric column's cells at a node, NaN where missing, with each row's class, weight and number of draws."""
 
     values: Array
@@ -60,7 +64,8 @@ def midpoints(codes: Codes, place: int, rows: Array) -> tuple[Array, Array]:
     return codes.highs[bins[:-1]], codes.lows[bins[1:]]
 
 
-def trace(numbers: Numbers, gaps: tuple[Array, Array], own: float, growth: GrowthParams) -> ThresholdCurve:
+def trace(numbers: NumericCells, gaps: tuple[Array, Array], own: float, growth: GrowthParams) -> ThresholdCurve:
+    """Return the curve over these gaps between values, with the threshold `own` marked."""
     below, above = gaps
     middles = below / 2 + above / 2
     thresholds = np.where(middles < above, middles, below)
@@ -87,12 +92,12 @@ def _stretches(values: Array, cuts: Array) -> Array:
     return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
 
 
-def _class_weights(numbers: Numbers, stretches: Array, n_stretches: int) -> Array:
+def _class_weights(numbers: NumericCells, stretches: Array, n_stretches: int) -> Array:
     cells = stretches * numbers.n_classes + numbers.labels
     return np.bincount(cells, numbers.weights, n_stretches * numbers.n_classes).reshape(n_stretches, -1)
 
 
-def _gains(numbers: Numbers, thresholds: Array, growth: GrowthParams) -> Array:
+def _gains(numbers: NumericCells, thresholds: Array, growth: GrowthParams) -> Array:
     """At each threshold, missing numbers go to the side that gains more."""
     impurity = criterion_named(growth.criterion).impurity.of
     stretches, n_stretches = _stretches(numbers.values, thresholds), len(thresholds) + 2

@@ -53,6 +53,7 @@ SAMPLES = {
             "the first 6 months; 3 or more support calls. Automatic payment keeps them. Nothing else matters.",
             identifier="customer_id",
         ),
+        SampleTable("moons", "Two moons (made up)", "moon", "Two numbers a row, so the map shows every cut."),
     )
 }
 
@@ -64,10 +65,10 @@ R_MISSING = "NA"
 
 
 def load_sample(name: str) -> Table:
-    """A bundled table: play_football, xor, identifier, tic_tac_toe, penguins, iris, digits or churn."""
+    """A bundled table: play_football, xor, identifier, tic_tac_toe, penguins, iris, digits, churn or moons."""
     require_name(name, list(SAMPLES), "sample")
     sample = SAMPLES[name]
-    generated = {"tic_tac_toe": _endgames, "iris": _iris, "digits": _digits, "churn": churn_table}
+    generated = {"tic_tac_toe": _endgames, "iris": _iris, "digits": _digits, "churn": churn_table, "moons": _moons}
     frame = generated[name]() if name in generated else _bundled(name)
     missing = (*DEFAULT_MISSING, R_MISSING) if name == "penguins" else DEFAULT_MISSING
     return Table(
@@ -109,12 +110,20 @@ def _has_line(board: tuple[str, ...], player: str) -> bool:
     return any(board[a] == board[b] == board[c] == player for a, b, c in LINES)
 
 
-# scikit-learn takes a second to import, and only these two samples need it.
+# scikit-learn takes a second to import, and only these samples need it.
 def _iris() -> pd.DataFrame:
     from sklearn.datasets import load_iris
 
     iris = load_iris(as_frame=True)
     return iris.data.assign(species=pd.Categorical.from_codes(iris.target, iris.target_names.tolist()))
+
+
+def _moons() -> pd.DataFrame:
+    from sklearn.datasets import make_moons
+
+    points, moons = make_moons(200, noise=0.25, random_state=0)
+    frame = pd.DataFrame(points.round(2) + 0.0, columns=["x", "y"])  # adding zero clears -0.0
+    return frame.assign(moon=pd.Categorical.from_codes(moons, ["upper", "lower"]))
 
 
 def _digits() -> pd.DataFrame:

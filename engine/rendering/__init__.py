@@ -1,13 +1,15 @@
 """Numbers as sentences, formulas, DOT, rules, SQL, the report and the worksheet."""
 
-from .arithmetic import ROUNDING, Line, branch_counts, candidate_lines, node_line
+from .arithmetic import ROUNDING, Equation, branch_counts, candidate_lines, node_line
 from .caveats import SMALL_LEAF, baseline_sentence, cutoff_text, leaf_share, share_text, small_leaf_note
 from .dot import to_dot
-from .folding import MOST_DRAWN, View, depth_with_room, fold
-from .narration import judge_guess, tell
+from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
+from .map_notes import map_note
+from .narration import judge_guess, table_notes, tell
 from .outline import description, outline_text
 from .palette import class_colours
-from .phrases import class_mix, figure, short_label, way_to
+from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
+from .picture import PICTURE_COLOURS
 from .report import Source, heading, ratio_text, report_html
 from .rules import rule_text, rules, tried_rules
 from .svg import to_svg
@@ -15,18 +17,20 @@ from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
     "MOST_DRAWN",
+    "PICTURE_COLOURS",
     "ROUNDING",
     "SMALL_LEAF",
-    "Line",
+    "Equation",
     "Source",
     "View",
     "Worksheet",
+    "amount",
     "baseline_sentence",
     "branch_counts",
     "candidate_lines",
     "check_size",
     "class_colours",
-    "class_mix",
+    "class_counts",
     "cutoff_text",
     "depth_with_room",
     "description",
@@ -36,6 +40,7 @@ __all__ = [
     "judge_guess",
     "leaf_share",
     "make_worksheet",
+    "map_note",
     "node_line",
     "outline_text",
     "ratio_text",
@@ -45,6 +50,8 @@ __all__ = [
     "share_text",
     "short_label",
     "small_leaf_note",
+    "stepping_view",
+    "table_notes",
     "tell",
     "to_dot",
     "to_html",
@@ -52,4 +59,5 @@ __all__ = [
     "to_svg",
     "tried_rules",
     "way_to",
+    "ways_to",
 ]

@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import Array
 from ..criteria import Impurity
 from ..explaining.candidates import Candidate
-from ..explaining.gain_tables import Explanation
+from ..explaining.gain_tables import NodeGains
 from .formulas import DOTS, LOG2, Piece, applied, fraction, indexed, joined, name, negated, number, sign, squared
 from .phrases import amount, figure, short_label
 
@@ -22,7 +22,7 @@ S, A = name("S"), name("A")
 
 
 @dataclass(frozen=True)
-class Line:
+class Equation:
     """`subject = terms = value`. The label is plain text, and a line may break before any of its terms."""
 
     label: str
@@ -40,14 +40,14 @@ class Line:
         return " ".join(piece.latex for piece in self.pieces)
 
 
-def node_line(explanation: Explanation) -> Line:
-    """The node's own entropy, or its Gini impurity."""
-    return _impurity_line("This node", S, explanation.class_weights, explanation.criterion.impurity)
+def node_line(gains: NodeGains) -> Equation:
+    """Return the node's own entropy, or its Gini impurity."""
+    return _impurity_line("This node", S, gains.class_weights, gains.criterion.impurity)
 
 
-def candidate_lines(explanation: Explanation, candidate: Candidate) -> list[Line]:
-    """Each branch's impurity, their weighted sum and the gain; under the gain ratio, that too."""
-    impurity = explanation.criterion.impurity
+def candidate_lines(gains: NodeGains, candidate: Candidate) -> list[Equation]:
+    """Return each branch's impurity, their weighted sum and the gain; under the gain ratio, that too."""
+    impurity = gains.criterion.impurity
     turns = _turns(candidate)
     branches = [
         _impurity_line(
@@ -55,30 +55,32 @@ def candidate_lines(explanation: Explanation, candidate: Candidate) -> list[Line
         )
         for turn in turns
     ]
-    total = amount(explanation.class_weights.sum())
+    total = amount(gains.class_weights.sum())
     shares = [fraction(amount(candidate.class_weights(turn).sum()), total) for turn in turns]
-    rest = [DOTS] * (len(turns) < candidate.n_branches)
+    rest = [DOTS] if len(turns) < candidate.n_branches else []
 
     products = [
         joined(share, sign("×"), number(figure(line.value))) for share, line in zip(shares, branches, strict=True)
     ]
-    before, after = explanation.impurity, candidate.remaining(impurity)
+    before, after = gains.impurity, candidate.remaining(impurity)
     difference = _chain("−", [number(figure(before)), number(figure(after))])
     lines = [
         *branches,
-        Line("Weighted sum", applied(impurity.letter, S, A), _chain("+", products + rest), after),
-        Line("Gain", applied("Gain", A), difference, candidate.removed(impurity)),
+        Equation("Weighted sum", applied(impurity.letter, S, A), _chain("+", products + rest), after),
+        Equation("Gain", applied("Gain", A), difference, candidate.removed(impurity)),
     ]
-    if explanation.criterion.is_ratio:
+    if gains.criterion.is_ratio:
         ratio = fraction(figure(candidate.gain), figure(candidate.split_info))
-        lines.append(Line("Split information", applied("Split", A), _entropy_terms(shares, rest), candidate.split_info))
-        lines.append(Line("Gain ratio", applied("Ratio", A), (ratio,), candidate.gain_ratio))
+        lines.append(
+            Equation("Split information", applied("Split", A), _entropy_terms(shares, rest), candidate.split_info)
+        )
+        lines.append(Equation("Gain ratio", applied("Ratio", A), (ratio,), candidate.gain_ratio))
     return lines
 
 
-def branch_counts(explanation: Explanation, candidate: Candidate, classes: list[str]) -> pd.DataFrame:
-    """The branches that `candidate_lines` works through, by the classes present at the node."""
-    turns, present = _turns(candidate), np.flatnonzero(explanation.class_weights)
+def branch_counts(gains: NodeGains, candidate: Candidate, classes: list[str]) -> pd.DataFrame:
+    """Return the branches that `candidate_lines` works through, by the classes present at the node."""
+    turns, present = _turns(candidate), np.flatnonzero(gains.class_weights)
     return pd.DataFrame(
         [candidate.class_weights(turn)[present] for turn in turns],
         index=[short_label(candidate.branch(turn)) for turn in turns],
@@ -90,16 +92,16 @@ def _turns(candidate: Candidate) -> range:
     return range(min(candidate.n_branches, MOST_TERMS))
 
 
-def _impurity_line(label: str, rows: Piece, weights: Array, impurity: Impurity) -> Line:
+def _impurity_line(label: str, rows: Piece, weights: Array, impurity: Impurity) -> Equation:
     """The commonest class comes first. An absent one has no term, since 0 log 0 counts as 0."""
     present = -np.sort(-weights[weights > 0])
     shares = [fraction(amount(weight), amount(weights.sum())) for weight in present[:MOST_TERMS]]
-    rest = [DOTS] * (len(shares) < len(present))
+    rest = [DOTS] if len(shares) < len(present) else []
     if impurity.is_quadratic:
         terms = _chain("−", [number("1"), *map(squared, shares), *rest])
     else:
         terms = _entropy_terms(shares, rest)
-    return Line(label, applied(impurity.letter, rows), terms, float(impurity.of(weights)))
+    return Equation(label, applied(impurity.letter, rows), terms, float(impurity.of(weights)))
 
 
 def _entropy_terms(shares: list[Piece], rest: list[Piece]) -> tuple[Piece, ...]:

@@ -1,6 +1,7 @@
 """Which nodes of a tree a picture has room for. The work grows with the picture, and not with the tree."""
 
 import heapq
+from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -8,18 +9,23 @@ from ..trees.tree import Tree
 
 MOST_DRAWN = 150
 MOST_BRANCHES = 30
+MOST_STEPPED = 80  # the nodes of a growing tree that are laid out together at first
+STEPS_A_PICTURE = 8  # after those
+LEVELS_OF_CONTEXT = 10
+FEWEST_SIBLINGS = 4
 NODES_A_LEVEL = 4  # a path too long to leave each of its levels this much room starts part of the way down
 
 
 @dataclass(frozen=True)
 class View:
-    """What a picture shows. The ways to `current` and `path_to` are drawn whatever the limits."""
+    """What a picture shows. The ways to `current`, `path_to` and `steps` are drawn whatever the limits."""
 
     root: int = 0
     depth: int | None = None  # levels below the root
     current: int | None = None
     path_to: int | None = None  # the node at which a highlighted path ends
     n_opened: int | None = None  # for a tree still growing: nodes from this number on have not been opened
+    steps: range = range(0)  # nodes that are drawn with their children, to be uncovered one at a time
     cut: frozenset[int] = frozenset()  # nodes whose subtrees pruning removes
     most: int | None = MOST_DRAWN
     shaded_by: int | None = None  # the place of the class whose rate colours every node
@@ -45,14 +51,16 @@ def fold(tree: Tree, view: View) -> Folding:
     for path in paths:
         for parent, child in pairwise(path):
             wanted[parent].add(child)
-    widest = max(2, min(MOST_BRANCHES, room // len(wanted) - 1)) if view.most else len(tree)
+    fewest = FEWEST_SIBLINGS if view.steps else 2
+    widest = max(fewest, min(MOST_BRANCHES, room // len(wanted) - 1)) if view.most else len(tree)
 
     children: dict[int, list[int]] = {}
     waiting, n_drawn = [(False, 0, top, 0)], 1
     while waiting:
         is_optional, _, node, level = heapq.heappop(waiting)
         branches = _grown_children(tree, view, node)
-        shown = _window(branches, wanted.get(node, set()), MOST_BRANCHES if is_optional and view.most else widest)
+        width = MOST_BRANCHES if view.most and (is_optional or node in view.steps) else widest
+        shown = _window(branches, wanted.get(node, set()), width)
         cost = len(shown) + (len(shown) < len(branches))
         if is_optional and (n_drawn + cost > room or (view.depth is not None and level >= view.depth)):
             shown, cost = [], 0
@@ -68,8 +76,25 @@ def fold(tree: Tree, view: View) -> Folding:
     return Folding(top, dict(sorted(children.items())), hidden)
 
 
+def stepping_view(tree: Tree, node: int) -> View:
+    """Return the picture for the step that opens a node. It is the same for all of its `steps`, so no node moves.
+
+    A small tree has one. A large tree's first holds its top, and each later one a few neighbours on one level.
+    """
+    n_first = max(1, bisect_right(range(len(tree)), MOST_STEPPED, key=lambda each: tree.children(each).stop))
+    if node < n_first:
+        return View(depth=0, n_opened=n_first, steps=range(n_first), most=4 * MOST_STEPPED)
+    path = tree.path(node)[-LEVELS_OF_CONTEXT:]
+    level = range(path[0], path[0] + 1)
+    for _ in path[1:]:
+        level = _level_below(tree, level)
+    start = node - (node - max(level.start, n_first)) % STEPS_A_PICTURE
+    steps = range(start, min(start + STEPS_A_PICTURE, level.stop))
+    return View(root=path[0], depth=0, n_opened=steps.stop, steps=steps, most=MOST_STEPPED)
+
+
 def depth_with_room(tree: Tree, root: int, most: int) -> int:
-    """The most levels below a node that hold no more than `most` nodes, or 1 if even the first does not."""
+    """Return the most levels below a node that hold no more than `most` nodes, or 1 if even the first does not."""
     level, n_nodes, depth = range(root, root + 1), 1, 0
     while (level := _level_below(tree, level)) and (n_nodes := n_nodes + len(level)) <= most:
         depth += 1
@@ -77,8 +102,8 @@ def depth_with_room(tree: Tree, root: int, most: int) -> int:
 
 
 def _paths(tree: Tree, view: View) -> tuple[int, list[list[int]]]:
-    """The node at the top of the picture, and the ways from it to the nodes that must be seen."""
-    paths = [tree.path(end) for end in (view.current, view.path_to) if end is not None]
+    """Return the node at the top of the picture, and the ways from it to the nodes that must be seen."""
+    paths = [tree.path(end) for end in (view.current, view.path_to, *view.steps) if end is not None]
     levels = view.most // NODES_A_LEVEL if view.most else len(tree)
     from_root = next((path[path.index(view.root) :] for path in paths if view.root in path), [view.root])
     top = from_root[-levels:][0]
@@ -90,7 +115,7 @@ def _grown_children(tree: Tree, view: View, node: int) -> range:
 
 
 def _window(branches: range, wanted: set[int], width: int) -> list[int]:
-    """A run of branches around those wanted."""
+    """Return a run of branches around those wanted."""
     if len(branches) <= width:
         return list(branches)
     start = max(branches.start, min(min(wanted, default=0) - width // 2, branches.stop - width))
@@ -102,7 +127,7 @@ def _level_below(tree: Tree, level: range) -> range:
 
 
 def _count_below(tree: Tree, view: View, node: int) -> int:
-    """Breadth-first numbering makes each level of a subtree one run of nodes."""
+    """Return the number of grown nodes below one. Breadth-first numbering makes each level of them one run."""
     n_opened = len(tree) if view.n_opened is None else view.n_opened
     level, count = range(node, node + 1), 0
     while opened := range(level.start, min(level.stop, n_opened)):

@@ -39,7 +39,7 @@ def indexed(letter: str, index: int) -> Piece:
 
 
 def applied(function: str, argument: Piece, given: Piece | None = None) -> Piece:
-    """`H(S)`, or `H(S | A)`."""
+    """Return `H(S)`, or `H(S | A)`."""
     inside = argument if given is None else joined(argument, Piece(r"\mid", '<mo stretchy="false">∣</mo>'), given)
     brackets = [Piece(bracket, f'<mo stretchy="false">{bracket}</mo>') for bracket in "()"]
     return joined(name(function), brackets[0], inside, brackets[1])

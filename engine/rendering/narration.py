@@ -7,47 +7,82 @@ import numpy as np
 from ..arrays import TIE
 from ..criteria import Criterion
 from ..explaining.candidates import Candidate
-from ..explaining.gain_tables import Explanation
+from ..explaining.gain_tables import NodeGains
 from ..trees.branches import Side, category_text, number_text
 from ..trees.tree import Tree, class_names
 from ..wording import counted, listed
+from .caveats import leaf_share, small_leaf_note
 from .phrases import figure
+from .picture import class_rates
 
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 MOST_NAMED = 3
+MOST_DRAWN_NAMED = 100
 
 
-def tell(tree: Tree, explanation: Explanation) -> str:
-    if explanation.chosen is None:
-        return _tell_leaf(tree, explanation)
-    chosen, criterion = explanation.chosen, explanation.criterion
+def tell(tree: Tree, gains: NodeGains) -> str:
+    """Return the sentence that tells a step."""
+    if gains.chosen is None:
+        return _tell_leaf(tree, gains)
+    chosen, criterion = gains.chosen, gains.criterion
     n_ways = SMALL_NUMBERS[chosen.n_branches] if chosen.n_branches < len(SMALL_NUMBERS) else f"{chosen.n_branches:,}"
-    splits = f"splits these {counted(explanation.n_rows, 'row')} {n_ways} ways{_at(chosen)}"
+    splits = f"splits these {counted(gains.n_rows, 'row')} {n_ways} ways{_at(chosen)}"
     scores = f"{chosen.feature} {_scores(chosen, criterion)}"
-    if explanation.by_hand:
+    if gains.by_hand:
         return f"Your choice: {scores} and {splits}."
-    if rivals := [each for each in explanation.best if each is not chosen]:
+    if not gains.has_rivals:
+        return f"{scores} and {splits}."
+    if rivals := [each for each in gains.best if each is not chosen]:
         rule = "was drawn first" if tree.growth.n_drawn else "comes first in the table"
         return f"{scores}, in a tie with {_named(rivals)}. It {rule}, so it {splits}."
-    if len(explanation.candidates) == 1:
+    if len(gains.candidates) == 1:
         return f"{scores} and has no rival, so it {splits}."
     most = criterion.superlative
-    if any(explanation.given_up(each) < 0 for each in explanation.candidates):
+    if any(gains.given_up(each) < 0 for each in gains.candidates):
         most += " of the columns with at least the mean gain"
-    elif len(explanation.drawn) < len(tree.schema.columns):
-        most += f" of the {len(explanation.drawn):,} columns drawn"
+    elif len(gains.drawn) < len(tree.schema.columns):
+        most += f" of the {len(gains.drawn):,} columns drawn"
     return f"{scores}, {most}, so it {splits}."
 
 
-def judge_guess(explanation: Explanation, guess: Candidate) -> str:
-    """How a learner's pick compares with the best."""
-    criterion, best, shortfall = explanation.criterion, explanation.best[0], explanation.given_up(guess)
+def judge_guess(gains: NodeGains, guess: Candidate) -> str:
+    """Return how a learner's pick compares with the best."""
+    criterion, best, shortfall = gains.criterion, gains.best[0], gains.given_up(guess)
     scores = f"{guess.feature} {_scores(guess, criterion)}"
-    if guess in explanation.best:
+    if guess in gains.best:
         return f"Right: {scores}, and you gave up nothing."
-    if guess not in explanation.eligible:
-        return f"{scores}, but its gain is below the mean of {figure(explanation.mean_gain)} bits, so it may not win."
+    if guess not in gains.eligible:
+        return f"{scores}, but its gain is below the mean of {figure(gains.mean_gain)} bits, so it may not win."
     return f"{scores}, so you gave up {figure(shortfall)}{criterion.unit} against {best.feature}."
+
+
+def table_notes(tree: Tree, gains: NodeGains) -> list[str]:
+    """Return the sentences under a node's gain table: what is not in it and why, and how sure a leaf can be."""
+    notes = [] if gains.stop_reason == "pure" else _notes_on_columns(tree, gains)
+    if gains.chosen is None:
+        node, n_rows = gains.node, gains.n_rows
+        share = float(class_rates(tree, node)[tree.predictions[node]])
+        if caveat := small_leaf_note(share, n_rows):
+            notes.append(f"{category_text(tree.prediction(node))} is {leaf_share(share, n_rows)}. {caveat}")
+    return notes
+
+
+def _notes_on_columns(tree: Tree, gains: NodeGains) -> list[str]:
+    if not gains.has_rivals:
+        return ["A model file holds no training rows, so the other columns' gains are not known."]
+    notes, drawn, growth = [], gains.drawn, tree.growth
+    if growth.n_drawn:
+        names = ", ".join(drawn[:MOST_DRAWN_NAMED])
+        notes.append(f"Drawn at this node, {len(drawn):,} of {counted(len(tree.schema.columns), 'column')}: {names}.")
+    if gains.constant:
+        alike = "the same value" if growth.max_bins is None else "the same value, or bin of values"
+        notes.append(f"{listed(gains.constant)} cannot split these rows: they all have {alike}.")
+    if gains.too_small:
+        why = f"a branch would have fewer than the {growth.min_samples_leaf:,} rows that a leaf needs"
+        notes.append(f"{listed(gains.too_small)} cannot split these rows: {why}.")
+    if len(gains.eligible) < len(gains.candidates):
+        notes.append(f"A column is barred if it gains less than the mean, {figure(gains.mean_gain)} bits.")
+    return notes
 
 
 def _scores(candidate: Candidate, criterion: Criterion) -> str:
@@ -64,30 +99,24 @@ def _named(candidates: list[Candidate]) -> str:
     return listed(islice((each.feature for each in candidates), MOST_NAMED), len(candidates))
 
 
-def _tell_leaf(tree: Tree, explanation: Explanation) -> str:
-    label, n_rows = category_text(tree.prediction(explanation.node)), explanation.n_rows
-    if explanation.stop_reason == "pure":
-        rows = (
-            "The one row here is"
-            if n_rows == 1
-            else "Both rows here are"
-            if n_rows == 2
-            else f"All {n_rows:,} rows here are"
-        )
+def _tell_leaf(tree: Tree, gains: NodeGains) -> str:
+    label, n_rows = category_text(tree.prediction(gains.node)), gains.n_rows
+    if gains.stop_reason == "pure":
+        rows = {1: "The one row here is", 2: "Both rows here are"}.get(n_rows, f"All {n_rows:,} rows here are")
         return f"{rows} {label}, so there is nothing left to gain: this is a leaf."
-    weights = explanation.class_weights
+    weights = gains.class_weights
     tied = np.flatnonzero(weights >= weights.max() - TIE * weights.sum())
     if len(tied) > 1:
         names = class_names(tree)
         why = f"which ties with {listed(names[place] for place in tied[1:])} and comes first"
     else:
         why = "the commonest class" if tree.growth.class_weights is None else "the class with the most weight"
-    return f"{_stopping_reason(tree, explanation)}, so this is a leaf. It says {label}, {why}."
+    return f"{_stopping_reason(tree, gains)}, so this is a leaf. It says {label}, {why}."
 
 
-def _stopping_reason(tree: Tree, explanation: Explanation) -> str:
-    growth, rows = tree.growth, counted(explanation.n_rows, "row")
-    match explanation.stop_reason:
+def _stopping_reason(tree: Tree, gains: NodeGains) -> str:
+    growth, rows = tree.growth, counted(gains.n_rows, "row")
+    match gains.stop_reason:
         case "inseparable":
             return f"No column tells these {rows} apart"
         case "max_depth":

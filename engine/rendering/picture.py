@@ -11,10 +11,11 @@ from ..trees.tree import Tree, class_names
 from ..wording import counted
 from .folding import Folding, View, fold
 from .palette import class_colours
-from .phrases import class_mix, short_label
+from .phrases import class_counts, short_label
 
 # The picture brings its own paper, so it is legible on any background.
 PAPER, INK, LINE, ACCENT = "#ffffff", "#1b2422", "#7d8885", "#1f9582"
+PICTURE_COLOURS = {"paper": PAPER, "line": LINE, "accent": ACCENT}
 LEAF_OPACITY = 0.19
 DEEPEST_SHADE = 0.65  # ink stays legible on every class's colour at this opacity
 BAR_WIDTH = 64
@@ -98,11 +99,11 @@ class Picture:
             box = replace(box, kinds=("split",), title=self._lines(tree.column(node).name), stroke=Stroke())
 
         if view.shaded_by is not None:
-            rate = _class_rates(tree, node)[view.shaded_by]
+            rate = class_rates(tree, node)[view.shaded_by]
             fill = tint(self._colours[view.shaded_by], DEEPEST_SHADE * rate)
             box = replace(box, details=[self._lines(f"{rate:.0%} {self._names[view.shaded_by]}")], fill=fill)
-        elif np.count_nonzero(weights) > 1 or not is_leaf:
-            counts = _packed([*class_mix(weights, self._names, 2).values()])
+        elif np.count_nonzero(weights) > 1 or not is_leaf or node in view.steps:
+            counts = _packed([*class_counts(weights, self._names, 2).values()])
             box = replace(box, details=[self._lines(line) for line in counts])
 
         if node in view.cut:
@@ -156,7 +157,7 @@ class Picture:
         return lines or ["\N{NO-BREAK SPACE}"]
 
 
-def _class_rates(tree: Tree, node: int) -> np.ndarray:
+def class_rates(tree: Tree, node: int) -> np.ndarray:
     """Return each class's share of a node's rows, with any class weights taken out again."""
     rows = tree.class_weights(node)
     if tree.growth.class_weights and tree.growth.seed is None:  # a forest's trees hold draws, not weights

@@ -61,7 +61,8 @@ class Span:
 Conditions = dict[str, Among | Span]
 
 
-def _narrowed(conditions: Conditions, branch: Branch) -> Conditions:
+def narrowed(conditions: Conditions, branch: Branch) -> Conditions:
+    """Return the conditions after one more branch."""
     if isinstance(branch, Categories):
         # A split names only categories that reached it, so the latest test of a column implies the earlier ones.
         return conditions | {branch.feature: Among(branch)}
@@ -76,7 +77,7 @@ def merged(branches: Iterable[Branch]) -> list[str]:
     """The branches of a path as conditions in words, one a column, in the order in which the columns were met."""
     conditions: Conditions = {}
     for branch in branches:
-        conditions = _narrowed(conditions, branch)
+        conditions = narrowed(conditions, branch)
     return [condition.text for condition in conditions.values()]
 
 
@@ -93,7 +94,7 @@ def _leaf_rules(tree: Tree) -> Iterator[tuple[int, str]]:
             yield node, " and ".join(condition.text for condition in conditions.values()) or ALWAYS
         else:
             below = zip(tree.children(node), tree.branches(node), strict=True)
-            waiting += reversed([(child, _narrowed(conditions, branch)) for child, branch in below])
+            waiting += reversed([(child, narrowed(conditions, branch)) for child, branch in below])
 
 
 def rules(tree: Tree) -> pd.DataFrame:

@@ -1,41 +1,51 @@
-"""What a worksheet says, as plain text and formulas. Both ways of writing it read from this."""
+"""What a worksheet says, as plain text and formulas. Both ways of writing it read from this.
 
+No question names a column that an earlier one asks for: a node is given by its rows, and its table lists every column.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from ...arrays import Array
 from ...errors import InputError
 from ...explaining.candidates import Candidate
-from ...explaining.gain_tables import Explainer, Explanation
+from ...explaining.gain_tables import Explainer, NodeGains
 from ...trees.branches import Side, category_text
 from ...trees.tree import Tree, class_names
-from ..arithmetic import ROUNDING, Line, candidate_lines, node_line
+from ...wording import counted
+from ..arithmetic import ROUNDING, Equation, candidate_lines, node_line
 from ..narration import tell
-from ..phrases import amount, class_mix, figure
+from ..phrases import class_counts, figure
 from ..rules import rule_text, rules
 
 MOST_ROWS = 150
 MOST_COLUMNS = 12
 MOST_SPLITS = 30
+NO_FIGURE = "–"
+# The leaves that a student could not foresee from the stated limits.
+GIVEN_LEAVES = {"by_hand": "by hand", "pruned": "by pruning", "max_leaf_nodes": "by the limit on leaves"}
 
 
 @dataclass(frozen=True)
 class Working:
-    """One candidate. Its name gives the threshold or the groups, which would take too long to find by hand."""
+    """One line of a gain table. Its name gives the threshold or the groups, which take too long to find by hand."""
 
     name: str
     figures: list[str]
-    lines: list[Line]
-    is_chosen: bool
+    equations: list[Equation]
+    verdict: str
 
 
 @dataclass(frozen=True)
-class Exercise:
-    where: str
+class NodeQuestion:
     rows: str
+    given: str  # a split that was made by hand
+    rule: str  # the rest is for the key alone
     classes: str
-    impurity: Line
+    impurity: Equation
     workings: list[Working]
     answer: str
 
@@ -44,11 +54,12 @@ class Exercise:
 class Worksheet:
     title: str
     task: str
+    conditions: list[str]
     header: list[str]
     rows: list[list[str]]
     impurity_name: str
     headings: list[str]
-    exercises: list[Exercise]
+    questions: list[NodeQuestion]
     rules: list[str]
     rounding: str = ROUNDING
 
@@ -66,26 +77,30 @@ def check_size(tree: Tree) -> None:
         raise InputError("This tree has no split, so a worksheet would have nothing to ask.")
 
 
-def make_worksheet(explainer: Explainer, X: pd.DataFrame, title: str, target: str) -> Worksheet:
-    """X is the table that the explainer was given."""
+def make_worksheet(
+    explainer: Explainer, X: pd.DataFrame, title: str, target: str, numbers: Array | None = None
+) -> Worksheet:
+    """Return the sheet for the table X that the explainer was given. Its rows count from 1, or have these `numbers`."""
     tree = explainer.tree
     check_size(tree)
     criterion, names = tree.criterion, class_names(tree)
+    numbers = np.arange(1, len(X) + 1) if numbers is None else numbers
     sample = np.repeat(np.arange(len(X)), explainer.repeats)  # a row drawn twice is listed twice
     cells = tree.schema.select(X).iloc[sample].astype(object)
     rows = [
         [str(number), *(category_text(None if pd.isna(cell) else cell) for cell in row), names[label]]
-        for number, (row, label) in enumerate(zip(cells.to_numpy(), explainer.labels[sample], strict=True), 1)
+        for number, row, label in zip(numbers[sample], cells.to_numpy(), explainer.labels[sample], strict=True)
     ]
     table = rules(tree)
     return Worksheet(
         title=title,
-        task=f"Grow a tree that predicts {target}. At each node below, {criterion.task}{_weights_note(tree)}",
+        task=f"Grow a tree that predicts {target}. At each node below, {criterion.task}",
+        conditions=[*_limits(tree), *_given_leaves(explainer, numbers)],
         header=["Row", *tree.schema.names, target],
         rows=rows,
         impurity_name=criterion.impurity.name,
         headings=list(criterion.headings.values()),
-        exercises=[_exercise(explainer, node, sample) for node in np.flatnonzero(~tree.leaves).tolist()],
+        questions=[_question(explainer, node, numbers) for node in np.flatnonzero(~tree.leaves).tolist()],
         rules=[
             f"If {rule}, then {category_text(label)}."
             for rule, label in zip(table["rule"], table["prediction"], strict=True)
@@ -93,33 +108,79 @@ def make_worksheet(explainer: Explainer, X: pd.DataFrame, title: str, target: st
     )
 
 
-def _weights_note(tree: Tree) -> str:
-    if tree.growth.class_weights is None or tree.growth.seed is not None:
-        return ""
-    weights = zip(class_names(tree), tree.growth.class_weights, strict=True)
-    return (
-        f" Count each row by its class's weight ({'; '.join(f'{name}: {amount(weight)}' for name, weight in weights)})."
+def _limits(tree: Tree) -> Iterator[str]:
+    """Yield a sentence for each setting that a student needs in order to reach the key's tree."""
+    growth = tree.growth
+    yield "A tie goes to the column listed first. Skip a column that cannot split a node's rows."
+    if growth.min_samples_leaf > 1:
+        yield f"A split is allowed only if every branch keeps at least {growth.min_samples_leaf:,} rows."
+    if growth.max_depth is not None:
+        yield f"A node {counted(growth.max_depth, 'level')} below the root is a leaf."
+    if growth.min_gain:
+        yield f"A node is a leaf if its best split gains less than {growth.min_gain:g}."
+    if growth.max_leaves:
+        yield f"The tree may have at most {counted(growth.max_leaves, 'leaf', 'leaves')}."
+    if growth.seed is not None:
+        yield "This is a forest's tree: count a row as often as it is listed, and use only each node's listed columns."
+    elif growth.class_weights is not None:
+        weights = zip(class_names(tree), growth.class_weights, strict=True)
+        yield f"Count each row by its class's weight ({'; '.join(f'{name}: {each:.5g}' for name, each in weights)})."
+    if growth.shuffled:
+        yield "The classes have been shuffled among the rows."
+
+
+def _given_leaves(explainer: Explainer, numbers: Array) -> Iterator[str]:
+    for node, reason in enumerate(explainer.tree.stop_reasons):
+        if reason in GIVEN_LEAVES:
+            yield f"The node with {_rows_at(explainer, node, numbers)} is made a leaf {GIVEN_LEAVES[reason]}."
+
+
+def _rows_at(explainer: Explainer, node: int, numbers: Array) -> str:
+    own = numbers[explainer.rows_at(node)]
+    return f"{'row' if len(own) == 1 else 'rows'} {', '.join(map(str, own))}"
+
+
+def _question(explainer: Explainer, node: int, numbers: Array) -> NodeQuestion:
+    tree, gains, given = explainer.tree, explainer.explain(node), ""
+    if gains.by_hand and gains.chosen:
+        given = f"This split is set by hand: mark the best as usual, but split on {_name(tree, gains.chosen)}."
+    return NodeQuestion(
+        rows=f"The node with {_rows_at(explainer, node, numbers)}" if node else "The root, with every row",
+        given=given,
+        rule=rule_text(tree, node) if node else "The root",
+        classes=", ".join(class_counts(gains.class_weights, class_names(tree), len(tree.classes)).values()),
+        impurity=node_line(gains),
+        workings=[working for name in gains.drawn for working in _workings(tree, gains, name)],
+        answer=tell(tree, gains),
     )
 
 
-def _exercise(explainer: Explainer, node: int, sample: np.ndarray) -> Exercise:
-    tree, explanation = explainer.tree, explainer.explain(node)
-    numbers = np.flatnonzero(np.isin(sample, explainer.rows_at(node))) + 1
-    return Exercise(
-        where=rule_text(tree, node) if node else "The root",
-        rows=f"Rows {', '.join(map(str, numbers))}" if node else f"All {len(numbers)} rows",
-        classes=", ".join(class_mix(explanation.class_weights, class_names(tree), len(tree.classes)).values()),
-        impurity=node_line(explanation),
-        workings=[_working(tree, explanation, candidate) for candidate in explanation.candidates],
-        answer=tell(tree, explanation),
-    )
+def _workings(tree: Tree, gains: NodeGains, feature: str) -> Iterator[Working]:
+    """Yield a column's lines of the gain table: one, or two if a threshold was set by hand."""
+    headings = gains.criterion.headings
+    splits = [each for each in gains.splits if each.feature == feature]
+    if not splits:
+        verdict = "a branch too small" if feature in gains.too_small else "cannot split"
+        yield Working(feature, [NO_FIGURE] * len(headings), [], verdict)
+    for split in splits:
+        figures = [figure(getattr(split, field)) for field in headings]
+        yield Working(_name(tree, split), figures, candidate_lines(gains, split), _verdict(gains, split))
 
 
-def _working(tree: Tree, explanation: Explanation, candidate: Candidate) -> Working:
-    first, name = candidate.branch(0), candidate.feature
-    if isinstance(first, Side):
-        name += f" {first.label}"
-    elif tree.growth.categorical_split == "binary":
-        name += f": {first.label} against the rest"
-    figures = [figure(getattr(candidate, field)) for field in explanation.criterion.headings]
-    return Working(name, figures, candidate_lines(explanation, candidate), candidate is explanation.chosen)
+def _verdict(gains: NodeGains, split: Candidate) -> str:
+    verdicts = []
+    if split in gains.best:
+        verdicts.append("best" if split is gains.best[0] else "tied, listed later")
+    elif split in gains.candidates and split not in gains.eligible:
+        verdicts.append("below the mean gain")
+    if gains.by_hand and split is gains.chosen:
+        verdicts.append("set by hand")
+    return ", ".join(verdicts)
+
+
+def _name(tree: Tree, split: Candidate) -> str:
+    if isinstance(first := split.branch(0), Side):
+        return f"{split.feature} {first.label}"
+    if tree.growth.categorical_split == "binary":
+        return f"{split.feature}: {first.label} against the rest"
+    return split.feature

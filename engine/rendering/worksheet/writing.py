@@ -11,9 +11,12 @@ TEMPLATES = FileSystemLoader(Path(__file__).parent)
 # TeX's own characters, those that it would join into ligatures, and those that it reads as options after a line break.
 LATEX_ESCAPES = str.maketrans(
     {chr(code): " " for code in (*range(32), *range(127, 161))}
-    | {character: f"\\{character}" for character in "#$%&_{}"}
+    | {character: f"\\{character}" for character in "#$%&{}"}
     | {character: f"{{{character}}}" for character in "[]*-,"}
     | {
+        # A name too long for its cell may break after these.
+        "_": r"\_\linebreak[0]",
+        "/": r"/\linebreak[0]",
         "\\": r"\textbackslash{}",
         "^": r"\textasciicircum{}",
         "~": r"\textasciitilde{}",
@@ -39,7 +42,7 @@ def to_html(worksheet: Worksheet) -> str:
 
 
 def to_latex(worksheet: Worksheet) -> str:
-    """Every value is escaped unless the template marks it as `latex`."""
+    """Return LaTeX source. Every value is escaped unless the template marks it as `latex`."""
     environment = Environment(
         "<%",
         "%>",

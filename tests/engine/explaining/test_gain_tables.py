@@ -1,14 +1,16 @@
 """What an explainer knows beyond the gain tables."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from engine import ForestClassifier, ID3Classifier
+from engine import ForestClassifier, ID3Classifier, load_sample
 from engine.explaining import gain_tables as explanation
-from engine.explaining.gain_tables import Explainer
+from engine.explaining.gain_tables import Explainer, recorded_gains
 from engine.explaining.pruned_away import pruned_away
+from engine.trees import Edit, take_over
 from tests.engine.generated import learnable
-from tests.engine.trees.grown import explained
+from tests.engine.trees.grown import explained, sample
 
 
 def test_a_forest_trees_draws_add_up_at_every_node():
@@ -42,3 +44,30 @@ def test_what_pruning_removed_accounts_for_the_difference():
     assert removed["n_removed"].sum() == len(full) - len(pruned) > 0
     cuts = {pruned.turns(node) for node in range(len(pruned)) if pruned.stop_reason(node) == "pruned"}
     assert {full.turns(node) for node in removed["node"]} == cuts
+
+
+def test_a_threshold_set_by_hand_does_not_hide_its_columns_best():
+    table = load_sample("penguins").frame
+    X, y = table.drop(columns="species"), table["species"]
+    own = ID3Classifier().fit(X, y)
+    edited = take_over(own, X, y, [Edit(0, "sex"), Edit(0, "flipper_length_mm", 185)])
+    root = Explainer(edited.tree_, X, y).explain(0)
+    assert [(each.feature, each.threshold) for each in root.best] == [("flipper_length_mm", 206.5)]
+    both = edited.gain_table(X, y).query("feature == 'flipper_length_mm'")
+    assert both["threshold"].tolist() == [206.5, 185] and both["chosen"].tolist() == [False, True]
+    assert both["gain"].iloc[0] == own.gain_table(X, y)["gain"].max() > both["gain"].iloc[1]
+
+
+def test_a_column_that_cannot_split_has_a_reason():
+    explainer = explained(*sample("play_football"), min_samples_leaf=5)
+    root, below = explainer.explain(0), explainer.explain(1)
+    assert (root.too_small, root.constant) == (("Outlook", "Temperature"), [])
+    assert (below.too_small, below.constant) == (("Outlook", "Temperature", "Wind"), ["Humidity"])
+
+
+def test_without_its_rows_a_tree_still_gives_the_figures_of_each_split():
+    X, y = learnable()
+    explainer = explained(X, y, criterion="gain_ratio", class_weight="balanced", max_depth=3)
+    for node in range(len(explainer.tree)):
+        whole, recorded = explainer.explain(node).gain_table(), recorded_gains(explainer.tree, node).gain_table()
+        pd.testing.assert_frame_equal(recorded, whole[whole["chosen"]].reset_index(drop=True))

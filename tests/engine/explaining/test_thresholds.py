@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 from engine import ForestClassifier
+from engine.explaining.candidates import try_column
 from engine.explaining.gain_tables import Explainer
 from engine.explaining.thresholds import MOST_BARS, MOST_POINTS
 from tests.engine import oracle
@@ -55,3 +56,15 @@ def test_tied_thresholds_are_named_and_whole_numbers_get_a_bar_each():
     curve = explainer.threshold_curve(0, explainer.explain(0).chosen)
     assert (curve.thresholds[curve.marked], curve.ties.tolist()) == (1.5, [3.5])
     assert curve.bars.tolist() == [[1, 0], [0, 1], [0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("criterion", ["information_gain", "gini"])
+def test_each_point_is_what_the_kernel_scores_at_that_threshold(criterion):
+    X, y = learnable()
+    X = X[["c1"]].mask(np.arange(len(X))[:, None] % 9 == 0)
+    explainer = explained(X, y, criterion=criterion, class_weight="balanced", min_samples_leaf=4)
+    training, growth, root = explainer.training, explainer.tree.growth, explainer.explain(0)
+    curve, entries = explainer.threshold_curve(0, root.chosen), training.entries(growth, explainer.repeats)
+    stumps = [try_column(training, growth, entries, 0, threshold) for threshold in curve.thresholds]
+    scores = [stump.score(root.criterion) if stump else np.nan for stump in stumps]
+    assert curve.gains == pytest.approx(scores, nan_ok=True, abs=1e-9)

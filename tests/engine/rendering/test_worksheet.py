@@ -2,16 +2,32 @@
 
 import html
 import re
+import shutil
+import subprocess
 
+import numpy as np
 import pytest
 
-from engine import InputError
+from engine import ID3Classifier, InputError
+from engine.explaining import Explainer
 from engine.rendering.worksheet import make_worksheet, to_html, to_latex
+from engine.trees import Edit, take_over
 from tests.engine.trees.grown import awkward, chain, explained, sample
 
 
 def worksheet(X, y, **options):
     return make_worksheet(explained(X, y, **options), X, "A & B", "Class")
+
+
+def edited(name, *edits):
+    X, y = sample(name)
+    return make_worksheet(
+        Explainer(take_over(ID3Classifier().fit(X, y), X, y, edits).tree_, X, y), X, "Edited", "Class"
+    )
+
+
+def verdicts(question):
+    return {each.name: each.verdict for each in question.workings if each.verdict}
 
 
 @pytest.mark.parametrize(("write", "page_break"), [(to_html, '<div class="answers">'), (to_latex, r"\clearpage")])
@@ -23,12 +39,77 @@ def test_the_answers_come_only_after_the_page_break(write, page_break):
     assert "If Outlook = Overcast" in answers
 
 
-def test_an_exercise_names_its_rows_and_marks_the_winner():
-    sunny = worksheet(*sample("play_football")).exercises[2]
-    assert (sunny.where, sunny.rows) == ("Outlook = Sunny", "Rows 1, 2, 8, 9, 11")
-    assert [(each.name, each.figures) for each in sunny.workings if each.is_chosen] == [
-        ("Humidity", ["0.0000", "0.9710"])
-    ]
+@pytest.mark.parametrize(("write", "first"), [(to_html, "<h2>1."), (to_latex, r"\subsection*{1.")])
+def test_no_question_gives_away_another(write, first):
+    questions = write(worksheet(*sample("play_football"))).partition(first)[2].partition("Draw the finished")[0]
+    assert [questions.count(name) for name in ("Outlook", "Temperature", "Humidity", "Wind")] == [3] * 4
+    assert "Rain" not in questions and "Sunny" not in questions
+
+
+def test_a_question_names_its_rows_by_their_own_numbers_and_the_key_marks_the_winner():
+    X, y = sample("play_football")
+    sheet = make_worksheet(explained(X, y), X, "Row 3 has no target", "Class", np.r_[1, 2, 4:16])
+    assert [row[0] for row in sheet.rows[:4]] == ["1", "2", "4", "5"]
+    sunny = sheet.questions[2]
+    assert (sunny.rule, sunny.rows) == ("Outlook = Sunny", "The node with rows 1, 2, 9, 10, 12")
+    assert verdicts(sunny) == {"Outlook": "cannot split", "Humidity": "best"}
+    assert sunny.workings[2].figures == ["0.0000", "0.9710"]
+
+
+@pytest.mark.parametrize("write", [to_html, to_latex])
+def test_edits_are_stated_and_the_key_still_marks_the_greatest_gain(write):
+    sheet = edited("play_football", Edit(0, "Temperature"), Edit(1))
+    assert verdicts(sheet.questions[0]) == {"Outlook": "best", "Temperature": "set by hand"}
+    questions = write(sheet).partition("Answers")[0]
+    assert "but split on Temperature" in questions and "is made a leaf by hand" in questions
+
+
+def test_a_threshold_set_by_hand_stands_beside_the_best_one():
+    root = edited("iris", Edit(0, "petal length (cm)", 4), Edit(2)).questions[0]
+    assert verdicts(root).items() >= {("petal length (cm) ≤ 2.45", "best"), ("petal length (cm) ≤ 4", "set by hand")}
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"min_samples_leaf": 5}, "every branch keeps at least 5 rows"),
+        ({"max_depth": 1}, "1 level below the root"),
+        ({"min_gain": 0.2}, "gains less than 0.2"),
+        ({"max_leaf_nodes": 4}, "is made a leaf by the limit on leaves"),
+        ({"class_weight": "balanced"}, "No: 1.4; Yes: 0.77778"),
+    ],
+)
+def test_every_limit_is_stated(options, words):
+    X, y = sample("play_football")
+    assert words in " ".join(worksheet(X, y, **options).conditions)
+    assert len(worksheet(X, y).conditions) == 1
+
+
+def test_the_key_says_why_the_greatest_gain_may_not_be_used():
+    root = worksheet(*sample("play_football"), min_samples_leaf=5).questions[0]
+    assert verdicts(root) == {"Outlook": "a branch too small", "Temperature": "a branch too small", "Humidity": "best"}
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs TeX and Poppler")
+@pytest.mark.parametrize(
+    ("table", "criterion", "printed"),
+    [
+        (lambda: sample("play_football"), "gain_ratio", ["0.9403", "0.1564", "If Outlook = Overcast, then Yes."]),
+        (awkward, "gini", ["C:\\temp\\", "$5-$10", "{a|b}", "50%", "<=50K", "[U+6674]"]),
+    ],
+    ids=["play_football", "awkward_text"],
+)
+def test_latex_compiles_to_a_page_that_holds_the_text(tmp_path, table, criterion, printed):
+    (tmp_path / "sheet.tex").write_text(to_latex(worksheet(*table(), criterion=criterion)), encoding="utf-8")
+
+    def run(*command):
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
+        assert done.returncode == 0, done.stdout[-2000:]
+        return done.stdout
+
+    assert "Overfull" not in run("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "sheet.tex")
+    page = run("pdftotext", "sheet.pdf", "-")
+    assert [words for words in printed if words not in page] == []
 
 
 def test_the_html_stands_alone_and_keeps_text_as_typed():

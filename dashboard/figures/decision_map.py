@@ -1,0 +1,92 @@
+"""A decision map: the predicted class as the ground, the borders between regions, and the rows on top."""
+
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from engine.explaining import DecisionMap, MapAxis
+from engine.rendering import class_colours
+
+from .. import text
+from .style import ACCENT, MUTED, styled
+
+LONGEST_NAME = 30
+LONGEST_TICK = 14
+MOST_IN_LEGEND = 10
+FEW_POINTS = 60
+GROUND_OPACITY = 0.24
+SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "x", "star", "pentagon")
+
+
+def map_figure(
+    plane: DecisionMap, marked: np.ndarray | None = None, marked_name: str = "This node", height: int = 400
+) -> go.Figure:
+    """Return the map, with a grid of cells outlined and shaded: `marked` if given, else the current node's."""
+    colours, edges = class_colours(len(plane.classes)), {"x": plane.across.edges, "y": plane.up.edges}
+    ground = {"showscale": False, "hoverinfo": "skip", **edges}
+    bands = [[(place + end) / len(colours), colour] for place, colour in enumerate(colours) for end in (0, 1)]
+    traces = [
+        go.Heatmap(
+            z=plane.predicted, colorscale=bands, zmin=-0.5, zmax=len(colours) - 0.5, opacity=GROUND_OPACITY, **ground
+        ),
+        _borders(plane, plane.regions, line={"color": MUTED, "width": 1.2}, showlegend=False),
+        *_rows(plane, colours),
+    ]
+    marked = plane.marked if marked is None else marked
+    if marked is not None and marked.any():
+        shade = [[0, "rgba(0,0,0,0)"], [1, ACCENT]]
+        traces.insert(1, go.Heatmap(z=marked.astype(np.uint8), colorscale=shade, zmin=0, zmax=1, opacity=0.1, **ground))
+        traces.append(_borders(plane, marked, line={"color": ACCENT, "width": 3}, name=marked_name, cliponaxis=False))
+    return styled(go.Figure(traces), height, xaxis=_axis(plane.across), yaxis=_axis(plane.up), showlegend=True)
+
+
+def _rows(plane: DecisionMap, colours: list[str]) -> list[go.Scatter]:
+    """Return a trace for each class. Its symbol tells it apart as well as its colour."""
+    numbers = [f"%{{{letter}}}" for letter, axis in (("x", plane.across), ("y", plane.up)) if axis.ticks is None]
+    size = 10 if len(plane.labels) <= FEW_POINTS else 6
+    return [
+        go.Scatter(
+            x=plane.across.points[rows],
+            y=plane.up.points[rows],
+            mode="markers",
+            name=text.plotly(name, LONGEST_NAME),
+            marker={"color": colour, "symbol": symbol, "size": size},
+            showlegend=len(colours) <= MOST_IN_LEGEND,
+            hovertemplate=f"{text.plotly(name)}<br>{', '.join(numbers)}<extra></extra>",
+        )
+        for place, (name, colour, symbol) in enumerate(zip(plane.classes, colours, cycle(SYMBOLS), strict=False))
+        if (rows := plane.labels == place).any()
+    ]
+
+
+def _borders(plane: DecisionMap, grid: np.ndarray, **looks: Any) -> go.Scatter:
+    """Return the lines between cells that differ. Beyond the map's edge, every cell counts as 0."""
+    padded, across, up = np.pad(grid, 1), plane.across.edges, plane.up.edges
+    at, start, stop = _runs((padded[1:-1, 1:] != padded[1:-1, :-1]).T)
+    upright = np.column_stack([across[at], across[at], up[start], up[stop]])
+    at, start, stop = _runs(padded[1:, 1:-1] != padded[:-1, 1:-1])
+    lines = np.vstack([upright, np.column_stack([across[start], across[stop], up[at], up[at]])])
+    x, y = (np.column_stack([ends, np.full(len(ends), np.nan)]).ravel() for ends in (lines[:, :2], lines[:, 2:]))
+    return go.Scatter(x=x, y=y, mode="lines", hoverinfo="skip", **looks)
+
+
+def _runs(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return the row, the start and the stop of each unbroken run of true flags along a row."""
+    changes = np.diff(flags.astype(np.int8), axis=1, prepend=0, append=0)
+    (rows, starts), (_, stops) = np.nonzero(changes == 1), np.nonzero(changes == -1)
+    return rows, starts, stops
+
+
+def _axis(axis: MapAxis) -> dict[str, Any]:
+    looks: dict[str, Any] = {
+        "title": {"text": text.plotly(axis.name, LONGEST_NAME), "standoff": 6},
+        "range": [axis.edges[0], axis.edges[-1]],
+        "showgrid": False,
+        "zeroline": False,
+    }
+    if axis.ticks is not None:
+        names = [text.plotly(name, LONGEST_TICK) for name in axis.ticks]
+        looks |= {"tickvals": list(range(len(names))), "ticktext": names}
+    return looks
