@@ -1,73 +1,94 @@
-"""The controls that move from node to node. Step 1 opens the root, and the rest follow breadth first."""
+"""Which step is shown, and the steps around it. Step 1 opens the root, and the rest follow breadth first."""
 
+import time
 from collections.abc import Iterator
-from itertools import count
-from typing import Literal
+from functools import partial
 
-import numpy as np
-import streamlit as st
-
+from engine.rendering import stepping_view, to_dot
 from engine.trees import Tree
 
-from ..state import Choice, Workspace
+from ..components.stepper import Step, last_message, stepper
+from ..components.tree_viewer import growing_tree_viewer
+from ..state import Workspace
+from ..trees.evidence import is_opened
+from .slots import step_at
 
-SECONDS_A_STEP = 2.0
+PICTURE = "growing"
+STEPS_AHEAD = 10
+STEPS_BEHIND = 3
+SECONDS_FOR_STEPS_AHEAD = 0.25
 
 
-def step_choice(ws: Workspace, tree: Tree) -> Choice[int]:
-    return ws.grow.step.among(range(1, len(tree) + 1))
+def _scene(ws: Workspace) -> str:
+    return ws.key("tree", "shown")
 
 
 def show_node(ws: Workspace, node: int) -> None:
     """Go to the step at which a node is opened."""
     ws.grow.step.set(node + 1)
+    ws.grow.place.set(None)
 
 
-def step_controls(ws: Workspace, tree: Tree, step: Choice[int], paused: bool) -> None:
-    """While `paused`, Play waits at this step."""
-    playing, now, last = ws.grow.is_playing, step.value, len(tree)
-    if now == last:
-        playing.set(False)
-
-    def go_to(target: int) -> None:
-        playing.set(False)
-        step.set(target)
-
-    def play() -> None:
-        playing.set(not playing.value)
-        if now == last:
-            step.set(1)
-
-    def jump(label: str, icon: str, target: int, kind: Literal["primary", "secondary"] = "secondary") -> None:
-        st.button(label, on_click=go_to, args=(target,), icon=f":material/{icon}:", disabled=target == now, type=kind)
-
-    with st.container(horizontal=True, gap="xsmall", width="content"):
-        jump("First", "first_page", 1)
-        jump("Back", "chevron_left", max(now - 1, 1))
-        jump("Next", "chevron_right", min(now + 1, last), "primary")
-        label, icon = ("Pause", ":material/pause:") if playing.value else ("Play", ":material/play_arrow:")
-        st.button(label, key="play", icon=icon, on_click=play, disabled=last == 1, width=88)
-        jump("Last", "last_page", last)
-
-    slider = Choice(step.name, step.get, go_to)
-    words = f"Step %,d of {last:,}"
-    st.slider("Step", 1, max(last, 2), format=words, disabled=last == 1, label_visibility="collapsed", **slider.bind())
-
-    depth = int(tree.depths[now - 1])
-    with st.container(horizontal=True, gap="xsmall", width="content"):
-        jump("Level up", "keyboard_double_arrow_up", _first_at(tree, max(depth - 1, 0)))
-        jump("Level down", "keyboard_double_arrow_down", _first_at(tree, depth + 1) if depth < tree.depths[-1] else now)
-        if playing.value and not paused:
-            _tick(step, count())
+def current_node(ws: Workspace, tree: Tree) -> int:
+    """Return the node of the current step. When a setting grows the single tree again, the step keeps its place."""
+    step, place = ws.grow.step.among(range(1, len(tree) + 1)), ws.grow.place
+    if is_opened(ws, tree) or ws.shown_index.value is not None:
+        return step.value - 1
+    if place.value and place.value[0] != _scene(ws) and step.value == 1:
+        step.set(_furthest_along(tree, place.value[1]) + 1)
+    place.set((_scene(ws), tuple(tree.conditions(step.value - 1))))
+    return step.value - 1
 
 
-def _first_at(tree: Tree, depth: int) -> int:
-    return int(np.searchsorted(tree.depths, depth)) + 1
+def _furthest_along(tree: Tree, conditions: tuple) -> int:
+    """Return the node that these conditions lead to or, if it is gone, the last one on the way."""
+    node = 0
+    for condition in conditions:
+        branches = tree.branches(node)
+        if condition not in branches:
+            break
+        node = tree.children(node)[branches.index(condition)]
+    return node
 
 
-@st.fragment(run_every=SECONDS_A_STEP)
-def _tick(step: Choice[int], runs: Iterator[int]) -> None:
-    """Its first run is part of the page's own. Only the timer's runs move on."""
-    if next(runs):
-        step.set(step.value + 1)
-        st.rerun()
+def step_controls(ws: Workspace, tree: Tree, node: int) -> None:
+    edition = f"{_scene(ws)} {ws.grow.is_guessing.value}"
+    stepper(tree, node, _steps_to_send(ws, tree, node, edition), _scene(ws), edition, PICTURE, partial(_follow, ws))
+
+
+def _follow(ws: Workspace) -> None:
+    """Take over what was done in the browser, unless it was done to another tree."""
+    message = last_message()
+    if message is None or message.scene != _scene(ws):
+        return
+    ws.grow.step.set(message.node + 1)
+    for kind, node, value in message.picks:
+        if kind == "guess":
+            ws.grow.guesses.at(node, None).set(value)
+        else:
+            ws.grow.worked.at(node, "").set(value)
+
+
+def _steps_to_send(ws: Workspace, tree: Tree, node: int, edition: str) -> Iterator[Step]:
+    """Yield this step and any that changed, then the nearest that the browser lacks, for as long as that is quick."""
+    message = last_message()
+    held, picked = frozenset[int](), []
+    if message and message.edition == edition:
+        held, picked = message.held, [each for _, each, _ in message.picks if 0 <= each < len(tree)]
+    needed = {node, *picked}
+    yield from (step_at(ws, tree, each) for each in sorted(needed))
+    deadline = time.monotonic() + SECONDS_FOR_STEPS_AHEAD
+    for each in sorted(_around(tree, node), key=lambda each: abs(each - node - 2)):
+        if each not in held and each not in needed and time.monotonic() < deadline:
+            yield step_at(ws, tree, each)
+
+
+def _around(tree: Tree, node: int) -> range:
+    return range(max(node - STEPS_BEHIND, 0), min(node + STEPS_AHEAD + 1, len(tree)))
+
+
+def growing_picture(ws: Workspace, tree: Tree, node: int, height: str) -> None:
+    """Draw the tree so far. The pictures for the steps around are laid out too, before they are needed."""
+    views = dict.fromkeys(stepping_view(tree, each) for each in _around(tree, node))
+    pictures = {view: ws.memo("shown", ("picture", view), partial(to_dot, tree, view)) for view in views}
+    growing_tree_viewer(pictures, PICTURE, _scene(ws), height)

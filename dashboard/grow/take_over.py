@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.explaining import Explanation
+from engine.explaining import NodeGains
 from engine.rendering import View
 from engine.trees import Edit, Tree
 from engine.wording import counted
@@ -18,7 +18,7 @@ MOST_DRAWN = 30
 PICTURE_HEIGHT = 380
 
 
-def controls(ws: Workspace, tree: Tree, explanation: Explanation) -> None:
+def controls(ws: Workspace, tree: Tree, gains: NodeGains) -> None:
     """A forest's trees cannot be edited."""
     if ws.shown_index.value is not None:
         return
@@ -26,7 +26,7 @@ def controls(ws: Workspace, tree: Tree, explanation: Explanation) -> None:
         st.button("Undo", icon=":material/undo:", on_click=_undo, args=(ws,))
     # A new key closes the popover once an edit is made.
     with st.popover("Take over", icon=":material/pan_tool_alt:", key=ws.key("take-over", "tree")), failures_shown():
-        if edit := _ask(ws, tree, explanation):
+        if edit := _ask(ws, tree, gains):
             turns = tree.turns(edit.node)
             ws.edit(edit)
             show_node(ws, ws.tree.tree_.follow(turns))
@@ -39,14 +39,14 @@ def _undo(ws: Workspace) -> None:
     show_node(ws, last.node)
 
 
-def _ask(ws: Workspace, tree: Tree, explanation: Explanation) -> Edit | None:
-    node, features = explanation.node, [candidate.feature for candidate in explanation.candidates]
+def _ask(ws: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
+    node, features = gains.node, [candidate.feature for candidate in gains.candidates]
     st.caption("Decide this node yourself, and ID3 grows the rest.")
     feature = st.selectbox(
         "Split on", features, key=ws.key(f"forced-{node}", "tree"), placeholder="No column can split"
     )
     threshold = None
-    if feature is not None and explanation.candidate(feature).column.numeric:
+    if feature is not None and gains.candidate(feature).column.numeric:
         key = ws.key(f"threshold-{node}-{features.index(feature)}", "tree")
         threshold = st.number_input("Threshold", value=None, step=1.0, format="%g", placeholder="The best one", key=key)
     with st.container(horizontal=True):

@@ -28,6 +28,6 @@ def worksheet_downloads(ws: Workspace, tree: Tree) -> None:
         ):
 
             def content(write: Callable[[Worksheet], str] = write) -> str:
-                return write(make_worksheet(explainer, rows.X, title, target))
+                return write(make_worksheet(explainer, rows.X, title, target, rows.numbers))
 
             st.download_button(label, content, name, mime, icon=":material/download:", on_click="ignore")

@@ -3,15 +3,16 @@
 import streamlit as st
 
 from engine.evaluation import Trial
-from engine.explaining import Explainer, Explanation
+from engine.explaining import Explainer, NodeGains, recorded_gains
 from engine.preparation import Rows
+from engine.scoring import trees_of
 from engine.trees import Tree
 
 from ..state import Workspace
 
 
 def explainer_of(ws: Workspace, tree: Tree) -> Explainer:
-    """`tree` is any that grew on the workspace's training rows."""
+    """Return the explainer of any tree that grew on the workspace's training rows."""
 
     def build() -> Explainer:
         with st.spinner("Working out the gains", show_time=True):
@@ -22,12 +23,18 @@ def explainer_of(ws: Workspace, tree: Tree) -> Explainer:
     return ws.memo("data", ("explainer", tree), build)
 
 
-def explanation_of(ws: Workspace, tree: Tree, node: int) -> Explanation:
-    return explainer_of(ws, tree).explain(node)
+def is_opened(ws: Workspace, tree: Tree) -> bool:
+    """Return whether the tree came from a model file, which holds no training rows."""
+    model = ws.opened_model
+    return model is not None and any(tree is each for each in trees_of(model))
+
+
+def gains_at(ws: Workspace, tree: Tree, node: int) -> NodeGains:
+    return recorded_gains(tree, node) if is_opened(ws, tree) else explainer_of(ws, tree).explain(node)
 
 
 def held_out(ws: Workspace) -> Rows | None:
-    """The rows to judge a choice of tree by. The test rows are spared unless there are no others."""
+    """Return the rows to judge a choice of tree by. The test rows are spared unless there are no others."""
     return ws.dataset.validation or ws.dataset.test
 
 
@@ -36,5 +43,5 @@ def trial_of(ws: Workspace, tree: Tree, rows: Rows) -> Trial:
 
 
 def trials_of(ws: Workspace, tree: Tree) -> dict[str, Trial]:
-    """On the training rows and any held-out ones, by their names."""
+    """Return the tree's trials on the training rows and any held-out ones, by their names."""
     return {rows.name: trial_of(ws, tree, rows) for rows in (ws.dataset.training, held_out(ws)) if rows}

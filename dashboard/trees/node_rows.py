@@ -31,41 +31,53 @@ def rule_and_rows(ws: Workspace, tree: Tree, node: int) -> None:
         training_rows(ws, tree, node)
     if others:
         trial = trial_of(ws, tree, others)
+        n_rows = int(trial.reached[node])
+        heading = counted(n_rows, f"{others.name} row")
+        if n_rows:
+            heading += f", {trial.right[node]:,} of them {label}"
+        table = _listing(ws, others, np.sort(spread(trial.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
-            n_rows = int(trial.reached[node])
-            heading = counted(n_rows, f"{others.name} row") + f", {trial.right[node]:,} of them {label}" * bool(n_rows)
-            places = np.sort(spread(trial.index.rows_at(node), MOST_ROWS))
-            _show(_listing(ws, others, places), n_rows, heading, MOST_IN_VIEW)
+            _show(table, _caption(heading, len(table), n_rows))
 
 
-def training_rows(ws: Workspace, tree: Tree, node: int, most_in_view: int = MOST_IN_VIEW) -> None:
+def training_rows(ws: Workspace, tree: Tree, node: int) -> None:
+    _show(*training_listing(ws, tree, node, MOST_ROWS))
+
+
+def training_listing(ws: Workspace, tree: Tree, node: int, most: int) -> tuple[pd.DataFrame, str]:
+    """Return a spread of a node's training rows, and a caption in plain text."""
     explainer = explainer_of(ws, tree)
-    places, n_distinct = explainer.rows_at(node, MOST_ROWS), explainer.n_distinct(node)
+    places, n_distinct = explainer.rows_at(node, most), explainer.n_distinct(node)
     table, heading = _listing(ws, ws.dataset.training, places), counted(n_distinct, "training row")
     if tree.growth.shuffled:
         _prepend(table, "Shuffled label", tree.classes[explainer.labels[places]])
     if tree.growth.seed is not None:
         heading += f", drawn {counted(tree.n_rows[node], 'time')} in all"
         _prepend(table, "Times drawn", explainer.repeats[places])
-    _show(table, n_distinct, heading, most_in_view)
+    return table, _caption(heading, len(table), n_distinct)
 
 
 def _listing(ws: Workspace, rows: Rows, places: np.ndarray) -> pd.DataFrame:
     """Categories become plain values, or all of an identifier's would be sent along with a few rows."""
-    cells = rows.X.iloc[places]
-    columns = {ws.dataset.target: rows.y.iloc[places], **dict(cells.items())}
-    return pd.DataFrame({name: np.asarray(values) for name, values in columns.items()}, index=cells.index + 1)
+    columns = {ws.dataset.target: rows.y.iloc[places], **dict(rows.X.iloc[places].items())}
+    if rows.identifiers is not None:
+        columns = {str(rows.identifiers.name): rows.identifiers.iloc[places], **columns}
+    return pd.DataFrame({name: np.asarray(values) for name, values in columns.items()}, index=rows.numbers[places])
 
 
 def _prepend(table: pd.DataFrame, name: str, values: np.ndarray) -> None:
     table.insert(0, f"({name})" if name in table else name, values)
 
 
-def _show(table: pd.DataFrame, n_rows: int, heading: str, most_in_view: int) -> None:
-    st.caption(text.markdown(heading) + f"; {len(table)} are listed" * (len(table) < n_rows) + ".")
-    if n_rows:
-        height = fitted_height(len(table), most_in_view)
+def _caption(heading: str, n_listed: int, n_rows: int) -> str:
+    return f"{heading}; {n_listed} are listed." if n_listed < n_rows else f"{heading}."
+
+
+def _show(table: pd.DataFrame, caption: str) -> None:
+    st.caption(text.markdown(caption))
+    if len(table):
+        height = fitted_height(len(table), MOST_IN_VIEW)
         config = in_full(table) | {"_index": st.column_config.NumberColumn("Row")}
         st.dataframe(
-            table, column_config=config, placeholder=MISSING, row_height=ROW_HEIGHT, height=height, alt=heading
+            table, column_config=config, placeholder=MISSING, row_height=ROW_HEIGHT, height=height, alt=caption
         )

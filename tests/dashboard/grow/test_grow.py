@@ -1,11 +1,14 @@
-"""Grow a tree."""
+"""Grow a tree. The browser's side of stepping is in tests/browser/test_trees.py."""
 
 import html
+import json
 import re
 from dataclasses import replace
 
 import pytest
 
+from dashboard.components.stepper import StepperMessage
+from dashboard.grow import stepper
 from dashboard.state import TreeSettings
 from tests.engine.trees.grown import AWKWARD
 
@@ -14,17 +17,40 @@ def press(at, label):
     return next(button for button in at.button if button.label == label).click().run()
 
 
-def sentence(at):
-    return next(each.value for each in at.markdown if each.value.startswith("#### "))
+def sent(at):
+    """The data that the stepper was given."""
+    [proto] = [each.proto for each in at.get("bidi_component") if each.proto.component_name == "stepper"]
+    return json.loads(proto.json)
+
+
+def slot(at, name, node=None):
+    data = sent(at)
+    return next(step["slots"][name] for step in data["steps"] if step["node"] == (node or data["node"]))
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub(r"(?s)<style>.*?</style>|<[^>]*>", " ", markup)).split())
+
+
+def sentence(at, node=None):
+    return words(slot(at, "sentence", node))
 
 
 def gain_rows(at):
-    """The words in each row of the gain table."""
-    body = next(each.proto.body for each in at.get("html") if 'class="gains"' in each.proto.body).partition("<tbody>")[
-        2
-    ]
-    rows = re.findall(r"<tr.*?</tr>", body, re.DOTALL)
-    return [" ".join(html.unescape(re.sub(r"<[^>]*>", " ", row)).split()) for row in rows]
+    """The words in each row of the gain table: the page's own, or else the stepper's."""
+    table = next((each.proto.body for each in at.get("html") if 'class="gains"' in each.proto.body), None)
+    body = re.sub(r'<span class="tag">.*?</span>', "", (table or slot(at, "gains")).partition("<tbody>")[2])
+    return [words(row) for row in re.findall(r"<tr.*?</tr>", body, re.DOTALL)]
+
+
+def go_to_step(app, step):
+    app.workspace.grow.step.set(step)
+    return app.open("grow")
+
+
+@pytest.fixture(autouse=True)
+def _no_hurry(monkeypatch):
+    monkeypatch.setattr(stepper, "SECONDS_FOR_STEPS_AHEAD", 60)
 
 
 def captions(at):
@@ -36,46 +62,84 @@ def show_tab(app, name):
     return app.open("grow")
 
 
-def test_stepping_through_play_football(app):
+def test_play_footballs_steps_are_sent_ahead(app):
     at = app.open("grow")
-    assert sentence(at).endswith("Outlook gains 0.2467 bits, the most, so it splits these 14 rows three ways.")
+    assert sentence(at) == "Outlook gains 0.2467 bits, the most, so it splits these 14 rows three ways."
     assert gain_rows(at)[:2] == ["Outlook 0.6935 0.2467 ✓ chosen", "Temperature 0.9111 0.0292"]
-    assert "All 4 rows here are Yes" in sentence(press(at, "Next"))
-    assert "Humidity gains 0.9710" in sentence(at.slider(key="step").set_value(4).run())
-    for label, step in (("Level down", 5), ("Last", 8), ("Back", 7), ("Level up", 2), ("First", 1)):
-        assert press(at, label).slider(key="step").value == step
+    assert "All 4 rows here are Yes" in sentence(at, 1) and "Humidity gains 0.9710" in sentence(at, 3)
+    assert "Yes is 100% of only 4 rows. That is too few to be sure" in slot(at, "gains", 1)
+    assert (sent(at)["size"], sent(at)["levels"]) == (8, [0, 1, 4])
+
+
+def test_steps_that_the_browser_holds_are_not_sent_again(app, monkeypatch):
+    data = sent(app.open("grow"))
+    message = StepperMessage(1, data["scene"], data["edition"], 0, frozenset(range(6)), (("worked", 2, "0"),))
+    monkeypatch.setattr(stepper, "last_message", lambda: message)
+    assert [step["node"] for step in sent(app.open("grow"))["steps"]] == [0, 2, 6, 7]
+    app.workspace.grow.is_guessing.set(True)
+    assert len(sent(app.open("grow"))["steps"]) == 8
 
 
 def test_any_candidate_can_be_worked_through(app):
-    at = app.open("grow").pills(key="worked").set_value("Wind").run()
-    assert any(re.search(r"= 0.9403.*- 0.8922.*= 0.0481", each.value) for each in at.markdown)
-    assert at.dataframe[0].value.to_dict("index") == {"Strong": {"No": 3, "Yes": 3}, "Weak": {"No": 2, "Yes": 6}}
+    app.workspace.grow.worked.set({0: "3"})
+    at = app.open("grow")
+    assert "= 0.9403 − 0.8922 = 0.0481" in words(slot(at, "arithmetic"))
+    assert words(slot(at, "counts")).startswith("Wind No Yes Strong 3 3 Weak 2 6")
 
 
 def test_guess_first_hides_the_answer_until_a_pick(app):
     at = app.open("grow").toggle(key="guess").set_value(True).run()
     assert gain_rows(at)[0] == "Outlook ? ?"
-    assert "Outlook" not in at.get("graphviz_chart")[0].proto.spec
-    assert not any("0.2467" in each.value for each in at.markdown)
-    at.pills(key="guess-0").set_value("Humidity").run()
-    assert "you gave up 0.0949 bits" in at.info[0].value
+    assert [step["node"] for step in sent(at)["steps"] if not step["isOpen"]] == [0, 2, 3]
+    assert "0.2467" not in json.dumps(sent(at))
+    app.workspace.grow.guesses.set({0: "Humidity"})
+    assert "you gave up 0.0949 bits" in slot(at.run(), "gains")
     assert "0.2467" in gain_rows(at)[0]
 
 
+def test_a_change_of_criterion_keeps_the_node_or_the_nearest_above_it(app):
+    ws = app.use_sample("tic_tac_toe").workspace
+    at, before = go_to_step(app, 22), ws.tree.tree_
+    at.segmented_control(key="tree_settings.criterion").set_value("gain_ratio").run()
+    kept = ws.tree.tree_.conditions(sent(at)["node"])
+    assert kept and kept == before.conditions(21)[: len(kept)]
+    at = go_to_step(app.use_sample("play_football"), 7)
+    assert sent(at.segmented_control(key="tree_settings.criterion").set_value("gini").run())["node"] == 6
+    ws.tree_settings = replace(ws.tree_settings, max_depth=1)
+    assert "Outlook = Sunny" in slot(at.run(), "gains") and "depth limit" in sentence(at)
+
+
+def test_a_column_that_cannot_split_says_why(app):
+    app.workspace.tree_settings = TreeSettings(min_samples_leaf=5)
+    why = "Outlook and Temperature cannot split these rows: a branch would have fewer than the 5 rows"
+    assert why in slot(app.open("grow"), "gains")
+
+
+def test_the_map_is_on_for_two_numbers_and_says_how_other_columns_are_held(app):
+    assert [
+        chart for chart in app.use_sample("moons").open("grow").get("plotly_chart") if "heatmap" in chart.proto.spec
+    ]
+    at = app.use_sample("play_football").open("grow")
+    assert not at.get("plotly_chart")
+    at.toggle(key="map").set_value(True).run().selectbox(key="across").set_value("Wind").run()
+    at.selectbox(key="up").set_value("Humidity").run()
+    assert "This step splits on Outlook" in captions(at) and "Outlook = Rain and Temperature = Mild" in captions(at)
+
+
 def test_taking_over_with_a_threshold_comparing_and_undoing(app):
-    at = show_tab(app.use_sample("iris"), "Your tree against ID3's")
-    press(at, "Level down")
-    press(at, "Next")
+    show_tab(app.use_sample("iris"), "Your tree against ID3's")
+    at = go_to_step(app, 3)
     next(each for each in at.number_input if each.label == "Threshold").set_value(99).run()
     assert "all go the same way" in press(at, "Split here").error[0].value
     assert not app.workspace.edits.value
     next(each for each in at.number_input if each.label == "Threshold").set_value(6.05).run()
     assert re.search(r"Your choice: sepal length.* at 6\.05", sentence(press(at, "Split here")))
+    assert len([row for row in gain_rows(at) if row.startswith("sepal length")]) == 2
     rows, sizes = app.workspace.dataset.validation, at.dataframe[0].value
     assert sizes["validation"].tolist() == [
         100 * tree.score(rows.X, rows.y) for tree in (app.workspace.tree, app.workspace.id3_tree)
     ]
-    assert press(at, "Undo").slider(key="step").value == 3
+    assert sent(press(at, "Undo"))["node"] == 2
     assert app.workspace.tree is app.workspace.id3_tree
 
 
@@ -115,5 +179,5 @@ def test_a_samples_lesson_and_the_worksheets_limit(app, name, words):
 
 
 def test_new_data_starts_again_from_the_root(app):
-    press(app.use_sample("penguins").open("grow"), "Last")
-    assert app.use_sample("play_football").open("grow").slider(key="step").value == 1
+    go_to_step(app.use_sample("penguins"), 9)
+    assert sent(app.use_sample("play_football").open("grow"))["node"] == 0

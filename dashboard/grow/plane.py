@@ -1,0 +1,70 @@
+"""The decision map beside the growing tree: each step cuts the plane, and the current node's region is marked."""
+
+import streamlit as st
+
+from engine import ID3Classifier
+from engine.explaining import NodeGains, decision_map, map_columns
+from engine.rendering import map_note
+
+from .. import text
+from ..figures.decision_map import map_figure
+from ..figures.style import CONFIG
+from ..state import Choice, Workspace
+from ..trees.evidence import is_opened
+from . import guessing
+
+LONGEST_NOTE = 400
+PICKERS_HEIGHT = 80
+
+
+def _columns(ws: Workspace, model: ID3Classifier) -> list[str]:
+    return ws.memo("shown", "map columns", lambda: map_columns(model))
+
+
+def _choice(ws: Workspace, model: ID3Classifier) -> Choice[bool]:
+    """The map starts switched on where it shows the whole table: two columns of numbers."""
+    return ws.grow.shows_map.starting_at([column.numeric for column in model.tree_.schema.columns] == [True, True])
+
+
+def is_shown(ws: Workspace, model: ID3Classifier) -> bool:
+    return not is_opened(ws, model.tree_) and _choice(ws, model).value and len(_columns(ws, model)) > 1
+
+
+def switch(ws: Workspace, model: ID3Classifier) -> None:
+    if len(_columns(ws, model)) > 1:
+        tip = "The decision map: what the tree answers over two columns."
+        st.toggle("Map", help=tip, **_choice(ws, model).bind())
+
+
+def _axes(ws: Workspace, model: ID3Classifier) -> tuple[Choice[str], Choice[str]]:
+    """The axes start as the two most important columns, in the table's order."""
+    columns = _columns(ws, model)
+    first, second = sorted(columns[:2], key=model.tree_.schema.names.index)
+    across = ws.grow.map_across.starting_at(first).among(columns)
+    others = [name for name in columns if name != across.value]
+    return across, ws.grow.map_up.starting_at(first if across.value == second else second).among(others)
+
+
+def map_panel(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
+    """Draw the map under the choice of its axes, and return its caption."""
+    columns, (across, up) = _columns(ws, model), _axes(ws, model)
+    if len(columns) > 2:
+        with st.container(horizontal=True, wrap=False, gap="xsmall"):
+            st.selectbox("Across", columns, **across.bind())
+            st.selectbox("Up", [name for name in columns if name != across.value], **up.bind())
+        height -= PICKERS_HEIGHT
+    return growing_map(ws, model, gains, height)
+
+
+def growing_map(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
+    """Draw the map, and return a caption for it as Markdown."""
+    node, rows, is_hidden = gains.node, ws.dataset.training, guessing.is_waiting(ws, gains)
+    columns = [axis.value for axis in _axes(ws, model)]
+    plane = decision_map(model, rows.X, rows.y, columns, node=node, n_opened=node if is_hidden else node + 1)
+    with st.container(key="follows-step-map"):
+        alt = f"The tree's answers so far over {columns[0]} and {columns[1]}, with the training rows"
+        st.plotly_chart(map_figure(plane, height=height), config=CONFIG, alt=alt, key="decision-map")
+    note = map_note(plane)
+    if gains.chosen and not is_hidden and gains.chosen.feature in plane.held:
+        note = f"This step splits on {gains.chosen.feature}, so it makes no cut on this map. {note}"
+    return text.markdown(text.shortened(note, LONGEST_NOTE))

@@ -1,0 +1,37 @@
+"""The presenting view: the tree, the gain table and the arithmetic on one screen, in large type."""
+
+import streamlit as st
+
+from engine import ID3Classifier
+from engine.explaining import NodeGains
+
+from ..components.stepper import slot
+from ..state import Workspace
+from . import plane
+from .stepper import growing_picture, step_controls
+
+MAP_HEIGHT = 290
+
+
+def start_button(ws: Workspace) -> None:
+    tip = "Fill the window with this step, in large type."
+    st.button("Present", icon=":material/co_present:", help=tip, on_click=ws.grow.is_presenting.set, args=(True,))
+
+
+def presentation(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
+    """Cover the page. The stepper's style sheet sizes everything by the height of the window."""
+    tree, node, leave = model.tree_, gains.node, ws.grow.is_presenting.set
+    has_map = plane.is_shown(ws, model)
+    with st.container(key="presenting", gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            step_controls(ws, tree, node)
+            st.button("Leave", key="leave-presenting", icon=":material/close:", on_click=leave, args=(False,))
+        slot("sentence")
+        picture, figures = st.columns([9, 11])
+        with picture:
+            growing_picture(ws, tree, node, f"calc(90vh - {MAP_HEIGHT + 150}px)" if has_map else "calc(90vh - 75px)")
+            if has_map:
+                st.caption(plane.growing_map(ws, model, gains, MAP_HEIGHT))
+        with figures.container(key="presented-figures", gap=None):
+            slot("gains")
+            slot("arithmetic")

@@ -1,0 +1,100 @@
+"""One step as HTML: its sentence, its gain table and its arithmetic, ready for the browser to show at once."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from engine.explaining import Candidate, NodeGains
+from engine.rendering import ROUNDING, amount, branch_counts, candidate_lines, judge_guess, node_line, tell
+from engine.trees import Tree, category_text, class_names
+from engine.wording import counted
+
+from .. import text
+from ..components.stepper import Step
+from ..state import Workspace
+from ..trees.evidence import gains_at
+from ..trees.gain_panel import gain_table_html
+from ..trees.node_rows import training_listing
+from . import guessing
+from .worked import worked_split
+
+GAIN_TABLE_HEIGHT = 300
+LONGEST_LABEL = 60
+MOST_ROWS_SHOWN = 6
+MOST_COLUMNS_SHOWN = 12
+
+
+@cache
+def _macros() -> Any:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+    )
+    environment.filters |= {"amount": amount, "shortened": lambda label: text.shortened(label, LONGEST_LABEL)}
+    return environment.get_template("slots.html").module
+
+
+def step_at(ws: Workspace, tree: Tree, node: int) -> Step:
+    """Return a node's step, as the learner's guess and choice of column leave it."""
+    grow = ws.grow
+    picks = grow.is_guessing.value, grow.guesses.value.get(node), grow.worked.value.get(node)
+    return ws.memo("shown", ("step", node, picks), lambda: _step(ws, tree, gains_at(ws, tree, node)))
+
+
+def _step(ws: Workspace, tree: Tree, gains: NodeGains) -> Step:
+    is_hidden, rows = guessing.is_waiting(ws, gains), counted(gains.n_rows, "row")
+    sentence = f"Which column splits these {rows} best? Pick one to see the gains."
+    table = Markup(gain_table_html(tree, gains, GAIN_TABLE_HEIGHT, is_hidden))
+    split = worked_split(ws, gains)
+    slots = {
+        "sentence": _macros().sentence(sentence if is_hidden else tell(tree, gains)),
+        "gains": _guess(ws, gains) + table + _pure_rows(ws, tree, gains),
+        "arithmetic": _arithmetic(gains, split, is_hidden),
+        "counts": _counts(tree, gains, split) if split else "",
+    }
+    return Step(gains.node, not is_hidden, {name: str(html) for name, html in slots.items()})
+
+
+def _guess(ws: Workspace, gains: NodeGains) -> Markup:
+    """Return the columns to pick from or, afterwards, how the pick did."""
+    if guess := guessing.guess_at(ws, gains):
+        return Markup(_macros().verdict(judge_guess(gains, guess), guess in gains.best))
+    if not guessing.is_waiting(ws, gains):
+        return Markup()
+    options = {each.feature: each.feature for each in gains.candidates}
+    return Markup(_macros().picker("guess", "Your guess", gains.node, options, None))
+
+
+def _pure_rows(ws: Workspace, tree: Tree, gains: NodeGains) -> Markup:
+    """Return a few of a pure leaf's rows, which take the place of its gain table."""
+    if gains.stop_reason != "pure" or not gains.has_rivals:
+        return Markup()
+    table, caption = training_listing(ws, tree, gains.node, MOST_ROWS_SHOWN)
+    cells = table.iloc[:, :MOST_COLUMNS_SHOWN].astype(object)
+    return Markup(_macros().table(cells.where(cells.notna(), None), "Row", category_text, caption))
+
+
+def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
+    """While the gains are hidden, only the node's own impurity is worked out."""
+    if split is None:
+        return Markup(_macros().equations([node_line(gains)], ""))
+    splits = gains.splits
+    names = {
+        str(place): each.feature if each in gains.candidates else f"{each.feature} (yours)"
+        for place, each in enumerate(splits)
+    }
+    picker = Markup(_macros().picker("worked", "Column", gains.node, names, str(splits.index(split))))
+    if is_hidden:
+        return picker + Markup(_macros().equations([node_line(gains)], "The rest appears once you have guessed."))
+    return picker + Markup(_macros().equations([node_line(gains), *candidate_lines(gains, split)], ROUNDING))
+
+
+def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
+    counts, notes = branch_counts(gains, split, class_names(tree)), ["Rows of each class down each branch."]
+    if len(counts) < split.n_branches:
+        notes.append(f"These are the first {len(counts)} of {split.n_branches:,} branches; the figures count them all.")
+    if tree.growth.class_weights and tree.growth.seed is None:
+        notes.append("The classes are weighted, so these are weights and not numbers of rows.")
+    return Markup(_macros().table(counts, split.feature, amount, " ".join(notes)))

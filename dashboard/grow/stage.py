@@ -1,0 +1,50 @@
+"""The top of the page: the controls, the step's sentence, the tree so far and the gain table."""
+
+import streamlit as st
+
+from engine import ID3Classifier
+from engine.explaining import NodeGains
+
+from ..components.stepper import slot
+from ..state import Workspace
+from ..trees.settings import forest_tree_notice, lesson, tree_settings
+from . import guessing, plane, presenting, take_over
+from .stepper import growing_picture, step_controls
+
+PICTURE_HEIGHT = 440
+
+
+def stage(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
+    tree, node, has_map = model.tree_, gains.node, plane.is_shown(ws, model)
+    with st.container(horizontal=True, vertical_alignment="center", key="step-bar"):
+        step_controls(ws, tree, node)
+        presenting.start_button(ws)
+        tree_settings(ws)
+    slot("sentence")
+
+    picture, *beside, table = st.columns([7, 7, 8] if has_map else [11, 9])
+    with picture:
+        growing_picture(ws, tree, node, f"{PICTURE_HEIGHT}px")
+    with table:
+        if gains.has_rivals:
+            _switches(ws, model, gains)
+        forest_tree_notice(ws, tree)
+        slot("gains")
+    with st.container(gap="xsmall"):
+        if has_map:
+            with beside[0]:
+                note = plane.map_panel(ws, model, gains, PICTURE_HEIGHT)
+            if note:
+                st.caption(note)
+        if gains.has_rivals and not ws.grow.is_guessing.value:
+            lesson(ws)
+
+
+def _switches(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
+    """Draw the controls that need the training rows."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        guessing.switch(ws)
+        plane.switch(ws, model)
+        st.space("stretch")
+        take_over.controls(ws, model.tree_, gains)
+    take_over.summary(ws)
