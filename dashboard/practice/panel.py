@@ -18,7 +18,7 @@ TAB = "Practice"
 # The tab lies below the stepper, where someone who follows a link to it would not see it.
 COME_INTO_VIEW = """
 export default function () {
-  const timer = setTimeout(() => document.querySelector(".st-key-practice")?.scrollIntoView({ block: "center" }), 500)
+  const timer = setTimeout(() => document.querySelector(".st-key-practice-panel")?.scrollIntoView({ block: "center" }), 500)
   return () => clearTimeout(timer)
 }
 """
@@ -26,7 +26,7 @@ export default function () {
 
 def practice_panel(workspace: Workspace) -> None:
     topic, number = workspace.practice.topic, workspace.practice.exercise
-    with st.container(key="practice"):
+    with st.container(key="practice-panel"):
         with st.container(horizontal=True, vertical_alignment="center"):
             options: dict = {"required": True, "label_visibility": "collapsed"}
             st.segmented_control(
@@ -54,6 +54,7 @@ def practice_link(workspace: Workspace, topic: str, label: str = "Practise this"
     if st.button(label, icon=":material/school:", type="tertiary"):
         workspace.practice.topic.set(topic)
         workspace.grow.tab.set(TAB)
+        workspace.grow.is_presenting.set(False)
         go_to("grow")
 
 
