@@ -18,6 +18,7 @@ NoteKind = Literal[
     "values",  # how a column's cells were read
     "missing",  # words that were read as missing
     "null_words",  # words such as NA that stay categories, though they may mean missing
+    "likely_missing",  # such words, where the same file also writes them for missing numbers
     "left_out",  # columns that a model starts without
     "unseen",  # categories that training never saw
     "drift",  # a column whose new values are mostly unlike those of training

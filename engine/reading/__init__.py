@@ -2,6 +2,7 @@
 
 from .cells import Layout
 from .files import PathOrFile
+from .formats import FORMATS, FORMATS_HELP
 from .matching import Known, find_columns, known_columns, match_table
 from .new_rows import match_typed, read_like
 from .reading import read_table, with_kinds
@@ -11,6 +12,8 @@ from .table import Kind, Table, kind_of
 
 __all__ = [
     "DEFAULT_MISSING",
+    "FORMATS",
+    "FORMATS_HELP",
     "SAMPLES",
     "Kind",
     "Known",

@@ -13,6 +13,7 @@ from ..errors import MAX_COLUMNS, MAX_UNPACKED_BYTES, InputError
 Texts: TypeAlias = pa.Array | pa.ChunkedArray
 
 BYTES_A_CELL = 8
+LARGEST_EXACT = 2**53
 RUNS = 10
 ASCII_PADDING = " \t\r\n\0"
 # Spaces of every width, and the invisible characters that web pages and fixed-width exports leave behind.
@@ -34,9 +35,12 @@ class Layout:
 class Cells:
     """Columns of text, or of numbers where the format stores them so, and the line on which each row starts.
 
-    `declared` gives the categories, in order, of columns whose format declares them. `short` and `long` are the lines
-    that had too few or too many cells, and `notes` says what was assumed in finding the cells. `n_empty` counts the
-    empty rows that were dropped from among the others.
+    notes: what was assumed in finding the cells.
+    declared: the columns that the file calls categorical, each with the order of its categories if it gives one.
+    short, long: the lines that had too few or too many cells.
+    n_empty: how many empty rows were dropped from among the others.
+    stored: in a column of text, which cells the file stores as numbers. Those are written with a decimal point.
+    numeric, ignored, target: the columns that the file declares to be so.
     """
 
     columns: dict[str, pa.ChunkedArray]
@@ -47,6 +51,10 @@ class Cells:
     short: tuple[int, ...] = ()
     long: tuple[int, ...] = ()
     n_empty: int = 0
+    stored: dict[str, np.ndarray] = field(default_factory=dict)
+    numeric: frozenset[str] = frozenset()
+    ignored: frozenset[str] = frozenset()
+    target: str | None = None
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "Cells":
@@ -67,7 +75,15 @@ class Cells:
         kept[positions] = False
         mask = pa.array(kept)
         columns = {name: column.filter(mask) for name, column in self.columns.items()}
-        return replace(self, columns=columns, lines=self.lines[kept])
+        stored = {name: marks[kept] for name, marks in self.stored.items()}
+        return replace(self, columns=columns, lines=self.lines[kept], stored=stored)
+
+    def typed_texts(self, name: str) -> pa.ChunkedArray:
+        """Those of a column's cells that someone wrote as text, and so with a decimal mark of their choosing."""
+        column = self.columns[name]
+        if column.type != pa.string():
+            return pa.chunked_array([], pa.string())
+        return column.filter(pa.array(~self.stored[name])) if name in self.stored else column
 
     def as_typed(self) -> pd.DataFrame:
         """Every cell as the text that the file has for it."""
@@ -75,6 +91,8 @@ class Cells:
 
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    if column.type == pa.string() and not column.null_count:
+        return column
     return column.cast(pa.string()).fill_null("")
 
 
@@ -108,9 +126,11 @@ def check_width(n_columns: int) -> None:
         raise InputError(f"The table has more columns than the limit of {MAX_COLUMNS:,}: remove some and try again.")
 
 
-def check_unpacked(n_bytes: int) -> None:
+def check_unpacked(n_bytes: int, so_far: bool = False) -> None:
+    """Refuse a file that unpacks to this size, or that has reached it `so_far`."""
     if n_bytes > MAX_UNPACKED_BYTES:
+        size = "be" if so_far else f"take {n_bytes / 1024**3:,.1f} GB,"
         raise InputError(
-            f"Unpacked, the file would take {n_bytes / 1024**3:,.1f} GB, over the limit of "
-            f"{MAX_UNPACKED_BYTES / 1024**3:g} GB: save fewer rows or columns."
+            f"Unpacked, the file would {size} over the limit of {MAX_UNPACKED_BYTES / 1024**3:g} GB: "
+            "save fewer rows or columns."
         )

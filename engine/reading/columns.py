@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
@@ -11,13 +11,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..wording import MOST_LISTED, Note, listed, named, quoted
-from .cells import Cells, Texts, as_text, flags, matching, spread, trimmed
-from .numbers import DECIMAL_COMMAS, are_missing, parse_numbers, parse_plain
+from .cells import LARGEST_EXACT, Cells, Texts, as_text, flags, matching, spread, trimmed
+from .numbers import DECIMAL_COMMAS, are_missing, evident_decimal, parse_numbers, parse_plain
 from .spellings import lookalike_remarks, merge_cases, tidied, without_point_zero
 from .table import Conventions, Kind
 
-LARGEST_EXACT = 2**53
 MANY_NUMBERS = 10
+MOST_BLOCKS = 100
+FIRST_CELLS = 20
+MOST_TRIED_BARE = 20_000
 LEADING_DIGIT = re.compile(r"\W*\d")
 # Only identifiers have more values than this, and sorting them would take longer than reading the file.
 MOST_SORTED = 100_000
@@ -61,12 +63,31 @@ class Distinct:
         return sorted(set(self.texts.filter(pa.array(chosen)).to_pylist()) - {""})
 
 
+def frame_of(columns: dict[str, TypedColumn]) -> pd.DataFrame:
+    """A wide table's numbers are copied into a few blocks, since pandas works on each block in turn."""
+    return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=len(columns) > MOST_BLOCKS)
+
+
 def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Conventions) -> TypedColumn:
-    """Read a column as `kind`, or as whichever kind it seems to be."""
-    column = cells.columns[name]
-    decimal = conventions.decimal_of(name)
-    if kind is None and name in cells.declared:
-        kind = "categorical"
+    """Read a column as `kind`, or as the file declares it, or as whichever kind it seems to be."""
+    if kind is None:
+        kind = "categorical" if name in cells.declared else "numeric" if name in cells.numeric else None
+    column, decimal = cells.columns[name], conventions.decimal_of(name)
+    if kind == "categorical" or name not in cells.stored:
+        return _read(column, cells, name, kind, decimal, conventions)
+    # Stored numbers are respelled to suit the typed ones, so that no choice of mark can change them.
+    typed = trimmed(cells.typed_texts(name)).unique()
+    if not _has_digits(typed):
+        return replace(_read(column, cells, name, kind, ".", conventions), decimal=None)
+    if not conventions.strict:
+        decimal = evident_decimal(typed) or decimal
+    column = pc.if_else(pa.array(cells.stored[name]), pc.replace_substring(column, ".", decimal), column)
+    return _read(column, cells, name, kind, decimal, conventions)
+
+
+def _read(
+    column: pa.ChunkedArray, cells: Cells, name: str, kind: Kind | None, decimal: str, conventions: Conventions
+) -> TypedColumn:
     if kind != "categorical" and (plain := _plain_numbers(column, kind, decimal, conventions)):
         return plain
     distinct = Distinct.of(column)
@@ -85,6 +106,8 @@ def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Convent
             return TypedColumn(_narrowed(values[distinct.codes]), remarks, numbers.decimal, numbers.contrary)
         elif np.isfinite(values).sum() > max(MANY_NUMBERS, stray.sum()):
             remarks = [f"mostly numbers, but read as categories because {_cells_named(distinct, stray, cells)} not"]
+    if column is not cells.columns[name]:
+        distinct = Distinct.of(cells.columns[name])
     return _categories(distinct, cells.declared.get(name, []), conventions, remarks)
 
 
@@ -94,20 +117,17 @@ def _plain_numbers(
     """The usual column of numbers, read without finding its distinct values; None if it needs a closer look."""
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return _stored_numbers(column, conventions)
-    column = as_text(column)
-    sample = trimmed(spread(column))
-    gaps = are_missing(sample, conventions.missing)
-    if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), decimal) is None:
-        return None
-    texts = column if sample.equals(spread(column)) else trimmed(column)
-    words = {*sample.filter(pa.array(gaps)).to_pylist()}
-    absent = _among(texts, words.union(["", *conventions.missing]))
-    if pc.any(absent).as_py():
-        words = {*texts.filter(absent).unique().to_pylist()}
-        texts = pc.if_else(absent, None, texts)
-    values = parse_plain(texts, decimal)
-    if values is None or np.count_nonzero(np.isfinite(values)) < len(texts) - texts.null_count:
-        return None
+    texts, words = as_text(column), set[str]()
+    # Arrow is slow to give up on a column of words, so it is tried on a few cells first.
+    is_bare = parse_plain(texts[:FIRST_CELLS], decimal) is not None and len(texts) <= MOST_TRIED_BARE
+    values = parse_plain(texts, decimal) if is_bare else None
+    if values is None or not np.isfinite(values).all():
+        if (found := _without_gaps(texts, decimal, conventions)) is None:
+            return None
+        texts, words = found
+        values = parse_plain(texts, decimal)
+        if values is None or np.count_nonzero(np.isfinite(values)) < len(texts) - texts.null_count:
+            return None
     if kind is None and _are_codes(texts, values):
         return None
     if (markers := _are_markers(values, conventions)).any():
@@ -117,6 +137,21 @@ def _plain_numbers(
     if decimal == "," and pc.any(pc.match_substring(texts, ",")).as_py():
         remarks.insert(0, DECIMAL_COMMAS)
     return TypedColumn(_narrowed(values), remarks, decimal)
+
+
+def _without_gaps(column: pa.ChunkedArray, decimal: str, conventions: Conventions) -> tuple[Texts, set[str]] | None:
+    """The column with nulls for its missing cells, and the words that those held; None if the rest are not numbers."""
+    written = spread(column)
+    sample = trimmed(written)
+    gaps = are_missing(sample, conventions.missing)
+    if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), decimal) is None:
+        return None
+    texts = column if sample.equals(written) else trimmed(column)
+    words = {*sample.filter(pa.array(gaps)).to_pylist()}
+    absent = _among(texts, words.union(["", *conventions.missing]))
+    if not pc.any(absent).as_py():
+        return texts, words
+    return pc.if_else(absent, None, texts), {*texts.filter(absent).unique().to_pylist()}
 
 
 def _stored_numbers(column: pa.ChunkedArray, conventions: Conventions) -> TypedColumn:

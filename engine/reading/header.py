@@ -1,40 +1,24 @@
 """Which row names the columns, and what they end up being called."""
 
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count
 from statistics import median_high
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
-from ..wording import named, on_lines, quoted
-from .cells import PADDING, check_width, trimmed
-from .numbers import looks_missing, looks_numeric
+from ..wording import Note, named, on_lines, quoted
+from .cells import PADDING, Cells, Layout, check_width, trimmed
+from .header_rows import Declarations, header_rows, joined_names, orange_declarations
+from .numbers import looks_numeric
+from .records import HEAD_ROWS, Evidence, Record
 
-HEAD_ROWS = 100
 MOST_TITLE_ROWS = 30
-
-
-@dataclass(frozen=True)
-class Record:
-    """One of a file's first rows."""
-
-    line: int
-    cells: list[str]
-    next_line: int
-
-    @classmethod
-    def of(cls, line: int, cells: list[str], next_line: int) -> "Record":
-        check_width(len(cells) - 1)  # One over may be a separator at the end of the line.
-        return cls(line, [cell.strip(PADDING) for cell in cells], next_line)
-
-    @property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
 
 
 @dataclass(frozen=True)
@@ -45,55 +29,12 @@ class Header:
     names: list[str]
     first_data_line: int
     notes: tuple[str, ...] = ()
+    declarations: Declarations | None = None
 
     @property
     def extent(self) -> int:
         """The number of columns up to the last one named."""
         return max((position for position, name in enumerate(self.names, 1) if name), default=0)
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """How the cells of a row compare with the columns below them."""
-
-    numbers: list[str]  # Numbers over columns of numbers.
-    words: int  # Text over columns of numbers.
-    repeats: int  # Text that comes again in its column.
-    strangers: int  # Text that never comes again, in a column whose other values do.
-
-    @classmethod
-    def of(cls, cells: list[str], below: list[list[str]]) -> "Evidence":
-        numbers, words, repeats, strangers = [], 0, 0, 0
-        for position, cell in enumerate(cells):
-            column = [row[position] for row in below if position < len(row) and row[position]]
-            values = [value for value in column if not looks_missing(value)]
-            if looks_missing(cell) or not values:
-                continue
-            if sum(n for value, n in Counter(values).items() if looks_numeric(value)) <= 0.7 * len(values):
-                repeats += cell in column
-                strangers += cell not in column and len(set(column)) <= 0.6 * len(column)
-            elif looks_numeric(cell):
-                numbers.append(cell)
-            elif cell in column:
-                repeats += 1
-            else:
-                words += 1
-        return cls(numbers, words, repeats, strangers)
-
-    @property
-    def says_names(self) -> bool:
-        return not self.numbers and not self.repeats and (self.words > 0 or self.strangers > 1)
-
-    def says_data(self, n_cells: int) -> bool:
-        if self.words:
-            return False
-        if not self.numbers:
-            return 2 * self.repeats > n_cells
-        # Columns are often named 0, 1, 2 or by year.
-        whole = [int(number) for number in self.numbers if number.isdecimal() and len(number) < 10]
-        counts_up = len(whole) == len(self.numbers) and all(b == a + 1 for a, b in pairwise(whole))
-        named_by_number = counts_up and not self.repeats and (self.strangers > 0 or len(whole) > 2)
-        return not named_by_number and self.strangers <= len(self.numbers) + self.repeats
 
 
 def find_header(head: list[Record], header_row: int | None, line_word: str) -> Header:
@@ -102,21 +43,29 @@ def find_header(head: list[Record], header_row: int | None, line_word: str) -> H
         raise InputError(f"{line_word.title()} {header_row:,} is empty or past the end: choose another header row.")
     if not head:
         raise InputError("The file is empty.")
+    if header_row != 0 and (declarations := orange_declarations(head)):
+        note = f"The two {line_word}s under the header give the columns' kinds and roles, as Orange writes them."
+        return Header(head[0].line, head[0].cells, head[1].next_line + 1, (note,), declarations)
     if header_row:
         return Header(header_row, head[0].cells, head[0].next_line)
 
     top = _top_of_table(head)
-    first, notes = head[top], []
-    if top:
-        titles = on_lines([record.line for record in head[:top]], line_word)
-        notes.append(f"Skipped {titles} above the table, starting {quoted(head[0].filled[0])}.")
-    if header_row is None:
-        if not _evidence(head, top).says_data(len(first.filled)):
-            return Header(first.line, first.cells, first.next_line, tuple(notes))
-        notes.append(
-            "The first row looks like data, so the table is read without a header and its columns are numbered."
-        )
-    return Header(0, [], first.line, tuple(notes))
+    has_header = header_row is None and not _evidence(head, top).says_data(len(head[top].filled))
+    rows = [head[position] for position in (header_rows(head, top) if has_header else [top])]
+    notes = []
+    if titles := [record.line for record in head if record.line < rows[0].line]:
+        notes.append(f"Skipped {on_lines(titles, line_word)} above the table, starting {quoted(head[0].filled[0])}.")
+    if not has_header:
+        if header_row is None:
+            outcome = "the table is read without a header and its columns are numbered"
+            notes.append(Note(f"The first row looks like data, so {outcome}.", "doubt"))
+        return Header(0, [], rows[0].line, tuple(notes))
+    names = rows[0].cells
+    if len(rows) > 1:
+        names = joined_names(names, rows[1].cells)
+        where = on_lines([record.line for record in rows], line_word)
+        notes.append(Note(f"The header takes up {where}; if it is only one, set the header row.", "doubt"))
+    return Header(rows[0].line, names, rows[-1].next_line, tuple(notes))
 
 
 def _top_of_table(head: list[Record]) -> int:
@@ -140,19 +89,41 @@ def _evidence(head: list[Record], position: int) -> Evidence:
     )
 
 
-def named_columns(header: Header, columns: list[pa.ChunkedArray]) -> tuple[dict[str, pa.ChunkedArray], list[str]]:
-    """The columns under their names, less any with neither a name nor a value, and notes on what was assumed."""
+def headed_cells(
+    header: Header,
+    columns: list[pa.ChunkedArray],
+    lines: np.ndarray,
+    layout: Layout,
+    stored: Mapping[int, np.ndarray] | None = None,
+) -> Cells:
+    """The columns under their names, less any with neither a name nor a value. `stored` is by position."""
     names, notes = list(header.names), list(header.notes)
-    if names and len(names) == len(columns) - 1 and _labels_rows(columns[0]) and not _is_blank(columns[-1]):
-        names.insert(0, "")
-        notes.append("The header is one name short, so the first column is taken to be row labels, as R writes them.")
+    if names and len(names) == len(columns) - 1 and not _is_blank(columns[-1]):
+        is_first = _labels_rows(columns[0])
+        names.insert(0 if is_first else len(names), "")
+        guess = "first, as R writes row labels" if is_first else "last"
+        advice = "if it is another, add its name to the header"
+        notes.append(Note(f"The header is one name short, so the unnamed column is the {guess}; {advice}.", "doubt"))
     names += [""] * (len(columns) - len(names))
-    kept = [(name, column) for name, column in zip(names, columns, strict=False) if name or not _is_blank(column)]
+    kept = [position for position, column in enumerate(columns) if names[position] or not _is_blank(column)]
     check_width(len(kept))
-    unique, renamings = unique_names([name for name, _ in kept])
+    unique, renamings = unique_names([names[position] for position in kept])
     if header.line:
         notes += renamings
-    return dict(zip(unique, (column for _, column in kept), strict=True)), notes
+    name_at = dict(zip(kept, unique, strict=True))
+    declarations = header.declarations or Declarations()
+    kinds = {name_at[position]: kind for position, kind in declarations.kinds.items() if position in name_at}
+    return Cells(
+        {name: columns[position] for position, name in name_at.items()},
+        lines,
+        layout,
+        tuple(notes),
+        declared={name: [] for name, kind in kinds.items() if kind == "categorical"},
+        stored={name_at[position]: marks for position, marks in (stored or {}).items() if position in name_at},
+        numeric=frozenset(name for name, kind in kinds.items() if kind == "numeric"),
+        ignored=frozenset(name for position, name in name_at.items() if position in declarations.ignored),
+        target=None if declarations.target is None else name_at.get(declarations.target),
+    )
 
 
 def unique_names(written: list[str]) -> tuple[list[str], list[str]]:
@@ -183,5 +154,7 @@ def _is_blank(column: pa.ChunkedArray) -> bool:
 
 
 def _labels_rows(column: pa.ChunkedArray) -> bool:
+    """Whether a column holds words, or never repeats a value."""
     labels = column.filter(pc.not_equal(column, ""))
-    return pc.count_distinct(labels).as_py() == len(labels)
+    has_numbers = any(map(looks_numeric, trimmed(labels[:HEAD_ROWS]).to_pylist()))
+    return not has_numbers or pc.count_distinct(labels).as_py() == len(labels)

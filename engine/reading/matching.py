@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..wording import Note, as_note, by_column, counted, listed, named, quoted
-from .columns import TypedColumn, read_column
+from .columns import TypedColumn, frame_of, read_column
 from .header import tidy_name
 from .spellings import TYPESET, is_word
 from .table import Table, kind_of
@@ -19,6 +19,7 @@ from .table import Table, kind_of
 # Each column's categories, or None for a column of numbers.
 Known = Mapping[str, Sequence | None]
 
+TRUTH_VALUES = {"true": "1.0", "false": "0.0", "1.0": "true", "0.0": "false"}
 PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})([.,][0-9]*)?")
 
 
@@ -44,7 +45,7 @@ def match_table(table: Table, known: Known) -> Table:
             missing = tuple(word for word in table.conventions.missing if word not in categories)
             as_written = replace(table.conventions, missing=missing, merge_spellings=False)
             columns[name] = _respelled(read_column(cells, found, "categorical", as_written), categories)
-    frame = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
+    frame = frame_of(columns)
     notes = [as_note(note, "layout") for note in cells.notes]
     notes += by_column({name: column.remarks for name, column in columns.items()})
     return Table(frame, notes, table.name, table.layout)
@@ -83,7 +84,7 @@ def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
     categories = list(known)
     new_codes, respellings = [], []
     for text in written.categories:
-        candidates = [text] if text in places else alike[_value_key(text)] or alike[_value_key(text.rstrip("."))]
+        candidates = [text] if text in places else _like(text, alike)
         if len(candidates) == 1 and candidates[0] != text:
             respellings.append(f"{quoted(text)} as {quoted(candidates[0])}")
         elif len(candidates) != 1:
@@ -100,6 +101,13 @@ def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
         n_rows = int(np.count_nonzero(codes >= len(known)))
         remarks.append(Note(f"never seen in training, in {counted(n_rows, 'row')}: {named(unseen)}", "unseen"))
     return TypedColumn(pd.Categorical.from_codes(codes, categories), remarks)
+
+
+def _like(text: str, alike: Mapping[str, list[str]]) -> list[str]:
+    """The known categories that a text could be another spelling of."""
+    key = _value_key(text)
+    keys = [key, _value_key(text.rstrip(".")), TRUTH_VALUES.get(key)]
+    return next((alike[each] for each in keys if each in alike), [])
 
 
 def _by_key(texts: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:

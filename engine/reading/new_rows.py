@@ -80,7 +80,7 @@ def _cells_like(file: File, settings: ReadingSettings, known: Known, given: dict
 
 def _decoded_like(file: File, settings: ReadingSettings, layout: dict[str, Any]) -> Cells:
     """Unicode speaks for itself, but a code page is a guess, and the training file's is the better one."""
-    cells = find_cells(file, **layout)
+    cells = find_cells(file, formatted=settings.formatted, **layout)
     encodings = {cells.layout.encoding, settings.encoding}
     if "encoding" not in layout and len(encodings) > 1 and all(map(is_code_page, encodings)):
         with suppress(InputError):
@@ -98,7 +98,7 @@ def _decimal_marks(cells: Cells, settings: ReadingSettings, numeric: dict[str, s
     others = tuple(numeric[name] for name in settings.other_decimal if name in numeric)
     inherited = Conventions(settings.decimal, other_decimal=others)
     for mark in (settings.decimal, other_mark(settings.decimal)):
-        columns = [cells.columns[name] for name in numeric.values() if inherited.decimal_of(name) == mark]
-        if evident_decimal(text_sample(columns)) == other_mark(mark):
+        columns = [name for name in numeric.values() if inherited.decimal_of(name) == mark]
+        if evident_decimal(text_sample(cells, columns)) == other_mark(mark):
             return Conventions(other_mark(mark)), []
     return inherited, []

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from .cells import Texts, flags, matching
 
 MISSING_WORDS = frozenset(
-    ["", "?", "na", "n/a", "nan", "null", "<na>", "\\n"]
+    ["", "?", ".", "..", "na", "n/a", "nan", "null", "<na>", "\\n"]
     + [sign + word for sign in ("", "+", "-") for word in ("inf", "infinity", "∞", "nan")]
     + ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"]
 )

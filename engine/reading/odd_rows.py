@@ -8,16 +8,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..wording import Note, on_lines
-from .cells import Cells, flags, trimmed
-from .header import HEAD_ROWS, Evidence, tidy_name
+from .cells import Cells, flags, matching, spread, trimmed
+from .header import tidy_name
 from .numbers import looks_numeric, parse_numbers
+from .records import HEAD_ROWS, Evidence
 from .settings import OddRows
 
 LAST_ROWS = 5
+MOST_FOOTNOTES = 500
+LABEL_COLUMNS = 3
 TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|gesamt|average|mean|合计|合計|итого)\s*(\(.*\)|:)?",
     re.IGNORECASE,
 )
+SUBTOTAL = r"(?i)\s*(.* )?(sub-?)?totals?:?\s*"
 RULE = re.compile(r":?[-=_]{3,}:?")
 FOOTNOTE = re.compile(r"[#*(].*|\S+:.* .*|\S+ \S+ .*", re.DOTALL)
 TOO_FEW = "too few cells"
@@ -28,11 +32,13 @@ def settle_odd_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cel
     cells = _without_empty_rows(cells)
     if not len(cells.lines):
         return cells
+    footnotes = _footnotes(cells)
+    above = cells.without(np.array(footnotes, int))
     suspects = {
         "the header again": _repeated_headers(cells),
         "a likely row of units": _units(cells),
-        "a likely footnote": _footnotes(cells),
-        "a likely row of totals": _totals(cells, decimal),
+        "a likely footnote": footnotes,
+        "a likely row of totals": [*_totals(above, decimal), *_subtotals(above)],
         "too many cells": np.flatnonzero(np.isin(cells.lines, cells.long)),
         TOO_FEW: np.flatnonzero(np.isin(cells.lines, cells.short)),
     }
@@ -89,15 +95,34 @@ def _units(cells: Cells) -> list[int]:
 
 
 def _footnotes(cells: Cells) -> list[int]:
-    """Last rows that hold only a remark in their first cell."""
-    found = []
-    for position in reversed(_last_rows(cells)):
+    """The block of remarks under a table: from a rule or a remark alone in its first cell, with no full row after."""
+    n_rows = start = len(cells.lines)
+    for position in reversed(range(max(1, n_rows - MOST_FOOTNOTES), n_rows)):
         first, *rest = cells.row(position)
-        is_alone = not any(rest) and (len(rest) > 1 or cells.lines[position] in cells.short)
-        if not (is_alone and FOOTNOTE.fullmatch(first) and _occurs_once(cells, 0, position)):
+        is_short = cells.lines[position] in cells.short
+        is_alone = not any(rest) and (len(rest) > 1 or is_short)
+        if is_alone and (RULE.fullmatch(first) or (FOOTNOTE.fullmatch(first) and _occurs_once(cells, 0, position))):
+            start = position
+        elif not is_alone and not (is_short and FOOTNOTE.fullmatch(first)):
             break
-        found.append(position)
-    return found
+    return list(range(start, n_rows))
+
+
+def _subtotals(cells: Cells) -> list[int]:
+    """Rows anywhere that are labelled as totals, and leave empty a column that every other row fills."""
+    columns = list(cells.columns.values())
+    labelled = np.zeros(len(cells.lines), bool)
+    for column in columns[:LABEL_COLUMNS]:
+        if matching(spread(column), SUBTOTAL).any():
+            labelled |= matching(column, SUBTOTAL)
+    if not labelled.any() or labelled.all():
+        return []
+    has_gap = np.zeros_like(labelled)
+    for column in columns:
+        empty = flags(pc.equal(trimmed(column), ""))
+        if not empty[~labelled].any():
+            has_gap |= empty
+    return np.flatnonzero(has_gap).tolist()
 
 
 def _totals(cells: Cells, decimal: str) -> list[int]:

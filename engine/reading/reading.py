@@ -4,21 +4,24 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import get_args
 
-import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
 from ..threads import in_threads
 from ..wording import Note, as_note, by_column, quoted
+from .across_columns import unmatched_missing_notes, with_likely_missing, with_tick_lists
 from .cells import Cells, Texts, matching, spread, trimmed
-from .columns import read_column
+from .columns import frame_of, read_column
 from .files import PathOrFile, find_cells, open_file
 from .matching import find_columns
 from .numbers import AMBIGUOUS, evident_decimal, other_mark
 from .odd_rows import settle_odd_rows
-from .roles import identifier_of, reason_to_leave_out
+from .roles import IGNORED, identifier_of, reason_to_leave_out
 from .settings import DEFAULT_MISSING, OddRows, ReadingSettings
 from .table import Conventions, Kind, Table
+
+FEWEST_ROWS_FOR_THREADS = 5_000
+SAMPLE_CELLS = 50_000
 
 
 def read_table(
@@ -35,7 +38,7 @@ def read_table(
     odd_rows: OddRows | None = None,
     name: str | None = None,
 ) -> Table:
-    """Read delimited text, a workbook, Parquet or ARFF from a path or an open file.
+    """Read a table from a path or an open file, in any of the formats that docs/data.md lists.
 
     The keywords overrule what is worked out.
 
@@ -88,14 +91,19 @@ def usable_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cells:
 def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
     """The cells as numbers and categories."""
     names = list(cells.columns)
-    read = in_threads(lambda each: read_column(cells, each, conventions.kinds.get(each), conventions), names, n_jobs=-1)
-    columns = dict(zip(names, read, strict=True))
-    frame = pd.DataFrame({each: column.values for each, column in columns.items()}, copy=False)
-    reasons = in_threads(reason_to_leave_out, [column for _, column in frame.items()], n_jobs=-1)
-    left_out = {each: reason for each, reason in zip(names, reasons, strict=True) if reason}
+    # Short columns are read mostly in Python, where threads only get in each other's way.
+    n_jobs = -1 if len(cells.lines) > FEWEST_ROWS_FOR_THREADS else 1
+    read = in_threads(lambda each: read_column(cells, each, conventions.kinds.get(each), conventions), names, n_jobs)
+    columns = with_likely_missing(with_tick_lists(cells, dict(zip(names, read, strict=True)), conventions))
+    frame = frame_of(columns)
+    reasons = in_threads(lambda each: reason_to_leave_out(each, columns[each].values), names, n_jobs)
+    left_out = {
+        each: reason or IGNORED for each, reason in zip(names, reasons, strict=True) if reason or each in cells.ignored
+    }
     identifier = identifier_of(frame, left_out)
 
     notes = [as_note(note, "layout") for note in cells.notes]
+    notes += unmatched_missing_notes(columns, conventions)
     notes += by_column({each: column.remarks for each, column in columns.items()})
     notes += by_column(
         {each: [Note(f"left out of the model to begin with ({why})", "left_out")] for each, why in left_out.items()}
@@ -104,22 +112,22 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
     settings = ReadingSettings(
         missing=conventions.missing,
         # Where numbers are stored as numbers, the file says nothing about how its owner writes them.
-        decimal=conventions.decimal if any(column.decimal for column in read) else None,
+        decimal=conventions.decimal if any(column.decimal for column in columns.values()) else None,
         other_decimal=tuple(each for each, column in columns.items() if column.decimal == other),
-        strict=conventions.strict and any(column.contrary for column in read),
+        strict=conventions.strict and any(column.contrary for column in columns.values()),
         separator=layout.separator,
         encoding=layout.encoding,
         sheet=layout.sheet,
         identifier=identifier,
     )
-    return Table(frame, notes, name, layout, left_out, None, conventions, identifier, settings, cells)
+    return Table(frame, notes, name, layout, left_out, cells.target, conventions, identifier, settings, cells)
 
 
 def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     """The decimal mark of a text file, with a note if none of its numbers settles it."""
     if cells.layout.separator is None:
         return ".", []
-    sample = text_sample(cells.columns.values())
+    sample = text_sample(cells, list(cells.columns))
     if evident := evident_decimal(sample):
         return evident, []
     doubtful = sample.filter(pa.array(matching(sample, AMBIGUOUS)))
@@ -133,9 +141,13 @@ def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     ]
 
 
-def text_sample(columns: Iterable[pa.ChunkedArray]) -> Texts:
-    """Some cells from all over each column that holds text."""
-    samples = [spread(column, 200) for column in columns if column.type == pa.string()]
+def text_sample(cells: Cells, names: list[str]) -> Texts:
+    """Some of the cells that were written as text, from all over each of these columns."""
+    if len(names) * 200 <= SAMPLE_CELLS:
+        samples = [spread(cells.typed_texts(name), 200) for name in names]
+    else:
+        samples = [chunk for name in names for chunk in cells.typed_texts(name)[: SAMPLE_CELLS // len(names)].chunks]
+        samples = [pa.chunked_array(samples, pa.string()).combine_chunks()]
     return trimmed(pa.chunked_array(samples, pa.string()))
 
 

@@ -5,12 +5,11 @@ import re
 import numpy as np
 import pandas as pd
 
-from .table import kind_of
-
 EMPTY = "no values"
 DATES = "dates"
 IDENTIFIER = "likely identifier"
 FREE_TEXT = "likely free text"
+IGNORED = "set aside by the file"
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = r"[0-3]?\d"
@@ -26,16 +25,19 @@ DATE_FORMS = (
 DATE = re.compile(rf"(?i)(?:[a-z]+day,? |[a-z]{{3}},? )?(?:{'|'.join(DATE_FORMS)})(?:,?[ t]\d\d?:\d\d.*)?")
 # Spreadsheet day numbers from 1954 to 2064, dates written as 20240131, and Unix times.
 DATE_NUMBERS = ((20_000, 60_000), (1900_01_01, 2100_12_31), (1e8, 5e12))
-IDENTIFIER_WORDS = frozenset(["id", "uid", "key", "no", "nr", "number", "row", "rownames", "serial", "#"])
+IDENTIFIER_WORDS = frozenset(["id", "uid", "key", "rownames", "serial", "#"])
+# These name measurements too, such as a pixel's row or an atomic number.
+COUNTING_WORDS = frozenset(["no", "nr", "number", "row"])
+LONG_CODE = 10_000
 SAMPLE_SIZE = 200
 FEWEST_ROWS = 6
 MANY_VALUES = 20
 
 
-def reason_to_leave_out(column: pd.Series) -> str | None:
-    if column.isna().all():
+def reason_to_leave_out(name: str, values: np.ndarray | pd.Categorical) -> str | None:
+    if pd.isna(values).all():
         return EMPTY
-    return _numeric_reason(column) if kind_of(column) == "numeric" else _text_reason(column)
+    return _text_reason(values) if isinstance(values, pd.Categorical) else _numeric_reason(_words(name), values)
 
 
 def identifier_of(frame: pd.DataFrame, left_out: dict[str, str]) -> str | None:
@@ -49,17 +51,17 @@ def _words(name: str) -> list[str]:
 
 
 def _is_identifier_name(words: list[str]) -> bool:
-    return words[-1] in IDENTIFIER_WORDS or words[0] == "id" or words == ["index"]
+    return words[-1] in IDENTIFIER_WORDS | COUNTING_WORDS or words[0] == "id" or words == ["index"]
 
 
-def _text_reason(column: pd.Series) -> str | None:
-    categories = column.cat.categories
+def _text_reason(column: pd.Categorical) -> str | None:
+    categories = column.categories
     sample = categories[:: len(categories) // SAMPLE_SIZE + 1].tolist()
     if np.mean([DATE.fullmatch(text) is not None for text in sample]) > 0.8:
         return DATES
     if len(sample) < FEWEST_ROWS:
         return None
-    codes = column.cat.codes.to_numpy()
+    codes = column.codes
     counts = np.bincount(codes[codes >= 0])
     n_rows, n_values = counts.sum(), len(counts)
     is_wordy = np.median([text.count(" ") for text in sample]) >= 3
@@ -70,22 +72,29 @@ def _text_reason(column: pd.Series) -> str | None:
     return None
 
 
-def _numeric_reason(column: pd.Series) -> str | None:
-    words = _words(str(column.name))
+def _numeric_reason(words: list[str], column: np.ndarray) -> str | None:
     if {"date", "timestamp"}.intersection(words) and any(
-        low <= column.min() and column.max() <= high for low, high in DATE_NUMBERS
+        low <= np.nanmin(column) and np.nanmax(column) <= high for low, high in DATE_NUMBERS
     ):
         return DATES
     if len(column) < FEWEST_ROWS:
         return None
-    if _is_identifier_name(words):
-        values = column.dropna()
-        n_values = values.nunique()
-        is_varied = n_values == len(values) or (n_values > MANY_VALUES and 3 * n_values > len(values))
-        if is_varied and (values % 1 == 0).all():
-            return IDENTIFIER
+    if _is_identifier_name(words) and _could_identify(column[~np.isnan(column)], words[-1] in COUNTING_WORDS):
+        return IDENTIFIER
     # In a short table 1, 2, 3 may well be a measurement, unless the column had no name.
     could_count_rows = len(column) > MANY_VALUES or words[0] in ("column", "unnamed")
-    if could_count_rows and column.iloc[0] in (0, 1) and (np.diff(column) == 1).all():
+    if could_count_rows and column[0] in (0, 1) and (np.diff(column) == 1).all():
         return IDENTIFIER
     return None
+
+
+def _could_identify(values: np.ndarray, could_measure: bool) -> bool:
+    """Whether numbers bear out a name that suggests an identifier. One that `could_measure` needs more proof."""
+    if (values % 1).any():
+        return False
+    n_values = len(pd.unique(values))
+    is_distinct = n_values == len(values)
+    if could_measure and np.median(values) < LONG_CODE:
+        is_dense = values.max() - values.min() < 2 * n_values
+        return is_distinct and bool(is_dense or (np.diff(values) > 0).all())
+    return is_distinct or (n_values > MANY_VALUES and 3 * n_values > len(values))

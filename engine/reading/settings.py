@@ -20,6 +20,7 @@ class ReadingSettings:
     other_decimal: the columns whose numbers use the other mark.
     strict: whether the mark was chosen although some numbers could only be read with the other.
     identifier: the column that names each row.
+    formatted: whether a workbook's per cents and zero-padded codes are read as shown, and not as stored.
     The rest are as in `read_table`.
     """
 
@@ -33,6 +34,12 @@ class ReadingSettings:
     sheet: str | None = None
     odd_rows: OddRows | None = None
     identifier: str | None = None
+    formatted: bool = True
+
+    @classmethod
+    def of_format_1(cls, missing: tuple[str, ...]) -> "ReadingSettings":
+        """How a model saved in format 1 reads files: it learned a cell shown as 45% as 0.45."""
+        return cls(missing, formatted=False)
 
     @property
     def missing_numbers(self) -> tuple[float, ...]:
@@ -72,5 +79,6 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "header_row": lambda value: value is None or (type(value) is int and value >= 0),
     "sheet": _is_text_or_none,
     "odd_rows": lambda value: value in (None, *get_args(OddRows)),
+    "formatted": lambda value: isinstance(value, bool),
     "identifier": _is_text_or_none,
 }

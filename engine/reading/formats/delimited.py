@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,11 +14,13 @@ from pyarrow import csv as arrow_csv
 from ...errors import InputError
 from ...wording import on_lines
 from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
-from ..header import HEAD_ROWS, Header, Record, find_header, named_columns
-from .separators import DECLARATION, check_separator, close_up, sniff_separator
+from ..header import Header, find_header, headed_cells
+from ..records import Record, is_enough
+from .separators import DECLARATION, check_separator, close_up, doubled_quotes, sniff_separator
 from .text import excerpt
 
 HEAD_BYTES = 2_000_000
+BLOCK_BYTES_A_COLUMN = 4_000
 LONGEST_ROW = 16 * 1024**2
 MOST_RAGGED_ROWS = 200_000
 
@@ -26,6 +29,10 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     if declaration := DECLARATION.match(text):
         separator = separator or declaration[1].decode()
         text = text[declaration.end() - 1 :]
+    notes = []
+    if (doubled := doubled_quotes(text)) is not None:
+        text = doubled
+        notes.append("Inside quoted cells, a backslash before a quotation mark is read as escaping it.")
     if separator is None:
         separator = sniff_separator(text)
     check_separator(separator)
@@ -47,16 +54,14 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     if len(spanning) and spanning[-1] == lines[-1] and text.count(b'"', _start_of_line(text, lines[-1])) % 2:
         raise InputError(f"A quotation mark on line {lines[-1]:,} is never closed: remove it or close it.")
 
-    named, notes = named_columns(header, columns)
+    cells = headed_cells(header, columns, lines, Layout(separator, encoding, header.line))
     if len(spanning):
         notes.append(f"A quoted cell runs over several lines, starting on {on_lines(spanning, 'line')}.")
-    return Cells(
-        named,
-        lines,
-        Layout(separator, encoding, header.line),
-        tuple(notes),
-        short=tuple(int(lines[row]) for row, cells in ragged.items() if len(cells) < (header.extent or width)),
-        long=tuple(int(lines[row]) for row, cells in ragged.items() if "".join(cells[width:]).strip()),
+    return replace(
+        cells,
+        notes=(*cells.notes, *notes),
+        short=tuple(int(lines[row]) for row, texts in ragged.items() if len(texts) < (header.extent or width)),
+        long=tuple(int(lines[row]) for row, texts in ragged.items() if "".join(texts[width:]).strip()),
     )
 
 
@@ -73,7 +78,7 @@ def _head(text: bytes, separator: str, header_row: int | None) -> list[Record]:
             line = record.next_line
             if record.filled:
                 records.append(record)
-            if len(records) == HEAD_ROWS:
+            if is_enough(records):
                 break
     if not records and len(text) > csv.field_size_limit() and text[:HEAD_BYTES].strip() and start == 1:
         raise InputError("The file does not start like a table: check its separator and quotation marks.")
@@ -107,6 +112,8 @@ def _parse(
     """Every row, cut or filled to `width` cells, and by position the cells of the rows that needed it."""
     names = [str(position) for position in range(width)]
     set_aside: dict[int, str] = {}
+    # Each block costs something in every column, so a wide table gets few of them.
+    block_size = max(1024**2, width * BLOCK_BYTES_A_COLUMN)
 
     def set_row_aside(row: arrow_csv.InvalidRow) -> str:
         set_aside[row.number - 1] = row.text
@@ -117,7 +124,7 @@ def _parse(
             pa.BufferReader(body if body.size else b"\n"),
             # Ragged rows are numbered only when one thread reads them.
             arrow_csv.ReadOptions(
-                column_names=names, use_threads=not careful, block_size=LONGEST_ROW if careful else None
+                column_names=names, use_threads=not careful, block_size=LONGEST_ROW if careful else block_size
             ),
             arrow_csv.ParseOptions(
                 delimiter=separator,

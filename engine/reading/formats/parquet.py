@@ -1,14 +1,12 @@
 """Parquet files."""
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import parquet
 
 from ...errors import InputError
-from ...wording import named
 from ..cells import BYTES_A_CELL, Cells, check_unpacked, check_width
-from ..header import unique_names
+from .stored import stored_cells
 
 PARQUET_SIGNATURE = b"PAR1\x15"
 
@@ -29,24 +27,30 @@ def read_parquet(data: bytes, limited: bool) -> Cells:
         usable = [field.name for field in fields if _holds_plain_values(field.type)]
         # Text is read as a dictionary, so that its full size is known before it is spelled out.
         table = parquet.ParquetFile(pa.BufferReader(data), read_dictionary=usable).read(list(dict.fromkeys(usable)))
+        # A name such as "s.b" also brings in the field b of a record s.
+        table = table.select([place for place, field in enumerate(table.schema) if _holds_plain_values(field.type)])
         table.validate(full=True)
         if limited:
             check_unpacked(sum(_spelled_out_size(column) for column in table.columns))
-        names, notes = unique_names(table.column_names)
-        columns = dict(zip(names, map(_numbers_or_text, table.columns), strict=True))
-        categorical = {field.name for field in fields if pa.types.is_dictionary(field.type)}
+        categorical = _categorical_names(schema)
         declared = {
-            name: _categories(column)
-            for name, stored_name, column in zip(names, table.column_names, table.columns, strict=True)
-            if stored_name in categorical
+            position: _categories(column)
+            for position, (name, column) in enumerate(zip(table.column_names, table.columns, strict=True))
+            if name in categorical
         }
+        skipped = [field.name for field in fields if not _holds_plain_values(field.type)]
+        return stored_cells(table.column_names, table.columns, declared, skipped=skipped)
     except InputError:
         raise
-    except (pa.ArrowException, OSError, ValueError) as error:
+    except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
         raise InputError("The Parquet file is damaged or cut short: save or download it again.") from error
-    if skipped := [field.name for field in fields if not _holds_plain_values(field.type)]:
-        notes.append(f"Skipped {named(skipped)}: lists, records and raw bytes cannot be used.")
-    return Cells(columns, np.arange(1, table.num_rows + 1), notes=tuple(notes), declared=declared)
+
+
+def _categorical_names(schema: pa.Schema) -> set[str]:
+    """Parquet itself keeps only categories of text as such; pandas notes the others."""
+    noted = (schema.pandas_metadata or {}).get("columns", [])
+    names = {column["field_name"] for column in noted if column["pandas_type"] == "categorical"}
+    return names | {field.name for field in schema if pa.types.is_dictionary(field.type)}
 
 
 def _holds_plain_values(kind: pa.DataType) -> bool:
@@ -60,11 +64,9 @@ def _spelled_out_size(column: pa.ChunkedArray) -> int:
     return sum(pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0 for chunk in column.chunks)
 
 
-def _numbers_or_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
-        return column
-    return column.cast(pa.string()).fill_null("")
-
-
 def _categories(column: pa.ChunkedArray) -> list[str]:
-    return list(dict.fromkeys(value for chunk in column.chunks for value in chunk.dictionary.to_pylist()))
+    if not pa.types.is_dictionary(column.type):
+        return []
+    return list(
+        dict.fromkeys(value for chunk in column.chunks for value in chunk.dictionary.cast(pa.string()).to_pylist())
+    )

@@ -14,6 +14,8 @@ SEPARATORS = "\t;|, "
 SAMPLE_LINES = 60
 SAMPLE_BYTES = 400_000
 QUOTED = r'"(?:[^"]++|"")*+"'
+BACKSLASH_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
+SPACED_NUMBERS = re.compile(r"(?<!\S)(?:-?[\d.]+ {2,}|-?\d+\.\d+ )(?:-?[\d.]+|\?)(?!\S)")
 DECLARATION = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*\n', re.IGNORECASE)
 
 
@@ -25,7 +27,9 @@ def check_separator(separator: str) -> None:
 def sniff_separator(text: bytes) -> str:
     """A comma where there seems to be only one column."""
     unquoted = re.sub(rf'"(?<![^\n{SEPARATORS}]"){QUOTED[1:]}', "x", excerpt(text, SAMPLE_BYTES))
-    filled = islice(filter(str.strip, unquoted.split("\n")), SAMPLE_LINES)
+    filled = list(islice(filter(str.strip, unquoted.split("\n")), SAMPLE_LINES))
+    if _mixes_spaces_and_tabs(filled):
+        return " "
     lines = [re.sub(" +", " ", line.strip(" ")) for line in filled]
     sniffer = csv.Sniffer()
     sniffer.preferred = list(SEPARATORS)
@@ -33,6 +37,12 @@ def sniff_separator(text: bytes) -> str:
         return sniffer.sniff("\n".join(_regular_lines(lines)), SEPARATORS).delimiter
     except csv.Error:
         return ","
+
+
+def _mixes_spaces_and_tabs(lines: list[str]) -> bool:
+    """Whether numbers are lined up with spaces between the tabs, and every line has as many words."""
+    spaced = [line for line in lines if "\t" in line and SPACED_NUMBERS.search(line)]
+    return 2 * len(spaced) > len(lines) and len({len(line.split()) for line in lines[:-1] or lines}) == 1
 
 
 def _regular_lines(lines: list[str]) -> list[str]:
@@ -53,6 +63,25 @@ def _regular_lines(lines: list[str]) -> list[str]:
         return []
     others = "[^ ]" if shape[0] == " " else "[^\t;|,]"
     return [re.sub(others, "", line) for line in alike[shape]]
+
+
+def doubled_quotes(text: bytes) -> bytes | None:
+    """The text with each \\" in a cell written as "", if its quotation marks pair up only that way; else None."""
+    if b"\\" not in text or (first := text.find(b'\\"')) < 0:
+        return None
+    lines = excerpt(text, SAMPLE_BYTES, text.rfind(b"\n", 0, first) + 1).split("\n")
+    usual, escaped = (rf"(?<![^\n{SEPARATORS}]){cell}(?![^\n{SEPARATORS}])" for cell in (QUOTED, BACKSLASH_QUOTED))
+
+    def n_unpaired(cell: str) -> int:
+        return sum('"' in re.sub(cell, "", line) for line in lines if '\\"' in line)
+
+    if n_unpaired(escaped) >= n_unpaired(usual):
+        return None
+
+    def respelled(cell: re.Match[bytes]) -> bytes:
+        return re.sub(rb'\\(["\\])', lambda found: b'""' if found[1] == b'"' else found[1], cell[0])
+
+    return re.sub(escaped.encode(), respelled, text)
 
 
 def close_up(text: bytes, separator: str) -> bytes:

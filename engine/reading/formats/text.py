@@ -7,17 +7,18 @@ import chardet
 
 from ...errors import InputError
 from ...wording import Note, quoted
+from . import FORMATS
 
 NOT_TABLES = {
     "a PDF": re.compile(r"%PDF-"),
-    "JSON": re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[\s*["\d-]'),
     "a web page or XML": re.compile(r"\s*<(\?xml|!doctype|html|table)\b", re.IGNORECASE),
     "a rich text document": re.compile(r"\{\\rtf"),
 }
 START_BYTES = 200_000
+# Hardly anything writes it any more, yet a few French or Russian words are easily taken for it.
+UNLIKELY = ("mac-cyrillic",)
 CODE_FENCE = b"```"
 MEDIA = {"image": "an image", "audio": "a sound file", "video": "a video"}
-FORMATS = "CSV, Excel, ODS, Parquet or ARFF"
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
@@ -30,7 +31,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         except ValueError:
             raise InputError(f"The file is not {encoding} text: choose another encoding.") from None
     # One accent in the last row decides the encoding; a file with none has nothing new to show after its start.
-    found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data))
+    found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data), exclude_encodings=UNLIKELY)
     # chardet names no encoding for what starts like a binary format, as a first column "BMI" does like a bitmap.
     encoding = found["encoding"] or "utf-8"
     try:

@@ -18,6 +18,9 @@ ATTRIBUTE = re.compile(
     rf"(?:(?P<values>\{{\s*+{VALUE}(?:\s*+,\s*+{VALUE})*+\s*+\}})|(?P<type>numeric|real|integer|string|date)\b)",
     re.IGNORECASE,
 )
+BEFORE_COMMENT = re.compile(rf"""(?:{QUOTED}|[^%'"]++)*+(?=%)""")
+WEIGHT = re.compile(r"(?<=\S)[\s,]*+\{\s*+[\d.eE+-]++\s*+\}$")
+DELIMITER = re.compile(rf"({QUOTED})|\s*+,\s*+|\s++")
 FAULTS = {
     arff.BadNominalValue: "has a value that its attribute does not declare",
     arff.BadNumericalValue: "has text where a number is declared",
@@ -31,7 +34,11 @@ def is_arff(text: bytes) -> bool:
 
 
 def read_arff(text: bytes, encoding: str | None) -> Cells:
-    lines = [_plain_declaration(line, number) for number, line in enumerate(text.decode().split("\n"), 1)]
+    written = [_without_comment(line) for line in text.decode().split("\n")]
+    lines = [
+        _plain_declaration(line, number) if line.startswith("@") else _plain_row(line)
+        for number, line in enumerate(written, 1)
+    ]
     n_attributes = sum(line.startswith("@attribute") for line in lines)
     check_width(n_attributes)
     # A sparse file leaves out its zeros, so it can stand for far more cells than it has characters.
@@ -45,7 +52,9 @@ def read_arff(text: bytes, encoding: str | None) -> Cells:
     except (ValueError, LookupError, TypeError, arff.csv.Error) as error:
         raise InputError("The ARFF file has a value or a declaration that cannot be read.") from error
 
-    names, notes = unique_names([name for name, _ in content["attributes"]])
+    names, notes = unique_names([re.sub(r"\\(['\"\\%])", r"\1", name) for name, _ in content["attributes"]])
+    if any(line.endswith("}") and not line.startswith("@") and WEIGHT.search(line) for line in written):
+        notes.append("The weights in braces after the rows are not used: every row counts once.")
     columns, declared = {}, {}
     for position, (name, (_, kind)) in enumerate(zip(names, content["attributes"], strict=True)):
         values = [row[position] for row in content["data"]]
@@ -57,22 +66,39 @@ def read_arff(text: bytes, encoding: str | None) -> Cells:
     return Cells(columns, np.arange(1, len(content["data"]) + 1), Layout(encoding=encoding), tuple(notes), declared)
 
 
+def _without_comment(line: str) -> str:
+    found = BEFORE_COMMENT.match(line) if "%" in line else None
+    return (found[0] if found else line).strip()
+
+
+def _plain_row(line: str) -> str:
+    """Put a row in the form that liac-arff takes: no weight, and commas where Weka also allows tabs and spaces."""
+    if line.endswith("}"):
+        line = WEIGHT.sub("", line)
+    if line.startswith("{") or not (" " in line or "\t" in line):
+        return line
+    return DELIMITER.sub(lambda found: found[1] or ",", line)
+
+
 def _plain_declaration(line: str, number: int) -> str:
     """Put a declaration in the form that liac-arff takes.
 
-    It knows no tabs, dates or trailing comments, cuts the fractions off integer attributes, and can search without end
+    It knows no tabs or dates, cuts the fractions off integer attributes, and can search without end
     through a faulty list of values.
     """
-    keyword = line.lstrip()[:10].lower()
+    keyword = line[:10].lower()
     if keyword.startswith("@relation"):
         return "@relation table"
     if keyword != "@attribute":
-        return line.strip()
+        return line
     found = ATTRIBUTE.match(line)
     if found is None:
         raise InputError(
             f"Line {number:,} of the ARFF file must declare a numeric, string or date attribute, "
             "or list values in braces, with quotes round any that have spaces."
         )
-    kind = found["values"] or ("string" if found["type"].lower() in ("string", "date") else "numeric")
+    if found["values"]:
+        kind = f"{{{','.join(re.findall(VALUE, found['values']))}}}"
+    else:
+        kind = "string" if found["type"].lower() in ("string", "date") else "numeric"
     return f"@attribute {found['name']} {kind}"

@@ -64,20 +64,14 @@ def test_paths_and_pasted_text(tmp_path):
 @pytest.mark.parametrize(
     ("code_page", "words"),
     [
+        ("cp1252", "très bien,à côté,déjà reçu"),
         ("cp1252", "Größe,für Bücher,München"),
-        ("cp1251", "хорошо,плохо,не знаю"),
+        ("cp1251", "Хорошо,плохо,Я не знаю"),
     ],
 )
 def test_windows_code_pages(code_page, words):
     content = "answer,n\n" + "".join(f"{word},{n}\n" for n, word in enumerate(words.split(",") * 3))
     assert_frame_equal(read(content.encode(code_page)).frame, read(content).frame)
-
-
-def test_a_file_too_short_to_tell_its_code_page_shows_the_word_that_may_be_wrong():
-    content = "answer,n\n" + "".join(f"{word},{n}\n" for n, word in enumerate(["très bien", "à côté", "déjà reçu"] * 3))
-    table = read(content.encode("cp1252"))
-    assert f"if words such as “{table.frame['answer'][0].split()[0]}” look wrong" in said(table)
-    assert_frame_equal(read(content.encode("cp1252"), encoding="cp1252").frame, read(content).frame)
 
 
 def test_a_code_page_guessed_from_little_is_pointed_out_and_can_be_overruled():
@@ -190,7 +184,7 @@ def test_ordinary_rows_are_not_mistaken_for_odd_ones(row, position):
         (b"a,b,c\n,,\n", "no rows"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "an image"),
         (b"%PDF-1.7\n1 0 obj\n", "PDF"),
-        (b'[{"a": 1, "b": 2},\n{"a": 3, "b": 4}]', "JSON"),
+        (b"[[1, 2],\n[3, 4]]", "not a list of records"),
         (b"<!DOCTYPE html>\n<html>", "web page"),
         (b"x," * 10_001 + b"x\n", "10,000"),
         (b"1," * 3_000_000, "10,000"),

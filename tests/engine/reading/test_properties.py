@@ -16,7 +16,7 @@ CELLS = {
     "whole": st.integers(-5000, 5000),
     "fraction": st.integers(-99_999, 99_999).map(lambda hundredths: hundredths / 100),
 }
-VALID = [ARFF.encode(), b'a,b\n1,"x"\n2.5,y\n', *map(saved, WRITERS.values())]
+VALID = [ARFF.encode(), b'a,b\n1,"x"\n2.5,y\n', b'[{"a":1,"b":{"c":"x"}},{"a":"2"}]', *map(saved, WRITERS.values())]
 FRAGMENTS = [*",;\t| \n\n\r\"'.-e%$(){}?\0\xa0é", "1", "23", "007", "a", "Total", "NA", "sep=", "\n\n", "1,234"]
 
 
