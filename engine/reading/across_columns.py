@@ -40,9 +40,7 @@ def with_likely_missing(columns: dict[str, TypedColumn]) -> dict[str, TypedColum
             return remark
         if not (words := [word for word in remark.words if word in among_numbers]):
             return remark
-        return Note(
-            f"{remark}, though among this file's numbers {named(words)} means missing", "likely_missing", words=words
-        )
+        return Note(f"{remark}, though {named(words)} marks missing numbers", "likely_missing", words=words)
 
     if not among_numbers:
         return columns

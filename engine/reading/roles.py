@@ -96,5 +96,7 @@ def _could_identify(values: np.ndarray, could_measure: bool) -> bool:
     is_distinct = n_values == len(values)
     if could_measure and np.median(values) < LONG_CODE:
         is_dense = values.max() - values.min() < 2 * n_values
-        return is_distinct and bool(is_dense or (np.diff(values) > 0).all())
+        steps = np.diff(values)
+        counts_rows = n_values > MANY_VALUES and np.mean(steps == 1) > 0.5
+        return bool(counts_rows or (is_distinct and (is_dense or (steps > 0).all())))
     return is_distinct or (n_values > MANY_VALUES and 3 * n_values > len(values))

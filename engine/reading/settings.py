@@ -36,11 +36,6 @@ class ReadingSettings:
     identifier: str | None = None
     formatted: bool = True
 
-    @classmethod
-    def of_format_1(cls, missing: tuple[str, ...]) -> "ReadingSettings":
-        """How a model saved in format 1 reads files: it learned a cell shown as 45% as 0.45."""
-        return cls(missing, formatted=False)
-
     @property
     def missing_numbers(self) -> tuple[float, ...]:
         """The numbers that mean "no value", however they are written."""

@@ -51,7 +51,7 @@ def read_statistical(data: bytes, limited: bool) -> Cells:
         raise
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, TypeError, LookupError, OverflowError):
         raise InputError(f"The {program} file is damaged or cut short: save or download it again.") from None
-    return stored_cells([name or "" for name in frame], columns, declared, stored)
+    return stored_cells([name if isinstance(name, str) else "" for name in frame], columns, declared, stored)
 
 
 def _code_order(code: Any) -> tuple[bool, Any]:

@@ -28,7 +28,8 @@ def task_to_json(task: Task) -> Json:
 
 def read_task(written: Json, version: int, n_classes: int) -> Task:
     if version == 1:
-        written = written | {"reading": {"missing": written["missing"]}, "marks_missing": False, "positive": None}
+        reading_then = {"missing": written["missing"], "formatted": False}  # it learned a cell shown as 45% as 0.45
+        written = written | {"reading": reading_then, "marks_missing": False, "positive": None}
     target, cuts = field(written, "target", str, None), field(written, "cuts", list, None)
     if cuts is not None:
         are_numbers = 0 < len(cuts) < MAX_CLASSES and all(type(c) in (int, float) and math.isfinite(c) for c in cuts)

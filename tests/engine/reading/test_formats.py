@@ -131,7 +131,7 @@ def test_a_workbook_is_read_as_it_is_shown():
             cell.number_format = number_format
     content = saved(book.save)
     assert rows(read(content)) == [[7, "02134", 5], [45.67, "90210", 6]]
-    as_stored = read_like(io.BytesIO(content), ReadingSettings.of_format_1(("?",)), {"rate": None})
+    as_stored = read_like(io.BytesIO(content), ReadingSettings(formatted=False), {"rate": None})
     assert rows(as_stored)[0] == [0.07, 2134, 5]
 
 
