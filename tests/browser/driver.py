@@ -54,10 +54,10 @@ def chromium():
 
 
 @contextmanager
-def running_server(file=None):
+def running_server(file=None, checkout=CHECKOUT):
     """The address of a dashboard on a free port of 127.0.0.1, started from outside the checkout."""
     command = [sys.executable, "-c", SERVE, *([str(Path(file).resolve())] if file else [])]
-    environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
+    environment = os.environ | {"PYTHONPATH": str(checkout)}
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as server,

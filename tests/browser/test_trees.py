@@ -1,5 +1,7 @@
 """The tree's picture and the stepper, with real clicks and keys."""
 
+import re
+import struct
 from xml.etree import ElementTree
 
 import pytest
@@ -64,11 +66,79 @@ def test_a_class_link_plays_on_to_the_end_and_is_taken_over(new_visitor):
     expect(node(visitor, 0)).to_contain_text("Outlook", timeout=PATIENCE_MS)
 
 
+def step_is(visitor, step):
+    """Wait until the picture, the counter and the server's address all agree."""
+    expect(visitor.page.locator(f".picture .current.to-{step - 1}")).to_be_attached(timeout=PATIENCE_MS)
+    wait_for_words(visitor, f"Step {step} of")
+    visitor.page.wait_for_url(lambda url: f"step={step}&" in f"{url}&")
+
+
+def places(visitor):
+    """Where each node's outline lies in the picture."""
+    outlines = "boxes => boxes.map(box => [box.id, box.querySelector('path').getAttribute('d')])"
+    return dict(visitor.page.locator(".picture .node").evaluate_all(outlines))
+
+
+def test_no_click_is_lost_no_node_moves_and_keys_step_except_while_typing(visitor):
+    page = visitor.open("grow", sample="tic_tac_toe").page
+    node(visitor, 0).wait_for()
+    at_first = places(visitor)
+    page.get_by_role("button", name="Next").click(click_count=12)
+    step_is(visitor, 13)
+    assert len(at_first) == 4 and at_first.items() < places(visitor).items()
+    page.get_by_role("button", name="First", exact=True).click()
+    page.get_by_role("button", name="Next").click(click_count=30)
+    step_is(visitor, 31)
+
+    for key in ("PageDown", "PageDown", "ArrowRight", "ArrowLeft", "ArrowDown", "PageUp"):
+        page.keyboard.press(key)
+    step_is(visitor, 33)
+    visitor.click("Settings").page.get_by_label("Least gain").click()
+    page.keyboard.press("ArrowLeft")
+    page.keyboard.press("PageDown")
+    page.keyboard.press("Escape")
+    assert "Step 33 of" in visitor.idle().text
+    for button, step in (("Level up", 5), ("Level down", 14), ("Back", 13)):
+        page.get_by_role("button", name=button).click()
+        step_is(visitor, step)
+
+
+def test_guessing_and_presenting_at_1280_by_720(new_visitor):
+    visitor = new_visitor(width=1280, height=720).open("grow", sample="play_football", guess=True)
+    page = visitor.click("Present").page
+    expect(page.locator(".picture .node")).to_have_text(["? 14 rows No (5), Yes (9)"], timeout=PATIENCE_MS)
+    page.get_by_role("group", name="Your guess").get_by_role("button", name="Humidity").click()
+    wait_for_words(visitor, "you gave up 0.0949 bits")
+    expect(page.locator(".picture .node")).to_have_count(4)
+    page.get_by_role("group", name="Column").get_by_role("button", name="Wind").click()
+    expect(page.locator(".equations")).to_contain_text("0.8922", timeout=PATIENCE_MS)
+    for part in (node(visitor, 3), page.locator(".gains table"), page.locator(".equations")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(page.locator(".gains td").last).to_have_css("font-size", re.compile(r"^(1[6-9]|2\d)"))
+
+    before = node(visitor, 0).get_by_text("Outlook").bounding_box()
+    page.keyboard.press("PageDown")
+    step_is(visitor, 2)
+    assert node(visitor, 0).get_by_text("Outlook").bounding_box() == before
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("tab", name="Worksheet")).to_be_visible(timeout=PATIENCE_MS)
+
+    page.set_viewport_size({"width": 390, "height": 800})
+    step_is(visitor, 2)
+    page.get_by_role("button", name="Back").click()
+    expect(page.get_by_text("✓ chosen").filter(visible=True)).to_be_attached(timeout=PATIENCE_MS)
+    assert page.locator(".gains .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
+    assert page.locator(".stepper").evaluate("bar => bar.offsetHeight < 50 && bar.scrollWidth <= bar.clientWidth")
+
+
 def test_awkward_text_is_drawn_and_downloaded_as_typed(visitor):
     visitor.load(AWKWARD).go_to("grow")
     typed = {"path:dir", "C:\\temp\\", "a -> b", "Zoë 晴", "<=50K (3)"}
     node(visitor, 0).wait_for()
     assert typed <= set(visitor.page.locator(".picture text").all_text_contents())
     assert typed <= set(ElementTree.fromstring(download(visitor, "Download SVG")).itertext())
+    with visitor.page.expect_download() as started:
+        visitor.page.get_by_role("button", name="Download PNG").click()
+    assert struct.unpack(">II", started.value.path().read_bytes()[16:24]) == (2560, 1440)
     assert download(visitor, "Download DOT").startswith("digraph")
     assert "<mfrac>" in download(visitor.click("Worksheet", "tab"), "Worksheet to print")

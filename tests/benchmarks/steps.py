@@ -1,0 +1,75 @@
+"""How long a step takes in Chromium, beside another checkout: `python -m tests.benchmarks.steps CHECKOUT [FILE ...]`.
+
+It steps through the penguins sample and the full ID3 tree of each file, a click in each checkout in turn. A step is
+"shown" at the first frame after its sentence, gain table, arithmetic and picture have all changed. It is "settled" at
+the page's last change, which for a numeric split is the threshold chart below the fold.
+"""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pandas as pd
+
+from tests.browser.driver import CHECKOUT, Visitor, chromium, running_server
+
+N_STEPS = 20
+N_QUICK_CLICKS = 30
+QUICK_MS = 100
+TIMER = Path(__file__).with_name("step_timer.js")
+
+
+def arrive(stack, browser, url, file):
+    visitor = stack.enter_context(Visitor(browser, url))
+    visitor.context.add_init_script(path=TIMER)
+    if file is None:
+        visitor.open("grow", sample="penguins")
+    else:
+        visitor.load(file).go_to("grow")
+        if visitor.page.get_by_role("radio", name="Full ID3").count():
+            visitor.click("Full ID3", "radio")
+    visitor.page.locator(".picture .current").wait_for()
+    return visitor.idle()
+
+
+def next_button(visitor):
+    box = visitor.page.get_by_role("button", name="Next").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def timed_step(visitor, node):
+    centre = next_button(visitor)
+    visitor.idle().page.evaluate("node => { window.timing = timeStep(node) }", node)
+    visitor.page.mouse.click(*centre)
+    return visitor.page.evaluate("timing")
+
+
+def step_after_quick_clicks(visitor):
+    centre = next_button(visitor.click("First"))
+    for _ in range(N_QUICK_CLICKS):
+        visitor.page.mouse.click(*centre)
+        visitor.page.wait_for_timeout(QUICK_MS)
+    return visitor.idle(quiet_ms=1000).page.get_by_text("Step ").filter(has_text=" of ").first.inner_text()
+
+
+def main(other, *files):
+    timings, reached = [], {}
+    with chromium() as browser, ExitStack() as servers:
+        checkouts = {"other": Path(other).resolve(), "this": CHECKOUT}
+        urls = {name: servers.enter_context(running_server(checkout=path)) for name, path in checkouts.items()}
+        for file in (None, *files):
+            table = Path(file).stem if file else "penguins"
+            with ExitStack() as stack:
+                visitors = {name: arrive(stack, browser, url, file) for name, url in urls.items()}
+                for node in range(1, N_STEPS + 1):
+                    for name, visitor in visitors.items():
+                        timings.append({"table": table, "checkout": name, **timed_step(visitor, node)})
+                reached |= {(table, name): step_after_quick_clicks(visitor) for name, visitor in visitors.items()}
+    long = pd.DataFrame(timings).melt(["table", "checkout"], var_name="until")
+    medians = long.pivot_table("value", ["table", "until"], "checkout", "median")
+    print(f"Median milliseconds a step\n{medians.assign(ratio=medians['this'] / medians['other']).round(2)}")
+    print(f"\nAfter {N_QUICK_CLICKS} clicks on Next, {QUICK_MS} ms apart\n{pd.Series(reached).unstack()}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
