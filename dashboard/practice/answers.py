@@ -25,15 +25,13 @@ def answer_form(part: Part, given: Choice[dict[str, str]]) -> None:
                 for question in line:
                     label = question.label
                     _box(question, given.value.get(label, ""), marked[label], keys[label])
+            if remarks := [
+                _remark(question, marked[question.label]) for question in line if marked[question.label].is_amiss
+            ]:
+                st.markdown("  \n".join(remarks))
         with st.container(horizontal=True, vertical_alignment="center"):
             st.form_submit_button("Check", type="primary", on_click=check)
             st.markdown(_score(list(marked.values())))
-    if remarks := [
-        f"- **{text.markdown(label)}.** {text.markdown(feedback.message)}"
-        for label, feedback in marked.items()
-        if feedback.outcome not in ("blank", "right")
-    ]:
-        st.markdown("\n".join(remarks))
     with st.expander("The working", key=f"{given.name} working"):
         st.markdown("  \n".join(f"**{text.markdown(q.label)}:** {text.markdown(q.working)}" for q in part.questions))
 
@@ -42,10 +40,14 @@ def _box(question: Question, typed: str, feedback: Feedback, key: str) -> None:
     label = f"{text.markdown(question.label)} {SIGNS.get(feedback.outcome, '')}".strip()
     if question.form == "name":
         chosen = question.options.index(typed) if typed in question.options else None
-        st.radio(label, question.options, chosen, text.markdown, key=key, horizontal=True, width=2 * BOX_WIDTH + 50)
+        st.radio(label, question.options, chosen, text.markdown, key=key, horizontal=True, width="content")
     else:
         width = max(BOX_WIDTH, 230 if question.about else 8 * len(question.label))
         st.text_input(label, typed, key=key, width=width, autocomplete="off")
+
+
+def _remark(question: Question, feedback: Feedback) -> str:
+    return f"{SIGNS[feedback.outcome]} **{text.markdown(question.label)}.** {text.markdown(feedback.message)}"
 
 
 def _score(marks: list[Feedback]) -> str:

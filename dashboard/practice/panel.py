@@ -18,8 +18,15 @@ TAB = "Practice"
 # The tab lies below the stepper, where someone who follows a link to it would not see it.
 COME_INTO_VIEW = """
 export default function () {
-  const timer = setTimeout(() => document.querySelector(".st-key-practice-panel")?.scrollIntoView({ block: "center" }), 500)
-  return () => clearTimeout(timer)
+  const panel = document.querySelector(".st-key-practice-panel")
+  if (!panel) return
+  panel.style.scrollMarginTop = "120px"
+  // The page is still filling in, so keep the panel in place for a moment.
+  const growing = new ResizeObserver(() => panel.scrollIntoView())
+  growing.observe(panel.closest("section").firstElementChild)
+  growing.observe(panel)
+  const timer = setTimeout(() => growing.disconnect(), 2000)
+  return () => (clearTimeout(timer), growing.disconnect())
 }
 """
 
@@ -37,7 +44,7 @@ def practice_panel(workspace: Workspace) -> None:
             )
             _link(workspace)
             _variants(workspace)
-            st.components.v2.component("come_into_view", js=COME_INTO_VIEW)(width="content")
+            st.components.v2.component("come_into_view", js=COME_INTO_VIEW)(data=topic.value, width="content")
         exercise = make_exercise(topic.value, number.value)
         left, right = st.columns([4, 5], gap="large")
         with right:
@@ -46,7 +53,8 @@ def practice_panel(workspace: Workspace) -> None:
         with left:
             st.markdown(f"**Exercise {number.value}.** {text.markdown(exercise.task)}")
             rows = exercise.table.loc[part.rows]
-            st.dataframe(rows, row_height=ROW_HEIGHT, height=fitted_height(len(rows), len(rows)), alt=exercise.task)
+            height, key = fitted_height(len(rows), len(rows)), f"exercise {topic.value} {number.value}"
+            st.dataframe(rows, row_height=ROW_HEIGHT, height=height, alt=exercise.task, key=key)
 
 
 def practice_link(workspace: Workspace, topic: str, label: str = "Practise this") -> None:
@@ -75,7 +83,7 @@ def _link(workspace: Workspace) -> None:
     query = {"sample": "play_football"} | {field.link_names[0]: value for field, value in shown.items()}
     with st.popover("Link", icon=":material/link:"):
         st.caption("Everyone who opens this link gets this exercise.")
-        st.code(f"{st.context.url or ''}?{urlencode(query)}", language=None, wrap_lines=True, width=420)
+        st.code(f"{(st.context.url or '').rstrip('/')}/?{urlencode(query)}", language=None, wrap_lines=True, width=420)
         st.number_input("Or go to an exercise by its number", 0, LAST_EXERCISE, **number.bind())
 
 

@@ -19,6 +19,10 @@ class Feedback:
     outcome: Literal["blank", "unreadable", "right", "slip", "wrong"]
     message: str = ""
 
+    @property
+    def is_amiss(self) -> bool:
+        return self.outcome not in ("blank", "right")
+
 
 def mark(question: Question, typed: str) -> Feedback:
     """Mark a name, or a number given as a decimal with a point or a comma, a fraction or a percentage."""
