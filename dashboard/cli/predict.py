@@ -36,7 +36,7 @@ def predict(
     classifier = open_model(model, voting, positive, cutoff)
     with progress_line("Reading"):
         batch = Batch.of(classifier, read_for(classifier, file, odd_rows="keep", **reading_keywords(reading)))
-    output = Output(batch, ranked=rank)
+    output = Output(batch, ranking=batch.ranking(positive_of(classifier)) if rank else None)
     note([description(classifier), *batch.notes, *output.notes])
     if rank:
         label = category_text(classifier.classes_.tolist()[positive_of(classifier)])

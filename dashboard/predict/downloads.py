@@ -6,9 +6,10 @@ from io import BytesIO
 import streamlit as st
 
 from engine import ID3Classifier, save_model
-from engine.rendering import Source, report_html
+from engine.rendering import Source, description, report_html
 from engine.scoring import Model, to_csv, trees_of
 
+from .. import text
 from ..background import grown_forest
 from ..chosen import Chosen, file_name, own_model
 from ..state import Workspace
@@ -20,6 +21,7 @@ SNIPPET_LINES_WITHOUT_SCROLLING = 24
 
 def download_buttons(chosen: Chosen) -> None:
     model = chosen.model
+    st.caption(text.markdown(description(model)))
     about = "For the command line, Python, or this page."
     _download("Model", about, lambda: _model_file(model), chosen.file_name(MODEL_ENDING), "application/octet-stream")
     if isinstance(model, ID3Classifier):
@@ -37,12 +39,11 @@ def download_buttons(chosen: Chosen) -> None:
 
 def python_snippet(chosen: Chosen) -> None:
     if chosen.is_opened:
-        code = loading_snippet(chosen.source_name, "A saved model has no training rows, so it is loaded, not grown.")
-        if voting := getattr(chosen.model, "voting", None):
-            code += f"model.set_params(voting={voting!r})\n"
+        reason = "A saved model has no training rows, so it is loaded, not grown."
+        code = loading_snippet(chosen.source_name, reason, chosen.model)
     elif trees_of(chosen.model)[0].growth.overrides:
         reason = "Splits made by hand cannot be grown in Python, so download the model and load it."
-        code = loading_snippet(chosen.file_name(MODEL_ENDING), reason)
+        code = loading_snippet(chosen.file_name(MODEL_ENDING), reason, chosen.model)
     else:
         code = chosen.memo("snippet", lambda: training_snippet(chosen.workspace.data, chosen.model))
     st.markdown("**The same model in Python**")

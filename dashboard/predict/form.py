@@ -1,15 +1,15 @@
 """The form for one row. It starts as a row of the data, so that a wide table needs only a few fields on screen."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from engine.encoding import MISSING, Column
-from engine.scoring import trees_of
+from engine.scoring import Cell, trees_of
 
 from .. import text
 from ..chosen import Chosen
 from ..state import Choice
+from ..studied import StudiedRow, changes_to, study
 
 MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
@@ -17,92 +17,80 @@ LONGEST_LABEL = 40
 FIELDS_WITHOUT_SCROLLING = 12
 SCROLLING_HEIGHT = 450  # cuts through a field, which shows that there are more
 
-Cell = float | str | None
 
+def row_form(chosen: Chosen, row: StudiedRow) -> None:
+    """A field for each column. What is typed goes into `chosen.typed_row`."""
+    changes, typed = changes_to(chosen, row), chosen.typed_row
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _row_picker(chosen, row)
+        st.caption(_origin(row))
+        if changes:
+            st.button("Undo my changes", icon=":material/undo:", on_click=typed.set, args=({},))
 
-def row_form(chosen: Chosen) -> pd.DataFrame:
-    """The row, as a table that has the model's columns."""
-    columns = trees_of(chosen.model)[0].schema.columns
-    kept = chosen.workspace.predict.typed.at(chosen.is_opened, ("", {}))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        start, cells, origin = _starting_row(chosen, columns)
-        typed = kept.value[1] if kept.value[0] == start else {}
-        if cells | typed == cells:
-            st.caption(origin)
-        else:
-            st.button("Undo my changes", icon=":material/undo:", on_click=kept.set, args=((start, {}),))
-    cells = cells | typed
-
-    def field(place: int) -> Choice[Cell]:
-        return Choice(f"field {start} {place}", lambda: cells[place], lambda cell: type_in(place, cell))
-
-    def type_in(place: int, cell: Cell) -> None:
-        typed[place] = cell  # in place, since several fields can change before the page runs again
-        kept.set((start, typed))
-
-    shown = _shown_places(chosen, columns)
+    shown = _shown_columns(chosen, list(changes))
     with st.container(height="content" if len(shown) <= FIELDS_WITHOUT_SCROLLING else SCROLLING_HEIGHT, border=True):
         for first in range(0, len(shown), 2):
-            for place, slot in zip(shown[first : first + 2], st.columns(2, vertical_alignment="bottom"), strict=False):
+            for column, slot in zip(shown[first : first + 2], st.columns(2, vertical_alignment="bottom"), strict=False):
                 with slot:
-                    _input(columns[place], field(place))
-    return _as_table(columns, cells)
+                    _field(column, changes.get(column.name, row.cells[column.name]), column.name in changes, typed)
 
 
-def _starting_row(chosen: Chosen, columns: tuple[Column, ...]) -> tuple[str, dict[int, Cell], str]:
-    """A key for the row, its cells, and where it comes from."""
-    if chosen.is_opened:
-        firsts = (str(column.categories[0]) if column.categories else None for column in columns)
-        return (
-            chosen.workspace.key("opened", "opened"),
-            dict(enumerate(firsts)),
-            "A saved model holds no rows, so fill one in.",
-        )
-    rows = chosen.workspace.dataset.scored
-    number = chosen.workspace.predict.starting_row.among(range(1, len(rows.y) + 1))
-    st.number_input(f"Start from {rows.name} row", 1, len(rows.y), width=170, **number.bind())
-    actual = text.markdown(text.shortened(rows.y.iloc[number.value - 1], LONGEST_LABEL))
-    origin = f"Data row {rows.y.index[number.value - 1] + 1:,}; its class is **{actual}**."
-
-    def cells() -> dict[int, Cell]:
-        values = zip(columns, rows.X.iloc[number.value - 1].tolist(), strict=True)
-        return dict(enumerate(None if pd.isna(v) else float(v) if each.numeric else str(v) for each, v in values))
-
-    return f"row {number.value}", chosen.workspace.memo("data", ("starting row", number.value), cells), origin
+def _row_picker(chosen: Chosen, row: StudiedRow) -> None:
+    if chosen.rows is None:
+        return
+    workspace, typed = chosen.workspace, chosen.typed_row
+    is_whole_table = not (chosen.is_opened or workspace.data.test_file)
+    last = len(workspace.data.table.frame) if is_whole_table else int(chosen.rows.numbers.max())
+    shown = None if row.in_file else row.number
+    number = Choice("starting row", lambda: shown, lambda new: study(workspace, typed, new))
+    options: dict = {"value": None, "placeholder": "Row", "label_visibility": "collapsed", "width": 130}
+    st.number_input("Start from row", 1, last, **options, **number.bind())
 
 
-def _shown_places(chosen: Chosen, columns: tuple[Column, ...]) -> list[int]:
-    """If the fields do not all fit, the most important come first."""
+def _origin(row: StudiedRow) -> str:
+    title = text.markdown(text.shortened(row.title, 2 * LONGEST_LABEL))
+    if row.number is None:
+        return "A saved model holds no rows, so fill one in."
+    if not row.part:
+        return f"{title}."
+    return f"{title}, a {row.part} row of class **{text.markdown(text.shortened(row.actual, LONGEST_LABEL))}**."
+
+
+def _shown_columns(chosen: Chosen, changed: list[str]) -> list[Column]:
+    """The columns that get a field. If they do not all fit, the most important come first."""
+    columns = trees_of(chosen.model)[0].schema.columns
     if len(columns) <= FIELDS_WITHOUT_SCROLLING:
-        return list(range(len(columns)))
-    ranking = chosen.memo("ranking", lambda: np.argsort(-chosen.model.feature_importances_, kind="stable").tolist())
-    if not (others := ranking[MOST_FIELDS:]):
-        return ranking
-    added = chosen.workspace.predict.added_fields
+        return list(columns)
+    places = chosen.memo("ranking", lambda: np.argsort(-chosen.model.feature_importances_, kind="stable").tolist())
+    ranked = {columns[place].name: columns[place] for place in places}
+    names = list(ranked)
+    first, others = names[:MOST_FIELDS], names[MOST_FIELDS:]
+    if not others:
+        return list(ranked.values())
+    kept = chosen.workspace.predict.added_fields
+    added = [name for name in dict.fromkeys([*kept.value, *changed]) if name in ranked and name not in first]
     st.multiselect(
         f"The {MOST_FIELDS} most important of {len(columns):,} columns are below",
-        sorted({*others, *added.value}),
-        format_func=lambda place: columns[place].name,
+        others,
         placeholder="Add another",
-        max_selections=MOST_FIELDS,
-        **added.bind(),
+        **Choice(kept.name, lambda: added, lambda new: kept.set(tuple(new))).bind(),
     )
-    return list(dict.fromkeys([*added.value, *ranking[:MOST_FIELDS]]))
+    return [ranked[name] for name in [*added, *first]]
 
 
-def _input(column: Column, cell: Choice[Cell]) -> None:
-    label = text.markdown(text.shortened(column.name, LONGEST_LABEL))
+def _field(column: Column, value: Cell, is_changed: bool, typed: Choice[dict[str, Cell]]) -> None:
+    name = column.name
+    label = text.markdown(text.shortened(name, LONGEST_LABEL))
+    if is_changed:
+        label += " :orange-badge[changed]"
+    if column.categories is not None and value is not None:
+        value = str(value)
+    key = f"field {'number' if column.numeric else 'category'} {name}"
+    cell = Choice(key, lambda: value, lambda new: typed.set(typed.value | {name: new}))
     if column.categories is None:
         st.number_input(label, value=None, step=1.0, format="%.15g", placeholder=MISSING, **cell.bind())
         return
-    options = dict.fromkeys([*map(str, column.categories[:MOST_OPTIONS]), *[cell.value] * (cell.value is not None)])
+    options = dict.fromkeys(map(str, column.categories[:MOST_OPTIONS]))
+    if value is not None:
+        options[str(value)] = None
     st.selectbox(label, list(options), index=None, placeholder=MISSING, accept_new_options=True, **cell.bind())
-
-
-def _as_table(columns: tuple[Column, ...], cells: dict[int, Cell]) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            column.name: np.array([cells[place]], float if column.numeric else object)
-            for place, column in enumerate(columns)
-        }
-    )

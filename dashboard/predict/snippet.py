@@ -6,101 +6,111 @@ from typing import Any
 import pandas as pd
 
 from engine import ForestClassifier
-from engine.preparation import Rows, band_cuts, class_labels
+from engine.preparation import class_labels
 from engine.reading import kind_of
 from engine.scoring import Model
 
 from ..state import Data, Upload
 
 WIDTH = 84
+SCORING = ["# A new file is read as the training table was:", "# predictions = model.predict('new.csv')"]
 
 
-def loading_snippet(file_name: str, reason: str) -> str:
-    return f"from engine import load_model\n\n# {reason}\nmodel = load_model({file_name!r})\nprint(model.classes_)\n"
+def loading_snippet(file_name: str, reason: str, model: Model) -> str:
+    """Code that loads a model's file, and gives it the voting rule and the cut-off that are on screen."""
+    chosen = {name: value for name, value in model.get_params().items() if name in ("voting", "cutoff")}
+    lines = [
+        "from glasswood import load_model\n",
+        f"# {reason}",
+        f"model = load_model({file_name!r})",
+        _wrapped("model.set_params(", _keywords(chosen), ")\n"),
+        *SCORING,
+    ]
+    return "\n".join(lines) + "\n"
 
 
 def training_snippet(data: Data, model: Model) -> str:
-    """Users' text goes in through `repr` alone, so it is always a literal."""
-    # A separate test file's rows play no part in the model.
-    held_out = [rows for rows in (None if data.test_table else data.dataset.test, data.dataset.validation) if rows]
+    """Code that grows the model again. Users' text goes in through `repr` alone, so it is always a literal."""
     reader, reading = _reading(data)
     labelling, uses_pandas = _labelling(data)
-    imports = ["import numpy as np"] * bool(held_out) + ["import pandas as pd"] * uses_pandas
-    sections = [
-        [*imports, f"from engine import {type(model).__name__}, {reader}"],
-        [reading, *labelling],
-        _splitting(held_out, data) if held_out else [],
-        _fitting(model, [rows.name for rows in held_out]),
-    ]
+    splitting = _splitting(data)
+    names = [type(model).__name__, reader, "split_rows"] if splitting else [type(model).__name__, reader]
+    imports = [f"from glasswood import {', '.join(names)}"]
+    if uses_pandas:
+        imports.insert(0, "import pandas as pd")
+    sections = [imports, [*reading, *labelling], splitting, _fitting(model, data), SCORING]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-def _reading(data: Data) -> tuple[str, str]:
+def _reading(data: Data) -> tuple[str, list[str]]:
+    """The function that reads the table, and the lines that make `table` and `rows`."""
     source, kinds = data.source, dict(data.table.conventions.kinds)
-    options = {name: value for name, value in getattr(source, "options", {}).items() if value is not None}
     if isinstance(source, Upload):
+        options = {name: value for name, value in source.options.items() if value is not None}
         keywords = _keywords(options | {"kinds": kinds} if kinds else options)
-        return "read_table", _wrapped("table = read_table(", [repr(source.name), *keywords], ").frame")
-    lines = [f"table = load_sample({source!r}).frame"]
+        return "read_table", [
+            _wrapped("table = read_table(", [repr(source.name), *keywords], ")"),
+            "rows = table.frame",
+        ]
+    lines = [f"table = load_sample({source!r})", "rows = table.frame"]
     for name, kind in kinds.items():
         if kind != kind_of(Data.from_sample(source).table.frame[name]):
-            lines.append(f"table[{name!r}] = {_switched(name, data.table.frame[name])}")
-    return "load_sample", "\n".join(lines)
+            lines.append(f"rows[{name!r}] = {_switched(name, data.table.frame[name])}")
+    return "load_sample", lines
 
 
 def _switched(name: str, column: pd.Series) -> str:
-    """A sample has no file to read again, so a column whose kind was switched is converted in place."""
+    """The expression that switches the kind of a sample's column, since a sample has no file to read again."""
     if kind_of(column) == "numeric":
-        return f"table[{name!r}].astype(float)"
-    return f"table[{name!r}].astype('category').cat.rename_categories('{{:.15g}}'.format)"
+        return f"rows[{name!r}].astype(float)"
+    return f"rows[{name!r}].astype('category').cat.rename_categories('{{:.15g}}'.format)"
 
 
 def _labelling(data: Data) -> tuple[list[str], bool]:
     """The lines that make X and y, and whether they need pandas by name."""
     target, features, frame = data.dataset.target, list(data.dataset.features), data.table.frame
-    lines = [f"table = table.dropna(subset=[{target!r}])"] * bool(frame[target].hasnans)
+    lines = [f"rows = rows.dropna(subset=[{target!r}])"] if frame[target].hasnans else []
     used = set(features)
     if features == [name for name in frame if name in used]:
-        lines.append(_wrapped("X = table.drop(columns=[", [repr(name) for name in frame if name not in used], "])"))
+        lines.append(_wrapped("X = rows.drop(columns=[", [repr(name) for name in frame if name not in used], "])"))
     else:
-        lines.append(_wrapped("X = table[[", [*map(repr, features)], "]]"))
-    cuts, y = band_cuts(frame[target], data.recipe.bands), data.dataset.training.y
+        lines.append(_wrapped("X = rows[[", [*map(repr, features)], "]]"))
+    cuts, y = data.recipe.cuts(data.table), data.dataset.training.y
     if cuts is None:
-        conversion = f".astype({y.dtype.name!r})" * (y.dtype.name != frame[target].dtype.name)
-        return [*lines, f"y = table[{target!r}]{conversion}"], False
+        conversion = "" if y.dtype.name == frame[target].dtype.name else f".astype({y.dtype.name!r})"
+        return [*lines, f"y = rows[{target!r}]{conversion}"], False
     bands = class_labels(pd.Series([*cuts, math.inf]), cuts)
     lines.append(_wrapped("edges = [", ["-float('inf')", *map(repr, cuts.tolist()), "float('inf')"], "]"))
     lines.append(_wrapped("bands = [", [*map(repr, bands)], "]"))
-    return [*lines, f"y = pd.cut(table[{target!r}], edges, labels=bands)"], True
+    return [*lines, f"y = pd.cut(rows[{target!r}], edges, labels=bands)"], True
 
 
-def _splitting(held_out: list[Rows], data: Data) -> list[str]:
-    lines = [
-        "# Shuffle, then hold out this many rows of each class.",
-        f"order = np.random.default_rng({data.recipe.seed}).permutation(len(y))",
-        "unused, labels = np.ones(len(y), bool), y.to_numpy()[order]",
-        "def hold_out(counts):",
-        "    rows = [order[unused[order] & (labels == c)][:n] for c, n in counts.items()]",
-        "    unused[rows := np.concatenate(rows)] = False",
-        "    return X.iloc[rows], y.iloc[rows]",
-    ]
-    for rows in held_out:
-        counts = rows.y.astype(object).value_counts().sort_index()
-        short = "val" if rows.name == "validation" else rows.name
-        entries = [f"{label!r}: {count}" for label, count in zip(counts.index.tolist(), counts, strict=True)]
-        lines.append(_wrapped(f"X_{short}, y_{short} = hold_out({{", entries, "})"))
-    return [*lines, "X, y = X[unused], y[unused]"]
+def _splitting(data: Data) -> list[str]:
+    """The lines that hold rows out, if any are. A separate test file's rows play no part in the model."""
+    recipe = data.recipe
+    if not (data.dataset.validation or _has_test_rows(data)):
+        return []
+    test_share = 0.0 if data.test_file else recipe.test_share
+    keywords = _keywords({"validation_share": recipe.validation_share, "test_share": test_share, "seed": recipe.seed})
+    return [_wrapped("training, validation, test = split_rows(", ["y", *keywords], ")")]
 
 
-def _fitting(model: Model, held_out: list[str]) -> list[str]:
+def _has_test_rows(data: Data) -> bool:
+    return data.dataset.test is not None and data.test_file is None
+
+
+def _fitting(model: Model, data: Data) -> list[str]:
     defaults = type(model)().get_params()
     options = {name: value for name, value in model.get_params().items() if value != defaults[name]}
-    is_validated = isinstance(model, ForestClassifier) and model.marks_.source == "validation"
-    scored, suffix = ("test", "_test") if "test" in held_out else ("training", "")
+    training = "X[training], y[training]" if _splitting(data) else "X, y"
+    fitted = [training]
+    if isinstance(model, ForestClassifier) and model.tree_scores_.source == "validation":
+        fitted.append("X[validation], y[validation]")
+    name, scored = ("test", "X[test], y[test]") if _has_test_rows(data) else ("training", training)
     return [
         _wrapped(f"model = {type(model).__name__}(", _keywords(options), ")"),
-        f"model.fit(X, y{', X_val, y_val' * is_validated})",
-        f"print('Accuracy on the {scored} rows:', (model.predict(X{suffix}) == y{suffix}).mean())",
+        f"model.fit({', '.join(fitted)}).reads_like(table)",
+        f"print('Accuracy on the {name} rows:', model.score({scored}))",
     ]
 
 

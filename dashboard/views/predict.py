@@ -8,11 +8,12 @@ from dashboard.predict.downloads import download_buttons, python_snippet
 from dashboard.predict.form import row_form
 from dashboard.predict.scoring import file_scoring
 from dashboard.state import current
+from dashboard.studied import changed_row, studied_row
 
 TASKS = {"row": "One row", "file": "A file", "export": "Export"}
 
 workspace = current()
-task = workspace.predict.task.among(TASKS)
+task = workspace.predict.task.starting_at("row")
 with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     st.segmented_control(
         "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()
@@ -27,10 +28,11 @@ if task.value == "file":
 else:
     left, right = st.columns([2, 3], gap="medium")
     if task.value == "row":
+        row = studied_row(chosen)
         with left:
-            row = row_form(chosen)
+            row_form(chosen, row)
         with right:
-            row_answer(chosen, row)
+            row_answer(chosen, changed_row(chosen, row))
     else:
         with left:
             download_buttons(chosen)

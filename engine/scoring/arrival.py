@@ -18,6 +18,8 @@ from ..wording import counted, named, quoted
 from .drift import drift_warnings
 from .task import Model, task_of, trees_of
 
+Cell = float | str | None
+
 
 def read_for(model: Model, source: PathOrFile, **options: Any) -> Table:
     """A file, read as the model's training table was. `options` are keywords of `read_table`, and overrule that."""
@@ -29,9 +31,27 @@ def matched_for(model: Model, table: Table) -> Table:
     return match_table(table, _known_columns(model, table))
 
 
-def typed_row(model: Model, cells: Mapping[str, float | str | None]) -> Table:
-    """One row with a cell for each of the model's columns, read as it would be in a file."""
-    return match_typed(cells, task_of(model).reading, _learned_columns(model))
+def typed_row(model: Model, cells: Mapping[str, Cell]) -> Table:
+    """One row with cells for some or all of the model's columns, read as it would be in a file."""
+    known = {name: categories for name, categories in _learned_columns(model).items() if name in cells}
+    return match_typed(cells, task_of(model).reading, known)
+
+
+def cells_of(model: Model, row: pd.DataFrame) -> dict[str, Cell]:
+    """A table of one row, which has the model's columns in its order, as the cells of a form."""
+    values = zip(trees_of(model)[0].schema.columns, row.to_numpy(object)[0], strict=True)
+    return {column.name: None if pd.isna(v) else float(v) if column.numeric else str(v) for column, v in values}
+
+
+def typical_cells(model: Model) -> dict[str, Cell]:
+    """A row to start from where there is no data: each column's median, where that is known, or its first category."""
+    schema, cells = trees_of(model)[0].schema, dict[str, Cell]()
+    for place, column in enumerate(schema.columns):
+        cells[column.name] = str(column.categories[0]) if column.categories else None
+        if schema.profiles and schema.profiles.counts[place]:
+            values, ranks = schema.profiles.of(place)
+            cells[column.name] = float(values[np.argmin(np.abs(ranks - 0.5))])
+    return cells
 
 
 def as_trained(model: Model, X: Any) -> Any:

@@ -1,34 +1,36 @@
 """A model at work on a table's rows: the same for the dashboard and the command line."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..forests import Progress
 from ..preparation import Rows
 from ..reading import Table
 from ..reading.cells import as_text
 from ..reading.matching import present_columns
-from ..trees import cutoff_of, winners
+from ..trees import category_text, cutoff_of, winners
 from ..wording import Note, counted
 from .arrival import matched_for
 from .drift import drift_warnings
 from .task import Model, task_of
 
+BLOCK_ROWS = 100_000
 MOST_SHARES_KEPT = 20_000_000
 TIE_DIGITS = 12  # shares that differ only in how their votes were added up rank as equal
-
-Positions = slice | np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
     """A batch's rows by their share of one class. Rows with equal shares keep the file's order."""
 
+    positive: int  # the place of that class
     shares: np.ndarray  # in the file's order
-    flagged: np.ndarray  # whether the model answers that class
+    answers: np.ndarray  # the place of each row's predicted class
+    members: np.ndarray  # whether each row is known to be of that class
     order: np.ndarray  # the rows' positions, the highest share first
 
     @cached_property
@@ -40,7 +42,15 @@ class Ranking:
 
     @property
     def n_flagged(self) -> int:
-        return int(np.count_nonzero(self.flagged))
+        return int(np.count_nonzero(self.answers == self.positive))
+
+    @property
+    def n_members(self) -> int:
+        return int(np.count_nonzero(self.members))
+
+    @property
+    def n_members_flagged(self) -> int:
+        return int(np.count_nonzero(self.members[self.answers == self.positive]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +61,8 @@ class Batch:
     table: Table
     X: pd.DataFrame
     notes: list[Note]
+    actual: pd.Series | None = None  # the classes of rows that were prepared for training or testing
+    _kept: dict[int, np.ndarray] = field(default_factory=dict, repr=False)  # each block's shares, by its first row
 
     @classmethod
     def of(cls, model: Model, table: Table) -> "Batch":
@@ -63,7 +75,7 @@ class Batch:
     @classmethod
     def of_rows(cls, model: Model, table: Table, rows: Rows) -> "Batch":
         """Rows that were prepared from this table, such as its test rows."""
-        return cls(model, table, rows.X, [])
+        return cls(model, table, rows.X, [], rows.y)
 
     @property
     def n_rows(self) -> int:
@@ -85,39 +97,51 @@ class Batch:
         identifiers = self.table.identifiers
         return None if identifiers is None else identifiers.loc[self.X.index]
 
-    @property
-    def target(self) -> str | None:
-        """The table's column of actual classes, if it has one."""
+    def actual_texts(self, positions: np.ndarray) -> list[str] | None:
+        """Some rows' actual classes, or their cells in the file's target column; None if it has no such column."""
+        if self.actual is not None:
+            return [category_text(label) for label in self.actual.iloc[positions].tolist()]
         target = task_of(self.model).target
-        return present_columns([target], self.typed.column_names).get(target) if target else None
+        found = present_columns([target], self.typed.column_names).get(target) if target else None
+        return None if found is None else self.typed[found].take(positions).to_pylist()
+
+    def _are_actually(self, place: int) -> np.ndarray:
+        """Whether each row is known to be of the class at this place."""
+        if self.actual is None:
+            return np.zeros(self.n_rows, bool)
+        return self.actual.isin([self.model.classes_.tolist()[place]]).to_numpy()
 
     @cached_property
     def warnings(self) -> list[Note]:
         return drift_warnings(self.model, self.X)
 
-    def shares(self, rows: Positions = slice(None)) -> np.ndarray:
-        """Rows by classes. The trees are walked once for the whole table, unless its shares are too many to keep."""
+    def shares(self, rows: slice = slice(None)) -> np.ndarray:
+        """Rows by classes, for a stretch of the rows. The trees are walked once, unless the shares are too many."""
+        start, stop, _ = rows.indices(self.n_rows)
         if self.n_rows * len(self.model.classes_) > MOST_SHARES_KEPT:
             return self.model.predict_proba(self.X.iloc[rows])
-        return self._all_shares[rows]
-
-    @cached_property
-    def _all_shares(self) -> np.ndarray:
-        return self.model.predict_proba(self.X)
+        firsts = range(start - start % BLOCK_ROWS, stop, BLOCK_ROWS)
+        for first in firsts:
+            if first not in self._kept:
+                self._kept[first] = self.model.predict_proba(self.X.iloc[first : first + BLOCK_ROWS])
+        return np.concatenate([self._kept[first][max(0, start - first) : stop - first] for first in firsts])
 
     def places(self, shares: np.ndarray) -> np.ndarray:
         """The place among the classes of the model's answer to each row of these shares."""
         return winners(shares, cutoff_of(self.model))
 
-    def ranking(self, positive: int) -> Ranking:
+    def ranking(self, positive: int, progress: Progress | None = None) -> Ranking:
         """The rows by their share of the class at this place."""
-        shares, flagged = np.empty(self.n_rows), np.empty(self.n_rows, bool)
-        step = max(1, MOST_SHARES_KEPT // len(self.model.classes_))
+        shares, answers = np.empty(self.n_rows), np.empty(self.n_rows, np.int16)
+        step = min(BLOCK_ROWS, max(1, MOST_SHARES_KEPT // len(self.model.classes_)))
         for start in range(0, self.n_rows, step):
-            rows = slice(start, start + step)
+            rows = slice(start, min(start + step, self.n_rows))
             block = self.shares(rows)
-            shares[rows], flagged[rows] = block[:, positive], self.places(block) == positive
-        return Ranking(shares, flagged, np.argsort(-shares.round(TIE_DIGITS), kind="stable"))
+            shares[rows], answers[rows] = block[:, positive], self.places(block)
+            if progress:
+                progress(rows.stop, self.n_rows)
+        order = np.argsort(-shares.round(TIE_DIGITS), kind="stable")
+        return Ranking(positive, shares, answers, self._are_actually(positive), order)
 
     def search(self, wanted: str) -> np.ndarray:
         """Whether each row has this text in its identifier, whatever the case, or has it as its number."""

@@ -1,7 +1,7 @@
 """A scored file on its way out: the rows as they were typed, in their order, with what the model adds."""
 
 import codecs
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
@@ -12,40 +12,37 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
+from ..forests import Progress
 from ..preparation.dataset import ROW_NUMBER
 from ..reading import kind_of
 from ..wording import quoted
 from .answered import PREDICTION, share_names, unused_names
-from .batch import Batch
+from .batch import Batch, Ranking
 from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
-from .task import positive_of
 
 RANK = "rank"
 BLOCK_CELLS = 1_000_000
 BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell would lose it in becoming a number
-
-OnProgress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, eq=False)
 class Output:
     """The columns that are written for a batch: the file's own, then the prediction and each class's share.
 
-    `numbered` puts each row's number first, and `ranked` adds its rank by the share of the class of interest.
+    `numbered` puts each row's number first. A `ranking` adds each row's rank, and `reasons` adds its own columns.
     """
 
     batch: Batch
     numbered: bool = False
-    ranked: bool = False
+    ranking: Ranking | None = None
+    reasons: pd.DataFrame | None = None
 
     @property
     def _wanted(self) -> list[str]:
         names = [PREDICTION, *share_names(self.batch.model.classes_.tolist())]
-        return [*names, RANK] if self.ranked else names
-
-    @cached_property
-    def _ranks(self) -> np.ndarray:
-        return self.batch.ranking(positive_of(self.batch.model)).ranks
+        if self.ranking:
+            names.append(RANK)
+        return names if self.reasons is None else [*names, *self.reasons.columns]
 
     @cached_property
     def added(self) -> list[str]:
@@ -68,7 +65,7 @@ class Output:
     def why_no_workbook(self) -> str:
         return why_no_workbook(self.batch.n_rows, len(self.names))
 
-    def write_csv(self, file: IO[bytes], like_source: bool = False, progress: OnProgress | None = None) -> None:
+    def write_csv(self, file: IO[bytes], like_source: bool = False, progress: Progress | None = None) -> None:
         """Write commas and points or, `like_source`, what Excel opens rightly where the source file was saved."""
         style = CsvStyle.of(self.batch.table) if like_source else PLAIN_CSV
         if like_source:
@@ -76,13 +73,13 @@ class Output:
         for rows, block in self._blocks(progress):
             file.write(csv_block(block, header=not rows.start, style=style))
 
-    def write_workbook(self, file: IO[bytes], progress: OnProgress | None = None) -> None:
+    def write_workbook(self, file: IO[bytes], progress: Progress | None = None) -> None:
         """Write an .xlsx file, in which the cells that were read as numbers are numbers."""
         if self.why_no_workbook:
             raise InputError(self.why_no_workbook)
         write_workbook(file, self.names, self._workbook_rows(progress))
 
-    def _workbook_rows(self, progress: OnProgress | None) -> Iterator[tuple[Any, ...]]:
+    def _workbook_rows(self, progress: Progress | None) -> Iterator[tuple[Any, ...]]:
         frame = self.batch.table.frame
         numbers = {name: column.to_numpy() for name, column in frame.items() if kind_of(column) == "numeric"}
         for rows, block in self._blocks(progress):
@@ -94,7 +91,7 @@ class Output:
             ]
             yield from zip(*columns, strict=True)
 
-    def _blocks(self, progress: OnProgress | None) -> Iterator[tuple[slice, pa.Table]]:
+    def _blocks(self, progress: Progress | None) -> Iterator[tuple[slice, pa.Table]]:
         """The file in pieces, so that memory does not grow with its length."""
         n_rows, step = self.batch.n_rows, max(1, BLOCK_CELLS // len(self.names))
         for start in range(0, n_rows, step):
@@ -109,9 +106,11 @@ class Output:
         shares = self.batch.shares(rows)
         answers = pd.DataFrame(shares)
         answers.insert(0, PREDICTION, self.batch.model.classes_[self.batch.places(shares)])
-        if self.ranked:
-            answers[RANK] = self._ranks[rows]
-        return answers
+        if self.ranking:
+            answers[RANK] = self.ranking.ranks[rows]
+        if self.reasons is None:
+            return answers
+        return pd.concat([answers, self.reasons.iloc[rows].reset_index(drop=True)], axis=1)
 
 
 def _numbers_where_bare(texts: pa.ChunkedArray, numbers: np.ndarray) -> list[Any]:

@@ -3,13 +3,24 @@
 from ..data import Upload
 from ..fields import Choices, Field
 
+RANKED, ONE_ROW, EXPORT = "file", "row", "export"
+
 
 class PredictChoices(Choices):
     group = "predict"
 
-    task: Field[str] = Field("row", "visit", link="task")
-    starting_row: Field[int] = Field(1)
-    typed: Field[dict[bool, tuple[str, dict[int, float | str | None]]]] = Field({}, saved=False)
-    added_fields: Field[list[int]] = Field([], "model", saved=False)
+    # None leaves it to the data: an upload starts on its ranked rows, and a sample on one row.
+    task: Field[str | None] = Field(None, "visit", link="task", among=(RANKED, ONE_ROW, EXPORT))
+
+    added_fields: Field[tuple[str, ...]] = Field((), "table")
     ballot: Field[int | None] = Field(None, "model", saved=False)
+
     file_to_score: Field[Upload | None] = Field(None, "visit")
+    refused_file: Field[Upload | None] = Field(None, "visit", saved=False)
+    ranks_own_rows: Field[bool] = Field(False, "visit")  # although there is a file to score
+    row_in_file: Field[int | None] = Field(None, "visit")  # the row under study, while `shared.row_number` is None
+    search: Field[str] = Field("", "visit", saved=False)
+    page: Field[int] = Field(1, "model", saved=False)
+
+    with_rank: Field[bool] = Field(False, "visit")
+    with_reasons: Field[bool] = Field(False, "visit")

@@ -13,7 +13,7 @@ MODELS = Path(__file__).parents[2] / "data" / "models"
 
 
 def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label == label)
+    return next(widget for widget in widgets if widget.label.removesuffix(" :orange-badge[changed]") == label)
 
 
 def show(app, task="row", model="tree"):
@@ -40,9 +40,9 @@ def test_changing_a_field_changes_the_answer_and_can_be_undone(app):
 
 def test_the_forests_answer_and_a_picked_trees_are_the_models_own(app):
     at = show(app.use_sample("penguins"), model="forest")
-    labelled(at.number_input, "Start from test row").set_value(40).run()
+    labelled(at.number_input, "Start from row").set_value(40).run()
     labelled(at.selectbox, "Tree").set_value(3).run()
-    forest, row = app.workspace.forest, app.workspace.dataset.test.X.iloc[[39]]
+    forest, row = app.workspace.forest, app.workspace.data.table.frame.iloc[[39]]
     expected = [f"Prediction: {forest.predict(row)[0]}", f"Tree 4 says: {forest.ballots(row)[0, 3]}"]
     assert [each.value for each in at.subheader] == expected
     assert f"{forest.predict_proba(row).max():.0%} of the vote" in captions(at)
@@ -57,7 +57,7 @@ def test_a_wide_table_with_many_categories_gets_a_short_form(app):
     labelled(at.file_uploader, "A saved model").upload("wide.glasswood", file.getvalue()).run()
     assert len(labelled(at.selectbox, "shop").options) == MOST_OPTIONS
     assert len(at.number_input) == MOST_FIELDS - 1
-    at.multiselect[0].select(99).run()
+    at.multiselect[0].select("n99").run()
     assert at.number_input[0].label == "n99"
 
 

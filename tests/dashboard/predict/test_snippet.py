@@ -11,6 +11,7 @@ from dashboard.state import Data, ForestSettings, Upload, Weighting, Workspace
 from engine import ID3Classifier, load_sample
 from engine.preparation import suggest_recipe
 from engine.reading import with_kinds
+from engine.scoring import task_of
 
 AWKWARD = (Path(__file__).parents[2] / "data" / "awkward_text.csv").read_bytes()
 
@@ -39,7 +40,9 @@ CASES = {
     "a target of whole numbers": lambda: penguins("year", test_share=0.0),
     "whole numbers with gaps": lambda: penguins("flipper_length_mm", bands=None),
     "bands": lambda: penguins("bill_length_mm", bands=12),
-    "a separate test file": lambda: replace(penguins(), test_table=load_sample("penguins")),
+    "a separate test file": lambda: replace(
+        penguins(), test_file=Upload("t.csv", load_sample("penguins").frame.to_csv().encode())
+    ),
     "a sample with a kind switched": lambda: switched(penguins(), bill_length_mm="categorical", year="categorical"),
     "overruled reading and fractions as classes": overruled_upload,
     "awkward text": lambda: Data.from_upload(Upload("awkward.csv", AWKWARD)),
@@ -48,13 +51,15 @@ CASES = {
 
 def assert_reproduces(data, model, folder, monkeypatch):
     monkeypatch.chdir(folder)
+    monkeypatch.syspath_prepend(Path(engine.__file__).parent / "alias")
     if isinstance(data.source, Upload):
         Path(data.source.name).write_bytes(data.source.content)
     code, names = training_snippet(data, model), {}
     exec(code, names)
-    [imported] = [line for line in code.splitlines() if "engine" in line]
-    assert set(imported.removeprefix("from engine import ").split(", ")) <= set(engine.__all__)
-    assert names["X"].index.equals(data.dataset.training.X.index)
+    [imported] = [line for line in code.splitlines() if "glasswood" in line]
+    assert set(imported.removeprefix("from glasswood import ").split(", ")) <= set(engine.__all__)
+    assert names["X"][names.get("training", slice(None))].index.equals(data.dataset.training.X.index)
+    assert task_of(names["model"]).reading == data.table.settings
     assert np.array_equal(names["model"].predict(data.table.frame), model.predict(data.table.frame))
     assert np.array_equal(names["model"].predict_proba(data.table.frame), model.predict_proba(data.table.frame))
 
