@@ -1,10 +1,11 @@
-"""One row's ballots: a bar a tree, coloured by its vote and as tall as its say."""
+"""One row's ballots: a bar a tree, coloured by its vote and as tall as what it adds to that class."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from engine.forests import Ballots
 from engine.rendering import class_colours
+from engine.voting import PERFORMANCE, VOTING_RULES
 from engine.wording import counted
 
 from .. import text
@@ -19,20 +20,21 @@ LABEL_ROOM = 64
 
 def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: int = 165) -> go.Figure:
     """Each class's trees stand together under its name, so that colour is not the only guide. Trees count from 1."""
-    votes, says, classes = ballots.votes, ballots.weights[rule].to_numpy(), ballots.totals.columns
+    votes, weights, classes = ballots.votes, ballots.weights[rule].to_numpy(), ballots.totals.columns
     support = np.bincount(votes)
     # The order is the same under every rule, so that switching rules changes only the heights.
-    order = np.lexsort((-ballots.weights["performance"].to_numpy(), votes, -support[votes]))
-    top, colours = says.max(), class_colours(len(classes))
+    order = np.lexsort((-ballots.weights[PERFORMANCE.name].to_numpy(), votes, -support[votes]))
+    top, colours = weights.max(), class_colours(len(classes))
+    measure = "Weight" if VOTING_RULES[rule].values == "votes" else "Share"
     figure = go.Figure()
     for place in dict.fromkeys(votes[order].tolist()):
         slots = np.flatnonzero(votes[order] == place)
         marker = {"color": colours[place], "line_width": 0}
-        figure.add_bar(x=slots.tolist(), y=says[order[slots]].tolist(), marker=marker, hoverinfo="skip")
+        figure.add_bar(x=slots.tolist(), y=weights[order[slots]].tolist(), marker=marker, hoverinfo="skip")
         if label := _group_label(classes[place], len(slots), len(votes)):
             figure.add_annotation(x=slots.mean(), y=1, yref="paper", yanchor="bottom", text=label, showarrow=False)
 
-    # Clear bars of full height take the pointer, so that a tree with no say can be picked too.
+    # Clear bars of full height take the pointer, so that a tree of no weight can be picked too.
     names = [text.plotly(name, 40) for name in classes]
     remarks = np.where(ballots.shuffled, "<br>Grown on shuffled labels", "")
     figure.add_bar(
@@ -41,12 +43,12 @@ def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: 
         width=1,
         marker={"color": "rgba(0,0,0,0)", "line_width": 0},
         customdata=[[tree] for tree in order.tolist()],
-        hovertext=[f"Tree {i + 1}: <b>{names[votes[i]]}</b><br>Weight {says[i]:.3g}{remarks[i]}" for i in order],
+        hovertext=[f"Tree {i + 1}: <b>{names[votes[i]]}</b><br>{measure} {weights[i]:.3g}{remarks[i]}" for i in order],
         hoverinfo="text",
     )
     figure.update_traces(unselected={"marker": {"opacity": 1}})
     _label_trees(figure, order, picked)
-    figure.update_yaxes(title_text="Leaf share" if rule == "soft" else "Weight", range=[0, 1.02 * top], nticks=4)
+    figure.update_yaxes(title_text=measure, range=[0, 1.02 * top], nticks=4, exponentformat="e")
     gap = 0.15 if len(votes) <= MOST_SPACED else 0
     return styled(figure, height, showlegend=False, barmode="overlay", bargap=gap, hovermode="closest", margin_t=26)
 

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.forests import Ballots
+from engine.voting import VOTING_RULES
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
@@ -11,7 +12,7 @@ from ..figures.ballots import ballot_bars
 from ..figures.style import CONFIG
 from ..state import Choice, widget_state
 
-MOST_CLASSES = 4
+MOST_CLASSES = 3
 
 
 def ballot_chart(ballots: Ballots, rule: str, key: str, picked: Choice[int | None] | None = None) -> None:
@@ -36,44 +37,43 @@ def ballot_chart(ballots: Ballots, rule: str, key: str, picked: Choice[int | Non
 def tree_picker(ballots: Ballots, picked: Choice[int | None]) -> None:
     """The keyboard's way to a bar."""
     names = [text.shortened(name, 24) for name in ballots.totals.columns]
-    labels = [
-        f"Tree {tree + 1}: {names[vote]}{' (shuffled)' * shuffled}"
-        for tree, (vote, shuffled) in enumerate(zip(ballots.votes.tolist(), ballots.shuffled.tolist(), strict=True))
-    ]
+    labels = [f"Tree {tree + 1}: {names[vote]}" for tree, vote in enumerate(ballots.votes.tolist())]
+    for tree in ballots.shuffled.nonzero()[0]:
+        labels[tree] += " (shuffled)"
     st.selectbox(
         "Tree",
         range(len(labels)),
         index=None,
         format_func=labels.__getitem__,
-        placeholder="Click a bar, or pick a tree",
+        placeholder="Click a bar, or pick",
         label_visibility="collapsed",
-        width=230,
+        width=190,
         **picked.bind(),
     )
 
 
 def ballot_totals(ballots: Ballots) -> None:
-    """Each rule's answer, and its totals for the classes that did best."""
-    totals, classes = ballots.totals, ballots.totals.columns
-    answers = [f"{classes[ballots.winner(rule)]}{' (tie)' * ballots.is_tied(rule)}" for rule in totals.index]
-    table = pd.DataFrame({"rule": totals.index.str.capitalize(), "answer": answers})
+    """Each rule's answer, and the share of its vote that went to each of the classes that did best."""
+    shares, classes = ballots.shares, ballots.totals.columns
+    table = pd.DataFrame([(VOTING_RULES[rule].title, _answer(ballots, rule)) for rule in shares.index])
+    table.columns = ["rule", "answer"]
     columns = {"rule": st.column_config.TextColumn("Rule"), "answer": st.column_config.TextColumn("Answer")}
     shown = ballots.contenders(MOST_CLASSES)
-    sums = {str(place): (f"For {classes[place]}", totals.iloc[:, place]) for place in shown}
-    if (rest := totals.drop(columns=classes[shown]).sum(axis=1)).any():
-        sums["rest"] = "For the rest", rest
+    sums = {str(place): (f"For {classes[place]}", shares.iloc[:, place]) for place in shown}
+    if (rest := shares.drop(columns=classes[shown]).sum(axis=1)).any():
+        sums["rest"] = "The rest", rest
     for name, (label, column) in sums.items():
-        table[name] = [_total(value) for value in column]
-        columns[name] = st.column_config.TextColumn(text.shortened(label, 24), alignment="right")
+        table[name] = [f"{abs(share):.2%}" for share in column]
+        columns[name] = st.column_config.TextColumn(text.shortened(label, 16), alignment="right")
     st.dataframe(
         table,
         column_config=columns,
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=fitted_height(len(table), len(table)),
-        alt="Each rule's answer, and its total vote for each class",
+        alt="Each rule's answer, and each class's share of its vote",
     )
-    if any(map(ballots.is_tied, totals.index)):
+    if any(map(ballots.is_tied, shares.index)):
         st.caption("A tie goes to the first class.")
 
 
@@ -84,6 +84,6 @@ def ballot_panel(ballots: Ballots, rule: str, key: str, picked: Choice[int | Non
     ballot_totals(ballots)
 
 
-def _total(value: float) -> str:
-    """A high power makes every weight tiny, so small totals keep their significant figures."""
-    return f"{value:,.0f}" if value.is_integer() else f"{value:,.2f}" if value >= 1 else f"{value:.3g}"
+def _answer(ballots: Ballots, rule: str) -> str:
+    name = ballots.totals.columns[ballots.winner(rule)]
+    return f"{name} (tie)" if ballots.is_tied(rule) else str(name)

@@ -1,4 +1,4 @@
-"""The voting rules as they are named and explained on screen."""
+"""The control that chooses a voting rule."""
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ def rule_switch(workspace: Workspace, voting: Choice[str] | None = None) -> str:
     st.segmented_control(
         "Voting rule",
         list(VOTING_RULES),
-        format_func=str.capitalize,
+        format_func=lambda name: VOTING_RULES[name].title,
         required=True,
         label_visibility="collapsed",
         **voting.bind(),

@@ -5,6 +5,7 @@ import streamlit as st
 
 from engine.errors import MAX_TREES
 from engine.forests import Ballots, typed_ballots
+from engine.voting import VOTING_RULES
 
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..failures import failures_shown
@@ -18,6 +19,11 @@ NEW_TREE = (50.0, "A")
 
 
 def sandbox_panel(workspace: Workspace) -> None:
+    st.markdown(
+        "Edit these imagined trees to see when weighing them by accuracy overturns the majority.  \n"
+        ":gray[:small[The first ten are from Baines, Chung and Raval, “Random Forest Classification Algorithm”, "
+        "University of Leicester, 2020.]]"
+    )
     left, right = st.columns([2, 3], gap="medium")
     with left:
         trees = _editor(workspace)
@@ -26,7 +32,7 @@ def sandbox_panel(workspace: Workspace) -> None:
         for rule in ballots.totals.index:
             st.markdown(_outcome(ballots, rule))
             alt = f"Each imagined tree's vote and its weight under {rule} voting"
-            st.plotly_chart(ballot_bars(ballots, rule, height=135), key=f"sandbox-{rule}", config=CONFIG, alt=alt)
+            st.plotly_chart(ballot_bars(ballots, rule, height=125), key=f"sandbox-{rule}", config=CONFIG, alt=alt)
 
 
 def _editor(workspace: Workspace) -> pd.DataFrame:
@@ -41,7 +47,6 @@ def _editor(workspace: Workspace) -> pd.DataFrame:
         latest.set(trees)
         edition.set(edition.value + 1)
 
-    buttons = st.container(horizontal=True, gap="xsmall")
     edited = st.data_editor(
         pd.DataFrame(
             first.value, pd.RangeIndex(1, len(first.value) + 1, name="Tree"), ["accuracy", "vote"]
@@ -63,7 +68,7 @@ def _editor(workspace: Workspace) -> pd.DataFrame:
     if len(trees) != len(first.value):  # so that the trees are numbered afresh, as they are in the charts
         begin_with(trees)
         st.rerun()
-    with buttons:
+    with st.container(horizontal=True, gap="xsmall"):  # below the table, whose toolbar floats above it
         more = (*trees, NEW_TREE)
         st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=begin_with, args=(more,))
         st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees[:-1],))
@@ -75,4 +80,4 @@ def _outcome(ballots: Ballots, rule: str) -> str:
     totals = ballots.totals.loc[rule].iloc[ballots.contenders(len(CLASSES))].sort_values(ascending=False)
     score = " to ".join(f"{total:g}" for total in totals)
     tie = " A tie goes to the first class." if ballots.is_tied(rule) else ""
-    return f"**{rule.capitalize()} voting says {CLASSES[ballots.winner(rule)]}**, by {score}.{tie}"
+    return f"**{VOTING_RULES[rule].title} voting says {CLASSES[ballots.winner(rule)]}**, by {score}.{tie}"

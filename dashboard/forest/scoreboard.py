@@ -1,57 +1,64 @@
-"""The top of the page: the rule switch, the rules side by side, and the verdict."""
+"""The top of the page: what the forest is, the rules side by side, and the verdict."""
 
 import math
 
 import streamlit as st
 
-from engine.forests import ForestClassifier
-from engine.preparation import Rows
-from engine.voting import VOTING_RULES
+from engine.evaluation import changes_text
+from engine.forests import ForestClassifier, shuffled_trees
+from engine.rendering import baseline_sentence, cutoff_text
+from engine.voting import MAJORITY, VOTING_RULES, VotingRule
 from engine.wording import counted
 
-from .contest import Contest
+from .. import text
+from ..components.baseline import baseline_note
+from .results import RuleResults
 
 
 def forest_line(forest: ForestClassifier) -> None:
-    """What the forest is, and its score on the training rows that each tree left out."""
-    n_shuffled = sum(estimator.tree_.growth.shuffled for estimator in forest.estimators_)
-    line = counted(len(forest.estimators_), "tree")
-    if n_shuffled:
-        line += f" :orange-badge[Experiment: {n_shuffled:,} on shuffled labels]"
+    """The forest's size and cut-off, and its score on the training rows that each tree left out."""
+    parts = [counted(len(forest.estimators_), "tree")]
+    if n_shuffled := shuffled_trees(forest).sum():
+        parts[0] += f" :orange-badge[Experiment: {n_shuffled:,} on shuffled labels]"
     score = "undefined" if math.isnan(forest.oob_score_) else f"{forest.oob_score_:.1%}"
-    line += f" · Out-of-bag accuracy **{score}**"
+    parts.append(f"Out-of-bag accuracy **{score}**")
     if n_left_out := forest.out_of_bag_.n_left_out:
-        line += f", without {counted(n_left_out, 'row')} in every bag"
-    definition = "Out-of-bag: each training row is put to a majority vote of the trees whose samples left it out."
-    st.markdown(line, help=definition, width="content")
+        parts[-1] += f", without {counted(n_left_out, 'row')} in every bag"
+    if forest.cutoff:
+        parts.append(f"Answers {text.markdown(cutoff_text(forest.cutoff))}")
+    definition = "Out-of-bag: each training row is put to a majority vote of the trees that never saw it."
+    st.markdown(" · ".join(parts), help=definition, width="content")
 
 
-def scoreboard(contest: Contest, rows: Rows, in_use: str) -> None:
-    scores = contest.comparison.scores
-    with st.container(horizontal=True):
-        for rule in scores.index:
-            with st.container(border=True, gap=None, key=f"score-{rule}"):
-                _card(contest, rule, rule == in_use)
-    sentence = contest.comparison.verdict
-    if rows.name == "training":
-        sentence += " The trees learned from these very rows, so trust the out-of-bag accuracy or cross-validation."
-    st.markdown(sentence)
+def scoreboard(results: RuleResults, in_use: str) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for rule in VOTING_RULES.values():
+            with st.container(border=True, gap=None, height="stretch", key=f"score-{rule.name}"):
+                _card(results, rule, rule.name == in_use)
+    accuracy, sentences = results.comparison.scores.loc[in_use, "accuracy"], [results.comparison.verdict]
+    if results.baseline.is_beaten_by(accuracy):
+        sentences.insert(0, text.markdown(baseline_sentence(accuracy, results.baseline)))
+    else:
+        baseline_note(accuracy, results.baseline)
+    if results.rows.name == "training":
+        sentences.append("The trees learned from these very rows, so trust the out-of-bag accuracy instead.")
+    st.markdown(" ".join(sentences))
 
 
-def _card(contest: Contest, rule: str, is_in_use: bool) -> None:
-    score, interval = contest.comparison.scores.loc[rule], contest.comparison.intervals.loc[rule]
+def _card(results: RuleResults, rule: VotingRule, is_in_use: bool) -> None:
+    score, interval = results.comparison.scores.loc[rule.name], results.comparison.intervals.loc[rule.name]
     st.markdown(
-        f"**{rule.capitalize()}**" + " :primary-badge[in use]" * is_in_use,
-        help=f"{VOTING_RULES[rule].meaning} Beside it is the 95% interval. Fixed and broken count answers "
-        "against majority voting. In balanced accuracy, each class counts the same.",
+        f"**{rule.title}** :primary-badge[in use]" if is_in_use else f"**{rule.title}**",
+        help=f"{rule.meaning} Beside its accuracy is the range in which chance could put it (the 95% Wilson "
+        f"interval). If each class counts the same, it scores {results.balanced_accuracy[rule.name]:.1%} "
+        "(balanced accuracy).",
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.metric(
-            f"{rule.capitalize()} accuracy", f"{score['accuracy']:.1%}", label_visibility="collapsed", width="content"
-        )
-        st.markdown(f":small[{100 * interval['low']:.1f}–{interval['high']:.1%}]", width="content")
-    if rule == "majority":
-        changes = "The yardstick"
+        st.metric(f"{rule.title} accuracy", f"{score['accuracy']:.1%}", label_visibility="collapsed", width="content")
+        st.markdown(f":small[{100 * interval['low']:.0f}–{interval['high']:.0%}]", width="content")
+    if rule is MAJORITY:
+        st.caption("The others are compared with this one")
+    elif score["changed"]:
+        st.caption(changes_text(int(score["fixed"]), int(score["broken"])).capitalize())
     else:
-        changes = f"{score['fixed']:,.0f} fixed, {score['broken']:,.0f} broken" if score["changed"] else "No change"
-    st.caption(f"{changes}  \nBalanced accuracy {contest.balanced_accuracy[rule]:.1%}")
+        st.caption("The same answers")

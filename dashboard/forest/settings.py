@@ -7,11 +7,12 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import MAX_TREES
+from engine.forests import TUNED
 
 from ..state import Choice, ForestSettings, Weighting, Workspace
 from ..trees.settings import SPLIT_OPTIONS
 
-DRAWS = {"sqrt": "Square root of their number", "log2": "Log₂ of their number", "all": "All of them"}
+DRAWS = {"sqrt": "Square root of their number", "log2": "Log₂ of their number", "all": "All of them", TUNED: "Tuned"}
 POWERS = {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0}
 
 
@@ -57,7 +58,7 @@ def _growing(workspace: Workspace) -> None:
     st.toggle(
         "Balance the classes",
         help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's sample. "
-        "Watch the balanced accuracy.",
+        "Judge it by balanced accuracy, which is in each rule's tooltip.",
         **_shown_as(setting("class_weight"), bool, lambda on: "balanced" if on else None).bind(),
     )
     with st.expander("More settings"):
@@ -91,7 +92,7 @@ def _weighing(workspace: Workspace) -> None:
         "Power of the weights",
         sorted(POWERS | {power.value}),
         format_func="{:g}".format,
-        help="Each weight is raised to this power, which gives the better trees still more say.",
+        help="Each weight is raised to this power, which makes the better trees count for still more.",
         **power.bind(),
     )
 

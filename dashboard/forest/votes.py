@@ -1,118 +1,123 @@
 """The rows on which the rules differ, the closest votes, and one row's ballots."""
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.forests import ForestClassifier, row_ballots
+from engine.forests import Ballots, row_ballots
 from engine.preparation import Rows
-from engine.wording import counted
+from engine.voting import MAJORITY, VOTING_RULES
+from engine.wording import counted, listed
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
-from ..navigation import go_to
-from ..state import Choice, Workspace
+from ..state import Choice
 from .ballots import ballot_chart, ballot_totals, tree_picker
-from .contest import Contest
-from .weights import sway_sentence
+from .results import RuleResults
+from .shown import ShownForest
 
 
-def votes_panel(workspace: Workspace, forest: ForestClassifier, contest: Contest) -> None:
-    rows, rule = workspace.dataset.scored, workspace.voting.value
-    position = workspace.forest_page.voted_row.starting_at(int(contest.listed[0])).among(range(len(rows.y)))
-    left, right = st.columns(2, gap="medium")
+def votes_panel(shown: ShownForest, results: RuleResults) -> None:
+    position, page = voted_row(shown, results), shown.workspace.forest_page
+    places = results.listed.tolist()
+    left, right = st.columns([11, 10], gap="small")
     with left:
-        st.markdown(_explanation(contest, rows, rule))
+        st.markdown(_opening(results))
         pickable_table(
-            _listing(forest, contest, rows),
-            workspace.key("close-votes", "weights"),
-            lambda line: position.set(int(contest.listed[line])),
+            _listing(shown, results),
+            shown.workspace.key(f"close-votes-{page.rows_typed.value}", shown.scope),
+            lambda line: position.set(places[line]),
             hide_index=True,
-            height=fitted_height(len(contest.listed), 9),
-            column_config={"Votes": {"help": "How many trees voted for the majority's class, and for the runner-up."}},
+            height=fitted_height(len(results.listed), 10),
+            column_config={
+                "Votes": {"help": "How many trees voted for the leading class, and for the runner-up."},
+                "Disagree": {"help": "The rules whose answer is not majority voting's."},
+            },
             alt="The rows on which the rules differ, then the closest votes",
         )
     with right.container(gap="xsmall"):
-        _ballots(workspace, forest, rows, position)
+        _ballots(shown, results.rows, position)
 
 
-def _explanation(contest: Contest, rows: Rows, rule: str) -> str:
-    """About the rule in use or, under majority voting, the one that departs from it most."""
-    if rule == "majority":
-        rule = str(contest.comparison.scores["changed"].drop("majority").idxmax())
-    if contest.n_disputed > len(contest.listed):
-        opening = f"**The rules differ on {contest.n_disputed:,} rows**; these are the closest {len(contest.listed)}."
-    elif contest.n_disputed:
-        opening = f"**The rules differ on {counted(contest.n_disputed, 'row')}**, listed before other close votes."
-    else:
-        opening = "**No disagreement**, so these are the closest votes."
-    if rule not in contest.sways:
-        return f"{opening} Soft voting can differ from the majority only where leaves hold more than one class."
-    if rows.name == "training" and not contest.n_disputed:
-        opening += " Most trees learned from these very rows."
-    return f"{opening} {sway_sentence(rule, contest.sways[rule], len(rows.y))}"
+def voted_row(shown: ShownForest, results: RuleResults) -> Choice[int]:
+    """The position, among the scored rows, of the one whose ballots are shown."""
+    return shown.workspace.forest_page.voted_row.starting_at(int(results.listed[0])).among(range(len(results.rows.y)))
 
 
-def _listing(forest: ForestClassifier, contest: Contest, rows: Rows) -> pd.DataFrame:
-    """A rule's cell is empty where it agrees with the majority, so that the differences stand out."""
-    listed, decisions = contest.listed, contest.decisions
-    answers, actual = decisions.answers.iloc[listed], decisions.actual[listed]
-    columns: dict[str, Any] = {
-        "Row": rows.X.index[listed] + 1,
-        "Actual": rows.y.iloc[listed].astype(str).to_numpy(),
-        "Votes": [f"{a:,}–{b:,}" for a, b in zip(decisions.first[listed], decisions.second[listed], strict=True)],
+def ballots_of(shown: ShownForest, rows: Rows, position: int) -> Ballots:
+    return shown.memo(("ballots", position), lambda: row_ballots(shown.forest, rows.X.iloc[[position]]))
+
+
+def row_picker(shown: ShownForest, rows: Rows, position: Choice[int]) -> None:
+    """Rows go by their numbers in the table, and a number that was not scored moves on to the next that was."""
+    numbers, n_typed = rows.numbers, shown.workspace.forest_page.rows_typed
+
+    def move_to(number: int) -> None:
+        is_forwards = number > numbers[position.value]
+        position.set(int(numbers.searchsorted(number) if is_forwards else numbers.searchsorted(number + 1) - 1))
+        n_typed.set(n_typed.value + 1)  # this clears the list's selection, so that its row can be picked again
+
+    number = Choice("voted row number", lambda: int(numbers[position.value]), move_to)
+    st.markdown("**Row**", width="content")
+    st.number_input("Row", int(numbers[0]), int(numbers[-1]), label_visibility="collapsed", width=125, **number.bind())
+
+
+def _opening(results: RuleResults) -> str:
+    if results.n_disputed > len(results.listed):
+        return f"**The rules differ on {results.n_disputed:,} rows**; here are {len(results.listed)}. Click one."
+    if results.n_disputed:
+        return f"**The rules differ on {counted(results.n_disputed, 'row')}**; other close votes follow. Click one."
+    return "**The rules agree**, so these are the closest votes. Click one."
+
+
+def _listing(shown: ShownForest, results: RuleResults) -> pd.DataFrame:
+    at, decisions, classes = results.listed, results.decisions, shown.forest.classes_
+    answers, actual = decisions.answers.iloc[at], decisions.actual[at]
+    majority = answers[MAJORITY.name].to_numpy()
+    columns = {
+        "Actual": results.rows.y.iloc[at].astype(str).to_numpy(),
+        "Votes": [f"{a:,}–{b:,}" for a, b in zip(decisions.first[at], decisions.second[at], strict=True)],
+        MAJORITY.title: [f"{'✓' if p == a else '✗'} {classes[p]}" for p, a in zip(majority, actual, strict=True)],
+        "Disagree": [_rule_names(list(answers.columns[row])) for row in answers.to_numpy() != majority[:, None]],
     }
-    for rule, places in answers.items():
-        cells = [f"{'✓' if p == a else '✗'} {forest.classes_[p]}" for p, a in zip(places, actual, strict=True)]
-        if (is_shown := (places != answers["majority"]) | (rule == "majority")).any():
-            columns[str(rule).capitalize()] = np.where(is_shown, cells, "")
-    return pd.DataFrame(columns)
+    keys = results.rows.keys().iloc[at].reset_index(drop=True)
+    return pd.concat([keys.rename(columns={name: f"{name} (2)" for name in columns}), pd.DataFrame(columns)], axis=1)
 
 
-def _ballots(workspace: Workspace, forest: ForestClassifier, rows: Rows, position: Choice[int]) -> None:
-    row = rows.X.iloc[[position.value]]
-    ballots = workspace.memo("weights", ("voted row", position.value), lambda: row_ballots(forest, row))
-    tree = workspace.forest_page.voted_tree
-    with st.container(horizontal=True, vertical_alignment="center"):
-        _row_picker(rows, position)
+def _rule_names(differing: list[str]) -> str:
+    """The shorter of two lists, so that any number of rules fits one narrow column."""
+    agreeing = [name for name in VOTING_RULES if name not in (MAJORITY.name, *differing)]
+    if not agreeing:
+        return "All the others"
+    return f"All but {listed(agreeing)}" if len(agreeing) < len(differing) else ", ".join(differing).capitalize()
+
+
+def _ballots(shown: ShownForest, rows: Rows, position: Choice[int]) -> None:
+    ballots = ballots_of(shown, rows, position.value)
+    tree = shown.workspace.forest_page.voted_tree.among(range(len(ballots.votes)))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        row_picker(shown, rows, position)
         actual = text.markdown(text.shortened(rows.y.iloc[position.value], 18))
         st.markdown(f"Actual: **{actual}**", width="stretch")
         with st.popover("Its values", type="tertiary"):
-            _values(row)
-    ballot_chart(ballots, workspace.voting.value, "voted", tree)
-    with st.container(horizontal=True, vertical_alignment="center"):
+            _values(rows, position.value)
+    ballot_chart(ballots, shown.voting.value, "voted", tree)
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tree_picker(ballots, tree)
-        for label, page in (("Step through it", "grow"), ("Explore it", "explore")):
-            if st.button(label, disabled=tree.value is None):
-                workspace.shown_index.set(tree.value)
-                go_to(page)  # type: ignore[arg-type]
+        # Stepping through a tree takes its training rows, which a model file does not hold.
+        if not shown.is_opened and st.button("Step through it", disabled=tree.value is None):
+            shown.open_tree(tree.value or 0, "grow")
+        if st.button("Explore it", disabled=tree.value is None):
+            shown.open_tree(tree.value or 0, "explore")
     ballot_totals(ballots)
 
 
-def _row_picker(rows: Rows, position: Choice[int]) -> None:
-    """Rows go by their numbers in the table, and a number that was not scored moves on to the next that was."""
-    index = rows.X.index
-
-    def move_to(number: int) -> None:
-        is_forwards = number - 1 > index[position.value]
-        position.set(int(index.searchsorted(number - 1) if is_forwards else index.searchsorted(number) - 1))
-
-    number = Choice("voted row number", lambda: int(index[position.value]) + 1, move_to)
-    st.markdown("**Row**", width="content")
-    st.number_input(
-        "Row", int(index[0]) + 1, int(index[-1]) + 1, label_visibility="collapsed", width=125, **number.bind()
-    )
-
-
-def _values(row: pd.DataFrame) -> None:
-    values = [("(missing)" if pd.isna(value) else str(value)) for value in row.astype(object).iloc[0]]
+def _values(rows: Rows, position: int) -> None:
+    row = pd.concat([frame.iloc[[position]].astype(object).iloc[0] for frame in (rows.keys(), rows.X)])
     st.dataframe(
-        pd.DataFrame({"Column": row.columns, "Value": values}),
+        pd.DataFrame({"Column": row.index, "Value": ["(missing)" if pd.isna(value) else str(value) for value in row]}),
         hide_index=True,
         width=340,
         row_height=ROW_HEIGHT,
-        height=fitted_height(len(values), 10),
+        height=fitted_height(len(row), 10),
         alt="This row's value in each column",
     )

@@ -1,44 +1,41 @@
-"""How the trees' weights are spread, how much they could change, and ways to make them matter."""
+"""How the trees' weights are spread, and how much they could change."""
 
 import streamlit as st
 
 from engine.evaluation import WeightSpread, weight_table
-from engine.forests import ForestClassifier
+from engine.forests import shuffled_trees
 from engine.voting import VOTING_RULES
 from engine.wording import counted
 
 from ..figures.style import CONFIG
 from ..figures.voting import weight_histogram
-from .contest import Contest
+from .results import RuleResults
+from .shown import ShownForest
 
 
-def weights_panel(forest: ForestClassifier, contest: Contest) -> None:
-    trees, n_rows = (
-        weight_table(forest).assign(shuffled=[e.tree_.growth.shuffled for e in forest.estimators_]),
-        len(contest.decisions.actual),
-    )
-    power = f", to the power {forest.weight_power:g}" if forest.weight_power != 1 else ""
-    for column, (rule, sway) in zip(st.columns(2, gap="medium"), contest.sways.items(), strict=True):
-        column.markdown(
-            f"**{rule.capitalize()} weights**, on {forest.tree_scores_.source} rows{power}",
-            help=VOTING_RULES[rule].meaning,
-        )
-        alt = f"How many trees have each {rule} weight"
-        column.plotly_chart(weight_histogram(trees, rule), key=f"weights-{rule}", config=CONFIG, alt=alt)
-        voting = counted(round(sway.effective_trees), "tree is", "trees are")
-        column.markdown(f"{sway_sentence(rule, sway, n_rows)} In effect, {voting} voting.")
+def weights_panel(shown: ShownForest, results: RuleResults | None) -> None:
+    forest = shown.forest
+    weights, measured = weight_table(forest), f"on {forest.tree_scores_.source} rows"
+    if forest.weight_power != 1:
+        measured += f", to the power {forest.weight_power:g}"
+    for column, name in zip(st.columns(weights.shape[1], gap="medium"), weights, strict=True):
+        rule = VOTING_RULES[name]
+        column.markdown(f"**{rule.title} weights**, {measured}", help=rule.meaning)
+        figure = weight_histogram(weights[name].to_numpy(), shuffled_trees(forest), rule)
+        column.plotly_chart(figure, key=f"weights-{name}", config=CONFIG, alt=f"How many trees have each {name} weight")
+        if results:
+            column.markdown(_spread_sentence(results.spreads[name], len(results.rows.y)))
 
 
-def sway_sentence(rule: str, sway: WeightSpread, n_rows: int) -> str:
-    if sway.lightest == sway.heaviest:
-        return f"Every tree has the same {rule} weight, so that rule is majority voting."
-    power = (
-        f"enough to overturn a lead of {counted(sway.widest_lead, 'tree')} at most"
-        if sway.widest_lead
-        else "so they can only break ties"
-    )
-    close = f"{sway.n_close:,}" if sway.n_close else "None"
+def _spread_sentence(spread: WeightSpread, n_rows: int) -> str:
+    if spread.lightest == spread.heaviest:
+        return "Every tree has the same weight, so this rule is majority voting."
+    if spread.widest_lead:
+        when = f"only where the vote is won by {counted(spread.widest_lead, 'tree')} or fewer"
+    else:
+        when = "only where the vote is tied"
     return (
-        f"{rule.capitalize()} weights run from {sway.lightest:.3g} to {sway.heaviest:.3g}, {power}. "
-        f"{close} of {counted(n_rows, 'vote')} {'is' if sway.n_close <= 1 else 'are'} that close."
+        f"Weights run from {spread.lightest:.3g} to {spread.heaviest:.3g}. They can change an answer {when}, which "
+        f"is so for {spread.n_close:,} of {counted(n_rows, 'row')}. In effect, "
+        f"{counted(round(spread.effective_trees), 'tree is', 'trees are')} voting."
     )

@@ -1,47 +1,66 @@
-"""Growing a visitor's forest within the server's memory."""
+"""Growing forests within the server's memory."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Generic, TypeVar
 
 from engine.errors import InputError
-from engine.forests import ForestClassifier
-from engine.preparation import Rows
+from engine.evaluation import RunningAccuracy
+from engine.forests import ForestClassifier, OnTree, fit_watched
+from engine.preparation import Dataset
+from engine.trees import Tree
 
 from .job import Progress
-from .memory import MAX_BYTES, MAX_GB, footprint
+from .memory import MAX_BYTES, MAX_GB
 from .settings import ForestSettings
 
-MOST_BYTES_A_ROW = 300  # generous, for a full tree on noise with many classes
-N_TRIAL_TREES = 2
+T = TypeVar("T")
+
+N_TRIAL_TREES = 2  # a tree's size depends on how noisy the rows are, so it is judged from the first few
+LEAST_PREVIEWED = 10_000  # on fewer training rows, a forest has grown before a preview could be read
 
 
-@dataclass(eq=False)
-class ForestWork:
-    """Work for a job. `nbytes` estimates what the trees grown so far hold; it stays 0 for a forest sure to fit."""
+class GrowingWork(Generic[T]):
+    """Work for a job: `grow(progress, on_tree)`, which holds `n_held` trees at a time.
 
-    settings: ForestSettings
-    training: Rows
-    validation: Rows | None
-    nbytes: int = 0
+    As the trees arrive, `nbytes` counts them and `preview`, if there is one, scores them.
+    """
 
-    def __call__(self, progress: Progress) -> ForestClassifier:
-        n_trees = self.settings.n_estimators
-        tree_bytes = self._tree_bytes() if n_trees * len(self.training.y) * MOST_BYTES_A_ROW > MAX_BYTES else 0
-        if n_trees * tree_bytes > MAX_BYTES:
+    def __init__(
+        self, grow: Callable[[Progress, OnTree], T], n_held: int, preview: RunningAccuracy | None = None
+    ) -> None:
+        self._grow, self._n_held, self.preview = grow, n_held, preview
+        self._n_grown = self.nbytes = 0
+
+    def __call__(self, progress: Progress) -> T:
+        return self._grow(progress, self._take)
+
+    def _take(self, tree: Tree) -> None:
+        self._count(tree)
+        if self.preview:
+            self.preview.add(tree)
+
+    def _count(self, tree: Tree) -> None:
+        if self._n_grown == self._n_held:
+            self._n_grown = self.nbytes = 0
+        self._n_grown += 1
+        self.nbytes += tree.nbytes
+        most = MAX_BYTES * self._n_grown // self.nbytes
+        if self._n_grown >= N_TRIAL_TREES and self._n_held > most:
             raise InputError(
-                f"{n_trees:,} trees would take more than the {MAX_GB} GB that a forest can have here. "
-                f"Grow at most {MAX_BYTES // tree_bytes:,}, or limit their depth."
+                f"{self._n_held:,} trees would take more than the {MAX_GB} GB that a forest can have here. "
+                f"Grow at most {most:,}, or limit their depth."
             )
 
-        def report(done: int, total: int) -> None:
-            self.nbytes = done * tree_bytes
-            progress(done, total)
 
-        X_val, y_val = (self.validation.X, self.validation.y) if self.validation else (None, None)
-        forest = ForestClassifier(**asdict(self.settings))
-        return forest.fit(self.training.X, self.training.y, X_val, y_val, progress=report)
+def growing_forest(settings: ForestSettings, dataset: Dataset) -> GrowingWork[ForestClassifier]:
+    """The work of growing a visitor's forest."""
+    training, validation, scored = dataset.training, dataset.validation, dataset.scored
 
-    def _tree_bytes(self) -> int:
-        """A tree's size depends on how noisy the rows are, so it has to be tried."""
-        trial = ForestClassifier(**asdict(replace(self.settings, n_estimators=N_TRIAL_TREES)))
-        trees = trial.fit(self.training.X, self.training.y).estimators_
-        return footprint([tree.tree_.flat for tree in trees]) // N_TRIAL_TREES
+    def grow(progress: Progress, on_tree: OnTree) -> ForestClassifier:
+        X_val, y_val = (validation.X, validation.y) if validation else (None, None)
+        forest = ForestClassifier(**asdict(settings))
+        return fit_watched(forest, training.X, training.y, X_val, y_val, progress=progress, on_tree=on_tree)
+
+    preview = RunningAccuracy(scored.X, scored.y) if len(training.y) >= LEAST_PREVIEWED else None
+    return GrowingWork(grow, settings.n_estimators, preview)

@@ -2,43 +2,45 @@
 
 import streamlit as st
 
-from dashboard.background import require_forest
-from dashboard.forest.contest import contest_of
+from dashboard import text
+from dashboard.background import grown_forest
+from dashboard.chosen import labelled_file_picker
+from dashboard.forest.growing import growing_preview
+from dashboard.forest.panels import panel_tabs
+from dashboard.forest.results import rule_results
 from dashboard.forest.rules import rule_switch
-from dashboard.forest.sandbox import sandbox_panel
 from dashboard.forest.scoreboard import forest_line, scoreboard
 from dashboard.forest.settings import forest_settings, shortcuts
-from dashboard.forest.studies import cross_validation_panel, importance_panel, shuffling_panel, size_panel
-from dashboard.forest.votes import votes_panel
-from dashboard.forest.weights import weights_panel
+from dashboard.forest.shown import shown_forest, shown_kind
+from dashboard.forest.tuning import tune_button, tuning_note
 from dashboard.frame import measured_on
-from dashboard.state import current
+from dashboard.state import FOREST, current
 
 workspace = current()
-measured_on(workspace.dataset.scored)
 with st.sidebar:
-    forest_settings(workspace)
-    shortcuts(workspace)
+    kind = shown_kind(workspace)
+    if kind == FOREST:
+        forest_settings(workspace)
+        shortcuts(workspace)
+    else:
+        for note in labelled_file_picker(workspace):
+            st.caption(text.markdown(note))
 
-forest = require_forest(workspace)
-contest = contest_of(workspace, forest)
+if kind == FOREST:
+    measured_on(workspace.dataset.scored)
+    if grown_forest(workspace) is None:
+        growing_preview(workspace)
+        st.stop()
+shown = shown_forest(workspace, kind)
+results = rule_results(shown)
 
-with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
-    rule = rule_switch(workspace)
-    forest_line(forest)
-scoreboard(contest, workspace.dataset.scored, rule)
-
-# Only the panel on show is computed.
-panels = {
-    "Ballots": lambda: votes_panel(workspace, forest, contest),
-    "Weights": lambda: weights_panel(forest, contest),
-    "Number of trees": lambda: size_panel(workspace, forest),
-    "Shuffled labels": lambda: shuffling_panel(workspace, forest),
-    "Importance": lambda: importance_panel(workspace, forest),
-    "Cross-validation": lambda: cross_validation_panel(workspace, forest),
-    "Sandbox": lambda: sandbox_panel(workspace),
-}
-names = list(panels)
-shown = workspace.forest_page.tab.starting_at(names[0]).among(names)
-with st.tabs(names, **shown.bind())[names.index(shown.value)]:
-    panels[shown.value]()
+with st.container(horizontal=True, vertical_alignment="center"):
+    rule = rule_switch(workspace, shown.voting)
+    if kind == FOREST:
+        tune_button(workspace)
+    st.space("stretch")
+    forest_line(shown.forest)
+tuning_note(shown.forest)
+if results:
+    scoreboard(results, rule)
+panel_tabs(shown, results)

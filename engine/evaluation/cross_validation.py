@@ -12,6 +12,7 @@ from ..arrays import Array
 from ..encoding import as_frame, encode_labels
 from ..errors import InputError
 from ..forests import ForestClassifier, OnTree, Progress, fit_watched
+from ..metrics import Baseline, baseline_of
 from ..voting import MAJORITY
 from ..wording import named
 from .decisions import decide
@@ -24,6 +25,7 @@ NEVER_HELD_OUT = -1
 @dataclass(frozen=True, eq=False)
 class CrossValidation:
     accuracies: pd.DataFrame  # indexed by repeat and fold, from 1; a column a rule
+    baseline: Baseline
     notes: list[str]
 
     def summary(self) -> pd.DataFrame:
@@ -65,11 +67,13 @@ def cross_validate(
     for done, (folds, fold) in enumerate(product(assignments, range(n_folds))):
         held_out = folds == fold
         report = stage(progress, done, n_repeats * n_folds)
-        grown = fit_watched(clone(forest), frame[~held_out], target[~held_out], progress=report, on_tree=on_tree)
+        grown = clone(forest).set_params(voting=MAJORITY.name)  # the quickest to fit, and every rule is scored
+        fit_watched(grown, frame[~held_out], target[~held_out], progress=report, on_tree=on_tree)
         accuracies.append(decide(grown, frame[held_out], target[held_out]).right.mean())
         del grown  # so that only one fold's forest is ever held
     index = pd.MultiIndex.from_product([range(1, n_repeats + 1), range(1, n_folds + 1)], names=["repeat", "fold"])
-    return CrossValidation(pd.DataFrame(accuracies, index), _lone_class_notes(classes[sizes == 1]))
+    baseline = baseline_of(target[sizes[labels] > 1])
+    return CrossValidation(pd.DataFrame(accuracies, index), baseline, _lone_class_notes(classes[sizes == 1]))
 
 
 def assign_folds(labels: Array, n_folds: int, random: np.random.Generator) -> Array:

@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Array
 from ..forests import Aggregator, ForestClassifier, Progress
 from ..trees import Block
-from ..voting import MAJORITY, VOTING_RULES
+from ..voting import MAJORITY, PERFORMANCE, VOTING_RULES
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,13 @@ class Decisions:
         return np.argsort(self.leads, kind="stable")
 
     def disputed(self) -> Array:
-        """The positions of the rows on which the rules differ, the narrowest lead first."""
-        order = self.closest()
-        return order[self.changed.any(axis=1).to_numpy()[order]]
+        """The positions of the rows on which the rules differ: first those that performance voting changes.
+
+        Within each of the two groups, the narrowest lead comes first.
+        """
+        changed = self.changed
+        rows = np.flatnonzero(changed.any(axis=1))
+        return rows[np.lexsort((self.leads[rows], ~changed[PERFORMANCE.name].to_numpy()[rows]))]
 
 
 def decide(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None) -> Decisions:

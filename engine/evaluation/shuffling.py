@@ -16,7 +16,7 @@ from ..forests.aggregation import node_values
 from ..forests.bagging import spread_evenly
 from ..forests.scores import TreeScores
 from ..trees import Ensemble, cutoff_of
-from ..voting import VOTING_RULES
+from ..voting import MAJORITY, VOTING_RULES
 from .stages import stage
 
 SHUFFLED_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)
@@ -36,7 +36,7 @@ def grow_pair(
     grown = {forest.shuffled_share: forest}
     missing = [share for share in (0.0, 1.0) if share not in grown]
     for done, share in enumerate(missing):
-        other = clone(forest).set_params(shuffled_share=share, max_features=forest.max_features_)
+        other = clone(forest).set_params(shuffled_share=share, max_features=forest.max_features_, voting=MAJORITY.name)
         grown[share] = fit_watched(other, X, y, progress=stage(progress, done, len(missing)), on_tree=on_tree)
     return ForestPair(grown[0.0], grown[1.0])
 

@@ -3,7 +3,7 @@
 from .aggregation import Aggregator, Progress, weighted_trees
 from .bagging import OnTree
 from .ballots import Ballots, row_ballots, typed_ballots
-from .bootstrap import bootstrap_counts
+from .members import bootstrap_counts, root_columns, shuffled_trees
 from .by_hand import tally
 from .classifier import ForestClassifier, fit_watched, out_of_bag_shares, reweighted
 from .smoothing import SMOOTHINGS, smoothing_steps
@@ -21,7 +21,7 @@ __all__ = [
     "fit_watched",
     "out_of_bag_shares",
     "reweighted",
-    "row_ballots",
+    "row_ballots", "root_columns", "shuffled_trees",
     "smoothing_steps",
     "tally",
     "typed_ballots",

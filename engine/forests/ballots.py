@@ -14,6 +14,7 @@ from ..voting import MAJORITY, PERFORMANCE, VOTING_RULES
 from .aggregation import Aggregator, as_shares
 from .by_hand import tally
 from .classifier import ForestClassifier
+from .members import shuffled_trees
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +67,7 @@ def row_ballots(forest: ForestClassifier, row: Any) -> Ballots:
         votes,
         pd.DataFrame((aggregator.weights * [values[kind] for kind in aggregator.values]).T, columns=rules),
         pd.DataFrame(aggregator.totals(block)[:, 0], rules, aggregator.classes),
-        np.array([tree.growth.shuffled for tree in trees]),
+        shuffled_trees(forest),
         stops[:, 0],
         aggregator.cutoff,
     )

@@ -58,7 +58,9 @@ def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
     assert (decisions.second == counts[:, -2]).all()
     answers = np.array([forest.predict(X, rule) for rule in VOTING_RULES])
     assert set(decisions.disputed()) == set(np.flatnonzero((answers != answers[0]).any(axis=0)))
-    for order in (decisions.disputed(), decisions.closest()):
+    by_performance, by_others = np.split(decisions.disputed(), [np.count_nonzero(answers[1] != answers[0])])
+    assert (answers[1] != answers[0])[by_performance].all()
+    for order in (by_performance, by_others, decisions.closest()):
         assert (np.diff(decisions.leads[order]) >= 0).all()
 
 

@@ -28,6 +28,7 @@ def test_scores_match_scikit_learns_on_the_same_folds():
     result = cross_validate(forest, X, y, 2, seed=3, progress=lambda *report: reports.append(report))
     assert reports == [(done + 1, 40) for done in range(40)]
     assert not result.notes
+    assert (result.baseline.commonest, result.baseline.accuracy) == ("Adelie", 152 / 344)
     assert not result.accuracies.loc[1].equals(result.accuracies.loc[2])
     folds = PredefinedSplit(assign_folds(y.cat.codes.to_numpy(), 5, np.random.default_rng(3)))
     for rule in ("majority", "entropy"):
@@ -46,4 +47,4 @@ def test_a_class_with_one_row_is_named_and_the_rest_carry_on():
 
 def test_the_summary_counts_folds_against_majority():
     accuracies = pd.DataFrame({"majority": [0.5, 0.6, 0.7], "soft": [0.7, 0.6, 0.8]})
-    assert CrossValidation(accuracies, []).summary().loc["soft"].tolist() == pytest.approx([0.7, 0.1, 2, 1, 0])
+    assert CrossValidation(accuracies, None, []).summary().loc["soft"].tolist() == pytest.approx([0.7, 0.1, 2, 1, 0])

@@ -1,4 +1,4 @@
-"""Draw the first trees' bootstrap samples again, to show them."""
+"""What makes a forest's trees differ: their bootstrap samples, their first splits, and any shuffled labels."""
 
 from typing import Any
 
@@ -18,3 +18,14 @@ def bootstrap_counts(forest: ForestClassifier, y: Any, n_trees: int, n_rows: int
     blank = pd.DataFrame({"blank": np.zeros(len(labels))})  # a sample depends on no column
     training = Training.prepare(Schema.learn(blank), blank, labels, len(classes), plans[0])
     return np.column_stack([training.repeats(plan)[:n_rows].astype(int) for plan in plans])
+
+
+def root_columns(forest: ForestClassifier) -> pd.Series:
+    """How many trees split first on each column, the commonest first."""
+    names = [tree.column(0).name for tree in forest.ensemble_.trees if not tree.is_leaf(0)]
+    return pd.Series(names, dtype=object).value_counts()
+
+
+def shuffled_trees(forest: ForestClassifier) -> Array:
+    """Whether each tree learned from shuffled labels."""
+    return np.array([tree.growth.shuffled for tree in forest.ensemble_.trees])

@@ -1,0 +1,138 @@
+"""The longer measurements. Each runs in the background when first shown, and for all the rules at once."""
+
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from engine.evaluation import (
+    N_FOLDS,
+    CrossValidation,
+    ForestPair,
+    accuracy_by_share,
+    accuracy_by_size,
+    cross_validate,
+    grow_pair,
+)
+from engine.forests import OnTree, Progress, reweighted
+from engine.metrics import baseline_of
+from engine.rendering import baseline_sentence
+from engine.trees import with_cutoff
+from engine.voting import VOTING_RULES
+from engine.wording import counted
+
+from .. import text
+from ..background import in_background
+from ..components.tables import ROW_HEIGHT, fitted_height
+from ..figures.style import CONFIG
+from ..figures.voting import fold_strips, share_curves, size_curves
+from ..state import Workspace
+from ..state.forest_work import GrowingWork
+from .results import RuleResults
+from .shown import ShownForest
+
+CROSS_VALIDATING = "Cross-validating"
+
+
+def size_panel(shown: ShownForest, results: RuleResults) -> None:
+    workspace, rows = shown.workspace, results.rows
+    curves = shown.measured("Adding one tree at a time", partial(accuracy_by_size, shown.forest, rows.X, rows.y))
+    if curves is None:
+        return
+    levels = {"Commonest class": results.baseline.accuracy}
+    sentence = "Accuracy when only the first few trees vote."
+    if not shown.is_opened:
+        levels["Single tree"] = workspace.memo("tree", "accuracy", lambda: workspace.tree.score(rows.X, rows.y))
+        sentence += f" The single tree scores **{levels['Single tree']:.1%}**."
+    st.markdown(sentence)
+    alt = "Each rule's accuracy against the number of trees"
+    st.plotly_chart(size_curves(curves, levels, shown.voting.value), config=CONFIG, alt=alt)
+
+
+def shuffling_panel(shown: ShownForest) -> None:
+    st.markdown(
+        "A tree that learns from shuffled labels knows nothing. Majority voting still gives it a full vote; the "
+        "weighted rules can find it out."
+    )
+    workspace, forest, data = shown.workspace, shown.forest, shown.workspace.dataset
+    settings = replace(workspace.forest_settings, shuffled_share=0.0)
+    n_new = len({0.0, 1.0} - {forest.shuffled_share}) * settings.n_estimators
+    growing = GrowingWork(partial(grow_pair, forest, data.training.X, data.training.y), n_new)
+    pair = in_background(workspace, "Growing the experiment's trees", growing, "data", settings)
+    if pair is None:
+        return
+    weighed_on = data.validation if forest.tree_scores_.source == "validation" else None
+    X_val, y_val = (weighed_on.X, weighed_on.y) if weighed_on else (None, None)
+
+    def score(progress: Progress) -> pd.DataFrame:
+        each = (with_cutoff(reweighted(one, X_val, y_val, forest.weight_power), forest.cutoff) for one in pair)
+        return accuracy_by_share(ForestPair(*each), data.scored.X, data.scored.y, progress)
+
+    key = settings, workspace.weighting, shown.key
+    if (curves := in_background(workspace, "Scoring the experiment", score, "data", key, "rows")) is not None:
+        baseline = shown.memo("baseline", lambda: baseline_of(data.scored.y))
+        figure = share_curves(curves, forest.shuffled_share, baseline.accuracy, shown.voting.value)
+        st.plotly_chart(figure, config=CONFIG, alt="Each rule's accuracy against the share of shuffled trees")
+
+
+def cross_validation_panel(shown: ShownForest) -> None:
+    workspace, forest = shown.workspace, shown.forest
+    parts = [rows for rows in (workspace.dataset.training, workspace.dataset.validation) if rows]
+    repeats = workspace.forest_page.repeats
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"One split can be lucky, so score a new forest on each of {N_FOLDS} folds of the "
+            f"{sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows.",
+            help="The folds are stratified, and each forest is weighted on its out-of-bag rows.",
+            width="stretch",
+        )
+        st.selectbox(
+            "Repeats",
+            [1, 3, 5, 10],
+            format_func=lambda n: counted(n, "repeat"),
+            label_visibility="collapsed",
+            width=130,
+            **repeats.bind(),
+        )
+        st.button("Cross-validate", type="primary", on_click=_request, args=(workspace,))
+    if not (n_repeats := workspace.forest_page.cross_validated.value):
+        return
+
+    def grow(progress: Progress, on_tree: OnTree) -> CrossValidation:
+        X, y = pd.concat([rows.X for rows in parts]), pd.concat([rows.y for rows in parts])
+        return cross_validate(forest, X, y, n_repeats, forest.random_state, progress, on_tree)
+
+    work = GrowingWork(grow, len(forest.estimators_))
+    if result := in_background(workspace, CROSS_VALIDATING, work, "weights", (n_repeats, shown.key)):
+        _folds(result, shown.voting.value)
+
+
+def _request(workspace: Workspace) -> None:
+    job = workspace.jobs.get(CROSS_VALIDATING)
+    if job and (job.cancelled or job.error):
+        workspace.drop_job(CROSS_VALIDATING)
+    workspace.forest_page.cross_validated.set(workspace.forest_page.repeats.value)
+
+
+def _folds(result: CrossValidation, in_use: str) -> None:
+    left, right = st.columns(2, gap="medium")
+    left.plotly_chart(fold_strips(result.accuracies), config=CONFIG, alt="Each rule's accuracy in every fold")
+    summary = result.summary()
+    baseline = text.markdown(baseline_sentence(summary.loc[in_use, "mean"], result.baseline))
+    summary = summary.rename(index=lambda name: VOTING_RULES[name].title)
+    columns = {name: st.column_config.NumberColumn(name.capitalize()) for name in ("better", "level", "worse")}
+    for name, label in (("mean", "Mean"), ("sd", "SD")):
+        summary[name] *= 100
+        columns[name] = st.column_config.NumberColumn(label, format="%.2f%%")
+    right.dataframe(
+        summary,
+        column_config=columns,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(summary), len(summary)),
+        alt="Each rule's cross-validated accuracy",
+    )
+    n_folds = len(result.accuracies)
+    right.caption(f"Better, level and worse count the {n_folds} folds against majority voting. {baseline}")
+    for note in result.notes:
+        right.caption(text.markdown(note))

@@ -1,0 +1,52 @@
+"""See the forest: its first trees side by side, and the rows that each one drew."""
+
+import streamlit as st
+
+from engine.forests import bootstrap_counts, root_columns
+from engine.rendering import View, to_svg
+from engine.trees import Tree
+from engine.wording import counted, listed
+
+from .. import text
+from ..components.thumbnails import thumbnails
+from ..figures.bootstrap import bootstrap_grid
+from ..figures.style import CONFIG
+from .shown import ShownForest
+
+N_THUMBNAILS = 8
+TOP = View(depth=1, most=5)
+MOST_ROOTS = 3
+GRID_ROWS, GRID_TREES = 14, 20
+
+
+def trees_panel(shown: ShownForest) -> None:
+    forest = shown.forest
+    roots = shown.memo("roots", lambda: root_columns(forest))
+    if len(roots):
+        starts = (f"{n:,} with **{text.markdown(text.shortened(name, 30))}**" for name, n in roots.items())
+        commonest = [start for start, _ in zip(starts, range(MOST_ROOTS), strict=False)]
+        if len(roots) > MOST_ROOTS:
+            commonest.append(f"{roots.iloc[MOST_ROOTS:].sum():,} with other columns")
+        st.markdown(f"Each tree sees other rows and columns, so they start differently: {listed(commonest)}.")
+    trees = forest.ensemble_.trees[:N_THUMBNAILS]
+    pictures = shown.memo("thumbnails", lambda: [_thumbnail(index, tree) for index, tree in enumerate(trees)])
+    if (clicked := thumbnails(pictures, "first-trees")) is not None:
+        shown.open_tree(clicked, "explore")
+
+
+def _thumbnail(index: int, tree: Tree) -> tuple[str, str]:
+    return f"Open tree {index + 1}: {counted(tree.n_leaves, 'leaf', 'leaves')}", to_svg(tree, TOP, brief=True)
+
+
+def bootstrap_panel(shown: ShownForest) -> None:
+    training = shown.workspace.dataset.training
+    counts = shown.memo("bootstrap", lambda: bootstrap_counts(shown.forest, training.y, GRID_TREES, GRID_ROWS))
+    sentence = (
+        "Each tree draws its own sample of the training rows, some of them more than once (the bootstrap). "
+        "An orange **0** is a row that it never saw and can be tested on: **out of bag**."
+    )
+    if len(counts) < len(training.y):
+        sentence += f" These are the first {len(counts)} of {len(training.y):,} rows."
+    st.markdown(sentence)
+    figure = bootstrap_grid(counts, training.numbers[: len(counts)].tolist())
+    st.plotly_chart(figure, key="bootstrap", config=CONFIG, alt="How often each tree drew each training row")

@@ -1,0 +1,60 @@
+"""The decision map of one tree beside the forest's, with where majority and performance voting disagree."""
+
+import streamlit as st
+
+from engine.explaining import DecisionMap, decision_map, map_columns
+from engine.forests import ForestClassifier
+from engine.preparation import Rows
+from engine.rendering import map_note
+from engine.trees import ID3Classifier
+from engine.voting import MAJORITY, PERFORMANCE, VOTING_RULES
+
+from .. import text
+from ..figures.decision_map import map_figure
+from ..figures.style import CONFIG
+from .results import RuleResults
+from .shown import ShownForest
+
+HEIGHT = 290
+
+
+def map_panel(shown: ShownForest, results: RuleResults) -> None:
+    forest, page, rule = shown.forest, shown.workspace.forest_page, shown.voting.value
+    columns = shown.memo("map columns", lambda: map_columns(forest))
+    if len(columns) < 2:
+        st.info("A map needs two columns that hold numbers or a few categories.")
+        return
+    across = page.map_across.starting_at(columns[0]).among(columns)
+    others = [name for name in columns if name != across.value]
+    up = page.map_up.starting_at(others[0]).among(others)
+    index = page.voted_tree.starting_at(0).among(range(len(forest.estimators_))).keyed("mapped")
+
+    controls, left, right = st.columns([2, 4, 4], gap="small")
+    with controls.container(gap="xsmall"):
+        st.selectbox("Across", columns, **across.bind())
+        st.selectbox("Up", others, **up.bind())
+        st.selectbox("Tree", range(len(forest.estimators_)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
+    axes, number = (across.value, up.value), index.value or 0
+
+    def under(name: str) -> DecisionMap:
+        return _plane(shown, forest, name, results.rows, axes)
+
+    disputed = under(MAJORITY.name).predicted != under(PERFORMANCE.name).predicted
+    with left.container(gap=None):
+        st.markdown(f"**Tree {number + 1}** alone")
+        figure = map_figure(_plane(shown, forest.estimators_[number], number, results.rows, axes), height=HEIGHT)
+        st.plotly_chart(figure, key="tree-map", config=CONFIG, alt="One tree's answer over the two columns")
+    with right.container(gap=None):
+        st.markdown(f"**The forest**, by {VOTING_RULES[rule].name} voting")
+        figure = map_figure(under(rule), disputed, "Majority ≠ performance", HEIGHT)
+        st.plotly_chart(figure, key="forest-map", config=CONFIG, alt="The forest's answer over the two columns")
+    where = "disagree in the outlined places" if disputed.any() else "agree all over this map"
+    st.caption(f"Majority and performance voting {where}. {text.markdown(map_note(under(rule)))}")
+
+
+def _plane(
+    shown: ShownForest, model: ForestClassifier | ID3Classifier, name: str | int, rows: Rows, axes: tuple[str, str]
+) -> DecisionMap:
+    """`name` is the forest's rule, or the tree's index."""
+    voting = name if isinstance(name, str) else None
+    return shown.memo(("map", name, axes), lambda: decision_map(model, rows.X, rows.y, axes, voting=voting))

@@ -1,0 +1,67 @@
+"""The page's tabs, each of which holds one or more panels. A link names a panel, and so its tab."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from ..state import Choice
+from .experiments import cross_validation_panel, shuffling_panel, size_panel
+from .gallery import bootstrap_panel, trees_panel
+from .maps import map_panel
+from .results import RuleResults
+from .sandbox import sandbox_panel
+from .shown import ShownForest
+from .smoothing import smoothing_panel
+from .votes import votes_panel
+from .weights import weights_panel
+
+Draw = Callable[[ShownForest, RuleResults | None], None]
+
+
+def _needing_scored_rows(draw: Callable[[ShownForest, RuleResults], None]) -> Draw:
+    def panel(shown: ShownForest, results: RuleResults | None) -> None:
+        if results:
+            draw(shown, results)
+        else:
+            st.info("Give the opened forest a table with the true classes, in the sidebar, to see this.")
+
+    return panel
+
+
+def _needing_training_rows(draw: Callable[[ShownForest], None]) -> Draw:
+    def panel(shown: ShownForest, _: RuleResults | None) -> None:
+        if shown.is_opened:
+            st.info("This needs the rows that the forest grew on, and a model file does not hold them.")
+        else:
+            draw(shown)
+
+    return panel
+
+
+TABS: dict[str, dict[str, Draw]] = {
+    "Ballots": {"Ballots": _needing_scored_rows(votes_panel)},
+    "See the forest": {
+        "First trees": lambda shown, _: trees_panel(shown),
+        "Bootstrap": _needing_training_rows(bootstrap_panel),
+        "Decision map": _needing_scored_rows(map_panel),
+    },
+    "How votes count": {"Weights": weights_panel, "Smoothing": _needing_scored_rows(smoothing_panel)},
+    "Experiments": {
+        "Number of trees": _needing_scored_rows(size_panel),
+        "Shuffled labels": _needing_training_rows(shuffling_panel),
+        "Cross-validation": _needing_training_rows(cross_validation_panel),
+    },
+    "Sandbox": {"Sandbox": lambda shown, _: sandbox_panel(shown.workspace)},
+}
+TAB_OF = {panel: tab for tab, panels in TABS.items() for panel in panels}
+
+
+def panel_tabs(shown: ShownForest, results: RuleResults | None) -> None:
+    """Only the panel on show is computed."""
+    panel = shown.workspace.forest_page.tab.starting_at(next(iter(TAB_OF))).among(TAB_OF)
+    tab = Choice("forest tab", lambda: TAB_OF[panel.value], lambda name: panel.set(next(iter(TABS[name]))))
+    panels = TABS[tab.value]
+    with st.tabs(list(TABS), **tab.bind())[list(TABS).index(tab.value)]:
+        if len(panels) > 1:
+            st.pills("Panel", list(panels), required=True, label_visibility="collapsed", **panel.keyed(tab.value).bind())
+        panels[panel.value](shown, results)

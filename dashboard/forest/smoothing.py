@@ -1,0 +1,89 @@
+"""Smoothed voting for one leaf, with the numbers put in."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.forests import SMOOTHINGS, smoothing_steps
+from engine.trees import Tree
+from engine.wording import quoted
+
+from .. import text
+from ..components.tables import ROW_HEIGHT, fitted_height
+from .results import RuleResults
+from .shown import ShownForest
+from .votes import ballots_of, row_picker, voted_row
+
+LONGEST_CONDITION = 40
+
+
+def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
+    forest, position = shown.forest, voted_row(shown, results)
+    ballots = ballots_of(shown, results.rows, position.value)
+    index = shown.workspace.forest_page.voted_tree.starting_at(0).among(range(len(ballots.votes)))
+    assert ballots.stops is not None and index.value is not None
+    tree, place = forest.estimators_[index.value].tree_, int(ballots.votes[index.value])
+    node = int(ballots.stops[index.value])
+    steps = shown.memo(("smoothing", index.value, node), lambda: smoothing_steps(tree, node, place, forest.smoothing_))
+
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            row_picker(shown, results.rows, position)
+            trees = range(len(ballots.votes))
+            options: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
+            st.selectbox("Tree", trees, width=130, **options, **index.keyed("smoothed").bind())
+        st.markdown(_outcome(steps, text.markdown(quoted(forest.classes_[place]))))
+        if len(steps) > 1:
+            st.markdown(_last_step(steps, forest.smoothing_))
+        st.caption(_source(shown))
+    with right:
+        _table(tree, steps)
+
+
+def _outcome(steps: pd.DataFrame, name: str) -> str:
+    leaf = steps.iloc[-1]
+    rows = f"{leaf['weight']:,.6g} training row{'' if leaf['weight'] == 1 else 's'}"
+    return (
+        f"Where this row stops, **{leaf['share']:.1%}** of {rows} had {name}. Few rows can mislead, so each step "
+        f"down counts only in part, and the tree gives {name} **{leaf['value']:.1%}** of its vote."
+    )
+
+
+def _last_step(steps: pd.DataFrame, smoothing: float) -> str:
+    parent, leaf = steps.iloc[-2], steps.iloc[-1]
+    change = rf"\dfrac{{{leaf['share']:.3f} - {parent['share']:.3f}}}{{1 + {smoothing:g} / {parent['weight']:.8g}}}"
+    return f"The last step: ${parent['value']:.3f} + {change} = {leaf['value']:.3f}$"
+
+
+def _source(shown: ShownForest) -> str:
+    forest = shown.forest
+    if not forest.out_of_bag_.smoothing.was_chosen:
+        return "This model's file is of an older format that holds no smoothing, so it uses 0, which is soft voting."
+    tried = ", ".join(f"{each:g}" for each in SMOOTHINGS)
+    meaning = "" if forest.smoothing_ else " That is soft voting."
+    return f"The smoothing is {forest.smoothing_:g}: of {tried}, it did best on out-of-bag rows.{meaning}"
+
+
+def _table(tree: Tree, steps: pd.DataFrame) -> None:
+    conditions = [tree.branch_into(node) for node in steps.index[1:]]
+    names = ["All rows", *(text.shortened(each.text, LONGEST_CONDITION) for each in conditions)]
+
+    def share(label: str, meaning: str) -> dict:
+        return dict(st.column_config.NumberColumn(label, help=meaning, format="%.3f"))
+
+    st.dataframe(
+        steps.reset_index(drop=True).assign(step=names),
+        column_order=["step", "weight", "share", "kept", "value"],
+        column_config={
+            "step": "Step",
+            "weight": st.column_config.NumberColumn("Rows", help="A row that was drawn twice counts twice."),
+            "share": share("Share", "The part of those rows that have the class that this tree votes for."),
+            "kept": share("Part kept", "How much of this step's change counts: 1 / (1 + smoothing / parent's rows)."),
+            "value": share("Smoothed", "The parent's smoothed share, plus the part kept of the change in share."),
+        },
+        placeholder="",
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(steps), 9),
+        alt="The smoothed share at each node from the root to the leaf",
+    )
