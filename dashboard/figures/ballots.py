@@ -18,7 +18,7 @@ MOST_SPACED = 120
 LABEL_ROOM = 64
 
 
-def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: int = 165) -> go.Figure:
+def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: int = 145) -> go.Figure:
     """Each class's trees stand together under its name, so that colour is not the only guide. Trees count from 1."""
     votes, weights, classes = ballots.votes, ballots.weights[rule].to_numpy(), ballots.totals.columns
     support = np.bincount(votes)

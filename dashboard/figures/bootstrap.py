@@ -7,7 +7,7 @@ from .style import styled
 
 OUT_OF_BAG, DRAWN_ONCE, DRAWN_OFTEN = "#f5b062", "#e3eeec", "#8cc7bd"
 INK = "#1c2422"
-ROW_HEIGHT = 18
+ROW_HEIGHT = 16
 
 
 def bootstrap_grid(counts: np.ndarray, row_numbers: list[int]) -> go.Figure:

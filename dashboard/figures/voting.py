@@ -12,7 +12,7 @@ from engine.voting import MAJORITY, VOTING_RULES, VotingRule
 from .. import text
 from .style import ACCENT, MUTED, styled
 
-HEIGHT = 280
+HEIGHT = 265
 N_BINS = 40
 WARNING = "#e67e14"
 
@@ -61,16 +61,17 @@ def _accuracy_curves(curves: pd.DataFrame, in_use: str, has_markers: bool) -> go
 
 
 def _with_levels(figure: go.Figure, curves: pd.DataFrame, levels: Mapping[str, float]) -> go.Figure:
-    for (name, level), side in zip(levels.items(), ("left", "right"), strict=False):
+    lowest_first = sorted(levels.items(), key=lambda pair: pair[1])
+    for (name, level), side in zip(lowest_first, ("bottom", "top"), strict=False):
         figure.add_hline(
             level,
             line={"color": MUTED, "width": 1},
             annotation={"text": f"{name}, {level:.1%}"},
-            annotation_position=f"bottom {side}",
+            annotation_position=f"{side} right",
         )
     shown = np.append(curves.to_numpy(), list(levels.values()))
     margin = max(np.ptp(shown), 0.02) * 0.12
-    return figure.update_yaxes(range=[shown.min() - margin, shown.max() + margin / 2])
+    return figure.update_yaxes(range=[shown.min() - margin, shown.max() + margin])
 
 
 def weight_histogram(weights: np.ndarray, shuffled: np.ndarray, rule: VotingRule) -> go.Figure:

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.forests import Ballots
+from engine.rendering import cutoff_text
 from engine.voting import VOTING_RULES
 
 from .. import text
@@ -73,6 +74,8 @@ def ballot_totals(ballots: Ballots) -> None:
         height=fitted_height(len(table), len(table)),
         alt="Each rule's answer, and each class's share of its vote",
     )
+    if cutoff := ballots.cutoff:
+        st.caption(f"Every rule answers {text.markdown(cutoff_text({classes[cutoff.place]: cutoff.share}))}.")
     if any(map(ballots.is_tied, shares.index)):
         st.caption("A tie goes to the first class.")
 

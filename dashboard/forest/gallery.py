@@ -42,11 +42,13 @@ def bootstrap_panel(shown: ShownForest) -> None:
     training = shown.workspace.dataset.training
     counts = shown.memo("bootstrap", lambda: bootstrap_counts(shown.forest, training.y, GRID_TREES, GRID_ROWS))
     sentence = (
-        "Each tree draws its own sample of the training rows, some of them more than once (the bootstrap). "
-        "An orange **0** is a row that it never saw and can be tested on: **out of bag**."
+        "How often each tree drew each training row for its sample (the bootstrap). "
+        "An orange **0** is **out of bag**: the tree never saw that row."
     )
-    if len(counts) < len(training.y):
-        sentence += f" These are the first {len(counts)} of {len(training.y):,} rows."
     st.markdown(sentence)
     figure = bootstrap_grid(counts, training.numbers[: len(counts)].tolist())
     st.plotly_chart(figure, key="bootstrap", config=CONFIG, alt="How often each tree drew each training row")
+    n_rows, n_trees = counts.shape
+    st.caption(
+        f"The first {n_rows} of {len(training.y):,} rows, and {n_trees} of {len(shown.forest.estimators_):,} trees."
+    )

@@ -63,5 +63,7 @@ def panel_tabs(shown: ShownForest, results: RuleResults | None) -> None:
     panels = TABS[tab.value]
     with st.tabs(list(TABS), **tab.bind())[list(TABS).index(tab.value)]:
         if len(panels) > 1:
-            st.pills("Panel", list(panels), required=True, label_visibility="collapsed", **panel.keyed(tab.value).bind())
+            st.pills(
+                "Panel", list(panels), required=True, label_visibility="collapsed", **panel.keyed(tab.value).bind()
+            )
         panels[panel.value](shown, results)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.errors import MAX_TREES
 from engine.forests import Ballots, typed_ballots
@@ -11,6 +12,7 @@ from ..components.tables import ROW_HEIGHT, fitted_height
 from ..failures import failures_shown
 from ..figures.ballots import ballot_bars
 from ..figures.style import CONFIG
+from ..practice.panel import practice_link
 from ..state import Workspace, widget_state
 from ..state.choices.forest import TEN_TREES, ImaginedTrees
 
@@ -19,23 +21,25 @@ NEW_TREE = (50.0, "A")
 
 
 def sandbox_panel(workspace: Workspace) -> None:
-    st.markdown(
-        "Edit these imagined trees to see when weighing them by accuracy overturns the majority.  \n"
-        ":gray[:small[The first ten are from Baines, Chung and Raval, “Random Forest Classification Algorithm”, "
-        "University of Leicester, 2020.]]"
+    top = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    top.markdown(
+        "Edit these imagined trees to see when their accuracies overturn the majority.  \n"
+        ":gray[:small[The ten are from Baines, Chung and Raval, “Random Forest Classification Algorithm”, 2020.]]",
+        width="stretch",
     )
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        trees = _editor(workspace)
-    with right, failures_shown():
+        trees = _editor(workspace, top)
+    with right.container(gap="xsmall"), failures_shown():
         ballots = typed_ballots(trees["vote"], trees["accuracy"] / 100, CLASSES)
         for rule in ballots.totals.index:
             st.markdown(_outcome(ballots, rule))
             alt = f"Each imagined tree's vote and its weight under {rule} voting"
-            st.plotly_chart(ballot_bars(ballots, rule, height=125), key=f"sandbox-{rule}", config=CONFIG, alt=alt)
+            st.plotly_chart(ballot_bars(ballots, rule, height=110), key=f"sandbox-{rule}", config=CONFIG, alt=alt)
+        practice_link(workspace, "vote")
 
 
-def _editor(workspace: Workspace) -> pd.DataFrame:
+def _editor(workspace: Workspace, buttons: DeltaGenerator) -> pd.DataFrame:
     """The editor holds changes to the table that it began with, and forgets them when it leaves the screen."""
     page = workspace.forest_page
     edition, first, latest = page.sandbox_edition, page.sandbox_first, page.sandbox
@@ -68,7 +72,7 @@ def _editor(workspace: Workspace) -> pd.DataFrame:
     if len(trees) != len(first.value):  # so that the trees are numbered afresh, as they are in the charts
         begin_with(trees)
         st.rerun()
-    with st.container(horizontal=True, gap="xsmall"):  # below the table, whose toolbar floats above it
+    with buttons:  # at the far side of the page, since the table's toolbar floats above its corner
         more = (*trees, NEW_TREE)
         st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=begin_with, args=(more,))
         st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees[:-1],))

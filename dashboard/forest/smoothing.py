@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.forests import SMOOTHINGS, smoothing_steps
+from engine.rendering import way_to
 from engine.trees import Tree
 from engine.wording import quoted
 
@@ -65,8 +66,7 @@ def _source(shown: ShownForest) -> str:
 
 
 def _table(tree: Tree, steps: pd.DataFrame) -> None:
-    conditions = [tree.branch_into(node) for node in steps.index[1:]]
-    names = ["All rows", *(text.shortened(each.text, LONGEST_CONDITION) for each in conditions)]
+    names = ["All rows", *(text.shortened(way_to(tree, node, 1), LONGEST_CONDITION) for node in steps.index[1:])]
 
     def share(label: str, meaning: str) -> dict:
         return dict(st.column_config.NumberColumn(label, help=meaning, format="%.3f"))

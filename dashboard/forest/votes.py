@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.forests import Ballots, row_ballots
-from engine.preparation import Rows
+from engine.preparation import ROW_NUMBER, Rows
 from engine.voting import MAJORITY, VOTING_RULES
 from engine.wording import counted, listed
 
@@ -29,7 +29,8 @@ def votes_panel(shown: ShownForest, results: RuleResults) -> None:
             hide_index=True,
             height=fitted_height(len(results.listed), 10),
             column_config={
-                "Votes": {"help": "How many trees voted for the leading class, and for the runner-up."},
+                ROW_NUMBER: "Row",
+                "Lead": {"help": "How many more trees voted for the leading class than for the runner-up."},
                 "Disagree": {"help": "The rules whose answer is not majority voting's."},
             },
             alt="The rows on which the rules differ, then the closest votes",
@@ -75,7 +76,7 @@ def _listing(shown: ShownForest, results: RuleResults) -> pd.DataFrame:
     majority = answers[MAJORITY.name].to_numpy()
     columns = {
         "Actual": results.rows.y.iloc[at].astype(str).to_numpy(),
-        "Votes": [f"{a:,}–{b:,}" for a, b in zip(decisions.first[at], decisions.second[at], strict=True)],
+        "Lead": decisions.leads[at],
         MAJORITY.title: [f"{'✓' if p == a else '✗'} {classes[p]}" for p, a in zip(majority, actual, strict=True)],
         "Disagree": [_rule_names(list(answers.columns[row])) for row in answers.to_numpy() != majority[:, None]],
     }

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from engine.errors import InputError
 from engine.evaluation import RunningAccuracy
 from engine.forests import ForestClassifier, OnTree, fit_watched
-from engine.preparation import Dataset
+from engine.preparation import Rows
 from engine.trees import Tree
 
 from .job import Progress
@@ -53,14 +53,16 @@ class GrowingWork(Generic[T]):
             )
 
 
-def growing_forest(settings: ForestSettings, dataset: Dataset) -> GrowingWork[ForestClassifier]:
-    """The work of growing a visitor's forest."""
-    training, validation, scored = dataset.training, dataset.validation, dataset.scored
+class ForestWork(GrowingWork[ForestClassifier]):
+    """Growing a visitor's forest. On a large table, it is previewed on the `scored` rows."""
 
-    def grow(progress: Progress, on_tree: OnTree) -> ForestClassifier:
-        X_val, y_val = (validation.X, validation.y) if validation else (None, None)
-        forest = ForestClassifier(**asdict(settings))
-        return fit_watched(forest, training.X, training.y, X_val, y_val, progress=progress, on_tree=on_tree)
+    def __init__(
+        self, settings: ForestSettings, training: Rows, validation: Rows | None, scored: Rows | None = None
+    ) -> None:
+        def grow(progress: Progress, on_tree: OnTree) -> ForestClassifier:
+            X_val, y_val = (validation.X, validation.y) if validation else (None, None)
+            forest = ForestClassifier(**asdict(settings))
+            return fit_watched(forest, training.X, training.y, X_val, y_val, progress=progress, on_tree=on_tree)
 
-    preview = RunningAccuracy(scored.X, scored.y) if len(training.y) >= LEAST_PREVIEWED else None
-    return GrowingWork(grow, settings.n_estimators, preview)
+        preview = RunningAccuracy(scored.X, scored.y) if scored and len(training.y) >= LEAST_PREVIEWED else None
+        super().__init__(grow, settings.n_estimators, preview)

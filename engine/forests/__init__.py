@@ -3,9 +3,9 @@
 from .aggregation import Aggregator, Progress, weighted_trees
 from .bagging import OnTree
 from .ballots import Ballots, row_ballots, typed_ballots
-from .members import bootstrap_counts, root_columns, shuffled_trees
 from .by_hand import tally
 from .classifier import ForestClassifier, fit_watched, out_of_bag_shares, reweighted
+from .members import bootstrap_counts, root_columns, shuffled_trees
 from .smoothing import SMOOTHINGS, smoothing_steps
 from .tuning import TUNED
 
@@ -21,7 +21,9 @@ __all__ = [
     "fit_watched",
     "out_of_bag_shares",
     "reweighted",
-    "row_ballots", "root_columns", "shuffled_trees",
+    "root_columns",
+    "row_ballots",
+    "shuffled_trees",
     "smoothing_steps",
     "tally",
     "typed_ballots",

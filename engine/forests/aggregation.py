@@ -41,6 +41,7 @@ class Aggregator:
     weights: Array  # ways by trees; 0 where a tree takes no part
     n_jobs: int | None = None
     cutoff: Cutoff | None = None
+    as_trained: Callable[[Any], Any] | None = None  # puts new rows under the forest's reading settings
 
     @classmethod
     def of(cls, forest: "ForestClassifier", rules: Iterable[str | None] = VOTING_RULES) -> Self:
@@ -49,14 +50,14 @@ class Aggregator:
         chosen = [voting_rule(forest.voting if name is None else name) for name in rules]
         values = [node_values(rule, lambda: forest.smoothing_) for rule in chosen]
         weights = np.array([forest.tree_weights(rule.name) for rule in chosen])
-        return cls(forest.ensemble_, values, weights, forest.n_jobs, cutoff_of(forest))
+        return cls(forest.ensemble_, values, weights, forest.n_jobs, cutoff_of(forest), forest._rows)
 
     @property
     def classes(self) -> Array:
         return self.ensemble.classes
 
     def read(self, X: Any) -> EncodedTable:
-        return self.ensemble.read(X, "the forest")
+        return self.ensemble.read(self.as_trained(X) if self.as_trained else X, "the forest")
 
     def read_labelled(self, X: Any, y: Any) -> tuple[EncodedTable, Array]:
         """Rows to be scored, and the place of each one's actual class."""

@@ -1,17 +1,22 @@
-import json
+import threading
+from io import BytesIO
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 from dashboard.figures.ballots import ballot_bars
-from dashboard.state import ForestSettings, Weighting
-from engine import compare_voting
+from dashboard.forest import experiments
+from dashboard.forest.panels import TAB_OF, TABS
+from dashboard.state import ForestSettings, Upload, Weighting
+from engine import ForestClassifier, compare_voting, save_model
 from engine.forests import Aggregator
 from engine.forests.ballots import row_ballots
+from engine.forests.out_of_bag import Smoothing
 from engine.voting import VOTING_RULES
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
-PANELS = ["Weights", "Number of trees", "Shuffled labels", "Importance", "Cross-validation", "Sandbox", "Ballots"]
+RELEASED_PANELS = ["Ballots", "Weights", "Number of trees", "Shuffled labels", "Cross-validation", "Sandbox"]
 
 
 def prose(at):
@@ -54,15 +59,15 @@ def test_the_scores_and_the_disputed_rows_are_the_engines(spoilt):
     assert comparison.verdict in prose(spoilt.at)
     assert "Experiment: 9 on shuffled labels" in prose(spoilt.at)
     differs = sum(forest.predict(test.X, rule) != forest.predict(test.X) for rule in VOTING_RULES) > 0
-    assert set(spoilt.at.dataframe[0].value["Row"][: differs.sum()]) == set(test.X.index[differs] + 1)
+    assert set(spoilt.at.dataframe[0].value["row"][: differs.sum()]) == set(test.X.index[differs] + 1)
 
 
 def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
-    for panel in PANELS:
+    for panel in TAB_OF:
         show(spoilt, panel)
     monkeypatch.delattr(Aggregator, "of")
     monkeypatch.delattr(Aggregator, "totals")
-    for panel, rule in zip(PANELS, [*VOTING_RULES] * 2, strict=False):
+    for panel, rule in zip(RELEASED_PANELS, cycle(VOTING_RULES)):
         spoilt.at.button_group(key="voting").set_value(rule).run()
         assert f"**{rule.capitalize()}** :primary-badge[in use]" in prose(show(spoilt, panel))
 
@@ -139,5 +144,81 @@ def test_the_sandbox_starts_with_the_ten_trees_and_keeps_changes(app):
 def test_awkward_names_stay_text(app):
     app.use_file(AWKWARD.name, AWKWARD.read_bytes()).workspace.forest_settings = ForestSettings(n_estimators=5)
     assert set(app.open("forest").dataframe[0].value["Actual"]) == {">50K", "<=50K", "*maybe*"}
-    chart = json.loads(show(app, "Importance").get("plotly_chart")[0].proto.spec)
-    assert "&lt;b&gt;bold&lt;/b&gt;" in chart["layout"]["yaxis"]["ticktext"]
+    for panel in ("First trees", "Decision map", "Smoothing"):
+        assert "<b>" not in prose(show(app, panel)).replace(r"\<b\>", "")
+
+
+def test_five_tabs_hold_every_released_panel():
+    assert len(TABS) <= 5
+    assert set(RELEASED_PANELS) <= set(TAB_OF)
+
+
+def test_smoothing_is_worked_for_the_rows_own_leaf(spoilt):
+    forest, test = spoilt.workspace.forest, spoilt.workspace.dataset.test
+    spoilt.workspace.forest_page.voted_row.set(3)
+    steps = show(spoilt, "Smoothing").dataframe[0].value
+    added = row_ballots(forest, test.X.iloc[[3]]).weights["smoothed"][0]
+    assert steps["value"].iloc[-1] == pytest.approx(added)
+    assert f"{{1 + {forest.smoothing_:g} / {steps['weight'].iloc[-2]:g}}} = {added:.3f}$" in prose(spoilt.at)
+
+
+def test_tune_says_what_it_tried_and_chose(spoilt):
+    text, forest = prose(press(spoilt, "Tune")), spoilt.workspace.forest
+    assert forest.tuning_.index.tolist() == [3, 4, 9]
+    assert all(f"{n} (error {brier:.4f})" in text for n, brier in forest.tuning_["brier"].items())
+    assert f"kept **{forest.max_features_}**" in text
+    assert "**Smoothed** :primary-badge[in use]" in text
+
+
+def test_a_forest_no_better_than_the_commonest_class_is_warned_of(app):
+    app.use_sample("tic_tac_toe").workspace.forest_settings = ForestSettings(n_estimators=15, shuffled_share=1.0)
+    assert "no better than always answering" in app.open("forest").warning[0].value
+
+
+def test_tiny_weights_are_shown_as_shares_of_the_vote(spoilt):
+    spoilt.workspace.weighting = Weighting(power=64.0)
+    table = spoilt.open("forest").dataframe[1].value.set_index("rule").drop(columns="answer")
+    assert table.map(lambda cell: float(cell.removesuffix("%"))).sum(axis=1).tolist() == pytest.approx(
+        [100] * len(VOTING_RULES), abs=0.011
+    )
+
+
+def test_cross_validation_counts_its_trees_and_runs_again_after_a_cancel(spoilt, monkeypatch):
+    real, go_on, counted = experiments.cross_validate, threading.Event(), []
+
+    def held_up(*arguments):
+        *given, progress, on_tree = arguments
+        go_on.wait(60)
+        return real(*given, progress, lambda tree: counted.append(tree) or on_tree(tree))
+
+    monkeypatch.setattr(experiments, "cross_validate", held_up)
+    monkeypatch.setattr("dashboard.background.PATIENCE_SECONDS", 0)
+    spoilt.workspace.forest_page.repeats.set(1)
+    at = show(spoilt, "Cross-validation")
+    for label in ("Cross-validate", "Cancel"):
+        next(button for button in at.button if button.label == label).click().run()
+    go_on.set()
+    assert "was cancelled" in prose(at)
+    assert press(spoilt, "Cross-validate").dataframe[0].value.loc["Majority", "level"] == 5
+    assert len(counted) >= 5 * 15
+
+
+def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(app, monkeypatch):
+    frame = app.use_sample("iris").workspace.data.table.frame
+    forest, file = ForestClassifier(4, random_state=0).fit(frame.iloc[:, :-1], frame.iloc[:, -1]), BytesIO()
+    save_model(forest, file)
+    workspace = app.use_sample("play_football").workspace
+    workspace.open_model(Upload("iris.glasswood", file.getvalue()))
+    assert "true classes" in app.open("forest").info[0].value
+    assert f"**{forest.estimators_[0].tree_.column(0).name}**" in prose(show(app, "First trees"))
+
+    workspace.shared.labelled_file.set(Upload("iris.csv", frame.to_csv(index=False).encode()))
+    workspace.shared.labelled_target.set(frame.columns[-1])
+    for panel in TAB_OF:
+        show(app, panel)
+    monkeypatch.setitem(vars(workspace.opened_model.out_of_bag_), "smoothing", Smoothing())
+    assert "holds no smoothing, so it uses 0" in prose(show(app, "Smoothing"))
+    show(app, "Ballots").selectbox(key="forest.voted_tree").set_value(2).run()
+    assert app.at.metric[0].value == f"{forest.score(frame.iloc[:, :-1], frame.iloc[:, -1]):.1%}"
+    press(app, "Explore it")
+    assert (workspace.shared.opened_tree.value, workspace.shown_index.value, workspace.forest) == (2, None, None)
