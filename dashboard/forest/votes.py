@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.forests import Ballots, row_ballots
-from engine.preparation import ROW_NUMBER, Rows
+from engine.preparation import Rows
 from engine.voting import MAJORITY, VOTING_RULES
 from engine.wording import counted, listed
 
@@ -29,7 +29,6 @@ def votes_panel(shown: ShownForest, results: RuleResults) -> None:
             hide_index=True,
             height=fitted_height(len(results.listed), 10),
             column_config={
-                ROW_NUMBER: "Row",
                 "Lead": {"help": "How many more trees voted for the leading class than for the runner-up."},
                 "Disagree": {"help": "The rules whose answer is not majority voting's."},
             },

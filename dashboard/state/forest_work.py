@@ -16,7 +16,7 @@ from .settings import ForestSettings
 
 T = TypeVar("T")
 
-N_TRIAL_TREES = 2  # a tree's size depends on how noisy the rows are, so it is judged from the first few
+LEEWAY = 1.15  # a forest's size is judged from its trees so far, and one that was just advised must not be refused
 LEAST_PREVIEWED = 10_000  # on fewer training rows, a forest has grown before a preview could be read
 
 
@@ -46,7 +46,7 @@ class GrowingWork(Generic[T]):
         self._n_grown += 1
         self.nbytes += tree.nbytes
         most = MAX_BYTES * self._n_grown // self.nbytes
-        if self._n_grown >= N_TRIAL_TREES and self._n_held > most:
+        if self._n_held > most * LEEWAY:
             raise InputError(
                 f"{self._n_held:,} trees would take more than the {MAX_GB} GB that a forest can have here. "
                 f"Grow at most {most:,}, or limit their depth."

@@ -177,7 +177,7 @@ def test_a_forest_no_better_than_the_commonest_class_is_warned_of(app):
 
 def test_tiny_weights_are_shown_as_shares_of_the_vote(spoilt):
     spoilt.workspace.weighting = Weighting(power=64.0)
-    table = spoilt.open("forest").dataframe[1].value.set_index("rule").drop(columns="answer")
+    table = spoilt.open("forest").dataframe[-1].value.set_index("rule").drop(columns="answer")
     assert table.map(lambda cell: float(cell.removesuffix("%"))).sum(axis=1).tolist() == pytest.approx(
         [100] * len(VOTING_RULES), abs=0.011
     )
