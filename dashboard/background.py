@@ -16,6 +16,7 @@ T = TypeVar("T")
 # Work that ends this soon never shows a progress bar.
 PATIENCE_SECONDS = 0.8
 POLL_SECONDS = 0.4
+GROWING = "Growing the forest"
 
 
 def in_background(
@@ -39,7 +40,8 @@ def in_background(
         job.wait(PATIENCE_SECONDS)
     if job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"{label} was cancelled.", width="content")
+            why = "was stopped, because the server ran short of memory" if job.was_stopped_for_room else "was cancelled"
+            st.markdown(f"{label} {why}.", width="content")
             st.button("Start again", key=f"restart {label}", on_click=workspace.drop_job, args=(label,))
         return None
     if not job.wait():
@@ -62,20 +64,27 @@ def _progress(job: Job, label: str, unit: str) -> None:
 
 def grown_forest(workspace: Workspace) -> ForestClassifier | None:
     """The forest; or None, having drawn the progress of its growing here. Cancelling brings back the one before."""
-    label = "Growing the forest"
-    job = workspace.jobs.get(label)
+    job = workspace.jobs.get(GROWING)
     stamp = workspace.stamp("forest")
-    if job and job.stamp == (stamp, ()) and job.cancelled and workspace.return_to_grown_forest():
-        workspace.drop_job(label)
+    if job and job.stamp == (stamp, ()) and _was_called_off(job) and workspace.return_to_grown_forest():
+        workspace.drop_job(GROWING)
         st.rerun()
     if workspace.forest is None:
-        forest = in_background(workspace, label, workspace.forest_work(), "forest")
+        forest = in_background(workspace, GROWING, workspace.forest_work(), "forest")
         # A newer run may have changed the settings while this one waited.
         if forest is None or stamp != workspace.stamp("forest"):
             return None
         workspace.keep_forest(forest)
-    workspace.drop_job(label)
+    workspace.drop_job(GROWING)
     return workspace.forest
+
+
+def growing_job(workspace: Workspace) -> Job | None:
+    return workspace.jobs.get(GROWING)
+
+
+def _was_called_off(job: Job) -> bool:
+    return job.cancelled and not job.was_stopped_for_room
 
 
 def require_forest(workspace: Workspace) -> ForestClassifier:
@@ -87,6 +96,8 @@ def require_forest(workspace: Workspace) -> ForestClassifier:
 
 
 def shown_tree(workspace: Workspace) -> ID3Classifier:
-    """The tree for the stepper and the viewer: the single tree, or the chosen one of the forest's."""
+    """The tree for the stepper and the viewer: the single tree, one of the forest's, or an opened model's."""
+    if (opened := workspace.opened_tree) is not None:
+        return opened
     index = workspace.shown_index.value
     return workspace.tree if index is None else require_forest(workspace).estimators_[index]

@@ -1,10 +1,8 @@
 """The chosen model, as every page uses it: with its task, its voting rule and its cut-off."""
 
-import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from io import BytesIO
-from pathlib import PurePath
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -33,6 +31,7 @@ from .forest.rules import rule_switch
 from .frame import LONGEST_NAME, set_context_line
 from .state import FOREST, OPENED, TREE, Choice, Scope, Upload, Workspace
 from .state.workspace import class_choice
+from .text import file_name as file_name
 
 T = TypeVar("T")
 
@@ -108,7 +107,7 @@ class Chosen:
         return self.workspace.memo(self.scope, (self.stamp, key), compute)
 
     def file_name(self, ending: str) -> str:
-        return file_name(self.source_name, ending if self.is_opened else f"-{self.kind}{ending}")
+        return text.file_name(self.source_name, ending if self.is_opened else f"-{self.kind}{ending}")
 
 
 def chosen_model(workspace: Workspace, kind: str | None = None) -> Chosen:
@@ -128,10 +127,6 @@ def own_model(workspace: Workspace, model: Model) -> Model:
     data = workspace.data
     task = workspace.memo("data", "task", lambda: Task.of(data.table, data.recipe))
     return _deciding(workspace, FOREST, with_task(model, task))
-
-
-def file_name(after: str, ending: str) -> str:
-    return (re.sub(r"\W+", "-", PurePath(after).stem).strip("-")[:60] or "model") + ending
 
 
 def model_switch(workspace: Workspace) -> str:
@@ -209,7 +204,9 @@ def _class_of_interest(workspace: Workspace, kind: str) -> Choice[Any]:
         return workspace.class_of_interest
     model = _opened(workspace)
     classes = model.classes_.tolist()
-    return class_choice(workspace.shared.opened_class_of_interest, classes, classes[positive_of(model)])
+    return class_choice(
+        workspace.shared.opened_class_of_interest, classes, classes[positive_of(model)], _cutoff(workspace, kind)
+    )
 
 
 def _cutoff(workspace: Workspace, kind: str) -> Choice[float | None]:

@@ -1,4 +1,4 @@
-"""What surrounds every page: the wait for the kernels, notices, the context line and the address."""
+"""What surrounds every page: the name, the context line, notices, the menus and the address."""
 
 import gc
 import threading
@@ -17,10 +17,14 @@ from engine.wording import counted
 from . import text
 from .components.address import write_address
 from .failures import failures_shown
-from .state import current
+from .menus import menus
+from .notices import hint, notices
+from .state import Workspace, current
 from .state.links import query_of
-from .state.session import cookie_name, return_to_displaced, visit
-from .state.store import IDLE_HOURS, STORE
+from .state.session import cookie, visit
+from .state.store import STORE
+from .state.streamlit_internals import forget_old_widgets
+from .state.tabs import Visit
 
 LONGEST_NAME = 40
 
@@ -29,6 +33,8 @@ _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", de
 
 @cache
 def compiling() -> threading.Thread:
+    """Start the server's own threads, once, and return the one that compiles the kernels."""
+    threading.Thread(target=STORE.tend, daemon=True).start()
     thread = threading.Thread(target=_get_ready, daemon=True)
     thread.start()
     return thread
@@ -46,27 +52,44 @@ def frame(page: str) -> Iterator[None]:
     if compiling().is_alive():
         with st.spinner("Compiling the tree kernels for this computer. Only the first start is slow.", show_time=True):
             compiling().join()
-    workspace = current()
-    STORE.sweep()
+    workspace, this = current(), visit()
+    this.seen = workspace.version
     # One container holds all of the frame, so that a notice coming or going does not shift the page's elements.
     with st.container():
-        with st.container(horizontal=True, wrap=False, gap=None):
-            _context_line.set(st.empty())
-            address = st.empty()
-        _notices()
+        with st.container(horizontal=True, vertical_alignment="center", gap="small", key="frame"):
+            with st.container(horizontal=True, wrap=False, gap=None):
+                _context_line.set(st.empty())
+                address = st.empty()
+            hint_place = st.container(horizontal=True, width="content", vertical_alignment="center")
+            menus()
+        notices(this, workspace)
 
     def update_address() -> None:
         workspace.address = query_of(workspace)
         with address:
-            write_address(f"{cookie_name()}={visit().workspace_id}", workspace.address, page)
+            write_address(cookie(), workspace.address, page)
 
     measured_on(None)
-    # Once before the page, which may stop early, and again if the page changed the view.
-    update_address()
+    # Both come before the page, which may stop early, and again if the page changed what they show.
+    with failures_shown():
+        update_address()
+        with hint_place:
+            hint(workspace, page)
+    loss = workspace.loss
     with failures_shown():
         yield
-    if query_of(workspace) != workspace.address:
-        update_address()
+        if workspace.loss is not loss:
+            st.rerun()
+        if query_of(workspace) != workspace.address:
+            update_address()
+    _free_what_was_replaced(this, workspace)
+
+
+def _free_what_was_replaced(this: Visit, workspace: Workspace) -> None:
+    large_things = hash((workspace.stamp("forest"), workspace.project.files))
+    if this.swept_at != large_things:
+        this.swept_at = large_things
+        forget_old_widgets()
 
 
 def measured_on(rows: Rows | str | None) -> None:
@@ -85,17 +108,3 @@ def set_context_line(markdown: str) -> None:
     """For a page that is not showing the workspace's data. In a fragment's own rerun the line stays as it is."""
     if line := _context_line.get():
         line.caption(markdown)
-
-
-def _notices() -> None:
-    this = visit()
-    if this.has_expired:
-        this.has_expired = False
-        st.info(
-            f"Your earlier work has expired, so this is a fresh start. Glasswood keeps it in memory for {IDLE_HOURS} "
-            "idle hours, or until it is restarted or runs short of room.",
-            icon=":material/history:",
-        )
-    if displaced := STORE.find(this.displaced_id):
-        label = f"Leave this link and go back to {text.markdown(displaced.data.table.name)}"
-        st.button(label, icon=":material/undo:", type="tertiary", on_click=return_to_displaced)

@@ -1,54 +1,86 @@
 """Starting the dashboard's server, from any folder."""
 
+import re
 import threading
 import tomllib
 import webbrowser
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
 
 from engine import InputError
 from engine.errors import MAX_UPLOAD_BYTES
+from engine.storage import PROJECT_ENDING, is_project
 
+from .door import LOCAL_HOSTS, Door, host_name
 from .failures import show_failure
 from .frame import compiling
-from .state import Data, Upload
+from .state import Data, Upload, Workspace, saving
+from .state.keep import KeepFolder
 from .state.store import STORE
 
 PACKAGE = Path(__file__).parent
 
 
-def serve(file: str | Path | None = None, port: int | None = None, open_browser: bool = True) -> None:
-    """Serve on 127.0.0.1 until interrupted, on `port` or the first free one from 8501. Visitors start on `file`."""
+def serve(
+    file: str | Path | None = None,
+    port: int | None = None,
+    open_browser: bool = True,
+    keep: str | Path | None = None,
+    hosts: Iterable[str] = (),
+) -> None:
+    """Serve on 127.0.0.1 until interrupted, on `port` or the first free one from 8501.
+
+    Visitors start on `file`, a table or a project. Their projects are saved in the folder `keep`, if one is given.
+    `hosts` are the names under which a proxy offers the server.
+    """
+    public_hosts = [_public_host(host) for host in hosts]
     compiling()
+    if keep is not None:
+        STORE.folder = KeepFolder(Path(keep))
+        STORE.folder.prune()
     if file is not None:
-        STORE.opening = Data.from_upload(_upload(Path(file)))
+        STORE.opening = _opening(Path(file))
     # Starlette would otherwise pass any upload over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_UPLOAD_BYTES
 
     @asynccontextmanager
-    async def announce(_: st.App) -> AsyncIterator[None]:
+    async def lifespan(_: st.App) -> AsyncIterator[None]:
         url = f"http://127.0.0.1:{st.get_option('server.port')}"
         print(f"Glasswood is at {url} (Ctrl+C stops it)", flush=True)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         yield
+        STORE.save()
 
     options = dict(_flattened(_config())) | {"server.headless": True, "logger.level": "warning"}
+    options |= {"server.allowedHosts": [*LOCAL_HOSTS, *public_hosts], "server.corsAllowedOrigins": public_hosts}
     if port is not None:
         options["server.port"] = port
-    st.App(PACKAGE / "app.py", lifespan=announce, on_script_error=show_failure).run(config=options)
+    door = Middleware(Door, public_hosts)
+    st.App(PACKAGE / "app.py", lifespan=lifespan, middleware=[door], on_script_error=show_failure).run(config=options)
 
 
-def _upload(file: Path) -> Upload:
+def _public_host(given: str) -> str:
+    if not re.fullmatch(r"[\w.:-]+", name := host_name(given)):
+        raise InputError(f"“{given}” is not a host name: give one such as trees.example.org.")
+    return name
+
+
+def _opening(file: Path) -> Workspace:
     try:
-        return Upload(file.name, file.read_bytes())
+        content = file.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}.") from error
+    if is_project(content) or file.suffix == PROJECT_ENDING:
+        return saving.workspace_of(saving.load(BytesIO(content)))
+    return Workspace(Data.from_upload(Upload(file.name, content)))
 
 
 def _config() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from html import escape
+from pathlib import PurePath
 
 # Streamlit rewrites emoji names, arrows and addresses after parsing, where backslashes no longer protect them.
 REWRITTEN = re.compile(r":[\w+-]+:|^(<-|->|<->|--|>=|<=|~=)$|www\.|://|\w@[\w-]+\.", re.IGNORECASE)
@@ -26,14 +27,15 @@ def code(value: object) -> str:
     return f"{fence} {text} {fence}" if "`" in text or not text else f"{fence}{text}{fence}"
 
 
-def html(value: object) -> str:
-    return escape(str(value))
-
-
 def plotly(value: object, longest: int | None = None) -> str:
     """For Plotly's ticks, titles, legends and hover templates, cut to `longest` characters."""
     text = shortened(value, longest) if longest else str(value)
     return escape(text, quote=False).replace("%{", "&#37;{").replace("$", "&#36;")
+
+
+def file_name(after: str, ending: str) -> str:
+    """For a download that is named after a table or a file."""
+    return (re.sub(r"\W+", "-", PurePath(after).stem).strip("-")[:60] or "glasswood") + ending
 
 
 def shortened(value: object, longest: int) -> str:

@@ -108,15 +108,17 @@ def main(context: click.Context) -> None:
         context.invoke(serve)
 
 
-@main.command(epilog=examples("serve", "serve churn.csv --port 8600 --no-browser"))
+@main.command(epilog=examples("serve", "serve churn.csv --port 8600 --no-browser", "serve --keep ~/glasswood"))
 @click.argument("file", type=FILE, required=False)
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: the first free one from 8501]")
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-def serve(file: Path | None, port: int | None, no_browser: bool) -> None:
-    """Open the dashboard, on FILE if one is given."""
+@click.option("--keep", type=click.Path(path_type=Path), metavar="FOLDER", help="Save every visitor's project here.")
+@click.option("--allow-host", metavar="NAME", multiple=True, help="Answer to this name too, behind a proxy.")
+def serve(file: Path | None, port: int | None, no_browser: bool, keep: Path | None, allow_host: tuple[str]) -> None:
+    """Open the dashboard, on FILE if one is given: a table or a project."""
     from .. import launch
 
-    launch.serve(file, port, open_browser=not no_browser)
+    launch.serve(file, port, open_browser=not no_browser, keep=keep, hosts=allow_host)
 
 
 @main.command(

@@ -4,15 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine import InputError
 from engine.errors import MAX_UPLOAD_BYTES
 
 from ..failures import failures_shown
 from ..state import Upload
+from ..state.streamlit_internals import release_upload
 
 
 def uploader(label: str, take: Callable[[Upload], object], name: str | None = None, **options: Any) -> None:
@@ -28,7 +26,7 @@ def uploader(label: str, take: Callable[[Upload], object], name: str | None = No
         if file := st.session_state.get(key):
             st.session_state[count] = st.session_state.get(count, 0) + 1
             st.session_state[waiting] = Upload(file.name, file.getvalue())
-            _release(file)
+            release_upload(file)
 
     st.file_uploader(label, key=key, on_change=receive, **options)
     if waiting in st.session_state:
@@ -45,10 +43,3 @@ def within_limit(upload: Upload) -> Upload:
             "use the glasswood command, which takes larger ones."
         )
     return upload
-
-
-def _release(file: UploadedFile) -> None:
-    """Streamlit would keep the bytes until the tab closes, and has no public way to drop them."""
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)

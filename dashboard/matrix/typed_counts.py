@@ -34,7 +34,7 @@ def counts_editor(workspace: Workspace) -> None:
         choices.typed_counts.set(_retyped(choices.typed_counts.value, new)[0])
 
     # The grid keeps what it holds until its key changes, as it must when another project brings other counts.
-    counts_grid(entries, typos, f"counts-{id(workspace):x}-{choices.typed_resets.value}", take)
+    counts_grid(entries, typos, workspace.key(f"counts-{choices.typed_resets.value}", "visit"), take)
     with st.container(horizontal=True):
         n_classes = len(typed.classes)
         st.button("Add a class", on_click=_resize, args=(workspace, 1), disabled=n_classes >= MOST_CLASSES)

@@ -5,8 +5,9 @@ from .choices.shared import FOREST, OPENED, TREE
 from .data import Data, Upload
 from .fields import Scope
 from .project import Project
-from .session import current, widget_state
+from .session import current
 from .settings import ForestSettings, TreeSettings, Weighting
+from .tabs import widget_state
 from .workspace import Workspace
 
 __all__ = [

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.forests import ForestClassifier
 
-from .memory import Memo
+from .memory import Footprint, Memo
 from .settings import ForestSettings
 
 
@@ -13,18 +13,17 @@ from .settings import ForestSettings
 class GrownForest:
     settings: ForestSettings
     forest: ForestClassifier
-    nbytes: int
+    footprint: Footprint
 
 
 @dataclass
 class Caches:
-    """The results that depend on one `Data`."""
-
     results: Memo = field(default_factory=Memo)
-    trees: Memo = field(default_factory=lambda: Memo(most=4, fewest=2))
+    trees: Memo = field(default_factory=lambda: Memo(most=6, fewest=3))
     grown: GrownForest | None = None
     reweighted: tuple[Hashable, ForestClassifier] | None = None
 
     @property
-    def nbytes(self) -> int:
-        return self.results.nbytes + self.trees.nbytes + (self.grown.nbytes if self.grown else 0)
+    def footprints(self) -> list[Footprint]:
+        grown = self.grown
+        return [self.results.footprint, self.trees.footprint, grown.footprint if grown else Footprint()]

@@ -8,6 +8,10 @@ from typing import Any
 from engine.preparation import Dataset, Recipe, prepare, suggest_recipe
 from engine.reading import Kind, Table, load_sample, read_table, with_kinds
 
+from .memory import Footprint
+
+FIRST_SAMPLE = "play_football"
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -53,10 +57,22 @@ class Data:
     def origin(self) -> Origin:
         return Origin(self.source, self.recipe, dict(self.table.conventions.kinds), self.test_file)
 
+    @cached_property
+    def footprint(self) -> Footprint:
+        return Footprint.of(self)
+
     @staticmethod
-    def from_origin(origin: Origin) -> "Data":
+    def from_origin(origin: Origin, known: "Data | None" = None) -> "Data":
+        """Return the data of an origin. `known` is data in memory, which is shared as far as it is the same."""
         source = origin.source
-        table = Data.from_sample(source).table if isinstance(source, str) else source.read()
+        if isinstance(source, str) and not (known and known.origin == origin):
+            known = Data.from_sample(source)
+        if known and known.origin == origin:
+            return known
+        if known and known.source == source and known.origin.kinds.keys() <= origin.kinds.keys():
+            table = known.table
+        else:
+            table = load_sample(source) if isinstance(source, str) else source.read()
         if origin.kinds != table.conventions.kinds:
             table = with_kinds(table, {name: kind for name, kind in origin.kinds.items() if name in table.frame})
         return Data(source, table, origin.recipe, origin.test_file)

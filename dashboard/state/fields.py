@@ -52,6 +52,11 @@ class Field(Generic[T]):
         self.link_names = (self.link,) if isinstance(self.link, str) else self.link
         FIELDS[self.name] = self
 
+    @property
+    def is_work(self) -> bool:
+        """Whether it holds something that a person made or gave, rather than a setting or a view."""
+        return self.saved and not self.link and self.value_type not in (bool, int, float, str, int | None)
+
     @cached_property
     def value_type(self) -> Any:
         return get_args(get_type_hints(self._owner)[self._attribute])[0]

@@ -4,9 +4,9 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Hashable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from .memory import footprint
+from .memory import Footprint
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]
@@ -21,13 +21,17 @@ class Cancelled(Exception):
 class Job(Generic[T]):
     """Runs `work(progress)`. `stamp` says what the result will be a result of.
 
-    `nbytes` is the size of the result; until then, the work's own `nbytes`, if it keeps one.
+    `footprint` is that of the result; until then, the work's own `nbytes`, if it keeps one. `preview` is the
+    work's own too: whatever it can already tell of its result.
     """
 
     def __init__(self, work: Callable[[Progress], T], stamp: Hashable) -> None:
         self.stamp = stamp
-        self.done = self.total = self.nbytes = 0
+        self.done = self.total = 0
+        self.footprint = Footprint()
         self.cancelled = False
+        self.was_stopped_for_room = False
+        self.preview: Any = None
         self.result: T | None = None
         self.error: Exception | None = None
         self._ended = threading.Event()
@@ -46,7 +50,8 @@ class Job(Generic[T]):
         def report(done: int, total: int) -> None:
             if self.cancelled:
                 raise Cancelled
-            self.done, self.total, self.nbytes = done, total, getattr(work, "nbytes", 0)
+            self.done, self.total, self.footprint = done, total, Footprint(small=getattr(work, "nbytes", 0))
+            self.preview = getattr(work, "preview", None)
 
         try:
             if sys.platform == "linux":  # elsewhere it would slow the whole server, not this thread and its own
@@ -57,5 +62,5 @@ class Job(Generic[T]):
         except Exception as error:
             self.error = error
         finally:
-            self.nbytes = footprint(self.result)
+            self.footprint = Footprint.of(self.result)
             self._ended.set()

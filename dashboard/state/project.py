@@ -11,6 +11,8 @@ from .settings import ForestSettings, TreeSettings, Weighting
 
 T = TypeVar("T")
 
+BUSINESS_SAMPLE = "churn"
+
 
 @dataclass(frozen=True)
 class Project:
@@ -30,9 +32,29 @@ class Project:
         return isinstance(self.origin.source, Upload)
 
     @property
+    def is_for_analysis(self) -> bool:
+        """Whether the table is one to get answers from, and not one to learn the algorithm on."""
+        return self.is_upload or self.origin.source == BUSINESS_SAMPLE
+
+    @property
+    def files(self) -> frozenset[tuple[str, bytes]]:
+        """The name and the bytes of every file that the visitor gave."""
+        values = (self.origin.source, self.origin.test_file, *self.choices.values())
+        return frozenset((each.name, each.content) for each in values if isinstance(each, Upload))
+
+    @property
+    def has_own_work(self) -> bool:
+        """Whether it holds anything that the visitor uploaded, typed or edited."""
+        return bool(self.files or self.origin.kinds) or any(each.is_work for each in self.choices)
+
+    @property
+    def has_unlinked_work(self) -> bool:
+        """Whether it holds any such thing that a link does not."""
+        return bool(self.files) or any(each.is_work and each is not SharedChoices.hand_edits for each in self.choices)
+
+    @property
     def first_model_kind(self) -> str:
-        """A sample teaches the tree; a table of one's own wants the better model."""
-        return FOREST if self.is_upload else TREE
+        return FOREST if self.is_for_analysis else TREE
 
     @property
     def model_kind(self) -> str:
@@ -59,7 +81,7 @@ class Project:
                 return source if isinstance(source, str) else (source.name, source.content)
             case "target":
                 recipe = self.origin.recipe
-                return self.stamp("table"), recipe.target, recipe.bands, getattr(recipe, "edges", None)
+                return self.stamp("table"), recipe.target, recipe.bands, recipe.edges
             case "data":
                 return self.origin
             case "id3":

@@ -1,31 +1,37 @@
-"""From a browser tab to its workspace. Session state holds only the id, so that a dropped workspace is freed."""
+"""From a browser tab to its workspace.
 
-from dataclasses import dataclass
-from typing import Any
+A cookie holds two ids: the browser's, which is the only way to any of its work, and that of the tab's workspace.
+"""
+
+import re
+import secrets
+from io import BytesIO
 
 import streamlit as st
 
+from engine import InputError
+
+from . import saving
 from .data import Upload
-from .links import workspace_from
-from .store import STORE
+from .keep import KEEP_DAYS
+from .links import read_link
+from .saving import Summary
+from .store import IDLE_HOURS, STORE
+from .tabs import Visit
 from .workspace import Workspace
 
-
-@dataclass
-class Visit:
-    """`displaced_id` is a workspace with an upload that a link has taken the place of."""
-
-    workspace_id: str
-    has_expired: bool = False
-    displaced_id: str | None = None
+COOKIE = re.compile(r"([0-9a-f]{64})\.([0-9a-f]{32})")
 
 
 def current() -> Workspace:
     """The workspace of the visitor whom this script run serves."""
-    known = st.session_state.get("visit")
-    workspace = STORE.find(known.workspace_id) if known else None
+    known: Visit | None = st.session_state.get("visit")
+    try:
+        workspace = STORE.find(known.workspace_id, known.browser_id) if known else None
+    except InputError:  # arriving says why
+        workspace = None
     if workspace is None:
-        st.session_state["visit"] = _arrive(known.workspace_id if known else st.context.cookies.get(cookie_name()))
+        st.session_state["visit"] = _arrive(*((known.browser_id, known.workspace_id) if known else _ids_in_cookie()))
         return current()
     return workspace
 
@@ -35,30 +41,92 @@ def visit() -> Visit:
     return st.session_state["visit"]
 
 
-def return_to_displaced() -> None:
-    if displaced_id := visit().displaced_id:
-        st.session_state["visit"] = Visit(displaced_id)
+def other_work() -> dict[str, Summary]:
+    """This browser's other workspaces that hold something of the visitor's own, the most recent first."""
+    this = visit()
+    summaries = STORE.summaries(this.browser_id)
+    return {key: summary for key, summary in summaries.items() if summary.has_own_work and key != this.workspace_id}
 
 
-def widget_state(key: str) -> Any:
-    """What a keyed widget holds now, for its callback to read."""
-    return st.session_state.get(key)
+def switch_to(workspace_id: str) -> None:
+    """Take this tab to another of the browser's workspaces. The present one stays as it is."""
+    this = visit()
+    if _found(workspace_id, this.browser_id, this.notices):
+        st.session_state["visit"] = Visit(workspace_id, this.browser_id)
 
 
-def cookie_name() -> str:
-    # Browsers share cookies between ports, and two servers on one machine must not overwrite each other's.
-    return f"glasswood-{st.get_option('server.port')}"
+def open_project(file: Upload) -> None:
+    """Open a project file as a new workspace. One that is refused changes nothing."""
+    workspace = STORE.workspace_of(saving.load(BytesIO(file.content)))
+    switch_to(STORE.add(workspace, visit().browser_id, is_changed=True))
 
 
-def _arrive(earlier_id: str | None) -> Visit:
-    """A refresh finds its workspace again. A link to another view gets a new one, so that it overwrites nothing."""
-    earlier = STORE.find(earlier_id)
-    query = st.query_params.to_dict()
-    linked = None if earlier and query == earlier.address else workspace_from(query)
-    if earlier_id and earlier and linked is None:
-        return Visit(earlier_id)
-    return Visit(
-        STORE.add(linked or STORE.fresh()),
-        has_expired=isinstance(earlier_id, str) and earlier is None,
-        displaced_id=earlier_id if earlier and isinstance(earlier.data.source, Upload) else None,
+def delete_work() -> None:
+    """Delete all that this browser has on the server, and start afresh."""
+    browser_id = visit().browser_id
+    STORE.forget(browser_id)
+    notices = ["Your work has been deleted from this server."]
+    st.session_state["visit"] = Visit(STORE.add(STORE.fresh(), browser_id), browser_id, notices=notices)
+
+
+def cookie() -> str:
+    """What the browser is to remember. It outlasts the browser's session only if the work does."""
+    this = visit()
+    lifetime = f"; Max-Age={KEEP_DAYS * 86_400}" if STORE.folder else ""
+    return f"{_cookie_name()}={this.browser_id}.{this.workspace_id}{lifetime}"
+
+
+def _cookie_name() -> str:
+    # Browsers share cookies between ports. Servers must not overwrite each other's, unless they keep the same folder.
+    return f"glasswood-{STORE.folder.name if STORE.folder else st.get_option('server.port')}"
+
+
+def _ids_in_cookie() -> tuple[str, str | None]:
+    text = st.context.cookies.get(_cookie_name())
+    if not isinstance(text, str):
+        return secrets.token_hex(32), None
+    ids = COOKIE.fullmatch(text)
+    return (ids[1], ids[2]) if ids else (secrets.token_hex(32), "")
+
+
+def _arrive(browser_id: str, last_id: str | None) -> Visit:
+    """A refresh or Back finds the workspace that had this address. Any other link gets a new one."""
+    query, summaries = st.query_params.to_dict(), STORE.summaries(browser_id)
+    notices = [] if last_id is None or last_id in summaries else [_expiry_notice()]
+    latest = sorted(summaries, key=lambda key: key != last_id)
+    for key in latest:
+        if summaries[key].address == query and _found(key, browser_id, notices):
+            return Visit(key, browser_id, notices=notices)
+    linked, faults = read_link(query)
+    notices += faults
+    if linked is None:
+        for key in latest[:1]:
+            if _found(key, browser_id, notices):
+                return Visit(key, browser_id, notices=notices)
+    workspace = linked or STORE.fresh()
+    workspace.is_first_visit = last_id is None and linked is None and STORE.opening is None
+    return Visit(STORE.add(workspace, browser_id), browser_id, notices=notices)
+
+
+def _found(workspace_id: str, browser_id: str, notices: list[str]) -> bool:
+    """Whether a workspace can be had. If not, the reason is added to `notices`."""
+    try:
+        if STORE.find(workspace_id, browser_id):
+            return True
+        reason = _expiry_notice()
+    except InputError as error:
+        reason = f"Your kept work could not be opened. {error}"
+    if reason not in notices:
+        notices.append(reason)
+    return False
+
+
+def _expiry_notice() -> str:
+    if STORE.folder:
+        return (
+            f"Your earlier work has expired or was deleted. This server keeps it for {KEEP_DAYS} days, room allowing."
+        )
+    return (
+        f"Your earlier work has expired. Glasswood keeps it in memory for {IDLE_HOURS} idle hours, or until it is "
+        "restarted or runs short of room. To keep work for longer, use Save project."
     )

@@ -7,6 +7,8 @@ from typing import Any
 from engine.errors import MAX_TREES
 from engine.voting import VOTING_RULES as _RULES
 
+MOST_LEAVES = 10_000
+
 
 @dataclass(frozen=True)
 class TreeSettings:
@@ -17,6 +19,7 @@ class TreeSettings:
     min_gain: float = 0.0
     prune_confidence: float | None = None
     class_weight: str | None = None
+    max_leaf_nodes: int | str | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,7 @@ ALLOWED: dict[str, Container] = {
     "categorical_split": ("multiway", "binary"),
     "max_depth": Between(int, 1, 10_000, (None,)),
     "min_samples_leaf": Between(int, 1, 1_000_000),
+    "max_leaf_nodes": Between(int, 1, MOST_LEAVES, ("auto", None)),
     "min_gain": Between(float, 0, 1),
     "prune_confidence": Between(float, 0.001, 0.5, (None,)),
     "class_weight": (None, "balanced"),

@@ -1,17 +1,35 @@
-"""All visitors' workspaces, in memory only, bounded by age, number and total size."""
+"""All visitors' workspaces, bounded by age, number and total size, and their copies on disk if any are kept."""
 
+import logging
 import secrets
 import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable
+from dataclasses import dataclass
 
-from .data import Data
-from .memory import MAX_BYTES
+from engine import InputError
+
+from .data import FIRST_SAMPLE, Data
+from .keep import KeepFolder
+from .memory import MAX_BYTES, Footprint
+from .project import Project
+from .saving import Summary, workspace_of
 from .workspace import Workspace
 
 IDLE_HOURS = 4
-FIRST_SAMPLE = "play_football"
+TEND_SECONDS = 1
+PRUNE_SECONDS = 3600
+
+
+@dataclass(eq=False)
+class Entry:
+    """A workspace in memory. `kept` is the version of its project that needs no more saving, as of `kept_address`."""
+
+    workspace: Workspace
+    browser_id: str
+    last_used: float
+    kept: int
+    kept_address: dict[str, str]
 
 
 class Store:
@@ -19,51 +37,158 @@ class Store:
         self, max_bytes: int = MAX_BYTES, most: int = 500, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._max_bytes, self._most, self._clock = max_bytes, most, clock
-        self._workspaces: OrderedDict[str, tuple[Workspace, float]] = OrderedDict()
+        self._entries: dict[str, Entry] = {}  # the one idle for longest comes first
         self._lock = threading.Lock()
-        # The file named on the command line, if any.
-        self.opening: Data | None = None
+        self._disk_lock = threading.RLock()
+        # What the command line named, if anything: a table or a project to start on, and a folder to keep projects in.
+        self.opening: Workspace | None = None
+        self.folder: KeepFolder | None = None
 
     def fresh(self) -> Workspace:
-        return Workspace(self.opening or Data.from_sample(FIRST_SAMPLE))
+        return self.opening.copy() if self.opening else Workspace(Data.from_sample(FIRST_SAMPLE))
 
-    def add(self, workspace: Workspace) -> str:
-        """Keep a workspace, and return the unguessable id that is the only way to it."""
-        workspace_id = secrets.token_urlsafe(32)
-        with self._lock:
-            self._workspaces[workspace_id] = workspace, self._clock()
+    def workspace_of(self, project: Project) -> Workspace:
+        return workspace_of(project, self.opening.data if self.opening else None)
+
+    def add(self, workspace: Workspace, browser_id: str = "", is_changed: bool = False) -> str:
+        """Keep a workspace for a browser, and return its id. Unless `is_changed`, it is saved only once it changes."""
+        workspace_id = secrets.token_hex(16)
+        self._enter(workspace_id, workspace, browser_id, workspace.version - is_changed)
         return workspace_id
 
-    def find(self, workspace_id: str | None) -> Workspace | None:
+    def find(self, workspace_id: str, browser_id: str = "") -> Workspace | None:
+        """Return a browser's workspace, from memory or else from the folder. A damaged file raises."""
         with self._lock:
-            if workspace_id is None or workspace_id not in self._workspaces:
+            entry = self._entries.get(workspace_id)
+            if entry and entry.browser_id != browser_id:
                 return None
-            workspace, last_used = self._workspaces[workspace_id]
-            if self._has_expired(last_used):
-                return None
-            self._workspaces[workspace_id] = workspace, self._clock()
-            self._workspaces.move_to_end(workspace_id)
-            return workspace
+            if entry and (self.folder or not self._has_expired(entry)):
+                entry.last_used = self._clock()
+                self._entries[workspace_id] = self._entries.pop(workspace_id)
+                return entry.workspace
+        if self.folder is None or (project := self.folder.read(browser_id, workspace_id)) is None:
+            return None
+        workspace = self.workspace_of(project)
+        return self._enter(workspace_id, workspace, browser_id, workspace.version)
+
+    def summaries(self, browser_id: str) -> dict[str, Summary]:
+        """A browser's workspaces by their ids, the most recently used first."""
+        entries = [(key, entry) for key, entry in self._listed()[::-1] if entry.browser_id == browser_id]
+        found = {key: Summary.of(entry.workspace) for key, entry in entries}
+        on_disk = self.folder.summaries(browser_id) if self.folder else {}
+        return found | {key: summary for key, summary in on_disk.items() if key not in found}
+
+    def forget(self, browser_id: str) -> None:
+        """Delete all of a browser's work, in memory and on disk."""
+        with self._disk_lock:
+            for key, entry in self._listed():
+                if entry.browser_id == browser_id:
+                    self._drop(key)
+            if self.folder:
+                self.folder.delete(browser_id)
+
+    def _enter(self, workspace_id: str, workspace: Workspace, browser_id: str, kept: int) -> Workspace:
+        entry = Entry(workspace, browser_id, self._clock(), kept, workspace.address)
+        with self._lock:
+            return self._entries.setdefault(workspace_id, entry).workspace
+
+    def _listed(self) -> list[tuple[str, Entry]]:
+        with self._lock:
+            return list(self._entries.items())
+
+    def _drop(self, workspace_id: str) -> None:
+        with self._lock:
+            entry = self._entries.pop(workspace_id, None)
+        if entry:
+            entry.workspace.close()
+
+    # Saving
+
+    def save(self) -> None:
+        """Write the projects that have changed to the folder, if there is one."""
+        with self._disk_lock:
+            was_written = [self._save(key, entry) for key, entry in self._listed()]
+            if self.folder and any(was_written):
+                self.folder.prune()
+
+    def _save(self, workspace_id: str, entry: Entry) -> bool:
+        workspace = entry.workspace
+        version, project, summary = workspace.version, workspace.project, Summary.of(workspace)
+        # The address follows a change by a moment, and it is how a tab finds its project again.
+        is_moved = entry.kept > 0 and summary.address != entry.kept_address
+        if self.folder is None or (version == entry.kept and not is_moved):
+            return False
+        try:
+            self.folder.write(entry.browser_id, workspace_id, project, summary)
+        except InputError as error:
+            if not workspace.is_unkept:
+                logging.getLogger("glasswood").warning("A project was not kept. %s", error)
+            workspace.is_unkept = True
+            return False
+        entry.kept, entry.kept_address, workspace.is_unkept = version, summary.address, False
+        return True
+
+    # Making room
+
+    def tend(self) -> None:
+        """Save and sweep for as long as the server runs."""
+        pruned_at = self._clock()
+        while True:
+            time.sleep(TEND_SECONDS)
+            try:
+                self.save()
+                self.sweep()
+                if self.folder and self._clock() - pruned_at > PRUNE_SECONDS:
+                    pruned_at = self._clock()
+                    with self._disk_lock:
+                        self.folder.prune()
+            except Exception:
+                logging.getLogger("glasswood").exception("Tidying the workspaces failed")
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that all the workspaces hold, with each shared object counted once."""
+        return Footprint.union(part for _, entry in self._listed() for part in entry.workspace.footprints).nbytes
 
     def sweep(self) -> None:
-        """Drop the expired workspaces and, while the rest are too big or too many, the one idle for longest.
+        """Drop the expired workspaces, and make room: first what can be worked out again, and only then work.
 
-        The one in use stays whatever its size.
+        The longest idle give way first, and the workspace in use keeps everything.
         """
-        with self._lock:
-            sizes = {workspace_id: workspace.nbytes for workspace_id, (workspace, _) in self._workspaces.items()}
-            total = sum(sizes.values())
-            for workspace_id, (workspace, last_used) in list(self._workspaces.items()):
-                # Dropping a visitor who holds less than an even share would free next to nothing.
-                is_heavy = total > self._max_bytes and sizes[workspace_id] > self._max_bytes / self._most
-                is_in_the_way = is_heavy or len(self._workspaces) > self._most
-                if self._has_expired(last_used) or (is_in_the_way and workspace_id != next(reversed(sizes))):
-                    workspace.cancel_jobs()
-                    total -= sizes[workspace_id]
-                    del self._workspaces[workspace_id]
+        for key, entry in self._listed():
+            if self._has_expired(entry):
+                self._evict(key, entry)
+        idle = self._listed()[:-1]
+        by_worth = sorted(idle, key=lambda each: each[1].workspace.project.has_own_work)
+        for key, entry in by_worth[: max(0, len(idle) + 1 - self._most)]:
+            self._evict(key, entry)
+        if self.nbytes <= self._max_bytes:
+            return
+        # Freeing less than an even share is not worth anyone's wait.
+        share = self._max_bytes / self._most
+        for free in (Workspace.drop_results, Workspace.drop_models, Workspace.stop_growing):
+            for _, entry in idle:
+                if entry.workspace.derived_bytes > share and self.nbytes > self._max_bytes:
+                    free(entry.workspace)
+        for key, entry in idle:
+            work = self._work_bytes()
+            if work > self._max_bytes and work - self._work_bytes(without=entry) > share:
+                self._evict(key, entry)
 
-    def _has_expired(self, last_used: float) -> bool:
-        return self._clock() - last_used > IDLE_HOURS * 3600
+    def _work_bytes(self, without: Entry | None = None) -> int:
+        holders = [entry.workspace for _, entry in self._listed() if entry is not without]
+        if self.opening:
+            holders.append(self.opening)
+        return Footprint.union(part for workspace in holders for part in workspace.work_footprints).nbytes
+
+    def _evict(self, workspace_id: str, entry: Entry) -> None:
+        with self._disk_lock:
+            if self._entries.get(workspace_id) is entry:
+                self._save(workspace_id, entry)
+                self._drop(workspace_id)
+
+    def _has_expired(self, entry: Entry) -> bool:
+        return self._clock() - entry.last_used > IDLE_HOURS * 3600
 
 
 STORE = Store()

@@ -1,10 +1,10 @@
 """One visitor's project, with the caches and the jobs that are derived from it."""
 
-import threading
-from collections.abc import Callable, Container, Hashable
-from dataclasses import asdict, replace
+import secrets
+from collections.abc import Callable, Container, Hashable, Iterable
+from dataclasses import asdict, dataclass, replace
 from io import BytesIO
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import streamlit as st
 
@@ -12,41 +12,50 @@ from engine import load_model
 from engine.forests import ForestClassifier, reweighted
 from engine.preparation import Dataset
 from engine.scoring import Model
-from engine.trees import Edit, ID3Classifier, take_over
+from engine.trees import Edit, ID3Classifier, carried_over, take_over
 from engine.voting import MAJORITY, SMOOTHED
+from engine.wording import counted
 
 from . import choices
 from .caches import Caches, GrownForest
 from .choice import Choice
 from .choices.shared import FOREST, OPENED, TREE, HandEdits, SharedChoices
-from .data import Data, Upload
-from .fields import Field, Scope
+from .data import FIRST_SAMPLE, Data, Upload
+from .fields import FieldChoice, Scope
 from .forest_work import ForestWork
+from .history import History, Loss
 from .job import Job
-from .memory import Memo, footprint
+from .memory import Footprint, Memo
 from .project import Project
 from .settings import ForestSettings, TreeSettings, Weighting
+from .streamlit_internals import is_in_a_run
 
 T = TypeVar("T")
 
 Settings = Literal["tree_settings", "forest_settings", "weighting"]
 
 
-class Workspace:
+@dataclass(frozen=True)
+class OpenedModel:
+    file: Upload
+    model: Model
+    footprint: Footprint
+
+
+class Workspace(History):
     """`project` is the state. `data`, the caches and `jobs` follow from it."""
 
     def __init__(self, data: Data, project: Project | None = None) -> None:
-        self.project = project or Project(data.origin)
+        super().__init__(project or Project(data.origin, _usual_tree_settings(data)))
         self.data = data
         self.caches = Caches()
         self.jobs: dict[str, Job] = {}
-        # The query that the browser was last given, and the fields from a link that no page has checked yet.
-        self.address: dict[str, str] = {}
-        self.unchecked: set[Field] = set()
-        self._unsaved: dict[Field, tuple[Hashable, Any]] = {}
-        self._opened = Memo(most=1, fewest=1)
-        self._data_bytes = footprint(data)
-        self._lock = threading.RLock()
+        self.address: dict[str, str] = {}  # the query that the browser was last given
+        self.is_first_visit = False
+        self.is_unkept = False  # whether the last attempt to save it to the server's folder failed
+        self._opened: OpenedModel | None = None
+        self._measured = -1, Footprint()
+        self._salt = secrets.randbits(64)
 
         self.shared = SharedChoices(self)
         self.data_page = choices.DataChoices(self)
@@ -58,21 +67,53 @@ class Workspace:
         self.explain = choices.ExplainChoices(self)
         self.predict = choices.PredictChoices(self)
 
+    def copy(self) -> "Workspace":
+        """A workspace that starts as this one, and shares its table and its opened model."""
+        other = Workspace(self.data, self.project)
+        other._opened = self._opened
+        return other
+
     def use(self, data: Data) -> None:
         """Switch to other data, and drop everything that depended on the old."""
         with self._lock:
+            if self._is_stale():
+                return
+            project = self.project.changed(origin=data.origin)
+            if project.stamp("table") != self.stamp("table"):
+                project = project.changed(tree_settings=_sized_afresh(self.tree_settings, _usual_tree_settings(data)))
+            self._switch(data, project)
+
+    def undo_loss(self) -> None:
+        """Put the project back as it was before the last loss. Whatever that displaces is the next loss."""
+        if (loss := self.loss) is None:
+            return
+        data = Data.from_origin(loss.before.origin, self.data)
+        with self._lock:
+            self.loss, self._salt = None, secrets.randbits(64)
+            self._switch(data, loss.before)
+
+    def _switch(self, data: Data, project: Project) -> None:
+        if data is not self.data:
             self.cancel_jobs()
-            self.data, self.caches, self._data_bytes = data, Caches(), footprint(data)
-            self._change(origin=data.origin)
+            self.data, self.caches, self.is_first_visit = data, Caches(), False
+        self._become(project)
+
+    def _files_replaced(self) -> None:
+        self.drop_results()
+        if self._opened and self._opened.file != self.shared.opened_file.value:
+            self._opened = None
 
     @property
     def dataset(self) -> Dataset:
         return self.data.dataset
 
-    @property
-    def nbytes(self) -> int:
-        jobs = sum(job.nbytes for job in list(self.jobs.values()))
-        return self._data_bytes + self.caches.nbytes + self._opened.nbytes + footprint(self.project.choices) + jobs
+    def key(self, name: str, scope: Scope = "data") -> str:
+        """A key to reset a widget that cannot be set, such as an editor. It changes with its scope and the project."""
+        return f"{name}-{hash((self._salt, self.stamp(scope))) % 16**12:x}"
+
+    def memo(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered for as long as its scope and the data are unchanged and there is room."""
+        return self.caches.results.get((self.stamp(scope), key), compute)
 
     def drop_job(self, label: str) -> None:
         if job := self.jobs.pop(label, None):
@@ -82,44 +123,47 @@ class Workspace:
         for label in list(self.jobs):
             self.drop_job(label)
 
-    # Choices and results
+    # Memory
 
-    def read(self, field: Field[T], default: T, among: Container | None) -> T:
-        """A field's value, or `default` if it is unset or not `among` those given."""
-        if field.saved:
-            value = self.project.choices.get(field, default)
-        else:
-            value = self._unsaved.get(field, (None, default))[1]
-        if among is None or value in among:
-            return value
-        if field in self.unchecked:
-            self.write(field, default, default)
-        return default
+    @property
+    def work_footprints(self) -> list[Footprint]:
+        """The memory that cannot be freed without dropping the workspace."""
+        if self._measured[0] != self.version:
+            self._measured = self.version, Footprint.of((self.project, self.loss))
+        return [self.data.footprint, self._measured[1]]
 
-    def write(self, field: Field[T], value: T, default: T) -> None:
+    @property
+    def footprints(self) -> list[Footprint]:
+        holders = [*self.jobs.values(), self._opened]
+        return [*self.work_footprints, *self.caches.footprints, *(each.footprint for each in holders if each)]
+
+    @property
+    def derived_bytes(self) -> int:
+        return Footprint.union(self.footprints).nbytes - Footprint.union(self.work_footprints).nbytes
+
+    def drop_results(self) -> None:
+        self.caches.results = Memo()
+
+    def drop_models(self) -> None:
+        """Drop all that has been worked out, but let running jobs go on."""
+        self.caches, self._opened = Caches(), None
+        for label, job in list(self.jobs.items()):
+            if job.wait() and not job.cancelled:
+                self.drop_job(label)
+
+    def stop_growing(self) -> None:
+        for job in list(self.jobs.values()):
+            if job.footprint.nbytes and not job.wait():
+                job.was_stopped_for_room = True
+                job.cancel()
+
+    def close(self) -> None:
+        """Let go of everything. An open tab's widgets may go on referring to the workspace for hours."""
         with self._lock:
-            self.unchecked.discard(field)
-            if not field.saved:
-                self._unsaved[field] = self.stamp(field.scope), value
-                return
-            others = {each: kept for each, kept in self.project.choices.items() if each is not field}
-            self._change(choices=others if value == default else others | {field: value})
-
-    def _change(self, **changes: Any) -> None:
-        with self._lock:
-            self.project = self.project.changed(**changes)
-            self._unsaved = {each: kept for each, kept in self._unsaved.items() if kept[0] == self.stamp(each.scope)}
-
-    def stamp(self, scope: Scope) -> Hashable:
-        return self.project.stamp(scope)
-
-    def key(self, name: str, scope: Scope = "data") -> str:
-        """A key that changes with its scope, to reset a widget that cannot be set: an editor or a selection."""
-        return f"{name}-{hash(self.stamp(scope)) % 16**12:x}"
-
-    def memo(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, remembered for as long as its scope and the data are unchanged and there is room."""
-        return self.caches.results.get((self.stamp(scope), key), compute)
+            data = Data.from_sample(FIRST_SAMPLE)
+            self._switch(data, Project(data.origin))
+            self.cancel_jobs()
+            self.caches, self.loss, self._unsaved = Caches(), None, {}
 
     # Settings
 
@@ -129,7 +173,12 @@ class Workspace:
 
     @tree_settings.setter
     def tree_settings(self, settings: TreeSettings) -> None:
-        self._change(tree_settings=settings)
+        self.change(tree_settings=settings)
+
+    @property
+    def usual_tree_settings(self) -> TreeSettings:
+        """The settings with which this table starts."""
+        return _usual_tree_settings(self.data)
 
     @property
     def forest_settings(self) -> ForestSettings:
@@ -137,7 +186,7 @@ class Workspace:
 
     @forest_settings.setter
     def forest_settings(self, settings: ForestSettings) -> None:
-        self._change(forest_settings=settings)
+        self.change(forest_settings=settings)
 
     @property
     def weighting(self) -> Weighting:
@@ -145,7 +194,7 @@ class Workspace:
 
     @weighting.setter
     def weighting(self, weighting: Weighting) -> None:
-        self._change(weighting=weighting)
+        self.change(weighting=weighting)
 
     def setting(self, settings: Settings, field: str) -> Choice:
         """One field of a model's settings, for a widget."""
@@ -169,14 +218,14 @@ class Workspace:
     @property
     def voting(self) -> Choice[str]:
         """The rule of the visitor's own forest."""
-        return self._decided(self.shared.voting, SMOOTHED.name if self.project.is_upload else MAJORITY.name)
+        return self._decided(self.shared.voting, SMOOTHED.name if self.project.is_for_analysis else MAJORITY.name)
 
     @property
     def class_of_interest(self) -> Choice[Any]:
         """One of the data's classes. It starts as the rarest in training, and of equals as the last."""
         training = self.dataset.training
         rarest = self.memo("data", "rarest", lambda: training.y.value_counts().sort_index()[::-1].idxmin())
-        return class_choice(self.shared.class_of_interest, self.dataset.classes, rarest)
+        return class_choice(self.shared.class_of_interest, self.dataset.classes, rarest, self.cutoff)
 
     @property
     def cutoff(self) -> Choice[float | None]:
@@ -195,13 +244,23 @@ class Workspace:
         """The splits that the learner has forced, in order. `edits.set(edits.value[:-1])` undoes the last."""
 
         def set_(edits: tuple[Edit, ...]) -> None:
+            before, made = self.project, self.shared.hand_edits.value
+            n_left_out = len(made.edits) - len(self._edits_that_apply()) if made else 0
             self.shared.hand_edits.set(HandEdits(self.tree_settings, edits) if edits else None)
+            if made and n_left_out and self.project is not before:
+                self.loss = Loss(counted(n_left_out, "hand edit"), replace(before, tree_settings=made.settings))
 
         return Choice("edits", self._edits_that_apply, set_)
 
     def _edits_that_apply(self) -> tuple[Edit, ...]:
-        made = self.shared.hand_edits.value
-        return made.edits if made and made.settings == self.tree_settings else ()
+        made, settings, rows = self.shared.hand_edits.value, self.tree_settings, self.dataset.training
+        if made is None or made.settings == settings:
+            return made.edits if made else ()
+
+        def carry() -> tuple[Edit, ...]:
+            return carried_over(self.tree_under(made.settings), self.tree_under(settings), rows.X, rows.y, made.edits)
+
+        return self.memo("id3", made, carry)
 
     def edit(self, edit: Edit) -> None:
         """Take over at a node. An edit that the engine refuses is not kept."""
@@ -211,7 +270,11 @@ class Workspace:
 
     @property
     def id3_tree(self) -> ID3Classifier:
-        settings, rows = self.tree_settings, self.dataset.training
+        return self.tree_under(self.tree_settings)
+
+    def tree_under(self, settings: TreeSettings) -> ID3Classifier:
+        """ID3's own tree under any settings."""
+        rows = self.dataset.training
         return self._tree((settings, rows), lambda: ID3Classifier(**asdict(settings)).fit(rows.X, rows.y))
 
     @property
@@ -224,7 +287,7 @@ class Workspace:
         return self._tree((own, edits), lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
 
     def _tree(self, key: Hashable, grow: Callable[[], ID3Classifier]) -> ID3Classifier:
-        if key in self.caches.trees:
+        if key in self.caches.trees or not is_in_a_run():
             return self.caches.trees.get(key, grow)
         with st.spinner("Growing the tree", show_time=True):
             return self.caches.trees.get(key, grow)
@@ -235,6 +298,11 @@ class Workspace:
     def shown_index(self) -> Choice[int | None]:
         """Which of the forest's trees the stepper and the viewer show, from 0; None for the single tree."""
         return self.shared.shown_index.among(range(self.forest_settings.n_estimators))
+
+    @property
+    def shows_single_tree(self) -> bool:
+        """Whether the tree on show is the visitor's own, rather than a forest's or an opened model's."""
+        return self.shown_index.value is None and self.model_kind.value != OPENED
 
     @property
     def forest(self) -> ForestClassifier | None:
@@ -255,7 +323,8 @@ class Workspace:
         return ForestWork(self.forest_settings, self.dataset.training, self.dataset.validation)
 
     def keep_forest(self, forest: ForestClassifier) -> None:
-        self.caches.grown, self.caches.reweighted = GrownForest(self.forest_settings, forest, footprint(forest)), None
+        self.caches.grown = GrownForest(self.forest_settings, forest, Footprint.of(forest))
+        self.caches.reweighted = None
 
     def return_to_grown_forest(self) -> bool:
         """Put the settings back to those of the last forest grown on this data, if there is one."""
@@ -267,22 +336,58 @@ class Workspace:
 
     def open_model(self, file: Upload) -> None:
         """Make a model file the chosen model. One that is refused changes nothing."""
-        self._loaded(file)
+        opened = _load(file)
         self.shared.opened_file.set(file)
         self.model_kind.set(OPENED)
+        self._opened = opened
 
     @property
     def opened_model(self) -> Model | None:
         """The model as its file has it. It does not depend on the data."""
-        file = self.shared.opened_file.value
-        return self._loaded(file) if file else None
+        if (file := self.shared.opened_file.value) is None:
+            return None
+        if (opened := self._opened) is None or opened.file != file:
+            opened = self._opened = _load(file)
+        return opened.model
 
-    def _loaded(self, file: Upload) -> Model:
-        return self._opened.get(file, lambda: load_model(BytesIO(file.content)))
+    @property
+    def opened_tree(self) -> ID3Classifier | None:
+        """While an opened model is the chosen one: that tree, or the one of its trees that is on show."""
+        model = self.opened_model if self.model_kind.value == OPENED else None
+        if isinstance(model, ForestClassifier):
+            return model.estimators_[self.shared.opened_tree.among(range(len(model.estimators_))).value]
+        return model
 
 
-def class_choice(kept: Any, classes: Any, default: Any) -> Choice[Any]:
-    """A choice among classes of any type, kept as text."""
+def _usual_tree_settings(data: Data) -> TreeSettings:
+    is_sized = Project(data.origin).is_for_analysis and (data.dataset.validation or data.dataset.test)
+    return TreeSettings(max_leaf_nodes="auto" if is_sized else None)
+
+
+def _sized_afresh(settings: TreeSettings, usual: TreeSettings) -> TreeSettings:
+    """`settings` with the size that a new table starts on. A limit on the leaves goes with a kind of split."""
+    if settings.max_leaf_nodes is None and usual.max_leaf_nodes is None:
+        return settings
+    return replace(settings, max_leaf_nodes=usual.max_leaf_nodes, categorical_split=usual.categorical_split)
+
+
+def _load(file: Upload) -> OpenedModel:
+    model = load_model(BytesIO(file.content))
+    return OpenedModel(file, model, Footprint.of(model))
+
+
+def class_choice(kept: FieldChoice, classes: Iterable, default: Any, cutoff: Choice[float | None]) -> Choice[Any]:
+    """A choice among classes of any type, kept as text. A cut-off belongs to its class, so another class clears it."""
     by_text = {str(each): each for each in classes}
     text = kept.starting_at(str(default)).among(by_text)
-    return Choice(text.name, lambda: by_text[text.value], lambda label: text.set(str(label)))
+
+    def set_(label: Any) -> None:
+        if str(label) != text.value:
+            history = cast(History, kept.keeper)
+            before, had_cutoff = history.project, cutoff.value is not None
+            text.set(str(label))
+            cutoff.set(None)
+            if had_cutoff and cutoff.value is None:
+                history.loss = Loss("the cut-off", before)
+
+    return Choice(text.name, lambda: by_text[text.value], set_)

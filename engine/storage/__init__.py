@@ -2,5 +2,26 @@
 
 from .files import check_writable, replacing
 from .model_file import load_model, save_model
+from .project_file import (
+    PROJECT_ENDING,
+    DamagedProject,
+    NewerProject,
+    is_project,
+    peek_project,
+    read_project,
+    write_project,
+)
 
-__all__ = ["check_writable", "load_model", "replacing", "save_model"]
+__all__ = [
+    "PROJECT_ENDING",
+    "DamagedProject",
+    "NewerProject",
+    "check_writable",
+    "is_project",
+    "load_model",
+    "peek_project",
+    "read_project",
+    "replacing",
+    "save_model",
+    "write_project",
+]

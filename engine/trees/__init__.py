@@ -1,6 +1,7 @@
 """One decision tree: its structure, and how it is grown, pruned and walked."""
 
 from .branches import Side, category_text, number_text
+from .carrying import carried_over
 from .classifier import ID3Classifier
 from .decision import Cutoff, read_cutoff, winners
 from .editing import Edit, take_over
@@ -25,6 +26,7 @@ __all__ = [
     "Side",
     "Sizing",
     "Tree",
+    "carried_over",
     "category_text",
     "class_names",
     "cutoff_of",

@@ -1,14 +1,15 @@
 """`AppTest` on the real entry point."""
 
 import sys
+from io import BytesIO
 from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboard.state import Data, Upload, Workspace
-from dashboard.state.session import Visit
+from dashboard.state import Data, Upload, Workspace, saving
 from dashboard.state.store import STORE
+from dashboard.state.tabs import Visit
 
 ENTRY_POINT = Path(__file__).parents[2] / "dashboard" / "app.py"
 TIMEOUT_SECONDS = 120
@@ -52,4 +53,7 @@ def _main_module_restored(monkeypatch):
 
 @pytest.fixture
 def app():
-    return App()
+    """Whatever a test has chosen must also come back from a project file."""
+    app = App()
+    yield app
+    assert saving.load(BytesIO(saving.saved_bytes(app.workspace))) == app.workspace.project

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from dashboard.navigation import PAGES
 from dashboard.state import ForestSettings
-from dashboard.state.session import Visit
+from dashboard.state.tabs import Visit
 from engine import InputError
 
 

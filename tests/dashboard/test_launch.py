@@ -1,23 +1,57 @@
+import asyncio
+import tempfile
+
 import pytest
 import streamlit as st
+from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
 from dashboard.launch import serve
+from dashboard.state import Data, Workspace
+from dashboard.state.saving import saved_bytes
 from dashboard.state.store import STORE
 from engine import InputError
-from engine.errors import MAX_UPLOAD_BYTES
 
 
-def test_the_server_is_local_quiet_and_keeps_uploads_in_memory(monkeypatch, tmp_path):
+@pytest.fixture
+def options(monkeypatch, tmp_path):
+    """What `serve` would start Streamlit with."""
     options = {}
     monkeypatch.setattr(st.App, "run", lambda _, config: options.update(config))
     monkeypatch.setattr(STORE, "opening", None)
+    monkeypatch.setattr(MultiPartParser, "spool_max_size", MultiPartParser.spool_max_size)
     monkeypatch.chdir(tmp_path)
+    return options
+
+
+def test_the_server_is_local_and_quiet_and_starts_visitors_on_a_table(options, tmp_path):
     (tmp_path / "mine.csv").write_text("a,class\nx,p\ny,q\n")
     serve("mine.csv", open_browser=False)
     assert (options["server.address"], options["browser.gatherUsageStats"]) == ("127.0.0.1", False)
-    assert options["server.maxUploadSize"] * 1024**2 == MAX_UPLOAD_BYTES < MultiPartParser.spool_max_size
     assert STORE.fresh().data.table.name == "mine.csv"
+
+
+def test_visitors_start_on_their_own_copies_of_a_project(options, tmp_path):
+    saved = Workspace(Data.from_sample("iris"))
+    saved.grow.step.set(3)
+    (tmp_path / "renamed.zip").write_bytes(saved_bytes(saved))
+    serve("renamed.zip", open_browser=False)
+    STORE.fresh().grow.step.set(4)
+    assert STORE.fresh().project == saved.project
+
+
+def test_a_large_upload_never_touches_the_disk(options, monkeypatch):
+    async def upload():
+        yield b'--edge\r\nContent-Disposition: form-data; name="file"; filename="a.csv"\r\n\r\n'
+        yield bytes(5 * 1024**2) + b"\r\n--edge--\r\n"
+
+    serve(open_browser=False)
+    monkeypatch.setattr(tempfile, "TemporaryFile", lambda *_, **__: pytest.fail("it made a temporary file"))
+    form = asyncio.run(
+        MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=edge"}), upload()).parse()
+    )
+    with form["file"].file as file:
+        assert len(file.read()) == 5 * 1024**2
 
 
 def test_a_missing_file_is_refused_before_the_server_starts(tmp_path):

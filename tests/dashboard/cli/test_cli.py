@@ -61,10 +61,10 @@ def test_help_has_examples_and_imports_nothing_heavy():
 
 def test_no_command_opens_the_dashboard(monkeypatch):
     calls = []
-    monkeypatch.setattr(launch, "serve", lambda file, port, open_browser: calls.append((file, port, open_browser)))
+    monkeypatch.setattr(launch, "serve", lambda *given, **named: calls.append((*given, *named.values())))
     run("")
-    run("serve birds.csv --port 8600 --no-browser")
-    assert calls == [(None, None, True), (Path("birds.csv"), 8600, False)]
+    run("serve birds.csv --port 8600 --no-browser --keep kept --allow-host a.org")
+    assert calls == [(None, None, True, None, ()), (Path("birds.csv"), 8600, False, Path("kept"), ("a.org",))]
 
 
 def test_train_leaves_out_identifiers_and_says_so_unless_overruled():

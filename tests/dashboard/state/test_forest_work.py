@@ -46,10 +46,10 @@ def test_a_forest_counts_towards_its_workspace_while_it_grows(workspace):
 
             return super().__call__(report)
 
-    before = workspace.nbytes
+    before = workspace.derived_bytes
     job = workspace.jobs["forest"] = Job(Paused(ForestSettings(n_estimators=20), workspace.dataset.training, None), ())
     assert halfway.wait(60)
-    counted = workspace.nbytes - before
+    counted = workspace.derived_bytes - before
     go_on.set()
     assert job.wait(60)
     assert counted == pytest.approx(size_of_trees(job.result) / 2, rel=0.15)

@@ -1,5 +1,6 @@
 import os
 import sys
+import threading
 
 import pytest
 
@@ -13,3 +14,13 @@ def test_long_work_and_its_threads_give_way_to_the_rest_of_the_server():
     job = Job(lambda progress: in_threads(os.nice, [0, 0], 2), stamp=None)
     assert job.wait(30)
     assert min(job.result) > before == os.nice(0)
+
+
+def test_a_cancelled_job_stays_cancelled_when_cancelled_again():
+    gate = threading.Event()
+    job = Job(lambda progress: gate.wait(30) and progress(1, 2), stamp=None)
+    job.cancel()
+    gate.set()
+    assert job.wait(30)
+    job.cancel()
+    assert job.cancelled

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from dashboard.state import Data, ForestSettings, TreeSettings, Upload, Weighting, Workspace
-from dashboard.state.links import query_of, workspace_from
+from dashboard.state.links import query_of, read_link
 from engine.preparation import suggest_recipe
 from engine.trees.editing import Edit
 
@@ -22,7 +22,8 @@ def test_a_link_carries_the_sample_settings_edits_and_step():
     sent.edit(Edit(0, "body_mass_g", 4000.5))
     step(sent).set(3)
 
-    opened = workspace_from(query_of(sent))
+    opened, faults = read_link(query_of(sent))
+    assert not faults
     assert (opened.data.recipe, opened.forest_settings) == (recipe, sent.forest_settings)
     assert (opened.weighting, step(opened).value) == (sent.weighting, 3)
     assert opened.tree.nodes().equals(sent.tree.nodes())
@@ -43,11 +44,29 @@ def test_values_that_make_no_sense_are_ignored(value):
         "step edits voting forest_tree tree.max_depth tree.criterion tree.min_gain forest.n_estimators weights.power"
     )
     names += " data.target data.features data.seed data.bands data.test_share tree.unknown unknown"
-    workspace = workspace_from({"sample": "play_football"} | dict.fromkeys(names.split(), value))
+    workspace, [fault] = read_link({"sample": "play_football"} | dict.fromkeys(names.split(), value))
     assert (step(workspace).value, workspace.voting.value) == (1, "majority")
+    assert "tree.max_depth=" in fault or "voting=" in fault
     assert workspace.shown_index.value is None
     assert query_of(workspace) == {"sample": "play_football"}
 
 
-def test_an_unknown_sample_is_no_link():
-    assert workspace_from({"sample": "missing", "step": "3"}) is None
+def test_an_unknown_sample_is_named_and_a_foreign_name_is_no_fault():
+    workspace, [fault] = read_link({"sample": "nope", "step": "3"})
+    assert workspace is None and "“nope”" in fault
+    assert read_link({"sample": "iris", "utm_source": "mail"})[1] == []
+
+
+def test_a_link_carries_typed_band_edges():
+    sample = Data.from_sample("penguins")
+    sent = Workspace(replace(sample, recipe=replace(suggest_recipe(sample.table, "body_mass_g"), edges=(3500, 5000.5))))
+    opened, faults = read_link(query_of(sent))
+    assert (opened.dataset.classes, faults) == (sent.dataset.classes, [])
+
+
+def test_released_links_give_the_model_rule_and_class_that_they_gave():
+    plain, _ = read_link({"sample": "tic_tac_toe"})
+    assert (plain.model_kind.value, plain.voting.value, plain.cutoff.value) == ("tree", "majority", None)
+    workspace, faults = read_link({"sample": "tic_tac_toe", "matrix": "forest", "threshold": "0.25", "guess": "True"})
+    assert (workspace.model_kind.value, workspace.grow.is_guessing.value, faults) == ("forest", True, [])
+    assert (workspace.class_of_interest.value, workspace.cutoff.value) == (workspace.dataset.classes[1], 0.25)

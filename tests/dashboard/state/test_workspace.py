@@ -3,21 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dashboard.state import Data, Upload, Weighting, Workspace
-from dashboard.state.memory import Memo, footprint
-from dashboard.state.store import IDLE_HOURS, Store
+from dashboard.state import Data, TreeSettings, Upload, Weighting, Workspace
 from engine import InputError
 from engine.trees.editing import Edit
 
 
 def on(sample):
     return Workspace(Data.from_sample(sample))
-
-
-def holding(n_bytes):
-    workspace = on("xor")
-    workspace.memo("data", "ballast", lambda: np.zeros(n_bytes, np.uint8))
-    return workspace
 
 
 def test_new_data_clears_what_depended_on_the_old_and_nothing_else():
@@ -32,17 +24,15 @@ def test_new_data_clears_what_depended_on_the_old_and_nothing_else():
     assert len(workspace.tree.nodes()) == 8
 
 
-def test_a_failed_change_loses_nothing():
+def test_a_refused_edit_or_model_changes_nothing():
     workspace = on("play_football")
     workspace.edit(Edit(0, "Wind"))
-    data, tree = workspace.data, workspace.tree
-    with pytest.raises(InputError):
-        workspace.use(Data.from_upload(Upload("empty.csv", b"")))
-    with pytest.raises(InputError):
-        workspace.use(data.with_recipe(features=()))
+    project, tree = workspace.project, workspace.tree
     with pytest.raises(InputError):
         workspace.edit(Edit(99))
-    assert workspace.data is data
+    with pytest.raises(InputError):
+        workspace.open_model(Upload("model.glasswood", b"not a model"))
+    assert workspace.project == project
     assert workspace.tree is tree
 
 
@@ -75,40 +65,51 @@ def test_reweighting_keeps_the_trees_and_new_settings_do_not():
     assert workspace.forest is None
 
 
-def test_the_memo_computes_once_and_forgets_the_least_recently_used():
-    memo, computed = Memo(max_bytes=2500, fewest=1), []
-    for key in "abacab":
-        memo.get(key, lambda key=key: computed.append(key) or np.zeros(1000, np.uint8))
-    assert computed == list("abcb")
-    assert memo.nbytes == 2000
+def two_edits(workspace):
+    """Split the root on Temperature, and its branch Mild on Wind."""
+    workspace.edit(Edit(0, "Temperature"))
+    nodes = workspace.tree.nodes()
+    workspace.edit(Edit(int(nodes.index[nodes["n_rows"] == 6][0]), "Wind"))
+    return workspace.edits.value
 
 
-def test_a_footprint_counts_uploaded_bytes_and_shared_arrays_once():
-    shared = np.zeros(10**6, np.uint8)
-    assert footprint([shared, {"again": shared}, Upload("a.csv", bytes(10**6))]) == pytest.approx(2e6, rel=0.01)
+def test_hand_edits_outlast_settings_under_which_they_still_apply():
+    workspace = on("play_football")
+    edits = two_edits(workspace)
+    for settings in (TreeSettings(prune_confidence=0.01), TreeSettings(criterion="gini", max_depth=2)):
+        workspace.tree_settings = settings
+        nodes = workspace.tree.nodes()
+        assert nodes["feature"][0] == "Temperature" and list(nodes["feature"][nodes["n_rows"] == 6]) == ["Wind"]
+    workspace.tree_settings = TreeSettings()
+    assert workspace.edits.value == edits and workspace.loss is None
 
 
-def test_a_workspace_expires_only_when_left_idle():
-    hours = [0]
-    store = Store(clock=lambda: hours[0] * 3600)
-    used, idle = store.add(on("xor")), store.add(on("xor"))
-    hours[0] = IDLE_HOURS - 1
-    store.find(used)
-    hours[0] = IDLE_HOURS + 1
-    store.sweep()
-    assert store.find(used)
-    assert store.find(idle) is None
+def test_an_edit_that_settings_rule_out_can_be_had_back_even_after_a_new_one():
+    workspace = on("play_football")
+    edits = two_edits(workspace)
+    workspace.tree_settings = TreeSettings(min_samples_leaf=4)
+    assert workspace.edits.value == edits[:1]
+    workspace.edit(Edit(0, "Humidity"))
+    assert workspace.loss.what == "1 hand edit"
+    workspace.undo_loss()
+    assert (workspace.edits.value, workspace.tree_settings) == (edits, TreeSettings())
 
 
-def test_a_full_store_drops_the_heavy_workspace_idle_for_longest():
-    store = Store(max_bytes=25 * 10**6, most=10)
-    ids = [store.add(holding(size)) for size in (0, 10**7, 10**7, 10**7)]
-    store.sweep()
-    assert [store.find(each) is not None for each in ids] == [True, False, True, True]
+def test_a_replaced_upload_comes_back_with_its_choices_and_undoing_loses_nothing():
+    first, second = (Data.from_upload(Upload(name, b"a,b,class\nx,1,p\ny,2,q\nx,3,q\n")) for name in ("a.csv", "b.csv"))
+    workspace = Workspace(first.with_recipe(features=("a",)))
+    workspace.cutoff.set(0.3)
+    before = workspace.project
+    workspace.use(second)
+    assert (workspace.loss.what, workspace.cutoff.value) == ("a.csv and the cut-off", None)
+    workspace.undo_loss()
+    assert (workspace.project, workspace.dataset.features, workspace.loss.what) == (before, ("a",), "b.csv")
 
 
-def test_the_workspace_in_use_stays_even_if_it_alone_is_too_big():
-    store = Store(max_bytes=10**6, most=2)
-    ids = [store.add(holding(size)) for size in (0, 0, 10**7)]
-    store.sweep()
-    assert [store.find(each) is not None for each in ids] == [False, True, True]
+def test_an_upload_starts_on_the_smoothed_forest_and_its_rarer_class():
+    workspace = Workspace(Data.from_upload(Upload("a.csv", b"a,class\nx,p\ny,q\nx,q\n")))
+    assert (workspace.model_kind.value, workspace.voting.value) == ("forest", "smoothed")
+    assert workspace.class_of_interest.value == "p"
+    workspace.cutoff.set(0.2)
+    workspace.class_of_interest.set("q")
+    assert (workspace.cutoff.value, workspace.loss.what) == (None, "the cut-off")

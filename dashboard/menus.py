@@ -1,0 +1,84 @@
+"""The two menus on every page: Share, and Project."""
+
+import streamlit as st
+
+from engine.storage import PROJECT_ENDING
+
+from . import text
+from .components.share_link import share_link
+from .components.uploader import uploader
+from .state import Workspace, current, session
+from .state.keep import KEEP_DAYS
+from .state.saving import saved_bytes
+from .state.store import IDLE_HOURS, STORE
+
+WIDTH = 400
+LONGEST_TITLE = 36
+
+
+@st.fragment
+def menus() -> None:
+    """A menu is drawn only while it is open, and opening one does not run the page again."""
+    workspace = current()
+    with st.container(horizontal=True, wrap=False, width="content", gap="small"):
+        for label, icon, draw in (("Share", "share", _share), ("Project", "folder", _project)):
+            # A new key closes the menu once it has led to another workspace.
+            key = workspace.key(f"{label} menu", "visit")
+            menu = st.popover(label, icon=f":material/{icon}:", type="tertiary", key=key, on_change="rerun")
+            if menu.open:
+                with menu.container(width=WIDTH):
+                    draw(workspace)
+
+
+def _share(workspace: Workspace) -> None:
+    if not workspace.address:
+        own = "your own table" if workspace.project.is_upload else "a test file or a change of a column's kind"
+        st.markdown(f"There is no link to this view, because a link cannot hold {own}. Send the project file instead.")
+        _save_button(workspace)
+        return
+    share_link()
+    st.caption("It opens this page with the same sample, settings and view.")
+    if workspace.project.has_unlinked_work:
+        st.markdown("What you typed or uploaded is not in the link. The project file has it all.")
+        _save_button(workspace)
+
+
+def _project(workspace: Workspace) -> None:
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        _save_button(workspace)
+        st.caption("One file with your table, choices and edits.")
+    uploader("Open project", session.open_project)
+    if workspace.loss:
+        what = text.markdown(text.shortened(workspace.loss.what, LONGEST_TITLE))
+        if st.button(f"Bring back {what}", icon=":material/undo:", type="tertiary"):
+            undo(workspace)
+    for key, summary in session.other_work().items():
+        back_button(key, summary.title, "menu")
+    if STORE.folder:
+        st.caption(f"This server saves your work as you go, and keeps it for this browser for {KEEP_DAYS} idle days.")
+    else:
+        st.caption(f"Your work lasts until the server stops, or for {IDLE_HOURS} idle hours. None is written to disk.")
+    with st.expander("Delete my work from this server", type="compact"):
+        st.markdown("This deletes every table, model and project that this browser has here, and cannot be undone.")
+        if st.button("Delete it all", icon=":material/delete:"):
+            session.delete_work()
+            st.rerun()
+
+
+def undo(workspace: Workspace) -> None:
+    with st.spinner("Bringing it back", show_time=True):
+        workspace.undo_loss()
+    st.rerun()
+
+
+def back_button(workspace_id: str, title: str, place: str) -> None:
+    label = f"Back to {text.markdown(text.shortened(title, LONGEST_TITLE))}"
+    if st.button(label, key=f"{place} back to {workspace_id}", icon=":material/undo:", type="tertiary"):
+        session.switch_to(workspace_id)
+        st.rerun()
+
+
+def _save_button(workspace: Workspace) -> None:
+    name = text.file_name(workspace.data.table.name, PROJECT_ENDING)
+    style: dict = {"type": "primary", "icon": ":material/download:", "on_click": "ignore"}
+    st.download_button("Save project", lambda: saved_bytes(workspace), name, "application/octet-stream", **style)

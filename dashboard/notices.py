@@ -1,0 +1,56 @@
+"""What the frame has to tell a visitor about their work."""
+
+import streamlit as st
+
+from engine.wording import counted
+
+from . import text
+from .menus import back_button, undo
+from .navigation import FIRST_PAGE, PAGES, page
+from .state import Workspace, session
+from .state.store import STORE
+from .state.tabs import Visit
+
+LONGEST_LOSS = 44
+
+
+def notices(visit: Visit, workspace: Workspace) -> None:
+    """The rare things that deserve a line of their own."""
+    if visit.was_stale:
+        visit.was_stale = False
+        visit.notices.append("Your last change was not made, because another tab has newer work. This is that work.")
+    while visit.notices:
+        st.info(text.markdown(visit.notices[0]), icon=":material/info:")
+        del visit.notices[0]
+    if workspace.is_unkept:
+        st.warning("This server could not save your latest changes to its disk. Use Project, then Save project.")
+
+
+def hint(workspace: Workspace, title: str) -> None:
+    """The most pressing of the short things that fit beside the context line, and so never move the page."""
+    loss, made = workspace.loss, workspace.shared.hand_edits.value
+    if loss:
+        loss.page = loss.page or title
+    if made and (n_unused := len(made.edits) - len(workspace.edits.value)):
+        _say(f"These settings leave out {n_unused} of your {counted(len(made.edits), 'hand edit')}.", is_urgent=True)
+        _undo_button(on_click=setattr, args=(workspace, "tree_settings", made.settings))
+    elif loss and loss.page == title:
+        _say(f"Set aside: {text.markdown(text.shortened(loss.what, LONGEST_LOSS))}.", is_urgent=True)
+        if _undo_button():
+            undo(workspace)
+    elif not workspace.project.is_upload and (others := session.other_work()):
+        key, summary = next(iter(others.items()))
+        back_button(key, summary.title, "frame")
+    elif workspace.is_first_visit and title == PAGES[FIRST_PAGE][0]:
+        st.markdown("See how trees and forests decide, split by split.", width="content")
+        st.page_link(page("data"), label="**Use your own data**", icon=":material/upload:")
+    elif workspace.project.has_unlinked_work and not STORE.folder:
+        _say("Your work lasts until the server stops.")
+
+
+def _say(markdown: str, is_urgent: bool = False) -> None:
+    st.markdown(f":small[{':orange' if is_urgent else ':gray'}[{markdown}]]", width="content")
+
+
+def _undo_button(**action: object) -> bool:
+    return st.button("Undo that", key="undo loss", icon=":material/undo:", type="tertiary", **action)  # type: ignore[arg-type]

@@ -1,0 +1,122 @@
+"""The one way in which a project changes: never from a stale tab, and never losing work without a way back."""
+
+import threading
+from collections.abc import Container, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from engine.wording import counted, listed
+
+from .choices.shared import SharedChoices
+from .fields import Field, Scope
+from .memory import Uncounted
+from .project import Project
+from .tabs import this_visit
+
+T = TypeVar("T")
+
+
+@dataclass
+class Loss:
+    """Something made or uploaded that a change has displaced, and the project as it was before.
+
+    `page` is where the visitor was first told.
+    """
+
+    what: str
+    before: Project
+    page: str | None = None
+
+
+class History(Uncounted):
+    """Holds a project, the fields that are not saved with it, and the last loss."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.loss: Loss | None = None
+        self.version = 0
+        # The fields that a link has set and no page has checked yet.
+        self.unchecked: set[Field] = set()
+        self._unsaved: dict[Field, tuple[Hashable, Any]] = {}
+        # When the data (None) and each field last changed, and from which tab.
+        self._changes: dict[Field | None, tuple[int, object]] = {}
+        self._lock = threading.RLock()
+
+    def stamp(self, scope: Scope) -> Hashable:
+        return self.project.stamp(scope)
+
+    def read(self, field: Field[T], default: T, among: Container | None) -> T:
+        """A field's value, or `default` if it is unset or not `among` those given."""
+        if field.saved:
+            value = self.project.choices.get(field, default)
+        else:
+            value = self._unsaved.get(field, (None, default))[1]
+        if among is None or value in among:
+            return value
+        if field in self.unchecked:
+            self.write(field, default, default)
+        return default
+
+    def write(self, field: Field[T], value: T, default: T) -> None:
+        with self._lock:
+            # Two tabs may take turns to step or switch a view; only what a person made is guarded.
+            if self._is_stale(field if field.is_work else None):
+                return
+            self.unchecked.discard(field)
+            if not field.saved:
+                self._unsaved[field] = self.stamp(field.scope), value
+            elif value != self.project.choices.get(field, default) or field in self.project.choices:
+                others = {each: kept for each, kept in self.project.choices.items() if each is not field}
+                self._become(
+                    self.project.changed(choices=others if value == default else others | {field: value}), field
+                )
+
+    def change(self, **changes: Any) -> None:
+        """Change the project's settings."""
+        with self._lock:
+            if not self._is_stale():
+                self._become(self.project.changed(**changes))
+
+    def _is_stale(self, field: Field | None = None) -> bool:
+        """Whether another tab has changed the data, or this field, since the tab now running last drew them."""
+        if (visit := this_visit()) is None:
+            return False
+        changes = [self._changes[each] for each in (None, field) if each in self._changes]
+        is_stale = any(version > visit.seen and tab not in (None, visit.token) for version, tab in changes)
+        visit.was_stale |= is_stale
+        return is_stale
+
+    def _become(self, after: Project, chosen: Field | None = None) -> None:
+        before, visit = self.project, this_visit()
+        if after == before:
+            return
+        self.project, self.version = after, self.version + 1
+        fields = before.choices.keys() | after.choices.keys()
+        changed: list[Field | None] = [each for each in fields if before[each] != after[each]]
+        if after.origin != before.origin:
+            changed.append(None)
+        self._changes |= dict.fromkeys(changed, (self.version, visit and visit.token))
+        self._unsaved = {each: kept for each, kept in self._unsaved.items() if kept[0] == self.stamp(each.scope)}
+        if lost := _lost(before, after, chosen):
+            self.loss = Loss(listed(lost), before)
+        if not before.files <= after.files:
+            self._files_replaced()
+
+    def _files_replaced(self) -> None:
+        """Called when a file has left the project."""
+
+
+def _lost(before: Project, after: Project, chosen: Field | None) -> list[str]:
+    """The names of what has gone, other than the field that was `chosen`."""
+
+    def has_lapsed(field: Field) -> bool:
+        return field is not chosen and field in before.choices and field not in after.choices
+
+    lost = sorted(name for name, _ in before.files - after.files)
+    if has_lapsed(SharedChoices.hand_edits) and (made := before[SharedChoices.hand_edits]):
+        lost.append(counted(len(made.edits), "hand edit"))
+    if has_lapsed(SharedChoices.cutoff):
+        lost.append("the cut-off")
+    if has_lapsed(SharedChoices.typed_row):
+        lost.append("the typed row")
+    return lost
