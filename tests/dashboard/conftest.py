@@ -1,5 +1,6 @@
 """`AppTest` on the real entry point."""
 
+import secrets
 import sys
 from io import BytesIO
 from pathlib import Path
@@ -21,7 +22,9 @@ class App:
     def __init__(self):
         self.at = AppTest.from_file(str(ENTRY_POINT), default_timeout=TIMEOUT_SECONDS)
         self.workspace = Workspace(Data.from_sample("play_football"))
-        self.at.session_state["visit"] = Visit(STORE.add(self.workspace))
+        self.at.session_state["visit"] = Visit(
+            STORE.add(self.workspace, browser_id := secrets.token_hex(32)), browser_id
+        )
 
     def use_sample(self, name):
         self.workspace.use(Data.from_sample(name))

@@ -1,6 +1,6 @@
 from urllib.parse import parse_qsl, urlsplit
 
-from dashboard.state.links import workspace_from
+from dashboard.state.links import read_link
 
 
 def press(app, label):
@@ -26,6 +26,6 @@ def test_the_matrix_leads_to_an_exercise_whose_link_opens_the_same_one(app):
     assert "TP" in [box.label for box in app.open("grow").text_input]
     at = press(app, "New exercise")
     [link] = [code.value for code in at.code if "exercise=" in code.value]
-    opened = workspace_from(dict(parse_qsl(urlsplit(link).query)))
+    opened = read_link(dict(parse_qsl(urlsplit(link).query)))[0]
     assert (opened.grow.tab.value, opened.practice.topic.value) == ("Practice", "matrix")
     assert opened.practice.exercise.value == app.workspace.practice.exercise.value != 0
