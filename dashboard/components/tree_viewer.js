@@ -1,6 +1,6 @@
 // Shows a copy of a picture that Streamlit's chart has laid out with Graphviz. A growing tree is laid out once for
 // many steps, and each step only uncovers more of it: the stepper writes the step on the container's `data-step`.
-const LARGEST_FIT = 1.3, LEGIBLE = 0.9, SMALLEST_FIT = 0.75, MOST_ZOOM = 4
+const LARGEST_FIT = 1.3, LEGIBLE = 0.9, SMALLEST_FIT = 0.75, SMALLEST_SPLIT = 0.65, MOST_ZOOM = 4
 const ZOOM_STEP = 1.3, KEY_STEP = 60, MARGIN = 10, DRAG_SLACK = 4, NARROW = 520, BELOW_TOOLS = 36
 const SLIDE = { width: 2560, height: 1440, margin: 40, smallest: 1.7, largest: 5 }
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }
@@ -200,29 +200,36 @@ class Viewer {
     this.reveal(focus)
   }
 
-  // Where an element lies in the window, or will once the picture has stopped gliding.
-  boxOf(element) {
-    const box = element.getBoundingClientRect(), all = this.picture.getBoundingClientRect()
-    const [left, top] = [this.x + box.x - all.x, this.y + box.y - all.y]
-    return { left, top, right: left + box.width, bottom: top + box.height }
+  // The box around some elements, in the picture's own units.
+  boxOf(...elements) {
+    const all = this.picture.getBoundingClientRect(), boxes = elements.map((each) => each.getBoundingClientRect())
+    const edge = (side, extreme, from) => (extreme(...boxes.map((box) => box[side])) - from) * this.width / all.width
+    return {
+      left: edge("left", Math.min, all.x), right: edge("right", Math.max, all.x),
+      top: edge("top", Math.min, all.y), bottom: edge("bottom", Math.max, all.y),
+    }
   }
 
+  // Where an element lies in the window, or will once the picture has stopped gliding.
   centreOf(element) {
     const { left, top, right, bottom } = this.boxOf(element)
-    return { x: (left + right) / 2, y: (top + bottom) / 2 }
+    return { x: this.x + this.scale * (left + right) / 2, y: this.y + this.scale * (top + bottom) / 2 }
   }
 
-  // Move as little as shows the node and, so far as they fit, its new children.
+  // Move as little as shows the node and, so far as they fit, its new children. A wide split is shown a little smaller.
   reveal(node, glides = false) {
-    const own = this.boxOf(node), family = [own, ...[...this.svg.querySelectorAll(".child")].map((c) => this.boxOf(c))]
-    const shift = (start, end, room) => {
-      const low = -Math.min(...family.map((box) => box[start])), high = room - Math.max(...family.map((box) => box[end]))
-      if (low <= 0 && high >= 0) return 0
-      const wanted = low + MARGIN <= high - MARGIN ? clamp(0, low + MARGIN, high - MARGIN) : (low + high) / 2
-      return clamp(wanted, MARGIN - own[start], room - MARGIN - own[end])
+    const { clientWidth, clientHeight } = this.window
+    const own = this.boxOf(node), split = this.boxOf(node, ...this.svg.querySelectorAll(".child"))
+    const fitsSplit = (clientWidth - 2 * MARGIN) / (split.right - split.left)
+    const isFramed = !this.moved && this.fitting < SMALLEST_FIT * this.size
+    const scale = isFramed ? clamp(fitsSplit, SMALLEST_SPLIT, LEGIBLE * this.size) : this.scale
+    const offset = (now, start, end, from, room) => {
+      const range = (box) => [from - box[start] * scale, room - MARGIN - box[end] * scale], [low, high] = range(split)
+      const kept = now + own[start] * (this.scale - scale)
+      return low <= high + 1 ? clamp(kept, low, high) : clamp((low + high) / 2, ...range(own))
     }
-    const [dx, dy] = [shift("left", "right", this.window.clientWidth), shift("top", "bottom", this.window.clientHeight)]
-    if (dx || dy) this.place(this.x + dx, this.y + dy, this.scale, glides)
+    const [x, y] = [offset(this.x, "left", "right", MARGIN, clientWidth), offset(this.y, "top", "bottom", this.top, clientHeight)]
+    this.place(x, y, scale, glides)
   }
 
   inWindow(clientX, clientY) {

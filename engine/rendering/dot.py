@@ -1,6 +1,7 @@
 """A tree as Graphviz DOT. Nodes are named n0, n1 and so on, and users' text appears only inside escaped labels."""
 
 import html
+from collections import Counter
 
 import graphviz
 
@@ -14,6 +15,8 @@ GRAPH = {"bgcolor": PAPER, "nodesep": "0.16", "ranksep": "0.26", "pad": "0.12", 
 PEN = {"fontname": "Arial", "fontcolor": INK, "color": LINE}
 NODE = PEN | {"shape": "box", "margin": "0.09,0.05", "height": "0.3", "fontsize": "11"}
 EDGE = PEN | {"fontsize": "12", "arrowsize": "0.6"}
+WIDE_LEVEL = 8  # boxes
+TOP_WEIGHTS = {1: "64", 2: "16", 3: "4"}  # by level
 
 
 def to_dot(tree: Tree, view: View = WHOLE) -> str:
@@ -23,12 +26,25 @@ def to_dot(tree: Tree, view: View = WHOLE) -> str:
     for box in picture.boxes:
         looks = _pen(box.stroke, box.ink, "rounded", "filled") | {"fillcolor": box.fill}
         graph.node(box.name, _box_label(box), **looks, **{"class": " ".join([*box.kinds, f"to-{box.leads_to}"])})
+    weights = _weights(picture) if view.most and not view.steps.start else {}
     for arrow in picture.arrows:
         looks = _pen(arrow.stroke, arrow.ink)
+        if arrow.target in weights:
+            looks["weight"] = weights[arrow.target]
         if arrow.kind:
             looks["class"] = arrow.kind
         graph.edge(arrow.source, arrow.target, _arrow_label(arrow), **looks)
     return str(graph.source)
+
+
+def _weights(picture: Picture) -> dict[str, str]:
+    """Return the weights of the arrows into some boxes. They draw a wide picture's top together, where it opens."""
+    levels: Counter[str] = Counter()
+    for arrow in picture.arrows:
+        levels[arrow.target] = levels[arrow.source] + 1
+    if max(Counter(levels.values()).values(), default=0) <= WIDE_LEVEL:
+        return {}
+    return {name: TOP_WEIGHTS[level] for name, level in levels.items() if level in TOP_WEIGHTS}
 
 
 def _pen(stroke: Stroke, ink: str, *styles: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from ..trees.tree import Tree
 
 MOST_DRAWN = 150
 MOST_BRANCHES = 30
-MOST_STEPPED = 80  # the nodes of a growing tree that are laid out together at first
+MOST_STEPPED = 70  # the nodes of a growing tree that are laid out together at first
 STEPS_A_PICTURE = 8  # after those
 LEVELS_OF_CONTEXT = 10
 FEWEST_SIBLINGS = 4
