@@ -43,7 +43,7 @@ def _editor(workspace: Workspace, buttons: DeltaGenerator) -> pd.DataFrame:
     """The editor holds changes to the table that it began with, and forgets them when it leaves the screen."""
     page = workspace.forest_page
     edition, first, latest = page.sandbox_edition, page.sandbox_first, page.sandbox
-    key = f"sandbox-{edition.value}"
+    key = workspace.key(f"sandbox-{edition.value}", "visit")
     if widget_state(key) is None:
         first.set(latest.value)
 

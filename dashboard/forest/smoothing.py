@@ -32,7 +32,7 @@ def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
             row_picker(shown, results.rows, position)
             trees = range(len(ballots.votes))
             options: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
-            st.selectbox("Tree", trees, width=130, **options, **index.keyed("smoothed").bind())
+            st.selectbox("Tree", trees, width=130, **options, **index.keyed("smoothing").bind())
         st.markdown(_outcome(steps, text.markdown(quoted(forest.classes_[place]))))
         if len(steps) > 1:
             st.markdown(_last_step(steps, forest.smoothing_))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.errors import MAX_TREES
-from engine.voting import VOTING_RULES as _RULES
 
 MOST_LEAVES = 10_000
 
@@ -55,8 +54,6 @@ class Between:
     def __contains__(self, value: Any) -> bool:
         return self.low <= value <= self.high if type(value) in (int, self.kind) else value in self.others
 
-
-VOTING_RULES = tuple(_RULES)
 
 # What an address may ask for. A page's control must accept every value here.
 ALLOWED: dict[str, Container] = {

@@ -320,7 +320,7 @@ class Workspace(History):
 
     def forest_work(self) -> ForestWork:
         """Growing the forest, as work that no longer reads the workspace."""
-        return ForestWork(self.forest_settings, self.dataset.training, self.dataset.validation)
+        return ForestWork(self.forest_settings, self.dataset.training, self.dataset.validation, self.dataset.scored)
 
     def keep_forest(self, forest: ForestClassifier) -> None:
         self.caches.grown = GrownForest(self.forest_settings, forest, Footprint.of(forest))

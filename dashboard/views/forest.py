@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard import text
 from dashboard.background import grown_forest
 from dashboard.chosen import labelled_file_picker
+from dashboard.forest.growing import growing_preview
 from dashboard.forest.panels import panel_tabs
 from dashboard.forest.results import rule_results
 from dashboard.forest.rules import rule_switch
@@ -28,6 +29,7 @@ with st.sidebar:
 if kind == FOREST:
     measured_on(workspace.dataset.scored)
     if grown_forest(workspace) is None:
+        growing_preview(workspace)
         st.stop()
 shown = shown_forest(workspace, kind)
 results = rule_results(shown)

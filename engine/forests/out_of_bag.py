@@ -1,6 +1,6 @@
 """What the training rows say of the trees whose bootstrap samples left them out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -45,13 +45,9 @@ class OutOfBag:
     tree_scores: TreeScores
     score: float  # the accuracy of majority voting; NaN if every row was in every bag
     n_left_out: int  # rows that were in every bag, and so are not in the score
-    smoothing: Smoothing = field(default_factory=Smoothing)
+    smoothing: Smoothing
     bags: Bags | None = None
     totals: sparse.csr_array | None = None  # rows by classes. With many classes, few have a vote on any one row
-
-    @property
-    def marks(self) -> TreeScores:
-        return self.tree_scores
 
 
 def measure_out_of_bag(

@@ -13,12 +13,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from engine import ForestClassifier, compare_voting, read_table
-from engine.evaluation.comparison import SIGNIFICANCE
-from engine.evaluation.cross_validation import cross_validate
-from engine.evaluation.shuffling import accuracy_by_share, grow_pair
+from engine import ForestClassifier, read_table
+from engine.evaluation import accuracy_by_share, compare, cross_validate, decide, grow_pair, significance
 from engine.forests import reweighted
-from engine.metrics import holm
 from engine.preparation import prepare, suggest_recipe
 
 POWERS = (1, 8, 32)
@@ -55,8 +52,10 @@ def measure(path, target, unused, n_repeats):
 
 
 def against_majority(forest, X, y):
-    scores = compare_voting(forest, X, y).scores.drop(index="majority")
-    is_clear, gain = holm(scores["p_value"]) < SIGNIFICANCE, scores["fixed"] - scores["broken"]
+    decisions = decide(forest, X, y)
+    scores = compare(decisions).scores.drop(index="majority")
+    is_clear = pd.Series({rule: significance(decisions.right, "majority", rule).is_clear for rule in scores.index})
+    gain = scores["fixed"] - scores["broken"]
     counts = scores[["changed", "fixed", "broken"]]
     return counts.assign(rows=len(y), clearly_better=is_clear & (gain > 0), clearly_worse=is_clear & (gain < 0))
 
