@@ -18,6 +18,8 @@ LAYERS = [
 ]
 # The estimators are the library's front door: a method may import the later layer that does its work.
 ESTIMATORS = ("classifier.py", "estimator.py")
+# So may the method by which a result shows itself in a notebook.
+DISPLAY = "engine.rendering.notebook."
 USER_INTERFACE = {"streamlit", "starlette", "plotly", "click", "dashboard"}
 PEERS = ("sklearn.tree", "sklearn.ensemble")
 
@@ -44,7 +46,8 @@ def sources(package):
 def test_engine_layers_import_only_from_earlier_ones():
     for path in sources("engine"):
         layer = LAYERS.index(path.relative_to(ROOT).parts[1].removesuffix(".py"))
-        used = {name.split(".")[1] for name in imports(path, path.name in ESTIMATORS) if name.startswith("engine.")}
+        names = {name for name in imports(path, path.name in ESTIMATORS) if not name.startswith(DISPLAY)}
+        used = {name.split(".")[1] for name in names if name.startswith("engine.")}
         assert used <= set(LAYERS[: layer + 1]), path
 
 

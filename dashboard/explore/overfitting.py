@@ -1,11 +1,12 @@
 """Accuracy against depth, and what pruning takes away."""
 
-import numpy as np
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
 from engine.explaining import pruned_away
-from engine.rendering import View, way_to
+from engine.rendering import View, depth_sentence, way_to
 from engine.trees import Tree, prune
 from engine.wording import counted
 
@@ -14,20 +15,27 @@ from ..components.tree_viewer import tree_viewer
 from ..figures.depth import depth_figure
 from ..figures.style import CONFIG
 from ..state import Workspace
-from ..trees.evidence import explainer_of, held_out, trials_of
+from ..trees.evidence import explainer_of, held_out, trial_of, trials_of
 from ..trees.settings import USUAL_CONFIDENCE, pruning_controls
 from ..trees.sizes import size_table
 
 MOST_LISTED = 100
 MOST_DRAWN = 30
 PICTURE_HEIGHT = 400
+NO_LIMITS: dict = {
+    "max_depth": None,
+    "min_samples_leaf": 1,
+    "min_gain": 0.0,
+    "prune_confidence": None,
+    "max_leaf_nodes": None,
+}
 
 
 def overfitting_and_pruning(ws: Workspace, tree: Tree) -> None:
     full = ws.memo("shown", "unpruned", explainer_of(ws, tree).unpruned)
     chart, pruning = st.columns(2, gap="medium")
     with chart:
-        _by_depth(ws, full)
+        _by_depth(ws, tree)
     if ws.shown_index.value is not None:
         pruning.caption("A forest's trees are not pruned: their vote evens out what each has overfitted.")
         return
@@ -42,25 +50,32 @@ def overfitting_and_pruning(ws: Workspace, tree: Tree) -> None:
             else "nothing"
         )
         st.markdown(f"Pruning at a confidence of {confidence:g} {verb} {what}.")
-        size_table(ws, {"Full": full, "Pruned": pruned})
+        size_table(ws, {"Unpruned": full, "Pruned": pruned})
     if len(removed):
         _removed(ws, full, removed)
 
 
-def _by_depth(ws: Workspace, full: Tree) -> None:
-    accuracies = {rows: trial.accuracy_by_depth() for rows, trial in trials_of(ws, full).items()}
-    if others := held_out(ws):
-        accuracy = accuracies[others.name]
-        best = int(np.argmax(accuracy))
-        deeper = (
-            f"It falls to {accuracy[-1]:.1%} in the full tree"
-            if accuracy[-1] < accuracy[best]
-            else "Depth does no harm here"
-        )
-        st.markdown(f"{others.name.capitalize()} accuracy peaks at depth {best}, with {accuracy[best]:.1%}. {deeper}.")
-    else:
+def _by_depth(ws: Workspace, tree: Tree) -> None:
+    """The single tree is charted as it would grow with no limit, since a limit hides what it guards against."""
+    unlimited, rows = tree, held_out(ws)
+    settings = replace(ws.tree_settings, **NO_LIMITS)
+    if ws.shows_single_tree:
+        unlimited = ws.tree_under(settings).tree_
+    trials = trials_of(ws, unlimited)
+    if rows is None:
         st.markdown("Overfitting shows only on held-out rows, and this table has none. Try the penguins.")
-    st.plotly_chart(depth_figure(accuracies), config=CONFIG, alt="Accuracy against the depth of the unpruned tree")
+    else:
+        st.markdown(depth_sentence(trials[rows.name], trial_of(ws, tree, rows), rows.name))
+        if ws.shows_single_tree and (depth := trials[rows.name].best_depth()):
+            best = replace(settings, max_depth=depth)
+            apply: dict = {
+                "on_click": setattr,
+                "args": (ws, "tree_settings", best),
+                "disabled": ws.tree_settings == best,
+            }
+            st.button(f"Use depth {depth}", icon=":material/content_cut:", **apply)
+    accuracies = {name: trial.accuracy_by_depth() for name, trial in trials.items()}
+    st.plotly_chart(depth_figure(accuracies), config=CONFIG, alt="Accuracy against the depth of the unlimited tree")
 
 
 def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
@@ -73,7 +88,8 @@ def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
         view = View(picked.value, 2, picked.value, cut=frozenset(removed["node"].tolist()), most=MOST_DRAWN)
         tree_viewer(full, view, "pruned-away", height=PICTURE_HEIGHT, alt="A subtree that pruning removes")
     with table:
-        st.caption(f"The {f'{MOST_LISTED} largest ' * (len(removed) > MOST_LISTED)}cuts. Pick one to see it.")
+        which = f"The {MOST_LISTED} largest cuts" if len(removed) > MOST_LISTED else "The cuts"
+        st.caption(f"{which}. Pick one to see it.")
         mistakes = "The mistakes that C4.5 expects on new rows"
         pickable_table(
             listed.drop(columns="node").assign(where=[way_to(full, node) for node in nodes]),

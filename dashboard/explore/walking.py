@@ -1,21 +1,29 @@
 """Where a visitor is in the whole tree: the selected node, the subtree, the depth and the row being followed."""
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from engine.rendering import MOST_DRAWN, View, depth_with_room
+from engine.metrics import baseline_of
+from engine.preparation import Rows
+from engine.rendering import MOST_DRAWN, View, baseline_sentence, depth_with_room
 from engine.trees import Tree, category_text, find_stops
 from engine.wording import counted
 
 from .. import text
+from ..background import shown_tree
+from ..chosen import chosen_model
+from ..components.class_picker import class_picker
 from ..components.tree_viewer import node_picker
 from ..grow.stepper import show_node
 from ..navigation import go_to
-from ..state import Choice, Workspace
+from ..state import OPENED, Choice, Workspace
+from ..trees.evidence import held_out, trial_of
 
-READABLE_NODES = 20
+READABLE_NODES = 25
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,9 @@ class Walk:
     root: Choice[int]
     levels: Choice[int]
     row: Choice[int | None]  # counted from 1, as tables show them
+    positive: Choice[Any]
+    held_out: Rows | None
+    is_opened: bool  # whether the tree came from a model file, and so without its training rows
 
     @classmethod
     def of(cls, ws: Workspace, tree: Tree) -> "Walk":
@@ -35,8 +46,15 @@ class Walk:
             root.set(node.value if node.value in tree.path(root.value) else 0)
         readable = depth_with_room(tree, root.value, READABLE_NODES)
         levels = ws.explore.levels.starting_at(readable).among(range(1, _most_levels(tree) + 1))
+        if ws.model_kind.value == OPENED:
+            opened, no_row = chosen_model(ws), ws.explore.row.among(())
+            return cls(ws, tree, node, root, levels, no_row, opened.class_of_interest, opened.rows, True)
         row = ws.explore.row.among(range(1, len(ws.data.table.frame) + 1))
-        return cls(ws, tree, node, root, levels, row)
+        return cls(ws, tree, node, root, levels, row, _among_classes(ws.class_of_interest, tree), held_out(ws), False)
+
+    @property
+    def is_shaded(self) -> Choice:
+        return self.ws.explore.shaded.starting_at(self.ws.project.is_for_analysis)
 
     @property
     def stop(self) -> int | None:
@@ -46,12 +64,14 @@ class Walk:
 
     @property
     def view(self) -> View:
-        return View(self.root.value, self.levels.value, self.node.value, self.stop)
+        shaded_by = self.tree.classes.tolist().index(self.positive.value) if self.is_shaded.value else None
+        return View(self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by)
 
-    def follow(self, row: int | None) -> None:
-        self.row.set(row)
-        if (stop := self.stop) is not None:
-            self.node.set(stop)
+
+def _among_classes(choice: Choice[Any], tree: Tree) -> Choice[Any]:
+    """A class that only held-out rows have is in no leaf."""
+    classes = tree.classes.tolist()
+    return Choice(choice.name, lambda: choice.value if choice.value in classes else classes[-1], choice.set)
 
 
 def _most_levels(tree: Tree) -> int:
@@ -59,29 +79,51 @@ def _most_levels(tree: Tree) -> int:
 
 
 def size(tree: Tree) -> str:
-    leaves = counted(int(tree.leaves.sum()), "leaf", "leaves")
-    return f"{counted(len(tree), 'node')}, {leaves}, depth {tree.depths[-1]:,}"
+    return f"{counted(len(tree), 'node')}, {counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]:,}"
 
 
-def controls(walk: Walk) -> None:
-    tree, node, root = walk.tree, walk.node.value, walk.root.value
-    node_picker(tree, walk.view, walk.node)
-    cannot_open = node == root or tree.is_leaf(node)
-    st.button(
-        "Open as subtree", icon=":material/zoom_in_map:", on_click=walk.root.set, args=(node,), disabled=cannot_open
-    )
-    st.button("Whole tree", icon=":material/zoom_out_map:", on_click=walk.root.set, args=(0,), disabled=root == 0)
-    tip = f"Deeper nodes fold away, as do all past the {MOST_DRAWN} with the most rows. Click a node to unfold it."
-    st.number_input("Levels shown", 1, _most_levels(tree), width=140, help=tip, **walk.levels.bind())
-    followed = Choice(walk.row.name, walk.row.get, walk.follow).bind()
-    n_rows = len(walk.ws.data.table.frame)
-    st.number_input("Follow a row", 1, n_rows, value=None, placeholder="Its number", width=160, **followed)
+def shading(walk: Walk) -> None:
+    class_picker(walk.positive, walk.tree.classes.tolist())
+    st.toggle("Shade by its rate", **walk.is_shaded.bind())
+
+
+def finder(walk: Walk) -> None:
+    """The plain ways to reach a node: from a list, by depth, or by following a row."""
+    tree = walk.tree
+    with st.popover("Find", icon=":material/search:"):
+        node_picker(tree, walk.view, walk.node)
+        with st.container(horizontal=True):
+            tip = f"Deeper nodes fold away, as do all past the {MOST_DRAWN} with the most rows."
+            st.number_input("Levels shown", 1, _most_levels(tree), width=140, help=tip, **walk.levels.bind())
+            if not walk.is_opened:
+                n_rows = len(walk.ws.data.table.frame)
+                followed = Choice(walk.row.name, walk.row.get, partial(_follow, walk.ws)).bind()
+                st.number_input("Follow a row", 1, n_rows, value=None, placeholder="Its number", width=160, **followed)
+
+
+def _follow(ws: Workspace, row: int | None) -> None:
+    ws.explore.row.set(row)
+    if (stop := Walk.of(ws, shown_tree(ws).tree_).stop) is not None:
+        ws.explore.node.set(stop)
+
+
+def score(walk: Walk) -> str:
+    """Return, as Markdown, the tree's accuracy on held-out rows beside the commonest class's."""
+    if walk.held_out is None:
+        return ""
+    rows = walk.held_out
+    accuracy = trial_of(walk.ws, walk.tree, rows).accuracy
+    baseline = walk.ws.memo("shown", ("baseline", rows), lambda: baseline_of(rows.y))
+    sentence = text.markdown(baseline_sentence(accuracy, baseline))
+    if baseline.is_beaten_by(accuracy):
+        return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
+    return f":material/warning: **{sentence}**"
 
 
 def caption(walk: Walk) -> None:
     tree, row, stop = walk.tree, walk.row.value, walk.stop
     if row is None or stop is None:
-        st.caption(f"{size(tree)}. Click a node, drag to move, or zoom.")
+        st.caption(f"{size(tree)}. {score(walk)}")
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
     says, target = category_text(tree.prediction(stop)), walk.ws.dataset.target
@@ -90,7 +132,15 @@ def caption(walk: Walk) -> None:
     st.caption(text.markdown(f"Row {row:,} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 
-def link_to_step(walk: Walk) -> None:
-    if st.button("Work through this node", icon=":material/function:", type="tertiary"):
-        show_node(walk.ws, walk.node.value)
-        go_to("grow")
+def node_actions(walk: Walk) -> None:
+    node, root = walk.node.value, walk.root.value
+    with st.container(horizontal=True):
+        if st.button("Work through this node", icon=":material/function:", type="tertiary"):
+            show_node(walk.ws, node)
+            go_to("grow")
+        if node != root and not walk.tree.is_leaf(node):
+            st.button(
+                "Open as subtree", icon=":material/zoom_in_map:", type="tertiary", on_click=walk.root.set, args=(node,)
+            )
+        if root:
+            st.button("Whole tree", icon=":material/zoom_out_map:", type="tertiary", on_click=walk.root.set, args=(0,))

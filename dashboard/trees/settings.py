@@ -1,5 +1,6 @@
 """Which tree is shown, and how the single tree grows."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -7,10 +8,11 @@ import streamlit as st
 
 from engine.criteria import CRITERIA
 from engine.reading import SAMPLES
+from engine.scoring import trees_of
 from engine.trees import Tree
 
 from .. import text
-from ..state import Choice, TreeSettings, Workspace
+from ..state import TREE, Choice, Workspace
 from ..state.settings import ALLOWED, Between
 from .evidence import explainer_of
 
@@ -28,16 +30,27 @@ USUAL_CONFIDENCE = 0.25
 
 def tree_settings(ws: Workspace) -> None:
     with st.popover("Settings", icon=":material/tune:"):
+        if ws.opened_tree is not None:
+            st.caption("An opened model's trees stay as they were saved.")
+            if (n_trees := _n_opened_trees(ws)) > 1:
+                _tree_picker(ws.shared.opened_tree, range(n_trees))
+            return
         if ws.forest is not None:
-            options = [None, *range(ws.forest_settings.n_estimators)]
-            shown = ws.shown_index
-            names = {_tree_name(index): index for index in options}
-            named = Choice(shown.name, lambda: _tree_name(shown.value), lambda name: shown.set(names[name]))
-            st.selectbox("Tree shown", list(names), **named.bind())
-        if ws.shown_index.value is None:
+            _tree_picker(ws.shown_index, [None, *range(ws.forest_settings.n_estimators)])
+        if ws.shows_single_tree:
             _growth(ws)
         else:
             st.caption("A forest's trees take their settings from the Forest and voting page.")
+
+
+def _n_opened_trees(ws: Workspace) -> int:
+    return len(trees_of(ws.opened_model)) if ws.opened_model is not None else 0
+
+
+def _tree_picker(shown: Choice, options: Iterable[int | None]) -> None:
+    names = {_tree_name(index): index for index in options}
+    named = Choice(shown.name, lambda: _tree_name(shown.value), lambda name: shown.set(names[name]))
+    st.selectbox("Tree shown", list(names), **named.bind())
 
 
 def _tree_name(index: int | None) -> str:
@@ -57,9 +70,7 @@ def _growth(ws: Workspace) -> None:
     weight = _field(ws, "class_weight")
     balanced = Choice(weight.name, lambda: weight.value is not None, lambda on: weight.set("balanced" if on else None))
     st.toggle("Balance the classes", help="Weigh the rows so that every class counts the same.", **balanced.bind())
-    if ws.edits.value:
-        st.caption("Your edits belong to these settings: another setting starts again from ID3's own tree.")
-    usual = TreeSettings()
+    usual = ws.usual_tree_settings
     st.button("Reset", on_click=setattr, args=(ws, "tree_settings", usual), disabled=ws.tree_settings == usual)
 
 
@@ -90,12 +101,19 @@ def pruning_controls(ws: Workspace, place: str) -> None:
 
 
 def forest_tree_notice(ws: Workspace, tree: Tree) -> None:
+    """Say which tree is shown, with a way back, unless it is the visitor's single tree."""
+    if ws.opened_tree is not None:
+        which = f"Tree {ws.shared.opened_tree.value + 1} of the" if _n_opened_trees(ws) > 1 else "The"
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.caption(f"**{which} opened model.**")
+            st.button("Your own tree", icon=":material/undo:", on_click=ws.model_kind.set, args=(TREE,), wrap=False)
+        return
     index = ws.shown_index.value
     if index is None:
         return
     n_draws, n_distinct = int(tree.n_rows[0]), explainer_of(ws, tree).n_distinct(0)
     n_left_out = len(ws.dataset.training.y) - n_distinct
-    shuffled = " It learned from **shuffled labels**." * tree.growth.shuffled
+    shuffled = " It learned from **shuffled labels**." if tree.growth.shuffled else ""
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(
             f"**{_tree_name(index)}.** Its {n_draws:,} rows are {n_distinct:,} different ones and "

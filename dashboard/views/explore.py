@@ -1,4 +1,4 @@
-"""Explore the tree: all of it, a node's gains and rows, overfitting and pruning, and its rules."""
+"""Explore the tree: the groups of rows that it found, a node's gains and rows, and overfitting and pruning."""
 
 import streamlit as st
 
@@ -6,43 +6,50 @@ from dashboard.background import shown_tree
 from dashboard.components.tree_viewer import tree_viewer
 from dashboard.explore import walking
 from dashboard.explore.overfitting import overfitting_and_pruning
-from dashboard.explore.rule_table import rule_table
+from dashboard.explore.segments import headline, segments_panel
 from dashboard.frame import measured_on
 from dashboard.state import current
-from dashboard.trees.evidence import held_out
 from dashboard.trees.gain_panel import gain_panel
 from dashboard.trees.node_rows import rule_and_rows
 from dashboard.trees.settings import forest_tree_notice, tree_settings
+from dashboard.trees.size import size_choice, size_note
 
-PICTURE_HEIGHT = 470
-TABS = ["This node's rows", "Overfitting and pruning", "Rules"]
+PICTURE_HEIGHT = 430
+SEGMENTS, ROWS, OVERFITTING = "Segments", "This node's rows", "Overfitting and pruning"
 
 ws = current()
 tree = shown_tree(ws).tree_
 walk = walking.Walk.of(ws, tree)
-others = held_out(ws)
-measured_on(f"training and {others.name} rows" if others else ws.dataset.training)
+if not walk.is_opened:
+    measured_on(f"training and {walk.held_out.name} rows" if walk.held_out else ws.dataset.training)
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    walking.controls(walk)
+with st.container(horizontal=True, vertical_alignment="center"):
+    size_choice(ws)
+    walking.shading(walk)
+    st.space("stretch")
+    walking.finder(walk)
     tree_settings(ws)
 
-picture, gains = st.columns([13, 8])
+with st.container(gap=None):
+    headline(walk)
+    if note := size_note(ws):
+        st.caption(note)
+
+picture, gains = st.columns([14, 7])
 with picture:
     tree_viewer(tree, walk.view, "whole", walk.node.set, PICTURE_HEIGHT, f"The tree: {walking.size(tree)}")
     walking.caption(walk)
 with gains:
     forest_tree_notice(ws, tree)
     gain_panel(ws, tree, walk.node.value, PICTURE_HEIGHT - 190)
-    walking.link_to_step(walk)
+    walking.node_actions(walk)
 
-rows, overfitting, rules = st.tabs(TABS, **ws.explore.tab.starting_at(TABS[0]).among(TABS).bind())
-if rows.open:
-    with rows:
+tabs = [SEGMENTS] if walk.is_opened else [SEGMENTS, ROWS, OVERFITTING]
+tab = ws.explore.tab.starting_at(SEGMENTS if walk.is_opened or ws.project.is_for_analysis else ROWS).among(tabs)
+with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
+    if tab.value == SEGMENTS:
+        segments_panel(walk)
+    elif tab.value == ROWS:
         rule_and_rows(ws, tree, walk.node.value)
-if overfitting.open:
-    with overfitting:
+    else:
         overfitting_and_pruning(ws, tree)
-if rules.open:
-    with rules:
-        rule_table(ws, tree, walk.node.set)

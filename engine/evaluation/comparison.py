@@ -27,6 +27,11 @@ class VotingComparison:
     intervals: pd.DataFrame
     verdict: str
 
+    def _repr_html_(self) -> str:
+        from ..rendering.notebook import parts_html
+
+        return parts_html(self.scores.join(self.intervals), self.verdict)
+
 
 def compare_voting(forest: ForestClassifier, X: Any, y: Any) -> VotingComparison:
     """Score every voting rule on the same rows. They play no part in the trees' weights."""

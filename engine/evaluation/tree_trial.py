@@ -34,6 +34,11 @@ class Trial:
         stopped = np.bincount(depths, self._right_at_stop)
         return np.asarray((np.bincount(depths, self.right) + np.cumsum(stopped) - stopped) / self.reached[0])
 
+    def best_depth(self) -> int:
+        """Return the least depth, with at least one split if the tree has any, at which accuracy peaks."""
+        accuracies = self.accuracy_by_depth()
+        return 1 + int(np.argmax(accuracies[1:])) if len(accuracies) > 1 else 0
+
 
 def compare_trees(trials: Mapping[str, Mapping[str, Trial]]) -> pd.DataFrame:
     """A row a named tree: nodes, leaves, depth, and its accuracy on each named set of rows."""

@@ -79,6 +79,11 @@ class ConfusionMatrix:
             }
         )
 
+    def _repr_html_(self) -> str:
+        from ..rendering.notebook import parts_html
+
+        return parts_html(self.counts, f"Accuracy: {self.accuracy:.1%}.", self.per_class())
+
     def __repr__(self) -> str:
         return f"ConfusionMatrix, accuracy {self.accuracy:.4f}\n{self.counts}"
 

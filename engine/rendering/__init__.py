@@ -11,8 +11,10 @@ from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
 from .report import Source, heading, ratio_text, report_html
-from .rules import rule_text, rules, tried_rules
+from .rules import rule_text, rules
+from .segments import segment_sentence, segment_table, top_segment
 from .svg import to_svg
+from .tree_size import depth_sentence, size_sentence
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
@@ -32,6 +34,7 @@ __all__ = [
     "class_colours",
     "class_counts",
     "cutoff_text",
+    "depth_sentence",
     "depth_with_room",
     "description",
     "figure",
@@ -47,8 +50,11 @@ __all__ = [
     "report_html",
     "rule_text",
     "rules",
+    "segment_sentence",
+    "segment_table",
     "share_text",
     "short_label",
+    "size_sentence",
     "small_leaf_note",
     "stepping_view",
     "table_notes",
@@ -57,7 +63,7 @@ __all__ = [
     "to_html",
     "to_latex",
     "to_svg",
-    "tried_rules",
+    "top_segment",
     "way_to",
     "ways_to",
 ]

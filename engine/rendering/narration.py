@@ -8,12 +8,12 @@ from ..arrays import TIE
 from ..criteria import Criterion
 from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import NodeGains
+from ..explaining.segments import class_rates
 from ..trees.branches import Side, category_text, number_text
 from ..trees.tree import Tree, class_names
 from ..wording import counted, listed
 from .caveats import leaf_share, small_leaf_note
 from .phrases import figure
-from .picture import class_rates
 
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 MOST_NAMED = 3

@@ -7,8 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..explaining.segments import class_rates
 from ..trees.tree import Tree, class_names
 from ..wording import counted
+from .caveats import share_text
 from .folding import Folding, View, fold
 from .palette import class_colours
 from .phrases import class_counts, short_label
@@ -101,7 +103,7 @@ class Picture:
         if view.shaded_by is not None:
             rate = class_rates(tree, node)[view.shaded_by]
             fill = tint(self._colours[view.shaded_by], DEEPEST_SHADE * rate)
-            box = replace(box, details=[self._lines(f"{rate:.0%} {self._names[view.shaded_by]}")], fill=fill)
+            box = replace(box, details=[self._lines(f"{share_text(rate)} {self._names[view.shaded_by]}")], fill=fill)
         elif np.count_nonzero(weights) > 1 or not is_leaf or node in view.steps:
             counts = _packed([*class_counts(weights, self._names, 2).values()])
             box = replace(box, details=[self._lines(line) for line in counts])
@@ -155,14 +157,6 @@ class Picture:
             if len(lines) > MOST_LINES:
                 lines = [*lines[: MOST_LINES - 1], f"… {lines[-1]}"]
         return lines or ["\N{NO-BREAK SPACE}"]
-
-
-def class_rates(tree: Tree, node: int) -> np.ndarray:
-    """Return each class's share of a node's rows, with any class weights taken out again."""
-    rows = tree.class_weights(node)
-    if tree.growth.class_weights and tree.growth.seed is None:  # a forest's trees hold draws, not weights
-        rows = rows / [weight or 1.0 for weight in tree.growth.class_weights]
-    return rows / rows.sum()
 
 
 def tint(colour: str, opacity: float) -> str:

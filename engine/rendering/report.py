@@ -11,19 +11,28 @@ from jinja2 import Environment, StrictUndefined
 
 from ..evaluation import compare_voting
 from ..forests import ForestClassifier
-from ..metrics import ConfusionMatrix, wilson_interval
+from ..metrics import ConfusionMatrix, baseline_of, wilson_interval
 from ..metrics.summaries import most_confused, normalised
 from ..preparation import Rows
 from ..reading import kind_of
 from ..scoring.arrival import matrix_of
-from ..scoring.task import Model, trees_of
+from ..scoring.task import Model, positive_of, trees_of
+from ..trees import category_text
+from ..trees.leaf_limit import limit_leaves
 from ..wording import counted
+from .caveats import share_text
+from .findings import findings
+from .folding import View
 from .outline import description, outline
 from .palette import class_colours
+from .segments import segment_table
+from .svg import to_svg
 
 MOST_NODES = 600
 MOST_CLASSES = 30
 MOST_COLUMNS = 100
+SMALL_TREE = 12  # leaves
+N_SEGMENTS = 5
 
 
 @dataclass(frozen=True)
@@ -68,13 +77,28 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
     forest = next((model for model in models if isinstance(model, ForestClassifier)), None)
     tree_owner = next((model for model in models if model is not forest), models[0])
     tree, scored = trees_of(tree_owner)[0], [Scored(model, matrix_of(model, rows)) for model in models]
+    best = next(each for each in scored if each.model is (forest or tree_owner))
+    place = positive_of(best.model)
+    positive, small = tree.classes.tolist()[place], limit_leaves(tree, SMALL_TREE)
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"counted": counted, "ratio": ratio_text, "heading": heading, "whole": "{:,}".format}
+    environment.filters |= {
+        "counted": counted,
+        "ratio": ratio_text,
+        "heading": heading,
+        "whole": "{:,}".format,
+        "share": share_text,
+    }
     template = environment.from_string(files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8"))
     return template.render(
         source=source,
         rows=rows,
+        findings=findings(best.model, best.matrix, rows),
+        positive=category_text(positive),
+        picture=to_svg(small, View(shaded_by=place)),
+        n_leaves=(small.n_leaves, tree.n_leaves),
+        segments=segment_table(small, positive, rows).query("n_positive > 0 and lift > 1").head(N_SEGMENTS),
+        baseline=baseline_of(best.matrix),
         scored=scored,
         balance=_balance(source.parts, scored[0].matrix.counts.index),
         columns=_columns(source.parts[0].X, forest or tree_owner),

@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..evaluation.tree_trial import Trial
 from ..trees.branches import Branch, Categories, category_text, number_text
 from ..trees.tree import Tree
 
@@ -110,11 +109,3 @@ def rules(tree: Tree) -> pd.DataFrame:
             "share": tree.top_shares[nodes],
         }
     )
-
-
-def tried_rules(trial: Trial) -> pd.DataFrame:
-    """The tree's rules, with the number of these rows that each covers and its accuracy on them (NaN if none)."""
-    table = rules(trial.tree)
-    nodes = table["node"].to_numpy()
-    covered = pd.Series(trial.reached[nodes])
-    return table.assign(covered=covered, accuracy=trial.right[nodes] / covered.where(covered > 0))

@@ -191,6 +191,24 @@ class ID3Classifier(Classifier):
 
         return rules(self._tree)
 
+    def segments(self, X: Any, y: Any, positive: Any) -> pd.DataFrame:
+        """Return a row a leaf, indexed by node, with how common the class `positive` is among these rows there.
+
+        The columns are rule, n_rows, n_positive, rate and lift. The surest high rate comes first.
+        """
+        from ..rendering.segments import segments
+
+        return segments(self._tree, self._rows(X), y, positive)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Return what a notebook shows: a fitted tree's picture, or else scikit-learn's diagram."""
+        if not hasattr(self, "tree_"):
+            return dict(super()._repr_mimebundle_(**options))
+        from ..rendering.notebook import tree_html
+        from ..rendering.outline import description
+
+        return {"text/plain": repr(self), "text/html": tree_html(self.tree_, description(self))}
+
     def to_sql(self) -> str:
         """One CASE expression that gives each row the class that `predict` gives it."""
         from ..rendering.sql import to_sql

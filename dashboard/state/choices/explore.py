@@ -6,7 +6,8 @@ from ..fields import Choices, Field
 class ExploreChoices(Choices):
     group = "explore"
 
-    tab: Field[str] = Field("", "visit", link="about")
+    tab: Field[str] = Field("", "visit", link="about", formerly={"Rules": "Segments"})
+    shaded: Field[bool | None] = Field(None, "table", link="shaded", among=(False, True))
     node: Field[int] = Field(0, "shown", link="node")
     root: Field[int] = Field(0, "shown", link="root")
     levels: Field[int] = Field(0, "shown", link="levels")

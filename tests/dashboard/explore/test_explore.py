@@ -1,7 +1,12 @@
 """Explore the tree."""
 
 import re
+from dataclasses import replace
+from pathlib import Path
 
+import pytest
+
+from dashboard.state import TREE, Upload
 from tests.dashboard.grow.test_grow import captions, gain_rows, press
 
 
@@ -21,7 +26,8 @@ def test_picking_a_node_and_opening_it_as_a_subtree(app):
     assert drawn(press(at, "Open as subtree")) == [3, 6, 7]
     assert drawn(press(at, "Whole tree")) == list(range(8))
     assert drawn(at.number_input(key="levels").set_value(1).run()) == [0, 1, 2, 3, 6, 7]
-    assert press(at, "Work through this node").slider(key="step").value == 4
+    press(at, "Work through this node")
+    assert app.workspace.grow.step.value == 4
 
 
 def test_following_a_row(app):
@@ -33,18 +39,58 @@ def test_following_a_row(app):
 def test_pruning_is_previewed_and_then_applied(app):
     at = show_tab(app.use_sample("tic_tac_toe"), "Overfitting and pruning")
     sizes, cuts = (table.value for table in at.dataframe)
-    assert sizes.loc["Full", "nodes"] == len(app.workspace.tree.nodes())
-    assert sizes.loc["Full", "nodes"] - sizes.loc["Pruned", "nodes"] == cuts["n_removed"].sum() > 0
+    assert sizes.loc["Unpruned", "nodes"] == len(app.workspace.tree.nodes())
+    assert sizes.loc["Unpruned", "nodes"] - sizes.loc["Pruned", "nodes"] == cuts["n_removed"].sum() > 0
     at.toggle(key="overfitting.prune").set_value(True).run()
     assert at.dataframe[0].value.equals(sizes)
     assert len(app.workspace.tree.nodes()) == sizes.loc["Pruned", "nodes"]
 
 
-def test_rules_cover_the_training_rows_and_are_scored_on_the_validation_rows(app):
-    rules, dataset = show_tab(app.use_sample("iris"), "Rules").dataframe[0].value, app.workspace.dataset
-    assert (rules["support"].sum(), rules["covered"].sum()) == (len(dataset.training.y), len(dataset.validation.y))
+def test_segments_cover_the_validation_rows_and_their_rates_average_to_the_whole(app):
+    table, rows = show_tab(app.use_sample("iris"), "Segments").dataframe[0].value, app.workspace.dataset.validation
+    assert table["n_rows"].sum() == len(rows.y)
+    overall = (rows.y == app.workspace.class_of_interest.value).mean()
+    assert (table["n_rows"] * table["rate"]).sum() / len(rows.y) == pytest.approx(100 * overall)
+    assert (
+        table["sentence"]
+        .iloc[0]
+        .endswith(f"{table['rate'].iloc[0]:.0f}% are “{app.workspace.class_of_interest.value}”.")
+    )
 
 
 def test_a_table_with_no_held_out_rows_says_so(app):
     assert "No rows were held out" in captions(show_tab(app, "Overfitting and pruning"))
-    assert "accuracy" not in show_tab(app, "Rules").dataframe[0].value
+    assert show_tab(app, "Segments").dataframe[0].value["n_rows"].sum() == 14
+
+
+def test_a_business_table_starts_right_sized_and_shaded_and_can_be_cut_for_a_slide(app):
+    at, ws = app.use_sample("churn").open("explore"), app.workspace
+    assert at.segmented_control(key="size").value == "Right size"
+    assert "leaves are left out" in captions(at) and "Always answering" in captions(at)
+    assert re.search(rf"\d+% {ws.class_of_interest.value}", at.get("graphviz_chart")[0].proto.spec)
+    n_right = ws.tree.n_leaves_
+    at.segmented_control(key="size").set_value("Full ID3").run()
+    assert ws.tree.n_leaves_ > 5 * n_right
+    at.segmented_control(key="size").set_value("For a slide").run()
+    at.number_input(key="tree_settings.max_leaf_nodes").set_value(5).run()
+    assert (ws.tree.n_leaves_, len(drawn(at))) == (5, 9)
+
+
+def test_the_depth_chart_sees_past_a_limit_and_applies_its_best_depth(app):
+    ws = app.use_sample("churn").workspace
+    ws.tree_settings = replace(ws.tree_settings, max_leaf_nodes=None, max_depth=2)
+    at = show_tab(app, "Overfitting and pruning")
+    [sentence] = [each.value for each in at.markdown if "accuracy peaks" in each.value]
+    assert "limits hide that harm" in sentence
+    depth, peak = re.search(r"depth (\d+), with ([\d.]+%)", sentence).groups()
+    press(at, f"Use depth {depth}")
+    assert f"{ws.tree.score(ws.dataset.validation.X, ws.dataset.validation.y):.1%}" == peak
+
+
+def test_an_opened_models_trees_are_explored_without_their_rows(app):
+    file = Path(__file__).parents[2] / "data" / "models" / "forest.glasswood"
+    app.workspace.open_model(Upload(file.name, file.read_bytes()))
+    at = app.open("explore")
+    assert len(at.dataframe[0].value) == app.workspace.opened_model.estimators_[0].n_leaves_
+    press(at, "Your own tree")
+    assert app.workspace.model_kind.value == TREE

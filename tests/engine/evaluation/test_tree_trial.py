@@ -5,7 +5,6 @@ import pytest
 
 from engine import ID3Classifier
 from engine.evaluation.tree_trial import Trial, compare_trees
-from engine.rendering.rules import tried_rules
 from tests.engine.generated import learnable
 
 
@@ -28,15 +27,12 @@ def test_accuracy_at_each_depth_is_that_of_a_tree_limited_to_it(model, held_out)
     assert Trial(model.tree_, *held_out).accuracy_by_depth() == pytest.approx(expected)
 
 
-def test_each_rule_is_scored_on_the_rows_that_it_covers(model, held_out):
+def test_each_leaf_is_scored_on_the_rows_that_reach_it(model, held_out):
     X, y = held_out
-    stops, table = model.apply(X), tried_rules(Trial(model.tree_, X, y))
-    for rule in table.itertuples():
+    stops, trial = model.apply(X), Trial(model.tree_, X, y)
+    for rule in model.rules().itertuples():
         covered = y[stops == rule.node]
-        assert rule.covered == len(covered)
-        assert rule.accuracy == pytest.approx(
-            np.mean(covered == rule.prediction) if len(covered) else np.nan, nan_ok=True
-        )
+        assert (trial.reached[rule.node], trial.right[rule.node]) == (len(covered), np.sum(covered == rule.prediction))
 
 
 def test_trees_side_by_side(model, held_out):

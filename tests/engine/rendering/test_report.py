@@ -9,6 +9,7 @@ from engine import ForestClassifier, ID3Classifier, read_table
 from engine.preparation import Rows
 from engine.rendering.report import Source, report_html
 from tests.engine.generated import learnable
+from tests.engine.trees.grown import sample
 
 
 class Page(HTMLParser):
@@ -64,3 +65,19 @@ def test_a_large_tree_and_many_classes_are_cut_down_and_say_so():
     page = page_of(X, np.arange(800) % 40, ID3Classifier())
     assert "not shown" in page.text and "The 30 most confused of 40 classes" in page.text
     assert page.open_details == 0
+
+
+def test_it_opens_with_findings_the_top_segments_and_a_picture():
+    X, y = sample("play_football")
+    page = page_of(X, y, ID3Classifier(max_depth=1, cutoff={"No": 0.4}))
+    # Rain has 2 No of 5, and Sunny 3 of 5, so the cut-off flags all ten.
+    for words in (
+        "The tree is right on 64.3% of 14 training rows.",
+        "no better than always answering “Yes”",
+        "answers “No” from a share of 40%",
+        "It says “No” of 10 rows, and is right about 5 (50%). That finds 100% of the 5",
+        "depends most on Outlook (“Sunny” raises it, “Overcast” lowers it)",
+        "Outlook = Sunny 5 60% 1.7 Outlook = Rain 5 40% 1.1",
+    ):
+        assert page.text.index(words) < page.text.index("Kappa")
+    assert "svg" in page.tags

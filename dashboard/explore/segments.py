@@ -1,0 +1,68 @@
+"""The tree's leaves as segments: groups of rows, with the rate of the class of interest in each."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.rendering import segment_sentence, segment_table, top_segment
+from engine.trees import category_text
+from engine.wording import counted
+
+from .. import text
+from ..components.tables import csv_button, fitted_height, pickable_table
+from ..trees.sizes import PERCENT
+from .walking import Walk
+
+MOST_LISTED = 1_000
+LONGEST_HEADLINE = 260
+LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sentences short
+
+
+def headline(walk: Walk) -> None:
+    """The segment with the surest high rate."""
+    positive, rows = walk.positive.value, walk.held_out
+    segment = walk.ws.memo("shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, rows))
+    sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
+    st.markdown(f"**{text.markdown(sentence)}**")
+
+
+def segments_panel(walk: Walk) -> None:
+    positive, rows = walk.positive.value, walk.held_out
+    table = walk.ws.memo("shown", ("segments", positive, rows), lambda: segment_table(walk.tree, positive, rows))
+    listed = table.head(MOST_LISTED)
+    shown = pd.DataFrame(
+        {
+            "n_rows": listed["n_rows"],
+            "rate": 100 * listed["rate"],
+            "lift": listed["lift"],
+            "prediction": listed["prediction"],
+            "training_accuracy": 100 * listed["training_accuracy"],
+            "sentence": [segment_sentence(segment, positive, rows, brief=True) for _, segment in listed.iterrows()],
+        }
+    )
+    # The button stands on the left, since the table's own toolbar floats over its right-hand corner.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        csv_button("All segments", table.reset_index, "segments.csv")
+        some = f"; the first {MOST_LISTED:,} are listed" if len(table) > MOST_LISTED else ""
+        st.caption(
+            f"{counted(len(table), 'segment')}, one a leaf, the surest high rate first{some}. Pick one to see it."
+        )
+    node, nodes = walk.node, listed.index.tolist()
+    width = max(LEAST_WIDTH, LETTER_WIDTH * int(shown["sentence"].str.len().max()))
+    number = st.column_config.NumberColumn
+    pickable_table(
+        shown,
+        walk.ws.key("segments", "shown"),
+        lambda place: node.set(nodes[place]),
+        hide_index=True,
+        height=fitted_height(len(listed), 12),
+        placeholder="no rows",
+        column_config={
+            "n_rows": number(f"{(rows.name if rows else 'training').capitalize()} rows", format="%,d"),
+            "rate": number(f"Rate of {text.shortened(category_text(positive), 20)}", format=PERCENT),
+            "lift": number("Lift", format="%.2f", help="The segment's rate, over the rate among all these rows."),
+            "prediction": "Says",
+            "training_accuracy": number("Training accuracy", format=PERCENT),
+            "sentence": st.column_config.TextColumn("Segment", width=width),
+        },
+        alt="The tree's segments",
+    )

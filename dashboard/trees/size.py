@@ -1,0 +1,45 @@
+"""The single tree's one visible choice: its size."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from engine.rendering import size_sentence
+
+from .. import text
+from ..state import Choice, TreeSettings, Workspace
+from ..state.settings import MOST_LEAVES
+
+RIGHT_SIZE, FULL, SLIDE = "Right size", "Full ID3", "For a slide"
+SIZES: dict[str, dict] = {
+    RIGHT_SIZE: {"max_leaf_nodes": "auto", "categorical_split": "multiway"},
+    FULL: {"max_leaf_nodes": None, "categorical_split": "multiway"},
+    SLIDE: {"max_leaf_nodes": 8, "categorical_split": "binary"},
+}
+
+
+def size_choice(ws: Workspace) -> None:
+    """Only the single tree has one."""
+    if not ws.shows_single_tree:
+        return
+
+    def resize(size: str) -> None:
+        ws.tree_settings = replace(ws.tree_settings, **SIZES[size])
+
+    size = Choice("size", lambda: _size_of(ws.tree_settings), resize)
+    st.segmented_control("Size of the tree", list(SIZES), required=True, label_visibility="collapsed", **size.bind())
+    if size.value == SLIDE:
+        st.markdown("Leaves", width="content")
+        leaves = ws.setting("tree_settings", "max_leaf_nodes").bind()
+        st.number_input("Leaves", 1, MOST_LEAVES, width=130, label_visibility="collapsed", **leaves)
+
+
+def size_note(ws: Workspace) -> str:
+    """Return, as Markdown, what the size leaves out of the tree that is shown; nothing if it is whole."""
+    return text.markdown(size_sentence(ws.id3_tree)) if ws.shows_single_tree else ""
+
+
+def _size_of(settings: TreeSettings) -> str:
+    return next(
+        (size for size in (RIGHT_SIZE, FULL) if SIZES[size]["max_leaf_nodes"] == settings.max_leaf_nodes), SLIDE
+    )

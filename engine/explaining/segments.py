@@ -1,0 +1,66 @@
+"""Segments: how common one class is among the rows that reach each leaf."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.special import betaincinv
+
+from ..arrays import Array
+from ..encoding import label_codes
+from ..errors import InputError
+from ..trees import Tree, find_stops
+from ..wording import named
+
+CONFIDENCE = 0.95
+
+
+def class_rates(tree: Tree, node: int) -> Array:
+    """Return each class's share of a node's training rows, with any class weights taken out again."""
+    weights = tree.class_weights(node)
+    if tree.growth.class_weights and tree.growth.seed is None:  # a forest's trees hold draws, not weights
+        weights = weights / [weight or 1.0 for weight in tree.growth.class_weights]
+    return np.asarray(weights / weights.sum())
+
+
+def leaf_rates(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
+    """Return a row a leaf, indexed by node: n_rows, n_positive, rate, and lift, the rate over that of all the rows.
+
+    A leaf that no row reaches has no rate. A row that stops early, at an unseen category, counts only among all rows.
+    """
+    place, stops = _place_of(tree, positive), find_stops(tree, X)
+    if not len(stops):
+        raise InputError("There are no rows to score.")
+    is_positive = label_codes(y, tree.classes, len(stops)) == place
+    n_rows, n_positive = (np.bincount(each, minlength=len(tree))[tree.leaves] for each in (stops, stops[is_positive]))
+    return _rates(tree, n_rows, n_positive, float(is_positive.mean()))
+
+
+def training_rates(tree: Tree, positive: Any) -> pd.DataFrame:
+    """Return `leaf_rates` on the training rows, from the tree alone, with the `accuracy` of each leaf on them."""
+    place, leaves = _place_of(tree, positive), np.flatnonzero(tree.leaves)
+    rates = np.array([class_rates(tree, leaf)[[place, tree.predictions[leaf]]] for leaf in leaves])
+    n_rows = tree.n_rows[leaves].astype(np.int64)
+    n_positive = np.rint(rates[:, 0] * n_rows).astype(np.int64)
+    return _rates(tree, n_rows, n_positive, n_positive.sum() / n_rows.sum()).assign(accuracy=rates[:, 1])
+
+
+def surest_first(segments: pd.DataFrame) -> pd.DataFrame:
+    """Return the segments by the least rate that their rows make likely, so that 2 of 2 comes after 70 of 100."""
+    n_rows, n_positive = segments["n_rows"].to_numpy(), segments["n_positive"].to_numpy()
+    least = betaincinv(np.maximum(n_positive, 1), n_rows - n_positive + 1, (1 - CONFIDENCE) / 2)
+    return segments.iloc[np.lexsort((-n_rows, -np.where(n_positive > 0, least, 0)))]
+
+
+def _place_of(tree: Tree, positive: Any) -> int:
+    classes = tree.classes.tolist()
+    if positive not in classes:
+        raise InputError(f"positive is {positive!r}, which is not one of the classes: choose from {named(classes)}.")
+    return int(classes.index(positive))
+
+
+def _rates(tree: Tree, n_rows: Array, n_positive: Array, overall: float) -> pd.DataFrame:
+    leaves = pd.Index(np.flatnonzero(tree.leaves), name="node")
+    table = pd.DataFrame({"n_rows": n_rows, "n_positive": n_positive}, leaves)
+    rate = table["n_positive"] / table["n_rows"]
+    return table.assign(rate=rate, lift=rate / overall)

@@ -1,0 +1,57 @@
+"""Segments with their rules, and in a sentence each."""
+
+from typing import Any
+
+import pandas as pd
+
+from ..explaining.segments import leaf_rates, surest_first, training_rates
+from ..preparation import Rows
+from ..trees import Tree, category_text
+from ..wording import counted, quoted
+from .caveats import share_text
+from .rules import ALWAYS, rule_text, rules
+
+
+def segments(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
+    """Return a row a leaf, indexed by node, the surest high rate first: rule, n_rows, n_positive, rate and lift."""
+    rates = surest_first(leaf_rates(tree, X, y, positive))
+    return rates.assign(rule=_rules(tree))[["rule", *rates]]
+
+
+def segment_table(tree: Tree, positive: Any, rows: Rows | None) -> pd.DataFrame:
+    """Return `segments` on these rows, or else on the training rows, beside what each leaf learned and says."""
+    learned = training_rates(tree, positive)
+    rates = learned.drop(columns="accuracy") if rows is None else leaf_rates(tree, rows.X, rows.y, positive)
+    table = surest_first(rates).assign(
+        rule=_rules(tree), training_rows=learned["n_rows"], training_accuracy=learned["accuracy"]
+    )
+    return table.assign(prediction=[category_text(tree.prediction(node)) for node in table.index])
+
+
+def top_segment(tree: Tree, positive: Any, rows: Rows | None) -> pd.Series:
+    """Return the first of `segment_table`'s rows, without the cost of writing every rule."""
+    rates = surest_first(training_rates(tree, positive) if rows is None else leaf_rates(tree, rows.X, rows.y, positive))
+    return rates.head(1).assign(rule=rule_text(tree, int(rates.index[0]))).iloc[0]
+
+
+def segment_sentence(segment: pd.Series, positive: Any, rows: Rows | None, brief: bool = False) -> str:
+    """Return such as `Where Contract = Monthly, 71 of 100 test rows are “Yes”: 71%, 2.7 times the overall rate.`
+
+    A `brief` one stands beside those figures, and keeps only the rate.
+    """
+    where = "Overall" if segment["rule"] == ALWAYS else f"Where {segment['rule']}"
+    noun = f"{rows.name if rows else 'training'} row"
+    if not segment["n_rows"]:
+        return f"{where}, there is no {noun}."
+    if brief:
+        return f"{where}, {share_text(segment['rate'])} are {quoted(category_text(positive))}."
+    verb = "is" if segment["n_positive"] == 1 else "are"
+    some = f"{segment['n_positive']:,} of {counted(segment['n_rows'], noun)}"
+    sentence = f"{where}, {some} {verb} {quoted(category_text(positive))}"
+    if not segment["n_positive"] or segment["rule"] == ALWAYS:
+        return f"{sentence}."
+    return f"{sentence}: {share_text(segment['rate'])}, {segment['lift']:.1f} times the overall rate."
+
+
+def _rules(tree: Tree) -> pd.Series:
+    return rules(tree).set_index("node")["rule"]

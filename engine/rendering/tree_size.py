@@ -1,0 +1,40 @@
+"""A tree's size in words: what a leaf limit left out, and what depth does on held-out rows."""
+
+from ..evaluation.tree_trial import Trial
+from ..trees import ID3Classifier
+from ..wording import counted
+
+# A difference in accuracy smaller than this would not show in the figures beside it.
+VISIBLE = 0.0005
+
+
+def size_sentence(model: ID3Classifier) -> str:
+    """Return what the leaf limit left out and why; nothing if there is no limit."""
+    limit, sizing = model.tree_.growth.max_leaves, model.sizing_
+    if limit is None:
+        return ""
+    if sizing is None:
+        if "max_leaf_nodes" not in model.tree_.stop_reasons:
+            return f"The limit of {counted(limit, 'leaf', 'leaves')} leaves nothing out."
+        return f"Only the splits that gain most are kept, up to {counted(limit, 'leaf', 'leaves')}."
+    if sizing.limit == sizing.full_leaves:
+        return "Nothing is left out: in cross-validation, no smaller tree did as well as full ID3."
+    kept, full = sizing.accuracies[sizing.chosen], sizing.accuracies[-1]
+    why = "only fit noise" if kept > full else "add too little"
+    n_left_out = sizing.full_leaves - model.n_leaves_
+    return (
+        f"{n_left_out:,} of full ID3's {sizing.full_leaves:,} leaves are left out, as they {why}: "
+        f"cross-validation scores {kept:.1%} without them and {full:.1%} with."
+    )
+
+
+def depth_sentence(unlimited: Trial, shown: Trial, rows_name: str) -> str:
+    """Return where accuracy peaks in the tree without limits, and whether the shown tree's limits hide the fall."""
+    accuracies, best = unlimited.accuracy_by_depth(), unlimited.best_depth()
+    peak = f"{rows_name.capitalize()} accuracy peaks at depth {best}, with {accuracies[best]:.1%}"
+    if accuracies[-1] > accuracies[best] - VISIBLE:
+        return f"{peak}. Even with no limit, depth does no harm here."
+    sentence = f"{peak}, and falls to {accuracies[-1]:.1%} in the full tree."
+    if len(shown.tree) < len(unlimited.tree) and shown.accuracy > accuracies[-1] + VISIBLE:
+        return f"{sentence} Your tree's limits hide that harm: it scores {shown.accuracy:.1%}."
+    return sentence
