@@ -5,7 +5,7 @@ from typing import Literal, NoReturn
 
 import streamlit as st
 
-PageName = Literal["data", "grow", "explore", "forest", "matrix", "predict"]
+PageName = Literal["data", "grow", "explore", "forest", "matrix", "explain", "predict"]
 
 PAGES: dict[PageName, tuple[str, str]] = {
     "data": ("Data", "table"),
@@ -13,6 +13,7 @@ PAGES: dict[PageName, tuple[str, str]] = {
     "explore": ("Explore the tree", "account_tree"),
     "forest": ("Forest and voting", "forest"),
     "matrix": ("Confusion matrix", "grid_on"),
+    "explain": ("Explain", "lightbulb"),
     "predict": ("Predict and export", "output"),
 }
 FIRST_PAGE = "grow"

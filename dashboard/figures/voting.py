@@ -9,8 +9,7 @@ import plotly.graph_objects as go
 
 from engine.voting import MAJORITY, VOTING_RULES, VotingRule
 
-from .. import text
-from .style import ACCENT, MUTED, styled
+from .style import MUTED, styled
 
 HEIGHT = 265
 N_BINS = 40
@@ -90,25 +89,6 @@ def weight_histogram(weights: np.ndarray, shuffled: np.ndarray, rule: VotingRule
     figure.update_xaxes(title_text="Weight", range=[0, edges[-1]], exponentformat="e")
     figure.update_yaxes(title_text="Trees")
     return styled(figure, 180, barmode="stack", bargap=0.08, showlegend=bool(shuffled.any()))
-
-
-def importance_bars(values: pd.Series, sd: pd.Series | None = None) -> go.Figure:
-    """`values` are shares, largest first."""
-    places = list(range(len(values)))
-    bars = go.Bar(
-        x=values.tolist(),
-        y=places,
-        orientation="h",
-        marker_color=ACCENT,
-        marker_opacity=0.7,
-        error_x=None if sd is None else {"array": sd[values.index].tolist(), "color": ACCENT, "thickness": 1.5},
-        hovertext=[f"{text.plotly(name, 60)}: <b>{value:.2%}</b>" for name, value in values.items()],
-        hoverinfo="text",
-    )
-    figure = go.Figure(bars).update_xaxes(tickformat=".1~%", showgrid=True)
-    names = [text.plotly(name, 24) for name in values.index]
-    figure.update_yaxes(tickvals=places, ticktext=names, autorange="reversed")
-    return styled(figure, min(HEIGHT, 50 + 32 * len(values)))
 
 
 def fold_strips(accuracies: pd.DataFrame) -> go.Figure:

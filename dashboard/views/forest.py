@@ -5,6 +5,7 @@ import streamlit as st
 from dashboard import text
 from dashboard.background import grown_forest
 from dashboard.chosen import labelled_file_picker
+from dashboard.explain.importance import show_importance
 from dashboard.forest.growing import growing_preview
 from dashboard.forest.panels import panel_tabs
 from dashboard.forest.results import rule_results
@@ -17,6 +18,8 @@ from dashboard.frame import measured_on
 from dashboard.state import FOREST, current
 
 workspace = current()
+if workspace.forest_page.tab.value == "Importance":
+    show_importance(workspace)
 with st.sidebar:
     kind = shown_kind(workspace)
     if kind == FOREST:

@@ -1,28 +1,46 @@
 """Numbers about a model: gain tables, thresholds and importance."""
 
 from .candidates import Candidate
+from .contributions import Contributions, RowContributions, explain_row
 from .decision_maps import DecisionMap, MapAxis, decision_map, map_columns
+from .drivers import Driver, find_drivers, sample_rows
+from .effects import category_counts, effect
 from .gain import entropy, information_gain
 from .gain_tables import Explainer, NodeGains, recorded_gains
-from .importance import N_SHUFFLES, gain_importance, permutation_importance
+from .importance import N_SHUFFLES, SINGLE_TREE, gain_importance, permutation_importance
 from .pruned_away import pruned_away
+from .row_splits import RowSplit, splits_on_column
 from .thresholds import ThresholdCurve, spread
+from .what_ifs import WhatIf, find_what_ifs
 
 __all__ = [
     "N_SHUFFLES",
+    "SINGLE_TREE",
     "Candidate",
+    "Contributions",
     "DecisionMap",
+    "Driver",
     "Explainer",
     "MapAxis",
     "NodeGains",
+    "RowContributions",
+    "RowSplit",
     "ThresholdCurve",
+    "WhatIf",
+    "category_counts",
     "decision_map",
+    "effect",
     "entropy",
+    "explain_row",
+    "find_drivers",
+    "find_what_ifs",
     "gain_importance",
     "information_gain",
     "map_columns",
     "permutation_importance",
     "pruned_away",
     "recorded_gains",
+    "sample_rows",
+    "splits_on_column",
     "spread",
 ]

@@ -38,6 +38,20 @@ class Contributions:
 
 
 @dataclass(frozen=True, eq=False)
+class RowContributions:
+    """One row's contributions to one class, greatest first, leaving out the columns that make none."""
+
+    base_value: float
+    names: list[str]
+    cells: list[Any]
+    values: list[float]
+
+    @property
+    def share(self) -> float:
+        return min(max(self.base_value + sum(self.values), 0.0), 1.0)
+
+
+@dataclass(frozen=True, eq=False)
 class Reasons:
     """Each row's greatest contributions to one class, up or down, greatest first."""
 
@@ -134,6 +148,16 @@ def explain_class(model: Any, X: Any, label: Any, progress: Progress | None = No
     counter = _Counter(progress, len(frame), len(predictor.ensemble))
     base_values = _add_contributions(predictor, frame, places, values, counter)
     return Contributions(values, base_values, predictor.schema.names, predictor.classes[places])
+
+
+def explain_row(model: Any, row: Any, label: Any, progress: Progress | None = None) -> RowContributions:
+    """Return the contributions to a class for a table of one row."""
+    frame = Predictor.of(model).schema.select(as_frame(row))
+    why = explain_class(model, frame, label, progress)
+    values, cells = why.values[0, :, 0], frame.astype(object).iloc[0].tolist()
+    places = [place for place in greatest_first(values).tolist() if abs(values[place]) > TIE]
+    names, cells = [why.feature_names[place] for place in places], [cells[place] for place in places]
+    return RowContributions(float(why.base_values[0]), names, cells, values[places].tolist())
 
 
 def find_reasons(model: Any, X: Any, n_reasons: int, label: Any = None, progress: Progress | None = None) -> Reasons:

@@ -12,7 +12,8 @@ from ..forests import Progress
 from .contributions import explain_class, greatest_first
 from .predictor import Predictor
 
-MOST_ROWS = 1_000
+_FEWEST_ROWS, _MOST_ROWS = 128, 1_000
+_MOST_VISITS = 1_000_000_000  # rows times nodes
 _STEADY = 0.5  # the rank correlation of a number with its contribution, from which a direction is named
 _LEAST_SHARE = 0.01  # a rarer category is not named
 
@@ -27,8 +28,10 @@ class Driver:
     extremes: tuple[Any, ...] = ()  # of a categorical one: the categories that raise it most and lower it most
 
 
-def sample_rows(X: pd.DataFrame, most: int = MOST_ROWS) -> pd.DataFrame:
-    """Return the rows, or a seeded sample of them if they are many."""
+def sample_rows(model: Any, X: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows, or a seeded sample of them that this model can explain in seconds."""
+    n_nodes = sum(map(len, Predictor.of(model).ensemble.trees))
+    most = min(max(_MOST_VISITS // n_nodes, _FEWEST_ROWS), _MOST_ROWS)
     return X if len(X) <= most else X.sample(most, random_state=0)
 
 

@@ -32,6 +32,13 @@ def _values_to_try(column: Column, cells: pd.Series) -> pd.Index:
     return pd.Index(np.unique(numbers).astype(np.int64 if cells.dtype.kind == "i" else np.float64))
 
 
+def category_counts(column: Column, cells: pd.Series) -> pd.Series:
+    """Return how many of the cells hold each of a column's categories, commonest first."""
+    categories = column.categories or ()
+    counts = np.bincount(column.read(cells), minlength=len(categories))[: len(categories)]
+    return pd.Series(counts, pd.Index(categories)).sort_values(ascending=False, kind="stable")
+
+
 def effect(
     model: Any,
     X: Any,

@@ -1,4 +1,4 @@
-"""Permutation importance: the accuracy that a forest loses when one column's values are shuffled among the rows."""
+"""Permutation importance: the accuracy that a model loses when one column's values are shuffled among the rows."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,7 +9,9 @@ import pandas as pd
 from ..encoding import as_frame
 from ..forests import Aggregator, ForestClassifier, Progress
 from ..voting import VOTING_RULES
+from .predictor import Predictor
 
+SINGLE_TREE = "tree"
 N_SHUFFLES = 5
 # The work grows with rows times columns, and this many rows already rank the columns that matter.
 MOST_ROWS = 2_000
@@ -24,16 +26,22 @@ class Importance:
     n_rows: int
 
 
-def gain_importance(forest: ForestClassifier) -> pd.Series:
-    """Each column's share of all that the forest's splits gained on the training rows."""
-    return pd.Series(forest.feature_importances_, forest.estimators_[0].tree_.schema.names)
+def gain_importance(model: Any) -> pd.Series:
+    """Return each column's share of all that the model's splits gained on the training rows."""
+    return pd.Series(model.feature_importances_, Predictor.of(model).schema.names)
 
 
-def permutation_importance(
-    forest: ForestClassifier, X: Any, y: Any, seed: int = 0, progress: Progress | None = None
-) -> Importance:
-    """Measured under every rule at once, on a random MOST_ROWS of the rows if there are more."""
-    aggregator, frame, random = Aggregator.of(forest), as_frame(X), np.random.default_rng(seed)
+def _ways_of(model: Any) -> tuple[Aggregator, list[str]]:
+    """Return a forest under every rule, or a tree under the one name SINGLE_TREE."""
+    if isinstance(model, ForestClassifier):
+        return Aggregator.of(model), list(VOTING_RULES)
+    tree = Predictor.of(model)
+    return Aggregator(tree.ensemble, [tree.kind], tree.weights[None], cutoff=tree.cutoff), [SINGLE_TREE]
+
+
+def permutation_importance(model: Any, X: Any, y: Any, seed: int = 0, progress: Progress | None = None) -> Importance:
+    """Return the losses under every rule at once, on a random MOST_ROWS of the rows if there are more."""
+    (aggregator, ways), frame, random = _ways_of(model), as_frame(X), np.random.default_rng(seed)
     kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
     table, actual = aggregator.read_labelled(frame.iloc[kept], pd.Series(y).iloc[kept])
     block, names = table.block(), aggregator.ensemble.schema.names
@@ -44,7 +52,7 @@ def permutation_importance(
     for place, tree in enumerate(aggregator.ensemble.trees):
         tests[tree.columns_tested, place] = True
 
-    losses = np.zeros((len(names), N_SHUFFLES, len(VOTING_RULES)))
+    losses = np.zeros((len(names), N_SHUFFLES, len(ways)))
     for column, values in enumerate(block.cells.T):
         if tests[column].any():  # a tree that never tests the column keeps its votes, and is not walked again
             testing, intact = replace(aggregator, weights=aggregator.weights * tests[column]), values.copy()
@@ -56,7 +64,5 @@ def permutation_importance(
         if progress:
             progress(column + 1, len(names))
     losses /= len(kept)
-    mean, sd = (
-        pd.DataFrame(each, names, list(VOTING_RULES)) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1))
-    )
+    mean, sd = (pd.DataFrame(each, names, ways) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1)))
     return Importance(mean, sd, len(kept))

@@ -10,6 +10,7 @@ from .outline import description, outline_text
 from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
+from .reasons import cell_label, cell_text, direction_text, points_text, reasons_sentence, signed_points, top_reasons
 from .report import Source, heading, ratio_text, report_html
 from .rules import rule_text, rules
 from .segments import segment_sentence, segment_table, top_segment
@@ -30,6 +31,8 @@ __all__ = [
     "baseline_sentence",
     "branch_counts",
     "candidate_lines",
+    "cell_label",
+    "cell_text",
     "check_size",
     "class_colours",
     "class_counts",
@@ -37,6 +40,7 @@ __all__ = [
     "depth_sentence",
     "depth_with_room",
     "description",
+    "direction_text",
     "figure",
     "fold",
     "heading",
@@ -46,7 +50,9 @@ __all__ = [
     "map_note",
     "node_line",
     "outline_text",
+    "points_text",
     "ratio_text",
+    "reasons_sentence",
     "report_html",
     "rule_text",
     "rules",
@@ -54,6 +60,7 @@ __all__ = [
     "segment_table",
     "share_text",
     "short_label",
+    "signed_points",
     "size_sentence",
     "small_leaf_note",
     "stepping_view",
@@ -63,6 +70,7 @@ __all__ = [
     "to_html",
     "to_latex",
     "to_svg",
+    "top_reasons",
     "top_segment",
     "way_to",
     "ways_to",

@@ -1,16 +1,17 @@
 """Contributions and what-ifs in words. All of it is plain text that may hold users' own."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from ..encoding import MISSING
-from ..explaining.contributions import Reasons, find_reasons
+from ..explaining.contributions import RowContributions, find_reasons
 from ..explaining.drivers import Driver
 from ..forests import Progress
 from ..trees import category_text
 from ..wording import listed, quoted
+
+_MOST_IN_A_SENTENCE = 3
 
 
 def cell_text(value: Any) -> str:
@@ -34,17 +35,8 @@ def _with_unit(points: str) -> str:
     return f"{points} point" if points.lstrip("+−") == "1" else f"{points} points"
 
 
-def _row_reasons(reasons: Reasons) -> list[list[tuple[str, float]]]:
-    """Return each row's reasons as pairs such as `("tenure = 2", 0.11)`, without those too small to show."""
-    cells = {place: reasons.data.iloc[:, place].tolist() for place in set(reasons.columns.ravel().tolist())}
-    return [
-        [
-            (f"{reasons.feature_names[column]} = {cell_text(cells[column][row])}", value)
-            for column, value in zip(columns, values, strict=True)
-            if signed_points(value) != "0"
-        ]
-        for row, (columns, values) in enumerate(zip(reasons.columns.tolist(), reasons.values.tolist(), strict=True))
-    ]
+def cell_label(name: str, cell: Any) -> str:
+    return f"{name} = {cell_text(cell)}"
 
 
 def top_reasons(
@@ -57,23 +49,28 @@ def top_reasons(
     """
     reasons = find_reasons(model, X, n_reasons, label, progress)
     names = [category_text(each) for each in reasons.classes.tolist()]
+    cells = {column: reasons.data.iloc[:, column].tolist() for column in set(reasons.columns.ravel().tolist())}
+
+    def reason(row: int, column: int, value: float) -> str:
+        cell = cell_label(reasons.feature_names[column], cells[column][row])
+        return f"{cell}: {_with_unit(signed_points(value))} for {names[reasons.places[row]]}"
+
     texts = [
-        [f"{cell}: {_with_unit(signed_points(value))} for {names[place]}" for cell, value in pairs]
-        for pairs, place in zip(_row_reasons(reasons), reasons.places.tolist(), strict=True)
+        [reason(row, column, value) for column, value in zip(*pairs, strict=True) if signed_points(value) != "0"]
+        for row, pairs in enumerate(zip(reasons.columns.tolist(), reasons.values.tolist(), strict=True))
     ]
     filled = [row + [""] * (n_reasons - len(row)) for row in texts]
     return pd.DataFrame(filled, reasons.data.index, [f"reason_{each + 1}" for each in range(n_reasons)], dtype="str")
 
 
-def reasons_sentence(model: Any, row: Any, label: Any, n_reasons: int = 3) -> str:
+def reasons_sentence(why: RowContributions) -> str:
     """Return `Contract = Month-to-month adds 14 points, tenure = 2 adds 11 and Partner = Yes takes away 3.`"""
-    [pairs] = _row_reasons(find_reasons(model, row, n_reasons, label))
-    if not pairs:
-        return "No column moves this row from the base rate."
-    sizes = [points_text(value) for _, value in pairs]
-    sizes[0] = _with_unit(sizes[0])
-    verbs = [f"{cell} {'adds' if value > 0 else 'takes away'}" for cell, value in pairs]
-    return listed(f"{verb} {size}" for verb, size in zip(verbs, sizes, strict=True)) + "."
+    parts: list[str] = []
+    for name, cell, value in zip(why.names[:_MOST_IN_A_SENTENCE], why.cells, why.values, strict=False):
+        if signed_points(value) != "0":
+            size = points_text(value) if parts else _with_unit(points_text(value))
+            parts.append(f"{cell_label(name, cell)} {'adds' if value > 0 else 'takes away'} {size}")
+    return f"{listed(parts)}." if parts else "No column moves this row from the base rate."
 
 
 def direction_text(driver: Driver) -> str:
@@ -82,8 +79,3 @@ def direction_text(driver: Driver) -> str:
         up, down = (quoted(category_text(each)) for each in driver.extremes)
         return f"{up} raises it, {down} lowers it"
     return {1: "higher raises it", -1: "higher lowers it", 0: "no steady direction"}[driver.trend]
-
-
-def change_texts(row: Mapping[str, Any], changes: Mapping[str, Any]) -> Sequence[str]:
-    """Return each change of a what-if, as in `Contract: Month-to-month → Two year`."""
-    return [f"{name}: {cell_text(row[name])} → {cell_text(value)}" for name, value in changes.items()]

@@ -1,7 +1,22 @@
 """The choices of the Explain page."""
 
-from ..fields import Choices
+from ..fields import Choices, Field
+
+OVERALL, ONE_ROW, WHAT_IF = TABS = "Overall", "One row", "What would change it"
+CONTRIBUTIONS, IMPORTANCE = MEASURES = "Contributions", "Importance"
 
 
 class ExplainChoices(Choices):
     group = "explain"
+
+    tab: Field[str] = Field(OVERALL, "visit", link="explain", among=TABS)
+    measure: Field[str] = Field(CONTRIBUTIONS, "visit", link="measure", among=MEASURES)
+    effect_column: Field[str | None] = Field(None, "table", link="effect")
+
+    sought: Field[str] = Field("", "visit", saved=False)  # an identifier that was typed and is not yet looked up
+    asks_why_not: Field[bool] = Field(False, "target", link="why_not")
+    split_column: Field[str | None] = Field(None, "table", link="splits_on")
+    opened_split: Field[tuple[int, int] | None] = Field(None, "model", saved=False)  # a tree and a node
+
+    wanted_class: Field[str | None] = Field(None, "target", link="become")
+    locked: Field[tuple[str, ...]] = Field((), "table", link="locked")

@@ -13,6 +13,7 @@ import pandas as pd
 from ...arrays import Array
 from ...encoding import as_frame
 from ...errors import InputError
+from ...forests import Progress
 from ...trees import Block
 from ...trees.variants import changed_copies
 from ..predictor import Predictor
@@ -43,7 +44,12 @@ def _margins(predictor: Predictor, shares: Array, wanted: Array) -> Array:
 
 
 def _search(
-    predictor: Predictor, row: Block, alternatives: dict[int, Alternatives], wanted: Array, limit: int
+    predictor: Predictor,
+    row: Block,
+    alternatives: dict[int, Alternatives],
+    wanted: Array,
+    limit: int,
+    progress: Progress | None,
 ) -> list[Changes]:
     def judge(shares: Array) -> tuple[Array, Array]:
         return wanted[predictor.decide(shares)], _margins(predictor, shares, wanted)
@@ -53,7 +59,7 @@ def _search(
     if len(predictor.ensemble) == 1:
         [tree] = predictor.ensemble.trees
         return list(islice(search_tree(tree, row, alternatives, *judge(tree.values(predictor.kind))), limit))
-    return ForestSearch(row, alternatives, lambda block: judge(predictor.shares(block))).run(limit)
+    return ForestSearch(row, alternatives, lambda block: judge(predictor.shares(block)), progress).run(limit)
 
 
 def _plain(value: Any) -> Any:
@@ -64,7 +70,13 @@ def _plain(value: Any) -> Any:
 
 
 def find_what_ifs(
-    model: Any, row: Any, to: Any = None, fixed: Iterable[Any] | None = (), limit: int = 3, voting: str | None = None
+    model: Any,
+    row: Any,
+    to: Any = None,
+    fixed: Iterable[Any] | None = (),
+    limit: int = 3,
+    voting: str | None = None,
+    progress: Progress | None = None,
 ) -> list[WhatIf]:
     """Return the smallest changes that put a row in the class `to`, or in any class but its own.
 
@@ -88,7 +100,9 @@ def find_what_ifs(
         values = {predictor.schema.names[each]: _plain(alternatives[each].values[changes[each]]) for each in columns}
         return WhatIf(values, shares[0], int(predictor.decide(shares)[0]))
 
-    return [answer(each) for each in ([{}] if wanted[own] else _search(predictor, block, alternatives, wanted, limit))]
+    if wanted[own]:
+        return [answer({})]
+    return [answer(each) for each in _search(predictor, block, alternatives, wanted, limit, progress)]
 
 
 def _like(original: pd.Series, values: list[Any]) -> pd.Series:

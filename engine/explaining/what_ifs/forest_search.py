@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Array
+from ...forests import Progress
 from ...trees import Block
 from ...trees.variants import changed_copies
 from .alternatives import Alternatives, Changes
@@ -24,8 +25,10 @@ Judge = Callable[[Block], tuple[Array, Array]]  # whether each row is in the wan
 class ForestSearch:
     """All columns' alternatives are numbered in one run. A candidate is a row of those numbers; -1 is no change."""
 
-    def __init__(self, row: Block, alternatives: dict[int, Alternatives], judge: Judge) -> None:
-        self._row, self._judge = row, judge
+    def __init__(
+        self, row: Block, alternatives: dict[int, Alternatives], judge: Judge, progress: Progress | None
+    ) -> None:
+        self._row, self._judge, self._progress = row, judge, progress
         sizes = [len(each.moves) for each in alternatives.values()]
         self._spans = dict(zip(alternatives, np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]), strict=True))
         self._columns = np.r_[np.repeat(list(alternatives), sizes), -1]
@@ -38,6 +41,8 @@ class ForestSearch:
         flips, margins = self._try(candidates)
         steps, answers = self._choose_steps(margins), self._best_of_each_set(candidates, flips, margins, limit)
         while len(answers) < limit:
+            if self._progress:
+                self._progress(candidates.shape[1], MOST_CHANGES)
             most = min([MOST_CHANGES, *(len(answer) + _BEYOND_FEWEST for answer in answers)])
             width = _ROWS_A_LEVEL // len(steps)
             beam = self._beam(candidates, margins, ~flips & self._is_new(candidates, answers), width)

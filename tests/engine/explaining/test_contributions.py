@@ -10,11 +10,9 @@ from hypothesis import given, settings
 from scipy.special import expit
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, load_sample
-from engine.explaining import contributions
-from engine.explaining.drivers import find_drivers, sample_rows
-from engine.explaining.row_splits import splits_on_column
+from engine.explaining import contributions, explain_row, find_drivers, splits_on_column
 from engine.reading.churn import churn_log_odds
-from engine.rendering.reasons import direction_text, reasons_sentence, top_reasons
+from engine.rendering import direction_text, reasons_sentence, top_reasons
 from engine.trees import SHARES, VOTES, smoothed
 from engine.voting import VOTING_RULES
 from tests.engine.explaining.shapley_oracle import shapley_values
@@ -126,7 +124,7 @@ def test_reasons_in_words(football):
         "",
     ]
     sentence = "Outlook = Sunny takes away 44 points, Humidity = High takes away 27 and Wind = Weak adds 7."
-    assert reasons_sentence(model, row, "Yes") == sentence
+    assert reasons_sentence(explain_row(model, row, "Yes")) == sentence
     assert top_reasons(model, X, 1)["reason_1"].str.split().str[-1].tolist() == model.predict(X).tolist()
 
 
@@ -143,7 +141,7 @@ def test_the_made_up_samples_true_causes_come_out_on_top():
     frame = load_sample("churn").frame.drop(columns="customer_id")
     X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     forest = ForestClassifier(20, voting="smoothed", random_state=0).fit(X, y)
-    drivers = find_drivers(forest, sample_rows(X, 300), "Yes", 20)
+    drivers = find_drivers(forest, X[:300], "Yes", 20)
     directions = {each.name: direction_text(each) for each in drivers}
     assert set(list(directions)[:5]) == {"contract", "tenure_months", "monthly_charge", "support_calls", "payment"}
     assert drivers[0].name == "contract" and directions["contract"].startswith("“Monthly” raises it")

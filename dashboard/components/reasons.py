@@ -1,0 +1,54 @@
+"""A row's top reasons in a sentence, wherever the row is shown, and the way from there to the Explain page."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from engine.explaining import RowContributions, explain_row
+from engine.rendering import reasons_sentence, share_text
+from engine.trees import category_text
+from engine.wording import quoted
+
+from .. import text
+from ..background import in_background
+from ..chosen import Chosen
+from ..navigation import go_to
+from ..state.choices.explain import ONE_ROW
+
+
+def row_key(row: pd.DataFrame) -> str:
+    """Return a value that is equal for one-row tables with equal cells."""
+    return repr(row.astype(object).iloc[0].tolist())
+
+
+def row_contributions(chosen: Chosen, row: pd.DataFrame, label: Any) -> RowContributions | None:
+    """Return a row's contributions to a class; or None, having drawn the progress of working them out."""
+    work, key = partial(explain_row, chosen.model, row, label), (chosen.stamp, row_key(row), label)
+    return in_background(chosen.workspace, "Working out the reasons", work, chosen.scope, key, "rows")
+
+
+def explained_class(chosen: Chosen, row: pd.DataFrame) -> Any:
+    """Return the class of interest; or, among more than two classes, the one that the row is given."""
+    return chosen.class_of_interest.value if len(chosen.model.classes_) == 2 else chosen.model.predict(row).tolist()[0]
+
+
+def reasons_text(why: RowContributions, label: Any) -> str:
+    start = f"{quoted(category_text(label))} starts from a base rate of {share_text(why.base_value)}"
+    return text.markdown(f"{start}. {reasons_sentence(why)}")
+
+
+def reasons_line(chosen: Chosen, row: pd.DataFrame, on_open: Callable[[], None] | None = None) -> None:
+    """Draw the reasons and a button. `on_open` must make this the row under study, if it is not already."""
+    label = explained_class(chosen, row)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if why := row_contributions(chosen, row, label):
+            st.markdown(reasons_text(why, label))
+        if st.button("Explain this row", icon=":material/lightbulb:"):
+            if on_open:
+                on_open()
+            chosen.workspace.model_kind.set(chosen.kind)
+            chosen.workspace.explain.tab.set(ONE_ROW)
+            go_to("explain")

@@ -1,0 +1,61 @@
+"""The two classical measures of a column's importance: its share of the gain, and the accuracy lost by shuffling it."""
+
+from functools import partial
+from typing import NoReturn
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from engine.explaining import N_SHUFFLES, SINGLE_TREE, gain_importance, permutation_importance
+from engine.wording import counted
+
+from ..background import in_background
+from ..chosen import Chosen
+from ..figures.contributions import importance_bars
+from ..figures.style import CONFIG
+from ..navigation import go_to
+from ..state import FOREST, Workspace
+from ..state.choices.explain import IMPORTANCE, OVERALL
+
+MOST_COLUMNS = 15
+BUTTON_HEIGHT = 40
+
+
+def show_importance(workspace: Workspace) -> NoReturn:
+    """Go to the forest's importance charts, as the address /forest?panel=Importance asks."""
+    workspace.forest_page.tab.set(workspace.forest_page.tab.default)
+    workspace.model_kind.set(FOREST)
+    workspace.explain.tab.set(OVERALL)
+    workspace.explain.measure.set(IMPORTANCE)
+    go_to("explain")
+
+
+def importance_charts(chosen: Chosen, heading: DeltaGenerator, left: DeltaGenerator, right: DeltaGenerator) -> None:
+    workspace, model, rows = chosen.workspace, chosen.model, chosen.rows
+    gains = workspace.memo(chosen.scope, "gain importance", lambda: gain_importance(model))
+    heading.markdown(
+        "**Share of the gain**, on training rows",
+        help="How much of all that the splits gained came from each column. It flatters columns with many values, "
+        "which can split anything.",
+    )
+    figure = importance_bars(gains.nlargest(MOST_COLUMNS))
+    left.plotly_chart(figure, key="gains", config=CONFIG, alt="Each column's share of the gain")
+    if len(gains) > MOST_COLUMNS:
+        left.caption(f"The top {MOST_COLUMNS} of {len(gains):,} columns.")
+    if rows is None:
+        return
+    with right:
+        seed = getattr(model, "random_state", None) or 0
+        work = partial(permutation_importance, model, rows.X, rows.y, seed)
+        key = rows, tuple((model.cutoff or {}).items())  # every rule is measured at once
+        importance = in_background(workspace, "Shuffling each column", work, chosen.scope, key, "columns")
+        if importance is None:
+            return
+        st.container(height=BUTTON_HEIGHT, border=False, vertical_alignment="center").markdown(
+            f"**Accuracy lost by shuffling**, on {counted(importance.n_rows, f'{rows.name} row')}",
+            help="The fall in accuracy when the column's values are shuffled among the rows: the mean and standard "
+            f"deviation of {N_SHUFFLES} shuffles. Columns that can stand in for each other all look unimportant.",
+        )
+        way = getattr(model, "voting", SINGLE_TREE)
+        figure = importance_bars(importance.loss[way].nlargest(MOST_COLUMNS), importance.sd[way])
+        st.plotly_chart(figure, key="losses", config=CONFIG, alt="The accuracy lost by shuffling each column")

@@ -1,0 +1,109 @@
+"""One row: a waterfall from the base rate to its share, the splits behind each bar, and their gain tables."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from engine.explaining import RowSplit, splits_on_column
+from engine.rendering import leaf_share, share_text, short_label
+from engine.scoring import trees_of
+from engine.trees import Tree, category_text
+from engine.wording import counted, quoted
+
+from .. import text
+from ..chosen import Chosen
+from ..components.reasons import explained_class, reasons_text, row_contributions, row_key
+from ..components.tables import fitted_height, pickable_table
+from ..figures.contributions import waterfall
+from ..figures.style import colours_of
+from ..trees.gain_panel import gain_panel
+from .charts import column_chart
+
+MOST_SPLITS = 200
+LONGEST_CLASS = 16
+
+
+def class_to_explain(chosen: Chosen, row: pd.DataFrame) -> Any:
+    """Return the class that the waterfall is about. Where that could be either of two, draw the choice."""
+    usual, of_interest = explained_class(chosen, row), chosen.class_of_interest.value
+    if usual == of_interest:
+        return usual
+    choice = chosen.workspace.explain.asks_why_not
+    first, second = (text.markdown(text.shortened(category_text(each), LONGEST_CLASS)) for each in (usual, of_interest))
+    names = {False: f"Why {first}", True: f"Why not {second}"}
+    options: dict = {"format_func": names.__getitem__, "required": True, "label_visibility": "collapsed"}
+    st.segmented_control("Question", list(names), **options, **choice.bind())
+    return of_interest if choice.value else usual
+
+
+def one_row_panel(chosen: Chosen, row: pd.DataFrame, label: Any) -> None:
+    why = row_contributions(chosen, row, label)
+    if why is None:
+        return
+    st.markdown(reasons_text(why, label))
+    if not why.names:
+        return
+    column = chosen.workspace.explain.split_column.starting_at(why.names[0]).among(why.names)
+    left, right = st.columns(2, gap="medium")
+    with left:
+        figure = waterfall(why, category_text(label), colours_of(chosen.model.classes_.tolist())[label], column.value)
+        column_chart(figure, "waterfall", "The steps from the base rate to this row's share", column.set)
+    with right:
+        heading = st.container(horizontal=True, vertical_alignment="center")
+        heading.selectbox(
+            "Column", why.names, format_func="Splits on {}".format, label_visibility="collapsed", **column.bind()
+        )
+        name = column.value
+        splits = chosen.memo(
+            ("splits", row_key(row), name, label), lambda: splits_on_column(chosen.model, row, name, label)
+        )
+        opened = chosen.workspace.explain.opened_split
+        if split := next((each for each in splits if (each.tree, each.node) == opened.value), None):
+            heading.button("All splits", icon=":material/arrow_back:", on_click=opened.set, args=(None,))
+            _one_split(chosen, split, label)
+        elif splits:
+            _split_table(chosen, splits, label, f"splits {hash((row_key(row), name, label, chosen.stamp))}")
+        else:
+            st.markdown(
+                "No split on this row's path tests this column. It counts because it would have decided the answer "
+                "had the row gone another way higher up."
+            )
+
+
+def _branch_text(tree: Tree, split: RowSplit) -> str:
+    return "no branch: it stops" if split.child is None else short_label(tree.branch_into(split.child))
+
+
+def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -> None:
+    trees, shown, opened = trees_of(chosen.model), splits[:MOST_SPLITS], chosen.workspace.explain.opened_split
+    places = [(each.tree, each.node) for each in shown]
+    table = pd.DataFrame(
+        {
+            "Tree": [each.tree + 1 for each in shown],
+            "Node": [each.node for each in shown],
+            "The row follows": [_branch_text(trees[each.tree], each) for each in shown],
+            "Before": [share_text(each.before) for each in shown],
+            "After": [leaf_share(each.after, each.n_rows) for each in shown],
+        }
+    )
+    pickable_table(
+        table if len(trees) > 1 else table.drop(columns="Tree"),
+        key,
+        lambda place: opened.set(places[place]),
+        hide_index=True,
+        height=fitted_height(len(shown), 9) - (15 if len(shown) > 9 else 0),  # half a row shows that it scrolls
+        alt="The splits on this column along the row's paths",
+    )
+    count = counted(len(splits), "split") + (f"; the strongest {MOST_SPLITS} are here" if splits[MOST_SPLITS:] else "")
+    share = text.markdown(quoted(category_text(label)))
+    st.caption(f"The row meets {count}. Each shifts the share of {share} in training. Click one for its gain table.")
+
+
+def _one_split(chosen: Chosen, split: RowSplit, label: Any) -> None:
+    trees = trees_of(chosen.model)
+    tree, where = trees[split.tree], f"Tree {split.tree + 1}, node" if len(trees) > 1 else "Node"
+    before, after = share_text(split.before), leaf_share(split.after, split.n_rows)
+    shift = f"{quoted(category_text(label))} goes from {before} to {after}"
+    st.caption(text.markdown(f"{where} {split.node}. The row follows {_branch_text(tree, split)}, and {shift}."))
+    gain_panel(chosen.workspace, tree, split.node, height=200)

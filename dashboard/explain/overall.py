@@ -1,0 +1,87 @@
+"""Overall: the columns that matter, with their direction, and one column's effect."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from engine.explaining import category_counts, effect, find_drivers, sample_rows
+from engine.scoring import trees_of
+from engine.trees import category_text
+from engine.wording import counted, quoted
+
+from .. import text
+from ..background import in_background
+from ..chosen import Chosen, labelled_file_picker
+from ..figures.contributions import driver_bars, effect_bars, effect_curve
+from ..figures.style import CONFIG, colours_of
+from ..state.choices.explain import IMPORTANCE, MEASURES
+from .charts import column_chart
+from .importance import importance_charts
+
+MOST_COLUMNS = 12
+MOST_CATEGORIES = 15
+
+
+def overall_panel(chosen: Chosen) -> None:
+    measure = chosen.workspace.explain.measure
+    left, right = st.columns([6, 5], gap="medium")
+    heading = left.container(horizontal=True, vertical_alignment="center")
+    heading.segmented_control("Measure", MEASURES, required=True, label_visibility="collapsed", **measure.bind())
+    if measure.value == IMPORTANCE or chosen.rows is None:
+        importance_charts(chosen, heading, left, right)
+        if chosen.rows is None:
+            with right:
+                st.markdown(
+                    "A model file holds no rows. Give it some to see their contributions and each column's effect."
+                )
+                labelled_file_picker(chosen.workspace)
+        return
+
+    rows, label = chosen.rows, chosen.class_of_interest.value
+    X = chosen.memo("rows to explain", lambda: sample_rows(chosen.model, rows.X))
+    among = counted(len(rows.y), f"{rows.name} row")
+    heading.markdown(
+        f"**What moves {text.markdown(quoted(category_text(label)))}**, on "
+        + (among if len(X) == len(rows.y) else f"{len(X):,} of {among}"),
+        help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "
+        "Shapley value. Click a column for its effect.",
+    )
+    with left:
+        work = partial(find_drivers, chosen.model, X, label, MOST_COLUMNS)
+        key = chosen.stamp, label
+        drivers = in_background(chosen.workspace, "Working out the contributions", work, chosen.scope, key, "rows")
+        if drivers is None:
+            return
+        if not drivers:
+            st.markdown("No column moves it: the model gives every row the same share.")
+            return
+        names = trees_of(chosen.model)[0].schema.names
+        column = chosen.workspace.explain.effect_column.starting_at(drivers[0].name).among(names)
+        colour = colours_of(chosen.model.classes_.tolist())[label]
+        figure = driver_bars(drivers, colour, column.value)
+        column_chart(figure, "drivers", "Each column's mean contribution, and its direction", column.set)
+    with right:
+        st.selectbox("Column", names, format_func="Effect of {}".format, label_visibility="collapsed", **column.bind())
+        _effect(chosen, X, names.index(column.value), colour)
+
+
+def _effect(chosen: Chosen, X: pd.DataFrame, place: int, colour: str) -> None:
+    column, label = trees_of(chosen.model)[0].schema.columns[place], chosen.class_of_interest.value
+    cells, name = X.iloc[:, place], category_text(label)
+    if cells.isna().all():
+        st.markdown("These rows have no values in this column.")
+        return
+    counts = None if column.numeric else category_counts(column, cells)
+    values = None if counts is None else counts.index[:MOST_CATEGORIES].tolist()
+    work, key = partial(effect, chosen.model, X, column.name, None, values=values), (chosen.stamp, place)
+    effects = in_background(chosen.workspace, "Working out the effect", work, chosen.scope, key, "rows")
+    if effects is None:
+        return
+    shares = effects.iloc[:, chosen.model.classes_.tolist().index(label)]
+    figure = effect_curve(shares, cells, name, colour) if counts is None else effect_bars(shares, counts, name, colour)
+    st.plotly_chart(figure, key="effect-chart", config=CONFIG, alt="The class's mean share at each value of the column")
+    note = "What the model would say if every row had each value (partial dependence)."
+    if counts is not None and len(counts) > MOST_CATEGORIES:
+        note += f" These are the {MOST_CATEGORIES} commonest of {len(counts):,} categories."
+    st.caption(note)

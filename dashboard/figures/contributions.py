@@ -1,0 +1,171 @@
+"""Charts of what drives a model: contributions over many rows and for one, a column's effect, and importance."""
+
+from collections.abc import Sequence
+from itertools import accumulate
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from engine.explaining import Driver, RowContributions
+from engine.rendering import cell_text, direction_text, points_text, share_text, signed_points
+from engine.wording import counted
+
+from .. import text
+from .style import ACCENT, MUTED, styled
+
+HEIGHT = 420
+MOST_STEPS = 9
+LONGEST_NAME = 22
+HIGHLIGHT, CLEAR = "rgba(138, 148, 145, 0.18)", "rgba(0, 0, 0, 0)"
+
+
+def _height(n_bars: int) -> int:
+    return min(HEIGHT, 60 + 38 * n_bars)
+
+
+def _with_rows(figure: go.Figure, labels: Sequence[str]) -> go.Figure:
+    """Label the bars from the top down. The axis holds integers, so that no label is taken for a number or a date."""
+    return figure.update_yaxes(tickvals=list(range(len(labels))), ticktext=list(labels), autorange="reversed")
+
+
+def _clickable(
+    figure: go.Figure, columns: Sequence[str | None], hovers: Sequence[str], picked: str | None
+) -> go.Figure:
+    """Lay a band over the whole width of each bar that stands for a column, so that a short bar is as easy to click."""
+    places = [place for place, column in enumerate(columns) if column is not None]
+    figure.update_traces(hoverinfo="skip", unselected={"marker": {"opacity": 1}})
+    figure.add_bar(
+        x=[1] * len(places),
+        y=places,
+        xaxis="x2",
+        orientation="h",
+        width=1,
+        marker={"color": [HIGHLIGHT if columns[place] == picked else CLEAR for place in places], "line_width": 0},
+        unselected={"marker": {"opacity": 1}},
+        customdata=[[columns[place]] for place in places],
+        hovertext=[hovers[place] for place in places],
+        hoverinfo="text",
+    )
+    bands = {"overlaying": "x", "range": [0, 1], "visible": False, "fixedrange": True}
+    return figure.update_layout(xaxis2=bands, barmode="overlay", showlegend=False)
+
+
+def driver_bars(drivers: Sequence[Driver], colour: str, picked: str) -> go.Figure:
+    sizes = [100 * each.size for each in drivers]
+    bars = go.Bar(
+        x=sizes,
+        orientation="h",
+        marker_color=colour,
+        width=0.6,
+        text=[text.plotly(direction_text(each), 64) for each in drivers],
+        textposition="outside",
+        constraintext="none",
+    )
+    figure = _with_rows(go.Figure(bars), [text.plotly(each.name, LONGEST_NAME) for each in drivers])
+    figure.update_xaxes(range=[0, 3.4 * max(sizes)], title_text="Mean contribution, up or down, in points")
+    hovers = [
+        f"{text.plotly(each.name, 60)}: <b>{points_text(each.size)}</b><br>{text.plotly(direction_text(each))}"
+        for each in drivers
+    ]
+    return _clickable(styled(figure, _height(len(drivers))), [each.name for each in drivers], hovers, picked)
+
+
+def waterfall(why: RowContributions, class_name: str, colour: str, picked: str | None) -> go.Figure:
+    """Steps from the base rate down to the row's share. Those that raise it have the class's colour."""
+    n_shown = len(why.values) if len(why.values) <= MOST_STEPS + 1 else MOST_STEPS
+    steps, columns = why.values[:n_shown], [None, *why.names[:n_shown], None, None]
+    cells = list(zip(why.names[:n_shown], map(cell_text, why.cells), strict=False))
+    labels = [f"{text.plotly(name, LONGEST_NAME)} = {text.plotly(cell, LONGEST_NAME)}" for name, cell in cells]
+    if others := why.values[n_shown:]:
+        steps, labels = [*steps, sum(others)], [*labels, counted(len(others), "other column")]
+    levels = list(accumulate(steps, initial=why.base_value))
+    bars = go.Bar(
+        x=[why.base_value, *map(abs, steps), why.share],
+        base=[0, *map(min, levels, levels[1:]), 0],
+        orientation="h",
+        width=0.6,
+        marker_color=[ACCENT, *(colour if step > 0 else MUTED for step in steps), ACCENT],
+        text=[share_text(why.base_value), *map(signed_points, steps), share_text(why.share)],
+        textposition="outside",
+        constraintext="none",
+    )
+    figure = _with_rows(go.Figure(bars), ["<b>Base rate</b>", *labels, "<b>This row</b>"])
+    for place, level in enumerate(levels):
+        figure.add_shape(
+            type="line", x0=level, x1=level, y0=place + 0.3, y1=place + 0.7, line={"color": MUTED, "width": 1}
+        )
+    figure.update_xaxes(
+        range=[min(0, *levels), 1.14 * max(*levels, 0.05)],
+        tickformat=".0%",
+        showgrid=True,
+        title_text=f"Share of {text.plotly(class_name, 40)}",
+    )
+    hovers = ["", *(f"{text.plotly(name, 60)} = {text.plotly(cell, 60)}" for name, cell in cells)]
+    return _clickable(styled(figure, min(HEIGHT - 20, _height(len(steps) + 2))), columns, hovers, picked)
+
+
+def effect_curve(shares: pd.Series, numbers: pd.Series, class_name: str, colour: str) -> go.Figure:
+    """A numeric column's effect, above a histogram of the column."""
+    figure = go.Figure(
+        go.Scatter(
+            x=shares.index.tolist(),
+            y=shares.tolist(),
+            mode="lines+markers",
+            line_color=colour,
+            marker_size=5,
+            hovertemplate="%{x}: <b>%{y:.1%}</b><extra></extra>",
+        )
+    )
+    figure.add_histogram(
+        x=numbers.tolist(), nbinsx=40, yaxis="y2", marker_color=MUTED, hovertemplate="%{x}: %{y} rows<extra></extra>"
+    )
+    return styled(
+        figure,
+        HEIGHT,
+        showlegend=False,
+        bargap=0.05,
+        xaxis={"anchor": "y2", "title_text": text.plotly(shares.index.name, 60)},
+        yaxis={
+            "domain": [0.22, 1],
+            "tickformat": ".1~%",
+            "rangemode": "tozero",
+            "title_text": f"Mean share of {text.plotly(class_name, LONGEST_NAME)}",
+        },
+        yaxis2={"domain": [0, 0.16], "title_text": "Rows", "nticks": 2, "fixedrange": True, "automargin": True},
+    )
+
+
+def effect_bars(shares: pd.Series, counts: pd.Series, class_name: str, colour: str) -> go.Figure:
+    """A categorical column's effect, with the number of rows that have each category."""
+    shares = shares.sort_values(ascending=False, kind="stable")
+    notes = [f"<b>{share:.1%}</b> ({counted(counts.loc[[value]].item(), 'row')})" for value, share in shares.items()]
+    bars = go.Bar(
+        x=shares.tolist(),
+        orientation="h",
+        marker_color=colour,
+        width=0.6,
+        text=notes,
+        textposition="outside",
+        constraintext="none",
+        hovertext=[text.plotly(cell_text(value), 80) for value in shares.index],
+        hoverinfo="text",
+    )
+    figure = _with_rows(go.Figure(bars), [text.plotly(cell_text(value), LONGEST_NAME) for value in shares.index])
+    title = f"Mean share of {text.plotly(class_name, 40)}"
+    figure.update_xaxes(range=[0, 1.45 * max(shares.max(), 0.01)], tickformat=".1~%", showgrid=True, title_text=title)
+    return styled(figure, _height(len(shares)))
+
+
+def importance_bars(values: pd.Series, sd: pd.Series | None = None) -> go.Figure:
+    """`values` are shares, largest first."""
+    bars = go.Bar(
+        x=values.tolist(),
+        orientation="h",
+        marker_color=ACCENT,
+        marker_opacity=0.7,
+        error_x=None if sd is None else {"array": sd[values.index].tolist(), "color": ACCENT, "thickness": 1.5},
+        hovertext=[f"{text.plotly(name, 60)}: <b>{value:.2%}</b>" for name, value in values.items()],
+        hoverinfo="text",
+    )
+    figure = go.Figure(bars).update_xaxes(tickformat=".1~%", showgrid=True)
+    return styled(_with_rows(figure, [text.plotly(name, LONGEST_NAME) for name in values.index]), _height(len(values)))

@@ -1,0 +1,99 @@
+"""The Explain page, with its figures read back and compared with the library's."""
+
+import json
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from dashboard.state import FOREST, Upload
+from dashboard.state.choices.explain import IMPORTANCE, ONE_ROW, TABS, WHAT_IF
+from dashboard.state.settings import ForestSettings
+from engine import save_model
+
+AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
+
+
+def prose(at):
+    return "\n".join(each.value for each in (*at.subheader, *at.markdown, *at.caption, *at.info))
+
+
+def charts(at):
+    return [json.loads(each.proto.spec) for each in at.get("plotly_chart")]
+
+
+def ticks(chart):
+    return chart["layout"]["yaxis"]["ticktext"]
+
+
+def show(app, tab):
+    app.workspace.explain.tab.set(tab)
+    return app.open("explain")
+
+
+def with_small_forest(app):
+    app.workspace.forest_settings = ForestSettings(n_estimators=5)
+    app.workspace.model_kind.set(FOREST)
+    return app
+
+
+def test_play_football_from_the_reasons_to_a_tried_change(app):
+    drivers, effect = charts(app.open("explain"))
+    assert set(ticks(drivers)) == {"Outlook", "Humidity", "Wind"} and ticks(effect)[-1] == "Overcast"
+
+    at = show(app, ONE_ROW)
+    assert "Outlook = Sunny adds 44 points, Humidity = High adds 27 and Wind = Weak takes away 7." in prose(at)
+    assert "100% of only 3 rows. That is too few to be sure" in prose(at)
+    assert charts(at)[0]["data"][0]["text"] == ["36%", "+44", "+27", "−7", "100%"]
+    assert at.dataframe[0].value.iloc[0].tolist() == [0, "Sunny", "36%", "60% of only 5 rows"]
+    app.workspace.explain.split_column.set("Wind")
+    assert "No split on this row's path tests this column" in prose(app.open("explain"))
+
+    at = show(app, WHAT_IF)
+    assert "Sunny → **Overcast**" in prose(at) and "High → **Normal**" in prose(at)
+    at.multiselect[0].set_value(["Outlook", "Humidity"]).run()
+    assert "None found" in prose(app.settle())
+    at.multiselect[0].set_value(["Outlook"]).run()
+    app.settle().button("try 0").click().run()
+    assert app.workspace.shared.typed_row.value == {"Humidity": "Normal"}
+    text = prose(show(app, ONE_ROW))
+    assert "Prediction: Yes" in text and "with Humidity = Normal typed in" in text
+
+
+def test_a_row_is_found_by_identifier_and_follows_the_rule_and_the_cutoff(app):
+    workspace = with_small_forest(app.use_sample("churn")).workspace
+    workspace.voting.set("soft")
+    workspace.cutoff.set(0.0)
+    at = show(app, ONE_ROW)
+    at.text_input[0].set_value(" c10027 ").run()
+    assert app.settle().number_input[0].value == 27 and "Prediction: Yes" in prose(at)
+    row = workspace.data.table.frame.iloc[[26]]
+    assert charts(at)[0]["data"][0]["x"][-1] == pytest.approx(workspace.forest.predict_proba(row, "soft")[0, 1])
+    at.text_input[0].set_value("nobody").run()
+    assert "nobody" in at.toast[0].value and app.settle().number_input[0].value == 27
+    assert "None found" in prose(show(app, WHAT_IF))
+
+
+def test_awkward_names_stay_text(app):
+    with_small_forest(app.use_file(AWKWARD.name, AWKWARD.read_bytes()))
+    for tab in TABS:
+        assert not any("<b>bold" in label for chart in charts(show(app, tab)) for label in ticks(chart))
+    app.workspace.explain.measure.set(IMPORTANCE)
+    assert all("&lt;b&gt;bold&lt;/b&gt;" in ticks(chart) for chart in charts(show(app, TABS[0])))
+
+
+def test_an_opened_model_is_explained_without_its_table(app):
+    file = BytesIO()
+    save_model(app.use_sample("iris").workspace.tree, file)
+    app.use_sample("play_football").workspace.open_model(Upload("iris.glasswood", file.getvalue()))
+    assert "A model file holds no rows" in prose(app.open("explain"))
+    assert "petal" in ticks(charts(show(app, ONE_ROW))[0])[1]
+    assert "1 change" in prose(show(app, WHAT_IF))
+
+
+def test_the_forest_pages_old_importance_tab_leads_here(app):
+    workspace = with_small_forest(app).workspace
+    workspace.model_kind.set("tree")
+    workspace.forest_page.tab.set("Importance")
+    assert "Accuracy lost by shuffling" in prose(app.open("forest"))
+    assert workspace.model_kind.value == FOREST and workspace.forest_page.tab.value != "Importance"
