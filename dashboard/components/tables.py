@@ -14,8 +14,8 @@ ROW_HEIGHT = 30
 
 
 def fitted_height(n_rows: int, most: int) -> int:
-    """A table's height in pixels, with no empty rows and at most `most` before it scrolls."""
-    return 35 + ROW_HEIGHT * min(n_rows, most)
+    """A table's height in pixels. One of over `most` rows is cut through a row, which shows that it scrolls."""
+    return 35 + int(ROW_HEIGHT * (n_rows if n_rows <= most else most - 0.5))
 
 
 def in_full(frame: pd.DataFrame) -> dict[str, Any]:

@@ -1,10 +1,15 @@
-"""Changes to the data. A control only asks for one; the page makes it, so that a failure is a sentence and no more."""
+"""Changes to the data. A control only asks for one; the page makes it, so that a failure is a sentence and no more.
+
+A change is given the data to start from. Streamlit keeps a widget's callback long after the widget has gone, so a
+change that held on to a table of its own would keep every replaced upload in memory.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.preparation import revised_recipe
 from engine.reading import Table
@@ -14,37 +19,31 @@ from ..frame import measured_on
 from ..state import Choice, Data, Workspace
 
 
-def request(workspace: Workspace, change: Callable[[], Data]) -> None:
-    _requested(workspace).set(change)
+def request(workspace: Workspace, change: Callable[[Data], Data]) -> None:
+    waiting = workspace.data_page.waiting_changes
+    waiting.set((*waiting.value, change))
 
 
-def control(workspace: Workspace, name: str, value: Any, change: Callable[[Any], Data]) -> dict[str, Any]:
-    """The keywords for a widget that shows `value` and asks for `change(new value)`. If that fails, it springs back."""
-    return Choice(name, lambda: value, lambda new: request(workspace, lambda: change(new))).bind()
+def control(workspace: Workspace, name: str, value: Any, change: Callable[[Data, Any], Data]) -> dict[str, Any]:
+    """The keywords for a widget that shows `value` and asks for `change(data, new value)`, or springs back."""
+    return Choice(name, lambda: value, lambda new: request(workspace, lambda data: change(data, new))).bind()
 
 
-def make_requested_change(workspace: Workspace) -> None:
-    requested = _requested(workspace)
-    if (change := requested.value) is None:
-        return
-    with failures_shown(), st.spinner("Reading the table", show_time=True):
-        requested.set(None)
-        failures = failure_count(workspace)
-        failures.set(failures.value + 1)
-        workspace.use(change())
-        failures.set(failures.value - 1)
+def make_requested_changes(workspace: Workspace, progress: DeltaGenerator) -> None:
+    """Make them in the order asked for. Failures are shown here, and the wait in `progress`."""
+    waiting, n_failures = workspace.data_page.waiting_changes, workspace.data_page.n_failures
+    while waiting.value:
+        with failures_shown(), progress, st.spinner("Reading the table", show_time=True):
+            change, *later = waiting.value
+            waiting.set(tuple(later))
+            try:
+                workspace.use(change(workspace.data))
+            except Exception:
+                n_failures.set(n_failures.value + 1)
+                raise
         measured_on(None)
-
-
-def failure_count(workspace: Workspace) -> Choice[int]:
-    """Part of the key of an editor, which must forget an edit that was refused."""
-    return workspace.data_page.n_failures
 
 
 def with_table(data: Data, table: Table, **others: Any) -> Data:
     """The same data read another way, with the choices that still apply."""
     return replace(data, table=table, recipe=revised_recipe(data.recipe, data.table, table), **others)
-
-
-def _requested(workspace: Workspace) -> Choice[Callable[[], Data] | None]:
-    return workspace.data_page.requested_change

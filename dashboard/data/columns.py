@@ -1,37 +1,49 @@
 """The column table and the first rows."""
 
+from dataclasses import replace
 from typing import Any, get_args
 
 import pandas as pd
 import streamlit as st
 
 from engine.preparation import MOST_GAIN_ROWS, column_overview
-from engine.reading import Kind, with_kinds
-from engine.wording import named
+from engine.reading import Kind, kind_of, with_kinds
+from engine.wording import counted, named
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full
 from ..state import Data, Workspace, widget_state
-from .changes import failure_count, request, with_table
+from .changes import request, with_table
 
+MOST_COLUMNS_SHOWN = 12
+FIRST_GAINS = 100
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 200
 GIVES_AWAY = "gives the target away"
 
 
+def heading(data: Data) -> None:
+    n_columns = data.table.frame.shape[1] - 1
+    line = f"**Columns** · {len(data.dataset.features):,} of {n_columns:,} in use"
+    if n_columns > MOST_COLUMNS_SHOWN:
+        line += " :gray[· scroll the table for the rest]"
+    st.markdown(line)
+
+
 def column_table(workspace: Workspace) -> None:
-    data = workspace.data
-    overview = workspace.memo("data", "columns", lambda: column_overview(data.table, data.dataset))
-    overview = overview.drop(index=data.recipe.target)
+    # In a container of its own, so that the table keeps its place among the page's elements after the wait.
+    with st.container():
+        overview = _overview(workspace)
+    overview = overview.assign(used=overview.index.isin(workspace.dataset.features))
     remarks = overview["left_out"].mask(overview["gives_away"] & (overview["left_out"] == ""), GIVES_AWAY)
     shown = overview.assign(remark=remarks).rename_axis("name").reset_index()
+    names = list(overview.index)
     # The key outlasts a tick in the Use column, so that the table keeps its scroll position and the keyboard focus.
-    key = f"columns {id(data.table)} {data.recipe.target} {failure_count(workspace).value}"
+    key = f"columns {id(workspace.data.table)} {workspace.dataset.target} {workspace.data_page.n_failures.value}"
 
     def take_edits() -> None:
-        edits = {shown["name"][int(row)]: edit for row, edit in widget_state(key)["edited_rows"].items()}
-        used = set(overview.index[overview["used"]])
-        request(workspace, lambda: _edited(data, used, edits))
+        edits = {names[int(row)]: edit for row, edit in widget_state(key)["edited_rows"].items()}
+        request(workspace, lambda data: _edited(data, edits))
 
     st.data_editor(
         shown[["used", "name", "kind", "distinct", "missing", "gain", "remark"]],
@@ -40,7 +52,7 @@ def column_table(workspace: Workspace) -> None:
         hide_index=True,
         disabled=["name", "distinct", "missing", "gain", "remark"],
         row_height=ROW_HEIGHT,
-        height=fitted_height(len(shown), most=10),
+        height=fitted_height(len(shown), MOST_COLUMNS_SHOWN),
         placeholder="",
         column_config={
             "used": st.column_config.CheckboxColumn("Use", width=62, help="Untick a column to leave it out."),
@@ -65,6 +77,9 @@ def column_table(workspace: Workspace) -> None:
         },
         alt="The columns, each with its kind and its gain about the target, and a box to use it or leave it out",
     )
+    if n_unmeasured := int(overview["gain"].isna().sum()):
+        label = f"Measure the gain of the other {counted(n_unmeasured, 'column')}"
+        st.button(label, type="tertiary", on_click=workspace.data_page.measure_every_gain.set, args=(True,))
     if giveaways := list(overview.index[overview["gives_away"] & overview["used"]]):
         verb = "alone gives" if len(giveaways) == 1 else "each give"
         warning = f"{named(giveaways)} {verb} the target away. Leave out what you would not know in advance."
@@ -74,6 +89,8 @@ def column_table(workspace: Workspace) -> None:
 def preview(workspace: Workspace) -> None:
     frame = workspace.data.table.frame
     first = workspace.memo("data", "preview", lambda: _first_rows(frame))
+    extent = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}"
+    st.markdown(f"**Preview** · {extent}" if first.shape == frame.shape else f"**Preview** · the start of {extent}")
     st.dataframe(
         first,
         hide_index=True,
@@ -85,14 +102,31 @@ def preview(workspace: Workspace) -> None:
     )
 
 
+def _overview(workspace: Workspace) -> pd.DataFrame:
+    """The figures of every column but the target. They do not depend on which columns are in use."""
+    data, kept = workspace.data, workspace.data_page.overview
+    most_gains = None if workspace.data_page.measure_every_gain.value else FIRST_GAINS
+    measured_on = replace(data.origin, recipe=replace(data.recipe, features=())), most_gains
+    if kept.value[0] != measured_on:
+        with st.spinner("Measuring the columns", show_time=True):
+            overview = column_overview(data.table, data.dataset, most_gains)
+        kept.set((measured_on, overview.drop(index=data.recipe.target)))
+    return kept.value[1]
+
+
 def _first_rows(frame: pd.DataFrame) -> pd.DataFrame:
     """As plain text, or every category of a large table would be sent to the browser."""
     first = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     return first.astype(dict.fromkeys(first.select_dtypes("category"), "str"))
 
 
-def _edited(data: Data, used: set[str], edits: dict[str, dict[str, Any]]) -> Data:
+def _edited(data: Data, edits: dict[str, dict[str, Any]]) -> Data:
+    used = set(data.dataset.features)
     features = (name for name in data.table.frame if edits.get(name, {}).get("used", name in used))
     data = data.with_recipe(features=tuple(features))
-    kinds = {name: edit["kind"] for name, edit in edits.items() if edit.get("kind")}
+    kinds = {
+        name: edit["kind"]
+        for name, edit in edits.items()
+        if name in data.table.frame and edit.get("kind") not in (None, kind_of(data.table.frame[name]))
+    }
     return with_table(data, with_kinds(data.table, kinds)) if kinds else data

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.reading import SAMPLES
+from engine.reading import FORMATS, SAMPLES
 
 from ..components.uploader import uploader, within_limit
-from ..state import Choice, Data, Upload, Workspace, widget_state
+from ..state import Data, Upload, Workspace, widget_state
 from .changes import control, request
 
 PRIVACY = "The file is kept in this server's memory, and goes nowhere else."
@@ -20,8 +20,8 @@ def source_pickers(workspace: Workspace) -> None:
     with upload:
         table_uploader(
             workspace,
-            "Upload a table: CSV, text, Excel, ODS, Parquet or ARFF",
-            lambda file: load(workspace, file),
+            f"Upload a table: {FORMATS}",
+            lambda _, file: load(workspace, file),
             PRIVACY,
         )
     source = workspace.data.source
@@ -35,7 +35,7 @@ def source_pickers(workspace: Workspace) -> None:
             workspace,
             "sample",
             source if isinstance(source, str) else None,
-            lambda name: Data.from_sample(name) if name else workspace.data,
+            lambda data, name: Data.from_sample(name) if name else data,
         ),
     )
     # A new key closes the popover once its table is in use.
@@ -43,25 +43,20 @@ def source_pickers(workspace: Workspace) -> None:
         _paste_box(workspace)
 
 
-def table_uploader(workspace: Workspace, label: str, use: Callable[[Upload], Data], help: str) -> None:
-    uploader(label, lambda upload: request(workspace, lambda: use(upload)), help=help)
+def table_uploader(workspace: Workspace, label: str, use: Callable[[Data, Upload], Data], help: str) -> None:
+    uploader(label, lambda upload: request(workspace, lambda data: use(data, upload)), help=help)
 
 
 def load(workspace: Workspace, upload: Upload) -> Data:
     # Using the data clears this, so it stays set only if the file is refused.
-    refused_upload(workspace).set(upload)
+    workspace.data_page.refused_upload.set(upload)
     return Data.from_upload(upload)
-
-
-def refused_upload(workspace: Workspace) -> Choice[Upload | None]:
-    """The last file that could not be used. Other reading options may yet open it."""
-    return workspace.data_page.refused_upload
 
 
 def _paste_box(workspace: Workspace) -> None:
     def take() -> None:
         upload = Upload(PASTED_NAME, (widget_state("pasted") or "").encode(errors="replace"), {"encoding": "utf-8"})
-        request(workspace, lambda: load(workspace, within_limit(upload)))
+        request(workspace, lambda _: load(workspace, within_limit(upload)))
 
     with st.form("paste", border=False, width=480):
         st.text_area(

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine.preparation import MOST_BANDS, class_balance, revised_recipe
+from engine.preparation import MOST_BANDS, class_balance, edges_text, revised_recipe, typed_edges
 from engine.reading import kind_of
 
 from .. import text
 from ..figures.balance import MOST_BARS, balance_chart
 from ..figures.style import CONFIG
-from ..state import Data, Upload, Workspace
+from ..state import Data, Workspace
 from .changes import control, request
 from .sources import table_uploader
 
@@ -18,27 +18,36 @@ MOST_PER_CENT = 45
 
 
 def target_picker(workspace: Workspace) -> None:
-    data = workspace.data
-
-    def retarget(target: str) -> Data:
-        return replace(data, recipe=revised_recipe(data.recipe, data.table, data.table, target))
-
+    table, recipe = workspace.data.table, workspace.data.recipe
     with st.container(horizontal=True):
-        st.selectbox(
-            "Target",
-            list(data.table.frame),
-            help="The column to predict.",
-            **control(workspace, "target", data.recipe.target, retarget),
-        )
-        if kind_of(data.table.frame[data.recipe.target]) == "numeric":
+        bound = control(workspace, "target", recipe.target, _retargeted)
+        st.selectbox("Target", list(table.frame), help="The column to predict.", **bound)
+        if kind_of(table.frame[recipe.target]) == "numeric":
             st.selectbox(
                 "Cut into bands",
                 [0, *range(2, MOST_BANDS + 1)],
                 format_func=lambda bands: f"{bands} bands" if bands else "No",
-                help="Bands hold about as many rows each. A value on a boundary goes in the lower band.",
-                width=140,
-                **control(workspace, "bands", data.recipe.bands or 0, lambda n: data.with_recipe(bands=n or None)),
+                help="Bands hold about as many rows each. A value on an edge goes in the lower band.",
+                width=125,
+                **control(
+                    workspace, "bands", recipe.bands or 0, lambda data, n: data.with_recipe(bands=n or None, edges=None)
+                ),
             )
+            st.text_input(
+                "Or at edges",
+                placeholder="10; 25",
+                help="Your own edges between the bands, with semicolons or spaces between them.",
+                width=115,
+                **control(workspace, "edges", edges_text(recipe.edges or (), table), _cut_at),
+            )
+
+
+def _retargeted(data: Data, target: str) -> Data:
+    return replace(data, recipe=revised_recipe(data.recipe, data.table, data.table, target))
+
+
+def _cut_at(data: Data, typed: str) -> Data:
+    return data.with_recipe(edges=typed_edges(typed, data.table, data.recipe.target))
 
 
 def balance(workspace: Workspace) -> None:
@@ -64,40 +73,33 @@ def split(workspace: Workspace) -> None:
 
 
 def _shares(workspace: Workspace) -> None:
-    data = workspace.data
-
     def share(label: str, field: str, help: str, disabled: bool = False) -> None:
-        per_cent = min(round(100 * getattr(data.recipe, field)), MOST_PER_CENT)
-        bound = control(workspace, field, per_cent, lambda new: data.with_recipe(**{field: new / 100}))
+        per_cent = min(round(100 * getattr(workspace.data.recipe, field)), MOST_PER_CENT)
+        bound = control(workspace, field, per_cent, lambda data, new: data.with_recipe(**{field: new / 100}))
         st.slider(label, 0, MOST_PER_CENT, step=5, format="%d%%", help=help, disabled=disabled, **bound)
 
     share("Validation rows", "validation_share", "Used to weigh the forest's trees and to choose a depth.")
-    share("Test rows", "test_share", "Used only to score the models.", disabled=data.test_table is not None)
+    share("Test rows", "test_share", "Used only to score the models.", disabled=workspace.data.test_file is not None)
 
 
 def _seed(workspace: Workspace) -> None:
-    data = workspace.data
     st.number_input(
         "Seed",
         0,
         2**32 - 1,
         help="Another seed deals the rows out differently. Each class is always shared out in proportion.",
-        **control(workspace, "split_seed", data.recipe.seed, lambda seed: data.with_recipe(seed=seed)),
+        **control(workspace, "split_seed", workspace.data.recipe.seed, lambda data, seed: data.with_recipe(seed=seed)),
     )
 
 
 def _test_file(workspace: Workspace) -> None:
-    data = workspace.data
-
-    def use(upload: Upload) -> Data:
-        return replace(data, test_file=upload)
-
-    if data.test_table is None:
-        table_uploader(workspace, "Or test on a separate file", use, "Its columns are matched by name, in any order.")
+    if (file := workspace.data.test_file) is None:
+        help = "It is read as the training table was, and its columns are matched by name."
+        table_uploader(workspace, "Or test on a separate file", lambda data, new: replace(data, test_file=new), help)
     else:
         st.button(
-            f"Stop testing on {text.markdown(text.shortened(data.test_table.name, 30))}",
+            f"Stop testing on {text.markdown(text.shortened(file.name, 30))}",
             icon=":material/close:",
             on_click=request,
-            args=(workspace, lambda: replace(data, test_file=None)),
+            args=(workspace, lambda data: replace(data, test_file=None)),
         )

@@ -3,32 +3,33 @@
 import streamlit as st
 
 from dashboard.data import columns, reading, task
-from dashboard.data.changes import make_requested_change
+from dashboard.data.changes import make_requested_changes
+from dashboard.data.next_steps import next_steps
 from dashboard.data.sources import source_pickers
-from dashboard.state import current
+from dashboard.state import Upload, current
 from engine.reading import SAMPLES
-from engine.wording import counted
 
 workspace = current()
 
-# The change comes first, so that every control shows its outcome, but a failure is shown below the pickers.
+# Changes are made first, so that every control shows their outcome. The wait for one is shown beside a heading, where
+# its coming and going cannot move the column table from under the pointer.
 pickers, outcome = st.container(), st.container()
+table_side, task_side = st.columns([5, 3], gap="medium")
+with table_side.container(horizontal=True, vertical_alignment="center", height=32, border=False):
+    heading, progress = st.container(width="content"), st.container()
 with outcome:
-    make_requested_change(workspace)
+    make_requested_changes(workspace, progress)
     reading.second_try(workspace)
+    if isinstance(workspace.data.source, Upload):
+        next_steps(workspace.data)
 with pickers:
     source_pickers(workspace)
 
-data = workspace.data
-n_rows, n_columns = data.table.frame.shape
-table_side, task_side = st.columns([5, 3], gap="medium")
-
+source = workspace.data.source
+with heading:
+    columns.heading(workspace.data)
 with table_side:
-    st.markdown(f"**Columns** · {len(data.dataset.features):,} of {n_columns - 1:,} in use")
     columns.column_table(workspace)
-    extent = f"{counted(n_rows, 'row')}, {counted(n_columns, 'column')}"
-    is_cut = n_rows > columns.PREVIEW_ROWS or n_columns > columns.PREVIEW_COLUMNS
-    st.markdown(f"**Preview** · {'the start of ' * is_cut}{extent}")
     columns.preview(workspace)
 
 with task_side:
@@ -36,12 +37,11 @@ with task_side:
     task.target_picker(workspace)
     task.balance(workspace)
     task.split(workspace)
-    if isinstance(data.source, str):
-        st.info(SAMPLES[data.source].lesson, icon=":material/lightbulb:")
+    if isinstance(source, str):
+        st.info(SAMPLES[source].lesson, icon=":material/lightbulb:")
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                "**Notes**" if data.table.notes or data.dataset.notes else "Read as it stands.", width="stretch"
-            )
+            has_notes = workspace.data.table.notes or workspace.dataset.notes
+            st.markdown("**Notes**" if has_notes else "Read as it stands.", width="stretch")
             reading.reading_options(workspace)
     reading.notes(workspace)

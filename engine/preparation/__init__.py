@@ -1,6 +1,7 @@
 """From a table and a few choices to the rows that models are trained and scored on."""
 
 from .dataset import Dataset, Rows, prepare, read_test_table, unlabelled_notes
+from .edges import edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
 from .splitting import split_rows
@@ -16,10 +17,12 @@ __all__ = [
     "class_balance",
     "class_labels",
     "column_overview",
+    "edges_text",
     "prepare",
     "read_test_table",
     "revised_recipe",
     "split_rows",
     "suggest_recipe",
+    "typed_edges",
     "unlabelled_notes",
 ]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..explaining import entropy, information_gain
-from ..reading import Table, kind_of
+from ..reading import Table, distinct_counts, kind_of, kinds_of
 from .dataset import Dataset
 
 MOST_GAIN_ROWS = 50_000
@@ -11,27 +11,26 @@ GIVEAWAY_SHARE = 0.98
 FEWEST_ROWS_A_VALUE = 3
 
 
-def column_overview(table: Table, dataset: Dataset) -> pd.DataFrame:
-    """One row a column: kind, distinct, missing, gain, used, left_out (a reason or "") and gives_away.
+def column_overview(table: Table, dataset: Dataset, most_gains: int | None = None) -> pd.DataFrame:
+    """One row a column: kind, distinct, missing, gain, left_out (a reason or "") and gives_away.
 
     Gain is measured on the training rows alone, so that choosing columns by it does not look at the test rows; and on
-    a sample of them in a large table.
+    a sample of them in a large table. Columns after the first `most_gains` are not measured.
     """
     y = dataset.training.y
     if len(y) > MOST_GAIN_ROWS:
         y = y.sample(MOST_GAIN_ROWS, random_state=0)
-    training = table.frame.loc[y.index].drop(columns=dataset.target)
+    training = table.frame[table.frame.columns.drop(dataset.target)[:most_gains]].loc[y.index]
     gains = {name: information_gain(column, y) for name, column in training.items()}
     enough = GIVEAWAY_SHARE * entropy(y)
     giveaways = [name for name, column in training.items() if _gives_away(column, y, enough)]
     names = table.frame.columns
     return pd.DataFrame(
         {
-            "kind": [kind_of(column) for _, column in table.frame.items()],
-            "distinct": table.frame.nunique(),
+            "kind": kinds_of(table.frame),
+            "distinct": distinct_counts(table.frame),
             "missing": table.frame.isna().sum(),
             "gain": pd.Series(gains, names, float),
-            "used": names.isin(dataset.features),
             "left_out": [table.left_out.get(name, "") for name in names],
             "gives_away": names.isin(giveaways),
         },

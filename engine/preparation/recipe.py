@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
-from ..reading import Table, kind_of
+from ..reading import Table, distinct_counts, kind_of, kinds_of
 from ..wording import require_name
 from .splitting import check_split
 from .target import band_cuts
@@ -26,6 +26,7 @@ class Recipe:
     """What to predict, from what, and how to split the rows.
 
     `bands` cuts a numeric target into that many classes of about equal size; `edges` cuts it at those values instead.
+    `overruled` remembers columns that the user ticked or unticked, while they are the target or on another sheet.
     """
 
     target: str
@@ -35,6 +36,7 @@ class Recipe:
     test_share: float = 0.2
     seed: int = 0
     edges: tuple[float, ...] | None = None
+    overruled: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", tuple(self.features))
@@ -66,27 +68,34 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
     if target is None and recipe.target in after.frame:
         target = recipe.target
     fresh = suggest_recipe(after, target)
-    overruled = set(suggest_recipe(before, recipe.target).features) ^ set(recipe.features)
-    used = (set(fresh.features) - overruled) | (overruled & set(recipe.features))
-    features = tuple(name for name in after.frame if name in used and name != fresh.target)
+    toggled = set(suggest_recipe(before, recipe.target).features) ^ (set(recipe.features) - {recipe.target})
+    on_show = [name for name in after.frame if name != fresh.target]
+    chosen = {name: name in after.left_out for name in recipe.overruled}
+    chosen |= {name: name in before.left_out for name in toggled}
+    features = tuple(name for name in on_show if chosen.get(name, name not in after.left_out))
+    overruled = tuple(sorted(chosen.keys() - on_show))
     same_target = fresh.target == recipe.target and kind_of(after.frame[target]) == kind_of(before.frame[target])
     banding = recipe if same_target else fresh
-    return replace(recipe, target=fresh.target, features=features, bands=banding.bands, edges=banding.edges)
+    return replace(
+        recipe, target=fresh.target, features=features, bands=banding.bands, edges=banding.edges, overruled=overruled
+    )
 
 
 def _likeliest_target(table: Table) -> str:
     """A column named like a target; failing that, the last or the first if it could hold classes."""
     frame = table.frame
     usable = [name for name in frame if name not in table.left_out] or list(frame)
-    distinct = frame[usable].nunique()
+    distinct = distinct_counts(frame).to_dict()
+    kinds = kinds_of(frame)
     usable = [name for name in usable if distinct[name] > 1] or usable
-    possible = [name for name in usable if 2 <= distinct[name] <= MAX_CLASSES and not _is_measurement(frame[name])]
+    most = {"numeric": MOST_LIKELY_CLASSES, "categorical": MAX_CLASSES}
+    possible = [name for name in usable if 2 <= distinct[name] <= most[kinds[name]]]
     if not possible:
         return usable[-1]
 
     def likelihood(name: str) -> tuple[bool, ...]:
         words = re.findall(r"[^\W_]+", name.casefold())
-        is_text = kind_of(frame[name]) == "categorical"
+        is_text = kinds[name] == "categorical"
         return (
             len(words) == 1 and words[0] in TARGET_WORDS,
             distinct[name] <= MOST_LIKELY_CLASSES,

@@ -5,10 +5,11 @@ from .files import PathOrFile
 from .formats import FORMATS, FORMATS_HELP
 from .matching import Known, find_columns, known_columns, match_table
 from .new_rows import match_typed, read_like
+from .numbers import typed_number
 from .reading import read_table, with_kinds
 from .samples import SAMPLES, SampleTable, load_sample
 from .settings import DEFAULT_MISSING, ReadingSettings
-from .table import Kind, Table, kind_of
+from .table import Kind, Table, distinct_counts, kind_of, kinds_of
 
 __all__ = [
     "DEFAULT_MISSING",
@@ -22,13 +23,16 @@ __all__ = [
     "ReadingSettings",
     "SampleTable",
     "Table",
+    "distinct_counts",
     "find_columns",
     "kind_of",
+    "kinds_of",
     "known_columns",
     "load_sample",
     "match_table",
     "match_typed",
     "read_like",
     "read_table",
+    "typed_number",
     "with_kinds",
 ]

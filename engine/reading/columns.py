@@ -14,10 +14,9 @@ from ..wording import MOST_LISTED, Note, listed, named, quoted
 from .cells import LARGEST_EXACT, Cells, Texts, as_text, flags, matching, spread, trimmed
 from .numbers import DECIMAL_COMMAS, are_missing, evident_decimal, parse_numbers, parse_plain
 from .spellings import lookalike_remarks, merge_cases, tidied, without_point_zero
-from .table import Conventions, Kind
+from .table import MOST_BLOCKS, Conventions, Kind
 
 MANY_NUMBERS = 10
-MOST_BLOCKS = 100
 FIRST_CELLS = 20
 MOST_TRIED_BARE = 20_000
 LEADING_DIGIT = re.compile(r"\W*\d")

@@ -67,8 +67,13 @@ def are_missing(texts: Texts, also: Iterable[str]) -> np.ndarray:
 @lru_cache(maxsize=64)
 def marker_numbers(missing: tuple[str, ...], decimal: str) -> tuple[float, ...]:
     """The numbers among the words for a missing value, so that -999 also stands for -999.0."""
-    words = [word.strip() for word in missing if looks_numeric(word.strip())]
-    return tuple(float(parse_numbers(pa.array([word]), decimal).values[0]) for word in words)
+    numbers = (typed_number(word.strip(), decimal) for word in missing)
+    return tuple(number for number in numbers if number is not None)
+
+
+def typed_number(text: str, decimal: str) -> float | None:
+    """One number as a person typed it, or None if it is none."""
+    return float(parse_numbers(pa.array([text]), decimal).values[0]) if looks_numeric(text) else None
 
 
 def other_mark(decimal: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from ..wording import Note
@@ -12,6 +13,7 @@ from .numbers import marker_numbers, other_mark
 from .settings import DEFAULT_MISSING, ReadingSettings
 
 Kind = Literal["numeric", "categorical"]
+MOST_BLOCKS = 100  # pandas slows down on a frame of more
 
 
 @dataclass(frozen=True)
@@ -75,3 +77,22 @@ class Table:
 
 def kind_of(column: pd.Series) -> Kind:
     return "categorical" if isinstance(column.dtype, pd.CategoricalDtype) else "numeric"
+
+
+def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
+    """Each column's kind, without the cost of taking each out of a wide frame."""
+    return {
+        name: "categorical" if isinstance(dtype, pd.CategoricalDtype) else "numeric"
+        for name, dtype in frame.dtypes.items()
+    }
+
+
+def distinct_counts(frame: pd.DataFrame) -> pd.Series:
+    """`frame.nunique()`, but quick on thousands of columns of numbers."""
+    if frame.shape[1] <= MOST_BLOCKS:
+        return frame.nunique()
+    floats = frame.select_dtypes("float")
+    ordered = np.sort(floats.to_numpy().T)
+    counts = np.count_nonzero(ordered[:, 1:] > ordered[:, :-1], axis=1) + ~np.isnan(ordered[:, 0])
+    others = frame.drop(columns=floats.columns).nunique()
+    return pd.concat([pd.Series(counts, floats.columns), others]).astype(int)[frame.columns]

@@ -1,5 +1,7 @@
+import gc
 import io
 import json
+import weakref
 
 import pandas as pd
 import pytest
@@ -102,8 +104,10 @@ def test_another_sheet(app):
     with pd.ExcelWriter(book, engine="openpyxl") as writer:
         for name in ("first", "second"):
             pd.DataFrame({"x": [5, 3], name: ["a", "b"]}).to_excel(writer, sheet_name=name, index=False)
-    app.use_file("book.xlsx", book.getvalue()).open("data").selectbox(key="sheet").select("second").run()
-    assert app.workspace.dataset.target == "second"
+    at = app.use_file("book.xlsx", book.getvalue()).open("data")
+    labelled(at.multiselect, "Means missing").select("NA").run()
+    at.selectbox(key="sheet").select("second").run()
+    assert app.workspace.dataset.target == "second" and app.workspace.data.table.settings.missing == ("?", "NA")
 
 
 def test_columns_can_be_left_out_and_switched(app, at):
@@ -133,6 +137,51 @@ def test_the_split_and_a_separate_test_file(app, at):
     assert app.workspace.dataset.test.y.tolist() == ["cat", "fish"] and "class “fish”" in words(at)
     labelled(at.button, "Stop testing").click().run()
     assert len(app.workspace.dataset.test.y) == 24
+
+
+def test_typed_edges_make_the_bands_until_a_number_of_bands_is_chosen(app, at):
+    at.selectbox(key="target").select("size").run()
+    at.text_input(key="edges").set_value("4, 1").run()
+    assert app.workspace.dataset.classes == ("1: up to 1", "2: 1 to 4", "3: over 4")
+    assert (at.selectbox(key="bands").value, at.text_input(key="edges").value) == (3, "1; 4")
+    assert "runs from 0 to 6" in at.text_input(key="edges").set_value("9").run().error[0].value
+    at.selectbox(key="bands").select(2).run()
+    assert app.workspace.dataset.classes == ("1: up to 3", "2: over 3")
+
+
+def test_one_click_makes_a_word_missing_in_the_test_file_too(app):
+    at = app.use_file("birds.csv", b"mass,sex,y\n3,male,a\nNA,NA,b\n4,female,a\n5,male,b\n").open("data")
+    upload(at, "new.csv", b"mass,sex,y\n1.5,NA,a\n", "Or test")
+    assert "Check that the target is **y**, and the marked note" in words(at)
+    labelled(at.button, "Make “NA” missing").click().run()
+    dataset = app.workspace.dataset
+    assert (dataset.training.X["sex"].isna().sum(), dataset.test.X["sex"].isna().sum()) == (1, 1)
+    assert "marked note" not in words(at)
+
+
+def test_a_test_file_is_read_again_under_the_training_tables_decimal_mark(app):
+    at = app.use_file("loans.csv", b"income;y\n84.361;a\n5.015;b\n").open("data")
+    upload(at, "new.csv", b"income;y\n7.250;a\n", "Or test")
+    labelled(at.selectbox, "Decimal mark").select(",").run()
+    assert app.workspace.dataset.test.X["income"].tolist() == [7250]
+
+
+def test_no_widget_keeps_a_replaced_table(app, at):
+    at.selectbox(key="target").select("size").run()
+    upload(at, "new.csv", b"colour,pet,size\nred,cat,1\n", "Or test")
+    data = app.workspace.data
+    old = [weakref.ref(each) for each in (data, data.table, data.table.frame, data.dataset, data.test_table)]
+    del data
+    upload(at, "other.csv", b"a,b\n1,x\n2,y\n")
+    gc.collect()
+    assert [each() for each in old] == [None] * len(old)
+
+
+def test_a_wide_table_has_its_other_gains_measured_on_request(app, at, monkeypatch):
+    monkeypatch.setattr(columns, "FIRST_GAINS", 2)
+    assert at.run().dataframe[0].value["gain"].isna().tolist() == [False, False, True]
+    labelled(at.button, "Measure the gain of the other 1 column").click().run()
+    assert at.dataframe[0].value["gain"].notna().all()
 
 
 def test_a_redraw_computes_nothing_from_the_rows(at, monkeypatch):

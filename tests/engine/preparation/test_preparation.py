@@ -130,8 +130,8 @@ def test_the_overview_measures_gain_on_training_rows():
     overview = column_overview(table, dataset)
     nats = mutual_info_score(dataset.training.X["island"], dataset.training.y)
     assert overview.loc["island", "gain"] == pytest.approx(nats / np.log(2))
-    assert overview.loc["sex", ["kind", "distinct", "missing", "used"]].tolist() == ["categorical", 2, 11, True]
-    assert not overview["gives_away"].any() and overview["used"].sum() == 2
+    assert overview.loc["sex", ["kind", "distinct", "missing"]].tolist() == ["categorical", 2, 11]
+    assert not overview["gives_away"].any()
 
 
 def test_columns_that_give_the_target_away_are_flagged_but_identifiers_are_not():
