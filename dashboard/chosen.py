@@ -26,7 +26,7 @@ from engine.trees import with_cutoff
 
 from . import text
 from .background import require_forest
-from .components.uploader import uploader
+from .components.uploader import table_uploader, uploader
 from .forest.rules import rule_switch
 from .frame import LONGEST_NAME, set_context_line
 from .state import FOREST, OPENED, TREE, Choice, Scope, Upload, Workspace
@@ -155,7 +155,7 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
         shared.labelled_file.set(file)
         shared.labelled_target.set(None)
 
-    uploader("A table with this model's columns and the true classes", take, "labelled file")
+    table_uploader("A table with this model's columns and the true classes", take, "labelled file")
     if (file := shared.labelled_file.value) is None:
         return []
     if not task_of(_opened(workspace)).target:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine import InputError
 from engine.errors import MAX_UPLOAD_BYTES
+from engine.reading import FORMATS_HELP
 
 from ..failures import failures_shown
 from ..state import Upload
@@ -34,6 +35,11 @@ def uploader(label: str, take: Callable[[Upload], object], name: str | None = No
             with st.spinner("Reading the file", show_time=True):
                 take(within_limit(st.session_state.pop(waiting)))
             st.rerun()
+
+
+def table_uploader(label: str, take: Callable[[Upload], object], name: str | None = None, help: str = "") -> None:
+    """An `uploader` for a table. Its help names the formats that can be read."""
+    uploader(label, take, name, help=f"{FORMATS_HELP} {help}".strip())
 
 
 def within_limit(upload: Upload) -> Upload:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, get_args
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -39,7 +40,9 @@ def column_table(workspace: Workspace) -> None:
     shown = overview.assign(remark=remarks).rename_axis("name").reset_index()
     names = list(overview.index)
     # The key outlasts a tick in the Use column, so that the table keeps its scroll position and the keyboard focus.
-    key = f"columns {id(workspace.data.table)} {workspace.dataset.target} {workspace.data_page.n_failures.value}"
+    key = workspace.key(f"columns {id(workspace.data.table)} {workspace.data_page.n_failures.value}", "target")
+    # An identifier gains nearly everything, and would dwarf the bars that matter.
+    longest_bar = np.nanmax([1e-4, *overview["gain"][overview["left_out"] == ""]])
 
     def take_edits() -> None:
         edits = {names[int(row)]: edit for row, edit in widget_state(key)["edited_rows"].items()}
@@ -70,7 +73,7 @@ def column_table(workspace: Workspace) -> None:
                 "Gain, bits",
                 width=140,
                 format="%.4f",
-                max_value=max(float(overview["gain"].max()), 1e-4),
+                max_value=float(longest_bar),
                 help=f"What one split on it tells about the target, on up to {MOST_GAIN_ROWS:,} training rows.",
             ),
             "remark": st.column_config.TextColumn("Remark", width=140),

@@ -24,6 +24,11 @@ def notes_to_check(data: Data) -> list[Note]:
     return [note for note in [*data.dataset.notes, *data.table.notes] if note.kind in TO_CHECK]
 
 
+def other_notes(data: Data) -> list[Note]:
+    """The rest, less those on columns that start left out, which the column table marks."""
+    return [note for note in [*data.dataset.notes, *data.table.notes] if note.kind not in (*TO_CHECK, "left_out")]
+
+
 def notes(workspace: Workspace) -> None:
     data = workspace.data
     if words := sorted({word for note in data.table.notes if note.kind == "likely_missing" for word in note.words}):
@@ -33,9 +38,8 @@ def notes(workspace: Workspace) -> None:
             on_click=request,
             args=(workspace, lambda data: _read_again(data, missing=[*data.table.conventions.missing, *words])),
         )
-    others = [note for note in [*data.dataset.notes, *data.table.notes] if note.kind not in TO_CHECK]
     lines = [f"- :orange-badge[Check] {text.markdown(note)}" for note in notes_to_check(data)]
-    lines += [f"- {text.markdown(note)}" for note in others]
+    lines += [f"- {text.markdown(note)}" for note in other_notes(data)]
     if len(lines) > MOST_NOTES:
         lines[MOST_NOTES:] = [f"- {len(lines) - MOST_NOTES:,} more notes are not shown."]
     if lines:

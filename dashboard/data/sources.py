@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from engine.reading import FORMATS, SAMPLES
+from engine.reading import SAMPLES
 
-from ..components.uploader import uploader, within_limit
+from ..components.uploader import table_uploader, within_limit
 from ..state import Data, Upload, Workspace, widget_state
 from .changes import control, request
 
@@ -18,9 +18,9 @@ def source_pickers(workspace: Workspace) -> None:
     upload, others = st.columns([5, 3], gap="medium")
     others = others.container(horizontal=True, vertical_alignment="bottom")
     with upload:
-        table_uploader(
+        data_uploader(
             workspace,
-            f"Upload a table: {FORMATS}",
+            "Upload a table, such as a CSV or Excel file",
             lambda _, file: load(workspace, file),
             PRIVACY,
         )
@@ -43,8 +43,8 @@ def source_pickers(workspace: Workspace) -> None:
         _paste_box(workspace)
 
 
-def table_uploader(workspace: Workspace, label: str, use: Callable[[Data, Upload], Data], help: str) -> None:
-    uploader(label, lambda upload: request(workspace, lambda data: use(data, upload)), help=help)
+def data_uploader(workspace: Workspace, label: str, use: Callable[[Data, Upload], Data], help: str) -> None:
+    table_uploader(label, lambda upload: request(workspace, lambda data: use(data, upload)), help=help)
 
 
 def load(workspace: Workspace, upload: Upload) -> Data:

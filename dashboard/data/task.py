@@ -12,7 +12,7 @@ from ..figures.balance import MOST_BARS, balance_chart
 from ..figures.style import CONFIG
 from ..state import Data, Workspace
 from .changes import control, request
-from .sources import table_uploader
+from .sources import data_uploader
 
 MOST_PER_CENT = 45
 
@@ -22,7 +22,8 @@ def target_picker(workspace: Workspace) -> None:
     with st.container(horizontal=True):
         bound = control(workspace, "target", recipe.target, _retargeted)
         st.selectbox("Target", list(table.frame), help="The column to predict.", **bound)
-        if kind_of(table.frame[recipe.target]) == "numeric":
+        could_be_cut = recipe.bands or len(workspace.dataset.classes) > 2
+        if could_be_cut and kind_of(table.frame[recipe.target]) == "numeric":
             st.selectbox(
                 "Cut into bands",
                 [0, *range(2, MOST_BANDS + 1)],
@@ -35,7 +36,7 @@ def target_picker(workspace: Workspace) -> None:
             )
             st.text_input(
                 "Or at edges",
-                placeholder="10; 25",
+                placeholder="e.g. 10; 25",
                 help="Your own edges between the bands, with semicolons or spaces between them.",
                 width=115,
                 **control(workspace, "edges", edges_text(recipe.edges or (), table), _cut_at),
@@ -95,7 +96,7 @@ def _seed(workspace: Workspace) -> None:
 def _test_file(workspace: Workspace) -> None:
     if (file := workspace.data.test_file) is None:
         help = "It is read as the training table was, and its columns are matched by name."
-        table_uploader(workspace, "Or test on a separate file", lambda data, new: replace(data, test_file=new), help)
+        data_uploader(workspace, "Or test on a separate file", lambda data, new: replace(data, test_file=new), help)
     else:
         st.button(
             f"Stop testing on {text.markdown(text.shortened(file.name, 30))}",

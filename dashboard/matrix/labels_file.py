@@ -12,7 +12,7 @@ from engine.reading import Table
 from engine.wording import counted
 
 from .. import text
-from ..components.uploader import uploader
+from ..components.uploader import table_uploader
 from ..failures import failures_shown
 from ..frame import set_context_line
 from ..state import Choice, Upload, Workspace
@@ -26,7 +26,9 @@ def file_subject(workspace: Workspace, bar: DeltaGenerator) -> Subject | None:
     file = workspace.matrix.labels_file.value
     set_context_line("A file of labels · No model")
     with bar.popover("File and columns") if file else st.container():
-        uploader("A table with a column of actual labels and a column of predicted ones", partial(_take, workspace))
+        table_uploader(
+            "A table with a column of actual labels and a column of predicted ones", partial(_take, workspace)
+        )
         if file is None:
             return None
         table = _table(workspace, file)

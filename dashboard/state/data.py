@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from io import BytesIO
 from typing import Any
 
-from engine.preparation import Dataset, Recipe, prepare, suggest_recipe
+from engine.preparation import Dataset, Recipe, prepare, read_test_table, suggest_recipe
 from engine.reading import Kind, Table, load_sample, read_table, with_kinds
 
 from .memory import Footprint
@@ -48,8 +48,8 @@ class Data:
 
     def __post_init__(self) -> None:
         test_table = None
-        if self.test_file:
-            test_table = replace(self.test_file, options={"missing": self.table.conventions.missing}).read()
+        if file := self.test_file:
+            test_table = read_test_table(BytesIO(file.content), self.table, self.recipe, file.name)
         object.__setattr__(self, "test_table", test_table)
         object.__setattr__(self, "dataset", prepare(self.table, self.recipe, test_table))
 

@@ -107,7 +107,11 @@ class Link:
                 data = replace(data, recipe=_suggested(query["sample"], query["data.target"]))
                 self._used.add("data.target")
         changes = self._values("data.", SPLITS)
-        for field, kind in (("features", tuple[str, ...]), ("edges", tuple[float, ...])):
+        for field, kind in {
+            "features": tuple[str, ...],
+            "overruled": tuple[str, ...],
+            "edges": tuple[float, ...],
+        }.items():
             with suppress(msgspec.ValidationError):
                 changes[field] = msgspec.convert(_parsed(query.get(f"data.{field}", "")), kind)
         for field, value in changes.items():

@@ -41,7 +41,7 @@ with task_side:
         st.info(SAMPLES[source].lesson, icon=":material/lightbulb:")
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
-            has_notes = workspace.data.table.notes or workspace.dataset.notes
+            has_notes = reading.notes_to_check(workspace.data) or reading.other_notes(workspace.data)
             st.markdown("**Notes**" if has_notes else "Read as it stands.", width="stretch")
             reading.reading_options(workspace)
     reading.notes(workspace)

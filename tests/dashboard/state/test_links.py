@@ -30,6 +30,13 @@ def test_a_link_carries_the_sample_settings_edits_and_step():
     assert query_of(opened) == query_of(sent)
 
 
+def test_a_link_carries_typed_edges_and_a_tick_that_waits_for_its_column():
+    sample = Data.from_sample("penguins")
+    recipe = replace(suggest_recipe(sample.table, "body_mass_g"), edges=(3500, 4250.5), overruled=("body_mass_g",))
+    opened, faults = read_link(query_of(Workspace(replace(sample, recipe=recipe))))
+    assert not faults and opened.data.recipe == recipe
+
+
 def test_an_upload_puts_nothing_in_the_address():
     workspace = Workspace(Data.from_upload(Upload("mine.csv", b"a,class\nx,p\ny,q\n")))
     step(workspace).set(2)
