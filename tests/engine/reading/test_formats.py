@@ -3,6 +3,7 @@ import datetime
 import gzip
 import io
 import lzma
+import re
 import tempfile
 import zipfile
 from pathlib import Path
@@ -17,7 +18,7 @@ from pyarrow import parquet
 
 from engine import read_table
 from engine.reading import ReadingSettings, cells, read_like
-from engine.reading.formats import packed
+from engine.reading.formats import FORMATS, PACKINGS, packed
 from tests.engine.reading.reading import read, refusal, rows, said, values
 
 FRAME = pd.DataFrame(
@@ -194,6 +195,13 @@ def test_a_packed_table_reads_as_the_plain_one(packing, monkeypatch):
     assert "empty" in refusal(pack(b"\n"))
     monkeypatch.setattr(cells, "MAX_UNPACKED_BYTES", 5_000)
     assert "over the limit" in refusal(pack(plain * 100))
+
+
+def test_the_manual_names_every_format_that_the_uploaders_do():
+    manual = (Path(__file__).parents[3] / "docs" / "data.md").read_text(encoding="utf-8")
+    first_cells = " ".join(line.split("|")[1] for line in manual.splitlines() if line.startswith("| "))
+    assert [name for name in re.split(", | or ", FORMATS) if name not in first_cells] == []
+    assert PACKINGS in manual
 
 
 def test_a_zip_of_several_tables_names_them():
