@@ -13,7 +13,7 @@ from ..figures.ballots import ballot_bars
 from ..figures.style import CONFIG
 from ..state import Choice, widget_state
 
-MOST_CLASSES = 3
+MOST_CLASSES = 2  # unless the rules have more winners than that
 
 
 def ballot_chart(ballots: Ballots, rule: str, key: str, picked: Choice[int | None] | None = None) -> None:

@@ -26,8 +26,8 @@ def trees_panel(shown: ShownForest) -> None:
         starts = (f"{n:,} with **{text.markdown(text.shortened(name, 30))}**" for name, n in roots.items())
         commonest = [start for start, _ in zip(starts, range(MOST_ROOTS), strict=False)]
         if len(roots) > MOST_ROOTS:
-            commonest.append(f"{roots.iloc[MOST_ROOTS:].sum():,} with other columns")
-        st.markdown(f"Each tree sees other rows and columns, so they start differently: {listed(commonest)}.")
+            commonest.append(f"{roots.iloc[MOST_ROOTS:].sum():,} with others")
+        st.markdown(f"Random draws make the trees start differently: {listed(commonest)}.")
     trees = forest.ensemble_.trees[:N_THUMBNAILS]
     pictures = shown.memo("thumbnails", lambda: [_thumbnail(index, tree) for index, tree in enumerate(trees)])
     if (clicked := thumbnails(pictures, "first-trees")) is not None:

@@ -24,9 +24,10 @@ def map_panel(shown: ShownForest, results: RuleResults) -> None:
     if len(columns) < 2:
         st.info("A map needs two columns that hold numbers or a few categories.")
         return
-    across = page.map_across.starting_at(columns[0]).among(columns)
+    first, second = sorted(columns[:2], key=forest.ensemble_.schema.names.index)
+    across = page.map_across.starting_at(first).among(columns)
     others = [name for name in columns if name != across.value]
-    up = page.map_up.starting_at(others[0]).among(others)
+    up = page.map_up.starting_at(first if across.value == second else second).among(others)
     index = page.voted_tree.starting_at(0).among(range(len(forest.estimators_))).keyed("mapped")
 
     controls, left, right = st.columns([2, 4, 4], gap="small")
@@ -34,22 +35,24 @@ def map_panel(shown: ShownForest, results: RuleResults) -> None:
         st.selectbox("Across", columns, **across.bind())
         st.selectbox("Up", others, **up.bind())
         st.selectbox("Tree", range(len(forest.estimators_)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
+    rows = results.rows if shown.is_opened else shown.workspace.dataset.training
     axes, number = (across.value, up.value), index.value or 0
 
     def under(name: str) -> DecisionMap:
-        return _plane(shown, forest, name, results.rows, axes)
+        return _plane(shown, forest, name, rows, axes)
 
     disputed = under(MAJORITY.name).predicted != under(PERFORMANCE.name).predicted
     with left.container(gap=None):
         st.markdown(f"**Tree {number + 1}** alone")
-        figure = map_figure(_plane(shown, forest.estimators_[number], number, results.rows, axes), height=HEIGHT)
+        figure = map_figure(_plane(shown, forest.estimators_[number], number, rows, axes), height=HEIGHT)
         st.plotly_chart(figure, key="tree-map", config=CONFIG, alt="One tree's answer over the two columns")
     with right.container(gap=None):
         st.markdown(f"**The forest**, by {VOTING_RULES[rule].name} voting")
         figure = map_figure(under(rule), disputed, "Majority ≠ performance", HEIGHT)
         st.plotly_chart(figure, key="forest-map", config=CONFIG, alt="The forest's answer over the two columns")
     where = "disagree in the outlined places" if disputed.any() else "agree all over this map"
-    st.caption(f"Majority and performance voting {where}. {text.markdown(map_note(under(rule)))}")
+    note = text.markdown(map_note(under(rule)))
+    st.caption(f"Majority and performance voting {where}. The points are {rows.name} rows. {note}")
 
 
 def _plane(

@@ -15,6 +15,7 @@ def rule_switch(workspace: Workspace, voting: Choice[str] | None = None) -> str:
         list(VOTING_RULES),
         format_func=lambda name: VOTING_RULES[name].title,
         required=True,
+        wrap=True,
         label_visibility="collapsed",
         **voting.bind(),
     )

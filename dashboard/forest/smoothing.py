@@ -14,7 +14,7 @@ from .results import RuleResults
 from .shown import ShownForest
 from .votes import ballots_of, row_picker, voted_row
 
-LONGEST_CONDITION = 40
+LONGEST_CONDITION = 34
 
 
 def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
@@ -24,29 +24,34 @@ def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
     assert ballots.stops is not None and index.value is not None
     tree, place = forest.estimators_[index.value].tree_, int(ballots.votes[index.value])
     node = int(ballots.stops[index.value])
-    steps = shown.memo(("smoothing", index.value, node), lambda: smoothing_steps(tree, node, place, forest.smoothing_))
+    tried = shown.workspace.forest_page.tried_smoothing.starting_at(forest.smoothing_)
+    smoothing = tried.value or 0.0
+    steps = shown.memo(("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, place, smoothing))
 
     left, right = st.columns([2, 3], gap="medium")
-    with left:
+    with left.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             row_picker(shown, results.rows, position)
             trees = range(len(ballots.votes))
-            options: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
-            st.selectbox("Tree", trees, width=130, **options, **index.keyed("smoothing").bind())
-        st.markdown(_outcome(steps, text.markdown(quoted(forest.classes_[place]))))
+            looks: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
+            st.selectbox("Tree", trees, width=130, **looks, **index.keyed("smoothing").bind())
+        st.markdown(_outcome(steps, text.markdown(quoted(forest.classes_[place])), smoothing))
         if len(steps) > 1:
-            st.markdown(_last_step(steps, forest.smoothing_))
+            st.markdown(_last_step(steps, smoothing))
+        options = sorted({*SMOOTHINGS, forest.smoothing_})
+        st.select_slider("Try another smoothing, for this sum only", options, format_func="{:g}".format, **tried.bind())
         st.caption(_source(shown))
     with right:
         _table(tree, steps)
 
 
-def _outcome(steps: pd.DataFrame, name: str) -> str:
+def _outcome(steps: pd.DataFrame, name: str, smoothing: float) -> str:
     leaf = steps.iloc[-1]
     rows = f"{leaf['weight']:,.6g} training row{'' if leaf['weight'] == 1 else 's'}"
+    how = "Few rows can mislead, so each step down counts only in part" if smoothing else "Nothing is smoothed"
     return (
-        f"Where this row stops, **{leaf['share']:.1%}** of {rows} had {name}. Few rows can mislead, so each step "
-        f"down counts only in part, and the tree gives {name} **{leaf['value']:.1%}** of its vote."
+        f"Where this row stops, **{leaf['share']:.1%}** of {rows} had {name}. {how}, and the tree gives {name} "
+        f"**{leaf['value']:.1%}** of its vote."
     )
 
 
@@ -60,9 +65,7 @@ def _source(shown: ShownForest) -> str:
     forest = shown.forest
     if not forest.out_of_bag_.smoothing.was_chosen:
         return "This model's file is of an older format that holds no smoothing, so it uses 0, which is soft voting."
-    tried = ", ".join(f"{each:g}" for each in SMOOTHINGS)
-    meaning = "" if forest.smoothing_ else " That is soft voting."
-    return f"The smoothing is {forest.smoothing_:g}: of {tried}, it did best on out-of-bag rows.{meaning}"
+    return f"This forest uses {forest.smoothing_:g}, which did best on out-of-bag rows. 0 is soft voting."
 
 
 def _table(tree: Tree, steps: pd.DataFrame) -> None:

@@ -16,6 +16,7 @@ class ForestChoices(Choices):
     voted_row: Field[int] = Field(-1, "forest", link="voted_row")
     voted_tree: Field[int | None] = Field(None, "forest", saved=False)
     rows_typed: Field[int] = Field(0, "visit", saved=False)
+    tried_smoothing: Field[float | None] = Field(None, "forest", saved=False)
     map_across: Field[str | None] = Field(None, "table", link="forest_across")
     map_up: Field[str | None] = Field(None, "table", link="forest_up")
     repeats: Field[int] = Field(3, "visit", among=(1, 3, 5, 10))

@@ -6,7 +6,8 @@ import pytest
 from dashboard.state import Data, ForestSettings, Workspace, forest_work
 from dashboard.state.job import Job
 from dashboard.state.memory import footprint
-from engine import InputError
+from engine import ForestClassifier, InputError
+from engine.evaluation import cross_validate
 
 LIMIT = 10**6
 
@@ -53,3 +54,26 @@ def test_a_forest_counts_towards_its_workspace_while_it_grows(workspace):
     go_on.set()
     assert job.wait(60)
     assert counted == pytest.approx(size_of_trees(job.result) / 2, rel=0.15)
+
+
+def test_work_that_grows_forest_after_forest_counts_the_one_that_it_holds(workspace):
+    rows, sizes, counted = workspace.dataset.training, [], []
+
+    def grow(progress, on_tree):
+        def watch(tree):
+            sizes.append(tree.nbytes)
+            on_tree(tree)
+
+        return cross_validate(ForestClassifier(2, max_depth=3), rows.X, rows.y, 1, 0, progress, watch)
+
+    work = forest_work.GrowingWork(grow, 2)
+    work(lambda *_: counted.append(work.nbytes))
+    assert counted == [sum(sizes[place - place % 2 : place + 1]) for place in range(10)]
+
+
+def test_a_large_forest_is_scored_as_its_trees_arrive(workspace, monkeypatch):
+    monkeypatch.setattr(forest_work, "LEAST_PREVIEWED", 1)
+    workspace.forest_settings = ForestSettings(n_estimators=3)
+    work, seen, test = workspace.forest_work(), [], workspace.dataset.test
+    forest = work(lambda *_: seen.append(work.preview.accuracies[-1]))
+    assert (seen[0], seen[2]) == (forest.estimators_[0].score(test.X, test.y), forest.score(test.X, test.y))
