@@ -12,7 +12,7 @@ import engine
 ROOT = Path(__file__).parents[1]
 # Each imports only from those before it.
 LAYERS = [
-    *("errors", "arrays", "wording", "threads", "criteria", "voting", "reading", "encoding", "kernels", "trees"),
+    *("errors", "arrays", "wording", "threads", "criteria", "voting", "reading", "kernels", "encoding", "trees"),
     *("metrics", "forests", "warmup"),
     *("explaining", "preparation", "evaluation", "scoring", "rendering", "storage", "practice"),
 ]
@@ -20,6 +20,7 @@ LAYERS = [
 ESTIMATORS = ("classifier.py", "estimator.py")
 # So may the method by which a result shows itself in a notebook.
 DISPLAY = "engine.rendering.notebook."
+KERNEL_USERS = ("engine/kernels", "engine/encoding", "engine/trees", "engine/warmup")
 USER_INTERFACE = {"streamlit", "starlette", "plotly", "click", "dashboard"}
 PEERS = ("sklearn.tree", "sklearn.ensemble")
 
@@ -68,6 +69,19 @@ def test_the_dashboard_imports_only_what_a_layer_exports():
                 module, _, member = name.rpartition(".")
                 assert module.count(".") <= 1, (path, name)
                 assert member in getattr(import_module(module), "__all__", [member]), (path, name)
+
+
+def test_only_the_trees_read_raw_arrays_and_call_kernels():
+    for path in sources("engine") + sources("dashboard"):
+        if not path.relative_to(ROOT).as_posix().startswith(KERNEL_USERS):
+            assert not [name for name in imports(path) if name.startswith(("engine.kernels", "numba"))], path
+            assert "flat" not in {node.attr for node in ast.walk(parsed(path)) if isinstance(node, ast.Attribute)}, path
+
+
+def test_only_the_registry_spells_out_a_criterion():
+    for path in sources("engine") + sources("dashboard"):
+        texts = {node.value for node in ast.walk(parsed(path)) if isinstance(node, ast.Constant)}
+        assert path.name == "criteria.py" or "gini" not in texts, path
 
 
 def test_the_public_names_are_the_promised_ones():

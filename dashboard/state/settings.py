@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
+from engine.criteria import CATEGORICAL_SPLITS, CRITERIA, DEFAULT_CRITERION
 from engine.errors import MAX_TREES
 
 MOST_LEAVES = 10_000
@@ -11,7 +12,7 @@ MOST_LEAVES = 10_000
 
 @dataclass(frozen=True)
 class TreeSettings:
-    criterion: str = "information_gain"
+    criterion: str = DEFAULT_CRITERION
     categorical_split: str = "multiway"
     max_depth: int | None = None
     min_samples_leaf: int = 1
@@ -25,7 +26,7 @@ class TreeSettings:
 class ForestSettings:
     n_estimators: int = 100
     max_features: str | int | None = "sqrt"
-    criterion: str = "information_gain"
+    criterion: str = DEFAULT_CRITERION
     categorical_split: str = "binary"
     max_depth: int | None = None
     min_samples_leaf: int = 1
@@ -57,8 +58,8 @@ class Between:
 
 # What an address may ask for. A page's control must accept every value here.
 ALLOWED: dict[str, Container] = {
-    "criterion": ("information_gain", "gain_ratio", "gini"),
-    "categorical_split": ("multiway", "binary"),
+    "criterion": tuple(CRITERIA),
+    "categorical_split": CATEGORICAL_SPLITS,
     "max_depth": Between(int, 1, 10_000, (None,)),
     "min_samples_leaf": Between(int, 1, 1_000_000),
     "max_leaf_nodes": Between(int, 1, MOST_LEAVES, ("auto", None)),

@@ -1,13 +1,15 @@
 """From the tables and labels that users pass to the arrays that kernels read."""
 
-from .codes import NARROW_CODES, Codes, encode
+from ..kernels.layout import Codes
+from .codes import encode
+from .column import MISSING, Column
 from .inputs import as_frame, encode_labels, label_array, label_codes
 from .profiles import Profiles, learn_profiles
-from .schema import MISSING, Column, Schema
+from .schema import MANY_COLUMNS, Schema
 
 __all__ = [
+    "MANY_COLUMNS",
     "MISSING",
-    "NARROW_CODES",
     "Codes",
     "Column",
     "Profiles",

@@ -1,105 +1,105 @@
 """The training table as integer codes, which is all that growing a tree reads."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from ..arrays import Array
+from ..kernels.binning import find_bins, find_narrow_codes
+from ..kernels.layout import COLUMN, NARROW_CODES, Codes
 from ..threads import in_threads
-from .schema import Column, Schema
+from .schema import Schema
 
-NARROW_CODES = 256
-
-COLUMN = np.dtype(
-    [
-        ("slot", "i8"),  # its row in `narrow` or `wide`
-        ("n_codes", "i8"),  # the last one stands for a missing value
-        ("values_at", "i8"),  # where its bins start in `lows` and `highs`
-        ("order_at", "i8"),  # where a scan lists its codes: numeric columns share a place, categorical ones keep theirs
-        ("scale", "f8"),  # the power of ten that brings its largest value to 15 digits
-        ("wide", "?"),
-        ("categorical", "?"),
-    ],
-    align=True,
-)
+_GROUP_CELLS = 250_000  # numbers that are binned at once
 
 
-class Codes(NamedTuple):
-    """A number's code is its bin, and bins ascend. Columns are contiguous, a byte a cell where that is enough."""
+class _Binned(NamedTuple):
+    """Some numeric columns. Their bins follow one another in `lows` and `highs`, each column's ending with NaN."""
 
-    columns: NDArray[Any]
-    narrow: NDArray[np.uint8]
-    wide: NDArray[np.uint32]
-    lows: NDArray[np.float64]  # each bin's least value; NaN for the bin of missing values
-    highs: NDArray[np.float64]  # and its greatest
-
-    def of(self, column: int) -> NDArray[Any]:
-        record = self.columns[column]
-        return (self.wide if record["wide"] else self.narrow)[record["slot"]]
-
-    def take(self, rows: NDArray[np.intp]) -> "Codes":
-        return self._replace(narrow=self.narrow.take(rows, axis=1), wide=self.wide.take(rows, axis=1))
+    codes: list[Array]
+    n_codes: Array
+    lows: Array
+    highs: Array
 
 
-class _Coded(NamedTuple):
-    codes: NDArray[Any]
-    n_codes: int
-    lows: NDArray[np.float64]
-    highs: NDArray[np.float64]
+def numeric_groups(parts: list[tuple[Array, Array]], n_rows: int) -> list[tuple[Array, list[Array]]]:
+    """Return the numeric parts of `Schema.read` in groups of bounded size: places, and pieces of columns by rows."""
+    width = max(1, _GROUP_CELLS // n_rows)
+    single = [(place, values[None]) for place, values in parts if values.dtype.kind == "f" and values.ndim == 1]
+    groups = [
+        (np.array([place for place, _ in group]), [values for _, values in group])
+        for group in (single[start : start + width] for start in range(0, len(single), width))
+    ]
+    for places, values in (part for part in parts if part[1].ndim == 2):
+        spans = (slice(start, start + width) for start in range(0, len(places), width))
+        groups += [(places[span], [values.T[span]]) for span in spans]
+    return groups
 
 
-def _bin_numbers(numbers: NDArray[np.float64], max_bins: int | None) -> _Coded:
-    """A bin for each distinct value, or for each quantile where there are more values than `max_bins`."""
-    ordered = np.sort(numbers)
-    ordered = ordered[: np.searchsorted(ordered, np.nan)]
-    is_last = np.ones(len(ordered), dtype=bool)
-    is_last[:-1] = ordered[:-1] != ordered[1:]
-    if max_bins is None or np.count_nonzero(is_last) <= max_bins:
-        lows = highs = ordered[is_last]
-    else:
-        quantiles = ordered[np.arange(1, max_bins + 1) * len(ordered) // max_bins - 1]
-        highs = np.unique(quantiles)
-        lows = ordered[np.r_[0, np.searchsorted(ordered, highs[:-1], side="right")]]
-    if len(highs) < NARROW_CODES:
-        codes = np.searchsorted(highs, numbers).astype(np.uint8)  # NaN sorts after the last bin
-    else:  # a search through many bins misses the cache at every step, unless the numbers come in order
-        rows = np.argsort(numbers)
-        codes = np.empty(len(numbers), dtype=np.uint32)
-        codes[rows] = np.searchsorted(highs, numbers[rows])
-    return _Coded(codes, len(highs) + 1, np.append(lows, np.nan), np.append(highs, np.nan))
+def stack_numbers(pieces: list[Array]) -> Array:
+    """Return a group's columns by rows in an array of their own, with NaN for the infinite."""
+    numbers = np.concatenate(pieces, out=np.empty((sum(map(len, pieces)), pieces[0].shape[1])))
+    numbers[np.isinf(numbers)] = np.nan
+    return numbers
 
 
-def _code_column(column: Column, values: pd.Series, max_bins: int | None) -> _Coded:
-    if column.categories is None:
-        return _bin_numbers(column.read(values), max_bins)
-    missing = len(column.categories)
-    return _Coded(np.minimum(column.read(values), missing), missing + 1, np.empty(0), np.empty(0))
+def _bin(numbers: Array, counted: Array | None, max_bins: int | None) -> _Binned:
+    ordered = numbers.copy() if counted is None else numbers.compress(counted, axis=1)
+    ordered.sort(axis=1)
+    most = min(max_bins or ordered.shape[1], ordered.shape[1])
+    lows, highs = np.empty((2, len(numbers), max(most + 1, NARROW_CODES)))
+    n_bins, narrow = np.empty(len(numbers), dtype=np.int64), np.empty(numbers.shape, dtype=np.uint8)
+    find_bins(ordered, most, lows, highs, n_bins)
+    past_the_last = np.arange(highs.shape[1]) >= n_bins[:, None]
+    lows[past_the_last] = highs[past_the_last] = np.nan
+    if n_bins.min() < NARROW_CODES:
+        find_narrow_codes(numbers, highs, n_bins, narrow)
+    codes = list(narrow)
+    for column in np.flatnonzero(n_bins >= NARROW_CODES):
+        rows = np.argsort(numbers[column])  # a search through many bins misses the cache, unless it comes in order
+        codes[column] = np.empty(len(rows), dtype=np.uint32)
+        codes[column][rows] = np.searchsorted(highs[column, : n_bins[column]], numbers[column, rows])
+    used = np.arange(highs.shape[1]) <= n_bins[:, None]
+    return _Binned(codes, n_bins + 1, lows[used], highs[used])
 
 
-def _scale(coded: _Coded) -> float:
-    largest = max(abs(coded.lows[0]), abs(coded.highs[-2])) if len(coded.highs) > 1 else 0.0
-    return 10.0 ** np.clip(14 - np.floor(np.log10(largest or 1.0)), 0, 22)  # higher powers of ten are not exact
+def encode(
+    schema: Schema, frame: pd.DataFrame, max_bins: int | None, counted: Array | None = None, n_jobs: int | None = None
+) -> Codes:
+    """Return a training table's codes. If `counted` is given, only the rows that it marks shape the bins."""
+    parts, columns = schema.read(frame), np.zeros(len(schema.columns), dtype=COLUMN)
+    codes: dict[int, Array] = {}
+    for place, values in parts:
+        if values.dtype.kind != "f":
+            missing = len(schema.columns[place].categories or ())
+            codes[place], columns["n_codes"][place] = np.minimum(values, missing), missing + 1
 
+    groups = numeric_groups(parts, len(frame))
+    binned = in_threads(lambda group: _bin(stack_numbers(group[1]), counted, max_bins), groups, n_jobs)
+    numeric = np.concatenate([np.empty(0, dtype=np.int64), *(places for places, _ in groups)])
+    highs = np.concatenate([np.empty(0), *(group.highs for group in binned)])
+    lows = highs if max_bins is None else np.concatenate([np.empty(0), *(group.lows for group in binned)])
+    if binned:
+        codes.update(zip(numeric.tolist(), (each for group in binned for each in group.codes), strict=True))
+        n_codes = columns["n_codes"][numeric] = np.concatenate([group.n_codes for group in binned])
+        first = columns["values_at"][numeric] = np.cumsum(n_codes) - n_codes
+        columns["scale"][numeric] = _scales(lows[first], highs[np.maximum(first + n_codes - 2, first)])
 
-def encode(schema: Schema, frame: pd.DataFrame, max_bins: int | None, n_jobs: int | None = None) -> Codes:
-    pairs = list(schema.pair(frame))
-    coded = in_threads(lambda pair: _code_column(*pair, max_bins), pairs, n_jobs if len(frame) > 5_000 else None)
-
-    columns = np.zeros(len(coded), dtype=COLUMN)
-    n_codes = columns["n_codes"] = np.array([each.n_codes for each in coded])
-    wide = columns["wide"] = n_codes > NARROW_CODES
-    categorical = columns["categorical"] = np.array([not column.numeric for column in schema.columns])
+    wide = columns["wide"] = columns["n_codes"] > NARROW_CODES
+    columns["categorical"] = ~schema.numeric
     columns["slot"] = np.where(wide, np.cumsum(wide), np.cumsum(~wide)) - 1
-    columns["scale"] = [_scale(each) for each in coded]
-    n_bins, room = n_codes * ~categorical, (n_codes + 1) * categorical
-    columns["values_at"] = np.cumsum(n_bins) - n_bins
-    columns["order_at"] = np.where(categorical, np.cumsum(room) - room, room.sum())
+    room = np.where(schema.numeric, 0, columns["n_codes"] + 1)
+    columns["order_at"] = np.where(schema.numeric, room.sum(), np.cumsum(room) - room)
 
-    def stack(is_wide: bool, dtype: type) -> NDArray[Any]:
-        chosen = [each.codes for each, flag in zip(coded, wide, strict=True) if flag == is_wide]
-        return np.array(chosen, dtype=dtype).reshape(len(chosen), len(frame))
+    def stack(chosen: Array, dtype: type) -> Array:
+        return np.array([codes[place] for place in np.flatnonzero(chosen).tolist()], dtype).reshape(-1, len(frame))
 
-    highs = np.concatenate([each.highs for each in coded])
-    lows = highs if max_bins is None else np.concatenate([each.lows for each in coded])
-    return Codes(columns, stack(False, np.uint8), stack(True, np.uint32), lows, highs)
+    return Codes(columns, stack(~wide, np.uint8), stack(wide, np.uint32), lows, highs)
+
+
+def _scales(least: Array, greatest: Array) -> Array:
+    largest = np.maximum(np.abs(least), np.abs(greatest))
+    digits = np.floor(np.log10(np.where(largest > 0, largest, 1.0)))
+    exact_powers = np.array([10.0**power for power in range(23)])
+    return np.asarray(exact_powers[np.clip(14 - digits, 0, 22).astype(int)])

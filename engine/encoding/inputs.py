@@ -15,6 +15,8 @@ def as_frame(X: Any) -> pd.DataFrame:
     """X as a DataFrame, without copying one that already is."""
     if isinstance(X, pd.DataFrame):
         return X
+    if hasattr(X, "to_pandas") and isinstance(frame := X.to_pandas(), pd.DataFrame):  # as Arrow's tables have
+        return frame
     if sparse.issparse(X):
         raise InputError("Sparse input is not supported: pass X.toarray().")
     # Lists go through `object`, or one word among their numbers would turn them all into text.

@@ -1,5 +1,6 @@
-"""What a model remembers of its columns, and how it reads new rows."""
+"""What a model remembers of its columns, and how it finds them in a new table."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,89 +8,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
-from pandas.api.types import infer_dtype
 
+from ..arrays import Array
 from ..errors import MAX_COLUMNS, InputError
+from ..wording import named
+from .column import Column, parse_number
 from .profiles import Profiles
 
-MISSING = "(missing)"
-
-_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
-_PLAIN = (str, bool, int, float)
+MANY_COLUMNS = 50  # with more than this, taking a table's columns one at a time is what takes the time
+_NEARLY_ALL, _FEWEST_DOUBTED = 0.9, 10
 
 
-def _distinct(values: pd.Series) -> tuple[NDArray[Any], list[Any]]:
-    """Each row's place (-1 if missing) among the distinct values, which are made text, numbers or booleans."""
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        places, distinct = values.array.codes, values.dtype.categories
-    elif values.dtype == object and infer_dtype(values) not in _NUMBERS | {"string", "boolean"}:
-        places, distinct = pd.factorize(values.map(str, na_action="ignore"))
-    else:
-        places, distinct = pd.factorize(values)
-    plain = (value.item() if isinstance(value, np.generic) else value for value in distinct.tolist())
-    return places, [value if isinstance(value, _PLAIN) else str(value) for value in plain]
-
-
-@dataclass(frozen=True)
-class Column:
-    """A numeric column, or a categorical one with its categories in order.
-
-    A category's code is its place. The next code stands for a missing value, and the one after that for any unseen.
-    """
-
-    name: str
-    categories: tuple[Any, ...] | None = None
-
-    @classmethod
-    def learn(cls, name: str, values: pd.Series) -> "Column":
-        kind = values.dtype.kind
-        if kind == "c":
-            raise InputError(f"Complex data not supported: column “{name}” holds complex numbers.")
-        if kind in "mM":
-            raise InputError(f"Column “{name}” holds dates or times: leave it out, or turn it into numbers.")
-        if kind in "iuf" or (values.dtype == object and infer_dtype(values) in _NUMBERS):
-            return cls(name)
-        places, distinct = _distinct(values)
-        if isinstance(values.dtype, pd.CategoricalDtype):
-            used = np.zeros(len(distinct) + 1, dtype=bool)
-            used[places] = True
-            return cls(name, tuple(dict.fromkeys(distinct[place] for place in np.flatnonzero(used[:-1]))))
-        return cls(name, tuple(sorted(set(distinct))))
-
-    @property
-    def numeric(self) -> bool:
-        return self.categories is None
-
-    def category(self, code: int) -> Any:
-        """The category with this code; None for a missing value."""
-        categories = self.categories or ()
-        return categories[code] if code < len(categories) else None
-
-    @cached_property
-    def _code_of(self) -> dict[Any, int]:
-        """By value, or else by spelling, so that 12 finds a category that was learned as "12"."""
-        places = list(enumerate(self.categories or ()))
-        return {str(value): code for code, value in places} | {value: code for code, value in places}
-
-    def read(self, values: pd.Series) -> NDArray[Any]:
-        """Numbers as float64, with NaN for the missing and the infinite; categories as codes."""
-        if self.categories is None:
-            return self._numbers(values)
-        missing, known = len(self.categories), self._code_of
-        places, distinct = _distinct(values)
-        codes = [known[value] if value in known else known.get(str(value), missing + 1) for value in distinct]
-        return np.array([*codes, missing], dtype=np.min_scalar_type(missing + 1))[places]
-
-    def _numbers(self, values: pd.Series) -> NDArray[np.float64]:
-        if values.dtype.kind not in "iufb":
-            parsed = pd.to_numeric(values.astype(object), errors="coerce")
-            if len(words := values[parsed.isna().to_numpy() & values.notna().to_numpy()]):
-                raise InputError(f"Column “{self.name}” should hold numbers, but it has “{words.iloc[0]}”.")
-            values = parsed
-        numbers = values.to_numpy() if values.dtype == np.float64 else values.to_numpy(np.float64, na_value=np.nan)
-        infinite = np.isinf(numbers)
-        return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
+def plain_numbers(frame: pd.DataFrame) -> Array:
+    """Return whether each column holds NumPy's own numbers, which can be taken from the table together."""
+    dtypes = frame.dtypes.tolist()
+    return np.array([isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in dtypes], dtype=bool)
 
 
 @dataclass(frozen=True)
@@ -111,35 +44,110 @@ class Schema:
             raise InputError("There are no rows to learn from.")
         if n_columns > MAX_COLUMNS:
             raise InputError(f"The table has {n_columns:,} columns and the limit is {MAX_COLUMNS:,}.")
-        named = all(isinstance(name, str) for name in frame.columns)
-        names = list(frame.columns) if named else [f"x{place}" for place in range(n_columns)]
-        if named:
-            _refuse_repeats(frame.columns)
-        pairs = zip(names, frame.items(), strict=True)
-        return cls(tuple(Column.learn(str(name), values) for name, (_, values) in pairs), named)
+        given = _names_of(frame)
+        names = given or [f"x{place}" for place in range(n_columns)]
+        _refuse_repeats(pd.Index(names))
+        columns, others = [Column(name) for name in names], np.flatnonzero(~plain_numbers(frame))
+        for place, values in _series(frame, others):
+            columns[place] = Column.learn(names[place], values)
+        return cls(tuple(columns), bool(given))
 
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def select(self, frame: pd.DataFrame, model: str = "the model") -> pd.DataFrame:
-        """The model's columns of a table, in the model's order."""
-        if self.named and any(isinstance(name, str) for name in frame.columns):
-            if absent := [name for name in self.names if name not in frame.columns]:
+    @cached_property
+    def numeric(self) -> Array:
+        """Whether each column is numeric."""
+        return np.array([column.numeric for column in self.columns], dtype=bool)
+
+    @cached_property
+    def _index(self) -> pd.Index:
+        return pd.Index(self.names)
+
+    def _positions(self, frame: pd.DataFrame, model: str) -> Array | None:
+        """Return where a table has each of the model's columns; None if it has just those, in the same order."""
+        if self.named and frame.columns.equals(self._index):
+            return None
+        if self.named and (given := _names_of(frame)):
+            position_of = {name: position for position, name in enumerate(given)}
+            if absent := [name for name in self.names if name not in position_of]:
                 listed = ", ".join(f"“{name}”" for name in absent[:5]) + (" and more" if absent[5:] else "")
                 raise InputError(
                     f"The table lacks {'columns' if absent[1:] else 'a column'} that the model needs: {listed}."
                 )
-            frame = frame[self.names]
-            _refuse_repeats(frame.columns)
-        elif frame.shape[1] != len(self.columns):
+            if len(position_of) < len(given):
+                _refuse_repeats(pd.Index(given)[pd.Index(given).isin(self._index)])
+            return np.array([position_of[name] for name in self.names])
+        if frame.shape[1] != len(self.columns):
             raise InputError(
                 f"X has {frame.shape[1]} features, but {model} is expecting {len(self.columns)} features as input."
             )
-        return frame
+        return None
 
-    def pair(self, selected: pd.DataFrame) -> Iterator[tuple[Column, pd.Series]]:
-        return zip(self.columns, (values for _, values in selected.items()), strict=True)
+    def select(self, frame: pd.DataFrame, model: str = "the model") -> pd.DataFrame:
+        """Return the model's columns of a table, in the model's order."""
+        positions = self._positions(frame, model)
+        return frame if positions is None else frame.take(positions, axis=1)
+
+    def read(self, frame: pd.DataFrame, model: str = "the model", only: Array | None = None) -> list[tuple[Any, Array]]:
+        """Return a table in parts: a column's place and its cells, or many places and their rows by columns of cells.
+
+        Categories come as codes, and numbers as float64 that may be infinite. Columns not in `only` may be left out.
+        """
+        positions, places = self._positions(frame, model), np.arange(len(self.columns))
+        if only is not None and 2 * len(only) < len(places):  # leaving out fewer would cost a copy of the rest
+            places, positions = only, only if positions is None else positions[only]
+        if positions is not None:
+            frame = frame.take(positions, axis=1)
+        parts: list[tuple[Any, Array]] = []
+        together = np.zeros(len(places), dtype=bool)
+        if len(places) > MANY_COLUMNS and (together := plain_numbers(frame) & self.numeric[places]).any():
+            numbers = frame if together.all() else frame.iloc[:, together]
+            parts.append((places[together], np.require(numbers.to_numpy(), np.float64, "A")))
+        for position, values in _series(frame, np.flatnonzero(~together)):
+            column = self.columns[places[position]]
+            parts.append((places[position], column.read_numbers(values) if column.numeric else column.read(values)))
+        return parts
+
+    def warn_of_doubtful_text(self, frame: pd.DataFrame) -> None:
+        """Warn of text columns in the training table that are probably not meant as categories."""
+        doubts: dict[str, list[str]] = {}
+        for place, values in _series(frame, np.flatnonzero(~self.numeric)):
+            if not isinstance(values.dtype, pd.CategoricalDtype) and (doubt := _doubt(self.columns[place], values)):
+                doubts.setdefault(doubt, []).append(self.columns[place].name)
+        for doubt, names in doubts.items():
+            warnings.warn(doubt.format(named(names)), UserWarning, stacklevel=3)
+
+
+def _doubt(column: Column, values: pd.Series) -> str | None:
+    categories = column.categories or ()
+    if len(categories) < _FEWEST_DOUBTED:
+        return None
+    if sum(parse_number(str(text)) is not None for text in categories) >= _NEARLY_ALL * len(categories):
+        return (
+            "The text in {} is nearly all numbers, but each is learned as a category. "
+            'Convert it with pd.to_numeric(errors="coerce"), or with astype("category") if that is meant.'
+        )
+    if len(categories) >= _NEARLY_ALL * values.count():
+        return (
+            "The text in {} is nearly all distinct, like an identifier, so it says little about new rows. "
+            'Leave it out, or convert it with astype("category") if it is meant.'
+        )
+    return None
+
+
+def _series(frame: pd.DataFrame, positions: Array) -> Iterator[tuple[int, pd.Series]]:
+    """Yield the columns at these ascending positions."""
+    if len(positions) == frame.shape[1]:
+        return enumerate(values for _, values in frame.items())
+    return ((position, frame.iloc[:, position]) for position in positions.tolist())
+
+
+def _names_of(frame: pd.DataFrame) -> list[str]:
+    """Return a table's column names as text; or none if no name is text, as with a bare array."""
+    labels = frame.columns.tolist()
+    return [str(label) for label in labels] if any(isinstance(label, str) for label in labels) else []
 
 
 def _refuse_repeats(names: pd.Index) -> None:

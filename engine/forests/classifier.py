@@ -109,9 +109,10 @@ class ForestClassifier(Classifier):
         schema = Schema.learn(frame)
         classes, labels = encode_labels(y, len(frame))
         self._check_options(classes)
+        schema.warn_of_doubtful_text(frame)
         is_tuned = isinstance(self.max_features, str) and self.max_features == TUNED
         n_drawn = 0 if is_tuned else count_drawn(self.max_features, frame.shape[1])
-        plans = plan_trees(self, replace(read_options(self, classes, labels), n_drawn=n_drawn))
+        plans = plan_trees(self, replace(read_options(self, classes, labels, weights), n_drawn=n_drawn))
         validation = _read_validation(schema, classes, X_val, y_val)
         n_grown, n_trees = count(1), len(plans) + (count_pilot_trees(len(plans), frame.shape[1]) if is_tuned else 0)
 
@@ -129,12 +130,12 @@ class ForestClassifier(Classifier):
             tuning = run_pilots(frame, training, classes, plans, self.n_jobs, report)
             plans = [replace(plan, n_drawn=int(first_lowest(tuning["brier"]))) for plan in plans]
         trees, bags = grow_trees(training, classes, plans, self.n_jobs, keep)
-        schema = with_profiles(schema, frame, training.counted, [tree.flat for tree in trees], self.n_jobs)
+        schema = with_profiles(schema, frame, training.counted, trees, self.n_jobs)
         n_counted, sample = int(np.count_nonzero(training.counted)), smoothing_sample(frame, training, len(plans))
         del training
 
         ensemble = Ensemble([replace(tree, schema=schema) for tree in trees])
-        table = ensemble.read(frame)
+        table = ensemble.read_to_predict(frame)
         scores, accuracy, n_scored, totals = measure_out_of_bag(ensemble, bags, table, labels, self.n_jobs)
         smoothing = Smoothing(evidence=(ensemble, bags, sample, self.n_jobs))
         self._hold(ensemble, OutOfBag(scores, accuracy, n_counted - n_scored, smoothing, bags, totals), scores)
@@ -174,7 +175,7 @@ class ForestClassifier(Classifier):
 
     def _read(self, X: Any) -> EncodedTable:
         rows = self._rows(X)
-        return self.ensemble_.read(rows, type(self).__name__)
+        return self.ensemble_.read_to_predict(rows, type(self).__name__)
 
     def _vote(self, X: Any, aggregator: Aggregator, finish: Callable[[Array], Array], decisive: bool = False) -> Array:
         blocks = aggregator.map_blocks(

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..encoding import Codes
 from .jit import kernel, step, trailing_zeros
 from .layout import (
     BY_HAND,
@@ -37,6 +36,7 @@ from .layout import (
     TIE,
     Array,
     Bins,
+    Codes,
     Rules,
     Sample,
     Sapling,
@@ -667,11 +667,11 @@ def _part(
 @step
 def _summarise(node: Node, summary: Record, tree: Sapling) -> None:
     cursor = tree.cursor[0]
-    summary.mix, summary.n_classes, summary.n_children = cursor.n_mixed, len(node.present), 0
+    summary.class_start, summary.n_classes, summary.n_children = cursor.n_weights, len(node.present), 0
     summary.n_rows, summary.prediction = node.n_rows, _commonest(node)
     for label in node.present:
-        tree.mix_class[cursor.n_mixed], tree.mix_weight[cursor.n_mixed] = label, node.totals[label]
-        cursor.n_mixed += 1
+        tree.class_id[cursor.n_weights], tree.class_weight[cursor.n_weights] = label, node.totals[label]
+        cursor.n_weights += 1
 
 
 @step
@@ -712,7 +712,7 @@ def _is_full(tree: Sapling, scratch: Scratch) -> bool:
     return bool(
         cursor.n_pending + n_branches > len(tree.pending)
         or cursor.n_nodes + n_branches > len(tree.nodes)
-        or cursor.n_mixed + len(scratch.totals) > len(tree.mix_class)
+        or cursor.n_weights + len(scratch.totals) > len(tree.class_id)
         or cursor.n_listed + n_branches > len(tree.list_code)
     )
 

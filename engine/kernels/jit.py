@@ -4,14 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from numba import njit, types
-from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
-from .cache import keep_on_disk
+from .numba_internals import NO_REFERENCE_COUNTS, StepCompiler, as_value, keep_on_disk
 
-# Without `_nrt=False` each use of an array updates a reference count that all threads fight over.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-_STEP_OPTIONS: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True} | NO_REFERENCE_COUNTS
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -23,7 +20,7 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a named step of a kernel. It is inlined there, and Python cannot call it."""
-    return njit(**_STEP_OPTIONS)(function)
+    return njit(forceinline=True, no_cpython_wrapper=True, pipeline_class=StepCompiler, **_OPTIONS)(function)
 
 
 def _pick(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
@@ -35,6 +32,28 @@ def _pick(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     return types.int64(types.boolean, types.int64, types.int64), generate
 
 
+def _trailing_zeros(_: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.uint64(types.uint64), generate
+
+
+def _array_at(_: Any, address: Any, length: Any, dtype: Any) -> Any:
+    kind = types.Array(dtype.dtype, 1, "C")
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        array = context.make_array(kind)(context, builder)
+        size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
+        data, size = builder.inttoptr(arguments[0], array.data.type), context.get_constant(types.intp, size)
+        context.populate_array(array, data=data, shape=[arguments[1]], strides=[size], itemsize=size, meminfo=None)
+        return as_value(array)
+
+    return kind(types.int64, types.intp, dtype), generate
+
+
 # `pick(condition, a, b)` is `a if condition else b` on integers, but the compiler may not turn it into a jump.
 pick: Callable[..., Any] = intrinsic(_pick)
-trailing_zeros: Callable[..., Any] = numbers.trailing_zeros
+trailing_zeros: Callable[..., Any] = intrinsic(_trailing_zeros)
+# `array_at(address, length, dtype)` is an array over memory that the caller keeps alive.
+array_at: Callable[..., Any] = intrinsic(_array_at)

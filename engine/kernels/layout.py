@@ -1,13 +1,11 @@
 """The arrays that kernels exchange. Widths are fixed, since each new type would compile again."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
-
-TIE = 1e-12  # gains, and shares of a vote, this close are equal
+from ..arrays import TIE as TIE
+from ..arrays import Array as Array
 
 # Kinds of node. The eight bytes of `test` hold, for each kind in turn:
 THRESHOLD = 0  # the bits of a float64; this kind may have the two flags below added to it
@@ -31,9 +29,10 @@ NODE = np.dtype([("test", "<i8"), ("child", "<u4"), ("feature", "<u2"), ("kind",
 ENTRY = np.dtype([("row", "u4"), ("label", "u2"), ("repeats", "u2")], align=True)
 MOST_REPEATS = 2**16 - 1  # a row drawn more often takes several entries
 
-# What else is known of a node while its tree grows. Its class weights are `n_classes` long from `mix` on.
+# What else is known of a node while its tree grows. Its class weights are `n_classes` long from `class_start` on.
 SUMMARY = np.dtype(
-    [("mix", "u4"), ("n_rows", "u4"), ("n_children", "u4"), ("n_classes", "u2"), ("prediction", "u2")], align=True
+    [("class_start", "u4"), ("n_rows", "u4"), ("n_children", "u4"), ("n_classes", "u2"), ("prediction", "u2")],
+    align=True,
 )
 
 # A node that waits to be opened. `key` depends on the path to it alone, and seeds its draw of columns.
@@ -60,7 +59,40 @@ CANDIDATE = np.dtype(
 )
 
 # How far growth has come. It is kept in an array so that the kernel can stop for more room and then go on.
-CURSOR = np.dtype([(name, "i8") for name in ("n_pending", "n_nodes", "n_mixed", "n_listed", "n_drawn")], align=True)
+CURSOR = np.dtype([(name, "i8") for name in ("n_pending", "n_nodes", "n_weights", "n_listed", "n_drawn")], align=True)
+
+
+NARROW_CODES = 256
+
+COLUMN = np.dtype(
+    [
+        ("slot", "i8"),  # its row in `narrow` or `wide`
+        ("n_codes", "i8"),  # the last one stands for a missing value
+        ("values_at", "i8"),  # where its bins start in `lows` and `highs`
+        ("order_at", "i8"),  # where a scan lists its codes: numeric columns share a place, categorical ones keep theirs
+        ("scale", "f8"),  # the power of ten that brings its largest value to 15 digits
+        ("wide", "?"),
+        ("categorical", "?"),
+    ],
+    align=True,
+)
+
+
+class Codes(NamedTuple):
+    """A number's code is its bin, and bins ascend. Columns are contiguous, a byte a cell where that is enough."""
+
+    columns: Array  # COLUMN
+    narrow: Array  # uint8, columns by rows
+    wide: Array  # uint32
+    lows: Array  # each bin's least value; NaN for the bin of missing values
+    highs: Array  # and its greatest
+
+    def of(self, column: int) -> Array:
+        record = self.columns[column]
+        return (self.wide if record["wide"] else self.narrow)[record["slot"]]
+
+    def take(self, rows: Array) -> "Codes":
+        return self._replace(narrow=self.narrow.take(rows, axis=1), wide=self.wide.take(rows, axis=1))
 
 
 class Rules(NamedTuple):
@@ -132,7 +164,7 @@ class Sapling(NamedTuple):
     pending: Array  # PENDING, a stack
     nodes: Array  # NODE
     summaries: Array  # SUMMARY
-    mix_class: Array  # uint16
-    mix_weight: Array  # int64
+    class_id: Array  # uint16
+    class_weight: Array  # int64
     list_code: Array  # uint32, ascending within a node
     list_branch: Array  # uint32

@@ -8,26 +8,28 @@ from .layout import Array, Sapling
 def number_breadth_first(
     tree: Sapling,
     nodes: Array,
+    parents: Array,
     n_rows: Array,
     predictions: Array,
-    mix_start: Array,
-    mix_class: Array,
-    mix_weight: Array,
+    class_start: Array,
+    class_id: Array,
+    class_weight: Array,
 ) -> None:
     """Copy the sapling into the other arrays. Until its turn comes, a node's `child` holds its old number."""
     nodes[0].child = 0
-    n_queued, n_mixed = 1, 0
+    n_queued, n_weights = 1, 0
     for new in range(len(nodes)):
         old = nodes[new].child
         summary = tree.summaries[old]
         nodes[new] = tree.nodes[old]
         for branch in range(summary.n_children):
             nodes[n_queued + branch].child = tree.nodes[old].child + branch
+            parents[n_queued + branch] = new
         nodes[new].child = n_queued
         n_queued += summary.n_children
 
-        n_rows[new], predictions[new], mix_start[new] = summary.n_rows, summary.prediction, n_mixed
-        for i in range(summary.mix, summary.mix + summary.n_classes):
-            mix_class[n_mixed], mix_weight[n_mixed] = tree.mix_class[i], tree.mix_weight[i]
-            n_mixed += 1
-    mix_start[len(nodes)] = n_mixed
+        n_rows[new], predictions[new], class_start[new] = summary.n_rows, summary.prediction, n_weights
+        for i in range(summary.class_start, summary.class_start + summary.n_classes):
+            class_id[n_weights], class_weight[n_weights] = tree.class_id[i], tree.class_weight[i]
+            n_weights += 1
+    class_start[len(nodes)] = n_weights

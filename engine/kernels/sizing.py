@@ -65,7 +65,7 @@ def add_benefits(
     for row in range(len(stops)):
         node, label = np.int64(stops[row]), labels[row]
         while node:
-            parent = parents[node]
+            parent = np.int64(parents[node])
             benefits[parent] += weights[row] * (
                 np.int64(predictions[node] == label) - np.int64(predictions[parent] == label)
             )

@@ -1,23 +1,223 @@
-"""Add up trees' answers."""
+"""Add up the values of the nodes at which rows stop: votes, class shares or smoothed shares."""
 
-from .jit import kernel
-from .layout import Array
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .jit import array_at, kernel, step
+from .layout import NODE, Array
+from .routing import Routes, StridedCells, route_rows
+
+# Where a tree's arrays lie in memory, so that one call can walk many trees without copying them together.
+ADDRESSED = ("nodes", "parents", "predictions", "class_start", "class_id", "class_weight", "list_code", "list_branch")
+TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, "n_nodes", "n_weights", "n_listed", "weight_bytes", "depth")])
+WAY = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
+
+u64 = np.uint64
+
+
+class NodeClasses(NamedTuple):
+    """The part of a tree from which its nodes' values are worked out."""
+
+    parents: Array
+    predictions: Array
+    class_start: Array
+    class_id: Array
+    counts: Array  # the classes' weights as float32, or empty
+    weights: Array  # or else as float64
+    depth: int
+
+
+class Ancestors(NamedTuple):
+    """What some splits hand down to their children under smoothing. Slot 0 is what the root is handed.
+
+    With kept(a) = 1 / (1 + smoothing / weight(a)), a node's value is its shares times kept(parent), plus each
+    ancestor's shares times (kept(its parent) - kept(it)). No term is negative.
+    """
+
+    slots: Array  # uint32 a node; 0 unless it has been worked out
+    nodes: Array  # uint32 a slot
+    kept: Array  # float64 a slot
+    inherited: Array  # float64, slots by classes: the sum of the ancestors' terms, its own included
+
+
+class Walk(NamedTuple):
+    """Working room for a block of rows."""
+
+    rows: Array  # uint32: those that the next tree is asked about
+    stops: Array  # uint32 a row
+    batch: Array
+
+
+@step
+def _routes_at(tree: Any) -> Routes:
+    return Routes(
+        array_at(tree.nodes, tree.n_nodes, NODE),
+        array_at(tree.list_code, tree.n_listed, np.uint32),
+        array_at(tree.list_branch, tree.n_listed, np.uint32),
+    )
+
+
+@step
+def _classes_at(tree: Any) -> NodeClasses:
+    return NodeClasses(
+        array_at(tree.parents, tree.n_nodes, np.uint32),
+        array_at(tree.predictions, tree.n_nodes, np.uint16),
+        array_at(tree.class_start, tree.n_nodes + 1, np.uint32),
+        array_at(tree.class_id, tree.n_weights, np.uint16),
+        array_at(tree.class_weight, tree.n_weights if tree.weight_bytes == 4 else 0, np.float32),
+        array_at(tree.class_weight, tree.n_weights if tree.weight_bytes == 8 else 0, np.float64),
+        tree.depth,
+    )
+
+
+@step
+def _class_weight(tree: NodeClasses, place: int) -> Any:
+    return np.float64(tree.counts[u64(place)]) if len(tree.counts) else tree.weights[u64(place)]
+
+
+@step
+def _node_weight(tree: NodeClasses, node: int) -> float:
+    weight, place = 0.0, np.int64(tree.class_start[node])
+    while place < tree.class_start[node + 1]:
+        weight += _class_weight(tree, place)
+        place += 1
+    return weight
+
+
+@step
+def _add_shares(tree: NodeClasses, node: int, factor: float, totals: Array, row: int) -> None:
+    place, end = np.int64(tree.class_start[node]), tree.class_start[node + 1]
+    if place + 1 == end:  # most leaves are pure
+        totals[row, tree.predictions[node]] += factor
+        return
+    weight = _node_weight(tree, node)
+    while place < end:
+        totals[row, tree.class_id[u64(place)]] += factor * (_class_weight(tree, place) / weight)
+        place += 1
+
+
+@step
+def _slot_above(tree: NodeClasses, known: Ancestors, node: int) -> Any:
+    return known.slots[tree.parents[node]] if node else np.uint32(0)
+
+
+@step
+def _work_out_ancestors(tree: NodeClasses, known: Ancestors, n_known: int, node: int, smoothing: float) -> int:
+    """Give a slot to each of a node's ancestors that has none, and return the number of slots in use."""
+    end = n_known
+    while node and not known.slots[tree.parents[node]]:
+        node = tree.parents[node]
+        known.nodes[u64(end)], known.slots[node] = node, end
+        end += 1
+    for later in range(end - n_known):
+        slot = u64(end - 1 - later)
+        ancestor = known.nodes[slot]
+        above = _slot_above(tree, known, ancestor)
+        known.kept[slot] = min(known.kept[above], 1 / (1 + smoothing / _node_weight(tree, ancestor)))
+        for label in range(known.inherited.shape[1]):
+            known.inherited[slot, label] = known.inherited[above, label]
+        _add_shares(tree, ancestor, known.kept[above] - known.kept[slot], known.inherited, slot)
+    return end
+
+
+@step
+def _forget(known: Ancestors, n_known: int) -> Any:
+    for slot in range(1, n_known):
+        known.slots[known.nodes[slot]] = 0
+    return np.int64(1)
+
+
+@step
+def _add_smoothed(
+    tree: NodeClasses, smoothing: float, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
+) -> None:
+    """Only the nodes on the rows' paths are read, so one row is quick and no table of all nodes is needed."""
+    n_known = np.int64(1)
+    for row in rows:
+        if n_known + tree.depth > len(known.kept):
+            n_known = _forget(known, n_known)
+        n_known = _work_out_ancestors(tree, known, n_known, stops[row], smoothing)
+        above = _slot_above(tree, known, stops[row])
+        for label in range(totals.shape[1]):
+            totals[row, label] += weight * known.inherited[above, label]
+        _add_shares(tree, stops[row], weight * known.kept[above], totals, row)
+    _forget(known, n_known)
+
+
+@step
+def _add_values(
+    tree: NodeClasses, way: Any, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
+) -> None:
+    if way.is_vote:
+        for row in rows:
+            totals[row, tree.predictions[stops[row]]] += weight
+    elif way.smoothing:
+        _add_smoothed(tree, way.smoothing, weight, rows, stops, known, totals)
+    else:
+        for row in rows:
+            _add_shares(tree, stops[row], weight, totals, row)
 
 
 @kernel
-def add_votes(votes: Array, weight: float, totals: Array) -> None:
-    """Add one tree's weight to the class that it gives each row. A negative vote is an abstention."""
-    for row in range(len(votes)):
-        totals[row, max(votes[row], 0)] += weight * (votes[row] >= 0)
+def add_node_values(trees: Array, ways: Array, rows: Array, nodes: Array, known: Ancestors, totals: Array) -> None:
+    """Add the first tree's values at `nodes[row]`, in the first way, to each row of `totals`."""
+    _add_values(_classes_at(trees[0]), ways[0], 1.0, rows, nodes, known, totals)
+
+
+@step
+def _list_asked(asked: Array, rows: Array) -> Any:
+    count = np.int64(0)
+    for row in range(len(asked)):
+        rows[u64(count)] = row
+        count += asked[row]
+    return count
+
+
+@step
+def _drop_settled(predictions: Array, rows: Array, stops: Array, totals: Array, enough: float) -> Any:
+    """Keep the rows on which the last tree's class has not yet got enough to win, and return their number."""
+    count = np.int64(0)
+    for row in rows:
+        rows[u64(count)] = row
+        count += totals[row, predictions[stops[row]]] <= enough
+    return count
 
 
 @kernel
-def add_shares(mix_start: Array, mix_class: Array, mix_weight: Array, stops: Array, totals: Array) -> None:
-    """Add the class shares of the node at which each row stops."""
-    for row in range(len(stops)):
-        start, end = mix_start[stops[row]], mix_start[stops[row] + 1]
-        weight = 0.0
-        for i in range(start, end):
-            weight += mix_weight[i]
-        for i in range(start, end):
-            totals[row, mix_class[i]] += mix_weight[i] / weight
+def add_trees(
+    trees: Array,
+    cells: StridedCells,
+    ways: Array,
+    weights: Array,
+    asked: Array,
+    ballots: Array,
+    enough: float,
+    walk: Walk,
+    known: Ancestors,
+    totals: Array,
+) -> None:
+    """Walk each tree once, and add its weighted values to each way's totals. `asked` and `ballots` may be empty.
+
+    A row is left alone once one of its classes has more than `enough` in the first way.
+    """
+    n_rows, weight_cast = len(walk.rows), 0.0
+    for place in range(len(trees)):
+        is_wanted = len(ballots) > 0
+        for way in range(len(ways)):
+            is_wanted |= weights[way, place] != 0
+        if not is_wanted:
+            continue
+        if len(asked):
+            n_rows = _list_asked(asked[place], walk.rows)
+        tree, rows = _classes_at(trees[place]), walk.rows[:n_rows]
+        route_rows(_routes_at(trees[place]), cells, rows, walk.batch, walk.stops)
+        if len(ballots):
+            for row in rows:
+                ballots[place, row] = tree.predictions[walk.stops[row]]
+        for way in range(len(ways)):
+            if weights[way, place]:
+                _add_values(tree, ways[way], weights[way, place], rows, walk.stops, known, totals[way])
+        weight_cast += weights[0, place]
+        if weight_cast > enough:
+            n_rows = _drop_settled(tree.predictions, rows, walk.stops, totals[0], enough)

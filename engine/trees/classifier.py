@@ -18,11 +18,12 @@ from .grower import grow
 from .leaf_limit import limit_leaves
 from .profiling import with_profiles
 from .pruning import prune
-from .routing import EncodedTable, add_class_shares, find_stops
+from .routing import EncodedTable, find_stops
 from .settings import check_number, check_whole, read_options
 from .sizing import Sizing, choose_size
 from .training import Training
 from .tree import Tree
+from .values import SHARES
 
 if TYPE_CHECKING:
     from ..explaining import Contributions
@@ -74,11 +75,12 @@ class ID3Classifier(Classifier):
         frame = as_frame(X)
         schema = Schema.learn(frame)
         classes, labels = encode_labels(y, len(frame))
-        growth = read_options(self, classes, labels)
+        growth = read_options(self, classes, labels, sample_weight)
         read_cutoff(self.cutoff, classes)
         if self.prune_confidence is not None and not check_number("prune_confidence", self.prune_confidence, 0, 0.5):
             raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
         limit = self._leaf_limit()
+        schema.warn_of_doubtful_text(frame)
         training = Training.prepare(schema, frame, labels, len(classes), growth, sample_weight)
         flat = grow(training, growth, training.entries(growth, training.repeats(growth))).arrays
         tree, sizing = Tree(flat, schema, classes, growth), None
@@ -87,7 +89,7 @@ class ID3Classifier(Classifier):
             limit = sizing.limit
         if isinstance(limit, int):
             tree = replace(limit_leaves(tree, limit), growth=replace(growth, max_leaves=limit))
-        tree = replace(tree, schema=with_profiles(schema, frame, training.counted, [flat]))
+        tree = replace(tree, schema=with_profiles(schema, frame, training.counted, [tree]))
         return self._hold(tree if self.prune_confidence is None else prune(tree, self.prune_confidence), sizing)
 
     def _leaf_limit(self) -> int | str | None:
@@ -126,9 +128,7 @@ class ID3Classifier(Classifier):
     def predict_proba(self, X: Any) -> Array:
         """The class shares of the node at which each row stops, in the order of `classes_`."""
         stops = find_stops(self._tree, self._rows(X), type(self).__name__)
-        shares = np.zeros((len(stops), len(self.classes_)))
-        add_class_shares(self.tree_.flat, stops, shares)
-        return shares
+        return self.tree_.values(SHARES, stops)
 
     @property
     def feature_importances_(self) -> Array:

@@ -1,14 +1,21 @@
 """Several trees over the same columns and classes, and the one function that adds up their answers."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
+from ..encoding import MANY_COLUMNS
+from ..kernels.routing import BATCH, POSITION
+from ..kernels.tallying import Walk, add_trees
 from .routing import Block, EncodedTable, stops_in_block
 from .tree import Tree
-from .values import NodeValues
+from .values import NodeValues, addresses_of, as_ways, room_for_ancestors
+
+_EVERY_ROW, _NO_BALLOTS = np.empty((0, 0), dtype=bool), np.empty((0, 0), dtype=np.int16)
+_MAJORITY = 0.5 + 1e-9  # of all the weight: a class with more than this wins, and not by a tie
 
 
 class Ensemble:
@@ -20,6 +27,24 @@ class Ensemble:
 
     def __len__(self) -> int:
         return len(self.trees)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy finds its own trees' addresses."""
+        return Ensemble, (self.trees,)
+
+    @cached_property
+    def _addresses(self) -> Array:
+        return addresses_of([tree.flat for tree in self.trees])
+
+    @cached_property
+    def columns_tested(self) -> Array:
+        """The places of the columns that some tree splits on, ascending."""
+        return np.unique(np.concatenate([tree.columns_tested for tree in self.trees]))
+
+    def read_to_predict(self, X: Any, model: str = "the model") -> EncodedTable:
+        """Like `read`, but a wide table is read no more than these trees need: its blocks are fit only for them."""
+        is_wide = len(self.schema.columns) > MANY_COLUMNS
+        return EncodedTable(self.schema, X, model, only=self.columns_tested if is_wide else None)
 
     def read(self, X: Any, model: str = "the model") -> EncodedTable:
         """Return a table's rows as these trees read them."""
@@ -47,18 +72,30 @@ class Ensemble:
         or -1 where it was not asked. The sums are added to `out` if that is given. With `decisive`, a row's sum may
         stop as soon as its largest class can no longer change.
         """
-        totals = np.zeros((len(kinds), len(block), len(self.classes))) if out is None else out
-        for place, tree in enumerate(self.trees):
-            if ballots is None and not weights[:, place].any():
-                continue
-            rows = np.arange(len(block)) if asked is None else np.flatnonzero(asked[place])
-            stops = stops_in_block(tree.flat, block, rows)[rows]
-            if ballots is not None:
-                ballots[place] = -1
-                ballots[place, rows] = tree.predictions[stops]
-            for kind, weight, sums in zip(kinds, weights[:, place], totals, strict=True):
-                if weight and kind.is_vote:
-                    sums[rows, tree.predictions[stops]] += weight
-                elif weight:
-                    sums[rows] += weight * tree.values(kind, stops)
+        n_rows, n_classes = len(block), len(self.classes)
+        totals = np.zeros((len(kinds), n_rows, n_classes)) if out is None else out
+        weights = np.array(weights, dtype=np.float64, order="C")
+        for array, shape in (
+            (totals, (len(kinds), n_rows, n_classes)),
+            (weights, (len(kinds), len(self))),
+            (asked, (len(self), n_rows)),
+            (ballots, (len(self), n_rows)),
+        ):
+            if array is not None and array.shape != shape:  # the kernel checks no bounds
+                raise ValueError(f"An array has the shape {array.shape} where {shape} is needed.")
+        if ballots is not None:
+            ballots.fill(-1)
+        may_stop = decisive and len(kinds) == 1 and asked is None and ballots is None and out is None
+        add_trees(
+            self._addresses,
+            block.strided(),
+            as_ways(kinds),
+            weights,
+            _EVERY_ROW if asked is None else np.ascontiguousarray(asked, dtype=bool),
+            _NO_BALLOTS if ballots is None else ballots,
+            weights.sum() * _MAJORITY if may_stop else np.inf,
+            Walk(np.arange(n_rows, dtype=np.uint32), np.empty(n_rows, dtype=np.uint32), np.empty(BATCH, POSITION)),
+            room_for_ancestors(self._addresses, kinds, n_rows, n_classes),
+            totals,
+        )
         return totals

@@ -6,10 +6,11 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
-from ..encoding import Schema
+from ..encoding import Schema, label_codes
 from ..errors import InputError
 from .decision import Cutoff, read_cutoff
 
@@ -33,6 +34,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
             raise InputError(f"reads_like takes the Table that read_table returned, not a {type(table).__name__}.")
         self.task_ = task_of(self).reading_like(table)  # type: ignore[arg-type]
         return self
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy. Unlike scikit-learn's own, it takes any labels that `fit` does, such as intervals."""
+        predicted = self.predict(X)
+        actual = label_codes(y, self.classes_, len(predicted))
+        if not (actual < len(self.classes_)).any():  # scikit-learn says so if the labels are of the wrong type
+            return float(accuracy_score(y, predicted, sample_weight=sample_weight))
+        places = label_codes(predicted, self.classes_, len(predicted))
+        return float(accuracy_score(actual, places, sample_weight=sample_weight))
 
     def _rows(self, X: Any) -> Any:
         """X under the model's reading settings. Every method that takes new rows passes them through this."""

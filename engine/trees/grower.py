@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..criteria import criterion_named
-from ..encoding import NARROW_CODES, Codes
 from ..kernels import growing, layout
-from ..kernels.layout import Array, Bins, Rules, Sample, Sapling, Scratch, Spell
+from ..kernels.layout import NARROW_CODES, Array, Bins, Codes, Rules, Sample, Sapling, Scratch, Spell
 from ..kernels.numbering import number_breadth_first
 from .leaf_limit import limit_leaves
 from .settings import GrowthParams
@@ -131,14 +130,14 @@ def _sapling(n_entries: int, scratch: Scratch) -> Sapling:
     cursor = np.zeros(1, dtype=layout.CURSOR)
     cursor["n_pending"] = cursor["n_nodes"] = 1
     n_branches = len(scratch.branch_of)
-    n_nodes, n_mixed = 1 + n_entries // 2 + n_branches, n_entries + len(scratch.totals)
+    n_nodes, n_weights = 1 + n_entries // 2 + n_branches, n_entries + len(scratch.totals)
     return Sapling(
         cursor=cursor,
         pending=np.empty(64 + n_branches, dtype=layout.PENDING),
         nodes=np.empty(n_nodes, dtype=layout.NODE),
         summaries=np.empty(n_nodes, dtype=layout.SUMMARY),
-        mix_class=np.empty(n_mixed, dtype=np.uint16),
-        mix_weight=np.empty(n_mixed, dtype=np.int64),
+        class_id=np.empty(n_weights, dtype=np.uint16),
+        class_weight=np.empty(n_weights, dtype=np.int64),
         list_code=np.empty(16 * n_branches, dtype=np.uint32),
         list_branch=np.empty(16 * n_branches, dtype=np.uint32),
     )
@@ -150,7 +149,7 @@ def _with_more_room(tree: Sapling, scratch: Scratch) -> Sapling:
     needs = {
         ("pending",): cursor["n_pending"] + n_branches,
         ("nodes", "summaries"): cursor["n_nodes"] + n_branches,
-        ("mix_class", "mix_weight"): cursor["n_mixed"] + len(scratch.totals),
+        ("class_id", "class_weight"): cursor["n_weights"] + len(scratch.totals),
         ("list_code", "list_branch"): cursor["n_listed"] + n_branches,
     }
     short = {name: array for names, need in needs.items() for name in names if len(array := getattr(tree, name)) < need}
@@ -164,20 +163,28 @@ def _doubled(array: Array) -> Array:
 
 
 def _collect(tree: Sapling, training: Training) -> FlatTree:
-    n_nodes, n_mixed, n_listed = (int(tree.cursor[name][0]) for name in ("n_nodes", "n_mixed", "n_listed"))
+    n_nodes, n_weights, n_listed = (int(tree.cursor[name][0]) for name in ("n_nodes", "n_weights", "n_listed"))
     small_counts = not len(training.weights) and len(training.labels) <= 2**24
     flat = FlatTree(
         nodes=np.empty(n_nodes, dtype=layout.NODE),
+        parents=np.zeros(n_nodes, dtype=np.uint32),
         n_rows=np.empty(n_nodes, dtype=np.uint32),
         predictions=np.empty(n_nodes, dtype=np.uint16),
-        mix_start=np.empty(n_nodes + 1, dtype=np.uint32),
-        mix_class=np.empty(n_mixed, dtype=np.uint16),
-        mix_weight=np.empty(n_mixed, dtype=np.float32 if small_counts else np.float64),
+        class_start=np.empty(n_nodes + 1, dtype=np.uint32),
+        class_id=np.empty(n_weights, dtype=np.uint16),
+        class_weight=np.empty(n_weights, dtype=np.float32 if small_counts else np.float64),
         list_code=tree.list_code[:n_listed].copy(),
         list_branch=tree.list_branch[:n_listed].copy(),
     )
     number_breadth_first(
-        tree, flat.nodes, flat.n_rows, flat.predictions, flat.mix_start, flat.mix_class, flat.mix_weight
+        tree,
+        flat.nodes,
+        flat.parents,
+        flat.n_rows,
+        flat.predictions,
+        flat.class_start,
+        flat.class_id,
+        flat.class_weight,
     )
-    flat.mix_weight[:] *= training.unit
+    flat.class_weight[:] *= training.unit
     return flat

@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Array
 from ..kernels import layout
 from ..kernels.layout import LEAF, LIST, MASK, MASK_BITS, MISSING_RIGHT, SAW_MISSING
-from .tree import FlatTree, Tree
+from .flat import FlatTree, parents_of
+from .tree import Tree
 
 Arrays = dict[str, Array]
 STOPS = layout.STOP_REASONS  # `node_stop` holds places in this
@@ -34,14 +35,14 @@ def plain_array(tree: Tree, name: str) -> Array:
         "node_missing_branch": lambda: numeric & (nodes["kind"] & MISSING_RIGHT > 0),
         "node_saw_missing": lambda: numeric & (nodes["kind"] & SAW_MISSING > 0),
         "node_categories": lambda: _category_counts(nodes),
-        "node_classes": lambda: np.diff(flat.mix_start),
+        "node_classes": lambda: np.diff(flat.class_start),
         "node_rows": lambda: flat.n_rows,
         "node_prediction": lambda: flat.predictions,
         "node_stop": lambda: nodes["stop"],
         "category_code": lambda: _categories(flat)[0],
         "category_branch": lambda: _categories(flat)[1],
-        "mix_class": lambda: flat.mix_class,
-        "mix_weight": lambda: flat.mix_weight,
+        "mix_class": lambda: flat.class_id,
+        "mix_weight": lambda: flat.class_weight,
     }
     return makers[name]()
 
@@ -89,11 +90,12 @@ def from_plain(arrays: Arrays, n_categories: Array) -> FlatTree:
     are_small_counts = weights.max() <= 2**24 and (weights == np.rint(weights)).all()
     return FlatTree(
         nodes=nodes,
+        parents=parents_of(n_children),
         n_rows=arrays["node_rows"].astype(np.uint32),
         predictions=arrays["node_prediction"].astype(np.uint16),
-        mix_start=starts(arrays["node_classes"]).astype(np.uint32),
-        mix_class=arrays["mix_class"].astype(np.uint16),
-        mix_weight=weights.astype(np.float32 if are_small_counts else np.float64),
+        class_start=starts(arrays["node_classes"]).astype(np.uint32),
+        class_id=arrays["mix_class"].astype(np.uint16),
+        class_weight=weights.astype(np.float32 if are_small_counts else np.float64),
         list_code=code[~in_mask].astype(np.uint32),
         list_branch=branch[~in_mask].astype(np.uint32),
     )

@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Array
 from ..encoding import Schema, learn_profiles
 from ..kernels import layout
-from .tree import FlatTree
+from .tree import FlatTree, Tree
 
 
 def numeric_splits(flat: FlatTree) -> tuple[Array, Array]:
@@ -19,9 +19,9 @@ def numeric_splits(flat: FlatTree) -> tuple[Array, Array]:
 
 
 def with_profiles(
-    schema: Schema, frame: pd.DataFrame, counted: Array, flats: Sequence[FlatTree], n_jobs: int | None = None
+    schema: Schema, frame: pd.DataFrame, counted: Array, trees: Sequence[Tree], n_jobs: int | None = None
 ) -> Schema:
     """Return the schema with profiles of the rows on which these trees grew."""
-    tested, thresholds = map(np.concatenate, zip(*map(numeric_splits, flats), strict=True))
+    tested, thresholds = map(np.concatenate, zip(*(numeric_splits(tree.flat) for tree in trees), strict=True))
     numeric = [column.numeric for column in schema.columns]
     return replace(schema, profiles=learn_profiles(frame, numeric, counted, tested, thresholds, n_jobs))

@@ -7,7 +7,8 @@ from scipy.special import betaincinv
 
 from ..arrays import Array
 from ..kernels import layout
-from .tree import FlatTree, Tree
+from .flat import FlatTree, parents_of
+from .tree import Tree
 
 SLACK = 0.1  # as in C4.5, a leaf is preferred unless it is expected to make this many more mistakes
 
@@ -49,15 +50,16 @@ def collapse(tree: Tree, replaced: Array, reason: int) -> Tree:
     n_children = np.where(replaced, 0, tree.n_children)[kept]
     nodes = nodes[kept]
     nodes["child"] = 1 + np.cumsum(n_children) - n_children
-    n_classes = np.diff(flat.mix_start)
-    mix_kept = np.repeat(kept, n_classes)
+    n_classes = np.diff(flat.class_start)
+    classes_kept = np.repeat(kept, n_classes)
     pruned = FlatTree(
         nodes,
+        parents_of(n_children),
         flat.n_rows[kept],
         flat.predictions[kept],
         np.r_[0, np.cumsum(n_classes[kept])].astype(np.uint32),
-        flat.mix_class[mix_kept],
-        flat.mix_weight[mix_kept],
+        flat.class_id[classes_kept],
+        flat.class_weight[classes_kept],
         flat.list_code,
         flat.list_branch,
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 
 from ..arrays import Array
-from ..encoding import Schema, as_frame
-from ..kernels.routing import PARTY, WALKER, Kinds, Routes, route
-from ..kernels.tallying import add_shares
+from ..encoding import MANY_COLUMNS, Schema, as_frame
+from ..kernels.routing import BATCH, POSITION, CellKinds, Routes, StridedCells, route
 from ..threads import count_threads, in_threads
 from .tree import FlatTree, Tree
 
@@ -24,33 +24,52 @@ _LEAST_SHARED = 500  # fewer rows than this are not worth a thread
 class Block:
     """Some rows, ready to be routed."""
 
-    cells: Array  # int64, rows by columns: a category's code, or the bits of a float64
-    kinds: Kinds
+    cells: Array  # int64, rows by columns, in either order: a category's code, or the bits of a float64
+    kinds: CellKinds
 
     def __len__(self) -> int:
         return len(self.cells)
 
+    def strided(self) -> StridedCells:
+        """Return the same memory in the form that kernels take."""
+        cells = self.cells if min(self.cells.strides) >= 0 else self.cells.copy()
+        (n_rows, n_columns), (by_row, by_column) = cells.shape, (stride // 8 for stride in cells.strides)
+        length = (n_rows - 1) * by_row + (n_columns - 1) * by_column + 1 if n_rows else 0
+        return StridedCells(as_strided(cells, (length,), (8,), writeable=False), by_row, by_column, self.kinds)
+
 
 class EncodedTable:
-    """A table read as a model's columns."""
+    """A table read as a model's columns.
 
-    def __init__(self, schema: Schema, X: Any, model: str = "the model") -> None:
-        frame = schema.select(as_frame(X), model)
-        self.n_rows = len(frame)
-        read = [column.read(values) for column, values in schema.pair(frame)]
-        numbers = [values for column, values in zip(schema.columns, read, strict=True) if column.numeric]
-        self._kinds = Kinds(bool(numbers), any(np.isnan(each).any() for each in numbers), len(numbers) < len(read))
-        self._columns = [values.view(np.int64) if values.dtype.kind == "f" else values for values in read]
+    With `only`, the places of the columns that are needed, the others may be left as zeros, and blocks may be views
+    of the caller's own table, infinities and all.
+    """
+
+    def __init__(self, schema: Schema, X: Any, model: str = "the model", only: Array | None = None) -> None:
+        frame = as_frame(X)
+        self.n_rows, self._n_columns = len(frame), len(schema.columns)
+        self._parts = schema.read(frame, model, only)
+        numbers = [values for _, values in self._parts if values.dtype.kind == "f"]
+        self._is_borrowed = only is not None and len(numbers) == 1 and numbers[0].shape[1:] == (self._n_columns,)
+        has_gaps = self._is_borrowed or not all(np.isfinite(values).all() for values in numbers)
+        self._kinds = CellKinds(bool(numbers), has_gaps, len(numbers) < len(self._parts))
 
     def block(self, rows: slice = slice(None)) -> Block:
-        by_column = np.array([column[rows] for column in self._columns], dtype=np.int64)
-        return Block(np.ascontiguousarray(by_column.T), self._kinds)
+        if self._is_borrowed:
+            return Block(self._parts[0][1][rows].view(np.int64), self._kinds)
+        cells = np.zeros((len(range(self.n_rows)[rows]), self._n_columns), dtype=np.int64, order="F")
+        for places, values in self._parts:
+            part = values[rows]
+            if part.dtype.kind == "f":
+                part = (np.where(np.isinf(part), np.nan, part) if self._kinds.missing_numbers else part).view(np.int64)
+            cells[:, places] = part
+        return Block(cells, self._kinds)
 
     def map_blocks(
         self, function: Callable[[slice, Block], Result], n_jobs: int | None, width: int = 1
     ) -> list[Result]:
         """Call `function(rows, block)` on each block. It may hold `width` numbers a row, and memory stays bounded."""
-        most = min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, len(self._columns)))
+        most = min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1 if self._is_borrowed else self._n_columns))
         n_threads = max(1, min(count_threads(n_jobs), self.n_rows // _LEAST_SHARED))
         n_blocks = n_threads * max(1, -(-self.n_rows // (most * n_threads)))
 
@@ -65,20 +84,15 @@ def stops_in_block(flat: FlatTree, block: Block, rows: Array | None = None) -> A
     """The node at which each row stops. If `rows` are given, the others stay at the root."""
     stops = np.zeros(len(block), dtype=np.uint32)
     rows = np.arange(len(block), dtype=np.uint32) if rows is None else rows.astype(np.uint32)
-    tree, party = Routes(flat.nodes, flat.list_code, flat.list_branch), np.empty(PARTY, dtype=WALKER)
-    route(tree, block.cells.ravel(), block.cells.shape[1], block.kinds, rows, party, stops)
+    route(Routes(flat.nodes, flat.list_code, flat.list_branch), block.strided(), rows, np.empty(BATCH, POSITION), stops)
     return stops
 
 
 def find_stops(tree: Tree, X: Any, model: str = "the model") -> Array:
     """A row stops at a leaf, or earlier where its category has no branch."""
-    return np.concatenate(
-        EncodedTable(tree.schema, X, model).map_blocks(lambda _, block: stops_in_block(tree.flat, block), 1)
-    )
-
-
-def add_class_shares(flat: FlatTree, stops: Array, totals: Array) -> None:
-    add_shares(flat.mix_start, flat.mix_class, flat.mix_weight, stops, totals)
+    only = tree.columns_tested if len(tree.schema.columns) > MANY_COLUMNS else None
+    table = EncodedTable(tree.schema, X, model, only)
+    return np.concatenate(table.map_blocks(lambda _, block: stops_in_block(tree.flat, block), 1))
 
 
 class RowIndex:

@@ -61,11 +61,29 @@ def check_number(name: str, value: Any, least: float, most: float = math.inf) ->
     return float(value)
 
 
-def _class_weights(option: Any, classes: Array, labels: Array) -> tuple[float, ...] | None:
+def read_sample_weight(sample_weight: Any, labels: Array) -> Array | None:
+    """Return the rows' weights, checked; None if there are none."""
+    if sample_weight is None:
+        return None
+    try:
+        weights = np.asarray(sample_weight, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold numbers.") from None
+    if weights.ndim == 0:
+        weights = np.full(len(labels), weights)
+    if weights.shape != labels.shape:
+        raise InputError(f"sample_weight must have one weight a row ({len(labels):,}), not shape {weights.shape}.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("sample_weight must hold finite numbers, none of them negative.")
+    return weights
+
+
+def _class_weights(option: Any, classes: Array, labels: Array, weights: Array | None) -> tuple[float, ...] | None:
     if option is None:
         return None
     if isinstance(option, str) and option == "balanced":
-        return tuple((len(labels) / (len(classes) * np.bincount(labels))).tolist())
+        counts = np.bincount(labels if weights is None else labels[weights > 0], minlength=len(classes))
+        return tuple((counts.sum() / np.maximum(np.count_nonzero(counts) * counts, 1)).tolist())
     if not isinstance(option, Mapping):
         raise InputError(f"class_weight must be None, 'balanced' or a dict from class to weight, not {option!r}.")
     known = classes.tolist()
@@ -75,7 +93,7 @@ def _class_weights(option: Any, classes: Array, labels: Array) -> tuple[float, .
     return tuple(check_number("A class's weight", option.get(label, 1), 0) for label in known)
 
 
-def read_options(model: Any, classes: Array, labels: Array) -> GrowthParams:
+def read_options(model: Any, classes: Array, labels: Array, sample_weight: Any = None) -> GrowthParams:
     """Check the options that a tree and a forest share."""
     return GrowthParams(
         criterion_named(model.criterion).name,
@@ -83,5 +101,5 @@ def read_options(model: Any, classes: Array, labels: Array) -> GrowthParams:
         None if model.max_depth is None else check_whole("max_depth", model.max_depth, 0),
         check_whole("min_samples_leaf", model.min_samples_leaf, 1),
         check_number("min_gain", model.min_gain, 0),
-        _class_weights(model.class_weight, classes, labels),
+        _class_weights(model.class_weight, classes, labels, read_sample_weight(sample_weight, labels)),
     )

@@ -94,5 +94,5 @@ def _weight_right(tree: Tree, limits: Array, table: EncodedTable, labels: Array,
         table.map_blocks(lambda rows, block: stops_in_block(tree.flat, block, np.flatnonzero(weights[rows])), 1)
     )
     benefits = np.zeros(len(tree), dtype=np.int64)
-    add_benefits(tree.parents, tree.predictions, stops, labels, weights, benefits)
+    add_benefits(tree.flat.parents, tree.predictions, stops, labels, weights, benefits)
     return np.asarray(weights[labels == tree.predictions[0]].sum() + best_first(tree, limits, benefits)[1])

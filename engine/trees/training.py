@@ -11,7 +11,7 @@ from ..criteria import criterion_named
 from ..encoding import Codes, Schema, encode
 from ..errors import InputError
 from ..kernels import growing, layout
-from .settings import GrowthParams
+from .settings import GrowthParams, read_sample_weight
 
 _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each. It also bounds packed counts
 
@@ -46,7 +46,7 @@ class Training:
         small = np.arange(min(heaviest, _MOST_TERMS) + 1 if unit == 1 else 1, dtype=np.float64)
         is_quadratic = criterion_named(growth.criterion).impurity.is_quadratic
         terms = small**2 if is_quadratic else small * np.log2(np.maximum(small, 1))
-        codes = encode(schema, frame, growth.max_bins, n_jobs)
+        codes = encode(schema, frame, growth.max_bins, None if given is None or given.all() else given > 0, n_jobs)
         return cls(schema, codes, labels, n_classes, weights, unit, terms, chances)
 
     @property
@@ -69,7 +69,11 @@ class Training:
 
     def labels_for(self, growth: GrowthParams) -> Array:
         """The labels that a tree learns from."""
-        return np.random.RandomState(growth.seed).permutation(self.labels) if growth.shuffled else self.labels
+        if not growth.shuffled:
+            return self.labels
+        labels, counted = self.labels.copy(), self.counted
+        labels[counted] = np.random.RandomState(growth.seed).permutation(labels[counted])
+        return labels
 
     def entries(self, growth: GrowthParams, repeats: Array) -> Array:
         """A tree's whole sample."""
@@ -82,19 +86,7 @@ def list_entries(rows: Array, repeats: Array, labels: Array) -> Array:
 
 
 def _row_weights(sample_weight: Any, labels: Array, class_weights: tuple[float, ...] | None) -> Array | None:
-    if sample_weight is None:
-        weights = None
-    else:
-        try:
-            weights = np.asarray(sample_weight, dtype=np.float64)
-        except (TypeError, ValueError):
-            raise InputError("sample_weight must hold numbers.") from None
-        if weights.ndim == 0:
-            weights = np.full(len(labels), weights)
-        if weights.shape != labels.shape:
-            raise InputError(f"sample_weight must have one weight a row ({len(labels):,}), not shape {weights.shape}.")
-        if not (np.isfinite(weights) & (weights >= 0)).all():
-            raise InputError("sample_weight must hold finite numbers, none of them negative.")
+    weights = read_sample_weight(sample_weight, labels)
     if class_weights is not None:
         weights = np.array(class_weights)[labels] * (1.0 if weights is None else weights)
     if weights is not None and not weights.any():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,55 +14,10 @@ from ..criteria import Criterion, Impurity, criterion_named
 from ..encoding import Column, Schema
 from ..errors import InputError
 from ..kernels import layout
-from .branches import Branch, Categories, Side, category_text
+from .branches import Branch, Categories, category_text
+from .flat import FlatTree
 from .settings import GrowthParams
-from .values import NodeValues
-
-
-class FlatTree(NamedTuple):
-    """Nodes are numbered breadth first, so node i's children run from its `child` up to node i + 1's."""
-
-    nodes: Array  # layout.NODE
-    n_rows: Array  # uint32; a row drawn twice counts twice
-    predictions: Array  # uint16
-    mix_start: Array  # uint32, one more than there are nodes: node i's classes run from mix_start[i] to the next
-    mix_class: Array  # uint16
-    mix_weight: Array  # float32 where that is exact (whole numbers of rows), else float64
-    list_code: Array  # uint32: the categories of LIST nodes
-    list_branch: Array  # uint32: and the branch that each takes
-
-    @property
-    def weights(self) -> Array:
-        return np.asarray(np.add.reduceat(self.mix_weight, self.mix_start[:-1], dtype=np.float64))
-
-    def shares(self) -> Array:
-        """Return each entry of `mix_weight` as a share of its node's weight."""
-        return np.asarray(self.mix_weight / np.repeat(self.weights, np.diff(self.mix_start)))
-
-    def class_weights(self, node: int, n_classes: int) -> Array:
-        mix = slice(self.mix_start[node], self.mix_start[node + 1])
-        weights = np.zeros(n_classes)
-        weights[self.mix_class[mix]] = self.mix_weight[mix]
-        return weights
-
-    def branches(self, node: int, column: Column) -> list[Branch]:
-        """The conditions on a split node's branches, in the order of its children."""
-        test, kind = self.nodes["test"][node], int(self.nodes["kind"][node])
-        if kind < layout.MASK:
-            threshold, saw_missing = float(test.view(np.float64)), bool(kind & layout.SAW_MISSING)
-            missing_above = bool(kind & layout.MISSING_RIGHT)
-            return [Side(column.name, threshold, above, above == missing_above, saw_missing) for above in (False, True)]
-        if kind == layout.MASK:
-            set_bits = [bit for bit in range(2 * layout.MASK_BITS) if int(test) >> bit & 1]
-            pairs = [divmod(bit, layout.MASK_BITS) for bit in set_bits]
-        else:
-            start, count = divmod(int(test), 2**32)
-            listed = slice(start, start + count)
-            pairs = sorted(zip(self.list_branch[listed].tolist(), self.list_code[listed].tolist(), strict=True))
-        groups: dict[int, list[Any]] = {}
-        for branch, code in pairs:
-            groups.setdefault(branch, []).append(column.category(code))
-        return [Categories(column.name, tuple(values)) for values in groups.values()]
+from .values import NodeValues, values_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +76,7 @@ class Tree:
 
     def branch_into(self, node: int) -> Branch:
         """Return the condition just above a node, without reading the thousands of siblings that it may have."""
-        flat, parent = self.flat, int(self.parents[node])
+        flat, parent = self.flat, int(self.flat.parents[node])
         siblings, column = self.children(parent), self.column(parent)
         start, n_listed = divmod(int(flat.nodes["test"][parent]), 2**32)
         if flat.nodes["kind"][parent] == layout.LIST and n_listed == len(siblings) > 2:
@@ -141,7 +96,7 @@ class Tree:
         """The nodes from the root down to this one."""
         path = [node]
         while path[-1]:
-            path.append(int(self.parents[path[-1]]))
+            path.append(int(self.flat.parents[path[-1]]))
         return path[::-1]
 
     def turns(self, node: int) -> tuple[int, ...]:
@@ -194,31 +149,20 @@ class Tree:
     @property
     def top_shares(self) -> Array:
         """The share of each node's weight that its commonest class has."""
-        return np.asarray(np.maximum.reduceat(self.flat.shares(), self.flat.mix_start[:-1]))
+        return np.asarray(np.maximum.reduceat(self.flat.shares(), self.flat.class_start[:-1]))
 
     def impurities(self, impurity: Impurity) -> Array:
-        return np.asarray(np.add.reduceat(impurity.term(self.flat.shares()), self.flat.mix_start[:-1]) + 0.0)
+        return np.asarray(np.add.reduceat(impurity.term(self.flat.shares()), self.flat.class_start[:-1]) + 0.0)
 
     def counts(self) -> Array:
         """Return nodes by classes: numbers of training rows, or their weights where those were given."""
         flat, counts = self.flat, np.zeros((len(self), len(self.classes)))
-        counts[np.repeat(np.arange(len(self)), np.diff(flat.mix_start)), flat.mix_class] = flat.mix_weight
+        counts[np.repeat(np.arange(len(self)), np.diff(flat.class_start)), flat.class_id] = flat.class_weight
         return counts
 
     def values(self, kind: NodeValues, nodes: Any = None) -> Array:
         """Return nodes by classes: one kind of value at these nodes, or at all of them."""
-        nodes = slice(None) if nodes is None else nodes
-        if kind.is_vote:
-            return np.asarray(self.predictions[nodes, None] == np.arange(len(self.classes)), dtype=np.float64)
-        weights = self.weights
-        shares = self.counts() / weights[:, None]
-        values = shares.copy()
-        if kind.smoothing:
-            for level in list(self.levels())[1:]:
-                parents = self.parents[level]
-                shrinkage = 1 + kind.smoothing / weights[parents, None]
-                values[level] = values[parents] + (shares[level] - shares[parents]) / shrinkage
-        return np.asarray(values[nodes])
+        return values_at(self.flat, kind, np.arange(len(self)) if nodes is None else nodes, len(self.classes))
 
     @property
     def leaves(self) -> Array:
@@ -231,7 +175,8 @@ class Tree:
 
     @cached_property
     def parents(self) -> Array:
-        return np.r_[-1, np.repeat(np.arange(len(self)), self.n_children)]
+        """Each node's parent; -1 for the root."""
+        return np.r_[-1, self.flat.parents[1:].astype(np.int64)]
 
     def levels(self) -> Iterator[slice]:
         """The nodes at each depth in turn."""

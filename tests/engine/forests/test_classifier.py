@@ -134,11 +134,12 @@ def test_binned_trees_explain_the_splits_that_they_made():
     for node in np.flatnonzero(~tree.leaves):
         explanation = explainer.explain(node)
         assert explanation.chosen is explanation.best[0]
-        assert explanation.chosen.branches == tree.branches(node)
+        assert explanation.chosen.stump.branches(0) == tree.branches(node)
 
 
-@pytest.mark.xfail(reason="rows of no weight still shape the bins")
-@pytest.mark.parametrize("options", [{}, {"max_bins": None}, {"max_features": "tuned"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"max_bins": None}, {"max_features": "tuned"}, {"class_weight": "balanced", "shuffled_share": 0.5}]
+)
 def test_rows_of_no_weight_are_as_good_as_absent(options):
     many_X, many_y = learnable(2, 900)
     kept = np.arange(900) % 3 > 0

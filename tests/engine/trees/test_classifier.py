@@ -210,7 +210,7 @@ def test_many_classes_and_categories_outgrow_the_first_room():
         ({}, pd.DataFrame({"day": pd.date_range("2020", periods=2)}), [0, 1], "“day” holds dates"),
         ({}, np.zeros((2, 10_001)), [0, 1], "limit is 10,000"),
         ({}, np.zeros((1001, 1)), range(1001), "limit is 1,000.*identifier"),
-        ({"criterion": "entropy"}, [[1], [2]], [0, 1], "criterion must be one of"),
+        ({"criterion": "chi2"}, [[1], [2]], [0, 1], "criterion must be one of"),
         ({"max_depth": -1}, [[1], [2]], [0, 1], "max_depth"),
         ({"min_gain": np.nan}, [[1], [2]], [0, 1], "min_gain"),
         ({"prune_confidence": 0}, [[1], [2]], [0, 1], "prune_confidence"),

@@ -1,0 +1,70 @@
+"""A tree's nodes as the flat arrays that kernels read."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..encoding import Column
+from ..kernels import layout
+from .branches import Branch, Categories, Side
+
+
+class FlatTree(NamedTuple):
+    """Nodes are numbered breadth first, so node i's children run from its `child` up to node i + 1's."""
+
+    nodes: Array  # layout.NODE
+    parents: Array  # uint32; the root is its own
+    n_rows: Array  # uint32; a row drawn twice counts twice
+    predictions: Array  # uint16
+    class_start: Array  # uint32, one more than there are nodes: node i's classes run from class_start[i] to the next
+    class_id: Array  # uint16
+    class_weight: Array  # float32 where that is exact (whole numbers of rows), else float64
+    list_code: Array  # uint32: the categories of LIST nodes
+    list_branch: Array  # uint32: and the branch that each takes
+
+    @property
+    def depth(self) -> int:
+        """The number of splits above the deepest node, which is the last."""
+        node, depth = len(self.nodes) - 1, 0
+        while node:
+            node, depth = self.parents.item(node), depth + 1
+        return depth
+
+    @property
+    def weights(self) -> Array:
+        return np.asarray(np.add.reduceat(self.class_weight, self.class_start[:-1], dtype=np.float64))
+
+    def shares(self) -> Array:
+        """Return each entry of `class_weight` as a share of its node's weight."""
+        return np.asarray(self.class_weight / np.repeat(self.weights, np.diff(self.class_start)))
+
+    def class_weights(self, node: int, n_classes: int) -> Array:
+        span = slice(self.class_start[node], self.class_start[node + 1])
+        weights = np.zeros(n_classes)
+        weights[self.class_id[span]] = self.class_weight[span]
+        return weights
+
+    def branches(self, node: int, column: Column) -> list[Branch]:
+        """The conditions on a split node's branches, in the order of its children."""
+        test, kind = self.nodes["test"][node], int(self.nodes["kind"][node])
+        if kind < layout.MASK:
+            threshold, saw_missing = float(test.view(np.float64)), bool(kind & layout.SAW_MISSING)
+            missing_above = bool(kind & layout.MISSING_RIGHT)
+            return [Side(column.name, threshold, above, above == missing_above, saw_missing) for above in (False, True)]
+        if kind == layout.MASK:
+            set_bits = [bit for bit in range(2 * layout.MASK_BITS) if int(test) >> bit & 1]
+            pairs = [divmod(bit, layout.MASK_BITS) for bit in set_bits]
+        else:
+            start, count = divmod(int(test), 2**32)
+            listed = slice(start, start + count)
+            pairs = sorted(zip(self.list_branch[listed].tolist(), self.list_code[listed].tolist(), strict=True))
+        groups: dict[int, list[Any]] = {}
+        for branch, code in pairs:
+            groups.setdefault(branch, []).append(column.category(code))
+        return [Categories(column.name, tuple(values)) for values in groups.values()]
+
+
+def parents_of(n_children: Array) -> Array:
+    """Return a flat tree's `parents`, from each node's number of children."""
+    return np.r_[np.uint32(0), np.repeat(np.arange(len(n_children), dtype=np.uint32), n_children)]
