@@ -87,6 +87,14 @@ class Chosen:
         return _labelled(self.workspace, file, shared.labelled_target.value)[0] if file else None
 
     @property
+    def table(self) -> Table | None:
+        """The table that `rows` are of."""
+        if not self.is_opened:
+            return self.workspace.data.test_table or self.workspace.data.table
+        file = self.workspace.shared.labelled_file.value
+        return _labelled_table(self.workspace, file) if file else None
+
+    @property
     def scope(self) -> Scope:
         return SCOPES[self.kind]
 

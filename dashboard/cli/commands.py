@@ -19,6 +19,7 @@ from engine.voting import VOTING_RULES
 FILE = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, max_open=True)
 CRITERION_NAMES = [name for criterion in CRITERIA.values() for name in (criterion.name, *criterion.aliases)]
+MOST_REASONS = 100
 OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
 
 
@@ -161,12 +162,17 @@ def train(**options: Any) -> None:
     train(**options)
 
 
-@main.command(epilog=examples("predict churn.glasswood new.xlsx --out scored.csv", "predict churn.glasswood new.csv"))
+@main.command(
+    epilog=examples(
+        "predict churn.glasswood new.xlsx --out scored.csv", "predict churn.glasswood new.csv --rank --reasons 3"
+    )
+)
 @click.argument("model", type=FILE)
 @click.argument("file", type=FILE)
 @click.option("--out", type=FILE, metavar="FILE", help="Write CSV, or an .xlsx workbook, here.")
 @click.option("--excel", is_flag=True, help="Write CSV that Excel opens: with FILE's separator and decimal mark.")
 @click.option("--rank", is_flag=True, help="Add each row's rank by its share of the class of interest.")
+@click.option("--reasons", type=click.IntRange(1, MOST_REASONS), metavar="N", help="Add each row's top N reasons.")
 @voting_option
 @cutoff_options
 @reading_options

@@ -1,11 +1,12 @@
 """`glasswood predict`"""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.rendering import description
-from engine.scoring import Batch, Output, positive_of, read_for
+from engine.rendering import description, top_reasons
+from engine.scoring import Batch, Output, chosen_positive, positive_of, read_for
 from engine.trees import category_text
 from engine.wording import counted, quoted
 
@@ -27,6 +28,7 @@ def predict(
     out: Path | None,
     excel: bool,
     rank: bool,
+    reasons: int | None,
     voting: str | None,
     positive: str | None,
     cutoff: float | None,
@@ -36,12 +38,18 @@ def predict(
     classifier = open_model(model, voting, positive, cutoff)
     with progress_line("Reading"):
         batch = Batch.of(classifier, read_for(classifier, file, odd_rows="keep", **reading_keywords(reading)))
-    output = Output(batch, ranking=batch.ranking(positive_of(classifier)) if rank else None)
-    note([description(classifier), *batch.notes, *output.notes])
+    place = positive_of(classifier)
+    label = classifier.classes_.tolist()[place]
+    note([description(classifier), *batch.notes])
     if rank:
-        label = category_text(classifier.classes_.tolist()[positive_of(classifier)])
-        note([f"Rank 1 is the highest share of {quoted(label)}."])
+        note([f"Rank 1 is the highest share of {quoted(category_text(label))}."])
     warn(batch.warnings)
+    output = Output(batch, ranking=batch.ranking(place) if rank else None)
+    if reasons:
+        explained = None if chosen_positive(classifier) is None and not rank else label
+        with progress_line("Finding reasons") as progress:
+            output = replace(output, reasons=top_reasons(classifier, batch.X, reasons, explained, progress))
+    note(output.notes)
     if out is None:
         # On a terminal, a progress line would get in among the rows.
         with nullcontext() if standard_output().isatty() else progress_line("Scoring rows") as progress:

@@ -1,62 +1,92 @@
-"""What a model makes of one row: its answer, the ballots, and the path through a tree."""
+"""What a model makes of one row: its answer and top reasons, the ballots, and the path through a tree."""
 
 import pandas as pd
 import streamlit as st
 
 from engine import ForestClassifier, ID3Classifier
 from engine.forests import row_ballots
-from engine.rendering import View, way_to
-from engine.trees import class_names
-from engine.wording import counted, quoted
+from engine.rendering import View, cell_text, cutoff_text, leaf_share, share_text, small_leaf_note, way_to
+from engine.scoring import Answer, answer_to, drift_warnings, positive_of, typed_row
+from engine.wording import listed, quoted
 
 from .. import text
 from ..chosen import Chosen
+from ..components.reasons import reasons_line
 from ..components.tree_viewer import tree_viewer
 from ..forest.ballots import ballot_chart, ballot_totals, tree_picker
 from ..state import Choice
+from ..studied import StudiedRow, changed_row, changes_to
 
 LONGEST_CLASS = 60
 MOST_DRAWN_WHOLE = 15  # nodes; of a larger tree, only the path and its siblings are drawn
 
 
-def row_answer(chosen: Chosen, row: pd.DataFrame) -> None:
-    model = chosen.model
+def row_answer(chosen: Chosen, row: StudiedRow) -> None:
+    model, X = chosen.model, changed_row(chosen, row)
+    answer = answer_to(model, X)
+    _headline("Prediction", answer)
+    if model.cutoff:
+        share = share_text(answer.shares[positive_of(model)])
+        st.caption(text.markdown(f"The model answers {cutoff_text(model.cutoff)}, and this row has {share}."))
+    if changes_to(chosen, row):
+        _before_and_after(chosen, row, X, answer)
+    reasons_line(chosen, X)
     if isinstance(model, ID3Classifier):
-        _tree_answer(model, row, "Prediction", height=480)
-        return
-    trees = range(len(model.estimators_))
-    picked = chosen.workspace.predict.ballot.among(trees)
-    _forest_answer(model, row, picked)
+        _path(model, answer, height=400)
+    else:
+        _ballots(model, X, chosen.workspace.predict.ballot.among(range(len(model.estimators_))))
 
 
-def _forest_answer(forest: ForestClassifier, row: pd.DataFrame, picked: Choice[int | None]) -> None:
-    ballots, rule = row_ballots(forest, row), forest.voting
-    winner, totals = ballots.winner(rule), ballots.totals.loc[rule]
-    tie = "; a tie goes to the first class" * ballots.is_tied(rule)
-    name = class_names(forest.estimators_[0].tree_)[winner]
-    _headline("Prediction", name, f"{totals.iloc[winner] / totals.sum():.0%} of the vote{tie}")
-    ballot_chart(ballots, rule, "row ballots", picked)
+def _headline(title: str, answer: Answer) -> None:
+    share = answer.shares[answer.place]
+    if answer.n_rows is None:
+        support = f"{share_text(share)} of the vote"
+    else:
+        support = f"{leaf_share(share, answer.n_rows)} in training, at node {answer.node}"
+    if answer.is_tied:
+        support += "; a tie goes to the first class"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = text.markdown(text.shortened(answer.name, LONGEST_CLASS))
+        st.subheader(f"{title}: {name}", anchor=False, width="content")
+        st.caption(f"{support}. {'' if answer.n_rows is None else small_leaf_note(share, answer.n_rows)}")
+
+
+def _before_and_after(chosen: Chosen, row: StudiedRow, X: pd.DataFrame, after: Answer) -> None:
+    model, changes = chosen.model, changes_to(chosen, row)
+    before, positive = answer_to(model, row.X), positive_of(model)
+
+    def outcome(answer: Answer) -> str:
+        share = f"{share_text(answer.shares[positive])} for {quoted(answer.names[positive])}"
+        return f"**{text.markdown(text.shortened(answer.name, LONGEST_CLASS))}** ({text.markdown(share)})"
+
+    made = text.markdown(
+        listed(f"{name}: {cell_text(row.cells[name])} → {cell_text(new)}" for name, new in changes.items())
+    )
+    st.info(f"Before: {outcome(before)}. After: {outcome(after)}.  \n{made}", icon=":material/swap_horiz:")
+    present = {name for name in changes if X[name].notna().all()}
+    said = [note for note in typed_row(model, changes).notes if note.kind == "missing"]
+    said += [note for note in drift_warnings(model, X) if present.issuperset(note.columns)]
+    if said:
+        st.warning(text.markdown(" ".join(said)), icon=":material/warning:")
+
+
+def _ballots(forest: ForestClassifier, X: pd.DataFrame, picked: Choice[int | None]) -> None:
+    ballots = row_ballots(forest, X)
+    ballot_chart(ballots, forest.voting, "row ballots", picked)
     tree_picker(ballots, picked)
     if picked.value is not None:
-        _tree_answer(forest.estimators_[picked.value], row, f"Tree {picked.value + 1} says", height=340)
+        tree = forest.estimators_[picked.value]
+        answer = answer_to(tree, X)
+        _headline(f"Tree {picked.value + 1} says", answer)
+        _path(tree, answer, height=340)
     ballot_totals(ballots)
 
 
-def _tree_answer(model: ID3Classifier, row: pd.DataFrame, title: str, height: int) -> None:
-    tree, node = model.tree_, int(model.apply(row)[0])
-    weights, place = tree.class_weights(node), int(tree.flat.predictions[node])
-    tie = "; a tie goes to the first class" * bool((weights == weights[place]).sum() > 1)
-    rows = counted(int(tree.flat.n_rows[node]), "training row")
-    _headline(title, class_names(tree)[place], f"{weights[place] / weights.sum():.0%} of {rows} at node {node}{tie}")
+def _path(model: ID3Classifier, answer: Answer, height: int) -> None:
+    tree, node = model.tree_, answer.node or 0
     way = f"{way_to(tree, node)}." if node else ""
     if not tree.is_leaf(node):
         way += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."
     st.caption(text.markdown(way or "The tree is a single leaf."))
     view = View(path_to=node, current=node, depth=None if len(tree) <= MOST_DRAWN_WHOLE else 0)
     tree_viewer(tree, view, "row-path", height=height, alt=f"The tree, with this row's path to node {node}")
-
-
-def _headline(title: str, name: str, support: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.subheader(f"{title}: {text.markdown(text.shortened(name, LONGEST_CLASS))}", anchor=False, width="content")
-        st.caption(support, width="content")

@@ -11,7 +11,7 @@ from engine.scoring import Model, to_csv, trees_of
 
 from .. import text
 from ..background import grown_forest
-from ..chosen import Chosen, file_name, own_model
+from ..chosen import Chosen, own_model
 from ..state import Workspace
 from .snippet import loading_snippet, training_snippet
 
@@ -59,7 +59,7 @@ def _report(workspace: Workspace) -> None:
     source = Source(data.table.name, dataset.target, parts, data.table.notes + dataset.notes, seed)
     about = "The tree and the forest" if forest else "The tree alone, until the forest has grown,"
     with slot:
-        name = file_name(data.table.name, "-report.html")
+        name = text.file_name(data.table.name, "-report.html")
         _download(
             "Report", f"{about} in one page that opens offline.", lambda: report_html(source, models), name, "text/html"
         )

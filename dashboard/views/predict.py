@@ -1,4 +1,4 @@
-"""Predict and export: try one row, score a file, or take the model away."""
+"""Predict and export: rank a table's rows, try one row, or take the model away."""
 
 import streamlit as st
 
@@ -6,15 +6,16 @@ from dashboard.chosen import chosen_model, model_opener, model_switch
 from dashboard.predict.answer import row_answer
 from dashboard.predict.downloads import download_buttons, python_snippet
 from dashboard.predict.form import row_form
-from dashboard.predict.scoring import file_scoring
+from dashboard.predict.ranked import whom_first
 from dashboard.state import current
-from dashboard.studied import changed_row, studied_row
+from dashboard.state.choices.predict import EXPORT, ONE_ROW, RANKED
+from dashboard.studied import studied_row
 
-TASKS = {"row": "One row", "file": "A file", "export": "Export"}
+TASKS = {RANKED: "Whom first", ONE_ROW: "One row", EXPORT: "Export"}
 
 workspace = current()
-task = workspace.predict.task.starting_at("row")
-with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+task = workspace.predict.task.starting_at(RANKED if workspace.project.is_for_analysis else ONE_ROW)
+with st.container(horizontal=True, vertical_alignment="center"):
     st.segmented_control(
         "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()
     )
@@ -23,16 +24,16 @@ with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
     model_opener(workspace)
 chosen = chosen_model(workspace, kind)
 
-if task.value == "file":
-    file_scoring(chosen)
+if task.value == RANKED:
+    whom_first(chosen)
 else:
     left, right = st.columns([2, 3], gap="medium")
-    if task.value == "row":
+    if task.value == ONE_ROW:
         row = studied_row(chosen)
         with left:
             row_form(chosen, row)
         with right:
-            row_answer(chosen, changed_row(chosen, row))
+            row_answer(chosen, row)
     else:
         with left:
             download_buttons(chosen)

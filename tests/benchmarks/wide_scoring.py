@@ -36,7 +36,7 @@ def main(n_columns=5_000):
     net = seconds - seconds["start-up"]
     growth = net["wide"] / net["narrow"]
     print(
-        f"Seconds for {n_columns // 10:,} and {n_columns:,} columns, median of {REPEATS}\n{seconds.round(2).to_string()}"
+        f"Seconds at {n_columns // 10:,} and {n_columns:,} columns, median of {REPEATS}\n{seconds.round(2).to_string()}"
     )
     print(f"Ten times the columns take {growth:.1f} times as long, net of start-up")
     return int(growth > MOST_GROWTH)

@@ -1,3 +1,5 @@
+from io import StringIO
+
 import pandas as pd
 from click.testing import CliRunner
 
@@ -17,7 +19,7 @@ def test_an_unseen_category_can_be_typed(visitor):
     outlook = visitor.open("predict").page.get_by_role("combobox", name="Outlook")
     outlook.fill("Fog")
     outlook.press("Enter")
-    assert "Prediction: Yes" in visitor.idle().text and "64% of 14 training rows" in visitor.text
+    assert "Prediction: Yes" in visitor.idle().text and "64% of only 14 rows" in visitor.text
 
 
 def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_line(visitor, tmp_path):
@@ -25,10 +27,14 @@ def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_li
     load_sample("penguins").frame.to_csv(rows, index=False)
     visitor.open("predict", sample="penguins", task="export", voting="entropy").click("Forest", "radio")
     model, report = (download(visitor, label, tmp_path) for label in ("Model", "Report"))
-    visitor.click("A file", "radio").upload(rows)
-    predictions = download(visitor, "Download predictions", tmp_path)
+    visitor.click("Whom first", "radio").upload(rows).click("Download")
+    for option in ("Add the rank", "Add the top 3 reasons"):
+        visitor.page.get_by_text(option).click()
+        visitor.idle()
+    predictions = download(visitor, "CSV", tmp_path)
 
-    assert CliRunner().invoke(main, ["predict", str(model), str(rows)]).stdout_bytes == predictions.read_bytes()
+    printed = CliRunner().invoke(main, ["predict", str(model), str(rows), "--rank", "--reasons", "3"]).stdout
+    assert pd.read_csv(StringIO(printed)).equals(pd.read_csv(predictions).drop(columns="row"))
     assert (pd.read_csv(predictions).eval("prediction == species")).mean() > 0.95
     visitor.page.goto(report.as_uri())
     assert visitor.page.get_by_role("heading", name="Confusion matrix: forest, entropy voting").is_visible()

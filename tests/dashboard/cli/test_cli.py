@@ -148,6 +148,11 @@ def test_show():
         (f"{TRAIN} --prune-confidence 0.25", 1, "only for --model tree"),
         (f"{TRAIN} --model tree --trees 3", 1, "only for --model forest"),
         (f"{TRAIN} --trees 5001", 2, "5000"),
+        (f"{TRAIN} --model tree --tune", 1, "only for --model forest"),
+        (f"{TRAIN} --max-leaves 4", 1, "only for --model tree"),
+        (f"{TRAIN} --model tree --max-leaves 0", 2, "neither"),
+        (f"{TRAIN} --cutoff 0.3", 1, "needs --positive"),
+        (f"{TRAIN} --positive Gento", 1, "did you mean “Gentoo”"),
         (f"{TRAIN} --bands 3", 1, "Only numbers"),
         ("train birds.csv --target species --out birds.csv", 1, "would replace"),
         ("train birds.csv --target species --out nowhere/m", 1, "no folder"),
@@ -242,3 +247,51 @@ def test_a_signal_to_stop_leaves_no_draft(name, monkeypatch, tmp_path):
         run(f"{line} '{tmp_path}/out'", status=128 + number)
         assert not list(tmp_path.iterdir())
     assert signal.signal(number, before) is signal.SIG_DFL
+
+
+def test_a_cut_off_is_saved_shown_and_can_be_overruled():
+    trained = run(f"{TRAIN} --trees 9 --max-depth 1 --voting soft --positive chinstrap --cutoff 0.2")
+    said = "It answers “Chinstrap” from a share of 20%."
+    assert said in trained.stdout and "by soft and the cut-off" in trained.stdout and said in run("show m").stdout
+    for options, label, share in [
+        ("", "Chinstrap", 0.2),
+        ("--cutoff 0.1", "Chinstrap", 0.1),
+        ("--positive Adelie --cutoff 0.3", "Adelie", 0.3),
+    ]:
+        outcome = run(f"predict m birds.csv {options}")
+        scored = pd.read_csv(StringIO(outcome.stdout))
+        flagged = scored["prediction"] == label
+        assert flagged.equals(scored[f"share_{label}"] >= share) and 0 < flagged.sum() < len(scored)
+        assert f"“{label}” from a share of {share:.0%}" in outcome.stderr
+        figures = json.loads(run(f"evaluate m birds.csv --json {options}").stdout)
+        assert figures["accuracy"] == (scored["prediction"] == scored["species"]).mean()
+    assert "needs a --cutoff" in run("predict m birds.csv --positive Adelie", status=1).stderr
+
+
+def test_rank_and_reasons_are_added_in_the_files_order_and_stay_text():
+    Path("odd.csv").write_text("=sum,b,y\n" + "1,x,no\n1,z,no\n1,x,no\n5,x,yes\n5,z,no\n")
+    run("train odd.csv --target y --model tree --max-depth 1 --out m")
+    scored = pd.read_csv(StringIO(run("predict m odd.csv --rank --reasons 2").stdout), keep_default_na=False)
+    assert scored["rank"].tolist() == [3, 4, 5, 1, 2] and not scored["reason_2"].any()
+    assert scored["reason_1"][[0, 3]].tolist() == ["'=sum = 1: −20 points for yes", "'=sum = 5: +30 points for yes"]
+    assert "'=sum = 1: +20 points for no" in run("predict m odd.csv --reasons 1").stdout
+
+
+def test_train_tunes_and_sizes_and_says_what_it_chose():
+    said = run(f"{TRAIN} --tune --trees 5").stdout
+    forest = load_model("m")
+    assert (forest.max_features, forest.voting) == ("tuned", "smoothed")
+    assert f"draw {forest.max_features_} of" in said and f"smoothing of {forest.smoothing_:g}." in said
+    run(f"{TRAIN} --model tree --max-leaves 3 --criterion entropy")
+    assert load_model("m").n_leaves_ == 3
+    said = run(f"{TRAIN} --model tree --max-leaves auto").stdout
+    assert f"a limit of {load_model('m').tree_.growth.max_leaves} leaves" in said
+
+
+def test_train_says_when_a_model_is_no_better_than_the_commonest_class():
+    assert "Warning" not in run(f"{TRAIN} --model tree --test-share 0.25").stderr
+    last = run(f"{TRAIN} --model tree --max-depth 0 --test-share 0.25").stderr.splitlines()[-1]
+    assert (
+        last
+        == "Warning: At 44.2%, this is no better than always answering “Adelie”, which scores 44.2% on 86 test rows."
+    )

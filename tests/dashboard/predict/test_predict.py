@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 
 from dashboard.predict.form import MOST_FIELDS, MOST_OPTIONS
-from dashboard.state import ForestSettings
+from dashboard.state import Data, ForestSettings, Upload
 from engine import ID3Classifier, save_model
 from engine.trees.editing import Edit
 
@@ -31,9 +31,11 @@ def test_changing_a_field_changes_the_answer_and_can_be_undone(app):
     at = show(app)
     assert at.subheader[0].value == "Prediction: No" and "Outlook = Sunny and Humidity = High" in captions(at)
     labelled(at.selectbox, "Humidity").select("Normal").run()
-    assert at.subheader[0].value == "Prediction: Yes"
+    assert at.subheader[0].value == "Prediction: Yes" and "100% of only 2 rows" in captions(at)
+    assert "too few to be sure" in captions(at)
+    assert at.info[0].value.startswith("Before: **No** (100% for “No”). After: **Yes** (0% for “No”).")
     labelled(at.selectbox, "Outlook").set_value(None).run()
-    assert "64% of 14 training rows at node 0" in captions(at) and "No branch of “Outlook”" in captions(at)
+    assert "64% of only 14 rows in training, at node 0" in captions(at) and "No branch of “Outlook”" in captions(at)
     labelled(at.button, "Undo my changes").click().run()
     assert at.subheader[0].value == "Prediction: No"
 
@@ -65,7 +67,8 @@ def test_a_file_is_scored_and_a_bad_one_loses_nothing(app):
     at = show(app, "file")
     content = b"wind,humidity,temperature,outlook\nWeak,High,Hot,Sunny\nWeak,High,Hot,Fog\n"
     labelled(at.file_uploader, "Rows to predict").upload("new.csv", content).run()
-    assert at.dataframe[0].value["prediction"].tolist() == ["No", "Yes"] and "in 1 row: “Fog”" in captions(at)
+    assert app.settle().dataframe[0].value["prediction"].tolist() == ["No", "Yes"]
+    assert any("in 1 row: “Fog”" in each.value for each in at.markdown)
     labelled(at.file_uploader, "Rows to predict").upload("bad.csv", b"wind,humidity\nWeak,High\n").run()
     assert "“Outlook”" in at.error[0].value
     assert at.dataframe[0].value["prediction"].tolist() == ["No", "Yes"]
@@ -85,3 +88,53 @@ def test_the_snippet_for_a_hand_edited_tree_loads_its_file(app):
     app.workspace.edit(Edit(0, "Wind"))
     code = show(app, "export").code[0].value
     assert "by hand" in code and "load_model('Play-Football-tree.glasswood')" in code
+
+
+def test_held_out_rows_are_ranked_under_the_cut_off_with_their_reasons(app):
+    workspace = app.use_sample("churn").workspace
+    workspace.cutoff.set(0.2)
+    at, test = show(app, "file", "forest"), workspace.dataset.test
+    label = workspace.class_of_interest.value
+    shares = pd.Series(
+        workspace.forest.predict_proba(test.X, workspace.voting.value)[:, workspace.forest.classes_ == label].ravel(),
+        test.numbers,
+    )
+    flagged = shares.round(9) >= 0.2
+    assert at.subheader[0].value == f"{flagged.sum()} of {len(shares)} test rows flagged as “{label}”"
+    assert f"{(test.y[flagged.to_numpy()] == label).sum()} of them really are" in captions(at)
+    assert f"“{label}” from a share of 20%" in captions(at)
+    shown = at.dataframe[0].value
+    assert shown["row"].tolist() == shares.sort_values(ascending=False, kind="stable").index[:100].tolist()
+    assert shown["reason_1"].str.fullmatch(r".+ = .+: [+−]\d+ points").all()
+
+    labelled(at.text_input, "Find a row").set_value(test.identifiers.iloc[-1].lower()).run()
+    found = app.settle().dataframe[0].value
+    assert found[["row", "actual"]].to_numpy().tolist() == [[test.numbers[-1], test.y.iloc[-1]]]
+
+
+def test_a_misread_file_gets_a_warning_that_reading_options_can_end(app):
+    content = (MODELS.parent / "cases" / "points_as_thousands.csv").read_bytes()
+    app.workspace.use(Data.from_upload(Upload("old.csv", content, {"decimal": ","})))
+    app.workspace.predict.file_to_score.set(Upload("new.csv", content, {"decimal": "."}))
+    at = show(app, "file")
+    assert "“Einkommen”" in at.warning[0].value and "outside its training range" in at.warning[0].value
+    labelled(at.selectbox, "Decimal mark").set_value(None).run()
+    shown = app.settle().dataframe[0].value
+    assert not at.warning and shown["prediction"].equals(shown["actual"])
+
+
+def test_a_typed_marker_is_missing_and_a_far_number_gets_a_warning(app):
+    content = b"age,y\n" + b"20,a\n30,a\n60,b\n70,b\n-999,b\n"
+    app.workspace.use(Data.from_upload(Upload("ages.csv", content, {"missing": ["-999"]})))
+    at = show(app)
+    for age, prediction, warning in [(-999, "b", "read as missing"), (-998, "a", "outside its training range")]:
+        labelled(at.number_input, "age").set_value(age).run()
+        assert at.subheader[0].value == f"Prediction: {prediction}" and warning in at.warning[0].value
+
+
+def test_the_rule_and_cut_off_of_ones_own_forest_leave_an_opened_model_alone(app):
+    app.workspace.open_model(Upload("birds.glasswood", (MODELS / "forest.glasswood").read_bytes()))
+    app.workspace.voting.set("entropy")
+    app.workspace.cutoff.set(0.1)
+    assert "set_params(cutoff=None, voting='performance')" in show(app, "export", "opened").code[0].value
+    assert "cutoff={'No': 0.1}" in show(app, "export", "forest").code[0].value

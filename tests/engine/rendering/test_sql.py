@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ID3Classifier, read_table
+from engine.reading import ReadingSettings
 from engine.rendering import sql
+from engine.scoring import Task, with_task
 from tests.engine.generated import tables, tree_options
 
 DUCKDB = duckdb.connect(config={"threads": 1})
@@ -124,3 +126,18 @@ def test_a_misnamed_column_is_an_error_that_names_it(name, cells):
 def test_a_name_cannot_open_or_close_a_comment(name):
     X = pd.DataFrame({name: [1, 2]})
     assert_agrees(ID3Classifier().fit(X, ["no", "yes"]), X)
+
+
+@given(tables(), st.sampled_from([1, 2, sql.MOST_NESTED]), st.sampled_from([0, 0.3, 1]))
+@settings(max_examples=15)
+def test_the_cut_off_and_the_words_for_missing_hold(table, most_nested, share):
+    X, y = table
+    plain = ID3Classifier(max_depth=3).fit(X, y)
+    plain.set_params(cutoff={plain.classes_.tolist()[0]: share})
+    model = with_task(plain, Task(reading=ReadingSettings(("-999", "it's", "-1000")), marks_missing=True))
+    X = with_strangers(X)
+    markers = dict.fromkeys(X.select_dtypes("float"), -999) | dict.fromkeys(X.select_dtypes("str"), "it's")
+    with patch.object(sql, "MOST_NESTED", most_nested):
+        assert_agrees(model, X.fillna(markers))
+    assert model.predict(X.fillna(markers)).tolist() == plain.predict(X).tolist()
+    assert model.n_leaves_ == 1 or f"from a share of {share:.0%}" in model.to_sql()

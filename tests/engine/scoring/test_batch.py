@@ -4,12 +4,16 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from engine import ID3Classifier, InputError, load_sample, read_table
 from engine.reading import ReadingSettings
 from engine.scoring import Batch, Output, answered_rows, labelled_rows, matrix_of, output, read_for, spreadsheet, to_csv
 from engine.scoring import batch as batches
 from engine.scoring.task import Task, with_task
+from engine.trees import with_cutoff
+from tests.engine.generated import tables, tree_options
 
 
 @pytest.fixture(scope="module")
@@ -143,3 +147,38 @@ def test_rows_that_cannot_be_scored(content, target, message):
     model = ID3Classifier().fit(pd.DataFrame({"x": [1, 2]}), [0, 1])
     with pytest.raises(InputError, match=message):
         labelled_rows(model, read_table(BytesIO(content)), target)
+
+
+def test_rows_are_ranked_found_and_written_with_one_walk(football, monkeypatch):
+    table = read_for(
+        football,
+        StringIO(
+            "id,Outlook,Temperature,Humidity,Wind\n"
+            + "".join(
+                f"C-{10 * number},{outlook},Hot,High,Weak\n"
+                for number, outlook in enumerate(["Sunny", "Fog", "Rain"] * 3, 1)
+            )
+        ),
+    )
+    model, walked = with_cutoff(football, {"Yes": 0.7}), []
+    monkeypatch.setattr(batches, "BLOCK_ROWS", 4)
+    monkeypatch.setattr(model, "predict_proba", lambda X: walked.append(len(X)) or football.predict_proba(X))
+    monkeypatch.setattr(model, "predict", None)
+    batch = Batch.of(model, table)
+    ranking = batch.ranking(1)
+    assert (ranking.ranks.tolist(), ranking.n_flagged) == ([7, 4, 1, 8, 5, 2, 9, 6, 3], 3)
+    assert csv_of(batch, ranking=ranking).splitlines()[3] == "C-30,Rain,Hot,High,Weak,Yes,0.0,1.0,1"
+    assert np.array_equal(batch.shares(slice(3, 9)), football.predict_proba(batch.X[3:])) and walked == [4, 4, 1]
+    assert [batch.numbers[batch.search(text)].tolist() for text in ("c-2", " 3", "(")] == [[2], [3], []]
+
+
+def test_dropped_empty_rows_are_named(football):
+    batch = batch_of(football, "Outlook,Temperature,Humidity,Wind\nRain,Hot,High,Weak\n,,,\n\nRain,Hot,High,Weak\n\n")
+    assert batch.n_rows == 2 and batch.notes[0].startswith("Dropped 2 empty rows")
+
+
+@given(tables(), tree_options, st.sampled_from([None, "balanced"]))
+def test_a_trees_shares_decide_as_it_predicts(table, options, class_weight):
+    model = ID3Classifier(**options | {"class_weight": class_weight, "max_depth": 2}).fit(*table)
+    batch = Batch(model, None, table[0], [])
+    assert predictions(batch) == model.predict(table[0]).tolist()

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from engine import ForestClassifier, InputError, load_model
 from engine.rendering.outline import description, outline_text
-from engine.scoring.task import trees_of
+from engine.scoring import drift_warnings, trees_of, typical_cells
 from engine.storage.model_file import archive
 from engine.voting import VOTING_RULES
 
@@ -61,6 +61,7 @@ def assert_refused_or_sound(file):
     is_forest = isinstance(model, ForestClassifier)
     for rule in [(rule,) for rule in list(VOTING_RULES)[1:]] if is_forest else [()]:
         assert np.allclose(model.predict_proba(X, *rule).sum(axis=1), 1)
+    assert all(isinstance(warning, str) for warning in drift_warnings(model, X)) and typical_cells(model)
     single = model.estimators_[-1] if is_forest else model
     assert len(single.predict(X)) == len(X) and len(single.rules()) <= len(single.nodes())
     assert all([single.to_sql(), single.to_dot(), outline_text(single.tree_), description(model)])
@@ -70,7 +71,7 @@ def assert_refused_or_sound(file):
 @given(names, st.data())
 def test_altered_arrays(name, data):
     manifest, arrays = PARTS[name]
-    chosen = data.draw(st.sampled_from(sorted(arrays)))
+    chosen = data.draw(st.sampled_from([each for each in sorted(arrays) if len(arrays[each])]))
     array = arrays[chosen].copy()
     if array.dtype.kind == "f":
         values = [np.nan, np.inf, -np.inf, -1.0, 0.0, 1e308, 5e-324]

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import load_model, load_sample
+from engine import load_model, load_sample, save_model
+from engine.rendering import description
 from engine.scoring.task import task_of
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
@@ -70,3 +71,12 @@ def test_the_documented_format_is_enough_to_predict_without_glasswood():
         return manifest["classes"]["values"][a["node_prediction"][node]]
 
     assert [predict(row) for row in ROWS.to_dict("records")] == EXPECTED[0][2].split()
+
+
+def test_it_has_no_smoothing_and_says_so_even_once_saved_again():
+    old, file = load_model(MODELS / "forest.glasswood"), BytesIO()
+    save_model(old, file)
+    for forest in (old, load_model(BytesIO(file.getvalue()))):
+        assert forest.predict_proba(ROWS, "smoothed") == pytest.approx(old.predict_proba(ROWS, "soft"))
+        assert "no smoothing" in description(forest.set_params(voting="smoothed"))
+        assert task_of(forest) == task_of(old) and not task_of(forest).marks_missing

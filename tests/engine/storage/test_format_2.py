@@ -1,0 +1,40 @@
+"""Files in format 2, trained on penguins with decimal commas and -999 for missing. Never write them again."""
+
+from io import StringIO
+
+import pytest
+
+from engine import load_model
+from engine.scoring import Batch, positive_of, read_for
+from tests.engine.storage.test_format_1 import MODELS, ROWS
+
+EXPECTED = [
+    ("tree_2", "Adelie Chinstrap Chinstrap Chinstrap Chinstrap", [138 / 139, 123 / 131, 123 / 131, 58 / 63, 123 / 131]),
+    ("forest_2", "Adelie Adelie Gentoo Chinstrap Gentoo", [0.992874, 0.911176, 0.992062, 0.962071, 0.88829]),
+]
+
+
+@pytest.mark.parametrize(("name", "classes", "top_shares"), EXPECTED)
+def test_predictions(name, classes, top_shares):
+    model = load_model(MODELS / f"{name}.glasswood")
+    for rows in (ROWS, ROWS.fillna(dict.fromkeys(ROWS.select_dtypes("number"), -999) | {"sex": "-999"})):
+        assert model.predict(rows).tolist() == classes.split()
+        assert model.predict_proba(rows).max(axis=1) == pytest.approx(top_shares, abs=1e-6)
+
+
+def test_what_was_chosen_is_kept():
+    tree, forest = (load_model(MODELS / f"{name}_2.glasswood") for name in ("tree", "forest"))
+    assert (tree.cutoff, tree.max_leaf_nodes, tree.tree_.growth.max_leaves) == ({"Chinstrap": 0.03}, 4, 4)
+    assert (forest.max_features, forest.max_features_, forest.voting, forest.smoothing_) == ("tuned", 7, "smoothed", 3)
+    assert forest.classes_[positive_of(forest)] == "Gentoo"
+
+
+def test_a_file_is_read_as_the_training_file_was_and_held_against_its_ranges():
+    model = load_model(MODELS / "tree_2.glasswood")
+    text = f"ring;{';'.join(ROWS)}\nA1;Dream;-999;17,900;19;3.300;female;2007\n"
+    batch = Batch.of(model, read_for(model, StringIO(text)))
+    assert batch.X.iloc[0, 2:5].tolist() == [17.9, 19, 3300] and batch.identifiers.tolist() == ["A1"]
+    assert batch.warnings == [
+        "“bill_length_mm” is missing.",
+        "“flipper_length_mm” is 19, outside its training range of 172 to 231.",
+    ]
