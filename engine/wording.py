@@ -50,6 +50,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def per_cent(share: float) -> str:
+    """A share that someone chose, with all of its digits: `25%`, `17.5%`."""
+    return f"{100 * share:.10g}%"
+
+
 def quoted(value: object) -> str:
     text = " ".join(str(value).splitlines())
     return f"“{text if len(text) <= LONGEST_QUOTED else text[: LONGEST_QUOTED - 1] + '…'}”"

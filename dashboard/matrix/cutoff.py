@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from engine.metrics import Costs, Saving, cheapest_cutoff, cutoff_for_capacity, per_cent, saving
+from engine.metrics import Costs, Saving, cheapest_cutoff, cutoff_for_capacity, saving
 from engine.rendering import class_colours, share_text
-from engine.wording import counted, quoted
+from engine.wording import counted, per_cent, quoted
 
 from .. import text
+from ..components.class_picker import class_picker
 from ..figures.curves import cost_chart, gains_curve
 from ..figures.style import CONFIG
 from ..state import Choice
 from ..state.choices.matrix import LEAST_COST, MOST_COST, MOST_ROWS
-from .panels import class_picker, interest_place
 from .subject import Scoring, Subject
 from .tables import amount
 
@@ -22,23 +22,24 @@ USUAL_CAPACITY = 0.1  # of the rows, until the visitor says
 
 def cutoff_panel(subject: Subject) -> None:
     assert subject.scoring
-    scoring, place = subject.scoring, interest_place(subject.scoring)
+    scoring, interest = subject.scoring, subject.scoring.chosen.class_of_interest
+    place = scoring.classes.index(interest.value)
     method = scoring.chosen.workspace.matrix.cutoff_method.among(METHODS)
     with st.container(horizontal=True, vertical_alignment="center"):
-        class_picker(subject, place, width=165)
+        class_picker(interest, scoring.model.classes_.tolist() if scoring.chosen.is_opened else scoring.classes)
         options: dict = {"required": True, "label_visibility": "collapsed", "format_func": METHODS.__getitem__}
         st.segmented_control("Set by", METHODS, **options, **method.bind())
         has_none = scoring.model.cutoff is None
         meaning = "Without a cut-off, the class with the greatest share wins."
         st.button("Remove", on_click=scoring.chosen.cutoff.set, args=(None,), disabled=has_none, help=meaning)
-    if place.value >= len(scoring.model.classes_):
+    if place >= len(scoring.model.classes_):
         st.markdown("The model never saw this class, so it cannot have a cut-off.")
     elif method.value == SLIDER:
-        _by_slider(scoring, place.value)
+        _by_slider(scoring, place)
     elif method.value == CAPACITY:
-        _by_capacity(scoring, place.value)
+        _by_capacity(scoring, place)
     else:
-        _by_costs(scoring, place.value)
+        _by_costs(scoring, place)
 
 
 def _by_slider(scoring: Scoring, place: int) -> None:

@@ -1,6 +1,7 @@
 """What stands beside the heatmap: all the metrics, one class's arithmetic, the worst confusions, the curves."""
 
 from collections.abc import Callable
+from typing import Any
 
 import streamlit as st
 
@@ -8,12 +9,13 @@ from engine.metrics import averages, ranked_confusions
 from engine.rendering import class_colours
 
 from .. import text
+from ..components.class_picker import class_picker
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
 from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
 from ..figures.heatmap import Cell
 from ..figures.style import CONFIG
 from ..state import Choice, Workspace
-from .subject import Scoring, Subject
+from .subject import Subject
 from .tables import METRICS, UNDEFINED, decimal, metric_table
 
 MOST_CONFUSIONS = 200
@@ -48,39 +50,29 @@ def metrics_panel(subject: Subject) -> None:
     metric_table(averages(subject.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
 
 
-def shown_class(workspace: Workspace, subject: Subject) -> Choice[int]:
-    """The place of the class on show. It is the class of interest, unless changing that would undo a cut-off."""
-    n_classes, scoring = len(subject.classes), subject.scoring
-    if scoring and not scoring.model.cutoff:
-        return interest_place(scoring)
-    usual = interest_place(scoring).value if scoring else int(n_classes == 2)
-    return workspace.matrix.class_place.starting_at(usual).among(range(n_classes))
+def shown_class(workspace: Workspace, subject: Subject) -> Choice[Any]:
+    """The class on show. It is the class of interest, unless there is none or changing that would undo a cut-off."""
+    classes, scoring = subject.classes.tolist(), subject.scoring
+    if scoring and not scoring.model.cutoff and not scoring.chosen.is_opened:
+        return scoring.chosen.class_of_interest
+    usual = classes.index(scoring.chosen.class_of_interest.value) if scoring else int(len(classes) == 2)
+    place = workspace.matrix.class_place.starting_at(usual).among(range(len(classes)))
+    return Choice(place.name, lambda: classes[place.value], lambda label: place.set(classes.index(label)))
 
 
-def interest_place(scoring: Scoring) -> Choice[int]:
-    """The class of interest, by its place in the matrix."""
-    interest, classes = scoring.chosen.class_of_interest, scoring.classes
-    return Choice("class", lambda: classes.index(interest.value), lambda place: interest.set(classes[place]))
-
-
-def class_picker(subject: Subject, chosen: Choice[int], width: int = 220) -> None:
-    names = [f"Class: {name}" for name in subject.classes]
-    options: dict = {"format_func": names.__getitem__, "width": width, "label_visibility": "collapsed"}
-    st.selectbox("Class", range(len(names)), **options, **chosen.bind())
-
-
-def class_panel(subject: Subject, chosen: Choice[int]) -> None:
-    class_picker(subject, chosen)
+def class_panel(subject: Subject, chosen: Choice[Any]) -> None:
+    class_picker(chosen, subject.classes.tolist())
+    place = subject.place_of(chosen.value)
     metrics = subject.matrix.per_class()
-    name = f"**{text.markdown(text.shortened(subject.classes[chosen.value], 24))}**"
-    counts = {region: int(metrics[region].iloc[chosen.value]) for region in BADGES}
+    name = f"**{text.markdown(text.shortened(chosen.value, 24))}**"
+    counts = {region: int(metrics[region].iloc[place]) for region in BADGES}
     for column, regions in zip(st.columns(2), (("tp", "fp"), ("fn", "tn")), strict=True):
         column.markdown(
             "  \n".join(f":{BADGES[r]}-badge[{r.upper()} {counts[r]:,}] {MEANINGS[r].format(name)}" for r in regions)
         )
     symbols = {region: rf"\mathrm{{{region.upper()}}}" for region in counts}
     for metric, formula in FORMULAS.items():
-        result = decimal(metrics[metric].iloc[chosen.value])
+        result = decimal(metrics[metric].iloc[place])
         ending = rf"\text{{, {UNDEFINED}}}" if result == UNDEFINED else rf"= \mathbf{{{result}}}"
         # Each is a formula of its own, so that a narrow screen can break the line between them.
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
@@ -115,19 +107,20 @@ def confusions_panel(subject: Subject, on_cell: Callable[[Cell], None] | None) -
         st.caption(f"The worst {len(worst)} of {len(ranked):,} confusions.")
 
 
-def curves_panel(subject: Subject, chosen: Choice[int]) -> None:
+def curves_panel(subject: Subject, chosen: Choice[Any]) -> None:
     assert subject.scoring
     with st.container(horizontal=True, vertical_alignment="center"):
-        class_picker(subject, chosen)
+        class_picker(chosen, subject.classes.tolist())
         st.caption("The dot is the matrix on screen.")
-    curves = subject.scoring.curves(chosen.value)
+    place = subject.place_of(chosen.value)
+    curves = subject.scoring.curves(place)
     if not 0 < curves.prevalence < 1:
         st.markdown(
             f"{'None' if curves.prevalence == 0 else 'All'} of these rows are of this class, so it has no curves."
         )
         return
-    colour = class_colours(len(subject.classes))[chosen.value]
-    now, calibration = subject.matrix.per_class().iloc[chosen.value], subject.scoring.calibration(chosen.value)
+    colour = class_colours(len(subject.classes))[place]
+    now, calibration = subject.matrix.per_class().iloc[place], subject.scoring.calibration(place)
     charts = [
         ("**Gains**: highest shares first", GAINS, gains_curve(curves, colour, now)),
         (f"**Calibration**: Brier {decimal(calibration.brier)}", CALIBRATION, calibration_chart(calibration, colour)),
@@ -138,8 +131,8 @@ def curves_panel(subject: Subject, chosen: Choice[int]) -> None:
             precision_recall_curve(curves, colour, now),
         ),
     ]
-    places = [*st.columns(2, gap="xsmall"), *st.columns(2, gap="xsmall")]
-    for place, (heading, meaning, figure) in zip(places, charts, strict=True):
-        with place.container(gap=None):
+    columns = [*st.columns(2, gap="xsmall"), *st.columns(2, gap="xsmall")]
+    for column, (heading, meaning, figure) in zip(columns, charts, strict=True):
+        with column.container(gap=None):
             st.markdown(heading, help=meaning)
             st.plotly_chart(figure, config=CONFIG, alt=heading.replace("*", ""))

@@ -22,9 +22,7 @@ def row_path(
     node: Choice[int | None],
     left: DeltaGenerator,
     right: DeltaGenerator,
-    has_gains: bool,
 ) -> None:
-    """A gain table needs the training rows, which a model from a file does not have: hence `has_gains`."""
     tree = model.tree_
     end = int(model.apply(row)[0])
     path = tree.path(end)
@@ -44,11 +42,8 @@ def row_path(
         )
         if node.value is None:
             _steps(model, path, row, node)
-        elif has_gains:
-            gain_panel(workspace, tree, node.value, height=380)
         else:
-            st.markdown(f"Node {node.value}: {_shares(model, node.value)}")
-            st.caption("A model file does not hold the training rows, so there is no gain table.")
+            gain_panel(workspace, tree, node.value, height=380)
 
 
 def _shares(model: ID3Classifier, node: int) -> str:

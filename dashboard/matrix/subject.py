@@ -117,6 +117,9 @@ class Subject:
     def classes(self) -> pd.Index:
         return self.matrix.counts.index
 
+    def place_of(self, label: Hashable) -> int:
+        return self.classes.tolist().index(label)
+
 
 def model_subject(chosen: Chosen, rows: Rows) -> Subject:
     scoring = Scoring(chosen, rows)

@@ -9,17 +9,19 @@ import msgspec
 import streamlit as st
 
 from engine.forests import ForestClassifier, row_ballots
-from engine.metrics import Normalisation, per_cent
+from engine.metrics import Normalisation
 from engine.scoring import trees_of
 from engine.trees import cutoff_of
-from engine.wording import quoted
+from engine.wording import per_cent, quoted
 
 from .. import text
 from ..components.back_button import follow_back_button
+from ..components.reasons import explained_class, reasons_line, reasons_text, row_contributions
 from ..figures.heatmap import Cell, Highlights
 from ..forest.ballots import ballot_panel
 from ..state import Choice, Workspace
 from ..state.choices.matrix import Trail
+from ..studied import study
 from .cell_rows import cell_rows, row_name
 from .chart import headline, matrix_chart
 from .row_path import row_path
@@ -63,17 +65,19 @@ def show_trail(workspace: Workspace, subject: Subject, trail: Choice[Trail], by:
             cell_rows(subject, trail, most_in_view=11)
         return
     if now.ballot is None and now.node is None:
-        _answer(scoring, now.row)
+        with st.container(gap=None):
+            _answer(scoring, now.row)
+            _reasons(workspace, scoring, now.row)
     row, model = scoring.rows.X.iloc[[now.row]], scoring.model
     left, right = st.columns(2, gap="medium")
     if isinstance(model, ForestClassifier) and now.ballot is None:
         with left:
-            cell_rows(subject, trail, most_in_view=9)
+            cell_rows(subject, trail, most_in_view=8)
         with right:
             ballot_panel(row_ballots(model, row), scoring.name, "trail-ballots", _part(trail, "ballot"))
         return
     tree = model.estimators_[now.ballot or 0] if isinstance(model, ForestClassifier) else model
-    row_path(workspace, tree, row, _part(trail, "node"), left, right, has_gains=not scoring.chosen.is_opened)
+    row_path(workspace, tree, row, _part(trail, "node"), left, right)
 
 
 def _view(workspace: Workspace, subjects: Sequence[Subject]) -> Hashable:
@@ -151,3 +155,19 @@ def _answer(scoring: Scoring, row: int) -> None:
     else:
         why = "the greatest"
     st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scoring.classes[predicted])}**.")
+
+
+def _reasons(workspace: Workspace, scoring: Scoring, position: int) -> None:
+    chosen, rows = scoring.chosen, scoring.rows
+    row = rows.X.iloc[[position]]
+
+    def open_row() -> None:
+        study(workspace, chosen.typed_row, int(rows.numbers[position]))
+        if isinstance(chosen.model, ForestClassifier):
+            chosen.voting.set(scoring.name)  # the second model of a comparison has another rule than the chosen one
+
+    # With a separate test file, a number on Explain means a row of that file, so no other row can be opened there.
+    if chosen.is_opened or rows is workspace.dataset.scored or not workspace.data.test_file:
+        reasons_line(chosen, row, open_row)
+    elif why := row_contributions(chosen, row, label := explained_class(chosen, row)):
+        st.markdown(reasons_text(why, label))

@@ -36,24 +36,26 @@ else:
     elif subject.answers is None:
         tabs.insert(0, COUNTS)
     tab = workspace.matrix.tab.starting_at(tabs[0]).among(tabs)
-    place = shown_class(workspace, subject)
+    shown = shown_class(workspace, subject)
     open_cell = cell_opener(trail) if subject.answers else None
 
     left, right = st.columns([9, 10], gap="medium")
     with left:
         headline(subject)
-        matrix_chart(subject, by, Highlights(place.value if tab.value == ONE_CLASS else None), open_cell)
+        matrix_chart(
+            subject, by, Highlights(subject.place_of(shown.value) if tab.value == ONE_CLASS else None), open_cell
+        )
     with right.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
         if tab.value == COUNTS:
             counts_editor(workspace)
         elif tab.value == METRICS:
             metrics_panel(subject)
         elif tab.value == ONE_CLASS:
-            class_panel(subject, place)
+            class_panel(subject, shown)
             practice_link(workspace, "matrix")
         elif tab.value == CONFUSIONS:
             confusions_panel(subject, open_cell)
         elif tab.value == CUTOFF:
             cutoff_panel(subject)
         else:
-            curves_panel(subject, place)
+            curves_panel(subject, shown)

@@ -5,7 +5,7 @@ from .baseline import Baseline, baseline_of
 from .calibration import Calibration, calibration
 from .confusion import LARGEST_COUNT, ConfusionMatrix
 from .curves import Curves, curves
-from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, per_cent, saving
+from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
 from .label_files import label_columns, label_pairs, starts_with_labels
 from .significance import holm, mcnemar_p, wilson_interval
 from .summaries import Normalisation, averages, difference, most_confused, normalised, ranked_confusions
@@ -36,7 +36,6 @@ __all__ = [
     "mcnemar_p",
     "most_confused",
     "normalised",
-    "per_cent",
     "ranked_confusions",
     "retyped",
     "saving",

@@ -72,11 +72,6 @@ def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
     return _cutoff_at(curves, max(within - 1, 1))
 
 
-def per_cent(share: float) -> str:
-    """A share that someone chose, with all of its digits: `25%`, `17.5%`."""
-    return f"{100 * share:.10g}%"
-
-
 def _first_reachable(curves: Curves) -> int:
     """The first point flags no row, which no cut-off can do if some row's share is 1."""
     return int(np.isclose(curves.points["threshold"].iloc[1], 1))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..metrics import Baseline, per_cent, wilson_interval
-from ..wording import counted, quoted
+from ..metrics import Baseline, wilson_interval
+from ..wording import counted, per_cent, quoted
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
 

@@ -47,7 +47,7 @@ class MatrixChoices(Choices):
     rows: Field[str] = Field("", link="rows")
     tab: Field[str] = Field("", "visit", link="tab")
     # The class on show, where that cannot be the class of interest.
-    class_place: Field[int] = Field(-1, link="class")
+    class_place: Field[int] = Field(-1, link=("shown_class", "class"))
     # The trail, after the view in which it was opened.
     trail: Field[tuple[Hashable, Trail]] = Field((None, Trail()), "model", saved=False)
 

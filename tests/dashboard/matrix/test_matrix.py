@@ -10,6 +10,7 @@ from dashboard.matrix.cell_rows import answered
 from dashboard.matrix.subject import model_subject
 from dashboard.state import ForestSettings, Upload
 from dashboard.state.choices.matrix import Trail
+from dashboard.state.links import query_of, read_link
 from engine import ForestClassifier, compare_voting, load_sample, save_model
 from engine.forests import out_of_bag_shares
 from engine.trees.editing import Edit
@@ -101,12 +102,26 @@ def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
     for tab in ("Metrics", "One class", "Curves"):
         assert counts(open_tab(games, tab)) == expected
         assert "“no” from a share of 30%" in said(games.at)
-    assert counts(choose(games, **{"class": 1})) == expected
+    assert counts(choose(games, shown_class="yes")) == expected
 
     click(games, "Click a cell for its rows")
-    at = choose(games, **{"trail row": int(np.flatnonzero((shares >= 0.3) & (shares < 0.5) & (rows.y == "yes"))[0])})
+    row = int(np.flatnonzero((shares >= 0.3) & (shares < 0.5) & (rows.y == "yes"))[0])
+    at = choose(games, **{"trail row": row})
     assert "reaches the cut-off of 30%, so the answer is **no**" in said(at)
     assert at.dataframe[-1].value.iloc[0, 1] == "no"
+    assert "“no” starts from a base rate" in said(at)
+    click(games, "Explain this row")
+    assert games.workspace.shared.row_number.value == rows.numbers[row]
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_released_link_gives_its_class_its_threshold_and_so_does_its_new_address(place):
+    query = {"sample": "tic_tac_toe", "tree.max_depth": "3", "tab": "Curves", "class": str(place), "threshold": "0.21"}
+    for _ in range(2):
+        workspace = read_link(query)[0]
+        assert (workspace.class_of_interest.value, workspace.cutoff.value) == (["no", "yes"][place], 0.21)
+        workspace.matrix.class_place.set(1 - place)
+        query = query_of(workspace)
 
 
 @pytest.mark.parametrize("validation_share", [0.2, 0.0])
@@ -160,7 +175,8 @@ def test_an_opened_model_is_measured_on_a_labelled_file_with_its_own_cutoff(app)
     row = int(at.dataframe[0].value.index[0]) - 1
     choose(app, **{"trail row": row, "trail ballot": 2})
     assert f"leaf {forest.estimators_[2].apply(X)[row]}," in said(at)
-    assert "no gain table" in said(choose(app, **{"trail node": 0}))
+    [gains] = [each.value for each in choose(app, **{"trail node": 0}).html if "✓ chosen" in each.value]
+    assert forest.estimators_[2].nodes()["feature"][0] in gains
 
 
 def test_a_comparison_closes_a_trail_and_a_trail_from_one_names_its_model(games):
@@ -176,7 +192,7 @@ def test_the_dog_breeds_show_their_published_arithmetic(app):
     app.open("matrix")
     choose(app, matrix="counts")
     open_tab(app, "One class")
-    at = choose(app, **{"class": 1})
+    at = choose(app, shown_class="Mastiff")
     assert r"\dfrac{320}{320 + 37} = \mathbf{0.8964}" in said(at)
     assert [label[3:5] for label in heatmap(at)[0]] == ["TN", "FP", "TN", "FN", "TP", "FN", "TN", "FP", "TN"]
 
