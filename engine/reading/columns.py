@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,9 @@ from .table import MOST_BLOCKS, Conventions, Kind
 
 MANY_NUMBERS = 10
 FIRST_CELLS = 20
-MOST_TRIED_BARE = 20_000
+MOST_SHORT_ROWS = 20_000
+USUAL_GAPS = ("", "?", ".", "NA", "NaN")
+NO_TEXT = pa.scalar(None, pa.string())
 LEADING_DIGIT = re.compile(r"\W*\d")
 # Only identifiers have more values than this, and sorting them would take longer than reading the file.
 MOST_SORTED = 100_000
@@ -116,17 +118,14 @@ def _plain_numbers(
     """The usual column of numbers, read without finding its distinct values; None if it needs a closer look."""
     if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
         return _stored_numbers(column, conventions)
-    texts, words = as_text(column), set[str]()
-    # Arrow is slow to give up on a column of words, so it is tried on a few cells first.
-    is_bare = parse_plain(texts[:FIRST_CELLS], decimal) is not None and len(texts) <= MOST_TRIED_BARE
-    values = parse_plain(texts, decimal) if is_bare else None
-    if values is None or not np.isfinite(values).all():
-        if (found := _without_gaps(texts, decimal, conventions)) is None:
-            return None
-        texts, words = found
-        values = parse_plain(texts, decimal)
-        if values is None or np.count_nonzero(np.isfinite(values)) < len(texts) - texts.null_count:
-            return None
+    for find_gaps in (_usual_gaps, _sampled_gaps):
+        if (found := find_gaps(as_text(column), decimal, conventions)) is not None:
+            texts, words = found
+            values = parse_plain(texts, decimal)
+            if values is not None and np.count_nonzero(np.isfinite(values)) == len(texts) - texts.null_count:
+                break
+    else:
+        return None
     if kind is None and _are_codes(texts, values):
         return None
     if (markers := _are_markers(values, conventions)).any():
@@ -138,7 +137,27 @@ def _plain_numbers(
     return TypedColumn(_narrowed(values), remarks, decimal)
 
 
-def _without_gaps(column: pa.ChunkedArray, decimal: str, conventions: Conventions) -> tuple[Texts, set[str]] | None:
+def _usual_gaps(column: pa.ChunkedArray, decimal: str, conventions: Conventions) -> tuple[Texts, set[str]] | None:
+    """As `_sampled_gaps`, in the fewest calls to Arrow: those are most of what a short column costs."""
+    if len(column) > MOST_SHORT_ROWS:
+        return None
+    texts, words = column.combine_chunks(), set[str]()
+    absent = pc.is_in(texts, options=_gap_words(conventions.missing))
+    if absent.true_count == len(texts):
+        return None
+    if absent.true_count:
+        words = set(texts.filter(absent).unique().to_pylist())
+        texts = pc.if_else(absent, NO_TEXT, texts)
+    # Arrow is slow to give up on a column of words, so it is tried on a few cells first.
+    return None if parse_plain(texts[:FIRST_CELLS], decimal) is None else (texts, words)
+
+
+@lru_cache(maxsize=64)
+def _gap_words(missing: tuple[str, ...]) -> pc.SetLookupOptions:
+    return pc.SetLookupOptions(pa.array([*USUAL_GAPS, *missing], pa.string()))
+
+
+def _sampled_gaps(column: pa.ChunkedArray, decimal: str, conventions: Conventions) -> tuple[Texts, set[str]] | None:
     """The column with nulls for its missing cells, and the words that those held; None if the rest are not numbers."""
     written = spread(column)
     sample = trimmed(written)
@@ -157,15 +176,15 @@ def _stored_numbers(column: pa.ChunkedArray, conventions: Conventions) -> TypedC
     if pa.types.is_signed_integer(column.type) and not column.null_count and not conventions.missing_numbers:
         return TypedColumn(column.to_numpy().astype(np.int64), [])
     values = column.cast(pa.float64(), safe=False).to_numpy()
-    absent = _are_markers(values, conventions)
+    absent = _are_markers(values, conventions, is_stored=True)
     words = [f"{value:g}" for value in np.unique(values[absent])]
     return TypedColumn(_narrowed(np.where(absent, np.nan, values)), _missing_remarks(words))
 
 
-def _are_markers(values: np.ndarray, conventions: Conventions) -> np.ndarray:
+def _are_markers(values: np.ndarray, conventions: Conventions, is_stored: bool = False) -> np.ndarray:
     """Which numbers stand for no value."""
     markers = np.isinf(values)
-    for number in conventions.missing_numbers:
+    for number in conventions.missing_numbers if is_stored or conventions.missing_by_value else ():
         markers |= values == number
     return markers
 

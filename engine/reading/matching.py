@@ -11,10 +11,11 @@ import pandas as pd
 
 from ..errors import InputError
 from ..wording import Note, as_note, by_column, counted, listed, named, quoted
+from .cells import Cells
 from .columns import TypedColumn, frame_of, read_column
 from .header import tidy_name
 from .spellings import TYPESET, is_word
-from .table import Table, kind_of
+from .table import Conventions, Table
 
 # Each column's categories, or None for a column of numbers.
 Known = Mapping[str, Sequence | None]
@@ -25,8 +26,8 @@ PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})([.,][0-9]*)?")
 
 def known_columns(frame: pd.DataFrame) -> Known:
     return {
-        name: list(column.cat.categories) if kind_of(column) == "categorical" else None
-        for name, column in frame.items()
+        name: list(dtype.categories) if isinstance(dtype, pd.CategoricalDtype) else None
+        for name, dtype in frame.dtypes.items()
     }
 
 
@@ -35,20 +36,26 @@ def match_table(table: Table, known: Known) -> Table:
 
     Categories take their known spellings. Any others stay as they are, after the known ones, and the notes count them.
     """
+    found = find_columns(known, list(table.frame), table.name)
+    ready = [name for name in found if known[name] is None and found[name] in table.number_remarks]
+    remarks = {name: table.number_remarks[found[name]] for name in ready}
     cells = table.cells
-    columns = {}
-    for name, found in find_columns(known, list(table.frame), table.name).items():
-        categories = known[name]
-        if categories is None:
-            columns[name] = read_column(cells, found, "numeric", table.conventions)
-        else:
-            missing = tuple(word for word in table.conventions.missing if word not in categories)
-            as_written = replace(table.conventions, missing=missing, merge_spellings=False)
-            columns[name] = _respelled(read_column(cells, found, "categorical", as_written), categories)
-    frame = frame_of(columns)
-    notes = [as_note(note, "layout") for note in cells.notes]
-    notes += by_column({name: column.remarks for name, column in columns.items()})
+    columns = {
+        name: _read_as(cells, found[name], known[name], table.conventions) for name in found if name not in remarks
+    }
+    remarks |= {name: column.remarks for name, column in columns.items()}
+    numbers = table.frame[[found[name] for name in ready]].set_axis(ready, axis="columns")
+    frame = pd.concat([numbers, frame_of(columns)], axis="columns")[list(found)]
+    notes = [as_note(note, "layout") for note in cells.notes] + by_column({name: remarks[name] for name in found})
     return Table(frame, notes, table.name, table.layout)
+
+
+def _read_as(cells: Cells, name: str, categories: Sequence | None, conventions: Conventions) -> TypedColumn:
+    if categories is None:
+        return read_column(cells, name, "numeric", conventions)
+    missing = tuple(word for word in conventions.missing if word not in categories)
+    as_written = replace(conventions, missing=missing, merge_spellings=False)
+    return _respelled(read_column(cells, name, "categorical", as_written), categories)
 
 
 def find_columns(wanted: Iterable[str], names: list[str], table_name: str) -> dict[str, str]:

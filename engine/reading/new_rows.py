@@ -46,6 +46,7 @@ def read_like(
     if decimal is None:
         conventions, doubts = _decimal_marks(cells, settings, {name: found[name] for name in found if not known[name]})
     conventions = conventions.with_missing(settings.missing if missing is None else missing)
+    conventions = replace(conventions, missing_by_value=settings.missing_by_value)
     cells = usable_rows(cells, odd_rows or settings.odd_rows, conventions.decimal)
     table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions, file.name)
     named = present_columns([settings.identifier] if settings.identifier else [], list(cells.columns))
@@ -66,7 +67,7 @@ def match_typed(row: Mapping[str, float | str | None], settings: ReadingSettings
 def _cells_like(file: File, settings: ReadingSettings, known: Known, given: dict[str, Any]) -> Cells:
     """The cells under the training file's layout if that finds the known columns, or else under the file's own."""
     inherited = {"separator": settings.separator, "header_row": settings.header_row, "sheet": settings.sheet}
-    layouts: list[dict[str, Any]] = [inherited, {"sheet": settings.sheet}]
+    layouts: list[dict[str, Any]] = [inherited, {"sheet": settings.sheet}] if settings.sheet else [inherited]
     if settings.header_row == 0:
         # Any file passes for one without a header, so first see whether this one names its columns.
         layouts.insert(0, {**inherited, "header_row": None})

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import get_args
 
+import numpy as np
 import pyarrow as pa
 
 from ..errors import InputError
@@ -108,6 +109,7 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
     notes += by_column(
         {each: [Note(f"left out of the model to begin with ({why})", "left_out")] for each, why in left_out.items()}
     )
+    remarks = {each: column.remarks for each, column in columns.items() if isinstance(column.values, np.ndarray)}
     layout, other = cells.layout, other_mark(conventions.decimal)
     settings = ReadingSettings(
         missing=conventions.missing,
@@ -120,7 +122,7 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
         sheet=layout.sheet,
         identifier=identifier,
     )
-    return Table(frame, notes, name, layout, left_out, cells.target, conventions, identifier, settings, cells)
+    return Table(frame, notes, name, layout, left_out, cells.target, conventions, identifier, settings, cells, remarks)
 
 
 def guess_decimal(cells: Cells) -> tuple[str, list[str]]:

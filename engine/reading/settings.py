@@ -21,6 +21,7 @@ class ReadingSettings:
     strict: whether the mark was chosen although some numbers could only be read with the other.
     identifier: the column that names each row.
     formatted: whether a workbook's per cents and zero-padded codes are read as shown, and not as stored.
+    missing_by_value: whether -999 among the words for missing also matches a cell that reads -999.0.
     The rest are as in `read_table`.
     """
 
@@ -35,6 +36,7 @@ class ReadingSettings:
     odd_rows: OddRows | None = None
     identifier: str | None = None
     formatted: bool = True
+    missing_by_value: bool = True
 
     @property
     def missing_numbers(self) -> tuple[float, ...]:
@@ -56,6 +58,10 @@ class ReadingSettings:
         return cls(**fields)
 
 
+def _is_flag(value: Any) -> bool:
+    return isinstance(value, bool)
+
+
 def _is_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(each, str) for each in value)
 
@@ -68,12 +74,13 @@ _CHECKS: dict[str, Callable[[Any], bool]] = {
     "missing": _is_texts,
     "decimal": lambda value: value in (None, *DIGITS),
     "other_decimal": _is_texts,
-    "strict": lambda value: isinstance(value, bool),
+    "strict": _is_flag,
     "separator": lambda value: value is None or (isinstance(value, str) and len(value) == 1),
     "encoding": _is_text_or_none,
     "header_row": lambda value: value is None or (type(value) is int and value >= 0),
     "sheet": _is_text_or_none,
     "odd_rows": lambda value: value in (None, *get_args(OddRows)),
-    "formatted": lambda value: isinstance(value, bool),
+    "formatted": _is_flag,
+    "missing_by_value": _is_flag,
     "identifier": _is_text_or_none,
 }

@@ -30,6 +30,7 @@ class Conventions:
     merge_spellings: bool = True
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     other_decimal: tuple[str, ...] = ()
+    missing_by_value: bool = True
 
     @property
     def missing_numbers(self) -> tuple[float, ...]:
@@ -48,7 +49,8 @@ class Table:
 
     `frame` holds numeric columns as numbers and the others as categories. `left_out` gives the reason for each column
     that a model should start without, `target` names the column to predict where the source says so, and `identifier`
-    the column that names each row. `settings` are what later files inherit from this one.
+    the column that names each row. `settings` are what later files inherit from this one. `number_remarks` keeps
+    what the notes say of each column that was read as numbers, so that matching need not read it again.
     """
 
     frame: pd.DataFrame
@@ -61,6 +63,7 @@ class Table:
     identifier: str | None = None
     settings: ReadingSettings = field(default_factory=ReadingSettings)
     _cells: Cells | None = field(default=None, repr=False)
+    number_remarks: dict[str, list[str]] = field(default_factory=dict, repr=False)
 
     @property
     def cells(self) -> Cells:

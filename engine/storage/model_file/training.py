@@ -28,7 +28,8 @@ def task_to_json(task: Task) -> Json:
 
 def read_task(written: Json, version: int, n_classes: int) -> Task:
     if version == 1:
-        reading_then = {"missing": written["missing"], "formatted": False}  # it learned a cell shown as 45% as 0.45
+        # It learned a cell shown as 45% as 0.45, and -999.0 as a number even where -999 meant missing.
+        reading_then = {"missing": written["missing"], "formatted": False, "missing_by_value": False}
         written = written | {"reading": reading_then, "marks_missing": False, "positive": None}
     target, cuts = field(written, "target", str, None), field(written, "cuts", list, None)
     if cuts is not None:

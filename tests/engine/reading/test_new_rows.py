@@ -61,6 +61,11 @@ def test_a_typed_marker_is_missing(typed):
     assert rows(matched) == [[None, "Ely"]]
 
 
+def test_a_marker_can_be_matched_by_its_spelling_alone():
+    by_spelling = ReadingSettings(("-999",), missing_by_value=False)
+    assert rows(like(read("age,y\n1,a\n"), "age,y\n-999,a\n-999.0,a\n", by_spelling)) == [[None, "a"], [-999, "a"]]
+
+
 def test_a_short_file_keeps_the_training_tables_identifier():
     table = read("y,ref\n" + "".join(f"{'ab'[row % 2]},K{row}\n" for row in range(9)))
     new = read_like(io.BytesIO(b"y,REF\na,007\n"), table.settings, {"y": ["a", "b"]})
