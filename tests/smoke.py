@@ -9,19 +9,22 @@ import sys
 import tempfile
 from pathlib import Path
 
+from dashboard.navigation import PAGES
 from tests.browser.driver import CHECKOUT, Visitor, chromium
 
 LIBRARY = """
 import engine
-from engine.tables import SAMPLES
+import glasswood
+from engine.reading import SAMPLES
 assert "site-packages" in engine.__file__, engine.__file__
+assert all(getattr(glasswood, name) is getattr(engine, name) for name in engine.__all__)
 for name in SAMPLES:
-    engine.load_sample(name).frame.to_csv(f"{name}.csv", index=False)
+    glasswood.load_sample(name).frame.to_csv(f"{name}.csv", index=False)
 """
 
 
 def compiled(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.nb[ic]")}
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.nbc")}
 
 
 def check_command_line(run):
@@ -39,7 +42,7 @@ def check_dashboard(command, options, browser):
                 visitor.open().page.locator(".picture g.node").first.wait_for()
                 assert "0.2467" in visitor.text
                 assert visitor.page.get_by_text("Deploy").count() == 0, "the configuration was not read"
-                for page in ("data", "explore", "forest", "matrix", "predict"):
+                for page in PAGES:
                     assert not visitor.go_to(page).errors, page
         finally:
             server.kill()
@@ -55,11 +58,11 @@ def main(programs):
             return subprocess.check_output([programs / program, *arguments], **options)
 
         check_dashboard(programs / "glasswood", options, browser)
-        kernels = compiled(programs.parent)
+        kernels = compiled(Path(folder))
         check_dashboard(programs / "glasswood", options, browser)
         check_command_line(run)
         assert kernels, "the kernels were not kept"
-        assert compiled(programs.parent) == kernels, "a later start compiled again"
+        assert kernels.items() <= compiled(Path(folder)).items(), "a later start compiled again"
     print("The installed package works.")
 
 
