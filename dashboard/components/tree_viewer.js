@@ -1,7 +1,7 @@
 // Shows a copy of a picture that Streamlit's chart has laid out with Graphviz. A growing tree is laid out once for
 // many steps, and each step only uncovers more of it: the stepper writes the step on the container's `data-step`.
 const LARGEST_FIT = 1.3, LEGIBLE = 0.9, SMALLEST_FIT = 0.75, SMALLEST_SPLIT = 0.65, MOST_ZOOM = 4
-const ZOOM_STEP = 1.3, KEY_STEP = 60, MARGIN = 10, DRAG_SLACK = 4, NARROW = 520, BELOW_TOOLS = 36
+const ZOOM_STEP = 1.3, KEY_STEP = 60, MARGIN = 10, DRAG_SLACK = 4, BELOW_TOOLS = 32
 const SLIDE = { width: 2560, height: 1440, margin: 40, smallest: 1.7, largest: 5 }
 const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }
 const KEYS = { "+": "in", "=": "in", "-": "out", 0: "fit" }
@@ -161,12 +161,6 @@ class Viewer {
     this.picture.style.transform = `translate(${this.x}px, ${this.y}px) scale(${scale})`
   }
 
-  get top() {
-    // The root of a wide picture can be anywhere along the top, and so under the buttons.
-    const { clientWidth } = this.window
-    return clientWidth < NARROW || this.width > clientWidth ? BELOW_TOOLS : MARGIN
-  }
-
   // How much larger than usual the picture should be: its text keeps up with the text around it.
   get size() {
     return Number(getComputedStyle(this.holder).getPropertyValue("--type-scale")) || 1
@@ -174,12 +168,12 @@ class Viewer {
 
   get fitting() {
     const { clientWidth, clientHeight } = this.window
-    const [width, height] = [clientWidth - 2 * MARGIN, clientHeight - this.top - MARGIN]
+    const [width, height] = [clientWidth - 2 * MARGIN, clientHeight - BELOW_TOOLS - MARGIN]
     return Math.min(width / this.width, height / this.height, LARGEST_FIT * this.size)
   }
 
   fit() {
-    this.place((this.window.clientWidth - this.width * this.fitting) / 2, this.top, this.fitting)
+    this.place((this.window.clientWidth - this.width * this.fitting) / 2, BELOW_TOOLS, this.fitting)
   }
 
   // All of the picture if it would be legible, and otherwise the part that matters.
@@ -192,10 +186,10 @@ class Viewer {
     const focus = this.svg.querySelector(".node.current") ?? lit ?? this.svg.querySelector(".node")
     const centre = this.centreOf(focus), [width, height] = [this.width * scale, this.height * scale]
     const within = (wanted, room, size, ifSmaller) =>
-      size < room ? ifSmaller : clamp(wanted, room - size - MARGIN, this.top)
+      size < room ? ifSmaller : clamp(wanted, room - size - MARGIN, BELOW_TOOLS)
     this.place(
       within(clientWidth / 2 - centre.x, clientWidth, width, (clientWidth - width) / 2),
-      within(clientHeight / 2 - centre.y, clientHeight, height, this.top),
+      within(clientHeight / 2 - centre.y, clientHeight, height, BELOW_TOOLS),
     )
     this.reveal(focus)
   }
@@ -228,7 +222,7 @@ class Viewer {
       const kept = now + own[start] * (this.scale - scale)
       return low <= high + 1 ? clamp(kept, low, high) : clamp((low + high) / 2, ...range(own))
     }
-    const [x, y] = [offset(this.x, "left", "right", MARGIN, clientWidth), offset(this.y, "top", "bottom", this.top, clientHeight)]
+    const [x, y] = [offset(this.x, "left", "right", MARGIN, clientWidth), offset(this.y, "top", "bottom", BELOW_TOOLS, clientHeight)]
     this.place(x, y, scale, glides)
   }
 

@@ -8,10 +8,11 @@ from engine.explaining import NodeGains
 from ..components.stepper import slot
 from ..state import Workspace
 from ..trees.settings import forest_tree_notice, lesson, tree_settings
+from ..trees.size import size_choice, size_note
 from . import guessing, plane, presenting, take_over
 from .stepper import growing_picture, step_controls
 
-PICTURE_HEIGHT = 440
+PICTURE_HEIGHT = 430
 
 
 def stage(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
@@ -35,9 +36,13 @@ def stage(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
             with beside[0]:
                 note = plane.map_panel(ws, model, gains, PICTURE_HEIGHT)
             if note:
+                st.container(key="follows-step-note").caption(note)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            size_choice(ws)
+            if note := size_note(ws):
                 st.caption(note)
-        if gains.has_rivals and not ws.grow.is_guessing.value:
-            lesson(ws)
+            elif gains.has_rivals and not ws.grow.is_guessing.value:
+                lesson(ws)
 
 
 def _switches(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:

@@ -10,7 +10,6 @@ from engine.trees import Tree
 from ..components.stepper import Step, last_message, stepper
 from ..components.tree_viewer import growing_tree_viewer
 from ..state import Workspace
-from ..trees.evidence import is_opened
 from .slots import step_at
 
 PICTURE = "growing"
@@ -32,7 +31,7 @@ def show_node(ws: Workspace, node: int) -> None:
 def current_node(ws: Workspace, tree: Tree) -> int:
     """Return the node of the current step. When a setting grows the single tree again, the step keeps its place."""
     step, place = ws.grow.step.among(range(1, len(tree) + 1)), ws.grow.place
-    if is_opened(ws, tree) or ws.shown_index.value is not None:
+    if not ws.shows_single_tree:
         return step.value - 1
     if place.value and place.value[0] != _scene(ws) and step.value == 1:
         step.set(_furthest_along(tree, place.value[1]) + 1)

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from engine.explaining import NodeGains
-from engine.rendering import View
+from engine.metrics import baseline_of
+from engine.rendering import View, baseline_sentence
 from engine.trees import Edit, Tree
 from engine.wording import counted
 
+from .. import text
 from ..components.tree_viewer import tree_viewer
 from ..failures import failures_shown
 from ..state import Workspace
@@ -19,8 +21,8 @@ PICTURE_HEIGHT = 380
 
 
 def controls(ws: Workspace, tree: Tree, gains: NodeGains) -> None:
-    """A forest's trees cannot be edited."""
-    if ws.shown_index.value is not None:
+    """Draw Take over and Undo. Only the single tree can be edited."""
+    if not ws.shows_single_tree:
         return
     if ws.edits.value:
         st.button("Undo", icon=":material/undo:", on_click=_undo, args=(ws,))
@@ -56,13 +58,15 @@ def _ask(ws: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
 
 
 def summary(ws: Workspace) -> None:
-    if not ws.edits.value or ws.shown_index.value is not None:
+    """Say in a line how the edited tree compares with ID3's."""
+    if not ws.edits.value or not ws.shows_single_tree:
         return
     rows = held_out(ws) or ws.dataset.training
-    yours, own = (
-        f"{counted(len(tree), 'node')}, {trial_of(ws, tree, rows).accuracy:.1%}" for tree in _both(ws).values()
-    )
-    st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}.")
+    trials = [trial_of(ws, tree, rows) for tree in _both(ws).values()]
+    yours, own = (f"{counted(len(trial.tree), 'node')}, {trial.accuracy:.1%}" for trial in trials)
+    baseline = ws.memo("data", ("baseline", rows.name), lambda: baseline_of(rows.y))
+    beside = text.markdown(baseline_sentence(trials[0].accuracy, baseline))
+    st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}. {beside}")
 
 
 def _both(ws: Workspace) -> dict[str, Tree]:

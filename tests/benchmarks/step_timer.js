@@ -1,6 +1,6 @@
 // Runs in the page. Resolves to the milliseconds that the next click takes to show the step of this node, and to settle.
-window.timeStep = node => new Promise(resolve => addEventListener("pointerdown", async click => {
-  const QUIET_MS = 800
+window.timeStep = node => new Promise((resolve, reject) => addEventListener("pointerdown", async click => {
+  const QUIET_MS = 800, PATIENCE_MS = 30_000
   const main = document.querySelector('[data-testid="stMain"]')
   const frame = () => new Promise(wake => requestAnimationFrame(() => setTimeout(wake)))
   const viewer = [...main.querySelectorAll("div")].find(each => each.shadowRoot?.querySelector(".picture")).shadowRoot
@@ -14,7 +14,10 @@ window.timeStep = node => new Promise(resolve => addEventListener("pointerdown",
   // Two leaves in a row can have the same sentence and arithmetic, but never the same rule over the gain table.
   const isShown = () => viewer.querySelector(`.current.to-${node}`) && parts()[1] !== before[1] &&
     (parts().every((text, place) => text !== before[place]) || parts()[0].includes("is a leaf"))
-  do await frame(); while (!isShown())
+  do {
+    await frame()
+    if (performance.now() - click.timeStamp > PATIENCE_MS) return reject(new Error(`Node ${node} was never shown`))
+  } while (!isShown())
   const shown = performance.now()
   while (performance.now() - Math.max(changed, shown) < QUIET_MS || isBusy()) await frame()
   observer.disconnect()
