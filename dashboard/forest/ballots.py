@@ -75,7 +75,7 @@ def ballot_totals(ballots: Ballots) -> None:
         alt="Each rule's answer, and each class's share of its vote",
     )
     if cutoff := ballots.cutoff:
-        st.caption(f"Every rule answers {text.markdown(cutoff_text({classes[cutoff.place]: cutoff.share}))}.")
+        st.caption(f"Cut-off, under every rule: {text.markdown(cutoff_text({classes[cutoff.place]: cutoff.share}))}.")
     if any(map(ballots.is_tied, shares.index)):
         st.caption("A tie goes to the first class.")
 

@@ -23,11 +23,12 @@ LONGEST_IDENTIFIER = 20
 
 
 def row_name(rows: Rows, position: int) -> str:
-    """A row's number, as on every page, and its identifier if it has one."""
-    name = f"Row {rows.numbers[position]:,}"
-    if rows.identifiers is None or pd.isna(identifier := rows.identifiers.iloc[position]):
-        return name
-    return f"{name} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
+    """A row's number, as on every page, and its identifier if that adds anything."""
+    number = rows.numbers[position]
+    identifier = None if rows.identifiers is None else rows.identifiers.iloc[position]
+    if pd.isna(identifier) or str(identifier) == str(number):
+        return f"Row {number:,}"
+    return f"Row {number:,} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
 
 
 def cell_rows(subject: Subject, trail: Choice[Trail], most_in_view: int) -> None:

@@ -123,7 +123,8 @@ def _effect(scoring: Scoring, place: int) -> str:
     flags = "flags" if is_used else "would flag"
     return (
         f"That {flags} **{found + false_alarms:,}** of the {counted(len(scoring.rows.y), f'{scoring.rows.name} row')}, "
-        f"finding {found:,} of the {members:,} {_name(scoring, place)}, with {counted(false_alarms, 'false alarm')}."
+        f"finding {found:,} of the {members:,} of class {_name(scoring, place)}, "
+        f"with {counted(false_alarms, 'false alarm')}."
     )
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.rendering import View, leaf_share, short_label, small_leaf_note
+from engine.rendering import View, cell_text, leaf_share, short_label, small_leaf_note
 from engine.trees import SHARES, ID3Classifier, cutoff_of
 from engine.wording import quoted
 
@@ -28,7 +28,7 @@ def row_path(
     path = tree.path(end)
     with left:
         # No level is opened but those on the way to the row's end and to the chosen node.
-        view = View(depth=0, current=node.value, path_to=end)
+        view = View(depth=0, current=node.value, path_to=end, cutoff=cutoff_of(model))
         tree_viewer(tree, view, "trail-tree", node.set, height=440, alt="The tree, with this row's path highlighted")
     with right:
         st.selectbox(
@@ -71,7 +71,7 @@ def _steps(model: ID3Classifier, path: list[int], row: pd.DataFrame, node: Choic
         {
             "Node": path[:-1],
             "Column": columns,
-            "The row has": ["(missing)" if pd.isna(value) else str(value) for value in values],
+            "The row has": list(map(cell_text, values)),
             "So it follows": [short_label(tree.branch_into(each)) for each in path[1:]],
         }
     )

@@ -76,7 +76,7 @@ def _own_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
         models.append(chosen_model(workspace, TREE))
     elif rival != NOTHING:
         models.append(_under_rule(chosen_model(workspace, FOREST), rival))
-    return [model_subject(chosen, parts[part.value]) for chosen in models]
+    return _scored(models, parts[part.value], bar)
 
 
 def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
@@ -101,7 +101,12 @@ def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]
     for note in notes:
         if isinstance(note, Note) and note.kind == "drift":
             st.warning(text.markdown(note), icon=":material/warning:")
-    return [model_subject(each, rows) for each in models]
+    return _scored(models, rows, bar)
+
+
+def _scored(models: list[Chosen], rows: Rows, bar: DeltaGenerator) -> list[Subject]:
+    with bar, st.spinner("Scoring the rows", show_time=True):
+        return [model_subject(chosen, rows) for chosen in models]
 
 
 def _under_rule(chosen: Chosen, rule: str) -> Chosen:

@@ -7,6 +7,7 @@ from engine import ForestClassifier, ID3Classifier
 from engine.forests import row_ballots
 from engine.rendering import View, cell_text, cutoff_text, leaf_share, share_text, small_leaf_note, way_to
 from engine.scoring import Answer, answer_to, drift_warnings, positive_of, typed_row
+from engine.trees import cutoff_of
 from engine.wording import listed, quoted
 
 from .. import text
@@ -88,5 +89,5 @@ def _path(model: ID3Classifier, answer: Answer, height: int) -> None:
     if not tree.is_leaf(node):
         way += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."
     st.caption(text.markdown(way or "The tree is a single leaf."))
-    view = View(path_to=node, current=node, depth=None if len(tree) <= MOST_DRAWN_WHOLE else 0)
+    view = View(path_to=node, current=node, depth=None if len(tree) <= MOST_DRAWN_WHOLE else 0, cutoff=cutoff_of(model))
     tree_viewer(tree, view, "row-path", height=height, alt=f"The tree, with this row's path to node {node}")

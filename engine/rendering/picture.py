@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..explaining.segments import class_rates
+from ..trees.decision import winners
 from ..trees.tree import Tree, class_names
 from ..wording import counted
 from .caveats import share_text
@@ -91,6 +92,8 @@ class Picture:
     def _box(self, node: int, n_hidden: int) -> Box:
         tree, view = self._tree, self._view
         weights, prediction = tree.class_weights(node), int(tree.predictions[node])
+        if view.cutoff:
+            prediction = int(winners(weights[None], view.cutoff)[0])
         is_leaf = view.is_opened(node) and tree.is_leaf(node)
         summary = [counted(tree.n_rows[node], "row")]
         box = Box(f"n{node}", ("unopened",), node, ["?"], summary, self._bar(weights), stroke=Stroke(dash="dashed"))

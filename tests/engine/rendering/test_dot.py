@@ -14,6 +14,8 @@ from engine import ID3Classifier
 from engine.rendering.dot import to_dot
 from engine.rendering.folding import MOST_DRAWN, View, depth_with_room, fold
 from engine.rendering.palette import class_colours
+from engine.rendering.picture import Picture
+from engine.trees import Cutoff
 from tests.engine.generated import learnable
 from tests.engine.trees.grown import awkward, chain, identifiers, sample
 
@@ -142,3 +144,9 @@ def test_shading_shows_each_nodes_true_rate(class_weight):
     assert [labels(dot)[f"n{node}"][-1] for node in range(4)] == ["36% No", "0% No", "40% No", "60% No"]
     reds = [int(red, 16) for red in re.findall(r'fillcolor="#(..)', dot)]
     assert reds[1] == 255 > reds[0] > reds[2] > reds[3]
+
+
+def test_a_leaf_is_named_for_the_class_that_a_cutoff_gives_it():
+    stump = ID3Classifier(max_depth=0).fit([[0], [1], [2]], ["often", "often", "seldom"]).tree_
+    titles = [Picture(stump, View(cutoff=cutoff)).boxes[0].title for cutoff in (None, Cutoff(1, 0.3), Cutoff(1, 0.4))]
+    assert titles == [["often"], ["seldom"], ["often"]]
