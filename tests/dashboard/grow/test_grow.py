@@ -147,6 +147,8 @@ def test_a_tree_of_one_leaf_and_settings_that_grow_it_again(app):
     at = press(app.open("grow"), "Make it a leaf")
     assert "You stopped the tree here" in sentence(at)
     at.segmented_control(key="tree_settings.criterion").set_value("gain_ratio").run()
+    assert "You stopped the tree here" in sentence(at)
+    press(at, "Undo")
     assert gain_rows(at)[:2] == ["Outlook 0.2467 1.5774 0.1564 ✓ chosen", "Temperature 0.0292 1.5567 0.0188 barred"]
     press(at, "Reset")
     assert app.workspace.tree_settings == TreeSettings()
