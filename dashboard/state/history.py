@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Container, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from engine.wording import counted, listed
 
 from .choices.shared import SharedChoices
+from .data import Upload
 from .fields import Field, Scope
 from .memory import Uncounted
 from .project import Project
@@ -26,6 +27,15 @@ class Loss:
     what: str
     before: Project
     page: str | None = None
+
+    def undone(self, present: Project) -> Project:
+        """The project as it was, with whatever has been chosen since that depends on nothing and displaces no file."""
+        since = {
+            field: value
+            for field, value in present.choices.items()
+            if field.scope == "visit" and not isinstance(self.before[field], Upload)
+        }
+        return replace(self.before, choices={**self.before.choices, **since})
 
 
 class History(Uncounted):

@@ -15,7 +15,7 @@ import psutil
 
 from tests.benchmarks.response import STOPWATCH
 from tests.benchmarks.tables import generated
-from tests.browser.driver import SERVE, Visitor, chromium, running_server
+from tests.browser.driver import Visitor, chromium, server_process
 
 N_VISITORS = 20
 LESSON = ["Next"] * 3 + ["Forest and voting", "Performance", "Ten shallow trees", "Reset the forest", "Majority"]
@@ -83,8 +83,8 @@ def cancel(visitor, server):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, running_server() as url, chromium() as browser, ExitStack() as stack:
-        [server] = [child for child in psutil.Process().children() if SERVE in child.cmdline()]
+    with tempfile.TemporaryDirectory() as folder, server_process() as (url, pid), chromium() as browser, ExitStack() as stack:
+        server = psutil.Process(pid)
         names = [f"pupil{number:02}" for number in range(N_VISITORS)]
         visitors = {name: arrive(stack, browser, url, folder, name, 1_000) for name in names}
         first = {names[0]: visitors[names[0]]}

@@ -5,6 +5,7 @@ with running_server() as url, chromium() as browser, Visitor(browser, url) as vi
     visitor.page.screenshot(path="matrix.png")
 """
 
+import copy
 import os
 import re
 import shutil
@@ -14,6 +15,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import sync_playwright
@@ -23,7 +25,6 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from dashboard.navigation import FIRST_PAGE, PAGES
 
 CHECKOUT = Path(__file__).parents[2]
-SERVE = "import sys; from dashboard.launch import serve; serve(*sys.argv[1:], port=0, open_browser=False)"
 TIMEOUT_MS = 120_000
 # Emulating a graphics card is slower than doing without. No other host can be reached, whatever a page asks for.
 CHROMIUM_FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
@@ -53,21 +54,37 @@ def chromium():
             browser.close()
 
 
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
 @contextmanager
-def running_server(file=None, checkout=CHECKOUT):
-    """The address of a dashboard on a free port of 127.0.0.1, started from outside the checkout."""
-    command = [sys.executable, "-c", SERVE, *([str(Path(file).resolve())] if file else [])]
+def server_process(file=None, checkout=CHECKOUT, prelude="", **options):
+    """A dashboard on a free port of 127.0.0.1, started from outside the checkout, and killed without warning.
+
+    `prelude` is code to run first, and `options` go to `serve`.
+    """
+    file = str(Path(file).resolve()) if file else None
+    code = f"{prelude}\nfrom dashboard.launch import serve\nserve({file!r}, port=0, open_browser=False, **{options!r})"
     environment = os.environ | {"PYTHONPATH": str(checkout)}
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE, text=True) as server,
+        subprocess.Popen([sys.executable, "-c", code], cwd=folder, env=environment, stdout=subprocess.PIPE) as process,
     ):
         try:
-            announced = re.search(r"http://\S+", server.stdout.readline())
+            announced = re.search(r"http://\S+", process.stdout.readline().decode())
             assert announced, "the server did not start"
-            yield announced.group()
+            yield Server(announced.group(), process.pid)
         finally:
-            server.kill()
+            process.kill()
+
+
+@contextmanager
+def running_server(file=None, checkout=CHECKOUT, **options):
+    """The address of such a server."""
+    with server_process(file, checkout, **options) as server:
+        yield server.url
 
 
 class Visitor:
@@ -112,6 +129,13 @@ class Visitor:
         socket.on("framesent", sent)
         socket.on("framereceived", received)
 
+    def another_tab(self):
+        """The same person in a second tab."""
+        other = copy.copy(self)
+        other.page = self.context.new_page()
+        other.page.on("websocket", other._listen)
+        return other
+
     def open(self, page=FIRST_PAGE, **query):
         """Load a page by its address, as in `open("grow", sample="iris", step=3)`."""
         path = "" if page == FIRST_PAGE else page
@@ -123,6 +147,10 @@ class Visitor:
 
     def refresh(self):
         self.page.reload()
+        return self._loaded()
+
+    def back(self):
+        self.page.go_back()
         return self._loaded()
 
     def _loaded(self):

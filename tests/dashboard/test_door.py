@@ -4,7 +4,7 @@ import http.client
 
 import pytest
 
-from tests.browser.server import running_server
+from tests.browser.driver import running_server
 
 STUBS = """
 import pathlib, streamlit.net_util as net
