@@ -61,7 +61,8 @@ def frame(page: str) -> Iterator[None]:
                 _context_line.set(st.empty())
                 address = st.empty()
             hint_place = st.container(horizontal=True, width="content", vertical_alignment="center")
-            menus()
+            with st.container(width="content"):
+                menus()
         notices(this, workspace)
 
     def update_address() -> None:

@@ -42,7 +42,7 @@ def hint(workspace: Workspace, title: str) -> None:
         key, summary = next(iter(others.items()))
         back_button(key, summary.title, "frame")
     elif workspace.is_first_visit and title == PAGES[FIRST_PAGE][0]:
-        st.markdown("See how trees and forests decide, split by split.", width="content")
+        st.markdown("Glasswood shows how trees and forests decide.", width="content")
         st.page_link(page("data"), label="**Use your own data**", icon=":material/upload:")
     elif workspace.project.has_unlinked_work and not STORE.folder:
         _say("Your work lasts until the server stops.")

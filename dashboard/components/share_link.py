@@ -4,7 +4,7 @@ import streamlit as st
 
 HTML = '<div><input readonly aria-label="Link to this view"><button>Copy link</button></div>'
 CSS = """
-div { display: flex; gap: .5rem }
+div { display: flex; width: 100%; gap: .5rem }
 input, button { font: inherit; padding: .45rem .7rem; border-radius: var(--st-base-radius); white-space: nowrap }
 input {
   flex: 1; min-width: 0; color: inherit;

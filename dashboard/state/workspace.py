@@ -90,7 +90,7 @@ class Workspace(History):
         data = Data.from_origin(loss.before.origin, self.data)
         with self._lock:
             self.loss, self._salt = None, secrets.randbits(64)
-            self._switch(data, loss.before)
+            self._switch(data, loss.undone(self.project))
 
     def _switch(self, data: Data, project: Project) -> None:
         if data is not self.data:
