@@ -65,7 +65,7 @@ def load(file: IO[bytes]) -> Project:
             raise NewerProject(f"this one has no choice “{name}”")
         field = FIELDS[name]
         choices[field] = _typed(value, field.value_type, name)
-        if field.among is not None and choices[field] is not None and choices[field] not in field.among:
+        if field.among is not None and choices[field] != field.default and choices[field] not in field.among:
             raise DamagedProject(f"{name} is out of range")
     kinds = {each.name: each.type for each in fields(Project)}
     if unknown := manifest.keys() - kinds.keys():

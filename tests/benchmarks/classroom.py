@@ -83,7 +83,12 @@ def cancel(visitor, server):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, server_process() as (url, pid), chromium() as browser, ExitStack() as stack:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        server_process() as (url, pid),
+        chromium() as browser,
+        ExitStack() as stack,
+    ):
         server = psutil.Process(pid)
         names = [f"pupil{number:02}" for number in range(N_VISITORS)]
         visitors = {name: arrive(stack, browser, url, folder, name, 1_000) for name in names}

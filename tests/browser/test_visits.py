@@ -74,13 +74,16 @@ def test_a_stale_tab_overwrites_nothing_and_a_replaced_upload_can_be_had_back(vi
     assert "Data: first.csv" in newer.click("Undo that").text
 
 
-def test_hand_edits_outlast_pruning_and_say_when_a_depth_leaves_one_out(visitor):
+def test_hand_edits_outlast_pruning_and_a_depth_and_say_when_a_setting_leaves_one_out(visitor):
     edits = '[[0,"Temperature",null],[3,"Wind",null]]'
     visitor.open("grow", sample="play_football", edits=edits)
     before = visitor.query
     visitor.click("Settings").page.get_by_text("Prune", exact=True).click()
     assert "prune_confidence" in visitor.idle().query and visitor.query.endswith(before.partition("&")[2])
     visitor.page.get_by_label("Greatest depth").fill("1")
+    visitor.page.keyboard.press("Enter")
+    assert "max_depth=1" in visitor.idle().query and visitor.query.endswith(before.partition("&")[2])
+    visitor.page.get_by_label("Fewest rows a leaf").fill("4")
     visitor.page.keyboard.press("Enter")
     assert "These settings leave out 1 of your 2 hand edits" in visitor.idle().text
     visitor.page.keyboard.press("Escape")
@@ -91,9 +94,9 @@ def test_a_shared_link_gives_someone_else_the_same_view_and_a_workspace_of_their
     lecturer = new_visitor().open("data", sample="iris", **{"tree.max_depth": 1, "tree.criterion": "nonsense"})
     assert "left out: “tree.criterion=nonsense”" in lecturer.text
     lecturer.context.grant_permissions(["clipboard-read", "clipboard-write"])
-    lecturer.go_to("matrix").click("% of row", "radio").click("Share").click("Copy link")
+    lecturer.go_to("matrix").click("Share").click("Copy link")
     link = lecturer.page.evaluate("navigator.clipboard.readText()")
-    assert link == f"{lecturer.url}/matrix?sample=iris&tree.max_depth=1&cells=row"
+    assert link == f"{lecturer.url}/matrix?sample=iris&tree.max_depth=1"
     lecturer.page.keyboard.press("Escape")
 
     student = new_visitor().follow(link)
@@ -102,7 +105,7 @@ def test_a_shared_link_gives_someone_else_the_same_view_and_a_workspace_of_their
 
 
 def test_an_upload_is_shared_as_a_project_and_a_damaged_one_changes_nothing(new_visitor, tmp_path):
-    analyst = new_visitor().load(AWKWARD).go_to("matrix").click("% of row", "radio")
+    analyst = new_visitor().load(AWKWARD).go_to("matrix")
     before = analyst.text
     expect(analyst.click("Share").page.get_by_text("a link cannot hold your own table")).to_be_visible()
     project = saved(analyst, tmp_path / "project")

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
+from engine.metrics import ConfusionMatrix
+
 from ..data import Upload
 from ..fields import Choices, Field
 from ..settings import Between
@@ -17,6 +19,9 @@ class TypedCounts:
 
     classes: tuple[str, ...]
     counts: tuple[tuple[int, ...], ...]
+
+    def __post_init__(self) -> None:
+        ConfusionMatrix.from_counts(self.counts, self.classes)  # so that a project file cannot hold other counts
 
 
 @dataclass(frozen=True)
