@@ -17,16 +17,18 @@ TICKED = r"([1-9]\d?(,[1-9]\d?)*|0)?"
 
 
 def with_tick_lists(cells: Cells, columns: dict[str, TypedColumn], conventions: Conventions) -> dict[str, TypedColumn]:
-    """Where other columns have decimal points, answers such as "1,2" are lists of ticked boxes, and so categories."""
+    """Make categories of lists of ticked boxes: "1,2,4", or just "1,2" where other columns have decimal points."""
     suspects = [name for name, column in columns.items() if column.decimal == "," and name not in conventions.kinds]
-    if conventions.strict or not suspects or not any(map(_has_points, columns.values())):
+    if conventions.strict or not suspects:
         return columns
+    has_points = any(map(_has_points, columns.values()))
     columns = dict(columns)
     for name in suspects:
-        if example := _tick_list(cells, name, conventions):
+        example = _tick_list(cells, name, conventions)
+        if example and (has_points or example.count(",") > 1):
             column = read_column(cells, name, "categorical", conventions)
-            cause = f"{quoted(example)} looks like a list, and the other numbers use points"
-            remark = Note(f"read as categories, since {cause}; if it is a decimal, make the kind numeric", "doubt")
+            cause = f"{quoted(example)} looks like a list of ticked boxes"
+            remark = Note(f"read as categories, since {cause}; if these are decimals, make the kind numeric", "doubt")
             columns[name] = replace(column, remarks=[remark, *column.remarks])
     return columns
 
@@ -78,10 +80,10 @@ def _has_points(column: TypedColumn) -> bool:
 
 
 def _tick_list(cells: Cells, name: str, conventions: Conventions) -> str | None:
-    """An example, if every cell with a comma lists small whole numbers in rising order."""
+    """The longest list, if every cell with a comma lists small whole numbers in rising order."""
     texts = trimmed(cells.columns[name]).unique()
     if not (matching(texts, TICKED) | are_missing(texts, conventions.missing)).all():
         return None
     lists = [text for text in texts.to_pylist() if "," in text and text.replace(",", "").isdecimal()]
     is_rising = all(int(a) < int(b) for text in lists for a, b in pairwise(text.split(",")))
-    return lists[0] if lists and is_rising else None
+    return max(lists, key=len) if lists and is_rising else None

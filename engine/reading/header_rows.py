@@ -53,7 +53,7 @@ def header_rows(head: list[Record], top: int) -> range:
     if top and _names_placeholders(head[top - 1], head[top]):
         return range(top - 1, top + 1)
     for last in reversed(range(top + 1, min(top + MOST_HEADER_ROWS, len(head) - 1))):
-        are_labels = all(_could_be_labels(head, position, last) for position in range(top + 1, last + 1))
+        are_labels = all(_could_be_labels(head, top, position, last) for position in range(top + 1, last + 1))
         if are_labels and _is_subheader(head[top], head[last], head[last + 1 :]):
             return range(top, last + 1)
     return range(top, top + 1)
@@ -80,11 +80,16 @@ def _names_placeholders(upper: Record, lower: Record) -> bool:
     return len(upper.filled) > 1 and bool(over) and all(name and not name[0].isdigit() for name in over)
 
 
-def _could_be_labels(head: list[Record], position: int, last: int) -> bool:
+def _could_be_labels(head: list[Record], top: int, position: int, last: int) -> bool:
     record = head[position]
     if record.line != head[position - 1].next_line or any(map(looks_numeric, record.filled)):
         return False
-    return not Evidence.of(record.cells, [row.cells for row in head[last + 1 :]]).repeats
+    cells = record.cells
+    if any(map(PLACEHOLDER.fullmatch, cells)):
+        # Under a question that spans several columns, a ticked box repeats its own label.
+        names = [*head[top].cells, "end"]
+        cells = [cell if all(names[place : place + 2]) else "" for place, cell in enumerate(cells)]
+    return not Evidence.of(cells, [row.cells for row in head[last + 1 :]]).repeats
 
 
 def _is_subheader(names: Record, record: Record, below: list[Record]) -> bool:

@@ -101,7 +101,9 @@ def _footnotes(cells: Cells) -> list[int]:
         first, *rest = cells.row(position)
         is_short = cells.lines[position] in cells.short
         is_alone = not any(rest) and (len(rest) > 1 or is_short)
-        if is_alone and (RULE.fullmatch(first) or (FOOTNOTE.fullmatch(first) and _occurs_once(cells, 0, position))):
+        is_remark = FOOTNOTE.fullmatch(first) and is_alone and _occurs_once(cells, 0, position)
+        heads_remarks = start < n_rows and cells.lines[position] > cells.lines[position - 1] + 1
+        if is_remark or (is_alone and (heads_remarks or RULE.fullmatch(first))):
             start = position
         elif not is_alone and not (is_short and FOOTNOTE.fullmatch(first)):
             break

@@ -38,6 +38,9 @@ def read_statistical(data: bytes, limited: bool) -> Cells:
         frame, details = read(io.BytesIO(data))
         columns, declared, stored = [], {}, {}
         for position, (name, values) in enumerate(frame.items()):
+            if details.readstat_variable_types[name] == "float" and values.dtype.kind == "f":
+                # Stata's usual type keeps 7 digits: widened as it stands, 5.1 would become 5.0999999.
+                values = values.astype("float32").astype(str).astype(float)
             labels = details.variable_value_labels.get(name, {})
             is_labelled = values.isin(list(labels)).to_numpy()
             if is_labelled.any():

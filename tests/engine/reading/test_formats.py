@@ -236,6 +236,11 @@ def test_value_labels_are_categories_in_the_order_of_their_codes(writer):
     assert "“refused” (row 40)" in said(table)
 
 
+def test_statas_short_floats_are_the_numbers_that_were_typed():
+    frame = pd.DataFrame({"x": [5.1, None, 0.2], "y": 1}, dtype="float32")
+    assert values(read(saved(lambda file: frame.to_stata(file, write_index=False))).frame["x"]) == [5.1, None, 0.2]
+
+
 def test_parquet_keeps_long_numbers_and_numbered_categories_apart():
     frame = pd.DataFrame({"n": pd.array([2**53 + 1, 2**53, None], "Int64"), "grade": pd.Categorical([10, 2, 10])})
     table = read(saved(frame.to_parquet))

@@ -67,6 +67,19 @@ def test_three_header_rows_and_groups_that_share_names():
     assert list(table.frame) == ["id", "Before: Tea", "Before: Milk", "After: Tea", "After: Milk"]
 
 
+def test_a_survey_whose_ticked_boxes_repeat_their_labels():
+    table = read("id,Which?,,Age\n,Tea,Milk,Response\n1,Tea,,18-29\n2,,Milk,30-44\n3,Tea,Milk,18-29\n")
+    assert list(table.frame) == ["id", "Tea", "Milk", "Age"] and len(table.frame) == 3
+    assert values(column_of(["1", "1,2", "1,2,3", "2", "3", "1,4", "4"]).frame["x"])[:3] == ["1", "1,2", "1,2,3"]
+
+
+def test_a_block_of_notes_under_a_heading():
+    table = read(
+        "town,item,n\nEly,a,1\nEly,b,2\nEly Total,,3\nRye,a,4\n\nNotes\n1. Early figures, may change\n2. In tonnes\n"
+    )
+    assert rows(table) == [["Ely", "a", 1], ["Ely", "b", 2], ["Rye", "a", 4]]
+
+
 def test_the_controls_settle_what_was_guessed():
     assert len(read_table(CASES / "second_header.csv", header_row=1).frame) == 5
     assert len(read_table(CASES / "subtotals.tsv", odd_rows="keep").frame) == 11
