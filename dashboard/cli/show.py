@@ -8,6 +8,7 @@ from engine import ForestClassifier, ID3Classifier, InputError, load_model
 from engine.forests import TUNED
 from engine.rendering import description, outline_text, ratio_text
 from engine.scoring import Model, as_block, csv_block, task_of, trees_of, with_task
+from engine.trees import cutoff_of
 from engine.voting import SMOOTHED
 from engine.wording import counted
 
@@ -34,7 +35,7 @@ def show(model: Path, form: str, number: int | None) -> None:
 def _show_tree(tree: ID3Classifier, form: str) -> None:
     match form:
         case "text":
-            result(f"{description(tree)}\n\n{outline_text(tree.tree_)}")
+            result(f"{description(tree)}\n\n{outline_text(tree.tree_, cutoff_of(tree))}")
         case "rules":
             standard_output().write(csv_block(as_block(tree.rules()), header=True))
         case "dot":

@@ -9,11 +9,12 @@ from engine.scoring import Cell, trees_of
 from .. import text
 from ..chosen import Chosen
 from ..state import Choice
-from ..studied import StudiedRow, changes_to, study
+from ..studied import StudiedRow, changes_to, study, table_to_score
 
 MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
 LONGEST_LABEL = 40
+LONGEST_ORIGIN = 30  # two lines of this fit beside the row's number
 FIELDS_WITHOUT_SCROLLING = 12
 SCROLLING_HEIGHT = 450  # cuts through a field, which shows that there are more
 
@@ -21,11 +22,10 @@ SCROLLING_HEIGHT = 450  # cuts through a field, which shows that there are more
 def row_form(chosen: Chosen, row: StudiedRow) -> None:
     """A field for each column. What is typed goes into `chosen.typed_row`."""
     changes, typed = changes_to(chosen, row), chosen.typed_row
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         _row_picker(chosen, row)
         st.caption(_origin(row))
-        if changes:
-            st.button("Undo my changes", icon=":material/undo:", on_click=typed.set, args=({},))
+        st.button("Undo my changes", on_click=typed.set, args=({},), disabled=not changes)
 
     shown = _shown_columns(chosen, list(changes))
     with st.container(height="content" if len(shown) <= FIELDS_WITHOUT_SCROLLING else SCROLLING_HEIGHT, border=True):
@@ -36,24 +36,24 @@ def row_form(chosen: Chosen, row: StudiedRow) -> None:
 
 
 def _row_picker(chosen: Chosen, row: StudiedRow) -> None:
-    if chosen.rows is None:
-        return
-    workspace, typed = chosen.workspace, chosen.typed_row
-    is_whole_table = not (chosen.is_opened or workspace.data.test_file)
-    last = len(workspace.data.table.frame) if is_whole_table else int(chosen.rows.numbers.max())
-    shown = None if row.in_file else row.number
-    number = Choice("starting row", lambda: shown, lambda new: study(workspace, typed, new))
-    options: dict = {"value": None, "placeholder": "Row", "label_visibility": "collapsed", "width": 130}
-    st.number_input("Start from row", 1, last, **options, **number.bind())
+    workspace, upload = chosen.workspace, chosen.workspace.predict.file_to_score.value
+    table = table_to_score(chosen, upload) if row.in_file and upload else chosen.table
+    if table is not None:
+        number = Choice(
+            "starting row", lambda: row.number, lambda new: study(workspace, chosen.typed_row, new, row.in_file)
+        )
+        st.number_input("Start from row", 1, len(table.frame), label_visibility="collapsed", width=125, **number.bind())
 
 
 def _origin(row: StudiedRow) -> str:
-    title = text.markdown(text.shortened(row.title, 2 * LONGEST_LABEL))
     if row.number is None:
         return "A saved model holds no rows, so fill one in."
-    if not row.part:
-        return f"{title}."
-    return f"{title}, a {row.part} row of class **{text.markdown(text.shortened(row.actual, LONGEST_LABEL))}**."
+    first = row.identifier or f"Row {row.number:,}"
+    if row.part:
+        second = f"{row.part} row, really {text.shortened(row.actual, LONGEST_ORIGIN // 3)}"
+    else:
+        second = row.file_name or "no class"
+    return "  \n".join(text.markdown(text.shortened(line, LONGEST_ORIGIN)) for line in (first, second))
 
 
 def _shown_columns(chosen: Chosen, changed: list[str]) -> list[Column]:

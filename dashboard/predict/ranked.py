@@ -1,13 +1,15 @@
 """Whom first: rows ranked by their share of the class of interest, each with its top reasons."""
 
 from collections.abc import Hashable
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from engine import InputError
-from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, share_text, top_reasons
+from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, top_reasons
 from engine.scoring import Batch, Ranking, positive_of, supports, trees_of
 from engine.trees import class_names
 from engine.wording import counted, quoted
@@ -18,15 +20,18 @@ from ..chosen import Chosen
 from ..components.class_picker import class_picker
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..navigation import go_to
-from ..state import widget_state
+from ..state import Choice, widget_state
 from ..state.choices.explain import ONE_ROW
+from ..state.choices.predict import FILE_ROWS, SCORED_ROWS
 from ..studied import study
 from .scored_file import N_REASONS, download_menu
-from .source import file_taker, shown_batch, shown_file, source_switch
+from .source import file_taker, source_batch, source_switch
 
 PAGE_ROWS = 100
 ROWS_IN_VIEW = 11
 MOST_NOTES = 30
+NOTES_IN_VIEW = ("odd_rows", "doubt")  # rows that were dropped or are suspect, and guesses
+DOWNLOAD_WIDTH = 118
 CLICKED = "explain a ranked row"
 
 
@@ -35,53 +40,77 @@ def whom_first(chosen: Chosen) -> None:
     with taker:
         file_taker(chosen)
     warnings = st.container()
+    # Download comes first in its row, since a table's own toolbar covers whatever is above its right-hand corner.
     toolbar = st.container(horizontal=True, vertical_alignment="center")
+    download = toolbar.container(width=DOWNLOAD_WIDTH)
     with toolbar:
         class_picker(chosen.class_of_interest, chosen.model.classes_.tolist())
-        source_switch(chosen)
-    try:
-        batch = shown_batch(chosen)
-    except InputError as error:  # the controls that can mend it are already drawn
-        headline.error(text.markdown(error))
-        return
-    if batch is None:
+        source = source_switch(chosen)
+    if source is None:
         headline.subheader("Upload the rows to rank", anchor=False)
         headline.caption("A saved model holds no rows of its own.")
         return
-    positive = positive_of(chosen.model)
-    key = (chosen.stamp, shown_file(chosen), positive)
+    try:
+        batch = source_batch(chosen, source)
+    except InputError as error:  # the controls that can mend it are already drawn
+        headline.error(text.markdown(error))
+        return
+    workspace, positive = chosen.workspace, positive_of(chosen.model)
+    key = (chosen.stamp, source, workspace.predict.file_to_score.value, positive)
     with headline:
-        ranking = in_background(
-            chosen.workspace, "Scoring", lambda progress: batch.ranking(positive, progress), chosen.scope, key, "rows"
-        )
+        ranking = in_background(workspace, "Scoring", partial(batch.ranking, positive), chosen.scope, key, "rows")
         if ranking is None:
             return
-        _headline(chosen, batch, ranking)
-    if batch.warnings and batch.actual is None:
-        said = " ".join([*batch.warnings, "If the file was misread, use Reading options."])
-        warnings.warning(text.markdown(said), icon=":material/warning:")
+        _headline(chosen, batch, ranking, source)
+    if batch.warnings:
+        advice = ["If the file was misread, use Reading options."] if source == FILE_ROWS else []
+        warnings.warning(text.markdown(" ".join([*batch.warnings, *advice])), icon=":material/warning:")
+    with download:
+        download_menu(chosen, batch, ranking, key)
     with toolbar:
         _notes(batch)
-        listed = _listed(chosen, batch, ranking)
-        download_menu(chosen, batch, ranking, key)
-    _table(chosen, batch, ranking, listed, key)
-
-
-def _headline(chosen: Chosen, batch: Batch, ranking: Ranking) -> None:
-    model, name = chosen.model, quoted(_names(chosen)[ranking.positive])
-    rows = counted(batch.n_rows, f"{chosen.rows.name} row" if batch.actual is not None and chosen.rows else "row")
-    st.subheader(text.markdown(f"{ranking.n_flagged:,} of {rows} flagged as {name}"), anchor=False)
-    rule = (
-        f"The model answers {cutoff_text(model.cutoff)}."
-        if model.cutoff
-        else "The greatest share wins: no cut-off is set."
+        order = _found(chosen, batch, ranking)
+    if not len(order):
+        st.markdown("No row has that identifier or number.")
+        return
+    page = workspace.predict.page.among(range(1, (len(order) - 1) // PAGE_ROWS + 2))
+    listed = order[(page.value - 1) * PAGE_ROWS :][:PAGE_ROWS]
+    table = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        _pager(page, len(order))
+        rows, columns = _columns(chosen, batch, ranking, listed, key)
+    table.dataframe(
+        rows,
+        column_config=columns,
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(rows), ROWS_IN_VIEW),
+        alt="The rows in order of their share of the class of interest, with their top reasons",
     )
-    if batch.actual is None:
-        source = f"From {batch.table.name}."
+    if click := widget_state(CLICKED):
+        study(workspace, chosen.typed_row, int(batch.numbers[listed[click["row"]]]), source == FILE_ROWS)
+        workspace.explain.tab.set(ONE_ROW)
+        go_to("explain")
+
+
+def _headline(chosen: Chosen, batch: Batch, ranking: Ranking, source: str) -> None:
+    model, name = chosen.model, quoted(_names(chosen)[ranking.positive])
+    part = chosen.rows.name if source == SCORED_ROWS and chosen.rows else ""
+    rows = counted(batch.n_rows, f"{part} row".strip())
+    st.subheader(text.markdown(f"{ranking.n_flagged:,} of {rows} flagged as {name}"), anchor=False)
+    if part:
+        said = [f"Of the {ranking.n_members:,} that really are {name}, {ranking.n_members_flagged:,} are flagged."]
     else:
-        n_right, n_members = ranking.n_members_flagged, ranking.n_members
-        source = f"{n_right:,} of them really are, of {n_members:,} in all ({share_text(n_members / batch.n_rows)})."
-    st.caption(text.markdown(f"{source} {rule}"))
+        said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
+    if model.cutoff:
+        said.append(f"The model answers {cutoff_text(model.cutoff)}.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption(text.markdown(" ".join(said)), width="content")
+        label, about = "Change the cut-off" if model.cutoff else "Set a cut-off", "To flag more rows, or fewer."
+        if st.button(label, type="tertiary", icon=":material/tune:", help=about):
+            chosen.workspace.matrix.source.set(None)
+            chosen.workspace.matrix.tab.set("Cut-off")
+            go_to("matrix")
 
 
 def _notes(batch: Batch) -> None:
@@ -90,39 +119,37 @@ def _notes(batch: Batch) -> None:
             st.markdown("\n".join(f"- {text.markdown(note)}" for note in batch.notes[:MOST_NOTES]))
 
 
-def _listed(chosen: Chosen, batch: Batch, ranking: Ranking) -> np.ndarray:
-    """The search box and the pager. Returns the positions of the rows that they pick, in order of rank."""
-    choices = chosen.workspace.predict
+def _found(chosen: Chosen, batch: Batch, ranking: Ranking) -> np.ndarray:
+    """The search box. Returns the positions of the rows that it finds, in order of rank."""
     by = "row number" if batch.identifiers is None else text.shortened(batch.identifiers.name, 20)
     options: dict = {"label_visibility": "collapsed", "icon": ":material/search:", "width": 200}
-    wanted = st.text_input("Find a row", placeholder=f"Find by {by}", **options, **choices.search.bind())
-    order = ranking.order[batch.search(wanted)[ranking.order]] if wanted.strip() else ranking.order
-    n_pages = -(-len(order) // PAGE_ROWS)
-    page = choices.page.among(range(1, n_pages + 1))
-    st.space("stretch")
-    if n_pages > 1:
-        st.pagination(n_pages, max_visible_pages=3, **page.bind())
-    return order[(page.value - 1) * PAGE_ROWS :][:PAGE_ROWS]
+    wanted = st.text_input(
+        "Find a row", placeholder=f"Find by {by}", **options, **chosen.workspace.predict.search.bind()
+    )
+    return ranking.order[batch.search(wanted)[ranking.order]] if wanted.strip() else ranking.order
 
 
-def _table(chosen: Chosen, batch: Batch, ranking: Ranking, listed: np.ndarray, key: Hashable) -> None:
-    if not len(listed):
-        st.markdown("No row has that identifier or number.")
-        return
+def _pager(page: Choice[int], n_rows: int) -> None:
+    if n_rows > PAGE_ROWS:
+        key = f"{page.name} {page.value}"  # it takes its page as a default, and warns if that is also set by key
+        st.pagination(
+            -(-n_rows // PAGE_ROWS), default=page.value, key=key, on_change=lambda: page.set(widget_state(key))
+        )
+
+
+def _columns(
+    chosen: Chosen, batch: Batch, ranking: Ranking, listed: np.ndarray, key: Hashable
+) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     model, names, X = chosen.model, _names(chosen), batch.X.iloc[listed]
-    label, slot = model.classes_.tolist()[ranking.positive], st.container()
+    work = partial(top_reasons, model, X, N_REASONS, model.classes_.tolist()[ranking.positive])
     reasons = in_background(
-        chosen.workspace,
-        "Finding the reasons",
-        lambda progress: top_reasons(model, X, N_REASONS, label, progress),
-        chosen.scope,
-        (key, listed.tobytes()),
-        "rows",
+        chosen.workspace, "Finding the reasons", work, chosen.scope, (key, listed.tobytes()), "rows"
     )
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})
     config = {
-        "why": column.ButtonColumn("Why", type="tertiary", key=CLICKED),
+        "why": column.ButtonColumn("Why", key=CLICKED),
         "rank": column.NumberColumn("Rank", format="localized"),
         "row": column.NumberColumn("Row", format="localized"),
     }
@@ -143,20 +170,9 @@ def _table(chosen: Chosen, batch: Batch, ranking: Ranking, listed: np.ndarray, k
     for number, (name, texts) in enumerate(() if reasons is None else reasons.items(), 1):
         rows[name] = texts.str.removesuffix(f" for {names[ranking.positive]}").to_numpy()
         config[name] = column.TextColumn(f"Reason {number}")
-    slot.dataframe(
-        rows,
-        column_config=config,
-        hide_index=True,
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(rows), ROWS_IN_VIEW),
-        alt="The rows in order of their share of the class of interest, with their top reasons",
-    )
     if behind is not None and behind.min() < SMALL_LEAF:
         st.caption(f"A share of fewer than {SMALL_LEAF} rows is unsure. The forest, or a smaller tree, ranks better.")
-    if click := widget_state(CLICKED):
-        study(chosen.workspace, chosen.typed_row, int(batch.numbers[listed[click["row"]]]), batch.actual is None)
-        chosen.workspace.explain.tab.set(ONE_ROW)
-        go_to("explain")
+    return rows, config
 
 
 def _names(chosen: Chosen) -> list[str]:

@@ -1,4 +1,4 @@
-"""Which rows are ranked: those of a file to score, or the model's own held-out rows."""
+"""Which rows are ranked: those of a file to score, or the table's own, held out or without a class."""
 
 from dataclasses import replace
 from typing import Any
@@ -14,6 +14,7 @@ from ..chosen import Chosen
 from ..components.reading_form import reading_form
 from ..components.uploader import table_uploader
 from ..state import Choice, Upload
+from ..state.choices.predict import FILE_ROWS, SCORED_ROWS, UNLABELLED_ROWS
 from ..studied import file_batch, table_to_score
 
 LONGEST_FILE_NAME = 24
@@ -39,38 +40,45 @@ def file_taker(chosen: Chosen) -> None:
             st.button("Dismiss", on_click=choices.refused_file.set, args=(None,), type="tertiary")
         return
     choices.file_to_score.set(upload)
-    for lapsed in (choices.refused_file, choices.row_in_file, choices.ranks_own_rows, choices.page):
+    for lapsed in (choices.refused_file, choices.row_in_file, choices.source, choices.page, choices.with_reasons):
         lapsed.set(lapsed.default)
 
 
-def shown_file(chosen: Chosen) -> Upload | None:
-    """The file to score, unless the model's own rows are ranked."""
-    choices = chosen.workspace.predict
-    return None if choices.ranks_own_rows.value and chosen.rows else choices.file_to_score.value
-
-
-def shown_batch(chosen: Chosen) -> Batch | None:
-    if upload := shown_file(chosen):
-        return file_batch(chosen, upload)
-    rows, table = chosen.rows, chosen.table
-    if rows is None or table is None:
+def source_switch(chosen: Chosen) -> str | None:
+    """The controls that choose the rows, where there is a choice. Returns which they are, or None if there are none."""
+    choices, titles = chosen.workspace.predict, {}
+    if upload := choices.file_to_score.value:
+        titles[FILE_ROWS] = text.markdown(text.shortened(upload.name, LONGEST_FILE_NAME))
+    if chosen.rows:
+        titles[SCORED_ROWS] = f"{chosen.rows.name.title()} rows"
+    if _unlabelled(chosen):
+        titles[UNLABELLED_ROWS] = "Rows without a class"
+    if not titles:
         return None
-    return chosen.memo("own batch", lambda: Batch.of_rows(chosen.model, table, rows))
-
-
-def source_switch(chosen: Chosen) -> None:
-    choices, rows = chosen.workspace.predict, chosen.rows
-    if (upload := choices.file_to_score.value) is None:
-        return
-    if rows:
-        titles = {
-            False: text.markdown(text.shortened(upload.name, LONGEST_FILE_NAME)),
-            True: f"{rows.name.title()} rows",
-        }
+    source = choices.source.value if choices.source.value in titles else next(iter(titles))
+    if len(titles) > 1:
         options: dict = {"required": True, "label_visibility": "collapsed", "format_func": titles.__getitem__}
-        st.segmented_control("Rows", titles, **options, **choices.ranks_own_rows.bind())
-    if shown_file(chosen):
+        st.segmented_control("Rows", titles, **options, **replace(choices.source, get=lambda: source).bind())
+    if source == FILE_ROWS:
         reading_options(chosen, choices.file_to_score, "Reading options")
+    return source
+
+
+def source_batch(chosen: Chosen, source: str) -> Batch:
+    upload, rows, table = chosen.workspace.predict.file_to_score.value, chosen.rows, chosen.table
+    if source == FILE_ROWS and upload:
+        return file_batch(chosen, upload)
+    if source == UNLABELLED_ROWS and (unlabelled := _unlabelled(chosen)):
+        return unlabelled
+    assert rows and table
+    return chosen.memo("scored batch", lambda: Batch.of_rows(chosen.model, table, rows))
+
+
+def _unlabelled(chosen: Chosen) -> Batch | None:
+    data = chosen.workspace.data
+    if chosen.is_opened or data.test_file:  # then a row's number is that in another file
+        return None
+    return chosen.memo("unlabelled batch", lambda: Batch.of_unlabelled(chosen.model, data.table, data.dataset))
 
 
 def reading_options(chosen: Chosen, kept: Choice[Upload | None], label: str) -> None:

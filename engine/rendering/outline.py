@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..forests import ForestClassifier
 from ..scoring.task import Model, task_of, trees_of
+from ..trees.decision import Cutoff, node_answers
 from ..trees.tree import Tree, class_names
 from ..voting import SMOOTHED
 from ..wording import counted, quoted
@@ -25,11 +26,11 @@ class Line:
     n_hidden: int  # nodes below this one that it has no room for
 
 
-def outline(tree: Tree, most: int | None = None) -> Iterator[Line]:
+def outline(tree: Tree, most: int | None = None, cutoff: Cutoff | None = None) -> Iterator[Line]:
     """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
-    folding, names, shares = fold(tree, View(most=most)), class_names(tree), tree.top_shares
+    folding, names, (places, shares) = fold(tree, View(most=most)), class_names(tree), node_answers(tree, cutoff)
     for node in sorted(folding.children, key=tree.preorder.__getitem__):
-        place = int(tree.predictions[node])
+        place = int(places[node])
         yield Line(
             depth=int(tree.depths[node]),
             condition=merged([tree.branch_into(node)])[0] if node else "All rows",
@@ -42,13 +43,13 @@ def outline(tree: Tree, most: int | None = None) -> Iterator[Line]:
         )
 
 
-def outline_text(tree: Tree) -> str:
+def outline_text(tree: Tree, cutoff: Cutoff | None = None) -> str:
     def text(line: Line) -> str:
         rows = counted(line.n_rows, "row")
         ending = f" ({rows})" if line.n_children else f": {line.prediction} ({line.share:.0%} of {rows})"
         return f"{'|  ' * line.depth}{line.condition}{ending}"
 
-    return "\n".join(map(text, outline(tree)))
+    return "\n".join(map(text, outline(tree, cutoff=cutoff)))
 
 
 def description(model: Model) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..trees.branches import Branch, Categories, category_text, number_text
+from ..trees.decision import Cutoff, node_answers
 from ..trees.tree import Tree
 
 ALWAYS = "always"
@@ -96,16 +97,16 @@ def _leaf_rules(tree: Tree) -> Iterator[tuple[int, str]]:
             waiting += reversed([(child, narrowed(conditions, branch)) for child, branch in below])
 
 
-def rules(tree: Tree) -> pd.DataFrame:
+def rules(tree: Tree, cutoff: Cutoff | None = None) -> pd.DataFrame:
     """A row a leaf, from left to right: node, rule, support (its training rows), prediction, and that class's share."""
     leaves, texts = zip(*_leaf_rules(tree), strict=True)
-    nodes = np.array(leaves)
+    nodes, (places, shares) = np.array(leaves), node_answers(tree, cutoff)
     return pd.DataFrame(
         {
             "node": nodes,
             "rule": pd.array(texts, "str"),
             "support": tree.n_rows[nodes].astype(np.int64),
-            "prediction": tree.classes[tree.predictions[nodes]],
-            "share": tree.top_shares[nodes],
+            "prediction": tree.classes[places[nodes]],
+            "share": shares[nodes],
         }
     )

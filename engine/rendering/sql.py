@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..scoring import Task, task_of
-from ..trees import Cutoff, ID3Classifier, cutoff_of, winners
+from ..trees import Cutoff, ID3Classifier, cutoff_of
 from ..trees.branches import Branch, Categories, number_text
+from ..trees.decision import node_answers
 from ..trees.tree import Tree
 from .caveats import cutoff_text
 
@@ -47,7 +48,7 @@ def _name_check(tree: Tree) -> str:
 class _CaseWriter:
     def __init__(self, tree: Tree, task: Task, cutoff: Cutoff | None) -> None:
         self._tree, self._task = tree, task
-        self._answers = tree.classes[winners(tree.counts(), cutoff) if cutoff else tree.predictions].tolist()
+        self._answers = tree.classes[node_answers(tree, cutoff)[0]].tolist()
         self._markers = [_number(number) for number in task.missing_numbers]
         self._most_nested = MOST_NESTED - len(self._markers)  # a NULLIF is a CASE too
 

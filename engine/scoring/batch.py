@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..forests import Progress
-from ..preparation import Rows
+from ..preparation import Dataset, Rows
 from ..reading import Table
 from ..reading.cells import as_text
 from ..reading.matching import present_columns
@@ -76,6 +76,12 @@ class Batch:
     def of_rows(cls, model: Model, table: Table, rows: Rows) -> "Batch":
         """Rows that were prepared from this table, such as its test rows."""
         return cls(model, table, rows.X, [], rows.y)
+
+    @classmethod
+    def of_unlabelled(cls, model: Model, table: Table, dataset: Dataset) -> "Batch | None":
+        """The rows that the dataset left out for having no class, if there are any."""
+        X = table.frame.loc[table.frame[dataset.target].isna(), list(dataset.features)]
+        return cls(model, table, X, []) if len(X) else None
 
     @property
     def n_rows(self) -> int:

@@ -16,7 +16,7 @@ from ..forests import Progress
 from ..preparation.dataset import ROW_NUMBER
 from ..reading import kind_of
 from ..wording import quoted
-from .answered import PREDICTION, share_names, unused_names
+from .answered import ACTUAL, PREDICTION, share_names, unused_names
 from .batch import Batch, Ranking
 from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
 
@@ -40,6 +40,8 @@ class Output:
     @property
     def _wanted(self) -> list[str]:
         names = [PREDICTION, *share_names(self.batch.model.classes_.tolist())]
+        if self.batch.actual is not None:
+            names.insert(0, ACTUAL)
         if self.ranking:
             names.append(RANK)
         return names if self.reasons is None else [*names, *self.reasons.columns]
@@ -106,6 +108,8 @@ class Output:
         shares = self.batch.shares(rows)
         answers = pd.DataFrame(shares)
         answers.insert(0, PREDICTION, self.batch.model.classes_[self.batch.places(shares)])
+        if self.batch.actual is not None:
+            answers.insert(0, ACTUAL, self.batch.actual.iloc[rows].to_numpy())
         if self.ranking:
             answers[RANK] = self.ranking.ranks[rows]
         if self.reasons is None:

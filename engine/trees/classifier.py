@@ -189,7 +189,7 @@ class ID3Classifier(Classifier):
         """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
         from ..rendering.rules import rules
 
-        return rules(self._tree)
+        return rules(self._tree, cutoff_of(self))
 
     def segments(self, X: Any, y: Any, positive: Any) -> pd.DataFrame:
         """Return a row a leaf, indexed by node, with how common the class `positive` is among these rows there.

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import TIE, Array
 from ..errors import InputError
 from ..wording import named, quoted
+from .tree import Tree
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,12 @@ def winners(totals: Array, cutoff: Cutoff | None = None) -> Array:
     sums = totals.sum(axis=1)
     shares = totals[:, cutoff.place] / np.where(sums > 0, sums, 1)
     return np.where(reaches(shares, cutoff.share), cutoff.place, winners(others))
+
+
+def node_answers(tree: Tree, cutoff: Cutoff | None) -> tuple[Array, Array]:
+    """The place of the class that a tree answers at each node, and that class's share there."""
+    if cutoff is None:
+        return tree.predictions, tree.top_shares
+    counts = tree.counts()
+    places = winners(counts, cutoff)
+    return places, counts[np.arange(len(tree)), places] / tree.weights

@@ -2,9 +2,13 @@ from io import StringIO
 
 import pandas as pd
 from click.testing import CliRunner
+from playwright.sync_api import expect
 
 from dashboard.cli import main
+from dashboard.components.tables import ROW_HEIGHT
 from engine import load_sample
+
+HEADER_HEIGHT = 35
 
 
 def download(visitor, label, folder):
@@ -38,3 +42,28 @@ def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_li
     assert (pd.read_csv(predictions).eval("prediction == species")).mean() > 0.95
     visitor.page.goto(report.as_uri())
     assert visitor.page.get_by_role("heading", name="Confusion matrix: forest, entropy voting").is_visible()
+
+
+def test_the_model_the_typed_row_and_the_file_outlast_a_change_of_columns_and_lead_to_explain(visitor, tmp_path):
+    rows = pd.DataFrame({"sure": [0, 1] * 30, "vague": [0, 0, 0, 1, 0, 1] * 10, "class": ["no", "yes"] * 30})
+    rows.to_csv(tmp_path / "old.csv", index=False)
+    (tmp_path / "new.csv").write_text(
+        "customer_id,sure,vague\n" + "".join(f"C-{n},{int(n > 2)},0\n" for n in range(1, 8))
+    )
+    page = visitor.load(tmp_path / "old.csv").go_to("predict").click("Single tree", "radio").page
+    assert "5 of 7 rows flagged as “yes”" in visitor.upload(tmp_path / "new.csv").text
+
+    page.locator(".dvn-scroller").click(position={"x": 35, "y": HEADER_HEIGHT + 1.5 * ROW_HEIGHT})
+    page.wait_for_url("**/explain*")
+    expect(visitor.idle().page.get_by_role("textbox", name="customer_id")).to_have_value("C-4")
+    vague = visitor.go_to("predict").click("One row", "radio").page.get_by_role("spinbutton", name="vague")
+    vague.fill("1")
+    vague.press("Enter")
+    assert "Before: yes" in visitor.idle().text
+
+    box = visitor.go_to("data").page.get_by_test_id("stDataFrame").first.bounding_box()
+    page.mouse.click(box["x"] + 31, box["y"] + HEADER_HEIGHT + ROW_HEIGHT / 2, delay=50)
+    expect(page.get_by_text("1 of 2 in use")).to_be_visible()
+    text = visitor.idle().go_to("predict").text
+    assert "Before: no" in text and "After: yes" in text and "vague: 0 → 1" in text and "at node" in text
+    assert "0 of 7 rows flagged as “yes”" in visitor.click("Whom first", "radio").text

@@ -4,6 +4,7 @@ from ..data import Upload
 from ..fields import Choices, Field
 
 RANKED, ONE_ROW, EXPORT = "file", "row", "export"
+FILE_ROWS, SCORED_ROWS, UNLABELLED_ROWS = "file", "scored", "unlabelled"
 
 
 class PredictChoices(Choices):
@@ -17,10 +18,10 @@ class PredictChoices(Choices):
 
     file_to_score: Field[Upload | None] = Field(None, "visit")
     refused_file: Field[Upload | None] = Field(None, "visit", saved=False)
-    ranks_own_rows: Field[bool] = Field(False, "visit")  # although there is a file to score
+    source: Field[str] = Field(FILE_ROWS, "visit", among=(FILE_ROWS, SCORED_ROWS, UNLABELLED_ROWS))
     row_in_file: Field[int | None] = Field(None, "visit")  # the row under study, while `shared.row_number` is None
     search: Field[str] = Field("", "visit", saved=False)
     page: Field[int] = Field(1, "model", saved=False)
 
     with_rank: Field[bool] = Field(False, "visit")
-    with_reasons: Field[bool] = Field(False, "visit")
+    with_reasons: Field[bool] = Field(False, "model", saved=False)  # it lapses, since it starts long work

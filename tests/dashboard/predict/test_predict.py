@@ -101,7 +101,10 @@ def test_held_out_rows_are_ranked_under_the_cut_off_with_their_reasons(app):
     )
     flagged = shares.round(9) >= 0.2
     assert at.subheader[0].value == f"{flagged.sum()} of {len(shares)} test rows flagged as “{label}”"
-    assert f"{(test.y[flagged.to_numpy()] == label).sum()} of them really are" in captions(at)
+    assert (
+        f"{(test.y == label).sum()} that really are “Yes”, {(test.y[flagged.to_numpy()] == label).sum()} are"
+        in captions(at)
+    )
     assert f"“{label}” from a share of 20%" in captions(at)
     shown = at.dataframe[0].value
     assert shown["row"].tolist() == shares.sort_values(ascending=False, kind="stable").index[:100].tolist()
@@ -138,3 +141,13 @@ def test_the_rule_and_cut_off_of_ones_own_forest_leave_an_opened_model_alone(app
     app.workspace.cutoff.set(0.1)
     assert "set_params(cutoff=None, voting='performance')" in show(app, "export", "opened").code[0].value
     assert "cutoff={'No': 0.1}" in show(app, "export", "forest").code[0].value
+
+
+def test_the_tables_rows_without_a_class_can_be_ranked(app):
+    app.use_file("mixed.csv", b"age,y\n20,a\n25,\n30,a\n60,b\n65,\n").workspace.predict.source.set("unlabelled")
+    at = show(app, "file")
+    assert at.subheader[0].value == "1 of 2 rows flagged as “b”" and "fewer than 20 rows is unsure" in captions(at)
+    assert at.dataframe[0].value[["row", "share"]].to_numpy().tolist() == [
+        [5, "100% of only 1 row"],
+        [2, "0% of only 2 rows"],
+    ]

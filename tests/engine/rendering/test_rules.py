@@ -5,7 +5,9 @@ import pandas as pd
 from hypothesis import given
 
 from engine import ID3Classifier, load_sample
+from engine.rendering import outline_text
 from engine.rendering.rules import rule_text
+from engine.trees import cutoff_of
 from tests.engine.generated import tables, tree_options
 
 
@@ -69,3 +71,10 @@ def test_each_rule_picks_out_exactly_its_leafs_training_rows(table, options):
         assert rule.support == picked.sum()
         assert rule.share == np.mean(y[picked] == rule.prediction)
         assert rule.rule == rule_text(model.tree_, rule.node)
+
+
+def test_rules_and_the_outline_follow_the_cut_off():
+    X = pd.DataFrame({"x": [1, 1, 1, 1, 2]})
+    model = ID3Classifier(cutoff={"yes": 0.25}).fit(X, ["no", "no", "no", "yes", "no"])
+    assert model.rules()[["prediction", "share"]].to_numpy().tolist() == [["yes", 0.25], ["no", 1]]
+    assert "x ≤ 1.5: yes (25% of 4 rows)" in outline_text(model.tree_, cutoff_of(model))

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import ID3Classifier, InputError, load_sample, read_table
+from engine.preparation import prepare, suggest_recipe
 from engine.reading import ReadingSettings
 from engine.scoring import Batch, Output, answered_rows, labelled_rows, matrix_of, output, read_for, spreadsheet, to_csv
 from engine.scoring import batch as batches
@@ -182,3 +183,14 @@ def test_a_trees_shares_decide_as_it_predicts(table, options, class_weight):
     model = ID3Classifier(**options | {"class_weight": class_weight, "max_depth": 2}).fit(*table)
     batch = Batch(model, None, table[0], [])
     assert predictions(batch) == model.predict(table[0]).tolist()
+
+
+def test_held_out_rows_are_written_with_their_numbers_and_actual_classes():
+    table = load_sample("penguins")
+    dataset = prepare(table, suggest_recipe(table, "body_mass_g"))
+    model, test, file = ID3Classifier().fit(dataset.training.X, dataset.training.y), dataset.test, BytesIO()
+    Output(Batch.of_rows(model, table, test), numbered=True).write_workbook(file)
+    written = pd.read_excel(file, engine="openpyxl")
+    assert written["row"].tolist() == test.numbers.tolist() and written["actual"].tolist() == test.y.tolist()
+    assert written["body_mass_g"].tolist() == table.frame["body_mass_g"][test.y.index].tolist()
+    assert written["prediction"].tolist() == model.predict(test.X).tolist()
