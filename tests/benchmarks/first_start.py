@@ -1,0 +1,57 @@
+"""From the command to the first drawn split, beside another checkout: `python -m tests.benchmarks.first_start CHECKOUT`.
+
+The checkouts take turns, each time with an empty kernel cache and then again with the cache that this has filled.
+Chromium is already running, as a person's browser would be, and opens the address as soon as it is printed.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+from tests.browser.driver import CHECKOUT, TIMEOUT_MS, Visitor, chromium
+
+COMMAND = [sys.executable, "-c", "from dashboard.cli import main; main()", "serve", "--port", "0", "--no-browser"]
+SECONDS_TO_FINISH_COMPILING = 30
+
+
+def start(browser, checkout, cache, linger=0):
+    """The seconds until the page first says something, and until it has drawn the root's split."""
+    environment = os.environ | {"PYTHONPATH": str(checkout), "NUMBA_CACHE_DIR": cache}
+    environment.pop("NUMBA_BOUNDSCHECK", None)
+    with Visitor(browser, None) as visitor:
+        began, page = time.perf_counter(), visitor.page
+        with subprocess.Popen(COMMAND, cwd=cache, env=environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                page.goto(re.search(r"http://\S+", server.stdout.readline()).group())
+                page.get_by_text(re.compile("Compiling|Data:")).first.wait_for(timeout=TIMEOUT_MS)
+                first_words = time.perf_counter() - began
+                page.locator(".picture .node", has_text="Outlook").first.wait_for(timeout=TIMEOUT_MS)
+                seconds = {"first words": first_words, "first split": time.perf_counter() - began}
+                time.sleep(linger)
+                return seconds
+            finally:
+                server.kill()
+
+
+def main(other, repeats=3):
+    timings = []
+    with chromium() as browser:
+        for _ in range(int(repeats)):
+            for name, checkout in {"other": Path(other).resolve(), "this": CHECKOUT}.items():
+                with tempfile.TemporaryDirectory() as cache:
+                    cold = start(browser, checkout, cache, linger=SECONDS_TO_FINISH_COMPILING)
+                    timings.append({"checkout": name, "cache": "empty", **cold})
+                    timings.append({"checkout": name, "cache": "filled", **start(browser, checkout, cache)})
+    long = pd.DataFrame(timings).melt(["checkout", "cache"], var_name="until")
+    medians = long.pivot_table("value", ["cache", "until"], "checkout", "median")
+    print(f"Median seconds\n{medians.assign(ratio=medians['this'] / medians['other']).round(2)}")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
