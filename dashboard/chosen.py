@@ -23,11 +23,11 @@ from engine.scoring import (
     with_task,
 )
 from engine.trees import with_cutoff
+from engine.voting import VOTING_RULES
 
 from . import text
 from .background import require_forest
 from .components.uploader import table_uploader, uploader
-from .forest.rules import rule_switch
 from .frame import LONGEST_NAME, set_context_line
 from .state import FOREST, OPENED, TREE, Choice, Scope, Upload, Workspace
 from .state.workspace import class_choice
@@ -36,6 +36,7 @@ from .text import file_name as file_name
 T = TypeVar("T")
 
 TITLES = {TREE: "Single tree", FOREST: "Forest", OPENED: "Opened model"}
+KINDS = TITLES | {TREE: "Tree"}  # for controls
 SCOPES: dict[str, Scope] = {TREE: "tree", FOREST: "weights", OPENED: "opened"}
 
 
@@ -140,11 +141,19 @@ def own_model(workspace: Workspace, model: Model) -> Model:
 def model_switch(workspace: Workspace) -> str:
     """The controls for the kind of model and, for a forest, its rule. Returns the kind."""
     kind = workspace.model_kind
-    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": TITLES.__getitem__}
+    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": KINDS.__getitem__}
     st.segmented_control("Model", workspace.model_kinds, **options, **kind.bind())
     if kind.value == FOREST or (kind.value == OPENED and isinstance(workspace.opened_model, ForestClassifier)):
-        rule_switch(workspace, _voting(workspace, kind.value))
+        rule_menu(_voting(workspace, kind.value))
     return kind.value
+
+
+def rule_menu(voting: Choice[str]) -> str:
+    """The control for a forest's rule where the rules are not the subject. Returns the rule."""
+    titles = {name: f"{rule.title} voting" for name, rule in VOTING_RULES.items()}
+    options: dict = {"format_func": titles.__getitem__, "label_visibility": "collapsed", "width": 178}
+    st.selectbox("Voting rule", titles, **options, **voting.bind())
+    return voting.value
 
 
 def model_opener(workspace: Workspace) -> None:

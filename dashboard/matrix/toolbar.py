@@ -14,7 +14,7 @@ from engine.voting import VOTING_RULES
 from engine.wording import Note, counted
 
 from .. import text
-from ..chosen import Chosen, chosen_model, labelled_file_picker
+from ..chosen import KINDS, Chosen, chosen_model, labelled_file_picker, rule_menu
 from ..frame import LONGEST_NAME, measured_on, set_context_line
 from ..state import FOREST, OPENED, TREE, Choice, Workspace
 from ..state.choices.matrix import COUNTS, LABELS
@@ -23,7 +23,7 @@ from .labels_file import file_subject
 from .subject import Subject, model_subject
 from .typed_counts import typed_subject
 
-SOURCES = {TREE: "Tree", FOREST: "Forest", OPENED: "Opened model", COUNTS: "Typed counts", LABELS: "Labels file"}
+SOURCES = KINDS | {COUNTS: "Typed counts", LABELS: "Labels file"}
 NOTHING = "nothing"
 RIVALS = {NOTHING: "No comparison", TREE: "vs the single tree"} | {rule: f"vs {rule} voting" for rule in VOTING_RULES}
 
@@ -66,7 +66,7 @@ def _own_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
     parts = {rows.name: rows for rows in (dataset.test, dataset.validation, dataset.training) if rows}
     part = workspace.matrix.rows.starting_at(dataset.scored.name).among(parts)
     with bar:
-        own = _rule(workspace.voting) if workspace.model_kind.value == FOREST else TREE
+        own = rule_menu(workspace.voting) if workspace.model_kind.value == FOREST else TREE
         rival = _rival(workspace, [name for name in RIVALS if name != own])
         if len(parts) > 1:
             _menu("Measured on", {name: f"{name.capitalize()} rows" for name in parts}, part, 150)
@@ -75,7 +75,7 @@ def _own_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
     if rival == TREE:
         models.append(chosen_model(workspace, TREE))
     elif rival != NOTHING:
-        models.append(_under_rule(chosen_model(workspace, FOREST), rival))
+        models.append(_underrule_menu(chosen_model(workspace, FOREST), rival))
     return _scored(models, parts[part.value], bar)
 
 
@@ -85,9 +85,9 @@ def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]
     models = [chosen]
     if isinstance(chosen.model, ForestClassifier):
         with bar:
-            own = _rule(chosen.voting)
+            own = rule_menu(chosen.voting)
             if (rival := _rival(workspace, [name for name in RIVALS if name not in (own, TREE)])) != NOTHING:
-                models.append(_under_rule(chosen, rival))
+                models.append(_underrule_menu(chosen, rival))
     file = workspace.shared.labelled_file.value
     with bar.popover("Labelled file") if file else st.container():
         notes = labelled_file_picker(workspace)
@@ -109,12 +109,8 @@ def _scored(models: list[Chosen], rows: Rows, bar: DeltaGenerator) -> list[Subje
         return [model_subject(chosen, rows) for chosen in models]
 
 
-def _under_rule(chosen: Chosen, rule: str) -> Chosen:
+def _underrule_menu(chosen: Chosen, rule: str) -> Chosen:
     return replace(chosen, model=voting_by(chosen.model, rule))
-
-
-def _rule(voting: Choice[str]) -> str:
-    return _menu("Voting rule", {name: f"{rule.title} voting" for name, rule in VOTING_RULES.items()}, voting, 178)
 
 
 def _rival(workspace: Workspace, names: list[str]) -> str:

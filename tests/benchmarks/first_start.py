@@ -1,6 +1,7 @@
-"""From the command to the first drawn split, beside another checkout: `python -m tests.benchmarks.first_start CHECKOUT`.
+"""From the command to the first drawn split, beside another checkout.
 
-The checkouts take turns, each time with an empty kernel cache and then again with the cache that this has filled.
+Run `python -m tests.benchmarks.first_start CHECKOUT [REPEATS]`. The checkouts take turns, each time with an empty
+kernel cache and then again with the cache that this has filled.
 Chromium is already running, as a person's browser would be, and opens the address as soon as it is printed.
 """
 

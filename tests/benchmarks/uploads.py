@@ -1,4 +1,4 @@
-"""The server's memory as one visitor replaces a table again and again: `python -m tests.benchmarks.uploads [MB [N]]`."""
+"""The server's memory as a visitor keeps replacing a table: `python -m tests.benchmarks.uploads [MB [N]]`."""
 
 import sys
 import time
