@@ -1,6 +1,7 @@
 // Steps in the browser. The server sends the nearby steps ready-made, as HTML for each `data-slot` on the page, so a
 // click waits for nothing. The server is told afterwards; it sends the steps ahead and redraws its own panels.
 const PLAY_MS = 2000, TELL_AFTER_MS = 120, GIVE_UP_MS = 3000, LOW_STOCK = 4, MOST_KEPT = 60
+const TYPE_SCALES = [1, 0.9, 0.8, 0.72]
 const KEYS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 }
 const TYPING = 'textarea, select, [contenteditable="true"], [role="listbox"], [role="dialog"], .stDataFrame, ' +
   'input:not([type="checkbox"], [type="radio"], [type="range"])'
@@ -8,6 +9,13 @@ const USES_ARROWS = 'input, [role="tab"], [role="radio"], [role="slider"], [tabi
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high)
 const setText = (element, text) => element.textContent !== text && (element.textContent = text)
+
+function shrinkToFit(box) {
+  for (const scale of TYPE_SCALES) {
+    box.style.setProperty("--fit", scale)
+    if (box.scrollHeight <= box.clientHeight) return
+  }
+}
 
 class Stepper {
   steps = new Map() // by node
@@ -99,10 +107,13 @@ class Stepper {
     if (!this.root.isConnected) return this.stop()
     const step = this.steps.get(this.node)
     if (!step) return
-    for (const slot of this.page.querySelectorAll("[data-slot]")) {
-      const html = step.slots[slot.dataset.slot] ?? ""
-      if (slot.filledWith !== html) slot.innerHTML = slot.filledWith = html
+    const outdated = [...this.page.querySelectorAll("[data-slot]")].filter((slot) => slot.html !== step.slots[slot.dataset.slot])
+    for (const slot of outdated) {
+      const hadFocus = this.hasTabbed && slot.contains(document.activeElement)
+      slot.innerHTML = slot.html = step.slots[slot.dataset.slot]
+      if (hadFocus) (slot.querySelector('[aria-pressed="true"]') ?? slot.querySelector("select, button, [tabindex]"))?.focus()
     }
+    if (outdated.length) this.page.querySelectorAll("[data-fit]").forEach(shrinkToFit)
     const picture = this.page.querySelector(`.${this.data.picture}`)
     const state = JSON.stringify({ scene: this.data.scene, node: this.node, opened: this.node + step.isOpen })
     if (picture && picture.dataset.step !== state) picture.dataset.step = state

@@ -48,7 +48,16 @@ def last_message() -> StepperMessage | None:
 
 def slot(name: str) -> None:
     """Leave a place on the page for one part of each step."""
-    st.html(f'<div data-slot="{name}"></div>')
+    st.html(_slot_html(name))
+
+
+def fitted_slots(*names: str) -> None:
+    """Leave places one above another, whose type shrinks if that makes them fit their box."""
+    st.html(f"<div data-fit>{''.join(map(_slot_html, names))}</div>")
+
+
+def _slot_html(name: str) -> str:
+    return f'<div data-slot="{name}"></div>'
 
 
 def stepper(

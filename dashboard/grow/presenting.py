@@ -5,7 +5,7 @@ import streamlit as st
 from engine import ID3Classifier
 from engine.explaining import NodeGains
 
-from ..components.stepper import slot
+from ..components.stepper import fitted_slots, slot
 from ..state import Workspace
 from . import plane
 from .stepper import growing_picture, step_controls
@@ -32,6 +32,5 @@ def presentation(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
             growing_picture(ws, tree, node, f"calc(90vh - {MAP_HEIGHT + 150}px)" if has_map else "calc(90vh - 75px)")
             if has_map:
                 st.caption(plane.growing_map(ws, model, gains, MAP_HEIGHT))
-        with figures.container(key="presented-figures", gap=None):
-            slot("gains")
-            slot("arithmetic")
+        with figures:
+            fitted_slots("gains", "arithmetic")

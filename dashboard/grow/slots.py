@@ -21,7 +21,7 @@ from ..trees.node_rows import training_listing
 from . import guessing
 from .worked import worked_split
 
-GAIN_TABLE_HEIGHT = 300
+GAIN_TABLE_HEIGHT = 280
 LONGEST_LABEL = 60
 MOST_ROWS_SHOWN = 6
 MOST_COLUMNS_SHOWN = 12

@@ -23,26 +23,32 @@ def stage(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
         tree_settings(ws)
     slot("sentence")
 
-    picture, *beside, table = st.columns([7, 7, 8] if has_map else [11, 9])
-    with picture:
-        growing_picture(ws, tree, node, f"{PICTURE_HEIGHT}px")
-    with table:
-        if gains.has_rivals:
-            _switches(ws, model, gains)
-        forest_tree_notice(ws, tree)
-        slot("gains")
-    with st.container(gap="xsmall"):
+    pictures, table = st.columns([7, 4] if has_map else [11, 9])
+    with pictures:
+        picture, *beside = st.columns(2 if has_map else 1)
+        with picture:
+            growing_picture(ws, tree, node, f"min({PICTURE_HEIGHT}px, 85vw)")
         if has_map:
             with beside[0]:
                 note = plane.map_panel(ws, model, gains, PICTURE_HEIGHT)
             if note:
                 st.container(key="follows-step-note").caption(note)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            size_choice(ws)
-            if note := size_note(ws):
-                st.caption(note)
-            elif gains.has_rivals and not ws.grow.is_guessing.value:
-                lesson(ws)
+        _size(ws)
+    with table:
+        if gains.has_rivals:
+            _switches(ws, model, gains)
+        forest_tree_notice(ws, tree)
+        slot("gains")
+
+
+def _size(ws: Workspace) -> None:
+    """Draw the choice of size, beside what it leaves out or else the sample's lesson."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        size_choice(ws)
+        if note := size_note(ws):
+            st.caption(note)
+        elif ws.opened_tree is None and not ws.grow.is_guessing.value:
+            lesson(ws)
 
 
 def _switches(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:

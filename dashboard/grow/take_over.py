@@ -3,7 +3,6 @@
 import streamlit as st
 
 from engine.explaining import NodeGains
-from engine.metrics import baseline_of
 from engine.rendering import View, baseline_sentence
 from engine.trees import Edit, Tree
 from engine.wording import counted
@@ -12,7 +11,7 @@ from .. import text
 from ..components.tree_viewer import tree_viewer
 from ..failures import failures_shown
 from ..state import Workspace
-from ..trees.evidence import held_out, trial_of
+from ..trees.evidence import baseline_on, held_out, trial_of
 from ..trees.sizes import size_table
 from .stepper import show_node
 
@@ -21,11 +20,9 @@ PICTURE_HEIGHT = 380
 
 
 def controls(ws: Workspace, tree: Tree, gains: NodeGains) -> None:
-    """Draw Take over and Undo. Only the single tree can be edited."""
+    """Draw Take over. Only the single tree can be edited."""
     if not ws.shows_single_tree:
         return
-    if ws.edits.value:
-        st.button("Undo", icon=":material/undo:", on_click=_undo, args=(ws,))
     # A new key closes the popover once an edit is made.
     with st.popover("Take over", icon=":material/pan_tool_alt:", key=ws.key("take-over", "tree")), failures_shown():
         if edit := _ask(ws, tree, gains):
@@ -58,15 +55,16 @@ def _ask(ws: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
 
 
 def summary(ws: Workspace) -> None:
-    """Say in a line how the edited tree compares with ID3's."""
+    """Say in a line how the edited tree compares with ID3's, beside Undo."""
     if not ws.edits.value or not ws.shows_single_tree:
         return
     rows = held_out(ws) or ws.dataset.training
     trials = [trial_of(ws, tree, rows) for tree in _both(ws).values()]
     yours, own = (f"{counted(len(trial.tree), 'node')}, {trial.accuracy:.1%}" for trial in trials)
-    baseline = ws.memo("data", ("baseline", rows.name), lambda: baseline_of(rows.y))
-    beside = text.markdown(baseline_sentence(trials[0].accuracy, baseline))
-    st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}. {beside}")
+    beside = text.markdown(baseline_sentence(trials[0].accuracy, baseline_on(ws, rows)))
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}. {beside}")
+        st.button("Undo", icon=":material/undo:", on_click=_undo, args=(ws,), wrap=False)
 
 
 def _both(ws: Workspace) -> dict[str, Tree]:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from engine.evaluation import Trial
 from engine.explaining import Explainer, NodeGains, recorded_gains
+from engine.metrics import Baseline, baseline_of
 from engine.preparation import Rows
 from engine.scoring import trees_of
 from engine.trees import Tree
@@ -36,6 +37,10 @@ def gains_at(ws: Workspace, tree: Tree, node: int) -> NodeGains:
 def held_out(ws: Workspace) -> Rows | None:
     """Return the rows to judge a choice of tree by. The test rows are spared unless there are no others."""
     return ws.dataset.validation or ws.dataset.test
+
+
+def baseline_on(ws: Workspace, rows: Rows) -> Baseline:
+    return ws.memo("data", ("tree baseline", rows.name), lambda: baseline_of(rows.y))
 
 
 def trial_of(ws: Workspace, tree: Tree, rows: Rows) -> Trial:

@@ -7,15 +7,17 @@ import streamlit as st
 
 from engine.evaluation import compare_trees
 from engine.trees import Tree
+from engine.wording import listed, quoted
 
+from .. import text
 from ..state import Workspace
-from .evidence import held_out, trials_of
+from .evidence import baseline_on, held_out, trials_of
 
 PERCENT = "%.1f%%"
 
 
 def in_per_cent(table: pd.DataFrame) -> pd.DataFrame:
-    """Every column of shares. Streamlit's own format for them would cut digits off instead of rounding."""
+    """Return the table with its shares in per cent. Streamlit's own format would cut digits off, not round."""
     return table.assign(**{name: 100 * table[name] for name in table.select_dtypes("float")})
 
 
@@ -28,5 +30,11 @@ def size_table(ws: Workspace, trees: Mapping[str, Tree]) -> None:
         for name in table
     }
     st.dataframe(in_per_cent(table), column_config=columns, width="content", alt="Each tree's size and accuracy")
-    if held_out(ws) is None:
-        st.caption("No rows were held out, so this cannot show how the trees would do on new ones.")
+    rows = held_out(ws) or ws.dataset.training
+    baseline = baseline_on(ws, rows)
+    note = f"Always answering {quoted(baseline.commonest)} scores {baseline.accuracy:.1%} on the {rows.name} rows."
+    if weak := [name for name in trees if not baseline.is_beaten_by(table[rows.name][name])]:
+        note += f" No better than that: {listed(weak)}."
+    if rows is ws.dataset.training:
+        note += " No rows were held out, so this cannot show how the trees would do on new ones."
+    st.caption(text.markdown(note))

@@ -126,7 +126,7 @@ def _stopping_reason(tree: Tree, gains: NodeGains) -> str:
         case "min_gain":
             return f"The best split gains less than the {growth.min_gain:g} required"
         case "max_leaf_nodes":
-            return f"Under the limit of {growth.max_leaves:,} on leaves, there is no room for this node's best split"
+            return f"The limit of {counted(growth.max_leaves or 0, 'leaf', 'leaves')} has no room for this node's best split"
         case "pruned":
             return "Pruning expects the subtree here to do no better on new rows"
         case _:

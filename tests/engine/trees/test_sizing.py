@@ -78,7 +78,7 @@ def test_a_limited_tree_is_told_edited_and_saved():
     X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     model = ID3Classifier("entropy", max_leaf_nodes=4).fit(X, y)
     [stopped] = np.flatnonzero(model.tree_.stop_reasons == "max_leaf_nodes")
-    assert "limit of 4 on leaves" in tell(model.tree_, Explainer(model.tree_, X, y).explain(stopped))
+    assert "limit of 4 leaves" in tell(model.tree_, Explainer(model.tree_, X, y).explain(stopped))
     edited = take_over(model, X, y, [Edit(int(stopped), "Temperature")])
     assert edited.nodes()["feature"].dropna().tolist() == ["Outlook", "Temperature"]
     save_model(edited, file := BytesIO())

@@ -1,0 +1,33 @@
+"""Grow a tree, on a model file, which holds no training rows."""
+
+from io import BytesIO
+
+from dashboard.state import Upload
+from engine import ForestClassifier, ID3Classifier, save_model
+from tests.dashboard.grow.test_grow import gain_rows, sentence, slot, words
+from tests.engine.trees.grown import sample
+
+
+def opened(app, model):
+    save_model(model, file := BytesIO())
+    app.use_sample("moons").workspace.open_model(Upload("model.glasswood", file.getvalue()))
+    return app.open("grow")
+
+
+def test_a_step_shows_the_split_that_was_made_and_its_arithmetic(app):
+    at = opened(app, ID3Classifier().fit(*sample("play_football")))
+    assert sentence(at) == "Outlook gains 0.2467 bits and splits these 14 rows three ways."
+    assert gain_rows(at) == ["Outlook 0.6935 0.2467 ✓ chosen"] and "no training rows" in slot(at, "gains")
+    assert "0.9403 − 0.6935" in words(slot(at, "arithmetic"))
+    assert not [button for button in at.button if button.label == "Split here"] and not at.get("plotly_chart")
+    app.workspace.grow.step.set(2)
+    assert "All 4 rows" in sentence(at.run())
+
+
+def test_any_tree_of_an_opened_forest_can_be_presented(app):
+    forest = ForestClassifier(3, random_state=0).fit(*sample("iris"))
+    opened(app, forest)
+    app.workspace.shared.opened_tree.set(2)
+    app.workspace.grow.is_presenting.set(True)
+    root = forest.estimators_[2].gain_table(*sample("iris")).query("chosen").iloc[0]
+    assert sentence(app.open("grow")).startswith(f"{root['feature']} gains {root['gain']:.4f} bits")
