@@ -214,7 +214,10 @@ class Viewer {
   reveal(node, glides = false) {
     const { clientWidth, clientHeight } = this.window
     const own = this.boxOf(node), split = this.boxOf(node, ...this.svg.querySelectorAll(".child"))
-    const fitsSplit = (clientWidth - 2 * MARGIN) / (split.right - split.left)
+    const fitsSplit = Math.min(
+      (clientWidth - 2 * MARGIN) / (split.right - split.left),
+      (clientHeight - BELOW_TOOLS - MARGIN) / (split.bottom - split.top),
+    )
     const isFramed = !this.moved && this.fitting < SMALLEST_FIT * this.size
     const scale = isFramed ? clamp(fitsSplit, SMALLEST_SPLIT, LEGIBLE * this.size) : this.scale
     const offset = (now, start, end, from, room) => {

@@ -66,5 +66,5 @@ def growing_map(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: i
         st.plotly_chart(map_figure(plane, height=height), config=CONFIG, alt=alt, key="decision-map")
     note = map_note(plane)
     if gains.chosen and not is_hidden and gains.chosen.feature in plane.held:
-        note = f"This step splits on {gains.chosen.feature}, so it makes no cut on this map. {note}"
+        note = f"This step splits on {gains.chosen.feature}, which is not on the map. {note}"
     return text.markdown(text.shortened(note, LONGEST_NOTE))

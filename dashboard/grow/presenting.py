@@ -4,18 +4,26 @@ import streamlit as st
 
 from engine import ID3Classifier
 from engine.explaining import NodeGains
+from engine.trees import Tree
 
 from ..components.stepper import fitted_slots, slot
 from ..state import Workspace
 from . import plane
 from .stepper import growing_picture, step_controls
 
-MAP_HEIGHT = 290
+BAR_HEIGHT, MAP_HEIGHT, NOTE_HEIGHT = 75, 270, 90
 
 
 def start_button(ws: Workspace) -> None:
     tip = "Fill the window with this step, in large type."
     st.button("Present", icon=":material/co_present:", help=tip, on_click=ws.grow.is_presenting.set, args=(True,))
+
+
+def _room_kept(tree: Tree, has_map: bool) -> int:
+    """Return the pixels of the window's height that the picture leaves to the controls and the map."""
+    if not has_map:
+        return BAR_HEIGHT
+    return BAR_HEIGHT + MAP_HEIGHT + (NOTE_HEIGHT if len(tree.schema.columns) > 2 else 15)
 
 
 def presentation(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
@@ -29,8 +37,8 @@ def presentation(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
         slot("sentence")
         picture, figures = st.columns([9, 11])
         with picture:
-            growing_picture(ws, tree, node, f"calc(90vh - {MAP_HEIGHT + 150}px)" if has_map else "calc(90vh - 75px)")
-            if has_map:
-                st.caption(plane.growing_map(ws, model, gains, MAP_HEIGHT))
+            growing_picture(ws, tree, node, f"calc(90vh - {_room_kept(tree, has_map)}px)")
+            if has_map and (note := plane.growing_map(ws, model, gains, MAP_HEIGHT)):
+                st.caption(note)
         with figures:
             fitted_slots("gains", "arithmetic")

@@ -11,10 +11,8 @@ def map_note(plane: DecisionMap) -> str:
     """Return how the other columns are held and which rows are plotted, or nothing if the map shows everything."""
     sentences = []
     if plane.held:
-        rows = "the rows'" if plane.marked is None else "the rows' (this node's, if tested on the way here)"
         values = listed(f"{name} = {category_text(value)}" for name, value in plane.held.items())
-        sentences.append(f"Other columns are held at {rows} median or commonest value: {values}.")
-        sentences.append("A row's own values can put it in another class.")
+        sentences.append(f"Other columns are held at a median or commonest value ({values}), so a row may differ.")
     n_plotted = np.count_nonzero(~np.isnan(plane.across.points + plane.up.points))
     if n_plotted < plane.n_rows:
         sentences.append(f"{n_plotted:,} of {counted(plane.n_rows, 'row')} are plotted.")
