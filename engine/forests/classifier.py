@@ -225,10 +225,6 @@ class ForestClassifier(Classifier):
         return self.tree_scores_.weights(voting_rule(self.voting if voting is None else voting), self._power())
 
     @property
-    def marks_(self) -> TreeScores:
-        return self.tree_scores_
-
-    @property
     def smoothing_(self) -> float:
         """How much smoothed voting shrinks each node towards its parent: the best out of bag. 0 is soft voting."""
         check_is_fitted(self)
