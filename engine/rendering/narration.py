@@ -126,7 +126,8 @@ def _stopping_reason(tree: Tree, gains: NodeGains) -> str:
         case "min_gain":
             return f"The best split gains less than the {growth.min_gain:g} required"
         case "max_leaf_nodes":
-            return f"The limit of {counted(growth.max_leaves or 0, 'leaf', 'leaves')} has no room for this node's best split"
+            leaves = counted(growth.max_leaves or 0, "leaf", "leaves")
+            return f"The limit of {leaves} has no room for this node's best split"
         case "pruned":
             return "Pruning expects the subtree here to do no better on new rows"
         case _:
