@@ -13,6 +13,8 @@ LONGEST_NAME = 30
 QUESTIONS: dict[PageName, str] = {
     "explore": "Which groups stand out?",
     "matrix": "How often is it right?",
+    "explain": "What drives it?",
+    "predict": "Who comes first?",
 }
 
 

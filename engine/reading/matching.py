@@ -113,7 +113,7 @@ def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
 def _like(text: str, alike: Mapping[str, list[str]]) -> list[str]:
     """The known categories that a text could be another spelling of."""
     key = _value_key(text)
-    keys = [key, _value_key(text.rstrip(".")), TRUTH_VALUES.get(key)]
+    keys = [key, _value_key(text.rstrip(".")), TRUTH_VALUES.get(key, key)]
     return next((alike[each] for each in keys if each in alike), [])
 
 

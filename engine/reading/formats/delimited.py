@@ -87,7 +87,7 @@ def _head(text: bytes, separator: str, header_row: int | None) -> list[Record]:
 
 def _usual_width(widths: Counter[int], header: Header) -> int:
     """The commonest number of cells in a row; the header's own wins a tie."""
-    widths[len(header.names)] += bool(header.names)
+    widths[len(header.names)] += 1 if header.names else 0
     return max(widths, key=lambda width: (widths[width], width == len(header.names), width))
 
 

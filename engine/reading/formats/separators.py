@@ -56,7 +56,9 @@ def _regular_lines(lines: list[str]) -> list[str]:
     def weight(shape: tuple[str, int]) -> tuple[float, int]:
         share = len(alike[shape]) / len(lines)
         # Any text has spaces, so they count only when nearly every line has as many.
-        return (share if shape[0] != " " else 0.5 * (share > 0.7)), shape[1]
+        if shape[0] == " ":
+            share = 0.5 if share > 0.7 else 0.0
+        return share, shape[1]
 
     shape = max(alike, key=weight, default=None)
     if shape is None or not weight(shape)[0]:

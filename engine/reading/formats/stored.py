@@ -20,7 +20,7 @@ def stored_cells(
 ) -> Cells:
     """Numbers stay numbers, and all else becomes text. `declared` and `stored` are as in `Cells`, but by position."""
     names, notes = unique_names(list(written_names))
-    categories = {position: [] for position, column in enumerate(columns) if _would_be_rounded(column)}
+    categories = {position: list[str]() for position, column in enumerate(columns) if _would_be_rounded(column)}
     categories |= declared or {}
     if skipped := list(skipped):
         notes.append(f"Skipped {named(skipped)}: lists, records and raw bytes cannot be used.")
