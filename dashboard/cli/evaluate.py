@@ -63,7 +63,7 @@ def evaluate(
         result(_as_json(target, matrix, comparison))
     else:
         baseline = baseline_sentence(matrix.accuracy, baseline_of(matrix))
-        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}. {baseline}"
+        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}.\n{baseline}"
         result("\n\n".join([opening, *_as_text(matrix, comparison)]))
 
 

@@ -12,7 +12,6 @@ from engine.scoring import Model, to_csv, trees_of
 from .. import text
 from ..background import grown_forest
 from ..chosen import Chosen, own_model
-from ..state import Workspace
 from .snippet import loading_snippet, training_snippet
 
 MODEL_ENDING = ".glasswood"
@@ -29,10 +28,13 @@ def download_buttons(chosen: Chosen) -> None:
         _download("Rules", about, lambda: to_csv(model.rules()), chosen.file_name("-rules.csv"), "text/csv")
         about = "One CASE expression that predicts in your database."
         _download("SQL", about, model.to_sql, chosen.file_name(".sql"), "application/sql")
-        about = "The whole tree as Graphviz DOT. For SVG, use the button on any tree."
+        about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
         _download("Picture", about, model.to_dot, chosen.file_name(".dot"), "text/vnd.graphviz")
+    slot = st.container()
     if not chosen.is_opened:
-        _report(chosen.workspace)
+        grown_forest(chosen.workspace)  # for the report; its progress is drawn below the button
+    with slot:
+        report_button(chosen)
     if not isinstance(model, ID3Classifier):
         st.caption("Rules, SQL and a picture describe one tree, so they come with the single tree.")
 
@@ -50,19 +52,22 @@ def python_snippet(chosen: Chosen) -> None:
     st.code(code, height="content" if code.count("\n") <= SNIPPET_LINES_WITHOUT_SCROLLING else 500)
 
 
-def _report(workspace: Workspace) -> None:
-    slot = st.container()
-    data, dataset, forest = workspace.data, workspace.dataset, grown_forest(workspace)
-    models = [own_model(workspace, model) for model in (workspace.tree, forest) if model is not None]
-    parts = [rows for rows in (dataset.training, dataset.validation, dataset.test) if rows]
-    seed = data.recipe.seed if len(parts) > 1 else None
-    source = Source(data.table.name, dataset.target, parts, data.table.notes + dataset.notes, seed)
-    about = "The tree and the forest" if forest else "The tree alone, until the forest has grown,"
-    with slot:
-        name = text.file_name(data.table.name, "-report.html")
-        _download(
-            "Report", f"{about} in one page that opens offline.", lambda: report_html(source, models), name, "text/html"
-        )
+def report_button(chosen: Chosen) -> None:
+    """The report on the visitor's own models, or on an opened one if it has labelled rows."""
+    workspace, rows, table = chosen.workspace, chosen.rows, chosen.table
+    if rows is None or table is None:
+        return
+    if chosen.is_opened:
+        source, models, about = Source(table.name, str(rows.y.name), [rows], []), [chosen.model], "Findings"
+    else:
+        data, dataset, forest = workspace.data, workspace.dataset, workspace.forest
+        models = [own_model(workspace, model) for model in (workspace.tree, forest) if model is not None]
+        parts = [each for each in (dataset.training, dataset.validation, dataset.test) if each]
+        seed = data.recipe.seed if len(parts) > 1 else None
+        source = Source(data.table.name, dataset.target, parts, [*data.table.notes, *dataset.notes], seed)
+        about = "Findings from the tree and the forest" if forest else "Findings from the tree alone"
+    name = text.file_name(source.name, "-report.html")
+    _download("Report", f"{about}, in one page to pass on.", lambda: report_html(source, models), name, "text/html")
 
 
 def _download(label: str, about: str, content: Callable[[], str | bytes], name: str, mime: str) -> None:

@@ -1,6 +1,8 @@
 """The download of ranked rows: in their file's order and style, with rank and reasons if they are wanted."""
 
 from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
 from io import BytesIO
 
 import streamlit as st
@@ -11,34 +13,34 @@ from engine.scoring import Batch, Output, Ranking
 from .. import text
 from ..background import in_background
 from ..chosen import Chosen
+from .downloads import report_button
 
 N_REASONS = 3
+MENU_WIDTH = 360
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FINDING = "Finding every row's reasons"
 
 
 def download_menu(chosen: Chosen, batch: Batch, ranking: Ranking, key: Hashable) -> None:
     """`key` changes whenever the ranking does."""
-    choices, model = chosen.workspace.predict, chosen.model
-    label = model.classes_.tolist()[ranking.positive]
-    with st.popover("Download", type="primary", icon=":material/download:"):
+    with st.popover("Download", type="primary", icon=":material/download:"), st.container(width=MENU_WIDTH):
         st.caption("Every row in the file's order, with its number, its cells, the prediction and the shares.")
-        with_rank = st.checkbox("Add the rank", **choices.with_rank.bind())
-        reasons = None
-        if st.checkbox(f"Add the top {N_REASONS} reasons", **choices.with_reasons.bind()):
-            reasons = in_background(
-                chosen.workspace,
-                FINDING,
-                lambda progress: top_reasons(model, batch.X, N_REASONS, label, progress),
-                chosen.scope,
-                key,
-                "rows",
-            )
-            if reasons is None:
-                return
-        else:
-            chosen.workspace.drop_job(FINDING)
-        _buttons(Output(batch, numbered=True, ranking=ranking if with_rank else None, reasons=reasons))
+        if output := _output(chosen, batch, ranking, key):
+            _buttons(output)
+        report_button(chosen)
+
+
+def _output(chosen: Chosen, batch: Batch, ranking: Ranking, key: Hashable) -> Output | None:
+    """The options, and what they ask for; or None, having drawn the progress of finding the reasons."""
+    workspace, model = chosen.workspace, chosen.model
+    with_rank = st.checkbox("Add the rank", **workspace.predict.with_rank.bind())
+    output = Output(batch, numbered=True, ranking=ranking if with_rank else None)
+    if not st.checkbox(f"Add the top {N_REASONS} reasons", **workspace.predict.with_reasons.bind()):
+        workspace.drop_job(FINDING)
+        return output
+    work = partial(top_reasons, model, batch.X, N_REASONS, model.classes_.tolist()[ranking.positive])
+    reasons = in_background(workspace, FINDING, work, chosen.scope, key, "rows")
+    return None if reasons is None else replace(output, reasons=reasons)
 
 
 def _buttons(output: Output) -> None:

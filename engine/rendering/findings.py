@@ -11,7 +11,6 @@ from .caveats import baseline_sentence, cutoff_text, share_text
 from .reasons import direction_text
 
 N_DRIVERS = 3
-MOST_EXPLAINED = 300  # rows; enough to rank the first few columns
 
 
 def findings(model: Model, matrix: ConfusionMatrix, rows: Rows) -> list[str]:
@@ -20,7 +19,7 @@ def findings(model: Model, matrix: ConfusionMatrix, rows: Rows) -> list[str]:
     accuracy = f"The {kind} is right on {matrix.accuracy:.1%} of {counted(len(rows.y), f'{rows.name} row')}."
     sentences = [f"{accuracy} {baseline_sentence(matrix.accuracy, baseline_of(matrix))}", _flagging(model, matrix)]
     positive = model.classes_.tolist()[positive_of(model)]
-    if drivers := find_drivers(model, sample_rows(rows.X, MOST_EXPLAINED), positive, N_DRIVERS):
+    if drivers := find_drivers(model, sample_rows(model, rows.X), positive, N_DRIVERS):
         columns = listed(f"{driver.name} ({direction_text(driver)})" for driver in drivers)
         sentences.append(f"Its share for {quoted(category_text(positive))} depends most on {columns}.")
     return sentences
