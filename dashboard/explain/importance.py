@@ -18,7 +18,7 @@ from ..state import FOREST, Workspace
 from ..state.choices.explain import IMPORTANCE, OVERALL
 
 MOST_COLUMNS = 15
-BUTTON_HEIGHT = 40
+SWITCH_HEIGHT = 30  # of the control that heads the other chart
 
 
 def show_importance(workspace: Workspace) -> NoReturn:
@@ -51,7 +51,7 @@ def importance_charts(chosen: Chosen, heading: DeltaGenerator, left: DeltaGenera
         importance = in_background(workspace, "Shuffling each column", work, chosen.scope, key, "columns")
         if importance is None:
             return
-        st.container(height=BUTTON_HEIGHT, border=False, vertical_alignment="center").markdown(
+        st.container(height=SWITCH_HEIGHT, border=False, vertical_alignment="center").markdown(
             f"**Accuracy lost by shuffling**, on {counted(importance.n_rows, f'{rows.name} row')}",
             help="The fall in accuracy when the column's values are shuffled among the rows: the mean and standard "
             f"deviation of {N_SHUFFLES} shuffles. Columns that can stand in for each other all look unimportant.",

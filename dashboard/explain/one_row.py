@@ -47,7 +47,8 @@ def one_row_panel(chosen: Chosen, row: pd.DataFrame, label: Any) -> None:
     column = chosen.workspace.explain.split_column.starting_at(why.names[0]).among(why.names)
     left, right = st.columns(2, gap="medium")
     with left:
-        figure = waterfall(why, category_text(label), colours_of(chosen.model.classes_.tolist())[label], column.value)
+        colour, cutoff = colours_of(chosen.model.classes_.tolist())[label], (chosen.model.cutoff or {}).get(label)
+        figure = waterfall(why, category_text(label), colour, column.value, cutoff)
         column_chart(figure, "waterfall", "The steps from the base rate to this row's share", column.set)
     with right:
         heading = st.container(horizontal=True, vertical_alignment="center")
@@ -97,13 +98,18 @@ def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -
     )
     count = counted(len(splits), "split") + (f"; the strongest {MOST_SPLITS} are here" if splits[MOST_SPLITS:] else "")
     share = text.markdown(quoted(category_text(label)))
-    st.caption(f"The row meets {count}. Each shifts the share of {share} in training. Click one for its gain table.")
+    st.caption(f"The row meets {count}. Shares are of {share} in training. Click a split for its gain table.")
 
 
 def _one_split(chosen: Chosen, split: RowSplit, label: Any) -> None:
     trees = trees_of(chosen.model)
     tree, where = trees[split.tree], f"Tree {split.tree + 1}, node" if len(trees) > 1 else "Node"
     before, after = share_text(split.before), leaf_share(split.after, split.n_rows)
-    shift = f"{quoted(category_text(label))} goes from {before} to {after}"
-    st.caption(text.markdown(f"{where} {split.node}. The row follows {_branch_text(tree, split)}, and {shift}."))
+    shift = f"takes {quoted(category_text(label))} from {before} to {after}"
+    outcome = (
+        "The row stops here"
+        if split.child is None
+        else f"The row's branch, {quoted(_branch_text(tree, split))}, {shift}"
+    )
+    st.caption(text.markdown(f"{where} {split.node}. {outcome}."))
     gain_panel(chosen.workspace, tree, split.node, height=200)

@@ -1,10 +1,13 @@
 """Overall: the columns that matter, with their direction, and one column's effect."""
 
+from contextlib import suppress
 from functools import partial
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from engine import InputError
 from engine.explaining import category_counts, effect, find_drivers, sample_rows
 from engine.scoring import trees_of
 from engine.trees import category_text
@@ -15,7 +18,9 @@ from ..background import in_background
 from ..chosen import Chosen, labelled_file_picker
 from ..figures.contributions import driver_bars, effect_bars, effect_curve
 from ..figures.style import CONFIG, colours_of
+from ..state import Upload
 from ..state.choices.explain import IMPORTANCE, MEASURES
+from ..studied import file_batch
 from .charts import column_chart
 from .importance import importance_charts
 
@@ -28,28 +33,42 @@ def overall_panel(chosen: Chosen) -> None:
     left, right = st.columns([6, 5], gap="medium")
     heading = left.container(horizontal=True, vertical_alignment="center")
     heading.segmented_control("Measure", MEASURES, required=True, label_visibility="collapsed", **measure.bind())
-    if measure.value == IMPORTANCE or chosen.rows is None:
+    rows, noun = _rows_to_explain(chosen)
+    if measure.value == IMPORTANCE:
         importance_charts(chosen, heading, left, right)
-        if chosen.rows is None:
-            with right:
-                st.markdown(
-                    "A model file holds no rows. Give it some to see their contributions and each column's effect."
-                )
-                labelled_file_picker(chosen.workspace)
-        return
+    elif rows is not None:
+        _contributions(chosen, rows, noun, heading, left, right)
+    if rows is None or (measure.value == IMPORTANCE and chosen.rows is None):
+        with right if measure.value == IMPORTANCE else left:
+            st.markdown("A model file holds no rows. Give it some to measure its columns on.")
+            labelled_file_picker(chosen.workspace)
 
-    rows, label = chosen.rows, chosen.class_of_interest.value
-    X = chosen.memo("rows to explain", lambda: sample_rows(chosen.model, rows.X))
-    among = counted(len(rows.y), f"{rows.name} row")
+
+def _rows_to_explain(chosen: Chosen) -> tuple[pd.DataFrame | None, str]:
+    """Return the rows that the model is measured on or else those of the file to score, and what one is called."""
+    if rows := chosen.rows:
+        return rows.X, f"{rows.name} row"
+    if upload := chosen.workspace.predict.file_to_score.value:
+        with suppress(InputError):  # it lacks this model's columns, as the Predict page will say
+            return file_batch(chosen, upload).X, "scored row"
+    return None, ""
+
+
+def _contributions(
+    chosen: Chosen, rows: pd.DataFrame, noun: str, heading: DeltaGenerator, left: DeltaGenerator, right: DeltaGenerator
+) -> None:
+    label, among = chosen.class_of_interest.value, counted(len(rows), noun)
+    source = None if chosen.rows else chosen.workspace.predict.file_to_score.value
+    X = chosen.memo(("rows to explain", source), lambda: sample_rows(chosen.model, rows))
     heading.markdown(
         f"**What moves {text.markdown(quoted(category_text(label)))}**, on "
-        + (among if len(X) == len(rows.y) else f"{len(X):,} of {among}"),
+        + (among if len(X) == len(rows) else f"{len(X):,} of {among}"),
         help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "
         "Shapley value. Click a column for its effect.",
     )
     with left:
         work = partial(find_drivers, chosen.model, X, label, MOST_COLUMNS)
-        key = chosen.stamp, label
+        key = chosen.stamp, source, label
         drivers = in_background(chosen.workspace, "Working out the contributions", work, chosen.scope, key, "rows")
         if drivers is None:
             return
@@ -63,10 +82,10 @@ def overall_panel(chosen: Chosen) -> None:
         column_chart(figure, "drivers", "Each column's mean contribution, and its direction", column.set)
     with right:
         st.selectbox("Column", names, format_func="Effect of {}".format, label_visibility="collapsed", **column.bind())
-        _effect(chosen, X, names.index(column.value), colour)
+        _effect(chosen, X, source, names.index(column.value), colour)
 
 
-def _effect(chosen: Chosen, X: pd.DataFrame, place: int, colour: str) -> None:
+def _effect(chosen: Chosen, X: pd.DataFrame, source: Upload | None, place: int, colour: str) -> None:
     column, label = trees_of(chosen.model)[0].schema.columns[place], chosen.class_of_interest.value
     cells, name = X.iloc[:, place], category_text(label)
     if cells.isna().all():
@@ -74,7 +93,7 @@ def _effect(chosen: Chosen, X: pd.DataFrame, place: int, colour: str) -> None:
         return
     counts = None if column.numeric else category_counts(column, cells)
     values = None if counts is None else counts.index[:MOST_CATEGORIES].tolist()
-    work, key = partial(effect, chosen.model, X, column.name, None, values=values), (chosen.stamp, place)
+    work, key = partial(effect, chosen.model, X, column.name, None, values=values), (chosen.stamp, source, place)
     effects = in_background(chosen.workspace, "Working out the effect", work, chosen.scope, key, "rows")
     if effects is None:
         return

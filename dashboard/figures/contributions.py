@@ -33,7 +33,7 @@ def _clickable(
 ) -> go.Figure:
     """Lay a band over the whole width of each bar that stands for a column, so that a short bar is as easy to click."""
     places = [place for place, column in enumerate(columns) if column is not None]
-    figure.update_traces(hoverinfo="skip", unselected={"marker": {"opacity": 1}})
+    figure.update_traces(hoverinfo="skip")
     figure.add_bar(
         x=[1] * len(places),
         y=places,
@@ -51,26 +51,23 @@ def _clickable(
 
 
 def driver_bars(drivers: Sequence[Driver], colour: str, picked: str) -> go.Figure:
-    sizes = [100 * each.size for each in drivers]
-    bars = go.Bar(
-        x=sizes,
-        orientation="h",
-        marker_color=colour,
-        width=0.6,
-        text=[text.plotly(direction_text(each), 64) for each in drivers],
-        textposition="outside",
-        constraintext="none",
-    )
-    figure = _with_rows(go.Figure(bars), [text.plotly(each.name, LONGEST_NAME) for each in drivers])
-    figure.update_xaxes(range=[0, 3.4 * max(sizes)], title_text="Mean contribution, up or down, in points")
+    """Each bar lies under a line with its column's name and direction, so that a narrow screen has room for both."""
+    sizes, places = [100 * each.size for each in drivers], list(range(len(drivers)))
+    lines = [f"<b>{text.plotly(each.name, 30)}</b>  {text.plotly(direction_text(each), 80)}" for each in drivers]
+    figure = go.Figure(go.Bar(x=sizes, y=places, orientation="h", marker_color=colour, width=0.3, offset=0.08))
+    for place, line in enumerate(lines):
+        figure.add_annotation(x=0, y=place - 0.2, text=line, xanchor="left", showarrow=False, borderpad=0)
+    figure.update_yaxes(visible=False, range=[len(drivers) - 0.5, -0.5])
+    figure.update_xaxes(range=[0, 1.05 * max(sizes)], title_text="Mean contribution, up or down, in points")
     hovers = [
-        f"{text.plotly(each.name, 60)}: <b>{points_text(each.size)}</b><br>{text.plotly(direction_text(each))}"
-        for each in drivers
+        f"{line}<br>Mean contribution: {points_text(each.size)}" for line, each in zip(lines, drivers, strict=True)
     ]
-    return _clickable(styled(figure, _height(len(drivers))), [each.name for each in drivers], hovers, picked)
+    return _clickable(styled(figure, 70 + 34 * len(drivers)), [each.name for each in drivers], hovers, picked)
 
 
-def waterfall(why: RowContributions, class_name: str, colour: str, picked: str | None) -> go.Figure:
+def waterfall(
+    why: RowContributions, class_name: str, colour: str, picked: str | None, cutoff: float | None
+) -> go.Figure:
     """Steps from the base rate down to the row's share. Those that raise it have the class's colour."""
     n_shown = len(why.values) if len(why.values) <= MOST_STEPS + 1 else MOST_STEPS
     steps, columns = why.values[:n_shown], [None, *why.names[:n_shown], None, None]
@@ -84,7 +81,8 @@ def waterfall(why: RowContributions, class_name: str, colour: str, picked: str |
         base=[0, *map(min, levels, levels[1:]), 0],
         orientation="h",
         width=0.6,
-        marker_color=[ACCENT, *(colour if step > 0 else MUTED for step in steps), ACCENT],
+        marker_color=[colour, *(colour if step > 0 else MUTED for step in steps), colour],
+        marker_opacity=[0.5, *[1] * len(steps), 0.5],
         text=[share_text(why.base_value), *map(signed_points, steps), share_text(why.share)],
         textposition="outside",
         constraintext="none",
@@ -94,14 +92,18 @@ def waterfall(why: RowContributions, class_name: str, colour: str, picked: str |
         figure.add_shape(
             type="line", x0=level, x1=level, y0=place + 0.3, y1=place + 0.7, line={"color": MUTED, "width": 1}
         )
+    if cutoff is not None:
+        figure.add_vline(cutoff, line={"color": MUTED, "dash": "dot", "width": 1.5})
+        figure.add_annotation(x=cutoff, y=1, yref="paper", yanchor="bottom", text="cut-off", showarrow=False)
     figure.update_xaxes(
-        range=[min(0, *levels), 1.14 * max(*levels, 0.05)],
+        range=[min(0, *levels), 1.25 * max(*levels, cutoff or 0, 0.05)],
         tickformat=".0%",
+        tickvals=None if max(levels) < 0.7 else [0, 0.25, 0.5, 0.75, 1],  # the room for labels reaches past 100%
         showgrid=True,
         title_text=f"Share of {text.plotly(class_name, 40)}",
     )
     hovers = ["", *(f"{text.plotly(name, 60)} = {text.plotly(cell, 60)}" for name, cell in cells)]
-    return _clickable(styled(figure, min(HEIGHT - 20, _height(len(steps) + 2))), columns, hovers, picked)
+    return _clickable(styled(figure, min(HEIGHT - 20, _height(len(steps) + 2)), margin_t=18), columns, hovers, picked)
 
 
 def effect_curve(shares: pd.Series, numbers: pd.Series, class_name: str, colour: str) -> go.Figure:
@@ -152,7 +154,7 @@ def effect_bars(shares: pd.Series, counts: pd.Series, class_name: str, colour: s
     )
     figure = _with_rows(go.Figure(bars), [text.plotly(cell_text(value), LONGEST_NAME) for value in shares.index])
     title = f"Mean share of {text.plotly(class_name, 40)}"
-    figure.update_xaxes(range=[0, 1.45 * max(shares.max(), 0.01)], tickformat=".1~%", showgrid=True, title_text=title)
+    figure.update_xaxes(range=[0, 1.8 * max(shares.max(), 0.01)], showticklabels=False, title_text=title)
     return styled(figure, _height(len(shares)))
 
 

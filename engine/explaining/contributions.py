@@ -173,6 +173,7 @@ def find_reasons(model: Any, X: Any, n_reasons: int, label: Any = None, progress
         places = np.full(len(frame), predictor.class_place(label))
     columns, values = np.zeros((len(frame), n_reasons), dtype=np.intp), np.zeros((len(frame), n_reasons))
     counter, size = _Counter(progress, len(frame), len(predictor.ensemble)), _RANKED_CELLS // len(names)
+    _check_room(predictor, min(size, len(frame)), 1)
     for place in np.unique(places).tolist():
         of_class = np.flatnonzero(places == place)
         for rows in np.split(of_class, range(size, len(of_class), size)):

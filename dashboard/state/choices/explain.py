@@ -18,5 +18,5 @@ class ExplainChoices(Choices):
     split_column: Field[str | None] = Field(None, "table", link="splits_on")
     opened_split: Field[tuple[int, int] | None] = Field(None, "model", saved=False)  # a tree and a node
 
-    wanted_class: Field[str | None] = Field(None, "target", link="become")
+    wanted_class: Field[str] = Field("", "target", link="become")  # empty for any class but the row's own
     locked: Field[tuple[str, ...]] = Field((), "table", link="locked")

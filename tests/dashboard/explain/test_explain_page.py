@@ -9,7 +9,7 @@ import pytest
 from dashboard.state import FOREST, Upload
 from dashboard.state.choices.explain import IMPORTANCE, ONE_ROW, TABS, WHAT_IF
 from dashboard.state.settings import ForestSettings
-from engine import save_model
+from engine import load_sample, save_model
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
 
@@ -23,7 +23,8 @@ def charts(at):
 
 
 def ticks(chart):
-    return chart["layout"]["yaxis"]["ticktext"]
+    layout = chart["layout"]
+    return layout["yaxis"].get("ticktext") or [each["text"] for each in layout.get("annotations", [])]
 
 
 def show(app, tab):
@@ -39,7 +40,8 @@ def with_small_forest(app):
 
 def test_play_football_from_the_reasons_to_a_tried_change(app):
     drivers, effect = charts(app.open("explain"))
-    assert set(ticks(drivers)) == {"Outlook", "Humidity", "Wind"} and ticks(effect)[-1] == "Overcast"
+    assert "<b>Humidity</b>  “High” raises it, “Normal” lowers it" in ticks(drivers)
+    assert len(ticks(drivers)) == 3 and ticks(effect)[-1] == "Overcast"
 
     at = show(app, ONE_ROW)
     assert "Outlook = Sunny adds 44 points, Humidity = High adds 27 and Wind = Weak takes away 7." in prose(at)
@@ -89,6 +91,13 @@ def test_an_opened_model_is_explained_without_its_table(app):
     assert "A model file holds no rows" in prose(app.open("explain"))
     assert "petal" in ticks(charts(show(app, ONE_ROW))[0])[1]
     assert "1 change" in prose(show(app, WHAT_IF))
+    new = load_sample("iris").frame[::10].to_csv(index=False).encode()
+    app.workspace.predict.file_to_score.set(Upload("new.csv", new))
+    assert "on 15 scored rows" in prose(show(app, TABS[0]))
+    show(app, ONE_ROW).selectbox("row source").set_value(True).run()
+    assert "Prediction: setosa" in prose(app.settle())
+    app.at.number_input[0].set_value(15).run()
+    assert "Prediction: virginica" in prose(app.settle())
 
 
 def test_the_forest_pages_old_importance_tab_leads_here(app):
