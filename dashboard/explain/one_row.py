@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.explaining import RowSplit, splits_on_column
+from engine.explaining import RowSplit, splits_met
 from engine.rendering import leaf_share, share_text, short_label
 from engine.scoring import trees_of
 from engine.trees import Tree, category_text
@@ -44,7 +44,10 @@ def one_row_panel(chosen: Chosen, row: pd.DataFrame, label: Any) -> None:
     st.markdown(reasons_text(why, label))
     if not why.names:
         return
-    column = chosen.workspace.explain.split_column.starting_at(why.names[0]).among(why.names)
+    met = chosen.memo(("splits met", row_key(row), label), lambda: splits_met(chosen.model, row, label))
+    tested = {each.column for each in met}
+    first = next((name for name in why.names if name in tested), why.names[0])
+    column = chosen.workspace.explain.split_column.starting_at(first).among(why.names)
     left, right = st.columns(2, gap="medium")
     with left:
         colour, cutoff = colours_of(chosen.model.classes_.tolist())[label], (chosen.model.cutoff or {}).get(label)
@@ -56,9 +59,7 @@ def one_row_panel(chosen: Chosen, row: pd.DataFrame, label: Any) -> None:
             "Column", why.names, format_func="Splits on {}".format, label_visibility="collapsed", **column.bind()
         )
         name = column.value
-        splits = chosen.memo(
-            ("splits", row_key(row), name, label), lambda: splits_on_column(chosen.model, row, name, label)
-        )
+        splits = [each for each in met if each.column == name]
         opened = chosen.workspace.explain.opened_split
         if split := next((each for each in splits if (each.tree, each.node) == opened.value), None):
             heading.button("All splits", icon=":material/arrow_back:", on_click=opened.set, args=(None,))
@@ -93,7 +94,7 @@ def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -
         key,
         lambda place: opened.set(places[place]),
         hide_index=True,
-        height=fitted_height(len(shown), 9) - (15 if len(shown) > 9 else 0),  # half a row shows that it scrolls
+        height=fitted_height(len(shown), 8),
         alt="The splits on this column along the row's paths",
     )
     count = counted(len(splits), "split") + (f"; the strongest {MOST_SPLITS} are here" if splits[MOST_SPLITS:] else "")
@@ -106,10 +107,7 @@ def _one_split(chosen: Chosen, split: RowSplit, label: Any) -> None:
     tree, where = trees[split.tree], f"Tree {split.tree + 1}, node" if len(trees) > 1 else "Node"
     before, after = share_text(split.before), leaf_share(split.after, split.n_rows)
     shift = f"takes {quoted(category_text(label))} from {before} to {after}"
-    outcome = (
-        "The row stops here"
-        if split.child is None
-        else f"The row's branch, {quoted(_branch_text(tree, split))}, {shift}"
-    )
+    branch = quoted(_branch_text(tree, split))
+    outcome = "The row stops here" if split.child is None else f"The row's branch, {branch}, {shift}"
     st.caption(text.markdown(f"{where} {split.node}. {outcome}."))
     gain_panel(chosen.workspace, tree, split.node, height=200)

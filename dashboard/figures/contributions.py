@@ -51,7 +51,7 @@ def _clickable(
 
 
 def driver_bars(drivers: Sequence[Driver], colour: str, picked: str) -> go.Figure:
-    """Each bar lies under a line with its column's name and direction, so that a narrow screen has room for both."""
+    """Return the bars, each under its column's name and direction, so that a narrow screen has room for both."""
     sizes, places = [100 * each.size for each in drivers], list(range(len(drivers)))
     lines = [f"<b>{text.plotly(each.name, 30)}</b>  {text.plotly(direction_text(each), 80)}" for each in drivers]
     figure = go.Figure(go.Bar(x=sizes, y=places, orientation="h", marker_color=colour, width=0.3, offset=0.08))

@@ -9,7 +9,7 @@ from .gain import entropy, information_gain
 from .gain_tables import Explainer, NodeGains, recorded_gains
 from .importance import N_SHUFFLES, SINGLE_TREE, gain_importance, permutation_importance
 from .pruned_away import pruned_away
-from .row_splits import RowSplit, splits_on_column
+from .row_splits import RowSplit, splits_met
 from .thresholds import ThresholdCurve, spread
 from .what_ifs import WhatIf, find_what_ifs
 
@@ -41,6 +41,6 @@ __all__ = [
     "pruned_away",
     "recorded_gains",
     "sample_rows",
-    "splits_on_column",
+    "splits_met",
     "spread",
 ]

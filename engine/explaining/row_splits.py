@@ -1,4 +1,4 @@
-"""The splits on one column that a row meets on its way down a model's trees."""
+"""The splits that a row meets on its way down a model's trees."""
 
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -13,21 +13,22 @@ class RowSplit:
 
     tree: int
     node: int
+    column: str
     child: int | None  # None if the split has no branch for the row's category, so that the row stops there
     n_rows: int  # in the branch that the row takes, or at the node if it stops
     before: float
     after: float
 
 
-def splits_on_column(model: Any, row: Any, column: str, label: Any) -> list[RowSplit]:
-    """Return the row's splits on a column, first those that shift the class's share most for the most rows."""
+def splits_met(model: Any, row: Any, label: Any) -> list[RowSplit]:
+    """Return the row's splits, first those that shift the class's share most for the most rows."""
     predictor, splits = Predictor.of(model), []
     place, stops = predictor.class_place(label), predictor.ensemble.stops(predictor.read_row(row))[:, 0]
     for number, (tree, stop) in enumerate(zip(predictor.ensemble.trees, stops.tolist(), strict=True)):
         path = tree.path(stop)
         for node, child in zip_longest(path, path[1:]):
-            if not tree.is_leaf(node) and tree.column(node).name == column:
+            if not tree.is_leaf(node):
                 end = node if child is None else child
                 before, after = (float(each[place] / each.sum()) for each in map(tree.class_weights, (node, end)))
-                splits.append(RowSplit(number, node, child, int(tree.n_rows[end]), before, after))
+                splits.append(RowSplit(number, node, tree.column(node).name, child, int(tree.n_rows[end]), before, after))
     return sorted(splits, key=lambda split: -abs(split.after - split.before) * split.n_rows)

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from scipy.special import expit
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, load_sample
-from engine.explaining import contributions, explain_row, find_drivers, splits_on_column
+from engine.explaining import contributions, explain_row, find_drivers, splits_met
 from engine.reading.churn import churn_log_odds
 from engine.rendering import direction_text, reasons_sentence, top_reasons
 from engine.trees import SHARES, VOTES, smoothed
@@ -131,10 +131,9 @@ def test_reasons_in_words(football):
 def test_the_splits_behind_a_contribution(football):
     model, X = football
     row = pd.DataFrame([["Sunny", "Hot", "Damp", "Weak"]], columns=X.columns)
-    [outlook], [humidity] = (splits_on_column(model, row, name, "Yes") for name in ("Outlook", "Humidity"))
-    assert (outlook.node, outlook.n_rows, outlook.before, outlook.after) == (0, 5, 9 / 14, 2 / 5)
-    assert (humidity.node, humidity.child) == (outlook.child, None)
-    assert splits_on_column(model, row, "Wind", "Yes") == []
+    outlook, humidity = splits_met(model, row, "Yes")
+    assert (outlook.column, outlook.n_rows, outlook.before, outlook.after) == ("Outlook", 5, 9 / 14, 2 / 5)
+    assert (humidity.column, humidity.node, humidity.child) == ("Humidity", outlook.child, None)
 
 
 def test_the_made_up_samples_true_causes_come_out_on_top():
