@@ -7,8 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.explaining import N_SHUFFLES, SINGLE_TREE, gain_importance, permutation_importance
+from engine.rendering import leading_sentence
 from engine.wording import counted
 
+from .. import text
 from ..background import in_background
 from ..chosen import Chosen
 from ..figures.contributions import importance_bars
@@ -18,7 +20,6 @@ from ..state import FOREST, Workspace
 from ..state.choices.explain import IMPORTANCE, OVERALL
 
 MOST_COLUMNS = 15
-SWITCH_HEIGHT = 30  # of the control that heads the other chart
 
 
 def show_importance(workspace: Workspace) -> NoReturn:
@@ -33,7 +34,9 @@ def show_importance(workspace: Workspace) -> NoReturn:
 def importance_charts(chosen: Chosen, heading: DeltaGenerator, left: DeltaGenerator, right: DeltaGenerator) -> None:
     workspace, model, rows = chosen.workspace, chosen.model, chosen.rows
     gains = workspace.memo(chosen.scope, "gain importance", lambda: gain_importance(model))
-    heading.markdown(
+    leading = gains[gains > 0].nlargest(MOST_COLUMNS).index.tolist()
+    heading.markdown(f"**{text.markdown(leading_sentence(leading, 'to the splits'))}**")
+    left.markdown(
         "**Share of the gain**, on training rows",
         help="How much of all that the splits gained came from each column. It flatters columns with many values, "
         "which can split anything.",
@@ -51,7 +54,7 @@ def importance_charts(chosen: Chosen, heading: DeltaGenerator, left: DeltaGenera
         importance = in_background(workspace, "Shuffling each column", work, chosen.scope, key, "columns")
         if importance is None:
             return
-        st.container(height=SWITCH_HEIGHT, border=False, vertical_alignment="center").markdown(
+        st.markdown(
             f"**Accuracy lost by shuffling**, on {counted(importance.n_rows, f'{rows.name} row')}",
             help="The fall in accuracy when the column's values are shuffled among the rows: the mean and standard "
             f"deviation of {N_SHUFFLES} shuffles. Columns that can stand in for each other all look unimportant.",

@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
 from engine.explaining import category_counts, effect, find_drivers, sample_rows
+from engine.rendering import leading_sentence
 from engine.scoring import trees_of
 from engine.trees import category_text
 from engine.wording import counted, quoted
@@ -30,8 +31,8 @@ MOST_CATEGORIES = 15
 
 def overall_panel(chosen: Chosen) -> None:
     measure = chosen.workspace.explain.measure
+    heading = st.container(horizontal=True, vertical_alignment="center")
     left, right = st.columns([6, 5], gap="medium")
-    heading = left.container(horizontal=True, vertical_alignment="center")
     heading.segmented_control("Measure", MEASURES, required=True, label_visibility="collapsed", **measure.bind())
     rows, noun = _rows_to_explain(chosen)
     if measure.value == IMPORTANCE:
@@ -60,20 +61,19 @@ def _contributions(
     label, among = chosen.class_of_interest.value, counted(len(rows), noun)
     source = None if chosen.rows else chosen.workspace.predict.file_to_score.value
     X = chosen.memo(("rows to explain", source), lambda: sample_rows(chosen.model, rows))
-    heading.markdown(
-        f"**What moves {text.markdown(quoted(category_text(label)))}**, on "
-        + (among if len(X) == len(rows) else f"{len(X):,} of {among}"),
-        help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "
-        "Shapley value. Click a column for its effect.",
-    )
     with left:
         work = partial(find_drivers, chosen.model, X, label, MOST_COLUMNS)
         key = chosen.stamp, source, label
         drivers = in_background(chosen.workspace, "Working out the contributions", work, chosen.scope, key, "rows")
         if drivers is None:
             return
+        sentence = leading_sentence([each.name for each in drivers], f"for {quoted(category_text(label))}")
+        heading.markdown(
+            f"**{text.markdown(sentence)}** Measured on {among if len(X) == len(rows) else f'{len(X):,} of {among}'}.",
+            help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "
+            "Shapley value. Click a column for its effect.",
+        )
         if not drivers:
-            st.markdown("No column moves it: the model gives every row the same share.")
             return
         names = trees_of(chosen.model)[0].schema.names
         column = chosen.workspace.explain.effect_column.starting_at(drivers[0].name).among(names)

@@ -13,7 +13,7 @@ from engine.wording import counted
 from .. import text
 from .style import ACCENT, MUTED, styled
 
-HEIGHT = 420
+HEIGHT = 380
 MOST_STEPS = 9
 LONGEST_NAME = 22
 HIGHLIGHT, CLEAR = "rgba(138, 148, 145, 0.18)", "rgba(0, 0, 0, 0)"
@@ -62,7 +62,7 @@ def driver_bars(drivers: Sequence[Driver], colour: str, picked: str) -> go.Figur
     hovers = [
         f"{line}<br>Mean contribution: {points_text(each.size)}" for line, each in zip(lines, drivers, strict=True)
     ]
-    return _clickable(styled(figure, 70 + 34 * len(drivers)), [each.name for each in drivers], hovers, picked)
+    return _clickable(styled(figure, 70 + 33 * len(drivers)), [each.name for each in drivers], hovers, picked)
 
 
 def waterfall(
@@ -103,7 +103,7 @@ def waterfall(
         title_text=f"Share of {text.plotly(class_name, 40)}",
     )
     hovers = ["", *(f"{text.plotly(name, 60)} = {text.plotly(cell, 60)}" for name, cell in cells)]
-    return _clickable(styled(figure, min(HEIGHT - 20, _height(len(steps) + 2)), margin_t=18), columns, hovers, picked)
+    return _clickable(styled(figure, _height(len(steps) + 2) + 20, margin_t=18), columns, hovers, picked)
 
 
 def effect_curve(shares: pd.Series, numbers: pd.Series, class_name: str, colour: str) -> go.Figure:

@@ -75,18 +75,23 @@ def _kept_places(
     numbers: NDArray[np.float64], n_present: NDArray[Any], thresholds: Sequence[NDArray[np.float64]]
 ) -> NDArray[np.intp]:
     """Return the flat places of the values to keep. Each row of `numbers` is a column, sorted, with NaN last."""
-    kept = np.zeros(numbers.shape, dtype=bool)
-    above = np.zeros((len(numbers), numbers.shape[1] + 1), dtype=bool)
-    for ordered, marks, cuts in zip(numbers, above, thresholds, strict=True):
-        marks[ordered.searchsorted(np.sort(cuts), side="right")] = True
-    np.put_along_axis(kept, np.outer(np.maximum(n_present - 1, 0), _QUANTILES).astype(np.intp), True, axis=1)
-    return np.flatnonzero((kept | above[:, :-1] | above[:, 1:]) & ~np.isnan(numbers))
+    places = [
+        ordered.searchsorted(np.sort(cuts), side="right") for ordered, cuts in zip(numbers, thresholds, strict=True)
+    ]
+    owners, above = np.repeat(np.arange(len(numbers)), list(map(len, places))), np.concatenate(places)
+    kept, last = np.zeros(numbers.shape, dtype=bool), np.maximum(n_present - 1, 0)
+    kept[owners, np.minimum(above, last[owners])] = kept[owners, np.maximum(above - 1, 0)] = True
+    np.put_along_axis(kept, np.outer(last, _QUANTILES).astype(np.intp), True, axis=1)
+    kept[n_present == 0] = False
+    return np.flatnonzero(kept)
 
 
 def _runs_at(numbers: NDArray[np.float64], places: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Return the first and last flat places of each run of equal numbers that holds one of these places."""
     is_last = np.ones(numbers.shape, dtype=bool)
     is_last[:, :-1] = numbers[:, :-1] != numbers[:, 1:]
+    if is_last.all():
+        return places, places
     ends = np.r_[-1, np.flatnonzero(is_last)]
     runs = np.searchsorted(ends, places)
     runs = runs[np.diff(runs, prepend=0) > 0]

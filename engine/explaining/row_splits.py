@@ -30,5 +30,7 @@ def splits_met(model: Any, row: Any, label: Any) -> list[RowSplit]:
             if not tree.is_leaf(node):
                 end = node if child is None else child
                 before, after = (float(each[place] / each.sum()) for each in map(tree.class_weights, (node, end)))
-                splits.append(RowSplit(number, node, tree.column(node).name, child, int(tree.n_rows[end]), before, after))
+                splits.append(
+                    RowSplit(number, node, tree.column(node).name, child, int(tree.n_rows[end]), before, after)
+                )
     return sorted(splits, key=lambda split: -abs(split.after - split.before) * split.n_rows)

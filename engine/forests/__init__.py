@@ -1,6 +1,6 @@
 """A forest of trees: bagging, tuning, and adding up votes under the rules of `engine.voting`."""
 
-from .aggregation import Aggregator, Progress, weighted_trees
+from .aggregation import Aggregator, Progress
 from .bagging import OnTree
 from .ballots import Ballots, row_ballots, typed_ballots
 from .by_hand import tally
@@ -27,5 +27,4 @@ __all__ = [
     "smoothing_steps",
     "tally",
     "typed_ballots",
-    "weighted_trees",
 ]

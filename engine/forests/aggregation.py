@@ -1,6 +1,6 @@
 """The one place where a forest's votes are added up, under any number of rules in one walk of the trees."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..arrays import Array
 from ..encoding import label_codes
 from ..errors import InputError
-from ..trees import SHARES, VOTES, Block, Cutoff, EncodedTable, Ensemble, NodeValues, Tree, cutoff_of, smoothed, winners
+from ..trees import SHARES, VOTES, Block, Cutoff, EncodedTable, Ensemble, NodeValues, cutoff_of, smoothed, winners
 from ..voting import VOTING_RULES, VotingRule, voting_rule
 from ..wording import named
 
@@ -131,11 +131,3 @@ def as_shares(totals: Array) -> Array:
     """Totals divided by their sum over the classes; NaN for a row on which no tree voted."""
     with np.errstate(invalid="ignore"):
         return np.asarray(totals / totals.sum(axis=-1, keepdims=True))
-
-
-def weighted_trees(forest: "ForestClassifier", voting: str | None = None) -> Iterator[tuple[Tree, NodeValues, float]]:
-    """Each tree with its kind of node values and its weight. `predict_proba` is the weighted sum of those values."""
-    aggregator = Aggregator.of(forest, [voting])
-    [values], [weights] = aggregator.values, aggregator.weights
-    for tree, weight in zip(aggregator.ensemble.trees, (weights / weights.sum()).tolist(), strict=True):
-        yield tree, values, weight

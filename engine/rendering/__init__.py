@@ -10,7 +10,16 @@ from .outline import description, outline_text
 from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
-from .reasons import cell_label, cell_text, direction_text, points_text, reasons_sentence, signed_points, top_reasons
+from .reasons import (
+    cell_label,
+    cell_text,
+    direction_text,
+    leading_sentence,
+    points_text,
+    reasons_sentence,
+    signed_points,
+    top_reasons,
+)
 from .report import Source, heading, ratio_text, report_html
 from .rules import rule_text, rules
 from .segments import segment_sentence, segment_table, top_segment
@@ -45,6 +54,7 @@ __all__ = [
     "fold",
     "heading",
     "judge_guess",
+    "leading_sentence",
     "leaf_share",
     "make_worksheet",
     "map_note",

@@ -1,5 +1,6 @@
 """Contributions and what-ifs in words. All of it is plain text that may hold users' own."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -71,6 +72,14 @@ def reasons_sentence(why: RowContributions) -> str:
             size = points_text(value) if parts else _with_unit(points_text(value))
             parts.append(f"{cell_label(name, cell)} {'adds' if value > 0 else 'takes away'} {size}")
     return f"{listed(parts)}." if parts else "No column moves this row from the base rate."
+
+
+def leading_sentence(names: Sequence[str], for_what: str) -> str:
+    """Return `Contract, tenure and InternetService matter most for “Yes”.`, from columns in order of importance."""
+    first = names[:_MOST_IN_A_SENTENCE]
+    if not first:
+        return "No column matters: the model gives every row the same answer."
+    return f"{listed(first)} {'matters' if len(first) == 1 else 'matter'} most {for_what}."
 
 
 def direction_text(driver: Driver) -> str:

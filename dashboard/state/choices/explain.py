@@ -11,11 +11,11 @@ class ExplainChoices(Choices):
 
     tab: Field[str] = Field(OVERALL, "visit", link="explain", among=TABS)
     measure: Field[str] = Field(CONTRIBUTIONS, "visit", link="measure", among=MEASURES)
-    effect_column: Field[str | None] = Field(None, "table", link="effect")
+    effect_column: Field[str] = Field("", "table", link="effect")
 
     sought: Field[str] = Field("", "visit", saved=False)  # an identifier that was typed and is not yet looked up
     asks_why_not: Field[bool] = Field(False, "target", link="why_not")
-    split_column: Field[str | None] = Field(None, "table", link="splits_on")
+    split_column: Field[str] = Field("", "table", link="splits_on")
     opened_split: Field[tuple[int, int] | None] = Field(None, "model", saved=False)  # a tree and a node
 
     wanted_class: Field[str] = Field("", "target", link="become")  # empty for any class but the row's own

@@ -51,7 +51,7 @@ def _other_numbers(column: Column, own: float, values: Array, ranks: Array, thre
     else:
         moves = np.abs(ranks - np.interp(own, values, ranks, left=0, right=1))
         is_other = stretches != np.searchsorted(thresholds, own)
-    order = np.lexsort((np.abs(values - own), moves, stretches))
+    order = np.lexsort((np.where(values > own, values, -values), moves, stretches))
     kept = order[(np.diff(stretches[order], prepend=-1) > 0) & is_other[order]]
     return Alternatives(values[kept], as_cells(column, values[kept]), moves[kept])
 

@@ -109,6 +109,8 @@ def _like(original: pd.Series, values: list[Any]) -> pd.Series:
     """Return the values in the original's type, if that holds them exactly."""
     plain, dtype = pd.Series(values, dtype=object), original.dtype
     if isinstance(dtype, pd.CategoricalDtype):
+        spelled = {str(each): each for each in dtype.categories}  # a model keeps an interval or a date as its text
+        plain = pd.Series([spelled.get(value, value) for value in values], dtype=object)
         new = [value for value in plain.dropna().unique() if value not in dtype.categories]
         return plain.astype(original.cat.add_categories(new).dtype)
     with suppress(TypeError, ValueError, OverflowError):
@@ -122,6 +124,8 @@ def what_if(
     model: Any, row: Any, to: Any, fixed: Iterable[Any] | None, limit: int, voting: str | None = None
 ) -> pd.DataFrame:
     """Return a copy of the row for each what-if, with its changes made."""
+    if isinstance(row, pd.Series):
+        raise InputError("Give the row as a table of one row: X.iloc[[0]], not X.iloc[0].")
     what_ifs = find_what_ifs(model, row, to, fixed, limit, voting)
     schema, frame = Predictor.of(model, voting).schema, as_frame(row)
     rows = frame.iloc[[0] * len(what_ifs)].reset_index(drop=True)

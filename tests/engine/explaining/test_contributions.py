@@ -1,5 +1,6 @@
 """Contributions against the sum over coalitions, and against `predict_proba`."""
 
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,6 +10,7 @@ import pytest
 from hypothesis import given, settings
 from scipy.special import expit
 
+import engine
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, load_sample
 from engine.explaining import contributions, explain_row, find_drivers, splits_met
 from engine.reading.churn import churn_log_odds
@@ -150,3 +152,10 @@ def test_the_made_up_samples_true_causes_come_out_on_top():
     true = [expit(churn_log_odds(X[:300].assign(support_calls=n)).sum(axis=1)).mean() for n in range(4)]
     assert calls[:3].tolist() == pytest.approx(true[:3], abs=0.03)
     assert calls.diff().idxmax() == 3 and calls[3] - calls[2] > (true[3] - true[2]) / 2  # a forest softens a step
+
+
+def test_the_guides_first_example_runs(monkeypatch):
+    guide = (Path(__file__).parents[3] / "docs" / "explaining.md").read_text(encoding="utf-8")
+    monkeypatch.setitem(sys.modules, "glasswood", engine)
+    exec(guide.split("```python")[1].split("```")[0], names := {})
+    assert names["why"].values.shape == (200, 8, 2)

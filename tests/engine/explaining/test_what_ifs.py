@@ -123,3 +123,10 @@ def test_a_model_that_kept_no_training_values_works_from_its_thresholds(values, 
     tree = ID3Classifier().fit(X, [0, 0, 1, 1]).tree_
     model = as_classifier(replace(tree, schema=replace(tree.schema, profiles=None)))
     assert [model.what_if(row)["x"].item() for row in (X[:1], X[3:])] == [up, down]
+
+
+def test_bands_booleans_and_narrow_numbers_keep_their_types():
+    X = pd.DataFrame({"band": pd.cut([1, 9, 1, 1], 2), "flag": [False, False, True, False]})
+    X["small"] = np.array([0.1, 0.1, 0.1, 0.7], dtype=np.float32)
+    answers = ID3Classifier().fit(X, [0, 1, 1, 1]).what_if(X[:1])
+    pd.testing.assert_frame_equal(answers.sort_values(list(X), ignore_index=True), X[:0:-1].reset_index(drop=True))

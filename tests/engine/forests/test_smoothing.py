@@ -9,8 +9,7 @@ from sklearn.metrics import brier_score_loss
 
 from engine import ForestClassifier, InputError
 from engine.explaining.gain_tables import Explainer
-from engine.forests import SMOOTHINGS, bootstrap_counts, out_of_bag_shares, smoothing_steps, tuning, weighted_trees
-from engine.voting import VOTING_RULES
+from engine.forests import SMOOTHINGS, bootstrap_counts, out_of_bag_shares, smoothing_steps, tuning
 from tests.engine.generated import learnable
 
 X, y = learnable(0, 150)
@@ -78,13 +77,6 @@ def test_the_steps_of_one_leaf_add_up_to_its_smoothed_share(forest):
     steps = smoothing_steps(tree, len(tree) - 1, 1, 10)
     added = steps["share"].iloc[0] + (steps["share"].diff() * steps["kept"]).sum()
     assert steps["value"].iloc[-1] == pytest.approx(added) == smoothed_share(tree, len(tree) - 1, 10)[1]
-
-
-@pytest.mark.parametrize("rule", VOTING_RULES)
-def test_weighted_trees_add_up_to_the_shares(forest, rule):
-    parts = zip(weighted_trees(forest, rule), forest.estimators_, strict=True)
-    added = sum(weight * tree.values(kind)[estimator.apply(X)] for (tree, kind, weight), estimator in parts)
-    np.testing.assert_allclose(added, forest.predict_proba(X, rule))
 
 
 def test_a_pickle_keeps_the_smoothing_and_no_training_row(forest):
