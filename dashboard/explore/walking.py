@@ -123,7 +123,8 @@ def score(walk: Walk) -> str:
 def caption(walk: Walk) -> None:
     tree, row, stop = walk.tree, walk.row.value, walk.stop
     if row is None or stop is None:
-        st.caption(f"{size(tree)}. {score(walk)}")
+        own = "" if walk.ws.cutoff.value is None else " Here leaves say their commonest class, whatever the cut-off."
+        st.caption(f"{size(tree)}. {score(walk)}{own}")
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
     says, target = category_text(tree.prediction(stop)), walk.ws.dataset.target

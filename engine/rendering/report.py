@@ -17,7 +17,7 @@ from ..preparation import Rows
 from ..reading import kind_of
 from ..scoring.arrival import matrix_of
 from ..scoring.task import Model, positive_of, trees_of
-from ..trees import category_text
+from ..trees import category_text, cutoff_of
 from ..trees.leaf_limit import limit_leaves
 from ..wording import counted
 from .caveats import share_text
@@ -95,7 +95,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         rows=rows,
         findings=findings(best.model, best.matrix, rows),
         positive=category_text(positive),
-        picture=to_svg(small, View(shaded_by=place)),
+        picture=to_svg(small, View(shaded_by=place, cutoff=cutoff_of(tree_owner))),
         n_leaves=(small.n_leaves, tree.n_leaves),
         segments=segment_table(small, positive, rows).query("n_positive > 0 and lift > 1").head(N_SEGMENTS),
         baseline=baseline_of(best.matrix),
