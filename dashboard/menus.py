@@ -1,5 +1,7 @@
 """The two menus on every page: Share, and Project."""
 
+from functools import partial
+
 import streamlit as st
 
 from engine.storage import PROJECT_ENDING
@@ -54,6 +56,9 @@ def _project(workspace: Workspace) -> None:
             undo(workspace)
     for key, summary in session.other_work().items():
         back_button(key, summary.title, "menu")
+    if st.button("Start a new project", icon=":material/add:", type="tertiary"):
+        session.start_afresh()
+        st.rerun()
     if STORE.folder:
         st.caption(f"This server saves your work as you go, and keeps it for this browser for {KEEP_DAYS} idle days.")
     else:
@@ -81,4 +86,5 @@ def back_button(workspace_id: str, title: str, place: str) -> None:
 def _save_button(workspace: Workspace) -> None:
     name = text.file_name(workspace.data.table.name, PROJECT_ENDING)
     style: dict = {"type": "primary", "icon": ":material/download:", "on_click": "ignore"}
-    st.download_button("Save project", lambda: saved_bytes(workspace), name, "application/octet-stream", **style)
+    content = partial(saved_bytes, workspace.copy())  # the workspace itself is emptied if it expires before the click
+    st.download_button("Save project", content, name, "application/octet-stream", **style)

@@ -67,9 +67,13 @@ class KeepFolder:
             path.unlink(missing_ok=True)
 
     def prune(self) -> None:
-        """Delete the projects that are too old, and the oldest while the rest are too large or too many."""
-        now, total = time.time(), 0
-        for count, (path, status) in enumerate(_by_age(self.path, f"{FOLDERS}/*{PROJECT_ENDING}")):
+        """Delete the projects that are too old, and the oldest while the rest are too large or too many.
+
+        Those that hold only a view of a sample go before any with a visitor's own work.
+        """
+        now, total, files = time.time(), 0, _by_age(self.path, f"{FOLDERS}/*{PROJECT_ENDING}")
+        files.sort(key=lambda each: not _summary(each[0], each[1].st_mtime_ns).has_own_work)
+        for count, (path, status) in enumerate(files):
             total += status.st_size
             if total > self._max_bytes or count >= self._most or now - status.st_mtime > KEEP_DAYS * 86_400:
                 path.unlink(missing_ok=True)
@@ -101,10 +105,10 @@ def _by_age(folder: Path, pattern: str) -> list[tuple[Path, os.stat_result]]:
     return sorted(found, key=lambda each: -each[1].st_mtime_ns)
 
 
-@lru_cache(MOST_KEPT)
+@lru_cache(2 * MOST_KEPT)
 def _summary(path: Path, modified: int) -> Summary:
     try:
         with path.open("rb") as file:
             return saving.summary_in(file)
     except (OSError, InputError):  # opening it will say why
-        return Summary("a project that cannot be read", {}, has_own_work=False)
+        return Summary("a project that cannot be read", {}, has_own_work=True)

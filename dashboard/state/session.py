@@ -20,7 +20,7 @@ from .store import IDLE_HOURS, STORE
 from .tabs import Visit
 from .workspace import Workspace
 
-COOKIE = re.compile(r"([0-9a-f]{64})\.([0-9a-f]{32})")
+COOKIE = re.compile(r"([0-9a-f]{64})\.([0-9a-f]{32})(\.work)?")
 
 
 def current() -> Workspace:
@@ -31,7 +31,8 @@ def current() -> Workspace:
     except InputError:  # arriving says why
         workspace = None
     if workspace is None:
-        st.session_state["visit"] = _arrive(*((known.browser_id, known.workspace_id) if known else _ids_in_cookie()))
+        earlier = (known.browser_id, known.workspace_id, True) if known else _ids_in_cookie()
+        st.session_state["visit"] = _arrive(*earlier)
         return current()
     return workspace
 
@@ -61,19 +62,24 @@ def open_project(file: Upload) -> None:
     switch_to(STORE.add(workspace, visit().browser_id, is_changed=True))
 
 
+def start_afresh(*notices: str) -> None:
+    """Take this tab to a new workspace. The present one stays as it is."""
+    browser_id = st.session_state["visit"].browser_id
+    st.session_state["visit"] = Visit(STORE.add(STORE.fresh(), browser_id), browser_id, notices=list(notices))
+
+
 def delete_work() -> None:
     """Delete all that this browser has on the server, and start afresh."""
-    browser_id = visit().browser_id
-    STORE.forget(browser_id)
-    notices = ["Your work has been deleted from this server."]
-    st.session_state["visit"] = Visit(STORE.add(STORE.fresh(), browser_id), browser_id, notices=notices)
+    STORE.forget(visit().browser_id)
+    start_afresh("Your work has been deleted from this server.")
 
 
 def cookie() -> str:
     """What the browser is to remember. It outlasts the browser's session only if the work does."""
     this = visit()
     lifetime = f"; Max-Age={KEEP_DAYS * 86_400}" if STORE.folder else ""
-    return f"{_cookie_name()}={this.browser_id}.{this.workspace_id}{lifetime}"
+    mark = ".work" if current().project.has_own_work else ""
+    return f"{_cookie_name()}={this.browser_id}.{this.workspace_id}{mark}{lifetime}"
 
 
 def _cookie_name() -> str:
@@ -81,18 +87,19 @@ def _cookie_name() -> str:
     return f"glasswood-{STORE.folder.name if STORE.folder else st.get_option('server.port')}"
 
 
-def _ids_in_cookie() -> tuple[str, str | None]:
+def _ids_in_cookie() -> tuple[str, str | None, bool]:
+    """The browser's id, its last workspace's if it has been here before, and whether that one would be missed."""
     text = st.context.cookies.get(_cookie_name())
     if not isinstance(text, str):
-        return secrets.token_hex(32), None
+        return secrets.token_hex(32), None, False
     ids = COOKIE.fullmatch(text)
-    return (ids[1], ids[2]) if ids else (secrets.token_hex(32), "")
+    return (ids[1], ids[2], bool(ids[3])) if ids else (secrets.token_hex(32), "", True)
 
 
-def _arrive(browser_id: str, last_id: str | None) -> Visit:
+def _arrive(browser_id: str, last_id: str | None, had_work: bool) -> Visit:
     """A refresh or Back finds the workspace that had this address. Any other link gets a new one."""
     query, summaries = st.query_params.to_dict(), STORE.summaries(browser_id)
-    notices = [] if last_id is None or last_id in summaries else [_expiry_notice()]
+    notices = [_expiry_notice()] if had_work and last_id not in summaries else []
     latest = sorted(summaries, key=lambda key: key != last_id)
     for key in latest:
         if summaries[key].address == query and _found(key, browser_id, notices):
@@ -104,7 +111,7 @@ def _arrive(browser_id: str, last_id: str | None) -> Visit:
             if _found(key, browser_id, notices):
                 return Visit(key, browser_id, notices=notices)
     workspace = linked or STORE.fresh()
-    workspace.is_first_visit = last_id is None and linked is None and STORE.opening is None
+    workspace.is_first_visit = not (summaries or had_work or linked or STORE.opening)
     return Visit(STORE.add(workspace, browser_id), browser_id, notices=notices)
 
 

@@ -171,8 +171,9 @@ class Store:
                 if entry.workspace.derived_bytes > share and self.nbytes > self._max_bytes:
                     free(entry.workspace)
         for key, entry in idle:
-            work = self._work_bytes()
-            if work > self._max_bytes and work - self._work_bytes(without=entry) > share:
+            if (work := self._work_bytes()) <= self._max_bytes:
+                return
+            if work - self._work_bytes(without=entry) > share:
                 self._evict(key, entry)
 
     def _work_bytes(self, without: Entry | None = None) -> int:

@@ -70,13 +70,14 @@ class Workspace(History):
     def copy(self) -> "Workspace":
         """A workspace that starts as this one, and shares its table and its opened model."""
         other = Workspace(self.data, self.project)
-        other._opened = self._opened
+        other._opened, other.address = self._opened, self.address
         return other
 
     def use(self, data: Data) -> None:
         """Switch to other data, and drop everything that depended on the old."""
         with self._lock:
             if self._is_stale():
+                self._unsaved = {}  # among them any further changes that this tab has asked for
                 return
             project = self.project.changed(origin=data.origin)
             if project.stamp("table") != self.stamp("table"):

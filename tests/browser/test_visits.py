@@ -77,16 +77,21 @@ def test_a_stale_tab_overwrites_nothing_and_a_replaced_upload_can_be_had_back(vi
 def test_hand_edits_outlast_pruning_and_a_depth_and_say_when_a_setting_leaves_one_out(visitor):
     edits = '[[0,"Temperature",null],[3,"Wind",null]]'
     visitor.open("grow", sample="play_football", edits=edits)
-    before = visitor.query
+    page, before = visitor.page, visitor.query
+
+    def keeps_both_under(setting):
+        page.wait_for_url(lambda url: setting in url)
+        assert visitor.idle().query.endswith(before.partition("&")[2])
+
     visitor.click("Settings").page.get_by_text("Prune", exact=True).click()
-    assert "prune_confidence" in visitor.idle().query and visitor.query.endswith(before.partition("&")[2])
-    visitor.page.get_by_label("Greatest depth").fill("1")
-    visitor.page.keyboard.press("Enter")
-    assert "max_depth=1" in visitor.idle().query and visitor.query.endswith(before.partition("&")[2])
-    visitor.page.get_by_label("Fewest rows a leaf").fill("4")
-    visitor.page.keyboard.press("Enter")
-    assert "These settings leave out 1 of your 2 hand edits" in visitor.idle().text
-    visitor.page.keyboard.press("Escape")
+    keeps_both_under("prune_confidence")
+    page.get_by_label("Greatest depth").fill("1")
+    page.keyboard.press("Enter")
+    keeps_both_under("max_depth=1")
+    page.get_by_label("Fewest rows a leaf").fill("4")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("These settings leave out 1 of your 2 hand edits")).to_be_visible(timeout=PATIENCE_MS)
+    page.keyboard.press("Escape")
     assert visitor.click("Undo that").query == before
 
 
@@ -100,7 +105,7 @@ def test_a_shared_link_gives_someone_else_the_same_view_and_a_workspace_of_their
     lecturer.page.keyboard.press("Escape")
 
     student = new_visitor().follow(link)
-    assert student.text == lecturer.idle().text and "100.0%" in student.text
+    assert student.text == lecturer.idle().text and "0.6667" in student.text
     assert browser_id(student) != browser_id(lecturer)
 
 

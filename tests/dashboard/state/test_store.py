@@ -158,6 +158,11 @@ def test_the_folder_is_bounded_in_age_and_size_and_spares_other_files(tmp_path):
         os.utime(next(tmp_path.rglob(f"{keys[-1]}*")), (time.time() - days * 86_400,) * 2)
     assert {path.stem for path in kept_files(tmp_path)} == {*keys[2:], "notes"}
 
+    crowded = keeping(tmp_path, most=2)
+    crowded.add(visitor(), is_changed=True)
+    crowded.save()
+    assert {path.stem for path in kept_files(tmp_path)} == {*keys[2:], "notes"}
+
 
 def test_a_folder_that_cannot_be_made_is_refused(tmp_path):
     (tmp_path / "file").touch()
