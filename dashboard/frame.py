@@ -60,9 +60,10 @@ def frame(page: str) -> Iterator[None]:
             with st.container(horizontal=True, wrap=False, gap=None):
                 _context_line.set(st.empty())
                 address = st.empty()
-            hint_place = st.container(horizontal=True, width="content", vertical_alignment="center")
-            with st.container(width="content"):
-                menus()
+            with st.container(horizontal=True, width="content", vertical_alignment="center"):
+                hint_place = st.container(horizontal=True, width="content", vertical_alignment="center")
+                with st.container(width="content"):
+                    menus()
         notices(this, workspace)
 
     def update_address() -> None:

@@ -1,5 +1,7 @@
 """What the frame has to tell a visitor about their work."""
 
+from typing import Any
+
 import streamlit as st
 
 from engine.wording import counted
@@ -32,10 +34,10 @@ def hint(workspace: Workspace, title: str) -> None:
     if loss:
         loss.page = loss.page or title
     if made and (n_unused := len(made.edits) - len(workspace.edits.value)):
-        _say(f"These settings leave out {n_unused} of your {counted(len(made.edits), 'hand edit')}.", is_urgent=True)
+        _warn(f"These settings leave out {n_unused} of your {counted(len(made.edits), 'hand edit')}.")
         _undo_button(on_click=setattr, args=(workspace, "tree_settings", made.settings))
     elif loss and loss.page == title:
-        _say(f"Set aside: {text.markdown(text.shortened(loss.what, LONGEST_LOSS))}.", is_urgent=True)
+        _warn(f"Set aside: {text.markdown(text.shortened(loss.what, LONGEST_LOSS))}.")
         if _undo_button():
             undo(workspace)
     elif not workspace.project.is_upload and (others := session.other_work()):
@@ -45,12 +47,12 @@ def hint(workspace: Workspace, title: str) -> None:
         st.markdown("Glasswood shows how trees and forests decide.", width="content")
         st.page_link(page("data"), label="**Use your own data**", icon=":material/upload:")
     elif workspace.project.has_unlinked_work and not STORE.folder:
-        _say("Your work lasts until the server stops.")
+        st.caption("Your work lasts until the server stops.", width="content")
 
 
-def _say(markdown: str, is_urgent: bool = False) -> None:
-    st.markdown(f":small[{':orange' if is_urgent else ':gray'}[{markdown}]]", width="content")
+def _warn(markdown: str) -> None:
+    st.markdown(f":small[:orange[{markdown}]]", width="content")
 
 
-def _undo_button(**action: object) -> bool:
-    return st.button("Undo that", key="undo loss", icon=":material/undo:", type="tertiary", **action)  # type: ignore[arg-type]
+def _undo_button(**action: Any) -> bool:
+    return st.button("Undo that", key="undo loss", icon=":material/undo:", type="tertiary", **action)

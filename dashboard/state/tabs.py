@@ -13,7 +13,8 @@ class Visit:
     """A tab's time with one workspace.
 
     `seen` is the version of the project that the tab last drew, and `was_stale` whether a change has been refused since
-    because another tab had got there first. `notices` are shown once.
+    because another tab had got there first. `notices` are shown once. `swept_at` stands for the data and the forest as
+    they were when the tab's old widgets were last dropped, and `token` marks the tab's own changes.
     """
 
     workspace_id: str
