@@ -32,8 +32,14 @@ MOST_CATEGORIES = 15
 def overall_panel(chosen: Chosen) -> None:
     measure = chosen.workspace.explain.measure
     heading = st.container(horizontal=True, vertical_alignment="center")
-    left, right = st.columns([6, 5], gap="medium")
     heading.segmented_control("Measure", MEASURES, required=True, label_visibility="collapsed", **measure.bind())
+    if chosen.is_opened and chosen.rows:
+        with heading.popover("Labelled file"):
+            notes = labelled_file_picker(chosen.workspace)
+        for note in notes:
+            if getattr(note, "kind", "") == "drift":
+                st.warning(text.markdown(note))
+    left, right = st.columns([6, 5], gap="medium")
     rows, noun = _rows_to_explain(chosen)
     if measure.value == IMPORTANCE:
         importance_charts(chosen, heading, left, right)

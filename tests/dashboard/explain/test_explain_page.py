@@ -99,6 +99,11 @@ def test_an_opened_model_is_explained_without_its_table(app):
     assert "Prediction: setosa" in prose(app.settle())
     app.at.number_input[0].set_value(15).run()
     assert "Prediction: virginica" in prose(app.settle())
+    frame = load_sample("iris").frame[::5]
+    in_millimetres = frame.assign(**{name: 10 * values for name, values in frame.select_dtypes("number").items()})
+    app.workspace.shared.labelled_file.set(Upload("labelled.csv", in_millimetres.to_csv(index=False).encode()))
+    at = show(app, TABS[0])
+    assert "on 30 labelled rows" in prose(at) and at.warning
 
 
 def test_the_forest_pages_old_importance_tab_leads_here(app):
