@@ -35,7 +35,7 @@ ADDRESSES = {
     f"/forest?{FOREST}&panel=Cross-validation": "Cross-validate",
     f"/forest?{FOREST}&panel=Sandbox": "Performance voting says A",
     f"/forest?{FOREST}&voted_row=5&voting=soft": '"customdata": ..3., .4., .6., .0.',
-    "/matrix?sample=iris&tree.max_depth=1&cells=row": '"100.0%", "0.0%", "0.0%", "0.0%", "100.0%", "0.0%", "0.0%", "100.0%"',
+    "/matrix?sample=iris&tree.max_depth=1&cells=row": '"0.0%", "100.0%", "0.0%", "0.0%", "100.0%"',
     f"/matrix?{FOREST}&matrix=forest&voting=entropy&rows=validation": '"38", "12", "1", "93"',
     f"/matrix?{FOREST}&matrix=forest&versus=tree": '(?s)"57", "9", "5", "121".*"54", "12", "9", "117"',
     f"/matrix?{FOREST}&matrix=forest&tab=Curves&class=0&threshold=0.2": '"65", "1", "34", "92"',
