@@ -82,8 +82,14 @@ def column_table(workspace: Workspace) -> None:
     )
     if n_unmeasured := int(overview["gain"].isna().sum()):
         label = f"Measure the gain of the other {counted(n_unmeasured, 'column')}"
-        st.button(label, type="tertiary", on_click=workspace.data_page.measure_every_gain.set, args=(True,))
-    if giveaways := list(overview.index[overview["gives_away"] & overview["used"]]):
+        st.button(
+            label, icon=":material/straighten:", on_click=workspace.data_page.measure_every_gain.set, args=(True,)
+        )
+
+
+def giveaway_warning(workspace: Workspace) -> None:
+    overview = _overview(workspace)
+    if giveaways := list(overview.index[overview["gives_away"] & overview.index.isin(workspace.dataset.features)]):
         verb = "alone gives" if len(giveaways) == 1 else "each give"
         warning = f"{named(giveaways)} {verb} the target away. Leave out what you would not know in advance."
         st.warning(text.markdown(warning), icon=":material/warning:")

@@ -37,6 +37,8 @@ with task_side:
     task.target_picker(workspace)
     task.balance(workspace)
     task.split(workspace)
+    with st.container():
+        columns.giveaway_warning(workspace)
     if isinstance(source, str):
         st.info(SAMPLES[source].lesson, icon=":material/lightbulb:")
     else:

@@ -1,5 +1,6 @@
 """A table's columns and classes at a glance."""
 
+import numpy as np
 import pandas as pd
 
 from ..explaining import entropy, information_gain
@@ -21,9 +22,10 @@ def column_overview(table: Table, dataset: Dataset, most_gains: int | None = Non
     if len(y) > MOST_GAIN_ROWS:
         y = y.sample(MOST_GAIN_ROWS, random_state=0)
     training = table.frame[table.frame.columns.drop(dataset.target)[:most_gains]].loc[y.index]
-    gains = {name: information_gain(column, y) for name, column in training.items()}
+    classes, _ = pd.factorize(y)
+    gains = {name: information_gain(column, classes) for name, column in training.items()}
     enough = GIVEAWAY_SHARE * entropy(y)
-    giveaways = [name for name, column in training.items() if _gives_away(column, y, enough)]
+    giveaways = [name for name, column in training.items() if _gives_away(column, classes, enough)]
     names = table.frame.columns
     return pd.DataFrame(
         {
@@ -48,11 +50,18 @@ def class_balance(dataset: Dataset) -> pd.DataFrame:
     )
 
 
-def _gives_away(column: pd.Series, y: pd.Series, enough_gain: float) -> bool:
+def _gives_away(column: pd.Series, classes: np.ndarray, enough_gain: float) -> bool:
     """Whether the column alone tells the class. An identifier seems to, but only because no value comes twice."""
-    if column.nunique() * FEWEST_ROWS_A_VALUE <= len(y):
-        return information_gain(column.astype("category"), y) >= enough_gain
-    if kind_of(column) == "categorical" or column.count() < max(len(y) / 2, FEWEST_ROWS_A_VALUE * y.nunique()):
+    if column.nunique() * FEWEST_ROWS_A_VALUE <= len(classes):
+        return information_gain(column.astype("category"), classes) >= enough_gain
+    if kind_of(column) == "categorical":
         return False
-    spans = column.groupby(y, observed=True).agg(["min", "max"]).dropna().sort_values("min")
-    return len(spans) > 1 and bool((spans["min"].to_numpy()[1:] > spans["max"].to_numpy()[:-1]).all())
+    values = column.to_numpy(float)
+    present = ~np.isnan(values)
+    if present.sum() < max(len(classes) / 2, FEWEST_ROWS_A_VALUE * (classes.max() + 1)):
+        return False
+    # In order of value, each class must be one run, and no value may lie on both sides of a change of class.
+    order = np.argsort(values[present])
+    values, classes = values[present][order], classes[present][order]
+    changes = np.flatnonzero(np.diff(classes))
+    return 0 < len(changes) == len(np.unique(classes)) - 1 and bool((values[changes] < values[changes + 1]).all())

@@ -5,6 +5,7 @@ python -m tests.benchmarks.wide_reading [COLUMNS]
 
 import sys
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -19,19 +20,20 @@ N_ROWS = 1_000
 REPEATS = 3
 
 
-def measure(n_columns, gaps, path):
+def measure(app, n_columns, gaps, path):
     random = np.random.default_rng(0)
     numbers = random.normal(size=(N_ROWS, n_columns)).round(4)
     frame = pd.DataFrame(np.where(random.random(numbers.shape) < gaps, np.nan, numbers)).add_prefix("x")
     frame.assign(y=np.where(numbers[:, 0] > 0, "yes", "no")).to_csv(path, index=False)
     table, content = read_table(path), path.read_bytes()
     assert table.frame.shape == (N_ROWS, n_columns + 1)
+    uploads = count()  # each under a new name, so that nothing is remembered from the last
     known = known_columns(table.frame)
     seconds = medians(
         {
             "pandas": lambda: pd.read_csv(path),
             "read_table": lambda: read_table(path),
-            "upload, with the Data page": lambda: App().use_file("wide.csv", content).open("data"),
+            "upload, with the Data page": lambda: app.use_file(f"wide {next(uploads)}.csv", content).open("data"),
             "read and matched to a model": lambda: match_table(read_like(path, table.settings, known), known),
         },
         REPEATS,
@@ -40,11 +42,12 @@ def measure(n_columns, gaps, path):
 
 
 def main(n_columns=5_000):
-    App().use_sample("iris").open("data")  # so that no run pays for imports or for loading the kernels
+    app = App().use_sample("iris")
+    app.open("data")  # so that no run pays for imports or for loading the kernels
     with tempfile.TemporaryDirectory() as folder:
         shares = {"no gaps": 0, "5% gaps": 0.05}
         ratios = pd.DataFrame(
-            {name: measure(n_columns, gaps, Path(folder, "wide.csv")) for name, gaps in shares.items()}
+            {name: measure(app, n_columns, gaps, Path(folder, "wide.csv")) for name, gaps in shares.items()}
         )
     print(f"{N_ROWS:,} x {n_columns:,}, times pandas.read_csv, medians of {REPEATS}\n{ratios.round(2)}")
     return int(ratios.max(axis=None) > MOST_TIMES_PANDAS)
