@@ -16,7 +16,7 @@ PAGES: dict[PageName, tuple[str, str]] = {
     "explain": ("Explain", "lightbulb"),
     "predict": ("Predict and export", "output"),
 }
-FIRST_PAGE = "grow"
+FIRST_PAGE: PageName = "grow"
 
 
 def page(name: PageName) -> st.Page:
