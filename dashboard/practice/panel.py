@@ -21,12 +21,12 @@ export default function () {
   const panel = document.querySelector(".st-key-practice-panel")
   if (!panel) return
   panel.style.scrollMarginTop = "120px"
-  // The page is still filling in, so keep the panel in place for a moment.
-  const growing = new ResizeObserver(() => panel.scrollIntoView())
-  growing.observe(panel.closest("section").firstElementChild)
-  growing.observe(panel)
-  const timer = setTimeout(() => growing.disconnect(), 2000)
-  return () => (clearTimeout(timer), growing.disconnect())
+  // The page is still filling in, so hold the panel in place for a moment, or until the visitor takes over.
+  const holding = setInterval(() => panel.scrollIntoView(), 150)
+  const release = () => clearInterval(holding)
+  setTimeout(release, 1500)
+  for (const act of ["wheel", "pointerdown", "keydown"]) addEventListener(act, release, { once: true })
+  return release
 }
 """
 

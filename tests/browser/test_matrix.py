@@ -90,7 +90,7 @@ def test_awkward_labels_appear_as_typed_and_the_matrix_downloads(visitor):
     assert download(visitor, "Picture").startswith(b"\x89PNG")
 
 
-def test_quickly_typed_counts_are_all_kept_and_bad_ones_explained(visitor):
+def test_quickly_typed_counts_are_kept_or_explained_and_lead_on_to_practice(visitor):
     page = visitor.open("matrix", sample="xor", matrix="counts").page
     boxes = page.locator("[class*=st-key-counts-] input")
 
@@ -112,3 +112,7 @@ def test_quickly_typed_counts_are_all_kept_and_bad_ones_explained(visitor):
     assert not visitor.errors
     visitor.click("Remove the last").click("Undo").refresh()
     expect(cells(visitor)).to_have_text(["1,200", "7", "4", "11", "12", "13", "14", "15", "16"])
+
+    visitor.click("One class", "tab").click("Practise this")
+    expect(page.get_by_label("TP", exact=True)).to_be_in_viewport()
+    assert not visitor.errors

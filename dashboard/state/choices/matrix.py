@@ -46,7 +46,7 @@ class MatrixChoices(Choices):
     group = "matrix"
 
     # What is shown in place of the chosen model, if anything.
-    source: Field[str | None] = Field(None, "visit", link="matrix", among=(COUNTS, LABELS))
+    source: Field[str | None] = Field(None, "table", link="matrix", among=(COUNTS, LABELS))
     cells: Field[str] = Field("counts", "visit", link="cells")
     versus: Field[str] = Field("nothing", "visit", link="versus")
     rows: Field[str] = Field("", link="rows")
