@@ -11,6 +11,7 @@ from ..kernels.layout import COLUMN, NARROW_CODES, Codes
 from ..threads import in_threads
 from .schema import Schema
 
+CACHED_ROWS = 2**15  # the columns of a longer table do not stay in the cache, so its codes are kept by row as well
 _GROUP_CELLS = 250_000  # numbers that are binned at once
 
 
@@ -95,7 +96,9 @@ def encode(
     def stack(chosen: Array, dtype: type) -> Array:
         return np.array([codes[place] for place in np.flatnonzero(chosen).tolist()], dtype).reshape(-1, len(frame))
 
-    return Codes(columns, stack(~wide, np.uint8), stack(wide, np.uint32), lows, highs)
+    narrow, wider = stack(~wide, np.uint8), stack(wide, np.uint32)
+    n_copied = len(frame) if len(frame) > CACHED_ROWS else 0
+    return Codes(columns, narrow, wider, narrow[:, :n_copied].T.copy(), wider[:, :n_copied].T.copy(), lows, highs)
 
 
 def _scales(least: Array, greatest: Array) -> Array:

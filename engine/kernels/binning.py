@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from .jit import kernel, pick, step
+from .jit import kernel, pick, step, u64
 from .layout import NARROW_CODES, Array
-
-u64 = np.uint64
 
 
 @step

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
 from .numba_internals import NO_REFERENCE_COUNTS, StepCompiler, as_value, keep_on_disk
+
+u64 = np.uint64  # an unsigned index spares numba its test for negative ones
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True} | NO_REFERENCE_COUNTS
 
@@ -23,13 +27,19 @@ def step(function: Callable[..., Any]) -> Callable[..., Any]:
     return njit(forceinline=True, no_cpython_wrapper=True, pipeline_class=StepCompiler, **_OPTIONS)(function)
 
 
+def view_step(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a step that returns part of an array. numba allows that only if it copies the step into its callers."""
+    return njit(inline="always", **_OPTIONS)(function)
+
+
 def _pick(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         choice = builder.select(*arguments)
         choice.set_metadata("unpredictable", builder.module.add_metadata([]))
         return choice
 
-    return types.int64(types.boolean, types.int64, types.int64), generate
+    kind = types.float64 if isinstance(if_true, types.Float) else types.int64
+    return kind(types.boolean, kind, kind), generate
 
 
 def _trailing_zeros(_: Any, word: Any) -> Any:
@@ -52,8 +62,22 @@ def _array_at(_: Any, address: Any, length: Any, dtype: Any) -> Any:
     return kind(types.int64, types.intp, dtype), generate
 
 
-# `pick(condition, a, b)` is `a if condition else b` on integers, but the compiler may not turn it into a jump.
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), context.get_value_type(types.voidptr))
+        options = [context.get_constant(types.int32, each) for each in (0, 3, 1)]  # to be read, soon, as data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(each.type for each in options)])
+        builder.call(builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind), [address, *options])
+        return context.get_dummy_value()
+
+    return types.none(array, types.intp), generate
+
+
+# `pick(condition, a, b)` is `a if condition else b`, but the compiler may not turn it into a jump.
 pick: Callable[..., Any] = intrinsic(_pick)
 trailing_zeros: Callable[..., Any] = intrinsic(_trailing_zeros)
+# `prefetch(array, index)` starts to bring an element into the cache. Any index is safe.
+prefetch: Callable[..., Any] = intrinsic(_prefetch)
 # `array_at(address, length, dtype)` is an array over memory that the caller keeps alive.
 array_at: Callable[..., Any] = intrinsic(_array_at)

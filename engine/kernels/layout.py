@@ -1,11 +1,13 @@
 """The arrays that kernels exchange. Widths are fixed, since each new type would compile again."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import TIE as TIE
 from ..arrays import Array as Array
+
+Record = Any  # one element of a structured array
 
 # Kinds of node. The eight bytes of `test` hold, for each kind in turn:
 THRESHOLD = 0  # the bits of a float64; this kind may have the two flags below added to it
@@ -47,11 +49,12 @@ CANDIDATE = np.dtype(
         ("cost", "f8"),  # the branches' impurities, each times its weight; infinite if the column cannot split
         ("size_terms", "f8"),  # the sum of w log2 w over the branches' weights, for the gain ratio
         ("column", "i8"),
-        ("swapped", "i8"),  # where in the deck it was drawn from
+        ("drawn_from", "u8"),  # its place among the columns still to be drawn
         ("n_bins", "i8"),  # values present at the node
         ("n_left", "i8"),  # how many of them, in scanning order, go left
         ("below", "i8"),  # the codes on either side of a threshold
         ("above", "i8"),
+        ("left", "i8"),  # the packed counts of the left branch, at a node whose counts are packed
         ("missing_left", "?"),
         ("saw_missing", "?"),
     ],
@@ -84,6 +87,8 @@ class Codes(NamedTuple):
     columns: Array  # COLUMN
     narrow: Array  # uint8, columns by rows
     wide: Array  # uint32
+    narrow_by_row: Array  # the same two, rows by columns; or empty, in a table that fits in the cache
+    wide_by_row: Array
     lows: Array  # each bin's least value; NaN for the bin of missing values
     highs: Array  # and its greatest
 
@@ -91,15 +96,12 @@ class Codes(NamedTuple):
         record = self.columns[column]
         return (self.wide if record["wide"] else self.narrow)[record["slot"]]
 
-    def take(self, rows: Array) -> "Codes":
-        return self._replace(narrow=self.narrow.take(rows, axis=1), wide=self.wide.take(rows, axis=1))
 
-
-class Rules(NamedTuple):
+class SplitRules(NamedTuple):
     """How splits are chosen."""
 
-    gini: bool
-    gain_ratio: bool
+    is_quadratic: bool  # the Gini impurity, rather than entropy
+    is_ratio: bool
     multiway: bool
     max_depth: int
     min_rows: int
@@ -107,34 +109,38 @@ class Rules(NamedTuple):
     n_drawn: int  # columns a node; 0 tries them all, from left to right
 
 
-class Spell(NamedTuple):
-    """When the growing kernel hands back to Python."""
-
-    n_kept: int  # pending nodes that it must leave unopened
-    # A node with this many entries, above this depth, has its rows so far apart that they should first be gathered.
-    fewest_scattered: int
-    most_scattered: int
-    deepest_scattered: int
-
-
-DONE, FULL, SCATTERED = range(3)  # why a spell ended; FULL asks for longer arrays in the sapling
-
-
-class Sample(NamedTuple):
+class TreeSample(NamedTuple):
     """The rows of one tree."""
 
     entries: Array  # ENTRY (2, rows): a node's rows lie in the half given by its depth's parity
     weights: Array  # int64 a table row, or empty where all weigh 1. Whole numbers add exactly, in any order
     terms: Array  # float64: an impurity's term for each small weight, in place of logarithms
     forced: Array  # FORCED
+    scattered_below: int  # a node with fewer entries has them far apart, so it reads the codes that are laid out by row
 
 
-class Bins(NamedTuple):
-    """One column's values at one node. Histograms, `heads`, bits and `sizes` are zero between columns."""
+class OpenNode(NamedTuple):
+    """The node being split."""
+
+    entries: Array
+    weights: Array
+    terms: Array
+    totals: Array  # int64 a class: its weight here, if it is present
+    present: Array  # uint16: the classes here
+    weight: int | np.int64
+    n_rows: int
+    prediction: int
+    packed: int | np.int64  # `totals` in one word, or 0 where the packed steps do not apply
+    is_quadratic: bool
+    is_scattered: bool
+
+
+class Histograms(NamedTuple):
+    """One column's values at one node. Counts, `heads` and bits are zero between columns."""
 
     histogram: Array  # int64 (256, classes), for narrow columns
-    packed_histogram: Array  # uint64 (256), in its place where the node's counts can be packed
-    packs: Array  # uint64: those counts in scanning order, after a spare place for the missing numbers'
+    packs: Array  # int64 (256), in its place where the node's counts are packed
+    keys: Array  # int64 (256): those bins, as they are sorted
     shifts: Array  # uint8 a class: where its count lies in a word
     heads: Array  # uint32 a code, for wide columns: 1 + the position of the last row with it
     links: Array  # uint32 a row: 1 + the position of the row before it with the same code
@@ -143,21 +149,22 @@ class Bins(NamedTuple):
     sizes: Array  # int64 a code: its rows, counted only where a limit needs them
     order: Array  # uint32: the codes present, in scanning order
     shares: Array  # float64: the keys by which categories are sorted
+    left: Array  # int64 a class: its weight on the left of a cut
 
 
-class Scratch(NamedTuple):
+class NodeScratch(NamedTuple):
     """Working room for one node."""
 
-    totals: Array  # int64 a class: its weight at the node
-    present: Array  # uint16: the classes at the node
-    left: Array  # int64 a class: its weight on the left of a cut
-    deck: Array  # uint16: the columns, in order between nodes
+    totals: Array  # int64 a class
+    labels: Array  # uint16: every class
+    columns: Array  # uint16: every column, in order between draws
     candidates: Array  # CANDIDATE a column drawn
     branch_of: Array  # uint32 a category
     ends: Array  # uint32 a branch: where its rows end
+    most_weights: int  # the most class weights that one node's children can have
 
 
-class Sapling(NamedTuple):
+class GrowingTree(NamedTuple):
     """A tree as it grows, depth first."""
 
     cursor: Array  # one CURSOR

@@ -1,12 +1,12 @@
 """Renumber a grown tree breadth first. Growth goes depth first, because a subtree's rows then stay in the cache."""
 
 from .jit import kernel
-from .layout import Array, Sapling
+from .layout import Array, GrowingTree
 
 
 @kernel
 def number_breadth_first(
-    tree: Sapling,
+    tree: GrowingTree,
     nodes: Array,
     parents: Array,
     n_rows: Array,
@@ -15,7 +15,7 @@ def number_breadth_first(
     class_id: Array,
     class_weight: Array,
 ) -> None:
-    """Copy the sapling into the other arrays. Until its turn comes, a node's `child` holds its old number."""
+    """Copy the grown tree into the other arrays. Until its turn comes, a node's `child` holds its old number."""
     nodes[0].child = 0
     n_queued, n_weights = 1, 0
     for new in range(len(nodes)):

@@ -7,14 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .jit import kernel, pick, step
+from .jit import kernel, pick, step, u64
 from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT, Array
 
 BATCH = 64
 STEPS_A_ROUND = 4  # between rounds, rows that have stopped give their places to new ones
 POSITION = np.dtype([("node", "u4"), ("row", "u4"), ("first_cell", "u8")], align=True)
-
-u64 = np.uint64
 
 
 class Routes(NamedTuple):

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .jit import array_at, kernel, step
+from .jit import array_at, kernel, step, u64
 from .layout import NODE, Array
 from .routing import Routes, StridedCells, route_rows
 
@@ -12,8 +12,6 @@ from .routing import Routes, StridedCells, route_rows
 ADDRESSED = ("nodes", "parents", "predictions", "class_start", "class_id", "class_weight", "list_code", "list_branch")
 TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, "n_nodes", "n_weights", "n_listed", "weight_bytes", "depth")])
 WAY = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
-
-u64 = np.uint64
 
 
 class NodeClasses(NamedTuple):

@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..criteria import criterion_named
 from ..encoding import Codes, Schema, encode
 from ..errors import InputError
-from ..kernels import growing, layout
+from ..kernels import drawing, layout
 from .settings import GrowthParams, read_sample_weight
 
 _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each. It also bounds packed counts
@@ -61,10 +61,10 @@ class Training:
             return self.counted.astype(np.uint32)
         if self.chances is None:
             repeats = np.zeros(len(self.labels), dtype=np.uint32)
-            growing.draw_bootstrap(np.uint64(growth.seed), repeats)
+            drawing.draw_bootstrap(np.uint64(growth.seed), repeats)
             return repeats
         draws, limits = np.empty(np.count_nonzero(self.chances)), np.cumsum(self.chances)
-        growing.draw_fractions(np.uint64(growth.seed), draws)
+        drawing.draw_fractions(np.uint64(growth.seed), draws)
         return np.diff(np.searchsorted(np.sort(draws) * limits[-1], limits), prepend=0).astype(np.uint32)
 
     def labels_for(self, growth: GrowthParams) -> Array:
@@ -82,7 +82,7 @@ class Training:
 
 def list_entries(rows: Array, repeats: Array, labels: Array) -> Array:
     entries = np.empty(len(rows) + len(repeats) // layout.MOST_REPEATS + 1, dtype=layout.ENTRY)
-    return entries[: growing.fill_entries(rows.astype(np.uint32, copy=False), repeats, labels, entries)]
+    return entries[: drawing.fill_entries(rows.astype(np.uint32, copy=False), repeats, labels, entries)]
 
 
 def _row_weights(sample_weight: Any, labels: Array, class_weights: tuple[float, ...] | None) -> Array | None:

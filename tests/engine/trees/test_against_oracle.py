@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, ID3Classifier
-from engine.encoding import Codes
+from engine.encoding import codes
 from engine.explaining.gain_tables import Explainer
-from engine.trees import grower
 from tests.engine import oracle
 from tests.engine.generated import learnable, make_table, tables, tree_options
 
@@ -110,17 +109,16 @@ def test_packed_counts_in_columns_with_more_values_than_a_word_has_bits(kind, n_
 
 
 @pytest.mark.parametrize("model", [ID3Classifier(class_weight="balanced"), ForestClassifier(2, random_state=0)])
-def test_gathering_the_rows_of_small_nodes_changes_no_tree(model, monkeypatch):
+def test_reading_small_nodes_by_row_changes_no_tree(model, monkeypatch):
     def trees():
         return [each.tree_.flat for each in getattr(model.fit(X, y), "estimators_", [model])]
 
-    X, y = learnable(0, 20_000)
-    expected, sizes, take = trees(), [], Codes.take
-    monkeypatch.setattr(grower, "CACHED_ROWS", 512)
-    monkeypatch.setattr(Codes, "take", lambda codes, rows: sizes.append(codes.narrow.shape[1]) or take(codes, rows))
+    X, y = learnable(0, 2_000)
+    X["wide"] = np.random.default_rng(0).normal(size=len(X))
+    expected = trees()
+    monkeypatch.setattr(codes, "CACHED_ROWS", 0)
     for ours, theirs in zip(trees(), expected, strict=True):
         assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True))
-    assert min(sizes) < max(sizes) == len(X)  # a copy was copied again
 
 
 @given(tables(), tree_options)

@@ -1,0 +1,105 @@
+"""Score a node's columns, and choose the one to split on."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .drawing import random_below
+from .jit import pick, step, u64
+from .layout import (
+    INSEPARABLE,
+    MIN_GAIN,
+    MIN_SAMPLES_LEAF,
+    SPLIT,
+    TIE,
+    Array,
+    Codes,
+    Histograms,
+    NodeScratch,
+    OpenNode,
+    SplitRules,
+)
+from .packed_scoring import score_packed
+from .scoring import cost_of, narrow_codes, score_column, term_of
+
+
+class ForcedSplit(NamedTuple):
+    """What was decided by hand at a node, if anything: a column (-1 for a leaf) and a threshold (NaN for the best)."""
+
+    applies: bool
+    column: int | np.int64
+    threshold: float
+
+
+@step
+def forced_at(forced: Array, key: int) -> ForcedSplit:
+    for i in range(len(forced)):
+        if forced[i].key == key:
+            return ForcedSplit(True, forced[i].column, forced[i].threshold)
+    return ForcedSplit(False, np.int64(-1), np.nan)
+
+
+@step
+def score_columns(
+    node: OpenNode,
+    codes: Codes,
+    rules: SplitRules,
+    bins: Histograms,
+    scratch: NodeScratch,
+    key: int,
+    forced: ForcedSplit,
+) -> int:
+    """Score the forced column, or every column, or a draw that goes on until one can split. Return their number."""
+    columns, candidates = scratch.columns, scratch.candidates
+    wanted = rules.n_drawn or len(columns)
+    count, can_split, is_settled = np.int64(0), False, False
+    while count < (1 if forced.applies else wanted if can_split else len(columns)):
+        here, candidate = u64(count), candidates[u64(count)]
+        candidate.drawn_from = place = u64(
+            count + (random_below(key, count, len(columns) - count) if rules.n_drawn else 0)
+        )
+        columns[here], columns[place] = columns[place], columns[here]
+        candidate.column = forced.column if forced.applies else np.int64(columns[here])
+        candidate.cost, candidate.n_left = np.inf, 0
+        if not is_settled:
+            column = codes.columns[u64(candidate.column)]
+            if node.packed and not column.wide:
+                score_packed(node, narrow_codes(codes, column, node), column, bins, rules.min_rows, candidate)
+            else:
+                score_column(node, codes, rules, bins, forced.threshold, candidate)
+        is_settled |= (candidate.cost == 0) & (not rules.is_ratio)  # no later column can beat pure branches
+        can_split |= candidate.cost < np.inf
+        count += 1
+    for i in range(count):  # restore the order, so that a draw depends on the node's key alone
+        columns[i], columns[candidates[i].drawn_from] = i, candidates[i].drawn_from
+    return count
+
+
+@step
+def choose(node: OpenNode, rules: SplitRules, candidates: Array) -> tuple[int, int]:
+    """Return the winner's place among the candidates, and SPLIT or the reason for not splitting."""
+    class_terms = 0.0
+    for label in node.present:
+        class_terms += term_of(node, node.totals[label])
+    node_cost, margin = cost_of(node, node.weight, class_terms), TIE * node.weight
+
+    dearest = np.inf
+    if rules.is_ratio:  # only columns with at least the mean gain may win
+        total, count = 0.0, 0
+        for i in range(len(candidates)):
+            if candidates[i].cost < np.inf:
+                total, count = total + candidates[i].cost, count + 1
+        dearest = total / max(count, 1) + margin
+
+    best, best_score, separable = np.int64(-1), -np.inf, False
+    for i in range(len(candidates)):
+        candidate = candidates[i]
+        separable |= candidate.n_bins > 1
+        score = node_cost - candidate.cost
+        if rules.is_ratio:
+            score *= node.weight / (term_of(node, node.weight) - candidate.size_terms)
+        is_better = (candidate.cost < dearest) & (score > best_score + margin)
+        best, best_score = pick(is_better, i, best), pick(is_better, score, best_score)
+    if best < 0:
+        return best, MIN_SAMPLES_LEAF if separable else INSEPARABLE
+    return best, MIN_GAIN if node_cost - candidates[best].cost < rules.min_gain * node.weight - margin else SPLIT
