@@ -94,8 +94,8 @@ class Column:
 
     def read_numbers(self, values: pd.Series) -> Array:
         """Return a numeric column as float64, with NaN for the missing."""
-        if values.dtype == np.float64:
-            return np.asarray(values.values)
+        if isinstance(dtype := values.dtype, np.dtype) and dtype.kind in "iufb":
+            return np.asarray(values.values, dtype=np.float64)
         if values.dtype.kind not in "iufb":
             parsed = pd.to_numeric(values.astype(object), errors="coerce")
             if len(words := values[parsed.isna().to_numpy() & values.notna().to_numpy()]):

@@ -16,13 +16,13 @@ from .column import Column, parse_number
 from .profiles import Profiles
 
 MANY_COLUMNS = 50  # with more than this, taking a table's columns one at a time is what takes the time
+_PLAIN_NUMBERS = {type(np.dtype(code)) for code in np.typecodes["AllInteger"] + np.typecodes["Float"]}
 _NEARLY_ALL, _FEWEST_DOUBTED = 0.9, 10
 
 
 def plain_numbers(frame: pd.DataFrame) -> Array:
     """Return whether each column holds NumPy's own numbers, which can be taken from the table together."""
-    dtypes = frame.dtypes.tolist()
-    return np.array([isinstance(dtype, np.dtype) and dtype.kind in "iuf" for dtype in dtypes], dtype=bool)
+    return np.fromiter(map(_PLAIN_NUMBERS.__contains__, map(type, frame.dtypes.tolist())), dtype=bool)
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,9 @@ class Schema:
             frame = frame.take(positions, axis=1)
         parts: list[tuple[Any, Array]] = []
         together = np.zeros(len(places), dtype=bool)
-        if len(places) > MANY_COLUMNS and (together := plain_numbers(frame) & self.numeric[places]).any():
+        if len(places) > MANY_COLUMNS or self.numeric.all():
+            together = plain_numbers(frame) & self.numeric[places]
+        if together.any():
             numbers = frame if together.all() else frame.iloc[:, together]
             parts.append((places[together], np.require(numbers.to_numpy(), np.float64, "A")))
         for position, values in _series(frame, np.flatnonzero(~together)):

@@ -1,6 +1,8 @@
 """The ways in which a function is compiled, and the single instructions that kernels use."""
 
+import threading
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
 
+from . import interpreter
 from .numba_internals import NO_REFERENCE_COUNTS, StepCompiler, as_value, keep_on_disk
 
 u64 = np.uint64  # an unsigned index spares numba its test for negative ones
@@ -15,21 +18,50 @@ u64 = np.uint64  # an unsigned index spares numba its test for negative ones
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True} | NO_REFERENCE_COUNTS
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a function that Python calls. It cannot allocate: callers hand it every array."""
+MOST_INTERPRETED = 5_000  # elements in a kernel's largest array
+
+# The thread, if any, that is compiling kernels in the background.
+compiling_thread: threading.Thread | None = None
+
+
+def kernel(function: Any) -> Callable[..., Any]:
+    """Compile a function that Python calls. It cannot allocate: callers hand it every array.
+
+    Until the background thread has compiled it, a call with small arrays runs its source in Python.
+    """
     compiled = njit(nogil=True, **_OPTIONS)(function)
     keep_on_disk(compiled)
+
+    @wraps(function)
+    def run(*arguments: Any) -> Any:
+        is_awaited = compiling_thread not in (None, threading.current_thread()) and not compiled.signatures
+        if is_awaited and interpreter.largest_array(arguments) <= MOST_INTERPRETED:
+            return interpreter.interpret(function, arguments)
+        return compiled(*arguments)
+
+    return run
+
+
+def step(function: Any) -> Callable[..., Any]:
+    """Compile a named step of a kernel. It is inlined there, and Python cannot call it."""
+    return _as_step(function, forceinline=True, no_cpython_wrapper=True, pipeline_class=StepCompiler)
+
+
+def view_step(function: Any) -> Callable[..., Any]:
+    """Compile a step that returns part of an array. numba allows that only if it copies the step into its callers."""
+    return _as_step(function, inline="always")
+
+
+def _as_step(function: Any, **options: Any) -> Callable[..., Any]:
+    compiled: Callable[..., Any] = njit(**options, **_OPTIONS)(function)
+    interpreter.SOURCES[compiled] = function
     return compiled
 
 
-def step(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a named step of a kernel. It is inlined there, and Python cannot call it."""
-    return njit(forceinline=True, no_cpython_wrapper=True, pipeline_class=StepCompiler, **_OPTIONS)(function)
-
-
-def view_step(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile a step that returns part of an array. numba allows that only if it copies the step into its callers."""
-    return njit(inline="always", **_OPTIONS)(function)
+def _instruction(generator: Any, stand_in: Callable[..., Any]) -> Callable[..., Any]:
+    compiled: Callable[..., Any] = intrinsic(generator)
+    interpreter.STAND_INS[compiled] = stand_in
+    return compiled
 
 
 def _pick(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
@@ -75,9 +107,9 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 # `pick(condition, a, b)` is `a if condition else b`, but the compiler may not turn it into a jump.
-pick: Callable[..., Any] = intrinsic(_pick)
-trailing_zeros: Callable[..., Any] = intrinsic(_trailing_zeros)
+pick = _instruction(_pick, lambda condition, if_true, if_false: if_true if condition else if_false)
+trailing_zeros = _instruction(_trailing_zeros, lambda word: u64(np.bitwise_count(~word & (word - u64(1)))))
 # `prefetch(array, index)` starts to bring an element into the cache. Any index is safe.
-prefetch: Callable[..., Any] = intrinsic(_prefetch)
+prefetch = _instruction(_prefetch, lambda array, index: None)
 # `array_at(address, length, dtype)` is an array over memory that the caller keeps alive.
-array_at: Callable[..., Any] = intrinsic(_array_at)
+array_at = _instruction(_array_at, interpreter.array_at)

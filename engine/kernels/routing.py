@@ -1,16 +1,19 @@
 """Send rows down a finished tree.
 
 Rows go down in a batch, each taking one step in turn. No step jumps on the row's value, so the processor overlaps many.
+The rest of the time would go in waiting for memory, so rows and nodes are fetched before their turn.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .jit import kernel, pick, step, u64
+from .jit import kernel, pick, prefetch, step, u64
 from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT, Array
 
-BATCH = 64
+BATCH = 96
+ROWS_AHEAD = 24  # a row's cells are fetched this long before it starts
+MOST_FETCHED = 64  # cells; a longer row is mostly never read
 STEPS_A_ROUND = 4  # between rounds, rows that have stopped give their places to new ones
 POSITION = np.dtype([("node", "u4"), ("row", "u4"), ("first_cell", "u8")], align=True)
 
@@ -73,20 +76,30 @@ def _next_node(tree: Routes, cells: StridedCells, kinds: CellKinds, position: An
 
 
 @step
+def _fetch_row(cells: StridedCells, row: int) -> None:
+    if cells.row_stride <= MOST_FETCHED:
+        for cell in range(0, cells.row_stride + 7, 8):  # a cache line holds eight
+            prefetch(cells.values, row * cells.row_stride + cell)
+
+
+@step
 def _walk(tree: Routes, cells: StridedCells, kinds: CellKinds, rows: Array, batch: Array, stops: Array) -> None:
     n_walking = n_started = np.int64(0)
     while n_walking or n_started < len(rows):
         while n_walking < len(batch) and n_started < len(rows):
             position, row = batch[u64(n_walking)], rows[u64(n_started)]
             position.node, position.row, position.first_cell = 0, row, row * cells.row_stride
+            _fetch_row(cells, rows[u64(min(n_started + ROWS_AHEAD, len(rows) - 1))])
             n_walking, n_started = n_walking + 1, n_started + 1
         for _ in range(STEPS_A_ROUND - 1):
             for i in range(n_walking):
-                batch[i].node = _next_node(tree, cells, kinds, batch[i])
+                batch[i].node = target = _next_node(tree, cells, kinds, batch[i])
+                prefetch(tree.nodes, target)
         n_kept = np.int64(0)
         for i in range(n_walking):
             position, kept = batch[i], batch[u64(n_kept)]
             stops[position.row] = target = _next_node(tree, cells, kinds, position)
+            prefetch(tree.nodes, target)
             n_kept += target != position.node
             kept.node, kept.row, kept.first_cell = target, position.row, position.first_cell
         n_walking = n_kept

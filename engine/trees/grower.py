@@ -105,12 +105,12 @@ def _scratch(training: Training, n_entries: int) -> NodeScratch:
 
 
 def _root(n_entries: int, scratch: NodeScratch) -> GrowingTree:
-    """Return a root with room for a usual tree. The largest possible would take four times as much."""
+    """Return a root with room for a usual tree. The largest possible would take nearly three times as much."""
     cursor = np.zeros(1, dtype=layout.CURSOR)
     cursor["n_pending"] = cursor["n_nodes"] = 1
     n_branches = len(scratch.branch_of)
     n_nodes, n_weights = (
-        1 + n_entries // 2 + n_branches,
+        1 + 3 * n_entries // 4 + n_branches,
         3 * n_entries // 2 + scratch.most_weights + len(scratch.totals),
     )
     return GrowingTree(
@@ -168,5 +168,6 @@ def _collect(tree: GrowingTree, training: Training) -> FlatTree:
         flat.class_id,
         flat.class_weight,
     )
-    flat.class_weight[:] *= training.unit
+    if training.unit != 1:
+        flat.class_weight[:] *= training.unit
     return flat

@@ -62,8 +62,10 @@ class EncodedTable:
             part = values[rows]
             if part.dtype.kind == "f":
                 part = (np.where(np.isinf(part), np.nan, part) if self._kinds.missing_numbers else part).view(np.int64)
+            if part.shape == cells.shape:
+                return Block(part.copy(), self._kinds)
             cells[:, places] = part
-        return Block(cells, self._kinds)
+        return Block(cells if self._n_columns > MANY_COLUMNS else np.ascontiguousarray(cells), self._kinds)
 
     def map_blocks(
         self, function: Callable[[slice, Block], Result], n_jobs: int | None, width: int = 1

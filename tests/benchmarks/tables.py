@@ -31,6 +31,21 @@ def generated(kind, n_rows=100_000, seed=0):
     return pd.DataFrame(columns), y
 
 
+def wide(n_rows=2_000, n_columns=5_000, seed=0):
+    """Numbers and two classes. Twenty columns matter."""
+    rng = np.random.default_rng(seed)
+    x = rng.normal(size=(n_rows, n_columns))
+    return pd.DataFrame(x).add_prefix("x"), (x[:, :20].sum(axis=1) + rng.normal(size=n_rows) > 0).astype(int)
+
+
+def many_categories(n_rows=100_000, n_categories=10_000, seed=0):
+    """The numeric table, with its last column replaced by categories of which a tenth decide the class."""
+    X, y = generated("numeric", n_rows, seed)
+    codes = np.random.default_rng(seed + 1).integers(n_categories, size=n_rows)
+    categories = pd.Categorical.from_codes(codes, [f"c{code}" for code in range(n_categories)])
+    return X.assign(x19=categories), np.where(codes % 10 == 0, codes % 3, y)
+
+
 def as_numbers(X):
     """What a peer gets: float32 in its own layout, with a category's code in place of the category."""
     codes = {name: values.cat.codes for name, values in X.select_dtypes("category").items()}
