@@ -34,12 +34,17 @@ def kernel(function: Any) -> Callable[..., Any]:
 
     @wraps(function)
     def run(*arguments: Any) -> Any:
-        is_awaited = compiling_thread not in (None, threading.current_thread()) and not compiled.signatures
-        if is_awaited and interpreter.largest_array(arguments) <= MOST_INTERPRETED:
+        if _should_interpret(compiled, arguments):
             return interpreter.interpret(function, arguments)
         return compiled(*arguments)
 
     return run
+
+
+def _should_interpret(compiled: Any, arguments: tuple[Any, ...]) -> bool:
+    if compiling_thread is None or compiling_thread is threading.current_thread() or compiled.signatures:
+        return False
+    return interpreter.largest_array(arguments) <= MOST_INTERPRETED
 
 
 def step(function: Any) -> Callable[..., Any]:

@@ -13,7 +13,7 @@ class Splits(NamedTuple):
 
     ranks: Array  # int64: a split's place when all are sorted from the best down; -1 for one that must be made
     first_children: Array  # int64, with one more at the end: node i's children run up to node i + 1's first
-    benefits: Array  # int64: the held-out weight that is right with the split made, less that without it
+    benefits: Array  # float64, nodes by measures: each measure with the split made, less that without it
 
 
 @step
@@ -49,7 +49,8 @@ def split_best_first(splits: Splits, limits: Array, heap: Array, is_split: Array
             if first == end or (n_leaves + end - first - 1 > limits[place] and splits.ranks[node] >= 0):
                 continue
             is_split[node] = True
-            totals[place] += splits.benefits[node]
+            for measure in range(totals.shape[1]):
+                totals[place, measure] += splits.benefits[node, measure]
             n_leaves += end - first - 1
             for child in range(first, end):
                 if splits.first_children[child] < splits.first_children[child + 1]:
@@ -57,16 +58,38 @@ def split_best_first(splits: Splits, limits: Array, heap: Array, is_split: Array
                     size += 1
 
 
+class NodeShares(NamedTuple):
+    """What each node of a tree would answer as a leaf."""
+
+    parents: Array
+    predictions: Array
+    class_start: Array
+    class_id: Array
+    shares: Array  # float64, in step with `class_id`
+
+
+@step
+def _measure(tree: NodeShares, node: int, label: int) -> tuple[float, float, float]:
+    """Return, for a row of this class that stops here: 1 if it is right, its Brier score, and that score squared."""
+    brier = 1.0
+    for i in range(tree.class_start[node], tree.class_start[node + 1]):
+        brier += tree.shares[i] * (tree.shares[i] - (2 if tree.class_id[i] == label else 0))
+    return 1.0 if tree.predictions[node] == label else 0.0, brier, brier * brier
+
+
 @kernel
 def add_benefits(
-    parents: Array, predictions: Array, stops: Array, labels: Array, weights: Array, benefits: Array
+    tree: NodeShares, stops: Array, labels: Array, weights: Array, benefits: Array, at_root: Array
 ) -> None:
-    """Credit each split on a row's path with the row's weight if it puts the row right, and debit it if wrong."""
+    """Credit each split on a row's path with what it changes in the row's weighted measures."""
     for row in range(len(stops)):
-        node, label = np.int64(stops[row]), labels[row]
+        node = np.int64(stops[row])
+        below = _measure(tree, node, labels[row])
         while node:
-            parent = np.int64(parents[node])
-            benefits[parent] += weights[row] * (
-                np.int64(predictions[node] == label) - np.int64(predictions[parent] == label)
-            )
-            node = parent
+            node = np.int64(tree.parents[node])
+            above = _measure(tree, node, labels[row])
+            for measure in range(len(above)):
+                benefits[node, measure] += weights[row] * (below[measure] - above[measure])
+            below = above
+        for measure in range(len(below)):
+            at_root[measure] += weights[row] * below[measure]

@@ -130,8 +130,11 @@ def _forget(known: Ancestors, n_known: int) -> Any:
 def _add_smoothed(
     tree: NodeClasses, smoothing: float, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
 ) -> None:
-    """Only the nodes on the rows' paths are read, so one row is quick and no table of all nodes is needed."""
+    """With few rows only their paths are read. The arithmetic is the same either way, to the last bit."""
     n_known = np.int64(1)
+    if 8 * len(rows) > len(tree.parents) and 2 * (len(known.kept) - tree.depth) > len(tree.parents) + 2:
+        for each in range(len(tree.parents)):  # most splits will be needed, and in this order memory is read in one run
+            n_known = _work_out_ancestors(tree, known, n_known, np.uint32(each), smoothing)
     for row in rows:
         if n_known + tree.depth > len(known.kept):
             n_known = _forget(known, n_known)

@@ -20,6 +20,11 @@ def size_sentence(model: ID3Classifier) -> str:
     if sizing.limit == sizing.full_leaves:
         return "Nothing is left out: in cross-validation, no smaller tree did as well as full ID3."
     kept, full = sizing.accuracies[sizing.chosen], sizing.accuracies[-1]
+    if sizing.by_brier and sizing.limit > 1:
+        return (
+            f"No size beats always answering the commonest class, so the tree keeps the {model.n_leaves_:,} of full "
+            f"ID3's {sizing.full_leaves:,} leaves whose rates hold up best in cross-validation."
+        )
     why = "only fit noise" if kept > full else "add too little"
     n_left_out = sizing.full_leaves - model.n_leaves_
     return (

@@ -35,7 +35,7 @@ def grow(training: Training, growth: GrowthParams, entries: Array, turns: tuple[
     )
     rules, bins, scratch = _rules(growth), _histograms(training, n_entries), _scratch(training, n_entries)
     tree = _root(n_entries, scratch)
-    tree.pending[0] = _key(growth, turns), 0, 0, n_entries, len(turns)
+    tree.pending[0] = node_key(growth, turns), 0, 0, n_entries, len(turns)
     while not growing.grow(codes, rules, sample, bins, scratch, tree):
         tree = _with_more_room(tree, scratch)
     flat = _collect(tree, training)
@@ -44,7 +44,8 @@ def grow(training: Training, growth: GrowthParams, entries: Array, turns: tuple[
     return Grown(flat, scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
 
 
-def _key(growth: GrowthParams, turns: tuple[int, ...]) -> int:
+def node_key(growth: GrowthParams, turns: tuple[int, ...]) -> int:
+    """Return the number that seeds the draws at the node that `turns` lead to."""
     seed = growth.seed or 0
     return int(drawing.path_key(np.uint64(seed), np.array(turns, dtype=np.int64))) if turns else seed
 
@@ -67,7 +68,7 @@ def _forced(growth: GrowthParams) -> Array:
     for place, override in enumerate(growth.overrides):
         column = -1 if override.column is None else override.column
         threshold = np.nan if override.threshold is None else override.threshold
-        forced[place] = _key(growth, override.turns), column, threshold
+        forced[place] = node_key(growth, override.turns), column, threshold
     return forced
 
 

@@ -15,7 +15,7 @@ from .tree import Tree
 def best_first(tree: Tree, limits: Array, benefits: Array) -> tuple[Array, Array]:
     """Return which nodes are split under any of the limits, and the sum of the splits' benefits under each."""
     splits = Splits(_ranks(tree), np.r_[1, 1 + np.cumsum(tree.n_children)], benefits)
-    is_split, totals = np.zeros(len(tree), dtype=bool), np.zeros(len(limits), dtype=np.int64)
+    is_split, totals = np.zeros(len(tree), dtype=bool), np.zeros((len(limits), benefits.shape[1]))
     split_best_first(splits, limits, np.empty(len(tree), dtype=np.int64), is_split, totals)
     return is_split, totals
 
@@ -35,5 +35,5 @@ def limit_leaves(full: Tree, most: int) -> Tree:
     """Return the tree that best-first growth reaches with at most so many leaves."""
     if full.n_leaves <= most:
         return full
-    is_split = best_first(full, np.array([most], dtype=np.int64), np.zeros(len(full), dtype=np.int64))[0]
+    is_split = best_first(full, np.array([most], dtype=np.int64), np.empty((len(full), 0)))[0]
     return collapse(full, ~is_split & ~full.leaves, layout.MAX_LEAF_NODES)

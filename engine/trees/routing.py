@@ -15,7 +15,7 @@ from .tree import FlatTree, Tree
 
 Result = TypeVar("Result")
 
-_BLOCK_ROWS = 30_000  # enough to pay for bringing a tree into the cache
+_BLOCK_ROWS = 65_000  # enough to pay for bringing a tree into the cache
 _BLOCK_CELLS = 4_000_000
 _LEAST_SHARED = 500  # fewer rows than this are not worth a thread
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
-from ..kernels.sizing import add_benefits
+from ..arrays import TIE, Array
+from ..kernels.sizing import NodeShares, add_benefits
 from .grower import grow
 from .leaf_limit import best_first
 from .routing import EncodedTable, stops_in_block
@@ -16,6 +16,7 @@ N_FOLDS = 5
 EVERY_SIZE_UP_TO = 64
 SIZE_STEP = 1.08  # beyond that, each size tried is this much larger than the last
 TOLERANCE = 0.5  # in standard errors
+MOST_GIVEN_UP = 0.005  # the accuracy that a tree chosen for its shares may lose to the commonest class
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Sizing:
     limits: Array  # ascending, from 1 to the full tree's number of leaves
     accuracies: Array  # one a limit
     standard_error: float  # of the best accuracy
+    briers: Array  # one a limit: the mean squared error of the class shares
+    brier_errors: Array  # their standard errors
     n_folds: int
     full_nodes: int  # the size of the tree without a limit
 
@@ -34,9 +37,22 @@ class Sizing:
         return int(np.argmax(self.accuracies))
 
     @property
+    def by_brier(self) -> bool:
+        """Whether no size predicts the class better than a single leaf does, so that the shares decide instead."""
+        return self._by_accuracy == 0
+
+    @property
+    def _by_accuracy(self) -> int:
+        return int(np.argmax(self.accuracies >= self.accuracies[self.best] - TOLERANCE * self.standard_error - TIE))
+
+    @property
     def chosen(self) -> int:
         """The place of the smallest limit within half a standard error of the best."""
-        return int(np.argmax(self.accuracies >= self.accuracies[self.best] - TOLERANCE * self.standard_error))
+        if not self.by_brier:
+            return self._by_accuracy
+        briers = np.where(self.accuracies >= self.accuracies[0] - MOST_GIVEN_UP, self.briers, np.inf)
+        best = np.argmin(briers)
+        return int(np.argmax(briers <= briers[best] + TOLERANCE * self.brier_errors[best] + TIE))
 
     @property
     def limit(self) -> int:
@@ -49,21 +65,25 @@ class Sizing:
 
 def choose_size(full: Tree, training: Training, table: EncodedTable) -> Sizing:
     """Cross-validate the leaf limits of a full tree. `table` holds its training rows."""
-    weights = training.weights if len(training.weights) else np.ones(table.n_rows, dtype=np.int64)
+    weights = (
+        training.weights / training.weights.sum() if len(training.weights) else np.full(table.n_rows, 1 / table.n_rows)
+    )
     folds, limits = _deal_folds(training, weights), _limits(full.n_leaves)
-    n_folds = int(folds.max()) + 1
-    right = np.zeros(len(limits))
-    if len(limits) > 1:
-        for fold in range(n_folds):
-            entries = training.entries(full.growth, ((folds >= 0) & (folds != fold)).astype(np.uint32))
-            tree = Tree(grow(training, full.growth, entries).arrays, full.schema, full.classes, full.growth)
-            right += _weight_right(tree, limits, table, training.labels, np.where(folds == fold, weights, 0))
-    else:
-        right += weights[training.labels == full.predictions[0]].sum()
-    shares = weights / weights.sum()
-    accuracies = right / weights.sum()
-    best = min(accuracies.max(), 1.0)
-    return Sizing(limits, accuracies, float(np.sqrt(best * (1 - best) * np.sort(shares**2).sum())), n_folds, len(full))
+    sums = np.zeros((len(limits), 3))
+    for held_out in folds:
+        repeats = training.repeats(full.growth)
+        if len(folds) > 1:
+            repeats[held_out] = 0
+        arrays = grow(training, full.growth, training.entries(full.growth, repeats)).arrays
+        tree = Tree(arrays, full.schema, full.classes, full.growth)
+        sums += _measure(tree, limits, _stops(tree, table, held_out), training.labels[held_out], weights[held_out])
+    accuracies, briers, squares = sums.T
+    best, one_in = min(accuracies.max(), 1.0), np.sort(weights**2).sum()  # with equal weights, 1 / the number of rows
+    error, brier_errors = (
+        np.sqrt(max(best * (1 - best), 0) * one_in),
+        np.sqrt(np.maximum(squares - briers**2, 0) * one_in),
+    )
+    return Sizing(limits, accuracies, float(error), briers, brier_errors, len(folds), len(full))
 
 
 def _limits(n_leaves: int) -> Array:
@@ -72,8 +92,8 @@ def _limits(n_leaves: int) -> Array:
     return np.append(limits[limits < n_leaves], n_leaves)
 
 
-def _deal_folds(training: Training, weights: Array) -> Array:
-    """Return each row's fold, or -1 if it has no weight. Each class is dealt out evenly.
+def _deal_folds(training: Training, weights: Array) -> list[Array]:
+    """Return each fold's rows, leaving out those of no weight. Each class is dealt out evenly.
 
     Rows are shuffled by a hash of their cells, so their order in the table changes nothing.
     """
@@ -83,16 +103,19 @@ def _deal_folds(training: Training, weights: Array) -> Array:
         hashes ^= hashes >> np.uint64(29)
     order = np.lexsort((weights, hashes, training.labels))
     order = order[weights[order] > 0]
-    folds = np.full(len(weights), -1)
-    folds[order] = np.arange(len(order)) % N_FOLDS
-    return folds
+    return [order[fold::N_FOLDS] for fold in range(min(N_FOLDS, len(order)))]
 
 
-def _weight_right(tree: Tree, limits: Array, table: EncodedTable, labels: Array, weights: Array) -> Array:
-    """Return the weight of the rows that the tree gets right under each limit."""
-    stops = np.concatenate(
-        table.map_blocks(lambda rows, block: stops_in_block(tree.flat, block, np.flatnonzero(weights[rows])), 1)
-    )
-    benefits = np.zeros(len(tree), dtype=np.int64)
-    add_benefits(tree.flat.parents, tree.predictions, stops, labels, weights, benefits)
-    return np.asarray(weights[labels == tree.predictions[0]].sum() + best_first(tree, limits, benefits)[1])
+def _stops(tree: Tree, table: EncodedTable, rows: Array) -> Array:
+    asked = np.zeros(table.n_rows, dtype=bool)
+    asked[rows] = True
+    blocks = table.map_blocks(lambda span, block: stops_in_block(tree.flat, block, np.flatnonzero(asked[span])), 1)
+    return np.asarray(np.concatenate(blocks)[rows])
+
+
+def _measure(tree: Tree, limits: Array, stops: Array, labels: Array, weights: Array) -> Array:
+    """Return limits by three weighted sums over some rows: of being right, of the Brier score and of its square."""
+    flat, benefits, at_root = tree.flat, np.zeros((len(tree), 3)), np.zeros(3)
+    shares = NodeShares(flat.parents, flat.predictions, flat.class_start, flat.class_id, flat.shares())
+    add_benefits(shares, stops, labels, weights, benefits, at_root)
+    return np.asarray(at_root + best_first(tree, limits, benefits)[1])

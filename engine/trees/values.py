@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..kernels import tallying
 from .flat import FlatTree
 
-_MOST_INHERITED = 2**19  # numbers; past this, a tree's ancestors are worked out afresh
+_MOST_INHERITED = 2**20  # numbers; past this, a tree's ancestors are worked out afresh
 
 
 @dataclass(frozen=True)

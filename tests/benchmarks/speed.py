@@ -20,7 +20,10 @@ from tests.benchmarks.tables import KINDS, as_numbers, from_file, generated, man
 from tests.benchmarks.timing import medians
 
 REAL = {"adult": ("adult_income.csv", "Income"), "letter": ("letterdata.csv", "letter")}
-MADE = {kind: partial(generated, kind) for kind in KINDS} | {"5,000 columns": wide, "10,000 categories": many_categories}
+MADE = {kind: partial(generated, kind) for kind in KINDS} | {
+    "5,000 columns": wide,
+    "10,000 categories": many_categories,
+}
 PARTS = ("forests", "row", "tree")
 ROW_CALLS = 50
 

@@ -134,7 +134,7 @@ def test_binned_trees_explain_the_splits_that_they_made():
     for node in np.flatnonzero(~tree.leaves):
         explanation = explainer.explain(node)
         assert explanation.chosen is explanation.best[0]
-        assert explanation.chosen.stump.branches(0) == tree.branches(node)
+        assert [explanation.chosen.branch(turn) for turn in range(2)] == tree.branches(node)
 
 
 @pytest.mark.parametrize(

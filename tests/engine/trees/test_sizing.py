@@ -51,9 +51,11 @@ def test_cross_validation_scores_each_limit_as_refitting_would(monkeypatch):
     found = ID3Classifier(max_leaf_nodes="auto").fit(X, y).sizing_
     for place in (0, 3, 7, len(found.limits) - 1):
         model = ID3Classifier(max_leaf_nodes=int(found.limits[place]))
-        folds = [dealt[0] == fold for fold in range(5)]
-        right = sum((model.fit(X[~held], y[~held]).predict(X[held]) == y[held]).sum() for held in folds)
-        assert found.accuracies[place] == pytest.approx(right / 200)
+        right = squared_errors = 0
+        for held in (np.isin(np.arange(200), rows) for rows in dealt[0]):
+            right += (model.fit(X[~held], y[~held]).predict(X[held]) == y[held]).sum()
+            squared_errors += ((model.predict_proba(X[held]) - (y[held, None] == model.classes_)) ** 2).sum()
+        assert (found.accuracies[place], found.briers[place]) == pytest.approx((right / 200, squared_errors / 200))
     best = found.accuracies.max()
     assert found.limit == found.limits[found.accuracies >= best - 0.5 * (best * (1 - best) / 200) ** 0.5][0]
 
@@ -66,6 +68,14 @@ def test_auto_finds_the_true_size_under_noise_in_any_order_of_rows():
     assert model.n_leaves_ == 3 and model.sizing_.full_leaves == ID3Classifier().fit(X, y).n_leaves_ > 100
     shuffled = ID3Classifier(max_leaf_nodes="auto").fit(X.iloc[order], y[order])
     assert shuffled.sizing_.accuracies.tolist() == model.sizing_.accuracies.tolist()
+
+
+@pytest.mark.parametrize(("rates", "n_leaves"), [((0.02, 0.3), 2), ((0.15, 0.15), 1), ((0.5, 0.5), 1)])
+def test_auto_keeps_a_split_that_only_sharpens_the_rates_but_none_on_noise(rates, n_leaves):
+    random = np.random.default_rng(0)
+    X = random.integers(0, 4, (2000, 3))
+    model = ID3Classifier(max_leaf_nodes="auto").fit(X, random.random(2000) < np.where(X[:, 1] > 1, *rates))
+    assert model.sizing_.by_brier and model.n_leaves_ == n_leaves
 
 
 @pytest.mark.parametrize("X", [[[0], [1]], [[0], [0]]])
