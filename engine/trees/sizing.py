@@ -95,14 +95,15 @@ def _limits(n_leaves: int) -> Array:
 def _deal_folds(training: Training, weights: Array) -> list[Array]:
     """Return each fold's rows, leaving out those of no weight. Each class is dealt out evenly.
 
-    Rows are shuffled by a hash of their cells, so their order in the table changes nothing.
+    Rows are sorted by a hash of their cells before they are shuffled, so their order in the table changes nothing.
     """
     hashes = np.zeros(len(weights), dtype=np.uint64)
     for column in range(len(training.schema.columns)):
         hashes = (hashes + training.codes.of(column) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
     order = np.lexsort((weights, hashes, training.labels))
-    order = order[weights[order] > 0]
+    order = np.random.RandomState(0).permutation(order[weights[order] > 0])
+    order = order[np.argsort(training.labels[order], kind="stable")]
     return [order[fold::N_FOLDS] for fold in range(min(N_FOLDS, len(order)))]
 
 

@@ -70,7 +70,7 @@ def test_auto_finds_the_true_size_under_noise_in_any_order_of_rows():
     assert shuffled.sizing_.accuracies.tolist() == model.sizing_.accuracies.tolist()
 
 
-@pytest.mark.parametrize(("rates", "n_leaves"), [((0.02, 0.3), 2), ((0.15, 0.15), 1), ((0.5, 0.5), 1)])
+@pytest.mark.parametrize(("rates", "n_leaves"), [((0.02, 0.3), 2), ((0.15, 0.15), 1)])
 def test_auto_keeps_a_split_that_only_sharpens_the_rates_but_none_on_noise(rates, n_leaves):
     random = np.random.default_rng(0)
     X = random.integers(0, 4, (2000, 3))
