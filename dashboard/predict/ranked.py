@@ -104,6 +104,8 @@ def _headline(chosen: Chosen, batch: Batch, ranking: Ranking, source: str) -> No
         said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     if model.cutoff:
         said.append(f"The model answers {cutoff_text(model.cutoff)}.")
+    if part == "training" or chosen.workspace.matrix.cutoff_chosen_on.value == (chosen.cutoff.value, part):
+        said.append("These rows helped to choose the model, so they flatter it.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join(said)), width="content")
         label, about = "Change the cut-off" if model.cutoff else "Set a cut-off", "To flag more rows, or fewer."

@@ -40,8 +40,11 @@ def file_taker(chosen: Chosen) -> None:
             st.button("Dismiss", on_click=choices.refused_file.set, args=(None,), type="tertiary")
         return
     choices.file_to_score.set(upload)
-    for lapsed in (choices.refused_file, choices.row_in_file, choices.source, choices.page, choices.with_reasons):
-        lapsed.set(lapsed.default)
+    choices.refused_file.set(None)
+    choices.source.set(FILE_ROWS)
+    choices.row_in_file.set(None)
+    choices.page.set(1)
+    choices.with_reasons.set(False)
 
 
 def source_switch(chosen: Chosen) -> str | None:

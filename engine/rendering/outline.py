@@ -66,6 +66,6 @@ def description(model: Model) -> str:
     if model.cutoff:
         sentence += f" It answers {cutoff_text(model.cutoff)}."
     is_smoothed = isinstance(model, ForestClassifier) and model.voting == SMOOTHED.name
-    if is_smoothed and not model.out_of_bag_.smoothing.was_chosen:  # type: ignore[union-attr]
+    if is_smoothed and not model.out_of_bag_.smoothing.was_chosen:
         sentence += " Its file holds no smoothing, so it uses 0, which is soft voting."
     return sentence

@@ -36,7 +36,7 @@ def _fault(column: Column, cells: np.ndarray, seen: np.ndarray, was_missing: flo
     if n_missing > max(MOSTLY, was_missing + MORE_MISSING) * len(cells):
         return f"is missing{_in_rows(n_missing, len(cells))}"
     if column.categories is not None:
-        n_unseen = np.count_nonzero(present > len(column.categories))
+        n_unseen = int(np.count_nonzero(present > len(column.categories)))
         if n_unseen > MOSTLY * len(present):
             return f"has a category that training never saw{_in_rows(n_unseen, len(cells))}"
     elif len(seen):

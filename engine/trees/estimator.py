@@ -32,7 +32,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         if not isinstance(table, Table):
             raise InputError(f"reads_like takes the Table that read_table returned, not a {type(table).__name__}.")
-        self.task_ = task_of(self).reading_like(table)  # type: ignore[arg-type]
+        self.task_ = task_of(self).reading_like(table)
         return self
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -51,7 +51,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
             return X
         from ..scoring import as_trained
 
-        return as_trained(self, X)  # type: ignore[arg-type]
+        return as_trained(self, X)
 
     def _describe(self, schema: Schema, classes: Array) -> None:
         self.__dict__.pop("task_", None)  # what an earlier fit knew of its target

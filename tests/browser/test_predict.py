@@ -50,7 +50,7 @@ def test_the_model_the_typed_row_and_the_file_outlast_a_change_of_columns_and_le
     (tmp_path / "new.csv").write_text(
         "customer_id,sure,vague\n" + "".join(f"C-{n},{int(n > 2)},0\n" for n in range(1, 8))
     )
-    page = visitor.load(tmp_path / "old.csv").go_to("predict").click("Single tree", "radio").page
+    page = visitor.load(tmp_path / "old.csv").go_to("predict").click("Tree", "radio").page
     assert "5 of 7 rows flagged as “yes”" in visitor.upload(tmp_path / "new.csv").text
 
     page.locator(".dvn-scroller").click(position={"x": 35, "y": HEADER_HEIGHT + 1.5 * ROW_HEIGHT})

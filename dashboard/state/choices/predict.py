@@ -18,8 +18,8 @@ class PredictChoices(Choices):
 
     file_to_score: Field[Upload | None] = Field(None, "visit")
     refused_file: Field[Upload | None] = Field(None, "visit", saved=False)
-    source: Field[str] = Field(FILE_ROWS, "visit", among=(FILE_ROWS, SCORED_ROWS, UNLABELLED_ROWS))
-    row_in_file: Field[int | None] = Field(None, "visit")  # the row under study, while `shared.row_number` is None
+    source: Field[str] = Field(SCORED_ROWS, "table", among=(FILE_ROWS, SCORED_ROWS, UNLABELLED_ROWS))
+    row_in_file: Field[int | None] = Field(None, "table")  # the row under study, while `shared.row_number` is None
     search: Field[str] = Field("", "visit", saved=False)
     page: Field[int] = Field(1, "model", saved=False)
 

@@ -80,7 +80,7 @@ def _binary(file: Any, method: str) -> IO[bytes]:
 
 def _manifest(model: Model) -> Json:
     first = trees_of(model)[0]
-    manifest = {
+    manifest: Json = {
         "kind": "forest" if isinstance(model, ForestClassifier) else "tree",
         "options": parts.options_to_json(model.get_params()),
         "task": task_to_json(task_of(model)),

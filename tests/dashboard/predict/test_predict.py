@@ -73,6 +73,10 @@ def test_a_file_is_scored_and_a_bad_one_loses_nothing(app):
     assert "“Outlook”" in at.error[0].value
     assert at.dataframe[0].value["prediction"].tolist() == ["No", "Yes"]
 
+    labelled(at.button, "Dismiss").click().run()
+    assert "test rows flagged" in show(app.use_sample("penguins"), "file").subheader[0].value
+    assert app.workspace.predict.file_to_score.value.name == "new.csv"
+
 
 def test_a_saved_model_opens_with_its_own_rule_and_a_damaged_one_loses_nothing(app):
     at, content = show(app), (MODELS / "forest.glasswood").read_bytes()
@@ -119,6 +123,7 @@ def test_a_misread_file_gets_a_warning_that_reading_options_can_end(app):
     content = (MODELS.parent / "cases" / "points_as_thousands.csv").read_bytes()
     app.workspace.use(Data.from_upload(Upload("old.csv", content, {"decimal": ","})))
     app.workspace.predict.file_to_score.set(Upload("new.csv", content, {"decimal": "."}))
+    app.workspace.predict.source.set("file")
     at = show(app, "file")
     assert "“Einkommen”" in at.warning[0].value and "outside its training range" in at.warning[0].value
     labelled(at.selectbox, "Decimal mark").set_value(None).run()
