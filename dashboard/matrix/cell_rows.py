@@ -40,7 +40,7 @@ def cell_rows(subject: Subject, trail: Choice[Trail], most_in_view: int) -> None
     if not listed:
         st.markdown("No row is in this cell.")
         return
-    table, formats = _listing(subject, listed, cell[1])
+    table, formats = _listing(subject, listed, cell)
     options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": "(missing)"}
     options |= {"alt": "This cell's rows", "column_config": formats}
     if row in listed:
@@ -65,20 +65,22 @@ def answered(subject: Subject, positions: np.ndarray) -> pd.DataFrame:
     return answered_rows(rows.keys().iloc[positions], rows.X.iloc[positions], actual, predicted, shares)
 
 
-def _listing(subject: Subject, positions: list[int], predicted: int) -> tuple[pd.DataFrame, dict]:
+def _listing(subject: Subject, positions: list[int], cell: tuple[int, int]) -> tuple[pd.DataFrame, dict]:
     """The rows by number, with the identifier and the deciding share first; and their columns' formats."""
     rows, scoring = subject.rows, subject.scoring
     assert rows
     table = rows.X.iloc[positions, :MOST_COLUMNS_LISTED]
     formats = in_full(table)
     if scoring:
-        label = next(iter(scoring.model.cutoff or [scoring.classes[predicted]]))
+        label = next(iter(scoring.model.cutoff or [scoring.classes[cell[1]]]))
         shares = scoring.shares.iloc[positions, scoring.classes.index(label)]
         if (heading := f"Share of {label}") not in table:
             table.insert(0, heading, 100 * shares.to_numpy())
             formats[heading] = st.column_config.NumberColumn(format="%.1f%%")
     if rows.identifiers is not None and rows.identifiers.name not in table:
         table.insert(0, rows.identifiers.name, rows.identifiers.iloc[positions])
+    if table.columns.empty:  # a file of nothing but labels
+        table = pd.DataFrame({"Actual": subject.classes[cell[0]], "Predicted": subject.classes[cell[1]]}, table.index)
     return table.set_axis(pd.Index(rows.numbers[positions], name="Row")), formats
 
 

@@ -44,7 +44,7 @@ def counts_editor(workspace: Workspace) -> None:
             st.button("Undo", icon=":material/undo:", on_click=_start_from, args=(workspace, replaced))
     if typos:
         lines = [text.markdown(f"{_place_of(typo)}: {typo.message}") for typo in typos[:MOST_TYPOS_LISTED]]
-        st.error("  \n".join([*lines, "Until then, the matrix keeps what was there before."]))
+        st.error("  \n".join([*lines, "Meanwhile, the matrix keeps what was there before."]))
 
 
 def _place_of(typo: Typo) -> str:

@@ -1,11 +1,12 @@
 """Trees and tables as a notebook shows them."""
 
 from base64 import b64encode
+from dataclasses import replace
 from html import escape
 
 import pandas as pd
 
-from ..trees import Tree
+from ..trees import Cutoff, Tree
 from .folding import fold
 from .svg import SMALL, to_svg
 
@@ -13,9 +14,9 @@ from .svg import SMALL, to_svg
 NO_MATHS = "tex2jax_ignore mathjax_ignore"
 
 
-def tree_html(tree: Tree, description: str) -> str:
+def tree_html(tree: Tree, description: str, cutoff: Cutoff | None = None) -> str:
     """Return the tree's picture, folded if it is large. It is an image, which a notebook shows even when untrusted."""
-    picture = b64encode(to_svg(tree).encode()).decode()
+    picture = b64encode(to_svg(tree, replace(SMALL, cutoff=cutoff)).encode()).decode()
     n_drawn = len(fold(tree, SMALL).children)
     if n_drawn < len(tree):
         description += f" The {n_drawn} nodes with the most rows are drawn; to_dot() has them all."

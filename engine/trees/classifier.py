@@ -181,9 +181,10 @@ class ID3Classifier(Classifier):
 
     def to_dot(self) -> str:
         """The whole tree in Graphviz's DOT language."""
-        from ..rendering.dot import to_dot
+        from ..rendering import View, cutoff_text, to_dot
 
-        return to_dot(self._tree)
+        dot = to_dot(self._tree, View(most=None, cutoff=cutoff_of(self)))
+        return f"// Cut-off: {cutoff_text(self.cutoff)}\n{dot}".replace("\0", "") if self.cutoff else dot
 
     def rules(self) -> pd.DataFrame:
         """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
@@ -207,7 +208,7 @@ class ID3Classifier(Classifier):
         from ..rendering.notebook import tree_html
         from ..rendering.outline import description
 
-        return {"text/plain": repr(self), "text/html": tree_html(self.tree_, description(self))}
+        return {"text/plain": repr(self), "text/html": tree_html(self.tree_, description(self), cutoff_of(self))}
 
     def to_sql(self) -> str:
         """One CASE expression that gives each row the class that `predict` gives it."""

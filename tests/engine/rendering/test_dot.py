@@ -150,3 +150,7 @@ def test_a_leaf_is_named_for_the_class_that_a_cutoff_gives_it():
     stump = ID3Classifier(max_depth=0).fit([[0], [1], [2]], ["often", "often", "seldom"]).tree_
     titles = [Picture(stump, View(cutoff=cutoff)).boxes[0].title for cutoff in (None, Cutoff(1, 0.3), Cutoff(1, 0.4))]
     assert titles == [["often"], ["seldom"], ["often"]]
+    model = ID3Classifier(max_depth=0, cutoff={"seldom": 0.3}).fit([[0], [1], [2]], ["often", "often", "seldom"])
+    comment, dot = model.to_dot().split("\n", 1)
+    assert comment == "// Cut-off: “seldom” from a share of 30%"
+    assert dot != model.set_params(cutoff=None).to_dot()
