@@ -95,13 +95,13 @@ def decision_map(
     grid, shape = _grid(schema, across, up, held), (len(up.values), len(across.values))
 
     marked = None
-    if tree is None:
+    if isinstance(model, ForestClassifier):
         regions = predicted = label_codes(model.predict(grid, voting=voting), model.classes_, len(grid))
     elif n_opened is None:
-        regions, predicted = find_stops(tree, grid), label_codes(model.predict(grid), model.classes_, len(grid))
+        regions, predicted = model.apply(grid), label_codes(model.predict(grid), model.classes_, len(grid))
     else:
-        regions = _grown_so_far(tree, find_stops(tree, grid), n_opened)
-        predicted = tree.predictions[regions]
+        regions = _grown_so_far(model.tree_, model.apply(grid), n_opened)
+        predicted = model.tree_.predictions[regions]
     if tree is not None and node is not None:
         marked = _passes(tree, node, regions).reshape(shape)
     names = [category_text(label) for label in model.classes_.tolist()]
