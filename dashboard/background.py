@@ -7,7 +7,9 @@ import streamlit as st
 
 from engine.forests import ForestClassifier
 from engine.trees import ID3Classifier
+from engine.warmup import is_warm
 
+from .startup import COMPILING
 from .state import Scope, Workspace
 from .state.job import Job, Progress
 
@@ -57,6 +59,8 @@ def _progress(job: Job, label: str, unit: str) -> None:
     if job.wait() or job.cancelled:
         st.rerun()
     count = f": {job.done:,} of {job.total:,} {unit}" if job.total else ""
+    if not job.done and not is_warm():
+        count = f". {COMPILING}"
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"working {label}"):
         st.progress(min(job.done / max(job.total, 1), 1.0), text=label + count)
         st.button("Cancel", key=f"cancel {label}", on_click=job.cancel)

@@ -1,17 +1,13 @@
-"""What surrounds every page: the name, the context line, notices, the menus and the address."""
+"""What surrounds every page: the context line, notices, the menus and the address."""
 
-import gc
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.preparation import Rows
-from engine.warmup import warm_up
 from engine.wording import counted
 
 from . import text
@@ -19,10 +15,10 @@ from .components.address import write_address
 from .failures import failures_shown
 from .menus import menus
 from .notices import hint, notices
+from .startup import compiling_shown
 from .state import Workspace, current
 from .state.links import query_of
 from .state.session import cookie, visit
-from .state.store import STORE
 from .state.streamlit_internals import forget_old_widgets
 from .state.tabs import Visit
 
@@ -31,31 +27,12 @@ LONGEST_NAME = 40
 _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", default=None)
 
 
-@cache
-def compiling() -> threading.Thread:
-    """Start the server's own threads, once, and return the one that compiles the kernels."""
-    threading.Thread(target=STORE.tend, daemon=True).start()
-    thread = threading.Thread(target=_get_ready, daemon=True)
-    thread.start()
-    return thread
-
-
-def _get_ready() -> None:
-    warm_up()
-    # Streamlit collects garbage after every click. Going through the libraries' objects would be most of its cost.
-    gc.collect()
-    gc.freeze()
-
-
 @contextmanager
 def frame(page: str) -> Iterator[None]:
-    if compiling().is_alive():
-        with st.spinner("Compiling the tree kernels for this computer. Only the first start is slow.", show_time=True):
-            compiling().join()
     workspace, this = current(), visit()
     this.seen = workspace.version
     # One container holds all of the frame, so that a notice coming or going does not shift the page's elements.
-    with st.container():
+    with (top := st.container()):
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key="frame"):
             with st.container(horizontal=True, wrap=False, gap=None):
                 _context_line.set(st.empty())
@@ -79,7 +56,8 @@ def frame(page: str) -> Iterator[None]:
             hint(workspace, page)
     loss = workspace.loss
     with failures_shown():
-        yield
+        with compiling_shown(top, workspace.data.table.frame.size):
+            yield
         if workspace.loss is not loss:
             st.rerun()
         if query_of(workspace) != workspace.address:

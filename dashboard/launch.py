@@ -20,7 +20,7 @@ from engine.storage import PROJECT_ENDING, is_project
 
 from .door import LOCAL_HOSTS, Door, host_name
 from .failures import show_failure
-from .frame import compiling
+from .startup import start_threads
 from .state import Data, Upload, Workspace, saving
 from .state.keep import KeepFolder
 from .state.store import STORE
@@ -41,7 +41,7 @@ def serve(
     `hosts` are the names under which a proxy offers the server.
     """
     public_hosts = [_public_host(host) for host in hosts]
-    compiling()
+    start_threads()
     if keep is not None:
         STORE.folder = KeepFolder(Path(keep))
         STORE.folder.prune()

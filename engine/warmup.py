@@ -1,12 +1,15 @@
 """Compile the kernels before anyone needs them."""
 
 import threading
+from collections.abc import Callable
 
 import numpy as np
 
 from .forests import ForestClassifier
 from .kernels import jit
 from .trees import ID3Classifier, grower
+
+MOST_INTERPRETED = jit.MOST_INTERPRETED
 
 _lock, _finished = threading.Lock(), threading.Event()
 
@@ -16,16 +19,19 @@ def is_warm() -> bool:
     return _finished.is_set()
 
 
-def warm_up() -> None:
+def warm_up(before: Callable[[], object] | None = None) -> None:
     """Run each kernel once, on each type that it takes. numba keeps the result on disk for the next start.
 
-    Meanwhile other threads can work: on a tiny table at once, and on a larger one as its kernels become ready.
+    Meanwhile other threads can work: on a tiny table at once, and on a larger one as its kernels become ready. That
+    already holds while `before` runs.
     """
     with _lock:
         if is_warm():
             return
         jit.compiling_thread = threading.current_thread()
         try:
+            if before:
+                before()
             _run_each_kernel()
             _finished.set()
         finally:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from dashboard.startup import wait_until_compiled
 from dashboard.state import Data, Upload, Workspace, saving
 from dashboard.state.store import STORE
 from dashboard.state.tabs import Visit
@@ -57,6 +58,7 @@ def _main_module_restored(monkeypatch):
 @pytest.fixture
 def app():
     """Whatever a test has chosen must also come back from a project file."""
+    wait_until_compiled()
     app = App()
     yield app
     assert saving.load(BytesIO(saving.saved_bytes(app.workspace))) == app.workspace.project
