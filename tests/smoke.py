@@ -58,9 +58,9 @@ def main(programs):
             return subprocess.check_output([programs / program, *arguments], **options)
 
         check_dashboard(programs / "glasswood", options, browser)
+        check_command_line(run)
         kernels = compiled(Path(folder))
         check_dashboard(programs / "glasswood", options, browser)
-        check_command_line(run)
         assert kernels, "the kernels were not kept"
         assert kernels.items() <= compiled(Path(folder)).items(), "a later start compiled again"
     print("The installed package works.")

@@ -10,14 +10,14 @@ from engine.wording import counted
 from .. import text
 from ..components.tables import csv_button, fitted_height, pickable_table
 from ..trees.sizes import PERCENT
-from .walking import Walk
+from .walking import TreeWalk
 
 MOST_LISTED = 1_000
 LONGEST_HEADLINE = 260
 LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sentences short
 
 
-def headline(walk: Walk) -> None:
+def headline(walk: TreeWalk) -> None:
     """The segment with the surest high rate."""
     positive, rows = walk.positive.value, walk.held_out
     segment = walk.ws.memo("shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, rows))
@@ -25,7 +25,7 @@ def headline(walk: Walk) -> None:
     st.markdown(f"**{text.markdown(sentence)}**")
 
 
-def segments_panel(walk: Walk) -> None:
+def segments_panel(walk: TreeWalk) -> None:
     positive, rows = walk.positive.value, walk.held_out
     table = walk.ws.memo("shown", ("segments", positive, rows), lambda: segment_table(walk.tree, positive, rows))
     listed = table.head(MOST_LISTED)

@@ -27,7 +27,7 @@ READABLE_NODES = 25
 
 
 @dataclass(frozen=True)
-class Walk:
+class TreeWalk:
     ws: Workspace
     tree: Tree
     node: Choice[int]
@@ -39,7 +39,7 @@ class Walk:
     is_opened: bool  # whether the tree came from a model file, and so without its training rows
 
     @classmethod
-    def of(cls, ws: Workspace, tree: Tree) -> "Walk":
+    def of(cls, ws: Workspace, tree: Tree) -> "TreeWalk":
         nodes = range(len(tree))
         node, root = ws.explore.node.among(nodes), ws.explore.root.among(nodes)
         if root.value not in tree.path(node.value):
@@ -82,12 +82,12 @@ def size(tree: Tree) -> str:
     return f"{counted(len(tree), 'node')}, {counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]:,}"
 
 
-def shading(walk: Walk) -> None:
+def shading(walk: TreeWalk) -> None:
     class_picker(walk.positive, walk.tree.classes.tolist())
     st.toggle("Shade by its rate", **walk.is_shaded.bind())
 
 
-def finder(walk: Walk) -> None:
+def finder(walk: TreeWalk) -> None:
     """The plain ways to reach a node: from a list, by depth, or by following a row."""
     tree = walk.tree
     with st.popover("Find", icon=":material/search:"):
@@ -103,11 +103,11 @@ def finder(walk: Walk) -> None:
 
 def _follow(ws: Workspace, row: int | None) -> None:
     ws.explore.row.set(row)
-    if (stop := Walk.of(ws, shown_tree(ws).tree_).stop) is not None:
+    if (stop := TreeWalk.of(ws, shown_tree(ws).tree_).stop) is not None:
         ws.explore.node.set(stop)
 
 
-def score(walk: Walk) -> str:
+def score(walk: TreeWalk) -> str:
     """Return, as Markdown, the tree's accuracy on held-out rows beside the commonest class's."""
     if walk.held_out is None:
         return ""
@@ -120,7 +120,7 @@ def score(walk: Walk) -> str:
     return f":material/warning: **{sentence}**"
 
 
-def caption(walk: Walk) -> None:
+def caption(walk: TreeWalk) -> None:
     tree, row, stop = walk.tree, walk.row.value, walk.stop
     if row is None or stop is None:
         own = "" if walk.ws.cutoff.value is None else " Here leaves say their commonest class, whatever the cut-off."
@@ -133,7 +133,7 @@ def caption(walk: Walk) -> None:
     st.caption(text.markdown(f"Row {row:,} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 
-def node_actions(walk: Walk) -> None:
+def node_actions(walk: TreeWalk) -> None:
     node, root = walk.node.value, walk.root.value
     with st.container(horizontal=True):
         if st.button("Work through this node", icon=":material/function:", type="tertiary"):

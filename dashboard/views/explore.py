@@ -19,7 +19,7 @@ SEGMENTS, ROWS, OVERFITTING = "Segments", "This node's rows", "Overfitting and p
 
 ws = current()
 tree = shown_tree(ws).tree_
-walk = walking.Walk.of(ws, tree)
+walk = walking.TreeWalk.of(ws, tree)
 if not walk.is_opened:
     measured_on(f"training and {walk.held_out.name} rows" if walk.held_out else ws.dataset.training)
 
