@@ -34,7 +34,9 @@ def running_curve(accuracies: list[float], n_trees: int, baseline: float) -> go.
 
 
 def share_curves(curves: pd.DataFrame, now: float, baseline: float, in_use: str) -> go.Figure:
-    figure = _with_levels(_accuracy_curves(curves, in_use, has_markers=True), curves, {"Commonest class": baseline})
+    figure = _with_levels(
+        _accuracy_curves(curves, in_use, has_markers=True), curves, {"Commonest class": baseline}, "left"
+    )
     figure.add_vline(
         now,
         line={"color": MUTED, "width": 1},
@@ -59,14 +61,14 @@ def _accuracy_curves(curves: pd.DataFrame, in_use: str, has_markers: bool) -> go
     return styled(figure, HEIGHT, hovermode="x unified")
 
 
-def _with_levels(figure: go.Figure, curves: pd.DataFrame, levels: Mapping[str, float]) -> go.Figure:
+def _with_levels(figure: go.Figure, curves: pd.DataFrame, levels: Mapping[str, float], end: str = "right") -> go.Figure:
     lowest_first = sorted(levels.items(), key=lambda pair: pair[1])
     for (name, level), side in zip(lowest_first, ("bottom", "top"), strict=False):
         figure.add_hline(
             level,
             line={"color": MUTED, "width": 1},
             annotation={"text": f"{name}, {level:.1%}"},
-            annotation_position=f"{side} right",
+            annotation_position=f"{side} {end}",
         )
     shown = np.append(curves.to_numpy(), list(levels.values()))
     margin = max(np.ptp(shown), 0.02) * 0.12
