@@ -176,7 +176,7 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
     if (file := shared.labelled_file.value) is None:
         return []
     if not task_of(_opened(workspace)).target:
-        columns = list(_labelled_table(workspace, file).frame)
+        columns = _possible_targets(_opened(workspace), _labelled_table(workspace, file))
         st.selectbox("True classes", columns, **shared.labelled_target.starting_at(columns[-1]).among(columns).bind())
     return _labelled(workspace, file, shared.labelled_target.value)[1]
 
@@ -184,9 +184,15 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
 def _labelled(workspace: Workspace, file: Upload, target: str | None) -> tuple[Rows, list[str]]:
     def read() -> tuple[Rows, list[str]]:
         model, table = _opened(workspace), _labelled_table(workspace, file)
-        return labelled_rows(model, table, target or task_of(model).target or table.frame.columns[-1])
+        return labelled_rows(model, table, target or task_of(model).target or _possible_targets(model, table)[-1])
 
     return workspace.memo("opened", ("labelled rows", file, target), read)
+
+
+def _possible_targets(model: Model, table: Table) -> list[str]:
+    """Return the columns that the model does not predict from or, failing any, all of them."""
+    used = set(getattr(model, "feature_names_in_", ()))
+    return [name for name in table.frame if name not in used] or list(table.frame)
 
 
 def _labelled_table(workspace: Workspace, file: Upload) -> Table:

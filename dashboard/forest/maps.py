@@ -36,7 +36,7 @@ def map_panel(shown: ShownForest, results: RuleResults) -> None:
         st.selectbox("Up", others, **up.bind())
         st.selectbox("Tree", range(len(forest.estimators_)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
     rows = results.rows if shown.is_opened else shown.workspace.dataset.training
-    axes, number = (across.value, up.value), index.value or 0
+    axes, number = (str(across.value), str(up.value)), index.value or 0
 
     def under(name: str) -> DecisionMap:
         return _plane(shown, forest, name, rows, axes)

@@ -1,5 +1,7 @@
 """Smoothed voting for one leaf, with the numbers put in."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -71,8 +73,8 @@ def _source(shown: ShownForest) -> str:
 def _table(tree: Tree, steps: pd.DataFrame) -> None:
     names = ["All rows", *(text.shortened(way_to(tree, node, 1), LONGEST_CONDITION) for node in steps.index[1:])]
 
-    def share(label: str, meaning: str) -> dict:
-        return dict(st.column_config.NumberColumn(label, help=meaning, format="%.3f"))
+    def share(label: str, meaning: str) -> Any:
+        return st.column_config.NumberColumn(label, help=meaning, format="%.3f")
 
     st.dataframe(
         steps.reset_index(drop=True).assign(step=names),

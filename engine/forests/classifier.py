@@ -138,12 +138,12 @@ class ForestClassifier(Classifier):
         table = ensemble.read_to_predict(frame)
         scores, accuracy, n_scored, totals = measure_out_of_bag(ensemble, bags, table, labels, self.n_jobs)
         smoothing = Smoothing(evidence=(ensemble, bags, sample, self.n_jobs))
-        self._hold(ensemble, OutOfBag(scores, accuracy, n_counted - n_scored, smoothing, bags, totals), scores)
-        self._weigh(validation)
+        out_of_bag = OutOfBag(scores, accuracy, n_counted - n_scored, smoothing, bags, totals)
+        self._hold(ensemble, out_of_bag, scores)._weigh(validation)
         self.tuning_ = tuning
         if self.voting != MAJORITY.name:
             totals = out_of_bag_totals(Aggregator.of(self, [self.voting]), bags, table)
-            self.out_of_bag_ = replace(self.out_of_bag_, totals=totals)
+            self.out_of_bag_ = replace(out_of_bag, totals=totals)
         return self
 
     def _check_options(self, classes: Array) -> None:

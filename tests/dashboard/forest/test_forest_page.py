@@ -212,8 +212,7 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
     assert "true classes" in app.open("forest").info[0].value
     assert f"**{forest.estimators_[0].tree_.column(0).name}**" in prose(show(app, "First trees"))
 
-    workspace.shared.labelled_file.set(Upload("iris.csv", frame.to_csv(index=False).encode()))
-    workspace.shared.labelled_target.set(frame.columns[-1])
+    workspace.shared.labelled_file.set(Upload("iris.csv", frame.iloc[:, ::-1].to_csv(index=False).encode()))
     for panel in TAB_OF:
         show(app, panel)
     monkeypatch.setitem(vars(workspace.opened_model.out_of_bag_), "smoothing", Smoothing())
