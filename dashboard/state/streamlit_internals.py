@@ -23,4 +23,6 @@ def forget_old_widgets() -> None:
     drawn = context.shared.widget_ids_this_run.snapshot()
     metadata = context.session_state._state._new_widget_state.widget_metadata
     for widget in metadata.keys() - drawn:
-        metadata.pop(widget, None)
+        # A component's clicks arrive through a second widget, which is never drawn and whose id holds the first's.
+        if not any(each in widget for each in drawn):
+            metadata.pop(widget, None)
