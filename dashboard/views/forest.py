@@ -16,6 +16,7 @@ from dashboard.forest.shown import shown_forest, shown_kind
 from dashboard.forest.tuning import tune_button, tuning_note
 from dashboard.frame import measured_on
 from dashboard.state import FOREST, current
+from engine.wording import counted
 
 workspace = current()
 if workspace.forest_page.tab.value == "Importance":
@@ -44,6 +45,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.space("stretch")
     forest_line(shown.forest)
 tuning_note(shown.forest)
+if results and shown.is_opened:
+    st.caption(f"Measured on **{counted(len(results.rows.y), f'{results.rows.name} row')}**")
 if results:
     scoreboard(results, rule)
 panel_tabs(shown, results)
