@@ -47,4 +47,5 @@ def _run_each_kernel() -> None:
         ID3Classifier(class_weight=class_weight).fit(X, y)
         forest = ForestClassifier(2, n_jobs=1, random_state=0, class_weight=class_weight).fit(X, y)
     forest.explain(X)
+    forest.set_params(categorical_split="multiway").fit(np.array([*"abc"] * 4)[:, None], [0, 1, 1] * 4)
     grower.node_key(forest.estimators_[0].tree_.growth, (0,))

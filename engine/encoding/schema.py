@@ -96,7 +96,7 @@ class Schema:
         Categories come as codes, and numbers as float64 that may be infinite. Columns not in `only` may be left out.
         """
         positions, places = self._positions(frame, model), np.arange(len(self.columns))
-        if only is not None and 2 * len(only) < len(places):  # leaving out fewer would cost a copy of the rest
+        if only is not None and 10 * len(only) < len(places):  # taking more columns out costs more than it saves
             places, positions = only, only if positions is None else positions[only]
         if positions is not None:
             frame = frame.take(positions, axis=1)
@@ -107,7 +107,10 @@ class Schema:
         if together.any():
             numbers = frame if together.all() else frame.iloc[:, together]
             parts.append((places[together], np.require(numbers.to_numpy(), np.float64, "A")))
-        for position, values in _series(frame, np.flatnonzero(~together)):
+        singly = np.flatnonzero(~together)
+        if only is not None and len(singly):
+            singly = singly[np.isin(places[singly], only)]
+        for position, values in _series(frame, singly):
             column = self.columns[places[position]]
             parts.append((places[position], column.read_numbers(values) if column.numeric else column.read(values)))
         return parts

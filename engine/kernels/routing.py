@@ -15,6 +15,7 @@ BATCH = 96
 ROWS_AHEAD = 24  # a row's cells are fetched this long before it starts
 MOST_FETCHED = 64  # cells; a longer row is mostly never read
 STEPS_A_ROUND = 4  # between rounds, rows that have stopped give their places to new ones
+NO_MASK = -1  # no category can go both ways
 POSITION = np.dtype([("node", "u4"), ("row", "u4"), ("first_cell", "u8")], align=True)
 
 
@@ -24,6 +25,7 @@ class Routes(NamedTuple):
     nodes: Array
     list_code: Array
     list_branch: Array
+    list_mask: Array  # see `fill_list_masks`; it may be empty
 
 
 class CellKinds(NamedTuple):
@@ -43,8 +45,33 @@ class StridedCells(NamedTuple):
     kinds: CellKinds
 
 
+@kernel
+def fill_list_masks(tree: Routes) -> None:
+    """Give each LIST node a mask for every 32 codes, as far as its stretch of the lists has room, to spare a search.
+
+    A node with more than two branches gets NO_MASK.
+    """
+    for node in tree.nodes:
+        if node.kind == LIST:
+            start, count = node.test >> 32, node.test & 0xFFFFFFFF
+            for i in range(start, start + count):
+                word, bit = tree.list_code[i] // MASK_BITS, tree.list_code[i] % MASK_BITS
+                if tree.list_branch[i] > 1:
+                    for each in range(start, start + count):
+                        tree.list_mask[each] = NO_MASK
+                    break
+                if word < count:
+                    tree.list_mask[start + word] |= 1 << (bit + MASK_BITS * tree.list_branch[i])
+
+
 @step
-def _listed_branch(tree: Routes, test: int, code: int) -> Any:
+def _list_mask(tree: Routes, test: int, code: int) -> Any:
+    word = u64(code) // u64(MASK_BITS)
+    return tree.list_mask[u64(test >> 32) + word] if len(tree.list_mask) and word < u64(test & 0xFFFFFFFF) else NO_MASK
+
+
+@step
+def listed_branch(tree: Routes, test: int, code: int) -> Any:
     """Return the branch of a category at a LIST node, or -1 if it has none."""
     low, count = test >> 32, test & 0xFFFFFFFF
     while count > 1:
@@ -61,10 +88,13 @@ def _next_node(tree: Routes, cells: StridedCells, kinds: CellKinds, position: An
     cell = cells.values[position.first_cell + u64(node.feature) * u64(cells.column_stride)]
     child, target = np.int64(node.child), here
     if kinds.categories:
-        if node.kind == LIST:
-            branch = _listed_branch(tree, node.test, cell)
-            return pick(branch < 0, here, child + branch)
         bits = node.test >> (cell & 63)
+        if node.kind == LIST:
+            mask = _list_mask(tree, node.test, cell)
+            if mask == NO_MASK:
+                branch = listed_branch(tree, node.test, cell)
+                return pick(branch < 0, here, child + branch)
+            bits = mask >> (cell & (MASK_BITS - 1))
         target = pick(bits & 1 != 0, child, pick(bits & (1 << MASK_BITS) != 0, child + 1, here))
     if kinds.numbers:
         value = np.int64(cell).view(np.float64)

@@ -15,7 +15,7 @@ import numpy as np
 
 from .jit import kernel, step
 from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT, Array
-from .routing import Routes, _listed_branch
+from .routing import Routes, listed_branch
 
 LANES = 64  # rows that are walked together, as the innermost loop
 
@@ -97,7 +97,7 @@ def _test_rows(routes: Routes, branch: Any, cells: Array, before: Array, passes:
                 passes[lane] = before[lane] if cells[lane] == code else 0.0
         else:
             for lane in range(LANES):
-                passes[lane] = before[lane] if _listed_branch(routes, split.test, cells[lane]) == turn else 0.0
+                passes[lane] = before[lane] if listed_branch(routes, split.test, cells[lane]) == turn else 0.0
     else:
         threshold, is_above = np.int64(split.test).view(np.float64), turn == 1
         takes_missing = (split.kind & MISSING_RIGHT) == turn

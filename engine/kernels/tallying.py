@@ -10,7 +10,8 @@ from .routing import Routes, StridedCells, route_rows
 
 # Where a tree's arrays lie in memory, so that one call can walk many trees without copying them together.
 ADDRESSED = ("nodes", "parents", "predictions", "class_start", "class_id", "class_weight", "list_code", "list_branch")
-TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, "n_nodes", "n_weights", "n_listed", "weight_bytes", "depth")])
+SIZES = ("n_nodes", "n_weights", "n_listed", "weight_bytes", "depth")
+TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, *SIZES, "list_mask")])
 WAY = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
 
 
@@ -53,6 +54,7 @@ def _routes_at(tree: Any) -> Routes:
         array_at(tree.nodes, tree.n_nodes, NODE),
         array_at(tree.list_code, tree.n_listed, np.uint32),
         array_at(tree.list_branch, tree.n_listed, np.uint32),
+        array_at(tree.list_mask, tree.n_listed if tree.list_mask else 0, np.int64),
     )
 
 

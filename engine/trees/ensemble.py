@@ -33,8 +33,12 @@ class Ensemble:
         return Ensemble, (self.trees,)
 
     @cached_property
-    def _addresses(self) -> Array:
-        return addresses_of([tree.flat for tree in self.trees])
+    def _in_memory(self) -> tuple[Array, list[Array]]:
+        """The trees' addresses, and the masks to which they point, which must live as long."""
+        masks = [tree.flat.routes(with_masks=True).list_mask for tree in self.trees]
+        addresses = addresses_of([tree.flat for tree in self.trees])
+        addresses["list_mask"] = [mask.ctypes.data for mask in masks]
+        return addresses, masks
 
     @cached_property
     def columns_tested(self) -> Array:
@@ -86,8 +90,9 @@ class Ensemble:
         if ballots is not None:
             ballots.fill(-1)
         may_stop = decisive and len(kinds) == 1 and asked is None and ballots is None and out is None
+        addresses, _masks = self._in_memory
         add_trees(
-            self._addresses,
+            addresses,
             block.strided(),
             as_ways(kinds),
             weights,
@@ -95,7 +100,7 @@ class Ensemble:
             _NO_BALLOTS if ballots is None else ballots,
             weights.sum() * _MAJORITY if may_stop else np.inf,
             Walk(np.arange(n_rows, dtype=np.uint32), np.empty(n_rows, dtype=np.uint32), np.empty(BATCH, POSITION)),
-            room_for_ancestors(self._addresses, kinds, n_rows, n_classes),
+            room_for_ancestors(addresses, kinds, n_rows, n_classes),
             totals,
         )
         return totals

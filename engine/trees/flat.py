@@ -7,6 +7,7 @@ import numpy as np
 from ..arrays import Array
 from ..encoding import Column
 from ..kernels import layout
+from ..kernels.routing import Routes, fill_list_masks
 from .branches import Branch, Categories, Side
 
 
@@ -22,6 +23,14 @@ class FlatTree(NamedTuple):
     class_weight: Array  # float32 where that is exact (whole numbers of rows), else float64
     list_code: Array  # uint32: the categories of LIST nodes
     list_branch: Array  # uint32: and the branch that each takes
+
+    def routes(self, with_masks: bool = False) -> Routes:
+        """Return what routing reads. The masks speed up many rows at nodes with many categories, and take memory."""
+        masks = np.zeros(len(self.list_code) if with_masks else 0, dtype=np.int64)
+        routes = Routes(self.nodes, self.list_code, self.list_branch, masks)
+        if len(masks):
+            fill_list_masks(routes)
+        return routes
 
     @property
     def depth(self) -> int:

@@ -9,9 +9,10 @@ from numpy.lib.stride_tricks import as_strided
 
 from ..arrays import Array
 from ..encoding import MANY_COLUMNS, Schema, as_frame
-from ..kernels.routing import BATCH, POSITION, CellKinds, Routes, StridedCells, route
+from ..kernels.routing import BATCH, POSITION, CellKinds, StridedCells, route
 from ..threads import count_threads, in_threads
-from .tree import FlatTree, Tree
+from .flat import FlatTree
+from .tree import Tree
 
 Result = TypeVar("Result")
 
@@ -86,7 +87,7 @@ def stops_in_block(flat: FlatTree, block: Block, rows: Array | None = None) -> A
     """The node at which each row stops. If `rows` are given, the others stay at the root."""
     stops = np.zeros(len(block), dtype=np.uint32)
     rows = np.arange(len(block), dtype=np.uint32) if rows is None else rows.astype(np.uint32)
-    route(Routes(flat.nodes, flat.list_code, flat.list_branch), block.strided(), rows, np.empty(BATCH, POSITION), stops)
+    route(flat.routes(), block.strided(), rows, np.empty(BATCH, POSITION), stops)
     return stops
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from scipy.special import roots_legendre
 
 from ..arrays import Array
-from ..kernels.routing import Routes
 from ..kernels.shapley import BRANCH, LANES, PathState, Quadrature, add_shapley_values, order_depth_first
 from .routing import Block
 from .tree import Tree
@@ -48,7 +47,7 @@ class ShapleyTree:
         path, last_depth = np.zeros(len(tree), dtype=np.uint32), np.zeros(len(tree.schema.columns), dtype=np.uint32)
         order_depth_first(by_node, path, last_depth, self._branches)
 
-        self._routes = Routes(flat.nodes, flat.list_code, flat.list_branch)
+        self._routes = flat.routes()
         self._changes = np.ascontiguousarray((values - values[parents])[self._branches["node"]].T)
         self._n_levels = int(self._branches["depth"].max()) + 1
         self._rules = _quadratures(max(1, (int(self._branches["n_columns"].max()) + 1) // 2))

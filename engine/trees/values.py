@@ -54,6 +54,7 @@ def addresses_of(flats: Sequence[FlatTree]) -> Array:
             (
                 *(getattr(flat, name).ctypes.data for name in tallying.ADDRESSED),
                 *(len(flat.nodes), len(flat.class_id), len(flat.list_code), flat.class_weight.itemsize, flat.depth),
+                0,  # no list masks
             )
             for flat in flats
         ],

@@ -67,6 +67,16 @@ def test_stopping_early_changes_no_winner(forest, kind, n_trees):
     assert np.array_equal(winners(early), winners(whole))
 
 
+@pytest.mark.parametrize("split", ["binary", "multiway"])
+@pytest.mark.parametrize("n_categories", [40, 700])
+def test_masks_route_many_categories_as_a_search_does(split, n_categories):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"c": pd.Categorical(random.integers(n_categories, size=2000)), "x": random.random(2000)})
+    X.loc[::50, "c"] = None
+    model = ForestClassifier(3, categorical_split=split, random_state=0).fit(X[:900], random.integers(3, size=900))
+    assert np.array_equal(model.ballots(X).T, [tree.predict(X) for tree in model.estimators_])
+
+
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])
 def test_a_copy_walks_its_own_trees(forest, clone):
     X = learnable(1, 50)[0]
@@ -80,9 +90,9 @@ def test_a_copy_walks_its_own_trees(forest, clone):
 @pytest.mark.parametrize("max_depth", [1, None])
 def test_a_wide_table_gives_the_same_answers_however_it_lies_in_memory(max_depth):
     random = np.random.default_rng(0)
-    X = random.normal(size=(300, 60))
+    X = random.normal(size=(300, 80))
     model = ForestClassifier(6, max_depth=max_depth, random_state=0).fit(pd.DataFrame(X).add_prefix("c"), X[:, 7] > 0)
-    assert (len(model.ensemble_.columns_tested) < 30) == (max_depth == 1)
+    assert (len(model.ensemble_.columns_tested) < 8) == (max_depth == 1)
     X[random.random(X.shape) < 0.2] = np.nan
     frame = pd.DataFrame(X).add_prefix("c")
     expected = model.predict_proba(frame.astype(object))
