@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from .jit import kernel, pick, step, u64
+from .jit import i64, kernel, pick, step, u64
 from .layout import NARROW_CODES, Array
 
 
 @step
 def _quantile_bins(ordered: Array, max_bins: int, lows: Array, highs: Array) -> int:
-    count = start = np.int64(0)
+    count = start = i64(0)
     for quantile in range(1, max_bins + 1):
         end = quantile * len(ordered) // max_bins
         if end > start:
@@ -23,7 +23,7 @@ def _quantile_bins(ordered: Array, max_bins: int, lows: Array, highs: Array) -> 
 def find_bins(ordered: Array, max_bins: int, lows: Array, highs: Array, n_bins: Array) -> None:
     """Give each distinct value a bin, or each quantile where there are more than `max_bins`. NaN is sorted last."""
     for column in range(len(ordered)):
-        n_present, count = ordered.shape[1], np.int64(0)
+        n_present, count = ordered.shape[1], i64(0)
         while n_present and np.isnan(ordered[column, n_present - 1]):
             n_present -= 1
         for i in range(n_present):
@@ -41,7 +41,7 @@ def find_narrow_codes(numbers: Array, highs: Array, n_bins: Array, codes: Array)
     """Code each number by its bin, or `n_bins` if it is missing. `highs` has 256 a column, NaN past the last."""
     for column in range(len(numbers)):
         for row in range(numbers.shape[1]):
-            number, code = numbers[column, row], np.int64(0)
+            number, code = numbers[column, row], i64(0)
             for bit in range(1, 9):
                 half = NARROW_CODES >> bit
                 code = pick(highs[column, u64(code + half - 1)] < number, code + half, code)

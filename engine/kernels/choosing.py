@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .drawing import random_below
-from .jit import pick, step, u64
+from .jit import i64, pick, step, u64
 from .layout import (
     INSEPARABLE,
     MIN_GAIN,
@@ -27,7 +27,7 @@ class ForcedSplit(NamedTuple):
     """What was decided by hand at a node, if anything: a column (-1 for a leaf) and a threshold (NaN for the best)."""
 
     applies: bool
-    column: int | np.int64
+    column: int
     threshold: float
 
 
@@ -36,7 +36,7 @@ def forced_at(forced: Array, key: int) -> ForcedSplit:
     for i in range(len(forced)):
         if forced[i].key == key:
             return ForcedSplit(True, forced[i].column, forced[i].threshold)
-    return ForcedSplit(False, np.int64(-1), np.nan)
+    return ForcedSplit(False, i64(-1), np.nan)
 
 
 @step
@@ -52,14 +52,14 @@ def score_columns(
     """Score the forced column, or every column, or a draw that goes on until one can split. Return their number."""
     columns, candidates = scratch.columns, scratch.candidates
     wanted = rules.n_drawn or len(columns)
-    count, can_split, is_settled = np.int64(0), False, False
+    count, can_split, is_settled = i64(0), False, False
     while count < (1 if forced.applies else wanted if can_split else len(columns)):
         here, candidate = u64(count), candidates[u64(count)]
         candidate.drawn_from = place = u64(
             count + (random_below(key, count, len(columns) - count) if rules.n_drawn else 0)
         )
         columns[here], columns[place] = columns[place], columns[here]
-        candidate.column = forced.column if forced.applies else np.int64(columns[here])
+        candidate.column = forced.column if forced.applies else i64(columns[here])
         candidate.cost, candidate.n_left = np.inf, 0
         if not is_settled:
             column = codes.columns[u64(candidate.column)]
@@ -91,7 +91,7 @@ def choose(node: OpenNode, rules: SplitRules, candidates: Array) -> tuple[int, i
                 total, count = total + candidates[i].cost, count + 1
         dearest = total / max(count, 1) + margin
 
-    best, best_score, separable = np.int64(-1), -np.inf, False
+    best, best_score, separable = i64(-1), -np.inf, False
     for i in range(len(candidates)):
         candidate = candidates[i]
         separable |= candidate.n_bins > 1

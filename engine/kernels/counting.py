@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from .jit import pick, step, trailing_zeros, u64
+from .jit import i64, pick, step, trailing_zeros, u64
 from .layout import TIE, Array, GrowingTree, Histograms, OpenNode, Record
 
 ONE = u64(1)
@@ -12,13 +10,13 @@ ONE = u64(1)
 
 @step
 def weight_of(entry: Record, weights: Array) -> Any:
-    return entry.repeats * weights[entry.row] if len(weights) else np.int64(entry.repeats)
+    return entry.repeats * weights[entry.row] if len(weights) else i64(entry.repeats)
 
 
 @step
 def count_classes(entries: Array, weights: Array, totals: Array) -> Any:
     """Add the entries' weights to their classes' `totals`, and return their number of rows."""
-    n_rows = np.int64(0)
+    n_rows = i64(0)
     for i in range(len(entries)):
         totals[entries[i].label] += weight_of(entries[i], weights)
         n_rows += entries[i].repeats
@@ -34,7 +32,7 @@ def summarise(tree: GrowingTree, node: int, n_rows: int, labels: Array, totals: 
         tree.class_id[u64(end)], tree.class_weight[u64(end)] = label, totals[label]
         end += totals[label] > 0
         weight += totals[label]
-    best, most, margin = np.int64(0), np.int64(0), np.int64(TIE * weight)
+    best, most, margin = i64(0), i64(0), i64(TIE * weight)
     for label in labels:
         is_ahead = totals[label] > most
         best, most = pick(is_ahead, label, best), pick(is_ahead, totals[label] + margin, most)
@@ -50,7 +48,7 @@ def _list_bits(words: Array, index: int, order: Array, count: int) -> int:
     word = words[index]
     words[index] = 0
     while word:
-        order[u64(count)] = 64 * index + np.int64(trailing_zeros(word))
+        order[u64(count)] = 64 * index + i64(trailing_zeros(word))
         count += 1
         word &= word - ONE
     return count
@@ -94,7 +92,7 @@ def bin_wide(node: OpenNode, codes: Array, n_codes: int, bins: Histograms, order
         busy = bins.busy_words[group]
         bins.busy_words[group] = 0
         while busy:
-            count = _list_bits(bins.occupied, 64 * group + np.int64(trailing_zeros(busy)), order, count)
+            count = _list_bits(bins.occupied, 64 * group + i64(trailing_zeros(busy)), order, count)
             busy &= busy - ONE
     return count
 

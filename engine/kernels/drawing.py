@@ -2,9 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-
-from .jit import kernel, step, u64
+from .jit import i64, kernel, step, u64
 from .layout import MOST_REPEATS, Array
 
 
@@ -18,7 +16,7 @@ def _random(key: int, position: int) -> Any:
 
 @step
 def random_below(key: int, position: int, limit: int) -> Any:
-    return np.int64(((_random(key, position) >> u64(32)) * u64(limit)) >> u64(32))
+    return i64(((_random(key, position) >> u64(32)) * u64(limit)) >> u64(32))
 
 
 @step
@@ -53,9 +51,9 @@ def draw_fractions(key: int, fractions: Array) -> None:
 @kernel
 def fill_entries(rows: Array, repeats: Array, labels: Array, entries: Array) -> Any:
     """List those of the rows that were drawn, and return the number of entries."""
-    count = np.int64(0)
+    count = i64(0)
     for row in rows:
-        left = np.int64(repeats[row])
+        left = i64(repeats[row])
         while True:
             entry = entries[u64(count)]
             entry.row, entry.label, entry.repeats = row, labels[row], min(left, MOST_REPEATS)

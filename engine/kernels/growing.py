@@ -4,12 +4,10 @@ At each node: put the rows in bins by each column's code (counting), scan the bi
 pick a column (choosing), share out the rows (partitioning), and count each child's classes.
 """
 
-import numpy as np
-
 from .choosing import ForcedSplit, choose, forced_at, score_columns
 from .counting import count_classes, summarise
 from .drawing import child_key
-from .jit import kernel, step, u64
+from .jit import i64, kernel, step, u64
 from .layout import (
     BY_HAND,
     LEAF,
@@ -46,7 +44,7 @@ def _open(
 ) -> OpenNode:
     """Return a node with its classes laid out for scoring."""
     present, totals = tree.class_id[summary.class_start : summary.class_start + summary.n_classes], scratch.totals
-    weight = packed = np.int64(0)
+    weight = packed = i64(0)
     for i in range(len(present)):
         totals[present[i]] = tree.class_weight[u64(summary.class_start + i)]
         weight += totals[present[i]]
@@ -82,7 +80,7 @@ def _early_stop(summary: Record, rules: SplitRules, depth: int, forced: ForcedSp
 
 @step
 def _summarise_packed(tree: GrowingTree, child: int, node: OpenNode, pack: int, shifts: Array, counts: Array) -> None:
-    n_rows = np.int64(0)
+    n_rows = i64(0)
     for label in node.present:
         counts[label] = (pack >> shifts[label]) & PACK_MASK
         n_rows += counts[label]
@@ -124,7 +122,7 @@ def grow(
     cursor = tree.cursor[0]
     if not cursor.n_weights:
         entries = sample.entries[tree.pending[0].depth & 1]
-        summarise(tree, np.int64(0), count_classes(entries, sample.weights, bins.left), scratch.labels, bins.left)
+        summarise(tree, i64(0), count_classes(entries, sample.weights, bins.left), scratch.labels, bins.left)
     may_pack = not (rules.is_quadratic or rules.multiway or len(sample.weights))
 
     while cursor.n_pending:
@@ -132,7 +130,7 @@ def grow(
             return False
         cursor.n_pending -= 1
         top = tree.pending[u64(cursor.n_pending)]
-        start, end, depth, key = np.int64(top.start), np.int64(top.end), top.depth, top.key
+        start, end, depth, key = i64(top.start), i64(top.end), top.depth, top.key
         record, summary, forced = tree.nodes[top.node], tree.summaries[top.node], forced_at(sample.forced, key)
         record.kind, record.test, record.feature = LEAF, 0, 0
         record.stop = _early_stop(summary, rules, depth, forced)

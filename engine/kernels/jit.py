@@ -13,7 +13,8 @@ from numba.extending import intrinsic
 from . import interpreter
 from .numba_internals import NO_REFERENCE_COUNTS, StepCompiler, as_value, keep_on_disk
 
-u64 = np.uint64  # an unsigned index spares numba its test for negative ones
+u64: Any = np.uint64  # an unsigned index spares numba its test for negative ones
+i64: Any = np.int64  # a step is compiled again for each bare constant that it is given, but not for this
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True} | NO_REFERENCE_COUNTS
 

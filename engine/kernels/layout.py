@@ -127,10 +127,10 @@ class OpenNode(NamedTuple):
     terms: Array
     totals: Array  # int64 a class: its weight here, if it is present
     present: Array  # uint16: the classes here
-    weight: int | np.int64
+    weight: int
     n_rows: int
     prediction: int
-    packed: int | np.int64  # `totals` in one word, or 0 where the packed steps do not apply
+    packed: int  # `totals` in one word, or 0 where the packed steps do not apply
     is_quadratic: bool
     is_scattered: bool
 

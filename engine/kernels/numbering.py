@@ -1,7 +1,9 @@
 """Renumber a grown tree breadth first. Growth goes depth first, because a subtree's rows then stay in the cache."""
 
-from .jit import kernel
+from .jit import kernel, prefetch
 from .layout import Array, GrowingTree
+
+AHEAD = 16  # queued nodes are fetched this long before their turn
 
 
 @kernel
@@ -19,6 +21,9 @@ def number_breadth_first(
     nodes[0].child = 0
     n_queued, n_weights = 1, 0
     for new in range(len(nodes)):
+        if new + AHEAD < n_queued:
+            prefetch(tree.nodes, nodes[new + AHEAD].child)
+            prefetch(tree.summaries, nodes[new + AHEAD].child)
         old = nodes[new].child
         summary = tree.summaries[old]
         nodes[new] = tree.nodes[old]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .jit import pick, step, trailing_zeros, u64
+from .jit import i64, pick, step, trailing_zeros, u64
 from .layout import TIE, Array, Histograms, OpenNode, Record
 from .scoring import offer_cut
 
@@ -20,7 +20,7 @@ ONE = u64(1)
 @step
 def pack_classes(labels: Array, totals: Array, prediction: int, shifts: Array) -> Any:
     """Give each of a node's classes its place in a word, and return the word of their totals."""
-    packed = shift = np.int64(0)
+    packed = shift = i64(0)
     for label in labels:
         shift += pick(label == prediction, 0, PACK_BITS)
         shifts[label] = pick(label == prediction, 0, shift)
@@ -36,7 +36,7 @@ def _unpack(pack: int) -> tuple[Any, Any, Any]:
 @step
 def _rows_in(pack: int) -> Any:
     a, b, c = _unpack(pack)
-    return np.int64(a + b + c)
+    return i64(a + b + c)
 
 
 @step
@@ -44,7 +44,7 @@ def _list_word(word: Any, first_code: int, order: Array, count: int) -> int:
     """Append the codes whose bits are set to `order`. They go four at a time, and any surplus is not counted."""
     while True:
         for _ in range(4):
-            order[u64(count)] = first_code + np.int64(trailing_zeros(word))
+            order[u64(count)] = first_code + i64(trailing_zeros(word))
             count += word != 0
             word &= word - ONE
         if not word:
@@ -55,23 +55,23 @@ def _list_word(word: Any, first_code: int, order: Array, count: int) -> int:
 def _bin(node: OpenNode, codes: Array, n_codes: int, bins: Histograms, order: Array) -> int:
     """Make the column's histogram, list the codes present in `order`, and return their number."""
     entries, packs, shifts = node.entries, bins.packs, bins.shifts
-    count, word = np.int64(0), u64(0)
+    count, word = i64(0), u64(0)
     if n_codes <= 64:
         for i in range(len(entries)):
             code = codes[entries[i].row]
-            packs[code] += np.int64(entries[i].repeats) << shifts[entries[i].label]
+            packs[code] += i64(entries[i].repeats) << shifts[entries[i].label]
             word |= ONE << u64(code & 63)
         return _list_word(word, count, order, count)
     if len(entries) > 2 * n_codes:
         for i in range(len(entries)):
-            packs[codes[entries[i].row]] += np.int64(entries[i].repeats) << shifts[entries[i].label]
+            packs[codes[entries[i].row]] += i64(entries[i].repeats) << shifts[entries[i].label]
         for each in range(n_codes):
             order[u64(count)] = each
             count += packs[each] > 0
         return count
     for i in range(len(entries)):
         code = codes[entries[i].row]
-        packs[code] += np.int64(entries[i].repeats) << shifts[entries[i].label]
+        packs[code] += i64(entries[i].repeats) << shifts[entries[i].label]
         bins.occupied[u64(code >> 6)] |= ONE << u64(code & 63)
     for index in range(4):
         count = _list_word(bins.occupied[index], 64 * index, order, count)
@@ -105,7 +105,7 @@ def _cheapest_cut(
     """
     terms, whole, has_three = node.terms, u64(node.weight), len(node.present) > 2
     all_a, all_b, all_c = _unpack(node.packed)
-    best_cost, best_count, best_left, margin = np.inf, np.int64(0), np.int64(0), TIE * node.weight
+    best_cost, best_count, best_left, margin = np.inf, i64(0), i64(0), TIE * node.weight
     for i in range(len(order)):
         left += packs[order[i]]
         if is_last_scan:
@@ -116,7 +116,7 @@ def _cheapest_cut(
             weight += c
             class_terms += terms[c] + terms[all_c - c]
         cost = terms[weight] + terms[whole - weight] - class_terms
-        is_better = (cost + margin < best_cost) & (fewest <= np.int64(weight)) & (np.int64(weight) <= most)
+        is_better = (cost + margin < best_cost) & (fewest <= i64(weight)) & (i64(weight) <= most)
         best_cost, best_count = pick(is_better, cost, best_cost), pick(is_better, i + 1, best_count)
         best_left = pick(is_better, left, best_left)
     return best_cost, best_count, best_left
@@ -135,7 +135,7 @@ def score_packed(
     candidate.saw_missing = missing != 0
     both_ways = candidate.saw_missing and n_bins > 2  # each side then needs a value, or there is no midpoint
     most = node.weight - max(min_rows, _rows_in(missing) + 1 if both_ways else 1)
-    cost, count, left = _cheapest_cut(node, packs, order[:n_bins], np.int64(0), min_rows, most, not both_ways)
+    cost, count, left = _cheapest_cut(node, packs, order[:n_bins], i64(0), min_rows, most, not both_ways)
     if offer_cut(node, candidate, cost, count, _rows_in(left), False):
         candidate.below, candidate.above, candidate.left = order[u64(count - 1)], order[u64(count)], left
     if both_ways:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from .jit import pick, step, u64
+from .jit import i64, pick, step, u64
 from .layout import (
     LIST,
     MASK,
@@ -56,9 +56,9 @@ def record_groups(
     tree: GrowingTree,
 ) -> None:
     """Note each category's branch, in `branch_of` and in the tree."""
-    order, mask = bins.order[column.order_at + 1 : column.order_at + 1 + winner.n_bins], np.int64(0)
+    order, mask = bins.order[column.order_at + 1 : column.order_at + 1 + winner.n_bins], i64(0)
     for i in range(len(order)):
-        branch_of[order[i]] = branch = i if multiway else np.int64(i >= winner.n_left)
+        branch_of[order[i]] = branch = i if multiway else i64(i >= winner.n_left)
         mask |= 1 << ((order[i] + MASK_BITS * branch) & 63)
     if column.n_codes < MASK_BITS and not (multiway and len(order) > 2):  # one more code stands for the unseen
         record.kind, record.test = MASK, mask
@@ -78,10 +78,10 @@ def _part_in_two(source: Array, target: Array, codes: Array, column: Record, can
     """Copy the left rows to the front of `target` and the right rows to its back. Returns where they meet."""
     categorical, below = column.categorical, candidate.below
     stays_left = column.n_codes - 1 if candidate.missing_left else -1
-    front, back = np.int64(0), np.int64(len(source) - 1)
+    front, back = i64(0), i64(len(source) - 1)
     for i in range(len(source)):
         code = codes[source[i].row]
-        right = np.int64(side[code]) if categorical else np.int64((code > below) & (code != stays_left))
+        right = i64(side[code]) if categorical else i64((code > below) & (code != stays_left))
         target[u64(front)] = source[i]  # writing both ends spares a jump that no processor can predict
         target[u64(back)] = source[i]
         front += 1 - right

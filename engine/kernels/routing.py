@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .jit import kernel, pick, prefetch, step, u64
+from .jit import i64, kernel, pick, prefetch, step, u64
 from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT, Array
 
 BATCH = 96
@@ -78,15 +78,15 @@ def listed_branch(tree: Routes, test: int, code: int) -> Any:
         half = count >> 1
         low = pick(tree.list_code[u64(low + half)] <= code, low + half, low)
         count -= half
-    return pick(tree.list_code[u64(low)] == code, np.int64(tree.list_branch[u64(low)]), -1)
+    return pick(tree.list_code[u64(low)] == code, i64(tree.list_branch[u64(low)]), -1)
 
 
 @step
 def _next_node(tree: Routes, cells: StridedCells, kinds: CellKinds, position: Any) -> Any:
     """Return the child that a row moves to, or its own node if it stops. A leaf reads as a mask with no category."""
-    node, here = tree.nodes[position.node], np.int64(position.node)
+    node, here = tree.nodes[position.node], i64(position.node)
     cell = cells.values[position.first_cell + u64(node.feature) * u64(cells.column_stride)]
-    child, target = np.int64(node.child), here
+    child, target = i64(node.child), here
     if kinds.categories:
         bits = node.test >> (cell & 63)
         if node.kind == LIST:
@@ -97,8 +97,8 @@ def _next_node(tree: Routes, cells: StridedCells, kinds: CellKinds, position: An
             bits = mask >> (cell & (MASK_BITS - 1))
         target = pick(bits & 1 != 0, child, pick(bits & (1 << MASK_BITS) != 0, child + 1, here))
     if kinds.numbers:
-        value = np.int64(cell).view(np.float64)
-        right = np.int64(value > np.int64(node.test).view(np.float64))
+        value = i64(cell).view(np.float64)
+        right = i64(value > i64(node.test).view(np.float64))
         if kinds.missing_numbers:
             right = pick(value - value != 0, node.kind & MISSING_RIGHT, right)
         target = pick(node.kind < MASK, child + right, target)
@@ -114,7 +114,7 @@ def _fetch_row(cells: StridedCells, row: int) -> None:
 
 @step
 def _walk(tree: Routes, cells: StridedCells, kinds: CellKinds, rows: Array, batch: Array, stops: Array) -> None:
-    n_walking = n_started = np.int64(0)
+    n_walking = n_started = i64(0)
     while n_walking or n_started < len(rows):
         while n_walking < len(batch) and n_started < len(rows):
             position, row = batch[u64(n_walking)], rows[u64(n_started)]
@@ -125,7 +125,7 @@ def _walk(tree: Routes, cells: StridedCells, kinds: CellKinds, rows: Array, batc
             for i in range(n_walking):
                 batch[i].node = target = _next_node(tree, cells, kinds, batch[i])
                 prefetch(tree.nodes, target)
-        n_kept = np.int64(0)
+        n_kept = i64(0)
         for i in range(n_walking):
             position, kept = batch[i], batch[u64(n_kept)]
             stops[position.row] = target = _next_node(tree, cells, kinds, position)

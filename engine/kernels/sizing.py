@@ -2,9 +2,7 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from .jit import kernel, step
+from .jit import i64, kernel, step
 from .layout import Array
 
 
@@ -27,7 +25,7 @@ def _push(heap: Array, size: int, key: int) -> None:
 
 @step
 def _pop(heap: Array, size: int) -> int:
-    least, key, place = heap[0], heap[size - 1], np.int64(0)
+    least, key, place = heap[0], heap[size - 1], i64(0)
     while 2 * place + 2 < size:
         child = 2 * place + 1 + (heap[2 * place + 2] < heap[2 * place + 1])
         if key <= heap[child]:
@@ -83,10 +81,10 @@ def add_benefits(
 ) -> None:
     """Credit each split on a row's path with what it changes in the row's weighted measures."""
     for row in range(len(stops)):
-        node = np.int64(stops[row])
+        node = i64(stops[row])
         below = _measure(tree, node, labels[row])
         while node:
-            node = np.int64(tree.parents[node])
+            node = i64(tree.parents[node])
             above = _measure(tree, node, labels[row])
             for measure in range(len(above)):
                 benefits[node, measure] += weights[row] * (below[measure] - above[measure])

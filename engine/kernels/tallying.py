@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .jit import array_at, kernel, step, u64
+from .jit import array_at, i64, kernel, step, u64
 from .layout import NODE, Array
 from .routing import Routes, StridedCells, route_rows
 
@@ -78,7 +78,7 @@ def _class_weight(tree: NodeClasses, place: int) -> Any:
 
 @step
 def _node_weight(tree: NodeClasses, node: int) -> float:
-    weight, place = 0.0, np.int64(tree.class_start[node])
+    weight, place = 0.0, i64(tree.class_start[node])
     while place < tree.class_start[node + 1]:
         weight += _class_weight(tree, place)
         place += 1
@@ -87,7 +87,7 @@ def _node_weight(tree: NodeClasses, node: int) -> float:
 
 @step
 def _add_shares(tree: NodeClasses, node: int, factor: float, totals: Array, row: int) -> None:
-    place, end = np.int64(tree.class_start[node]), tree.class_start[node + 1]
+    place, end = i64(tree.class_start[node]), tree.class_start[node + 1]
     if place + 1 == end:  # most leaves are pure
         totals[row, tree.predictions[node]] += factor
         return
@@ -125,7 +125,7 @@ def _work_out_ancestors(tree: NodeClasses, known: Ancestors, n_known: int, node:
 def _forget(known: Ancestors, n_known: int) -> Any:
     for slot in range(1, n_known):
         known.slots[known.nodes[slot]] = 0
-    return np.int64(1)
+    return i64(1)
 
 
 @step
@@ -133,7 +133,7 @@ def _add_smoothed(
     tree: NodeClasses, smoothing: float, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
 ) -> None:
     """With few rows only their paths are read. The arithmetic is the same either way, to the last bit."""
-    n_known = np.int64(1)
+    n_known = i64(1)
     if 8 * len(rows) > len(tree.parents) and 2 * (len(known.kept) - tree.depth) > len(tree.parents) + 2:
         for each in range(len(tree.parents)):  # most splits will be needed, and in this order memory is read in one run
             n_known = _work_out_ancestors(tree, known, n_known, np.uint32(each), smoothing)
@@ -170,7 +170,7 @@ def add_node_values(trees: Array, ways: Array, rows: Array, nodes: Array, known:
 
 @step
 def _list_asked(asked: Array, rows: Array) -> Any:
-    count = np.int64(0)
+    count = i64(0)
     for row in range(len(asked)):
         rows[u64(count)] = row
         count += asked[row]
@@ -180,7 +180,7 @@ def _list_asked(asked: Array, rows: Array) -> Any:
 @step
 def _drop_settled(predictions: Array, rows: Array, stops: Array, totals: Array, enough: float) -> Any:
     """Keep the rows on which the last tree's class has not yet got enough to win, and return their number."""
-    count = np.int64(0)
+    count = i64(0)
     for row in rows:
         rows[u64(count)] = row
         count += totals[row, predictions[stops[row]]] <= enough
