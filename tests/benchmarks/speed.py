@@ -4,9 +4,12 @@ Glasswood's times include reading the DataFrame and measuring out-of-bag weights
 """
 
 import argparse
-import importlib.util
+import atexit
+import importlib
 import math
+import shutil
 import sys
+import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -50,11 +53,12 @@ def as_columns(X):
 
 
 def load_release(checkout):
-    """Import another checkout's engine under a name of its own."""
-    spec = importlib.util.spec_from_file_location("released_engine", checkout / "engine" / "__init__.py")
-    sys.modules[spec.name] = release = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(release)
-    return release
+    """Import another checkout's engine under a name of its own. It is a copy, since numba's cache holds the name."""
+    folder = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    shutil.copytree(checkout / "engine", Path(folder, "released_engine"), ignore=shutil.ignore_patterns("__pycache__"))
+    sys.path.append(folder)
+    return importlib.import_module("released_engine")
 
 
 def list_entrants(arguments, release):
@@ -147,10 +151,10 @@ def main():
     parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--tables", nargs="+", choices=[*MADE, *REAL], default=[*MADE, *REAL])
-    parser.add_argument("--peers", nargs="*", choices=["oneDAL", "YDF"], default=["oneDAL", "YDF"])
+    parser.add_argument("--peers", nargs="*", choices=["oneDAL", "YDF"], default=["oneDAL"])
     parser.add_argument("--trees", type=int, default=50)
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
 
     release = arguments.release and load_release(arguments.release)
