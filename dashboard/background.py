@@ -5,13 +5,13 @@ from typing import TypeVar
 
 import streamlit as st
 
-from engine.forests import ForestClassifier
+from engine.forests import ForestClassifier, Progress
 from engine.trees import ID3Classifier
 from engine.warmup import is_warm
 
 from .startup import COMPILING
 from .state import Scope, Workspace
-from .state.job import Job, Progress
+from .state.job import Job
 
 T = TypeVar("T")
 

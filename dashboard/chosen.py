@@ -30,8 +30,7 @@ from .background import require_forest
 from .components.uploader import table_uploader, uploader
 from .frame import LONGEST_NAME, set_context_line
 from .state import FOREST, OPENED, TREE, Choice, Scope, Upload, Workspace
-from .state.workspace import class_choice
-from .text import file_name as file_name
+from .state.class_choice import class_choice
 
 T = TypeVar("T")
 
@@ -100,16 +99,16 @@ class Chosen:
         return SCOPES[self.kind]
 
     @property
-    def columns_key(self) -> Hashable:
-        """The same for models with the same columns."""
-        return self.workspace.stamp("opened" if self.is_opened else "data")
-
-    @property
     def stamp(self) -> Hashable:
         """With `scope`, all that its answers and its rows depend on: part of the key of a job or a result."""
+        return self.stamp_for_every_rule, getattr(self.model, "voting", None)
+
+    @property
+    def stamp_for_every_rule(self) -> Hashable:
+        """`stamp`, for work that covers all of a forest's voting rules at once."""
         shared, cutoff = self.workspace.shared, self.model.cutoff or {}
         labelled = (shared.labelled_file.value, shared.labelled_target.value) if self.is_opened else None
-        return self.kind, getattr(self.model, "voting", None), tuple(cutoff.items()), labelled
+        return self.kind, tuple(cutoff.items()), labelled
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, remembered for this model, rule and cut-off."""

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from engine import InputError
+from engine.errors import OUT_OF_MEMORY
 
 from . import text
 
@@ -16,7 +17,7 @@ def show_failure(error: Exception) -> bool:
     if isinstance(error, InputError):
         sentence = str(error)
     elif isinstance(error, MemoryError):
-        sentence = "The computer ran out of memory: try fewer rows, columns or trees."
+        sentence = OUT_OF_MEMORY
     else:
         sentence = (
             f"Glasswood met a fault of its own ({type(error).__name__}), described in its terminal; "

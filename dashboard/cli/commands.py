@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 import click
 
 from engine.criteria import CATEGORICAL_SPLITS, CRITERIA
-from engine.errors import MAX_TREES, InputError
+from engine.errors import MAX_SEED, MAX_TREES, OUT_OF_MEMORY, InputError
 from engine.voting import VOTING_RULES
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -41,7 +41,7 @@ class OneLineErrors(click.Group):
         except InputError as error:
             _fail(str(error), 1)
         except MemoryError:
-            _fail("The computer ran out of memory: try fewer rows, columns or trees.", 1)
+            _fail(OUT_OF_MEMORY, 1)
         except click.Abort:
             _fail("Interrupted.", 130)
         except OSError as error:
@@ -132,7 +132,7 @@ def serve(file: Path | None, port: int | None, no_browser: bool, keep: Path | No
 @click.option("--target", metavar="COLUMN", required=True, help="The column to predict.")
 @click.option("--out", type=FILE, metavar="MODEL", required=True, help="Where to save the model.")
 @click.option("--model", "kind", type=click.Choice(["forest", "tree"]), default="forest", help="[default: forest]")
-@click.option("--seed", type=click.IntRange(0, 2**32 - 1), metavar="N", default=0, help="[default: 0]")
+@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", default=0, help="[default: 0]")
 @click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column.")
 @click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it even if it looks like an identifier.")
 @click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column's numbers as categories.")

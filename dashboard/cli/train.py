@@ -9,7 +9,7 @@ from typing import Any
 from engine import ForestClassifier, ID3Classifier, InputError, read_table, save_model
 from engine.forests import TUNED
 from engine.metrics import Baseline, baseline_of
-from engine.preparation import Dataset, Recipe, prepare, suggest_recipe
+from engine.preparation import Dataset, Recipe, as_validation, prepare, suggest_recipe
 from engine.reading import Table, with_kinds
 from engine.rendering import baseline_sentence, description
 from engine.scoring import Model, Task, matrix_of, out_of_bag_matrix, with_task
@@ -128,7 +128,7 @@ def _grow_tree(dataset: Dataset, settings: dict[str, Any]) -> Model:
 
 def _grow_forest(dataset: Dataset, settings: dict[str, Any], seed: int, scheduler: str | None) -> Model:
     forest, training, validation = ForestClassifier(random_state=seed, **settings), dataset.training, dataset.validation
-    X_val, y_val = (validation.X, validation.y) if validation else (None, None)
+    X_val, y_val = as_validation(validation)
     with nullcontext() if scheduler is None else on_cluster(scheduler), progress_line("Growing trees") as progress:
         return forest.fit(training.X, training.y, X_val, y_val, progress=progress)
 

@@ -8,11 +8,12 @@ import streamlit as st
 
 
 @cache
-def _source(file_name: str) -> str:
+def asset_text(file_name: str) -> str:
+    """Return the text of a file in this folder."""
     return Path(__file__).with_name(file_name).read_text(encoding="utf-8")
 
 
 def component_named(name: str, isolate_styles: bool = True) -> Any:
     """Return the function that mounts the component."""
-    sources = {kind: _source(f"{name}.{kind}") for kind in ("html", "css", "js")}
+    sources = {kind: asset_text(f"{name}.{kind}") for kind in ("html", "css", "js")}
     return st.components.v2.component(name, **sources, isolate_styles=isolate_styles)

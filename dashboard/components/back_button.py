@@ -1,15 +1,14 @@
 """Makes the browser's Back and Forward buttons move along a trail within a page."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from ..state import widget_state
+from .assets import asset_text
 
 KEY = "back-button"
-SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 def follow_back_button(steps: Sequence[dict[str, Any]], on_step: Callable[[dict[str, Any]], None]) -> None:
@@ -19,5 +18,5 @@ def follow_back_button(steps: Sequence[dict[str, Any]], on_step: Callable[[dict[
         if isinstance(step := widget_state(KEY).get("step"), dict):
             on_step(step)
 
-    component = st.components.v2.component("back_button", js=SCRIPT)
+    component = st.components.v2.component("back_button", js=asset_text("back_button.js"))
     component(key=KEY, data={"steps": list(steps)}, on_step_change=moved, width="content")

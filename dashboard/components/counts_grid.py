@@ -1,15 +1,13 @@
 """A square of counts to type into, with each class's name at the start of its row."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import streamlit as st
 
 from engine.metrics import Typo
 
 from ..state import widget_state
-
-SCRIPT, STYLE = (Path(__file__).with_suffix(ending).read_text(encoding="utf-8") for ending in (".js", ".css"))
+from .assets import asset_text
 
 Entries = list[list[str]]
 
@@ -25,5 +23,10 @@ def counts_grid(entries: Entries, typos: Sequence[Typo], key: str, on_typed: Cal
             on_typed([[str(entry) for entry in row] for row in rows])
 
     invalid = [(typo.row, 0 if typo.column is None else typo.column + 1) for typo in typos]
-    grid = st.components.v2.component("counts_grid", html="<div><table></table></div>", css=STYLE, js=SCRIPT)
+    grid = st.components.v2.component(
+        "counts_grid",
+        html="<div><table></table></div>",
+        css=asset_text("counts_grid.css"),
+        js=asset_text("counts_grid.js"),
+    )
     grid(key=key, data={"entries": entries, "invalid": invalid}, on_entries_change=typed)

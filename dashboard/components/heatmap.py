@@ -5,7 +5,7 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 import streamlit as st
 
-from ..figures.heatmap import Cell
+from ..figures.heatmap import MatrixCell
 from ..figures.style import CONFIG
 from ..state import widget_state
 
@@ -33,7 +33,7 @@ LEGIBLE_FIGURES = """<style>
 </style>"""
 
 
-def heatmap(figure: go.Figure, key: str, alt: str, on_cell: Callable[[Cell], None] | None = None) -> None:
+def heatmap(figure: go.Figure, key: str, alt: str, on_cell: Callable[[MatrixCell], None] | None = None) -> None:
     def clicked() -> None:
         points = widget_state(key)["selection"]["points"]
         if points and on_cell:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.encoding import MISSING
 from engine.preparation import MOST_GAIN_ROWS, column_overview
 from engine.reading import Kind, kind_of, with_kinds
 from engine.wording import counted, named
@@ -105,7 +106,7 @@ def preview(workspace: Workspace) -> None:
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=fitted_height(len(first), most=14),
-        placeholder="(missing)",
+        placeholder=MISSING,
         column_config=in_full(first),
         alt="The first rows of the table",
     )

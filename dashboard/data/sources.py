@@ -8,9 +8,9 @@ from engine.reading import SAMPLES
 
 from ..components.uploader import table_uploader, within_limit
 from ..state import Data, Upload, Workspace, widget_state
+from ..state.store import STORE
 from .changes import control, request
 
-PRIVACY = "The file is kept in this server's memory, and goes nowhere else."
 PASTED_NAME = "Pasted table"
 
 
@@ -22,7 +22,7 @@ def source_pickers(workspace: Workspace) -> None:
             workspace,
             "Upload a table, such as a CSV or Excel file",
             lambda _, file: load(workspace, file),
-            PRIVACY,
+            _privacy(),
         )
     source = workspace.data.source
     others.selectbox(
@@ -41,6 +41,11 @@ def source_pickers(workspace: Workspace) -> None:
     # A new key closes the popover once its table is in use.
     with others.popover("Paste a table", icon=":material/content_paste:", key=workspace.key("paste")):
         _paste_box(workspace)
+
+
+def _privacy() -> str:
+    where = "on this server's disk" if STORE.folder else "in this server's memory"
+    return f"The file is kept {where}, and goes nowhere else."
 
 
 def data_uploader(workspace: Workspace, label: str, use: Callable[[Data, Upload], Data], help: str) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from engine.errors import MAX_SEED
 from engine.preparation import MOST_BANDS, class_balance, edges_text, revised_recipe, typed_edges
 from engine.reading import kind_of
 
@@ -52,16 +53,16 @@ def _cut_at(data: Data, typed: str) -> Data:
 
 
 def balance(workspace: Workspace) -> None:
-    counts = workspace.memo("data", "balance", lambda: class_balance(workspace.dataset))
+    counts = workspace.memo(
+        "data", "balance", lambda: class_balance(workspace.dataset.parts, workspace.dataset.classes)
+    )
     st.plotly_chart(balance_chart(counts), config=CONFIG, alt="Bar chart of the number of rows in each class")
     if len(counts) > MOST_BARS:
         st.caption(f"The {MOST_BARS} largest of {len(counts):,} classes.")
 
 
 def split(workspace: Workspace) -> None:
-    dataset = workspace.dataset
-    parts = filter(None, (dataset.training, dataset.validation, dataset.test))
-    sizes = " · ".join(f"**{len(rows.y):,}** {rows.name}" for rows in parts)
+    sizes = " · ".join(f"**{len(rows.y):,}** {rows.name}" for rows in workspace.dataset.parts)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Rows: {sizes}", width="stretch")
         with st.popover("Split", icon=":material/call_split:"):
@@ -87,7 +88,7 @@ def _seed(workspace: Workspace) -> None:
     st.number_input(
         "Seed",
         0,
-        2**32 - 1,
+        MAX_SEED,
         help="Another seed deals the rows out differently. Each class is always shared out in proportion.",
         **control(workspace, "split_seed", workspace.data.recipe.seed, lambda data, seed: data.with_recipe(seed=seed)),
     )

@@ -62,7 +62,7 @@ def cost_chart(curves: Curves, costs: Costs, saving: Saving, cutoff: float, colo
     figure = go.Figure()
     # A cut-off flags the rows of the nearest share at or above it, and above the highest share it flags none.
     figure.add_scatter(
-        x=[1, *points["threshold"], 0],
+        x=[1, *points["cutoff"], 0],
         y=[totals.iloc[0], *totals[points.index], totals.iloc[-1]],
         mode="lines",
         line={"color": colour, "width": 2.5, "shape": "hv"},
@@ -83,7 +83,7 @@ def _curve(curves: Curves, x: str, y: str, colour: str, dot: Point, guessing: Po
     figure.add_scatter(
         x=points[x],
         y=points[y].bfill(),
-        customdata=points["threshold"].clip(upper=1),
+        customdata=points["cutoff"].clip(upper=1),
         mode="lines",
         line={"color": colour, "width": 2.5},
         hovertemplate="Cut-off %{customdata:.0%}<br>%{xaxis.title.text} %{x:.1%}<br>"

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from .. import text
 from .style import styled
 
-Cell = tuple[int, int]
+MatrixCell = tuple[int, int]
 
 GOOD, BAD, VIOLET, GREY = "31,149,130", "230,126,20", "140,100,220", "138,148,145"
 GOOD_TO_BAD = [
@@ -38,7 +38,7 @@ class Highlights:
     """What to pick out, by position among all the classes: one class's regions, and one cell."""
 
     lit_class: int | None = None
-    cell: Cell | None = None
+    cell: MatrixCell | None = None
 
 
 def matrix_heatmap(

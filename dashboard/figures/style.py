@@ -5,10 +5,10 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from engine.rendering import class_colours
+from engine.rendering import PICTURE_COLOURS, class_colours
 
 # For marks that stand for no class. Both are legible on either theme's background.
-ACCENT = "#1f9582"
+ACCENT = PICTURE_COLOURS["accent"]
 MUTED = "#8a9491"
 
 CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"scale": 2}}

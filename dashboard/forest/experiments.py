@@ -17,6 +17,7 @@ from engine.evaluation import (
 )
 from engine.forests import OnTree, Progress, reweighted
 from engine.metrics import baseline_of
+from engine.preparation import as_validation
 from engine.rendering import baseline_sentence
 from engine.trees import with_cutoff
 from engine.voting import VOTING_RULES
@@ -28,6 +29,7 @@ from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.style import CONFIG
 from ..figures.voting import fold_strips, share_curves, size_curves
 from ..state import Workspace
+from ..state.choices.forest import REPEATS
 from ..state.forest_work import GrowingWork
 from .results import RuleResults
 from .shown import ShownForest
@@ -63,7 +65,7 @@ def shuffling_panel(shown: ShownForest) -> None:
     if pair is None:
         return
     weighed_on = data.validation if forest.tree_scores_.source == "validation" else None
-    X_val, y_val = (weighed_on.X, weighed_on.y) if weighed_on else (None, None)
+    X_val, y_val = as_validation(weighed_on)
 
     def score(progress: Progress) -> pd.DataFrame:
         each = (with_cutoff(reweighted(one, X_val, y_val, forest.weight_power), forest.cutoff) for one in pair)
@@ -89,7 +91,7 @@ def cross_validation_panel(shown: ShownForest) -> None:
         )
         st.selectbox(
             "Repeats",
-            [1, 3, 5, 10],
+            REPEATS,
             format_func=lambda n: counted(n, "repeat"),
             label_visibility="collapsed",
             width=130,

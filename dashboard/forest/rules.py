@@ -4,12 +4,11 @@ import streamlit as st
 
 from engine.voting import VOTING_RULES
 
-from ..state import Choice, Workspace
+from ..state import Choice
 
 
-def rule_switch(workspace: Workspace, voting: Choice[str] | None = None) -> str:
-    """The control for a forest's rule: that of the visitor's own, unless `voting` is given."""
-    voting = voting or workspace.voting
+def rule_switch(voting: Choice[str]) -> str:
+    """Every rule side by side. Returns the one in use."""
     st.segmented_control(
         "Voting rule",
         list(VOTING_RULES),

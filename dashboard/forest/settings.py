@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine.errors import MAX_TREES
+from engine.errors import MAX_SEED, MAX_TREES
 from engine.forests import TUNED
 
 from ..state import Choice, ForestSettings, Weighting, Workspace
@@ -72,7 +72,7 @@ def _growing(workspace: Workspace) -> None:
         for label, field, names in SPLIT_OPTIONS:
             st.selectbox(label, list(names), format_func=names.__getitem__, **setting(field).bind())
         st.number_input("Fewest rows a leaf", 1, 1_000_000, **setting("min_samples_leaf").bind())
-        st.number_input("Forest seed", 0, 2**32 - 1, **setting("random_state").bind())
+        st.number_input("Forest seed", 0, MAX_SEED, **setting("random_state").bind())
 
 
 def _weighing(workspace: Workspace) -> None:

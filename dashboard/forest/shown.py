@@ -41,6 +41,8 @@ class ShownForest:
         if self.is_opened:
             self.workspace.shared.opened_tree.set(index)
         else:
+            if self.workspace.model_kind.value == OPENED:  # an opened single tree would be shown in its place
+                self.workspace.model_kind.set(FOREST)
             self.workspace.shown_index.set(index)
         go_to(page)
 
@@ -59,7 +61,5 @@ def shown_kind(workspace: Workspace) -> str:
 def shown_forest(workspace: Workspace, kind: str) -> ShownForest:
     chosen = chosen_model(workspace, kind)
     assert isinstance(chosen.model, ForestClassifier)
-    shared = workspace.shared
-    labelled = (shared.labelled_file.value, shared.labelled_target.value) if chosen.is_opened else None
-    key = kind, tuple((chosen.model.cutoff or {}).items()), labelled
+    key = chosen.stamp_for_every_rule
     return ShownForest(workspace, chosen.model, chosen.rows, chosen.voting, chosen.is_opened, chosen.scope, key)

@@ -5,6 +5,7 @@ import streamlit as st
 
 from engine.forests import Ballots, row_ballots
 from engine.preparation import Rows
+from engine.rendering import cell_text
 from engine.voting import MAJORITY, VOTING_RULES
 from engine.wording import counted, listed
 
@@ -114,7 +115,7 @@ def _ballots(shown: ShownForest, rows: Rows, position: Choice[int]) -> None:
 def _values(rows: Rows, position: int) -> None:
     row = pd.concat([frame.iloc[[position]].astype(object).iloc[0] for frame in (rows.keys(), rows.X)])
     st.dataframe(
-        pd.DataFrame({"Column": row.index, "Value": ["(missing)" if pd.isna(value) else str(value) for value in row]}),
+        pd.DataFrame({"Column": row.index, "Value": list(map(cell_text, row))}),
         hide_index=True,
         width=340,
         row_height=ROW_HEIGHT,

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.encoding import MISSING
 from engine.preparation import Rows
 from engine.scoring import answered_rows
 from engine.wording import counted
@@ -41,7 +42,7 @@ def cell_rows(subject: Subject, trail: Choice[Trail], most_in_view: int) -> None
         st.markdown("No row is in this cell.")
         return
     table, formats = _listing(subject, listed, cell)
-    options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": "(missing)"}
+    options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": MISSING}
     options |= {"alt": "This cell's rows", "column_config": formats}
     if row in listed:
         options["selection_default"] = {"selection": {"rows": [listed.index(row)]}}

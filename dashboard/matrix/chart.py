@@ -12,7 +12,7 @@ from .. import text
 from ..components.baseline import baseline_note
 from ..components.heatmap import heatmap, picture_button
 from ..components.tables import csv_button
-from ..figures.heatmap import Cell, Highlights, legend_notes, matrix_heatmap
+from ..figures.heatmap import Highlights, MatrixCell, legend_notes, matrix_heatmap
 from .subject import Subject
 
 MOST_CLASSES_DRAWN = 30
@@ -53,7 +53,7 @@ def matrix_chart(
     subject: Subject,
     by: Normalisation,
     highlights: Highlights,
-    on_cell: Callable[[Cell], None] | None,
+    on_cell: Callable[[MatrixCell], None] | None,
     shorter_by: int = 0,
 ) -> None:
     values, shown = normalised(subject.matrix, by), drawn_classes(subject, highlights)
@@ -76,7 +76,7 @@ def matrix_chart(
         picture_button("heatmap")
 
 
-def _worst_cell(subject: Subject) -> Cell:
+def _worst_cell(subject: Subject) -> MatrixCell:
     ranked = ranked_confusions(subject.matrix)
     if ranked.empty:
         return 0, 0

@@ -15,13 +15,13 @@ from engine.rendering import cutoff_text
 from .. import text
 from ..components.baseline import baseline_note
 from ..components.heatmap import heatmap
-from ..figures.heatmap import ROOMY, Cell, Highlights, legend_notes, matrix_heatmap
+from ..figures.heatmap import ROOMY, Highlights, MatrixCell, legend_notes, matrix_heatmap
 from .chart import chart_height, drawn_classes
 from .subject import Subject
 from .tables import metric_table
 
 
-def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Callable[[Cell], None]]) -> None:
+def comparison(pair: Sequence[Subject], by: Normalisation, on_cells: Sequence[Callable[[MatrixCell], None]]) -> None:
     first, second = pair
     shown = drawn_classes(first, Highlights())
     changes = difference(first.matrix, second.matrix, by)

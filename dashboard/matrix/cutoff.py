@@ -13,7 +13,7 @@ from ..figures.style import CONFIG
 from ..state import Choice
 from ..state.choices.matrix import LEAST_COST, MOST_COST, MOST_ROWS
 from .subject import Scoring, Subject
-from .tables import amount
+from .tables import cost_text
 
 SLIDER, CAPACITY, COSTS = "slider", "capacity", "costs"
 METHODS = {SLIDER: "Slider", CAPACITY: "Rows I can act on", COSTS: "Costs"}
@@ -130,10 +130,10 @@ def _effect(scoring: Scoring, place: int) -> str:
 
 def _savings(result: Saving) -> str:
     def against(saved: float, rival: str) -> str:
-        return f"**{amount(abs(saved))} {'less' if saved >= 0 else 'more'}** than acting on {rival}"
+        return f"**{cost_text(abs(saved))} {'less' if saved >= 0 else 'more'}** than acting on {rival}"
 
     return (
-        f"Its mistakes there cost {amount(result.cost)}: "
+        f"Its mistakes there cost {cost_text(result.cost)}: "
         f"{against(result.against_none, 'none')}, and {against(result.against_all, 'all')}."
     )
 

@@ -12,7 +12,7 @@ from .. import text
 from ..components.class_picker import class_picker
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
 from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
-from ..figures.heatmap import Cell
+from ..figures.heatmap import MatrixCell
 from ..figures.style import CONFIG
 from ..state import Choice, Workspace
 from .subject import Subject
@@ -80,7 +80,7 @@ def class_panel(subject: Subject, chosen: Choice[Any]) -> None:
             st.markdown(f"$= {formula.format(**counts)} {ending}$", width="content")
 
 
-def confusions_panel(subject: Subject, on_cell: Callable[[Cell], None] | None) -> None:
+def confusions_panel(subject: Subject, on_cell: Callable[[MatrixCell], None] | None) -> None:
     ranked = ranked_confusions(subject.matrix)
     if ranked.empty:
         st.markdown("No row was given the wrong class.")

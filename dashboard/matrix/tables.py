@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.rendering import ratio_text
+
 from ..components.tables import ROW_HEIGHT, fitted_height
 
 METRICS = {
@@ -25,15 +27,15 @@ METRICS = {
     "kappa": ("Kappa", "Cohen's agreement beyond chance: 1 is perfect, 0 is no better than guessing."),
     "mcc": ("MCC", "The Matthews correlation of actual and predicted: 1 is perfect, 0 is guessing."),
 }
-UNDEFINED = "undefined"
+UNDEFINED = ratio_text(np.nan)
 UNDEFINED_WIDTH = 76
 
 
 def decimal(value: float) -> str:
-    return UNDEFINED if np.isnan(value) else f"{value:.4f}".replace("-", "−")
+    return ratio_text(value).replace("-", "−")
 
 
-def amount(value: float) -> str:
+def cost_text(value: float) -> str:
     """A cost, in whatever unit the visitor has in mind."""
     return f"{value:,.2f}".removesuffix(".00")
 

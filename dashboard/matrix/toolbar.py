@@ -63,7 +63,7 @@ def _source(workspace: Workspace) -> Choice[str]:
 
 def _own_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
     dataset = workspace.dataset
-    parts = {rows.name: rows for rows in (dataset.test, dataset.validation, dataset.training) if rows}
+    parts = {rows.name: rows for rows in reversed(dataset.parts)}
     part = workspace.matrix.rows.starting_at(dataset.scored.name).among(parts)
     with bar:
         own = rule_menu(workspace.voting) if workspace.model_kind.value == FOREST else TREE
@@ -75,7 +75,7 @@ def _own_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
     if rival == TREE:
         models.append(chosen_model(workspace, TREE))
     elif rival != NOTHING:
-        models.append(_underrule_menu(chosen_model(workspace, FOREST), rival))
+        models.append(_under_rule(chosen_model(workspace, FOREST), rival))
     return _scored(models, parts[part.value], bar)
 
 
@@ -87,7 +87,7 @@ def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]
         with bar:
             own = rule_menu(chosen.voting)
             if (rival := _rival(workspace, [name for name in RIVALS if name not in (own, TREE)])) != NOTHING:
-                models.append(_underrule_menu(chosen, rival))
+                models.append(_under_rule(chosen, rival))
     file = workspace.shared.labelled_file.value
     with bar.popover("Labelled file") if file else st.container():
         notes = labelled_file_picker(workspace)
@@ -109,7 +109,7 @@ def _scored(models: list[Chosen], rows: Rows, bar: DeltaGenerator) -> list[Subje
         return [model_subject(chosen, rows) for chosen in models]
 
 
-def _underrule_menu(chosen: Chosen, rule: str) -> Chosen:
+def _under_rule(chosen: Chosen, rule: str) -> Chosen:
     return replace(chosen, model=voting_by(chosen.model, rule))
 
 

@@ -17,7 +17,7 @@ from engine.wording import per_cent, quoted
 from .. import text
 from ..components.back_button import follow_back_button
 from ..components.reasons import explained_class, reasons_line, reasons_text, row_contributions
-from ..figures.heatmap import Cell, Highlights
+from ..figures.heatmap import Highlights, MatrixCell
 from ..forest.ballots import ballot_panel
 from ..state import Choice, Workspace
 from ..state.choices.matrix import Trail
@@ -48,7 +48,7 @@ def trail_choice(workspace: Workspace, subjects: Sequence[Subject]) -> Choice[Tr
     return Choice("trail", lambda: kept.value[1], keep)
 
 
-def cell_opener(trail: Choice[Trail], side: int = 0) -> Callable[[Cell], None]:
+def cell_opener(trail: Choice[Trail], side: int = 0) -> Callable[[MatrixCell], None]:
     return lambda cell: trail.set(Trail(side, cell))
 
 

@@ -2,9 +2,13 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from io import BytesIO
 
+from engine import load_model
 from engine.forests import ForestClassifier
+from engine.scoring import Model
 
+from .data import Upload
 from .memory import Footprint, Memo
 from .settings import ForestSettings
 
@@ -14,6 +18,18 @@ class GrownForest:
     settings: ForestSettings
     forest: ForestClassifier
     footprint: Footprint
+
+
+@dataclass(frozen=True)
+class OpenedModel:
+    file: Upload
+    model: Model
+    footprint: Footprint
+
+    @classmethod
+    def load(cls, file: Upload) -> "OpenedModel":
+        model = load_model(BytesIO(file.content))
+        return cls(file, model, Footprint.of(model))
 
 
 @dataclass

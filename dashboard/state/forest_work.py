@@ -6,11 +6,10 @@ from typing import Generic, TypeVar
 
 from engine.errors import InputError
 from engine.evaluation import RunningAccuracy
-from engine.forests import ForestClassifier, OnTree, fit_watched
-from engine.preparation import Rows
+from engine.forests import ForestClassifier, OnTree, Progress, fit_watched
+from engine.preparation import Rows, as_validation
 from engine.trees import Tree
 
-from .job import Progress
 from .memory import MAX_BYTES, MAX_GB
 from .settings import ForestSettings
 
@@ -60,7 +59,7 @@ class ForestWork(GrowingWork[ForestClassifier]):
         self, settings: ForestSettings, training: Rows, validation: Rows | None, scored: Rows | None = None
     ) -> None:
         def grow(progress: Progress, on_tree: OnTree) -> ForestClassifier:
-            X_val, y_val = (validation.X, validation.y) if validation else (None, None)
+            X_val, y_val = as_validation(validation)
             forest = ForestClassifier(**asdict(settings))
             return fit_watched(forest, training.X, training.y, X_val, y_val, progress=progress, on_tree=on_tree)
 

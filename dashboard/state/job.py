@@ -6,10 +6,11 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
+from engine.forests import Progress
+
 from .memory import Footprint
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]
 
 NICENESS = 10  # a click then gets about nine tenths of a core that it shares with long work
 

@@ -15,6 +15,7 @@ from engine.reading import SAMPLES
 from engine.trees import Edit
 from engine.wording import listed, quoted
 
+from .choices.matrix import COUNTS, LABELS
 from .choices.shared import OPENED, SHARES, SharedChoices
 from .data import Data
 from .fields import FIELDS, Field
@@ -49,11 +50,11 @@ def query_of(workspace: Workspace) -> dict[str, str]:
             prefix, settings, workspace.usual_tree_settings if prefix == "tree." else type(settings)()
         )
     if edits := workspace.edits.value:
-        query["edits"] = _spelt([astuple(edit) for edit in edits])
+        query["edits"] = _as_text([astuple(edit) for edit in edits])
     for field in FIELDS.values():
         value = project.choices.get(field)
         if field.link_names and value is not None and (field, value) != (SharedChoices.model_kind, OPENED):
-            query[field.link_names[0]] = str(value) if isinstance(value, bool) else _spelt(value)
+            query[field.link_names[0]] = str(value) if isinstance(value, bool) else _as_text(value)
     return query
 
 
@@ -137,7 +138,7 @@ class Link:
     def _released_cutoff(self, classes: tuple) -> dict[Field, Any]:
         """Released links give a class by its place, the second of two unless they say, and a `threshold`."""
         query = self._query
-        if query.get("matrix") in ("counts", "labels") or not {"class", "threshold"} & query.keys():
+        if query.get("matrix") in (COUNTS, LABELS) or not {"class", "threshold"} & query.keys():
             return {}
         place, share = _parsed(query.get("class", "")), _parsed(query.get("threshold", ""))
         place = place if place in Between(int, 0, len(classes) - 1) else int(len(classes) == 2)
@@ -167,10 +168,12 @@ def _suggested(sample: str, target: str) -> Recipe:
 
 
 def _differences(prefix: str, chosen: Any, usual: Any) -> dict[str, str]:
-    return {prefix + field: _spelt(value) for field, value in asdict(chosen).items() if value != getattr(usual, field)}
+    return {
+        prefix + field: _as_text(value) for field, value in asdict(chosen).items() if value != getattr(usual, field)
+    }
 
 
-def _spelt(value: Any) -> str:
+def _as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=lambda n: n.item())
 
 

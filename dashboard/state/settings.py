@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine.criteria import CATEGORICAL_SPLITS, CRITERIA, DEFAULT_CRITERION
-from engine.errors import MAX_TREES
+from engine.errors import MAX_SEED, MAX_TREES
+from engine.forests import TUNED
 
 MOST_LEAVES = 10_000
 
@@ -67,9 +68,9 @@ ALLOWED: dict[str, Container] = {
     "prune_confidence": Between(float, 0.001, 0.5, (None,)),
     "class_weight": (None, "balanced"),
     "n_estimators": Between(int, 1, MAX_TREES),
-    "max_features": Between(int, 1, 10_000, ("sqrt", "log2", "tuned", None)),
+    "max_features": Between(int, 1, 10_000, ("sqrt", "log2", TUNED, None)),
     "shuffled_share": Between(float, 0, 1),
-    "random_state": Between(int, 0, 2**32 - 1),
+    "random_state": Between(int, 0, MAX_SEED),
     "rows": ("validation", "out-of-bag"),
     "power": Between(float, 1, 100),
 }

@@ -1,27 +1,26 @@
 """One visitor's project, with the caches and the jobs that are derived from it."""
 
 import secrets
-from collections.abc import Callable, Container, Hashable, Iterable
-from dataclasses import asdict, dataclass, replace
-from io import BytesIO
-from typing import Any, Literal, TypeVar, cast
+from collections.abc import Callable, Container, Hashable
+from dataclasses import asdict, replace
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from engine import load_model
 from engine.forests import ForestClassifier, reweighted
-from engine.preparation import Dataset
+from engine.preparation import Dataset, as_validation
 from engine.scoring import Model
 from engine.trees import Edit, ID3Classifier, carried_over, take_over
 from engine.voting import MAJORITY, SMOOTHED
 from engine.wording import counted
 
 from . import choices
-from .caches import Caches, GrownForest
+from .caches import Caches, GrownForest, OpenedModel
 from .choice import Choice
 from .choices.shared import FOREST, OPENED, TREE, HandEdits, SharedChoices
+from .class_choice import class_choice
 from .data import FIRST_SAMPLE, Data, Upload
-from .fields import FieldChoice, Scope
+from .fields import Scope
 from .forest_work import ForestWork
 from .history import History, Loss
 from .job import Job
@@ -29,24 +28,18 @@ from .memory import Footprint, Memo
 from .project import Project
 from .settings import ForestSettings, TreeSettings, Weighting
 from .streamlit_internals import is_in_a_run
+from .tree_size import sized_afresh, usual_tree_settings
 
 T = TypeVar("T")
 
 Settings = Literal["tree_settings", "forest_settings", "weighting"]
 
 
-@dataclass(frozen=True)
-class OpenedModel:
-    file: Upload
-    model: Model
-    footprint: Footprint
-
-
 class Workspace(History):
     """`project` is the state. `data`, the caches and `jobs` follow from it."""
 
     def __init__(self, data: Data, project: Project | None = None) -> None:
-        super().__init__(project or Project(data.origin, _usual_tree_settings(data)))
+        super().__init__(project or Project(data.origin, usual_tree_settings(data)))
         self.data = data
         self.caches = Caches()
         self.jobs: dict[str, Job] = {}
@@ -81,7 +74,7 @@ class Workspace(History):
                 return
             project = self.project.changed(origin=data.origin)
             if project.stamp("table") != self.stamp("table"):
-                project = project.changed(tree_settings=_sized_afresh(self.tree_settings, _usual_tree_settings(data)))
+                project = project.changed(tree_settings=sized_afresh(self.tree_settings, usual_tree_settings(data)))
             self._switch(data, project)
 
     def undo_loss(self) -> None:
@@ -179,7 +172,7 @@ class Workspace(History):
     @property
     def usual_tree_settings(self) -> TreeSettings:
         """The settings with which this table starts."""
-        return _usual_tree_settings(self.data)
+        return usual_tree_settings(self.data)
 
     @property
     def forest_settings(self) -> ForestSettings:
@@ -224,9 +217,7 @@ class Workspace(History):
     @property
     def class_of_interest(self) -> Choice[Any]:
         """One of the data's classes. It starts as the rarest in training, and of equals as the last."""
-        training = self.dataset.training
-        rarest = self.memo("data", "rarest", lambda: training.y.value_counts().sort_index()[::-1].idxmin())
-        return class_choice(self.shared.class_of_interest, self.dataset.classes, rarest, self.cutoff)
+        return class_choice(self.shared.class_of_interest, self.dataset.classes, self.dataset.rarest_class, self.cutoff)
 
     @property
     def cutoff(self) -> Choice[float | None]:
@@ -315,7 +306,7 @@ class Workspace(History):
             return grown.forest
         if caches.reweighted is None or caches.reweighted[0] != self.stamp("weights"):
             rows = self.dataset.validation if self.weighting.rows == "validation" else None
-            X_val, y_val = (rows.X, rows.y) if rows else (None, None)
+            X_val, y_val = as_validation(rows)
             caches.reweighted = self.stamp("weights"), reweighted(grown.forest, X_val, y_val, self.weighting.power)
         return caches.reweighted[1]
 
@@ -337,7 +328,7 @@ class Workspace(History):
 
     def open_model(self, file: Upload) -> None:
         """Make a model file the chosen model. One that is refused changes nothing."""
-        opened = _load(file)
+        opened = OpenedModel.load(file)
         self.shared.opened_file.set(file)
         self.model_kind.set(OPENED)
         self._opened = opened
@@ -348,7 +339,7 @@ class Workspace(History):
         if (file := self.shared.opened_file.value) is None:
             return None
         if (opened := self._opened) is None or opened.file != file:
-            opened = self._opened = _load(file)
+            opened = self._opened = OpenedModel.load(file)
         return opened.model
 
     @property
@@ -358,37 +349,3 @@ class Workspace(History):
         if isinstance(model, ForestClassifier):
             return model.estimators_[self.shared.opened_tree.among(range(len(model.estimators_))).value]
         return model
-
-
-def _usual_tree_settings(data: Data) -> TreeSettings:
-    is_sized = Project(data.origin).is_for_analysis and (data.dataset.validation or data.dataset.test)
-    return TreeSettings(max_leaf_nodes="auto" if is_sized else None)
-
-
-def _sized_afresh(settings: TreeSettings, usual: TreeSettings) -> TreeSettings:
-    """`settings` with the size that a new table starts on. A limit on the leaves goes with a kind of split."""
-    if settings.max_leaf_nodes is None and usual.max_leaf_nodes is None:
-        return settings
-    return replace(settings, max_leaf_nodes=usual.max_leaf_nodes, categorical_split=usual.categorical_split)
-
-
-def _load(file: Upload) -> OpenedModel:
-    model = load_model(BytesIO(file.content))
-    return OpenedModel(file, model, Footprint.of(model))
-
-
-def class_choice(kept: FieldChoice, classes: Iterable, default: Any, cutoff: Choice[float | None]) -> Choice[Any]:
-    """A choice among classes of any type, kept as text. A cut-off belongs to its class, so another class clears it."""
-    by_text = {str(each): each for each in classes}
-    text = kept.starting_at(str(default)).among(by_text)
-
-    def set_(label: Any) -> None:
-        if str(label) != text.value:
-            history = cast(History, kept.keeper)
-            before, had_cutoff = history.project, cutoff.value is not None
-            text.set(str(label))
-            cutoff.set(None)
-            if had_cutoff and cutoff.value is None:
-                history.loss = Loss("the cut-off", before)
-
-    return Choice(text.name, lambda: by_text[text.value], set_)

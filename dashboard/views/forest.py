@@ -39,7 +39,7 @@ shown = shown_forest(workspace, kind)
 results = rule_results(shown)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    rule = rule_switch(workspace, shown.voting)
+    rule = rule_switch(shown.voting)
     if kind == FOREST:
         tune_button(workspace)
     st.space("stretch")

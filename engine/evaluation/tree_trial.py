@@ -45,7 +45,7 @@ def compare_trees(trials: Mapping[str, Mapping[str, Trial]]) -> pd.DataFrame:
 
     def summary(on_rows: Mapping[str, Trial]) -> dict[str, float]:
         tree = next(iter(on_rows.values())).tree
-        size = {"nodes": len(tree), "leaves": int(tree.leaves.sum()), "depth": int(tree.depths[-1])}
+        size = {"nodes": len(tree), "leaves": tree.n_leaves, "depth": int(tree.depths[-1])}
         return size | {rows: trial.accuracy for rows, trial in on_rows.items()}
 
     return pd.DataFrame([summary(on_rows) for on_rows in trials.values()], index=list(trials))

@@ -1,4 +1,4 @@
-"""Numbers about a model: gain tables, thresholds and importance."""
+"""Numbers about a model: gain tables, contributions, effects, what-ifs, segments, maps and importance."""
 
 from .candidates import Candidate
 from .contributions import Contributions, RowContributions, explain_row

@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..encoding import Column, Schema, as_frame, label_codes
 from ..errors import InputError
-from ..forests import ForestClassifier
+from ..forests import ForestClassifier, Model
 from ..trees import ID3Classifier, Tree, category_text, find_stops
 from ..wording import quoted, require_name
 from .thresholds import spread
@@ -23,8 +23,6 @@ MOST_READ = 20_000  # rows from which the axes and the held values are taken
 MOST_GRID_VALUES = 5_000_000
 MARGIN = 0.04
 JITTER = 0.35
-
-Model = ID3Classifier | ForestClassifier
 
 
 @dataclass(frozen=True, eq=False)

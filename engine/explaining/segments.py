@@ -9,10 +9,9 @@ from scipy.special import betaincinv
 from ..arrays import Array
 from ..encoding import label_codes
 from ..errors import InputError
+from ..metrics.significance import CONFIDENCE
 from ..trees import Tree, find_stops
 from ..wording import named
-
-CONFIDENCE = 0.95
 
 
 def class_rates(tree: Tree, node: int) -> Array:
@@ -39,7 +38,7 @@ def leaf_rates(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
 def training_rates(tree: Tree, positive: Any) -> pd.DataFrame:
     """Return `leaf_rates` on the training rows, from the tree alone, with the `accuracy` of each leaf on them."""
     place, leaves = _place_of(tree, positive), np.flatnonzero(tree.leaves)
-    rates = np.array([class_rates(tree, leaf)[[place, tree.predictions[leaf]]] for leaf in leaves])
+    rates = np.array([class_rates(tree, leaf)[[place, tree.predictions[leaf]]] for leaf in leaves.tolist()])
     n_rows = tree.n_rows[leaves].astype(np.int64)
     n_positive = np.rint(rates[:, 0] * n_rows).astype(np.int64)
     return _rates(tree, n_rows, n_positive, n_positive.sum() / n_rows.sum()).assign(accuracy=rates[:, 1])

@@ -4,7 +4,7 @@ from .aggregation import Aggregator, Progress
 from .bagging import OnTree
 from .ballots import Ballots, row_ballots, typed_ballots
 from .by_hand import tally
-from .classifier import ForestClassifier, fit_watched, out_of_bag_shares, reweighted
+from .classifier import ForestClassifier, Model, fit_watched, out_of_bag_shares, reweighted
 from .members import bootstrap_counts, root_columns, shuffled_trees
 from .smoothing import SMOOTHINGS, smoothing_steps
 from .tuning import TUNED
@@ -15,6 +15,7 @@ __all__ = [
     "Aggregator",
     "Ballots",
     "ForestClassifier",
+    "Model",
     "OnTree",
     "Progress",
     "bootstrap_counts",

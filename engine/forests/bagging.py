@@ -13,7 +13,7 @@ from joblib.parallel import get_active_backend
 from sklearn.utils import check_random_state
 
 from ..arrays import Array
-from ..errors import MAX_TREES, InputError
+from ..errors import MAX_SEED, MAX_TREES, InputError
 from ..trees.grower import grow
 from ..trees.settings import GrowthParams, check_number, check_whole
 from ..trees.training import Training
@@ -66,7 +66,7 @@ def plan_trees(forest: Any, shared: GrowthParams) -> list[GrowthParams]:
     n_trees = check_whole("n_estimators", forest.n_estimators, 1, MAX_TREES)
     max_bins = None if forest.max_bins is None else check_whole("max_bins", forest.max_bins, 2)
     if forest.random_state is not None and not isinstance(forest.random_state, np.random.RandomState):
-        check_whole("random_state", forest.random_state, 0, 2**32 - 1)
+        check_whole("random_state", forest.random_state, 0, MAX_SEED)
     seeds = check_random_state(forest.random_state).randint(2**32, size=n_trees, dtype=np.uint32)
     shuffled = spread_evenly(check_number("shuffled_share", forest.shuffled_share, 0, 1), n_trees)
     pairs = zip(seeds.tolist(), shuffled.tolist(), strict=True)

@@ -15,7 +15,7 @@ from ..arrays import Array
 from ..criteria import DEFAULT_CRITERION
 from ..encoding import Schema, as_frame, encode_labels, label_codes
 from ..errors import InputError
-from ..trees import EncodedTable, Ensemble, Tree, read_cutoff, winners
+from ..trees import EncodedTable, Ensemble, ID3Classifier, Tree, read_cutoff, winners
 from ..trees.classifier import as_classifier
 from ..trees.estimator import Classifier
 from ..trees.profiling import with_profiles
@@ -247,6 +247,9 @@ class ForestClassifier(Classifier):
         check_is_fitted(self)
         totals = np.sum([estimator.feature_importances_ for estimator in self.estimators_], axis=0)
         return np.asarray(totals / (totals.sum() or 1.0))
+
+
+Model = ID3Classifier | ForestClassifier
 
 
 def _read_validation(schema: Schema, classes: Array, X_val: Any, y_val: Any) -> tuple[EncodedTable, Array] | None:

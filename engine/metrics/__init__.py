@@ -1,7 +1,7 @@
 """Measures of a classifier's answers."""
 
 from .answers import Answers
-from .baseline import Baseline, baseline_of
+from .baseline import Baseline, baseline_of, rarest
 from .calibration import Calibration, calibration
 from .confusion import LARGEST_COUNT, ConfusionMatrix
 from .curves import Curves, curves
@@ -37,6 +37,7 @@ __all__ = [
     "most_confused",
     "normalised",
     "ranked_confusions",
+    "rarest",
     "retyped",
     "saving",
     "starts_with_labels",

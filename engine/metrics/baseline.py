@@ -30,3 +30,8 @@ def baseline_of(actual: Any) -> Baseline:
     if not counts.any():
         raise InputError("There are no rows to score.")
     return Baseline(counts.index.tolist()[int(counts.argmax())], float(counts.max() / counts.sum()))
+
+
+def rarest(counts: pd.Series) -> Any:
+    """The label of the least of some classes' counts, and of equals the last."""
+    return counts[::-1].idxmin()

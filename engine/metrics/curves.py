@@ -13,7 +13,7 @@ from .confusion import ratio
 class Curves:
     """`points` has a row for each distinct share, highest first, after one that flags no row at all.
 
-    Its columns are threshold, tp, fp, the share of all rows flagged, false_positive_rate, recall and precision.
+    Its columns are cutoff, tp, fp, the share of all rows flagged, false_positive_rate, recall and precision.
     `prevalence` is the precision of guessing.
     """
 
@@ -49,7 +49,7 @@ def curves(is_member: np.ndarray, shares: np.ndarray) -> Curves:
     recall, false_positive_rate, precision = ratio(tp, tp[-1]), ratio(fp, fp[-1]), ratio(tp, tp + fp)
     points = pd.DataFrame(
         {
-            "threshold": np.concatenate([[np.inf], descending[last_of_each]]),
+            "cutoff": np.concatenate([[np.inf], descending[last_of_each]]),
             "tp": tp,
             "fp": fp,
             "flagged": (tp + fp) / len(shares),

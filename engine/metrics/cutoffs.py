@@ -74,14 +74,14 @@ def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
 
 def _first_reachable(curves: Curves) -> int:
     """The first point flags no row, which no cut-off can do if some row's share is 1."""
-    return int(np.isclose(curves.points["threshold"].iloc[1], 1))
+    return int(np.isclose(curves.points["cutoff"].iloc[1], 1))
 
 
 def _cutoff_at(curves: Curves, point: int) -> float:
     """A short decimal that flags the rows of one point: midway from their lowest share to the next one down."""
-    thresholds = curves.points["threshold"]
-    if point == len(thresholds) - 1:
+    shares = curves.points["cutoff"]
+    if point == len(shares) - 1:
         return 0.0
-    high, low = min(float(thresholds.iloc[point]), 1.0), float(thresholds.iloc[point + 1])
+    high, low = min(float(shares.iloc[point]), 1.0), float(shares.iloc[point + 1])
     roundings = (round((low + high) / 2, places) for places in range(2, 11))
     return next((cutoff for cutoff in roundings if round(low, 11) < cutoff <= round(high, 11)), high)

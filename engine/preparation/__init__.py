@@ -1,6 +1,6 @@
 """From a table and a few choices to the rows that models are trained and scored on."""
 
-from .dataset import Dataset, Rows, prepare, read_test_table, unlabelled_notes
+from .dataset import Dataset, Rows, as_validation, prepare, read_test_table, unlabelled_notes
 from .edges import edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
@@ -13,6 +13,7 @@ __all__ = [
     "Dataset",
     "Recipe",
     "Rows",
+    "as_validation",
     "band_cuts",
     "class_balance",
     "class_labels",

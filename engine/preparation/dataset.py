@@ -1,11 +1,14 @@
 """Training, validation and test rows."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..metrics import rarest
 from ..reading import PathOrFile, Table, known_columns, match_table, read_like
 from ..wording import Note, counted, listed, named, quoted, require_name
 from .recipe import Recipe
@@ -60,6 +63,21 @@ class Dataset:
     def scored(self) -> Rows:
         """The rows that scores are measured on."""
         return self.test or self.training
+
+    @property
+    def parts(self) -> list[Rows]:
+        """The training rows, and then any validation and test rows."""
+        return [rows for rows in (self.training, self.validation, self.test) if rows]
+
+    @cached_property
+    def rarest_class(self) -> Any:
+        """The class with the fewest training rows."""
+        return rarest(self.training.y.value_counts().sort_index())
+
+
+def as_validation(rows: Rows | None) -> tuple[pd.DataFrame | None, pd.Series | None]:
+    """A forest's `X_val` and `y_val`."""
+    return (rows.X, rows.y) if rows else (None, None)
 
 
 def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Dataset:

@@ -1,11 +1,13 @@
 """A table's columns and classes at a glance."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from ..explaining import entropy, information_gain
 from ..reading import Table, distinct_counts, kind_of, kinds_of
-from .dataset import Dataset
+from .dataset import Dataset, Rows
 
 MOST_GAIN_ROWS = 50_000
 GIVEAWAY_SHARE = 0.98
@@ -40,13 +42,11 @@ def column_overview(table: Table, dataset: Dataset, most_gains: int | None = Non
     )
 
 
-def class_balance(dataset: Dataset) -> pd.DataFrame:
-    """How many rows each class has (down) among the training, validation and test rows (across)."""
-    parts = filter(None, (dataset.training, dataset.validation, dataset.test))
+def class_balance(parts: Sequence[Rows], classes: Sequence) -> pd.DataFrame:
+    """How many rows each class has (down) in each named set of rows (across)."""
     counts = {rows.name: rows.y.value_counts().to_dict() for rows in parts}
     return pd.DataFrame(
-        {name: [sizes.get(label, 0) for label in dataset.classes] for name, sizes in counts.items()},
-        list(dataset.classes),
+        {name: [sizes.get(label, 0) for label in classes] for name, sizes in counts.items()}, list(classes)
     )
 
 

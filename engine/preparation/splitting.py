@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import MAX_SEED, InputError
 
 TRAINING, VALIDATION, TEST = range(3)
 
@@ -39,5 +39,5 @@ def split_rows(
 def check_split(validation_share: float, test_share: float, seed: int) -> None:
     if not (min(validation_share, test_share) >= 0 and validation_share + test_share < 1):
         raise InputError("The validation and test shares must each be 0 or more, and add up to less than 1.")
-    if not 0 <= seed < 2**32:
-        raise InputError(f"The seed must be a whole number from 0 to {2**32 - 1:,}, not {seed}.")
+    if not 0 <= seed <= MAX_SEED:
+        raise InputError(f"The seed must be a whole number from 0 to {MAX_SEED:,}, not {seed}.")

@@ -85,9 +85,12 @@ class Cells:
             return pa.chunked_array([], pa.string())
         return column.filter(pa.array(~self.stored[name])) if name in self.stored else column
 
-    def as_typed(self) -> pd.DataFrame:
+    def texts(self) -> pa.Table:
         """Every cell as the text that the file has for it."""
-        return pa.table({name: as_text(column) for name, column in self.columns.items()}).to_pandas()
+        return pa.table({name: as_text(column) for name, column in self.columns.items()})
+
+    def as_typed(self) -> pd.DataFrame:
+        return self.texts().to_pandas()
 
 
 def as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:

@@ -16,7 +16,7 @@ from ..wording import Note, named, on_lines, quoted
 from .cells import PADDING, Cells, Layout, check_width, trimmed
 from .header_rows import Declarations, header_rows, joined_names, orange_declarations
 from .numbers import looks_numeric
-from .records import HEAD_ROWS, Evidence, Record
+from .records import HEAD_ROWS, Evidence, HeadRow
 
 MOST_TITLE_ROWS = 30
 
@@ -37,7 +37,7 @@ class Header:
         return max((position for position, name in enumerate(self.names, 1) if name), default=0)
 
 
-def find_header(head: list[Record], header_row: int | None, line_word: str) -> Header:
+def find_header(head: list[HeadRow], header_row: int | None, line_word: str) -> Header:
     """The header among a table's first non-empty rows: on line `header_row`, none for 0, or wherever it seems to be."""
     if header_row and (not head or head[0].line != header_row):
         raise InputError(f"{line_word.title()} {header_row:,} is empty or past the end: choose another header row.")
@@ -68,7 +68,7 @@ def find_header(head: list[Record], header_row: int | None, line_word: str) -> H
     return Header(rows[0].line, names, rows[-1].next_line, tuple(notes))
 
 
-def _top_of_table(head: list[Record]) -> int:
+def _top_of_table(head: list[HeadRow]) -> int:
     """The position of the first row that is not a title, export details or a row of group names."""
     usual = median_high(len(record.filled) for record in head)
     top = next(position for position, record in enumerate(head) if 2 * len(record.filled) > usual)
@@ -83,7 +83,7 @@ def _top_of_table(head: list[Record]) -> int:
     return top
 
 
-def _evidence(head: list[Record], position: int) -> Evidence:
+def _evidence(head: list[HeadRow], position: int) -> Evidence:
     return Evidence.of(
         head[position].cells, [record.cells for record in head[position + 1 :] if record.cells != head[position].cells]
     )

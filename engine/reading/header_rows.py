@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 
 from .numbers import looks_numeric
-from .records import Evidence, Record
+from .records import Evidence, HeadRow
 
 MOST_HEADER_ROWS = 3
 # What SurveyMonkey and Qualtrics write under a question that has no parts.
@@ -27,7 +27,7 @@ class Declarations:
     ignored: tuple[int, ...] = ()
 
 
-def orange_declarations(head: list[Record]) -> Declarations | None:
+def orange_declarations(head: list[HeadRow]) -> Declarations | None:
     """None unless the first row is followed by Orange's row of types and its row of flags, which may be empty."""
     if len(head) < 3 or head[1].line != head[0].next_line:
         return None
@@ -48,7 +48,7 @@ def orange_declarations(head: list[Record]) -> Declarations | None:
     )
 
 
-def header_rows(head: list[Record], top: int) -> range:
+def header_rows(head: list[HeadRow], top: int) -> range:
     """The positions of the header's rows, given the one that seems to name the columns."""
     if top and _names_placeholders(head[top - 1], head[top]):
         return range(top - 1, top + 1)
@@ -73,14 +73,14 @@ def joined_names(upper: list[str], lower: list[str]) -> list[str]:
     return names
 
 
-def _names_placeholders(upper: Record, lower: Record) -> bool:
+def _names_placeholders(upper: HeadRow, lower: HeadRow) -> bool:
     if upper.next_line != lower.line or len(upper.cells) != len(lower.cells) or all(upper.cells):
         return False
     over = [above for above, below in zip(upper.cells, lower.cells, strict=True) if PLACEHOLDER.fullmatch(below)]
     return len(upper.filled) > 1 and bool(over) and all(name and not name[0].isdigit() for name in over)
 
 
-def _could_be_labels(head: list[Record], top: int, position: int, last: int) -> bool:
+def _could_be_labels(head: list[HeadRow], top: int, position: int, last: int) -> bool:
     record = head[position]
     if record.line != head[position - 1].next_line or any(map(looks_numeric, record.filled)):
         return False
@@ -92,7 +92,7 @@ def _could_be_labels(head: list[Record], top: int, position: int, last: int) -> 
     return not Evidence.of(cells, [row.cells for row in head[last + 1 :]]).repeats
 
 
-def _is_subheader(names: Record, record: Record, below: list[Record]) -> bool:
+def _is_subheader(names: HeadRow, record: HeadRow, below: list[HeadRow]) -> bool:
     """Whether a row of words unlike those below also bears a mark of a header. Units alone are an odd row."""
     if any(map(PLACEHOLDER.fullmatch, record.filled)):
         return True

@@ -13,7 +13,7 @@ FEWEST_HEAD_ROWS = 12
 HEAD_CELLS = 50_000
 
 
-def is_enough(head: list["Record"]) -> bool:
+def is_enough(head: list["HeadRow"]) -> bool:
     """Whether these rows are all that is needed to find the header. A wide table tells as much in fewer."""
     return len(head) >= HEAD_ROWS or (
         len(head) >= FEWEST_HEAD_ROWS and sum(len(row.filled) for row in head) > HEAD_CELLS
@@ -21,7 +21,7 @@ def is_enough(head: list["Record"]) -> bool:
 
 
 @dataclass(frozen=True)
-class Record:
+class HeadRow:
     """One of a file's first rows."""
 
     line: int
@@ -29,7 +29,7 @@ class Record:
     next_line: int
 
     @classmethod
-    def of(cls, line: int, cells: list[str], next_line: int) -> "Record":
+    def of(cls, line: int, cells: list[str], next_line: int) -> "HeadRow":
         check_width(len(cells) - 1)  # One over may be a separator at the end of the line.
         return cls(line, [cell.strip(PADDING) for cell in cells], next_line)
 

@@ -1,10 +1,10 @@
 """What a manager should know of a model, in plain sentences."""
 
 from ..explaining.drivers import find_drivers, sample_rows
-from ..forests import ForestClassifier
+from ..forests import ForestClassifier, Model
 from ..metrics import ConfusionMatrix, baseline_of
 from ..preparation import Rows
-from ..scoring.task import Model, positive_of
+from ..scoring.task import positive_of
 from ..trees import category_text
 from ..wording import counted, listed, quoted
 from .caveats import baseline_sentence, cutoff_text, share_text

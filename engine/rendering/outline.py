@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..forests import ForestClassifier
-from ..scoring.task import Model, task_of, trees_of
+from ..forests import ForestClassifier, Model
+from ..scoring.task import task_of, trees_of
 from ..trees.decision import Cutoff, node_answers
 from ..trees.tree import Tree, class_names
 from ..voting import SMOOTHED
@@ -58,8 +58,8 @@ def description(model: Model) -> str:
     if isinstance(model, ForestClassifier):
         kind = f"A forest of {counted(len(trees), 'tree')}, with {model.voting} voting,"
     else:
-        size = f"{counted(len(trees[0]), 'node')} and {counted(int(trees[0].leaves.sum()), 'leaf', 'leaves')}"
-        kind = f"A {'hand-edited ' * bool(trees[0].growth.overrides)}tree of {size}"
+        size = f"{counted(len(trees[0]), 'node')} and {counted(trees[0].n_leaves, 'leaf', 'leaves')}"
+        kind = f"A hand-edited tree of {size}" if trees[0].growth.overrides else f"A tree of {size}"
     classes = counted(len(model.classes_), "class", "classes")
     predicts = f"{quoted(target)} ({classes})" if target else classes
     sentence = f"{kind} that predicts {predicts} from {counted(model.n_features_in_, 'column')}."

@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
 from ..evaluation import compare_voting
-from ..forests import ForestClassifier
+from ..forests import ForestClassifier, Model
 from ..metrics import ConfusionMatrix, baseline_of, wilson_interval
 from ..metrics.summaries import most_confused, normalised
-from ..preparation import Rows
+from ..preparation import Rows, class_balance
 from ..reading import kind_of
 from ..scoring.arrival import matrix_of
-from ..scoring.task import Model, positive_of, trees_of
+from ..scoring.task import positive_of, trees_of
 from ..trees import category_text, cutoff_of
 from ..trees.leaf_limit import limit_leaves
 from ..wording import counted
@@ -100,7 +99,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         segments=segment_table(small, positive, rows).query("n_positive > 0 and lift > 1").head(N_SEGMENTS),
         baseline=baseline_of(best.matrix),
         scored=scored,
-        balance=_balance(source.parts, scored[0].matrix.counts.index),
+        balance=class_balance(source.parts, scored[0].matrix.counts.index.tolist()),
         columns=_columns(source.parts[0].X, forest or tree_owner),
         forest=forest,
         voting=forest and compare_voting(forest, rows.X, rows.y),
@@ -117,11 +116,6 @@ def ratio_text(value: float) -> str:
 def heading(name: str) -> str:
     """A metric's name as a person writes it."""
     return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize().replace("f1", "F1")
-
-
-def _balance(parts: Sequence[Rows], classes: pd.Index) -> pd.DataFrame:
-    counts: dict[str, Any] = {rows.name: rows.y.astype(object).value_counts() for rows in parts}
-    return pd.DataFrame(counts).reindex(classes).fillna(0).astype(int)
 
 
 def _columns(X: pd.DataFrame, model: Model) -> pd.DataFrame:

@@ -18,7 +18,7 @@ BAR_HEIGHT = 10  # with the space around it
 PADDING, GAP, DROP = 6, 8, 12
 DASHES = {None: "none", "dashed": "5 3", "dotted": "2 3"}
 
-Span = tuple[float, float]
+Extent = tuple[float, float]
 
 
 def to_svg(tree: Tree, view: View = SMALL, brief: bool = False) -> str:
@@ -73,10 +73,10 @@ def _centres(boxes: dict[str, Box], into: dict[str, Arrow]) -> tuple[dict[str, f
     children = defaultdict(list)
     for arrow in into.values():
         children[arrow.source].append(arrow.target)
-    outlines: dict[str, list[Span]] = {}  # how far a subtree reaches at each of its levels, from its root's centre
+    outlines: dict[str, list[Extent]] = {}  # how far a subtree reaches at each of its levels, from its root's centre
     offsets: dict[str, float] = {}  # from the parent's centre
     for name in reversed(boxes):
-        below: list[Span] = []
+        below: list[Extent] = []
         shifts = []
         for child in children[name]:
             outline = outlines.pop(child)

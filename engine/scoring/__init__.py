@@ -1,5 +1,6 @@
 """A model at work on a new table: the one route from a cell to a prediction."""
 
+from ..forests import Model
 from .answer import Answer, answer_to, supports
 from .answered import answered_rows
 from .arrival import (
@@ -17,7 +18,7 @@ from .batch import Batch, Ranking
 from .drift import drift_warnings
 from .output import Output
 from .spreadsheet import as_block, csv_block, to_csv
-from .task import Model, Task, chosen_positive, positive_of, task_of, trees_of, voting_by, with_positive, with_task
+from .task import Task, chosen_positive, positive_of, task_of, trees_of, voting_by, with_positive, with_task
 
 __all__ = [
     "Answer",

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from ..arrays import Array
+from ..forests import Model
 from ..trees import ID3Classifier, class_names, cutoff_of, winners
-from .task import Model, trees_of
+from .task import trees_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..forests import ForestClassifier
+from ..forests import ForestClassifier, Model
 from ..metrics import ConfusionMatrix
 from ..preparation import Rows, class_labels, unlabelled_notes
 from ..reading import Known, PathOrFile, Table, match_table, match_typed, read_like
 from ..trees import cutoff_of, winners
 from ..wording import counted, named, quoted
 from .drift import drift_warnings
-from .task import Model, task_of, trees_of
+from .task import task_of, trees_of
 
 Cell = float | str | None
 

@@ -7,16 +7,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..forests import Progress
+from ..forests import Model, Progress
 from ..preparation import Dataset, Rows
 from ..reading import Table
-from ..reading.cells import as_text
 from ..reading.matching import present_columns
 from ..trees import category_text, cutoff_of, winners
 from ..wording import Note, counted
 from .arrival import matched_for
 from .drift import drift_warnings
-from .task import Model, task_of
+from .task import task_of
 
 BLOCK_ROWS = 100_000
 MOST_SHARES_KEPT = 20_000_000
@@ -95,7 +94,7 @@ class Batch:
     @cached_property
     def typed(self) -> pa.Table:
         """Every column of the table, each cell as the text that the file has for it."""
-        cells = pa.table({name: as_text(column) for name, column in self.table.cells.columns.items()})
+        cells = self.table.cells.texts()
         return cells if self.n_rows == cells.num_rows else cells.take(self.numbers - 1)
 
     @cached_property

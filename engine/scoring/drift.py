@@ -1,11 +1,12 @@
-"""The net under every misreading: a warning when a column's new values are mostly unlike those of training."""
+"""Warnings of columns whose new values are mostly unlike those of training, as after a misreading."""
 
 import numpy as np
 import pandas as pd
 
 from ..encoding import Column
+from ..forests import Model
 from ..wording import Note, named, quoted
-from .task import Model, trees_of
+from .task import trees_of
 
 MOSTLY = 0.5
 MORE_MISSING = 0.25  # a column that training often lacked is remarked on only if it is now missing this much more often

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
-from ..forests import ForestClassifier
+from ..forests import ForestClassifier, Model
+from ..metrics import rarest
 from ..preparation import Recipe
 from ..reading import ReadingSettings, Table
-from ..trees import ID3Classifier, Tree, cutoff_of
+from ..trees import Tree, cutoff_of
 
-Model = ID3Classifier | ForestClassifier
 AnyModel = TypeVar("AnyModel", bound=Model)
 
 
@@ -80,8 +81,11 @@ def positive_of(model: Model) -> int:
     """The place of the class of interest: the chosen one, or else the rarest in training, and of equals the last."""
     if (place := chosen_positive(model)) is not None:
         return place
-    weights = trees_of(model)[0].class_weights(0)
-    return len(weights) - 1 - int(np.argmin(weights[::-1]))
+    trees = trees_of(model)
+    sizes = np.sum([tree.class_weights(0) for tree in trees], axis=0)  # one bootstrap sample alone would mislead
+    if class_weights := trees[0].growth.class_weights:
+        sizes /= [weight or 1.0 for weight in class_weights]
+    return int(rarest(pd.Series(sizes.round(6))))
 
 
 def trees_of(model: Model) -> list[Tree]:

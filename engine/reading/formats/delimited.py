@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...wording import on_lines
 from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
 from ..header import Header, find_header, headed_cells
-from ..records import Record, is_enough
+from ..records import HeadRow, is_enough
 from .separators import DECLARATION, check_separator, close_up, doubled_quotes, sniff_separator
 from .text import excerpt
 
@@ -65,16 +65,16 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     )
 
 
-def _head(text: bytes, separator: str, header_row: int | None) -> list[Record]:
+def _head(text: bytes, separator: str, header_row: int | None) -> list[HeadRow]:
     """The first rows that hold anything, from `header_row` on if that is given."""
     start = header_row or 1
     reader = csv.reader(io.StringIO(excerpt(text, HEAD_BYTES, _start_of_line(text, start))), delimiter=separator)
-    records: list[Record] = []
+    records: list[HeadRow] = []
     line = start
     # A cell too long for the csv module ends the head early; the main parser reports it if it is a fault.
     with suppress(csv.Error):
         for cells in reader:
-            record = Record.of(line, cells, start + reader.line_num)
+            record = HeadRow.of(line, cells, start + reader.line_num)
             line = record.next_line
             if record.filled:
                 records.append(record)

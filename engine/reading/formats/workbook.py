@@ -15,7 +15,7 @@ from ...errors import InputError
 from ...wording import Note, counted, quoted, require_name
 from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
 from ..header import find_header, headed_cells
-from ..records import Record, is_enough
+from ..records import HeadRow, is_enough
 from .cell_formats import Place, SheetFormats, as_shown, sheet_formats
 from .packed import ZIP_SIGNATURE
 from .stored import number_text
@@ -65,10 +65,10 @@ def read_workbook(data: bytes, sheet: str | None, header_row: int | None, limite
     return replace(cells, notes=(*notes, *cells.notes))
 
 
-def _head(rows: list[list[Any]], top: int, header_row: int | None) -> list[Record]:
-    head: list[Record] = []
+def _head(rows: list[list[Any]], top: int, header_row: int | None) -> list[HeadRow]:
+    head: list[HeadRow] = []
     for line, row in enumerate(rows, top):
-        if line >= (header_row or 0) and (record := Record.of(line, list(map(_written, row)), line + 1)).filled:
+        if line >= (header_row or 0) and (record := HeadRow.of(line, list(map(_written, row)), line + 1)).filled:
             head.append(record)
             if is_enough(head):
                 break

@@ -19,6 +19,7 @@ from ...wording import counted
 from ..arithmetic import ROUNDING, Equation, candidate_lines, node_line
 from ..narration import tell
 from ..phrases import class_counts, figure
+from ..reasons import cell_text
 from ..rules import rule_text, rules
 
 MOST_ROWS = 150
@@ -88,7 +89,7 @@ def make_worksheet(
     sample = np.repeat(np.arange(len(X)), explainer.repeats)  # a row drawn twice is listed twice
     cells = tree.schema.select(X).iloc[sample].astype(object)
     rows = [
-        [str(number), *(category_text(None if pd.isna(cell) else cell) for cell in row), names[label]]
+        [str(number), *(cell_text(cell) for cell in row), names[label]]
         for number, row, label in zip(numbers[sample], cells.to_numpy(), explainer.labels[sample], strict=True)
     ]
     table = rules(tree)

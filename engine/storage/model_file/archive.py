@@ -38,8 +38,6 @@ SCORE_ARRAYS = dict.fromkeys(["accuracy", "information", "out_of_bag_accuracy", 
 PROFILE_ARRAYS = {"column_values": "<u4", "column_missing": "<f8", "value_number": "<f8", "value_rank": "<f8"}
 TYPES = TREE_ARRAYS | NODE_ARRAYS | LIST_ARRAYS | SCORE_ARRAYS | PROFILE_ARRAYS
 
-Arrays = dict[str, Array]
-
 
 class Damaged(InputError):
     def __init__(self, fault: str) -> None:
@@ -112,7 +110,9 @@ class Archive:
 
     def __init__(self, file: IO[bytes], may_be_large: bool) -> None:
         try:
-            most_bytes = max(MAX_UNPACKED_BYTES, MOST_COMPRESSION * file.seek(0, SEEK_END) * may_be_large)
+            most_bytes = MAX_UNPACKED_BYTES
+            if may_be_large:
+                most_bytes = max(most_bytes, MOST_COMPRESSION * file.seek(0, SEEK_END))
             self._zip = zipfile.ZipFile(file)
             self.names = sorted(name for name in TYPES if f"{name}.npy" in self._zip.namelist())
             self._check_sizes(most_bytes)

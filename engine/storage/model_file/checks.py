@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Array
-from ...trees.plain_arrays import STOPS, owners, starts
-from .archive import Arrays, require
+from ...trees.plain_arrays import STOPS, Arrays, owners, starts
+from .archive import require
 
 NUMERIC = -1  # in place of a column's number of categories
 HEAVIEST = 1e300  # a thousand such weights still have a finite sum

@@ -11,19 +11,19 @@ from typing import IO, Any
 import numpy as np
 
 from ...errors import MAX_TREES, InputError
-from ...forests import ForestClassifier
+from ...forests import ForestClassifier, Model
 from ...forests.out_of_bag import OutOfBag, Smoothing
 from ...forests.scores import TreeScores
-from ...scoring.task import Model, task_of, trees_of, with_task
+from ...scoring.task import task_of, trees_of, with_task
 from ...trees.classifier import ID3Classifier
 from ...trees.estimator import cutoff_of
-from ...trees.plain_arrays import from_plain
+from ...trees.plain_arrays import Arrays, from_plain
 from ...trees.settings import check_choice, check_number, check_whole
 from ...trees.tree import Tree
 from ...voting import voting_rule
 from ..files import replacing
 from . import manifest as parts
-from .archive import SCORE_ARRAYS, TREE_ARRAYS, Archive, Arrays, Damaged, Pieces, require, write_archive
+from .archive import SCORE_ARRAYS, TREE_ARRAYS, Archive, Damaged, Pieces, require, write_archive
 from .checks import NUMERIC, check_tree
 from .manifest import Json
 from .nodes import each_tree, node_pieces

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...arrays import Array
-from ...trees.plain_arrays import plain_array
+from ...trees.plain_arrays import Arrays, plain_array
 from ...trees.tree import Tree
-from .archive import LIST_ARRAYS, NODE_ARRAYS, Archive, Arrays, Pieces, require
+from .archive import LIST_ARRAYS, NODE_ARRAYS, Archive, Pieces, require
 
 # For each array of lists, the array that says how many entries each node has in it.
 LENGTHS = {name: "node_categories" if name.startswith("category") else "node_classes" for name in LIST_ARRAYS}

@@ -14,7 +14,7 @@ def test_curves_agree_with_scikit_learn(rows):
     assume(0 < is_member.sum() < len(rows))
     ours = curves(is_member, shares)
     roc = metrics.roc_curve(is_member, shares, drop_intermediate=False)
-    assert_allclose(ours.points[["false_positive_rate", "recall", "threshold"]].T, roc)
+    assert_allclose(ours.points[["false_positive_rate", "recall", "cutoff"]].T, roc)
     assert_allclose(ours.points["precision"][1:], metrics.precision_recall_curve(is_member, shares)[0][-2::-1])
     assert ours.roc_auc == pytest.approx(metrics.roc_auc_score(is_member, shares))
     assert ours.average_precision == pytest.approx(metrics.average_precision_score(is_member, shares))

@@ -27,7 +27,12 @@ def test_the_split_is_stratified_seeded_and_whole():
     assert [rows.name for rows in parts] == ["training", "validation", "test"] and dataset.scored is dataset.test
     assert sorted(np.concatenate([rows.y.index for rows in parts])) == list(range(344))
     assert all(rows.X.equals(table.frame.loc[rows.y.index, list(dataset.features)]) for rows in parts)
-    assert np.abs(class_balance(dataset).to_numpy() - np.outer([152, 68, 124], [0.65, 0.15, 0.2])).max() <= 1
+    assert (
+        np.abs(
+            class_balance(dataset.parts, dataset.classes).to_numpy() - np.outer([152, 68, 124], [0.65, 0.15, 0.2])
+        ).max()
+        <= 1
+    )
     assert prepared(table).test.y.equals(dataset.test.y)
     assert not prepared(table, seed=1).test.y.index.equals(dataset.test.y.index)
     assert prepared(table, validation_share=0).validation is None
@@ -59,7 +64,11 @@ def test_classes_are_in_the_order_of_the_model(labels):
 def test_a_measurement_is_cut_into_bands_that_sort_in_order():
     table = table_of(x=[5, 7] * 60, price=range(10, 1210, 10))
     dataset = prepared(table, target="price")
-    assert class_balance(dataset).sum(axis=1).to_dict() == {"1: up to 400": 40, "2: 400 to 800": 40, "3: over 800": 40}
+    assert class_balance(dataset.parts, dataset.classes).sum(axis=1).to_dict() == {
+        "1: up to 400": 40,
+        "2: 400 to 800": 40,
+        "3: over 800": 40,
+    }
     assert prepared(table, target="price", bands=12).classes[-1] == "12: over 1100"
     assert prepared(table_of(x=range(10), y=[1] + [5] * 9), target="y", bands=4).classes == ("1: up to 1", "2: over 1")
 
