@@ -158,7 +158,7 @@ def rule_menu(voting: Choice[str]) -> str:
 def model_opener(workspace: Workspace) -> None:
     # A new key closes the popover once a model has been opened.
     with st.popover("Open a model", icon=":material/folder_open:", key=workspace.key("opener", "opened")):
-        uploader("A saved model", workspace.open_model, width=340)
+        uploader("A model file", workspace.open_model, width=340)
 
 
 def labelled_file_picker(workspace: Workspace) -> list[str]:

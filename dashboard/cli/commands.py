@@ -68,7 +68,7 @@ def reading_options(command: Callable) -> Callable:
         click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,"),
         click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-        click.option("--missing", metavar="TEXT", multiple=True, help="Read this as missing, in place of ?."),
+        click.option("--missing", metavar="TEXT", multiple=True, help="Read this text as missing, in place of '?'."),
     ]
     for option in reversed(options):
         command = option(command)
@@ -116,7 +116,7 @@ def main(context: click.Context) -> None:
 @click.option("--keep", type=click.Path(path_type=Path), metavar="FOLDER", help="Save every visitor's project here.")
 @click.option("--allow-host", metavar="NAME", multiple=True, help="Answer to this name too, behind a proxy.")
 def serve(file: Path | None, port: int | None, no_browser: bool, keep: Path | None, allow_host: tuple[str]) -> None:
-    """Open the dashboard, on FILE if one is given: a table or a project."""
+    """Open the dashboard, on a table or a project if FILE is given."""
     from .. import launch
 
     launch.serve(file, port, open_browser=not no_browser, keep=keep, hosts=allow_host)
@@ -132,14 +132,20 @@ def serve(file: Path | None, port: int | None, no_browser: bool, keep: Path | No
 @click.option("--target", metavar="COLUMN", required=True, help="The column to predict.")
 @click.option("--out", type=FILE, metavar="MODEL", required=True, help="Where to save the model.")
 @click.option("--model", "kind", type=click.Choice(["forest", "tree"]), default="forest", help="[default: forest]")
-@click.option("--seed", type=click.IntRange(0, MAX_SEED), metavar="N", default=0, help="[default: 0]")
+@click.option(
+    "--seed",
+    type=click.IntRange(0, MAX_SEED),
+    metavar="N",
+    default=0,
+    help="For the split and the forest.  [default: 0]",
+)
 @click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column.")
 @click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it even if it looks like an identifier.")
 @click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column's numbers as categories.")
 @click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes.")
 @click.option("--validation-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to weigh trees on.")
 @click.option("--test-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to score the model on.")
-@click.option("--criterion", type=click.Choice(CRITERION_NAMES), help="How splits rank.")
+@click.option("--criterion", type=click.Choice(CRITERION_NAMES), help="What a split is chosen by.")
 @click.option("--categorical-split", type=click.Choice(CATEGORICAL_SPLITS), help="A branch a category, or two.")
 @click.option("--max-depth", type=click.IntRange(0), metavar="N", help="The most splits from the root to a leaf.")
 @click.option("--min-samples-leaf", type=click.IntRange(1), metavar="N", help="The fewest rows in a branch.")
@@ -148,7 +154,7 @@ def serve(file: Path | None, port: int | None, no_browser: bool, keep: Path | No
 @click.option("--prune-confidence", type=float, metavar="C", help="Tree only: prune as C4.5 does; 0.25 is usual.")
 @click.option("--trees", type=click.IntRange(1, MAX_TREES), metavar="N", help="Forest only.  [default: 100]")
 @click.option("--voting", type=click.Choice(VOTING_RULES), help="Forest only.  [default: majority]")
-@click.option("--tune", flag_value=True, default=None, help="Forest only: choose how many columns to draw; smooth.")
+@click.option("--tune", flag_value=True, default=None, help="Forest only: tune the columns drawn; vote smoothed.")
 @click.option("--scheduler", metavar="ADDRESS", help="Forest only: grow the trees on this Dask cluster.")
 @cutoff_options
 @reading_options

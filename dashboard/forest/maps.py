@@ -10,6 +10,7 @@ from engine.trees import ID3Classifier
 from engine.voting import MAJORITY, PERFORMANCE, VOTING_RULES
 
 from .. import text
+from ..components.map_axes import MapAxes
 from ..figures.decision_map import map_figure
 from ..figures.style import CONFIG
 from .results import RuleResults
@@ -24,27 +25,23 @@ def map_panel(shown: ShownForest, results: RuleResults) -> None:
     if len(columns) < 2:
         st.info("A map needs two columns that hold numbers or a few categories.")
         return
-    first, second = sorted(columns[:2], key=forest.ensemble_.schema.names.index)
-    across = page.map_across.starting_at(first).among(columns)
-    others = [name for name in columns if name != across.value]
-    up = page.map_up.starting_at(first if across.value == second else second).among(others)
+    axes = MapAxes.of(page.map_across, page.map_up, columns, forest.ensemble_.schema.names)
     index = page.voted_tree.starting_at(0).among(range(len(forest.estimators_))).keyed("mapped")
 
     controls, left, right = st.columns([2, 4, 4], gap="small")
     with controls.container(gap="xsmall"):
-        st.selectbox("Across", columns, **across.bind())
-        st.selectbox("Up", others, **up.bind())
+        axes.pickers()
         st.selectbox("Tree", range(len(forest.estimators_)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
     rows = results.rows if shown.is_opened else shown.workspace.dataset.training
-    axes, number = (str(across.value), str(up.value)), index.value or 0
+    number = index.value or 0
 
     def under(name: str) -> DecisionMap:
-        return _plane(shown, forest, name, rows, axes)
+        return _plane(shown, forest, name, rows, axes.names)
 
     disputed = under(MAJORITY.name).predicted != under(PERFORMANCE.name).predicted
     with left.container(gap=None):
         st.markdown(f"**Tree {number + 1}** alone")
-        figure = map_figure(_plane(shown, forest.estimators_[number], number, rows, axes), height=HEIGHT)
+        figure = map_figure(_plane(shown, forest.estimators_[number], number, rows, axes.names), height=HEIGHT)
         st.plotly_chart(figure, key="tree-map", config=CONFIG, alt="One tree's answer over the two columns")
     with right.container(gap=None):
         st.markdown(f"**The forest**, by {VOTING_RULES[rule].name} voting")

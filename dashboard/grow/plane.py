@@ -7,6 +7,7 @@ from engine.explaining import NodeGains, decision_map, map_columns
 from engine.rendering import map_note
 
 from .. import text
+from ..components.map_axes import MapAxes
 from ..figures.decision_map import map_figure
 from ..figures.style import CONFIG
 from ..state import Choice, Workspace
@@ -36,22 +37,15 @@ def switch(ws: Workspace, model: ID3Classifier) -> None:
         st.toggle("Map", help=tip, **_choice(ws, model).bind())
 
 
-def _axes(ws: Workspace, model: ID3Classifier) -> tuple[Choice[str], Choice[str]]:
-    """The axes start as the two most important columns, in the table's order."""
-    columns = _columns(ws, model)
-    first, second = sorted(columns[:2], key=model.tree_.schema.names.index)
-    across = ws.grow.map_across.starting_at(first).among(columns)
-    others = [name for name in columns if name != across.value]
-    return across, ws.grow.map_up.starting_at(first if across.value == second else second).among(others)
+def _axes(ws: Workspace, model: ID3Classifier) -> MapAxes:
+    return MapAxes.of(ws.grow.map_across, ws.grow.map_up, _columns(ws, model), model.tree_.schema.names)
 
 
 def map_panel(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
     """Draw the map under the choice of its axes, and return its caption."""
-    columns, (across, up) = _columns(ws, model), _axes(ws, model)
-    if len(columns) > 2:
+    if len(_columns(ws, model)) > 2:
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
-            st.selectbox("Across", columns, **across.bind())
-            st.selectbox("Up", [name for name in columns if name != across.value], **up.bind())
+            _axes(ws, model).pickers()
         height -= PICKERS_HEIGHT
     return growing_map(ws, model, gains, height)
 
@@ -59,7 +53,7 @@ def map_panel(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: int
 def growing_map(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
     """Draw the map, and return a caption for it as Markdown."""
     node, rows, is_hidden = gains.node, ws.dataset.training, guessing.is_waiting(ws, gains)
-    columns = [axis.value for axis in _axes(ws, model)]
+    columns = _axes(ws, model).names
     plane = decision_map(model, rows.X, rows.y, columns, node=node, n_opened=node if is_hidden else node + 1)
     with st.container(key="follows-step-map"):
         alt = f"The tree's answers so far over {columns[0]} and {columns[1]}, with the training rows"

@@ -41,7 +41,7 @@ def download_buttons(chosen: Chosen) -> None:
 
 def python_snippet(chosen: Chosen) -> None:
     if chosen.is_opened:
-        reason = "A saved model has no training rows, so it is loaded, not grown."
+        reason = "A model file has no training rows, so it is loaded, not grown."
         code = loading_snippet(chosen.source_name, reason, chosen.model)
     elif trees_of(chosen.model)[0].growth.overrides:
         reason = "Splits made by hand cannot be grown in Python, so download the model and load it."

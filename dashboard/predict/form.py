@@ -47,7 +47,7 @@ def _row_picker(chosen: Chosen, row: StudiedRow) -> None:
 
 def _origin(row: StudiedRow) -> str:
     if row.number is None:
-        return "A saved model holds no rows, so fill one in."
+        return "A model file holds no rows, so fill one in."
     first = f"Row {row.number:,}: {row.identifier}" if row.identifier else f"Row {row.number:,}"
     if row.part:
         second = f"{row.part} row, really {text.shortened(row.actual, LONGEST_ORIGIN // 3)}"

@@ -48,7 +48,7 @@ def whom_first(chosen: Chosen) -> None:
         source = source_switch(chosen)
     if source is None:
         headline.subheader("Upload the rows to rank", anchor=False)
-        headline.caption("A saved model holds no rows of its own.")
+        headline.caption("A model file holds no rows of its own.")
         return
     try:
         batch = source_batch(chosen, source)

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from dashboard.data import columns, task
+from dashboard.state.keep import KeepFolder
+from dashboard.state.store import STORE
 from engine.reading import kind_of
 
 PETS = b"id,size,colour,pet\n" + b"".join(
@@ -188,3 +190,9 @@ def test_a_redraw_computes_nothing_from_the_rows(at, monkeypatch):
     for module, name in ((columns, "column_overview"), (columns, "_first_rows"), (task, "class_balance")):
         monkeypatch.setattr(module, name, None)
     assert not at.run().error and len(at.dataframe) == 2
+
+
+def test_the_uploader_says_where_a_file_is_kept(app, monkeypatch, tmp_path):
+    assert "server's memory" in labelled(app.open("data").file_uploader, "Upload a table").help
+    monkeypatch.setattr(STORE, "folder", KeepFolder(tmp_path))
+    assert "server's disk" in labelled(app.open("data").file_uploader, "Upload a table").help

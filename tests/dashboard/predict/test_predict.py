@@ -56,7 +56,7 @@ def test_a_wide_table_with_many_categories_gets_a_short_form(app):
     file = BytesIO()
     save_model(ID3Classifier().fit(X, numbers // 2 % 2), file)
     at = show(app)
-    labelled(at.file_uploader, "A saved model").upload("wide.glasswood", file.getvalue()).run()
+    labelled(at.file_uploader, "A model file").upload("wide.glasswood", file.getvalue()).run()
     assert len(labelled(at.selectbox, "shop").options) == MOST_OPTIONS
     assert len(at.number_input) == MOST_FIELDS - 1
     at.multiselect[0].select("n99").run()
@@ -80,9 +80,9 @@ def test_a_file_is_scored_and_a_bad_one_loses_nothing(app):
 
 def test_a_saved_model_opens_with_its_own_rule_and_a_damaged_one_loses_nothing(app):
     at, content = show(app), (MODELS / "forest.glasswood").read_bytes()
-    labelled(at.file_uploader, "A saved model").upload("birds.glasswood", content).run()
+    labelled(at.file_uploader, "A model file").upload("birds.glasswood", content).run()
     assert "birds.glasswood" in captions(at) and "performance voting" in captions(at)
-    labelled(at.file_uploader, "A saved model").upload("cut.glasswood", content[:900]).run()
+    labelled(at.file_uploader, "A model file").upload("cut.glasswood", content[:900]).run()
     assert "damaged" in at.error[0].value
     assert labelled(at.selectbox, "island").value == "Biscoe"
 

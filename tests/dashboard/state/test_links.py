@@ -53,7 +53,7 @@ def test_values_that_make_no_sense_are_ignored(value):
     names += " data.target data.features data.seed data.bands data.test_share tree.unknown unknown"
     workspace, [fault] = read_link({"sample": "play_football"} | dict.fromkeys(names.split(), value))
     assert (step(workspace).value, workspace.voting.value) == (1, "majority")
-    assert "tree.max_depth=" in fault or "voting=" in fault
+    assert "voting=" in fault
     assert workspace.shown_index.value is None
     assert query_of(workspace) == {"sample": "play_football"}
 

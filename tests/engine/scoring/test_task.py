@@ -1,0 +1,16 @@
+import numpy as np
+import pytest
+
+from engine import ForestClassifier, ID3Classifier
+from engine.scoring import positive_of
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", {"a": 9}])
+def test_the_class_of_interest_is_the_rarest_whatever_the_weights_and_the_draws(class_weight):
+    X, y = np.arange(100)[:, None], np.repeat(list("abc"), [29, 35, 36])
+    forests = [ForestClassifier(40, class_weight=class_weight, random_state=seed) for seed in range(5)]
+    assert [positive_of(model.fit(X, y)) for model in (ID3Classifier(class_weight=class_weight), *forests)] == [0] * 6
+
+
+def test_of_equally_rare_classes_it_is_the_last():
+    assert positive_of(ID3Classifier(class_weight="balanced").fit(np.arange(7)[:, None], list("aabbccc"))) == 1
