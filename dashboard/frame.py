@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -23,6 +24,7 @@ from .state.streamlit_internals import forget_old_widgets
 from .state.tabs import Visit
 
 LONGEST_NAME = 40
+STYLES = Path(__file__).with_name("frame.css")
 
 _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", default=None)
 
@@ -31,6 +33,7 @@ _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", de
 def frame(page: str) -> Iterator[None]:
     workspace, this = current(), visit()
     this.seen = workspace.version
+    st.html(STYLES)
     # One container holds all of the frame, so that a notice coming or going does not shift the page's elements.
     with (top := st.container()):
         with st.container(horizontal=True, vertical_alignment="center", gap="small", key="frame"):

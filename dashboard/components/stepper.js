@@ -6,9 +6,15 @@ const KEYS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp:
 const TYPING = 'textarea, select, [contenteditable="true"], [role="listbox"], [role="dialog"], .stDataFrame, ' +
   'input:not([type="checkbox"], [type="radio"], [type="range"])'
 const USES_ARROWS = 'input, [role="tab"], [role="radio"], [role="slider"], [tabindex="0"][role="group"]'
+const SHOWS_STEP = '[data-slot], [class*="st-key-follows-step"]', HEADER_HEIGHT = 60
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high)
 const setText = (element, text) => element.textContent !== text && (element.textContent = text)
+
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect()
+  return bottom > HEADER_HEIGHT && top < innerHeight
+}
 
 function shrinkToFit(box) {
   for (const scale of TYPE_SCALES) {
@@ -166,6 +172,7 @@ class Stepper {
     if (event.key === "Escape") this.page.querySelector(".st-key-leave-presenting button")?.click()
     if (!(event.key in KEYS) || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return
     if (target.closest(TYPING) || (isArrow && this.hasTabbed && target.matches(USES_ARROWS))) return
+    if (![...this.page.querySelectorAll(SHOWS_STEP)].some(isInView)) return // as in Practice, where the keys scroll
     event.preventDefault()
     event.stopPropagation()
     this.jump(this.node + KEYS[event.key])

@@ -55,7 +55,7 @@ def segments_panel(walk: TreeWalk) -> None:
         lambda place: node.set(nodes[place]),
         hide_index=True,
         height=fitted_height(len(listed), 12),
-        placeholder="no rows",
+        placeholder="–",
         column_config={
             "n_rows": number(f"{(rows.name if rows else 'training').capitalize()} rows", format="%,d"),
             "rate": number(f"Rate of {text.shortened(category_text(positive), 20)}", format=PERCENT),

@@ -22,6 +22,7 @@ from ..grow.stepper import show_node
 from ..navigation import go_to
 from ..state import OPENED, Choice, Workspace
 from ..trees.evidence import held_out, trial_of
+from ..trees.place import kept_node
 
 READABLE_NODES = 25
 
@@ -42,6 +43,8 @@ class TreeWalk:
     def of(cls, ws: Workspace, tree: Tree) -> "TreeWalk":
         nodes = range(len(tree))
         node, root = ws.explore.node.among(nodes), ws.explore.root.among(nodes)
+        if (kept := kept_node(ws, tree, node.value, ws.explore.place)) != node.value:
+            node.set(kept)
         if root.value not in tree.path(node.value):
             root.set(node.value if node.value in tree.path(root.value) else 0)
         readable = depth_with_room(tree, root.value, READABLE_NODES)

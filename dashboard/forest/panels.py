@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from engine.voting import SMOOTHED
+
 from ..state import Choice
 from .experiments import cross_validation_panel, shuffling_panel, size_panel
 from .gallery import bootstrap_panel, trees_panel
@@ -59,7 +61,12 @@ TAB_OF = {panel: tab for tab, panels in TABS.items() for panel in panels}
 def panel_tabs(shown: ShownForest, results: RuleResults | None) -> None:
     """Only the panel on show is computed."""
     panel = shown.workspace.forest_page.tab.starting_at(next(iter(TAB_OF))).among(TAB_OF)
-    tab = Choice("forest tab", lambda: TAB_OF[panel.value], lambda name: panel.set(next(iter(TABS[name]))))
+
+    def open_tab(name: str) -> None:
+        explains_rule = "Smoothing" in TABS[name] and shown.voting.value == SMOOTHED.name
+        panel.set("Smoothing" if explains_rule else next(iter(TABS[name])))
+
+    tab = Choice("forest tab", lambda: TAB_OF[panel.value], open_tab)
     panels = TABS[tab.value]
     with st.tabs(list(TABS), **tab.bind())[list(TABS).index(tab.value)]:
         if len(panels) > 1:

@@ -11,6 +11,7 @@ from engine.evaluation import Decisions, VotingComparison, WeightSpread, compare
 from engine.forests import ForestClassifier, Progress
 from engine.metrics import Baseline, baseline_of
 from engine.preparation import Rows
+from engine.voting import SMOOTHED, SOFT
 
 from .shown import ShownForest
 
@@ -29,6 +30,12 @@ class RuleResults:
     spreads: dict[str, WeightSpread]
     n_disputed: int
     listed: np.ndarray
+
+    @property
+    def is_smoothed_to_one_answer(self) -> bool:
+        """Whether smoothing alone makes the forest give every row the same class."""
+        answers = self.decisions.answers
+        return answers[SMOOTHED.name].nunique() == 1 < answers[SOFT.name].nunique()
 
 
 def rule_results(shown: ShownForest) -> RuleResults | None:

@@ -7,7 +7,7 @@ import streamlit as st
 from engine.evaluation import changes_text
 from engine.forests import ForestClassifier, shuffled_trees
 from engine.rendering import baseline_sentence, cutoff_text
-from engine.voting import MAJORITY, VOTING_RULES, VotingRule
+from engine.voting import MAJORITY, SMOOTHED, VOTING_RULES, VotingRule
 from engine.wording import counted
 
 from .. import text
@@ -40,6 +40,11 @@ def scoreboard(results: RuleResults, in_use: str) -> None:
         sentences.insert(0, text.markdown(baseline_sentence(accuracy, results.baseline)))
     else:
         baseline_note(accuracy, results.baseline)
+    if in_use == SMOOTHED.name and results.is_smoothed_to_one_answer:
+        sentences = [
+            "Out of bag, the leaves were poor guides, so smoothing pulled them all towards the whole table's shares, "
+            "and every row gets the same answer."
+        ]
     if results.rows.name == "training":
         sentences.append("The trees learned from these very rows, so trust the out-of-bag accuracy instead.")
     st.markdown(" ".join(sentences))
@@ -48,7 +53,7 @@ def scoreboard(results: RuleResults, in_use: str) -> None:
 def _card(results: RuleResults, rule: VotingRule, is_in_use: bool) -> None:
     score, interval = results.comparison.scores.loc[rule.name], results.comparison.intervals.loc[rule.name]
     st.markdown(
-        f"**{rule.title}** :primary-badge[in use]" if is_in_use else f"**{rule.title}**",
+        f"**{rule.title}** :green-badge[in use]" if is_in_use else f"**{rule.title}**",
         help=f"{rule.meaning} Beside its accuracy is the range in which chance could put it (the 95% Wilson "
         f"interval). If each class counts the same, it scores {results.balanced_accuracy[rule.name]:.1%} "
         "(balanced accuracy).",

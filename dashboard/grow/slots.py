@@ -15,10 +15,11 @@ from engine.wording import counted
 from .. import text
 from ..components.stepper import Step
 from ..state import Workspace
-from ..trees.evidence import gains_at
+from ..trees.evidence import explainer_of, gains_at
 from ..trees.gain_panel import gain_table_html
 from ..trees.node_rows import training_listing
 from . import guessing
+from .thresholds import threshold_chart
 from .worked import worked_split
 
 GAIN_TABLE_HEIGHT = 280
@@ -54,6 +55,11 @@ def _step(ws: Workspace, tree: Tree, gains: NodeGains) -> Step:
         "arithmetic": _arithmetic(gains, split, is_hidden),
         "counts": _counts(tree, gains, split) if split else "",
     }
+    if split:  # while a guess is awaited, the choice of column changes only the counts
+        beside = "counts" if is_hidden else "arithmetic"
+        slots[beside] = _column_picker(gains, split) + slots[beside]
+    if split and split.column.numeric and gains.has_rivals and not is_hidden:
+        slots["counts"] += _thresholds(ws, tree, gains, split)
     return Step(gains.node, not is_hidden, {name: str(html) for name, html in slots.items()})
 
 
@@ -76,19 +82,27 @@ def _pure_rows(ws: Workspace, tree: Tree, gains: NodeGains) -> Markup:
     return Markup(_macros().table(cells.where(cells.notna(), None), "Row", category_text, caption))
 
 
+def _column_picker(gains: NodeGains, split: Candidate) -> Markup:
+    names = {
+        str(place): each.feature if each in gains.candidates else f"{each.feature} (yours)"
+        for place, each in enumerate(gains.splits)
+    }
+    return Markup(_macros().picker("worked", "Column", gains.node, names, str(gains.splits.index(split))))
+
+
 def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
     """While the gains are hidden, only the node's own impurity is worked out."""
     if split is None:
         return Markup(_macros().equations([node_line(gains)], ""))
-    splits = gains.splits
-    names = {
-        str(place): each.feature if each in gains.candidates else f"{each.feature} (yours)"
-        for place, each in enumerate(splits)
-    }
-    picker = Markup(_macros().picker("worked", "Column", gains.node, names, str(splits.index(split))))
     if is_hidden:
-        return picker + Markup(_macros().equations([node_line(gains)], "The rest appears once you have guessed."))
-    return picker + Markup(_macros().equations([node_line(gains), *candidate_lines(gains, split)], ROUNDING))
+        return Markup(_macros().equations([node_line(gains)], "The rest appears once you have guessed."))
+    return Markup(_macros().equations([node_line(gains), *candidate_lines(gains, split)], ROUNDING))
+
+
+def _thresholds(ws: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
+    curve = explainer_of(ws, tree).threshold_curve(gains.node, split)
+    chart = threshold_chart(curve, class_names(tree), split in gains.candidates)
+    return Markup(_macros().thresholds(chart, split.feature, gains.criterion.impurity.gain_label))
 
 
 def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:

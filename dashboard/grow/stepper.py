@@ -10,6 +10,7 @@ from engine.trees import Tree
 from ..components.stepper import Step, last_message, stepper
 from ..components.tree_viewer import growing_tree_viewer
 from ..state import Workspace
+from ..trees.place import kept_node
 from .slots import step_at
 
 PICTURE = "growing"
@@ -30,23 +31,9 @@ def show_node(ws: Workspace, node: int) -> None:
 
 def current_node(ws: Workspace, tree: Tree) -> int:
     """Return the node of the current step. When a setting grows the single tree again, the step keeps its place."""
-    step, place = ws.grow.step.among(range(1, len(tree) + 1)), ws.grow.place
-    if not ws.shows_single_tree:
-        return step.value - 1
-    if place.value and place.value[0] != _scene(ws) and step.value == 1:
-        step.set(_furthest_along(tree, place.value[1]) + 1)
-    place.set((_scene(ws), tuple(tree.conditions(step.value - 1))))
-    return step.value - 1
-
-
-def _furthest_along(tree: Tree, conditions: tuple) -> int:
-    """Return the node that these conditions lead to or, if it is gone, the last one on the way."""
-    node = 0
-    for condition in conditions:
-        branches = tree.branches(node)
-        if condition not in branches:
-            break
-        node = tree.children(node)[branches.index(condition)]
+    step = ws.grow.step.among(range(1, len(tree) + 1))
+    if (node := kept_node(ws, tree, step.value - 1, ws.grow.place)) != step.value - 1:
+        step.set(node + 1)
     return node
 
 

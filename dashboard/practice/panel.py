@@ -21,10 +21,10 @@ export default function () {
   const panel = document.querySelector(".st-key-practice-panel")
   if (!panel) return
   panel.style.scrollMarginTop = "120px"
-  // The page is still filling in, so hold the panel in place for a moment, or until the visitor takes over.
-  const holding = setInterval(() => panel.scrollIntoView(), 150)
-  const release = () => clearInterval(holding)
-  setTimeout(release, 1500)
+  // The page is still filling in, so hold the panel in place as it grows, until the visitor takes over.
+  const holding = new ResizeObserver(() => panel.scrollIntoView())
+  holding.observe(panel.closest('[data-testid="stMainBlockContainer"]'))
+  const release = () => holding.disconnect()
   for (const act of ["wheel", "pointerdown", "keydown"]) addEventListener(act, release, { once: true })
   return release
 }

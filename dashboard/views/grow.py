@@ -20,9 +20,15 @@ model = shown_tree(ws)
 tree = model.tree_
 gains = gains_at(ws, tree, current_node(ws, tree))
 
+
+def rows_at_node() -> None:
+    with st.container(key="follows-step-rows"):
+        training_rows(ws, tree, gains.node)
+
+
 panels = {
-    "Worked arithmetic": lambda: worked_arithmetic(ws, tree, gains),
-    "Rows at this node": lambda: training_rows(ws, tree, gains.node),
+    "Worked arithmetic": worked_arithmetic,
+    "Rows at this node": rows_at_node,
     "Your tree against ID3's": lambda: take_over.comparison(ws),
     "Practice": lambda: practice_panel(ws),
     "Worksheet": lambda: worksheet_downloads(ws, tree),

@@ -34,7 +34,7 @@ def tell(tree: Tree, gains: NodeGains) -> str:
         return f"{scores} and {splits}."
     if rivals := [each for each in gains.best if each is not chosen]:
         rule = "was drawn first" if tree.growth.n_drawn else "comes first in the table"
-        return f"{scores}, in a tie with {_named(rivals)}. It {rule}, so it {splits}."
+        return f"{scores}, in a tie with {_named(rivals)}. {chosen.feature} {rule}, so it {splits}."
     if len(gains.candidates) == 1:
         return f"{scores} and has no rival, so it {splits}."
     most = criterion.superlative

@@ -2,7 +2,7 @@
 
 It steps through the penguins sample and the full ID3 tree of each file, a click in each checkout in turn. A step is
 "shown" at the first frame after its sentence, gain table, arithmetic and picture have all changed. It is "settled" at
-the page's last change, which for a numeric split is the threshold chart below the fold.
+the page's last change, below the fold too.
 """
 
 import sys

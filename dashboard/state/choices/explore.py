@@ -9,6 +9,7 @@ class ExploreChoices(Choices):
     tab: Field[str] = Field("", "visit", link="about", formerly={"Rules": "Segments"})
     shaded: Field[bool | None] = Field(None, "table", link="shaded", among=(False, True))
     node: Field[int] = Field(0, "shown", link="node")
+    place: Field[tuple[str, tuple] | None] = Field(None, "data", saved=False)  # as on the Grow page
     root: Field[int] = Field(0, "shown", link="root")
     levels: Field[int] = Field(0, "shown", link="levels")
     row: Field[int | None] = Field(None, link="row")

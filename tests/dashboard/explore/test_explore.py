@@ -30,6 +30,14 @@ def test_picking_a_node_and_opening_it_as_a_subtree(app):
     assert app.workspace.grow.step.value == 4
 
 
+def test_a_change_of_criterion_or_limit_keeps_the_node_or_the_nearest_above_it(app):
+    at = app.open("explore").selectbox(key="node").set_value(6).run()
+    at.segmented_control(key="tree_settings.criterion").set_value("gini").run()
+    assert at.selectbox(key="node").value == 6
+    app.workspace.tree_settings = replace(app.workspace.tree_settings, max_depth=1)
+    assert at.run().selectbox(key="node").value == 3
+
+
 def test_following_a_row(app):
     at = app.open("explore").number_input(key="row").set_value(6).run()
     assert "Row 6 reaches node 4, which says No." in captions(at)

@@ -41,6 +41,13 @@ def spoilt(app):
     return app
 
 
+def test_play_football_says_why_smoothing_gives_every_row_one_answer(app):
+    assert "every row gets the same answer" not in prose(app.open("forest"))
+    app.workspace.voting.set("smoothed")
+    assert "every row gets the same answer" in prose(app.open("forest"))
+    assert app.at.metric[-1].value == f"{9 / 14:.1%}"
+
+
 def test_play_football_says_why_the_rules_agree(app):
     at = app.open("forest")
     for words in (

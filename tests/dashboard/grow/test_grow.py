@@ -87,11 +87,25 @@ def test_any_candidate_can_be_worked_through(app):
     assert words(slot(at, "counts")).startswith("Wind No Yes Strong 3 3 Weak 2 6")
 
 
+def test_the_threshold_chart_is_sent_ahead_with_each_point_in_its_place(app):
+    at = app.use_file("line.csv", b"<x>,y\n1,a\n2,a\n3,b\n4,b\n").open("grow")
+    chart = slot(at, "counts")
+    points = re.findall(r'<circle cx="(.*?)%" cy="(.*?)%" r="2"><title>(.*?)<', chart)
+    assert points == [
+        ("25.0", "68.9", "0.3113 at 1.5"),
+        ("50.0", "0.0", "1.0000 at 2.5"),
+        ("75.0", "68.9", "0.3113 at 3.5"),
+    ]
+    assert re.findall(r'<text x="(.*?)%" y="100%".*?>(.*?)<', chart)[0] == ("12.5", "1")
+    assert "3 thresholds tried." in chart and "<x>" not in chart
+
+
 def test_guess_first_hides_the_answer_until_a_pick(app):
     at = app.open("grow").toggle(key="guess").set_value(True).run()
     assert gain_rows(at)[0] == "Outlook ? ?"
     assert [step["node"] for step in sent(at)["steps"] if not step["isOpen"]] == [0, 2, 3]
     assert "0.2467" not in json.dumps(sent(at))
+    assert "data-pick" in slot(at, "counts") and "data-pick" not in slot(at, "arithmetic")
     app.workspace.grow.guesses.set({0: "Humidity"})
     assert "you gave up 0.0949 bits" in slot(at.run(), "gains")
     assert "0.2467" in gain_rows(at)[0]

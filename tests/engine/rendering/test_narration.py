@@ -25,7 +25,7 @@ def told(explainer, node=0):
         ("play_football", {"min_samples_leaf": 4}, 2, "No split of these 5 rows leaves at least 4 in every branch"),
         ("play_football", {"min_gain": 0.3}, 0, "gains less than the 0.3 required"),
         ("play_football", {"max_depth": 1, "prune_confidence": 0.01}, 0, "Pruning expects"),
-        ("xor", {}, 0, "A gains 0.0000 bits, in a tie with B. It comes first in the table"),
+        ("xor", {}, 0, "A gains 0.0000 bits, in a tie with B. A comes first in the table"),
         ("xor", {}, 1, "B gains 1.0000 bits and has no rival"),
         ("iris", {}, 0, "splits these 150 rows two ways, at 2.45."),
     ],

@@ -1,0 +1,85 @@
+"""Gain against threshold over the classes' rows, as SVG that is light enough to be sent ahead with each step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.explaining import ThresholdCurve
+from engine.rendering import class_colours
+from engine.trees import number_text
+from engine.wording import counted, listed
+
+MOST_TICKS = 6
+
+
+@dataclass(frozen=True)
+class ThresholdChart:
+    """What slots.html draws. Places are percentages of a panel's width from the left, or of its height from the top."""
+
+    ticks: list[tuple[float, str]]
+    points: list[tuple[float, float, str]]  # each with its tooltip
+    marked: tuple[float, str] | None
+    bars: list[tuple[str, str, str]]  # a class's name, its colour and the path of its bars
+    greatest_gain: float
+    tallest_bar: float
+    note: str
+
+
+def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) -> ThresholdChart:
+    """`is_best` tells that the marked threshold was chosen by its gain, and not by hand."""
+    low, high = curve.bar_edges[[0, -1]]
+
+    def across(values: np.ndarray) -> list[float]:
+        shares = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)  # halves cannot overflow
+        return [round(100 * share, 2) for share in np.clip(shares, 0, 1).tolist()]
+
+    greatest, places = float(np.nanmax(curve.gains, initial=0)), across(curve.thresholds)
+    points = [
+        (place, round(100 - 100 * gain / (greatest or 1), 1), f"{gain:.4f} at {number_text(threshold)}")
+        for place, gain, threshold in zip(places, curve.gains.tolist(), curve.thresholds, strict=True)
+        if not np.isnan(gain)
+    ]
+    marked = None if curve.marked is None else (places[curve.marked], number_text(curve.thresholds[curve.marked]))
+    ticks, tallest = _round_numbers(low, high), float(curve.bars.sum(axis=1).max())
+    return ThresholdChart(
+        ticks=list(zip(across(ticks), (f"{tick:.10g}" for tick in ticks), strict=True)),
+        points=points,
+        marked=marked,
+        bars=_bars(across(curve.bar_edges), 100 * curve.bars / (tallest or 1), classes),
+        greatest_gain=greatest,
+        tallest_bar=tallest,
+        note=_note(curve, is_best),
+    )
+
+
+def _round_numbers(low: float, high: float) -> np.ndarray:
+    """Return a few multiples of 1, 2 or 5 times a power of ten, between two numbers."""
+    least = high / MOST_TICKS - low / MOST_TICKS
+    if not least > 0:
+        return np.array([low])
+    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
+    step = steps[min(np.searchsorted(steps, least), 3)]
+    return np.asarray(step * np.arange(np.ceil(low / step), np.floor(high / step) + 1) + 0.0)  # no -0
+
+
+def _bars(edges: list[float], heights: np.ndarray, classes: list[str]) -> list[tuple[str, str, str]]:
+    tops, bars = 100 - heights.cumsum(axis=1), []
+    for place, (name, colour) in enumerate(zip(classes, class_colours(len(classes)), strict=True)):
+        boxes = [
+            f"M{edges[bar]} {tops[bar, place]:.2f}H{edges[bar + 1]}v{heights[bar, place]:.2f}H{edges[bar]}z"
+            for bar in np.flatnonzero(heights[:, place])
+        ]
+        if boxes:
+            bars.append((name, colour, "".join(boxes)))
+    return bars
+
+
+def _note(curve: ThresholdCurve, is_best: bool) -> str:
+    notes = [f"{counted(curve.n_thresholds, 'threshold')} tried"]
+    if len(curve.thresholds) < curve.n_thresholds:
+        notes.append(f"{len(curve.thresholds)} are plotted")
+    if len(curve.ties) and is_best:
+        notes.append(f"the gain is the same at {listed(map(number_text, curve.ties))}, and the lowest wins")
+    if curve.n_missing:
+        notes.append(f"the side that gains more takes the {counted(curve.n_missing, 'row')} with no number")
+    return "; ".join(notes) + "."
