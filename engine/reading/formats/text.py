@@ -32,7 +32,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
             raise InputError(f"The file is not {encoding} text: choose another encoding.") from None
     # One accent in the last row decides the encoding; a file with none has nothing new to show after its start.
     found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data), exclude_encodings=UNLIKELY)
-    # chardet names no encoding for what starts like a binary format, as a first column "BMI" does like a bitmap.
+    # chardet names no encoding for text with many control characters, such as cells that are padded with NULs.
     encoding = found["encoding"] or "utf-8"
     try:
         return data if encoding == "ascii" else data.decode(encoding).encode(), encoding

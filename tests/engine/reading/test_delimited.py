@@ -97,6 +97,10 @@ def test_a_first_name_that_is_a_binary_signature(name):
     assert list(read(f"{name},ill\n21.5,no\n30.1,yes\n").frame) == [name, "ill"]
 
 
+def test_cells_padded_with_nuls():
+    assert values(read(b"a,b\nx\0\0\0,1\nyz\0\0,2\n").frame["a"]) == ["x", "yz"]
+
+
 def test_quoted_cells_keep_separators_quotes_and_line_breaks():
     table = read('a,b\n"x, ""y""",1\n"two\nlines",2\nit\'s,3,4\n5" nail,5\n')
     assert values(table.frame["a"]) == ['x, "y"', "two\nlines", '5" nail']
