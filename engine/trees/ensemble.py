@@ -80,6 +80,7 @@ class Ensemble:
         totals = np.zeros((len(kinds), n_rows, n_classes)) if out is None else out
         weights = np.array(weights, dtype=np.float64, order="C")
         for array, shape in (
+            (block.cells, (n_rows, len(self.schema.columns))),
             (totals, (len(kinds), n_rows, n_classes)),
             (weights, (len(kinds), len(self))),
             (asked, (len(self), n_rows)),
