@@ -27,6 +27,12 @@ def _plain(value: Any) -> Any:
     return value if isinstance(value, str | bool | int | float) else str(value)
 
 
+def _holds_numbers(values: pd.Series) -> bool:
+    if values.dtype == object:
+        return infer_dtype(values) in _NUMBERS
+    return is_numeric_dtype(values.dtype) and not is_bool_dtype(values.dtype)
+
+
 def _is_mixed(values: pd.Series) -> bool:
     return values.dtype == object and infer_dtype(values) not in _NUMBERS | {"string", "boolean"}
 
@@ -60,7 +66,7 @@ class Column:
             used = np.zeros(len(dtype.categories) + 1, dtype=bool)
             used[values.array.codes] = True
             return cls(name, tuple(dict.fromkeys(map(_plain, dtype.categories[used[:-1]].tolist()))))
-        if infer_dtype(values) in _NUMBERS if dtype == np.object_ else is_numeric_dtype(dtype) > is_bool_dtype(dtype):
+        if _holds_numbers(values):
             return cls(name)
         if _is_mixed(values):
             return cls(name, tuple(sorted({str(_plain(value)) for value in values.dropna()})))

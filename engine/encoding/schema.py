@@ -72,9 +72,8 @@ class Schema:
         if self.named and (given := _names_of(frame)):
             position_of = {name: position for position, name in enumerate(given)}
             if absent := [name for name in self.names if name not in position_of]:
-                listed = ", ".join(f"“{name}”" for name in absent[:5]) + (" and more" if absent[5:] else "")
                 raise InputError(
-                    f"The table lacks {'columns' if absent[1:] else 'a column'} that the model needs: {listed}."
+                    f"The table lacks {'columns' if absent[1:] else 'a column'} that the model needs: {named(absent)}."
                 )
             if len(position_of) < len(given):
                 _refuse_repeats(pd.Index(given)[pd.Index(given).isin(self._index)])

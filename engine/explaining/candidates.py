@@ -10,7 +10,6 @@ from ..criteria import ENTROPY, GINI, Criterion, Impurity
 from ..encoding import Column
 from ..trees.branches import Branch, Side
 from ..trees.grower import grow
-from ..trees.impurity import entropy_of
 from ..trees.settings import GrowthParams, Override
 from ..trees.training import Training
 from ..trees.tree import Tree
@@ -75,7 +74,7 @@ class Candidate:
 
     @cached_property
     def split_info(self) -> float:
-        return float(entropy_of(self.branch_shares))
+        return float(ENTROPY.of(self.branch_shares))
 
     @property
     def gain_ratio(self) -> float:

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..criteria import ENTROPY
 from ..encoding import Schema, encode_labels
 from ..errors import InputError
-from ..trees.impurity import entropy_of, mutual_information
+from ..trees.impurity import mutual_information
 from ..trees.settings import GrowthParams
 from ..trees.training import Training
 from .candidates import try_column
@@ -20,7 +21,7 @@ def _codes(values: Any) -> Array:
 
 def entropy(labels: Any) -> float:
     """The entropy of some labels, in bits."""
-    return float(entropy_of(np.bincount(_codes(labels))))
+    return float(ENTROPY.of(np.bincount(_codes(labels))))
 
 
 def information_gain(column: Any, labels: Any) -> float:

@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from ..arrays import TIE, Array
-from ..trees.impurity import entropy_of, mutual_information
+from ..criteria import ENTROPY
+from ..trees.impurity import mutual_information
 from ..voting import VotingRule
 
 
@@ -39,7 +40,7 @@ class TreeScores:
 def _score(votes: Array, actual: Array) -> tuple[float, float]:
     if not len(votes):
         return np.nan, np.nan
-    accuracy, uncertainty = np.count_nonzero(votes == actual) / len(votes), entropy_of(np.bincount(actual))
+    accuracy, uncertainty = np.count_nonzero(votes == actual) / len(votes), ENTROPY.of(np.bincount(actual))
     if not uncertainty:
         return accuracy, np.nan
     removed = mutual_information(actual, votes)

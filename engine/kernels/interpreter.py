@@ -16,22 +16,22 @@ STAND_INS: dict[Any, Callable[..., Any]] = {}
 def _widened(value: Any) -> Any:
     """Return a value as kernels see it: they widen small integers, where NumPy would let them overflow."""
     if isinstance(value, np.void):
-        return _Record(value)
+        return _AttributeView(value)
     return int(value) if isinstance(value, np.integer) and not isinstance(value, np.uint64) else value
 
 
-class _Array(np.ndarray):
+class _WideningArray(np.ndarray):
     def __getitem__(self, index: Any) -> Any:
         return _widened(super().__getitem__(index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        super().__setitem__(index, value.fields if isinstance(value, _Record) else value)
+        super().__setitem__(index, value.fields if isinstance(value, _AttributeView) else value)
 
     def __iter__(self) -> Iterator[Any]:
         return map(self.__getitem__, range(len(self)))
 
 
-class _Record:
+class _AttributeView:
     """An element of a structured array, with its fields as attributes."""
 
     def __init__(self, fields: np.void) -> None:
@@ -46,7 +46,7 @@ class _Record:
 
 def array_at(address: int, length: int, dtype: Any) -> Any:
     memory = (ctypes.c_byte * (length * np.dtype(dtype).itemsize)).from_address(address)
-    return np.frombuffer(memory, dtype).view(_Array)
+    return np.frombuffer(memory, dtype).view(_WideningArray)
 
 
 @cache
@@ -62,7 +62,7 @@ def _in_python(function: FunctionType) -> Callable[..., Any]:
 def _prepared(argument: Any) -> Any:
     if isinstance(argument, tuple):
         return type(argument)(*map(_prepared, argument))
-    return argument.view(_Array) if isinstance(argument, np.ndarray) else argument
+    return argument.view(_WideningArray) if isinstance(argument, np.ndarray) else argument
 
 
 def largest_array(argument: Any) -> int:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from .counting import ONE
 from .jit import i64, pick, step, trailing_zeros, u64
 from .layout import TIE, Array, Histograms, OpenNode, Record
 from .scoring import offer_cut
 
 PACK_BITS = 21
 PACK_MASK = 2**PACK_BITS - 1
-ONE = u64(1)
 
 
 @step

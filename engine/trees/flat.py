@@ -54,6 +54,16 @@ class FlatTree(NamedTuple):
         weights[self.class_id[span]] = self.class_weight[span]
         return weights
 
+    def _listed(self, node: int) -> slice:
+        start, count = divmod(int(self.nodes["test"][node]), 2**32)
+        return slice(start, start + count)
+
+    def branch(self, node: int, column: Column, turn: int, n_branches: int) -> Branch:
+        """Return one of a node's branches, without reading the thousands that an identifier gives it."""
+        if n_branches > 2 and len(codes := self.list_code[self._listed(node)]) == n_branches:
+            return Categories(column.name, (column.category(int(codes[turn])),))
+        return self.branches(node, column)[turn]
+
     def branches(self, node: int, column: Column) -> list[Branch]:
         """The conditions on a split node's branches, in the order of its children."""
         test, kind = self.nodes["test"][node], int(self.nodes["kind"][node])
@@ -65,8 +75,7 @@ class FlatTree(NamedTuple):
             set_bits = [bit for bit in range(2 * layout.MASK_BITS) if int(test) >> bit & 1]
             pairs = [divmod(bit, layout.MASK_BITS) for bit in set_bits]
         else:
-            start, count = divmod(int(test), 2**32)
-            listed = slice(start, start + count)
+            listed = self._listed(node)
             pairs = sorted(zip(self.list_branch[listed].tolist(), self.list_code[listed].tolist(), strict=True))
         groups: dict[int, list[Any]] = {}
         for branch, code in pairs:

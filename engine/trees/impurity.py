@@ -1,11 +1,9 @@
-"""Entropy from counts, and the information that two columns of codes share."""
+"""The information that two columns of codes share."""
 
 import numpy as np
 
 from ..arrays import Array
 from ..criteria import ENTROPY
-
-entropy_of = ENTROPY.of
 
 
 def mutual_information(first: Array, second: Array) -> float:

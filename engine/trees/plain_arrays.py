@@ -11,7 +11,7 @@ from .flat import FlatTree, parents_of
 from .tree import Tree
 
 Arrays = dict[str, Array]
-STOPS = layout.STOP_REASONS  # `node_stop` holds places in this
+N_STOP_REASONS = len(layout.STOP_REASONS)  # the values that `node_stop` can have
 
 
 def starts(counts: Array) -> Array:

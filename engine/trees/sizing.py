@@ -29,7 +29,6 @@ class Sizing:
     briers: Array  # one a limit: the mean squared error of the class shares
     brier_errors: Array  # their standard errors
     n_folds: int
-    full_nodes: int  # the size of the tree without a limit
 
     @property
     def best(self) -> int:
@@ -68,7 +67,7 @@ def choose_size(full: Tree, training: Training, table: EncodedTable) -> Sizing:
     weights = (
         training.weights / training.weights.sum() if len(training.weights) else np.full(table.n_rows, 1 / table.n_rows)
     )
-    folds, limits = _deal_folds(training, weights), _limits(full.n_leaves)
+    folds, limits = _assign_folds(training, weights), _limits(full.n_leaves)
     sums = np.zeros((len(limits), 3))
     for held_out in folds:
         repeats = training.repeats(full.growth)
@@ -83,7 +82,7 @@ def choose_size(full: Tree, training: Training, table: EncodedTable) -> Sizing:
         np.sqrt(max(best * (1 - best), 0) * one_in),
         np.sqrt(np.maximum(squares - briers**2, 0) * one_in),
     )
-    return Sizing(limits, accuracies, float(error), briers, brier_errors, len(folds), len(full))
+    return Sizing(limits, accuracies, float(error), briers, brier_errors, len(folds))
 
 
 def _limits(n_leaves: int) -> Array:
@@ -92,8 +91,8 @@ def _limits(n_leaves: int) -> Array:
     return np.append(limits[limits < n_leaves], n_leaves)
 
 
-def _deal_folds(training: Training, weights: Array) -> list[Array]:
-    """Return each fold's rows, leaving out those of no weight. Each class is dealt out evenly.
+def _assign_folds(training: Training, weights: Array) -> list[Array]:
+    """Return each fold's rows, leaving out those of no weight. Each class is shared out evenly.
 
     Rows are sorted by a hash of their cells before they are shuffled, so their order in the table changes nothing.
     """

@@ -14,7 +14,7 @@ from ..criteria import Criterion, Impurity, criterion_named
 from ..encoding import Column, Schema
 from ..errors import InputError
 from ..kernels import layout
-from .branches import Branch, Categories, category_text
+from .branches import Branch, category_text
 from .flat import FlatTree
 from .settings import GrowthParams
 from .values import NodeValues, values_at
@@ -75,13 +75,10 @@ class Tree:
         return [] if self.is_leaf(node) else self.flat.branches(node, self.column(node))
 
     def branch_into(self, node: int) -> Branch:
-        """Return the condition just above a node, without reading the thousands of siblings that it may have."""
-        flat, parent = self.flat, int(self.flat.parents[node])
-        siblings, column = self.children(parent), self.column(parent)
-        start, n_listed = divmod(int(flat.nodes["test"][parent]), 2**32)
-        if flat.nodes["kind"][parent] == layout.LIST and n_listed == len(siblings) > 2:
-            return Categories(column.name, (column.category(int(flat.list_code[start + node - siblings.start])),))
-        return self.branches(parent)[node - siblings.start]
+        """Return the condition just above a node."""
+        parent = int(self.flat.parents[node])
+        siblings = self.children(parent)
+        return self.flat.branch(parent, self.column(parent), node - siblings.start, len(siblings))
 
     def class_weights(self, node: int) -> Array:
         return self.flat.class_weights(node, len(self.classes))

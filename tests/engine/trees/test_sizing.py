@@ -46,8 +46,8 @@ def test_a_limited_tree_is_the_one_grown_best_first(table, options, limit):
 
 def test_cross_validation_scores_each_limit_as_refitting_would(monkeypatch):
     X, y = learnable(0, 200)
-    dealt, deal = [], sizing._deal_folds
-    monkeypatch.setattr(sizing, "_deal_folds", lambda *arguments: dealt.append(deal(*arguments)) or dealt[0])
+    dealt, deal = [], sizing._assign_folds
+    monkeypatch.setattr(sizing, "_assign_folds", lambda *arguments: dealt.append(deal(*arguments)) or dealt[0])
     found = ID3Classifier(max_leaf_nodes="auto").fit(X, y).sizing_
     for place in (0, 3, 7, len(found.limits) - 1):
         model = ID3Classifier(max_leaf_nodes=int(found.limits[place]))
