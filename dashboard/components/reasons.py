@@ -36,8 +36,10 @@ def explained_class(chosen: Chosen, row: pd.DataFrame) -> Any:
 
 
 def reasons_text(why: RowContributions, label: Any) -> str:
-    start = f"{quoted(category_text(label))} starts from a base rate of {share_text(why.base_value)}"
-    return text.markdown(f"{start}. {reasons_sentence(why)}")
+    """Return Markdown: the reasons, with each cell in bold, and below them what they are counted from."""
+    start = f"Counted from a base rate of {share_text(why.base_value)} for {quoted(category_text(label))}."
+    reasons = reasons_sentence(why, lambda cell: f"**{text.markdown(cell.strip())}**")
+    return f"{reasons}  \n:small[{text.markdown(start)}]"
 
 
 def reasons_line(chosen: Chosen, row: pd.DataFrame, on_open: Callable[[], None] | None = None) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from engine import ID3Classifier
-from engine.rendering import leaf_share, share_text, small_leaf_note
+from engine.rendering import fine_share, leaf_share, small_leaf_note
 from engine.scoring import Model
 from engine.trees import category_text
 from engine.wording import quoted
@@ -21,7 +21,7 @@ def share_of(model: Model, row: pd.DataFrame, label: Any) -> tuple[str, str]:
     """Return a class's share in words and, if it comes from a tiny leaf, a sentence that says how little it means."""
     share = float(model.predict_proba(row)[0, model.classes_.tolist().index(label)])
     if not isinstance(model, ID3Classifier):
-        return f"{share:.1%}" if 0.005 < share < 0.995 else share_text(share), ""  # a what-if lands near the line
+        return fine_share(share), ""
     n_rows = int(model.tree_.n_rows[model.apply(row)[0]])
     return leaf_share(share, n_rows), small_leaf_note(share, n_rows)
 

@@ -1,6 +1,5 @@
 """The controls that choose the row under study: by number or identifier, in the table or in the file to score."""
 
-from dataclasses import dataclass
 from typing import NoReturn
 
 import pandas as pd
@@ -14,51 +13,43 @@ from ..chosen import Chosen
 from ..navigation import go_to
 from ..state import Choice, Workspace
 from ..state.choices.predict import ONE_ROW
-from ..studied import StudiedRow, changes_to, file_batch, studied_row, study
+from ..studied import ORIGINS, TO_SCORE, StudiedRow, changes_to, first_number, studied_row, study, table_of
 
 LONGEST_NAME = 24
 
 
-@dataclass(frozen=True)
-class _Source:
-    """The rows that can be chosen among. `identifiers` has each row's number less one as its index."""
-
-    last_number: int
-    identifiers: pd.Series | None
-
-
-def _source(chosen: Chosen, row: StudiedRow) -> _Source | None:
-    workspace, rows = chosen.workspace, chosen.rows
-    if row.in_file and (upload := workspace.predict.file_to_score.value):
-        batch = file_batch(chosen, upload)
-        return _Source(batch.n_rows, batch.identifiers)
-    if rows is None:
-        return None
-    if chosen.is_opened or workspace.data.test_file:
-        return _Source(int(rows.numbers.max()), rows.identifiers)
-    table = workspace.data.table
-    return _Source(len(table.frame), None if rows.identifiers is None else table.identifiers)
-
-
 def row_finder(chosen: Chosen) -> StudiedRow:
     """Draw the controls in a horizontal container, and return the row."""
-    workspace, typed, row = chosen.workspace, chosen.typed_row, studied_row(chosen)
-    source, upload, sought = _source(chosen, row), workspace.predict.file_to_score.value, workspace.explain.sought
-    if sought.value and source and source.identifiers is not None:
-        row = _find(chosen, row, source.identifiers, sought.value)
-    sought.set("")
+    workspace, typed, choices = chosen.workspace, chosen.typed_row, chosen.workspace.explain
+    tables = {each: table for each in ORIGINS if (table := table_of(chosen, each))}
+    for wanted in ORIGINS:
+        if choices.sought_origin.value == wanted:
+            study(workspace, typed, first_number(chosen, wanted), wanted)
+    choices.sought_origin.set("")
+    row = studied_row(chosen)
+    table = tables.get(row.origin)
+    if choices.sought.value and table and table.identifiers is not None:
+        row = _find(chosen, row, table.identifiers, choices.sought.value)
+    choices.sought.set("")
 
-    in_file, number, identifier = row.in_file, row.number, row.identifier or ""  # callbacks must hold no table
-    if upload:
-        names = {False: "Own rows" if chosen.rows else "Typed row", True: text.shortened(upload.name, LONGEST_NAME)}
-        origin = Choice("row source", lambda: in_file, lambda new: study(workspace, typed, 1 if new else None, new))
-        st.selectbox("Rows of", list(names), format_func=names.__getitem__, width=160, **origin.bind())
-    if source:
-        numbered = Choice("row to explain", lambda: number, lambda new: study(workspace, typed, new, in_file))
-        st.number_input("Row", 1, source.last_number, width=130, **numbered.bind())
-    if source and source.identifiers is not None:
-        label = text.markdown(text.shortened(source.identifiers.name, LONGEST_NAME))
-        st.text_input(label, width=150, **Choice("identifier to explain", lambda: identifier, sought.set).bind())
+    origin, number, identifier = row.origin, row.number, row.identifier or ""  # callbacks must hold no table
+    hidden: dict = {"label_visibility": "collapsed"}
+    if table:
+        st.markdown("Row", width="content")
+        numbered = Choice("row to explain", lambda: number, lambda new: study(workspace, typed, new, origin))
+        st.number_input("Row", 1, len(table.frame), width=130, **hidden, **numbered.bind())
+    if tables.keys() - {origin}:
+        names = {each: f"of {text.shortened(table.name, LONGEST_NAME)}" for each, table in tables.items()}
+        if TO_SCORE in names and list(names.values()).count(names[TO_SCORE]) > 1:
+            names[TO_SCORE] = "of the file to score"
+        names.setdefault(origin, "A typical row")
+        source = Choice("row source", lambda: origin, choices.sought_origin.set)
+        st.selectbox("Rows of", list(names), format_func=names.__getitem__, width=190, **hidden, **source.bind())
+    if table and table.identifiers is not None:
+        name = text.shortened(table.identifiers.name, LONGEST_NAME)
+        sought = Choice("identifier to explain", lambda: identifier, choices.sought.set)
+        options: dict = {"icon": ":material/search:", "placeholder": name, "width": 170}
+        st.text_input(text.markdown(name), **options, **hidden, **sought.bind())
     return row
 
 
@@ -69,7 +60,7 @@ def _find(chosen: Chosen, row: StudiedRow, identifiers: pd.Series, sought: str) 
     if not matches:
         st.toast(text.markdown(f"No row has the identifier {quoted(sought)}."), icon=":material/search_off:")
         return row
-    study(chosen.workspace, chosen.typed_row, int(matches[0]) + 1, row.in_file)
+    study(chosen.workspace, chosen.typed_row, int(matches[0]) + 1, row.origin)
     return studied_row(chosen)
 
 

@@ -25,7 +25,8 @@ def forest_line(forest: ForestClassifier) -> None:
     if n_left_out := forest.out_of_bag_.n_left_out:
         parts[-1] += f", without {counted(n_left_out, 'row')} in every bag"
     if forest.cutoff:
-        parts.append(f"Answers {text.markdown(cutoff_text(forest.cutoff))}")
+        parts[-1] += ", before the cut-off"
+        parts.append(f"Below, every rule answers {text.markdown(cutoff_text(forest.cutoff))}")
     definition = "Out-of-bag: each training row is put to a majority vote of the trees that never saw it."
     st.markdown(" · ".join(parts), help=definition, width="content")
 

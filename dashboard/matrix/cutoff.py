@@ -12,6 +12,7 @@ from ..figures.curves import cost_chart, gains_curve
 from ..figures.style import CONFIG
 from ..state import Choice
 from ..state.choices.matrix import LEAST_COST, MOST_COST, MOST_ROWS
+from ..studied import TO_SCORE, table_of
 from .subject import Scoring, Subject
 from .tables import cost_text
 
@@ -52,7 +53,8 @@ def _by_slider(scoring: Scoring, place: int) -> None:
 
 
 def _by_capacity(scoring: Scoring, place: int) -> None:
-    choices, n_rows = scoring.chosen.workspace.matrix, len(scoring.rows.y)
+    choices, to_score = scoring.chosen.workspace.matrix, table_of(scoring.chosen, TO_SCORE)
+    n_rows = len(scoring.rows.y if to_score is None else to_score.frame)
     capacity = choices.capacity.starting_at(max(1, round(USUAL_CAPACITY * n_rows)))
     out_of = choices.capacity_out_of.starting_at(n_rows)
     with st.container(horizontal=True, vertical_alignment="bottom"):

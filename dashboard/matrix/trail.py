@@ -16,12 +16,12 @@ from engine.wording import per_cent, quoted
 
 from .. import text
 from ..components.back_button import follow_back_button
-from ..components.reasons import explained_class, reasons_line, reasons_text, row_contributions
+from ..components.reasons import reasons_line
 from ..figures.heatmap import Highlights, MatrixCell
 from ..forest.ballots import ballot_panel
 from ..state import Choice, Workspace
 from ..state.choices.matrix import Trail
-from ..studied import study
+from ..studied import origin_of, study
 from .cell_rows import cell_rows, row_name
 from .chart import headline, matrix_chart
 from .row_path import row_path
@@ -162,12 +162,8 @@ def _reasons(workspace: Workspace, scoring: Scoring, position: int) -> None:
     row = rows.X.iloc[[position]]
 
     def open_row() -> None:
-        study(workspace, chosen.typed_row, int(rows.numbers[position]))
+        study(workspace, chosen.typed_row, int(rows.numbers[position]), origin_of(chosen, rows))
         if isinstance(chosen.model, ForestClassifier):
             chosen.voting.set(scoring.name)  # the second model of a comparison has another rule than the chosen one
 
-    # With a separate test file, a number on Explain means a row of that file, so no other row can be opened there.
-    if chosen.is_opened or rows is workspace.dataset.scored or not workspace.data.test_file:
-        reasons_line(chosen, row, open_row)
-    elif why := row_contributions(chosen, row, label := explained_class(chosen, row)):
-        st.markdown(reasons_text(why, label))
+    reasons_line(chosen, row, open_row)

@@ -5,7 +5,7 @@ import streamlit as st
 
 from engine import ForestClassifier, ID3Classifier
 from engine.forests import row_ballots
-from engine.rendering import View, cell_text, cutoff_text, leaf_share, share_text, small_leaf_note, way_to
+from engine.rendering import View, cell_text, cutoff_text, fine_share, leaf_share, small_leaf_note, way_to
 from engine.scoring import Answer, answer_to, drift_warnings, positive_of, typed_row
 from engine.trees import cutoff_of
 from engine.wording import listed, quoted
@@ -27,21 +27,23 @@ def row_answer(chosen: Chosen, row: StudiedRow) -> None:
     answer = answer_to(model, X)
     _headline("Prediction", answer)
     if model.cutoff:
-        share = share_text(answer.shares[positive_of(model)])
+        share = fine_share(answer.shares[positive_of(model)])
         st.caption(text.markdown(f"The model answers {cutoff_text(model.cutoff)}, and this row has {share}."))
     if changes_to(chosen, row):
         _before_and_after(chosen, row, X, answer)
     reasons_line(chosen, X)
     if isinstance(model, ID3Classifier):
         _path(model, answer, height=400)
-    else:
+        return
+    is_lesson = not (chosen.is_opened or chosen.workspace.project.is_for_analysis)
+    with st.expander("How the trees voted", expanded=is_lesson, key="ballots of the row"):
         _ballots(model, X, chosen.workspace.predict.ballot.among(range(len(model.estimators_))))
 
 
 def _headline(title: str, answer: Answer) -> None:
     share = answer.shares[answer.place]
     if answer.n_rows is None:
-        support = f"{share_text(share)} of the vote"
+        support = f"{fine_share(share)} of the vote"
     else:
         support = f"{leaf_share(share, answer.n_rows)} in training, at node {answer.node}"
     if answer.is_tied:
@@ -57,7 +59,7 @@ def _before_and_after(chosen: Chosen, row: StudiedRow, X: pd.DataFrame, after: A
     before, positive = answer_to(model, row.X), positive_of(model)
 
     def outcome(answer: Answer) -> str:
-        share = f"{share_text(answer.shares[positive])} for {quoted(answer.names[positive])}"
+        share = f"{fine_share(answer.shares[positive])} for {quoted(answer.names[positive])}"
         return f"**{text.markdown(text.shortened(answer.name, LONGEST_CLASS))}** ({text.markdown(share)})"
 
     made = text.markdown(

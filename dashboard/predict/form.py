@@ -9,7 +9,7 @@ from engine.scoring import Cell, trees_of
 from .. import text
 from ..chosen import Chosen
 from ..state import Choice
-from ..studied import StudiedRow, changes_to, study, table_to_score
+from ..studied import StudiedRow, changes_to, study, table_of
 
 MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
@@ -36,11 +36,10 @@ def row_form(chosen: Chosen, row: StudiedRow) -> None:
 
 
 def _row_picker(chosen: Chosen, row: StudiedRow) -> None:
-    workspace, upload = chosen.workspace, chosen.workspace.predict.file_to_score.value
-    table = table_to_score(chosen, upload) if row.in_file and upload else chosen.table
-    if table is not None:
+    workspace = chosen.workspace
+    if (table := table_of(chosen, row.origin)) is not None:
         number = Choice(
-            "starting row", lambda: row.number, lambda new: study(workspace, chosen.typed_row, new, row.in_file)
+            "starting row", lambda: row.number, lambda new: study(workspace, chosen.typed_row, new, row.origin)
         )
         st.number_input("Start from row", 1, len(table.frame), label_visibility="collapsed", width=125, **number.bind())
 

@@ -23,7 +23,7 @@ from ..navigation import go_to
 from ..state import Choice, widget_state
 from ..state.choices.explain import ONE_ROW
 from ..state.choices.predict import FILE_ROWS, SCORED_ROWS
-from ..studied import study
+from ..studied import OWN, TO_SCORE, study
 from .scored_file import N_REASONS, download_menu
 from .source import file_taker, source_batch, source_switch
 
@@ -88,7 +88,8 @@ def whom_first(chosen: Chosen) -> None:
         alt="The rows in order of their share of the class of interest, with their top reasons",
     )
     if click := widget_state(CLICKED):
-        study(workspace, chosen.typed_row, int(batch.numbers[listed[click["row"]]]), source == FILE_ROWS)
+        number = int(batch.numbers[listed[click["row"]]])
+        study(workspace, chosen.typed_row, number, TO_SCORE if source == FILE_ROWS else OWN)
         workspace.explain.tab.set(ONE_ROW)
         go_to("explain")
 

@@ -15,7 +15,7 @@ from ..components.reading_form import reading_form
 from ..components.uploader import table_uploader
 from ..state import Choice, Upload
 from ..state.choices.predict import FILE_ROWS, SCORED_ROWS, UNLABELLED_ROWS
-from ..studied import file_batch, table_to_score
+from ..studied import file_batch, rows_batch, study, table_to_score
 
 LONGEST_FILE_NAME = 24
 
@@ -43,6 +43,8 @@ def file_taker(chosen: Chosen) -> None:
     choices.refused_file.set(None)
     choices.source.set(FILE_ROWS)
     choices.row_in_file.set(None)
+    if not chosen.typed_row.value:
+        study(chosen.workspace, chosen.typed_row, None)
     choices.page.set(1)
     choices.with_reasons.set(False)
 
@@ -74,7 +76,7 @@ def source_batch(chosen: Chosen, source: str) -> Batch:
     if source == UNLABELLED_ROWS and (unlabelled := _unlabelled(chosen)):
         return unlabelled
     assert rows and table
-    return chosen.memo("scored batch", lambda: Batch.of_rows(chosen.model, table, rows))
+    return rows_batch(chosen, table, rows)
 
 
 def _unlabelled(chosen: Chosen) -> Batch | None:

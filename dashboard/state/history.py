@@ -122,7 +122,10 @@ def _lost(before: Project, after: Project, chosen: Field | None) -> list[str]:
     def has_lapsed(field: Field) -> bool:
         return field is not chosen and field in before.choices and field not in after.choices
 
-    lost = sorted(name for name, _ in before.files - after.files)
+    gone, table, new = set(before.files - after.files), before.origin.source, after.origin.source
+    if isinstance(table, Upload) and not (isinstance(new, Upload) and new.content == table.content):
+        gone.add((table.name, table.content))  # though the file may stay on, as the one to score
+    lost = sorted(name for name, _ in gone)
     if has_lapsed(SharedChoices.hand_edits) and (made := before[SharedChoices.hand_edits]):
         lost.append(counted(len(made.edits), "hand edit"))
     if has_lapsed(SharedChoices.cutoff):

@@ -32,7 +32,7 @@ with st.tabs(TABS, **tab.bind())[TABS.index(tab.value)]:
     if tab.value == OVERALL:
         overall_panel(chosen)
     else:
-        heading = st.container(horizontal=True, vertical_alignment="bottom")
+        heading = st.container(horizontal=True, vertical_alignment="center")
         with heading:
             studied = row_finder(chosen)
         changes_note(chosen, studied)

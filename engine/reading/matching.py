@@ -65,7 +65,7 @@ def find_columns(wanted: Iterable[str], names: list[str], table_name: str) -> di
     if absent := [name for name in wanted if name not in found]:
         taken = set(found.values())
         others = [name for name in names if name not in taken]
-        hint = f"; its other columns are {named(others)}" if others else ""
+        hint = f"; its other columns are {named(others)}. If only the names differ, change its header" if others else ""
         noun = "column" if len(absent) == 1 else "columns"
         raise InputError(f"{quoted(table_name)} has no {noun} named {named(absent)}{hint}.")
     return found

@@ -26,6 +26,11 @@ def share_text(share: float) -> str:
     return f"{abs(share):.0%}"
 
 
+def fine_share(share: float) -> str:
+    """One row's share to a tenth of a per cent, since it may lie close to the cut-off."""
+    return f"{share:.1%}" if 0.005 < share < 0.995 else share_text(share)
+
+
 def leaf_share(share: float, n_rows: int) -> str:
     """A class's share of a node, with the training rows behind it: `43% of 512 rows`, `100% of only 2 rows`."""
     return f"{share_text(share)} of {'only ' if n_rows < SMALL_LEAF else ''}{counted(int(n_rows), 'row')}"

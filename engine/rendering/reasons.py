@@ -1,6 +1,6 @@
 """Contributions and what-ifs in words. All of it is plain text that may hold users' own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -64,13 +64,16 @@ def top_reasons(
     return pd.DataFrame(filled, reasons.data.index, [f"reason_{each + 1}" for each in range(n_reasons)], dtype="str")
 
 
-def reasons_sentence(why: RowContributions) -> str:
-    """Return `Contract = Month-to-month adds 14 points, tenure = 2 adds 11 and Partner = Yes takes away 3.`"""
+def reasons_sentence(why: RowContributions, marked: Callable[[str], str] = str) -> str:
+    """Return `Contract = Month-to-month adds 14 points, tenure = 2 adds 11 and Partner = Yes takes away 3.`
+
+    `marked` is applied to each column with its cell.
+    """
     parts: list[str] = []
     for name, cell, value in zip(why.names[:_MOST_IN_A_SENTENCE], why.cells, why.values, strict=False):
         if signed_points(value) != "0":
             size = points_text(value) if parts else _with_unit(points_text(value))
-            parts.append(f"{cell_label(name, cell)} {'adds' if value > 0 else 'takes away'} {size}")
+            parts.append(f"{marked(cell_label(name, cell))} {'adds' if value > 0 else 'takes away'} {size}")
     return f"{listed(parts)}." if parts else "No column moves this row from the base rate."
 
 

@@ -103,7 +103,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         columns=_columns(source.parts[0].X, forest or tree_owner),
         forest=forest,
         voting=forest and compare_voting(forest, rows.X, rows.y),
-        outline=list(outline(tree, MOST_NODES)),
+        outline=list(outline(tree, MOST_NODES, cutoff_of(tree_owner))),
         outlines_forest=tree_owner is forest,
         colours=class_colours(len(tree.classes)),
     )

@@ -14,6 +14,7 @@ class ExplainChoices(Choices):
     effect_column: Field[str] = Field("", "table", link="effect")
 
     sought: Field[str] = Field("", "visit", saved=False)  # an identifier that was typed and is not yet looked up
+    sought_origin: Field[str] = Field("", "visit", saved=False)  # likewise, a file whose first row is to be found
     asks_why_not: Field[bool] = Field(False, "target", link="why_not")
     split_column: Field[str] = Field("", "table", link="splits_on")
     opened_split: Field[tuple[int, int] | None] = Field(None, "model", saved=False)  # a tree and a node

@@ -35,6 +35,7 @@ class SharedChoices(Choices):
 
     # The row under study, by its number in the table, and the cells typed over it, by column.
     row_number: Field[int | None] = Field(None, "table", link="row_number")
+    row_in_training_file: Field[bool] = Field(False, "table")  # beside a test file, which has numbers of its own
     typed_row: Field[dict[str, float | str | None]] = Field({}, "table")
 
     # A model from a file has its own rule, class, cut-off, typed row and rows to be measured on.

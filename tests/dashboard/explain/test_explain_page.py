@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.state import FOREST, Upload
+from dashboard.state import FOREST, Data, Upload
 from dashboard.state.choices.explain import IMPORTANCE, ONE_ROW, TABS, WHAT_IF
 from dashboard.state.settings import ForestSettings
 from engine import load_sample, save_model
@@ -45,7 +45,7 @@ def test_play_football_from_the_reasons_to_a_tried_change(app):
     assert len(ticks(drivers)) == 3 and ticks(effect)[-1] == "Overcast"
 
     at = show(app, ONE_ROW)
-    assert "Outlook = Sunny adds 44 points, Humidity = High adds 27 and Wind = Weak takes away 7." in prose(at)
+    assert "**Outlook = Sunny** adds 44 points, **Humidity = High** adds 27 and **Wind = Weak** takes" in prose(at)
     assert "100% of only 3 rows. That is too few to be sure" in prose(at)
     assert charts(at)[0]["data"][0]["text"] == ["36%", "+44", "+27", "−7", "100%"]
     assert at.dataframe[0].value.iloc[0].tolist() == [0, "Sunny", "36%", "60% of only 5 rows"]
@@ -77,6 +77,40 @@ def test_a_row_is_found_by_identifier_and_follows_the_rule_and_the_cutoff(app):
     assert "None found" in prose(show(app, WHAT_IF))
 
 
+def test_it_starts_on_the_top_of_predicts_list_and_stays_there(app):
+    workspace = with_small_forest(app.use_sample("churn")).workspace
+    top = app.open("predict").dataframe[0].value["row"].iloc[0]
+    assert show(app, ONE_ROW).number_input[0].value == top != workspace.dataset.test.numbers[0]
+    workspace.class_of_interest.set("No")
+    assert show(app, ONE_ROW).number_input[0].value == top
+    new = workspace.data.table.frame[:40].to_csv(index=False).encode()
+    app.open("predict").file_uploader[-1].upload("new.csv", new).run()
+    top = app.settle().dataframe[0].value["row"].iloc[0]
+    at = show(app, ONE_ROW)
+    assert (at.number_input[0].value, at.selectbox("row source").value) == (top, "to score")
+
+
+def test_beside_a_test_file_each_files_rows_are_explained_under_their_own_numbers(app):
+    content = b"x,class\n" + b"1,a\n2,b\n" * 20
+    data = app.use_file("old.csv", content).workspace.data
+    app.workspace.data = Data(data.source, data.table, data.recipe, Upload("test.csv", b"x,class\n2,b\n1,a\n"))
+    app.workspace.model_kind.set("tree")
+    show(app, ONE_ROW).number_input[0].set_value(2).run()
+    assert "Prediction: a" in prose(app.settle()) and "a test row" in prose(app.at)
+    app.at.selectbox("row source").set_value("training file").run()
+    app.settle().number_input[0].set_value(2).run()
+    assert "Prediction: b" in prose(app.settle()) and "a test row" not in prose(app.at)
+
+
+def test_a_table_with_a_subtotal_keeps_its_row_numbers_when_it_is_also_scored(app):
+    lines = [f"north,{n},{'ab'[n > 9]}\n" for n in range(20)]
+    content = "".join(["region,x,class\n", *lines[:5], "Subtotal,10,\n", *lines[5:]]).encode()
+    workspace = with_small_forest(app.use_file("sales.csv", content)).workspace
+    app.open("predict").file_uploader[-1].upload("sales.csv", content).run()
+    assert sorted(app.settle().dataframe[0].value["row"]) == list(range(1, len(workspace.data.table.frame) + 1))
+    assert len(workspace.data.table.frame) == 20
+
+
 def test_awkward_names_stay_text(app):
     with_small_forest(app.use_file(AWKWARD.name, AWKWARD.read_bytes()))
     for tab in TABS:
@@ -95,7 +129,8 @@ def test_an_opened_model_is_explained_without_its_table(app):
     new = load_sample("iris").frame[::10].to_csv(index=False).encode()
     app.workspace.predict.file_to_score.set(Upload("new.csv", new))
     assert "on 15 scored rows" in prose(show(app, TABS[0]))
-    show(app, ONE_ROW).selectbox("row source").set_value(True).run()
+    show(app, ONE_ROW).selectbox("row source").set_value("to score").run()
+    app.settle().number_input[0].set_value(1).run()
     assert "Prediction: setosa" in prose(app.settle())
     app.at.number_input[0].set_value(15).run()
     assert "Prediction: virginica" in prose(app.settle())

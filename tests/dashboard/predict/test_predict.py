@@ -7,6 +7,7 @@ import pandas as pd
 from dashboard.predict.form import MOST_FIELDS, MOST_OPTIONS
 from dashboard.state import Data, ForestSettings, Upload
 from engine import ID3Classifier, save_model
+from engine.rendering import fine_share
 from engine.trees.editing import Edit
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
@@ -47,7 +48,7 @@ def test_the_forests_answer_and_a_picked_trees_are_the_models_own(app):
     forest, row = app.workspace.forest, app.workspace.data.table.frame.iloc[[39]]
     expected = [f"Prediction: {forest.predict(row)[0]}", f"Tree 4 says: {forest.ballots(row)[0, 3]}"]
     assert [each.value for each in at.subheader] == expected
-    assert f"{forest.predict_proba(row).max():.0%} of the vote" in captions(at)
+    assert f"{fine_share(forest.predict_proba(row).max())} of the vote" in captions(at)
 
 
 def test_a_wide_table_with_many_categories_gets_a_short_form(app):

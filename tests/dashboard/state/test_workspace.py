@@ -113,3 +113,11 @@ def test_an_upload_starts_on_the_smoothed_forest_and_its_rarer_class():
     workspace.cutoff.set(0.2)
     workspace.class_of_interest.set("q")
     assert (workspace.cutoff.value, workspace.loss.what) == (None, "the cut-off")
+
+
+def test_a_replaced_table_is_named_even_if_it_stays_as_the_file_to_score():
+    upload = Upload("old.csv", b"x,class\n1,a\n2,b\n")
+    workspace = Workspace(Data.from_upload(upload))
+    workspace.predict.file_to_score.set(upload)
+    workspace.use(Data.from_sample("iris"))
+    assert workspace.loss.what == "old.csv"
