@@ -3,6 +3,8 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from engine.rendering import share_text
+
 from .. import text
 from .style import colours_of, styled
 
@@ -22,7 +24,7 @@ def balance_chart(counts: pd.DataFrame) -> go.Figure:
         y=places if lying else shown,
         orientation="h" if lying else "v",
         marker_color=[colours[label] for label in shown.index],
-        text=[f"{n:,} ({n / totals.sum():.0%})" for n in shown] if lying else None,
+        text=[f"{n:,} ({share_text(n / totals.sum())})" for n in shown] if lying else None,
         textposition="outside",
         cliponaxis=False,
         hovertext=[_breakdown(label, counts.loc[label]) for label in shown.index],

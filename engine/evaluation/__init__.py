@@ -5,7 +5,7 @@ from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .decisions import Decisions, decide
 from .forest_size import RunningAccuracy, accuracy_by_size
 from .shuffling import ForestPair, accuracy_by_share, grow_pair
-from .significance import Significance, changes_text, significance
+from .significance import changes_text, significance
 from .tree_trial import Trial, compare_trees
 from .weight_spread import WeightSpread, weight_spread, weight_table
 
@@ -15,7 +15,6 @@ __all__ = [
     "Decisions",
     "ForestPair",
     "RunningAccuracy",
-    "Significance",
     "Trial",
     "VotingComparison",
     "WeightSpread",

@@ -3,7 +3,7 @@
 from .answers import Answers
 from .baseline import Baseline, baseline_of, rarest
 from .calibration import Calibration, calibration
-from .confusion import LARGEST_COUNT, ConfusionMatrix
+from .confusion import ConfusionMatrix
 from .curves import Curves, curves
 from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
 from .label_files import label_columns, label_pairs, starts_with_labels
@@ -12,7 +12,6 @@ from .summaries import Normalisation, averages, difference, most_confused, norma
 from .typed import Typo, retyped
 
 __all__ = [
-    "LARGEST_COUNT",
     "Answers",
     "Baseline",
     "Calibration",

@@ -5,7 +5,7 @@ from .edges import edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
 from .splitting import split_rows
-from .target import band_cuts, class_labels
+from .target import class_labels
 
 __all__ = [
     "MOST_BANDS",
@@ -14,7 +14,6 @@ __all__ = [
     "Recipe",
     "Rows",
     "as_validation",
-    "band_cuts",
     "class_balance",
     "class_labels",
     "column_overview",

@@ -1,27 +1,23 @@
 """Files in, typed tables out."""
 
-from .cells import Layout
 from .files import PathOrFile
-from .formats import FORMATS, FORMATS_HELP
+from .formats import FORMATS_HELP
 from .matching import Known, find_columns, known_columns, match_table
 from .new_rows import match_typed, read_like
 from .numbers import typed_number
 from .reading import read_table, with_kinds
-from .samples import SAMPLES, SampleTable, load_sample
+from .samples import SAMPLES, load_sample
 from .settings import DEFAULT_MISSING, ReadingSettings
 from .table import Kind, Table, distinct_counts, kind_of, kinds_of
 
 __all__ = [
     "DEFAULT_MISSING",
-    "FORMATS",
     "FORMATS_HELP",
     "SAMPLES",
     "Kind",
     "Known",
-    "Layout",
     "PathOrFile",
     "ReadingSettings",
-    "SampleTable",
     "Table",
     "distinct_counts",
     "find_columns",

@@ -9,7 +9,7 @@ from ..trees.decision import Cutoff, node_answers
 from ..trees.tree import Tree, class_names
 from ..voting import SMOOTHED
 from ..wording import counted, quoted
-from .caveats import cutoff_text
+from .caveats import cutoff_text, share_text
 from .folding import View, fold
 from .rules import merged
 
@@ -46,7 +46,7 @@ def outline(tree: Tree, most: int | None = None, cutoff: Cutoff | None = None) -
 def outline_text(tree: Tree, cutoff: Cutoff | None = None) -> str:
     def text(line: Line) -> str:
         rows = counted(line.n_rows, "row")
-        ending = f" ({rows})" if line.n_children else f": {line.prediction} ({line.share:.0%} of {rows})"
+        ending = f" ({rows})" if line.n_children else f": {line.prediction} ({share_text(line.share)} of {rows})"
         return f"{'|  ' * line.depth}{line.condition}{ending}"
 
     return "\n".join(map(text, outline(tree, cutoff=cutoff)))

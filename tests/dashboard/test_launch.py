@@ -11,6 +11,7 @@ from dashboard.state import Data, Workspace
 from dashboard.state.saving import saved_bytes
 from dashboard.state.store import STORE
 from engine import InputError
+from engine.errors import MAX_UPLOAD_BYTES
 
 
 @pytest.fixture
@@ -29,6 +30,11 @@ def test_the_server_is_local_and_quiet_and_starts_visitors_on_a_table(options, t
     serve("mine.csv", open_browser=False)
     assert (options["server.address"], options["browser.gatherUsageStats"]) == ("127.0.0.1", False)
     assert STORE.fresh().data.table.name == "mine.csv"
+
+
+def test_the_browser_is_told_the_same_upload_limit_that_is_checked(options):
+    serve(open_browser=False)
+    assert options["server.maxUploadSize"] * 1024**2 == MAX_UPLOAD_BYTES
 
 
 def test_visitors_start_on_their_own_copies_of_a_project(options, tmp_path):

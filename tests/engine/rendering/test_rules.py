@@ -78,3 +78,8 @@ def test_rules_and_the_outline_follow_the_cut_off():
     model = ID3Classifier(cutoff={"yes": 0.25}).fit(X, ["no", "no", "no", "yes", "no"])
     assert model.rules()[["prediction", "share"]].to_numpy().tolist() == [["yes", 0.25], ["no", 1]]
     assert "x ≤ 1.5: yes (25% of 4 rows)" in outline_text(model.tree_, cutoff_of(model))
+
+
+def test_a_leaf_that_is_not_pure_is_not_rounded_to_all_of_its_rows():
+    tree = ID3Classifier().fit([[0]] * 300, ["a"] * 299 + ["b"]).tree_
+    assert outline_text(tree) == "All rows: a (over 99% of 300 rows)"
