@@ -10,6 +10,7 @@ import streamlit as st
 
 from engine.forests import ForestClassifier, row_ballots
 from engine.metrics import Normalisation
+from engine.rendering import fine_share
 from engine.scoring import trees_of
 from engine.trees import cutoff_of
 from engine.wording import per_cent, quoted
@@ -149,7 +150,7 @@ def _answer(scoring: Scoring, row: int) -> None:
     model, predicted = scoring.model, int(scoring.answers.predicted[row])
     cutoff = cutoff_of(model)
     place = cutoff.place if cutoff else predicted
-    share = f"{quoted(scoring.classes[place])} has a share of {scoring.shares.iat[row, place]:.1%}"
+    share = f"{quoted(scoring.classes[place])} has a share of {fine_share(scoring.shares.iat[row, place])}"
     if cutoff:
         why = f"which {'reaches' if predicted == place else 'is below'} the cut-off of {per_cent(cutoff.share)}"
     else:
