@@ -1,6 +1,15 @@
 // A square of text boxes. It is filled once, so the server's replies can never overwrite what is being typed.
 const PAUSE_MS = 350
 
+// A whole matrix pasted at the top left sets the number of classes, and any other block adds those that it needs.
+function withBlock(entries, block, row, column) {
+  const width = Math.max(...block.map((line) => line.length))
+  const isWhole = row === 0 && column <= 1 && block.length > 1 && column + width - 1 === block.length
+  const size = isWhole ? block.length : Math.max(entries.length, row + block.length, column + width - 1)
+  const entry = (down, across) => block[down - row]?.[across - column] ?? entries[down]?.[across] ?? (across ? "0" : "")
+  return Array.from({ length: size }, (_, down) => Array.from({ length: size + 1 }, (_, across) => entry(down, across)))
+}
+
 export default function ({ parentElement, data, setStateValue }) {
   const table = parentElement.querySelector("table")
   const box = (row, column) => table.tBodies[0].rows[row]?.cells[column]?.firstChild
@@ -21,9 +30,10 @@ export default function ({ parentElement, data, setStateValue }) {
     })
   }
 
+  const typed = () => [...table.tBodies[0].rows].map((line) => [...line.cells].map((cell) => cell.firstChild.value))
   const send = () => {
     clearTimeout(table.timer)
-    const entries = [...table.tBodies[0].rows].map((line) => [...line.cells].map((cell) => cell.firstChild.value))
+    const entries = typed()
     entries.forEach(([name], row) => (table.tHead.rows[0].cells[row + 1].textContent = name))
     setStateValue("entries", entries)
   }
@@ -46,13 +56,12 @@ export default function ({ parentElement, data, setStateValue }) {
     const lines = event.clipboardData.getData("text").trimEnd().split(/\r?\n/)
     if (lines.length === 1 && !lines[0].includes("\t")) return
     event.preventDefault()
-    const [row, column] = placeOf(event.target)
-    lines.forEach((line, down) =>
-      line.split("\t").forEach((value, across) => {
-        const input = box(row + down, column + across)
-        if (input) input.value = value
-      }),
-    )
+    const entries = withBlock(typed(), lines.map((line) => line.split("\t")), ...placeOf(event.target))
+    if (entries.length !== data.entries.length) {
+      clearTimeout(table.timer)
+      return setStateValue("entries", entries) // the server answers with a grid of that size
+    }
+    entries.forEach((line, row) => line.forEach((value, column) => (box(row, column).value = value)))
     send()
   }
 

@@ -15,11 +15,13 @@ Entries = list[list[str]]
 def counts_grid(entries: Entries, typos: Sequence[Typo], key: str, on_typed: Callable[[Entries], None]) -> None:
     """Shows `entries` when it first appears under `key`, and from then on keeps what is typed.
 
+    After a paste, `on_typed` may get a square of another size, which needs a new key.
+
     Streamlit's own editor drops a character or a whole entry that it dislikes, without a word.
     """
 
     def typed() -> None:
-        if (rows := widget_state(key).get("entries")) and [len(row) for row in rows] == [len(row) for row in entries]:
+        if (rows := widget_state(key).get("entries")) and all(len(row) == len(rows) + 1 for row in rows):
             on_typed([[str(entry) for entry in row] for row in rows])
 
     invalid = [(typo.row, 0 if typo.column is None else typo.column + 1) for typo in typos]

@@ -37,7 +37,7 @@ def presentation(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
         slot("sentence")
         picture, figures = st.columns([9, 11])
         with picture:
-            growing_picture(ws, tree, node, f"calc(90vh - {_room_kept(tree, has_map)}px)")
+            growing_picture(ws, tree, node, f"min(90vh - {_room_kept(tree, has_map)}px, 85vw)")
             if has_map and (note := plane.growing_map(ws, model, gains, MAP_HEIGHT)):
                 st.caption(note)
         with figures:

@@ -30,6 +30,13 @@ def counts_editor(workspace: Workspace) -> None:
     typos = _retyped(typed, entries)[1]
 
     def take(new: Entries) -> None:
+        if len(new) > MOST_CLASSES:
+            st.toast(f"That block needs {len(new):,} classes, and there is room for {MOST_CLASSES}.")
+            return
+        if len(new) != len(choices.typed_counts.value.classes):
+            _resize(workspace, len(new))
+            names = choices.typed_counts.value.classes
+            new = [[row[0] or name, *row[1:]] for row, name in zip(new, names, strict=True)]
         choices.typed_entries.set(new)
         choices.typed_counts.set(_retyped(choices.typed_counts.value, new)[0])
 
@@ -37,8 +44,8 @@ def counts_editor(workspace: Workspace) -> None:
     counts_grid(entries, typos, workspace.key(f"counts-{choices.typed_resets.value}", "visit"), take)
     with st.container(horizontal=True):
         n_classes = len(typed.classes)
-        st.button("Add a class", on_click=_resize, args=(workspace, 1), disabled=n_classes >= MOST_CLASSES)
-        st.button("Remove the last", on_click=_resize, args=(workspace, -1), disabled=n_classes <= 2)
+        st.button("Add a class", on_click=_resize, args=(workspace, n_classes + 1), disabled=n_classes >= MOST_CLASSES)
+        st.button("Remove the last", on_click=_resize, args=(workspace, n_classes - 1), disabled=n_classes <= 2)
         st.button("Dog breeds", on_click=_start_from, args=(workspace, DOG_BREEDS), disabled=typed == DOG_BREEDS)
         if replaced := choices.replaced_counts.value:
             st.button("Undo", icon=":material/undo:", on_click=_start_from, args=(workspace, replaced))
@@ -61,12 +68,11 @@ def _retyped(typed: TypedCounts, entries: Entries) -> tuple[TypedCounts, list[Ty
     return TypedCounts(tuple(matrix.counts.index), tuple(map(tuple, matrix.counts.to_numpy().tolist()))), typos
 
 
-def _resize(workspace: Workspace, change: int) -> None:
-    typed = workspace.matrix.typed_counts.value
-    size = len(typed.classes) + change
-    unused = next(name for number in range(size, 99) if (name := f"Class {number}") not in typed.classes)
-    counts = tuple((*row, 0)[:size] for row in (*typed.counts, (0,) * size))
-    _start_from(workspace, TypedCounts((*typed.classes, unused)[:size], counts[:size]))
+def _resize(workspace: Workspace, size: int) -> None:
+    typed, zeros = workspace.matrix.typed_counts.value, (0,) * size
+    unused = (name for number in range(len(typed.classes) + 1, 99) if (name := f"Class {number}") not in typed.classes)
+    counts = tuple((*row, *zeros)[:size] for row in (*typed.counts, *(zeros,) * size))
+    _start_from(workspace, TypedCounts((*typed.classes, *unused)[:size], counts[:size]))
 
 
 def _start_from(workspace: Workspace, typed: TypedCounts) -> None:

@@ -8,6 +8,11 @@ from engine import ForestClassifier
 
 AWKWARD = Path(__file__).parents[1] / "data" / "awkward_text.csv"
 MODEL = "Forest, majority voting"
+PASTE = """(box, text) => {
+  const clipboardData = new DataTransfer()
+  clipboardData.setData("text", text)
+  box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }))
+}"""
 
 
 def click_mark(visitor, mark):
@@ -112,6 +117,17 @@ def test_quickly_typed_counts_are_kept_or_explained_and_lead_on_to_practice(visi
     assert not visitor.errors
     visitor.click("Remove the last").click("Undo").refresh()
     expect(cells(visitor)).to_have_text(["1,200", "7", "4", "11", "12", "13", "14", "15", "16"])
+
+    def paste(box, block):
+        boxes.nth(box).evaluate(PASTE, block)
+        visitor.idle()
+
+    paste(1, "50\t10\r\n5\t35\r\n")
+    expect(cells(visitor)).to_have_text(["50", "10", "5", "35"])
+    paste(5, "1\t2\n3\t4")
+    expect(cells(visitor)).to_have_text(["50", "10", "0", "5", "1", "2", "0", "3", "4"])
+    paste(1, "1\n" * 13)
+    expect(page.get_by_text("That block needs 13 classes")).to_be_visible()
 
     visitor.click("One class", "tab").click("Practise this")
     expect(page.get_by_label("TP", exact=True)).to_be_in_viewport()
