@@ -20,10 +20,11 @@ GROUND_OPACITY = 0.24
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "x", "star", "pentagon")
 
 
-def map_figure(
-    plane: DecisionMap, marked: np.ndarray | None = None, marked_name: str = "This node", height: int = 400
-) -> go.Figure:
-    """Return the map, with a grid of cells outlined and shaded: `marked` if given, else the current node's."""
+def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int = 400) -> go.Figure:
+    """Return the map, with a grid of cells outlined and shaded: `marked` if given, else the current node's.
+
+    Only the node gets an entry in the legend, so that two maps of the same rows line up.
+    """
     colours, edges = class_colours(len(plane.classes)), {"x": plane.across.edges, "y": plane.up.edges}
     ground = {"showscale": False, "hoverinfo": "skip", **edges}
     bands = [[(place + end) / len(colours), colour] for place, colour in enumerate(colours) for end in (0, 1)]
@@ -34,11 +35,12 @@ def map_figure(
         _borders(plane, plane.regions, line={"color": MUTED, "width": 1.2}, showlegend=False),
         *_rows(plane, colours),
     ]
+    legend = {"name": "This node", "showlegend": marked is None}
     marked = plane.marked if marked is None else marked
     if marked is not None and marked.any():
         shade = [[0, "rgba(0,0,0,0)"], [1, ACCENT]]
         traces.insert(1, go.Heatmap(z=marked.astype(np.uint8), colorscale=shade, zmin=0, zmax=1, opacity=0.1, **ground))
-        traces.append(_borders(plane, marked, line={"color": ACCENT, "width": 3}, name=marked_name, cliponaxis=False))
+        traces.append(_borders(plane, marked, line={"color": ACCENT, "width": 3}, cliponaxis=False, **legend))
     return styled(go.Figure(traces), height, xaxis=_axis(plane.across), yaxis=_axis(plane.up), showlegend=True)
 
 
@@ -46,6 +48,9 @@ def _rows(plane: DecisionMap, colours: list[str]) -> list[go.Scatter]:
     """Return a trace for each class. Its symbol tells it apart as well as its colour."""
     numbers = [f"%{{{letter}}}" for letter, axis in (("x", plane.across), ("y", plane.up)) if axis.ticks is None]
     size = 10 if len(plane.labels) <= FEW_POINTS else 6
+    # Of many classes, the legend names those with the most ground.
+    areas = np.bincount(plane.predicted.ravel(), minlength=len(colours))
+    named = [place for place in np.argsort(-areas)[:MOST_IN_LEGEND] if areas[place] or len(colours) <= MOST_IN_LEGEND]
     return [
         go.Scatter(
             x=plane.across.points[rows],
@@ -53,7 +58,7 @@ def _rows(plane: DecisionMap, colours: list[str]) -> list[go.Scatter]:
             mode="markers",
             name=text.plotly(name, LONGEST_NAME),
             marker={"color": colour, "symbol": symbol, "size": size},
-            showlegend=len(colours) <= MOST_IN_LEGEND,
+            showlegend=place in named,
             hovertemplate=f"{text.plotly(name)}<br>{', '.join(numbers)}<extra></extra>",
         )
         for place, (name, colour, symbol) in enumerate(zip(plane.classes, colours, cycle(SYMBOLS), strict=False))

@@ -45,7 +45,7 @@ def map_panel(shown: ShownForest, results: RuleResults) -> None:
         st.plotly_chart(figure, key="tree-map", config=CONFIG, alt="One tree's answer over the two columns")
     with right.container(gap=None):
         st.markdown(f"**The forest**, by {VOTING_RULES[rule].name} voting")
-        figure = map_figure(under(rule), disputed, "Majority ≠ performance", HEIGHT)
+        figure = map_figure(under(rule), disputed, HEIGHT)
         st.plotly_chart(figure, key="forest-map", config=CONFIG, alt="The forest's answer over the two columns")
     where = "disagree in the outlined places" if disputed.any() else "agree all over this map"
     note = text.markdown(map_note(under(rule)))

@@ -30,6 +30,7 @@ def votes_panel(shown: ShownForest, results: RuleResults) -> None:
             hide_index=True,
             height=fitted_height(len(results.listed), 10),
             column_config={
+                "row": "Row",
                 "Lead": {"help": "How many more trees voted for the leading class than for the runner-up."},
                 "Disagree": {"help": "The rules whose answer is not majority voting's."},
             },

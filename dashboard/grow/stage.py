@@ -43,7 +43,7 @@ def stage(ws: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
 
 def _size(ws: Workspace) -> None:
     """Draw the choice of size, beside what it leaves out or else the sample's lesson."""
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", key="size-bar"):
         size_choice(ws)
         if note := size_note(ws):
             st.caption(note)

@@ -16,6 +16,8 @@ from .formulas import DOTS, LOG2, Piece, applied, fraction, indexed, joined, nam
 from .phrases import amount, figure, short_label
 
 MOST_TERMS = 30
+# With more classes than anyone would add up by hand, a sum shows only how it begins.
+MOST_CLASSES, FIRST_CLASSES = 10, 2
 ROUNDING = "Figures are rounded only when shown, so a last digit can differ from one worked out of rounded figures."
 
 S, A = name("S"), name("A")
@@ -95,7 +97,8 @@ def _turns(candidate: Candidate) -> range:
 def _impurity_line(label: str, rows: Piece, weights: Array, impurity: Impurity) -> Equation:
     """The commonest class comes first. An absent one has no term, since 0 log 0 counts as 0."""
     present = -np.sort(-weights[weights > 0])
-    shares = [fraction(amount(weight), amount(weights.sum())) for weight in present[:MOST_TERMS]]
+    written = present if len(present) <= MOST_CLASSES else present[:FIRST_CLASSES]
+    shares = [fraction(amount(weight), amount(weights.sum())) for weight in written]
     rest = [DOTS] if len(shares) < len(present) else []
     if impurity.is_quadratic:
         terms = _chain("−", [number("1"), *map(squared, shares), *rest])

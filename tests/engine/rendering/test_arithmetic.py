@@ -4,6 +4,7 @@ import math
 import re
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 
@@ -19,6 +20,13 @@ def evaluate(line):
     for latex, python in {r" \log_2 ": "*log2", r"\times": "*", r"\left": "", r"\right": "", "^": "**"}.items():
         formula = formula.replace(latex, python)
     return eval(formula, {"log2": math.log2}), float(result)
+
+
+def test_a_sum_over_very_many_classes_shows_how_it_begins():
+    root = explained(pd.DataFrame({"x": range(16)}), list("abcdefghijklmnop")).explain(0)
+    term = r"\dfrac{1}{16} \log_2 \dfrac{1}{16}"
+    assert node_line(root).latex == rf"H ( S ) = -{term} - {term} - \cdots = 4.0000"
+    assert evaluate(candidate_lines(root, root.chosen)[0]) == (3, 3)
 
 
 def test_play_football_as_in_the_textbook():
