@@ -5,7 +5,7 @@ import streamlit as st
 
 from engine.rendering import segment_sentence, segment_table, top_segment
 from engine.trees import category_text
-from engine.wording import counted
+from engine.wording import counted, quoted
 
 from .. import text
 from ..components.tables import csv_button, fitted_height, pickable_table
@@ -22,6 +22,9 @@ def headline(walk: TreeWalk) -> None:
     positive, rows = walk.positive.value, walk.held_out
     segment = walk.ws.memo("shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, rows))
     sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
+    if rows and not segment["n_positive"]:
+        name = quoted(text.shortened(category_text(positive), LONGEST_HEADLINE))
+        sentence = f"No {rows.name} row in any segment is {name}. Pick another class to rank the segments by."
     st.markdown(f"**{text.markdown(sentence)}**")
 
 

@@ -55,7 +55,8 @@ def _step(ws: Workspace, tree: Tree, gains: NodeGains) -> Step:
         "arithmetic": _arithmetic(gains, split, is_hidden),
         "counts": _counts(tree, gains, split) if split else "",
     }
-    if split:  # while a guess is awaited, the choice of column changes only the counts
+    if split and len(gains.splits) > 1:
+        # While a guess is awaited, the choice of column changes only the counts
         beside = "counts" if is_hidden else "arithmetic"
         slots[beside] = _column_picker(gains, split) + slots[beside]
     if split and split.column.numeric and gains.has_rivals and not is_hidden:

@@ -129,6 +129,14 @@ def test_guessing_and_presenting_at_1280_by_720(new_visitor):
     expect(page.get_by_text("✓ chosen").filter(visible=True)).to_be_attached(timeout=PATIENCE_MS)
     assert page.locator(".gains .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
     assert page.locator(".stepper").evaluate("bar => bar.offsetHeight < 50 && bar.scrollWidth <= bar.clientWidth")
+    assert page.get_by_role("tablist").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
+
+    page.get_by_role("tablist").evaluate("tabs => tabs.scrollIntoView({ block: 'center' })")
+    tabs = page.get_by_role("tablist").bounding_box()
+    assert visitor.click("Your tree against ID3's", "tab").page.get_by_role("tablist").bounding_box() == tabs
+    visitor.click("Rows at this node", "tab")
+    page.get_by_test_id("stMain").evaluate("main => main.classList.add('step-ahead')")
+    expect(page.locator(".st-key-follows-step-rows")).to_have_css("opacity", "0.4")
 
 
 def test_awkward_text_is_drawn_and_downloaded_as_typed(visitor):

@@ -38,6 +38,13 @@ def test_a_change_of_criterion_or_limit_keeps_the_node_or_the_nearest_above_it(a
     assert at.run().selectbox(key="node").value == 3
 
 
+def test_a_class_that_no_validation_row_has_leads_no_segment(app):
+    lines = ["x,y", *(f"{n % 7},{'ab'[n % 7 > 3]}" for n in range(300)), "3,rare"]
+    ws = app.use_file("rare.csv", "\n".join(lines).encode()).workspace
+    ws.class_of_interest.set("rare")
+    assert any("No validation row in any segment is “rare”" in each.value for each in app.open("explore").markdown)
+
+
 def test_following_a_row(app):
     at = app.open("explore").number_input(key="row").set_value(6).run()
     assert "Row 6 reaches node 4, which says No." in captions(at)
