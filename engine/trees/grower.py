@@ -121,8 +121,8 @@ def _root(n_entries: int, scratch: NodeScratch) -> GrowingTree:
         summaries=np.empty(n_nodes, dtype=layout.SUMMARY),
         class_id=np.empty(n_weights, dtype=np.uint16),
         class_weight=np.empty(n_weights, dtype=np.int64),
-        list_code=np.empty(16 * n_branches, dtype=np.uint32),
-        list_branch=np.empty(16 * n_branches, dtype=np.uint32),
+        list_code=np.empty(n_entries + n_branches, dtype=np.uint32),
+        list_branch=np.empty(n_entries + n_branches, dtype=np.uint32),
     )
 
 
