@@ -9,6 +9,7 @@ from engine.storage import PROJECT_ENDING
 from . import text
 from .components.share_link import share_link
 from .components.uploader import uploader
+from .saved_files import open_saved_file
 from .state import Workspace, current, session
 from .state.keep import KEEP_DAYS
 from .state.saving import saved_bytes
@@ -49,7 +50,7 @@ def _project(workspace: Workspace) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         _save_button(workspace)
         st.caption("One file with your table, choices and edits.")
-    uploader("Open project", session.open_project)
+    uploader("Open project", open_saved_file)
     if workspace.loss:
         what = text.markdown(text.shortened(workspace.loss.what, LONGEST_TITLE))
         if st.button(f"Bring back {what}", icon=":material/undo:", type="tertiary"):

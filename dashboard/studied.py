@@ -61,20 +61,18 @@ def studied_row(chosen: Chosen) -> StudiedRow:
     """The chosen row. Until there is one, it is the top of Predict's list, and stays chosen if the list changes."""
     if row := _chosen_row(chosen):
         return row
-    if not chosen.typed_row.value:
-        origins: list[RowOrigin] = [TO_SCORE, OWN]
-        for origin in origins if chosen.workspace.predict.source.value == FILE_ROWS else origins[1:]:
-            if number := first_number(chosen, origin):
-                study(chosen.workspace, chosen.typed_row, number, origin)
-                return row_at(chosen, number, origin) or _usual_row(chosen)
-    return _usual_row(chosen)
+    lists_file = chosen.workspace.predict.source.value == FILE_ROWS and table_of(chosen, TO_SCORE)
+    origin: RowOrigin = TO_SCORE if lists_file else OWN
+    if _is_ranked(chosen, origin) and not chosen.typed_row.value and (number := first_number(chosen, origin)):
+        study(chosen.workspace, chosen.typed_row, number, origin)
+    return _chosen_row(chosen) or _usual_row(chosen)
 
 
 def first_number(chosen: Chosen, origin: RowOrigin) -> int | None:
     """The row to start on: the top-ranked one or, in a table to learn on, the first. None if there are no rows."""
     if (batch := _batch(chosen, origin)) is None:
         return None
-    if origin != TO_SCORE and not (chosen.is_opened or chosen.workspace.project.is_for_analysis):
+    if not _is_ranked(chosen, origin):
         return int(batch.numbers[0])
     with st.spinner("Finding the row that comes first", show_time=True):
         return int(batch.numbers[batch.ranking(positive_of(chosen.model)).order[0]])
@@ -158,6 +156,10 @@ def file_batch(chosen: Chosen, upload: Upload) -> Batch:
 
 def rows_batch(chosen: Chosen, table: Table, rows: Rows) -> Batch:
     return chosen.memo(("batch", rows.name), lambda: Batch.of_rows(chosen.model, table, rows))
+
+
+def _is_ranked(chosen: Chosen, origin: RowOrigin) -> bool:
+    return origin == TO_SCORE or chosen.is_opened or chosen.workspace.project.is_for_analysis
 
 
 def _batch(chosen: Chosen, origin: RowOrigin) -> Batch | None:

@@ -7,6 +7,7 @@ import streamlit as st
 from engine.reading import SAMPLES
 
 from ..components.uploader import table_uploader, within_limit
+from ..saved_files import is_saved_file, open_saved_file
 from ..state import Data, Upload, Workspace, widget_state
 from ..state.store import STORE
 from .changes import control, request
@@ -17,13 +18,16 @@ PASTED_NAME = "Pasted table"
 def source_pickers(workspace: Workspace) -> None:
     upload, others = st.columns([5, 3], gap="medium")
     others = others.container(horizontal=True, vertical_alignment="bottom")
+
+    def take(file: Upload) -> None:
+        if is_saved_file(file):
+            open_saved_file(file)
+        else:
+            request(workspace, lambda _: load(workspace, file))
+
     with upload:
-        data_uploader(
-            workspace,
-            "Upload a table, such as a CSV or Excel file",
-            lambda _, file: load(workspace, file),
-            _privacy(),
-        )
+        help = f"A saved project or model opens here too. {_privacy()}"
+        table_uploader("Upload a table, such as a CSV or Excel file", take, help=help)
     source = workspace.data.source
     others.selectbox(
         "Or pick a sample",

@@ -132,4 +132,6 @@ def model_subject(chosen: Chosen, rows: Rows) -> Subject:
         notes.append(FLATTERY[rows.name])
     elif chosen.workspace.matrix.cutoff_chosen_on.value == (chosen.cutoff.value, rows.name):
         notes.append("These rows helped to choose the cut-off, so they flatter it a little.")
+    elif chosen.is_opened:
+        notes.append("If the model learned from any of these rows, they flatter it.")
     return Subject(title, answers.matrix, answers, rows, scoring, notes)

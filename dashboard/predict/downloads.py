@@ -12,9 +12,9 @@ from engine.scoring import Model, to_csv, trees_of
 from .. import text
 from ..background import grown_forest
 from ..chosen import Chosen, own_model
+from ..saved_files import MODEL_ENDING
 from .snippet import loading_snippet, training_snippet
 
-MODEL_ENDING = ".glasswood"
 SNIPPET_LINES_WITHOUT_SCROLLING = 24
 
 

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard.background import shown_tree
+from dashboard.chosen import chosen_model
 from dashboard.frame import measured_on
 from dashboard.grow import take_over
 from dashboard.grow.presenting import presentation
@@ -11,7 +12,7 @@ from dashboard.grow.stepper import current_node
 from dashboard.grow.worked import worked_arithmetic
 from dashboard.grow.worksheet import worksheet_downloads
 from dashboard.practice.panel import practice_panel
-from dashboard.state import current
+from dashboard.state import OPENED, current
 from dashboard.trees.evidence import gains_at, is_opened
 from dashboard.trees.node_rows import training_rows
 
@@ -34,6 +35,7 @@ panels = {
     "Worksheet": lambda: worksheet_downloads(ws, tree),
 }
 if is_opened(ws, tree):
+    chosen_model(ws, OPENED)  # which names it in the context line
     panels = {name: panels[name] for name in ("Worked arithmetic", "Practice")}
 else:
     measured_on(ws.dataset.training)

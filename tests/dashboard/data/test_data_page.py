@@ -2,6 +2,7 @@ import gc
 import io
 import json
 import weakref
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -196,3 +197,15 @@ def test_the_uploader_says_where_a_file_is_kept(app, monkeypatch, tmp_path):
     assert "server's memory" in labelled(app.open("data").file_uploader, "Upload a table").help
     monkeypatch.setattr(STORE, "folder", KeepFolder(tmp_path))
     assert "server's disk" in labelled(app.open("data").file_uploader, "Upload a table").help
+
+
+def test_a_saved_project_or_model_opens_from_the_upload_box(app):
+    stored = Path(__file__).parents[2] / "data"
+    model = (stored / "models" / "forest.glasswood").read_bytes()
+    at = upload(app.open("data"), "birds.glasswood", model)
+    assert at.subheader[0].value == "Upload the rows to rank" and "birds.glasswood" in words(at)
+    assert "birds.glasswood" in words(app.open("grow"))
+    assert "damaged" in upload(app.open("data"), "cut.glasswood", model[:900]).error[0].value
+    project = stored / "projects" / "format-1.glasswood-project"
+    at = upload(app.at, project.name, project.read_bytes())
+    assert not at.error and "größe" in at.dataframe[-1].value

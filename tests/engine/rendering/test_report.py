@@ -81,3 +81,8 @@ def test_it_opens_with_findings_the_top_segments_and_a_picture():
     ):
         assert page.text.index(words) < page.text.index("Kappa")
     assert "svg" in page.tags
+
+
+def test_the_outline_follows_the_cutoff():
+    X, y = pd.DataFrame({"x": [0] * 10 + [1] * 10}), ["no"] * 16 + ["yes"] * 4
+    assert "x > 0.5: yes 40% of 10 rows" in page_of(X, y, ID3Classifier(cutoff={"yes": 0.3})).text
