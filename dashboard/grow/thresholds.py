@@ -27,7 +27,7 @@ class ThresholdChart:
 
 def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) -> ThresholdChart:
     """`is_best` tells that the marked threshold was chosen by its gain, and not by hand."""
-    low, high = curve.bar_edges[[0, -1]]
+    low, high = np.nan_to_num(curve.bar_edges[[0, -1]])  # an edge can lie past the greatest float
 
     def across(values: np.ndarray) -> list[float]:
         shares = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)  # halves cannot overflow
@@ -42,7 +42,7 @@ def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) ->
     marked = None if curve.marked is None else (places[curve.marked], number_text(curve.thresholds[curve.marked]))
     ticks, tallest = _round_numbers(low, high), float(curve.bars.sum(axis=1).max())
     return ThresholdChart(
-        ticks=list(zip(across(ticks), (f"{tick:.10g}" for tick in ticks), strict=True)),
+        ticks=list(zip(across(ticks), (f"{tick:.15g}" for tick in ticks), strict=True)),
         points=points,
         marked=marked,
         bars=_bars(across(curve.bar_edges), 100 * curve.bars / (tallest or 1), classes),

@@ -76,7 +76,7 @@ def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
     monkeypatch.delattr(Aggregator, "totals")
     for panel, rule in zip(RELEASED_PANELS, cycle(VOTING_RULES)):
         spoilt.at.button_group(key="voting").set_value(rule).run()
-        assert f"**{rule.capitalize()}** :primary-badge[in use]" in prose(show(spoilt, panel))
+        assert f"**{rule.capitalize()}** :green-badge[in use]" in prose(show(spoilt, panel))
 
 
 def test_other_weights_need_no_new_trees(spoilt):
@@ -174,7 +174,7 @@ def test_tune_says_what_it_tried_and_chose(spoilt):
     assert forest.tuning_.index.tolist() == [3, 4, 9]
     assert all(f"{n} (error {brier:.4f})" in text for n, brier in forest.tuning_["brier"].items())
     assert f"kept **{forest.max_features_}**" in text
-    assert "**Smoothed** :primary-badge[in use]" in text
+    assert "**Smoothed** :green-badge[in use]" in text
 
 
 def test_a_forest_no_better_than_the_commonest_class_is_warned_of(app):

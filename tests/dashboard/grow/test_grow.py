@@ -100,6 +100,12 @@ def test_the_threshold_chart_is_sent_ahead_with_each_point_in_its_place(app):
     assert "3 thresholds tried." in chart and "<x>" not in chart
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_the_threshold_chart_takes_the_greatest_numbers(app):
+    at = app.use_file("huge.csv", b"x,y\n-1e308,a\n0,a\n1e300,b\n1.7e308,b\n").open("grow")
+    assert slot(at, "counts").count("<circle") == 3 and "nan" not in slot(at, "counts")
+
+
 def test_guess_first_hides_the_answer_until_a_pick(app):
     at = app.open("grow").toggle(key="guess").set_value(True).run()
     assert gain_rows(at)[0] == "Outlook ? ?"
