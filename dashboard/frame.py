@@ -16,7 +16,7 @@ from .components.address import write_address
 from .failures import failures_shown
 from .menus import menus
 from .notices import hint, notices
-from .startup import compiling_shown
+from .startup import collect_garbage_soon, compiling_shown
 from .state import Workspace, current
 from .state.links import query_of
 from .state.session import cookie, visit
@@ -73,6 +73,7 @@ def _free_what_was_replaced(this: Visit, workspace: Workspace) -> None:
     if this.swept_at != large_things:
         this.swept_at = large_things
         forget_old_widgets()
+        collect_garbage_soon()
 
 
 def measured_on(rows: Rows | str | None) -> None:

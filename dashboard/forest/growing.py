@@ -7,13 +7,15 @@ from engine.rendering import baseline_sentence
 from engine.wording import counted
 
 from .. import text
-from ..background import POLL_SECONDS, growing_job
+from ..background import growing_job
 from ..figures.style import CONFIG
 from ..figures.voting import running_curve
 from ..state import Workspace
 
+REDRAW_SECONDS = 2  # drawing the chart takes time from the fit, when the browser is on the same machine
 
-@st.fragment(run_every=POLL_SECONDS)
+
+@st.fragment(run_every=REDRAW_SECONDS)
 def growing_preview(workspace: Workspace) -> None:
     job, rows_name = growing_job(workspace), workspace.dataset.scored.name
     running = job.preview if job and not job.cancelled else None
