@@ -6,7 +6,7 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -34,6 +34,8 @@ def check_writable(path: Path) -> None:
     try:
         if not given.parent.is_dir():
             raise InputError(f"Cannot write “{path}”: there is no folder “{path.parent}”.")
+        with suppress(FileNotFoundError):
+            given.stat()  # raises for a name that is too long, which `exists` hides from Python 3.14 on
         if given.exists() and not os.access(given, os.W_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES))
         if given.is_file() or not given.exists():

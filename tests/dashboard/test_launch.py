@@ -1,5 +1,6 @@
 import asyncio
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import streamlit as st
@@ -53,9 +54,9 @@ def test_a_large_upload_never_touches_the_disk(options, monkeypatch):
 
     serve(open_browser=False)
     monkeypatch.setattr(tempfile, "TemporaryFile", lambda *_, **__: pytest.fail("it made a temporary file"))
-    form = asyncio.run(
-        MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=edge"}), upload()).parse()
-    )
+    parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=edge"}), upload())
+    with ThreadPoolExecutor(1) as thread:  # once a browser test has run, this thread has Playwright's event loop
+        form = thread.submit(asyncio.run, parser.parse()).result()
     with form["file"].file as file:
         assert len(file.read()) == 5 * 1024**2
 
