@@ -62,8 +62,8 @@ def evaluate(
     if as_json:
         result(_as_json(target, matrix, comparison))
     else:
-        baseline = baseline_sentence(matrix.accuracy, baseline_of(matrix))
-        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}.\n{baseline}"
+        note([baseline_sentence(matrix.accuracy, baseline_of(matrix))])
+        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
         result("\n\n".join([opening, *_as_text(matrix, comparison)]))
 
 
