@@ -25,6 +25,8 @@ class _WideningArray(np.ndarray):
         return _widened(super().__getitem__(index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
+        if type(value) is int and self.dtype.kind in "iu":  # a kernel keeps the low bits, where NumPy would raise
+            value = np.uint64(value % 2**64).astype(self.dtype)
         super().__setitem__(index, value.fields if isinstance(value, _AttributeView) else value)
 
     def __iter__(self) -> Iterator[Any]:

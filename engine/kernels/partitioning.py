@@ -59,7 +59,7 @@ def record_groups(
     order, mask = bins.order[column.order_at + 1 : column.order_at + 1 + winner.n_bins], i64(0)
     for i in range(len(order)):
         branch_of[order[i]] = branch = i if multiway else i64(i >= winner.n_left)
-        mask |= 1 << ((order[i] + MASK_BITS * branch) & 63)
+        mask |= i64(1) << ((i64(order[i]) + MASK_BITS * branch) & 63)
     if column.n_codes < MASK_BITS and not (multiway and len(order) > 2):  # one more code stands for the unseen
         record.kind, record.test = MASK, mask
         return

@@ -61,7 +61,7 @@ def fill_list_masks(tree: Routes) -> None:
                         tree.list_mask[each] = NO_MASK
                     break
                 if word < count:
-                    tree.list_mask[start + word] |= 1 << (bit + MASK_BITS * tree.list_branch[i])
+                    tree.list_mask[start + word] |= np.int64(1) << np.int64(bit + MASK_BITS * tree.list_branch[i])
 
 
 @step

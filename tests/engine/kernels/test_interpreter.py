@@ -4,6 +4,7 @@ import threading
 from contextlib import contextmanager
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 
@@ -41,6 +42,26 @@ def test_many_values_sizing_and_contributions(options):
     with interpreted():
         assert answers(model, X, y) == expected
         np.testing.assert_allclose(model.explain(X[:2]).values, contributions, atol=1e-12)
+
+
+@pytest.mark.parametrize("split", ["multiway", "binary"])
+@pytest.mark.parametrize("n_categories", [31, 33, 70, 300])
+def test_categories_that_reach_a_masks_top_bit(split, n_categories):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"c": pd.Categorical(np.arange(600) % n_categories), "x": random.normal(size=600)})
+    model, y = ID3Classifier(categorical_split=split, max_depth=2), random.integers(5, size=600)
+    expected = answers(model, X, y)
+    with interpreted():
+        assert answers(model, X, y) == expected
+
+
+def test_a_small_table_with_more_values_than_a_byte_holds():
+    X, y = np.random.default_rng(0).normal(size=(320, 1)), np.arange(320) % 2
+    X[0] = np.nan
+    for model in (ID3Classifier(max_depth=2), ForestClassifier(1, random_state=0, max_depth=2)):
+        expected = answers(model, X, y)
+        with interpreted():
+            assert answers(model, X, y) == expected
 
 
 def test_only_small_calls_are_interpreted_and_only_while_another_thread_compiles(monkeypatch):
