@@ -50,11 +50,13 @@ def evaluate(
     except InputError as error:
         raise InputError(f"{error} (--target names the column of true classes.)") from None
     rows, notes = labelled_rows(classifier, table, target)
-    remark(notes)
 
     with progress_line("Scoring"):
         matrix = matrix_of(classifier, rows)
         comparison = compare_voting(classifier, rows.X, rows.y) if isinstance(classifier, ForestClassifier) else None
+    if not as_json:
+        note([baseline_sentence(matrix.accuracy, baseline_of(matrix))])
+    remark(notes)
     if report:
         with writing(report) as html:
             html.write(report_html(Source(table.name, target, [rows], notes), [classifier]).encode())
@@ -62,7 +64,6 @@ def evaluate(
     if as_json:
         result(_as_json(target, matrix, comparison))
     else:
-        note([baseline_sentence(matrix.accuracy, baseline_of(matrix))])
         opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
         result("\n\n".join([opening, *_as_text(matrix, comparison)]))
 
