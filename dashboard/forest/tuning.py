@@ -29,13 +29,16 @@ def tuning_note(forest: ForestClassifier) -> None:
     """For a forest that was tuned here, each candidate's score and the choice."""
     if (tried := forest.tuning_) is None:
         return
-    errors = listed(f"{n:,} (error {ratio_text(brier)})" for n, brier in tried["brier"].items())
+    candidates = listed(
+        f"{n:,} ({accuracy:.1%} right, error {ratio_text(brier)})"
+        for n, accuracy, brier in tried[["accuracy", "brier"]].itertuples()
+    )
     st.caption(
-        f"Of {forest.n_features_in_:,} columns, tuning let each split choose among {errors}, and kept "
-        f"**{forest.max_features_:,}**. Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept "
-        f"**{forest.smoothing_:g}**.",
-        help="The error is the Brier score: how far the predicted shares lie from the truth, squared, on training rows "
-        "that the voting trees never saw. Lower is better. Each candidate is a trial forest at its best smoothing.",
+        f"Tuning let each split draw {candidates} of the columns, and kept **{forest.max_features_:,}**. "
+        f"Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept **{forest.smoothing_:g}**.",
+        help="Each is a trial forest, scored on training rows that its voting trees never saw. The error is the Brier "
+        "score: how far the predicted shares lie from the truth, squared. The lowest error wins, unless it is right "
+        "less often than the first.",
     )
 
 

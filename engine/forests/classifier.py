@@ -26,8 +26,8 @@ from .aggregation import Aggregator, Progress, as_shares, collect_ballots
 from .bagging import OnTree, count_drawn, grow_trees, plan_trees
 from .out_of_bag import OutOfBag, Smoothing, measure_out_of_bag, out_of_bag_totals, shares_of
 from .scores import TreeScores
-from .smoothing import first_lowest, smoothing_sample
-from .tuning import TUNED, count_pilot_trees, run_pilots
+from .smoothing import smoothing_sample
+from .tuning import TUNED, best_candidate, count_pilot_trees, run_pilots
 
 if TYPE_CHECKING:
     from ..explaining import Contributions
@@ -128,7 +128,7 @@ class ForestClassifier(Classifier):
         training, tuning = Training.prepare(schema, frame, labels, len(classes), plans[0], weights, self.n_jobs), None
         if is_tuned:
             tuning = run_pilots(frame, training, classes, plans, self.n_jobs, report)
-            plans = [replace(plan, n_drawn=int(first_lowest(tuning["brier"]))) for plan in plans]
+            plans = [replace(plan, n_drawn=best_candidate(tuning)) for plan in plans]
         trees, bags = grow_trees(training, classes, plans, self.n_jobs, keep)
         schema = with_profiles(schema, frame, training.counted, trees, self.n_jobs)
         n_counted, sample = int(np.count_nonzero(training.counted)), smoothing_sample(frame, training, len(plans))

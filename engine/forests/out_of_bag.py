@@ -11,7 +11,7 @@ from ..trees import Block, EncodedTable, Ensemble, winners
 from .aggregation import Aggregator, as_shares, ballot_type, majority_vote
 from .bagging import Bags
 from .scores import TreeScores
-from .smoothing import RowSample, brier_scores, first_lowest
+from .smoothing import RowSample, first_lowest, smoothing_scores
 
 
 class Smoothing:
@@ -29,7 +29,7 @@ class Smoothing:
     @property
     def value(self) -> float:
         if evidence := self._evidence:
-            self._value = first_lowest(brier_scores(*evidence))
+            self._value = first_lowest(smoothing_scores(*evidence)["brier"])
             self._evidence = None
         return self._value
 

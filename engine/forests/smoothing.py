@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..trees import SHARES, Block, Ensemble, Tree, smoothed
+from ..trees import SHARES, Block, Ensemble, Tree, smoothed, winners
 from ..trees.training import Training
 from .aggregation import Aggregator, as_shares
 from .bagging import Bags
@@ -42,21 +42,22 @@ def smoothing_sample(frame: pd.DataFrame, training: Training, n_trees: int) -> R
     return RowSample.draw(frame, training, min(MOST_ROWS, max(FEWEST_ROWS, most)))
 
 
-def brier_scores(ensemble: Ensemble, bags: Bags, sample: RowSample, n_jobs: int | None) -> pd.Series:
-    """For each smoothing, the mean squared error of the sample's out-of-bag shares; NaN if no row is out of any bag."""
+def smoothing_scores(ensemble: Ensemble, bags: Bags, sample: RowSample, n_jobs: int | None) -> pd.DataFrame:
+    """A row for each smoothing: the sample's out-of-bag `brier` score and `accuracy`; NaN if no row is out of a bag."""
     values = [smoothed(smoothing) for smoothing in SMOOTHINGS]
     aggregator = Aggregator(ensemble, values, np.ones((len(values), len(ensemble))), n_jobs)
 
-    def errors_of(rows: slice, block: Block) -> Array:
+    def score_rows(rows: slice, block: Block) -> Array:
+        labels = sample.labels[rows]
         misses = as_shares(aggregator.totals(block, asked=bags.left_out_at(sample.positions[rows])))
-        misses[:, np.arange(len(block)), sample.labels[rows]] -= 1
-        return np.asarray((misses**2).sum(axis=2))
+        is_right = [winners(shares) == labels for shares in misses]
+        misses[:, np.arange(len(block)), labels] -= 1
+        return np.stack([(misses**2).sum(axis=2), is_right], axis=2)
 
-    errors = np.hstack(aggregator.map_blocks(aggregator.read(sample.X), errors_of, keeps_ballots=True))
-    scored = ~np.isnan(errors[0])
-    if not scored.any():
-        return pd.Series(np.nan, SMOOTHINGS)
-    return pd.Series(np.average(errors[:, scored], axis=1, weights=sample.weights[scored]), SMOOTHINGS)
+    scores = np.hstack(aggregator.map_blocks(aggregator.read(sample.X), score_rows, keeps_ballots=True))
+    is_scored = ~np.isnan(scores[0, :, 0])
+    means = np.average(scores[:, is_scored], axis=1, weights=sample.weights[is_scored]) if is_scored.any() else np.nan
+    return pd.DataFrame(means, SMOOTHINGS, ["brier", "accuracy"])
 
 
 def first_lowest(scores: pd.Series) -> float:

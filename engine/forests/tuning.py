@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from ..arrays import Array
+from ..arrays import TIE, Array
 from ..trees import Ensemble
 from ..trees.settings import GrowthParams
 from ..trees.training import Training
 from .bagging import OnTree, count_drawn, grow_trees
-from .smoothing import RowSample, brier_scores, first_lowest, smoothing_sample
+from .smoothing import RowSample, first_lowest, smoothing_sample, smoothing_scores
 
 TUNED = "tuned"
 CANDIDATES = {"square root": "sqrt", "half": 0.5, "all": None}
@@ -38,7 +37,7 @@ def run_pilots(
     n_jobs: int | None,
     on_tree: OnTree,
 ) -> pd.DataFrame:
-    """A row for each candidate, indexed by `max_features`: its name, its best smoothing and that one's Brier score."""
+    """A row for each candidate, indexed by `max_features`: its name, its best smoothing and the scores at that."""
     rows = RowSample.draw(frame, training, MOST_PILOT_ROWS)
     # The sample's weights already include those of the classes.
     plans = [replace(plan, shuffled=False, class_weights=None) for plan in plans[:MOST_PILOT_TREES]]
@@ -47,6 +46,16 @@ def run_pilots(
     sample, tried = smoothing_sample(rows.X, pilot, len(plans)), {}
     for n_drawn, name in candidates(frame.shape[1]).items():
         trees, bags = grow_trees(pilot, classes, [replace(plan, n_drawn=n_drawn) for plan in plans], n_jobs, on_tree)
-        scores = brier_scores(Ensemble(trees), bags, sample, n_jobs)
-        tried[n_drawn] = {"columns": name, "smoothing": first_lowest(scores), "brier": np.min(scores)}
+        scores = smoothing_scores(Ensemble(trees), bags, sample, n_jobs)
+        smoothing = first_lowest(scores["brier"])
+        tried[n_drawn] = {"columns": name, "smoothing": smoothing, **scores.loc[smoothing]}
     return pd.DataFrame.from_dict(tried, orient="index").rename_axis("max_features")
+
+
+def best_candidate(tried: pd.DataFrame) -> int:
+    """The one with the lowest Brier score, of those that are no less accurate than the first, which is the default.
+
+    More columns sharpen the shares, and the Brier score can reward that even where more rows are answered wrongly.
+    """
+    is_less_accurate = tried["accuracy"] < tried["accuracy"].iloc[0] - TIE
+    return int(first_lowest(tried["brier"][~is_less_accurate]))

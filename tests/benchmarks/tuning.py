@@ -46,10 +46,13 @@ def ydf_forest(X, y, X_new):
     return pd.DataFrame(shares, columns=[int(label) for label in model.label_classes()])
 
 
-OURS = {
-    "default": estimator(partial(ForestClassifier, random_state=0)),
-    "tuned": estimator(partial(ForestClassifier, random_state=0, **TUNED)),
-}
+def ours(seed):
+    return {
+        "default": estimator(partial(ForestClassifier, random_state=seed)),
+        "tuned": estimator(partial(ForestClassifier, random_state=seed, **TUNED)),
+    }
+
+
 PEERS = {
     "YDF": ydf_forest,
     # Stopping early would hold out rows of every class, and nursery has a class of two.
@@ -102,12 +105,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--seed", type=int, default=0, help="Of our forests. The folds stay the same.")
     parser.add_argument("--fit", action="store_true")
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     if arguments.folder:
-        compare_scores(arguments.folder, OURS if arguments.no_peers else OURS | PEERS)
+        compare_scores(arguments.folder, ours(arguments.seed) | ({} if arguments.no_peers else PEERS))
     if arguments.fit:
         compare_fits(arguments.rows, arguments.repeats)
 

@@ -172,7 +172,8 @@ def test_smoothing_is_worked_for_the_rows_own_leaf(spoilt):
 def test_tune_says_what_it_tried_and_chose(spoilt):
     text, forest = prose(press(spoilt, "Tune")), spoilt.workspace.forest
     assert forest.tuning_.index.tolist() == [3, 4, 9]
-    assert all(f"{n} (error {brier:.4f})" in text for n, brier in forest.tuning_["brier"].items())
+    for n, tried in forest.tuning_.iterrows():
+        assert f"{n} ({tried['accuracy']:.1%} right, error {tried['brier']:.4f})" in text
     assert f"kept **{forest.max_features_}**" in text
     assert "**Smoothed** :green-badge[in use]" in text
 

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import brier_score_loss
+from sklearn.metrics import accuracy_score, brier_score_loss
 
 from engine import ForestClassifier, InputError
 from engine.explaining.gain_tables import Explainer
@@ -85,7 +85,17 @@ def test_a_pickle_keeps_the_smoothing_and_no_training_row(forest):
     assert pickle.loads(pickled).smoothing.value == forest.smoothing_
 
 
-def test_tuning_grows_the_candidate_with_the_best_brier_score():
+def accuracy(forest, shares):
+    is_scored = ~np.isnan(shares[:, 0])
+    return accuracy_score(np.asarray(y)[is_scored], forest.classes_[shares[is_scored].argmax(axis=1)])
+
+
+@pytest.mark.parametrize(("accuracies", "best"), [([0.8, 0.8, 0.9], 5), ([0.8, 0.7, 0.8], 10), ([0.8, 0.7, 0.7], 3)])
+def test_a_lower_brier_score_does_not_win_at_a_cost_in_accuracy(accuracies, best):
+    assert tuning.best_candidate(pd.DataFrame({"brier": [0.3, 0.1, 0.2], "accuracy": accuracies}, [3, 5, 10])) == best
+
+
+def test_tuning_scores_each_candidate_out_of_bag_and_grows_the_best():
     wide, reports = pd.concat([X, X.sample(frac=1, random_state=0, ignore_index=True).add_prefix("noise ")], axis=1), []
     tuned = ForestClassifier(8, max_features="tuned", random_state=0)
     tuned.fit(wide, y, progress=lambda *report: reports.append(report))
@@ -96,7 +106,9 @@ def test_tuning_grows_the_candidate_with_the_best_brier_score():
     }
     scores = {n: brier(rival, rival.oob_decision_function_) for n, rival in rivals.items()}
     assert tuned.tuning_["brier"].to_dict() == pytest.approx(scores)
-    assert tuned.max_features_ == min(scores, key=scores.get)
+    accuracies = {n: accuracy(rival, rival.oob_decision_function_) for n, rival in rivals.items()}
+    assert tuned.tuning_["accuracy"].to_dict() == pytest.approx(accuracies)
+    assert tuned.max_features_ == min((n for n in scores if accuracies[n] >= accuracies[min(scores)]), key=scores.get)
     assert (tuned.ballots(wide) == rivals[tuned.max_features_].ballots(wide)).all()
     assert reports == [(done + 1, 32) for done in range(32)]
 
