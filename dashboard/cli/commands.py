@@ -88,6 +88,9 @@ def leaf_limit(text: str) -> int | str:
 
 
 voting_option = click.option("--voting", type=click.Choice(VOTING_RULES), help="Overrule a forest's voting rule.")
+match_option = click.option(
+    "--match", metavar="COLUMN=NAME", multiple=True, help="FILE calls this column of the model by another name."
+)
 
 
 @click.group(
@@ -181,6 +184,7 @@ def train(**options: Any) -> None:
 @click.option("--reasons", type=click.IntRange(1, MOST_REASONS), metavar="N", help="Add each row's top N reasons.")
 @voting_option
 @cutoff_options
+@match_option
 @reading_options
 def predict(**options: Any) -> None:
     """Add predictions and class shares to FILE's rows."""
@@ -201,6 +205,7 @@ def predict(**options: Any) -> None:
 @click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
 @voting_option
 @cutoff_options
+@match_option
 @reading_options
 def evaluate(**options: Any) -> None:
     """Score a model on rows whose classes are known."""

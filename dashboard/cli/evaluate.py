@@ -8,17 +8,18 @@ from typing import Any
 from engine import ConfusionMatrix, ForestClassifier, InputError, compare_voting
 from engine.evaluation import VotingComparison
 from engine.metrics import baseline_of, ranked_confusions
+from engine.reading import Table
 from engine.rendering import Source, baseline_sentence, description, heading, ratio_text, report_html
-from engine.scoring import labelled_rows, matrix_of, read_for, task_of
+from engine.scoring import Model, labelled_rows, matched_for, matrix_of, task_of
 from engine.wording import counted
 
+from .new_file import matching_advised, read_new_file
 from .terminal import (
     check_destination,
     column_names,
     note,
     open_model,
     progress_line,
-    reading_keywords,
     remark,
     result,
     writing,
@@ -37,19 +38,18 @@ def evaluate(
     voting: str | None,
     positive: str | None,
     cutoff: float | None,
+    match: tuple[str, ...],
     **reading: Any,
 ) -> None:
     check_destination(report, model, file)
     classifier = open_model(model, voting, positive, cutoff)
     if not (target := target or task_of(classifier).target):
         raise InputError("This model does not know its target's name: give the column of true classes with --target.")
-    with progress_line("Reading"):
-        table = read_for(classifier, file, **reading_keywords(reading))
-    try:
-        [target] = column_names(table, [target])
-    except InputError as error:
-        raise InputError(f"{error} (--target names the column of true classes.)") from None
-    rows, notes = labelled_rows(classifier, table, target)
+    table = read_new_file(classifier, file, match, reading)
+    with matching_advised(classifier, table):
+        if target not in table.match:
+            target = _target_in(table, target, classifier)
+        rows, notes = labelled_rows(classifier, table, target)
 
     with progress_line("Scoring"):
         matrix = matrix_of(classifier, rows)
@@ -66,6 +66,15 @@ def evaluate(
     else:
         opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
         result("\n\n".join([opening, *_as_text(matrix, comparison)]))
+
+
+def _target_in(table: Table, target: str, model: Model) -> str:
+    """The column of true classes. If others are absent too, the refusal is about them all."""
+    try:
+        return column_names(list(table.frame), [target])[0]
+    except InputError as error:
+        matched_for(model, table)
+        raise InputError(f"{error} (--target names the column of true classes.)") from None
 
 
 def _as_text(matrix: ConfusionMatrix, comparison: VotingComparison | None) -> list[str]:

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from engine.rendering import description, top_reasons
-from engine.scoring import Batch, Output, chosen_positive, positive_of, read_for
+from engine.scoring import Batch, Output, chosen_positive, positive_of
 from engine.trees import category_text
 from engine.wording import counted, quoted
 
+from .new_file import matching_advised, read_new_file
 from .terminal import (
     check_destination,
     note,
     open_model,
     progress_line,
-    reading_keywords,
     standard_output,
     warn,
     writing,
@@ -32,12 +32,14 @@ def predict(
     voting: str | None,
     positive: str | None,
     cutoff: float | None,
+    match: tuple[str, ...],
     **reading: Any,
 ) -> None:
     check_destination(out, model, file)
     classifier = open_model(model, voting, positive, cutoff)
-    with progress_line("Reading"):
-        batch = Batch.of(classifier, read_for(classifier, file, odd_rows="keep", **reading_keywords(reading)))
+    table = read_new_file(classifier, file, match, reading | {"odd_rows": "keep"})
+    with matching_advised(classifier, table):
+        batch = Batch.of(classifier, table)
     place = positive_of(classifier)
     label = classifier.classes_.tolist()[place]
     note([description(classifier), *batch.notes])

@@ -11,7 +11,7 @@ from typing import IO, Any, NoReturn
 import click
 
 from engine import ForestClassifier, InputError, load_model
-from engine.reading import Table, find_columns
+from engine.reading import present_columns
 from engine.rendering import cutoff_text
 from engine.scoring import Model, chosen_positive, voting_by, with_positive
 from engine.storage import check_writable, replacing
@@ -129,15 +129,11 @@ def check_destination(out: Path | None, *inputs: Path) -> None:
         raise InputError(f"Writing “{out}” would replace a file that this command reads: choose another name.")
 
 
-def column_names(table: Table, typed: Iterable[str]) -> list[str]:
+def column_names(names: list[str], typed: Iterable[str]) -> list[str]:
     """The columns that these names mean, whatever their case or padding. A mistyped one gets a suggestion."""
-    names = list(table.frame)
-
-    def find(name: str) -> str:
-        try:
-            return find_columns([name], names, table.name)[name]
-        except InputError:
-            require_name(name, names)
-            raise
-
-    return [find(name) for name in typed]
+    found = []
+    for name in typed:
+        column = present_columns([name], names).get(name, name)
+        require_name(column, names)
+        found.append(column)
+    return found

@@ -70,7 +70,7 @@ def train(
     with progress_line("Reading"):
         table = read_table(file, **reading_keywords(options))
     if categorical:
-        table = with_kinds(table, dict.fromkeys(column_names(table, categorical), "categorical"))
+        table = with_kinds(table, dict.fromkeys(column_names(list(table.frame), categorical), "categorical"))
     recipe = _recipe(table, target, keep, leave_out)
     recipe = replace(recipe, validation_share=validation_share, test_share=test_share, seed=seed)
     dataset = prepare(table, recipe := recipe if bands is None else replace(recipe, bands=bands))
@@ -103,8 +103,8 @@ def _take_settings(kind: str, options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _recipe(table: Table, target: str, keep: tuple[str, ...], leave_out: tuple[str, ...]) -> Recipe:
-    recipe = suggest_recipe(table, *column_names(table, [target]))
-    used = {*recipe.features, *column_names(table, keep)} - {*column_names(table, leave_out)}
+    recipe = suggest_recipe(table, *column_names(list(table.frame), [target]))
+    used = {*recipe.features, *column_names(list(table.frame), keep)} - {*column_names(list(table.frame), leave_out)}
     return replace(recipe, features=tuple(name for name in table.frame if name in used))
 
 

@@ -1,7 +1,5 @@
 """Where a table comes from: a file, pasted text or a sample."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from engine.reading import SAMPLES
@@ -50,10 +48,6 @@ def source_pickers(workspace: Workspace) -> None:
 def _privacy() -> str:
     where = "on this server's disk" if STORE.folder else "in this server's memory"
     return f"The file is kept {where}, and goes nowhere else."
-
-
-def data_uploader(workspace: Workspace, label: str, use: Callable[[Data, Upload], Data], help: str) -> None:
-    table_uploader(label, lambda upload: request(workspace, lambda data: use(data, upload)), help=help)
 
 
 def load(workspace: Workspace, upload: Upload) -> Data:

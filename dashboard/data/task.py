@@ -8,12 +8,11 @@ from engine.errors import MAX_SEED
 from engine.preparation import MOST_BANDS, class_balance, edges_text, revised_recipe, typed_edges
 from engine.reading import kind_of
 
-from .. import text
 from ..figures.balance import MOST_BARS, balance_chart
 from ..figures.style import CONFIG
 from ..state import Data, Workspace
-from .changes import control, request
-from .sources import data_uploader
+from . import separate_file
+from .changes import control
 
 MOST_PER_CENT = 45
 
@@ -65,13 +64,16 @@ def split(workspace: Workspace) -> None:
     sizes = " · ".join(f"**{len(rows.y):,}** {rows.name}" for rows in workspace.dataset.parts)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Rows: {sizes}", width="stretch")
-        with st.popover("Split", icon=":material/call_split:"):
+        # A new key closes the popover, which would cover the offer to match a test file's columns.
+        key = f"split {hash(workspace.data_page.unmatched_test_file.value)}"
+        with st.popover("Split", icon=":material/call_split:", key=key):
             left, right = st.columns(2, gap="medium", width=620)
             with left:
                 _shares(workspace)
             with right:
                 _seed(workspace)
-                _test_file(workspace)
+                separate_file.picker(workspace)
+    separate_file.matched_columns(workspace)
 
 
 def _shares(workspace: Workspace) -> None:
@@ -92,16 +94,3 @@ def _seed(workspace: Workspace) -> None:
         help="Another seed deals the rows out differently. Each class is always shared out in proportion.",
         **control(workspace, "split_seed", workspace.data.recipe.seed, lambda data, seed: data.with_recipe(seed=seed)),
     )
-
-
-def _test_file(workspace: Workspace) -> None:
-    if (file := workspace.data.test_file) is None:
-        help = "It is read as the training table was, and its columns are matched by name."
-        data_uploader(workspace, "Or test on a separate file", lambda data, new: replace(data, test_file=new), help)
-    else:
-        st.button(
-            f"Stop testing on {text.markdown(text.shortened(file.name, 30))}",
-            icon=":material/close:",
-            on_click=request,
-            args=(workspace, lambda data: replace(data, test_file=None)),
-        )

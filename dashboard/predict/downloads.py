@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from io import BytesIO
+from typing import Literal
 
 import streamlit as st
 
@@ -13,7 +14,10 @@ from .. import text
 from ..background import grown_forest
 from ..chosen import Chosen, own_model
 from ..saved_files import MODEL_ENDING
+from ..studied import TO_SCORE, table_of
 from .snippet import loading_snippet, training_snippet
+
+ButtonType = Literal["primary", "secondary"]
 
 SNIPPET_LINES_WITHOUT_SCROLLING = 24
 
@@ -21,6 +25,7 @@ SNIPPET_LINES_WITHOUT_SCROLLING = 24
 def download_buttons(chosen: Chosen) -> None:
     model = chosen.model
     st.caption(text.markdown(description(model)))
+    report = st.container()
     about = "For the command line, Python, or this page."
     _download("Model", about, lambda: _model_file(model), chosen.file_name(MODEL_ENDING), "application/octet-stream")
     if isinstance(model, ID3Classifier):
@@ -30,29 +35,29 @@ def download_buttons(chosen: Chosen) -> None:
         _download("SQL", about, model.to_sql, chosen.file_name(".sql"), "application/sql")
         about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
         _download("Picture", about, model.to_dot, chosen.file_name(".dot"), "text/vnd.graphviz")
-    slot = st.container()
     if not chosen.is_opened:
-        grown_forest(chosen.workspace)  # for the report; its progress is drawn below the button
-    with slot:
-        report_button(chosen)
+        grown_forest(chosen.workspace)  # for the report; its progress is drawn below the buttons
+    with report:
+        report_button(chosen, "primary")
     if not isinstance(model, ID3Classifier):
         st.caption("Rules, SQL and a picture describe one tree, so they come with the single tree.")
 
 
 def python_snippet(chosen: Chosen) -> None:
+    file = chosen.workspace.predict.file_to_score.value if table_of(chosen, TO_SCORE) else None
     if chosen.is_opened:
         reason = "A model file has no training rows, so it is loaded, not grown."
-        code = loading_snippet(chosen.source_name, reason, chosen.model)
+        code = loading_snippet(chosen.source_name, reason, chosen.model, file)
     elif trees_of(chosen.model)[0].growth.overrides:
         reason = "Splits made by hand cannot be grown in Python, so download the model and load it."
-        code = loading_snippet(chosen.file_name(MODEL_ENDING), reason, chosen.model)
+        code = loading_snippet(chosen.file_name(MODEL_ENDING), reason, chosen.model, file)
     else:
-        code = chosen.memo("snippet", lambda: training_snippet(chosen.workspace.data, chosen.model))
+        code = chosen.memo(("snippet", file), lambda: training_snippet(chosen.workspace.data, chosen.model, file))
     st.markdown("**The same model in Python**")
     st.code(code, height="content" if code.count("\n") <= SNIPPET_LINES_WITHOUT_SCROLLING else 500)
 
 
-def report_button(chosen: Chosen) -> None:
+def report_button(chosen: Chosen, type: ButtonType = "secondary") -> None:
     """The report on the visitor's own models, or on an opened one if it has labelled rows."""
     workspace, rows, table = chosen.workspace, chosen.rows, chosen.table
     if rows is None or table is None:
@@ -62,17 +67,23 @@ def report_button(chosen: Chosen) -> None:
     else:
         data, dataset, forest = workspace.data, workspace.dataset, workspace.forest
         models = [own_model(workspace, model) for model in (workspace.tree, forest) if model is not None]
-        parts = [each for each in (dataset.training, dataset.validation, dataset.test) if each]
+        parts = dataset.parts
         seed = data.recipe.seed if len(parts) > 1 else None
         source = Source(data.table.name, dataset.target, parts, [*data.table.notes, *dataset.notes], seed)
         about = "Findings from the tree and the forest" if forest else "Findings from the tree alone"
     name = text.file_name(source.name, "-report.html")
-    _download("Report", f"{about}, in one page to pass on.", lambda: report_html(source, models), name, "text/html")
+    _download(
+        "Report", f"{about}, in one page to pass on.", lambda: report_html(source, models), name, "text/html", type
+    )
 
 
-def _download(label: str, about: str, content: Callable[[], str | bytes], name: str, mime: str) -> None:
+def _download(
+    label: str, about: str, content: Callable[[], str | bytes], name: str, mime: str, type: ButtonType = "secondary"
+) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", width=120)
+        st.download_button(
+            label, content, name, mime, on_click="ignore", type=type, icon=":material/download:", width=120
+        )
         st.caption(about)
 
 

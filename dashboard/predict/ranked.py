@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine import InputError
 from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, top_reasons
 from engine.scoring import Batch, Ranking, positive_of, supports, trees_of
 from engine.trees import class_names
@@ -37,9 +36,9 @@ CLICKED = "explain a ranked row"
 
 def whom_first(chosen: Chosen) -> None:
     headline, taker = st.columns([3, 2], gap="medium")
-    with taker:
-        file_taker(chosen)
     warnings = st.container()
+    with taker:
+        file_taker(chosen, warnings)
     # Download comes first in its row, since a table's own toolbar covers whatever is above its right-hand corner.
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     download = toolbar.container(width=DOWNLOAD_WIDTH)
@@ -50,11 +49,7 @@ def whom_first(chosen: Chosen) -> None:
         headline.subheader("Upload the rows to rank", anchor=False)
         headline.caption("A model file holds no rows of its own.")
         return
-    try:
-        batch = source_batch(chosen, source)
-    except InputError as error:  # the controls that can mend it are already drawn
-        headline.error(text.markdown(error))
-        return
+    batch = source_batch(chosen, source)
     workspace, positive = chosen.workspace, positive_of(chosen.model)
     key = (chosen.stamp, source, workspace.predict.file_to_score.value, positive)
     with headline:

@@ -13,10 +13,9 @@ from engine.scoring import Model
 from ..state import Data, Upload
 
 WIDTH = 84
-SCORING = ["# A new file is read as the training table was:", "# predictions = model.predict('new.csv')"]
 
 
-def loading_snippet(file_name: str, reason: str, model: Model) -> str:
+def loading_snippet(file_name: str, reason: str, model: Model, new_file: Upload | None = None) -> str:
     """Code that loads a model's file, and gives it the voting rule and the cut-off that are on screen."""
     chosen = {name: value for name, value in model.get_params().items() if name in ("voting", "cutoff")}
     lines = [
@@ -24,12 +23,12 @@ def loading_snippet(file_name: str, reason: str, model: Model) -> str:
         f"# {reason}",
         f"model = load_model({file_name!r})",
         _wrapped("model.set_params(", _keywords(chosen), ")\n"),
-        *SCORING,
+        *_scoring(new_file),
     ]
     return "\n".join(lines) + "\n"
 
 
-def training_snippet(data: Data, model: Model) -> str:
+def training_snippet(data: Data, model: Model, new_file: Upload | None = None) -> str:
     """Code that grows the model again. Users' text goes in through `repr` alone, so it is always a literal."""
     reader, reading = _reading(data)
     labelling, uses_pandas = _labelling(data)
@@ -38,7 +37,7 @@ def training_snippet(data: Data, model: Model) -> str:
     imports = [f"from glasswood import {', '.join(names)}"]
     if uses_pandas:
         imports.insert(0, "import pandas as pd")
-    sections = [imports, [*reading, *labelling], splitting, _fitting(model, data), SCORING]
+    sections = [imports, [*reading, *labelling], splitting, _fitting(model, data), _scoring(new_file or data.test_file)]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
@@ -46,7 +45,7 @@ def _reading(data: Data) -> tuple[str, list[str]]:
     """The function that reads the table, and the lines that make `table` and `rows`."""
     source, kinds = data.source, dict(data.table.conventions.kinds)
     if isinstance(source, Upload):
-        options = {name: value for name, value in source.options.items() if value is not None}
+        options = _given(source)
         keywords = _keywords(options | {"kinds": kinds} if kinds else options)
         return "read_table", [
             _wrapped("table = read_table(", [repr(source.name), *keywords], ")"),
@@ -112,6 +111,23 @@ def _fitting(model: Model, data: Data) -> list[str]:
         f"model.fit({', '.join(fitted)}).reads_like(table)",
         f"print('Accuracy on the {name} rows:', model.score({scored}))",
     ]
+
+
+def _scoring(file: Upload | None) -> list[str]:
+    comment = "# A new file is read as the training table was."
+    if file is None:
+        return [comment, "# predictions = model.predict('new.csv')"]
+    lines, options = [comment], _given(file)
+    match = options.pop("match", None)
+    arguments = [repr(file.name), *_keywords(options)]
+    if match:
+        lines.append(_wrapped("match = {", [f"{name!r}: {column!r}" for name, column in match.items()], "}"))
+        arguments.append("match=match")
+    return [*lines, _wrapped("new = model.read_rows(", arguments, ")"), "predictions = model.predict(new)"]
+
+
+def _given(file: Upload) -> dict[str, Any]:
+    return {name: value for name, value in file.options.items() if value is not None}
 
 
 def _keywords(options: dict[str, Any]) -> list[str]:

@@ -1,43 +1,47 @@
 """Which rows are ranked: those of a file to score, or the table's own, held out or without a class."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
-from engine.reading import Table
-from engine.scoring import Batch
+from engine.reading import AbsentColumns, Matching, Table
+from engine.scoring import Batch, matching_for
 
 from .. import text
 from ..chosen import Chosen
+from ..components.column_matcher import matching_menu, matching_offer
 from ..components.reading_form import reading_form
 from ..components.uploader import table_uploader
 from ..state import Choice, Upload
 from ..state.choices.predict import FILE_ROWS, SCORED_ROWS, UNLABELLED_ROWS
-from ..studied import file_batch, rows_batch, study, table_to_score
+from ..studied import TO_SCORE, file_batch, rows_batch, study, table_of, table_to_score
 
 LONGEST_FILE_NAME = 24
 
 
-def file_taker(chosen: Chosen) -> None:
-    """The uploader. A file that cannot be scored does not displace the last, and can be tried with other options."""
+def file_taker(chosen: Chosen, below: DeltaGenerator) -> None:
+    """The uploader. A file that cannot be scored does not displace the last; the ways to mend it go `below`."""
     choices = chosen.workspace.predict
 
     def take(upload: Upload) -> None:
         choices.refused_file.set(upload)
         choices.search.set("")
 
-    table_uploader("Rows to predict", take, help="Columns are matched by name, and any others are kept.")
+    table_uploader("File to score", take, help="Columns are matched by name, and any others are kept.")
     if (upload := choices.refused_file.value) is None:
+        with below:
+            _check_file_in_use(chosen)
         return
     try:
         file_batch(chosen, upload)
     except InputError as error:
-        st.error(text.markdown(error))
-        with st.container(horizontal=True):
-            reading_options(chosen, choices.refused_file, "Try other options")
-            st.button("Dismiss", on_click=choices.refused_file.set, args=(None,), type="tertiary")
+        with below:
+            _refusal(chosen, choices.refused_file, error, partial(choices.refused_file.set, None))
         return
     choices.file_to_score.set(upload)
     choices.refused_file.set(None)
@@ -49,10 +53,35 @@ def file_taker(chosen: Chosen) -> None:
     choices.with_reasons.set(False)
 
 
+def _check_file_in_use(chosen: Chosen) -> None:
+    """The model's columns can change under the file that is listed. One left from another table is passed over."""
+    choices = chosen.workspace.predict
+    if (upload := choices.file_to_score.value) and choices.source.value == FILE_ROWS:
+        try:
+            file_batch(chosen, upload)
+        except InputError as error:
+            _refusal(chosen, choices.file_to_score, error, partial(choices.source.set, SCORED_ROWS))
+
+
+def _refusal(chosen: Chosen, kept: Choice[Upload | None], error: InputError, dismiss: Callable[[], None]) -> None:
+    """Why a file cannot be scored, with an offer to match its columns or to read it another way."""
+    upload = kept.value
+    assert upload
+    if isinstance(error, AbsentColumns):
+        buttons = matching_offer(upload, error.lack, _matching(chosen, upload), kept.set)
+    else:
+        st.error(text.markdown(error))
+        buttons = st.container(horizontal=True, vertical_alignment="center")
+    with buttons:
+        _reading_options(chosen, kept)
+        st.button("Dismiss", key=f"dismiss {kept.name}", on_click=dismiss, type="tertiary")
+
+
 def source_switch(chosen: Chosen) -> str | None:
     """The controls that choose the rows, where there is a choice. Returns which they are, or None if there are none."""
     choices, titles = chosen.workspace.predict, {}
-    if upload := choices.file_to_score.value:
+    upload = choices.file_to_score.value
+    if upload and table_of(chosen, TO_SCORE):
         titles[FILE_ROWS] = text.markdown(text.shortened(upload.name, LONGEST_FILE_NAME))
     if chosen.rows:
         titles[SCORED_ROWS] = f"{chosen.rows.name.title()} rows"
@@ -64,8 +93,9 @@ def source_switch(chosen: Chosen) -> str | None:
     if len(titles) > 1:
         options: dict = {"required": True, "label_visibility": "collapsed", "format_func": titles.__getitem__}
         st.segmented_control("Rows", titles, **options, **replace(choices.source, get=lambda: source).bind())
-    if source == FILE_ROWS:
-        reading_options(chosen, choices.file_to_score, "Reading options")
+    if source == FILE_ROWS and upload:
+        _reading_options(chosen, choices.file_to_score)
+        matching_menu(upload, partial(_matching, chosen, upload), choices.file_to_score.set)
     return source
 
 
@@ -86,7 +116,7 @@ def _unlabelled(chosen: Chosen) -> Batch | None:
     return chosen.memo("unlabelled batch", lambda: Batch.of_unlabelled(chosen.model, data.table, data.dataset))
 
 
-def reading_options(chosen: Chosen, kept: Choice[Upload | None], label: str) -> None:
+def _reading_options(chosen: Chosen, kept: Choice[Upload | None]) -> None:
     """The controls that overrule how a file is read. Left alone, it is read as the training table was."""
     upload = kept.value
     assert upload
@@ -99,9 +129,13 @@ def reading_options(chosen: Chosen, kept: Choice[Upload | None], label: str) -> 
         value = upload.options.get(keyword, default)
         return Choice(f"{kept.name} {keyword}", lambda: value, change).bind()
 
-    with st.popover(label, icon=":material/tune:"):
+    with st.popover("Reading options", icon=":material/tune:"):
         st.caption("Left alone, the file is read as the training table was, wherever it does not speak for itself.")
         reading_form(upload.options, _table_or_none(chosen, upload), option, new_rows=True)
+
+
+def _matching(chosen: Chosen, upload: Upload) -> Matching:
+    return chosen.memo(("matching", upload), lambda: matching_for(chosen.model, table_to_score(chosen, upload)))
 
 
 def _table_or_none(chosen: Chosen, upload: Upload) -> Table | None:

@@ -15,7 +15,7 @@ FIRST_SAMPLE = "play_football"
 
 @dataclass(frozen=True)
 class Upload:
-    """A file's bytes, kept so that it can be read again with other `options`, the keywords of `read_table`."""
+    """A file's bytes, kept so that it can be read again with other `options`, the keywords of its reader."""
 
     name: str
     content: bytes = field(repr=False)
@@ -47,9 +47,7 @@ class Data:
     dataset: Dataset = field(init=False)
 
     def __post_init__(self) -> None:
-        test_table = None
-        if file := self.test_file:
-            test_table = read_test_table(BytesIO(file.content), self.table, self.recipe, file.name)
+        test_table = self.read_as_test(self.test_file) if self.test_file else None
         object.__setattr__(self, "test_table", test_table)
         object.__setattr__(self, "dataset", prepare(self.table, self.recipe, test_table))
 
@@ -88,6 +86,9 @@ class Data:
     def from_upload(upload: Upload) -> "Data":
         table = upload.read()
         return Data(upload, table, suggest_recipe(table))
+
+    def read_as_test(self, file: Upload) -> Table:
+        return read_test_table(BytesIO(file.content), self.table, self.recipe, name=file.name, **file.options)
 
     def with_recipe(self, **changes: Any) -> "Data":
         return replace(self, recipe=replace(self.recipe, **changes))

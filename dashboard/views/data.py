@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from dashboard.data import columns, reading, task
+from dashboard.data import columns, reading, separate_file, task
 from dashboard.data.changes import make_requested_changes
 from dashboard.data.next_steps import next_steps
 from dashboard.data.sources import source_pickers
@@ -20,6 +20,7 @@ with table_side.container(horizontal=True, vertical_alignment="center", height=3
 with outcome:
     make_requested_changes(workspace, progress)
     reading.second_try(workspace)
+    separate_file.offer_to_match(workspace)
     if isinstance(workspace.data.source, Upload):
         next_steps(workspace.data)
 with pickers:

@@ -1,6 +1,6 @@
 """From a table and a few choices to the rows that models are trained and scored on."""
 
-from .dataset import Dataset, Rows, as_validation, prepare, read_test_table, unlabelled_notes
+from .dataset import Dataset, Rows, as_validation, matching_for_test, prepare, read_test_table, unlabelled_notes
 from .edges import edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
@@ -18,6 +18,7 @@ __all__ = [
     "class_labels",
     "column_overview",
     "edges_text",
+    "matching_for_test",
     "prepare",
     "read_test_table",
     "revised_recipe",

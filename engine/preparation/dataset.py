@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..metrics import rarest
-from ..reading import PathOrFile, Table, known_columns, match_table, read_like
+from ..reading import Matching, PathOrFile, Table, known_columns, match_table, propose_matching, read_like
 from ..wording import Note, counted, listed, named, quoted, require_name
 from .recipe import Recipe
 from .splitting import split_rows
@@ -117,14 +117,18 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     return Dataset(recipe.target, features, classes, training, validation, test, notes)
 
 
-def read_test_table(source: PathOrFile, table: Table, recipe: Recipe, name: str | None = None) -> Table:
-    """A separate test file, read as the training table was."""
-    return read_like(
-        source,
-        table.settings,
-        known_columns(table.frame[[*_checked_features(table, recipe), recipe.target]]),
-        name=name,
-    )
+def read_test_table(source: PathOrFile, table: Table, recipe: Recipe, **options: Any) -> Table:
+    """A separate test file, read as the training table was. `options` are the keywords of `read_like`."""
+    known = known_columns(table.frame[[*_checked_features(table, recipe), recipe.target]])
+    return read_like(source, table.settings, known, **options)
+
+
+def matching_for_test(test_table: Table, table: Table, recipe: Recipe) -> Matching:
+    """A proposal for the training table's columns that a test file does not have under their names."""
+    numbers = table.frame.select_dtypes("number")
+    ranges = dict(zip(numbers, zip(numbers.min(), numbers.max(), strict=True), strict=True))
+    unused = set(table.frame) - {*recipe.features, recipe.target}
+    return propose_matching(test_table, known_columns(table.frame), ranges, optional=unused)
 
 
 def _separate_test_rows(test_table: Table, like: pd.DataFrame, cuts: np.ndarray | None) -> tuple[Rows, list[Note]]:

@@ -12,7 +12,7 @@ from .formats.json_records import is_json, read_json
 from .formats.packed import unpacked
 from .formats.parquet import is_parquet, read_parquet
 from .formats.statistical import is_statistical, read_statistical
-from .formats.text import code_page_notes, tidy_text, to_utf8
+from .formats.text import code_page_notes, is_code_page, tidy_text, to_utf8
 from .formats.weka import is_arff, read_arff
 from .formats.workbook import WORKBOOK_SIGNATURES, read_workbook
 
@@ -53,8 +53,9 @@ def find_cells(
     header_row: int | None = None,
     sheet: str | None = None,
     formatted: bool = True,
+    usual_encoding: str | None = None,
 ) -> Cells:
-    """The file's cells. Its content decides the format."""
+    """The file's cells. Its content decides the format. `usual_encoding` is that of the training file."""
     content = file.content
     if isinstance(content, bytes) and content.startswith(WORKBOOK_SIGNATURES):
         return read_workbook(content, sheet, header_row, file.limited, formatted)
@@ -62,20 +63,18 @@ def find_cells(
         return read_parquet(content, file.limited)
     if isinstance(content, bytes) and is_statistical(content):
         return read_statistical(content, file.limited)
-    return _read_text(content, encoding, separator, header_row)
+    if isinstance(content, str):
+        return _read_text(tidy_text(content.encode(errors="replace")), None, separator, header_row)
+    text, found = to_utf8(content, encoding, usual_encoding)
+    cells = _read_text(text := tidy_text(text), found, separator, header_row)
+    is_guess = encoding is None and not is_code_page(usual_encoding)
+    return replace(cells, notes=(*code_page_notes(text, found), *cells.notes)) if is_guess else cells
 
 
-def _read_text(content: bytes | str, given: str | None, separator: str | None, header_row: int | None) -> Cells:
-    text, encoding = to_utf8(content, given) if isinstance(content, bytes) else (content.encode(errors="replace"), None)
-    text = tidy_text(text)
+def _read_text(text: bytes, encoding: str | None, separator: str | None, header_row: int | None) -> Cells:
     if is_json(text):
-        cells = replace(read_json(text), layout=Layout(encoding=encoding))
-    elif is_arff(text):
-        cells = read_arff(text, encoding)
-    else:
-        cells = read_delimited(text, encoding, separator, header_row)
-    guesses = code_page_notes(text, encoding) if encoding and not given else []
-    return replace(cells, notes=(*guesses, *cells.notes))
+        return replace(read_json(text), layout=Layout(encoding=encoding))
+    return read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, separator, header_row)
 
 
 def _rest_of(stream: IO) -> bytes | str:

@@ -3,17 +3,17 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
 from ..wording import Note, as_note, by_column, counted, listed, named, quoted
 from .cells import Cells
 from .columns import TypedColumn, frame_of, read_column
 from .header import tidy_name
+from .names import find_columns
 from .spellings import TYPESET, is_word
 from .table import Conventions, Table
 
@@ -36,12 +36,12 @@ def match_table(table: Table, known: Known) -> Table:
 
     Categories take their known spellings. Any others stay as they are, after the known ones, and the notes count them.
     """
-    found = find_columns(known, list(table.frame), table.name)
+    found = find_columns(known, list(table.frame), table.name, table.match)
     ready = [name for name in found if known[name] is None and found[name] in table.number_remarks]
     remarks = {name: table.number_remarks[found[name]] for name in ready}
     cells = table.cells
     columns = {
-        name: _read_as(cells, found[name], known[name], table.conventions) for name in found if name not in remarks
+        name: read_as(cells, found[name], known[name], table.conventions) for name in found if name not in remarks
     }
     remarks |= {name: column.remarks for name, column in columns.items()}
     numbers = table.frame[[found[name] for name in ready]].set_axis(ready, axis="columns")
@@ -50,7 +50,8 @@ def match_table(table: Table, known: Known) -> Table:
     return Table(frame, notes, table.name, table.layout)
 
 
-def _read_as(cells: Cells, name: str, categories: Sequence | None, conventions: Conventions) -> TypedColumn:
+def read_as(cells: Cells, name: str, categories: Sequence | None, conventions: Conventions) -> TypedColumn:
+    """A column read as these categories, or as numbers for None."""
     if categories is None:
         return read_column(cells, name, "numeric", conventions)
     missing = tuple(word for word in conventions.missing if word not in categories)
@@ -58,36 +59,12 @@ def _read_as(cells: Cells, name: str, categories: Sequence | None, conventions: 
     return _respelled(read_column(cells, name, "categorical", as_written), categories)
 
 
-def find_columns(wanted: Iterable[str], names: list[str], table_name: str) -> dict[str, str]:
-    """As `present_columns`, but every wanted name must be found."""
-    wanted = list(wanted)
-    found = present_columns(wanted, names)
-    if absent := [name for name in wanted if name not in found]:
-        taken = set(found.values())
-        others = [name for name in names if name not in taken]
-        hint = f"; its other columns are {named(others)}. If only the names differ, change its header" if others else ""
-        noun = "column" if len(absent) == 1 else "columns"
-        raise InputError(f"{quoted(table_name)} has no {noun} named {named(absent)}{hint}.")
-    return found
-
-
-def present_columns(wanted: Iterable[str], names: list[str]) -> dict[str, str]:
-    """The column for each wanted name, whatever its case or padding, and with spaces or underscores between words."""
-    present = set(names)
-    found: dict[str, str | None] = {name: name if name in present else None for name in wanted}
-    spare = _by_key([name for name in names if name not in found], _name_key)
-    for name in [name for name, column in found.items() if column is None]:
-        candidates = spare.pop(_name_key(name), [])
-        if len(candidates) > 1:
-            raise InputError(f"{named(candidates)} could each be the column {quoted(name)}: rename all but one.")
-        found[name] = next(iter(candidates), None)
-    return {name: column for name, column in found.items() if column is not None}
-
-
 def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
     written = pd.Categorical(column.values)
     places = {str(category): place for place, category in enumerate(known)}
-    alike = _by_key(places, _value_key)
+    alike = defaultdict(list)
+    for category in places:
+        alike[_value_key(category)].append(category)
     categories = list(known)
     new_codes, respellings = [], []
     for text in written.categories:
@@ -115,17 +92,6 @@ def _like(text: str, alike: Mapping[str, list[str]]) -> list[str]:
     key = _value_key(text)
     keys = [key, _value_key(text.rstrip(".")), TRUTH_VALUES.get(key, key)]
     return next((alike[each] for each in keys if each in alike), [])
-
-
-def _by_key(texts: Iterable[str], key: Callable[[str], str]) -> dict[str, list[str]]:
-    groups = defaultdict(list)
-    for text in texts:
-        groups[key(text)].append(text)
-    return groups
-
-
-def _name_key(name: str) -> str:
-    return re.sub(r"[ _]", "", unicodedata.normalize("NFKC", tidy_name(str(name))).casefold())
 
 
 def _value_key(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,8 +12,8 @@ import pyarrow as pa
 from ..errors import InputError
 from .cells import Cells
 from .files import File, PathOrFile, find_cells, open_file
-from .formats.text import is_code_page
-from .matching import Known, find_columns, match_table, present_columns
+from .matching import Known, match_table
+from .names import find_columns, present_columns
 from .numbers import evident_decimal, other_mark
 from .reading import check_options, guess_decimal, text_sample, typed_table, usable_rows
 from .settings import OddRows, ReadingSettings
@@ -31,17 +32,23 @@ def read_like(
     sheet: str | None = None,
     missing: Iterable[str] | None = None,
     odd_rows: OddRows | None = None,
+    match: Mapping[str, str] | None = None,
     name: str | None = None,
 ) -> Table:
     """A new file, read under a training table's settings wherever it does not plainly speak for itself.
 
-    `known` is the training table's columns; pass the result to `match_table`. The keywords overrule both.
+    `known` is the training table's columns; pass the result to `match_table`. `match` gives the file's name for
+    those that it calls something else. The other keywords are those of `read_table`, and overrule both.
     """
     check_options(decimal, header_row, {}, odd_rows)
+    match = match or {}
+    if not isinstance(match, Mapping) or not all(isinstance(each, str) for pair in match.items() for each in pair):
+        raise InputError("match must give the file's name for each of the model's columns, as in {'Age': 'years'}.")
     file = open_file(source, name)
     layout = {"separator": separator, "encoding": encoding, "header_row": header_row, "sheet": sheet}
-    cells = _cells_like(file, settings, known, {option: value for option, value in layout.items() if value is not None})
-    found = present_columns(known, list(cells.columns))
+    given = {option: value for option, value in layout.items() if value is not None}
+    cells = _cells_like(file, settings, known, match, given)
+    found = present_columns(known, list(cells.columns), match)
     conventions, doubts = Conventions(decimal or ".", strict=decimal is not None), list[str]()
     if decimal is None:
         conventions, doubts = _decimal_marks(cells, settings, {name: found[name] for name in found if not known[name]})
@@ -49,8 +56,8 @@ def read_like(
     conventions = replace(conventions, missing_by_value=settings.missing_by_value)
     cells = usable_rows(cells, odd_rows or settings.odd_rows, conventions.decimal)
     table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions, file.name)
-    named = present_columns([settings.identifier] if settings.identifier else [], list(cells.columns))
-    return replace(table, identifier=next(iter(named.values()), table.identifier))
+    named = present_columns([settings.identifier] if settings.identifier else [], list(cells.columns), match)
+    return replace(table, identifier=next(iter(named.values()), table.identifier), match=dict(match))
 
 
 def match_typed(row: Mapping[str, float | str | None], settings: ReadingSettings, known: Known) -> Table:
@@ -64,8 +71,11 @@ def match_typed(row: Mapping[str, float | str | None], settings: ReadingSettings
     return match_table(typed_table(cells, conventions, "The typed row"), known)
 
 
-def _cells_like(file: File, settings: ReadingSettings, known: Known, given: dict[str, Any]) -> Cells:
+def _cells_like(
+    file: File, settings: ReadingSettings, known: Known, match: Mapping[str, str], given: dict[str, Any]
+) -> Cells:
     """The cells under the training file's layout if that finds the known columns, or else under the file's own."""
+    cells_under = partial(find_cells, file, formatted=settings.formatted, usual_encoding=settings.encoding)
     inherited = {"separator": settings.separator, "header_row": settings.header_row, "sheet": settings.sheet}
     layouts: list[dict[str, Any]] = [inherited, {"sheet": settings.sheet}] if settings.sheet else [inherited]
     if settings.header_row == 0:
@@ -73,20 +83,10 @@ def _cells_like(file: File, settings: ReadingSettings, known: Known, given: dict
         layouts.insert(0, {**inherited, "header_row": None})
     for layout in layouts:
         with suppress(InputError):
-            cells = _decoded_like(file, settings, layout | given)
-            find_columns(known, list(cells.columns), file.name)
+            cells = cells_under(**layout | given)
+            find_columns(known, list(cells.columns), file.name, match)
             return cells
-    return _decoded_like(file, settings, given)
-
-
-def _decoded_like(file: File, settings: ReadingSettings, layout: dict[str, Any]) -> Cells:
-    """Unicode speaks for itself, but a code page is a guess, and the training file's is the better one."""
-    cells = find_cells(file, formatted=settings.formatted, **layout)
-    encodings = {cells.layout.encoding, settings.encoding}
-    if "encoding" not in layout and len(encodings) > 1 and all(map(is_code_page, encodings)):
-        with suppress(InputError):
-            return find_cells(file, encoding=settings.encoding, **layout)
-    return cells
+    return cells_under(**given)
 
 
 def _decimal_marks(cells: Cells, settings: ReadingSettings, numeric: dict[str, str]) -> tuple[Conventions, list[str]]:

@@ -14,7 +14,7 @@ from .across_columns import unmatched_missing_notes, with_likely_missing, with_t
 from .cells import Cells, Texts, matching, spread, trimmed
 from .columns import frame_of, read_column
 from .files import PathOrFile, find_cells, open_file
-from .matching import find_columns
+from .names import find_columns
 from .numbers import AMBIGUOUS, evident_decimal, other_mark
 from .odd_rows import settle_odd_rows
 from .roles import IGNORED, identifier_of, reason_to_leave_out

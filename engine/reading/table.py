@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..wording import Note
 from .cells import Cells, Layout, as_text, trimmed
+from .names import present_columns
 from .numbers import marker_numbers, other_mark
 from .settings import DEFAULT_MISSING, ReadingSettings
 
@@ -50,7 +51,8 @@ class Table:
     `frame` holds numeric columns as numbers and the others as categories. `left_out` gives the reason for each column
     that a model should start without, `target` names the column to predict where the source says so, and `identifier`
     the column that names each row. `settings` are what later files inherit from this one. `number_remarks` keeps
-    what the notes say of each column that was read as numbers, so that matching need not read it again.
+    what the notes say of each column that was read as numbers, so that matching need not read it again. `match`
+    gives, for those of a model's columns that were matched by hand, their names here.
     """
 
     frame: pd.DataFrame
@@ -64,6 +66,11 @@ class Table:
     settings: ReadingSettings = field(default_factory=ReadingSettings)
     _cells: Cells | None = field(default=None, repr=False)
     number_remarks: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    match: Mapping[str, str] = field(default_factory=dict)
+
+    def present(self, wanted: Iterable[str]) -> dict[str, str]:
+        """The column here for each of the wanted names that has one."""
+        return present_columns(wanted, list(self.frame), self.match)
 
     @property
     def cells(self) -> Cells:

@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..forests import ForestClassifier, Model
 from ..metrics import ConfusionMatrix
 from ..preparation import Rows, class_labels, unlabelled_notes
-from ..reading import Known, PathOrFile, Table, match_table, match_typed, read_like
+from ..reading import Known, Matching, PathOrFile, Table, match_table, match_typed, propose_matching, read_like
 from ..trees import cutoff_of, winners
 from ..wording import counted, named, quoted
 from .drift import drift_warnings
@@ -22,13 +22,31 @@ Cell = float | str | None
 
 
 def read_for(model: Model, source: PathOrFile, **options: Any) -> Table:
-    """A file, read as the model's training table was. `options` are keywords of `read_table`, and overrule that."""
+    """A file, read as the model's training table was. `options` are the keywords of `read_like`."""
     return read_like(source, task_of(model).reading, _learned_columns(model), **options)
 
 
 def matched_for(model: Model, table: Table) -> Table:
     """A table's rows with just the model's columns, read as the kinds and categories that it learned."""
     return match_table(table, _known_columns(model, table))
+
+
+def rows_of_file(model: Model, source: PathOrFile, **options: Any) -> pd.DataFrame:
+    """Every row of a file, with just the model's columns."""
+    return matched_for(model, read_for(model, source, **{"odd_rows": "keep"} | options)).frame
+
+
+def matching_for(model: Model, table: Table, needs_target: bool = False) -> Matching:
+    """A proposal for those of the model's columns, and its target, that a table does not have under their names."""
+    schema, task = trees_of(model)[0].schema, task_of(model)
+    known, ranges = dict(_learned_columns(model)), {}
+    for place, name in enumerate(schema.names):
+        if schema.profiles and len(values := schema.profiles.of(place)[0]):
+            ranges[name] = values[0], values[-1]
+    if task.target is None:
+        return propose_matching(table, known, ranges)
+    known[task.target] = None if task.cuts else model.classes_.tolist()
+    return propose_matching(table, known, ranges, optional=() if needs_target else [task.target])
 
 
 def typed_row(model: Model, cells: Mapping[str, Cell]) -> Table:
@@ -57,7 +75,7 @@ def typical_cells(model: Model) -> dict[str, Cell]:
 def as_trained(model: Model, X: Any) -> Any:
     """What was passed to an estimator's method, under its reading settings. A path stands for its file's rows."""
     if isinstance(X, str | os.PathLike):
-        return matched_for(model, read_for(model, X, odd_rows="keep")).frame
+        return rows_of_file(model, X)
     task = task_of(model)
     if not task.marks_missing or not isinstance(X, pd.DataFrame) or X.columns.has_duplicates:
         return X
@@ -88,7 +106,8 @@ def labelled_rows(model: Model, table: Table, target: str) -> tuple[Rows, list[s
         raise InputError(f"No row has a value for {quoted(target)}, so there is nothing to score.")
     if not y.isin(classes).any():
         raise InputError(f"{quoted(target)} holds {named(y.unique())}, but the model's classes are {named(classes)}.")
-    rows = Rows.of("labelled", matched.frame[list(known)], y, None if table.identifier == target else table.identifiers)
+    is_identifier = table.identifier == table.present([target])[target]
+    rows = Rows.of("labelled", matched.frame[list(known)], y, None if is_identifier else table.identifiers)
     return rows, [*drift_warnings(model, rows.X), *matched.notes, *unlabelled_notes(len(matched.frame) - len(y))]
 
 
@@ -113,7 +132,7 @@ def _learned_columns(model: Model) -> Known:
 def _known_columns(model: Model, table: Table, target: str | None = None) -> Known:
     schema = trees_of(model)[0].schema
     columns = schema.columns
-    if not schema.named and not set(schema.names) <= set(table.frame):
+    if not schema.named and not table.match and not set(schema.names) <= set(table.frame):
         # A model that was fitted on a bare array finds its columns by position.
         names = [name for name in table.frame if name != target]
         if len(names) != len(columns):

@@ -10,7 +10,6 @@ import pyarrow as pa
 from ..forests import Model, Progress
 from ..preparation import Dataset, Rows
 from ..reading import Table
-from ..reading.matching import present_columns
 from ..trees import category_text, cutoff_of, winners
 from ..wording import Note, counted
 from .arrival import matched_for
@@ -107,7 +106,7 @@ class Batch:
         if self.actual is not None:
             return [category_text(label) for label in self.actual.iloc[positions].tolist()]
         target = task_of(self.model).target
-        found = present_columns([target], self.typed.column_names).get(target) if target else None
+        found = self.table.present([target]).get(target) if target else None
         return None if found is None else self.typed[found].take(positions).to_pylist()
 
     def _are_actually(self, place: int) -> np.ndarray:

@@ -35,6 +35,17 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.task_ = task_of(self).reading_like(table)
         return self
 
+    def read_rows(self, source: Any, **options: Any) -> Any:
+        """Return a file's rows as the model reads them, as a DataFrame.
+
+        `match={"Age": "years"}` gives the file's name for a column that it calls something else. The other keywords
+        are those of `read_table` that describe a file: separator, encoding, decimal, header_row, sheet and missing.
+        """
+        from ..scoring import rows_of_file
+
+        check_is_fitted(self)
+        return rows_of_file(self, source, **options)
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy. Unlike scikit-learn's own, it takes any labels that `fit` does, such as intervals."""
         predicted = self.predict(X)

@@ -17,30 +17,36 @@ NOT_TABLES = {
 START_BYTES = 200_000
 # Hardly anything writes it any more, yet a few French or Russian words are easily taken for it.
 UNLIKELY = ("mac-cyrillic",)
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 CODE_FENCE = b"```"
 MEDIA = {"image": "an image", "audio": "a sound file", "video": "a video"}
 
 
-def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text in UTF-8, which is what the parser reads, and the encoding that it came in."""
-    if encoding is not None:
-        try:
-            return data.decode(encoding).encode(), encoding
-        except LookupError:
-            raise InputError(f"There is no encoding named {quoted(encoding)}: try utf-8, utf-16 or cp1252.") from None
-        except ValueError:
-            raise InputError(f"The file is not {encoding} text: choose another encoding.") from None
-    # One accent in the last row decides the encoding; a file with none has nothing new to show after its start.
-    found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data), exclude_encodings=UNLIKELY)
-    # chardet names no encoding for text with many control characters, such as cells that are padded with NULs.
-    encoding = found["encoding"] or "utf-8"
+def to_utf8(data: bytes, encoding: str | None, usual: str | None = None) -> tuple[bytes, str]:
+    """The text in UTF-8, which is what the parser reads, and the encoding that it came in.
+
+    Without an `encoding`, chardet names one. If `usual` is a code page, it is the only one that chardet may name.
+    """
+    mime_type = ""
     try:
-        return data if encoding == "ascii" else data.decode(encoding).encode(), encoding
+        if encoding is None:
+            found = chardet.detect(
+                data,
+                max_bytes=START_BYTES if data.isascii() else len(data),  # one accent in the last row can decide it
+                include_encodings=[*UNICODE, usual] if usual and is_code_page(usual) else None,
+                exclude_encodings=None if is_code_page(usual) else UNLIKELY,
+                no_match_encoding=usual if is_code_page(usual) else "cp1252",
+            )
+            # It names none for text with many control characters, such as cells that are padded with NULs.
+            encoding, mime_type = found["encoding"] or "utf-8", found["mime_type"] or ""
+        return data if encoding == "ascii" and data.isascii() else data.decode(encoding).encode(), encoding
+    except LookupError:
+        raise InputError(f"There is no encoding named {quoted(encoding)}: try utf-8, utf-16 or cp1252.") from None
     except ValueError:
+        if not mime_type or mime_type.startswith("text"):
+            raise InputError(f"The file is not {encoding or usual} text: choose another encoding.") from None
         advice = f"use {FORMATS}" if b"\0" in data else "if it is text, give its encoding"
-        raise InputError(
-            f"The file looks like {_described(found['mime_type'] or '')}, not a table: {advice}."
-        ) from None
+        raise InputError(f"The file looks like {_described(mime_type)}, not a table: {advice}.") from None
 
 
 def is_code_page(encoding: str | None) -> bool:

@@ -295,3 +295,14 @@ def test_train_says_when_a_model_is_no_better_than_the_commonest_class():
         last
         == "Warning: At 44.2%, this is no better than always answering “Adelie”, which scores 44.2% on 86 test rows."
     )
+
+
+@pytest.mark.parametrize("command", ["predict", "evaluate"])
+def test_a_refusal_for_other_column_names_gives_the_options_that_match_them(command):
+    names = {"body_mass_g": "mass (g)", "sex": "a=b", "species": "kind"}
+    PENGUINS.rename(columns=names).to_csv("renamed.csv", index=False)
+    options = run(f"{command} forest renamed.csv", 1).stderr.partition("These seem to fit: ")[2]
+    assert shlex.split(options)[1::2] == ["body_mass_g=mass (g)", "sex=a=b", "species=kind"]
+    matched, usual = run(f"{command} forest renamed.csv {options}").stdout, run(f"{command} forest birds.csv").stdout
+    assert matched.splitlines()[2:] == usual.splitlines()[2:]
+    assert "did you mean “kind”" in run(f"{command} forest renamed.csv --match species=kinds", 1).stderr

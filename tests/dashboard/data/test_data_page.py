@@ -209,3 +209,12 @@ def test_a_saved_project_or_model_opens_from_the_upload_box(app):
     project = stored / "projects" / "format-1.glasswood-project"
     at = upload(app.at, project.name, project.read_bytes())
     assert not at.error and "größe" in at.dataframe[-1].value
+
+
+def test_a_test_file_whose_columns_have_other_names_is_offered_a_matching(app, at):
+    upload(at, "later.csv", b"ref,length,hue,animal\nZ1,3,red,cat.\nZ2,5,NA,dog.\n", "Or test on")
+    assert "has no columns named “size”, “colour” and “pet”" in words(at) and app.workspace.data.test_file is None
+    labelled(at.button, "Use these columns").click().run()
+    test = app.workspace.dataset.test
+    assert (test.X["size"].tolist(), test.y.tolist()) == ([3, 5], ["cat", "dog"])
+    assert "has no columns" not in words(at) and labelled(at.selectbox, "pet").value == "animal"

@@ -14,6 +14,7 @@ from engine.reading import with_kinds
 from engine.scoring import task_of
 
 AWKWARD = (Path(__file__).parents[2] / "data" / "awkward_text.csv").read_bytes()
+RENAMED = load_sample("penguins").frame.rename(columns={"sex": "gender", "species": "kind"}).to_csv().encode()
 
 
 def switched(data, **kinds):
@@ -41,7 +42,7 @@ CASES = {
     "whole numbers with gaps": lambda: penguins("flipper_length_mm", bands=None),
     "bands": lambda: penguins("bill_length_mm", bands=12),
     "a separate test file": lambda: replace(
-        penguins(), test_file=Upload("t.csv", load_sample("penguins").frame.to_csv().encode())
+        penguins(), test_file=Upload("t.csv", RENAMED, {"match": {"sex": "gender", "species": "kind"}})
     ),
     "a sample with a kind switched": lambda: switched(penguins(), bill_length_mm="categorical", year="categorical"),
     "overruled reading and fractions as classes": overruled_upload,
@@ -52,13 +53,16 @@ CASES = {
 def assert_reproduces(data, model, folder, monkeypatch):
     monkeypatch.chdir(folder)
     monkeypatch.syspath_prepend(Path(engine.__file__).parent / "alias")
-    if isinstance(data.source, Upload):
-        Path(data.source.name).write_bytes(data.source.content)
+    for file in (data.source, data.test_file):
+        if isinstance(file, Upload):
+            Path(file.name).write_bytes(file.content)
     code, names = training_snippet(data, model), {}
     exec(code, names)
     [imported] = [line for line in code.splitlines() if "glasswood" in line]
     assert set(imported.removeprefix("from glasswood import ").split(", ")) <= set(engine.__all__)
     assert names["X"][names.get("training", slice(None))].index.equals(data.dataset.training.X.index)
+    if data.test_file:
+        assert np.array_equal(names["predictions"], model.predict(data.dataset.test.X))
     assert task_of(names["model"]).reading == data.table.settings
     assert np.array_equal(names["model"].predict(data.table.frame), model.predict(data.table.frame))
     assert np.array_equal(names["model"].predict_proba(data.table.frame), model.predict_proba(data.table.frame))
