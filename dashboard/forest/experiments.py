@@ -25,10 +25,11 @@ from engine.wording import counted
 
 from .. import text
 from ..background import in_background
+from ..chosen import chosen_model
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.style import CONFIG
 from ..figures.voting import fold_strips, share_curves, size_curves
-from ..state import Workspace
+from ..state import TREE, Workspace
 from ..state.choices.forest import REPEATS
 from ..state.forest_work import GrowingWork
 from .results import RuleResults
@@ -45,7 +46,8 @@ def size_panel(shown: ShownForest, results: RuleResults) -> None:
     levels = {"Commonest class": results.baseline.accuracy}
     sentence = "Accuracy when only the first few trees vote."
     if not shown.is_opened:
-        levels["Single tree"] = workspace.memo("tree", "accuracy", lambda: workspace.tree.score(rows.X, rows.y))
+        tree = chosen_model(workspace, TREE)
+        levels["Single tree"] = tree.memo("accuracy", lambda: tree.model.score(rows.X, rows.y))
         sentence += f" The single tree scores **{levels['Single tree']:.1%}**."
     st.markdown(sentence)
     alt = "Each rule's accuracy against the number of trees"

@@ -23,8 +23,9 @@ def trees_panel(shown: ShownForest) -> None:
     forest = shown.forest
     roots = shown.memo("roots", lambda: root_columns(forest))
     if len(roots):
-        starts = (f"{n:,} with **{text.markdown(text.shortened(name, 30))}**" for name, n in roots.items())
-        commonest = [start for start, _ in zip(starts, range(MOST_ROOTS), strict=False)]
+        commonest = [
+            f"{n:,} with **{text.markdown(text.shortened(name, 30))}**" for name, n in roots.head(MOST_ROOTS).items()
+        ]
         if len(roots) > MOST_ROOTS:
             commonest.append(f"{roots.iloc[MOST_ROOTS:].sum():,} with others")
         st.markdown(f"Random draws make the trees start differently: {listed(commonest)}.")

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine.metrics import averages, ranked_confusions
-from engine.rendering import class_colours
+from engine.rendering import class_colours, flagging_sentence
 
 from .. import text
 from ..components.class_picker import class_picker
@@ -41,6 +41,9 @@ CALIBRATION = (
 
 
 def metrics_panel(subject: Subject) -> None:
+    if subject.scoring:
+        place = subject.place_of(subject.scoring.chosen.class_of_interest.value)
+        st.markdown(text.markdown(flagging_sentence(subject.matrix, place)))
     overall = subject.matrix.overall()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name in ("accuracy", "balanced_accuracy", "kappa", "mcc"):

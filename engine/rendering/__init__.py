@@ -1,7 +1,16 @@
 """Numbers as sentences, formulas, DOT, rules, SQL, the report and the worksheet."""
 
 from .arithmetic import ROUNDING, Equation, branch_counts, candidate_lines, node_line
-from .caveats import SMALL_LEAF, baseline_sentence, cutoff_text, fine_share, leaf_share, share_text, small_leaf_note
+from .caveats import (
+    SMALL_LEAF,
+    baseline_sentence,
+    cutoff_text,
+    fine_share,
+    flagging_sentence,
+    leaf_share,
+    share_text,
+    small_leaf_note,
+)
 from .dot import to_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
 from .map_notes import map_note
@@ -52,6 +61,7 @@ __all__ = [
     "direction_text",
     "figure",
     "fine_share",
+    "flagging_sentence",
     "fold",
     "heading",
     "judge_guess",

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..metrics import Baseline, wilson_interval
+from ..metrics import Baseline, ConfusionMatrix, wilson_interval
+from ..trees import category_text
 from ..wording import counted, per_cent, quoted
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
@@ -15,6 +16,25 @@ def baseline_sentence(accuracy: float, baseline: Baseline) -> str:
     if baseline.is_beaten_by(accuracy):
         return f"Always {guess} would score {baseline.accuracy:.1%}."
     return f"At {accuracy:.1%}, this is no better than always {guess}, which scores {baseline.accuracy:.1%}."
+
+
+def flagging_sentence(matrix: ConfusionMatrix, place: int) -> str:
+    """The precision and the recall of the class at `place`, in plain words. A high accuracy can hide a low recall."""
+    score, label = matrix.per_class().iloc[place], quoted(category_text(matrix.counts.index.tolist()[place]))
+    n_flagged, n_right, n_actual = int(score["tp"] + score["fp"]), int(score["tp"]), int(score["support"])
+    if not n_actual:
+        return f"It flags {counted(n_flagged, 'row')} as {label}, and none really is."
+    if not n_flagged:
+        return f"It flags no row as {label}, and so misses the {n_actual:,} that really {_are(n_actual)}."
+    return (
+        f"It flags {counted(n_flagged, 'row')} as {label}, and is right about {n_right:,} "
+        f"({share_text(score['precision'])}). "
+        f"That finds {share_text(score['recall'])} of the {n_actual:,} that really {_are(n_actual)} {label}."
+    )
+
+
+def _are(n_rows: int) -> str:
+    return "is" if n_rows == 1 else "are"
 
 
 def share_text(share: float) -> str:

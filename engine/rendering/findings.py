@@ -7,7 +7,7 @@ from ..preparation import Rows
 from ..scoring.task import positive_of
 from ..trees import category_text
 from ..wording import counted, listed, quoted
-from .caveats import baseline_sentence, cutoff_text, share_text
+from .caveats import baseline_sentence, cutoff_text, flagging_sentence
 from .reasons import direction_text
 
 N_DRIVERS = 3
@@ -17,25 +17,13 @@ def findings(model: Model, matrix: ConfusionMatrix, rows: Rows) -> list[str]:
     """Return how often a model is right on these rows, how well it finds its class of interest, and what drives it."""
     kind = "forest" if isinstance(model, ForestClassifier) else "tree"
     accuracy = f"The {kind} is right on {matrix.accuracy:.1%} of {counted(len(rows.y), f'{rows.name} row')}."
-    sentences = [f"{accuracy} {baseline_sentence(matrix.accuracy, baseline_of(matrix))}", _flagging(model, matrix)]
+    cutoff = f"With a cut-off, it answers {cutoff_text(model.cutoff)}. " if model.cutoff else ""
+    sentences = [
+        f"{accuracy} {baseline_sentence(matrix.accuracy, baseline_of(matrix))}",
+        cutoff + flagging_sentence(matrix, positive_of(model)),
+    ]
     positive = model.classes_.tolist()[positive_of(model)]
     if drivers := find_drivers(model, sample_rows(model, rows.X), positive, N_DRIVERS):
         columns = listed(f"{driver.name} ({direction_text(driver)})" for driver in drivers)
         sentences.append(f"Its share for {quoted(category_text(positive))} depends most on {columns}.")
     return sentences
-
-
-def _flagging(model: Model, matrix: ConfusionMatrix) -> str:
-    place = positive_of(model)
-    score, label = matrix.per_class().iloc[place], quoted(category_text(model.classes_.tolist()[place]))
-    n_flagged, n_right, n_actual = int(score["tp"] + score["fp"]), int(score["tp"]), int(score["support"])
-    opening = f"With a cut-off, it answers {cutoff_text(model.cutoff)}. " if model.cutoff else ""
-    if not n_flagged:
-        return f"{opening}It says {label} of no row, and so misses all {n_actual:,} that are."
-    sentence = f"{opening}It says {label} of {counted(n_flagged, 'row')}, and is right about {n_right:,}"
-    if not n_actual:
-        return f"{sentence}."
-    return (
-        f"{sentence} ({share_text(score['precision'])}). "
-        f"That finds {share_text(score['recall'])} of the {n_actual:,} that really are {label}."
-    )

@@ -229,3 +229,10 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
     assert app.at.metric[0].value == f"{forest.score(frame.iloc[:, :-1], frame.iloc[:, -1]):.1%}"
     press(app, "Explore it")
     assert (workspace.shared.opened_tree.value, workspace.shown_index.value, workspace.forest) == (2, None, None)
+
+
+def test_the_single_tree_is_scored_under_the_same_cut_off_as_the_forest(spoilt):
+    workspace, rows = spoilt.workspace, spoilt.workspace.dataset.test
+    assert f"scores **{workspace.tree.score(rows.X, rows.y):.1%}**" in prose(show(spoilt, "Number of trees"))
+    workspace.cutoff.set(0.0)
+    assert f"scores **{(rows.y == workspace.class_of_interest.value).mean():.1%}**" in prose(spoilt.open("forest"))

@@ -65,6 +65,8 @@ def test_each_model_and_rule_gives_scikit_learns_matrix(games):
         expected = metrics.confusion_matrix(rows.y, forest.predict(rows.X, voting=rule))
         assert counts(choose(games, voting=rule)) == expected.ravel().tolist()
     assert games.workspace.forest is forest
+    place = forest.classes_.tolist().index(games.workspace.class_of_interest.value)
+    assert f"It flags {expected[:, place].sum()} rows" in said(games.at)
 
 
 def test_an_edited_tree_feeds_the_matrix(app):

@@ -75,7 +75,7 @@ def test_it_opens_with_findings_the_top_segments_and_a_picture():
         "The tree is right on 64.3% of 14 training rows.",
         "no better than always answering “Yes”",
         "answers “No” from a share of 40%",
-        "It says “No” of 10 rows, and is right about 5 (50%). That finds 100% of the 5",
+        "It flags 10 rows as “No”, and is right about 5 (50%). That finds 100% of the 5",
         "depends most on Outlook (“Sunny” raises it, “Overcast” lowers it)",
         "Outlook = Sunny 5 60% 1.7 Outlook = Rain 5 40% 1.1",
     ):
