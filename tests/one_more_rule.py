@@ -39,7 +39,7 @@ assert (linked.voting.value, complaints) == ("squared", [])
 app = import_module("tests.dashboard.conftest").App()
 app.workspace.voting.set("squared")
 app.workspace.model_kind.set("forest")
-app.workspace.setting("forest_settings", "n_estimators").set(5)
+app.workspace.forest_controls.n_estimators.set(5)
 assert "Squared" in app.open("forest").dataframe[-1].value["rule"].tolist()
 for panel in ("Weights", "Number of trees"):
     app.workspace.forest_page.tab.set(panel)

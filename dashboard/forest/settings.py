@@ -1,16 +1,14 @@
 """The forest's controls."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
-from engine.errors import MAX_SEED, MAX_TREES
 from engine.forests import TUNED
 
-from ..state import Choice, ForestSettings, Weighting, Workspace
-from ..trees.settings import SPLIT_OPTIONS
+from ..components.number_setting import number_setting
+from ..state import ForestSettings, Weighting, Workspace
+from ..trees.settings import split_options
 
 DRAWS = {"sqrt": "Square root of their number", "log2": "Log₂ of their number", "all": "All of them", TUNED: "Tuned"}
 POWERS = {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0}
@@ -27,7 +25,7 @@ def forest_settings(workspace: Workspace) -> None:
         format="percent",
         help="The share of the trees that learn from shuffled labels, and so know nothing. It spoils the forest on "
         "purpose, to show what weighting is for.",
-        **workspace.setting("forest_settings", "shuffled_share").bind(),
+        **workspace.forest_controls.shuffled_share.bind(),
     )
     if (workspace.forest_settings, workspace.weighting) != (ForestSettings(), Weighting()):
         st.button("Reset the forest", icon=":material/undo:", type="tertiary", on_click=_reset, args=(workspace,))
@@ -49,34 +47,34 @@ def shortcuts(workspace: Workspace) -> None:
 
 
 def _growing(workspace: Workspace) -> None:
-    def setting(field: str) -> Choice:
-        return workspace.setting("forest_settings", field)
-
+    controls = workspace.forest_controls
     left, right = st.columns(2)
-    left.number_input("Trees", 1, MAX_TREES, **setting("n_estimators").bind())
-    right.number_input("Greatest depth", 1, 10_000, None, placeholder="No limit", **setting("max_depth").bind())
+    with left:
+        number_setting("Trees", controls.n_estimators)
+    with right:
+        number_setting("Greatest depth", controls.max_depth, value=None, placeholder="No limit")
     st.toggle(
         "Balance the classes",
         help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's sample. "
         "Judge it by balanced accuracy, which is in each rule's tooltip.",
-        **_shown_as(setting("class_weight"), bool, lambda on: "balanced" if on else None).bind(),
+        **controls.is_balanced.bind(),
     )
     with st.expander("More settings"):
-        draw = _shown_as(setting("max_features"), lambda n: n or "all", lambda n: None if n == "all" else n)
+        draw = controls.max_features.shown_as(lambda n: n or "all", lambda n: None if n == "all" else n)
         st.selectbox(
             "Columns drawn at each node",
             list(dict.fromkeys([*DRAWS, *range(1, len(workspace.dataset.features)), draw.value])),
             format_func=lambda option: DRAWS.get(str(option), str(option)),
             **draw.bind(),
         )
-        for label, field, names in SPLIT_OPTIONS:
-            st.selectbox(label, list(names), format_func=names.__getitem__, **setting(field).bind())
-        st.number_input("Fewest rows a leaf", 1, 1_000_000, **setting("min_samples_leaf").bind())
-        st.number_input("Forest seed", 0, MAX_SEED, **setting("random_state").bind())
+        for label, choice, names in split_options(controls):
+            st.selectbox(label, list(names), format_func=names.__getitem__, **choice.bind())
+        number_setting("Fewest rows a leaf", controls.min_samples_leaf)
+        number_setting("Forest seed", controls.random_state)
 
 
 def _weighing(workspace: Workspace) -> None:
-    rows, power = (workspace.setting("weighting", field) for field in ("rows", "power"))
+    rows, power = workspace.weighting_controls.rows, workspace.weighting_controls.power
     has_validation = workspace.dataset.validation is not None
     st.segmented_control(
         "Weigh the trees on",
@@ -86,7 +84,7 @@ def _weighing(workspace: Workspace) -> None:
         disabled=not has_validation,
         help="The validation rows, if the data has any, or the training rows that each tree's sample left out. "
         "Never the test rows. No tree is grown again.",
-        **_shown_as(rows, lambda name: name if has_validation else "out-of-bag", str).bind(),
+        **rows.shown_as(lambda name: name if has_validation else "out-of-bag", str).bind(),
     )
     st.select_slider(
         "Power of the weights",
@@ -95,11 +93,6 @@ def _weighing(workspace: Workspace) -> None:
         help="Each weight is raised to this power, which makes the better trees count for still more.",
         **power.bind(),
     )
-
-
-def _shown_as(choice: Choice, shown: Callable[[Any], Any], meant: Callable[[Any], Any]) -> Choice:
-    """A setting whose widget holds it in another form."""
-    return Choice(choice.name, lambda: shown(choice.value), lambda value: choice.set(meant(value)))
 
 
 def _reset(workspace: Workspace) -> None:

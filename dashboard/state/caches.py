@@ -41,5 +41,4 @@ class Caches:
 
     @property
     def footprints(self) -> list[Footprint]:
-        grown = self.grown
-        return [self.results.footprint, self.trees.footprint, grown.footprint if grown else Footprint()]
+        return [each.footprint for each in (self.results, self.trees, self.grown) if each]

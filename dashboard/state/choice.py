@@ -1,8 +1,8 @@
 """A value that lives in the workspace and that a widget can show."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
 
 import streamlit as st
 
@@ -27,6 +27,14 @@ class Choice(Generic[T]):
         """The keywords that make a widget show and change this value: `st.toggle("Guess", **guess.bind())`."""
         st.session_state[self.name] = self.value
         return {"key": self.name, "on_change": lambda: self.set(st.session_state[self.name])}
+
+    def keyed(self, suffix: object) -> Self:
+        """The same choice under another widget key, to show it twice on a page."""
+        return replace(self, name=f"{self.name} {suffix}")
+
+    def shown_as(self, shown: Callable[[T], V], meant: Callable[[V], T]) -> "Choice[V]":
+        """The same choice, for a widget that holds it in another form."""
+        return Choice(self.name, lambda: shown(self.value), lambda value: self.set(meant(value)))
 
     def at(self: "Choice[dict[K, V]]", key: K, default: V) -> "Choice[V]":
         """One entry of a choice that is a dict."""

@@ -1,7 +1,7 @@
 """How a page declares its choices: a class of typed fields in `choices/`, which the workspace keeps."""
 
 from collections.abc import Container, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar, get_args, get_type_hints, overload
 
@@ -109,10 +109,6 @@ class FieldChoice(Choice[T]):
     def starting_at(self, default: T) -> "FieldChoice[T]":
         """The same choice with another default."""
         return self.of(self.keeper, self.field, default, self.options)
-
-    def keyed(self, suffix: object) -> "FieldChoice[T]":
-        """The same choice under another widget key, to show it twice on a page."""
-        return replace(self, name=f"{self.name} {suffix}")
 
 
 @dataclass(frozen=True)

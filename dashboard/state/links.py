@@ -17,9 +17,10 @@ from engine.wording import listed, quoted
 
 from .choices.matrix import COUNTS, LABELS
 from .choices.shared import OPENED, SHARES, SharedChoices
+from .controls import ALLOWED
 from .data import Data
 from .fields import FIELDS, Field
-from .settings import ALLOWED, Between
+from .settings import Between
 from .workspace import Workspace
 
 PREFIXES = {"tree.": "tree_settings", "forest.": "forest_settings", "weights.": "weighting"}

@@ -64,11 +64,6 @@ class Footprint:
         return cls(large, small)
 
 
-def footprint(root: object) -> int:
-    """Roughly how many bytes an object keeps alive."""
-    return Footprint.of(root).nbytes
-
-
 def _size_and_parts(item: object) -> tuple[int, list]:
     if isinstance(item, Tree):
         return item.nbytes, [item.schema]

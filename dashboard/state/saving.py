@@ -13,11 +13,11 @@ from engine.reading import SAMPLES
 from engine.storage import DamagedProject, NewerProject, peek_project, read_project, write_project
 
 from .choices.shared import SharedChoices
+from .controls import ALLOWED
 from .data import Data
 from .fields import FIELDS
 from .links import MOST_EDITS, query_of
 from .project import Project
-from .settings import ALLOWED
 from .workspace import Workspace
 
 

@@ -1,14 +1,9 @@
 """The models' settings. The fields of the first two are the classifiers' arguments."""
 
-from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
 
-from engine.criteria import CATEGORICAL_SPLITS, CRITERIA, DEFAULT_CRITERION
-from engine.errors import MAX_SEED, MAX_TREES
-from engine.forests import TUNED
-
-MOST_LEAVES = 10_000
+from engine.criteria import DEFAULT_CRITERION
 
 
 @dataclass(frozen=True)
@@ -55,22 +50,3 @@ class Between:
 
     def __contains__(self, value: Any) -> bool:
         return self.low <= value <= self.high if type(value) in (int, self.kind) else value in self.others
-
-
-# What an address may ask for. A page's control must accept every value here.
-ALLOWED: dict[str, Container] = {
-    "criterion": tuple(CRITERIA),
-    "categorical_split": CATEGORICAL_SPLITS,
-    "max_depth": Between(int, 1, 10_000, (None,)),
-    "min_samples_leaf": Between(int, 1, 1_000_000),
-    "max_leaf_nodes": Between(int, 1, MOST_LEAVES, ("auto", None)),
-    "min_gain": Between(float, 0, 1),
-    "prune_confidence": Between(float, 0.001, 0.5, (None,)),
-    "class_weight": (None, "balanced"),
-    "n_estimators": Between(int, 1, MAX_TREES),
-    "max_features": Between(int, 1, 10_000, ("sqrt", "log2", TUNED, None)),
-    "shuffled_share": Between(float, 0, 1),
-    "random_state": Between(int, 0, MAX_SEED),
-    "rows": ("validation", "out-of-bag"),
-    "power": Between(float, 1, 100),
-}

@@ -38,6 +38,7 @@ class Store:
     ) -> None:
         self._max_bytes, self._most, self._clock = max_bytes, most, clock
         self._entries: dict[str, Entry] = {}  # the one idle for longest comes first
+        self._held_at_last_sweep: list[tuple[str, list[Footprint]]] = []
         self._lock = threading.Lock()
         self._disk_lock = threading.RLock()
         # What the command line named, if anything: a table or a project to start on, and a folder to keep projects in.
@@ -112,11 +113,13 @@ class Store:
                 self.folder.prune()
 
     def _save(self, workspace_id: str, entry: Entry) -> bool:
+        if self.folder is None:
+            return False
         workspace = entry.workspace
         version, project, summary = workspace.version, workspace.project, Summary.of(workspace)
         # The address follows a change by a moment, and it is how a tab finds its project again.
         is_moved = entry.kept > 0 and summary.address != entry.kept_address
-        if self.folder is None or (version == entry.kept and not is_moved):
+        if version == entry.kept and not is_moved:
             return False
         try:
             self.folder.write(entry.browser_id, workspace_id, project, summary)
@@ -151,13 +154,20 @@ class Store:
         return Footprint.union(part for _, entry in self._listed() for part in entry.workspace.footprints).nbytes
 
     def sweep(self) -> None:
-        """Drop the expired workspaces, and make room: first what can be worked out again, and only then work.
-
-        The longest idle give way first, and the workspace in use keeps everything.
-        """
+        """Drop the expired workspaces, and make room if what the others hold or their order has changed."""
         for key, entry in self._listed():
             if self._has_expired(entry):
                 self._evict(key, entry)
+        held = [(key, entry.workspace.footprints) for key, entry in self._listed()]
+        if held != self._held_at_last_sweep:
+            self._make_room()
+            self._held_at_last_sweep = held
+
+    def _make_room(self) -> None:
+        """Drop first what can be worked out again, and only then work.
+
+        The longest idle give way first, and the workspace in use keeps everything.
+        """
         idle = self._listed()[:-1]
         by_worth = sorted(idle, key=lambda each: each[1].workspace.project.has_own_work)
         for key, entry in by_worth[: max(0, len(idle) + 1 - self._most)]:

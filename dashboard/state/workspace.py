@@ -1,55 +1,46 @@
-"""One visitor's project, with the caches and the jobs that are derived from it."""
+"""One visitor's choices and models."""
 
-import secrets
-from collections.abc import Callable, Container, Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import asdict, replace
-from typing import Any, Literal, TypeVar
+from typing import Any, cast
 
 import streamlit as st
 
 from engine.forests import ForestClassifier, reweighted
-from engine.preparation import Dataset, as_validation
+from engine.preparation import as_validation
 from engine.scoring import Model
 from engine.trees import Edit, ID3Classifier, carried_over, take_over
 from engine.voting import MAJORITY, SMOOTHED
 from engine.wording import counted
 
 from . import choices
-from .caches import Caches, GrownForest, OpenedModel
+from .cached_project import CachedProject
+from .caches import GrownForest, OpenedModel
 from .choice import Choice
 from .choices.shared import FOREST, OPENED, TREE, HandEdits, SharedChoices
 from .class_choice import class_choice
-from .data import FIRST_SAMPLE, Data, Upload
-from .fields import Scope
+from .controls import ForestControls, TreeControls, WeightingControls
+from .data import Data, Upload
 from .forest_work import ForestWork
-from .history import History, Loss
-from .job import Job
-from .memory import Footprint, Memo
+from .history import Loss
+from .memory import Footprint
 from .project import Project
 from .settings import ForestSettings, TreeSettings, Weighting
 from .streamlit_internals import is_in_a_run
-from .tree_size import sized_afresh, usual_tree_settings
-
-T = TypeVar("T")
-
-Settings = Literal["tree_settings", "forest_settings", "weighting"]
+from .tree_size import usual_tree_settings
 
 
-class Workspace(History):
-    """`project` is the state. `data`, the caches and `jobs` follow from it."""
+class Workspace(CachedProject):
+    """What a page works with: the choices, and the models that they lead to."""
 
     def __init__(self, data: Data, project: Project | None = None) -> None:
-        super().__init__(project or Project(data.origin, usual_tree_settings(data)))
-        self.data = data
-        self.caches = Caches()
-        self.jobs: dict[str, Job] = {}
+        super().__init__(data, project or Project(data.origin, usual_tree_settings(data)))
         self.address: dict[str, str] = {}  # the query that the browser was last given
-        self.is_first_visit = False
         self.is_unkept = False  # whether the last attempt to save it to the server's folder failed
-        self._opened: OpenedModel | None = None
-        self._measured = -1, Footprint()
-        self._salt = secrets.randbits(64)
 
+        self.tree_controls = TreeControls(self)
+        self.forest_controls = ForestControls(self)
+        self.weighting_controls = WeightingControls(self)
         self.shared = SharedChoices(self)
         self.data_page = choices.DataChoices(self)
         self.grow = choices.GrowChoices(self)
@@ -65,99 +56,6 @@ class Workspace(History):
         other = Workspace(self.data, self.project)
         other._opened, other.address = self._opened, self.address
         return other
-
-    def use(self, data: Data) -> None:
-        """Switch to other data, and drop everything that depended on the old."""
-        with self._lock:
-            if self._is_stale():
-                self._unsaved = {}  # among them any further changes that this tab has asked for
-                return
-            project = self.project.changed(origin=data.origin)
-            if project.stamp("table") != self.stamp("table"):
-                project = project.changed(tree_settings=sized_afresh(self.tree_settings, usual_tree_settings(data)))
-            self._switch(data, project)
-
-    def undo_loss(self) -> None:
-        """Put the project back as it was before the last loss. Whatever that displaces is the next loss."""
-        if (loss := self.loss) is None:
-            return
-        data = Data.from_origin(loss.before.origin, self.data)
-        with self._lock:
-            self.loss, self._salt = None, secrets.randbits(64)
-            self._switch(data, loss.undone(self.project))
-
-    def _switch(self, data: Data, project: Project) -> None:
-        if data is not self.data:
-            self.cancel_jobs()
-            self.data, self.caches, self.is_first_visit = data, Caches(), False
-        self._become(project)
-
-    def _files_replaced(self) -> None:
-        self.drop_results()
-        if self._opened and self._opened.file != self.shared.opened_file.value:
-            self._opened = None
-
-    @property
-    def dataset(self) -> Dataset:
-        return self.data.dataset
-
-    def key(self, name: str, scope: Scope = "data") -> str:
-        """A key to reset a widget that cannot be set, such as an editor. It changes with its scope and the project."""
-        return f"{name}-{hash((self._salt, self.stamp(scope))) % 16**12:x}"
-
-    def memo(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
-        """`compute()`, remembered for as long as its scope and the data are unchanged and there is room."""
-        return self.caches.results.get((self.stamp(scope), key), compute)
-
-    def drop_job(self, label: str) -> None:
-        if job := self.jobs.pop(label, None):
-            job.cancel()
-
-    def cancel_jobs(self) -> None:
-        for label in list(self.jobs):
-            self.drop_job(label)
-
-    # Memory
-
-    @property
-    def work_footprints(self) -> list[Footprint]:
-        """The memory that cannot be freed without dropping the workspace."""
-        if self._measured[0] != self.version:
-            self._measured = self.version, Footprint.of((self.project, self.loss))
-        return [self.data.footprint, self._measured[1]]
-
-    @property
-    def footprints(self) -> list[Footprint]:
-        holders = [*self.jobs.values(), self._opened]
-        return [*self.work_footprints, *self.caches.footprints, *(each.footprint for each in holders if each)]
-
-    @property
-    def derived_bytes(self) -> int:
-        return Footprint.union(self.footprints).nbytes - Footprint.union(self.work_footprints).nbytes
-
-    def drop_results(self) -> None:
-        self.caches.results = Memo()
-
-    def drop_models(self) -> None:
-        """Drop all that has been worked out, but let running jobs go on."""
-        self.caches, self._opened = Caches(), None
-        for label, job in list(self.jobs.items()):
-            if job.wait() and not job.cancelled:
-                self.drop_job(label)
-
-    def stop_growing(self) -> None:
-        for job in list(self.jobs.values()):
-            if job.footprint.nbytes and not job.wait():
-                job.was_stopped_for_room = True
-                job.cancel()
-
-    def close(self) -> None:
-        """Let go of everything. An open tab's widgets may go on referring to the workspace for hours."""
-        with self._lock:
-            data = Data.from_sample(FIRST_SAMPLE)
-            self._switch(data, Project(data.origin))
-            self.cancel_jobs()
-            self.caches, self.loss, self._unsaved = Caches(), None, {}
 
     # Settings
 
@@ -190,14 +88,6 @@ class Workspace(History):
     def weighting(self, weighting: Weighting) -> None:
         self.change(weighting=weighting)
 
-    def setting(self, settings: Settings, field: str) -> Choice:
-        """One field of a model's settings, for a widget."""
-        return Choice(
-            f"{settings}.{field}",
-            lambda: getattr(getattr(self, settings), field),
-            lambda value: setattr(self, settings, replace(getattr(self, settings), **{field: value})),
-        )
-
     # The choices that hold on every page
 
     @property
@@ -207,12 +97,14 @@ class Workspace(History):
     @property
     def model_kind(self) -> Choice[str]:
         """The model that the matrix, Explain and Predict are about: TREE, FOREST or OPENED."""
-        return self._decided(self.shared.model_kind, self.project.first_model_kind, self.model_kinds)
+        kind = self.shared.model_kind.starting_at(self.project.first_model_kind).among(self.model_kinds)
+        return cast(Choice[str], kind)
 
     @property
     def voting(self) -> Choice[str]:
         """The rule of the visitor's own forest."""
-        return self._decided(self.shared.voting, SMOOTHED.name if self.project.is_for_analysis else MAJORITY.name)
+        usual = SMOOTHED if self.project.is_for_analysis else MAJORITY
+        return cast(Choice[str], self.shared.voting.starting_at(usual.name))
 
     @property
     def class_of_interest(self) -> Choice[Any]:
@@ -223,11 +115,6 @@ class Workspace(History):
     def cutoff(self) -> Choice[float | None]:
         """The share from which the tree and the forest answer the class of interest; None lets the greatest win."""
         return self.shared.cutoff
-
-    @staticmethod
-    def _decided(choice: Any, default: T, among: Container | None = None) -> Choice[T]:
-        choice = choice.starting_at(default)
-        return choice if among is None else choice.among(among)
 
     # The single tree
 

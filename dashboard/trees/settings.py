@@ -1,8 +1,6 @@
 """Which tree is shown, and how the single tree grows."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -12,20 +10,20 @@ from engine.scoring import trees_of
 from engine.trees import Tree
 
 from .. import text
+from ..components.number_setting import number_setting
 from ..state import TREE, Choice, Workspace
-from ..state.settings import ALLOWED, Between
+from ..state.controls import GrowthControls
 from .evidence import explainer_of
 
-# The label, the field and its options' names, for the forest's controls too.
-SPLIT_OPTIONS = (
-    (
-        "Choose splits by",
-        "criterion",
-        {name: criterion.label for name, criterion in CRITERIA.items()},
-    ),
-    ("Categories", "categorical_split", {"multiway": "A branch each", "binary": "Two groups"}),
-)
 USUAL_CONFIDENCE = 0.25
+
+
+def split_options(controls: GrowthControls) -> list[tuple[str, Choice[str], dict[str, str]]]:
+    """Return the label, the choice and its options' names, for each way in which splits can differ."""
+    return [
+        ("Choose splits by", controls.criterion, {name: criterion.label for name, criterion in CRITERIA.items()}),
+        ("Categories", controls.categorical_split, {"multiway": "A branch each", "binary": "Two groups"}),
+    ]
 
 
 def tree_settings(ws: Workspace) -> None:
@@ -49,8 +47,7 @@ def _n_opened_trees(ws: Workspace) -> int:
 
 def _tree_picker(shown: Choice, options: Iterable[int | None]) -> None:
     names = {_tree_name(index): index for index in options}
-    named = Choice(shown.name, lambda: _tree_name(shown.value), lambda name: shown.set(names[name]))
-    st.selectbox("Tree shown", list(names), **named.bind())
+    st.selectbox("Tree shown", list(names), **shown.shown_as(_tree_name, names.__getitem__).bind())
 
 
 def _tree_name(index: int | None) -> str:
@@ -58,46 +55,29 @@ def _tree_name(index: int | None) -> str:
 
 
 def _growth(ws: Workspace) -> None:
-    for label, field, names in SPLIT_OPTIONS:
-        st.segmented_control(
-            label, list(names), format_func=names.__getitem__, required=True, **_field(ws, field).bind()
-        )
+    controls = ws.tree_controls
+    for label, choice, names in split_options(controls):
+        st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
     with st.container(horizontal=True):
-        _number(ws, "Greatest depth", "max_depth", value=None, placeholder="No limit")
-        _number(ws, "Fewest rows a leaf", "min_samples_leaf")
-        _number(ws, "Least gain", "min_gain", step=0.01, format="%g")
+        number_setting("Greatest depth", controls.max_depth, width=130, value=None, placeholder="No limit")
+        number_setting("Fewest rows a leaf", controls.min_samples_leaf, width=130)
+        number_setting("Least gain", controls.min_gain, width=130, step=0.01, format="%g")
     pruning_controls(ws, "settings")
-    weight = _field(ws, "class_weight")
-    balanced = Choice(weight.name, lambda: weight.value is not None, lambda on: weight.set("balanced" if on else None))
-    st.toggle("Balance the classes", help="Weigh the rows so that every class counts the same.", **balanced.bind())
+    tip = "Weigh the rows so that every class counts the same."
+    st.toggle("Balance the classes", help=tip, **controls.is_balanced.bind())
     usual = ws.usual_tree_settings
     st.button("Reset", on_click=setattr, args=(ws, "tree_settings", usual), disabled=ws.tree_settings == usual)
 
 
-def _field(ws: Workspace, field: str) -> Choice:
-    return ws.setting("tree_settings", field)
-
-
-def _number(ws: Workspace, label: str, field: str, place: str = "settings", **looks: Any) -> None:
-    allowed, choice = ALLOWED[field], _field(ws, field)
-    assert isinstance(allowed, Between)
-    bound = replace(choice, name=f"{place}.{field}").bind()
-    st.number_input(label, allowed.kind(allowed.low), allowed.kind(allowed.high), width=130, **looks, **bound)
-
-
 def pruning_controls(ws: Workspace, place: str) -> None:
     """`place` tells apart the copies of these controls on one page."""
-    confidence = _field(ws, "prune_confidence")
-    is_on = Choice(
-        f"{place}.prune",
-        lambda: confidence.value is not None,
-        lambda on: confidence.set(USUAL_CONFIDENCE if on else None),
-    )
+    confidence = ws.tree_controls.prune_confidence.keyed(place)
+    is_on = confidence.shown_as(bool, lambda on: USUAL_CONFIDENCE if on else None).keyed("on")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle("Prune", help="Replace a subtree with a leaf wherever C4.5 expects no more mistakes.", **is_on.bind())
         if is_on.value:
             tip = "0.25 is usual. A lower confidence prunes more."
-            _number(ws, "Confidence", "prune_confidence", place, step=0.05, format="%g", help=tip)
+            number_setting("Confidence", confidence, width=130, step=0.05, format="%g", help=tip)
 
 
 def forest_tree_notice(ws: Workspace, tree: Tree) -> None:

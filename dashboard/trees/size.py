@@ -7,8 +7,8 @@ import streamlit as st
 from engine.rendering import size_sentence
 
 from .. import text
+from ..components.number_setting import number_setting
 from ..state import Choice, TreeSettings, Workspace
-from ..state.settings import MOST_LEAVES
 
 RIGHT_SIZE, FULL, SLIDE = "Right size", "Full ID3", "For a slide"
 SIZES: dict[str, dict] = {
@@ -30,8 +30,7 @@ def size_choice(ws: Workspace) -> None:
     st.segmented_control("Size of the tree", list(SIZES), required=True, label_visibility="collapsed", **size.bind())
     if size.value == SLIDE:
         st.markdown("Leaves", width="content")
-        leaves = ws.setting("tree_settings", "max_leaf_nodes").bind()
-        st.number_input("Leaves", 1, MOST_LEAVES, width=130, label_visibility="collapsed", **leaves)
+        number_setting("Leaves", ws.tree_controls.max_leaf_nodes, width=130, label_visibility="collapsed")
 
 
 def size_note(ws: Workspace) -> str:

@@ -56,7 +56,7 @@ def test_pruning_is_previewed_and_then_applied(app):
     sizes, cuts = (table.value for table in at.dataframe)
     assert sizes.loc["Unpruned", "nodes"] == len(app.workspace.tree.nodes())
     assert sizes.loc["Unpruned", "nodes"] - sizes.loc["Pruned", "nodes"] == cuts["n_removed"].sum() > 0
-    at.toggle(key="overfitting.prune").set_value(True).run()
+    at.toggle(key="tree_settings.prune_confidence overfitting on").set_value(True).run()
     assert at.dataframe[0].value.equals(sizes)
     assert len(app.workspace.tree.nodes()) == sizes.loc["Pruned", "nodes"]
 

@@ -5,7 +5,7 @@ import pytest
 
 from dashboard.state import Data, ForestSettings, Workspace, forest_work
 from dashboard.state.job import Job
-from dashboard.state.memory import footprint
+from dashboard.state.memory import Footprint
 from engine import ForestClassifier, InputError
 from engine.evaluation import cross_validate
 
@@ -19,7 +19,7 @@ def workspace(monkeypatch):
 
 
 def size_of_trees(forest):
-    return footprint([tree.tree_.flat for tree in forest.estimators_])
+    return Footprint.of([tree.tree_.flat for tree in forest.estimators_]).nbytes
 
 
 def test_a_forest_too_big_is_refused_before_it_grows_and_the_advice_works(workspace):

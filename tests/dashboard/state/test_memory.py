@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from dashboard.state import Upload
-from dashboard.state.memory import Memo, footprint
+from dashboard.state.memory import Footprint, Memo
 
 
 def test_the_memo_computes_once_and_forgets_the_least_recently_used():
@@ -15,4 +15,5 @@ def test_the_memo_computes_once_and_forgets_the_least_recently_used():
 
 def test_a_footprint_counts_uploaded_bytes_and_shared_arrays_once():
     shared = np.zeros(10**6, np.uint8)
-    assert footprint([shared, {"again": shared}, Upload("a.csv", bytes(10**6))]) == pytest.approx(2e6, rel=0.01)
+    held = [shared, {"again": shared}, Upload("a.csv", bytes(10**6))]
+    assert Footprint.of(held).nbytes == pytest.approx(2e6, rel=0.01)

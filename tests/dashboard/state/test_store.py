@@ -9,6 +9,7 @@ import pytest
 from dashboard.state import Data, Upload, Workspace, saving
 from dashboard.state.job import Job
 from dashboard.state.keep import KEEP_DAYS, KeepFolder
+from dashboard.state.memory import Footprint
 from dashboard.state.store import IDLE_HOURS, Store
 from engine import InputError
 
@@ -67,6 +68,22 @@ def test_caches_and_growing_forests_give_way_before_anyones_work():
     assert still_there(store, [store.add(each) for each in workspaces]) == [True] * 4
     gate.set()
     assert job.cancelled and job.wait(30) and store.nbytes < 21 * MB
+
+
+def test_memory_is_added_up_again_only_when_what_is_held_or_who_is_latest_changes(monkeypatch):
+    store, idle, latest = Store(25 * MB), visitor(), visitor(cached=30 * MB)
+    ids = [store.add(idle), store.add(latest)]
+    store.sweep()
+    with monkeypatch.context() as patch:
+        patch.setattr(Footprint, "union", lambda _: pytest.fail("it added up the same memory again"))
+        store.sweep()
+    idle.memo("data", "more", lambda: np.zeros(10 * MB, np.uint8))
+    store.sweep()
+    assert idle.derived_bytes < MB < latest.derived_bytes
+    store.sweep()
+    store.find(ids[0])
+    store.sweep()
+    assert latest.derived_bytes < MB
 
 
 def test_a_shared_table_counts_once():

@@ -49,7 +49,7 @@ def test_a_choice_lapses_with_its_own_model_only():
     node, ballot = workspace.explore.node, workspace.forest_page.voted_row
     node.set(3)
     ballot.set(7)
-    workspace.setting("tree_settings", "max_depth").set(1)
+    workspace.tree_controls.max_depth.set(1)
     assert (node.value, ballot.value) == (0, 7)
     assert ballot.starting_at(0).among(range(5)).value == 0
 
@@ -121,3 +121,11 @@ def test_a_replaced_table_is_named_even_if_it_stays_as_the_file_to_score():
     workspace.predict.file_to_score.set(upload)
     workspace.use(Data.from_sample("iris"))
     assert workspace.loss.what == "old.csv"
+
+
+@pytest.mark.parametrize("name", ["tree_controls", "forest_controls", "weighting_controls"])
+def test_every_setting_has_a_control_that_allows_its_default(name):
+    workspace = Workspace(Data.from_sample("xor"))
+    controls = getattr(workspace, name)
+    for field, default in vars(getattr(workspace.project, controls.part)).items():
+        assert getattr(controls, field).value == default and default in getattr(controls, field).allowed
