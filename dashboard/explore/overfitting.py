@@ -99,7 +99,7 @@ def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
             height=fitted_height(len(listed), 12),
             column_config={
                 "n_removed": "Nodes",
-                "n_rows": "Rows",
+                "n_rows": st.column_config.NumberColumn("Rows", format="%,d"),
                 "as_subtree": st.column_config.NumberColumn(
                     "As subtree", format="%.2f", help=f"{mistakes}, if it stays."
                 ),

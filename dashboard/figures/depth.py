@@ -27,6 +27,6 @@ def depth_figure(accuracies: Mapping[str, np.ndarray]) -> go.Figure:
         figure,
         showlegend=True,
         hovermode="x unified",
-        xaxis={"title": "Depth at which the tree is cut off", "dtick": 1 if n_depths < 12 else None},
+        xaxis={"title": "Greatest depth", "dtick": 1 if n_depths < 12 else None},
         yaxis={"title": "Accuracy", "tickformat": ".1~%"},
     )

@@ -5,7 +5,8 @@ import streamlit as st
 
 from engine.forests import Ballots
 from engine.rendering import cutoff_text
-from engine.voting import VOTING_RULES
+from engine.voting import MAJORITY, VOTING_RULES
+from engine.wording import listed
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
@@ -46,7 +47,7 @@ def tree_picker(ballots: Ballots, picked: Choice[int | None]) -> None:
         range(len(labels)),
         index=None,
         format_func=labels.__getitem__,
-        placeholder="Click a bar, or pick",
+        placeholder="Pick a tree or a bar",
         label_visibility="collapsed",
         width=190,
         **picked.bind(),
@@ -74,6 +75,9 @@ def ballot_totals(ballots: Ballots) -> None:
         height=fitted_height(len(table), len(table)),
         alt="Each rule's answer, and each class's share of its vote",
     )
+    differing = [rule for rule in shares.index if ballots.winner(rule) != ballots.winner(MAJORITY.name)]
+    if splitting := [rule for rule in differing if VOTING_RULES[rule].values != "votes"]:
+        st.caption(f"Under {listed(splitting)} voting each tree splits its vote, so the class of most trees can lose.")
     if cutoff := ballots.cutoff:
         st.caption(f"Cut-off, under every rule: {text.markdown(cutoff_text({classes[cutoff.place]: cutoff.share}))}.")
     if any(map(ballots.is_tied, shares.index)):

@@ -25,7 +25,7 @@ def _needing_scored_rows(draw: Callable[[ShownForest, RuleResults], None]) -> Dr
         if results:
             draw(shown, results)
         else:
-            st.info("Give the opened forest a table with the true classes, in the sidebar, to see this.")
+            st.info("To see this, give the opened forest a **Labelled file**: a table with the true classes.")
 
     return panel
 

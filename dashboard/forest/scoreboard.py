@@ -16,10 +16,16 @@ from .results import RuleResults
 
 
 def forest_line(forest: ForestClassifier) -> None:
-    """The forest's size and cut-off, and its score on the training rows that each tree left out."""
+    """The forest's size, main settings and cut-off, and its score on the training rows that each tree left out."""
     parts = [counted(len(forest.estimators_), "tree")]
+    if forest.max_depth is not None:
+        parts[0] += f", at most {forest.max_depth:,} deep"
+    if forest.class_weight == "balanced":
+        parts[0] += ", with balanced classes"
     if n_shuffled := shuffled_trees(forest).sum():
         parts[0] += f" :orange-badge[Experiment: {n_shuffled:,} on shuffled labels]"
+    if forest.weight_power != 1:
+        parts.append(f"Weights to the power {forest.weight_power:g}")
     score = "undefined" if math.isnan(forest.oob_score_) else f"{forest.oob_score_:.1%}"
     parts.append(f"Out-of-bag accuracy **{score}**")
     if n_left_out := forest.out_of_bag_.n_left_out:
@@ -63,7 +69,7 @@ def _card(results: RuleResults, rule: VotingRule, is_in_use: bool) -> None:
         st.metric(f"{rule.title} accuracy", f"{score['accuracy']:.1%}", label_visibility="collapsed", width="content")
         st.markdown(f":small[{100 * interval['low']:.0f}–{interval['high']:.0%}]", width="content")
     if rule is MAJORITY:
-        st.caption("The others are compared with this one")
+        st.caption("Each rule is compared with it")
     elif score["changed"]:
         st.caption(changes_text(int(score["fixed"]), int(score["broken"])).capitalize())
     else:

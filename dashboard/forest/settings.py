@@ -12,54 +12,35 @@ from ..trees.settings import split_options
 
 DRAWS = {"sqrt": "Square root of their number", "log2": "Log₂ of their number", "all": "All of them", TUNED: "Tuned"}
 POWERS = {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0}
+MENU_WIDTH = 320
 
 
-def forest_settings(workspace: Workspace) -> None:
-    _growing(workspace)
-    _weighing(workspace)
-    st.slider(
-        "Experiment: shuffled trees",
-        0.0,
-        1.0,
-        step=0.05,
-        format="percent",
-        help="The share of the trees that learn from shuffled labels, and so know nothing. It spoils the forest on "
-        "purpose, to show what weighting is for.",
-        **workspace.forest_controls.shuffled_share.bind(),
-    )
-    if (workspace.forest_settings, workspace.weighting) != (ForestSettings(), Weighting()):
-        st.button("Reset the forest", icon=":material/undo:", type="tertiary", on_click=_reset, args=(workspace,))
+def tree_count(workspace: Workspace) -> None:
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall", width="content"):
+        st.markdown("Trees", width="content")
+        number_setting("Trees", workspace.forest_controls.n_estimators, width=130, label_visibility="collapsed")
 
 
-def shortcuts(workspace: Workspace) -> None:
-    """One click to settings under which the rules part ways."""
-    settings = workspace.forest_settings
-    changes = {
-        "Ten shallow trees": ("forest_settings", replace(settings, n_estimators=10, max_depth=3)),
-        "Weights to the power 16": ("weighting", replace(workspace.weighting, power=16.0)),
-        "Experiment: 80% shuffled": ("forest_settings", replace(settings, shuffled_share=0.8)),
-    }
-    with st.container(gap="xsmall"):
-        st.markdown("**Make the weights matter**")
-        for label, (name, value) in changes.items():
-            is_set = getattr(workspace, name) == value
-            st.button(label, disabled=is_set, width="stretch", on_click=setattr, args=(workspace, name, value))
+def weighting_menu(workspace: Workspace) -> None:
+    """Narrow, so that the weighted rules' scores stay in view beside it."""
+    with st.popover("Make the weights matter", icon=":material/balance:"), st.container(width=MENU_WIDTH):
+        _shortcuts(workspace)
+        _weighing(workspace)
+        st.slider(
+            "Experiment: shuffled trees",
+            0.0,
+            1.0,
+            step=0.05,
+            format="percent",
+            help="The share of the trees that learn from shuffled labels, and so know nothing. It spoils the forest on "
+            "purpose, to show what weighting is for.",
+            **workspace.forest_controls.shuffled_share.bind(),
+        )
 
 
-def _growing(workspace: Workspace) -> None:
+def settings_menu(workspace: Workspace) -> None:
     controls = workspace.forest_controls
-    left, right = st.columns(2)
-    with left:
-        number_setting("Trees", controls.n_estimators)
-    with right:
-        number_setting("Greatest depth", controls.max_depth, value=None, placeholder="No limit")
-    st.toggle(
-        "Balance the classes",
-        help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's sample. "
-        "Judge it by balanced accuracy, which is in each rule's tooltip.",
-        **controls.is_balanced.bind(),
-    )
-    with st.expander("More settings"):
+    with st.popover("Settings", icon=":material/tune:"), st.container(width=MENU_WIDTH):
         draw = controls.max_features.shown_as(lambda n: n or "all", lambda n: None if n == "all" else n)
         st.selectbox(
             "Columns drawn at each node",
@@ -68,9 +49,37 @@ def _growing(workspace: Workspace) -> None:
             **draw.bind(),
         )
         for label, choice, names in split_options(controls):
-            st.selectbox(label, list(names), format_func=names.__getitem__, **choice.bind())
-        number_setting("Fewest rows a leaf", controls.min_samples_leaf)
+            st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
+        with st.container(horizontal=True):
+            number_setting("Greatest depth", controls.max_depth, value=None, placeholder="No limit")
+            number_setting("Fewest rows a leaf", controls.min_samples_leaf)
+        st.toggle(
+            "Balance the classes",
+            help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's "
+            "sample. Judge it by balanced accuracy, which is in each rule's tooltip.",
+            **controls.is_balanced.bind(),
+        )
         number_setting("Forest seed", controls.random_state)
+
+
+def reset_button(workspace: Workspace) -> None:
+    """Drawn only once something has been changed."""
+    if (workspace.forest_settings, workspace.weighting) != (ForestSettings(), Weighting()):
+        st.button("Reset the forest", icon=":material/undo:", type="tertiary", on_click=_reset, args=(workspace,))
+
+
+def _shortcuts(workspace: Workspace) -> None:
+    """One click to settings under which the rules part ways."""
+    settings = workspace.forest_settings
+    changes = {
+        "Ten shallow trees": ("forest_settings", replace(settings, n_estimators=10, max_depth=3)),
+        "Weights to the power 16": ("weighting", replace(workspace.weighting, power=16.0)),
+        "Experiment: 80% shuffled": ("forest_settings", replace(settings, shuffled_share=0.8)),
+    }
+    with st.container(gap="xsmall"):
+        for label, (name, value) in changes.items():
+            is_set = getattr(workspace, name) == value
+            st.button(label, disabled=is_set, width="stretch", on_click=setattr, args=(workspace, name, value))
 
 
 def _weighing(workspace: Workspace) -> None:

@@ -9,8 +9,9 @@ import streamlit as st
 from engine.forests import ForestClassifier, Progress
 from engine.preparation import Rows
 
+from .. import text
 from ..background import in_background
-from ..chosen import chosen_model
+from ..chosen import chosen_model, labelled_file_picker
 from ..navigation import PageName, go_to
 from ..state import FOREST, OPENED, Choice, Scope, Workspace
 
@@ -54,8 +55,15 @@ def shown_kind(workspace: Workspace) -> str:
     kind = workspace.model_kind
     narrowed = Choice("shown forest", lambda: OPENED if kind.value == OPENED else FOREST, kind.set)
     titles = {FOREST: "Your forest", OPENED: "Opened forest"}
-    st.segmented_control("Forest", list(titles), format_func=titles.__getitem__, required=True, **narrowed.bind())
+    options: dict = {"format_func": titles.__getitem__, "required": True, "label_visibility": "collapsed"}
+    st.segmented_control("Forest", list(titles), **options, **narrowed.bind())
     return narrowed.value
+
+
+def labelled_file_menu(workspace: Workspace) -> None:
+    with st.popover("Labelled file"):
+        for note in labelled_file_picker(workspace):
+            st.caption(text.markdown(note))
 
 
 def shown_forest(workspace: Workspace, kind: str) -> ShownForest:

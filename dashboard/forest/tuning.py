@@ -16,7 +16,7 @@ def tune_button(workspace: Workspace) -> None:
     is_tuned = workspace.forest_settings.max_features == TUNED
     st.button(
         "Tuned" if is_tuned else "Tune",
-        icon=":material/check:" if is_tuned else ":material/tune:",
+        icon=":material/check:" if is_tuned else ":material/auto_fix_high:",
         disabled=is_tuned,
         help="Tries how many columns each split may choose from, and how much to smooth the vote, and keeps the best. "
         "Only training rows are used.",
@@ -34,7 +34,7 @@ def tuning_note(forest: ForestClassifier) -> None:
         for n, accuracy, brier in tried[["accuracy", "brier"]].itertuples()
     )
     st.caption(
-        f"Tuning let each split draw {candidates} of the columns, and kept **{forest.max_features_:,}**. "
+        f"Tuning tried {candidates} columns a split, and kept **{forest.max_features_:,}**. "
         f"Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept **{forest.smoothing_:g}**.",
         help="Each is a trial forest, scored on training rows that its voting trees never saw. The error is the Brier "
         "score: how far the predicted shares lie from the truth, squared. The lowest error wins, unless it is right "

@@ -12,7 +12,7 @@ from engine import InputError
 from engine.forests import ForestClassifier, out_of_bag_shares
 from engine.metrics import Answers, Calibration, ConfusionMatrix, Curves, calibration, curves
 from engine.preparation import Rows
-from engine.scoring import Model
+from engine.scoring import Model, positive_of
 from engine.trees import cutoff_of, winners, with_cutoff
 
 from ..chosen import Chosen
@@ -62,6 +62,10 @@ class Scoring:
             return Answers(self.rows.y, self.model.classes_[places], self.classes)
 
         return self.chosen.memo(("answers", self.rows.name), compute)
+
+    def deciding_place(self, predicted: int) -> int:
+        """The class whose share accounts for an answer: that of interest, if it has a cut-off or only one rival."""
+        return positive_of(self.model) if self.model.cutoff or len(self.model.classes_) == 2 else predicted
 
     def under(self, place: int, cutoff: float) -> "Scoring":
         """The same, with a cut-off for the class at `place`."""

@@ -148,13 +148,12 @@ def _crumb(subject: Subject, step: Trail) -> str:
 def _answer(scoring: Scoring, row: int) -> None:
     """The row's answer, and the share that decided it."""
     model, predicted = scoring.model, int(scoring.answers.predicted[row])
-    cutoff = cutoff_of(model)
-    place = cutoff.place if cutoff else predicted
+    cutoff, place = cutoff_of(model), scoring.deciding_place(predicted)
     share = f"{quoted(scoring.classes[place])} has a share of {fine_share(scoring.shares.iat[row, place])}"
     if cutoff:
         why = f"which {'reaches' if predicted == place else 'is below'} the cut-off of {per_cent(cutoff.share)}"
     else:
-        why = "the greatest"
+        why = "the greatest" if place == predicted else "which is no more than half"
     st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scoring.classes[predicted])}**.")
 
 

@@ -18,7 +18,7 @@ from tests.benchmarks.tables import generated
 from tests.browser.driver import Visitor, chromium, server_process
 
 N_VISITORS = 20
-LESSON = ["Next"] * 3 + ["Forest and voting", "Performance", "Ten shallow trees", "Reset the forest", "Majority"]
+LESSON = ["Next"] * 3 + ["Forest and voting", "Performance", "Tune", "Reset the forest", "Majority"]
 LESSON += ["Grow a tree", "Next"]
 
 
@@ -60,10 +60,9 @@ def teach(title, visitors, lesson, server, pause_seconds=(10, 30)):
 
 def start_long_fit(visitor):
     """Trying every column makes the trees slow to grow, and the depth keeps them within the bound on memory."""
-    page = visitor.go_to("forest").page
+    page = visitor.go_to("forest").click("Settings").page
     page.get_by_role("spinbutton", name="Greatest depth").fill("13")
-    page.get_by_text("More settings").click()
-    visitor.idle().select("Columns drawn at each node", "All of them")
+    visitor.idle().select("Columns drawn at each node", "All of them").click("Settings")
     trees = page.get_by_role("spinbutton", name="Trees", exact=True)
     trees.fill("5000")
     trees.press("Enter")

@@ -236,3 +236,9 @@ def test_the_single_tree_is_scored_under_the_same_cut_off_as_the_forest(spoilt):
     assert f"scores **{workspace.tree.score(rows.X, rows.y):.1%}**" in prose(show(spoilt, "Number of trees"))
     workspace.cutoff.set(0.0)
     assert f"scores **{(rows.y == workspace.class_of_interest.value).mean():.1%}**" in prose(spoilt.open("forest"))
+
+
+def test_settings_that_are_out_of_sight_are_named_beside_the_scores(spoilt):
+    spoilt.workspace.forest_settings = ForestSettings(n_estimators=4, max_depth=2, class_weight="balanced")
+    spoilt.workspace.weighting = Weighting(power=8.0)
+    assert "4 trees, at most 2 deep, with balanced classes · Weights to the power 8" in prose(spoilt.open("forest"))
