@@ -33,11 +33,6 @@ def start_threads() -> threading.Thread:
     return thread
 
 
-def wait_until_compiled() -> None:
-    _may_compile.set()
-    start_threads().join()
-
-
 def collect_garbage_soon() -> None:
     """Say that something large has been replaced. Only a collection frees what a finished script run refers to."""
     _has_garbage.set()

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from dashboard.startup import wait_until_compiled
+from dashboard.startup import start_threads
 from dashboard.state import Data, Upload, Workspace, saving
 from dashboard.state.store import STORE
 from dashboard.state.tabs import Visit
+from engine.warmup import warm_up
 
 ENTRY_POINT = Path(__file__).parents[2] / "dashboard" / "app.py"
 TIMEOUT_SECONDS = 120
@@ -58,7 +59,8 @@ def _main_module_restored(monkeypatch):
 @pytest.fixture
 def app():
     """Whatever a test has chosen must also come back from a project file."""
-    wait_until_compiled()
+    warm_up()
+    start_threads().join()
     app = App()
     yield app
     assert saving.load(BytesIO(saving.saved_bytes(app.workspace))) == app.workspace.project
