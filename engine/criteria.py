@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .arrays import Array
-from .errors import InputError
+from .checks import check_choice
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,6 @@ CATEGORICAL_SPLITS = ("multiway", "binary")
 def criterion_named(name: Any) -> Criterion:
     """Return the criterion with this name or alias."""
     for criterion in CRITERIA.values():
-        if isinstance(name, str) and name in (criterion.name, *criterion.aliases):
+        if isinstance(name, str) and name in criterion.aliases:
             return criterion
-    raise InputError(f"criterion must be one of {', '.join(map(repr, CRITERIA))}, not {name!r}.")
+    return CRITERIA[check_choice("criterion", name, CRITERIA)]

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from .errors import InputError
+from .checks import check_choice
 
 if TYPE_CHECKING:
     from .arrays import Array
@@ -84,6 +84,4 @@ VOTING_RULES = {rule.name: rule for rule in (MAJORITY, PERFORMANCE, ENTROPY, SOF
 
 def voting_rule(name: object) -> VotingRule:
     """The rule of this name. Any other name is an error."""
-    if not isinstance(name, str) or name not in VOTING_RULES:
-        raise InputError(f"voting must be one of {', '.join(map(repr, VOTING_RULES))}, not {name!r}.")
-    return VOTING_RULES[name]
+    return VOTING_RULES[check_choice("voting", name, VOTING_RULES)]

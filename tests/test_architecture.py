@@ -12,8 +12,8 @@ import engine
 ROOT = Path(__file__).parents[1]
 # Each imports only from those before it.
 LAYERS = [
-    *("errors", "arrays", "wording", "threads", "criteria", "voting", "reading", "kernels", "encoding", "trees"),
-    *("metrics", "forests", "warmup"),
+    *("errors", "arrays", "wording", "checks", "threads", "criteria", "voting", "reading", "kernels", "encoding"),
+    *("trees", "metrics", "forests", "warmup"),
     *("explaining", "preparation", "evaluation", "scoring", "rendering", "storage", "practice"),
 ]
 # The estimators are the library's front door: a method may import the later layer that does its work.

@@ -19,8 +19,8 @@ LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sent
 
 def headline(walk: TreeWalk) -> None:
     """The segment with the surest high rate."""
-    positive, rows = walk.positive.value, walk.held_out
-    segment = walk.ws.memo("shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, rows))
+    positive, rows, trial = walk.positive.value, walk.held_out, walk.trial
+    segment = walk.ws.memo("shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, trial))
     sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
     if rows and not segment["n_positive"]:
         name = quoted(text.shortened(category_text(positive), LONGEST_HEADLINE))
@@ -30,7 +30,7 @@ def headline(walk: TreeWalk) -> None:
 
 def segments_panel(walk: TreeWalk) -> None:
     positive, rows = walk.positive.value, walk.held_out
-    table = walk.ws.memo("shown", ("segments", positive, rows), lambda: segment_table(walk.tree, positive, rows))
+    table = walk.ws.memo("shown", ("segments", positive, rows), lambda: segment_table(walk.tree, positive, walk.trial))
     listed = table.head(MOST_LISTED)
     shown = pd.DataFrame(
         {

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.metrics import baseline_of
+from engine.evaluation import Trial
 from engine.preparation import Rows
 from engine.rendering import MOST_DRAWN, View, baseline_sentence, depth_with_room
 from engine.trees import Tree, category_text, find_stops
@@ -21,7 +21,7 @@ from ..components.tree_viewer import node_picker
 from ..grow.stepper import show_node
 from ..navigation import go_to
 from ..state import OPENED, Choice, Workspace
-from ..trees.evidence import held_out, trial_of
+from ..trees.evidence import baseline_on, held_out, trial_of
 from ..trees.place import kept_node
 
 READABLE_NODES = 25
@@ -58,6 +58,10 @@ class TreeWalk:
     @property
     def is_shaded(self) -> Choice:
         return self.ws.explore.shaded.starting_at(self.ws.project.is_for_analysis)
+
+    @property
+    def trial(self) -> Trial | None:
+        return trial_of(self.ws, self.tree, self.held_out) if self.held_out else None
 
     @property
     def stop(self) -> int | None:
@@ -115,8 +119,7 @@ def score(walk: TreeWalk) -> str:
     if walk.held_out is None:
         return ""
     rows = walk.held_out
-    accuracy = trial_of(walk.ws, walk.tree, rows).accuracy
-    baseline = walk.ws.memo("shown", ("baseline", rows), lambda: baseline_of(rows.y))
+    accuracy, baseline = trial_of(walk.ws, walk.tree, rows).accuracy, baseline_on(walk.ws, rows)
     sentence = text.markdown(baseline_sentence(accuracy, baseline))
     if baseline.is_beaten_by(accuracy):
         return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"

@@ -40,11 +40,11 @@ def held_out(ws: Workspace) -> Rows | None:
 
 
 def baseline_on(ws: Workspace, rows: Rows) -> Baseline:
-    return ws.memo("data", ("tree baseline", rows.name), lambda: baseline_of(rows.y))
+    return ws.memo("data", ("baseline", rows), lambda: baseline_of(rows.y))
 
 
 def trial_of(ws: Workspace, tree: Tree, rows: Rows) -> Trial:
-    return ws.memo("data", ("trial", tree, rows.name), lambda: Trial(tree, rows.X, rows.y))
+    return ws.memo("data", ("trial", tree, rows), lambda: Trial(tree, rows.X, rows.y))
 
 
 def trials_of(ws: Workspace, tree: Tree) -> dict[str, Trial]:

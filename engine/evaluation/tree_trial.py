@@ -13,17 +13,21 @@ from ..trees.tree import Tree
 
 
 class Trial:
-    """`reached` counts the rows that pass through each node, and `right` those that have its commonest class."""
+    """A tree with some labelled rows sent down it.
+
+    `actual` has the place of each row's class. `reached` counts the rows that pass through each node, and `right` those
+    that have its commonest class.
+    """
 
     def __init__(self, tree: Tree, X: Any, y: Any) -> None:
         self.tree, self.index = tree, RowIndex(tree, X)
         stops = self.index.stops
-        labels = label_codes(y, tree.classes, len(stops)).astype(np.int64)
+        self.actual = label_codes(y, tree.classes, len(stops))
         predictions = tree.predictions.astype(np.int64)
         self.reached = tree.sum_below(np.bincount(stops, minlength=len(tree)))
-        self._right_at_stop = np.bincount(stops[labels == predictions[stops]], minlength=len(tree))
+        self._right_at_stop = np.bincount(stops[self.actual == predictions[stops]], minlength=len(tree))
         # Sorted by class and then depth first, one class's rows below a node are a single run.
-        keys = np.sort(labels * len(tree) + tree.preorder[stops])
+        keys = np.sort(self.actual * len(tree) + tree.preorder[stops])
         starts = predictions * len(tree) + tree.preorder
         self.right = np.searchsorted(keys, starts + tree.sizes) - np.searchsorted(keys, starts)
         self.accuracy = float(self._right_at_stop.sum() / len(stops))

@@ -7,11 +7,12 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
+from ..checks import class_place
 from ..encoding import Schema
 from ..errors import InputError
 from ..forests import Aggregator, ForestClassifier
 from ..trees import SHARES, Block, Cutoff, EncodedTable, Ensemble, NodeValues, cutoff_of, winners
-from ..wording import named, require_name
+from ..wording import require_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,10 +60,7 @@ class Predictor:
         return winners(shares, self.cutoff)
 
     def class_place(self, label: Any) -> int:
-        known = self.classes.tolist()
-        if label not in known:
-            raise InputError(f"{label!r} is not one of the model's classes: choose from {named(known)}.")
-        return int(known.index(label))
+        return class_place(label, self.classes)
 
     def column_place(self, column: Any) -> int:
         """Return the place of a column, given by name or, where the training columns had no names, by position."""

@@ -7,11 +7,9 @@ import pandas as pd
 from scipy.special import betaincinv
 
 from ..arrays import Array
-from ..encoding import label_codes
-from ..errors import InputError
+from ..checks import class_place
 from ..metrics.significance import CONFIDENCE
-from ..trees import Tree, find_stops
-from ..wording import named
+from ..trees import Tree
 
 
 def class_rates(tree: Tree, node: int) -> Array:
@@ -22,22 +20,20 @@ def class_rates(tree: Tree, node: int) -> Array:
     return np.asarray(weights / weights.sum())
 
 
-def leaf_rates(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
+def leaf_rates(tree: Tree, stops: Array, actual: Array, positive: Any) -> pd.DataFrame:
     """Return a row a leaf, indexed by node: n_rows, n_positive, rate, and lift, the rate over that of all the rows.
 
-    A leaf that no row reaches has no rate. A row that stops early, at an unseen category, counts only among all rows.
+    `stops` has each row's node, and `actual` the place of its class. A leaf that no row reaches has no rate. A row that
+    stops early, at an unseen category, counts only among all rows.
     """
-    place, stops = _place_of(tree, positive), find_stops(tree, X)
-    if not len(stops):
-        raise InputError("There are no rows to score.")
-    is_positive = label_codes(y, tree.classes, len(stops)) == place
+    is_positive = actual == class_place(positive, tree.classes)
     n_rows, n_positive = (np.bincount(each, minlength=len(tree))[tree.leaves] for each in (stops, stops[is_positive]))
     return _rates(tree, n_rows, n_positive, float(is_positive.mean()))
 
 
 def training_rates(tree: Tree, positive: Any) -> pd.DataFrame:
     """Return `leaf_rates` on the training rows, from the tree alone, with the `accuracy` of each leaf on them."""
-    place, leaves = _place_of(tree, positive), np.flatnonzero(tree.leaves)
+    place, leaves = class_place(positive, tree.classes), np.flatnonzero(tree.leaves)
     rates = np.array([class_rates(tree, leaf)[[place, tree.predictions[leaf]]] for leaf in leaves.tolist()])
     n_rows = tree.n_rows[leaves].astype(np.int64)
     n_positive = np.rint(rates[:, 0] * n_rows).astype(np.int64)
@@ -49,13 +45,6 @@ def surest_first(segments: pd.DataFrame) -> pd.DataFrame:
     n_rows, n_positive = segments["n_rows"].to_numpy(), segments["n_positive"].to_numpy()
     least = betaincinv(np.maximum(n_positive, 1), n_rows - n_positive + 1, (1 - CONFIDENCE) / 2)
     return segments.iloc[np.lexsort((-n_rows, -np.where(n_positive > 0, least, 0)))]
-
-
-def _place_of(tree: Tree, positive: Any) -> int:
-    classes = tree.classes.tolist()
-    if positive not in classes:
-        raise InputError(f"positive is {positive!r}, which is not one of the classes: choose from {named(classes)}.")
-    return int(classes.index(positive))
 
 
 def _rates(tree: Tree, n_rows: Array, n_positive: Array, overall: float) -> pd.DataFrame:

@@ -8,11 +8,9 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
-from ..encoding import label_codes
-from ..errors import InputError
 from ..trees import SHARES, VOTES, Block, Cutoff, EncodedTable, Ensemble, NodeValues, cutoff_of, smoothed, winners
+from ..trees.estimator import scored_labels
 from ..voting import VOTING_RULES, VotingRule, voting_rule
-from ..wording import named
 
 if TYPE_CHECKING:
     from .classifier import ForestClassifier
@@ -62,12 +60,7 @@ class Aggregator:
     def read_labelled(self, X: Any, y: Any) -> tuple[EncodedTable, Array]:
         """Rows to be scored, and the place of each one's actual class."""
         table = self.read(X)
-        if not table.n_rows:
-            raise InputError("There are no rows to score.")
-        actual = label_codes(y, self.classes, table.n_rows)
-        if not (actual < len(self.classes)).any():
-            raise InputError(f"No row has one of the forest's classes, which are {named(self.classes)}.")
-        return table, actual
+        return table, scored_labels(y, self.classes, table.n_rows)
 
     def map_blocks(
         self,

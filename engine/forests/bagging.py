@@ -13,9 +13,10 @@ from joblib.parallel import get_active_backend
 from sklearn.utils import check_random_state
 
 from ..arrays import Array
+from ..checks import check_number, check_whole
 from ..errors import MAX_SEED, MAX_TREES, InputError
 from ..trees.grower import grow
-from ..trees.settings import GrowthParams, check_number, check_whole
+from ..trees.settings import GrowthParams
 from ..trees.training import Training
 from ..trees.tree import FlatTree, Tree
 

@@ -12,6 +12,7 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
+from ..checks import check_number
 from ..criteria import DEFAULT_CRITERION
 from ..encoding import Schema, as_frame, encode_labels, label_codes
 from ..errors import InputError
@@ -19,7 +20,7 @@ from ..trees import EncodedTable, Ensemble, ID3Classifier, Tree, read_cutoff, wi
 from ..trees.classifier import as_classifier
 from ..trees.estimator import Classifier
 from ..trees.profiling import with_profiles
-from ..trees.settings import check_number, read_options
+from ..trees.settings import read_options
 from ..trees.training import Training
 from ..voting import MAJORITY, voting_rule
 from .aggregation import Aggregator, Progress, as_shares, collect_ballots

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..checks import check_choice, check_whole
 from ..reading import load_sample
-from ..trees.settings import check_choice, check_whole
 from .exercise import Exercise
 from .matrices import random_matrix_exercise
 from .nodes import node_exercise, random_node_exercise

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..trees.settings import check_whole
+from ..checks import check_whole
 from .catalogue import LAST_EXERCISE, TOPICS, make_exercise
 
 MOST_VARIANTS = 200

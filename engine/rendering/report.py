@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
-from ..evaluation import compare_voting
+from ..evaluation import Trial, compare_voting
 from ..forests import ForestClassifier, Model
 from ..metrics import ConfusionMatrix, baseline_of, wilson_interval
 from ..metrics.summaries import most_confused, normalised
@@ -30,7 +30,7 @@ from .svg import to_svg
 MOST_NODES = 600
 MOST_CLASSES = 30
 MOST_COLUMNS = 100
-SMALL_TREE = 12  # leaves
+SMALL_TREE = 12  # leaves, unless the root alone has more branches
 N_SEGMENTS = 5
 
 
@@ -78,7 +78,9 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
     tree, scored = trees_of(tree_owner)[0], [Scored(model, matrix_of(model, rows)) for model in models]
     best = next(each for each in scored if each.model is (forest or tree_owner))
     place = positive_of(best.model)
-    positive, small = tree.classes.tolist()[place], limit_leaves(tree, SMALL_TREE)
+    positive = tree.classes.tolist()[place]
+    small = limit_leaves(tree, max(SMALL_TREE, len(tree.children(0))))
+    segments = segment_table(small, positive, Trial(small, rows.X, rows.y))
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {
@@ -96,7 +98,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         positive=category_text(positive),
         picture=to_svg(small, View(shaded_by=place, cutoff=cutoff_of(tree_owner))),
         n_leaves=(small.n_leaves, tree.n_leaves),
-        segments=segment_table(small, positive, rows).query("n_positive > 0 and lift > 1").head(N_SEGMENTS),
+        segments=segments.query("n_positive > 0 and lift > 1").head(N_SEGMENTS),
         baseline=baseline_of(best.matrix),
         scored=scored,
         balance=class_balance(source.parts, scored[0].matrix.counts.index.tolist()),

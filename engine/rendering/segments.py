@@ -4,9 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from ..evaluation import Trial
 from ..explaining.segments import leaf_rates, surest_first, training_rates
 from ..preparation import Rows
-from ..trees import Tree, category_text
+from ..trees import Tree, category_text, find_stops
+from ..trees.estimator import scored_labels
 from ..wording import counted, quoted
 from .caveats import share_text
 from .rules import ALWAYS, rule_text, rules
@@ -14,23 +16,24 @@ from .rules import ALWAYS, rule_text, rules
 
 def segments(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
     """Return a row a leaf, indexed by node, the surest high rate first: rule, n_rows, n_positive, rate and lift."""
-    rates = surest_first(leaf_rates(tree, X, y, positive))
+    stops = find_stops(tree, X)
+    rates = surest_first(leaf_rates(tree, stops, scored_labels(y, tree.classes, len(stops)), positive))
     return rates.assign(rule=_rules(tree))[["rule", *rates]]
 
 
-def segment_table(tree: Tree, positive: Any, rows: Rows | None) -> pd.DataFrame:
-    """Return `segments` on these rows, or else on the training rows, beside what each leaf learned and says."""
+def segment_table(tree: Tree, positive: Any, trial: Trial | None) -> pd.DataFrame:
+    """Return `segments` on a trial's rows, or else on the training rows, beside what each leaf learned and says."""
     learned = training_rates(tree, positive)
-    rates = learned.drop(columns="accuracy") if rows is None else leaf_rates(tree, rows.X, rows.y, positive)
+    rates = learned.drop(columns="accuracy") if trial is None else _tried_rates(trial, positive)
     table = surest_first(rates).assign(
         rule=_rules(tree), training_rows=learned["n_rows"], training_accuracy=learned["accuracy"]
     )
     return table.assign(prediction=[category_text(tree.prediction(node)) for node in table.index])
 
 
-def top_segment(tree: Tree, positive: Any, rows: Rows | None) -> pd.Series:
+def top_segment(tree: Tree, positive: Any, trial: Trial | None) -> pd.Series:
     """Return the first of `segment_table`'s rows, without the cost of writing every rule."""
-    rates = surest_first(training_rates(tree, positive) if rows is None else leaf_rates(tree, rows.X, rows.y, positive))
+    rates = surest_first(training_rates(tree, positive) if trial is None else _tried_rates(trial, positive))
     return rates.head(1).assign(rule=rule_text(tree, int(rates.index[0]))).iloc[0]
 
 
@@ -51,6 +54,10 @@ def segment_sentence(segment: pd.Series, positive: Any, rows: Rows | None, brief
     if not segment["n_positive"] or segment["rule"] == ALWAYS:
         return f"{sentence}."
     return f"{sentence}: {share_text(segment['rate'])}, {segment['lift']:.1f} times the overall rate."
+
+
+def _tried_rates(trial: Trial, positive: Any) -> pd.DataFrame:
+    return leaf_rates(trial.tree, trial.index.stops, trial.actual, positive)
 
 
 def _rules(tree: Tree) -> pd.Series:

@@ -9,7 +9,6 @@ from .ensemble import Ensemble
 from .estimator import cutoff_of, with_cutoff
 from .pruning import prune
 from .routing import Block, EncodedTable, find_stops
-from .sizing import Sizing
 from .tree import Tree, class_names
 from .values import SHARES, VOTES, NodeValues, smoothed
 
@@ -24,7 +23,6 @@ __all__ = [
     "ID3Classifier",
     "NodeValues",
     "Side",
-    "Sizing",
     "Tree",
     "carried_over",
     "category_text",

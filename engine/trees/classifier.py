@@ -9,6 +9,7 @@ import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
+from ..checks import check_number, check_whole
 from ..criteria import DEFAULT_CRITERION, ENTROPY
 from ..encoding import Schema, as_frame, encode_labels
 from ..errors import InputError
@@ -19,7 +20,7 @@ from .leaf_limit import limit_leaves
 from .profiling import with_profiles
 from .pruning import prune
 from .routing import EncodedTable, find_stops
-from .settings import check_number, check_whole, read_options
+from .settings import read_options
 from .sizing import Sizing, choose_size
 from .training import Training
 from .tree import Tree

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import TIE, Array
+from ..checks import class_place
 from ..errors import InputError
-from ..wording import named, quoted
+from ..wording import quoted
 from .tree import Tree
 
 
@@ -28,12 +29,10 @@ def read_cutoff(option: Any, classes: Array) -> Cutoff | None:
     if not isinstance(option, Mapping) or len(option) != 1:
         raise InputError(f"cutoff must be None or one class with its share, such as {{'Yes': 0.25}}, not {option!r}.")
     [(label, share)] = option.items()
-    known = classes.tolist()
-    if label not in known:
-        raise InputError(f"cutoff names {label!r}, which is not one of the classes: choose from {named(known)}.")
+    place = class_place(label, classes, "The cut-off's class")
     if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
         raise InputError(f"The cut-off for {quoted(label)} must be a share from 0 to 1, not {share!r}.")
-    return Cutoff(known.index(label), float(share))
+    return Cutoff(place, float(share))
 
 
 def reaches(shares: Array, cutoff: float) -> Array:

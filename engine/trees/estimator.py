@@ -12,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..arrays import Array
 from ..encoding import Schema, label_codes
 from ..errors import InputError
+from ..wording import named
 from .decision import Cutoff, read_cutoff
 
 
@@ -75,6 +76,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
 
 Fitted = TypeVar("Fitted", bound=Classifier)
+
+
+def scored_labels(y: Any, classes: Array, n_rows: int) -> Array:
+    """The place of each row's class, for rows that a model is to be measured on. Some must have one of its classes."""
+    if not n_rows:
+        raise InputError("There are no rows to score.")
+    actual = label_codes(y, classes, n_rows)
+    if not (actual < len(classes)).any():
+        raise InputError(f"No row has one of the model's classes, which are {named(classes)}.")
+    return actual
 
 
 def cutoff_of(model: Classifier) -> Cutoff | None:

@@ -1,14 +1,13 @@
 """All that decides how a tree grows, and the checks on users' options."""
 
-import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
+from ..checks import check_choice, check_number, check_whole
 from ..criteria import CATEGORICAL_SPLITS, DEFAULT_CRITERION, criterion_named
 from ..errors import InputError
 
@@ -39,26 +38,6 @@ class GrowthParams:
     n_drawn: int = 0  # columns a node; 0 for all of them, from left to right
     seed: int | None = None  # of the bootstrap sample and the draws; None for every row, once
     shuffled: bool = False  # whether it learned from shuffled labels
-
-
-def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
-    return value
-
-
-def check_whole(name: str, value: Any, least: int, most: float = math.inf) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-        span = f"of {least:,} or more" if most == math.inf else f"from {least:,} to {most:,}"
-        raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
-    return int(value)
-
-
-def check_number(name: str, value: Any, least: float, most: float = math.inf) -> float:
-    if not isinstance(value, Real) or not least <= float(value) <= most or math.isinf(value):
-        span = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
-        raise InputError(f"{name} must be a number {span}, not {value!r}.")
-    return float(value)
 
 
 def read_sample_weight(sample_weight: Any, labels: Array) -> Array | None:

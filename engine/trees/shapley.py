@@ -38,8 +38,7 @@ class ShapleyTree:
 
     def __init__(self, tree: Tree, values: Array) -> None:
         """`values` is nodes by outputs."""
-        flat, weights = tree.flat, tree.weights
-        parents = np.r_[0, np.repeat(np.arange(len(tree)), tree.n_children)]
+        flat, parents, weights = tree.flat, tree.flat.parents.astype(np.intp), tree.weights
         by_node = np.zeros(len(tree), dtype=BRANCH)
         by_node["node"], by_node["parent"], by_node["column"] = np.arange(len(tree)), parents, tree.features[parents]
         by_node["share"], by_node["w"], by_node["size"] = weights / weights[parents], 1, 1

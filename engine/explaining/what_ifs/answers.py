@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Array
+from ...checks import check_whole
 from ...encoding import as_frame
 from ...errors import InputError
 from ...forests import Progress
@@ -84,8 +84,7 @@ def find_what_ifs(
     """
     predictor, frame = Predictor.of(model, voting), as_frame(row)
     block = predictor.read_row(frame)
-    if not isinstance(limit, Integral) or limit < 1:
-        raise InputError(f"limit must be a whole number of 1 or more, not {limit!r}.")
+    check_whole("limit", limit, 1)
     unused = set(frame.columns) - set(predictor.schema.select(frame).columns)
     names = [fixed] if isinstance(fixed, str) else [] if fixed is None else fixed
     locked = {predictor.column_place(name) for name in names if name not in unused}

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from ...checks import check_choice, check_number, check_whole
 from ...criteria import CATEGORICAL_SPLITS, CRITERIA
 from ...encoding import Column, Schema
 from ...errors import MAX_COLUMNS
-from ...trees.settings import GrowthParams, Override, check_choice, check_number, check_whole
+from ...trees.settings import GrowthParams, Override
 from .archive import require
 from .values import field, label, plain_value, to_json
 

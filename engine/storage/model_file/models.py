@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from ...checks import check_choice, check_number, check_whole
 from ...errors import MAX_TREES, InputError
 from ...forests import ForestClassifier, Model
 from ...forests.out_of_bag import OutOfBag, Smoothing
@@ -18,7 +19,6 @@ from ...scoring.task import task_of, trees_of, with_task
 from ...trees.classifier import ID3Classifier
 from ...trees.estimator import cutoff_of
 from ...trees.plain_arrays import Arrays, from_plain
-from ...trees.settings import check_choice, check_number, check_whole
 from ...trees.tree import Tree
 from ...voting import voting_rule
 from ..files import replacing

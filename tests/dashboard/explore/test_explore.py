@@ -2,12 +2,15 @@
 
 import re
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 import pytest
 
 from dashboard.state import TREE, Upload
+from engine import ID3Classifier, save_model
 from tests.dashboard.grow.test_grow import captions, gain_rows, press
+from tests.engine.trees.grown import sample
 
 
 def drawn(at):
@@ -109,3 +112,12 @@ def test_an_opened_models_trees_are_explored_without_their_rows(app):
     assert len(at.dataframe[0].value) == app.workspace.opened_model.estimators_[0].n_leaves_
     press(at, "Your own tree")
     assert app.workspace.model_kind.value == TREE
+
+
+def test_an_opened_tree_is_scored_on_the_latest_labelled_file(app):
+    X, y = sample("play_football")
+    save_model(ID3Classifier().fit(X, y), file := BytesIO())
+    app.workspace.open_model(Upload("tree.glasswood", file.getvalue()))
+    for labels, accuracy in ((y, "100.0%"), (y.where(y.index != 0, "Yes"), "92.9%")):
+        app.workspace.shared.labelled_file.set(Upload("days.csv", X.assign(play=labels).to_csv(index=False).encode()))
+        assert f"right on {accuracy}" in " ".join(each.value for each in app.open("explore").caption)

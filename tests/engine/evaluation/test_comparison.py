@@ -143,7 +143,7 @@ def test_a_class_that_the_forest_never_saw_is_always_wrong(forest, digits):
 def test_bad_input_is_named(forest, digits):
     X, y = digits.test.X, digits.test.y
     for arguments, cause in [
-        ((forest, X, y.astype(str)), "No row has one of the forest's classes"),
+        ((forest, X, y.astype(str)), "No row has one of the model's classes"),
         ((forest, X, y[1:]), "give one class a row"),
         ((forest, X[:0], y[:0]), "no rows"),
         ((ID3Classifier(), X, y), "Only a ForestClassifier"),

@@ -83,6 +83,12 @@ def test_it_opens_with_findings_the_top_segments_and_a_picture():
     assert "svg" in page.tags
 
 
+def test_a_root_with_many_branches_still_gives_segments():
+    X = pd.DataFrame({"shop": [f"s{row % 15}" for row in range(150)]})
+    y = np.where(X["shop"] == "s7", "yes", "no")
+    assert "shop = s7 10 100% 15.0" in page_of(X, y, ID3Classifier()).text
+
+
 def test_the_outline_follows_the_cutoff():
     X, y = pd.DataFrame({"x": [0] * 10 + [1] * 10}), ["no"] * 16 + ["yes"] * 4
     assert "x > 0.5: yes 40% of 10 rows" in page_of(X, y, ID3Classifier(cutoff={"yes": 0.3})).text

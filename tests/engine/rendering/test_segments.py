@@ -40,5 +40,7 @@ def test_balanced_classes_leave_the_training_figures_true():
 
 def test_an_unknown_class_is_named():
     X, y = sample("play_football")
-    with pytest.raises(InputError, match="'Maybe', which is not one of the classes"):
-        ID3Classifier().fit(X, y).segments(X, y, positive="Maybe")
+    with pytest.raises(InputError, match="The class '1' is unknown: choose from 0 and 1"):
+        ID3Classifier().fit(X, (y == "Yes") * 1).segments(X, (y == "Yes") * 1, positive="1")
+    with pytest.raises(InputError, match="No row has one of the model's classes, which are “No” and “Yes”"):
+        ID3Classifier().fit(X, y).segments(X, y == "Yes", positive="Yes")
