@@ -19,8 +19,12 @@ def as_frame(X: Any) -> pd.DataFrame:
         return frame
     if sparse.issparse(X):
         raise InputError("Sparse input is not supported: pass X.toarray().")
+    if isinstance(X, pd.Series):
+        raise InputError("X must be a table, not a Series. X.iloc[[0]] is one row, and X[[name]] one column.")
     # Lists go through `object`, or one word among their numbers would turn them all into text.
     array = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+    if array.ndim == 0:
+        raise InputError(f"X must be a DataFrame, such as read_table(path).frame, not a {type(X).__name__}.")
     if array.ndim != 2:
         raise InputError(f"X must be a table of rows and columns, but its shape is {array.shape}. Reshape your data.")
     return pd.DataFrame(array, columns=getattr(X, "columns", None), copy=False)
@@ -29,6 +33,8 @@ def as_frame(X: Any) -> pd.DataFrame:
 def _as_labels(y: Any, n_rows: int) -> Any:
     if y is None:
         raise InputError("This needs each row's class: it requires y to be passed, but the target y is None.")
+    if isinstance(y, str):
+        raise InputError(f"y must hold each row's class, not a column's name: pass frame[{y!r}], and drop it from X.")
     if not isinstance(y, pd.Series | pd.Categorical):
         y = np.asarray(pd.Series(y) if isinstance(y, list | tuple) and np.ndim(y) == 1 else y)
         if y.ndim != 1 and y.shape[1:] != (1,):

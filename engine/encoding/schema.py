@@ -114,14 +114,14 @@ class Schema:
             parts.append((places[position], column.read_numbers(values) if column.numeric else column.read(values)))
         return parts
 
-    def warn_of_doubtful_text(self, frame: pd.DataFrame) -> None:
+    def warn_of_doubtful_text(self, frame: pd.DataFrame, stacklevel: int) -> None:
         """Warn of text columns in the training table that are probably not meant as categories."""
         doubts: dict[str, list[str]] = {}
         for place, values in _series(frame, np.flatnonzero(~self.numeric)):
             if not isinstance(values.dtype, pd.CategoricalDtype) and (doubt := _doubt(self.columns[place], values)):
                 doubts.setdefault(doubt, []).append(self.columns[place].name)
         for doubt, names in doubts.items():
-            warnings.warn(doubt.format(named(names)), UserWarning, stacklevel=3)
+            warnings.warn(doubt.format(named(names)), UserWarning, stacklevel=stacklevel)
 
 
 def _doubt(column: Column, values: pd.Series) -> str | None:

@@ -13,6 +13,11 @@ from ..wording import counted, listed
 from .decisions import Decisions, decide
 from .significance import Significance, significance
 
+KEY = (
+    "Rows that are changed, fixed (now right) and broken (now wrong) are counted against majority voting. "
+    "Each p_value is of one comparison alone. From low to high is the accuracy's 95% interval."
+)
+
 
 @dataclass(frozen=True, eq=False)
 class VotingComparison:
@@ -27,14 +32,22 @@ class VotingComparison:
     intervals: pd.DataFrame
     verdict: str
 
+    def _parts(self) -> list[str | pd.DataFrame]:
+        return [self.verdict, self.scores.join(self.intervals), KEY]
+
+    def __repr__(self) -> str:
+        from ..rendering.notebook import parts_text
+
+        return parts_text(*self._parts())
+
     def _repr_html_(self) -> str:
         from ..rendering.notebook import parts_html
 
-        return parts_html(self.scores.join(self.intervals), self.verdict)
+        return parts_html(*self._parts())
 
 
 def compare_voting(forest: ForestClassifier, X: Any, y: Any) -> VotingComparison:
-    """Score every voting rule on the same rows. They play no part in the trees' weights."""
+    """Score every voting rule on rows that the forest did not learn from: `scores`, `intervals` and a `verdict`."""
     if not isinstance(forest, ForestClassifier):
         raise InputError(f"Only a ForestClassifier has voting rules to compare, and this is {type(forest).__name__}.")
     return compare(decide(forest, X, y))

@@ -28,13 +28,25 @@ _RANKED_CELLS = 4_000_000
 class Contributions:
     """How far each column moves each row's class shares from the base rate.
 
+    `values` is rows by columns by classes, with `feature_names` and `classes` along its last two axes.
     `base_values + values.sum(axis=1)` is `predict_proba(X)`.
     """
 
-    values: Array  # rows by columns by classes
+    values: Array
     base_values: Array  # one a class
     feature_names: list[str]
     classes: Array
+    data: pd.DataFrame  # the model's columns of the rows
+
+    def __repr__(self) -> str:
+        from ..rendering.notebook import contribution_parts, parts_text
+
+        return parts_text(*contribution_parts(self))
+
+    def _repr_html_(self) -> str:
+        from ..rendering.notebook import contribution_parts, parts_html
+
+        return parts_html(*contribution_parts(self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +140,8 @@ def _check_room(predictor: Predictor, n_rows: int, n_outputs: int) -> None:
 
 def explain(model: Any, X: Any, voting: str | None = None, progress: Progress | None = None) -> Contributions:
     """Return every column's contribution to every class, for each row."""
-    predictor, frame = Predictor.of(model, voting), as_frame(X)
+    predictor = Predictor.of(model, voting)
+    frame = predictor.schema.select(as_frame(X))
     n_classes = len(predictor.classes)
     _check_room(predictor, len(frame), n_classes)
     values = np.zeros((len(frame), len(predictor.schema.columns), n_classes))
@@ -136,25 +149,25 @@ def explain(model: Any, X: Any, voting: str | None = None, progress: Progress | 
     base_values = _add_contributions(predictor, frame, range(n_classes - 1), values[..., :-1], counter)
     values[..., -1] -= values[..., :-1].sum(axis=2)  # shares add up to 1, so the last class needs no walk of its own
     base_values = np.r_[base_values, max(0.0, 1 - base_values.sum())]
-    return Contributions(values, base_values, predictor.schema.names, predictor.classes)
+    return Contributions(values, base_values, predictor.schema.names, predictor.classes, frame.copy(deep=False))
 
 
 def explain_class(model: Any, X: Any, label: Any, progress: Progress | None = None) -> Contributions:
     """Return the contributions to one class alone, which is quicker where there are many."""
-    predictor, frame = Predictor.of(model), as_frame(X)
+    predictor = Predictor.of(model)
+    frame = predictor.schema.select(as_frame(X))
     places = [predictor.class_place(label)]
     _check_room(predictor, len(frame), 1)
     values = np.zeros((len(frame), len(predictor.schema.columns), 1))
     counter = _Counter(progress, len(frame), len(predictor.ensemble))
     base_values = _add_contributions(predictor, frame, places, values, counter)
-    return Contributions(values, base_values, predictor.schema.names, predictor.classes[places])
+    return Contributions(values, base_values, predictor.schema.names, predictor.classes[places], frame)
 
 
 def explain_row(model: Any, row: Any, label: Any, progress: Progress | None = None) -> RowContributions:
     """Return the contributions to a class for a table of one row."""
-    frame = Predictor.of(model).schema.select(as_frame(row))
-    why = explain_class(model, frame, label, progress)
-    values, cells = why.values[0, :, 0], frame.astype(object).iloc[0].tolist()
+    why = explain_class(model, row, label, progress)
+    values, cells = why.values[0, :, 0], why.data.astype(object).iloc[0].tolist()
     places = [place for place in greatest_first(values).tolist() if abs(values[place]) > TIE]
     names, cells = [why.feature_names[place] for place in places], [cells[place] for place in places]
     return RowContributions(float(why.base_values[0]), names, cells, values[places].tolist())

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..encoding import Column, as_frame
+from ..encoding import Column
 from ..forests import Progress
 from .contributions import explain_class, greatest_first
 from .predictor import Predictor
@@ -51,8 +51,8 @@ def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
 def find_drivers(model: Any, X: Any, label: Any, most: int, progress: Progress | None = None) -> list[Driver]:
     """Return the columns that contribute most to a class over these rows, greatest first, and none that never does."""
     schema = Predictor.of(model).schema
-    frame = schema.select(as_frame(X))
-    values = explain_class(model, frame, label, progress).values[..., 0]
+    why = explain_class(model, X, label, progress)
+    frame, values = why.data, why.values[..., 0]
     sizes = np.abs(values).mean(axis=0)
     places = [place for place in greatest_first(sizes)[:most] if sizes[place] > TIE]
     return [_driver(schema.columns[place], frame.iloc[:, place], values[:, place]) for place in places]

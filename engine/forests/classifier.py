@@ -40,7 +40,7 @@ class ForestClassifier(Classifier):
     Parameters
     ----------
     n_estimators : the number of trees
-    voting : the name of a voting rule, such as "majority", "performance" or "smoothed"
+    voting : the name of a voting rule, such as "majority", "performance" or "smoothed"; `compare_voting` tries all
     max_features : the columns drawn at each node: "sqrt", "log2", a count, a share, None for all, or "tuned" for
         whichever of the square root, half and all of them does best out of bag
     max_bins : the most quantile bins that a numeric column is cut into, or None to try every threshold
@@ -48,6 +48,7 @@ class ForestClassifier(Classifier):
     random_state : None, a seed or a RandomState
     weight_power : raises the trees' weights to a power; above 1, the better trees count for still more
     shuffled_share : for experiments, the share of the trees that learn from shuffled labels
+    cutoff : None, or one class with the share of the vote from which it is predicted, such as {"Yes": 0.25}
 
     The other options are ID3Classifier's. Weights of rows and classes set each row's chance in the bootstrap.
     """
@@ -110,7 +111,7 @@ class ForestClassifier(Classifier):
         schema = Schema.learn(frame)
         classes, labels = encode_labels(y, len(frame))
         self._check_options(classes)
-        schema.warn_of_doubtful_text(frame)
+        schema.warn_of_doubtful_text(frame, stacklevel=4)
         is_tuned = isinstance(self.max_features, str) and self.max_features == TUNED
         n_drawn = 0 if is_tuned else count_drawn(self.max_features, frame.shape[1])
         plans = plan_trees(self, replace(read_options(self, classes, labels, weights), n_drawn=n_drawn))
@@ -201,7 +202,11 @@ class ForestClassifier(Classifier):
         return np.asarray(self.classes_[collect_ballots(self.ensemble_, table, self.n_jobs).T])
 
     def explain(self, X: Any, voting: str | None = None, *, progress: Progress | None = None) -> "Contributions":
-        """Each column's contribution to each row's class shares: exact Shapley values, laid out as shap's are."""
+        """Each column's contribution to each row's class shares: exact Shapley values.
+
+        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
+        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+        """
         from ..explaining.contributions import explain
 
         return explain(self, self._rows(X), voting, progress)
@@ -209,7 +214,11 @@ class ForestClassifier(Classifier):
     def what_if(
         self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3, voting: str | None = None
     ) -> pd.DataFrame:
-        """Changed copies of a one-row table that get the class `to`, fewest changes first; empty if none is found."""
+        """Changed copies of a one-row table that get another class, fewest changes first; empty if none is found.
+
+        The index names the changes. `to` is the class wanted, or None for any but the row's own. `fixed` names columns
+        that must stay as they are, and `limit` is the most answers.
+        """
         from ..explaining.what_ifs import what_if
 
         return what_if(self, self._rows(row), to, fixed, limit, voting)
@@ -248,6 +257,16 @@ class ForestClassifier(Classifier):
         check_is_fitted(self)
         totals = np.sum([estimator.feature_importances_ for estimator in self.estimators_], axis=0)
         return np.asarray(totals / (totals.sum() or 1.0))
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Return what a notebook shows: scikit-learn's diagram, under a sentence on a fitted forest."""
+        from ..rendering.notebook import parts_html
+        from ..rendering.outline import description
+
+        bundle = dict(super()._repr_mimebundle_(**options))
+        if hasattr(self, "ensemble_") and "text/html" in bundle:
+            bundle["text/html"] = parts_html(description(self)) + bundle["text/html"]
+        return bundle
 
 
 Model = ID3Classifier | ForestClassifier

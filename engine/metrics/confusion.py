@@ -20,6 +20,8 @@ class ConfusionMatrix:
     """
 
     def __init__(self, counts: np.ndarray, classes: pd.Index) -> None:
+        if getattr(counts, "ndim", None) != 2:
+            raise InputError("Use ConfusionMatrix.from_labels(actual, predicted) or .from_counts(counts, classes).")
         self._counts = counts
         self._classes = classes
 
@@ -80,9 +82,9 @@ class ConfusionMatrix:
         )
 
     def _repr_html_(self) -> str:
-        from ..rendering.notebook import parts_html
+        from ..rendering.notebook import matrix_parts, parts_html
 
-        return parts_html(self.counts, f"Accuracy: {self.accuracy:.1%}.", self.per_class())
+        return parts_html(*matrix_parts(self))
 
     def __repr__(self) -> str:
         return f"ConfusionMatrix, accuracy {self.accuracy:.4f}\n{self.counts}"

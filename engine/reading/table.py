@@ -84,6 +84,16 @@ class Table:
             return None
         return trimmed(as_text(self.cells.columns[self.identifier])).to_pandas().rename(self.identifier)
 
+    def __repr__(self) -> str:
+        from ..rendering.notebook import parts_text, table_parts
+
+        return parts_text(*table_parts(self))
+
+    def _repr_html_(self) -> str:
+        from ..rendering.notebook import parts_html, table_parts
+
+        return parts_html(*table_parts(self))
+
 
 def kind_of(column: pd.Series) -> Kind:
     return "categorical" if isinstance(column.dtype, pd.CategoricalDtype) else "numeric"

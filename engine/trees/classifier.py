@@ -81,7 +81,7 @@ class ID3Classifier(Classifier):
         if self.prune_confidence is not None and not check_number("prune_confidence", self.prune_confidence, 0, 0.5):
             raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
         limit = self._leaf_limit()
-        schema.warn_of_doubtful_text(frame)
+        schema.warn_of_doubtful_text(frame, stacklevel=3)
         training = Training.prepare(schema, frame, labels, len(classes), growth, sample_weight)
         flat = grow(training, growth, training.entries(growth, training.repeats(growth))).arrays
         tree, sizing = Tree(flat, schema, classes, growth), None
@@ -163,13 +163,21 @@ class ID3Classifier(Classifier):
         return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
 
     def explain(self, X: Any, *, progress: Callable[[int, int], None] | None = None) -> "Contributions":
-        """Each column's contribution to each row's class shares: exact Shapley values, laid out as shap's are."""
+        """Each column's contribution to each row's class shares: exact Shapley values.
+
+        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
+        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+        """
         from ..explaining.contributions import explain
 
         return explain(self, self._rows(X), None, progress)
 
     def what_if(self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3) -> pd.DataFrame:
-        """Changed copies of a one-row table that get the class `to`, fewest changes first; empty if none is found."""
+        """Changed copies of a one-row table that get another class, fewest changes first; empty if none is found.
+
+        The index names the changes. `to` is the class wanted, or None for any but the row's own. `fixed` names columns
+        that must stay as they are, and `limit` is the most answers.
+        """
         from ..explaining.what_ifs import what_if
 
         return what_if(self, self._rows(row), to, fixed, limit)
@@ -196,7 +204,8 @@ class ID3Classifier(Classifier):
     def segments(self, X: Any, y: Any, positive: Any) -> pd.DataFrame:
         """Return a row a leaf, indexed by node, with how common the class `positive` is among these rows there.
 
-        The columns are rule, n_rows, n_positive, rate and lift. The surest high rate comes first.
+        The columns are rule, n_rows, n_positive, rate and lift. The surest high rate comes first. pandas cuts long
+        rules short on screen: `print(segments.to_string())` shows them whole.
         """
         from ..rendering.segments import segments
 

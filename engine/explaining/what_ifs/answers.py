@@ -12,9 +12,8 @@ import pandas as pd
 from ...arrays import Array
 from ...checks import check_whole
 from ...encoding import as_frame
-from ...errors import InputError
 from ...forests import Progress
-from ...trees import Block
+from ...trees import Block, category_text
 from ...trees.variants import changed_copies
 from ..predictor import Predictor
 from .alternatives import Alternatives, Changes, list_alternatives
@@ -122,11 +121,11 @@ def _like(original: pd.Series, values: list[Any]) -> pd.Series:
 def what_if(
     model: Any, row: Any, to: Any, fixed: Iterable[Any] | None, limit: int, voting: str | None = None
 ) -> pd.DataFrame:
-    """Return a copy of the row for each what-if, with its changes made."""
-    if isinstance(row, pd.Series):
-        raise InputError("Give the row as a table of one row: X.iloc[[0]], not X.iloc[0].")
+    """Return a copy of the row for each what-if, with its changes made, and indexed by them."""
     what_ifs = find_what_ifs(model, row, to, fixed, limit, voting)
     schema, frame = Predictor.of(model, voting).schema, as_frame(row)
+    if what_ifs and not what_ifs[0].changes:
+        return frame.copy()
     rows = frame.iloc[[0] * len(what_ifs)].reset_index(drop=True)
     positions = schema.select(pd.DataFrame([range(frame.shape[1])], columns=frame.columns)).iloc[0]
     for name, position in zip(schema.names, positions, strict=True):
@@ -134,4 +133,8 @@ def what_if(
             original = frame.iloc[:, position]
             [own] = original.tolist()
             rows.isetitem(position, _like(original, [each.changes.get(name, own) for each in what_ifs]))
-    return rows
+    return rows.set_axis(pd.Index([_label(each) for each in what_ifs], dtype="str", name="changes"))
+
+
+def _label(answer: WhatIf) -> str:
+    return ", ".join(f"{name} = {category_text(value)}" for name, value in answer.changes.items())

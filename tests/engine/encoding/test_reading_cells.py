@@ -76,7 +76,8 @@ def test_text_that_is_probably_not_categories_gets_a_warning(model):
     y, charges = np.arange(30) % 2, [" ", *(f"{n // 2}.5" for n in range(29))]
     with pytest.warns(UserWarning, match="“charges” is nearly all numbers"):
         model.fit(pd.DataFrame({"charges": charges}), y)
-    with pytest.warns(UserWarning, match="“id” is nearly all distinct"):
+    with pytest.warns(UserWarning, match="“id” is nearly all distinct") as caught:
         model.fit(pd.DataFrame({"id": [f"c{n}" for n in range(30)]}), y)
+    assert caught[0].filename == __file__
     with warnings.catch_warnings(action="error"):
         model.fit(pd.DataFrame({"charges": pd.Categorical(charges), "doors": ["2", "4", "5more"] * 10}), y)

@@ -103,6 +103,7 @@ def test_answers_keep_the_rows_other_columns_and_types():
         [9, "Weak", "High", "Hot", "Overcast"],
         [9, "Weak", "Normal", "Hot", "Sunny"],
     ]
+    assert answers.index.tolist() == ["Outlook = Overcast", "Humidity = Normal"]
     assert model.what_if(row, fixed=["Outlook", "Humidity"]).shape == (0, 5)
     assert model.what_if(row, to="No").equals(row)
     assert with_cutoff(model, {"No": 0}).what_if(row).empty
@@ -113,8 +114,9 @@ def test_answers_keep_the_rows_other_columns_and_types():
     ]:
         with pytest.raises(InputError, match=words):
             model.what_if(row, **options)
-    with pytest.raises(InputError, match="one row"):
-        model.what_if(X)
+    for not_one_row in (X, X.iloc[0]):
+        with pytest.raises(InputError, match=r"X.iloc\[\[0\]\]"):
+            model.what_if(not_one_row)
 
 
 @pytest.mark.parametrize(("values", "up", "down"), [([1, 2, 3, 4], 3, 2), ([0.1, 0.25, 0.26, 0.9], 0.26, 0.25)])
