@@ -25,12 +25,17 @@ def headline(walk: TreeWalk) -> None:
     if rows and not segment["n_positive"]:
         name = quoted(text.shortened(category_text(positive), LONGEST_HEADLINE))
         sentence = f"No {rows.name} row in any segment is {name}. Pick another class to rank the segments by."
-    st.markdown(f"**{text.markdown(sentence)}**")
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.markdown(f"**{text.markdown(sentence)}**")
+        show: dict = {"on_click": walk.node.set, "args": (int(segment["node"]),), "size": "small", "wrap": False}
+        st.button("Show it", icon=":material/my_location:", type="tertiary", **show)
 
 
 def segments_panel(walk: TreeWalk) -> None:
-    positive, rows = walk.positive.value, walk.held_out
-    table = walk.ws.memo("shown", ("segments", positive, rows), lambda: segment_table(walk.tree, positive, walk.trial))
+    positive, rows, cutoff = walk.positive.value, walk.held_out, walk.cutoff
+    table = walk.ws.memo(
+        "shown", ("segments", positive, rows, cutoff), lambda: segment_table(walk.tree, positive, walk.trial, cutoff)
+    )
     listed = table.head(MOST_LISTED)
     shown = pd.DataFrame(
         {
@@ -63,7 +68,7 @@ def segments_panel(walk: TreeWalk) -> None:
             "n_rows": number(f"{(rows.name if rows else 'training').capitalize()} rows", format="%,d"),
             "rate": number(f"Rate of {text.shortened(category_text(positive), 20)}", format=PERCENT),
             "lift": number("Lift", format="%.2f", help="The segment's rate, over the rate among all these rows."),
-            "prediction": "Says",
+            "prediction": "Prediction",
             "training_accuracy": number("Training accuracy", format=PERCENT),
             "sentence": st.column_config.TextColumn("Segment", width=width),
         },

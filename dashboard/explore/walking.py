@@ -9,8 +9,8 @@ import streamlit as st
 
 from engine.evaluation import Trial
 from engine.preparation import Rows
-from engine.rendering import MOST_DRAWN, View, baseline_sentence, depth_with_room
-from engine.trees import Tree, category_text, find_stops
+from engine.rendering import MOST_DRAWN, View, baseline_sentence, cutoff_text, depth_with_room
+from engine.trees import Cutoff, ID3Classifier, Tree, category_text, class_names, cutoff_of, find_stops, node_answer
 from engine.wording import counted
 
 from .. import text
@@ -20,7 +20,7 @@ from ..components.class_picker import class_picker
 from ..components.tree_viewer import node_picker
 from ..grow.stepper import show_node
 from ..navigation import go_to
-from ..state import OPENED, Choice, Workspace
+from ..state import OPENED, TREE, Choice, Workspace
 from ..trees.evidence import baseline_on, held_out, trial_of
 from ..trees.place import kept_node
 
@@ -60,8 +60,16 @@ class TreeWalk:
         return self.ws.explore.shaded.starting_at(self.ws.project.is_for_analysis)
 
     @property
+    def cutoff(self) -> Cutoff | None:
+        """That of the model, if the tree is all of it. A forest's applies to its vote, and not to one of its trees."""
+        if not self.is_opened and not self.ws.shows_single_tree:
+            return None
+        model = chosen_model(self.ws, OPENED if self.is_opened else TREE).model
+        return cutoff_of(model) if isinstance(model, ID3Classifier) else None
+
+    @property
     def trial(self) -> Trial | None:
-        return trial_of(self.ws, self.tree, self.held_out) if self.held_out else None
+        return trial_of(self.ws, self.tree, self.held_out, self.cutoff) if self.held_out else None
 
     @property
     def stop(self) -> int | None:
@@ -72,7 +80,9 @@ class TreeWalk:
     @property
     def view(self) -> View:
         shaded_by = self.tree.classes.tolist().index(self.positive.value) if self.is_shaded.value else None
-        return View(self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by)
+        return View(
+            self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, cutoff=self.cutoff
+        )
 
 
 def _among_classes(choice: Choice[Any], tree: Tree) -> Choice[Any]:
@@ -116,10 +126,10 @@ def _follow(ws: Workspace, row: int | None) -> None:
 
 def score(walk: TreeWalk) -> str:
     """Return, as Markdown, the tree's accuracy on held-out rows beside the commonest class's."""
-    if walk.held_out is None:
+    rows, trial = walk.held_out, walk.trial
+    if rows is None or trial is None:
         return ""
-    rows = walk.held_out
-    accuracy, baseline = trial_of(walk.ws, walk.tree, rows).accuracy, baseline_on(walk.ws, rows)
+    accuracy, baseline = trial.accuracy, baseline_on(walk.ws, rows)
     sentence = text.markdown(baseline_sentence(accuracy, baseline))
     if baseline.is_beaten_by(accuracy):
         return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
@@ -129,14 +139,16 @@ def score(walk: TreeWalk) -> str:
 def caption(walk: TreeWalk) -> None:
     tree, row, stop = walk.tree, walk.row.value, walk.stop
     if row is None or stop is None:
-        own = "" if walk.ws.cutoff.value is None else " Here leaves say their commonest class, whatever the cut-off."
-        st.caption(f"{size(tree)}. {score(walk)}{own}")
+        sentences = [f"{size(tree)}.", score(walk)]
+        if cutoff := walk.cutoff:
+            sentences.insert(1, text.markdown(f"It answers {cutoff_text({tree.classes[cutoff.place]: cutoff.share})}."))
+        st.caption(" ".join(sentences))
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
-    says, target = category_text(tree.prediction(stop)), walk.ws.dataset.target
+    says, target = class_names(tree)[node_answer(tree, stop, walk.cutoff)], walk.ws.dataset.target
     actual = walk.ws.data.table.frame[target].iloc[row - 1]
     actual = category_text(None if pd.isna(actual) else actual)
-    st.caption(text.markdown(f"Row {row:,} {end} node {stop}, which says {says}. Its {target} is {actual}."))
+    st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 
 def node_actions(walk: TreeWalk) -> None:

@@ -43,7 +43,7 @@ def row_path(
         if node.value is None:
             _steps(model, path, row, node)
         else:
-            gain_panel(workspace, tree, node.value, height=380)
+            gain_panel(workspace, tree, node.value, height=380, cutoff=cutoff_of(model))
 
 
 def _shares(model: ID3Classifier, node: int) -> str:

@@ -7,7 +7,7 @@ from engine.explaining import Explainer, NodeGains, recorded_gains
 from engine.metrics import Baseline, baseline_of
 from engine.preparation import Rows
 from engine.scoring import trees_of
-from engine.trees import Tree
+from engine.trees import Cutoff, Tree
 
 from ..state import Workspace
 
@@ -43,8 +43,8 @@ def baseline_on(ws: Workspace, rows: Rows) -> Baseline:
     return ws.memo("data", ("baseline", rows), lambda: baseline_of(rows.y))
 
 
-def trial_of(ws: Workspace, tree: Tree, rows: Rows) -> Trial:
-    return ws.memo("data", ("trial", tree, rows), lambda: Trial(tree, rows.X, rows.y))
+def trial_of(ws: Workspace, tree: Tree, rows: Rows, cutoff: Cutoff | None = None) -> Trial:
+    return ws.memo("data", ("trial", tree, rows, cutoff), lambda: Trial(tree, rows.X, rows.y, cutoff))
 
 
 def trials_of(ws: Workspace, tree: Tree) -> dict[str, Trial]:

@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, Template
 
 from engine.explaining import Candidate, NodeGains
 from engine.rendering import class_colours, class_counts, figure, table_notes, tell, way_to
-from engine.trees import Side, Tree, class_names
+from engine.trees import Cutoff, Side, Tree, class_names, node_answer
 from engine.wording import counted
 
 from .. import text
@@ -36,10 +36,13 @@ def _template() -> Template:
     return Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template("gain_panel.html")
 
 
-def gain_panel(ws: Workspace, tree: Tree, node: int, height: int = 300) -> None:
+def gain_panel(ws: Workspace, tree: Tree, node: int, height: int = 300, cutoff: Cutoff | None = None) -> None:
     """Show what happened at a node of any tree, and its gain table."""
     gains = gains_at(ws, tree, node)
-    st.markdown(text.markdown(tell(tree, gains)))
+    sentence, answer = tell(tree, gains), node_answer(tree, node, cutoff)
+    if tree.is_leaf(node) and answer != node_answer(tree, node, None):
+        sentence += f" The cut-off turns that to {class_names(tree)[answer]}."
+    st.markdown(text.markdown(sentence))
     st.html(gain_table_html(tree, gains, height))
 
 

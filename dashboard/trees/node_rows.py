@@ -8,7 +8,7 @@ from engine.encoding import MISSING
 from engine.explaining import spread
 from engine.preparation import Rows
 from engine.rendering import rule_text
-from engine.trees import Tree, category_text
+from engine.trees import Cutoff, Tree, class_names, node_answer
 from engine.wording import counted
 
 from .. import text
@@ -21,8 +21,11 @@ MOST_IN_VIEW = 14
 LONGEST_RULE = 1_000
 
 
-def rule_and_rows(ws: Workspace, tree: Tree, node: int) -> None:
-    rule, label = text.shortened(rule_text(tree, node), LONGEST_RULE), category_text(tree.prediction(node))
+def rule_and_rows(ws: Workspace, tree: Tree, node: int, cutoff: Cutoff | None) -> None:
+    rule, label = (
+        text.shortened(rule_text(tree, node), LONGEST_RULE),
+        class_names(tree)[node_answer(tree, node, cutoff)],
+    )
     condition = f"**If** {text.markdown(rule)}, **then**" if node else "**With no test at all,**"
     st.markdown(f"{condition} the tree {'says' if tree.is_leaf(node) else 'would say'} {text.markdown(label)}.")
     others = held_out(ws)
@@ -30,7 +33,7 @@ def rule_and_rows(ws: Workspace, tree: Tree, node: int) -> None:
     with columns[0]:
         training_rows(ws, tree, node)
     if others:
-        trial = trial_of(ws, tree, others)
+        trial = trial_of(ws, tree, others, cutoff)
         n_rows = int(trial.reached[node])
         heading = counted(n_rows, f"{others.name} row")
         if n_rows:

@@ -15,7 +15,7 @@ from dashboard.trees.settings import forest_tree_notice, tree_settings
 from dashboard.trees.size import size_choice, size_note
 
 PICTURE_HEIGHT = 430
-SEGMENTS, ROWS, OVERFITTING = "Segments", "This node's rows", "Overfitting and pruning"
+SEGMENTS, ROWS, OVERFITTING = "Segments", "Rows at this node", "Overfitting and pruning"
 
 ws = current()
 tree = shown_tree(ws).tree_
@@ -41,7 +41,7 @@ with picture:
     walking.caption(walk)
 with gains:
     forest_tree_notice(ws, tree)
-    gain_panel(ws, tree, walk.node.value, PICTURE_HEIGHT - 190)
+    gain_panel(ws, tree, walk.node.value, PICTURE_HEIGHT - 190, walk.cutoff)
     walking.node_actions(walk)
 
 tabs = [SEGMENTS] if walk.is_opened else [SEGMENTS, ROWS, OVERFITTING]
@@ -50,6 +50,8 @@ with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
     if tab.value == SEGMENTS:
         segments_panel(walk)
     elif tab.value == ROWS:
-        rule_and_rows(ws, tree, walk.node.value)
+        rule_and_rows(ws, tree, walk.node.value, walk.cutoff)
     else:
+        if walk.cutoff:
+            st.caption("These accuracies leave out the cut-off, which plays no part in sizing or pruning a tree.")
         overfitting_and_pruning(ws, tree)

@@ -1,4 +1,4 @@
-"""A single tree tried on labelled rows: node by node, and cut off at each depth."""
+"""A single tree tried on labelled rows: node by node, and stopped at each depth."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..encoding import label_codes
+from ..trees.decision import Cutoff, node_answers
 from ..trees.routing import RowIndex
 from ..trees.tree import Tree
 
@@ -16,14 +17,14 @@ class Trial:
     """A tree with some labelled rows sent down it.
 
     `actual` has the place of each row's class. `reached` counts the rows that pass through each node, and `right` those
-    that have its commonest class.
+    that have the class that it answers.
     """
 
-    def __init__(self, tree: Tree, X: Any, y: Any) -> None:
+    def __init__(self, tree: Tree, X: Any, y: Any, cutoff: Cutoff | None = None) -> None:
         self.tree, self.index = tree, RowIndex(tree, X)
         stops = self.index.stops
         self.actual = label_codes(y, tree.classes, len(stops))
-        predictions = tree.predictions.astype(np.int64)
+        predictions = node_answers(tree, cutoff)[0].astype(np.int64)
         self.reached = tree.sum_below(np.bincount(stops, minlength=len(tree)))
         self._right_at_stop = np.bincount(stops[self.actual == predictions[stops]], minlength=len(tree))
         # Sorted by class and then depth first, one class's rows below a node are a single run.

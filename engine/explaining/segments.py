@@ -9,7 +9,8 @@ from scipy.special import betaincinv
 from ..arrays import Array
 from ..checks import class_place
 from ..metrics.significance import CONFIDENCE
-from ..trees import Tree
+from ..trees.decision import Cutoff, node_answers
+from ..trees.tree import Tree
 
 
 def class_rates(tree: Tree, node: int) -> Array:
@@ -31,10 +32,11 @@ def leaf_rates(tree: Tree, stops: Array, actual: Array, positive: Any) -> pd.Dat
     return _rates(tree, n_rows, n_positive, float(is_positive.mean()))
 
 
-def training_rates(tree: Tree, positive: Any) -> pd.DataFrame:
+def training_rates(tree: Tree, positive: Any, cutoff: Cutoff | None = None) -> pd.DataFrame:
     """Return `leaf_rates` on the training rows, from the tree alone, with the `accuracy` of each leaf on them."""
     place, leaves = class_place(positive, tree.classes), np.flatnonzero(tree.leaves)
-    rates = np.array([class_rates(tree, leaf)[[place, tree.predictions[leaf]]] for leaf in leaves.tolist()])
+    answers, _ = node_answers(tree, cutoff)
+    rates = np.array([class_rates(tree, leaf)[[place, answers[leaf]]] for leaf in leaves.tolist()])
     n_rows = tree.n_rows[leaves].astype(np.int64)
     n_positive = np.rint(rates[:, 0] * n_rows).astype(np.int64)
     return _rates(tree, n_rows, n_positive, n_positive.sum() / n_rows.sum()).assign(accuracy=rates[:, 1])

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..explaining.segments import class_rates
-from ..trees.decision import winners
+from ..trees.decision import node_answer
 from ..trees.tree import Tree, class_names
 from ..wording import counted
 from .caveats import share_text
@@ -91,9 +91,7 @@ class Picture:
 
     def _box(self, node: int, n_hidden: int) -> Box:
         tree, view = self._tree, self._view
-        weights, prediction = tree.class_weights(node), int(tree.predictions[node])
-        if view.cutoff:
-            prediction = int(winners(weights[None], view.cutoff)[0])
+        weights, prediction = tree.class_weights(node), node_answer(tree, node, view.cutoff)
         is_leaf = view.is_opened(node) and tree.is_leaf(node)
         summary = [counted(tree.n_rows[node], "row")]
         box = Box(f"n{node}", ("unopened",), node, ["?"], summary, self._bar(weights), stroke=Stroke(dash="dashed"))
@@ -106,7 +104,7 @@ class Picture:
         if view.shaded_by is not None:
             rate = class_rates(tree, node)[view.shaded_by]
             fill = tint(self._colours[view.shaded_by], DEEPEST_SHADE * rate)
-            box = replace(box, details=[self._lines(f"{share_text(rate)} {self._names[view.shaded_by]}")], fill=fill)
+            box = replace(box, details=[self._lines(f"{share_text(rate)} “{self._names[view.shaded_by]}”")], fill=fill)
         elif np.count_nonzero(weights) > 1 or not is_leaf or node in view.steps:
             counts = _packed([*class_counts(weights, self._names, 2).values()])
             box = replace(box, details=[self._lines(line) for line in counts])

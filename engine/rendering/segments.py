@@ -7,7 +7,7 @@ import pandas as pd
 from ..evaluation import Trial
 from ..explaining.segments import leaf_rates, surest_first, training_rates
 from ..preparation import Rows
-from ..trees import Tree, category_text, find_stops
+from ..trees import Cutoff, Tree, category_text, class_names, find_stops, node_answer
 from ..trees.estimator import scored_labels
 from ..wording import counted, quoted
 from .caveats import share_text
@@ -21,20 +21,20 @@ def segments(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
     return rates.assign(rule=_rules(tree))[["rule", *rates]]
 
 
-def segment_table(tree: Tree, positive: Any, trial: Trial | None) -> pd.DataFrame:
+def segment_table(tree: Tree, positive: Any, trial: Trial | None, cutoff: Cutoff | None = None) -> pd.DataFrame:
     """Return `segments` on a trial's rows, or else on the training rows, beside what each leaf learned and says."""
-    learned = training_rates(tree, positive)
+    learned, names = training_rates(tree, positive, cutoff), class_names(tree)
     rates = learned.drop(columns="accuracy") if trial is None else _tried_rates(trial, positive)
     table = surest_first(rates).assign(
         rule=_rules(tree), training_rows=learned["n_rows"], training_accuracy=learned["accuracy"]
     )
-    return table.assign(prediction=[category_text(tree.prediction(node)) for node in table.index])
+    return table.assign(prediction=[names[node_answer(tree, node, cutoff)] for node in table.index])
 
 
 def top_segment(tree: Tree, positive: Any, trial: Trial | None) -> pd.Series:
     """Return the first of `segment_table`'s rows, without the cost of writing every rule."""
     rates = surest_first(training_rates(tree, positive) if trial is None else _tried_rates(trial, positive))
-    return rates.head(1).assign(rule=rule_text(tree, int(rates.index[0]))).iloc[0]
+    return rates.head(1).assign(rule=rule_text(tree, int(rates.index[0]))).reset_index().iloc[0]
 
 
 def segment_sentence(segment: pd.Series, positive: Any, rows: Rows | None, brief: bool = False) -> str:

@@ -3,7 +3,7 @@
 from .branches import Side, category_text, number_text
 from .carrying import carried_over
 from .classifier import ID3Classifier
-from .decision import Cutoff, read_cutoff, winners
+from .decision import Cutoff, node_answer, read_cutoff, winners
 from .editing import Edit, take_over
 from .ensemble import Ensemble
 from .estimator import cutoff_of, with_cutoff
@@ -29,6 +29,7 @@ __all__ = [
     "class_names",
     "cutoff_of",
     "find_stops",
+    "node_answer",
     "number_text",
     "prune",
     "read_cutoff",

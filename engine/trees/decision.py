@@ -61,3 +61,8 @@ def node_answers(tree: Tree, cutoff: Cutoff | None) -> tuple[Array, Array]:
     counts = tree.counts()
     places = winners(counts, cutoff)
     return places, counts[np.arange(len(tree)), places] / tree.weights
+
+
+def node_answer(tree: Tree, node: int, cutoff: Cutoff | None) -> int:
+    """The place of the class that a tree answers at one node."""
+    return int(winners(tree.class_weights(node)[None], cutoff)[0] if cutoff else tree.predictions[node])

@@ -6,6 +6,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
+from sklearn.base import clone
 
 from dashboard.state import TREE, Upload
 from engine import ID3Classifier, save_model
@@ -85,7 +86,7 @@ def test_a_business_table_starts_right_sized_and_shaded_and_can_be_cut_for_a_sli
     at, ws = app.use_sample("churn").open("explore"), app.workspace
     assert at.segmented_control(key="size").value == "Right size"
     assert "leaves are left out" in captions(at) and "Always answering" in captions(at)
-    assert re.search(rf"\d+% {ws.class_of_interest.value}", at.get("graphviz_chart")[0].proto.spec)
+    assert re.search(rf"\d+% “{ws.class_of_interest.value}”", at.get("graphviz_chart")[0].proto.spec)
     n_right = ws.tree.n_leaves_
     at.segmented_control(key="size").set_value("Full ID3").run()
     assert ws.tree.n_leaves_ > 5 * n_right
@@ -121,3 +122,27 @@ def test_an_opened_tree_is_scored_on_the_latest_labelled_file(app):
     for labels, accuracy in ((y, "100.0%"), (y.where(y.index != 0, "Yes"), "92.9%")):
         app.workspace.shared.labelled_file.set(Upload("days.csv", X.assign(play=labels).to_csv(index=False).encode()))
         assert f"right on {accuracy}" in " ".join(each.value for each in app.open("explore").caption)
+
+
+def test_the_cut_off_holds_in_the_picture_the_segments_and_the_score(app):
+    ws = app.use_sample("churn").workspace
+    ws.cutoff.set(0.2)
+    at, rows = show_tab(app, "Segments"), ws.dataset.validation
+    model = clone(ws.tree).set_params(cutoff={"Yes": 0.2}).fit(ws.dataset.training.X, ws.dataset.training.y)
+    assert model.score(rows.X, rows.y) != ws.tree.score(rows.X, rows.y)
+    assert f"{model.score(rows.X, rows.y):.1%}" in captions(at) and "“Yes” from a share of 20%" in captions(at)
+    table = at.dataframe[0].value
+    assert table["prediction"][model.apply(rows.X)].tolist() == model.predict(rows.X).tolist()
+
+    leaf = int(model.apply(rows.X)[model.predict(rows.X) != ws.tree.predict(rows.X)][0])
+    ws.explore.node.set(leaf)
+    at = show_tab(app, "Rows at this node")
+    assert re.search(rf"n{leaf} \[.*<B>Yes</B>", at.get("graphviz_chart")[0].proto.spec, re.IGNORECASE)
+    said = " ".join(each.value for each in at.markdown)
+    assert "The cut-off turns that to Yes." in said and "the tree says Yes" in said
+
+
+def test_the_headline_leads_to_its_segment(app):
+    at = press(app.open("explore"), "Show it")
+    assert any("**If** Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)
+    assert any("Where Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)
