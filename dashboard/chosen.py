@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from typing import Any, TypeVar
 
@@ -9,12 +10,14 @@ import streamlit as st
 
 from engine import ForestClassifier, InputError
 from engine.preparation import Rows
-from engine.reading import Table
+from engine.reading import AbsentColumns, Matching, Table
 from engine.rendering import description
 from engine.scoring import (
     Model,
     Task,
     labelled_rows,
+    matched_for,
+    matching_for,
     positive_of,
     read_for,
     task_of,
@@ -27,6 +30,7 @@ from engine.voting import VOTING_RULES
 
 from . import text
 from .background import require_forest
+from .components.column_matcher import matching_menu, matching_offer
 from .components.uploader import table_uploader, uploader
 from .frame import LONGEST_NAME, set_context_line
 from .state import FOREST, OPENED, TREE, Choice, Scope, Upload, Workspace
@@ -166,14 +170,29 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
     shared = workspace.shared
 
     def take(file: Upload) -> None:
-        if task_of(_opened(workspace)).target:
-            _labelled(workspace, file, None)  # a file that is refused does not displace the last
+        try:  # a file that is refused does not displace the last
+            if task_of(_opened(workspace)).target:
+                _labelled(workspace, file, None)
+            elif hasattr(_opened(workspace), "feature_names_in_"):
+                matched_for(_opened(workspace), _labelled_table(workspace, file))
+        except AbsentColumns as error:
+            shared.unmatched_file.set((file, error.lack))
+            return
+        shared.unmatched_file.set(None)
         shared.labelled_file.set(file)
         shared.labelled_target.set(None)
 
+    def matching(file: Upload) -> Matching:
+        model, table = _opened(workspace), _labelled_table(workspace, file)
+        return workspace.memo("opened", ("matching", file), lambda: matching_for(model, table, needs_target=True))
+
     table_uploader("A table with this model's columns and the true classes", take, "labelled file")
+    if unmatched := shared.unmatched_file.value:
+        with matching_offer(*unmatched, matching(unmatched[0]), take):
+            st.button("Dismiss", on_click=shared.unmatched_file.set, args=(None,), type="tertiary")
     if (file := shared.labelled_file.value) is None:
         return []
+    matching_menu(file, partial(matching, file), take)
     if not task_of(_opened(workspace)).target:
         columns = _possible_targets(_opened(workspace), _labelled_table(workspace, file))
         st.selectbox("True classes", columns, **shared.labelled_target.starting_at(columns[-1]).among(columns).bind())
@@ -190,7 +209,7 @@ def _labelled(workspace: Workspace, file: Upload, target: str | None) -> tuple[R
 
 def _possible_targets(model: Model, table: Table) -> list[str]:
     """Return the columns that the model does not predict from or, failing any, all of them."""
-    used = set(getattr(model, "feature_names_in_", ()))
+    used = set(table.present(getattr(model, "feature_names_in_", ())).values())
     return [name for name in table.frame if name not in used] or list(table.frame)
 
 

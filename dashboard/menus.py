@@ -79,6 +79,8 @@ def undo(workspace: Workspace) -> None:
 
 def back_button(workspace_id: str, title: str, place: str) -> None:
     label = f"Back to {text.markdown(text.shortened(title, LONGEST_TITLE))}"
+    if title == current().data.table.name:
+        label = "Back to your earlier work"
     if st.button(label, key=f"{place} back to {workspace_id}", icon=":material/undo:", type="tertiary"):
         session.switch_to(workspace_id)
         st.rerun()

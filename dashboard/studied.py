@@ -13,6 +13,7 @@ from engine.preparation import Rows
 from engine.reading import Table
 from engine.scoring import Batch, Cell, cells_of, positive_of, read_for, typed_row, typical_cells
 
+from . import text
 from .chosen import Chosen
 from .state import Choice, Upload, Workspace
 from .state.choices.predict import FILE_ROWS
@@ -24,6 +25,7 @@ OWN: Final = "own"
 TO_SCORE: Final = "to score"
 TRAINING_FILE: Final = "training file"
 ORIGINS: tuple[RowOrigin, ...] = (OWN, TRAINING_FILE, TO_SCORE)
+LONGEST_IDENTIFIER = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +43,15 @@ class StudiedRow:
 
     @property
     def title(self) -> str:
-        if self.number is None:
-            return "A typical row"
-        title = f"Row {self.number:,} of {self.file_name}" if self.file_name else f"Row {self.number:,}"
-        return f"{title} ({self.identifier})" if self.identifier else title
+        return "A typical row" if self.number is None else row_title(self.number, self.identifier, self.file_name)
+
+
+def row_title(number: int, identifier: object = None, file_name: str | None = None) -> str:
+    """`Row 1187 of new.csv (C-4)`: a row's number, as on every page, and its identifier if that adds anything."""
+    title = f"Row {number} of {file_name}" if file_name else f"Row {number}"
+    if pd.isna(identifier) or str(identifier) in ("", str(number)):
+        return title
+    return f"{title} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
 
 
 def study(

@@ -14,8 +14,8 @@ from ..failures import failures_shown
 from ..state import Upload
 
 MOST_FIELDS = 48
-FIELD_WIDTH = 196
-MENU_WIDTH = 3 * FIELD_WIDTH + 40
+FIELD_WIDTH = 188
+MENU_WIDTH = 3 * FIELD_WIDTH + 20
 LONGEST_NAME = 26
 LONGEST_VALUE = 14
 

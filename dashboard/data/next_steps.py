@@ -1,12 +1,16 @@
 """What to look at after an upload."""
 
+from typing import NoReturn
+
 import streamlit as st
 
 from engine.wording import counted
 
 from .. import text
-from ..navigation import PAGES, PageName, page
-from ..state import Data
+from ..navigation import PAGES, PageName, go_to
+from ..state import Workspace
+from ..state.choices.explain import OVERALL
+from ..state.choices.predict import RANKED
 from .reading import notes_to_check
 
 LONGEST_NAME = 30
@@ -18,11 +22,24 @@ QUESTIONS: dict[PageName, str] = {
 }
 
 
-def next_steps(data: Data) -> None:
+def next_steps(workspace: Workspace) -> None:
+    data = workspace.data
     checks = f"Check that the target is **{text.markdown(text.shortened(data.recipe.target, LONGEST_NAME))}**"
     if doubts := notes_to_check(data):
         checks += f", and the {counted(len(doubts), 'marked note').removeprefix('1 ')}"
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         st.markdown(f"{checks}. Then ask:", width="content")
         for name, question in QUESTIONS.items():
-            st.page_link(page(name), label=question, help=PAGES[name][0])
+            if st.button(question, icon=":material/arrow_forward:", help=PAGES[name][0], type="tertiary"):
+                _ask(workspace, name)
+
+
+def _ask(workspace: Workspace, name: PageName) -> NoReturn:
+    """Go to the view that answers the question, whichever was last open on that page."""
+    if name == "explain":
+        workspace.explain.tab.set(OVERALL)
+    elif name == "predict":
+        workspace.predict.task.set(RANKED)
+    elif name == "matrix":
+        workspace.matrix.source.set(None)
+    go_to(name)

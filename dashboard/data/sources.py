@@ -14,7 +14,7 @@ PASTED_NAME = "Pasted table"
 
 
 def source_pickers(workspace: Workspace) -> None:
-    upload, others = st.columns([5, 3], gap="medium")
+    upload, others = st.columns([3, 5], gap="medium")
     others = others.container(horizontal=True, vertical_alignment="bottom")
 
     def take(file: Upload) -> None:
@@ -33,6 +33,7 @@ def source_pickers(workspace: Workspace) -> None:
         index=None,
         format_func=lambda name: SAMPLES[name].title,
         placeholder="Choose one",
+        width=205,
         **control(
             workspace,
             "sample",

@@ -15,10 +15,10 @@ from engine.wording import counted, quoted
 from .. import text
 from ..background import in_background
 from ..chosen import Chosen
+from ..components.answer_line import share_of
 from ..components.reasons import row_key
 from ..state import Choice
-from .answer import share_of
-from .finder import show_form
+from .typed_cells import show_form
 
 ANY_OTHER = ""
 N_ANSWERS = 3

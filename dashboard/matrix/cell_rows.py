@@ -12,24 +12,18 @@ from engine.preparation import Rows
 from engine.scoring import answered_rows
 from engine.wording import counted
 
-from .. import text
 from ..components.tables import csv_button, fitted_height, in_full, pickable_table
 from ..state import Choice
 from ..state.choices.matrix import Trail
+from ..studied import row_title
 from .subject import Subject
 
 MOST_ROWS_LISTED = 200
 MOST_COLUMNS_LISTED = 100
-LONGEST_IDENTIFIER = 20
 
 
 def row_name(rows: Rows, position: int) -> str:
-    """A row's number, as on every page, and its identifier if that adds anything."""
-    number = rows.numbers[position]
-    identifier = None if rows.identifiers is None else rows.identifiers.iloc[position]
-    if pd.isna(identifier) or str(identifier) == str(number):
-        return f"Row {number:,}"
-    return f"Row {number:,} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
+    return row_title(rows.numbers[position], None if rows.identifiers is None else rows.identifiers.iloc[position])
 
 
 def cell_rows(subject: Subject, trail: Choice[Trail], most_in_view: int) -> None:

@@ -19,7 +19,7 @@ from .snippet import loading_snippet, training_snippet
 
 ButtonType = Literal["primary", "secondary"]
 
-SNIPPET_LINES_WITHOUT_SCROLLING = 24
+SNIPPET_LINES_WITHOUT_SCROLLING = 40
 
 
 def download_buttons(chosen: Chosen) -> None:

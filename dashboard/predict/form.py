@@ -9,50 +9,28 @@ from engine.scoring import Cell, trees_of
 from .. import text
 from ..chosen import Chosen
 from ..state import Choice
-from ..studied import StudiedRow, changes_to, study, table_of
+from ..studied import StudiedRow, changes_to
 
 MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
 LONGEST_LABEL = 40
-LONGEST_ORIGIN = 30  # two lines of this fit beside the row's number
 FIELDS_WITHOUT_SCROLLING = 12
-SCROLLING_HEIGHT = 450  # cuts through a field, which shows that there are more
+SCROLLING_HEIGHT = 440  # cuts through a field, which shows that there are more
 
 
 def row_form(chosen: Chosen, row: StudiedRow) -> None:
     """A field for each column. What is typed goes into `chosen.typed_row`."""
     changes, typed = changes_to(chosen, row), chosen.typed_row
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        _row_picker(chosen, row)
-        st.caption(_origin(row))
-        st.button("Undo my changes", on_click=typed.set, args=({},), disabled=not changes)
-
+    if row.number is None:
+        st.caption("A model file holds no rows, so this is a typical one.")
     shown = _shown_columns(chosen, list(changes))
     with st.container(height="content" if len(shown) <= FIELDS_WITHOUT_SCROLLING else SCROLLING_HEIGHT, border=True):
         for first in range(0, len(shown), 2):
             for column, slot in zip(shown[first : first + 2], st.columns(2, vertical_alignment="bottom"), strict=False):
                 with slot:
                     _field(column, changes.get(column.name, row.cells[column.name]), column.name in changes, typed)
-
-
-def _row_picker(chosen: Chosen, row: StudiedRow) -> None:
-    workspace = chosen.workspace
-    if (table := table_of(chosen, row.origin)) is not None:
-        number = Choice(
-            "starting row", lambda: row.number, lambda new: study(workspace, chosen.typed_row, new, row.origin)
-        )
-        st.number_input("Start from row", 1, len(table.frame), label_visibility="collapsed", width=125, **number.bind())
-
-
-def _origin(row: StudiedRow) -> str:
-    if row.number is None:
-        return "A model file holds no rows, so fill one in."
-    first = f"Row {row.number:,}: {row.identifier}" if row.identifier else f"Row {row.number:,}"
-    if row.part:
-        second = f"{row.part} row, really {text.shortened(row.actual, LONGEST_ORIGIN // 3)}"
-    else:
-        second = row.file_name or "no class"
-    return "  \n".join(text.markdown(text.shortened(line, LONGEST_ORIGIN)) for line in (first, second))
+    if changes:
+        st.button("Undo my changes", icon=":material/undo:", type="tertiary", on_click=typed.set, args=({},))
 
 
 def _shown_columns(chosen: Chosen, changed: list[str]) -> list[Column]:

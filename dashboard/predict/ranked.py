@@ -1,4 +1,4 @@
-"""Whom first: rows ranked by their share of the class of interest, each with its top reasons."""
+"""Who comes first: rows ranked by their share of the class of interest, each with its top reasons."""
 
 from collections.abc import Hashable
 from functools import partial
@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, top_reasons
-from engine.scoring import Batch, Ranking, positive_of, supports, trees_of
+from engine.scoring import Batch, Ranking, positive_of, search_rows, supports, trees_of
 from engine.trees import class_names
 from engine.wording import counted, quoted
 
@@ -17,13 +17,14 @@ from .. import text
 from ..background import in_background
 from ..chosen import Chosen
 from ..components.class_picker import class_picker
+from ..components.row_finder import NO_SUCH_ROW, search_box
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..navigation import go_to
 from ..state import Choice, widget_state
 from ..state.choices.explain import ONE_ROW
 from ..state.choices.predict import FILE_ROWS, SCORED_ROWS
 from ..studied import OWN, TO_SCORE, study
-from .scored_file import N_REASONS, download_menu
+from .scored_file import download_menu, n_reasons
 from .source import file_taker, source_batch, source_switch
 
 PAGE_ROWS = 100
@@ -34,7 +35,7 @@ DOWNLOAD_WIDTH = 118
 CLICKED = "explain a ranked row"
 
 
-def whom_first(chosen: Chosen) -> None:
+def ranked_rows(chosen: Chosen) -> None:
     headline, taker = st.columns([3, 2], gap="medium")
     warnings = st.container()
     with taker:
@@ -66,7 +67,7 @@ def whom_first(chosen: Chosen) -> None:
         _notes(batch)
         order = _found(chosen, batch, ranking)
     if not len(order):
-        st.markdown("No row has that identifier or number.")
+        st.markdown(NO_SUCH_ROW)
         return
     page = workspace.predict.page.among(range(1, (len(order) - 1) // PAGE_ROWS + 2))
     listed = order[(page.value - 1) * PAGE_ROWS :][:PAGE_ROWS]
@@ -119,12 +120,9 @@ def _notes(batch: Batch) -> None:
 
 def _found(chosen: Chosen, batch: Batch, ranking: Ranking) -> np.ndarray:
     """The search box. Returns the positions of the rows that it finds, in order of rank."""
-    by = "row number" if batch.identifiers is None else text.shortened(batch.identifiers.name, 20)
-    options: dict = {"label_visibility": "collapsed", "icon": ":material/search:", "width": 200}
-    wanted = st.text_input(
-        "Find a row", placeholder=f"Find by {by}", **options, **chosen.workspace.predict.search.bind()
-    )
-    return ranking.order[batch.search(wanted)[ranking.order]] if wanted.strip() else ranking.order
+    if sought := search_box(batch.identifiers, chosen.workspace.predict.search):
+        return ranking.order[search_rows(sought, batch.numbers, batch.identifiers)[ranking.order] > 0]
+    return ranking.order
 
 
 def _pager(page: Choice[int], n_rows: int) -> None:
@@ -140,7 +138,7 @@ def _columns(
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     model, names, X = chosen.model, _names(chosen), batch.X.iloc[listed]
-    work = partial(top_reasons, model, X, N_REASONS, model.classes_.tolist()[ranking.positive])
+    work = partial(top_reasons, model, X, n_reasons(model), model.classes_.tolist()[ranking.positive])
     reasons = in_background(
         chosen.workspace, "Finding the reasons", work, chosen.scope, (key, listed.tobytes()), "rows"
     )
@@ -149,7 +147,7 @@ def _columns(
     config = {
         "why": column.ButtonColumn("Why", key=CLICKED),
         "rank": column.NumberColumn("Rank", format="localized"),
-        "row": column.NumberColumn("Row", format="localized"),
+        "row": column.NumberColumn("Row", format="%d"),
     }
     if batch.identifiers is not None:
         rows["identifier"] = batch.identifiers.iloc[listed].to_numpy()
@@ -166,8 +164,9 @@ def _columns(
     if (actual := batch.actual_texts(listed)) is not None:
         rows["actual"], config["actual"] = actual, column.TextColumn("Actual")
     for number, (name, texts) in enumerate(() if reasons is None else reasons.items(), 1):
-        rows[name] = texts.str.removesuffix(f" for {names[ranking.positive]}").to_numpy()
-        config[name] = column.TextColumn(f"Reason {number}")
+        if texts.ne("").any():
+            rows[name] = texts.str.removesuffix(f" for {names[ranking.positive]}").to_numpy()
+            config[name] = column.TextColumn(f"Reason {number}")
     if behind is not None and behind.min() < SMALL_LEAF:
         st.caption(f"A share of fewer than {SMALL_LEAF} rows is unsure. The forest, or a smaller tree, ranks better.")
     return rows, config

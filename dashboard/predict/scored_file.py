@@ -8,17 +8,22 @@ from io import BytesIO
 import streamlit as st
 
 from engine.rendering import top_reasons
-from engine.scoring import Batch, Output, Ranking
+from engine.scoring import Batch, Model, Output, Ranking
+from engine.wording import counted
 
 from .. import text
 from ..background import in_background
 from ..chosen import Chosen
 from .downloads import report_button
 
-N_REASONS = 3
+MOST_REASONS = 3
 MENU_WIDTH = 360
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FINDING = "Finding every row's reasons"
+
+
+def n_reasons(model: Model) -> int:
+    return min(MOST_REASONS, model.n_features_in_)
 
 
 def download_menu(chosen: Chosen, batch: Batch, ranking: Ranking, key: Hashable) -> None:
@@ -35,10 +40,12 @@ def _output(chosen: Chosen, batch: Batch, ranking: Ranking, key: Hashable) -> Ou
     workspace, model = chosen.workspace, chosen.model
     with_rank = st.checkbox("Add the rank", **workspace.predict.with_rank.bind())
     output = Output(batch, numbered=True, ranking=ranking if with_rank else None)
-    if not st.checkbox(f"Add the top {N_REASONS} reasons", **workspace.predict.with_reasons.bind()):
+    if not st.checkbox(
+        f"Add the top {counted(n_reasons(model), 'reason').removeprefix('1 ')}", **workspace.predict.with_reasons.bind()
+    ):
         workspace.drop_job(FINDING)
         return output
-    work = partial(top_reasons, model, batch.X, N_REASONS, model.classes_.tolist()[ranking.positive])
+    work = partial(top_reasons, model, batch.X, n_reasons(model), model.classes_.tolist()[ranking.positive])
     reasons = in_background(workspace, FINDING, work, chosen.scope, key, "rows")
     return None if reasons is None else replace(output, reasons=reasons)
 

@@ -14,7 +14,7 @@ workspace = current()
 # Changes are made first, so that every control shows their outcome. The wait for one is shown beside a heading, where
 # its coming and going cannot move the column table from under the pointer.
 pickers, outcome = st.container(), st.container()
-table_side, task_side = st.columns([5, 3], gap="medium")
+task_side, table_side = st.columns([3, 5], gap="medium")  # on a phone, the target then comes first
 with table_side.container(horizontal=True, vertical_alignment="center", height=32, border=False):
     heading, progress = st.container(width="content"), st.container()
 with outcome:
@@ -22,7 +22,7 @@ with outcome:
     reading.second_try(workspace)
     separate_file.offer_to_match(workspace)
     if isinstance(workspace.data.source, Upload):
-        next_steps(workspace.data)
+        next_steps(workspace)
 with pickers:
     source_pickers(workspace)
 

@@ -4,12 +4,13 @@ import streamlit as st
 
 from dashboard import text
 from dashboard.chosen import chosen_model, model_switch
+from dashboard.components.answer_line import answer_line
 from dashboard.components.class_picker import class_picker
 from dashboard.components.reasons import explained_class
-from dashboard.explain.answer import answer_line
-from dashboard.explain.finder import changes_note, row_finder
+from dashboard.components.row_finder import row_finder
 from dashboard.explain.one_row import class_to_explain, one_row_panel
 from dashboard.explain.overall import overall_panel
+from dashboard.explain.typed_cells import changes_note
 from dashboard.explain.what_if import what_if_panel
 from dashboard.state import current
 from dashboard.state.choices.explain import ONE_ROW, OVERALL, TABS
@@ -42,7 +43,7 @@ with st.tabs(TABS, **tab.bind())[TABS.index(tab.value)]:
             answer = st.container(horizontal=True, vertical_alignment="center")
             label = class_to_explain(chosen, row) if tab.value == ONE_ROW else explained_class(chosen, row)
         with answer:
-            answer_line(model, row, predicted, label, studied if row is studied.X else None)
+            answer_line(model, row, label, studied)
         if tab.value == ONE_ROW:
             one_row_panel(chosen, row, label)
         else:

@@ -20,6 +20,7 @@ from .arrival import (
 from .batch import Batch, Ranking
 from .drift import drift_warnings
 from .output import Output
+from .search import search_rows
 from .spreadsheet import as_block, csv_block, to_csv
 from .task import Task, chosen_positive, positive_of, task_of, trees_of, voting_by, with_positive, with_task
 
@@ -47,6 +48,7 @@ __all__ = [
     "positive_of",
     "read_for",
     "rows_of_file",
+    "search_rows",
     "supports",
     "task_of",
     "to_csv",

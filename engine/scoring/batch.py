@@ -146,13 +146,3 @@ class Batch:
                 progress(rows.stop, self.n_rows)
         order = np.argsort(-shares.round(TIE_DIGITS), kind="stable")
         return Ranking(positive, shares, answers, self._are_actually(positive), order)
-
-    def search(self, wanted: str) -> np.ndarray:
-        """Whether each row has this text in its identifier, whatever the case, or has it as its number."""
-        wanted = wanted.strip()
-        found = np.zeros(self.n_rows, bool)
-        if (digits := wanted.replace(",", "")).isdecimal() and len(digits) < 16:
-            found |= self.numbers == int(digits)
-        if self.identifiers is not None:
-            found |= self.identifiers.str.contains(wanted, case=False, regex=False).to_numpy(bool)
-        return found

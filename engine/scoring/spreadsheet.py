@@ -119,7 +119,7 @@ def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequenc
     for line, row in enumerate(rows, 1):
         for place, cell in enumerate(row):
             if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
-                raise InputError(f"Row {line:,} has more text in one cell than a workbook allows: write CSV.")
+                raise InputError(f"Row {line} has more text in one cell than a workbook allows: write CSV.")
             if isinstance(cell, str) and cell:
                 sheet.write_string(line, place, cell)
             elif not isinstance(cell, str | None):

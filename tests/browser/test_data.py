@@ -30,5 +30,5 @@ def test_four_columns_unticked_a_second_apart_all_hold_and_the_table_stays_still
     expect(page.get_by_text("4 of 8 in use")).to_be_visible()
     assert page.evaluate("[...window.tops]") == [box["y"]]
 
-    page.get_by_role("link", name="Which groups stand out?").click()
+    page.get_by_role("button", name="Which groups stand out?").click()
     page.wait_for_url("**/explore*")

@@ -23,7 +23,7 @@ def test_an_unseen_category_can_be_typed(visitor):
     outlook = visitor.open("predict").page.get_by_role("combobox", name="Outlook")
     outlook.fill("Fog")
     outlook.press("Enter")
-    assert "Prediction: Yes" in visitor.idle().text and "64% of only 14 rows" in visitor.text
+    assert "Prediction: Yes" in visitor.idle().text and "36% of only 14 rows" in visitor.text
 
 
 def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_line(visitor, tmp_path):
@@ -31,7 +31,7 @@ def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_li
     load_sample("penguins").frame.to_csv(rows, index=False)
     visitor.open("predict", sample="penguins", task="export", voting="entropy").click("Forest", "radio")
     model, report = (download(visitor, label, tmp_path) for label in ("Model", "Report"))
-    visitor.click("Whom first", "radio").upload(rows).click("Download")
+    visitor.click("Who comes first", "radio").upload(rows).click("Download")
     for option in ("Add the rank", "Add the top 3 reasons"):
         visitor.page.get_by_text(option).click()
         visitor.idle()
@@ -55,7 +55,7 @@ def test_the_model_the_typed_row_and_the_file_outlast_a_change_of_columns_and_le
 
     page.locator(".dvn-scroller").click(position={"x": 35, "y": HEADER_HEIGHT + 1.5 * ROW_HEIGHT})
     page.wait_for_url("**/explain*")
-    expect(visitor.idle().page.get_by_role("textbox", name="customer_id")).to_have_value("C-4")
+    expect(visitor.idle().page.get_by_role("textbox", name="Find a row")).to_have_value("C-4")
     vague = visitor.go_to("predict").click("One row", "radio").page.get_by_role("spinbutton", name="vague")
     vague.fill("1")
     vague.press("Enter")
@@ -65,5 +65,5 @@ def test_the_model_the_typed_row_and_the_file_outlast_a_change_of_columns_and_le
     page.mouse.click(box["x"] + 31, box["y"] + HEADER_HEIGHT + ROW_HEIGHT / 2, delay=50)
     expect(page.get_by_text("1 of 2 in use")).to_be_visible()
     text = visitor.idle().go_to("predict").text
-    assert "Before: no" in text and "After: yes" in text and "vague: 0 → 1" in text and "at node" in text
-    assert "0 of 7 rows flagged as “yes”" in visitor.click("Whom first", "radio").text
+    assert "Before: no" in text and "After: yes" in text and "vague: 0 → 1" in text and "Node " in text
+    assert "0 of 7 rows flagged as “yes”" in visitor.click("Who comes first", "radio").text

@@ -46,4 +46,5 @@ class SharedChoices(Choices):
     opened_typed_row: Field[dict[str, float | str | None]] = Field({}, "opened")
     opened_tree: Field[int] = Field(0, "opened")
     labelled_file: Field[Upload | None] = Field(None, "opened")
+    unmatched_file: Field[tuple[Upload, str] | None] = Field(None, "opened", saved=False)  # as on the Data page
     labelled_target: Field[str | None] = Field(None, "opened")

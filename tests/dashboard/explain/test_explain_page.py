@@ -73,7 +73,7 @@ def test_a_row_is_found_by_identifier_and_follows_the_rule_and_the_cutoff(app):
     row = workspace.data.table.frame.iloc[[26]]
     assert charts(at)[0]["data"][0]["x"][-1] == pytest.approx(workspace.forest.predict_proba(row, "soft")[0, 1])
     at.text_input[0].set_value("nobody").run()
-    assert "nobody" in at.toast[0].value and app.settle().number_input[0].value == 27
+    assert "No row has" in at.toast[0].value and app.settle().number_input[0].value == 27
     assert "None found" in prose(show(app, WHAT_IF))
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from dashboard.predict.form import MOST_FIELDS, MOST_OPTIONS
 from dashboard.state import Data, ForestSettings, Upload
-from engine import ID3Classifier, save_model
+from engine import ID3Classifier, load_sample, save_model
 from engine.rendering import fine_share
 from engine.trees.editing import Edit
 
@@ -32,23 +32,23 @@ def test_changing_a_field_changes_the_answer_and_can_be_undone(app):
     at = show(app)
     assert at.subheader[0].value == "Prediction: No" and "Outlook = Sunny and Humidity = High" in captions(at)
     labelled(at.selectbox, "Humidity").select("Normal").run()
-    assert at.subheader[0].value == "Prediction: Yes" and "100% of only 2 rows" in captions(at)
+    assert at.subheader[0].value == "Prediction: Yes" and "“No” has 0% of only 2 rows" in captions(at)
     assert "too few to be sure" in captions(at)
     assert at.info[0].value.startswith("Before: **No** (100% for “No”). After: **Yes** (0% for “No”).")
     labelled(at.selectbox, "Outlook").set_value(None).run()
-    assert "64% of only 14 rows in training, at node 0" in captions(at) and "No branch of “Outlook”" in captions(at)
+    assert "“No” has 36% of only 14 rows" in captions(at) and "No branch of “Outlook”" in captions(at)
     labelled(at.button, "Undo my changes").click().run()
     assert at.subheader[0].value == "Prediction: No"
 
 
 def test_the_forests_answer_and_a_picked_trees_are_the_models_own(app):
     at = show(app.use_sample("penguins"), model="forest")
-    labelled(at.number_input, "Start from row").set_value(40).run()
+    labelled(at.number_input, "Row").set_value(40).run()
     labelled(at.selectbox, "Tree").set_value(3).run()
     forest, row = app.workspace.forest, app.workspace.data.table.frame.iloc[[39]]
     expected = [f"Prediction: {forest.predict(row)[0]}", f"Tree 4 says: {forest.ballots(row)[0, 3]}"]
     assert [each.value for each in at.subheader] == expected
-    assert f"{fine_share(forest.predict_proba(row).max())} of the vote" in captions(at)
+    assert f"has {fine_share(forest.predict_proba(row).max())}." in captions(at)
 
 
 def test_a_wide_table_with_many_categories_gets_a_short_form(app):
@@ -155,6 +155,7 @@ def test_the_tables_rows_without_a_class_can_be_ranked(app):
     app.use_file("mixed.csv", b"age,y\n20,a\n25,\n30,a\n60,b\n65,\n").workspace.predict.source.set("unlabelled")
     at = show(app, "file")
     assert at.subheader[0].value == "1 of 2 rows flagged as “b”" and "fewer than 20 rows is unsure" in captions(at)
+    assert [name for name in at.dataframe[0].value if name.startswith("reason")] == ["reason_1"]
     assert at.dataframe[0].value[["row", "share"]].to_numpy().tolist() == [
         [5, "100% of only 1 row"],
         [2, "0% of only 2 rows"],
@@ -176,3 +177,12 @@ def test_a_file_whose_columns_have_other_names_is_matched_only_when_asked_and_ca
     labelled(at.button, "Use these columns").click().run()
     assert app.settle().dataframe[0].value["prediction"].tolist() == ["Yes"]
     assert "match = {'Outlook': 'later', 'Temperature': 'heat'}" in show(app, "export").code[0].value
+
+
+def test_an_opened_models_labelled_file_can_be_matched_too(app):
+    app.workspace.open_model(Upload("birds.glasswood", (MODELS / "forest.glasswood").read_bytes()))
+    content = load_sample("penguins").frame.rename(columns={"island": "place"}).to_csv(index=False).encode()
+    at = app.open("matrix")
+    labelled(at.file_uploader, "A table with this model's columns and the true classes").upload("b.csv", content).run()
+    labelled(at.button, "Use these columns").click().run()
+    assert "Measured on **344 rows**" in captions(app.settle())

@@ -10,7 +10,18 @@ from hypothesis import strategies as st
 from engine import ID3Classifier, InputError, load_sample, read_table
 from engine.preparation import prepare, suggest_recipe
 from engine.reading import ReadingSettings
-from engine.scoring import Batch, Output, answered_rows, labelled_rows, matrix_of, output, read_for, spreadsheet, to_csv
+from engine.scoring import (
+    Batch,
+    Output,
+    answered_rows,
+    labelled_rows,
+    matrix_of,
+    output,
+    read_for,
+    search_rows,
+    spreadsheet,
+    to_csv,
+)
 from engine.scoring import batch as batches
 from engine.scoring.task import Task, with_task
 from engine.trees import with_cutoff
@@ -170,7 +181,9 @@ def test_rows_are_ranked_found_and_written_with_one_walk(football, monkeypatch):
     assert (ranking.ranks.tolist(), ranking.n_flagged) == ([7, 4, 1, 8, 5, 2, 9, 6, 3], 3)
     assert csv_of(batch, ranking=ranking).splitlines()[3] == "C-30,Rain,Hot,High,Weak,Yes,0.0,1.0,1"
     assert np.array_equal(batch.shares(slice(3, 9)), football.predict_proba(batch.X[3:])) and walked == [4, 4, 1]
-    assert [batch.numbers[batch.search(text)].tolist() for text in ("c-2", " 3", "(")] == [[2], [3], []]
+    fits = [search_rows(text, batch.numbers, batch.identifiers) for text in ("c-2", " 3", "(")]
+    assert [batch.numbers[fit > 0].tolist() for fit in fits] == [[2], [3], []]
+    assert search_rows("a1", np.arange(4), pd.Series(["a10", "A1", "a1", "b"])).tolist() == [1, 3, 4, 0]
 
 
 def test_dropped_empty_rows_are_named(football):
