@@ -67,8 +67,8 @@ def _listing(subject: Subject, positions: list[int], cell: tuple[int, int]) -> t
     table = rows.X.iloc[positions, :MOST_COLUMNS_LISTED]
     formats = in_full(table)
     if scoring:
-        label = next(iter(scoring.model.cutoff or [scoring.classes[cell[1]]]))
-        shares = scoring.shares.iloc[positions, scoring.classes.index(label)]
+        place = scoring.deciding_place(cell[1])
+        label, shares = scoring.classes[place], scoring.shares.iloc[positions, place]
         if (heading := f"Share of {label}") not in table:
             table.insert(0, heading, 100 * shares.to_numpy())
             formats[heading] = st.column_config.NumberColumn(format="%.1f%%")

@@ -32,7 +32,7 @@ class Field(Generic[T]):
     """One choice, declared as `step: Field[int] = Field(1, "shown", link="step")`.
 
     `link` is its name in the address of a sample; with several, the first is written and all are read. `among` holds
-    every value that it may take, and `formerly` maps values that released links hold to those of today.
+    every value that it may take, and `formerly` maps values that older links and projects hold to today's.
 
     A `saved` field is part of the project, so its name and type are part of the project file's format. Its values are
     plain and are never changed in place: None, bool, int, float, str, `Upload`, and tuples, dicts and frozen

@@ -64,7 +64,8 @@ def load(file: IO[bytes]) -> Project:
         if name not in FIELDS or not FIELDS[name].saved:
             raise NewerProject(f"this one has no choice “{name}”")
         field = FIELDS[name]
-        choices[field] = _typed(value, field.value_type, name)
+        renamed = field.formerly.get(value, value) if isinstance(value, str) else value
+        choices[field] = _typed(renamed, field.value_type, name)
         if field.among is not None and choices[field] != field.default and choices[field] not in field.among:
             raise DamagedProject(f"{name} is out of range")
     kinds = {each.name: each.type for each in fields(Project)}

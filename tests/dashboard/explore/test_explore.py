@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from sklearn.base import clone
 
-from dashboard.state import TREE, Upload
+from dashboard.state import TREE, Upload, saving
+from dashboard.state.links import read_link
 from engine import ID3Classifier, save_model
 from tests.dashboard.grow.test_grow import captions, gain_rows, press
 from tests.engine.trees.grown import sample
@@ -146,3 +147,11 @@ def test_the_headline_leads_to_its_segment(app):
     at = press(app.open("explore"), "Show it")
     assert any("**If** Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)
     assert any("Where Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)
+
+
+def test_a_renamed_tab_opens_from_an_older_link_or_project(app):
+    app.use_sample("churn").workspace.explore.tab.set("This node's rows")
+    saved = saving.workspace_of(saving.load(BytesIO(saving.saved_bytes(app.workspace))))
+    app.workspace.explore.tab.set("Segments")
+    linked, _ = read_link({"sample": "churn", "about": "This node's rows"})
+    assert saved.explore.tab.value == linked.explore.tab.value == "Rows at this node"
