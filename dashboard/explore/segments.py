@@ -68,7 +68,7 @@ def segments_panel(walk: TreeWalk) -> None:
             "n_rows": number(f"{(rows.name if rows else 'training').capitalize()} rows", format="%,d"),
             "rate": number(f"Rate of {text.shortened(category_text(positive), 20)}", format=PERCENT),
             "lift": number("Lift", format="%.2f", help="The segment's rate, over the rate among all these rows."),
-            "prediction": "Prediction",
+            "prediction": "Predicted",
             "training_accuracy": number("Training accuracy", format=PERCENT),
             "sentence": st.column_config.TextColumn("Segment", width=width),
         },

@@ -59,7 +59,7 @@ def ballot_totals(ballots: Ballots) -> None:
     shares, classes = ballots.shares, ballots.totals.columns
     table = pd.DataFrame([(VOTING_RULES[rule].title, _answer(ballots, rule)) for rule in shares.index])
     table.columns = ["rule", "answer"]
-    columns = {"rule": st.column_config.TextColumn("Rule"), "answer": st.column_config.TextColumn("Answer")}
+    columns = {"rule": st.column_config.TextColumn("Rule"), "answer": st.column_config.TextColumn("Predicted")}
     shown = ballots.contenders(MOST_CLASSES)
     sums = {str(place): (f"For {classes[place]}", shares.iloc[:, place]) for place in shown}
     if (rest := shares.drop(columns=classes[shown]).sum(axis=1)).any():

@@ -104,7 +104,8 @@ class Picture:
         if view.shaded_by is not None:
             rate = class_rates(tree, node)[view.shaded_by]
             fill = tint(self._colours[view.shaded_by], DEEPEST_SHADE * rate)
-            box = replace(box, details=[self._lines(f"{share_text(rate)} “{self._names[view.shaded_by]}”")], fill=fill)
+            detail = self._lines(f"{share_text(rate)} are {self._names[view.shaded_by]}")
+            box = replace(box, details=[detail], fill=fill)
         elif np.count_nonzero(weights) > 1 or not is_leaf or node in view.steps:
             counts = _packed([*class_counts(weights, self._names, 2).values()])
             box = replace(box, details=[self._lines(line) for line in counts])

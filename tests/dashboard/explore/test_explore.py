@@ -87,7 +87,7 @@ def test_a_business_table_starts_right_sized_and_shaded_and_can_be_cut_for_a_sli
     at, ws = app.use_sample("churn").open("explore"), app.workspace
     assert at.segmented_control(key="size").value == "Right size"
     assert "leaves are left out" in captions(at) and "Always answering" in captions(at)
-    assert re.search(rf"\d+% “{ws.class_of_interest.value}”", at.get("graphviz_chart")[0].proto.spec)
+    assert re.search(rf"\d+% are {ws.class_of_interest.value}", at.get("graphviz_chart")[0].proto.spec)
     n_right = ws.tree.n_leaves_
     at.segmented_control(key="size").set_value("Full ID3").run()
     assert ws.tree.n_leaves_ > 5 * n_right

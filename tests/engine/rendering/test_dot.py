@@ -141,7 +141,7 @@ def test_an_endless_word_is_shortened():
 def test_shading_shows_each_nodes_true_rate(class_weight):
     tree = ID3Classifier(max_depth=1, class_weight=class_weight).fit(*sample("play_football")).tree_
     dot = to_dot(tree, View(shaded_by=0))
-    assert [labels(dot)[f"n{node}"][-1] for node in range(4)] == ["36% “No”", "0% “No”", "40% “No”", "60% “No”"]
+    assert [labels(dot)[f"n{node}"][-1] for node in range(4)] == [f"{n}% are No" for n in (36, 0, 40, 60)]
     reds = [int(red, 16) for red in re.findall(r'fillcolor="#(..)', dot)]
     assert reds[1] == 255 > reds[0] > reds[2] > reds[3]
 
