@@ -37,7 +37,7 @@ def row_finder(chosen: Chosen) -> StudiedRow:
     if tables.keys() - {origin}:
         names = {each: f"of {text.shortened(table.name, LONGEST_NAME)}" for each, table in tables.items()}
         if TO_SCORE in names and list(names.values()).count(names[TO_SCORE]) > 1:
-            names[TO_SCORE] = "of the file to score"
+            names[TO_SCORE] = "of the rows to predict"
         names.setdefault(origin, "A typical row")
         source = Choice("row source", lambda: origin, choices.sought_origin.set)
         st.selectbox("Rows of", list(names), format_func=names.__getitem__, width=190, **hidden, **source.bind())

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from ..components.row_finder import NO_SUCH_ROW, search_box
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..navigation import go_to
 from ..state import Choice, widget_state
+from ..state.choices import MatrixChoices
 from ..state.choices.explain import ONE_ROW
 from ..state.choices.predict import FILE_ROWS, SCORED_ROWS
 from ..studied import OWN, TO_SCORE, study
@@ -107,9 +108,15 @@ def _headline(chosen: Chosen, batch: Batch, ranking: Ranking, source: str) -> No
         st.caption(text.markdown(" ".join(said)), width="content")
         label, about = "Change the cut-off" if model.cutoff else "Set a cut-off", "To flag more rows, or fewer."
         if st.button(label, type="tertiary", icon=":material/tune:", help=about):
-            chosen.workspace.matrix.source.set(None)
-            chosen.workspace.matrix.tab.set("Cut-off")
-            go_to("matrix")
+            _go_to_cutoff(chosen.workspace.matrix)
+
+
+def _go_to_cutoff(matrix: MatrixChoices) -> NoReturn:
+    """Typed counts, a comparison or an open cell would each stand in place of the tab."""
+    for choice in (matrix.source, matrix.versus, matrix.trail):
+        choice.set(choice.default)
+    matrix.tab.set("Cut-off")
+    go_to("matrix")
 
 
 def _notes(batch: Batch) -> None:
@@ -145,7 +152,7 @@ def _columns(
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})
     config = {
-        "why": column.ButtonColumn("Why", key=CLICKED),
+        "why": column.ButtonColumn("Why", key=CLICKED, pinned=True),
         "rank": column.NumberColumn("Rank", format="localized"),
         "row": column.NumberColumn("Row", format="%d"),
     }

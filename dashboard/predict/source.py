@@ -32,7 +32,7 @@ def file_taker(chosen: Chosen, below: DeltaGenerator) -> None:
         choices.refused_file.set(upload)
         choices.search.set("")
 
-    table_uploader("File to score", take, help="Columns are matched by name, and any others are kept.")
+    table_uploader("Rows to predict", take, help="Columns are matched by name, and any others are kept.")
     if (upload := choices.refused_file.value) is None:
         with below:
             _check_file_in_use(chosen)

@@ -81,9 +81,8 @@ def propose_matching(table: Table, known: Known, ranges: Ranges, optional: Colle
         if name not in found:
             # The file may have an identifier, or the target, that the model's columns leave no gap for.
             following = [column for column in table.frame.columns[place + 1 : place + 4] if column not in taken]
-            column = next((each for each in following if each != table.identifier and fits(name, each)), None)
-            if column is not None:
-                take(name, column)
+            if fitting := [each for each in following if each != table.identifier and fits(name, each)]:
+                take(name, fitting[0])
         place = places[found[name]] if name in found else place
     for name in absent if is_narrow else ():
         if name not in found and known[name] and len(fitting := [each for each in free if fits(name, each)]) == 1:

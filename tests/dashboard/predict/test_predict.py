@@ -67,10 +67,10 @@ def test_a_wide_table_with_many_categories_gets_a_short_form(app):
 def test_a_file_is_scored_and_a_bad_one_loses_nothing(app):
     at = show(app, "file")
     content = b"wind,humidity,temperature,outlook\nWeak,High,Hot,Sunny\nWeak,High,Hot,Fog\n"
-    labelled(at.file_uploader, "File to score").upload("new.csv", content).run()
+    labelled(at.file_uploader, "Rows to predict").upload("new.csv", content).run()
     assert app.settle().dataframe[0].value["prediction"].tolist() == ["No", "Yes"]
     assert any("in 1 row: “Fog”" in each.value for each in at.markdown)
-    labelled(at.file_uploader, "File to score").upload("bad.csv", b"wind,humidity\nWeak,High\n").run()
+    labelled(at.file_uploader, "Rows to predict").upload("bad.csv", b"wind,humidity\nWeak,High\n").run()
     assert "“Outlook”" in at.error[0].value
     assert at.dataframe[0].value["prediction"].tolist() == ["No", "Yes"]
 
@@ -165,7 +165,7 @@ def test_the_tables_rows_without_a_class_can_be_ranked(app):
 def test_a_file_whose_columns_have_other_names_is_matched_only_when_asked_and_can_be_matched_again(app):
     at, choices = show(app, "file"), app.workspace.predict
     content = b"sky,heat,Humidity,Wind,later\nSunny,Hot,High,Weak,Overcast\n"
-    labelled(at.file_uploader, "File to score").upload("new.csv", content).run()
+    labelled(at.file_uploader, "Rows to predict").upload("new.csv", content).run()
     assert [labelled(at.selectbox, name).value for name in ("Outlook", "Temperature")] == ["sky", "heat"]
     assert choices.file_to_score.value is None
     labelled(at.selectbox, "Temperature").set_value("sky").run()
