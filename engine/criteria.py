@@ -19,6 +19,7 @@ class Impurity:
 
     name: str
     word: str  # its name within a line of figures
+    remainder: str  # the name of what is left of it after a split
     letter: str  # its symbol in formulas
     unit: str  # with its leading space; empty for a pure number
     term: Callable[[Array], Array]
@@ -44,8 +45,8 @@ def _gini_term(shares: Array) -> Array:
     return np.asarray(shares * (1 - shares))
 
 
-ENTROPY = Impurity("Entropy", "entropy", "H", " bits", _entropy_term, is_quadratic=False)
-GINI = Impurity("Gini impurity", "Gini", "G", "", _gini_term, is_quadratic=True)
+ENTROPY = Impurity("Entropy", "entropy", "Conditional entropy", "H", " bits", _entropy_term, is_quadratic=False)
+GINI = Impurity("Gini impurity", "Gini", "Weighted Gini", "G", "", _gini_term, is_quadratic=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ CRITERIA = {
             name="information_gain",
             label="Information gain",
             impurity=ENTROPY,
-            headings={"conditional_entropy": "Conditional entropy", "gain": "Gain"},
+            headings={"conditional_entropy": ENTROPY.remainder, "gain": "Gain"},
             achievement="gains {} bits",
             task="work out the entropy in bits, then each column's conditional entropy and gain. "
             "Choose the column that gains the most.",
@@ -107,7 +108,7 @@ CRITERIA = {
             name="gini",
             label="Gini",
             impurity=GINI,
-            headings={"conditional_gini": "Weighted Gini", "gini_gain": "Gain"},
+            headings={"conditional_gini": GINI.remainder, "gini_gain": "Gain"},
             achievement="lowers the Gini impurity by {}",
             task="work out the Gini impurity, then each column's weighted Gini impurity and gain. "
             "Choose the column that gains the most.",

@@ -68,7 +68,7 @@ def candidate_lines(gains: NodeGains, candidate: Candidate) -> list[Equation]:
     difference = _chain("−", [number(figure(before)), number(figure(after))])
     lines = [
         *branches,
-        Equation("Weighted sum", applied(impurity.letter, S, A), _chain("+", products + rest), after),
+        Equation(impurity.remainder, applied(impurity.letter, S, A), _chain("+", products + rest), after),
         Equation("Gain", applied("Gain", A), difference, candidate.removed(impurity)),
     ]
     if gains.criterion.is_ratio:

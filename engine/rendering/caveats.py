@@ -10,12 +10,16 @@ from ..wording import counted, per_cent, quoted
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
 
 
-def baseline_sentence(accuracy: float, baseline: Baseline) -> str:
-    """What the commonest class would score, with a warning first if `accuracy` is no better."""
+def baseline_sentence(accuracy: float, baseline: Baseline, just_given: bool = False) -> str:
+    """What the commonest class would score, with a warning if `accuracy` is no better.
+
+    The warning names the accuracy, unless the sentence before has just given it.
+    """
     guess = f"answering {quoted(baseline.commonest)}"
     if baseline.is_beaten_by(accuracy):
         return f"Always {guess} would score {baseline.accuracy:.1%}."
-    return f"At {accuracy:.1%}, this is no better than always {guess}, which scores {baseline.accuracy:.1%}."
+    subject = "That" if just_given else f"At {accuracy:.1%}, this"
+    return f"{subject} is no better than always {guess}, which scores {baseline.accuracy:.1%}."
 
 
 def flagging_sentence(matrix: ConfusionMatrix, place: int) -> str:

@@ -19,7 +19,7 @@ def findings(model: Model, matrix: ConfusionMatrix, rows: Rows) -> list[str]:
     accuracy = f"The {kind} is right on {matrix.accuracy:.1%} of {counted(len(rows.y), f'{rows.name} row')}."
     cutoff = f"With a cut-off, it answers {cutoff_text(model.cutoff)}. " if model.cutoff else ""
     sentences = [
-        f"{accuracy} {baseline_sentence(matrix.accuracy, baseline_of(matrix))}",
+        f"{accuracy} {baseline_sentence(matrix.accuracy, baseline_of(matrix), just_given=True)}",
         cutoff + flagging_sentence(matrix, positive_of(model)),
     ]
     positive = model.classes_.tolist()[positive_of(model)]

@@ -19,7 +19,7 @@ from .svg import SMALL, to_svg
 
 # Jupyter would otherwise typeset any text between two dollar signs.
 NO_MATHS = "tex2jax_ignore mathjax_ignore"
-MOST_CONTRIBUTIONS = 20
+MOST_CONTRIBUTIONS = 12
 FOUR_PLACES = "{:.4f}".format
 
 Shown = str | pd.DataFrame
@@ -68,8 +68,8 @@ def contribution_parts(why: Contributions) -> list[Shown]:
 def matrix_parts(matrix: ConfusionMatrix) -> list[Shown]:
     if np.isnan(matrix.accuracy):
         return [matrix.counts]
-    accuracy = f"Accuracy: {matrix.accuracy:.1%}. {baseline_sentence(matrix.accuracy, baseline_of(matrix))}"
-    return [matrix.counts, accuracy, matrix.per_class()]
+    baseline = baseline_sentence(matrix.accuracy, baseline_of(matrix), just_given=True)
+    return [matrix.counts, f"Accuracy: {matrix.accuracy:.1%}. {baseline}", matrix.per_class()]
 
 
 def parts_text(*parts: Shown) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ..explaining.segments import class_rates
 from ..forests import ForestClassifier, Model
 from ..scoring.task import task_of, trees_of
 from ..trees.decision import Cutoff, node_answers
@@ -21,14 +22,14 @@ class Line:
     place: int  # of the node's prediction among the classes
     prediction: str
     n_rows: int
-    share: float
+    share: float  # of its rows, whatever the classes weigh
     n_children: int  # those that the outline shows
     n_hidden: int  # nodes below this one that it has no room for
 
 
 def outline(tree: Tree, most: int | None = None, cutoff: Cutoff | None = None) -> Iterator[Line]:
     """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
-    folding, names, (places, shares) = fold(tree, View(most=most)), class_names(tree), node_answers(tree, cutoff)
+    folding, names, places = fold(tree, View(most=most)), class_names(tree), node_answers(tree, cutoff)[0]
     for node in sorted(folding.children, key=tree.preorder.__getitem__):
         place = int(places[node])
         yield Line(
@@ -37,7 +38,7 @@ def outline(tree: Tree, most: int | None = None, cutoff: Cutoff | None = None) -
             place=place,
             prediction=names[place],
             n_rows=int(tree.n_rows[node]),
-            share=float(shares[node]),
+            share=float(class_rates(tree, node)[place]),
             n_children=len(folding.children[node]),
             n_hidden=folding.hidden.get(node, 0),
         )

@@ -32,6 +32,7 @@ MOST_CLASSES = 30
 MOST_COLUMNS = 100
 SMALL_TREE = 12  # leaves, unless the root alone has more branches
 N_SEGMENTS = 5
+LEAST_LIFT = 1.05  # any less would show as 1.0
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         positive=category_text(positive),
         picture=to_svg(small, View(shaded_by=place, cutoff=cutoff_of(tree_owner))),
         n_leaves=(small.n_leaves, tree.n_leaves),
-        segments=segments.query("n_positive > 0 and lift > 1").head(N_SEGMENTS),
+        segments=segments[segments["lift"] >= LEAST_LIFT].head(N_SEGMENTS),
         baseline=baseline_of(best.matrix),
         scored=scored,
         balance=class_balance(source.parts, scored[0].matrix.counts.index.tolist()),

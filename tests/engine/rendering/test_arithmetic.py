@@ -35,7 +35,7 @@ def test_play_football_as_in_the_textbook():
         r"H ( S ) = -\dfrac{9}{14} \log_2 \dfrac{9}{14} - \dfrac{5}{14} \log_2 \dfrac{5}{14} = 0.9403"
     )
     lines = candidate_lines(root, root.chosen)
-    assert [line.label for line in lines] == ["Overcast", "Rain", "Sunny", "Weighted sum", "Gain"]
+    assert [line.label for line in lines] == ["Overcast", "Rain", "Sunny", "Conditional entropy", "Gain"]
     assert [line.value for line in lines] == pytest.approx([0, 0.9710, 0.9710, 0.6935, 0.2468], abs=1e-4)
     assert branch_counts(root, root.chosen, ["No", "Yes"]).to_dict("list") == {"No": [0, 2, 3], "Yes": [4, 3, 2]}
 

@@ -43,7 +43,7 @@ def test_contributions_run_from_the_base_rate_to_the_share():
     mean = (5 * abs(2 / 5 - 9 / 14) + 5 * abs(3 / 5 - 9 / 14) + 4 * (1 - 9 / 14)) / 14
     assert f"Outlook {mean:.4f} {mean:.4f}" in Page(stump.explain(X)._repr_html_()).text
     wide = pd.DataFrame(np.eye(25))
-    assert "5 other columns" in repr(ID3Classifier().fit(wide, wide.index % 2).explain(wide[:1]))
+    assert "13 other columns" in repr(ID3Classifier().fit(wide, wide.index % 2).explain(wide[:1]))
 
 
 def test_a_table_and_a_forest_say_what_they_are():

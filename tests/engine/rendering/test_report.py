@@ -73,7 +73,7 @@ def test_it_opens_with_findings_the_top_segments_and_a_picture():
     # Rain has 2 No of 5, and Sunny 3 of 5, so the cut-off flags all ten.
     for words in (
         "The tree is right on 64.3% of 14 training rows.",
-        "no better than always answering “Yes”",
+        "That is no better than always answering “Yes”",
         "answers “No” from a share of 40%",
         "It flags 10 rows as “No”, and is right about 5 (50%). That finds 100% of the 5",
         "depends most on Outlook (“Sunny” raises it, “Overcast” lowers it)",
@@ -89,6 +89,7 @@ def test_a_root_with_many_branches_still_gives_segments():
     assert "shop = s7 10 100% 15.0" in page_of(X, y, ID3Classifier()).text
 
 
-def test_the_outline_follows_the_cutoff():
+def test_the_outline_follows_the_cutoff_and_counts_rows_not_weights():
     X, y = pd.DataFrame({"x": [0] * 10 + [1] * 10}), ["no"] * 16 + ["yes"] * 4
     assert "x > 0.5: yes 40% of 10 rows" in page_of(X, y, ID3Classifier(cutoff={"yes": 0.3})).text
+    assert "x > 0.5: yes 40% of 10 rows" in page_of(X, y, ID3Classifier(class_weight="balanced")).text
