@@ -16,7 +16,7 @@ from ..preparation import Rows, class_balance
 from ..reading import kind_of
 from ..scoring.arrival import matrix_of
 from ..scoring.task import positive_of, trees_of
-from ..trees import category_text, cutoff_of
+from ..trees import ID3Classifier, Tree, category_text, cutoff_of
 from ..trees.leaf_limit import limit_leaves
 from ..wording import counted
 from .caveats import share_text
@@ -80,7 +80,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
     best = next(each for each in scored if each.model is (forest or tree_owner))
     place = positive_of(best.model)
     positive = tree.classes.tolist()[place]
-    small = limit_leaves(tree, max(SMALL_TREE, len(tree.children(0))))
+    small, caption = _small_tree(tree, source, "The forest's first tree" if tree_owner is forest else "The tree")
     segments = segment_table(small, positive, Trial(small, rows.X, rows.y))
 
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -98,7 +98,7 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         findings=findings(best.model, best.matrix, rows),
         positive=category_text(positive),
         picture=to_svg(small, View(shaded_by=place, cutoff=cutoff_of(tree_owner))),
-        n_leaves=(small.n_leaves, tree.n_leaves),
+        caption=caption,
         segments=segments[segments["lift"] >= LEAST_LIFT].head(N_SEGMENTS),
         baseline=baseline_of(best.matrix),
         scored=scored,
@@ -110,6 +110,20 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
         outlines_forest=tree_owner is forest,
         colours=class_colours(len(tree.classes)),
     )
+
+
+def _small_tree(tree: Tree, source: Source, name: str) -> tuple[Tree, str]:
+    """A tree that fits the page, and what to call it.
+
+    Cutting back is second best: a split with many branches does not fit, so the largest group may be left whole.
+    """
+    small, rows = limit_leaves(tree, max(SMALL_TREE, len(tree.children(0)))), source.parts[0]
+    if small is tree:
+        return tree, name
+    if rows.name != "training":
+        return small, f"{name}, cut back from {tree.n_leaves:,} leaves to {small.n_leaves}"
+    summary = ID3Classifier(categorical_split="binary", max_leaf_nodes=SMALL_TREE).fit(rows.X, rows.y).tree_
+    return summary, f"{name} has {tree.n_leaves:,} leaves, so this is a smaller one, grown on the same rows"
 
 
 def ratio_text(value: float) -> str:

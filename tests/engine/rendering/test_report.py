@@ -93,3 +93,17 @@ def test_the_outline_follows_the_cutoff_and_counts_rows_not_weights():
     X, y = pd.DataFrame({"x": [0] * 10 + [1] * 10}), ["no"] * 16 + ["yes"] * 4
     assert "x > 0.5: yes 40% of 10 rows" in page_of(X, y, ID3Classifier(cutoff={"yes": 0.3})).text
     assert "x > 0.5: yes 40% of 10 rows" in page_of(X, y, ID3Classifier(class_weight="balanced")).text
+
+
+def test_a_large_tree_is_summed_up_by_a_small_one_that_can_split_its_largest_group():
+    rows = np.arange(1200)
+    X = pd.DataFrame({"member": rows < 800, "shop": [f"s{row % 20:02}" for row in rows], "age": rows % 7})
+    X.loc[~X["member"], "shop"] = "s00"
+    y = pd.Series(np.where(rows % 20 == 5, "yes", "no")).where(X["member"], "other")
+    model = ID3Classifier().fit(X, y)
+    assert model.n_leaves_ == 21
+    page = Page(report_html(Source("data.csv", "y", [Rows("training", X, y)], []), [model]))
+    assert "shop = s05 40 100% 30.0" in page.text and "The tree has 21 leaves, so this is a smaller one" in page.text
+    # Other rows than it learned from must not grow anything, or they would be scoring their own tree.
+    page = Page(report_html(Source("data.csv", "y", [Rows("test", X, y)], []), [model]))
+    assert "The tree, cut back from 21 leaves to 2" in page.text
