@@ -3,6 +3,7 @@
 from base64 import b64encode
 from dataclasses import replace
 from html import escape
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ NO_MATHS = "tex2jax_ignore mathjax_ignore"
 MOST_CONTRIBUTIONS = 12
 FOUR_PLACES = "{:.4f}".format
 
-Shown = str | pd.DataFrame
+Shown: TypeAlias = str | pd.DataFrame
 
 
 def tree_html(tree: Tree, description: str, cutoff: Cutoff | None = None) -> str:
