@@ -41,4 +41,4 @@ def _share(answer: Answer, place: int) -> tuple[str, str]:
     share = float(answer.shares[place])
     if answer.n_rows is None:
         return fine_share(share), ""
-    return leaf_share(share, answer.n_rows), small_leaf_note(share, answer.n_rows)
+    return leaf_share(share, answer.n_rows, answer.is_weighted), small_leaf_note(share, answer.n_rows)

@@ -86,7 +86,7 @@ def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -
             "Node": [each.node for each in shown],
             "The row follows": [_branch_text(trees[each.tree], each) for each in shown],
             "Before": [share_text(each.before) for each in shown],
-            "After": [leaf_share(each.after, each.n_rows) for each in shown],
+            "After": [leaf_share(each.after, each.n_rows, trees[each.tree].is_weighted) for each in shown],
         }
     )
     pickable_table(
@@ -105,7 +105,7 @@ def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -
 def _one_split(chosen: Chosen, split: RowSplit, label: Any) -> None:
     trees = trees_of(chosen.model)
     tree, where = trees[split.tree], f"Tree {split.tree + 1}, node" if len(trees) > 1 else "Node"
-    before, after = share_text(split.before), leaf_share(split.after, split.n_rows)
+    before, after = share_text(split.before), leaf_share(split.after, split.n_rows, tree.is_weighted)
     shift = f"takes {quoted(category_text(label))} from {before} to {after}"
     branch = quoted(_branch_text(tree, split))
     outcome = "The row stops here" if split.child is None else f"The row's branch, {branch}, {shift}"

@@ -110,6 +110,6 @@ def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
     counts, notes = branch_counts(gains, split, class_names(tree)), ["Rows of each class down each branch."]
     if len(counts) < split.n_branches:
         notes.append(f"These are the first {len(counts)} of {split.n_branches:,} branches; the figures count them all.")
-    if tree.growth.class_weights and tree.growth.seed is None:
+    if tree.is_weighted:
         notes.append("The classes are weighted, so these are weights and not numbers of rows.")
     return Markup(_macros().table(counts, split.feature, amount, " ".join(notes)))

@@ -51,8 +51,8 @@ def _shares(model: ID3Classifier, node: int) -> str:
     tree, cutoff = model.tree_, cutoff_of(model)
     place = cutoff.place if cutoff else int(tree.predictions[node])
     share, n_rows = float(tree.values(SHARES, [node])[0, place]), int(tree.n_rows[node])
-    sentence = f"{quoted(tree.classes[place])} has {leaf_share(share, n_rows)} there. {small_leaf_note(share, n_rows)}"
-    return text.markdown(sentence)
+    has = leaf_share(share, n_rows, tree.is_weighted)
+    return text.markdown(f"{quoted(tree.classes[place])} has {has} there. {small_leaf_note(share, n_rows)}")
 
 
 def _steps(model: ID3Classifier, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:

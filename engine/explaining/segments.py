@@ -16,8 +16,8 @@ from ..trees.tree import Tree
 def class_rates(tree: Tree, node: int) -> Array:
     """Return each class's share of a node's training rows, with any class weights taken out again."""
     weights = tree.class_weights(node)
-    if tree.growth.class_weights and tree.growth.seed is None:  # a forest's trees hold draws, not weights
-        weights = weights / [weight or 1.0 for weight in tree.growth.class_weights]
+    if tree.is_weighted:
+        weights = weights / [weight or 1.0 for weight in tree.growth.class_weights or ()]
     return np.asarray(weights / weights.sum())
 
 

@@ -55,9 +55,10 @@ def fine_share(share: float) -> str:
     return f"{share:.1%}" if 0.005 < share < 0.995 else share_text(share)
 
 
-def leaf_share(share: float, n_rows: int) -> str:
+def leaf_share(share: float, n_rows: int, is_weighted: bool = False) -> str:
     """A class's share of a node, with the training rows behind it: `43% of 512 rows`, `100% of only 2 rows`."""
-    return f"{share_text(share)} of {'only ' if n_rows < SMALL_LEAF else ''}{counted(int(n_rows), 'row')}"
+    rows = counted(int(n_rows), "weighted row" if is_weighted else "row")
+    return f"{share_text(share)} of {'only ' if n_rows < SMALL_LEAF else ''}{rows}"
 
 
 def small_leaf_note(share: float, n_rows: int) -> str:

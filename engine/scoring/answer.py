@@ -20,6 +20,7 @@ class Answer:
     is_tied: bool  # whether it won only by coming first among the classes
     node: int | None = None
     n_rows: int | None = None
+    is_weighted: bool = False  # whether the shares are of those rows' class weights
 
     @property
     def name(self) -> str:
@@ -36,7 +37,7 @@ def answer_to(model: Model, row: pd.DataFrame) -> Answer:
     if not isinstance(model, ID3Classifier):
         return Answer(class_names(tree), shares[0], place, is_tied)
     node = int(model.apply(row)[0])
-    return Answer(class_names(tree), shares[0], place, is_tied, node, int(tree.n_rows[node]))
+    return Answer(class_names(tree), shares[0], place, is_tied, node, int(tree.n_rows[node]), tree.is_weighted)
 
 
 def supports(model: Model, X: pd.DataFrame) -> Array | None:

@@ -45,6 +45,11 @@ class Tree:
         return criterion_named(self.growth.criterion)
 
     @property
+    def is_weighted(self) -> bool:
+        """Whether class weights are in its nodes' shares. A forest's tree holds the rows that they drew instead."""
+        return self.growth.class_weights is not None and self.growth.seed is None
+
+    @property
     def n_leaves(self) -> int:
         return int(np.count_nonzero(self.leaves))
 

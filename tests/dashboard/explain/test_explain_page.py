@@ -8,7 +8,7 @@ import pytest
 
 from dashboard.state import FOREST, Data, Upload
 from dashboard.state.choices.explain import IMPORTANCE, ONE_ROW, TABS, WHAT_IF
-from dashboard.state.settings import ForestSettings
+from dashboard.state.settings import ForestSettings, TreeSettings
 from engine import load_sample, save_model
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
@@ -36,6 +36,12 @@ def with_small_forest(app):
     app.workspace.forest_settings = ForestSettings(n_estimators=5)
     app.workspace.model_kind.set(FOREST)
     return app
+
+
+def test_a_balanced_trees_share_is_not_called_one_of_plain_rows(app):
+    app.workspace.tree_settings = TreeSettings(max_depth=1, class_weight="balanced")
+    # 3 of the 5 sunny days are No, and each weighs 9/5 of a Yes.
+    assert "73% of only 5 weighted rows" in prose(show(app, ONE_ROW))
 
 
 def test_play_football_from_the_reasons_to_a_tried_change(app):
