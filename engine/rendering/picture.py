@@ -153,11 +153,14 @@ class Picture:
         """Return the text wrapped. A word is never broken, unless it is too long for a folded picture."""
         if len(text) > LONGEST_WHOLE_TEXT:
             text = f"{text[: LONGEST_WHOLE_TEXT - LINE_LENGTH]}…{text[-LINE_LENGTH:]}"
-        lines = textwrap.wrap(UNPRINTABLE.sub(" ", text), LINE_LENGTH, break_long_words=False, break_on_hyphens=False)
+        wrap = textwrap.TextWrapper(LINE_LENGTH, break_long_words=False, break_on_hyphens=False).wrap
+        lines = wrap(UNPRINTABLE.sub(" ", text))
         if self._view.most:
             lines = [part for line in lines for part in textwrap.wrap(line, 2 * LINE_LENGTH, break_on_hyphens=False)]
             if len(lines) > MOST_LINES:
-                lines = [*lines[: MOST_LINES - 1], f"… {lines[-1]}"]
+                # The ending is wrapped from the back, so that "and 3 more" is not cut to "more".
+                backwards = wrap(" ".join(lines[-2:])[::-1])
+                lines = [*lines[: MOST_LINES - 1], f"… {backwards[0][::-1]}"]
         return lines or ["\N{NO-BREAK SPACE}"]
 
 

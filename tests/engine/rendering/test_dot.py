@@ -154,3 +154,9 @@ def test_a_leaf_is_named_for_the_class_that_a_cutoff_gives_it():
     comment, dot = model.to_dot().split("\n", 1)
     assert comment == "// Cut-off: “seldom” from a share of 30%"
     assert dot != model.set_params(cutoff=None).to_dot()
+
+
+def test_a_long_label_keeps_a_whole_line_of_its_ending():
+    text = " ".join(["abcdefghijklmnopqr"] * 4) + " Protective and 3 more"
+    tree = grow(pd.DataFrame({"job": [text, "none"]}), ["x", "y"])
+    assert "… and 3 more" in to_dot(tree, View())
