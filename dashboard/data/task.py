@@ -91,6 +91,6 @@ def _seed(workspace: Workspace) -> None:
         "Seed",
         0,
         MAX_SEED,
-        help="Another seed deals the rows out differently. Each class is always shared out in proportion.",
+        help="Another seed gives another split. Each class is always shared out in proportion.",
         **control(workspace, "split_seed", workspace.data.recipe.seed, lambda data, seed: data.with_recipe(seed=seed)),
     )

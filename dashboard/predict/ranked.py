@@ -113,8 +113,9 @@ def _headline(chosen: Chosen, batch: Batch, ranking: Ranking, source: str) -> No
 
 def _go_to_cutoff(matrix: MatrixChoices) -> NoReturn:
     """Typed counts, a comparison or an open cell would each stand in place of the tab."""
-    for choice in (matrix.source, matrix.versus, matrix.trail):
-        choice.set(choice.default)
+    matrix.source.set(None)
+    matrix.versus.set(matrix.versus.default)
+    matrix.trail.set(matrix.trail.default)
     matrix.tab.set("Cut-off")
     go_to("matrix")
 

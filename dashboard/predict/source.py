@@ -86,7 +86,7 @@ def source_switch(chosen: Chosen) -> str | None:
     if chosen.rows:
         titles[SCORED_ROWS] = f"{chosen.rows.name.title()} rows"
     if _unlabelled(chosen):
-        titles[UNLABELLED_ROWS] = "Rows without a class"
+        titles[UNLABELLED_ROWS] = "Rows without a target"
     if not titles:
         return None
     source = choices.source.value if choices.source.value in titles else next(iter(titles))

@@ -3,7 +3,7 @@
 from ..kernels.layout import Codes
 from .codes import encode
 from .column import MISSING, Column
-from .inputs import as_frame, encode_labels, label_array, label_codes
+from .inputs import as_frame, encode_labels, label_codes
 from .profiles import Profiles, learn_profiles
 from .schema import MANY_COLUMNS, Schema
 
@@ -17,7 +17,6 @@ __all__ = [
     "as_frame",
     "encode",
     "encode_labels",
-    "label_array",
     "label_codes",
     "learn_profiles",
 ]

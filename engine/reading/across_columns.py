@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..wording import Note, named, quoted
-from .cells import Cells, matching, trimmed
+from .cells import Cells, fit_pattern, trimmed
 from .columns import TypedColumn, read_column
 from .numbers import are_missing, marker_numbers
 from .settings import DEFAULT_MISSING
@@ -82,7 +82,7 @@ def _has_points(column: TypedColumn) -> bool:
 def _tick_list(cells: Cells, name: str, conventions: Conventions) -> str | None:
     """The longest list, if every cell with a comma lists small whole numbers in rising order."""
     texts = trimmed(cells.columns[name]).unique()
-    if not (matching(texts, TICKED) | are_missing(texts, conventions.missing)).all():
+    if not (fit_pattern(texts, TICKED) | are_missing(texts, conventions.missing)).all():
         return None
     lists = [text for text in texts.to_pylist() if "," in text and text.replace(",", "").isdecimal()]
     is_rising = all(int(a) < int(b) for text in lists for a, b in pairwise(text.split(",")))

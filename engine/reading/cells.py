@@ -105,15 +105,17 @@ def trimmed(texts: Texts) -> Texts:
     return pc.utf8_trim(texts, PADDING)
 
 
-def flags(conditions: pa.Array | pa.ChunkedArray) -> np.ndarray:
+def as_mask(conditions: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """Arrow's booleans as NumPy's, with False for null."""
     return conditions.fill_null(False).to_numpy(zero_copy_only=False)
 
 
-def matching(texts: Texts, pattern: str) -> np.ndarray:
-    return flags(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
+def fit_pattern(texts: Texts, pattern: str) -> np.ndarray:
+    """Whether each text, as a whole, fits a regular expression."""
+    return as_mask(pc.match_substring_regex(texts, f"^(?:{pattern})$"))
 
 
-def spread(column: Texts, size: int = 500) -> pa.Array:
+def sampled(column: Texts, size: int = 500) -> pa.Array:
     """Up to `size` cells from all over a column."""
     column = pa.chunked_array(column if isinstance(column, pa.ChunkedArray) else [column])
     if len(column) <= size:

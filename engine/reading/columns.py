@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..wording import MOST_LISTED, Note, listed, named, quoted
-from .cells import LARGEST_EXACT, Cells, Texts, as_text, flags, matching, spread, trimmed
+from .cells import LARGEST_EXACT, Cells, Texts, as_mask, as_text, fit_pattern, sampled, trimmed
 from .numbers import DECIMAL_COMMAS, are_missing, evident_decimal, parse_numbers, parse_plain
 from .spellings import lookalike_remarks, merge_cases, tidied, without_point_zero
 from .table import MOST_BLOCKS, Conventions, Kind
@@ -48,7 +48,7 @@ class Distinct:
     @classmethod
     def of(cls, cells: pa.ChunkedArray) -> "Distinct":
         cells = as_text(cells)
-        sample = spread(cells)
+        sample = sampled(cells)
         texts = sample.unique()
         if len(cells) > MOST_SORTED and len(texts) == len(sample):
             # Hardly any text comes twice, so looking for repeats would save nothing.
@@ -159,7 +159,7 @@ def _gap_words(missing: tuple[str, ...]) -> pc.SetLookupOptions:
 
 def _sampled_gaps(column: pa.ChunkedArray, decimal: str, conventions: Conventions) -> tuple[Texts, set[str]] | None:
     """The column with nulls for its missing cells, and the words that those held; None if the rest are not numbers."""
-    written = spread(column)
+    written = sampled(column)
     sample = trimmed(written)
     gaps = are_missing(sample, conventions.missing)
     if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), decimal) is None:
@@ -195,7 +195,7 @@ def _among(texts: Texts, words: Iterable[str]) -> Texts:
 
 
 def _has_digits(texts: pa.Array) -> bool:
-    return any(map(LEADING_DIGIT.match, spread(texts).to_pylist()))
+    return any(map(LEADING_DIGIT.match, sampled(texts).to_pylist()))
 
 
 def _are_codes(texts: Texts, values: np.ndarray) -> bool:
@@ -208,11 +208,11 @@ def _are_codes(texts: Texts, values: np.ndarray) -> bool:
 
 
 def _coded(texts: Texts, values: np.ndarray) -> Texts:
-    suspect = (flags(pc.starts_with(texts, "0")) & (values >= 1)) | (values >= LARGEST_EXACT)
+    suspect = (as_mask(pc.starts_with(texts, "0")) & (values >= 1)) | (values >= LARGEST_EXACT)
     if not suspect.any():
         return texts[:0]
     suspects = texts.filter(pa.array(suspect))
-    return suspects.filter(pa.array(matching(suspects, r"\d+")))
+    return suspects.filter(pa.array(fit_pattern(suspects, r"\d+")))
 
 
 def _codes_remark(texts: pa.Array, values: np.ndarray) -> str:
@@ -238,14 +238,14 @@ def _narrowed(values: np.ndarray) -> np.ndarray:
 
 
 def _categories(distinct: Distinct, declared: list[str], conventions: Conventions, remarks: list[str]) -> TypedColumn:
-    missing = flags(_among(distinct.texts, ["", *conventions.missing]))
+    missing = as_mask(_among(distinct.texts, ["", *conventions.missing]))
     if conventions.missing_numbers:
         missing = missing | np.isin(
             parse_numbers(distinct.texts, conventions.decimal).values, conventions.missing_numbers
         )
     remarks = remarks + _missing_remarks(distinct.where(missing))
     texts = pc.if_else(pa.array(missing), None, distinct.texts) if missing.any() else distinct.texts
-    if not declared and (kept := distinct.where(flags(_among(pc.ascii_lower(texts), NULL_WORDS)))):
+    if not declared and (kept := distinct.where(as_mask(_among(pc.ascii_lower(texts), NULL_WORDS)))):
         outcome = "stays a category" if len(kept) == 1 else "stay categories"
         remarks.append(Note(f"{named(kept)} {outcome}, not missing", "null_words", words=kept))
     if conventions.merge_spellings and not declared:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .cells import Texts, flags, matching
+from .cells import Texts, as_mask, fit_pattern
 
 MISSING_WORDS = frozenset(
     ["", "?", ".", "..", "na", "n/a", "nan", "null", "<na>", "\\n"]
@@ -61,7 +61,7 @@ def looks_missing(text: str) -> bool:
 def are_missing(texts: Texts, also: Iterable[str]) -> np.ndarray:
     """Which texts stand for no value in a column of numbers."""
     words = pa.array(MISSING_WORDS.union(word.lower() for word in also), pa.string())
-    return flags(pc.is_in(pc.utf8_lower(texts), words))
+    return as_mask(pc.is_in(pc.utf8_lower(texts), words))
 
 
 @lru_cache(maxsize=64)
@@ -86,7 +86,7 @@ def evident_decimal(texts: Texts) -> str | None:
 
 
 def _fits(texts: Texts) -> dict[str, np.ndarray]:
-    return {mark: matching(texts, pattern) for mark, pattern in NUMBER.items()}
+    return {mark: fit_pattern(texts, pattern) for mark, pattern in NUMBER.items()}
 
 
 def _leading_mark(fits: dict[str, np.ndarray]) -> str | None:

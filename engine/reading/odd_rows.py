@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..wording import Note, on_lines
-from .cells import Cells, flags, matching, spread, trimmed
+from .cells import Cells, as_mask, fit_pattern, sampled, trimmed
 from .header import tidy_name
 from .numbers import looks_numeric, parse_numbers
 from .records import HEAD_ROWS, Evidence
@@ -77,7 +77,7 @@ def _rows_reading(cells: Cells, texts: list[str]) -> np.ndarray:
     alike = np.ones(len(cells.lines), bool)
     for column, text in zip(cells.columns.values(), texts, strict=True):
         if alike.any():
-            alike[alike] = flags(pc.equal(trimmed(column if alike.all() else column.filter(alike)), text))
+            alike[alike] = as_mask(pc.equal(trimmed(column if alike.all() else column.filter(alike)), text))
     return np.flatnonzero(alike)
 
 
@@ -115,13 +115,13 @@ def _subtotals(cells: Cells) -> list[int]:
     columns = list(cells.columns.values())
     labelled = np.zeros(len(cells.lines), bool)
     for column in columns[:LABEL_COLUMNS]:
-        if matching(spread(column), SUBTOTAL).any():
-            labelled |= matching(column, SUBTOTAL)
+        if fit_pattern(sampled(column), SUBTOTAL).any():
+            labelled |= fit_pattern(column, SUBTOTAL)
     if not labelled.any() or labelled.all():
         return []
     has_gap = np.zeros_like(labelled)
     for column in columns:
-        empty = flags(pc.equal(trimmed(column), ""))
+        empty = as_mask(pc.equal(trimmed(column), ""))
         if not empty[~labelled].any():
             has_gap |= empty
     return np.flatnonzero(has_gap).tolist()

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..threads import in_threads
 from ..wording import Note, as_note, by_column, quoted
 from .across_columns import unmatched_missing_notes, with_likely_missing, with_tick_lists
-from .cells import Cells, Texts, matching, spread, trimmed
+from .cells import Cells, Texts, fit_pattern, sampled, trimmed
 from .columns import frame_of, read_column
 from .files import PathOrFile, find_cells, open_file
 from .names import find_columns
@@ -132,7 +132,7 @@ def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     sample = text_sample(cells, list(cells.columns))
     if evident := evident_decimal(sample):
         return evident, []
-    doubtful = sample.filter(pa.array(matching(sample, AMBIGUOUS)))
+    doubtful = sample.filter(pa.array(fit_pattern(sample, AMBIGUOUS)))
     if cells.layout.separator != ";" or not len(doubtful):
         return ".", []
     # Semicolons are what spreadsheets write where the comma is the decimal mark, but they prove nothing.
@@ -146,7 +146,7 @@ def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
 def text_sample(cells: Cells, names: list[str]) -> Texts:
     """Some of the cells that were written as text, from all over each of these columns."""
     if len(names) * 200 <= SAMPLE_CELLS:
-        samples = [spread(cells.typed_texts(name), 200) for name in names]
+        samples = [sampled(cells.typed_texts(name), 200) for name in names]
     else:
         samples = [chunk for name in names for chunk in cells.typed_texts(name)[: SAMPLE_CELLS // len(names)].chunks]
         samples = [pa.chunked_array(samples, pa.string()).combine_chunks()]

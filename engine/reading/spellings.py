@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..wording import listed, quoted
-from .cells import flags, matching
+from .cells import as_mask, fit_pattern
 
 SHORT_WORDS = frozenset(["no", "ok", "on", "up", "ja", "si", "sí", "да"])
 TYPESET = {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"}
@@ -27,8 +27,8 @@ def without_point_zero(texts: pa.Array) -> pa.Array:
     """12.0 is 12, unless it stands among fractions, as version 1.0 does beside 1.1."""
     if not any(pc.any(pc.ends_with(texts, end)).as_py() for end in (".0", ",0", ".00", ",00")):
         return texts
-    whole = matching(texts, r"-?\d+[.,]00?")
-    if not whole.any() or (matching(texts, r"-?\d+[.,]\d+") & ~whole).any():
+    whole = fit_pattern(texts, r"-?\d+[.,]00?")
+    if not whole.any() or (fit_pattern(texts, r"-?\d+[.,]\d+") & ~whole).any():
         return texts
     return pc.replace_substring_regex(texts, r"^(-?\d+)[.,]00?$", r"\1")
 
@@ -73,7 +73,7 @@ def _groups(texts: pa.Array, keys: pa.Array, counts: np.ndarray) -> list[list[st
     if keys.equals(texts) or pc.utf8_upper(keys).equals(texts):
         return []
     key_codes = keys.fill_null("").dictionary_encode().indices.to_numpy()
-    shared = np.flatnonzero((np.bincount(key_codes)[key_codes] > 1) & flags(texts.is_valid()))
+    shared = np.flatnonzero((np.bincount(key_codes)[key_codes] > 1) & as_mask(texts.is_valid()))
     groups: dict[int, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for position, text in zip(shared, texts.take(shared).to_pylist(), strict=True):
         groups[key_codes[position]][text] += counts[position]

@@ -12,7 +12,17 @@ from ..errors import InputError
 from ..forests import ForestClassifier, Model
 from ..metrics import ConfusionMatrix
 from ..preparation import Rows, class_labels, unlabelled_notes
-from ..reading import Known, Matching, PathOrFile, Table, match_table, match_typed, propose_matching, read_like
+from ..reading import (
+    AbsentColumns,
+    Known,
+    Matching,
+    PathOrFile,
+    Table,
+    match_table,
+    match_typed,
+    propose_matching,
+    read_like,
+)
 from ..trees import cutoff_of, winners
 from ..wording import counted, named, quoted
 from .drift import drift_warnings
@@ -33,7 +43,10 @@ def matched_for(model: Model, table: Table) -> Table:
 
 def rows_of_file(model: Model, source: PathOrFile, **options: Any) -> pd.DataFrame:
     """Every row of a file, with just the model's columns."""
-    return matched_for(model, read_for(model, source, **{"odd_rows": "keep"} | options)).frame
+    try:
+        return matched_for(model, read_for(model, source, **{"odd_rows": "keep"} | options)).frame
+    except AbsentColumns as error:
+        raise InputError(f"{error} If only the names differ, use the model's read_rows with match=.") from None
 
 
 def matching_for(model: Model, table: Table, needs_target: bool = False) -> Matching:

@@ -46,11 +46,8 @@ PLAIN_CSV = CsvStyle()
 def to_csv(frame: pd.DataFrame) -> bytes:
     """A file to download. The index is written only if it has a name."""
     frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
-    return for_excel(csv_block(as_block(frame), header=True))
-
-
-def for_excel(content: bytes) -> bytes:
-    """The content with a byte order mark if it needs one, since Excel takes no other file for UTF-8."""
+    content = csv_block(as_block(frame), header=True)
+    # Excel takes a file for UTF-8 only if it has a byte order mark.
     return content if content.isascii() else codecs.BOM_UTF8 + content
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from typing import Any
 
 import chardet
 
@@ -27,23 +28,21 @@ def to_utf8(data: bytes, encoding: str | None, usual: str | None = None) -> tupl
 
     Without an `encoding`, chardet names one. If `usual` is a code page, it is the only one that chardet may name.
     """
-    mime_type = ""
+    among: dict[str, Any] = {"exclude_encodings": UNLIKELY}
+    if is_code_page(usual):
+        among = {"include_encodings": [*UNICODE, usual], "no_match_encoding": usual}
+    mime_type = "text/plain"
     try:
         if encoding is None:
-            found = chardet.detect(
-                data,
-                max_bytes=START_BYTES if data.isascii() else len(data),  # one accent in the last row can decide it
-                include_encodings=[*UNICODE, usual] if usual and is_code_page(usual) else None,
-                exclude_encodings=None if is_code_page(usual) else UNLIKELY,
-                no_match_encoding=usual if is_code_page(usual) else "cp1252",
-            )
+            # One accent in the last row can decide it; a file with none shows nothing new after its start.
+            found = chardet.detect(data, max_bytes=START_BYTES if data.isascii() else len(data), **among)
             # It names none for text with many control characters, such as cells that are padded with NULs.
             encoding, mime_type = found["encoding"] or "utf-8", found["mime_type"] or ""
         return data if encoding == "ascii" and data.isascii() else data.decode(encoding).encode(), encoding
     except LookupError:
         raise InputError(f"There is no encoding named {quoted(encoding)}: try utf-8, utf-16 or cp1252.") from None
     except ValueError:
-        if not mime_type or mime_type.startswith("text"):
+        if mime_type == "text/plain":
             raise InputError(f"The file is not {encoding or usual} text: choose another encoding.") from None
         advice = f"use {FORMATS}" if b"\0" in data else "if it is text, give its encoding"
         raise InputError(f"The file looks like {_described(mime_type)}, not a table: {advice}.") from None

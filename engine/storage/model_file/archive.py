@@ -11,10 +11,9 @@ import numpy as np
 
 from ...arrays import Array
 from ...errors import MAX_UNPACKED_BYTES, InputError
+from ..zip_format import CHECKSUM, ZipFormat, unpacked_bytes
 
-FORMAT, FORMAT_VERSION = "glasswood-model", 2
-MANIFEST, CHECKSUM = "model.json", "sha256.txt"
-MOST_MANIFEST_BYTES = 256 * 1024**2  # parsed JSON takes many times its size
+FORMAT_VERSION = 2
 MOST_COMPRESSION = 50  # real models shrink about tenfold
 CHUNK_BYTES = 1024**2
 ZIP64_FROM_LENGTH = 2**27  # well short of the 2 GB at which a member needs it, at eight bytes an entry
@@ -44,9 +43,23 @@ class Damaged(InputError):
         super().__init__(f"The model file is damaged or was altered ({fault}): save or download it again.")
 
 
+MODEL_FILE = ZipFormat(
+    "glasswood-model",
+    FORMAT_VERSION,
+    "model.json",
+    most_manifest_bytes=256 * 1024**2,  # parsed JSON takes many times its size
+    damaged=Damaged,
+    newer=lambda version: InputError(
+        f"The model was saved in a newer format ({version}) than this Glasswood reads ({FORMAT_VERSION}): "
+        "upgrade Glasswood."
+    ),
+    foreign="This is not a Glasswood model file: use one saved by the dashboard, `train` or `save_model`.",
+)
+
+
 def require(holds: Any, fault: str) -> None:
-    if not np.all(holds):
-        raise Damaged(fault)
+    """Refuse the file unless a condition holds, or all of an array of them."""
+    MODEL_FILE.require(np.all(holds), fault)
 
 
 class Pieces(NamedTuple):
@@ -62,9 +75,8 @@ class Pieces(NamedTuple):
 
 def write_archive(file: IO[bytes], manifest: Mapping[str, Any], arrays: Mapping[str, Pieces]) -> None:
     """Write the zip. The same model always gives the same bytes."""
-    stamped = {"format": FORMAT, "format_version": FORMAT_VERSION, **manifest}
-    text = json.dumps(stamped, ensure_ascii=False, allow_nan=False, indent=1).encode()
-    if len(text) > MOST_MANIFEST_BYTES:
+    text = json.dumps(MODEL_FILE.stamped(manifest), ensure_ascii=False, allow_nan=False, indent=1).encode()
+    if len(text) > MODEL_FILE.most_manifest_bytes:
         raise InputError("The model's categories are too long to save: leave out identifiers and free text.")
     digest = hashlib.sha256()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -75,7 +87,7 @@ def write_archive(file: IO[bytes], manifest: Mapping[str, Any], arrays: Mapping[
                     digest.update(chunk)
                     member.write(chunk)
 
-        add(MANIFEST, [text])
+        add(MODEL_FILE.manifest, [text])
         for name, pieces in sorted(arrays.items()):
             add(f"{name}.npy", _npy_chunks(pieces, TYPES[name]), is_large=pieces.length > ZIP64_FROM_LENGTH)
         add(CHECKSUM, [digest.hexdigest().encode()])
@@ -109,68 +121,29 @@ class Archive:
     """An open model file whose sizes, version and checksum have been checked. Its arrays are read on request."""
 
     def __init__(self, file: IO[bytes], may_be_large: bool) -> None:
-        try:
-            most_bytes = MAX_UNPACKED_BYTES
-            if may_be_large:
-                most_bytes = max(most_bytes, MOST_COMPRESSION * file.seek(0, SEEK_END))
-            self._zip = zipfile.ZipFile(file)
+        most_bytes = MAX_UNPACKED_BYTES
+        if may_be_large:
+            most_bytes = max(most_bytes, MOST_COMPRESSION * file.seek(0, SEEK_END))
+        with MODEL_FILE.unpacking(file) as self._zip:
+            if (n_bytes := unpacked_bytes(self._zip)) > most_bytes:
+                raise InputError(
+                    f"Unpacked, the model would take {n_bytes / 1024**3:,.1f} GB, over the limit of "
+                    f"{MAX_UNPACKED_BYTES / 1024**3:g} GB: grow fewer or smaller trees."
+                )
             self.names = sorted(name for name in TYPES if f"{name}.npy" in self._zip.namelist())
-            self._check_sizes(most_bytes)
-            self.manifest: dict[str, Any] = self._checked_manifest()
-        except (InputError, MemoryError):
-            raise
-        except Exception:  # zipfile, zlib, json and NumPy's header parser raise a dozen kinds between them
-            file.seek(0)
-            raise Damaged("it cannot be unpacked") if MANIFEST.encode() in file.read(64) else _not_a_model() from None
+            text, self.manifest = MODEL_FILE.read_manifest(self._zip)
+            digest = hashlib.sha256(text)
+            for name in self.names:
+                self.reader(name)  # checks its header
+                member = MODEL_FILE.open(self._zip, f"{name}.npy")
+                while chunk := member.read(CHUNK_BYTES):
+                    digest.update(chunk)
+            MODEL_FILE.check_sum(self._zip, digest.hexdigest())
 
     def reader(self, name: str) -> ArrayReader:
-        return ArrayReader(self._open(f"{name}.npy"), name, self._zip.getinfo(f"{name}.npy").file_size)
+        member = f"{name}.npy"
+        return ArrayReader(MODEL_FILE.open(self._zip, member), name, self._zip.getinfo(member).file_size)
 
     def whole(self, name: str) -> Array:
         reader = self.reader(name)
         return reader.take(reader.n_left)
-
-    def _check_sizes(self, most_bytes: int) -> None:
-        if MANIFEST not in self._zip.namelist():
-            raise _not_a_model()
-        if (n_bytes := sum(member.file_size for member in self._zip.infolist())) > most_bytes:
-            raise InputError(
-                f"Unpacked, the model would take {n_bytes / 1024**3:,.1f} GB, over the limit of "
-                f"{MAX_UNPACKED_BYTES / 1024**3:g} GB: grow fewer or smaller trees."
-            )
-        require(self._zip.getinfo(MANIFEST).file_size <= MOST_MANIFEST_BYTES, "its manifest is too large")
-
-    def _checked_manifest(self) -> Any:
-        text = self._open(MANIFEST).read(self._zip.getinfo(MANIFEST).file_size)
-        manifest = json.loads(text.decode())
-        _check_version(manifest)
-        digest = hashlib.sha256(text)
-        for name in self.names:
-            self.reader(name)  # checks its header
-            member = self._open(f"{name}.npy")
-            while chunk := member.read(CHUNK_BYTES):
-                digest.update(chunk)
-        require(self._open(CHECKSUM).read(CHUNK_BYTES).strip() == digest.hexdigest().encode(), "its checksum is wrong")
-        return manifest
-
-    def _open(self, name: str) -> IO[bytes]:
-        """A member, which gives no more than its declared size. Only these two methods can be unpacked to a bound."""
-        method = self._zip.getinfo(name).compress_type
-        require(method in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED), f"{name} is not deflated")
-        return self._zip.open(name)
-
-
-def _check_version(manifest: Any) -> None:
-    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
-        raise _not_a_model()
-    version = manifest.get("format_version")
-    require(type(version) is int and version >= 1, "it has no format version")
-    if manifest["format_version"] > FORMAT_VERSION:
-        raise InputError(
-            f"The model was saved in a newer format ({version}) than this Glasswood reads ({FORMAT_VERSION}): "
-            "upgrade Glasswood."
-        )
-
-
-def _not_a_model() -> InputError:
-    return InputError("This is not a Glasswood model file: use one saved by the dashboard, `train` or `save_model`.")

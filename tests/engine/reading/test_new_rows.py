@@ -50,6 +50,9 @@ def test_a_code_page_is_inherited_but_unicode_speaks_for_itself():
     text = "şehir,y\nİzmir,a\nMuş,b\n"
     table = read(text.encode("cp1254"), encoding="cp1254")
     assert rows(like(table, text.encode("cp1254"))) == rows(like(table, text.encode())) == rows(table)
+    assert rows(like(table, text.encode("utf-16"))) == rows(like(table, text.encode("utf-8-sig"))) == rows(table)
+    with pytest.raises(InputError, match="not Windows-1254 text: choose another encoding"):
+        like(table, "şehir,y\n".encode("cp1254") + "Žiar,a\n".encode("cp1250"))
 
 
 @pytest.mark.parametrize("typed", [-999, "-999", "-999.0", " -999 ", None])

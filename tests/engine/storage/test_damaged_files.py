@@ -160,7 +160,7 @@ def test_a_file_that_unpacks_to_too_much_is_refused_unread(monkeypatch, tmp_path
     monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 1_000_000)
     bomb = tmp_path / "bomb"
     bomb.write_bytes(rezipped("tree", "node_rows.npy", bytes(2_000_000)).getvalue())
-    monkeypatch.setattr(archive.Archive, "_open", None)
+    monkeypatch.setattr(archive.ZipFormat, "open", None)
     for source in (bomb, BytesIO(bomb.read_bytes())):
         with pytest.raises(InputError, match="over the limit"):
             load_model(source)
