@@ -31,57 +31,59 @@ NO_LIMITS: dict = {
 }
 
 
-def overfitting_and_pruning(ws: Workspace, tree: Tree) -> None:
-    full = ws.memo("shown", "unpruned", explainer_of(ws, tree).unpruned)
+def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
+    full = workspace.memo("shown", "unpruned", explainer_of(workspace, tree).unpruned)
     chart, pruning = st.columns(2, gap="medium")
     with chart:
-        _by_depth(ws, tree)
-    if ws.shown_index.value is not None:
+        _by_depth(workspace, tree)
+    if workspace.shown_index.value is not None:
         pruning.caption("A forest's trees are not pruned: their vote evens out what each has overfitted.")
         return
-    confidence = ws.tree_settings.prune_confidence or USUAL_CONFIDENCE
-    pruned, removed = ws.memo("shown", "pruned", lambda: (prune(full, confidence), pruned_away(full, confidence)))
+    confidence = workspace.tree_settings.prune_confidence or USUAL_CONFIDENCE
+    pruned, removed = workspace.memo(
+        "shown", "pruned", lambda: (prune(full, confidence), pruned_away(full, confidence))
+    )
     with pruning:
-        pruning_controls(ws, "overfitting")
-        verb = "removed" if ws.tree_settings.prune_confidence else "would remove"
+        pruning_controls(workspace, "overfitting")
+        verb = "removed" if workspace.tree_settings.prune_confidence else "would remove"
         what = (
             f"{counted(len(full) - len(pruned), 'node')}, in {counted(len(removed), 'place')}"
             if len(removed)
             else "nothing"
         )
         st.markdown(f"Pruning at a confidence of {confidence:g} {verb} {what}.")
-        size_table(ws, {"Unpruned": full, "Pruned": pruned})
+        size_table(workspace, {"Unpruned": full, "Pruned": pruned})
     if len(removed):
-        _removed(ws, full, removed)
+        _removed(workspace, full, removed)
 
 
-def _by_depth(ws: Workspace, tree: Tree) -> None:
+def _by_depth(workspace: Workspace, tree: Tree) -> None:
     """The single tree is charted as it would grow with no limit, since a limit hides what it guards against."""
-    unlimited, rows = tree, held_out(ws)
-    settings = replace(ws.tree_settings, **NO_LIMITS)
-    if ws.shows_single_tree:
-        unlimited = ws.tree_under(settings).tree_
-    trials = trials_of(ws, unlimited)
+    unlimited, rows = tree, held_out(workspace)
+    settings = replace(workspace.tree_settings, **NO_LIMITS)
+    if workspace.shows_single_tree:
+        unlimited = workspace.tree_under(settings).tree_
+    trials = trials_of(workspace, unlimited)
     if rows is None:
         st.markdown("Overfitting shows only on held-out rows, and this table has none. Try the penguins.")
     else:
-        st.markdown(depth_sentence(trials[rows.name], trial_of(ws, tree, rows), rows.name))
-        if ws.shows_single_tree and (depth := trials[rows.name].best_depth()):
+        st.markdown(depth_sentence(trials[rows.name], trial_of(workspace, tree, rows), rows.name))
+        if workspace.shows_single_tree and (depth := trials[rows.name].best_depth()):
             best = replace(settings, max_depth=depth)
             apply: dict = {
                 "on_click": setattr,
-                "args": (ws, "tree_settings", best),
-                "disabled": ws.tree_settings == best,
+                "args": (workspace, "tree_settings", best),
+                "disabled": workspace.tree_settings == best,
             }
             st.button(f"Use depth {depth}", icon=":material/content_cut:", **apply)
     accuracies = {name: trial.accuracy_by_depth() for name, trial in trials.items()}
     st.plotly_chart(depth_figure(accuracies), config=CONFIG, alt="Accuracy against the depth of the unlimited tree")
 
 
-def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
+def _removed(workspace: Workspace, full: Tree, removed: pd.DataFrame) -> None:
     listed = removed.head(MOST_LISTED)
     nodes = listed["node"].tolist()
-    picked = ws.explore.cut.starting_at(nodes[0]).among(nodes)
+    picked = workspace.explore.cut.starting_at(nodes[0]).among(nodes)
     picture, table = st.columns(2, gap="medium")
     with picture:
         st.caption("The full tree at one cut. What pruning removes is dotted.")
@@ -93,7 +95,7 @@ def _removed(ws: Workspace, full: Tree, removed: pd.DataFrame) -> None:
         mistakes = "The mistakes that C4.5 expects on new rows"
         pickable_table(
             listed.drop(columns="node").assign(where=[way_to(full, node) for node in nodes]),
-            ws.key("cuts", "shown"),
+            workspace.key("cuts", "shown"),
             lambda place: picked.set(nodes[place]),
             hide_index=True,
             height=fitted_height(len(listed), 12),

@@ -20,7 +20,9 @@ LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sent
 def headline(walk: TreeWalk) -> None:
     """The segment with the surest high rate."""
     positive, rows, trial = walk.positive.value, walk.held_out, walk.trial
-    segment = walk.ws.memo("shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, trial))
+    segment = walk.workspace.memo(
+        "shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, trial)
+    )
     sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
     if rows and not segment["n_positive"]:
         name = quoted(text.shortened(category_text(positive), LONGEST_HEADLINE))
@@ -33,7 +35,7 @@ def headline(walk: TreeWalk) -> None:
 
 def segments_panel(walk: TreeWalk) -> None:
     positive, rows, cutoff = walk.positive.value, walk.held_out, walk.cutoff
-    table = walk.ws.memo(
+    table = walk.workspace.memo(
         "shown", ("segments", positive, rows, cutoff), lambda: segment_table(walk.tree, positive, walk.trial, cutoff)
     )
     listed = table.head(MOST_LISTED)
@@ -59,7 +61,7 @@ def segments_panel(walk: TreeWalk) -> None:
     number = st.column_config.NumberColumn
     pickable_table(
         shown,
-        walk.ws.key("segments", "shown"),
+        walk.workspace.key("segments", "shown"),
         lambda place: node.set(nodes[place]),
         hide_index=True,
         height=fitted_height(len(listed), 12),

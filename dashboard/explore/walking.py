@@ -29,7 +29,7 @@ READABLE_NODES = 25
 
 @dataclass(frozen=True)
 class TreeWalk:
-    ws: Workspace
+    workspace: Workspace
     tree: Tree
     node: Choice[int]
     root: Choice[int]
@@ -40,42 +40,52 @@ class TreeWalk:
     is_opened: bool  # whether the tree came from a model file, and so without its training rows
 
     @classmethod
-    def of(cls, ws: Workspace, tree: Tree) -> "TreeWalk":
+    def of(cls, workspace: Workspace, tree: Tree) -> "TreeWalk":
         nodes = range(len(tree))
-        node, root = ws.explore.node.among(nodes), ws.explore.root.among(nodes)
-        if (kept := kept_node(ws, tree, node.value, ws.explore.place)) != node.value:
+        node, root = workspace.explore.node.among(nodes), workspace.explore.root.among(nodes)
+        if (kept := kept_node(workspace, tree, node.value, workspace.explore.place)) != node.value:
             node.set(kept)
         if root.value not in tree.path(node.value):
             root.set(node.value if node.value in tree.path(root.value) else 0)
         readable = depth_with_room(tree, root.value, READABLE_NODES)
-        levels = ws.explore.levels.starting_at(readable).among(range(1, _most_levels(tree) + 1))
-        if ws.model_kind.value == OPENED:
-            opened, no_row = chosen_model(ws), ws.explore.row.among(())
-            return cls(ws, tree, node, root, levels, no_row, opened.class_of_interest, opened.rows, True)
-        row = ws.explore.row.among(range(1, len(ws.data.table.frame) + 1))
-        return cls(ws, tree, node, root, levels, row, _among_classes(ws.class_of_interest, tree), held_out(ws), False)
+        levels = workspace.explore.levels.starting_at(readable).among(range(1, _most_levels(tree) + 1))
+        if workspace.model_kind.value == OPENED:
+            opened, no_row = chosen_model(workspace), workspace.explore.row.among(())
+            return cls(workspace, tree, node, root, levels, no_row, opened.class_of_interest, opened.rows, True)
+        row = workspace.explore.row.among(range(1, len(workspace.data.table.frame) + 1))
+        return cls(
+            workspace,
+            tree,
+            node,
+            root,
+            levels,
+            row,
+            _among_classes(workspace.class_of_interest, tree),
+            held_out(workspace),
+            False,
+        )
 
     @property
     def is_shaded(self) -> Choice:
-        return self.ws.explore.shaded.starting_at(self.ws.project.is_for_analysis)
+        return self.workspace.explore.shaded.starting_at(self.workspace.project.is_for_analysis)
 
     @property
     def cutoff(self) -> Cutoff | None:
         """That of the model, if the tree is all of it. A forest's applies to its vote, and not to one of its trees."""
-        if not self.is_opened and not self.ws.shows_single_tree:
+        if not self.is_opened and not self.workspace.shows_single_tree:
             return None
-        model = chosen_model(self.ws, OPENED if self.is_opened else TREE).model
+        model = chosen_model(self.workspace, OPENED if self.is_opened else TREE).model
         return cutoff_of(model) if isinstance(model, ID3Classifier) else None
 
     @property
     def trial(self) -> Trial | None:
-        return trial_of(self.ws, self.tree, self.held_out, self.cutoff) if self.held_out else None
+        return trial_of(self.workspace, self.tree, self.held_out, self.cutoff) if self.held_out else None
 
     @property
     def stop(self) -> int | None:
         """The node at which the followed row stops."""
         row = self.row.value
-        return None if row is None else int(find_stops(self.tree, self.ws.data.table.frame.iloc[[row - 1]])[0])
+        return None if row is None else int(find_stops(self.tree, self.workspace.data.table.frame.iloc[[row - 1]])[0])
 
     @property
     def view(self) -> View:
@@ -113,15 +123,15 @@ def finder(walk: TreeWalk) -> None:
             tip = f"Deeper nodes fold away, as do all past the {MOST_DRAWN} with the most rows."
             st.number_input("Levels shown", 1, _most_levels(tree), width=140, help=tip, **walk.levels.bind())
             if not walk.is_opened:
-                n_rows = len(walk.ws.data.table.frame)
-                followed = Choice(walk.row.name, walk.row.get, partial(_follow, walk.ws)).bind()
+                n_rows = len(walk.workspace.data.table.frame)
+                followed = Choice(walk.row.name, walk.row.get, partial(_follow, walk.workspace)).bind()
                 st.number_input("Follow a row", 1, n_rows, value=None, placeholder="Its number", width=160, **followed)
 
 
-def _follow(ws: Workspace, row: int | None) -> None:
-    ws.explore.row.set(row)
-    if (stop := TreeWalk.of(ws, shown_tree(ws).tree_).stop) is not None:
-        ws.explore.node.set(stop)
+def _follow(workspace: Workspace, row: int | None) -> None:
+    workspace.explore.row.set(row)
+    if (stop := TreeWalk.of(workspace, shown_tree(workspace).tree_).stop) is not None:
+        workspace.explore.node.set(stop)
 
 
 def score(walk: TreeWalk) -> str:
@@ -129,7 +139,7 @@ def score(walk: TreeWalk) -> str:
     rows, trial = walk.held_out, walk.trial
     if rows is None or trial is None:
         return ""
-    accuracy, baseline = trial.accuracy, baseline_on(walk.ws, rows)
+    accuracy, baseline = trial.accuracy, baseline_on(walk.workspace, rows)
     sentence = text.markdown(baseline_sentence(accuracy, baseline))
     if baseline.is_beaten_by(accuracy):
         return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
@@ -145,8 +155,8 @@ def caption(walk: TreeWalk) -> None:
         st.caption(" ".join(sentences))
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
-    says, target = class_names(tree)[node_answer(tree, stop, walk.cutoff)], walk.ws.dataset.target
-    actual = walk.ws.data.table.frame[target].iloc[row - 1]
+    says, target = class_names(tree)[node_answer(tree, stop, walk.cutoff)], walk.workspace.dataset.target
+    actual = walk.workspace.data.table.frame[target].iloc[row - 1]
     actual = category_text(None if pd.isna(actual) else actual)
     st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
@@ -155,7 +165,7 @@ def node_actions(walk: TreeWalk) -> None:
     node, root = walk.node.value, walk.root.value
     with st.container(horizontal=True):
         if st.button("Work through this node", icon=":material/function:", type="tertiary"):
-            show_node(walk.ws, node)
+            show_node(walk.workspace, node)
             go_to("grow")
         if node != root and not walk.tree.is_leaf(node):
             st.button(

@@ -18,42 +18,50 @@ LONGEST_NOTE = 400
 PICKERS_HEIGHT = 80
 
 
-def _columns(ws: Workspace, model: ID3Classifier) -> list[str]:
-    return ws.memo("shown", "map columns", lambda: map_columns(model))
+def _columns(workspace: Workspace, model: ID3Classifier) -> list[str]:
+    return workspace.memo("shown", "map columns", lambda: map_columns(model))
 
 
-def _choice(ws: Workspace, model: ID3Classifier) -> Choice[bool]:
+def _choice(workspace: Workspace, model: ID3Classifier) -> Choice[bool]:
     """The map starts switched on where it shows the whole table: two columns of numbers."""
-    return ws.grow.shows_map.starting_at([column.numeric for column in model.tree_.schema.columns] == [True, True])
+    return workspace.grow.shows_map.starting_at(
+        [column.numeric for column in model.tree_.schema.columns] == [True, True]
+    )
 
 
-def is_shown(ws: Workspace, model: ID3Classifier) -> bool:
-    return not is_opened(ws, model.tree_) and _choice(ws, model).value and len(_columns(ws, model)) > 1
+def is_shown(workspace: Workspace, model: ID3Classifier) -> bool:
+    return (
+        not is_opened(workspace, model.tree_)
+        and _choice(workspace, model).value
+        and len(_columns(workspace, model)) > 1
+    )
 
 
-def switch(ws: Workspace, model: ID3Classifier) -> None:
-    if len(_columns(ws, model)) > 1:
+def switch(workspace: Workspace, model: ID3Classifier) -> None:
+    if len(_columns(workspace, model)) > 1:
         tip = "The decision map: what the tree answers over two columns."
-        st.toggle("Map", help=tip, **_choice(ws, model).bind())
+        st.toggle("Map", help=tip, **_choice(workspace, model).bind())
 
 
-def _axes(ws: Workspace, model: ID3Classifier) -> MapAxes:
-    return MapAxes.of(ws.grow.map_across, ws.grow.map_up, _columns(ws, model), model.tree_.schema.names)
+def _axes(workspace: Workspace, model: ID3Classifier) -> MapAxes:
+    return MapAxes.of(
+        workspace.grow.map_across, workspace.grow.map_up, _columns(workspace, model), model.tree_.schema.names
+    )
 
 
-def map_panel(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
+def map_panel(workspace: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
     """Draw the map under the choice of its axes, and return its caption."""
-    if len(_columns(ws, model)) > 2:
+    if len(_columns(workspace, model)) > 2:
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
-            _axes(ws, model).pickers()
+            _axes(workspace, model).pickers()
         height -= PICKERS_HEIGHT
-    return growing_map(ws, model, gains, height)
+    return growing_map(workspace, model, gains, height)
 
 
-def growing_map(ws: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
+def growing_map(workspace: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
     """Draw the map, and return a caption for it as Markdown."""
-    node, rows, is_hidden = gains.node, ws.dataset.training, guessing.is_waiting(ws, gains)
-    columns = _axes(ws, model).names
+    node, rows, is_hidden = gains.node, workspace.dataset.training, guessing.is_waiting(workspace, gains)
+    columns = _axes(workspace, model).names
     plane = decision_map(model, rows.X, rows.y, columns, node=node, n_opened=node if is_hidden else node + 1)
     with st.container(key="follows-step-map"):
         alt = f"The tree's answers so far over {columns[0]} and {columns[1]}, with the training rows"

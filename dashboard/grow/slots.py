@@ -37,21 +37,23 @@ def _macros() -> Any:
     return environment.get_template("slots.html").module
 
 
-def step_at(ws: Workspace, tree: Tree, node: int) -> Step:
+def step_at(workspace: Workspace, tree: Tree, node: int) -> Step:
     """Return a node's step, as the learner's guess and choice of column leave it."""
-    grow = ws.grow
+    grow = workspace.grow
     picks = grow.is_guessing.value, grow.guesses.value.get(node), grow.worked.value.get(node)
-    return ws.memo("shown", ("step", node, picks), lambda: _step(ws, tree, gains_at(ws, tree, node)))
+    return workspace.memo(
+        "shown", ("step", node, picks), lambda: _step(workspace, tree, gains_at(workspace, tree, node))
+    )
 
 
-def _step(ws: Workspace, tree: Tree, gains: NodeGains) -> Step:
-    is_hidden, rows = guessing.is_waiting(ws, gains), counted(gains.n_rows, "row")
+def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
+    is_hidden, rows = guessing.is_waiting(workspace, gains), counted(gains.n_rows, "row")
     sentence = f"Which column splits these {rows} best? Pick one to see the gains."
     table = Markup(gain_table_html(tree, gains, GAIN_TABLE_HEIGHT, is_hidden))
-    split = worked_split(ws, gains)
+    split = worked_split(workspace, gains)
     slots = {
         "sentence": _macros().sentence(sentence if is_hidden else tell(tree, gains)),
-        "gains": _guess(ws, gains) + table + _pure_rows(ws, tree, gains),
+        "gains": _guess(workspace, gains) + table + _pure_rows(workspace, tree, gains),
         "arithmetic": _arithmetic(gains, split, is_hidden),
         "counts": _counts(tree, gains, split) if split else "",
     }
@@ -60,25 +62,25 @@ def _step(ws: Workspace, tree: Tree, gains: NodeGains) -> Step:
         beside = "counts" if is_hidden else "arithmetic"
         slots[beside] = _column_picker(gains, split) + slots[beside]
     if split and split.column.numeric and gains.has_rivals and not is_hidden:
-        slots["counts"] += _thresholds(ws, tree, gains, split)
+        slots["counts"] += _thresholds(workspace, tree, gains, split)
     return Step(gains.node, not is_hidden, {name: str(html) for name, html in slots.items()})
 
 
-def _guess(ws: Workspace, gains: NodeGains) -> Markup:
+def _guess(workspace: Workspace, gains: NodeGains) -> Markup:
     """Return the columns to pick from or, afterwards, how the pick did."""
-    if guess := guessing.guess_at(ws, gains):
+    if guess := guessing.guess_at(workspace, gains):
         return Markup(_macros().verdict(judge_guess(gains, guess), guess in gains.best))
-    if not guessing.is_waiting(ws, gains):
+    if not guessing.is_waiting(workspace, gains):
         return Markup()
     options = {each.feature: each.feature for each in gains.candidates}
     return Markup(_macros().picker("guess", "Your guess", gains.node, options, None))
 
 
-def _pure_rows(ws: Workspace, tree: Tree, gains: NodeGains) -> Markup:
+def _pure_rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
     """Return a few of a pure leaf's rows, which take the place of its gain table."""
     if gains.stop_reason != "pure" or not gains.has_rivals:
         return Markup()
-    table, caption = training_listing(ws, tree, gains.node, MOST_ROWS_SHOWN)
+    table, caption = training_listing(workspace, tree, gains.node, MOST_ROWS_SHOWN)
     cells = table.iloc[:, :MOST_COLUMNS_SHOWN].astype(object)
     return Markup(_macros().table(cells.where(cells.notna(), None), "Row", category_text, caption))
 
@@ -100,8 +102,8 @@ def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> M
     return Markup(_macros().equations([node_line(gains), *candidate_lines(gains, split)], ROUNDING))
 
 
-def _thresholds(ws: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
-    curve = explainer_of(ws, tree).threshold_curve(gains.node, split)
+def _thresholds(workspace: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
+    curve = explainer_of(workspace, tree).threshold_curve(gains.node, split)
     chart = threshold_chart(curve, class_names(tree), split in gains.candidates)
     return Markup(_macros().thresholds(chart, split.feature, gains.criterion.impurity.gain_label))
 

@@ -19,62 +19,70 @@ STEPS_BEHIND = 3
 SECONDS_FOR_STEPS_AHEAD = 0.25
 
 
-def _scene(ws: Workspace) -> str:
-    return ws.key("tree", "shown")
+def _scene(workspace: Workspace) -> str:
+    return workspace.key("tree", "shown")
 
 
-def show_node(ws: Workspace, node: int) -> None:
+def show_node(workspace: Workspace, node: int) -> None:
     """Go to the step at which a node is opened."""
-    ws.grow.step.set(node + 1)
-    ws.grow.place.set(None)
+    workspace.grow.step.set(node + 1)
+    workspace.grow.place.set(None)
 
 
-def current_node(ws: Workspace, tree: Tree) -> int:
+def current_node(workspace: Workspace, tree: Tree) -> int:
     """Return the node of the current step. When a setting grows the single tree again, the step keeps its place."""
-    step = ws.grow.step.among(range(1, len(tree) + 1))
-    if (node := kept_node(ws, tree, step.value - 1, ws.grow.place)) != step.value - 1:
+    step = workspace.grow.step.among(range(1, len(tree) + 1))
+    if (node := kept_node(workspace, tree, step.value - 1, workspace.grow.place)) != step.value - 1:
         step.set(node + 1)
     return node
 
 
-def step_controls(ws: Workspace, tree: Tree, node: int) -> None:
-    edition = f"{_scene(ws)} {ws.grow.is_guessing.value}"
-    stepper(tree, node, _steps_to_send(ws, tree, node, edition), _scene(ws), edition, PICTURE, partial(_follow, ws))
+def step_controls(workspace: Workspace, tree: Tree, node: int) -> None:
+    edition = f"{_scene(workspace)} {workspace.grow.is_guessing.value}"
+    stepper(
+        tree,
+        node,
+        _steps_to_send(workspace, tree, node, edition),
+        _scene(workspace),
+        edition,
+        PICTURE,
+        partial(_follow, workspace),
+    )
 
 
-def _follow(ws: Workspace) -> None:
+def _follow(workspace: Workspace) -> None:
     """Take over what was done in the browser, unless it was done to another tree."""
     message = last_message()
-    if message is None or message.scene != _scene(ws):
+    if message is None or message.scene != _scene(workspace):
         return
-    ws.grow.step.set(message.node + 1)
+    workspace.grow.step.set(message.node + 1)
     for kind, node, value in message.picks:
         if kind == "guess":
-            ws.grow.guesses.at(node, None).set(value)
+            workspace.grow.guesses.at(node, None).set(value)
         else:
-            ws.grow.worked.at(node, "").set(value)
+            workspace.grow.worked.at(node, "").set(value)
 
 
-def _steps_to_send(ws: Workspace, tree: Tree, node: int, edition: str) -> Iterator[Step]:
+def _steps_to_send(workspace: Workspace, tree: Tree, node: int, edition: str) -> Iterator[Step]:
     """Yield this step and any that changed, then the nearest that the browser lacks, for as long as that is quick."""
     message = last_message()
     held, picked = frozenset[int](), []
     if message and message.edition == edition:
         held, picked = message.held, [each for _, each, _ in message.picks if 0 <= each < len(tree)]
     needed = {node, *picked}
-    yield from (step_at(ws, tree, each) for each in sorted(needed))
+    yield from (step_at(workspace, tree, each) for each in sorted(needed))
     deadline = time.monotonic() + SECONDS_FOR_STEPS_AHEAD
     for each in sorted(_around(tree, node), key=lambda each: abs(each - node - 2)):
         if each not in held and each not in needed and time.monotonic() < deadline:
-            yield step_at(ws, tree, each)
+            yield step_at(workspace, tree, each)
 
 
 def _around(tree: Tree, node: int) -> range:
     return range(max(node - STEPS_BEHIND, 0), min(node + STEPS_AHEAD + 1, len(tree)))
 
 
-def growing_picture(ws: Workspace, tree: Tree, node: int, height: str) -> None:
+def growing_picture(workspace: Workspace, tree: Tree, node: int, height: str) -> None:
     """Draw the tree so far. The pictures for the steps around are laid out too, before they are needed."""
     views = dict.fromkeys(stepping_view(tree, each) for each in _around(tree, node))
-    pictures = {view: ws.memo("shown", ("picture", view), partial(to_dot, tree, view)) for view in views}
-    growing_tree_viewer(pictures, PICTURE, _scene(ws), height)
+    pictures = {view: workspace.memo("shown", ("picture", view), partial(to_dot, tree, view)) for view in views}
+    growing_tree_viewer(pictures, PICTURE, _scene(workspace), height)

@@ -19,34 +19,37 @@ MOST_DRAWN = 30
 PICTURE_HEIGHT = 380
 
 
-def controls(ws: Workspace, tree: Tree, gains: NodeGains) -> None:
+def controls(workspace: Workspace, tree: Tree, gains: NodeGains) -> None:
     """Draw Take over. Only the single tree can be edited."""
-    if not ws.shows_single_tree:
+    if not workspace.shows_single_tree:
         return
     # A new key closes the popover once an edit is made.
-    with st.popover("Take over", icon=":material/pan_tool_alt:", key=ws.key("take-over", "tree")), failures_shown():
-        if edit := _ask(ws, tree, gains):
+    with (
+        st.popover("Take over", icon=":material/pan_tool_alt:", key=workspace.key("take-over", "tree")),
+        failures_shown(),
+    ):
+        if edit := _ask(workspace, tree, gains):
             turns = tree.turns(edit.node)
-            ws.edit(edit)
-            show_node(ws, ws.tree.tree_.follow(turns))
+            workspace.edit(edit)
+            show_node(workspace, workspace.tree.tree_.follow(turns))
             st.rerun()
 
 
-def _undo(ws: Workspace) -> None:
-    *earlier, last = ws.edits.value
-    ws.edits.set(tuple(earlier))
-    show_node(ws, last.node)
+def _undo(workspace: Workspace) -> None:
+    *earlier, last = workspace.edits.value
+    workspace.edits.set(tuple(earlier))
+    show_node(workspace, last.node)
 
 
-def _ask(ws: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
+def _ask(workspace: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
     node, features = gains.node, [candidate.feature for candidate in gains.candidates]
     st.caption("Decide this node yourself, and ID3 grows the rest.")
     feature = st.selectbox(
-        "Split on", features, key=ws.key(f"forced-{node}", "tree"), placeholder="No column can split"
+        "Split on", features, key=workspace.key(f"forced-{node}", "tree"), placeholder="No column can split"
     )
     threshold = None
     if feature is not None and gains.candidate(feature).column.numeric:
-        key = ws.key(f"threshold-{node}-{features.index(feature)}", "tree")
+        key = workspace.key(f"threshold-{node}-{features.index(feature)}", "tree")
         threshold = st.number_input("Threshold", value=None, step=1.0, format="%g", placeholder="The best one", key=key)
     with st.container(horizontal=True):
         if st.button("Split here", type="primary", disabled=feature is None):
@@ -54,33 +57,32 @@ def _ask(ws: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
         return Edit(node) if st.button("Make it a leaf", disabled=tree.is_leaf(node)) else None
 
 
-def summary(ws: Workspace) -> None:
+def summary(workspace: Workspace) -> None:
     """Say in a line how the edited tree compares with ID3's, beside Undo."""
-    if not ws.edits.value or not ws.shows_single_tree:
+    if not workspace.edits.value or not workspace.shows_single_tree:
         return
-    rows = held_out(ws) or ws.dataset.training
-    trials = [trial_of(ws, tree, rows) for tree in _both(ws).values()]
+    rows = held_out(workspace) or workspace.dataset.training
+    trials = [trial_of(workspace, tree, rows) for tree in _both(workspace).values()]
     yours, own = (f"{counted(len(trial.tree), 'node')}, {trial.accuracy:.1%}" for trial in trials)
-    beside = text.markdown(baseline_sentence(trials[0].accuracy, baseline_on(ws, rows)))
+    beside = text.markdown(baseline_sentence(trials[0].accuracy, baseline_on(workspace, rows)))
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}. {beside}")
-        st.button("Undo", icon=":material/undo:", on_click=_undo, args=(ws,), wrap=False)
+        st.button("Undo", icon=":material/undo:", on_click=_undo, args=(workspace,), wrap=False)
 
 
-def _both(ws: Workspace) -> dict[str, Tree]:
-    return {"Your tree": ws.tree.tree_, "ID3's tree": ws.id3_tree.tree_}
+def _both(workspace: Workspace) -> dict[str, Tree]:
+    return {"Your tree": workspace.tree.tree_, "ID3's tree": workspace.id3_tree.tree_}
 
 
-def comparison(ws: Workspace) -> None:
-    if not ws.edits.value:
+def comparison(workspace: Workspace) -> None:
+    if not workspace.edits.value:
         st.caption("Use **Take over** at any node of the single tree, and your tree appears here beside ID3's own.")
         return
-    trees = _both(ws)
-    size_table(ws, trees)
+    trees = _both(workspace)
+    size_table(workspace, trees)
     for place, (column, (name, tree)) in enumerate(zip(st.columns(2), trees.items(), strict=True)):
         with column:
             st.markdown(f"**{name}**")
             tree_viewer(tree, View(most=MOST_DRAWN), f"compared-{place}", height=PICTURE_HEIGHT, alt=name)
-    st.caption(
-        f"Your tree has {counted(len(ws.edits.value), 'edit')}. It is the one that the other pages score and export."
-    )
+    edits = counted(len(workspace.edits.value), "edit")
+    st.caption(f"Your tree has {edits}. It is the one that the other pages score and export.")

@@ -9,13 +9,13 @@ from ..state import Workspace
 from . import guessing
 
 
-def worked_split(ws: Workspace, gains: NodeGains) -> Candidate | None:
+def worked_split(workspace: Workspace, gains: NodeGains) -> Candidate | None:
     """Return the split to work through: the learner's pick, else the featured one unless that would give it away."""
     if gains.stop_reason == "pure" or gains.featured is None:
         return None
-    usual = gains.candidates[0] if guessing.is_waiting(ws, gains) else gains.featured
+    usual = gains.candidates[0] if guessing.is_waiting(workspace, gains) else gains.featured
     by_place = {str(place): split for place, split in enumerate(gains.splits)}
-    return by_place.get(ws.grow.worked.value.get(gains.node, ""), usual)
+    return by_place.get(workspace.grow.worked.value.get(gains.node, ""), usual)
 
 
 def worked_arithmetic() -> None:

@@ -13,13 +13,18 @@ from ..state import Workspace
 from ..trees.evidence import explainer_of
 
 
-def worksheet_downloads(ws: Workspace, tree: Tree) -> None:
+def worksheet_downloads(workspace: Workspace, tree: Tree) -> None:
     try:
         check_size(tree)
     except InputError as error:
         st.caption(text.markdown(error))
         return
-    explainer, title, target, rows = explainer_of(ws, tree), ws.data.table.name, ws.dataset.target, ws.dataset.training
+    explainer, title, target, rows = (
+        explainer_of(workspace, tree),
+        workspace.data.table.name,
+        workspace.dataset.target,
+        workspace.dataset.training,
+    )
     st.caption("The data and a blank gain table for each split of this tree, then the worked answers on a new page.")
     with st.container(horizontal=True):
         for label, write, name, mime in (

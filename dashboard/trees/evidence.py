@@ -12,41 +12,43 @@ from engine.trees import Cutoff, Tree
 from ..state import Workspace
 
 
-def explainer_of(ws: Workspace, tree: Tree) -> Explainer:
+def explainer_of(workspace: Workspace, tree: Tree) -> Explainer:
     """Return the explainer of any tree that grew on the workspace's training rows."""
 
     def build() -> Explainer:
         with st.spinner("Working out the gains", show_time=True):
-            explainer = Explainer(tree, ws.dataset.training.X, ws.dataset.training.y)
+            explainer = Explainer(tree, workspace.dataset.training.X, workspace.dataset.training.y)
             explainer.explain_large_nodes()
         return explainer
 
-    return ws.memo("data", ("explainer", tree), build)
+    return workspace.memo("data", ("explainer", tree), build)
 
 
-def is_opened(ws: Workspace, tree: Tree) -> bool:
+def is_opened(workspace: Workspace, tree: Tree) -> bool:
     """Return whether the tree came from a model file, which holds no training rows."""
-    model = ws.opened_model
+    model = workspace.opened_model
     return model is not None and any(tree is each for each in trees_of(model))
 
 
-def gains_at(ws: Workspace, tree: Tree, node: int) -> NodeGains:
-    return recorded_gains(tree, node) if is_opened(ws, tree) else explainer_of(ws, tree).explain(node)
+def gains_at(workspace: Workspace, tree: Tree, node: int) -> NodeGains:
+    return recorded_gains(tree, node) if is_opened(workspace, tree) else explainer_of(workspace, tree).explain(node)
 
 
-def held_out(ws: Workspace) -> Rows | None:
+def held_out(workspace: Workspace) -> Rows | None:
     """Return the rows to judge a choice of tree by. The test rows are spared unless there are no others."""
-    return ws.dataset.validation or ws.dataset.test
+    return workspace.dataset.validation or workspace.dataset.test
 
 
-def baseline_on(ws: Workspace, rows: Rows) -> Baseline:
-    return ws.memo("data", ("baseline", rows), lambda: baseline_of(rows.y))
+def baseline_on(workspace: Workspace, rows: Rows) -> Baseline:
+    return workspace.memo("data", ("baseline", rows), lambda: baseline_of(rows.y))
 
 
-def trial_of(ws: Workspace, tree: Tree, rows: Rows, cutoff: Cutoff | None = None) -> Trial:
-    return ws.memo("data", ("trial", tree, rows, cutoff), lambda: Trial(tree, rows.X, rows.y, cutoff))
+def trial_of(workspace: Workspace, tree: Tree, rows: Rows, cutoff: Cutoff | None = None) -> Trial:
+    return workspace.memo("data", ("trial", tree, rows, cutoff), lambda: Trial(tree, rows.X, rows.y, cutoff))
 
 
-def trials_of(ws: Workspace, tree: Tree) -> dict[str, Trial]:
+def trials_of(workspace: Workspace, tree: Tree) -> dict[str, Trial]:
     """Return the tree's trials on the training rows and any held-out ones, by their names."""
-    return {rows.name: trial_of(ws, tree, rows) for rows in (ws.dataset.training, held_out(ws)) if rows}
+    return {
+        rows.name: trial_of(workspace, tree, rows) for rows in (workspace.dataset.training, held_out(workspace)) if rows
+    }

@@ -36,9 +36,9 @@ def _template() -> Template:
     return Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template("gain_panel.html")
 
 
-def gain_panel(ws: Workspace, tree: Tree, node: int, height: int = 300, cutoff: Cutoff | None = None) -> None:
+def gain_panel(workspace: Workspace, tree: Tree, node: int, height: int = 300, cutoff: Cutoff | None = None) -> None:
     """Show what happened at a node of any tree, and its gain table."""
-    gains = gains_at(ws, tree, node)
+    gains = gains_at(workspace, tree, node)
     sentence, answer = tell(tree, gains), node_answer(tree, node, cutoff)
     if tree.is_leaf(node) and answer != node_answer(tree, node, None):
         sentence += f" The cut-off turns that to {class_names(tree)[answer]}."

@@ -21,37 +21,37 @@ MOST_IN_VIEW = 14
 LONGEST_RULE = 1_000
 
 
-def rule_and_rows(ws: Workspace, tree: Tree, node: int, cutoff: Cutoff | None) -> None:
+def rule_and_rows(workspace: Workspace, tree: Tree, node: int, cutoff: Cutoff | None) -> None:
     rule, label = (
         text.shortened(rule_text(tree, node), LONGEST_RULE),
         class_names(tree)[node_answer(tree, node, cutoff)],
     )
     condition = f"**If** {text.markdown(rule)}, **then**" if node else "**With no test at all,**"
     st.markdown(f"{condition} the tree {'says' if tree.is_leaf(node) else 'would say'} {text.markdown(label)}.")
-    others = held_out(ws)
+    others = held_out(workspace)
     columns = st.columns(2 if others else 1)
     with columns[0]:
-        training_rows(ws, tree, node)
+        training_rows(workspace, tree, node)
     if others:
-        trial = trial_of(ws, tree, others, cutoff)
+        trial = trial_of(workspace, tree, others, cutoff)
         n_rows = int(trial.reached[node])
         heading = counted(n_rows, f"{others.name} row")
         if n_rows:
             heading += f", {trial.right[node]:,} of them {label}"
-        table = _listing(ws, others, np.sort(spread(trial.index.rows_at(node), MOST_ROWS)))
+        table = _listing(workspace, others, np.sort(spread(trial.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
             _show(table, _caption(heading, len(table), n_rows))
 
 
-def training_rows(ws: Workspace, tree: Tree, node: int) -> None:
-    _show(*training_listing(ws, tree, node, MOST_ROWS))
+def training_rows(workspace: Workspace, tree: Tree, node: int) -> None:
+    _show(*training_listing(workspace, tree, node, MOST_ROWS))
 
 
-def training_listing(ws: Workspace, tree: Tree, node: int, most: int) -> tuple[pd.DataFrame, str]:
+def training_listing(workspace: Workspace, tree: Tree, node: int, most: int) -> tuple[pd.DataFrame, str]:
     """Return a spread of a node's training rows, and a caption in plain text."""
-    explainer = explainer_of(ws, tree)
+    explainer = explainer_of(workspace, tree)
     places, n_distinct = explainer.rows_at(node, most), explainer.n_distinct(node)
-    table, heading = _listing(ws, ws.dataset.training, places), counted(n_distinct, "training row")
+    table, heading = _listing(workspace, workspace.dataset.training, places), counted(n_distinct, "training row")
     if tree.growth.shuffled:
         _prepend(table, "Shuffled label", tree.classes[explainer.labels[places]])
     if tree.growth.seed is not None:
@@ -60,9 +60,9 @@ def training_listing(ws: Workspace, tree: Tree, node: int, most: int) -> tuple[p
     return table, _caption(heading, len(table), n_distinct)
 
 
-def _listing(ws: Workspace, rows: Rows, places: np.ndarray) -> pd.DataFrame:
+def _listing(workspace: Workspace, rows: Rows, places: np.ndarray) -> pd.DataFrame:
     """Categories become plain values, or all of an identifier's would be sent along with a few rows."""
-    columns = {ws.dataset.target: rows.y.iloc[places], **dict(rows.X.iloc[places].items())}
+    columns = {workspace.dataset.target: rows.y.iloc[places], **dict(rows.X.iloc[places].items())}
     if rows.identifiers is not None:
         columns = {str(rows.identifiers.name): rows.identifiers.iloc[places], **columns}
     return pd.DataFrame({name: np.asarray(values) for name, values in columns.items()}, index=rows.numbers[places])

@@ -5,11 +5,11 @@ from engine.trees import Tree
 from ..state import Choice, Workspace
 
 
-def kept_node(ws: Workspace, tree: Tree, node: int, place: Choice[tuple[str, tuple] | None]) -> int:
+def kept_node(workspace: Workspace, tree: Tree, node: int, place: Choice[tuple[str, tuple] | None]) -> int:
     """Return the node to show, and remember the way to it in `place`. With a new tree, `node` is 0."""
-    if not ws.shows_single_tree:
+    if not workspace.shows_single_tree:
         return node
-    scene = ws.key("tree", "shown")
+    scene = workspace.key("tree", "shown")
     if place.value and place.value[0] != scene and node == 0:
         node = _furthest_along(tree, place.value[1])
     place.set((scene, tuple(tree.conditions(node))))

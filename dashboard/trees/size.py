@@ -18,24 +18,24 @@ SIZES: dict[str, dict] = {
 }
 
 
-def size_choice(ws: Workspace) -> None:
+def size_choice(workspace: Workspace) -> None:
     """Only the single tree has one."""
-    if not ws.shows_single_tree:
+    if not workspace.shows_single_tree:
         return
 
     def resize(size: str) -> None:
-        ws.tree_settings = replace(ws.tree_settings, **SIZES[size])
+        workspace.tree_settings = replace(workspace.tree_settings, **SIZES[size])
 
-    size = Choice("size", lambda: _size_of(ws.tree_settings), resize)
+    size = Choice("size", lambda: _size_of(workspace.tree_settings), resize)
     st.segmented_control("Size of the tree", list(SIZES), required=True, label_visibility="collapsed", **size.bind())
     if size.value == SLIDE:
         st.markdown("Leaves", width="content")
-        number_setting("Leaves", ws.tree_controls.max_leaf_nodes, width=130, label_visibility="collapsed")
+        number_setting("Leaves", workspace.tree_controls.max_leaf_nodes, width=130, label_visibility="collapsed")
 
 
-def size_note(ws: Workspace) -> str:
+def size_note(workspace: Workspace) -> str:
     """Return, as Markdown, what the size leaves out of the tree that is shown; nothing if it is whole."""
-    return text.markdown(size_sentence(ws.id3_tree)) if ws.shows_single_tree else ""
+    return text.markdown(size_sentence(workspace.id3_tree)) if workspace.shows_single_tree else ""
 
 
 def _size_of(settings: TreeSettings) -> str:

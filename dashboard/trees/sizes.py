@@ -21,8 +21,8 @@ def in_per_cent(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**{name: 100 * table[name] for name in table.select_dtypes("float")})
 
 
-def size_table(ws: Workspace, trees: Mapping[str, Tree]) -> None:
-    table = compare_trees({name: trials_of(ws, tree) for name, tree in trees.items()})
+def size_table(workspace: Workspace, trees: Mapping[str, Tree]) -> None:
+    table = compare_trees({name: trials_of(workspace, tree) for name, tree in trees.items()})
     columns = {
         name: st.column_config.NumberColumn(name.capitalize(), format="%,d")
         if table[name].dtype.kind == "i"
@@ -30,11 +30,11 @@ def size_table(ws: Workspace, trees: Mapping[str, Tree]) -> None:
         for name in table
     }
     st.dataframe(in_per_cent(table), column_config=columns, width="content", alt="Each tree's size and accuracy")
-    rows = held_out(ws) or ws.dataset.training
-    baseline = baseline_on(ws, rows)
+    rows = held_out(workspace) or workspace.dataset.training
+    baseline = baseline_on(workspace, rows)
     note = f"Always answering {quoted(baseline.commonest)} scores {baseline.accuracy:.1%} on the {rows.name} rows."
     if weak := [name for name in trees if not baseline.is_beaten_by(table[rows.name][name])]:
         note += f" No better than that: {listed(weak)}."
-    if rows is ws.dataset.training:
+    if rows is workspace.dataset.training:
         note += " No rows were held out, so this cannot show how the trees would do on new ones."
     st.caption(text.markdown(note))

@@ -17,22 +17,22 @@ from dashboard.trees.size import size_choice, size_note
 PICTURE_HEIGHT = 430
 SEGMENTS, ROWS, OVERFITTING = "Segments", "Rows at this node", "Overfitting and pruning"
 
-ws = current()
-tree = shown_tree(ws).tree_
-walk = walking.TreeWalk.of(ws, tree)
+workspace = current()
+tree = shown_tree(workspace).tree_
+walk = walking.TreeWalk.of(workspace, tree)
 if not walk.is_opened:
-    measured_on(f"training and {walk.held_out.name} rows" if walk.held_out else ws.dataset.training)
+    measured_on(f"training and {walk.held_out.name} rows" if walk.held_out else workspace.dataset.training)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    size_choice(ws)
+    size_choice(workspace)
     walking.shading(walk)
     st.space("stretch")
     walking.finder(walk)
-    tree_settings(ws)
+    tree_settings(workspace)
 
 with st.container(gap=None):
     headline(walk)
-    if note := size_note(ws):
+    if note := size_note(workspace):
         st.caption(note)
 
 picture, gains = st.columns([14, 7])
@@ -40,18 +40,20 @@ with picture:
     tree_viewer(tree, walk.view, "whole", walk.node.set, PICTURE_HEIGHT, f"The tree: {walking.size(tree)}")
     walking.caption(walk)
 with gains:
-    forest_tree_notice(ws, tree)
-    gain_panel(ws, tree, walk.node.value, PICTURE_HEIGHT - 190, walk.cutoff)
+    forest_tree_notice(workspace, tree)
+    gain_panel(workspace, tree, walk.node.value, PICTURE_HEIGHT - 190, walk.cutoff)
     walking.node_actions(walk)
 
 tabs = [SEGMENTS] if walk.is_opened else [SEGMENTS, ROWS, OVERFITTING]
-tab = ws.explore.tab.starting_at(SEGMENTS if walk.is_opened or ws.project.is_for_analysis else ROWS).among(tabs)
+tab = workspace.explore.tab.starting_at(
+    SEGMENTS if walk.is_opened or workspace.project.is_for_analysis else ROWS
+).among(tabs)
 with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
     if tab.value == SEGMENTS:
         segments_panel(walk)
     elif tab.value == ROWS:
-        rule_and_rows(ws, tree, walk.node.value, walk.cutoff)
+        rule_and_rows(workspace, tree, walk.node.value, walk.cutoff)
     else:
         if walk.cutoff:
             st.caption("These accuracies leave out the cut-off, which plays no part in sizing or pruning a tree.")
-        overfitting_and_pruning(ws, tree)
+        overfitting_and_pruning(workspace, tree)

@@ -16,36 +16,36 @@ from dashboard.state import OPENED, current
 from dashboard.trees.evidence import gains_at, is_opened
 from dashboard.trees.node_rows import training_rows
 
-ws = current()
-model = shown_tree(ws)
+workspace = current()
+model = shown_tree(workspace)
 tree = model.tree_
-gains = gains_at(ws, tree, current_node(ws, tree))
+gains = gains_at(workspace, tree, current_node(workspace, tree))
 
 
 def rows_at_node() -> None:
     with st.container(key="follows-step-rows"):
-        training_rows(ws, tree, gains.node)
+        training_rows(workspace, tree, gains.node)
 
 
 panels = {
     "Worked arithmetic": worked_arithmetic,
     "Rows at this node": rows_at_node,
-    "Your tree against ID3's": lambda: take_over.comparison(ws),
-    "Practice": lambda: practice_panel(ws),
-    "Worksheet": lambda: worksheet_downloads(ws, tree),
+    "Your tree against ID3's": lambda: take_over.comparison(workspace),
+    "Practice": lambda: practice_panel(workspace),
+    "Worksheet": lambda: worksheet_downloads(workspace, tree),
 }
-if is_opened(ws, tree):
-    chosen_model(ws, OPENED)  # which names it in the context line
+if is_opened(workspace, tree):
+    chosen_model(workspace, OPENED)  # which names it in the context line
     panels = {name: panels[name] for name in ("Worked arithmetic", "Practice")}
 else:
-    measured_on(ws.dataset.training)
+    measured_on(workspace.dataset.training)
 
-if ws.grow.is_presenting.value:
-    presentation(ws, model, gains)
+if workspace.grow.is_presenting.value:
+    presentation(workspace, model, gains)
 else:
-    stage(ws, model, gains)
+    stage(workspace, model, gains)
     names = list(panels)
-    tabs = st.tabs(names, **ws.grow.tab.starting_at(names[0]).among(names).bind())
+    tabs = st.tabs(names, **workspace.grow.tab.starting_at(names[0]).among(names).bind())
     for tab, panel in zip(tabs, panels.values(), strict=True):
         if tab.open:
             with tab:
