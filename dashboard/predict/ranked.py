@@ -165,7 +165,8 @@ def _columns(
         rows["share"] = 100 * ranking.shares[listed]
         config["share"] = column.ProgressColumn(share, format="%.1f%%", min_value=0, max_value=100, width=120)
     else:
-        rows["share"] = list(map(leaf_share, ranking.shares[listed], behind))
+        is_weighted = trees_of(model)[0].is_weighted
+        rows["share"] = [leaf_share(*each, is_weighted) for each in zip(ranking.shares[listed], behind, strict=True)]
         config["share"] = column.TextColumn(share, help="Among the training rows of the row's leaf.")
     rows["prediction"] = [names[place] for place in ranking.answers[listed]]
     config["prediction"] = column.TextColumn("Predicted")

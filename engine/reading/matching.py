@@ -47,8 +47,8 @@ def match_table(table: Table, known: Known) -> Table:
     numbers = table.frame[[found[name] for name in ready]].set_axis(ready, axis="columns")
     frame = pd.concat([numbers, frame_of(columns)], axis="columns")[list(found)]
     notes = [as_note(note, "layout") for note in cells.notes] + by_column({name: remarks[name] for name in found})
-    if by_hand := [f"{quoted(found[name])} as {quoted(name)}" for name in found if name in table.match]:
-        notes.insert(0, Note(f"Columns matched by hand: {listed(by_hand)}.", "layout"))
+    if by_hand := [f"{quoted(found[name])} to {quoted(name)}" for name in found if name in table.match]:
+        notes.insert(0, Note(f"Matched {listed(by_hand)} by hand.", "layout"))
     return Table(frame, notes, table.name, table.layout)
 
 

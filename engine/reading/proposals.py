@@ -1,6 +1,6 @@
 """Proposing which of a file's columns are those that a model knows under other names."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -16,9 +16,12 @@ from .table import Table, kind_of
 
 # The least and the greatest training value of each numeric column, where they are known.
 Ranges = Mapping[str, tuple[float, float]]
+# Whether the values of a file's column, named second, suit the known column that is named first.
+Fits = Callable[[str, str], bool]
 
+MOST_SKIPPED = 2  # such as an identifier or the target, for which the model's columns leave no gap
 FIRST_ROWS = 500
-ALIKE = 0.6  # the least similarity of two names that suggests one column
+ALIKE = 0.7  # the least similarity of two names that suggests one column
 MOST_PAIRS = 2_500  # with more pairs of columns than this, only their order is looked at
 
 
@@ -52,50 +55,64 @@ def propose_matching(table: Table, known: Known, ranges: Ranges, optional: Colle
 
     An `optional` column is listed only if something is proposed for it.
     """
-    found = table.present(known)
-    by_hand = {name: column for name, column in found.items() if name in table.match}
-    taken = set(found.values())
-    free = [column for column in table.frame if column not in taken]
-    absent = [name for name in known if name not in found]
+    present = table.present(known)
+    by_name = {name: column for name, column in present.items() if name not in table.match}
     first = table.cells.without(np.arange(FIRST_ROWS, len(table.frame)))
 
     def fits(name: str, column: str) -> bool:
         categories = known[name]
-        if column in taken or (categories is None and kind_of(table.frame[column]) != "numeric"):
+        if categories is None and kind_of(table.frame[column]) != "numeric":
             return False
         values = pd.Series(read_as(first, column, categories, table.conventions).values).dropna()
-        if categories is None:
-            return values.between(*ranges.get(name, (-np.inf, np.inf))).mean() > 0.5
-        return values.isin(categories).mean() > 0.5
+        seen = values.between(*ranges.get(name, (-np.inf, np.inf))) if categories is None else values.isin(categories)
+        return seen.mean() > 0.5
 
-    def take(name: str, column: str) -> None:
-        found[name] = column
-        taken.add(column)
-
-    is_narrow = len(absent) * len(free) <= MOST_PAIRS
-    for name, column in _alike_pairs(absent, free) if is_narrow else ():
-        if name not in found and fits(name, column):
-            take(name, column)
-    places, place = {column: place for place, column in enumerate(table.frame)}, -1
-    for name in known:
-        if name not in found:
-            # The file may have an identifier, or the target, that the model's columns leave no gap for.
-            following = [column for column in table.frame.columns[place + 1 : place + 4] if column not in taken]
-            if fitting := [each for each in following if each != table.identifier and fits(name, each)]:
-                take(name, fitting[0])
-        place = places[found[name]] if name in found else place
-    for name in absent if is_narrow else ():
-        if name not in found and known[name] and len(fitting := [each for each in free if fits(name, each)]) == 1:
-            take(name, fitting[0])
-
-    listed = [name for name in known if name in by_hand or name in absent]
-    proposed = {name: found.get(name) for name in listed if name in found or name not in optional}
-    spare = {*free, *by_hand.values()}
+    found = _completed(present, table, known, fits, optional)
+    proposed = {
+        name: found.get(name) for name in known if name not in by_name and (name in found or name not in optional)
+    }
+    spare = first.columns.keys() - by_name.values()
     return Matching(
         proposed,
         tuple(name for name in proposed if name not in optional),
         {name: trimmed(as_text(cells[:1]))[0].as_py() for name, cells in first.columns.items() if name in spare},
     )
+
+
+def _completed(
+    present: dict[str, str], table: Table, known: Known, fits: Fits, optional: Collection[str]
+) -> dict[str, str]:
+    """`present`, with a column added for as many of the other known names as one can be proposed for."""
+    found, taken = dict(present), set(present.values())
+    absent, free = [name for name in known if name not in found], [each for each in table.frame if each not in taken]
+    if len(absent) * len(free) > MOST_PAIRS:
+        return found | _in_order(found, table, known, fits, optional)
+    for name, column in _alike_pairs(absent, free):
+        if name not in found and column not in found.values() and fits(name, column):
+            found[name] = column
+    found |= _in_order(found, table, known, fits, optional)
+    for name in [name for name in absent if name not in found and known[name]]:
+        if len(fitting := [each for each in free if each not in found.values() and fits(name, each)]) == 1:
+            found[name] = fitting[0]
+    return found
+
+
+def _in_order(
+    found: dict[str, str], table: Table, known: Known, fits: Fits, optional: Collection[str]
+) -> dict[str, str]:
+    """For each name that is not found, the next column that fits; or nothing, unless most of them line up so."""
+    columns, taken = list(table.frame), {*found.values(), table.identifier}
+    places, place, lined_up = {column: place for place, column in enumerate(columns)}, -1, {}
+    for name in known:
+        if name in found:
+            place = places[found[name]]
+            continue
+        following = columns[place + 1 : place + 2 + MOST_SKIPPED]
+        if column := next((each for each in following if each not in taken and fits(name, each)), None):
+            lined_up[name], place = column, places[column]
+            taken.add(column)
+    n_left = sum(name not in found and name not in lined_up and name not in optional for name in known)
+    return lined_up if len(lined_up) > n_left else {}
 
 
 def _alike_pairs(names: list[str], columns: list[str]) -> list[tuple[str, str]]:

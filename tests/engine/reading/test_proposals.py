@@ -18,6 +18,7 @@ RANGES = {"Age": (18, 90), "Weekly Hours": (1, 60)}
         ("flag,a,b,c,d\n0,30,Ely,40,No\n", ["a", "b", "c", "d"]),
         ("weekly_hrs,ages,d,b\n40,30,No,Rye\n", ["ages", "b", "weekly_hrs", "d"]),
         ("a,b,c,d\n30000,Leeds,many,Yes\n", [None, None, None, "d"]),
+        ("a,b,c,d\n30,Leeds,many,soon\n", [None] * 4),
     ],
 )
 def test_columns_are_proposed_by_name_or_order_only_if_their_values_fit(content, expected):
