@@ -53,17 +53,8 @@ class TreeWalk:
             opened, no_row = chosen_model(workspace), workspace.explore.row.among(())
             return cls(workspace, tree, node, root, levels, no_row, opened.class_of_interest, opened.rows, True)
         row = workspace.explore.row.among(range(1, len(workspace.data.table.frame) + 1))
-        return cls(
-            workspace,
-            tree,
-            node,
-            root,
-            levels,
-            row,
-            _among_classes(workspace.class_of_interest, tree),
-            held_out(workspace),
-            False,
-        )
+        positive = _among_classes(workspace.class_of_interest, tree)
+        return cls(workspace, tree, node, root, levels, row, positive, held_out(workspace), False)
 
     @property
     def is_shaded(self) -> Choice:

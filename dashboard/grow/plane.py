@@ -24,9 +24,8 @@ def _columns(workspace: Workspace, model: ID3Classifier) -> list[str]:
 
 def _choice(workspace: Workspace, model: ID3Classifier) -> Choice[bool]:
     """The map starts switched on where it shows the whole table: two columns of numbers."""
-    return workspace.grow.shows_map.starting_at(
-        [column.numeric for column in model.tree_.schema.columns] == [True, True]
-    )
+    are_numeric = [column.numeric for column in model.tree_.schema.columns]
+    return workspace.grow.shows_map.starting_at(are_numeric == [True, True])
 
 
 def is_shown(workspace: Workspace, model: ID3Classifier) -> bool:

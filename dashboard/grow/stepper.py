@@ -39,15 +39,8 @@ def current_node(workspace: Workspace, tree: Tree) -> int:
 
 def step_controls(workspace: Workspace, tree: Tree, node: int) -> None:
     edition = f"{_scene(workspace)} {workspace.grow.is_guessing.value}"
-    stepper(
-        tree,
-        node,
-        _steps_to_send(workspace, tree, node, edition),
-        _scene(workspace),
-        edition,
-        PICTURE,
-        partial(_follow, workspace),
-    )
+    steps = _steps_to_send(workspace, tree, node, edition)
+    stepper(tree, node, steps, _scene(workspace), edition, PICTURE, partial(_follow, workspace))
 
 
 def _follow(workspace: Workspace) -> None:

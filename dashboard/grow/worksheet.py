@@ -19,12 +19,8 @@ def worksheet_downloads(workspace: Workspace, tree: Tree) -> None:
     except InputError as error:
         st.caption(text.markdown(error))
         return
-    explainer, title, target, rows = (
-        explainer_of(workspace, tree),
-        workspace.data.table.name,
-        workspace.dataset.target,
-        workspace.dataset.training,
-    )
+    explainer, title = explainer_of(workspace, tree), workspace.data.table.name
+    target, rows = workspace.dataset.target, workspace.dataset.training
     st.caption("The data and a blank gain table for each split of this tree, then the worked answers on a new page.")
     with st.container(horizontal=True):
         for label, write, name, mime in (

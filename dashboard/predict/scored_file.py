@@ -9,7 +9,6 @@ import streamlit as st
 
 from engine.rendering import top_reasons
 from engine.scoring import Batch, Model, Output, Ranking
-from engine.wording import counted
 
 from .. import text
 from ..background import in_background
@@ -40,9 +39,7 @@ def _output(chosen: Chosen, batch: Batch, ranking: Ranking, key: Hashable) -> Ou
     workspace, model = chosen.workspace, chosen.model
     with_rank = st.checkbox("Add the rank", **workspace.predict.with_rank.bind())
     output = Output(batch, numbered=True, ranking=ranking if with_rank else None)
-    if not st.checkbox(
-        f"Add the top {counted(n_reasons(model), 'reason').removeprefix('1 ')}", **workspace.predict.with_reasons.bind()
-    ):
+    if not st.checkbox("Add the top reasons", **workspace.predict.with_reasons.bind()):
         workspace.drop_job(FINDING)
         return output
     work = partial(top_reasons, model, batch.X, n_reasons(model), model.classes_.tolist()[ranking.positive])

@@ -14,7 +14,8 @@ from dashboard.trees.node_rows import rule_and_rows
 from dashboard.trees.settings import forest_tree_notice, tree_settings
 from dashboard.trees.size import size_choice, size_note
 
-PICTURE_HEIGHT = 430
+PICTURE_HEIGHT, DEEP_PICTURE_HEIGHT = 430, 500
+MOST_LEVELS_THAT_FIT = 4
 SEGMENTS, ROWS, OVERFITTING = "Segments", "Rows at this node", "Overfitting and pruning"
 
 workspace = current()
@@ -35,19 +36,19 @@ with st.container(gap=None):
     if note := size_note(workspace):
         st.caption(note)
 
+height = PICTURE_HEIGHT if walk.levels.value <= MOST_LEVELS_THAT_FIT else DEEP_PICTURE_HEIGHT
 picture, gains = st.columns([14, 7])
 with picture:
-    tree_viewer(tree, walk.view, "whole", walk.node.set, PICTURE_HEIGHT, f"The tree: {walking.size(tree)}")
+    tree_viewer(tree, walk.view, "whole", walk.node.set, height, f"The tree: {walking.size(tree)}")
     walking.caption(walk)
 with gains:
     forest_tree_notice(workspace, tree)
-    gain_panel(workspace, tree, walk.node.value, PICTURE_HEIGHT - 190, walk.cutoff)
+    gain_panel(workspace, tree, walk.node.value, height - 190, walk.cutoff)
     walking.node_actions(walk)
 
 tabs = [SEGMENTS] if walk.is_opened else [SEGMENTS, ROWS, OVERFITTING]
-tab = workspace.explore.tab.starting_at(
-    SEGMENTS if walk.is_opened or workspace.project.is_for_analysis else ROWS
-).among(tabs)
+first_tab = SEGMENTS if walk.is_opened or workspace.project.is_for_analysis else ROWS
+tab = workspace.explore.tab.starting_at(first_tab).among(tabs)
 with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
     if tab.value == SEGMENTS:
         segments_panel(walk)

@@ -32,7 +32,7 @@ def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_li
     visitor.open("predict", sample="penguins", task="export", voting="entropy").click("Forest", "radio")
     model, report = (download(visitor, label, tmp_path) for label in ("Model", "Report"))
     visitor.click("Who comes first", "radio").upload(rows).click("Download")
-    for option in ("Add the rank", "Add the top 3 reasons"):
+    for option in ("Add the rank", "Add the top reasons"):
         visitor.page.get_by_text(option).click()
         visitor.idle()
     predictions = download(visitor, "CSV", tmp_path)
