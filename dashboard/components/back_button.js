@@ -17,13 +17,12 @@ export default function ({ data, setTriggerValue }) {
     for (let next = depth + 1; next <= top; next++) history.pushState(entry(next), "")
   }
 
-  // An entry's address has the settings of its own time, so Streamlit must not see it, and the present one is put back.
+  // An entry's address has the settings of its own time, so the present one is put back.
   let address = location.href
   const noteAddress = setInterval(() => (address = location.href), 100)
   const moved = (event) => {
     const reached = event.state?.trail
     if (!reached || location.pathname !== page) return
-    event.stopImmediatePropagation()
     history.replaceState(history.state, "", address)
     if (trail.isRewinding) {
       trail.isRewinding = false
@@ -34,11 +33,11 @@ export default function ({ data, setTriggerValue }) {
   }
 
   trail.stop?.()
-  window.addEventListener("popstate", moved, true)
+  window.addEventListener("popstate", moved)
   trail.stop = () => {
     clearInterval(noteAddress)
-    window.removeEventListener("popstate", moved, true)
+    window.removeEventListener("popstate", moved)
   }
   if (!trail.isRewinding) match()
-  return () => trail.stop()
+  return trail.stop // this run's own, since it may be called after the next has begun
 }
