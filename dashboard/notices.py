@@ -47,7 +47,7 @@ def hint(workspace: Workspace, title: str) -> None:
         st.markdown("Glasswood shows how trees and forests decide.", width="content")
         st.page_link(page("data"), label="**Use your own data**", icon=":material/upload:")
     elif workspace.project.has_unlinked_work and not STORE.folder:
-        st.caption("Your work lasts until the server stops.", width="content")
+        st.caption("To keep your work, save the project.", width="content")
 
 
 def _warn(markdown: str) -> None:

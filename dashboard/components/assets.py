@@ -7,13 +7,12 @@ from typing import Any
 import streamlit as st
 
 
-@cache
-def asset_text(file_name: str) -> str:
-    """Return the text of a file in this folder."""
-    return Path(__file__).with_name(file_name).read_text(encoding="utf-8")
-
-
 def component_named(name: str, isolate_styles: bool = True) -> Any:
     """Return the function that mounts the component."""
-    sources = {kind: asset_text(f"{name}.{kind}") for kind in ("html", "css", "js")}
-    return st.components.v2.component(name, **sources, isolate_styles=isolate_styles)
+    return st.components.v2.component(name, **_sources(name), isolate_styles=isolate_styles)
+
+
+@cache
+def _sources(name: str) -> dict[str, Any]:
+    paths = {kind: Path(__file__).with_name(f"{name}.{kind}") for kind in ("html", "css", "js")}
+    return {kind: path.read_text(encoding="utf-8") for kind, path in paths.items() if path.exists()}

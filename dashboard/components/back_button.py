@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import streamlit as st
-
 from ..state import widget_state
-from .assets import asset_text
+from .assets import component_named
 
 KEY = "back-button"
 
@@ -18,5 +16,4 @@ def follow_back_button(steps: Sequence[dict[str, Any]], on_step: Callable[[dict[
         if isinstance(step := widget_state(KEY).get("step"), dict):
             on_step(step)
 
-    component = st.components.v2.component("back_button", js=asset_text("back_button.js"))
-    component(key=KEY, data={"steps": list(steps)}, on_step_change=moved, width="content")
+    component_named("back_button")(key=KEY, data={"steps": list(steps)}, on_step_change=moved, width="content")

@@ -2,15 +2,18 @@
 const PAUSE_MS = 350
 
 // A whole matrix pasted at the top left sets the number of classes, and any other block adds those that it needs.
-function withBlock(entries, block, row, column) {
-  const width = Math.max(...block.map((line) => line.length))
+function sizeWith(block, row, column, size) {
+  const width = block.reduce((widest, line) => Math.max(widest, line.length), 0)
   const isWhole = row === 0 && column <= 1 && block.length > 1 && column + width - 1 === block.length
-  const size = isWhole ? block.length : Math.max(entries.length, row + block.length, column + width - 1)
+  return isWhole ? block.length : Math.max(size, row + block.length, column + width - 1)
+}
+
+function withBlock(entries, block, row, column, size) {
   const entry = (down, across) => block[down - row]?.[across - column] ?? entries[down]?.[across] ?? (across ? "0" : "")
   return Array.from({ length: size }, (_, down) => Array.from({ length: size + 1 }, (_, across) => entry(down, across)))
 }
 
-export default function ({ parentElement, data, setStateValue }) {
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const table = parentElement.querySelector("table")
   const box = (row, column) => table.tBodies[0].rows[row]?.cells[column]?.firstChild
 
@@ -56,8 +59,11 @@ export default function ({ parentElement, data, setStateValue }) {
     const lines = event.clipboardData.getData("text").trimEnd().split(/\r?\n/)
     if (lines.length === 1 && !lines[0].includes("\t")) return
     event.preventDefault()
-    const entries = withBlock(typed(), lines.map((line) => line.split("\t")), ...placeOf(event.target))
-    if (entries.length !== data.entries.length) {
+    const block = lines.map((line) => line.split("\t")), place = placeOf(event.target)
+    const size = sizeWith(block, ...place, data.entries.length)
+    if (size > data.most) return setTriggerValue("needed", size)
+    const entries = withBlock(typed(), block, ...place, size)
+    if (size !== data.entries.length) {
       clearTimeout(table.timer)
       return setStateValue("entries", entries) // the server answers with a grid of that size
     }

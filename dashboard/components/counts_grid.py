@@ -7,9 +7,11 @@ import streamlit as st
 from engine.metrics import Typo
 
 from ..state import widget_state
-from .assets import asset_text
+from .assets import component_named
 
 Entries = list[list[str]]
+
+MOST_CLASSES = 12
 
 
 def counts_grid(entries: Entries, typos: Sequence[Typo], key: str, on_typed: Callable[[Entries], None]) -> None:
@@ -21,14 +23,14 @@ def counts_grid(entries: Entries, typos: Sequence[Typo], key: str, on_typed: Cal
     """
 
     def typed() -> None:
-        if (rows := widget_state(key).get("entries")) and all(len(row) == len(rows) + 1 for row in rows):
+        rows = widget_state(key).get("entries") or []
+        if 0 < len(rows) <= MOST_CLASSES and all(len(row) == len(rows) + 1 for row in rows):
             on_typed([[str(entry) for entry in row] for row in rows])
 
+    def refuse() -> None:
+        if type(needed := widget_state(key).get("needed")) is int:
+            st.toast(f"That block needs {needed:,} classes, and there is room for {MOST_CLASSES}.")
+
     invalid = [(typo.row, 0 if typo.column is None else typo.column + 1) for typo in typos]
-    grid = st.components.v2.component(
-        "counts_grid",
-        html="<div><table></table></div>",
-        css=asset_text("counts_grid.css"),
-        js=asset_text("counts_grid.js"),
-    )
-    grid(key=key, data={"entries": entries, "invalid": invalid}, on_entries_change=typed)
+    data = {"entries": entries, "invalid": invalid, "most": MOST_CLASSES}
+    component_named("counts_grid")(key=key, data=data, on_entries_change=typed, on_needed_change=refuse)

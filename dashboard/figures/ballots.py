@@ -9,7 +9,7 @@ from engine.voting import PERFORMANCE, VOTING_RULES
 from engine.wording import counted
 
 from .. import text
-from .style import styled
+from .style import CLEAR, styled
 
 # Past these numbers of trees there is no room to number the bars, or to leave gaps between them.
 MOST_NUMBERED = 25
@@ -41,7 +41,7 @@ def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: 
         x=list(range(len(order))),
         y=[top] * len(order),
         width=1,
-        marker={"color": "rgba(0,0,0,0)", "line_width": 0},
+        marker={"color": CLEAR, "line_width": 0},
         customdata=[[tree] for tree in order.tolist()],
         hovertext=[f"Tree {i + 1}: <b>{names[votes[i]]}</b><br>{measure} {weights[i]:.3g}{remarks[i]}" for i in order],
         hoverinfo="text",

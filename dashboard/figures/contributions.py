@@ -11,12 +11,12 @@ from engine.rendering import cell_text, direction_text, points_text, share_text,
 from engine.wording import counted
 
 from .. import text
-from .style import ACCENT, MUTED, styled
+from .style import ACCENT, CLEAR, MUTED, styled, translucent
 
 HEIGHT = 380
 MOST_STEPS = 9
 LONGEST_NAME = 22
-HIGHLIGHT, CLEAR = "rgba(138, 148, 145, 0.18)", "rgba(0, 0, 0, 0)"
+HIGHLIGHT = translucent(MUTED, 0.18)
 
 
 def _height(n_bars: int) -> int:

@@ -10,7 +10,7 @@ from engine.explaining import DecisionMap, MapAxis
 from engine.rendering import class_colours
 
 from .. import text
-from .style import ACCENT, MUTED, styled
+from .style import ACCENT, CLEAR, MUTED, styled
 
 LONGEST_NAME = 30
 LONGEST_TICK = 14
@@ -38,7 +38,7 @@ def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int
     legend = {"name": "This node", "showlegend": marked is None}
     marked = plane.marked if marked is None else marked
     if marked is not None and marked.any():
-        shade = [[0, "rgba(0,0,0,0)"], [1, ACCENT]]
+        shade = [[0, CLEAR], [1, ACCENT]]
         traces.insert(1, go.Heatmap(z=marked.astype(np.uint8), colorscale=shade, zmin=0, zmax=1, opacity=0.1, **ground))
         traces.append(_borders(plane, marked, line={"color": ACCENT, "width": 3}, cliponaxis=False, **legend))
     return styled(go.Figure(traces), height, xaxis=_axis(plane.across), yaxis=_axis(plane.up), showlegend=True)

@@ -7,23 +7,23 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from .. import text
-from .style import styled
+from .style import ACCENT, MUTED, WARNING, styled, translucent
 
 MatrixCell = tuple[int, int]
 
-GOOD, BAD, VIOLET, GREY = "31,149,130", "230,126,20", "140,100,220", "138,148,145"
+VIOLET = "#8c64dc"
 GOOD_TO_BAD = [
-    (0, f"rgba({BAD},0.6)"),
-    (0.499, f"rgba({BAD},0.1)"),
-    (0.5, f"rgba({GREY},0.08)"),
-    (0.501, f"rgba({GOOD},0.1)"),
-    (1, f"rgba({GOOD},0.7)"),
+    (0, translucent(WARNING, 0.6)),
+    (0.499, translucent(WARNING, 0.1)),
+    (0.5, translucent(MUTED, 0.08)),
+    (0.501, translucent(ACCENT, 0.1)),
+    (1, translucent(ACCENT, 0.7)),
 ]
 REGIONS = {
-    "TN": f"rgba({GREY},0.14)",
-    "FP": f"rgba({VIOLET},0.45)",
-    "FN": f"rgba({BAD},0.45)",
-    "TP": f"rgba({GOOD},0.6)",
+    "TN": translucent(MUTED, 0.14),
+    "FP": translucent(VIOLET, 0.45),
+    "FN": translucent(WARNING, 0.45),
+    "TP": translucent(ACCENT, 0.6),
 }
 # Past these many classes, cells are too small for a whole word; then for zeros, decimals or a second line.
 SPACIOUS = 4
@@ -79,7 +79,7 @@ def matrix_heatmap(
     _label_axes(figure, values.index[shown])
     if highlights.cell and set(highlights.cell) <= set(shown):
         y, x = (int(np.searchsorted(shown, position)) for position in highlights.cell)
-        figure.add_shape(x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"width": 3, "color": f"rgb({VIOLET})"})
+        figure.add_shape(x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"width": 3, "color": VIOLET})
     return figure
 
 

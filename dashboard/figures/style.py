@@ -4,18 +4,27 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
 
 from engine.rendering import PICTURE_COLOURS, class_colours
 
-# For marks that stand for no class. Both are legible on either theme's background.
+# For marks that stand for no class. They are legible on either theme's background.
 ACCENT = PICTURE_COLOURS["accent"]
 MUTED = "#8a9491"
+WARNING = "#e67e14"
+CLEAR = "rgba(0,0,0,0)"
 
 CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"scale": 2}}
 
 
 def colours_of(classes: Sequence[Hashable]) -> dict[Hashable, str]:
     return dict(zip(classes, class_colours(len(classes)), strict=True))
+
+
+def translucent(colour: str, opacity: float) -> str:
+    """Return a colour such as "#1f9582" at an opacity, in the form that Plotly takes."""
+    red, green, blue = hex_to_rgb(colour)
+    return f"rgba({red},{green},{blue},{opacity})"
 
 
 def styled(figure: go.Figure, height: int = 320, **layout: Any) -> go.Figure:

@@ -9,11 +9,10 @@ import plotly.graph_objects as go
 
 from engine.voting import MAJORITY, VOTING_RULES, VotingRule
 
-from .style import MUTED, styled
+from .style import MUTED, WARNING, styled
 
 HEIGHT = 265
 N_BINS = 40
-WARNING = "#e67e14"
 
 
 def size_curves(curves: pd.DataFrame, levels: Mapping[str, float], in_use: str) -> go.Figure:

@@ -5,13 +5,12 @@ import streamlit as st
 from engine.metrics import ConfusionMatrix, Typo, retyped
 
 from .. import text
-from ..components.counts_grid import Entries, counts_grid
+from ..components.counts_grid import MOST_CLASSES, Entries, counts_grid
 from ..frame import set_context_line
 from ..state import Workspace
 from ..state.choices.matrix import DOG_BREEDS, TypedCounts
 from .subject import Subject
 
-MOST_CLASSES = 12
 MOST_TYPOS_LISTED = 4
 
 
@@ -30,9 +29,6 @@ def counts_editor(workspace: Workspace) -> None:
     typos = _retyped(typed, entries)[1]
 
     def take(new: Entries) -> None:
-        if len(new) > MOST_CLASSES:
-            st.toast(f"That block needs {len(new):,} classes, and there is room for {MOST_CLASSES}.")
-            return
         if len(new) != len(choices.typed_counts.value.classes):
             _resize(workspace, len(new))
             names = choices.typed_counts.value.classes

@@ -130,10 +130,7 @@ def _found(workspace_id: str, browser_id: str, notices: list[str]) -> bool:
 
 def _expiry_notice() -> str:
     if STORE.folder:
-        return (
-            f"Your earlier work has expired or was deleted. This server keeps it for {KEEP_DAYS} days, room allowing."
-        )
-    return (
-        f"Your earlier work has expired. Glasswood keeps it in memory for {IDLE_HOURS} idle hours, or until it is "
-        "restarted or runs short of room. To keep work for longer, use Save project."
-    )
+        why = f" or was deleted. This server keeps it for {KEEP_DAYS} idle days, room allowing"
+    else:
+        why = f". It lasts for {IDLE_HOURS} idle hours, or until the server stops or runs short of memory"
+    return f"Your earlier work has expired{why}. If you saved it, open the file from the Project menu."
