@@ -1,8 +1,10 @@
 """Settings for the whole suite."""
 
 import os
+from importlib import import_module
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Kernels check their indices under test. The tests' servers inherit both settings.
@@ -19,3 +21,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session):
+    """With `-n`, compile the kernels once, before any worker has a test, so that all of them only read the cache."""
+    if session.config.pluginmanager.has_plugin("dsession"):
+        import_module("engine.warmup").warm_up()

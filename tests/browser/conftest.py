@@ -1,11 +1,23 @@
-"""One server and one Chromium for the whole run; a fresh browser context for each visitor."""
+"""One server and one Chromium for the whole run; a browser context for each visitor."""
 
 import os
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.browser.driver import Visitor, chromium, chromium_path, running_server
+from tests.browser.driver import PATIENCE_MS, Visitor, chromium, chromium_path, running_server
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `-n`, one worker takes all of these tests, and so there is still one server and one Chromium."""
+    for item in items:
+        if item.path.parent == Path(__file__).parent:
+            item.add_marker(pytest.mark.xdist_group("browser"))
 
 
 @pytest.fixture(scope="session")
@@ -23,11 +35,27 @@ def server(browser):
         yield url
 
 
+@pytest.fixture(scope="session")
+def earlier_visitors():
+    """Those of finished tests. Chromium takes three times as long to load the dashboard in a new tab as in theirs."""
+    return []
+
+
 @pytest.fixture
-def new_visitor(browser, server):
+def new_visitor(browser, server, earlier_visitors):
     """Makes visitors who share nothing: `new_visitor(theme="dark", width=390)`."""
-    with ExitStack() as visitors:
-        yield lambda **options: visitors.enter_context(Visitor(browser, server, **options))
+
+    def leave(visitor):
+        visitor.leave()
+        earlier_visitors.append(visitor)
+
+    def make(**looks):
+        visitor = earlier_visitors.pop() if earlier_visitors else Visitor(browser, server)
+        leaving.callback(leave, visitor)
+        return visitor.as_new(**looks)
+
+    with ExitStack() as leaving:
+        yield make
 
 
 @pytest.fixture

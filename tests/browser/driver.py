@@ -25,7 +25,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from dashboard.navigation import FIRST_PAGE, PAGES
 
 CHECKOUT = Path(__file__).parents[2]
-TIMEOUT_MS = 120_000
+PATIENCE_MS = 30_000  # for a click or an expectation
+TIMEOUT_MS = 120_000  # for a page, which may wait for the compiler
 # Emulating a graphics card is slower than doing without. No other host can be reached, whatever a page asks for.
 CHROMIUM_FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
@@ -93,8 +94,9 @@ class Visitor:
     def __init__(self, browser, url, theme="light", width=1366, height=768):
         self.url = url
         self.outside_requests = []
+        self.n_from_cache = 0  # elements that the server has expected the browser to have kept
         self.context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=theme)
-        self.context.set_default_timeout(30_000)
+        self.context.set_default_timeout(PATIENCE_MS)
         self.context.on("request", self._note)
         self.page = self.context.new_page()
         self.page.on("websocket", self._listen)
@@ -105,6 +107,32 @@ class Visitor:
 
     def __exit__(self, *_):
         self.context.close()
+        self._check_requests()
+
+    def leave(self):
+        """Leave the dashboard, with one blank tab open and no history."""
+        for page in self.context.pages:
+            if page is not self.page:
+                page.close()
+        self.page.evaluate("window.onpagehide = null")  # or it could set its cookie after that has been cleared
+        self.page.goto("about:blank")
+        tools = self.context.new_cdp_session(self.page)
+        tools.send("Page.resetNavigationHistory")
+        tools.send("Storage.clearDataForOrigin", {"origin": self.url, "storageTypes": "local_storage"})
+        tools.detach()
+        self._check_requests()
+
+    def as_new(self, theme="light", width=1366, height=768):
+        """After `leave`, become someone whom the dashboard has never seen."""
+        self.context.clear_cookies()
+        self.context.clear_permissions()
+        self.page.emulate_media(color_scheme=theme)
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.mouse.move(0, 0)
+        self._run = "finished"
+        return self
+
+    def _check_requests(self):
         assert not self.outside_requests, f"requests tried to leave this machine: {self.outside_requests}"
 
     def _note(self, request):
@@ -121,6 +149,7 @@ class Visitor:
 
         def received(payload):
             message = ForwardMsg.FromString(payload)
+            self.n_from_cache += message.HasField("ref_hash")
             if message.HasField("new_session") and self._run == "asked for":
                 self._run = "running"
             elif message.HasField("script_finished") and self._run != "asked for":

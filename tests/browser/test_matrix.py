@@ -81,6 +81,7 @@ def test_the_trail_leads_from_a_cell_to_a_gain_table_and_back(visitor):
     assert "/matrix?" in page.url
     click_mark(visitor, cells(visitor).nth(1))
     assert crumbs(visitor) == [MODEL, "no predicted as yes"]
+    assert not visitor.n_from_cache, "Back starts two runs at once, and such an element could then hang the page"
 
 
 def test_awkward_labels_appear_as_typed_and_the_matrix_downloads(visitor):
@@ -128,6 +129,8 @@ def test_quickly_typed_counts_are_kept_or_explained_and_lead_on_to_practice(visi
     expect(cells(visitor)).to_have_text(["50", "10", "0", "5", "1", "2", "0", "3", "4"])
     paste(1, "1\n" * 13)
     expect(page.get_by_text("That block needs 13 classes")).to_be_visible()
+    paste(1, "1\n" * 200_000)
+    expect(page.get_by_text("That block needs 200,000 classes")).to_be_visible()
 
     visitor.click("One class", "tab").click("Practise this")
     expect(page.get_by_label("TP", exact=True)).to_be_in_viewport()

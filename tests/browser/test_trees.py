@@ -9,15 +9,13 @@ from playwright.sync_api import expect
 
 from tests.engine.trees.grown import AWKWARD
 
-PATIENCE_MS = 30_000
-
 
 def node(visitor, number):
     return visitor.page.locator(f".picture .node.to-{number}").first
 
 
 def wait_for_words(visitor, words):
-    expect(visitor.page.get_by_test_id("stMain")).to_contain_text(words, timeout=PATIENCE_MS)
+    expect(visitor.page.get_by_test_id("stMain")).to_contain_text(words)
 
 
 def download(visitor, button):
@@ -47,7 +45,7 @@ def test_zoom_pan_fit_and_a_click_on_a_node(visitor):
 
     node(visitor, 3).click()
     wait_for_words(visitor, "Humidity gains 0.9710 bits")
-    expect(page.locator(".picture .current")).to_contain_text("Humidity", timeout=PATIENCE_MS)
+    expect(page.locator(".picture .current")).to_contain_text("Humidity")
 
 
 def test_a_class_link_plays_on_to_the_end_and_is_taken_over(new_visitor):
@@ -55,20 +53,20 @@ def test_a_class_link_plays_on_to_the_end_and_is_taken_over(new_visitor):
     assert "Step 6 of 8" in visitor.text and "Gini 0.0000" in visitor.text
     visitor.page.get_by_role("button", name="Play").click()
     wait_for_words(visitor, "Step 8 of 8")
-    expect(visitor.page.get_by_role("button", name="Play")).to_be_visible(timeout=PATIENCE_MS)
+    expect(visitor.page.get_by_role("button", name="Play")).to_be_visible()
 
     node(visitor.idle(), 0).click()
     wait_for_words(visitor, "Step 1 of 8")
     visitor.click("Take over").select("Split on", "Wind").click("Split here")
-    expect(node(visitor, 0)).to_contain_text("Wind", timeout=PATIENCE_MS)
+    expect(node(visitor, 0)).to_contain_text("Wind")
     assert "edits=" in visitor.query
     visitor.click("Undo")
-    expect(node(visitor, 0)).to_contain_text("Outlook", timeout=PATIENCE_MS)
+    expect(node(visitor, 0)).to_contain_text("Outlook")
 
 
 def step_is(visitor, step):
     """Wait until the picture, the counter and the server's address all agree."""
-    expect(visitor.page.locator(f".picture .current.to-{step - 1}")).to_be_attached(timeout=PATIENCE_MS)
+    expect(visitor.page.locator(f".picture .current.to-{step - 1}")).to_be_attached()
     wait_for_words(visitor, f"Step {step} of")
     visitor.page.wait_for_url(lambda url: f"step={step}&" in f"{url}&")
 
@@ -106,12 +104,12 @@ def test_no_click_is_lost_no_node_moves_and_keys_step_except_while_typing(visito
 def test_guessing_and_presenting_at_1280_by_720(new_visitor):
     visitor = new_visitor(width=1280, height=720).open("grow", sample="play_football", guess=True)
     page = visitor.click("Present").page
-    expect(page.locator(".picture .node")).to_have_text(["? 14 rows No (5), Yes (9)"], timeout=PATIENCE_MS)
+    expect(page.locator(".picture .node")).to_have_text(["? 14 rows No (5), Yes (9)"])
     page.get_by_role("group", name="Your guess").get_by_role("button", name="Humidity").click()
     wait_for_words(visitor, "you gave up 0.0949 bits")
     expect(page.locator(".picture .node")).to_have_count(4)
     page.get_by_role("group", name="Column").get_by_role("button", name="Wind").click()
-    expect(page.locator(".equations")).to_contain_text("0.8922", timeout=PATIENCE_MS)
+    expect(page.locator(".equations")).to_contain_text("0.8922")
     for part in (node(visitor, 3), page.locator(".gains table"), page.locator(".equations")):
         expect(part).to_be_in_viewport(ratio=1)
     expect(page.locator(".gains td").last).to_have_css("font-size", re.compile(r"^(1[6-9]|2\d)"))
@@ -121,12 +119,12 @@ def test_guessing_and_presenting_at_1280_by_720(new_visitor):
     step_is(visitor, 2)
     assert node(visitor, 0).get_by_text("Outlook").bounding_box() == before
     page.keyboard.press("Escape")
-    expect(page.get_by_role("tab", name="Worksheet")).to_be_visible(timeout=PATIENCE_MS)
+    expect(page.get_by_role("tab", name="Worksheet")).to_be_visible()
 
     page.set_viewport_size({"width": 390, "height": 800})
     step_is(visitor, 2)
     page.get_by_role("button", name="Back").click()
-    expect(page.get_by_text("✓ chosen").filter(visible=True)).to_be_attached(timeout=PATIENCE_MS)
+    expect(page.get_by_text("✓ chosen").filter(visible=True)).to_be_attached()
     assert page.locator(".gains .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
     assert page.locator(".stepper").evaluate("bar => bar.offsetHeight < 50 && bar.scrollWidth <= bar.clientWidth")
     assert page.get_by_role("tablist").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")

@@ -4,10 +4,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import Visitor, running_server
+from tests.browser.driver import running_server
 
 AWKWARD = Path(__file__).parents[1] / "data" / "awkward_text.csv"
-PATIENCE_MS = 30_000
 
 
 def browser_id(visitor):
@@ -68,7 +67,7 @@ def test_a_stale_tab_overwrites_nothing_and_a_replaced_upload_can_be_had_back(vi
     newer = stale.another_tab().load(table(tmp_path, "second.csv"))
     stale.page.bring_to_front()
     stale.page.locator(".dvn-scroller").first.click(position={"x": 31, "y": 50}, click_count=1)
-    expect(stale.page.get_by_text("another tab has newer work")).to_be_visible(timeout=PATIENCE_MS)
+    expect(stale.page.get_by_text("another tab has newer work")).to_be_visible()
     assert "Data: second.csv" in stale.idle().text and "2 of 2 in use" in stale.text
     assert "Data: second.csv" in newer.refresh().text and "Set aside: first.csv" in newer.text
     assert "Data: first.csv" in newer.click("Undo that").text
@@ -90,7 +89,7 @@ def test_hand_edits_outlast_pruning_and_a_depth_and_say_when_a_setting_leaves_on
     keeps_both_under("max_depth=1")
     page.get_by_label("Fewest rows a leaf").fill("4")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("These settings leave out 1 of your 2 hand edits")).to_be_visible(timeout=PATIENCE_MS)
+    expect(page.get_by_text("These settings leave out 1 of your 2 hand edits")).to_be_visible()
     page.keyboard.press("Escape")
     assert visitor.click("Undo that").query == before
 
@@ -127,17 +126,19 @@ def test_a_visitor_whose_workspace_has_gone_is_told(visitor):
     assert "Your earlier work has expired" in visitor.open("data").text
 
 
-def test_kept_work_comes_back_after_a_kill_on_another_port_until_it_is_deleted(browser, tmp_path):
+def test_kept_work_comes_back_after_a_kill_on_another_port_until_it_is_deleted(visitor, monkeypatch, tmp_path):
     def kept():
         return list((tmp_path / "kept").rglob("*.glasswood-project"))
 
-    with Visitor(browser, None) as visitor:
-        with running_server(keep=str(tmp_path / "kept")) as visitor.url:
-            visitor.load(AWKWARD)
-            for _ in range(300):
-                visitor.page.wait_for_timeout(0 if kept() else 100)
-        with running_server(keep=str(tmp_path / "kept")) as visitor.url:
-            assert "Data: awkward_text.csv" in visitor.open("data").text
-            visitor.click("Project").page.get_by_text("Delete my work from this server").click()
-            assert "Data: Play Football" in visitor.click("Delete it all").text
-            assert not kept()
+    with running_server(keep=str(tmp_path / "kept")) as url:
+        monkeypatch.setattr(visitor, "url", url)
+        visitor.load(AWKWARD)
+        for _ in range(300):
+            if kept():
+                break
+            visitor.page.wait_for_timeout(100)
+    with running_server(keep=str(tmp_path / "kept")) as visitor.url:
+        assert "Data: awkward_text.csv" in visitor.open("data").text
+        visitor.click("Project").page.get_by_text("Delete my work from this server").click()
+        assert "Data: Play Football" in visitor.click("Delete it all").text
+        assert not kept()
