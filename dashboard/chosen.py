@@ -67,15 +67,15 @@ class Chosen:
 
     @property
     def voting(self) -> Choice[str]:
-        return _voting(self.workspace, self.kind)
+        return _voting(self.workspace, self.is_opened)
 
     @property
     def class_of_interest(self) -> Choice[Any]:
-        return _class_of_interest(self.workspace, self.kind)
+        return _class_of_interest(self.workspace, self.is_opened)
 
     @property
     def cutoff(self) -> Choice[float | None]:
-        return _cutoff(self.workspace, self.kind)
+        return _cutoff(self.workspace, self.is_opened)
 
     @property
     def typed_row(self) -> Choice[dict[str, float | str | None]]:
@@ -128,7 +128,7 @@ def chosen_model(workspace: Workspace, kind: str | None = None) -> Chosen:
     if kind != OPENED:
         own = workspace.tree if kind == TREE else require_forest(workspace)
         return Chosen(workspace, kind, own_model(workspace, own))
-    chosen = Chosen(workspace, kind, _deciding(workspace, kind, _opened(workspace)))
+    chosen = Chosen(workspace, kind, _deciding(workspace, _opened(workspace), is_opened=True))
     name = text.markdown(text.shortened(chosen.source_name, LONGEST_NAME))
     set_context_line(f"Opened model: **{name}** · {text.markdown(description(chosen.model))}")
     return chosen
@@ -138,7 +138,7 @@ def own_model(workspace: Workspace, model: Model) -> Model:
     """The workspace's tree or forest with its task, and the voting rule and the cut-off that are chosen."""
     data = workspace.data
     task = workspace.memo("data", "task", lambda: Task.of(data.table, data.recipe))
-    return _deciding(workspace, FOREST, with_task(model, task))
+    return _deciding(workspace, with_task(model, task), is_opened=False)
 
 
 def model_switch(workspace: Workspace) -> str:
@@ -147,7 +147,7 @@ def model_switch(workspace: Workspace) -> str:
     options: dict = {"required": True, "label_visibility": "collapsed", "format_func": KINDS.__getitem__}
     st.segmented_control("Model", workspace.model_kinds, **options, **kind.bind())
     if kind.value == FOREST or (kind.value == OPENED and isinstance(workspace.opened_model, ForestClassifier)):
-        rule_menu(_voting(workspace, kind.value))
+        rule_menu(_voting(workspace, kind.value == OPENED))
     return kind.value
 
 
@@ -226,31 +226,31 @@ def _opened(workspace: Workspace) -> Model:
     return model
 
 
-def _deciding(workspace: Workspace, kind: str, model: Model) -> Model:
-    """A copy of `model` under the rule and the cut-off that go with `kind`."""
-    share, positive = _cutoff(workspace, kind).value, _class_of_interest(workspace, kind).value
+def _deciding(workspace: Workspace, model: Model, is_opened: bool) -> Model:
+    """A copy of `model` under the rule and the cut-off of the opened model, or else of the workspace's own."""
+    share, positive = _cutoff(workspace, is_opened).value, _class_of_interest(workspace, is_opened).value
     model = with_positive(model, positive)
     model = with_cutoff(model, None if share is None or positive not in list(model.classes_) else {positive: share})
-    return voting_by(model, _voting(workspace, kind).value) if isinstance(model, ForestClassifier) else model
+    return voting_by(model, _voting(workspace, is_opened).value) if isinstance(model, ForestClassifier) else model
 
 
-def _voting(workspace: Workspace, kind: str) -> Any:
-    if kind != OPENED:
+def _voting(workspace: Workspace, is_opened: bool) -> Any:
+    if not is_opened:
         return workspace.voting
     return workspace.shared.opened_voting.starting_at(getattr(_opened(workspace), "voting", None))
 
 
-def _class_of_interest(workspace: Workspace, kind: str) -> Choice[Any]:
-    if kind != OPENED:
+def _class_of_interest(workspace: Workspace, is_opened: bool) -> Choice[Any]:
+    if not is_opened:
         return workspace.class_of_interest
     model = _opened(workspace)
     classes = model.classes_.tolist()
     return class_choice(
-        workspace.shared.opened_class_of_interest, classes, classes[positive_of(model)], _cutoff(workspace, kind)
+        workspace.shared.opened_class_of_interest, classes, classes[positive_of(model)], _cutoff(workspace, is_opened)
     )
 
 
-def _cutoff(workspace: Workspace, kind: str) -> Choice[float | None]:
-    if kind != OPENED:
+def _cutoff(workspace: Workspace, is_opened: bool) -> Choice[float | None]:
+    if not is_opened:
         return workspace.cutoff
     return workspace.shared.opened_cutoff.starting_at(next(iter((_opened(workspace).cutoff or {}).values()), None))

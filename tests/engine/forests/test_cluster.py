@@ -1,5 +1,6 @@
 """A forest grown on a Dask cluster of two processes on this machine."""
 
+import dask
 import joblib
 import numpy as np
 import pytest
@@ -54,7 +55,9 @@ def test_the_forest_is_the_local_one_even_if_a_worker_stops(cluster, monkeypatch
             if done == 3:
                 cluster.sync(cluster.workers.pop(0).close, timeout=5)
 
-        assert_same(ForestClassifier(60, random_state=0).fit(X, y, progress=stop_a_worker), local)
+        # The scheduler may ask the stopped worker for a result, and would keep trying for 30 s.
+        with dask.config.set({"distributed.comm.timeouts.connect": "5s"}):
+            assert_same(ForestClassifier(60, random_state=0).fit(X, y, progress=stop_a_worker), local)
         assert len(client.nthreads()) == 1
 
 
