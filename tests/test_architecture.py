@@ -1,6 +1,7 @@
 """Imports run one way, and the public surface is the documented one."""
 
 import ast
+from functools import cache
 from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
@@ -25,6 +26,7 @@ USER_INTERFACE = {"streamlit", "starlette", "plotly", "click", "dashboard"}
 PEERS = ("sklearn.tree", "sklearn.ensemble")
 
 
+@cache
 def parsed(path):
     return ast.parse(path.read_text(encoding="utf-8"))
 
