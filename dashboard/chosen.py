@@ -41,6 +41,7 @@ T = TypeVar("T")
 TITLES = {TREE: "Single tree", FOREST: "Forest", OPENED: "Opened model"}
 KINDS = TITLES | {TREE: "Tree"}  # for controls
 SCOPES: dict[str, Scope] = {TREE: "tree", FOREST: "weights", OPENED: "opened"}
+CUTOFF_FLATTERY = "These rows helped to choose the cut-off, so they flatter it a little."
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,10 @@ class Chosen:
         shared, cutoff = self.workspace.shared, self.model.cutoff or {}
         labelled = (shared.labelled_file.value, shared.labelled_target.value) if self.is_opened else None
         return self.kind, tuple(cutoff.items()), labelled
+
+    def chose_cutoff_on(self, rows_name: str) -> bool:
+        """Whether the cut-off in use was chosen on the rows of this name."""
+        return self.workspace.matrix.cutoff_chosen_on.value == (self.cutoff.value, rows_name)
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, remembered for this model, rule and cut-off."""

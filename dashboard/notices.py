@@ -14,6 +14,7 @@ from .state.store import STORE
 from .state.tabs import Visit
 
 LONGEST_LOSS = 44
+PAGES_THAT_USE_THE_FOREST = (PAGES["matrix"][0], PAGES["explain"][0], PAGES["predict"][0])
 
 
 def notices(visit: Visit, workspace: Workspace) -> None:
@@ -40,6 +41,9 @@ def hint(workspace: Workspace, title: str) -> None:
         _warn(f"Set aside: {text.markdown(text.shortened(loss.what, LONGEST_LOSS))}.")
         if _undo_button():
             undo(workspace)
+    elif (shuffled := workspace.forest_controls.shuffled_share).value and title in PAGES_THAT_USE_THE_FOREST:
+        _warn(f"Experiment: {shuffled.value:.0%} of your forest is shuffled.")
+        _undo_button(on_click=shuffled.set, args=(0.0,))
     elif not workspace.project.is_upload and (others := session.other_work()):
         key, summary = next(iter(others.items()))
         back_button(key, summary.title, "frame")

@@ -58,10 +58,13 @@ def study(
     workspace: Workspace, typed_row: Choice[dict[str, Cell]], number: int | None, origin: RowOrigin = OWN
 ) -> None:
     """Turn to a row, with nothing typed over it. Without a number, turn to the one that comes first."""
+    before, was_typed = workspace.project, bool(typed_row.value)
     workspace.shared.row_number.set(None if origin == TO_SCORE else number)
     workspace.shared.row_in_training_file.set(origin == TRAINING_FILE)
     workspace.predict.row_in_file.set(number if origin == TO_SCORE else None)
     typed_row.set({})
+    if was_typed and not typed_row.value:
+        workspace.set_aside("the typed row", before)
 
 
 def studied_row(chosen: Chosen) -> StudiedRow:

@@ -11,7 +11,6 @@ from ..state import Choice
 from ..studied import ORIGINS, TO_SCORE, StudiedRow, first_number, studied_row, study, table_of
 
 LONGEST_NAME = 24
-NO_SUCH_ROW = "No row has that identifier or number."
 
 
 def row_finder(chosen: Chosen) -> StudiedRow:
@@ -51,7 +50,7 @@ def _find(chosen: Chosen, row: StudiedRow, identifiers: pd.Series, sought: str) 
     numbers = identifiers.index.to_numpy() + 1
     fit = search_rows(sought, numbers, identifiers)
     if not fit.any():
-        st.toast(NO_SUCH_ROW, icon=":material/search_off:")
+        st.toast("No row has that identifier or number.", icon=":material/search_off:")
         return row
     study(chosen.workspace, chosen.typed_row, int(numbers[fit.argmax()]), row.origin)
     return studied_row(chosen)

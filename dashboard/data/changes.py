@@ -11,8 +11,9 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine import InputError
 from engine.preparation import revised_recipe
-from engine.reading import Table
+from engine.reading import AbsentColumns, Table
 
 from ..failures import failures_shown
 from ..frame import measured_on
@@ -38,8 +39,10 @@ def make_requested_changes(workspace: Workspace, progress: DeltaGenerator) -> No
             waiting.set(tuple(later))
             try:
                 workspace.use(change(workspace.data))
-            except Exception:
+            except Exception as error:
                 n_failures.set(n_failures.value + 1)
+                if isinstance(error, AbsentColumns) and workspace.data.test_file:
+                    raise InputError(f"{error.lack}: first stop testing on that file, under Split.") from None
                 raise
         measured_on(None)
 

@@ -143,6 +143,8 @@ def caption(walk: TreeWalk) -> None:
         sentences = [f"{size(tree)}.", score(walk)]
         if cutoff := walk.cutoff:
             sentences.insert(1, text.markdown(f"It answers {cutoff_text({tree.classes[cutoff.place]: cutoff.share})}."))
+        if tree.is_weighted:
+            sentences.append("Classes are weighted: bars, counts and answers go by weight, and rates by rows.")
         st.caption(" ".join(sentences))
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"

@@ -105,4 +105,6 @@ def _weighing(workspace: Workspace) -> None:
 
 
 def _reset(workspace: Workspace) -> None:
-    workspace.forest_settings, workspace.weighting = ForestSettings(), Weighting()
+    before = workspace.project
+    workspace.change(forest_settings=ForestSettings(), weighting=Weighting())
+    workspace.set_aside("the forest's settings", before)

@@ -15,7 +15,7 @@ from engine.preparation import Rows
 from engine.scoring import Model, positive_of
 from engine.trees import cutoff_of, winners, with_cutoff
 
-from ..chosen import Chosen
+from ..chosen import CUTOFF_FLATTERY, Chosen
 from ..state import TREE
 
 T = TypeVar("T")
@@ -134,8 +134,8 @@ def model_subject(chosen: Chosen, rows: Rows) -> Subject:
     notes = []
     if rows.name in FLATTERY:
         notes.append(FLATTERY[rows.name])
-    elif chosen.workspace.matrix.cutoff_chosen_on.value == (chosen.cutoff.value, rows.name):
-        notes.append("These rows helped to choose the cut-off, so they flatter it a little.")
+    elif chosen.chose_cutoff_on(rows.name):
+        notes.append(CUTOFF_FLATTERY)
     elif chosen.is_opened:
         notes.append("If the model learned from any of these rows, they flatter it.")
     return Subject(title, answers.matrix, answers, rows, scoring, notes)

@@ -89,6 +89,8 @@ def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]
             if (rival := _rival(workspace, [name for name in RIVALS if name not in (own, TREE)])) != NOTHING:
                 models.append(_under_rule(chosen, rival))
     file = workspace.shared.labelled_file.value
+    if file is None:
+        st.markdown("A model file holds no rows. Give it some, to see its mistakes and to set its cut-off.")
     with bar.popover("Labelled file") if file else st.container():
         notes = labelled_file_picker(workspace)
         for note in notes:

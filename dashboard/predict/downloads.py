@@ -12,8 +12,9 @@ from engine.scoring import Model, to_csv, trees_of
 
 from .. import text
 from ..background import grown_forest
-from ..chosen import Chosen, own_model
+from ..chosen import CUTOFF_FLATTERY, KINDS, Chosen, own_model
 from ..saved_files import MODEL_ENDING
+from ..state import TREE
 from ..studied import TO_SCORE, table_of
 from .snippet import loading_snippet, training_snippet
 
@@ -62,15 +63,20 @@ def report_button(chosen: Chosen, type: ButtonType = "secondary") -> None:
     workspace, rows, table = chosen.workspace, chosen.rows, chosen.table
     if rows is None or table is None:
         return
+    remarks = [CUTOFF_FLATTERY] if chosen.chose_cutoff_on(rows.name) else []
+    models, about = [chosen.model], "Findings"
     if chosen.is_opened:
-        source, models, about = Source(table.name, str(rows.y.name), [rows], []), [chosen.model], "Findings"
+        source = Source(table.name, str(rows.y.name), [rows], [], remarks=remarks)
     else:
-        data, dataset, forest = workspace.data, workspace.dataset, workspace.forest
-        models = [own_model(workspace, model) for model in (workspace.tree, forest) if model is not None]
-        parts = dataset.parts
-        seed = data.recipe.seed if len(parts) > 1 else None
-        source = Source(data.table.name, dataset.target, parts, [*data.table.notes, *dataset.notes], seed)
-        about = "Findings from the tree and the forest" if forest else "Findings from the tree alone"
+        data, dataset = workspace.data, workspace.dataset
+        if (other := workspace.forest if chosen.kind == TREE else workspace.tree) is not None:
+            models.append(own_model(workspace, other))
+        if data.test_file:
+            remarks.insert(0, f"They are those of {data.test_file.name}.")
+        seed = data.recipe.seed if len(dataset.parts) > 1 else None
+        notes = [*data.table.notes, *dataset.notes]
+        source = Source(data.table.name, dataset.target, dataset.parts, notes, seed, remarks)
+        about = f"Findings from the {KINDS[chosen.kind].lower()}"
     name = text.file_name(source.name, "-report.html")
     _download(
         "Report", f"{about}, in one page to pass on.", lambda: report_html(source, models), name, "text/html", type

@@ -17,7 +17,7 @@ from .. import text
 from ..background import in_background
 from ..chosen import Chosen
 from ..components.class_picker import class_picker
-from ..components.row_finder import NO_SUCH_ROW, search_box
+from ..components.row_finder import search_box
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..navigation import go_to
 from ..state import Choice, widget_state
@@ -68,7 +68,7 @@ def ranked_rows(chosen: Chosen) -> None:
         _notes(batch)
         order = _found(chosen, batch, ranking)
     if not len(order):
-        st.markdown(NO_SUCH_ROW)
+        st.markdown("No row in this list has that identifier or number. **One row** finds any row of the table.")
         return
     page = workspace.predict.page.among(range(1, (len(order) - 1) // PAGE_ROWS + 2))
     listed = order[(page.value - 1) * PAGE_ROWS :][:PAGE_ROWS]
@@ -102,7 +102,7 @@ def _headline(chosen: Chosen, batch: Batch, ranking: Ranking, source: str) -> No
         said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     if model.cutoff:
         said.append(f"The model answers {cutoff_text(model.cutoff)}.")
-    if part == "training" or chosen.workspace.matrix.cutoff_chosen_on.value == (chosen.cutoff.value, part):
+    if part == "training" or chosen.chose_cutoff_on(part):
         said.append("These rows helped to choose the model, so they flatter it.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join(said)), width="content")

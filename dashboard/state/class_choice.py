@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from .choice import Choice
 from .fields import FieldChoice
-from .history import History, Loss
+from .history import History
 
 
 def class_choice(kept: FieldChoice, classes: Iterable, default: Any, cutoff: Choice[float | None]) -> Choice[Any]:
@@ -20,6 +20,6 @@ def class_choice(kept: FieldChoice, classes: Iterable, default: Any, cutoff: Cho
             text.set(str(label))
             cutoff.set(None)
             if had_cutoff and cutoff.value is None:
-                history.loss = Loss("the cut-off", before)
+                history.set_aside("the cut-off", before)
 
     return Choice(text.name, lambda: by_text[text.value], set_)

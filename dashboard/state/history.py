@@ -87,6 +87,11 @@ class History(Uncounted):
             if not self._is_stale():
                 self._become(self.project.changed(**changes))
 
+    def set_aside(self, what: str, before: Project) -> None:
+        """Offer a way back to `before`, unless the change was refused."""
+        if self.project != before:
+            self.loss = Loss(what, before)
+
     def _is_stale(self, field: Field | None = None) -> bool:
         """Whether another tab has changed the data, or this field, since the tab now running last drew them."""
         if (visit := this_visit()) is None:

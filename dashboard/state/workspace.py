@@ -7,7 +7,7 @@ from typing import Any, cast
 import streamlit as st
 
 from engine.forests import ForestClassifier, reweighted
-from engine.preparation import as_validation
+from engine.preparation import FEWEST_ROWS_TO_SPLIT, as_validation
 from engine.scoring import Model
 from engine.trees import Edit, ID3Classifier, carried_over, take_over
 from engine.voting import MAJORITY, SMOOTHED
@@ -102,13 +102,14 @@ class Workspace(CachedProject):
 
     @property
     def voting(self) -> Choice[str]:
-        """The rule of the visitor's own forest."""
-        usual = SMOOTHED if self.project.is_for_analysis else MAJORITY
+        """The rule of the visitor's own forest. On a tiny table, smoothing would give every row the same answer."""
+        is_tiny = len(self.data.table.frame) < FEWEST_ROWS_TO_SPLIT
+        usual = SMOOTHED if self.project.is_for_analysis and not is_tiny else MAJORITY
         return cast(Choice[str], self.shared.voting.starting_at(usual.name))
 
     @property
     def class_of_interest(self) -> Choice[Any]:
-        """One of the data's classes. It starts as the rarest in training, and of equals as the last."""
+        """One of the data's classes. It starts as the rarest in training."""
         return class_choice(self.shared.class_of_interest, self.dataset.classes, self.dataset.rarest_class, self.cutoff)
 
     @property

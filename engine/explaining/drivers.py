@@ -14,7 +14,7 @@ from .predictor import Predictor
 
 _FEWEST_ROWS, _MOST_ROWS = 128, 1_000
 _MOST_VISITS = 1_000_000_000  # rows times nodes
-_STEADY = 0.5  # the rank correlation of a number with its contribution, from which a direction is named
+_STEADY = 0.5  # the correlation of a number's rank with its contribution, from which a direction is named
 _LEAST_SHARE = 0.01  # a rarer category is not named
 
 
@@ -38,8 +38,9 @@ def sample_rows(model: Any, X: pd.DataFrame) -> pd.DataFrame:
 def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
     size, read = float(np.abs(contributions).mean()), column.read(cells)
     if column.categories is None:
-        pairs = pd.DataFrame({"number": read, "contribution": contributions}).dropna()
-        correlation = pairs.corr("spearman").iloc[0, 1]
+        # Were the contributions ranked too, the many tiny ones of a mostly zero column would drown the great ones.
+        pairs = pd.DataFrame({"rank": pd.Series(read).rank().to_numpy(), "contribution": contributions})
+        correlation = pairs.corr().iloc[0, 1]
         return Driver(column.name, size, int(correlation >= _STEADY) - int(correlation <= -_STEADY))
     by_code = pd.Series(contributions).groupby(read).agg(["mean", "size"])
     means = by_code["mean"][(by_code.index <= len(column.categories)) & (by_code["size"] >= _LEAST_SHARE * len(read))]

@@ -9,6 +9,8 @@ from ..arrays import TIE
 from ..errors import InputError
 from .confusion import ConfusionMatrix
 
+FEWEST_OF_INTEREST = 10
+
 
 @dataclass(frozen=True)
 class Baseline:
@@ -33,5 +35,10 @@ def baseline_of(actual: Any) -> Baseline:
 
 
 def rarest(counts: pd.Series) -> Any:
-    """The label of the least of some classes' counts, and of equals the last."""
+    """The label of the least of some classes' counts, and of equals the last.
+
+    Among more than two, a class with too few rows to say anything about is passed over, unless they all have.
+    """
+    if len(counts) > 2 and counts.max() >= FEWEST_OF_INTEREST:
+        counts = counts[counts >= FEWEST_OF_INTEREST]
     return counts[::-1].idxmin()

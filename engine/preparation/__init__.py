@@ -1,6 +1,15 @@
 """From a table and a few choices to the rows that models are trained and scored on."""
 
-from .dataset import Dataset, Rows, as_validation, matching_for_test, prepare, read_test_table, unlabelled_notes
+from .dataset import (
+    FEWEST_ROWS_TO_SPLIT,
+    Dataset,
+    Rows,
+    as_validation,
+    matching_for_test,
+    prepare,
+    read_test_table,
+    unlabelled_notes,
+)
 from .edges import edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
@@ -8,6 +17,7 @@ from .splitting import split_rows
 from .target import class_labels
 
 __all__ = [
+    "FEWEST_ROWS_TO_SPLIT",
     "MOST_BANDS",
     "MOST_GAIN_ROWS",
     "Dataset",

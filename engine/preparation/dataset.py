@@ -71,7 +71,7 @@ class Dataset:
 
     @cached_property
     def rarest_class(self) -> Any:
-        """The class with the fewest training rows."""
+        """The class of interest until one is chosen."""
         return rarest(self.training.y.value_counts().sort_index())
 
 

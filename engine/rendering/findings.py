@@ -8,6 +8,7 @@ from ..scoring.task import positive_of
 from ..trees import category_text
 from ..wording import counted, listed, quoted
 from .caveats import baseline_sentence, cutoff_text, flagging_sentence
+from .outline import shuffling_sentence
 from .reasons import direction_text
 
 N_DRIVERS = 3
@@ -22,6 +23,8 @@ def findings(model: Model, matrix: ConfusionMatrix, rows: Rows) -> list[str]:
         f"{accuracy} {baseline_sentence(matrix.accuracy, baseline_of(matrix), just_given=True)}",
         cutoff + flagging_sentence(matrix, positive_of(model)),
     ]
+    if warning := shuffling_sentence(model):
+        sentences.append(warning)
     positive = model.classes_.tolist()[positive_of(model)]
     if drivers := find_drivers(model, sample_rows(model, rows.X), positive, N_DRIVERS):
         columns = listed(f"{driver.name} ({direction_text(driver)})" for driver in drivers)

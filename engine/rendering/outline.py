@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..explaining.segments import class_rates
-from ..forests import ForestClassifier, Model
+from ..forests import ForestClassifier, Model, shuffled_trees
 from ..scoring.task import task_of, trees_of
 from ..trees.decision import Cutoff, node_answers
 from ..trees.tree import Tree, class_names
@@ -69,4 +69,10 @@ def description(model: Model) -> str:
     is_smoothed = isinstance(model, ForestClassifier) and model.voting == SMOOTHED.name
     if is_smoothed and not model.out_of_bag_.smoothing.was_chosen:
         sentence += " Its file holds no smoothing, so it uses 0, which is soft voting."
-    return sentence
+    return f"{sentence} {shuffling_sentence(model)}".strip()
+
+
+def shuffling_sentence(model: Model) -> str:
+    """For a forest that was spoilt on purpose, a warning. For any other model, nothing."""
+    n_shuffled = int(shuffled_trees(model).sum()) if isinstance(model, ForestClassifier) else 0
+    return f"As an experiment, {n_shuffled:,} of its trees learned from shuffled labels." if n_shuffled else ""

@@ -37,13 +37,17 @@ LEAST_LIFT = 1.05  # any less would show as 1.0
 
 @dataclass(frozen=True)
 class Source:
-    """The data behind a report. Models are scored on the last of `parts`. `seed` is that of the split, if any."""
+    """The data behind a report. Models are scored on the last of `parts`. `seed` is that of the split, if any.
+
+    `remarks` are about the scored rows, and open the report. `notes` are about the reading, and close it.
+    """
 
     name: str
     target: str
     parts: Sequence[Rows]
     notes: Sequence[str]
     seed: int | None = None
+    remarks: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -72,13 +76,16 @@ class Scored:
 
 
 def report_html(source: Source, models: Sequence[Model]) -> str:
-    """`models` are a tree, a forest or both. Without a single tree, the forest's first is the one outlined."""
+    """`models` are a tree, a forest or both, and the findings are about the first.
+
+    Without a single tree, the forest's first is the one outlined.
+    """
     rows = source.parts[-1]
     forest = next((model for model in models if isinstance(model, ForestClassifier)), None)
     tree_owner = next((model for model in models if model is not forest), models[0])
     tree, scored = trees_of(tree_owner)[0], [Scored(model, matrix_of(model, rows)) for model in models]
-    best = next(each for each in scored if each.model is (forest or tree_owner))
-    place = positive_of(best.model)
+    lead = scored[0]
+    place = positive_of(lead.model)
     positive = tree.classes.tolist()[place]
     small, caption = _small_tree(tree, source, "The forest's first tree" if tree_owner is forest else "The tree")
     segments = segment_table(small, positive, Trial(small, rows.X, rows.y))
@@ -95,12 +102,12 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
     return template.render(
         source=source,
         rows=rows,
-        findings=findings(best.model, best.matrix, rows),
+        findings=findings(lead.model, lead.matrix, rows),
         positive=category_text(positive),
         picture=to_svg(small, View(shaded_by=place, cutoff=cutoff_of(tree_owner))),
         caption=caption,
         segments=segments[segments["lift"] >= LEAST_LIFT].head(N_SEGMENTS),
-        baseline=baseline_of(best.matrix),
+        baseline=baseline_of(lead.matrix),
         scored=scored,
         balance=class_balance(source.parts, scored[0].matrix.counts.index.tolist()),
         columns=_columns(source.parts[0].X, forest or tree_owner),

@@ -85,7 +85,8 @@ def positive_of(model: Model) -> int:
     sizes = np.sum([tree.class_weights(0) for tree in trees], axis=0)  # one bootstrap sample alone would mislead
     if class_weights := trees[0].growth.class_weights:
         sizes /= [weight or 1.0 for weight in class_weights]
-    return int(rarest(pd.Series(sizes.round(6))))
+    n_rows = sizes / sizes.sum() * trees[0].n_rows[0]
+    return int(rarest(pd.Series(n_rows.round(6))))
 
 
 def trees_of(model: Model) -> list[Tree]:

@@ -218,3 +218,9 @@ def test_a_test_file_whose_columns_have_other_names_is_offered_a_matching(app, a
     test = app.workspace.dataset.test
     assert (test.X["size"].tolist(), test.y.tolist()) == ([3, 5], ["cat", "dog"])
     assert "has no columns" not in words(at) and labelled(at.selectbox, "pet").value == "animal"
+
+
+def test_a_target_that_the_test_file_lacks_is_refused_with_the_remedy(app, at):
+    app.workspace.use(app.workspace.data.with_recipe(features=("colour",)))
+    upload(app.open("data"), "new.csv", b"colour,pet\nred,cat\n", "Or test")
+    assert "first stop testing on that file" in at.selectbox(key="target").select("size").run().error[0].value

@@ -242,3 +242,11 @@ def test_settings_that_are_out_of_sight_are_named_beside_the_scores(spoilt):
     spoilt.workspace.forest_settings = ForestSettings(n_estimators=4, max_depth=2, class_weight="balanced")
     spoilt.workspace.weighting = Weighting(power=8.0)
     assert "4 trees, at most 2 deep, with balanced classes · Weights to the power 8" in prose(spoilt.open("forest"))
+
+
+def test_a_reset_can_be_undone(spoilt):
+    settings = spoilt.workspace.forest_settings
+    press(spoilt, "Reset the forest")
+    assert spoilt.workspace.forest_settings == ForestSettings()
+    press(spoilt, "Undo that")
+    assert spoilt.workspace.forest_settings == settings

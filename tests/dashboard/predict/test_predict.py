@@ -186,3 +186,25 @@ def test_an_opened_models_labelled_file_can_be_matched_too(app):
     labelled(at.file_uploader, "A table with this model's columns and the true classes").upload("b.csv", content).run()
     labelled(at.button, "Use these columns").click().run()
     assert "Measured on **344 rows**" in captions(app.settle())
+
+
+def test_typed_cells_that_another_row_displaces_can_be_had_back(app):
+    at = show(app)
+    labelled(at.selectbox, "Humidity").select("Normal").run()
+    labelled(at.number_input, "Row").set_value(3).run()
+    assert any("Set aside: the typed row" in each.value for each in at.markdown)
+    labelled(at.button, "Undo that").click().run()
+    assert (labelled(at.number_input, "Row").value, labelled(at.selectbox, "Humidity").value) == (1, "Normal")
+
+
+def test_an_uploaded_textbook_table_is_not_smoothed_to_one_answer(app):
+    app.use_file("days.csv", load_sample("play_football").frame.to_csv(index=False).encode())
+    assert app.open("predict").subheader[0].value == "5 of 14 training rows flagged as “No”"
+
+
+def test_the_shuffling_experiment_is_named_where_the_forest_is_used(app):
+    app.workspace.forest_settings = ForestSettings(n_estimators=5, shuffled_share=0.8)
+    at = app.open("predict")
+    assert any("80% of your forest is shuffled" in each.value for each in at.markdown)
+    labelled(at.button, "Undo that").click().run()
+    assert app.workspace.forest_settings == ForestSettings(n_estimators=5)

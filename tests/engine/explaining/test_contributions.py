@@ -154,6 +154,13 @@ def test_the_made_up_samples_true_causes_come_out_on_top():
     assert calls.diff().idxmax() == 3 and calls[3] - calls[2] > (true[3] - true[2]) / 2  # a forest softens a step
 
 
+def test_a_mostly_zero_column_whose_large_values_decide_has_a_direction():
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame({"gains": np.r_[np.zeros(570), rng.integers(1, 100, 30)], "age": rng.normal(size=600)})
+    forest = ForestClassifier(10, random_state=0).fit(X, (X["gains"] > 10) | (X["age"] + rng.normal(size=600) > 1.5))
+    assert {each.name: each.trend for each in find_drivers(forest, X, True, 2)} == {"gains": 1, "age": 1}
+
+
 def test_the_guides_first_example_runs(monkeypatch):
     guide = (Path(__file__).parents[3] / "docs" / "explaining.md").read_text(encoding="utf-8")
     monkeypatch.setitem(sys.modules, "glasswood", engine)

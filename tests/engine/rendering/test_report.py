@@ -107,3 +107,13 @@ def test_a_large_tree_is_summed_up_by_a_small_one_that_can_split_its_largest_gro
     # Other rows than it learned from must not grow anything, or they would be scoring their own tree.
     page = Page(report_html(Source("data.csv", "y", [Rows("test", X, y)], []), [model]))
     assert "The tree, cut back from 21 leaves to 2" in page.text
+
+
+def test_the_findings_are_about_the_first_model_and_name_an_experiment():
+    X, y = sample("play_football")
+    tree, forest = ID3Classifier(), ForestClassifier(5, shuffled_share=0.4, random_state=0)
+    findings = [
+        page_of(X, y, *models).text.partition("These describe")[0] for models in ([tree, forest], [forest, tree])
+    ]
+    assert "The tree is right on 100.0%" in findings[0] and "shuffled" not in findings[0]
+    assert "The forest is right" in findings[1] and "2 of its trees learned from shuffled labels" in findings[1]

@@ -14,3 +14,10 @@ def test_the_class_of_interest_is_the_rarest_whatever_the_weights_and_the_draws(
 
 def test_of_equally_rare_classes_it_is_the_last():
     assert positive_of(ID3Classifier(class_weight="balanced").fit(np.arange(7)[:, None], list("aabbccc"))) == 1
+
+
+@pytest.mark.parametrize(("sizes", "place"), [([40, 1, 15], 2), ([40, 1], 1)])
+def test_a_class_of_one_row_is_of_interest_only_as_one_of_two(sizes, place):
+    y = np.repeat(range(len(sizes)), sizes)
+    for model in (ID3Classifier(), ForestClassifier(40, random_state=0)):
+        assert positive_of(model.fit(np.arange(len(y))[:, None], y)) == place
