@@ -25,6 +25,6 @@ settings.load_profile("quick")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session):
-    """With `-n`, compile the kernels once, before any worker has a test, so that all of them only read the cache."""
+    """With `-n`, compile the kernels once, before any worker has a test, so that workers and servers share them."""
     if session.config.pluginmanager.has_plugin("dsession"):
         import_module("engine.warmup").warm_up()
