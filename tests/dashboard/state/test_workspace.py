@@ -107,7 +107,7 @@ def test_a_replaced_upload_comes_back_with_its_choices_and_undoing_loses_nothing
 
 
 def test_an_upload_starts_on_the_smoothed_forest_and_its_rarer_class():
-    workspace = Workspace(Data.from_upload(Upload("a.csv", b"a,class\nx,p\ny,q\nx,q\n")))
+    workspace = Workspace(Data.from_upload(Upload("a.csv", b"a,class\n" + b"x,p\ny,q\nx,q\n" * 14)))
     assert (workspace.model_kind.value, workspace.voting.value) == ("forest", "smoothed")
     assert workspace.class_of_interest.value == "p"
     workspace.cutoff.set(0.2)
