@@ -78,6 +78,10 @@ def ranked_rows(chosen: Chosen) -> None:
         rows, columns = _columns(chosen, batch, ranking, listed, key)
     table.dataframe(
         rows,
+        # Only a table that reports selections is made afresh by a new key. Any other keeps the last list's widths.
+        key=f"list {hash((key, listed.tobytes()))}",
+        on_select="rerun",
+        selection_mode="multi-cell",
         column_config=columns,
         hide_index=True,
         row_height=ROW_HEIGHT,

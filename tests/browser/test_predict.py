@@ -67,3 +67,13 @@ def test_the_model_the_typed_row_and_the_file_outlast_a_change_of_columns_and_le
     text = visitor.idle().go_to("predict").text
     assert "Before: no" in text and "After: yes" in text and "vague: 0 → 1" in text and "Node " in text
     assert "0 of 7 rows flagged as “yes”" in visitor.click("Who comes first", "radio").text
+
+
+def test_another_list_is_a_fresh_table_that_starts_at_its_top(visitor):
+    table = visitor.open("predict", sample="penguins").click("Who comes first", "radio").page.locator(".dvn-scroller")
+    table.evaluate("table => table.scrollTop = 300")
+    table.click(position={"x": 400, "y": 100})
+    visitor.idle()
+    expect(table).to_have_js_property("scrollTop", 300)
+    visitor.click("Forest", "radio")
+    expect(table).to_have_js_property("scrollTop", 0)
