@@ -72,14 +72,15 @@ def ranked_rows(chosen: Chosen) -> None:
         return
     page = workspace.predict.page.among(range(1, (len(order) - 1) // PAGE_ROWS + 2))
     listed = order[(page.value - 1) * PAGE_ROWS :][:PAGE_ROWS]
+    list_key = key, listed.tobytes()
     table = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         _pager(page, len(order))
-        rows, columns = _columns(chosen, batch, ranking, listed, key)
+        rows, columns = _columns(chosen, batch, ranking, listed, list_key)
     table.dataframe(
         rows,
         # Only a table that reports selections is made afresh by a new key. Any other keeps the last list's widths.
-        key=f"list {hash((key, listed.tobytes()))}",
+        key=f"list {hash(list_key)}",
         on_select="rerun",
         selection_mode="multi-cell",
         column_config=columns,
@@ -146,14 +147,12 @@ def _pager(page: Choice[int], n_rows: int) -> None:
 
 
 def _columns(
-    chosen: Chosen, batch: Batch, ranking: Ranking, listed: np.ndarray, key: Hashable
+    chosen: Chosen, batch: Batch, ranking: Ranking, listed: np.ndarray, list_key: Hashable
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     model, names, X = chosen.model, _names(chosen), batch.X.iloc[listed]
     work = partial(top_reasons, model, X, n_reasons(model), model.classes_.tolist()[ranking.positive])
-    reasons = in_background(
-        chosen.workspace, "Finding the reasons", work, chosen.scope, (key, listed.tobytes()), "rows"
-    )
+    reasons = in_background(chosen.workspace, "Finding the reasons", work, chosen.scope, list_key, "rows")
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})
     config = {
