@@ -1,7 +1,9 @@
-"""Files in format 2, trained on penguins with decimal commas and -999 for missing. Never write them again."""
+"""Files in format 2, trained on penguins; the first two with decimal commas and -999. Never write them again."""
 
+import json
 from io import StringIO
 
+import pandas as pd
 import pytest
 
 from engine import load_model
@@ -38,3 +40,13 @@ def test_a_file_is_read_as_the_training_file_was_and_held_against_its_ranges():
         "“bill_length_mm” is missing.",
         "“flipper_length_mm” is 19, outside its training range of 172 to 231.",
     ]
+
+
+@pytest.mark.parametrize(("name", "saved"), json.loads((MODELS / "format-2.json").read_text()).items())
+def test_a_model_gives_the_options_and_answers_that_its_release_gave(name, saved):
+    """Bands and pruning; validation weights and a cut-off; hand edits; a bare array with intervals for classes."""
+    model, rows = load_model(MODELS / f"{name}_2.glasswood"), pd.read_csv(MODELS.parents[2] / "data/penguins.csv")[::23]
+    rows = rows[["bill_length_mm", "bill_depth_mm"]].to_numpy() if name == "unnamed" else rows
+    assert model.get_params().items() >= saved["options"].items()
+    assert list(map(str, model.predict(rows))) == saved["classes"]
+    assert model.predict_proba(rows)[:, 0].tolist() == saved["shares"]
