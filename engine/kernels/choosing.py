@@ -19,8 +19,8 @@ from .layout import (
     OpenNode,
     SplitRules,
 )
-from .packed_scoring import score_packed
-from .scoring import cost_of, narrow_codes, score_column, term_of
+from .packed_splitter import score_packed
+from .splitter import cost_of, narrow_codes, score_column, term_of
 
 
 class ForcedSplit(NamedTuple):
@@ -55,10 +55,10 @@ def score_columns(
     count, can_split, is_settled = i64(0), False, False
     while count < (1 if forced.applies else wanted if can_split else len(columns)):
         here, candidate = u64(count), candidates[u64(count)]
-        candidate.drawn_from = place = u64(
+        candidate.drawn_from = drawn = u64(
             count + (random_below(key, count, len(columns) - count) if rules.n_drawn else 0)
         )
-        columns[here], columns[place] = columns[place], columns[here]
+        columns[here], columns[drawn] = columns[drawn], columns[here]
         candidate.column = forced.column if forced.applies else i64(columns[here])
         candidate.cost, candidate.n_left = np.inf, 0
         if not is_settled:
@@ -77,19 +77,19 @@ def score_columns(
 
 @step
 def choose(node: OpenNode, rules: SplitRules, candidates: Array) -> tuple[int, int]:
-    """Return the winner's place among the candidates, and SPLIT or the reason for not splitting."""
+    """Return the winner's index among the candidates, and SPLIT or the reason for not splitting."""
     class_terms = 0.0
     for label in node.present:
         class_terms += term_of(node, node.totals[label])
     node_cost, margin = cost_of(node, node.weight, class_terms), TIE * node.weight
 
-    dearest = np.inf
+    cost_limit = np.inf
     if rules.is_ratio:  # only columns with at least the mean gain may win
         total, count = 0.0, 0
         for i in range(len(candidates)):
             if candidates[i].cost < np.inf:
                 total, count = total + candidates[i].cost, count + 1
-        dearest = total / max(count, 1) + margin
+        cost_limit = total / max(count, 1) + margin
 
     best, best_score, separable = i64(-1), -np.inf, False
     for i in range(len(candidates)):
@@ -97,8 +97,8 @@ def choose(node: OpenNode, rules: SplitRules, candidates: Array) -> tuple[int, i
         separable |= candidate.n_bins > 1
         score = node_cost - candidate.cost
         if rules.is_ratio:
-            score *= node.weight / (term_of(node, node.weight) - candidate.size_terms)
-        is_better = (candidate.cost < dearest) & (score > best_score + margin)
+            score *= node.weight / cost_of(node, node.weight, candidate.size_terms)
+        is_better = (candidate.cost < cost_limit) & (score > best_score + margin)
         best, best_score = pick(is_better, i, best), pick(is_better, score, best_score)
     if best < 0:
         return best, MIN_SAMPLES_LEAF if separable else INSEPARABLE

@@ -26,7 +26,7 @@ def child_key(key: int, branch: int) -> Any:
 
 @kernel
 def path_key(key: int, branches: Array) -> int:
-    """The key of the node that these branches lead to, from a root with this key."""
+    """Return the key of the node that these branches lead to, from a root with this key."""
     for branch in branches:
         key = child_key(key, branch)
     return key
@@ -42,7 +42,7 @@ def draw_bootstrap(key: int, repeats: Array) -> None:
 
 @kernel
 def draw_fractions(key: int, fractions: Array) -> None:
-    """The same draws, as numbers from 0 up to 1."""
+    """Make the draws of `draw_bootstrap`, as numbers from 0 up to 1."""
     stream = _random(key, -1)
     for draw in range(len(fractions)):
         fractions[draw] = (_random(stream, draw) >> u64(32)) / 2.0**32

@@ -1,6 +1,6 @@
 """Grow one tree over integer codes, depth first, so that a subtree's rows stay in the cache.
 
-At each node: put the rows in bins by each column's code (counting), scan the bins for the cheapest cut (scoring),
+At each node: put the rows in bins by each column's code (counting), scan the bins for the cheapest cut (splitter),
 pick a column (choosing), share out the rows (partitioning), and count each child's classes.
 """
 
@@ -26,9 +26,13 @@ from .layout import (
     SplitRules,
     TreeSample,
 )
-from .packed_scoring import PACK_MASK, pack_classes
+from .packed_splitter import PACK_MASK, pack_classes
 from .partitioning import partition, record_groups, record_threshold
-from .scoring import narrow_codes, wide_codes
+from .splitter import narrow_codes, wide_codes
+
+# Python sees Ctrl+C only between calls, so `grow` returns after this much work: about a tenth of a second's.
+# A node's work is its rows times its columns times its classes.
+WORK_PER_CALL = 2**22
 
 
 @step
@@ -118,15 +122,16 @@ def _is_full(tree: GrowingTree, n_branches: int, n_weights: int) -> bool:
 def grow(
     codes: Codes, rules: SplitRules, sample: TreeSample, bins: Histograms, scratch: NodeScratch, tree: GrowingTree
 ) -> bool:
-    """Open the pending nodes. Return False if the tree's arrays must first be made longer."""
+    """Open the pending nodes. Return False to be called again: for longer arrays, or after `WORK_PER_CALL`."""
     cursor = tree.cursor[0]
     if not cursor.n_weights:
         entries = sample.entries[tree.pending[0].depth & 1]
         summarise(tree, i64(0), count_classes(entries, sample.weights, bins.left), scratch.labels, bins.left)
     may_pack = not (rules.is_quadratic or rules.multiway or len(sample.weights))
 
+    work = 0
     while cursor.n_pending:
-        if _is_full(tree, len(scratch.ends), scratch.most_weights):
+        if work > WORK_PER_CALL or _is_full(tree, len(scratch.ends), scratch.most_weights):
             return False
         cursor.n_pending -= 1
         top = tree.pending[u64(cursor.n_pending)]
@@ -140,6 +145,7 @@ def grow(
         entries, target = sample.entries[depth & 1][start:end], sample.entries[1 - (depth & 1)][start:end]
         node = _open(summary, entries, sample, rules, may_pack and not forced.applies, scratch, bins.shifts, tree)
         cursor.n_drawn = score_columns(node, codes, rules, bins, scratch, key, forced)
+        work += len(entries) * cursor.n_drawn * len(node.present)
         best, stop = choose(node, rules, scratch.candidates[: cursor.n_drawn])
         record.stop = SPLIT if forced.applies and stop == MIN_GAIN else stop
         if record.stop != SPLIT:

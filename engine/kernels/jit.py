@@ -1,4 +1,4 @@
-"""The ways in which a function is compiled, and the single instructions that kernels use."""
+"""The decorators that compile a function, and the single instructions that kernels use."""
 
 import threading
 from collections.abc import Callable

@@ -47,9 +47,9 @@ FORCED = np.dtype([("key", "u8"), ("column", "i8"), ("threshold", "f8")], align=
 CANDIDATE = np.dtype(
     [
         ("cost", "f8"),  # the branches' impurities, each times its weight; infinite if the column cannot split
-        ("size_terms", "f8"),  # the sum of w log2 w over the branches' weights, for the gain ratio
+        ("size_terms", "f8"),  # the sum of the impurity's terms for the branches' weights, for a ratio
         ("column", "i8"),
-        ("drawn_from", "u8"),  # its place among the columns still to be drawn
+        ("drawn_from", "u8"),  # its index among the columns still to be drawn
         ("n_bins", "i8"),  # values present at the node
         ("n_left", "i8"),  # how many of them, in scanning order, go left
         ("below", "i8"),  # the codes on either side of a threshold
@@ -61,7 +61,7 @@ CANDIDATE = np.dtype(
     align=True,
 )
 
-# How far growth has come. It is kept in an array so that the kernel can stop for more room and then go on.
+# How far growth has come. It is kept in an array so that the kernel can return and then resume.
 CURSOR = np.dtype([(name, "i8") for name in ("n_pending", "n_nodes", "n_weights", "n_listed", "n_drawn")], align=True)
 
 
@@ -72,7 +72,7 @@ COLUMN = np.dtype(
         ("slot", "i8"),  # its row in `narrow` or `wide`
         ("n_codes", "i8"),  # the last one stands for a missing value
         ("values_at", "i8"),  # where its bins start in `lows` and `highs`
-        ("order_at", "i8"),  # where a scan lists its codes: numeric columns share a place, categorical ones keep theirs
+        ("order_at", "i8"),  # where a scan lists its codes: numeric columns share a slice, categorical ones keep theirs
         ("scale", "f8"),  # the power of ten that brings its largest value to 15 digits
         ("wide", "?"),
         ("categorical", "?"),
@@ -101,7 +101,7 @@ class SplitRules(NamedTuple):
     """How splits are chosen."""
 
     is_quadratic: bool  # the Gini impurity, rather than entropy
-    is_ratio: bool
+    is_ratio: bool  # divide a gain by the impurity of the branches' sizes
     multiway: bool
     max_depth: int
     min_rows: int
@@ -153,7 +153,7 @@ class Histograms(NamedTuple):
 
 
 class NodeScratch(NamedTuple):
-    """Working room for one node."""
+    """Scratch arrays for one node."""
 
     totals: Array  # int64 a class
     labels: Array  # uint16: every class

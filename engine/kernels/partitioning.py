@@ -20,7 +20,7 @@ from .layout import (
     NodeScratch,
     Record,
 )
-from .scoring import sort_codes
+from .splitter import sort_codes
 
 
 @step

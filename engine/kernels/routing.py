@@ -14,7 +14,7 @@ from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT, Array
 BATCH = 96
 ROWS_AHEAD = 24  # a row's cells are fetched this long before it starts
 MOST_FETCHED = 64  # cells; a longer row is mostly never read
-STEPS_A_ROUND = 4  # between rounds, rows that have stopped give their places to new ones
+STEPS_A_ROUND = 4  # between rounds, rows that have stopped are replaced by new ones
 NO_MASK = -1  # no category can go both ways
 POSITION = np.dtype([("node", "u4"), ("row", "u4"), ("first_cell", "u8")], align=True)
 

@@ -19,7 +19,7 @@ from .routing import Routes, listed_branch
 
 LANES = 64  # rows that are walked together, as the innermost loop
 
-# The branch into a node. A tree is an array of these, depth first, in which the root has place 0 and depth 0.
+# The branch into a node. A tree is an array of these, depth first, in which the root has index 0 and depth 0.
 BRANCH = np.dtype(
     [
         ("share", "f8"),  # of its parent's weight
@@ -44,63 +44,63 @@ class Quadrature(NamedTuple):
 
 
 class PathState(NamedTuple):
-    """Working room. All but `n_changes` have an entry for each depth."""
+    """Scratch arrays. All but `n_changes` have an entry for each depth."""
 
     places: Array  # uint32: the branches on the present path
     passes: Array  # float64 by lane: s
     products: Array  # float64 by point and lane
     sums: Array  # float64 by point and lane
-    n_changes: Array  # uint32: how many branches before each place change the value
+    n_changes: Array  # uint32: how many branches before each index change the value
 
 
 @kernel
 def order_depth_first(by_node: Array, path: Array, last_depth: Array, ordered: Array) -> None:
     """Fill `ordered` from branches that are numbered breadth first, working out what depends on their paths.
 
-    `path` has room for a place a node, and `last_depth` holds a zero for each column.
+    `path` has room for an index a node, and `last_depth` holds a zero for each column.
     """
     for node in range(len(by_node) - 1, 0, -1):
         by_node[by_node[node].parent].size += by_node[node].size
     ordered[0] = by_node[0]
-    path[0] = place = 0
+    path[0] = index = 0
     for node in range(1, len(by_node)):
         is_first_child = node == 1 or by_node[node].parent != by_node[node - 1].parent
-        place = path[by_node[node].parent] + 1 if is_first_child else place + by_node[node - 1].size
+        index = path[by_node[node].parent] + 1 if is_first_child else index + by_node[node - 1].size
         by_node[node].depth = by_node[by_node[node].parent].depth + 1
-        path[node], ordered[place] = place, by_node[node]
+        path[node], ordered[index] = index, by_node[node]
 
-    for place in range(1, len(ordered)):
-        branch = ordered[place]
-        for depth in range(ordered[place - 1].depth, branch.depth - 1, -1):
+    for index in range(1, len(ordered)):
+        branch = ordered[index]
+        for depth in range(ordered[index - 1].depth, branch.depth - 1, -1):
             last_depth[ordered[path[depth]].column] = ordered[path[depth]].previous
         branch.previous = last_depth[branch.column]
         branch.w = branch.share * ordered[path[branch.previous]].w
         branch.n_columns = ordered[path[branch.depth - 1]].n_columns + (branch.previous == 0)
-        path[branch.depth], last_depth[branch.column] = place, branch.depth
+        path[branch.depth], last_depth[branch.column] = index, branch.depth
 
 
 @step
 def _test_rows(routes: Routes, branch: Any, cells: Array, before: Array, passes: Array) -> None:
     """Set s for each row: whether it passed the column's earlier tests, and takes this branch too."""
     split = routes.nodes[branch.parent]
-    turn = np.int64(branch.node) - np.int64(split.child)
+    branch_index = np.int64(branch.node) - np.int64(split.child)
     if split.kind == MASK:
-        bits = split.test >> (turn * MASK_BITS)
+        bits = split.test >> (branch_index * MASK_BITS)
         for lane in range(LANES):
             passes[lane] = before[lane] if bits >> (cells[lane] & 63) & 1 else 0.0
     elif split.kind == LIST:
         first, n_codes = split.test >> 32, split.test & 0xFFFFFFFF
         has_one_category = routes.nodes[branch.parent + 1].child - split.child == n_codes
-        if has_one_category and routes.list_branch[first + turn] == turn:
-            code = routes.list_code[first + turn]
+        if has_one_category and routes.list_branch[first + branch_index] == branch_index:
+            code = routes.list_code[first + branch_index]
             for lane in range(LANES):
                 passes[lane] = before[lane] if cells[lane] == code else 0.0
         else:
             for lane in range(LANES):
-                passes[lane] = before[lane] if listed_branch(routes, split.test, cells[lane]) == turn else 0.0
+                passes[lane] = before[lane] if listed_branch(routes, split.test, cells[lane]) == branch_index else 0.0
     else:
-        threshold, is_above = np.int64(split.test).view(np.float64), turn == 1
-        takes_missing = (split.kind & MISSING_RIGHT) == turn
+        threshold, is_above = np.int64(split.test).view(np.float64), branch_index == 1
+        takes_missing = (split.kind & MISSING_RIGHT) == branch_index
         for lane in range(LANES):
             number = np.int64(cells[lane]).view(np.float64)
             takes = (number > threshold) == is_above if number == number else takes_missing
@@ -153,20 +153,20 @@ def _walk(
     tree: Array, routes: Routes, changes: Array, rule: Quadrature, cells: Array, state: PathState, out: Array
 ) -> None:
     """Walk one group of rows through the tree, leaving out the subtrees in which the value never changes."""
-    depth, place = 0, 1
-    while depth or place < len(tree):
-        if place == len(tree) or tree[place].depth <= depth:
+    depth, index = 0, 1
+    while depth or index < len(tree):
+        if index == len(tree) or tree[index].depth <= depth:
             branch = tree[state.places[depth]]
             _ascend(branch, tree[state.places[branch.previous]].w, rule, state, out[branch.column])
             depth -= 1
-        elif state.n_changes[place + tree[place].size] == state.n_changes[place]:
-            place += tree[place].size
+        elif state.n_changes[index + tree[index].size] == state.n_changes[index]:
+            index += tree[index].size
         else:
-            branch, depth = tree[place], depth + 1
-            state.places[depth] = place
+            branch, depth = tree[index], depth + 1
+            state.places[depth] = index
             _test_rows(routes, branch, cells[branch.column], state.passes[branch.previous], state.passes[depth])
-            _descend(branch, tree[state.places[branch.previous]].w, changes[place], rule, state)
-            place += 1
+            _descend(branch, tree[state.places[branch.previous]].w, changes[index], rule, state)
+            index += 1
 
 
 @kernel
@@ -178,7 +178,7 @@ def add_shapley_values(
     At depth 0, `state` holds ones for `passes` and `products`, and zero for `places`.
     """
     state.n_changes[0] = 0
-    for place in range(len(tree)):
-        state.n_changes[place + 1] = state.n_changes[place] + (changes[place] != 0)
+    for index in range(len(tree)):
+        state.n_changes[index + 1] = state.n_changes[index] + (changes[index] != 0)
     for group in range(len(cells)):
         _walk(tree, routes, changes, rule, cells[group], state, out[group])

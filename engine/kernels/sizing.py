@@ -9,46 +9,46 @@ from .layout import Array
 class Splits(NamedTuple):
     """A full tree's nodes, as best-first growth sees them."""
 
-    ranks: Array  # int64: a split's place when all are sorted from the best down; -1 for one that must be made
+    ranks: Array  # int64: a split's rank when all are sorted from the best down; -1 for one that must be made
     first_children: Array  # int64, with one more at the end: node i's children run up to node i + 1's first
     benefits: Array  # float64, nodes by measures: each measure with the split made, less that without it
 
 
 @step
 def _push(heap: Array, size: int, key: int) -> None:
-    place = size
-    while place and heap[(place - 1) >> 1] > key:
-        heap[place] = heap[(place - 1) >> 1]
-        place = (place - 1) >> 1
-    heap[place] = key
+    index = size
+    while index and heap[(index - 1) >> 1] > key:
+        heap[index] = heap[(index - 1) >> 1]
+        index = (index - 1) >> 1
+    heap[index] = key
 
 
 @step
 def _pop(heap: Array, size: int) -> int:
-    least, key, place = heap[0], heap[size - 1], i64(0)
-    while 2 * place + 2 < size:
-        child = 2 * place + 1 + (heap[2 * place + 2] < heap[2 * place + 1])
+    least, key, index = heap[0], heap[size - 1], i64(0)
+    while 2 * index + 2 < size:
+        child = 2 * index + 1 + (heap[2 * index + 2] < heap[2 * index + 1])
         if key <= heap[child]:
             break
-        heap[place], place = heap[child], child
-    heap[place] = key
+        heap[index], index = heap[child], child
+    heap[index] = key
     return least
 
 
 @kernel
 def split_best_first(splits: Splits, limits: Array, heap: Array, is_split: Array, totals: Array) -> None:
     """For each leaf limit, add the benefits of the splits made to `totals`. `is_split` marks those made under any."""
-    for place in range(len(limits)):
+    for index in range(len(limits)):
         heap[0], size, n_leaves = splits.ranks[0] << 32, 1, 1
-        while size and (n_leaves < limits[place] or heap[0] < 0):
+        while size and (n_leaves < limits[index] or heap[0] < 0):
             node = _pop(heap, size) & 0xFFFFFFFF
             size -= 1
             first, end = splits.first_children[node], splits.first_children[node + 1]
-            if first == end or (n_leaves + end - first - 1 > limits[place] and splits.ranks[node] >= 0):
+            if first == end or (n_leaves + end - first - 1 > limits[index] and splits.ranks[node] >= 0):
                 continue
             is_split[node] = True
             for measure in range(totals.shape[1]):
-                totals[place, measure] += splits.benefits[node, measure]
+                totals[index, measure] += splits.benefits[node, measure]
             n_leaves += end - first - 1
             for child in range(first, end):
                 if splits.first_children[child] < splits.first_children[child + 1]:

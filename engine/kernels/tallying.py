@@ -12,6 +12,7 @@ from .routing import Routes, StridedCells, route_rows
 ADDRESSED = ("nodes", "parents", "predictions", "class_start", "class_id", "class_weight", "list_code", "list_branch")
 SIZES = ("n_nodes", "n_weights", "n_listed", "weight_bytes", "depth")
 TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, *SIZES, "list_mask")])
+# A kind of node value: a vote, or class shares with this much smoothing.
 WAY = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
 
 
@@ -41,7 +42,7 @@ class Ancestors(NamedTuple):
 
 
 class Walk(NamedTuple):
-    """Working room for a block of rows."""
+    """Scratch arrays for a block of rows."""
 
     rows: Array  # uint32: those that the next tree is asked about
     stops: Array  # uint32 a row
@@ -72,29 +73,29 @@ def _classes_at(tree: Any) -> NodeClasses:
 
 
 @step
-def _class_weight(tree: NodeClasses, place: int) -> Any:
-    return np.float64(tree.counts[u64(place)]) if len(tree.counts) else tree.weights[u64(place)]
+def _class_weight(tree: NodeClasses, index: int) -> Any:
+    return np.float64(tree.counts[u64(index)]) if len(tree.counts) else tree.weights[u64(index)]
 
 
 @step
 def _node_weight(tree: NodeClasses, node: int) -> float:
-    weight, place = 0.0, i64(tree.class_start[node])
-    while place < tree.class_start[node + 1]:
-        weight += _class_weight(tree, place)
-        place += 1
+    weight, index = 0.0, i64(tree.class_start[node])
+    while index < tree.class_start[node + 1]:
+        weight += _class_weight(tree, index)
+        index += 1
     return weight
 
 
 @step
 def _add_shares(tree: NodeClasses, node: int, factor: float, totals: Array, row: int) -> None:
-    place, end = i64(tree.class_start[node]), tree.class_start[node + 1]
-    if place + 1 == end:  # most leaves are pure
+    index, end = i64(tree.class_start[node]), tree.class_start[node + 1]
+    if index + 1 == end:  # most leaves are pure
         totals[row, tree.predictions[node]] += factor
         return
     weight = _node_weight(tree, node)
-    while place < end:
-        totals[row, tree.class_id[u64(place)]] += factor * (_class_weight(tree, place) / weight)
-        place += 1
+    while index < end:
+        totals[row, tree.class_id[u64(index)]] += factor * (_class_weight(tree, index) / weight)
+        index += 1
 
 
 @step
@@ -103,7 +104,7 @@ def _slot_above(tree: NodeClasses, known: Ancestors, node: int) -> Any:
 
 
 @step
-def _work_out_ancestors(tree: NodeClasses, known: Ancestors, n_known: int, node: int, smoothing: float) -> int:
+def _cache_ancestors(tree: NodeClasses, known: Ancestors, n_known: int, node: int, smoothing: float) -> int:
     """Give a slot to each of a node's ancestors that has none, and return the number of slots in use."""
     end = n_known
     while node and not known.slots[tree.parents[node]]:
@@ -122,7 +123,7 @@ def _work_out_ancestors(tree: NodeClasses, known: Ancestors, n_known: int, node:
 
 
 @step
-def _forget(known: Ancestors, n_known: int) -> Any:
+def _clear_cache(known: Ancestors, n_known: int) -> Any:
     for slot in range(1, n_known):
         known.slots[known.nodes[slot]] = 0
     return i64(1)
@@ -132,40 +133,40 @@ def _forget(known: Ancestors, n_known: int) -> Any:
 def _add_smoothed(
     tree: NodeClasses, smoothing: float, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
 ) -> None:
-    """With few rows only their paths are read. The arithmetic is the same either way, to the last bit."""
+    """With few rows only their paths are read. The arithmetic is the same in both cases, to the last bit."""
     n_known = i64(1)
     if 8 * len(rows) > len(tree.parents) and 2 * (len(known.kept) - tree.depth) > len(tree.parents) + 2:
         for each in range(len(tree.parents)):  # most splits will be needed, and in this order memory is read in one run
-            n_known = _work_out_ancestors(tree, known, n_known, np.uint32(each), smoothing)
+            n_known = _cache_ancestors(tree, known, n_known, np.uint32(each), smoothing)
     for row in rows:
         if n_known + tree.depth > len(known.kept):
-            n_known = _forget(known, n_known)
-        n_known = _work_out_ancestors(tree, known, n_known, stops[row], smoothing)
+            n_known = _clear_cache(known, n_known)
+        n_known = _cache_ancestors(tree, known, n_known, stops[row], smoothing)
         above = _slot_above(tree, known, stops[row])
         for label in range(totals.shape[1]):
             totals[row, label] += weight * known.inherited[above, label]
         _add_shares(tree, stops[row], weight * known.kept[above], totals, row)
-    _forget(known, n_known)
+    _clear_cache(known, n_known)
 
 
 @step
 def _add_values(
-    tree: NodeClasses, way: Any, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
+    tree: NodeClasses, kind: Any, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
 ) -> None:
-    if way.is_vote:
+    if kind.is_vote:
         for row in rows:
             totals[row, tree.predictions[stops[row]]] += weight
-    elif way.smoothing:
-        _add_smoothed(tree, way.smoothing, weight, rows, stops, known, totals)
+    elif kind.smoothing:
+        _add_smoothed(tree, kind.smoothing, weight, rows, stops, known, totals)
     else:
         for row in rows:
             _add_shares(tree, stops[row], weight, totals, row)
 
 
 @kernel
-def add_node_values(trees: Array, ways: Array, rows: Array, nodes: Array, known: Ancestors, totals: Array) -> None:
-    """Add the first tree's values at `nodes[row]`, in the first way, to each row of `totals`."""
-    _add_values(_classes_at(trees[0]), ways[0], 1.0, rows, nodes, known, totals)
+def add_node_values(trees: Array, kinds: Array, rows: Array, nodes: Array, known: Ancestors, totals: Array) -> None:
+    """Add the first tree's values at `nodes[row]`, of the first kind, to each row of `totals`."""
+    _add_values(_classes_at(trees[0]), kinds[0], 1.0, rows, nodes, known, totals)
 
 
 @step
@@ -191,7 +192,7 @@ def _drop_settled(predictions: Array, rows: Array, stops: Array, totals: Array, 
 def add_trees(
     trees: Array,
     cells: StridedCells,
-    ways: Array,
+    kinds: Array,
     weights: Array,
     asked: Array,
     ballots: Array,
@@ -200,27 +201,27 @@ def add_trees(
     known: Ancestors,
     totals: Array,
 ) -> None:
-    """Walk each tree once, and add its weighted values to each way's totals. `asked` and `ballots` may be empty.
+    """Walk each tree once, and add its weighted values to each kind's totals. `asked` and `ballots` may be empty.
 
-    A row is left alone once one of its classes has more than `enough` in the first way.
+    A row is left alone once one of its classes has more than `enough` in the first kind's totals.
     """
     n_rows, weight_cast = len(walk.rows), 0.0
-    for place in range(len(trees)):
+    for index in range(len(trees)):
         is_wanted = len(ballots) > 0
-        for way in range(len(ways)):
-            is_wanted |= weights[way, place] != 0
+        for kind in range(len(kinds)):
+            is_wanted |= weights[kind, index] != 0
         if not is_wanted:
             continue
         if len(asked):
-            n_rows = _list_asked(asked[place], walk.rows)
-        tree, rows = _classes_at(trees[place]), walk.rows[:n_rows]
-        route_rows(_routes_at(trees[place]), cells, rows, walk.batch, walk.stops)
+            n_rows = _list_asked(asked[index], walk.rows)
+        tree, rows = _classes_at(trees[index]), walk.rows[:n_rows]
+        route_rows(_routes_at(trees[index]), cells, rows, walk.batch, walk.stops)
         if len(ballots):
             for row in rows:
-                ballots[place, row] = tree.predictions[walk.stops[row]]
-        for way in range(len(ways)):
-            if weights[way, place]:
-                _add_values(tree, ways[way], weights[way, place], rows, walk.stops, known, totals[way])
-        weight_cast += weights[0, place]
+                ballots[index, row] = tree.predictions[walk.stops[row]]
+        for kind in range(len(kinds)):
+            if weights[kind, index]:
+                _add_values(tree, kinds[kind], weights[kind, index], rows, walk.stops, known, totals[kind])
+        weight_cast += weights[0, index]
         if weight_cast > enough:
             n_rows = _drop_settled(tree.predictions, rows, walk.stops, totals[0], enough)

@@ -37,7 +37,7 @@ def grow(training: Training, growth: GrowthParams, entries: Array, turns: tuple[
     tree = _root(n_entries, scratch)
     tree.pending[0] = node_key(growth, turns), 0, 0, n_entries, len(turns)
     while not growing.grow(codes, rules, sample, bins, scratch, tree):
-        tree = _with_more_room(tree, scratch)
+        tree = _with_more_room(tree, scratch)  # the kernel also returns now and then just to let Ctrl+C through
     flat = _collect(tree, training)
     if growth.max_leaves and not turns:
         flat = limit_leaves(Tree(flat, training.schema, np.arange(training.n_classes), growth), growth.max_leaves).flat

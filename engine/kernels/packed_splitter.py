@@ -11,7 +11,7 @@ import numpy as np
 from .counting import ONE
 from .jit import i64, pick, step, trailing_zeros, u64
 from .layout import TIE, Array, Histograms, OpenNode, Record
-from .scoring import offer_cut
+from .splitter import offer_cut
 
 PACK_BITS = 21
 PACK_MASK = 2**PACK_BITS - 1
@@ -19,7 +19,7 @@ PACK_MASK = 2**PACK_BITS - 1
 
 @step
 def pack_classes(labels: Array, totals: Array, prediction: int, shifts: Array) -> Any:
-    """Give each of a node's classes its place in a word, and return the word of their totals."""
+    """Give each of a node's classes its bit offset in a word, and return the word of their totals."""
     packed = shift = i64(0)
     for label in labels:
         shift += pick(label == prediction, 0, PACK_BITS)
@@ -133,12 +133,12 @@ def score_packed(
         _sort_by_share(order[:n_bins], packs, bins.keys)
     missing = pick(column.categorical, 0, packs[u64(column.n_codes - 1)])
     candidate.saw_missing = missing != 0
-    both_ways = candidate.saw_missing and n_bins > 2  # each side then needs a value, or there is no midpoint
-    most = node.weight - max(min_rows, _rows_in(missing) + 1 if both_ways else 1)
-    cost, count, left = _cheapest_cut(node, packs, order[:n_bins], i64(0), min_rows, most, not both_ways)
+    try_both_sides = candidate.saw_missing and n_bins > 2  # each side then needs a value, to have a midpoint
+    most = node.weight - max(min_rows, _rows_in(missing) + 1 if try_both_sides else 1)
+    cost, count, left = _cheapest_cut(node, packs, order[:n_bins], i64(0), min_rows, most, not try_both_sides)
     if offer_cut(node, candidate, cost, count, _rows_in(left), False):
         candidate.below, candidate.above, candidate.left = order[u64(count - 1)], order[u64(count)], left
-    if both_ways:
+    if try_both_sides:
         packs[u64(column.n_codes - 1)], most = 0, node.weight - min_rows
         cost, count, left = _cheapest_cut(node, packs, order[: n_bins - 1], missing, min_rows, most, True)
         if offer_cut(node, candidate, cost, count, _rows_in(left), True):

@@ -26,7 +26,7 @@ def wide_codes(codes: Codes, column: Record, node: OpenNode) -> Array:
 
 @step
 def term_of(node: OpenNode, weight: int) -> float:
-    """w log2 w, or for Gini w squared."""
+    """Return w log2 w, or for Gini w squared."""
     if weight < len(node.terms):
         return node.terms[u64(weight)]
     return float(weight) * (float(weight) if node.is_quadratic else math.log2(weight))
@@ -34,7 +34,7 @@ def term_of(node: OpenNode, weight: int) -> float:
 
 @step
 def cost_of(node: OpenNode, weight: int, class_terms: float) -> float:
-    """A branch's impurity times its weight."""
+    """Return a branch's impurity times its weight."""
     return weight - class_terms / weight if node.is_quadratic else term_of(node, weight) - class_terms
 
 
@@ -72,7 +72,7 @@ def _cheapest_cut(
 
 @step
 def _allowed_cuts(node: OpenNode, bins: Histograms, order: Array, min_rows: int) -> tuple[int, int]:
-    """The fewest and the most bins that may go left, if each side is to keep `min_rows` rows."""
+    """Return the fewest and the most bins that may go left, if each side is to keep `min_rows` rows."""
     if min_rows == 1:
         return 1, len(order) - 1
     first, last, n_rows = 1, 0, 0
@@ -145,24 +145,24 @@ def _score_two_way(
     column: Record,
     bins: Histograms,
     left: Array,
-    room: Array,
+    buffer: Array,
     min_rows: int,
     only: int,
     candidate: Record,
 ) -> None:
-    """Scan the bins in `room[1:]`. `only`, unless it is negative, is the number of values that must go left.
+    """Scan the bins in `buffer[1:]`. `only`, unless it is negative, is the number of values that must go left.
 
     Missing numbers have the last code, so they go right; a second scan, with their bin first, sends them left.
     """
     n_bins = candidate.n_bins
     missing = column.n_codes - 1
-    n_values = n_bins - (room[n_bins] == missing and not column.categorical)
-    room[0], candidate.saw_missing = missing, n_values < n_bins
-    both_ways = 1 < n_values < n_bins
-    for missing_first in range(1 + both_ways):
-        order = room[1 - missing_first : 1 - missing_first + n_bins]
+    n_values = n_bins - (buffer[n_bins] == missing and not column.categorical)
+    buffer[0], candidate.saw_missing = missing, n_values < n_bins
+    try_both_sides = 1 < n_values < n_bins
+    for missing_first in range(1 + try_both_sides):
+        order = buffer[1 - missing_first : 1 - missing_first + n_bins]
         first, last = _allowed_cuts(node, bins, order, min_rows)
-        if both_ways:  # each side needs a value, or there is no midpoint
+        if try_both_sides:  # each side needs a value, or there is no midpoint
             first, last = max(first, 1 + missing_first), min(last, n_values - 1 + missing_first)
         if only >= 0:
             first, last = max(first, only + missing_first), min(last, only + missing_first)
@@ -177,18 +177,18 @@ def score_column(
 ) -> None:
     """Fill in the best split on the candidate's column; at `threshold`, unless that is NaN."""
     column = codes.columns[candidate.column]
-    room = bins.order[column.order_at :]
+    buffer = bins.order[column.order_at :]
     if column.wide:
         wide = wide_codes(codes, column, node)
-        n_bins = bin_wide(node, wide, column.n_codes, bins, room[1:])
+        n_bins = bin_wide(node, wide, column.n_codes, bins, buffer[1:])
         if rules.min_rows > 1:
             count_sizes(node, wide, bins)
     else:
         narrow = narrow_codes(codes, column, node)
-        n_bins = bin_narrow(node, narrow, column.n_codes, bins, room[1:])
+        n_bins = bin_narrow(node, narrow, column.n_codes, bins, buffer[1:])
         if rules.min_rows > 1:
             count_sizes(node, narrow, bins)
-    order = room[1 : 1 + n_bins]
+    order = buffer[1 : 1 + n_bins]
     candidate.n_bins = n_bins
     if n_bins > 1 and column.categorical and rules.multiway:
         _score_multiway(node, column.wide, bins, bins.left, order, rules.min_rows, candidate)
@@ -200,5 +200,5 @@ def score_column(
             only = 0
             for code in order:
                 only += codes.highs[column.values_at + code] <= threshold
-        _score_two_way(node, column, bins, bins.left, room, rules.min_rows, only, candidate)
+        _score_two_way(node, column, bins, bins.left, buffer, rules.min_rows, only, candidate)
     empty_bins(node, column.wide, bins, order, rules.min_rows > 1)
