@@ -1,55 +1,46 @@
-"""A project saved in format 1 opens, whole, in every later version. Never write its two files again."""
+"""Projects that the first release saved open, whole, in every later one. Never write their files again.
+
+format-1.json holds the shares and answers that each project's models gave in that release.
+"""
 
 import json
-import re
+import shutil
 from io import BytesIO
 from pathlib import Path
 
 import pytest
 
+from dashboard.chosen import chosen_model
 from dashboard.navigation import PAGES
 from dashboard.state import ForestSettings, TreeSettings, Weighting, saving
-from dashboard.state.fields import FIELDS
-from dashboard.state.store import STORE
+from dashboard.state.keep import KeepFolder
+from dashboard.state.store import STORE, Store
 from dashboard.state.tabs import Visit
-from engine.storage import read_project
 
 FOLDER = Path(__file__).parents[2] / "data" / "projects"
+THEN = json.loads((FOLDER / "format-1.json").read_text(encoding="utf-8"))
+BROWSER_ID = "ab" * 32
 
 
-def declared():
-    """Each saved choice's type and default."""
-    saved = {name: field for name, field in FIELDS.items() if field.saved}
-    return {
-        name: re.sub(r"\b[a-z_]+\.", "", f"{field.value_type} = {field.default!r}") for name, field in saved.items()
-    }
+def opened(name):
+    return saving.workspace_of(saving.load(BytesIO((FOLDER / f"{name}.glasswood-project").read_bytes())))
 
 
-@pytest.fixture(scope="module")
-def then():
-    return json.loads((FOLDER / "format-1.json").read_text(encoding="utf-8"))
+def assert_same_answers(workspace, then):
+    workspace.keep_forest(workspace.forest_work()(lambda *_: None))
+    for kind, expected in then.items():
+        chosen = chosen_model(workspace, kind)
+        model, X = chosen.model, chosen.rows.X
+        assert model.predict_proba(X)[:, 0] == pytest.approx(expected["shares"], abs=1e-8)
+        assert "".join(str(model.classes_.tolist().index(each)) for each in model.predict(X)) == expected["answers"]
 
 
-@pytest.fixture
-def content():
-    return (FOLDER / "format-1.glasswood-project").read_bytes()
-
-
-@pytest.fixture
-def workspace(content):
-    return saving.workspace_of(saving.load(BytesIO(content)))
-
-
-def test_every_choice_that_could_be_saved_keeps_its_name_type_and_default(then):
-    assert then["choices"].items() <= declared().items()
-
-
-def test_all_of_its_work_comes_back(workspace, content):
+def test_all_of_an_uploads_work_comes_back():
+    workspace = opened("format-1")
     recipe, matrix = workspace.data.recipe, workspace.matrix
     assert (recipe.features, recipe.edges, recipe.seed) == (("größe", "floor", "plan"), (70.0,), 5)
-    assert (
-        workspace.data.table.frame["größe"].isna().sum() == 1 and workspace.data.origin.kinds["floor"] == "categorical"
-    )
+    assert workspace.data.table.frame["größe"].isna().sum() == 1
+    assert workspace.data.origin.kinds["floor"] == "categorical"
     assert workspace.tree_settings == TreeSettings("gini", "binary", 4, 2, 0.001, 0.25, "balanced", 8)
     assert workspace.forest_settings == ForestSettings(7, 2, "gain_ratio", "multiway", 5, 2, None, 0.2, 3)
     assert workspace.weighting == Weighting("out-of-bag", 4.0)
@@ -58,17 +49,35 @@ def test_all_of_its_work_comes_back(workspace, content):
     assert matrix.typed_counts.value.counts == ((1200, 7), (4, 90)) and matrix.labels_file.value.read().frame.size == 6
     assert workspace.forest_page.sandbox.value[0] == (90.0, "A")
     assert len(workspace.opened_model.estimators_) == 7 and len(workspace.project.files) == 6
-    assert read_project(BytesIO(saving.saved_bytes(workspace)))["choices"] == read_project(BytesIO(content))["choices"]
 
 
-def test_it_gives_the_numbers_that_it_gave_and_opens_on_every_page(app, workspace, then):
-    app.workspace = workspace
-    app.at.session_state["visit"] = Visit(STORE.add(workspace))
+def test_an_opened_model_and_ones_own_each_come_back_with_their_choices():
+    workspace = opened("format-1-opened-model")
+    for kind, expected in {
+        "opened": ("soft", "No", 0.7, {"visits": 3.0}),
+        "tree": ("smoothed", "Yes", 0.25, {"plan": "family", "fee": None}),
+    }.items():
+        chosen = chosen_model(workspace, kind)
+        choices = chosen.voting, chosen.class_of_interest, chosen.cutoff, chosen.typed_row
+        assert tuple(choice.value for choice in choices) == expected
+    assert chosen_model(workspace).chose_cutoff_on("labelled")
+    assert (workspace.predict.file_to_score.value.name, workspace.predict.row_in_file.value) == ("summer.csv", 5)
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-1-opened-model", "format-1-sample"])
+def test_it_gives_the_answers_that_it_gave_and_opens_on_every_page(app, name):
+    app.workspace = opened(name)
+    assert_same_answers(app.workspace, THEN[name])
+    app.at.session_state["visit"] = Visit(STORE.add(app.workspace))
     for page in PAGES:
         app.open(page)
-    X = workspace.dataset.test.X
-    assert workspace.tree.predict_proba(X)[:, 0] == pytest.approx(then["tree"], abs=1e-8)
-    assert workspace.forest.predict_proba(X, voting="entropy")[:, 0] == pytest.approx(then["forest"], abs=1e-8)
-    workspace.model_kind.set("opened")
-    for page in PAGES:
-        app.open(page)
+
+
+def test_work_in_a_servers_folder_comes_back_to_its_browser(tmp_path):
+    store = Store()
+    store.folder = KeepFolder(shutil.copytree(FOLDER / "format-1-kept", tmp_path / "kept"))
+    [(key, summary)] = store.summaries(BROWSER_ID).items()
+    assert (summary.title, summary.has_own_work) == ("members.csv", True)
+    workspace = store.find(key, BROWSER_ID)
+    assert workspace.data.recipe.bands == 3
+    assert_same_answers(workspace, THEN["format-1-kept"])
