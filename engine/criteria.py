@@ -3,7 +3,7 @@
 This module needs only NumPy, so that the command's help can list the names at once.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,6 +20,8 @@ class Impurity:
     name: str
     word: str  # its name within a line of figures
     remainder: str  # the name of what is left of it after a split
+    split_name: str  # the name of the same measure of the branches' sizes, by which a ratio divides
+    columns: tuple[str, str, str, str]  # `gain_table`'s names for the remainder, gain, split impurity and ratio
     letter: str  # its symbol in formulas
     unit: str  # with its leading space; empty for a pure number
     term: Callable[[Array], Array]
@@ -45,27 +47,48 @@ def _gini_term(shares: Array) -> Array:
     return np.asarray(shares * (1 - shares))
 
 
-ENTROPY = Impurity("Entropy", "entropy", "Conditional entropy", "H", " bits", _entropy_term, is_quadratic=False)
-GINI = Impurity("Gini impurity", "Gini", "Weighted Gini", "G", "", _gini_term, is_quadratic=True)
+ENTROPY = Impurity(
+    name="Entropy",
+    word="entropy",
+    remainder="Conditional entropy",
+    split_name="Split information",
+    columns=("conditional_entropy", "gain", "split_info", "gain_ratio"),
+    letter="H",
+    unit=" bits",
+    term=_entropy_term,
+    is_quadratic=False,
+)
+GINI = Impurity(
+    name="Gini impurity",
+    word="Gini",
+    remainder="Weighted Gini",
+    split_name="Split Gini",
+    columns=("conditional_gini", "gini_gain", "split_gini", "gini_ratio"),
+    letter="G",
+    unit="",
+    term=_gini_term,
+    is_quadratic=True,
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Criterion:
-    """A way to rank a node's candidate splits: by the impurity that each removes, or by its ratio to the split's."""
+    """How a node's candidate splits are ranked: by their gain in an impurity, or by their gain ratio."""
 
     name: str  # in arguments, flags, links and files
     label: str  # in menus
     impurity: Impurity
-    headings: Mapping[str, str]  # the candidate's figures that a gain table shows; the last is its score
-    achievement: str  # what a column does, with a place for its score
+    achievement: str  # what a column does, with {} for its score
     task: str  # what a student is asked to do at a node
-    is_ratio: bool = False
+    is_ratio: bool = False  # divide each gain by the split's impurity, and bar columns below the mean gain
     aliases: tuple[str, ...] = ()
 
     @property
-    def score(self) -> str:
-        """The name of the candidate's figure that decides the winner."""
-        return list(self.headings)[-1]
+    def headings(self) -> dict[str, str]:
+        """A gain table's headings, by the name of the `Candidate` attribute under each. The last is the score."""
+        if self.is_ratio:
+            return {"gain": "Gain", "split_impurity": self.impurity.split_name, "ratio": self.label}
+        return {"remainder": self.impurity.remainder, "gain": "Gain"}
 
     @property
     def unit(self) -> str:
@@ -88,7 +111,6 @@ CRITERIA = {
             name="information_gain",
             label="Information gain",
             impurity=ENTROPY,
-            headings={"conditional_entropy": ENTROPY.remainder, "gain": "Gain"},
             achievement="gains {} bits",
             task="work out the entropy in bits, then each column's conditional entropy and gain. "
             "Choose the column that gains the most.",
@@ -98,7 +120,6 @@ CRITERIA = {
             name="gain_ratio",
             label="Gain ratio",
             impurity=ENTROPY,
-            headings={"gain": "Gain", "split_info": "Split information", "gain_ratio": "Gain ratio"},
             achievement="has a gain ratio of {}",
             task="work out the entropy in bits, then each column's gain, split information and gain ratio. "
             "Of the columns with at least the mean gain, choose the one with the highest ratio.",
@@ -108,7 +129,6 @@ CRITERIA = {
             name="gini",
             label="Gini",
             impurity=GINI,
-            headings={"conditional_gini": GINI.remainder, "gini_gain": "Gain"},
             achievement="lowers the Gini impurity by {}",
             task="work out the Gini impurity, then each column's weighted Gini impurity and gain. "
             "Choose the column that gains the most.",

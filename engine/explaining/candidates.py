@@ -1,12 +1,13 @@
-"""One way to split one node, with the figures that a gain table shows."""
+"""One candidate split of a node, with the figures that a gain table shows."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from ..arrays import Array
-from ..criteria import ENTROPY, GINI, Criterion, Impurity
+from ..criteria import Criterion, Impurity
 from ..encoding import Column
 from ..trees.branches import Branch, Side
 from ..trees.grower import grow
@@ -17,7 +18,7 @@ from ..trees.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """One split of a node. A column on trial is the root of a stump, which the kernel grew as it grew the tree."""
+    """One split of a node. A rival column's is the root of a stump, grown by the same kernel as the tree."""
 
     tree: Tree
     node: int = 0
@@ -39,12 +40,12 @@ class Candidate:
     def n_branches(self) -> int:
         return len(self.tree.children(self.node))
 
-    def branch(self, turn: int) -> Branch:
-        return self.tree.branch_into(self._children.start + turn)
+    def branch(self, index: int) -> Branch:
+        return self.tree.branch_into(self._children.start + index)
 
-    def class_weights(self, turn: int) -> Array:
+    def class_weights(self, index: int) -> Array:
         """Return the rows of each class down one branch, or their weights where rows or classes are weighted."""
-        return self.tree.class_weights(self._children.start + turn)
+        return self.tree.class_weights(self._children.start + index)
 
     @property
     def threshold(self) -> float:
@@ -56,47 +57,52 @@ class Candidate:
         weights = self.tree.weights[self._children]
         return np.asarray(weights / weights.sum())
 
-    def remaining(self, impurity: Impurity) -> float:
-        """Return the branches' impurities, averaged by weight."""
-        return float(self.branch_shares @ self.tree.impurities(impurity)[self._children])
+    @property
+    def missing_side(self) -> Literal["left", "right"] | None:
+        """The side of a threshold that missing numbers go to, where "left" is ≤. None if the node has none."""
+        left = self.branch(0) if self.column.numeric else None
+        if not isinstance(left, Side) or not left.saw_missing or np.isinf(left.threshold):
+            return None
+        return "left" if left.takes_missing else "right"
 
-    def removed(self, impurity: Impurity) -> float:
-        """Return the node's impurity less what remains in the branches."""
-        return max(0.0, float(impurity.of(self.tree.class_weights(self.node))) - self.remaining(impurity))
+    def figures(self, impurity: Impurity) -> tuple[float, float, float, float]:
+        """Return the remainder, gain, split impurity and ratio by any impurity."""
+        remainder = float(self.branch_shares @ self.tree.impurities(impurity)[self._children])
+        gain = max(0.0, float(impurity.of(self.tree.class_weights(self.node))) - remainder)
+        split_impurity = float(impurity.of(self.branch_shares))
+        return remainder, gain, split_impurity, gain / split_impurity
 
     @cached_property
-    def conditional_entropy(self) -> float:
-        return self.remaining(ENTROPY)
-
-    @cached_property
-    def gain(self) -> float:
-        return self.removed(ENTROPY)
-
-    @cached_property
-    def split_info(self) -> float:
-        return float(ENTROPY.of(self.branch_shares))
+    def _own_figures(self) -> tuple[float, float, float, float]:
+        return self.figures(self.tree.criterion.impurity)
 
     @property
-    def gain_ratio(self) -> float:
-        return self.gain / self.split_info
+    def remainder(self) -> float:
+        """The branches' impurities, averaged by weight. This and the next three use the tree's own impurity."""
+        return self._own_figures[0]
 
-    @cached_property
-    def conditional_gini(self) -> float:
-        return self.remaining(GINI)
+    @property
+    def gain(self) -> float:
+        return self._own_figures[1]
 
-    @cached_property
-    def gini_gain(self) -> float:
-        return self.removed(GINI)
+    @property
+    def split_impurity(self) -> float:
+        """The impurity of the branches' sizes: for entropy, the split information."""
+        return self._own_figures[2]
+
+    @property
+    def ratio(self) -> float:
+        return self._own_figures[3]
 
     def score(self, criterion: Criterion) -> float:
-        """Return the figure by which a criterion ranks columns."""
-        return float(getattr(self, criterion.score))
+        """Return the figure by which the tree's criterion ranks columns."""
+        return self.ratio if criterion.is_ratio else self.gain
 
 
 def try_column(
-    training: Training, growth: GrowthParams, entries: Array, place: int, threshold: float | None = None
+    training: Training, growth: GrowthParams, entries: Array, column: int, threshold: float | None = None
 ) -> Candidate | None:
-    """Split these rows on the column at `place`. None if it cannot split them."""
-    forced = replace(growth, max_depth=1, max_leaves=None, overrides=(Override((), place, threshold),))
+    """Return the split of these rows on one column, or None if it cannot split them."""
+    forced = replace(growth, max_depth=1, max_leaves=None, overrides=(Override((), column, threshold),))
     stump = Tree(grow(training, forced, entries).arrays, training.schema, np.arange(training.n_classes), forced)
     return Candidate(stump) if len(stump) > 1 else None

@@ -20,12 +20,12 @@ def _codes(values: Any) -> Array:
 
 
 def entropy(labels: Any) -> float:
-    """The entropy of some labels, in bits."""
+    """Return the entropy of some labels, in bits."""
     return float(ENTROPY.of(np.bincount(_codes(labels))))
 
 
 def information_gain(column: Any, labels: Any) -> float:
-    """The bits gained about the labels by splitting on a column as ID3 would.
+    """Return the bits gained about the labels by splitting on a column as ID3 would.
 
     Each category gets a branch, and so do missing ones. Numbers are cut in two at their best threshold.
     """
@@ -37,8 +37,8 @@ def information_gain(column: Any, labels: Any) -> float:
     schema = Schema.learn(frame)
     if not schema.columns[0].numeric:
         return mutual_information(schema.columns[0].read(frame["column"]), codes)
-    classes, places = encode_labels(codes, len(frame))
+    classes, indices = encode_labels(codes, len(frame))
     growth = GrowthParams()
-    training = Training.prepare(schema, frame, places, len(classes), growth)
+    training = Training.prepare(schema, frame, indices, len(classes), growth)
     best = try_column(training, growth, training.entries(growth, training.repeats(growth)), 0)
     return best.gain if best else 0.0

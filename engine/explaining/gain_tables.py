@@ -1,4 +1,4 @@
-"""Why a tree did what it did at one node, worked out again from the training rows."""
+"""A node's gain table: each column's best split and the winner, as the kernel finds them on the training rows."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..criteria import Criterion
+from ..criteria import ENTROPY, Criterion
 from ..encoding import as_frame, label_codes
 from ..errors import InputError
 from ..trees.grower import grow
@@ -33,6 +33,7 @@ class NodeGains:
     drawn: tuple[str, ...]  # the columns looked at, in the order that breaks ties
     candidates: tuple[Candidate, ...]  # the best split of each of them that can split these rows
     too_small: tuple[str, ...]  # those that could, but for the fewest rows allowed in a leaf
+    winner: Candidate | None  # the one that the kernel picks, when no limit or edit overrules it
     chosen: Candidate | None  # one of the candidates, unless its threshold was set by hand
     by_hand: bool
     stop_reason: str | None
@@ -63,7 +64,7 @@ class NodeGains:
 
     @cached_property
     def eligible(self) -> tuple[Candidate, ...]:
-        """The candidates that may win: under the gain ratio, only those with at least the mean gain."""
+        """The candidates that may win: under a ratio, only those with at least the mean gain."""
         if not self.criterion.is_ratio or not self.candidates:
             return self.candidates
         least = self.mean_gain - TIE
@@ -71,28 +72,31 @@ class NodeGains:
 
     @cached_property
     def best(self) -> tuple[Candidate, ...]:
-        """The eligible candidates with the top score. More than one means a tie, which the first wins."""
-        eligible = self.eligible
-        top = max((candidate.score(self.criterion) for candidate in eligible), default=0.0)
-        return tuple(candidate for candidate in eligible if candidate.score(self.criterion) >= top - TIE)
+        """The winner, then the eligible candidates that tie with it."""
+        if self.winner is None:
+            return ()
+        top, rivals = self.winner.score(self.criterion), (each for each in self.eligible if each is not self.winner)
+        return self.winner, *(each for each in rivals if abs(each.score(self.criterion) - top) <= TIE)
 
     @property
     def featured(self) -> Candidate | None:
         """The split that was made or, at a leaf, the one that came closest."""
-        return self.chosen or next(iter(self.best), None)
+        return self.chosen or self.winner
 
     def candidate(self, feature: str) -> Candidate:
         return next(candidate for candidate in self.candidates if candidate.feature == feature)
 
     def given_up(self, candidate: Candidate) -> float:
-        """How far a candidate's score falls short of the winner's. It is negative for one that may not win."""
+        """Return the winner's score less a candidate's. It can be negative for one that may not win."""
         shortfall = self.best[0].score(self.criterion) - candidate.score(self.criterion)
         return 0.0 if abs(shortfall) <= TIE else shortfall
 
     def gain_table(self) -> pd.DataFrame:
-        figures = ["threshold", "conditional_entropy", "gain", "split_info", "gain_ratio"]
-        figures += [name for name in self.criterion.headings if name not in figures]
-        table = {name: np.array([getattr(each, name) for each in self.splits], dtype=float) for name in figures}
+        """Return a row for each split: its figures by entropy, and then those by the criterion's own impurity."""
+        table = {"threshold": np.array([each.threshold for each in self.splits], dtype=float)}
+        for impurity, n_shown in ((ENTROPY, 4), (self.criterion.impurity, 4 if self.criterion.is_ratio else 2)):
+            figures = np.array([each.figures(impurity) for each in self.splits]).reshape(-1, 4)
+            table |= dict(zip(impurity.columns[:n_shown], figures.T, strict=False))
         features = pd.array([each.feature for each in self.splits], dtype="str")
         chosen = np.array([each is self.chosen for each in self.splits], dtype=bool)
         return pd.DataFrame({"feature": features, **table, "chosen": chosen})
@@ -111,7 +115,7 @@ class Explainer:
             tree.schema, frame, labels.astype(np.uint16), len(tree.classes), tree.growth, sample_weight, n_jobs=-1
         )
         self.repeats = self.training.repeats(tree.growth)  # how often each row is in the tree's sample
-        self.labels = self.training.labels_for(tree.growth)  # each row's place in `classes`, as the tree saw it
+        self.labels = self.training.labels_for(tree.growth)  # each row's index in `classes`, as the tree saw it
         self._frame = frame
         self._sampled = np.flatnonzero(self.repeats)
         self._index = RowIndex(tree, frame if len(self._sampled) == len(frame) else frame.iloc[self._sampled])
@@ -132,11 +136,11 @@ class Explainer:
         return self.repeats[rows] * (training.weights[rows] * training.unit if len(training.weights) else 1.0)
 
     def rows_at(self, node: int, most: int | None = None) -> Array:
-        """The positions of the rows of the tree's sample that reach a node, each once; or a spread of them."""
+        """Return the indices of the sampled rows that reach a node, each once: at most `most`, evenly spaced."""
         return np.sort(self._sampled[spread(self._index.rows_at(self.tree.check(node)), most)])
 
     def n_distinct(self, node: int) -> int:
-        """The number of rows at a node, with a row that was drawn several times counted once."""
+        """Return the number of rows at a node, with a row that was drawn several times counted once."""
         return len(self._index.rows_at(self.tree.check(node)))
 
     def explain_large_nodes(self) -> None:
@@ -147,22 +151,22 @@ class Explainer:
                 self.threshold_curve(node, gains.featured)
 
     def threshold_curve(self, node: int, candidate: Candidate) -> ThresholdCurve:
-        """Gain against threshold, for one of a node's numeric candidates."""
+        """Return gain against threshold, for one of a node's numeric candidates."""
         key = node, candidate
         if key in self._large_curves:
             return self._large_curves[key]
-        rows, place = self.rows_at(node), self.tree.schema.names.index(candidate.feature)
-        values = candidate.column.read(self._frame.iloc[:, place].iloc[rows])
+        rows, column = self.rows_at(node), self.tree.schema.names.index(candidate.feature)
+        values = candidate.column.read(self._frame.iloc[:, column].iloc[rows])
         numbers = NumericCells(
             values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes)
         )
-        curve = trace(numbers, midpoints(self.training.codes, place, rows), candidate.threshold, self.tree.growth)
+        curve = trace(numbers, midpoints(self.training.codes, column, rows), candidate.threshold, self.tree.growth)
         if self.tree.n_rows[node] >= LARGE_NODE:
             self._large_curves[key] = curve
         return curve
 
     def unpruned(self) -> Tree:
-        """The tree as it was before pruning."""
+        """Return the tree as it was before pruning."""
         tree = self.tree
         if "pruned" not in tree.stop_reasons:
             return tree
@@ -182,35 +186,47 @@ class Explainer:
     def _entries(self, node: int) -> Array:
         return list_entries(self.rows_at(node), self.repeats, self.labels)
 
-    def _drawn(self, entries: Array, turns: tuple[int, ...]) -> list[int]:
+    def _drawn(self, entries: Array, path: tuple[int, ...]) -> list[int]:
         growth = self.tree.growth
         if not growth.n_drawn:
             return list(range(len(self.tree.schema.columns)))
-        one_level = len(turns) + 1 if growth.max_depth is None else min(growth.max_depth, len(turns) + 1)
-        return grow(self.training, replace(growth, max_depth=one_level), entries, turns).drawn
+        one_level = len(path) + 1 if growth.max_depth is None else min(growth.max_depth, len(path) + 1)
+        return grow(self.training, replace(growth, max_depth=one_level), entries, path).drawn
 
     def _explain(self, node: int) -> NodeGains:
         tree, entries, names = self.tree, self._entries(node), self.tree.schema.names
         growth, override = tree.growth, _override_at(tree, node)
         drawn = self._drawn(entries, tree.turns(node))
-        tried = {place: try_column(self.training, growth, entries, place) for place in drawn}
-        too_small = []
+        tried = {column: try_column(self.training, growth, entries, column) for column in drawn}
+        usable, too_small = [column for column in drawn if tried[column]], []
         if growth.min_samples_leaf > 1:
             unlimited = replace(growth, min_samples_leaf=1)
-            failed = (place for place in drawn if tried[place] is None)
-            too_small = [names[place] for place in failed if try_column(self.training, unlimited, entries, place)]
+            failed = (column for column in drawn if tried[column] is None)
+            too_small = [names[column] for column in failed if try_column(self.training, unlimited, entries, column)]
 
         chosen = None if tree.is_leaf(node) else tried[names.index(tree.column(node).name)]
         if chosen and override and override.column is not None and override.threshold not in (None, chosen.threshold):
             chosen = try_column(self.training, growth, entries, override.column, override.threshold)
         return replace(
             recorded_gains(tree, node),
-            drawn=tuple(names[place] for place in drawn),
+            drawn=tuple(names[column] for column in drawn),
             candidates=tuple(filter(None, tried.values())),
             too_small=tuple(too_small),
+            winner=tried[self._winning_column(node, entries, usable[0])] if usable else None,
             chosen=chosen,
             has_rivals=True,
         )
+
+    def _winning_column(self, node: int, entries: Array, first: int) -> int:
+        """Return the column that the kernel picked at a node or, where it was overruled, the one that it would pick."""
+        tree, path = self.tree, self.tree.turns(node)
+        if not tree.is_leaf(node) and _override_at(tree, node) is None:
+            return tree.schema.names.index(tree.column(node).name)
+        if tree.growth.n_drawn and _override_at(tree, node):  # an edit replaces the draw by its one column
+            return first
+        free = replace(tree.growth, max_depth=len(path) + 1, min_gain=0.0, max_leaves=None, overrides=())
+        stump = replace(tree, flat=grow(self.training, free, entries, path).arrays)
+        return first if stump.is_leaf(0) else int(stump.features[0])  # at a pure node, all columns tie at zero
 
 
 def recorded_gains(tree: Tree, node: int) -> NodeGains:
@@ -224,6 +240,7 @@ def recorded_gains(tree: Tree, node: int) -> NodeGains:
         drawn=(chosen.feature,) if chosen else (),
         candidates=(chosen,) if chosen else (),
         too_small=(),
+        winner=chosen,
         chosen=chosen,
         by_hand=_override_at(tree, node) is not None,
         stop_reason=tree.stop_reason(node),
@@ -232,8 +249,8 @@ def recorded_gains(tree: Tree, node: int) -> NodeGains:
 
 
 def _override_at(tree: Tree, node: int) -> Override | None:
-    turns = tree.turns(node) if tree.growth.overrides else None
-    return next((each for each in tree.growth.overrides if each.turns == turns), None)
+    path = tree.turns(node) if tree.growth.overrides else None
+    return next((each for each in tree.growth.overrides if each.turns == path), None)
 
 
 def _other_rows() -> InputError:

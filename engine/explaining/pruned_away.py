@@ -8,7 +8,7 @@ from ..trees.tree import Tree
 
 
 def pruned_away(full: Tree, confidence: float) -> pd.DataFrame:
-    """A row for each subtree that becomes a leaf, the largest first. Nodes are numbered as in the full tree.
+    """Return a row for each subtree that becomes a leaf, the largest first. Nodes are numbered as in the full tree.
 
     `as_subtree` and `as_leaf` are the mistakes that pruning expects of it, with what lies below already pruned.
     """

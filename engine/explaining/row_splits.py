@@ -1,4 +1,4 @@
-"""The splits that a row meets on its way down a model's trees."""
+"""The splits that a row meets on its paths down a model's trees."""
 
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -23,13 +23,13 @@ class RowSplit:
 def splits_met(model: Any, row: Any, label: Any) -> list[RowSplit]:
     """Return the row's splits, first those that shift the class's share most for the most rows."""
     predictor, splits = Predictor.of(model), []
-    place, stops = predictor.class_place(label), predictor.ensemble.stops(predictor.read_row(row))[:, 0]
+    class_index, stops = predictor.class_place(label), predictor.ensemble.stops(predictor.read_row(row))[:, 0]
     for number, (tree, stop) in enumerate(zip(predictor.ensemble.trees, stops.tolist(), strict=True)):
         path = tree.path(stop)
         for node, child in zip_longest(path, path[1:]):
             if not tree.is_leaf(node):
                 end = node if child is None else child
-                before, after = (float(each[place] / each.sum()) for each in map(tree.class_weights, (node, end)))
+                before, after = (float(each[class_index] / each.sum()) for each in map(tree.class_weights, (node, end)))
                 splits.append(
                     RowSplit(number, node, tree.column(node).name, child, int(tree.n_rows[end]), before, after)
                 )

@@ -35,7 +35,7 @@ class ThresholdCurve:
     thresholds: Array  # all of them, or an even spread that includes the candidate's own
     gains: Array
     n_thresholds: int
-    marked: int | None  # the candidate's place; None if it only parts missing numbers from the others
+    marked: int | None  # the candidate's index; None if it only parts missing numbers from the others
     bar_edges: Array
     bars: Array  # bars by classes
     n_missing: int
@@ -50,16 +50,16 @@ class ThresholdCurve:
 
 
 def spread(items: Array, most: int | None) -> Array:
-    """At most so many of the items, evenly spaced from the first to the last."""
+    """Return at most `most` of the items, evenly spaced from the first to the last."""
     if most is None or len(items) <= most:
         return items
     return items[np.linspace(0, len(items) - 1, most).astype(np.int64)]
 
 
-def midpoints(codes: Codes, place: int, rows: Array) -> tuple[Array, Array]:
-    """The values on either side of each cut that growing tries among these rows."""
-    record = codes.columns[place]
-    present = np.unique(codes.of(place)[rows]).astype(np.int64)
+def midpoints(codes: Codes, column: int, rows: Array) -> tuple[Array, Array]:
+    """Return the values on either side of each cut that growing tries among these rows."""
+    record = codes.columns[column]
+    present = np.unique(codes.of(column)[rows]).astype(np.int64)
     bins = record["values_at"] + present[present < record["n_codes"] - 1]
     return codes.highs[bins[:-1]], codes.lows[bins[1:]]
 
@@ -82,28 +82,28 @@ def trace(numbers: NumericCells, gaps: tuple[Array, Array], own: float, growth: 
         n_thresholds=len(thresholds),
         marked=marked,
         bar_edges=edges,
-        bars=_class_weights(numbers, _stretches(numbers.values, edges[1:-1]), len(edges))[:-1],
+        bars=_class_weights(numbers, _intervals(numbers.values, edges[1:-1]), len(edges))[:-1],
         n_missing=int(numbers.repeats[np.isnan(numbers.values)].sum()),
     )
 
 
-def _stretches(values: Array, cuts: Array) -> Array:
-    """Which stretch between cuts each value lies in. Missing ones get one more, after the last."""
+def _intervals(values: Array, cuts: Array) -> Array:
+    """Return the index of the interval between cuts that holds each value. Missing ones get the next after the last."""
     return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values))
 
 
-def _class_weights(numbers: NumericCells, stretches: Array, n_stretches: int) -> Array:
-    cells = stretches * numbers.n_classes + numbers.labels
-    return np.bincount(cells, numbers.weights, n_stretches * numbers.n_classes).reshape(n_stretches, -1)
+def _class_weights(numbers: NumericCells, intervals: Array, n_intervals: int) -> Array:
+    cells = intervals * numbers.n_classes + numbers.labels
+    return np.bincount(cells, numbers.weights, n_intervals * numbers.n_classes).reshape(n_intervals, -1)
 
 
 def _gains(numbers: NumericCells, thresholds: Array, growth: GrowthParams) -> Array:
-    """At each threshold, missing numbers go to the side that gains more."""
+    """Return the gain at each threshold, with missing numbers on the side that gains more."""
     impurity = criterion_named(growth.criterion).impurity.of
-    stretches, n_stretches = _stretches(numbers.values, thresholds), len(thresholds) + 2
+    intervals, n_intervals = _intervals(numbers.values, thresholds), len(thresholds) + 2
     weights, sizes = (
-        _class_weights(numbers, stretches, n_stretches),
-        np.bincount(stretches, numbers.repeats, n_stretches),
+        _class_weights(numbers, intervals, n_intervals),
+        np.bincount(intervals, numbers.repeats, n_intervals),
     )
     total = weights.sum(axis=0)
     gains = np.full(len(thresholds), np.nan)
@@ -118,7 +118,7 @@ def _gains(numbers: NumericCells, thresholds: Array, growth: GrowthParams) -> Ar
 
 
 def _bar_edges(values: Array) -> Array:
-    """Bars of one width, which is a whole number of the values' smallest step so that none looks falsely tall."""
+    """Return equal bars' edges. The width is a multiple of the values' smallest step, so no bar looks falsely tall."""
     distinct = np.unique(values)
     if len(distinct) == 1:
         return np.asarray(distinct[0] + np.array([-0.5, 0.5]))

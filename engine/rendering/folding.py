@@ -19,7 +19,7 @@ NODES_A_LEVEL = 4  # a path too long to leave each of its levels this much room 
 
 @dataclass(frozen=True)
 class View:
-    """What a picture shows. The ways to `current`, `path_to` and `steps` are drawn whatever the limits."""
+    """What a picture shows. The paths to `current`, `path_to` and `steps` are drawn whatever the limits."""
 
     root: int = 0
     depth: int | None = None  # levels below the root
@@ -29,7 +29,7 @@ class View:
     steps: range = range(0)  # nodes that are drawn with their children, to be uncovered one at a time
     cut: frozenset[int] = frozenset()  # nodes whose subtrees pruning removes
     most: int | None = MOST_DRAWN
-    shaded_by: int | None = None  # the place of the class whose rate colours every node
+    shaded_by: int | None = None  # the index of the class whose rate colours every node
     cutoff: Cutoff | None = None  # which then decides each leaf's class
 
     def is_opened(self, node: int) -> bool:
@@ -104,7 +104,7 @@ def depth_with_room(tree: Tree, root: int, most: int) -> int:
 
 
 def _paths(tree: Tree, view: View) -> tuple[int, list[list[int]]]:
-    """Return the node at the top of the picture, and the ways from it to the nodes that must be seen."""
+    """Return the node at the top of the picture, and the paths from it to the nodes that must be seen."""
     paths = [tree.path(end) for end in (view.current, view.path_to, *view.steps) if end is not None]
     levels = view.most // NODES_A_LEVEL if view.most else len(tree)
     from_root = next((path[path.index(view.root) :] for path in paths if view.root in path), [view.root])

@@ -21,12 +21,12 @@ MOST_DRAWN_NAMED = 100
 
 
 def tell(tree: Tree, gains: NodeGains) -> str:
-    """Return the sentence that tells a step."""
+    """Return the sentence that says what happened at a node."""
     if gains.chosen is None:
         return _tell_leaf(tree, gains)
     chosen, criterion = gains.chosen, gains.criterion
-    n_ways = SMALL_NUMBERS[chosen.n_branches] if chosen.n_branches < len(SMALL_NUMBERS) else f"{chosen.n_branches:,}"
-    splits = f"splits these {counted(gains.n_rows, 'row')} {n_ways} ways{_at(chosen)}"
+    count = SMALL_NUMBERS[chosen.n_branches] if chosen.n_branches < len(SMALL_NUMBERS) else f"{chosen.n_branches:,}"
+    splits = f"splits these {counted(gains.n_rows, 'row')} {count} ways{_at(chosen)}"
     scores = f"{chosen.feature} {_scores(chosen, criterion)}"
     if gains.by_hand:
         return f"Your choice: {scores} and {splits}."
@@ -52,13 +52,13 @@ def judge_guess(gains: NodeGains, guess: Candidate) -> str:
     if guess in gains.best:
         return f"Right: {scores}, and you gave up nothing."
     if guess not in gains.eligible:
-        return f"{scores}, but its gain is below the mean of {figure(gains.mean_gain)} bits, so it may not win."
+        return f"{scores}, but its gain is below the mean of {_mean_gain(gains)}, so it may not win."
     return f"{scores}, so you gave up {figure(shortfall)}{criterion.unit} against {best.feature}."
 
 
 def table_notes(tree: Tree, gains: NodeGains) -> list[str]:
     """Return the sentences under a node's gain table: what is not in it and why, and how sure a leaf can be."""
-    notes = [] if gains.stop_reason == "pure" else _notes_on_columns(tree, gains)
+    notes = [] if gains.stop_reason == "pure" else _notes_on_columns(tree, gains) + _missing_notes(gains)
     if gains.chosen is None:
         node, n_rows = gains.node, gains.n_rows
         share = float(class_rates(tree, node)[tree.predictions[node]])
@@ -81,8 +81,22 @@ def _notes_on_columns(tree: Tree, gains: NodeGains) -> list[str]:
         why = f"a branch would have fewer than the {growth.min_samples_leaf:,} rows that a leaf needs"
         notes.append(f"{listed(gains.too_small)} cannot split these rows: {why}.")
     if len(gains.eligible) < len(gains.candidates):
-        notes.append(f"A column is barred if it gains less than the mean, {figure(gains.mean_gain)} bits.")
+        notes.append(f"A column is barred if it gains less than the mean, {_mean_gain(gains)}.")
     return notes
+
+
+def _missing_notes(gains: NodeGains) -> list[str]:
+    """Return a sentence for each side of a threshold to which some column sends its missing values."""
+    notes = []
+    for side, sign in (("left", "≤"), ("right", ">")):
+        if splits := [each for each in gains.splits if each.missing_side == side]:
+            names = [f"{each.feature} (at {number_text(each.threshold)})" for each in splits]
+            notes.append(f"Missing values of {listed(names)} go {side}, down the {sign} branch.")
+    return notes
+
+
+def _mean_gain(gains: NodeGains) -> str:
+    return f"{figure(gains.mean_gain)}{gains.criterion.impurity.unit}"
 
 
 def _scores(candidate: Candidate, criterion: Criterion) -> str:
@@ -92,7 +106,10 @@ def _scores(candidate: Candidate, criterion: Criterion) -> str:
 def _at(candidate: Candidate) -> str:
     if not isinstance(side := candidate.branch(0), Side):
         return ""
-    return f", at {number_text(side.threshold)}" if np.isfinite(side.threshold) else ", by whether it is missing"
+    if np.isinf(side.threshold):
+        return ", by whether it is missing"
+    missing = f", with missing values going {candidate.missing_side}" if candidate.missing_side else ""
+    return f", at {number_text(side.threshold)}{missing}"
 
 
 def _named(candidates: list[Candidate]) -> str:
@@ -108,7 +125,7 @@ def _tell_leaf(tree: Tree, gains: NodeGains) -> str:
     tied = np.flatnonzero(weights >= weights.max() - TIE * weights.sum())
     if len(tied) > 1:
         names = class_names(tree)
-        why = f"which ties with {listed(names[place] for place in tied[1:])} and comes first"
+        why = f"which ties with {listed(names[index] for index in tied[1:])} and comes first"
     else:
         why = "the commonest class" if tree.growth.class_weights is None else "the class with the most weight"
     return f"{_stopping_reason(tree, gains)}, so this is a leaf. It says {label}, {why}."

@@ -21,7 +21,7 @@ LIGHTNESSES = (0.42, 0.68, 0.55)
 
 
 def class_colours(n: int) -> list[str]:
-    """Hex colours for `n` classes. A class's colour depends on its position alone, not on `n`."""
+    """Return hex colours for `n` classes. A class's colour depends on its position alone, not on `n`."""
     return [DISTINCT[i] if i < len(DISTINCT) else _further_colour(i) for i in range(n)]
 
 

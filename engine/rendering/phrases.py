@@ -28,10 +28,10 @@ def amount(weight: float) -> str:
 
 
 def class_counts(weights: Array, names: list[str], most: int) -> dict[int | None, str]:
-    """Return the commonest classes by their places, as in `Yes (9)`; and under None, how many others there are."""
+    """Return the commonest classes by their indices, as in `Yes (9)`; and under None, how many others there are."""
     present = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)].tolist()
     listed = present if len(present) <= most + 1 else present[:most]
-    counts: dict[int | None, str] = {place: f"{names[place]} ({amount(weights[place])})" for place in sorted(listed)}
+    counts: dict[int | None, str] = {index: f"{names[index]} ({amount(weights[index])})" for index in sorted(listed)}
     return counts if len(listed) == len(present) else counts | {None: counted(len(present) - most, "other")}
 
 
@@ -51,7 +51,7 @@ def way_to(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:
 def ways_to(tree: Tree, nodes: Iterable[int], most: int = MOST_CONDITIONS) -> dict[int, str]:
     """Return `way_to` for each node, reading the path that they share only once."""
     known: dict[int, tuple[Conditions, list[str]]] = {0: ({}, [])}  # with the columns that were tested last
-    ways = {}
+    texts = {}
     for node in nodes:
         above, unknown = node, []
         while above not in known:
@@ -64,8 +64,8 @@ def ways_to(tree: Tree, nodes: Iterable[int], most: int = MOST_CONDITIONS) -> di
             conditions = narrowed(conditions, branch)
             known[each] = conditions, latest
         rule = " and ".join(_cut_short(each.text) for name, each in conditions.items() if name in latest)
-        ways[node] = f"… {rule}" if len(latest) < len(conditions) else rule or "The root"
-    return ways
+        texts[node] = f"… {rule}" if len(latest) < len(conditions) else rule or "The root"
+    return texts
 
 
 def _cut_short(condition: str) -> str:

@@ -118,9 +118,9 @@ def _pen(stroke: Stroke) -> str:
     return f'stroke="{stroke.colour}" stroke-width="{stroke.width}" stroke-dasharray="{DASHES[stroke.dash]}"'
 
 
-def _lines(lines: list[str], x: float, top: float, looks: str) -> Iterator[str]:
+def _lines(lines: list[str], x: float, top: float, attributes: str) -> Iterator[str]:
     for number, line in enumerate(lines, start=1):
-        yield f'<text x="{x:.1f}" y="{top + number * LINE_HEIGHT:.1f}" {looks}>{escape(line)}</text>'
+        yield f'<text x="{x:.1f}" y="{top + number * LINE_HEIGHT:.1f}" {attributes}>{escape(line)}</text>'
 
 
 def _arrow(arrow: Arrow, start: tuple[float, float], bend: float, end: tuple[float, float]) -> Iterator[str]:
@@ -134,8 +134,8 @@ def _arrow(arrow: Arrow, start: tuple[float, float], bend: float, end: tuple[flo
 
 def _box(box: Box, x: float, top: float) -> Iterator[str]:
     width, ink = _box_width(box), f'fill="{box.ink}"'
-    place = f'x="{x - width / 2:.1f}" y="{top:.1f}" width="{width:.1f}" height="{_box_height(box):.1f}"'
-    yield f'<rect class="{" ".join(box.kinds)}" {place} rx="6" fill="{box.fill}" {_pen(box.stroke)}/>'
+    geometry = f'x="{x - width / 2:.1f}" y="{top:.1f}" width="{width:.1f}" height="{_box_height(box):.1f}"'
+    yield f'<rect class="{" ".join(box.kinds)}" {geometry} rx="6" fill="{box.fill}" {_pen(box.stroke)}/>'
     yield from _lines(box.title, x, top, f'{ink} font-size="{TITLE_SIZE}" font-weight="bold"')
     top += len(box.title) * LINE_HEIGHT
     yield from _lines(box.summary, x, top, ink)

@@ -1,4 +1,4 @@
-"""What a worksheet says, as plain text and formulas. Both ways of writing it read from this.
+"""What a worksheet says, as plain text and formulas. The HTML and the LaTeX are both written from this.
 
 No question names a column that an earlier one asks for: a node is given by its rows, and its table lists every column.
 """
@@ -13,7 +13,7 @@ from ...arrays import Array
 from ...errors import InputError
 from ...explaining.candidates import Candidate
 from ...explaining.gain_tables import Explainer, NodeGains
-from ...trees.branches import Side, category_text
+from ...trees.branches import Side, category_text, number_text
 from ...trees.tree import Tree, class_names
 from ...wording import counted
 from ..arithmetic import ROUNDING, Equation, candidate_lines, node_line
@@ -31,7 +31,7 @@ GIVEN_LEAVES = {"by_hand": "by hand", "pruned": "by pruning", "max_leaf_nodes": 
 
 
 @dataclass(frozen=True)
-class Working:
+class TableRow:
     """One line of a gain table. Its name gives the threshold or the groups, which take too long to find by hand."""
 
     name: str
@@ -47,7 +47,7 @@ class NodeQuestion:
     rule: str  # the rest is for the key alone
     classes: str
     impurity: Equation
-    workings: list[Working]
+    workings: list[TableRow]
     answer: str
 
 
@@ -115,12 +115,15 @@ def _limits(tree: Tree) -> Iterator[str]:
     yield "A tie goes to the column listed first. Skip a column that cannot split a node's rows."
     if growth.min_samples_leaf > 1:
         yield f"A split is allowed only if every branch keeps at least {growth.min_samples_leaf:,} rows."
+    # A split that is set by hand overrules the next three limits.
+    unless = ", unless its split is set by hand" if any(each.column is not None for each in growth.overrides) else ""
     if growth.max_depth is not None:
-        yield f"A node {counted(growth.max_depth, 'level')} below the root is a leaf."
+        yield f"A node {counted(growth.max_depth, 'level')} or more below the root is a leaf{unless}."
     if growth.min_gain:
-        yield f"A node is a leaf if its best split gains less than {growth.min_gain:g}."
+        yield f"A node is a leaf if its best split gains less than {growth.min_gain:g}{unless}."
     if growth.max_leaves:
-        yield f"The tree may have at most {counted(growth.max_leaves, 'leaf', 'leaves')}."
+        more = ", or more if the splits set by hand need them" if unless else ""
+        yield f"The tree may have at most {counted(growth.max_leaves, 'leaf', 'leaves')}{more}."
     if growth.seed is not None:
         yield "This is a forest's tree: count a row as often as it is listed, and use only each node's listed columns."
     elif growth.class_weights is not None:
@@ -151,27 +154,27 @@ def _question(explainer: Explainer, node: int, numbers: Array) -> NodeQuestion:
         rule=rule_text(tree, node) if node else "The root",
         classes=", ".join(class_counts(gains.class_weights, class_names(tree), len(tree.classes)).values()),
         impurity=node_line(gains),
-        workings=[working for name in gains.drawn for working in _workings(tree, gains, name)],
+        workings=[row for name in gains.drawn for row in _table_rows(tree, gains, name)],
         answer=tell(tree, gains),
     )
 
 
-def _workings(tree: Tree, gains: NodeGains, feature: str) -> Iterator[Working]:
+def _table_rows(tree: Tree, gains: NodeGains, feature: str) -> Iterator[TableRow]:
     """Yield a column's lines of the gain table: one, or two if a threshold was set by hand."""
     headings = gains.criterion.headings
     splits = [each for each in gains.splits if each.feature == feature]
     if not splits:
         verdict = "a branch too small" if feature in gains.too_small else "cannot split"
-        yield Working(feature, [NO_FIGURE] * len(headings), [], verdict)
+        yield TableRow(feature, [NO_FIGURE] * len(headings), [], verdict)
     for split in splits:
         figures = [figure(getattr(split, field)) for field in headings]
-        yield Working(_name(tree, split), figures, candidate_lines(gains, split), _verdict(gains, split))
+        yield TableRow(_name(tree, split), figures, candidate_lines(gains, split), _verdict(gains, split))
 
 
 def _verdict(gains: NodeGains, split: Candidate) -> str:
     verdicts = []
     if split in gains.best:
-        verdicts.append("best" if split is gains.best[0] else "tied, listed later")
+        verdicts.append("best" if split is gains.winner else "tied, listed later")
     elif split in gains.candidates and split not in gains.eligible:
         verdicts.append("below the mean gain")
     if gains.by_hand and split is gains.chosen:
@@ -180,7 +183,11 @@ def _verdict(gains: NodeGains, split: Candidate) -> str:
 
 
 def _name(tree: Tree, split: Candidate) -> str:
-    if isinstance(first := split.branch(0), Side):
+    first = split.branch(0)
+    if split.missing_side:
+        sign = "≤" if split.missing_side == "left" else ">"
+        return f"{split.feature} ≤ {number_text(split.threshold)} (missing values go {split.missing_side}, with {sign})"
+    if isinstance(first, Side):
         return f"{split.feature} {first.label}"
     if tree.growth.categorical_split == "binary":
         return f"{split.feature}: {first.label} against the rest"

@@ -5,7 +5,7 @@ import pytest
 
 from engine import ID3Classifier
 from engine.explaining.gain_tables import Explainer
-from engine.rendering.narration import judge_guess, tell
+from engine.rendering.narration import judge_guess, table_notes, tell
 from engine.trees.editing import Edit, take_over
 from tests.engine.trees.grown import explained, sample
 
@@ -38,6 +38,14 @@ def test_rows_that_cannot_be_told_apart_and_a_tie_between_classes():
     assert told(explained(pd.DataFrame({"x": [1, 1]}), ["b", "a"])) == (
         "No column tells these 2 rows apart, so this is a leaf. It says a, which ties with b and comes first."
     )
+
+
+@pytest.mark.parametrize(("label", "side", "sign"), [("a", "left", "≤"), ("b", "right", ">")])
+def test_a_numeric_split_says_where_its_gaps_go(label, side, sign):
+    explainer = explained(pd.DataFrame({"x": [1, 2, 3, 4, None], "whole": [1, 2, 1, 2, 1]}), [*"aabb", label])
+    assert told(explainer).endswith(f"at 2.5, with missing values going {side}.")
+    notes = table_notes(explainer.tree, explainer.explain(0))
+    assert notes == [f"Missing values of x (at 2.5) go {side}, down the {sign} branch."]
 
 
 def test_a_higher_ratio_that_may_not_win_is_explained():

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from engine import ID3Classifier, InputError
@@ -73,7 +74,7 @@ def test_a_threshold_set_by_hand_stands_beside_the_best_one():
     ("options", "words"),
     [
         ({"min_samples_leaf": 5}, "every branch keeps at least 5 rows"),
-        ({"max_depth": 1}, "1 level below the root"),
+        ({"max_depth": 1}, "1 level or more below the root is a leaf."),
         ({"min_gain": 0.2}, "gains less than 0.2"),
         ({"max_leaf_nodes": 4}, "is made a leaf by the limit on leaves"),
         ({"class_weight": "balanced"}, "No: 1.4; Yes: 0.77778"),
@@ -83,6 +84,22 @@ def test_every_limit_is_stated(options, words):
     X, y = sample("play_football")
     assert words in " ".join(worksheet(X, y, **options).conditions)
     assert len(worksheet(X, y).conditions) == 1
+
+
+@pytest.mark.parametrize("limit", [{"max_depth": 1}, {"min_gain": 0.2}, {"max_leaf_nodes": 3}])
+def test_a_limit_does_not_make_a_leaf_of_a_node_whose_split_is_asked_for(limit):
+    X, y = sample("play_football")
+    tree = take_over(ID3Classifier(**limit).fit(X, y), X, y, [Edit(2, "Temperature")]).tree_
+    sheet = make_worksheet(Explainer(tree, X, y), X, "Edited", "Class")
+    assert "split on Temperature" in sheet.questions[1].given
+    assert "set by hand" in sheet.conditions[1]
+
+
+@pytest.mark.parametrize(("label", "words"), [("a", "left, with ≤"), ("b", "right, with >")])
+def test_a_numeric_split_says_where_its_gaps_go(label, words):
+    X = pd.DataFrame({"x": [1, 2, 3, 4, None], "whole": [1, 2, 1, 2, 1]})
+    root = worksheet(X, [*"aabb", label]).questions[0]
+    assert [row.name for row in root.workings] == [f"x ≤ 2.5 (missing values go {words})", "whole ≤ 1.5"]
 
 
 def test_the_key_says_why_the_greatest_gain_may_not_be_used():
