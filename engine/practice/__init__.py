@@ -1,8 +1,7 @@
 """Seeded exercises, their marking, and handouts of them."""
 
-from .catalogue import LAST_EXERCISE, TOPICS, make_exercise
+from .catalogue import LAST_EXERCISE, MOST_VARIANTS, TOPICS, handout, make_exercise
 from .exercise import Exercise, Part, Question
-from .handouts import MOST_VARIANTS, handout
 from .marking import Feedback, mark
 
 __all__ = [

@@ -1,4 +1,4 @@
-"""What an exercise is made of."""
+"""An exercise, its parts and their questions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,10 +11,10 @@ Form = Literal["count", "figure", "ratio", "name"]
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """One thing to work out: the `asked` of an `about`, such as the gain of a column.
+    """One thing to work out. `asked` names it, as in "Gain", and `about` is its column, or empty.
 
-    A "ratio" is a figure that may also be given in per cent, and a "name" is one of `options`. `slips` gives the wrong
-    answer to which each common slip leads, by the sentence that names the slip.
+    A "ratio" is a figure that may also be given in per cent, and a "name" is one of `options`. `slips` maps the
+    message for each common mistake to the answer that it produces.
     """
 
     about: str
@@ -40,7 +40,7 @@ class Part:
     questions: tuple[Question, ...]
 
     def lines(self) -> list[list[Question]]:
-        """The questions in order, with those about the same thing together."""
+        """Return the questions in order, with those about the same thing together."""
         lines: list[list[Question]] = []
         for question in self.questions:
             if lines and lines[-1][0].about == question.about:

@@ -20,23 +20,23 @@ RATIOS = {"precision": ("tp", "fp"), "recall": ("tp", "fn"), "specificity": ("tn
 
 
 def random_matrix_exercise(random: np.random.RandomState) -> Exercise:
-    """Two or three classes, one of which is asked about."""
+    """Draw a matrix of two or three classes, and ask about one of them."""
     classes = CLASSES[random.randint(len(CLASSES))]
-    place = random.randint(len(classes))
+    index = random.randint(len(classes))
     while True:
         counts = random.randint(1, 16, (len(classes), len(classes)))
         np.fill_diagonal(counts, random.randint(20, 70, len(classes)))
         matrix = ConfusionMatrix.from_counts(counts, classes)
-        own = matrix.per_class().iloc[place]
+        own = matrix.per_class().iloc[index]
         if abs(own["precision"] - own["recall"]) >= CLEAR_GAP and own[list(COUNTS)].is_unique:
-            return matrix_exercise(matrix, place)
+            return matrix_exercise(matrix, index)
 
 
-def matrix_exercise(matrix: ConfusionMatrix, place: int) -> Exercise:
-    """Questions on the class at `place` against the rest."""
+def matrix_exercise(matrix: ConfusionMatrix, index: int) -> Exercise:
+    """Return questions on the class at `index` against the rest."""
     counts = matrix.counts
-    own = matrix.per_class().iloc[place]
-    swapped = ConfusionMatrix.from_counts(counts.T, counts.index).per_class().iloc[place]
+    own = matrix.per_class().iloc[index]
+    swapped = ConfusionMatrix.from_counts(counts.T, counts.index).per_class().iloc[index]
     diagonal = np.trace(counts)
     slips = {name: {SWAPPED: swapped[name]} for name in (*COUNTS, *RATIOS)}
     slips["tp"]["That is the whole diagonal. Count only this class's cell."] = diagonal
@@ -56,6 +56,6 @@ def matrix_exercise(matrix: ConfusionMatrix, place: int) -> Exercise:
         )
         questions.append(Question("", name.capitalize(), "ratio", own[name], working, slips[name]))
     table = counts.rename(index="Actual {}".format, columns="Predicted {}".format).rename_axis(index="", columns=None)
-    title = f"{counts.index[place]} against the rest"
-    task = f"Take {counts.index[place]} as the positive class. Give the ratios to three decimal places."
+    title = f"{counts.index[index]} against the rest"
+    task = f"Take {counts.index[index]} as the positive class. Give the ratios to three decimal places."
     return Exercise(task, table, (Part(title, title, table.index, tuple(questions)),))

@@ -40,17 +40,17 @@ UNWEIGHTED = "That is with unweighted branches. Weight each branch's entropy by 
 
 
 def random_node_exercise(random: np.random.RandomState) -> Exercise:
-    """10 to 14 rows whose tree has two levels, with a clear winner at each node."""
+    """Draw 10 to 14 rows whose tree has two levels, with a clear winner at each node."""
     subject = SUBJECTS[random.randint(len(SUBJECTS))]
     sizes = [len(values) for values in subject.values()][:-1]
     while not _is_clear(codes := _random_rows(random, sizes)):
         continue
-    columns = {name: np.take(values, codes[:, place]) for place, (name, values) in enumerate(subject.items())}
+    columns = {name: np.take(values, codes[:, index]) for index, (name, values) in enumerate(subject.items())}
     return node_exercise(pd.DataFrame(columns))
 
 
 def node_exercise(table: pd.DataFrame) -> Exercise:
-    """A part for the root and for each of its mixed branches. The table holds categories, with the target last."""
+    """Return a part for the root and each of its mixed branches. The table holds categories, with the target last."""
     table = table.astype("str").set_axis(pd.RangeIndex(1, len(table) + 1, name="Row"))
     root = _part("The root", "The root", table)
     column, target = str(root.questions[-1].answer), table.columns[-1]
@@ -64,17 +64,17 @@ def node_exercise(table: pd.DataFrame) -> Exercise:
 
 
 def _random_rows(random: np.random.RandomState, sizes: list[int]) -> Array:
-    """Distinct rows of codes, with a last column of classes that a random tree of two levels gives them."""
+    """Return distinct rows of codes. The last column is the class, given by a random tree of two levels."""
     every_row = np.array(list(product(*map(range, sizes))))
     rows = every_row[random.permutation(len(every_row))[: random.randint(10, 15)]]
     root = random.randint(len(sizes))
     second_columns, leaves = random.randint(len(sizes), size=sizes[root]), random.randint(2, size=(3, 3))
-    first_turns = rows[:, root]
-    return np.column_stack([rows, leaves[first_turns, rows[np.arange(len(rows)), second_columns[first_turns]]]])
+    branches = rows[:, root]
+    return np.column_stack([rows, leaves[branches, rows[np.arange(len(rows)), second_columns[branches]]]])
 
 
 def _is_clear(codes: Array) -> bool:
-    """Whether ID3 ends in pure leaves after two or three clear splits, and weighting the root's branches matters."""
+    """Return whether ID3 reaches pure leaves in two or three clear splits, and the root's branch weights matter."""
     root = _clear_winner(codes)
     if root is None:
         return False
@@ -97,7 +97,7 @@ def _clear_winner(codes: Array) -> int | None:
 
 
 def _branch_counts(column: Array, labels: Array) -> Array:
-    """Branches by classes, both in sorted order."""
+    """Return counts, branches by classes, both in sorted order."""
     branches, classes = (np.unique(values, return_inverse=True)[1] for values in (column, labels))
     counts = np.zeros((branches.max() + 1, classes.max() + 1), dtype=int)
     np.add.at(counts, (branches, classes), 1)

@@ -1,4 +1,4 @@
-"""Exercises in counting a forest's vote, by heads and by weight."""
+"""Exercises in counting a forest's vote, by majority and by weight."""
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ UNWEIGHTED = "That is with one vote a tree. In a weighted vote, each tree adds i
 
 
 def random_vote_exercise(random: np.random.RandomState) -> Exercise:
-    """Five, seven or nine trees, with a clear winner by either count."""
+    """Draw five, seven or nine trees, with a clear winner by either count."""
     n_trees, is_upset = 5 + 2 * random.randint(3), random.random_sample() < UPSET_SHARE
     while True:
         for_second = random.permutation(n_trees) < n_trees // 2 + random.randint(2)
@@ -25,9 +25,9 @@ def random_vote_exercise(random: np.random.RandomState) -> Exercise:
 
 
 def vote_exercise(votes: pd.Series, accuracies: pd.Series) -> Exercise:
-    """Questions on each class's weighted total, and on the winners of majority and performance voting."""
-    heads, totals = tally(votes), tally(votes, accuracies)
-    classes, by_heads, by_weight = tuple(totals.index), heads.idxmax(), totals.idxmax()
+    """Return questions on each class's weighted total, and on the winners of majority and performance voting."""
+    counts, totals = tally(votes), tally(votes, accuracies)
+    classes, by_majority, by_weight = tuple(totals.index), counts.idxmax(), totals.idxmax()
     questions = []
     for name in classes:
         own = accuracies[votes == name]
@@ -35,14 +35,14 @@ def vote_exercise(votes: pd.Series, accuracies: pd.Series) -> Exercise:
         slips = {UNWEIGHTED: len(own), "That is the mean of their accuracies. Add them up instead.": own.mean()}
         questions.append(Question("", f"Weighted total for {name}", "figure", totals[name], working, slips))
     weighted_slips = {
-        UNWEIGHTED: by_heads,
+        UNWEIGHTED: by_majority,
         "That is the best tree's vote. Every tree adds its accuracy to its class.": votes[accuracies.idxmax()],
     }
     majority_slips = {"That is the weighted vote's winner. A majority gives every tree one vote.": by_weight}
     working = f"{by_weight}, with {totals.max():.2f} of {totals.sum():.2f}"
     questions.append(Question("", "Winner of the weighted vote", "name", by_weight, working, weighted_slips, classes))
-    working = f"{by_heads}, with {heads.max()} of {heads.sum()} trees"
-    questions.append(Question("", "Winner by majority", "name", by_heads, working, majority_slips, classes))
+    working = f"{by_majority}, with {counts.max()} of {counts.sum()} trees"
+    questions.append(Question("", "Winner by majority", "name", by_majority, working, majority_slips, classes))
 
     table = pd.DataFrame({"Accuracy": accuracies.map("{:.2f}".format), "Vote": votes})
     table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="Tree"))

@@ -23,6 +23,11 @@ PUBLISHED = {
         *(("Outlook: gain", typed, "Right") for typed in ("0.2468", "0.246", "0.25")),
         *(("Outlook: gain", typed, "Not right") for typed in ("0.2", "0.26", "0.242")),
         *(("Outlook: gain", typed, "Type a number") for typed in ("high", "1/0", "nan", "9" * 400)),
+        *(("Temperature: gain", typed, "Right") for typed in ("0.03", "0.029", "0.028")),
+        ("Temperature: gain", "0.02", "natural logarithms"),
+        ("Temperature: gain", "0.0304", "unweighted branches"),
+        ("Entropy of the node", "0.95", "Not right"),
+        ("Precision", "0.898", "Not right"),
         ("Entropy of the node", "0.652", "natural logarithms"),
         ("Entropy of the node", "−0.94", "minus sign"),
         ("Outlook: conditional entropy", "0.694", "Right"),
@@ -62,6 +67,18 @@ def test_a_tables_key_is_id3s_tree_and_each_winner_is_clear(number):
         nats = {name: metrics.mutual_info_score(X[name][part.rows], y[part.rows]) for name in X}
         assert gains == pytest.approx({name: value / 0.6931471806 for name, value in nats.items()}, abs=1e-8)
         assert sorted(gains.values())[-1] - sorted(gains.values())[-2] >= 0.05
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_rightly_rounded_answer_passes_and_a_slip_that_rounds_otherwise_never_does(topic):
+    parts = [part for number in range(8) for part in make_exercise(topic, number).parts]
+    for question in (each for part in parts for each in part.questions if each.form != "name"):
+        for places in (2, 3):
+            right = f"{question.answer:.{places}f}"
+            assert mark(question, right).outcome == "right"
+            for typed in (f"{slip:.{places}f}" for slip in question.slips.values()):
+                if abs(float(typed) - question.answer) > 0.501 / 10**places:
+                    assert mark(question, typed).outcome == "slip", (question.label, right, typed)
 
 
 def test_a_number_always_gives_the_same_exercise():
