@@ -1,14 +1,21 @@
 """Measures of a classifier's answers."""
 
-from .answers import Answers
-from .baseline import Baseline, baseline_of, rarest
-from .calibration import Calibration, calibration
-from .confusion import ConfusionMatrix
-from .curves import Curves, curves
+from .confusion import Answers, ConfusionMatrix
+from .curves import Calibration, Curves, calibration, curves
 from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
 from .label_files import label_columns, label_pairs, starts_with_labels
 from .significance import holm, mcnemar_p, wilson_interval
-from .summaries import Normalisation, averages, difference, most_confused, normalised, ranked_confusions
+from .summaries import (
+    Baseline,
+    Normalisation,
+    averages,
+    baseline_of,
+    difference,
+    most_confused,
+    normalised,
+    ranked_confusions,
+    rarest,
+)
 from .typed import Typo, retyped
 
 __all__ = [

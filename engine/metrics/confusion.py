@@ -1,4 +1,4 @@
-"""The confusion matrix, and the metrics that follow from its counts."""
+"""The confusion matrix, the metrics that follow from its counts, and the rows behind each cell."""
 
 from collections.abc import Iterable
 from typing import Any, Self
@@ -54,7 +54,7 @@ class ConfusionMatrix:
         return float(ratio(self._counts.trace(), self._counts.sum()))
 
     def per_class(self) -> pd.DataFrame:
-        """Each class against all the others: tp, tn, fp, fn, precision, recall, specificity, f1 and support."""
+        """Return, for each class against the rest: tp, tn, fp, fn, precision, recall, specificity, f1 and support."""
         tp = self._counts.diagonal()
         fp = self._counts.sum(axis=0) - tp
         fn = self._counts.sum(axis=1) - tp
@@ -63,7 +63,7 @@ class ConfusionMatrix:
         return pd.DataFrame(columns, index=self._classes.rename("class"))
 
     def overall(self) -> pd.Series:
-        """Accuracy, balanced_accuracy, macro_f1, weighted_f1, kappa and mcc."""
+        """Return accuracy, balanced_accuracy, macro_f1, weighted_f1, kappa and mcc."""
         classes = self.per_class()
         # Python's integers keep these sums of products exact, so that a zero denominator is seen to be zero.
         actual, predicted = (self._counts.sum(axis=axis).astype(object) for axis in (1, 0))
@@ -108,5 +108,32 @@ def ratio(part: Any, whole: Any) -> np.ndarray:
 
 
 def weighted_mean(values: pd.Series, weights: pd.Series) -> float:
-    """The mean of the values that are defined."""
+    """Return the weighted mean of the values that are not NaN."""
     return float(ratio((values * weights).sum(), weights[values.notna()].sum()))
+
+
+class Answers:
+    """Actual and predicted classes row by row, with their matrix and an index of the rows in each of its cells.
+
+    `actual`, `predicted` and the arguments of `rows_in` are indices into `classes`.
+    """
+
+    def __init__(self, actual: Any, predicted: Any, classes: Iterable | None = None) -> None:
+        self.actual, self.predicted, self.classes = coded_pair(actual, predicted, classes)
+        counts = pair_counts(self.actual, self.predicted, len(self.classes))
+        self.matrix = ConfusionMatrix(counts, self.classes)
+        self._rows_by_cell = np.argsort(self._cell(self.actual, self.predicted), kind="stable")
+        self._cell_starts = np.concatenate([[0], counts.cumsum()])
+
+    @property
+    def right(self) -> np.ndarray:
+        """Whether each row was answered rightly."""
+        return np.asarray(self.actual == self.predicted)
+
+    def rows_in(self, actual: int, predicted: int) -> np.ndarray:
+        """Return the indices of the rows in one cell, ascending."""
+        cell = self._cell(actual, predicted)
+        return self._rows_by_cell[self._cell_starts[cell] : self._cell_starts[cell + 1]]
+
+    def _cell(self, actual: Any, predicted: Any) -> Any:
+        return actual * len(self.classes) + predicted

@@ -1,12 +1,17 @@
-"""One class against the rest, as the share of the vote needed to predict it goes from all to none."""
+"""ROC, precision-recall, gains and calibration curves of one class against the rest."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import auc, confusion_matrix_at_thresholds
 
 from ..arrays import TIE
 from .confusion import ratio
+from .significance import wilson_interval
+
+N_BINS = 10
+TIE_DECIMALS = round(-np.log10(TIE))  # shares are rounded, so that the order of adding votes cannot part equal ones
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +37,7 @@ class Curves:
         return float(self.points["flagged"].iloc[1])
 
     def thinned(self, most: int) -> pd.DataFrame:
-        """At most `most` points, both ends included, evenly spread along the ROC curve."""
+        """Return at most `most` points, both ends included, evenly spread along the ROC curve."""
         if len(self.points) <= most:
             return self.points
         travelled = (self.points["false_positive_rate"].fillna(0) + self.points["recall"].fillna(0)).to_numpy()
@@ -40,16 +45,13 @@ class Curves:
 
 
 def curves(is_member: np.ndarray, shares: np.ndarray) -> Curves:
-    """A class's ROC, precision-recall and gains curves, from which rows belong to it and each row's share for it."""
-    order = np.argsort(-shares)
-    descending = shares[order]
-    last_of_each = np.flatnonzero(-np.diff(descending, append=-np.inf) > TIE)
-    tp = np.concatenate([[0], np.cumsum(is_member[order])[last_of_each]])
-    fp = np.concatenate([[0], last_of_each + 1]) - tp
+    """Return a class's ROC, precision-recall and gains curves, given whether each row is of it, and its share."""
+    _, fp, _, tp, cutoffs = confusion_matrix_at_thresholds(is_member, shares.round(TIE_DECIMALS), pos_label=True)
+    tp, fp = np.r_[0, tp].astype(np.int64), np.r_[0, fp].astype(np.int64)
     recall, false_positive_rate, precision = ratio(tp, tp[-1]), ratio(fp, fp[-1]), ratio(tp, tp + fp)
     points = pd.DataFrame(
         {
-            "cutoff": np.concatenate([[np.inf], descending[last_of_each]]),
+            "cutoff": np.r_[np.inf, cutoffs],
             "tp": tp,
             "fp": fp,
             "flagged": (tp + fp) / len(shares),
@@ -60,7 +62,28 @@ def curves(is_member: np.ndarray, shares: np.ndarray) -> Curves:
     )
     return Curves(
         points,
-        roc_auc=float(np.trapezoid(recall, false_positive_rate)),
+        roc_auc=float(auc(false_positive_rate, recall)),
         average_precision=float(np.diff(recall) @ precision[1:]),
         prevalence=float(precision[-1]),
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration:
+    """`bins` has a row for each tenth of the scale that holds any rows, lowest first.
+
+    Its columns are n_rows, their mean share, the rate of the class among them, and that rate's 95% interval, low to
+    high. `brier` is the mean squared difference between a row's share and 1 or 0.
+    """
+
+    bins: pd.DataFrame
+    brier: float
+
+
+def calibration(is_member: np.ndarray, shares: np.ndarray) -> Calibration:
+    """Return a class's actual rate against its predicted share, given whether each row is of it, and its share."""
+    tenths = np.searchsorted(np.linspace(0, 1, N_BINS + 1)[1:-1], shares - TIE)
+    groups = pd.DataFrame({"share": shares, "rate": is_member}).groupby(tenths)
+    bins = groups.mean().assign(n_rows=groups.size())
+    bins[["low", "high"]] = list(map(wilson_interval, groups["rate"].sum(), bins["n_rows"]))
+    return Calibration(bins.reset_index(drop=True), float(np.mean((shares - is_member) ** 2)))

@@ -40,28 +40,28 @@ class Saving:
         return self.acting_on_none - self.cost
 
 
-def saving(matrix: ConfusionMatrix, place: int, costs: Costs) -> Saving:
-    """The costs of the matrix's answers for the class at `place`."""
-    tp, tn, fp, fn = matrix.per_class()[["tp", "tn", "fp", "fn"]].iloc[place].tolist()
+def saving(matrix: ConfusionMatrix, class_index: int, costs: Costs) -> Saving:
+    """Return the costs of the matrix's answers for the class at `class_index`."""
+    tp, tn, fp, fn = matrix.per_class()[["tp", "tn", "fp", "fn"]].iloc[class_index].tolist()
     return Saving(costs.miss * fn + costs.false_alarm * fp, costs.false_alarm * (fp + tn), costs.miss * (tp + fn))
 
 
 def cost_curve(curves: Curves, costs: Costs) -> pd.Series:
-    """The cost of the rows' mistakes at each of `curves.points`."""
+    """Return the cost of the rows' mistakes at each of `curves.points`."""
     points = curves.points
     missed = points["tp"].iloc[-1] - points["tp"]
     return costs.miss * missed + costs.false_alarm * points["fp"]
 
 
 def cheapest_cutoff(curves: Curves, costs: Costs) -> float:
-    """The cut-off at which these rows' mistakes cost least. Of equals, the one that flags the fewest rows."""
+    """Return the cut-off at which these rows' mistakes cost least. A tie goes to the one that flags fewest."""
     curve = cost_curve(curves, costs).to_numpy()
     first = _first_reachable(curves)
     return _cutoff_at(curves, first + int(np.argmax(np.isclose(curve[first:], curve[first:].min(), 1e-12, 0))))
 
 
 def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
-    """The lowest cut-off that flags at most `n_actions` in every `n_rows` of these rows.
+    """Return the lowest cut-off that flags at most `n_actions` in every `n_rows` of these rows.
 
     Rows with equal shares are flagged together, so if even the highest share has too many rows, it flags those.
     """
@@ -73,12 +73,12 @@ def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
 
 
 def _first_reachable(curves: Curves) -> int:
-    """The first point flags no row, which no cut-off can do if some row's share is 1."""
+    """Return the first point that a cut-off can give. Point 0 flags no row, which is impossible if a share is 1."""
     return int(np.isclose(curves.points["cutoff"].iloc[1], 1))
 
 
 def _cutoff_at(curves: Curves, point: int) -> float:
-    """A short decimal that flags the rows of one point: midway from their lowest share to the next one down."""
+    """Return a short decimal that flags the rows of one point: midway from their lowest share to the next one down."""
     shares = curves.points["cutoff"]
     if point == len(shares) - 1:
         return 0.0

@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..reading import Table, kind_of, match_table
 from ..wording import Note, named
-from .answers import Answers
+from .confusion import Answers
 
 ACTUAL = re.compile(r"actual|true|truth|observed|reference|expected|gold|y_test", re.IGNORECASE)
 PREDICTED = re.compile(r"pred|guess|y_?hat|estimate", re.IGNORECASE)
@@ -16,7 +16,7 @@ PREDICTED = re.compile(r"pred|guess|y_?hat|estimate", re.IGNORECASE)
 
 @dataclass(frozen=True, eq=False)
 class LabelPairs:
-    """A file's rows that have both labels, the answers that they make, and notes on matching the two columns."""
+    """A file's rows that have both labels, their `Answers`, and notes on matching the two columns."""
 
     rows: pd.DataFrame
     answers: Answers
@@ -24,7 +24,7 @@ class LabelPairs:
 
 
 def label_columns(table: Table) -> tuple[str, str]:
-    """The likeliest columns of actual and of predicted labels: by name, then by the labels they have in common."""
+    """Return the likeliest actual and predicted columns: by name, then by the labels they have in common."""
     frame = table.frame
     if frame.shape[1] < 2:
         raise InputError("The file has one column, and needs two: the actual labels and the predicted ones.")
@@ -43,7 +43,7 @@ def label_columns(table: Table) -> tuple[str, str]:
 
 
 def starts_with_labels(table: Table) -> bool:
-    """Whether the first row of a file that was read without a header holds labels, rather than the columns' names."""
+    """Return whether the first row of a file read without a header holds labels, rather than column names."""
     texts = table.cells.as_typed()[list(label_columns(table))].dropna().astype("str")
     if texts.empty:
         return False
@@ -52,7 +52,7 @@ def starts_with_labels(table: Table) -> bool:
 
 
 def label_pairs(table: Table, actual: str, predicted: str) -> LabelPairs:
-    """The rows that have both labels. The predicted ones are matched to the actual ones as a test file's would be."""
+    """Return the rows that have both labels. Predicted labels are matched to actual ones as a test file's are."""
     if actual == predicted:
         raise InputError("The actual and the predicted labels must be in different columns.")
     rows = table.frame.dropna(subset=[actual, predicted])
@@ -77,6 +77,6 @@ def label_pairs(table: Table, actual: str, predicted: str) -> LabelPairs:
 
 
 def _whole_if_possible(column: pd.Series) -> pd.Series:
-    """A gap turns a column of whole numbers into floats, which would name the classes 1.0 and 2.0."""
+    """Return a gap turns a column of whole numbers into floats, which would name the classes 1.0 and 2.0."""
     is_whole = column.dtype.kind == "f" and (column % 1 == 0).all() and (column.abs() < 2**53).all()
     return column.astype("int64") if is_whole else column

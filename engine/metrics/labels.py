@@ -1,4 +1,4 @@
-"""From class labels to their positions in one class order."""
+"""From class labels to their indices in one class order."""
 
 from collections.abc import Iterable
 from numbers import Number
@@ -12,7 +12,7 @@ from ..wording import counted, named
 
 
 def coded_pair(actual: Any, predicted: Any, classes: Iterable | None) -> tuple[np.ndarray, np.ndarray, pd.Index]:
-    """Both sets of labels as positions in `classes`, which by default are all the known labels, sorted."""
+    """Return both sets of labels as indices into `classes`, and the classes: by default all known labels, sorted."""
     actual_codes, actual_labels = _factorised(actual, "actual")
     predicted_codes, predicted_labels = _factorised(predicted, "predicted")
     if len(actual_codes) != len(predicted_codes):
@@ -39,7 +39,7 @@ def class_index(classes: Iterable) -> pd.Index:
 
 
 def _factorised(labels: Any, role: str) -> tuple[np.ndarray, list]:
-    """A category column's unused categories count as known labels."""
+    """Return the labels' codes and distinct values. A category column's unused categories are included."""
     if isinstance(labels, pd.DataFrame | np.ndarray) and labels.shape[1:] == (1,):
         labels = pd.DataFrame(labels).iloc[:, 0]
     if not pd.api.types.is_list_like(labels) or getattr(labels, "ndim", 1) != 1:
@@ -73,8 +73,8 @@ def _recoded(codes: np.ndarray, labels: list, classes: pd.Index) -> np.ndarray:
     position = {label: i for i, label in enumerate(classes)}
     positions = np.array([position.get(label, -1) for label in labels], dtype=np.int32)
     is_used = np.bincount(codes, minlength=len(labels)) > 0
-    if strangers := [labels[i] for i in np.flatnonzero(is_used & (positions < 0))]:
-        raise InputError(f"The labels include {named(strangers)}, but the classes given are {named(classes)}.")
+    if unknown := [labels[i] for i in np.flatnonzero(is_used & (positions < 0))]:
+        raise InputError(f"The labels include {named(unknown)}, but the classes given are {named(classes)}.")
     return positions[codes]
 
 

@@ -1,18 +1,21 @@
-"""Other readings of a confusion matrix."""
+"""Summaries of a confusion matrix: shares, averages, commonest mistakes, and the baseline to beat."""
 
-from typing import Literal
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import TIE
 from ..errors import InputError
 from .confusion import ConfusionMatrix, rates, ratio, weighted_mean
 
 Normalisation = Literal["counts", "row", "column", "total"]
+FEWEST_OF_INTEREST = 10
 
 
 def normalised(matrix: ConfusionMatrix, by: Normalisation) -> pd.DataFrame:
-    """The counts, or each as a share of its row, its column or the total."""
+    """Return the counts, or each as a share of its row, its column or the total."""
     counts = matrix.counts
     if by == "counts":
         return counts
@@ -21,14 +24,14 @@ def normalised(matrix: ConfusionMatrix, by: Normalisation) -> pd.DataFrame:
 
 
 def difference(first: ConfusionMatrix, second: ConfusionMatrix, by: Normalisation = "counts") -> pd.DataFrame:
-    """`second` minus `first`, cell by cell."""
+    """Return `second` minus `first`, cell by cell."""
     if not first.counts.index.equals(second.counts.index):
         raise InputError("Two confusion matrices can be compared only if they have the same classes in the same order.")
     return normalised(second, by) - normalised(first, by)
 
 
 def averages(matrix: ConfusionMatrix) -> pd.DataFrame:
-    """The macro, weighted and micro averages of precision, recall, specificity and f1."""
+    """Return the macro, weighted and micro averages of precision, recall, specificity and f1."""
     classes = matrix.per_class()
     micro = {name: float(rate) for name, rate in rates(*classes[["tp", "tn", "fp", "fn"]].sum()).items()}
     macro = {name: classes[name].mean() for name in micro}
@@ -37,7 +40,7 @@ def averages(matrix: ConfusionMatrix) -> pd.DataFrame:
 
 
 def ranked_confusions(matrix: ConfusionMatrix) -> pd.DataFrame:
-    """The mistakes that were made, commonest first: actual, predicted, rows, and their share of the actual class."""
+    """Return the mistakes, commonest first: actual, predicted, rows, and their share of the actual class."""
     counts = matrix.counts
     cells = counts.to_numpy()
     actual, predicted = np.nonzero(cells * (1 - np.eye(len(cells), dtype=np.int8)))
@@ -54,6 +57,38 @@ def ranked_confusions(matrix: ConfusionMatrix) -> pd.DataFrame:
 
 
 def most_confused(matrix: ConfusionMatrix, most: int) -> np.ndarray:
-    """The positions, in class order, of the `most` classes that take part in the most mistakes."""
+    """Return the indices, ascending, of the `most` classes that take part in the most mistakes."""
     classes = matrix.per_class()
     return np.sort(np.argsort(-(classes["fp"] + classes["fn"]).to_numpy(), kind="stable")[:most])
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The commonest class of some rows, and its share of them."""
+
+    commonest: Any
+    accuracy: float
+
+    def is_beaten_by(self, accuracy: float) -> bool:
+        return accuracy > self.accuracy + TIE
+
+
+def baseline_of(actual: Any) -> Baseline:
+    """Return the baseline of some rows, from their labels or from their `ConfusionMatrix`."""
+    if isinstance(actual, ConfusionMatrix):
+        counts = actual.counts.sum(axis=1)
+    else:
+        counts = pd.Series(actual).value_counts(sort=False).sort_index(key=lambda labels: labels.astype(str))
+    if not counts.any():
+        raise InputError("There are no rows to score.")
+    return Baseline(counts.index.tolist()[int(counts.argmax())], float(counts.max() / counts.sum()))
+
+
+def rarest(counts: pd.Series) -> Any:
+    """Return the class with the fewest rows. A tie goes to the last.
+
+    Among more than two, classes with under `FEWEST_OF_INTEREST` rows are skipped, unless all are that small.
+    """
+    if len(counts) > 2 and counts.max() >= FEWEST_OF_INTEREST:
+        counts = counts[counts >= FEWEST_OF_INTEREST]
+    return counts[::-1].idxmin()

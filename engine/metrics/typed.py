@@ -23,7 +23,7 @@ class Typo:
 
 
 def read_count(text: str) -> int:
-    """A whole number of rows, with or without marks between its thousands. A blank is 0."""
+    """Parse a whole number of rows, with or without marks between its thousands. A blank is 0."""
     if not text.strip():
         return 0
     if not (match := COUNT.fullmatch(text.strip())):
@@ -37,7 +37,7 @@ def read_count(text: str) -> int:
 def retyped(
     matrix: ConfusionMatrix, names: Sequence[str], cells: Sequence[Sequence[str]]
 ) -> tuple[ConfusionMatrix, list[Typo]]:
-    """The matrix with every usable entry taken in, and the others as typos. Where there is one, the old value stays."""
+    """Return the matrix updated with the typed entries, and the typos. An entry with a typo keeps its old value."""
     counts, classes, typos = matrix.counts.to_numpy(copy=True), matrix.counts.index, []
     tidied = [name.strip() or None for name in names]
     for row in range(len(classes)):

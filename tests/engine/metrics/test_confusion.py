@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from engine import InputError
 from engine.metrics import ConfusionMatrix
-from engine.metrics.answers import Answers
+from engine.metrics.confusion import Answers
 from engine.metrics.summaries import averages, difference, most_confused, normalised, ranked_confusions
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
