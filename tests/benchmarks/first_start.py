@@ -1,7 +1,6 @@
-"""From the command to the first drawn split, beside another checkout.
+"""From the command to the first drawn split: `python -m tests.benchmarks.first_start [REPEATS]`.
 
-Run `python -m tests.benchmarks.first_start CHECKOUT [REPEATS]`. The checkouts take turns, each time with an empty
-kernel cache and then again with the cache that this has filled.
+It starts with an empty kernel cache, and then again with the cache that this has filled.
 Chromium is already running, as a person's browser would be, and opens the address as soon as it is printed.
 """
 
@@ -11,7 +10,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import pandas as pd
 
@@ -21,9 +19,9 @@ COMMAND = [sys.executable, "-c", "from dashboard.cli import main; main()", "serv
 SECONDS_TO_FINISH_COMPILING = 30
 
 
-def start(browser, checkout, cache, linger=0):
+def start(browser, cache, linger=0):
     """The seconds until the page first says something, and until it has drawn the root's split."""
-    environment = os.environ | {"PYTHONPATH": str(checkout), "NUMBA_CACHE_DIR": cache}
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT), "NUMBA_CACHE_DIR": cache}
     environment.pop("NUMBA_BOUNDSCHECK", None)
     with Visitor(browser, None) as visitor:
         began, page = time.perf_counter(), visitor.page
@@ -40,18 +38,14 @@ def start(browser, checkout, cache, linger=0):
                 server.kill()
 
 
-def main(other, repeats=3):
+def main(repeats=3):
     timings = []
     with chromium() as browser:
         for _ in range(int(repeats)):
-            for name, checkout in {"other": Path(other).resolve(), "this": CHECKOUT}.items():
-                with tempfile.TemporaryDirectory() as cache:
-                    cold = start(browser, checkout, cache, linger=SECONDS_TO_FINISH_COMPILING)
-                    timings.append({"checkout": name, "cache": "empty", **cold})
-                    timings.append({"checkout": name, "cache": "filled", **start(browser, checkout, cache)})
-    long = pd.DataFrame(timings).melt(["checkout", "cache"], var_name="until")
-    medians = long.pivot_table("value", ["cache", "until"], "checkout", "median")
-    print(f"Median seconds\n{medians.assign(ratio=medians['this'] / medians['other']).round(2)}")
+            with tempfile.TemporaryDirectory() as cache:
+                timings.append({"cache": "empty", **start(browser, cache, linger=SECONDS_TO_FINISH_COMPILING)})
+                timings.append({"cache": "filled", **start(browser, cache)})
+    print(f"Median seconds\n{pd.DataFrame(timings).groupby('cache').median().round(2)}")
 
 
 if __name__ == "__main__":

@@ -1,15 +1,10 @@
-"""Fit and predict beside scikit-learn, oneDAL, YDF and an earlier release. Needs the `benchmarks` extra.
+"""Fit and predict beside scikit-learn, oneDAL and YDF. Needs the `benchmarks` extra.
 
 Glasswood's times include reading the DataFrame and measuring out-of-bag weights. Peers get ready arrays.
 """
 
 import argparse
-import atexit
-import importlib
 import math
-import shutil
-import sys
-import tempfile
 from functools import partial
 from pathlib import Path
 
@@ -52,20 +47,9 @@ def as_columns(X):
     return {f"x{place}": column.copy() for place, column in enumerate(as_numbers(X).T)}
 
 
-def load_release(checkout):
-    """Import another checkout's engine under a name of its own. It is a copy, since numba's cache holds the name."""
-    folder = tempfile.mkdtemp()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    shutil.copytree(checkout / "engine", Path(folder, "released_engine"), ignore=shutil.ignore_patterns("__pycache__"))
-    sys.path.append(folder)
-    return importlib.import_module("released_engine")
-
-
-def list_entrants(arguments, release):
+def list_entrants(arguments):
     """Each entrant's class of forest, and the function that gives it a table."""
     entrants = {"Glasswood": (engine.ForestClassifier, pd.DataFrame)}
-    if release:
-        entrants["release"] = release.ForestClassifier, pd.DataFrame
     entrants["scikit-learn"] = partial(RandomForestClassifier, criterion="entropy"), as_numbers
     if "oneDAL" in arguments.peers:
         from sklearnex.ensemble import RandomForestClassifier as OneDalForest
@@ -111,7 +95,7 @@ def time_forests(entrants, X, y, new, arguments):
 
 def time_one_row(entrants, X, y, arguments, **options):
     runs = {}
-    for name in [each for each in ("Glasswood", "release", "scikit-learn") if each in entrants]:
+    for name in ("Glasswood", "scikit-learn"):
         make, convert = entrants[name]
         model, row = make(n_jobs=arguments.threads, random_state=0, **options).fit(convert(X), y), convert(X[:1].copy())
         runs[name] = lambda model=model, row=row: [model.predict(row) for _ in range(ROW_CALLS)]
@@ -129,11 +113,9 @@ def time_rows(entrants, arguments):
     return seconds
 
 
-def time_one_tree(release, repeats):
+def time_one_tree(repeats):
     X, y = generated("numeric")
     fits = {"Glasswood": partial(engine.ID3Classifier().fit, X, y)}
-    if release:
-        fits["release"] = partial(release.ID3Classifier().fit, X, y)
     fits["scikit-learn"] = partial(DecisionTreeClassifier(criterion="entropy", random_state=0).fit, as_numbers(X), y)
     return medians(fits, repeats)
 
@@ -148,7 +130,6 @@ def show(title, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="a folder with adult_income.csv and letterdata.csv")
-    parser.add_argument("--release", type=Path, help="a checkout of an earlier release")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--tables", nargs="+", choices=[*MADE, *REAL], default=[*MADE, *REAL])
     parser.add_argument("--peers", nargs="*", choices=["oneDAL", "YDF"], default=["oneDAL"])
@@ -157,10 +138,8 @@ def main():
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
 
-    release = arguments.release and load_release(arguments.release)
-    for each in filter(None, (engine, release)):  # compile first
-        each.ForestClassifier(2).fit(*(table := generated("mixed", 300))).predict(table[0])
-    entrants = list_entrants(arguments, release)
+    engine.ForestClassifier(2).fit(*(table := generated("mixed", 300))).predict(table[0])  # compile first
+    entrants = list_entrants(arguments)
     if "forests" in arguments.parts:
         results = {name: time_forests(entrants, *table, arguments) for name, *table in list_tables(arguments)}
         for measure in dict.fromkeys(measure for seconds in results.values() for measure in seconds):
@@ -168,7 +147,7 @@ def main():
     if "row" in arguments.parts:
         show("Predict one row with 100 trees", time_rows(entrants, arguments))
     if "tree" in arguments.parts:
-        show("Fit one exact tree", {"numeric": time_one_tree(release, arguments.repeats)})
+        show("Fit one exact tree", {"numeric": time_one_tree(arguments.repeats)})
 
 
 if __name__ == "__main__":

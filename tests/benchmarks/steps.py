@@ -1,6 +1,6 @@
-"""How long a step takes in Chromium, beside another checkout: `python -m tests.benchmarks.steps CHECKOUT [FILE ...]`.
+"""How long a step takes in Chromium: `python -m tests.benchmarks.steps [FILE ...]`.
 
-It steps through the penguins sample and the full ID3 tree of each file, a click in each checkout in turn. A step is
+It steps through the penguins sample and the full ID3 tree of each file. A step is
 "shown" at the first frame after its sentence, gain table, arithmetic and picture have all changed. It is "settled" at
 the page's last change, below the fold too.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tests.browser.driver import CHECKOUT, Visitor, chromium, running_server
+from tests.browser.driver import Visitor, chromium, running_server
 
 N_STEPS = 20
 N_QUICK_CLICKS = 30
@@ -52,23 +52,14 @@ def step_after_quick_clicks(visitor):
     return visitor.idle(quiet_ms=1000).page.get_by_text("Step ").filter(has_text=" of ").first.inner_text()
 
 
-def main(other, *files):
-    timings, reached = [], {}
-    with chromium() as browser, ExitStack() as servers:
-        checkouts = {"other": Path(other).resolve(), "this": CHECKOUT}
-        urls = {name: servers.enter_context(running_server(checkout=path)) for name, path in checkouts.items()}
+def main(*files):
+    with chromium() as browser, running_server() as url:
         for file in (None, *files):
-            table = Path(file).stem if file else "penguins"
             with ExitStack() as stack:
-                visitors = {name: arrive(stack, browser, url, file) for name, url in urls.items()}
-                for node in range(1, N_STEPS + 1):
-                    for name, visitor in visitors.items():
-                        timings.append({"table": table, "checkout": name, **timed_step(visitor, node)})
-                reached |= {(table, name): step_after_quick_clicks(visitor) for name, visitor in visitors.items()}
-    long = pd.DataFrame(timings).melt(["table", "checkout"], var_name="until")
-    medians = long.pivot_table("value", ["table", "until"], "checkout", "median")
-    print(f"Median milliseconds a step\n{medians.assign(ratio=medians['this'] / medians['other']).round(2)}")
-    print(f"\nAfter {N_QUICK_CLICKS} clicks on Next, {QUICK_MS} ms apart\n{pd.Series(reached).unstack()}")
+                visitor = arrive(stack, browser, url, file)
+                timings = pd.DataFrame([timed_step(visitor, node) for node in range(1, N_STEPS + 1)])
+                print(f"{file or 'penguins'}: median milliseconds a step: {timings.median().round().to_dict()}")
+                print(f"  After {N_QUICK_CLICKS} clicks, {QUICK_MS} ms apart: {step_after_quick_clicks(visitor)}")
 
 
 if __name__ == "__main__":
