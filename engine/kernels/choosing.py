@@ -12,11 +12,13 @@ from .layout import (
     MIN_SAMPLES_LEAF,
     SPLIT,
     TIE,
+    WORK_PER_CALL,
     Array,
     Codes,
     Histograms,
     NodeScratch,
     OpenNode,
+    Record,
     SplitRules,
 )
 from .packed_splitter import score_packed
@@ -48,12 +50,23 @@ def score_columns(
     scratch: NodeScratch,
     key: int,
     forced: ForcedSplit,
-) -> int:
-    """Score the forced column, or every column, or a draw that goes on until one can split. Return their number."""
+    cursor: Record,
+) -> bool:
+    """Score the forced column, or every column, or a draw that goes on until one can split.
+
+    Put their number in `cursor.n_drawn`. Return False to pause: the next call, on the same node, resumes.
+    """
     columns, candidates = scratch.columns, scratch.candidates
     wanted = rules.n_drawn or len(columns)
-    count, can_split, is_settled = i64(0), False, False
+    count, can_split, is_settled = cursor.n_scored, False, False
+    for i in range(count):
+        is_settled |= (candidates[i].cost == 0) & (not rules.is_ratio)
+        can_split |= candidates[i].cost < np.inf
     while count < (1 if forced.applies else wanted if can_split else len(columns)):
+        if cursor.work > WORK_PER_CALL:
+            cursor.n_scored = count
+            return False
+        cursor.work += len(node.entries) * len(node.present)
         here, candidate = u64(count), candidates[u64(count)]
         candidate.drawn_from = drawn = u64(
             count + (random_below(key, count, len(columns) - count) if rules.n_drawn else 0)
@@ -72,7 +85,8 @@ def score_columns(
         count += 1
     for i in range(count):  # restore the order, so that a draw depends on the node's key alone
         columns[i], columns[candidates[i].drawn_from] = i, candidates[i].drawn_from
-    return count
+    cursor.n_drawn, cursor.n_scored = count, 0
+    return True
 
 
 @step

@@ -30,10 +30,6 @@ from .packed_splitter import PACK_MASK, pack_classes
 from .partitioning import partition, record_groups, record_threshold
 from .splitter import narrow_codes, wide_codes
 
-# Python sees Ctrl+C only between calls, so `grow` returns after this much work: about a tenth of a second's.
-# A node's work is its rows times its columns times its classes.
-WORK_PER_CALL = 2**22
-
 
 @step
 def _open(
@@ -129,9 +125,9 @@ def grow(
         summarise(tree, i64(0), count_classes(entries, sample.weights, bins.left), scratch.labels, bins.left)
     may_pack = not (rules.is_quadratic or rules.multiway or len(sample.weights))
 
-    work = 0
+    cursor.work = 0
     while cursor.n_pending:
-        if work > WORK_PER_CALL or _is_full(tree, len(scratch.ends), scratch.most_weights):
+        if _is_full(tree, len(scratch.ends), scratch.most_weights):
             return False
         cursor.n_pending -= 1
         top = tree.pending[u64(cursor.n_pending)]
@@ -144,8 +140,9 @@ def grow(
 
         entries, target = sample.entries[depth & 1][start:end], sample.entries[1 - (depth & 1)][start:end]
         node = _open(summary, entries, sample, rules, may_pack and not forced.applies, scratch, bins.shifts, tree)
-        cursor.n_drawn = score_columns(node, codes, rules, bins, scratch, key, forced)
-        work += len(entries) * cursor.n_drawn * len(node.present)
+        if not score_columns(node, codes, rules, bins, scratch, key, forced, cursor):
+            cursor.n_pending += 1
+            return False
         best, stop = choose(node, rules, scratch.candidates[: cursor.n_drawn])
         record.stop = SPLIT if forced.applies and stop == MIN_GAIN else stop
         if record.stop != SPLIT:

@@ -62,7 +62,16 @@ CANDIDATE = np.dtype(
 )
 
 # How far growth has come. It is kept in an array so that the kernel can return and then resume.
-CURSOR = np.dtype([(name, "i8") for name in ("n_pending", "n_nodes", "n_weights", "n_listed", "n_drawn")], align=True)
+CURSOR = np.dtype(
+    [
+        *((name, "i8") for name in ("n_pending", "n_nodes", "n_weights", "n_listed", "n_drawn")),
+        ("work", "i8"),  # done in this call; a column at a node costs the node's rows times its classes
+        ("n_scored", "i8"),  # the columns already scored at the next pending node, if the last call paused there
+    ],
+    align=True,
+)
+# Python sees Ctrl+C only between calls, so growth pauses after this much work: about a tenth of a second's.
+WORK_PER_CALL = 2**22
 
 
 NARROW_CODES = 256
