@@ -22,6 +22,7 @@ class Candidate:
 
     tree: Tree
     node: int = 0
+    measured_by: Impurity | None = None  # for figures by another impurity than the tree's own
 
     @property
     def column(self) -> Column:
@@ -65,34 +66,27 @@ class Candidate:
             return None
         return "left" if left.takes_missing else "right"
 
-    def figures(self, impurity: Impurity) -> tuple[float, float, float, float]:
-        """Return the remainder, gain, split impurity and ratio by any impurity."""
-        remainder = float(self.branch_shares @ self.tree.impurities(impurity)[self._children])
-        gain = max(0.0, float(impurity.of(self.tree.class_weights(self.node))) - remainder)
-        split_impurity = float(impurity.of(self.branch_shares))
-        return remainder, gain, split_impurity, gain / split_impurity
+    @cached_property
+    def impurity(self) -> Impurity:
+        return self.measured_by or self.tree.criterion.impurity
 
     @cached_property
-    def _own_figures(self) -> tuple[float, float, float, float]:
-        return self.figures(self.tree.criterion.impurity)
-
-    @property
     def remainder(self) -> float:
-        """The branches' impurities, averaged by weight. This and the next three use the tree's own impurity."""
-        return self._own_figures[0]
+        """The branches' impurities, averaged by weight."""
+        return float(self.branch_shares @ self.tree.impurities(self.impurity)[self._children])
 
-    @property
+    @cached_property
     def gain(self) -> float:
-        return self._own_figures[1]
+        return max(0.0, float(self.impurity.of(self.tree.class_weights(self.node))) - self.remainder)
 
-    @property
+    @cached_property
     def split_impurity(self) -> float:
         """The impurity of the branches' sizes: for entropy, the split information."""
-        return self._own_figures[2]
+        return float(self.impurity.of(self.branch_shares))
 
     @property
     def ratio(self) -> float:
-        return self._own_figures[3]
+        return self.gain / self.split_impurity
 
     def score(self, criterion: Criterion) -> float:
         """Return the figure by which the tree's criterion ranks columns."""

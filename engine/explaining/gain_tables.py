@@ -20,6 +20,7 @@ from .candidates import Candidate, try_column
 from .thresholds import NumericCells, ThresholdCurve, midpoints, spread, trace
 
 LARGE_NODE = 20_000  # rows; explaining a smaller node is too quick to notice
+FIGURES = ("remainder", "gain", "split_impurity", "ratio")  # a candidate's, in the order of `Impurity.columns`
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,8 +96,9 @@ class NodeGains:
         """Return a row for each split: its figures by entropy, and then those by the criterion's own impurity."""
         table = {"threshold": np.array([each.threshold for each in self.splits], dtype=float)}
         for impurity, n_shown in ((ENTROPY, 4), (self.criterion.impurity, 4 if self.criterion.is_ratio else 2)):
-            figures = np.array([each.figures(impurity) for each in self.splits]).reshape(-1, 4)
-            table |= dict(zip(impurity.columns[:n_shown], figures.T, strict=False))
+            splits = [replace(each, measured_by=impurity) for each in self.splits]
+            for name, figure in zip(impurity.columns[:n_shown], FIGURES, strict=False):
+                table[name] = np.array([getattr(each, figure) for each in splits], dtype=float)
         features = pd.array([each.feature for each in self.splits], dtype="str")
         chosen = np.array([each is self.chosen for each in self.splits], dtype=bool)
         return pd.DataFrame({"feature": features, **table, "chosen": chosen})

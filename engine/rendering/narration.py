@@ -58,7 +58,7 @@ def judge_guess(gains: NodeGains, guess: Candidate) -> str:
 
 def table_notes(tree: Tree, gains: NodeGains) -> list[str]:
     """Return the sentences under a node's gain table: what is not in it and why, and how sure a leaf can be."""
-    notes = [] if gains.stop_reason == "pure" else _notes_on_columns(tree, gains) + _missing_notes(gains)
+    notes = [] if gains.stop_reason == "pure" else _notes_on_columns(tree, gains)
     if gains.chosen is None:
         node, n_rows = gains.node, gains.n_rows
         share = float(class_rates(tree, node)[tree.predictions[node]])
@@ -80,18 +80,10 @@ def _notes_on_columns(tree: Tree, gains: NodeGains) -> list[str]:
     if gains.too_small:
         why = f"a branch would have fewer than the {growth.min_samples_leaf:,} rows that a leaf needs"
         notes.append(f"{listed(gains.too_small)} cannot split these rows: {why}.")
+    if right := [each.feature for each in gains.splits if each.missing_side == "right"]:  # a row's label shows "left"
+        notes.append(f"Missing values go right (>) for {listed(dict.fromkeys(right))}.")
     if len(gains.eligible) < len(gains.candidates):
         notes.append(f"A column is barred if it gains less than the mean, {_mean_gain(gains)}.")
-    return notes
-
-
-def _missing_notes(gains: NodeGains) -> list[str]:
-    """Return a sentence for each side of a threshold to which some column sends its missing values."""
-    notes = []
-    for side, sign in (("left", "≤"), ("right", ">")):
-        if splits := [each for each in gains.splits if each.missing_side == side]:
-            names = [f"{each.feature} (at {number_text(each.threshold)})" for each in splits]
-            notes.append(f"Missing values of {listed(names)} go {side}, down the {sign} branch.")
     return notes
 
 

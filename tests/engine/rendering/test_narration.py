@@ -40,12 +40,13 @@ def test_rows_that_cannot_be_told_apart_and_a_tie_between_classes():
     )
 
 
-@pytest.mark.parametrize(("label", "side", "sign"), [("a", "left", "≤"), ("b", "right", ">")])
-def test_a_numeric_split_says_where_its_gaps_go(label, side, sign):
+@pytest.mark.parametrize(
+    ("label", "side", "notes"), [("a", "left", []), ("b", "right", ["Missing values go right (>) for x."])]
+)
+def test_a_numeric_split_says_where_its_gaps_go(label, side, notes):
     explainer = explained(pd.DataFrame({"x": [1, 2, 3, 4, None], "whole": [1, 2, 1, 2, 1]}), [*"aabb", label])
     assert told(explainer).endswith(f"at 2.5, with missing values going {side}.")
-    notes = table_notes(explainer.tree, explainer.explain(0))
-    assert notes == [f"Missing values of x (at 2.5) go {side}, down the {sign} branch."]
+    assert table_notes(explainer.tree, explainer.explain(0)) == notes
 
 
 def test_a_higher_ratio_that_may_not_win_is_explained():
