@@ -26,6 +26,7 @@ ENCODINGS = {
     "cp949": "Korean",
     "mac-roman": "Old Macintosh",
 }
+DATE_ORDERS = {"day_first": "Day first (31/01/2024)", "month_first": "Month first (01/31/2024)"}
 ODD_ROWS = {"keep": "Keep them all", "skip": "Leave them all out"}
 MISSING_WORDS = ["?", "NA", "N/A", "None", "null", "NULL", "-", "unknown"]
 
@@ -56,6 +57,7 @@ def reading_form(
         if layout is None or layout.encoding:
             select("Encoding", "encoding", ENCODINGS, layout.encoding if layout else None)
         select("Decimal mark", "decimal", DECIMALS, table.conventions.decimal if table else None)
+        select("Order of dates", "dates", DATE_ORDERS, None)
         if layout is None:
             st.text_input("Sheet of a workbook", None, placeholder="Automatic", **option("sheet", None))
         elif new_rows and len(layout.sheets) > 1:

@@ -6,38 +6,30 @@ from typing import Any
 import streamlit as st
 
 from engine.reading import with_kinds
-from engine.wording import Note, named
+from engine.wording import Note
 
 from .. import text
 from ..components.reading_form import reading_form
 from ..state import Data, Upload, Workspace
-from .changes import control, request, with_table
+from .changes import control, with_table
 from .sources import load
 
 MOST_NOTES = 30
 NOTES_SHOWN_WHOLE = 4
-TO_CHECK = ("doubt", "likely_missing")
 
 
 def notes_to_check(data: Data) -> list[Note]:
     """The notes on guesses that only the file's owner can confirm."""
-    return [note for note in [*data.dataset.notes, *data.table.notes] if note.kind in TO_CHECK]
+    return [note for note in [*data.dataset.notes, *data.table.notes] if note.kind == "doubt"]
 
 
 def other_notes(data: Data) -> list[Note]:
     """The rest, less those on columns that start left out, which the column table marks."""
-    return [note for note in [*data.dataset.notes, *data.table.notes] if note.kind not in (*TO_CHECK, "left_out")]
+    return [note for note in [*data.dataset.notes, *data.table.notes] if note.kind not in ("doubt", "left_out")]
 
 
 def notes(workspace: Workspace) -> None:
     data = workspace.data
-    if words := sorted({word for note in data.table.notes if note.kind == "likely_missing" for word in note.words}):
-        st.button(
-            text.markdown(f"Make {named(words)} missing in every column"),
-            icon=":material/auto_fix_high:",
-            on_click=request,
-            args=(workspace, lambda data: _read_again(data, missing=[*data.table.conventions.missing, *words])),
-        )
     lines = [f"- :orange-badge[Check] {text.markdown(note)}" for note in notes_to_check(data)]
     lines += [f"- {text.markdown(note)}" for note in other_notes(data)]
     if len(lines) > MOST_NOTES:

@@ -1,37 +1,47 @@
 """Files in, typed tables out."""
 
+from .dates import DateOrder
 from .files import PathOrFile
 from .formats import FORMATS_HELP
-from .matching import Known, known_columns, match_table
+from .matching import DATE, Known, known_columns, match_table
 from .names import AbsentColumns, present_columns
-from .new_rows import match_typed, read_like
-from .numbers import typed_number
+from .new_rows import match_frame, match_typed, read_like
+from .numbers import PER_CENT, typed_number
 from .proposals import Matching, propose_matching
-from .reading import read_table, with_kinds
+from .reading import read_frame, read_table, with_kinds
+from .roles import FREE_TEXT, IDENTIFIER
 from .samples import SAMPLES, load_sample
 from .settings import DEFAULT_MISSING, ReadingSettings
-from .table import Kind, Table, distinct_counts, kind_of, kinds_of
+from .table import Kind, Table, UnreadableRow, distinct_counts, kind_of, kinds_of
 
 __all__ = [
+    "DATE",
     "DEFAULT_MISSING",
     "FORMATS_HELP",
+    "FREE_TEXT",
+    "IDENTIFIER",
+    "PER_CENT",
     "SAMPLES",
     "AbsentColumns",
+    "DateOrder",
     "Kind",
     "Known",
     "Matching",
     "PathOrFile",
     "ReadingSettings",
     "Table",
+    "UnreadableRow",
     "distinct_counts",
     "kind_of",
     "kinds_of",
     "known_columns",
     "load_sample",
+    "match_frame",
     "match_table",
     "match_typed",
     "present_columns",
     "propose_matching",
+    "read_frame",
     "read_like",
     "read_table",
     "typed_number",

@@ -1,7 +1,8 @@
 """A file's cells, in named columns, before anything is made of them."""
 
+import unicodedata
 from dataclasses import dataclass, field, replace
-from typing import TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ Texts: TypeAlias = pa.Array | pa.ChunkedArray
 BYTES_A_CELL = 8
 LARGEST_EXACT = 2**53
 RUNS = 10
+LONGEST_NORMALIZED = 1_000  # normalising a run of accents takes quadratic time
+MOST_EXPANSION, SMALL_TABLE_BYTES = 50, 64 * 1024**2
 ASCII_PADDING = " \t\r\n\0"
 # Spaces of every width, and the invisible characters that web pages and fixed-width exports leave behind.
 PADDING = ASCII_PADDING + "\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u3000\ufeff"
@@ -29,18 +32,32 @@ class Layout:
     header_row: int | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    visible_sheets: tuple[str, ...] = ()
+
+
+class StoredColumn(NamedTuple):
+    """A column's cells, and its entries in `Cells.stored`, `Cells.units` and `Cells.declared`."""
+
+    cells: pa.ChunkedArray
+    numbers: np.ndarray | None = None
+    unit: str | None = None
+    categories: list[str] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Columns of text, or of numbers where the format stores them so, and the line on which each row starts.
+    """Columns of text, or of numbers or dates where the format stores them so, and the line on which each row starts.
 
     notes: what was assumed in finding the cells.
     declared: the columns that the file calls categorical, each with the order of its categories if it gives one.
-    short, long: the lines that had too few or too many cells.
+    short: the lines that had too few cells.
+    long: by line, the cells that a row had beyond the last column.
+    odd: by line, why a row that was kept is not data.
     n_empty: how many empty rows were dropped from among the others.
-    stored: in a column of text, which cells the file stores as numbers. Those are written with a decimal point.
-    numeric, ignored, target: the columns that the file declares to be so.
+    stored: for a column of text, the number that the file stores behind each cell, or NaN.
+    units: the unit of a column's stored numbers.
+    left_out: the columns that the file itself sets aside, each with the reason.
+    numeric, target: the columns that the file declares to be so.
     """
 
     columns: dict[str, pa.ChunkedArray]
@@ -48,13 +65,28 @@ class Cells:
     layout: Layout = Layout()
     notes: tuple[str, ...] = ()
     declared: dict[str, list[str]] = field(default_factory=dict)
-    short: tuple[int, ...] = ()
-    long: tuple[int, ...] = ()
+    short: frozenset[int] = frozenset()
+    long: dict[int, list[str]] = field(default_factory=dict)
+    odd: dict[int, str] = field(default_factory=dict)
     n_empty: int = 0
     stored: dict[str, np.ndarray] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
     numeric: frozenset[str] = frozenset()
-    ignored: frozenset[str] = frozenset()
+    left_out: dict[str, str] = field(default_factory=dict)
     target: str | None = None
+
+    @classmethod
+    def of(cls, columns: dict[str, StoredColumn], **fields: Any) -> "Cells":
+        """The columns' cells. Unless `fields` gives their lines, the rows are numbered from 1."""
+        n_rows = max((len(column.cells) for column in columns.values()), default=0)
+        fields.setdefault("lines", np.arange(1, n_rows + 1))
+        return cls(
+            {name: column.cells for name, column in columns.items()},
+            declared={name: column.categories for name, column in columns.items() if column.categories is not None},
+            stored={name: column.numbers for name, column in columns.items() if column.numbers is not None},
+            units={name: column.unit for name, column in columns.items() if column.unit},
+            **fields,
+        )
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "Cells":
@@ -75,15 +107,15 @@ class Cells:
         kept[positions] = False
         mask = pa.array(kept)
         columns = {name: column.filter(mask) for name, column in self.columns.items()}
-        stored = {name: marks[kept] for name, marks in self.stored.items()}
+        stored = {name: numbers[kept] for name, numbers in self.stored.items()}
         return replace(self, columns=columns, lines=self.lines[kept], stored=stored)
 
     def typed_texts(self, name: str) -> pa.ChunkedArray:
-        """Those of a column's cells that someone wrote as text, and so with a decimal mark of their choosing."""
+        """A column's cells that were written as text, without the stored numbers."""
         column = self.columns[name]
         if column.type != pa.string():
             return pa.chunked_array([], pa.string())
-        return column.filter(pa.array(~self.stored[name])) if name in self.stored else column
+        return column.filter(np.isnan(self.stored[name])) if name in self.stored else column
 
     def texts(self) -> pa.Table:
         """Every cell as the text that the file has for it."""
@@ -103,6 +135,16 @@ def trimmed(texts: Texts) -> Texts:
     if pc.all(pc.string_is_ascii(texts)).as_py():
         return pc.ascii_trim(texts, ASCII_PADDING)
     return pc.utf8_trim(texts, PADDING)
+
+
+def normalized(texts: Texts, form: str) -> Texts:
+    """The texts in a Unicode normal form. Very long ones stay as they are."""
+    is_short = pc.less_equal(pc.binary_length(texts), LONGEST_NORMALIZED)
+    return pc.if_else(is_short, pc.utf8_normalize(pc.if_else(is_short, texts, ""), form), texts)
+
+
+def normalized_text(text: str, form: Literal["NFC", "NFKC"]) -> str:
+    return text if len(text) > LONGEST_NORMALIZED else unicodedata.normalize(form, text)
 
 
 def as_mask(conditions: pa.Array | pa.ChunkedArray) -> np.ndarray:
@@ -129,6 +171,16 @@ def sampled(column: Texts, size: int = 500) -> pa.Array:
 def check_width(n_columns: int) -> None:
     if n_columns > MAX_COLUMNS:
         raise InputError(f"The table has more columns than the limit of {MAX_COLUMNS:,}: remove some and try again.")
+
+
+def check_expansion(n_bytes: int, file_bytes: int, advice: str) -> None:
+    """Refuse a table that would take far more memory than its unpacked file."""
+    if n_bytes > max(SMALL_TABLE_BYTES, MOST_EXPANSION * file_bytes):
+        raise InputError(
+            f"Filled out, the table would take {n_bytes / 1024**2:,.0f} MB, over the limit of {MOST_EXPANSION} times "
+            f"its file's size: {advice}."
+        )
+    check_unpacked(n_bytes)
 
 
 def check_unpacked(n_bytes: int, so_far: bool = False) -> None:

@@ -8,13 +8,15 @@ from typing import IO, TypeAlias
 from ..errors import InputError
 from .cells import Cells, Layout
 from .formats.delimited import read_delimited
+from .formats.html import is_html, read_html
 from .formats.json_records import is_json, read_json
 from .formats.packed import unpacked
 from .formats.parquet import is_parquet, read_parquet
 from .formats.statistical import is_statistical, read_statistical
-from .formats.text import code_page_notes, is_code_page, tidy_text, to_utf8
+from .formats.text import code_page_notes, refuse_other_formats, tidy_text, to_utf8
 from .formats.weka import is_arff, read_arff
 from .formats.workbook import WORKBOOK_SIGNATURES, read_workbook
+from .settings import ReadingSettings
 
 PathOrFile: TypeAlias = str | os.PathLike | IO
 
@@ -52,28 +54,30 @@ def find_cells(
     encoding: str | None = None,
     header_row: int | None = None,
     sheet: str | None = None,
-    formatted: bool = True,
-    usual_encoding: str | None = None,
+    settings: ReadingSettings | None = None,
 ) -> Cells:
-    """The file's cells. Its content decides the format. `usual_encoding` is that of the training file."""
-    content = file.content
+    """The file's cells. Its content decides the format. `settings` are those of the training table."""
+    content, settings = file.content, settings or ReadingSettings()
     if isinstance(content, bytes) and content.startswith(WORKBOOK_SIGNATURES):
-        return read_workbook(content, sheet, header_row, file.limited, formatted)
+        return read_workbook(content, sheet, header_row, file.limited, settings)
     if isinstance(content, bytes) and is_parquet(content):
         return read_parquet(content, file.limited)
     if isinstance(content, bytes) and is_statistical(content):
-        return read_statistical(content, file.limited)
+        return read_statistical(content, encoding or settings.encoding, file.limited)
+    refuse_other_formats(content[:1000] if isinstance(content, bytes) else content[:1000].encode(errors="replace"))
     if isinstance(content, str):
         return _read_text(tidy_text(content.encode(errors="replace")), None, separator, header_row)
-    text, found = to_utf8(content, encoding, usual_encoding)
+    text, found = to_utf8(content, encoding, settings.encoding)
     cells = _read_text(text := tidy_text(text), found, separator, header_row)
-    is_guess = encoding is None and not is_code_page(usual_encoding)
+    is_guess = encoding is None and settings.encoding is None
     return replace(cells, notes=(*code_page_notes(text, found), *cells.notes)) if is_guess else cells
 
 
 def _read_text(text: bytes, encoding: str | None, separator: str | None, header_row: int | None) -> Cells:
     if is_json(text):
         return replace(read_json(text), layout=Layout(encoding=encoding))
+    if is_html(text):
+        return read_html(text, encoding, header_row)
     return read_arff(text, encoding) if is_arff(text) else read_delimited(text, encoding, separator, header_row)
 
 

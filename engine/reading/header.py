@@ -1,10 +1,6 @@
 """Which row names the columns, and what they end up being called."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count
 from statistics import median_high
 
 import numpy as np
@@ -12,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
-from ..wording import Note, named, on_lines, quoted
-from .cells import PADDING, Cells, Layout, check_width, trimmed
-from .header_rows import Declarations, header_rows, joined_names, orange_declarations
+from ..wording import Note, on_lines, quoted
+from .cells import Cells, Layout, StoredColumn, check_width, trimmed
+from .head import HEAD_ROWS, Declarations, Evidence, HeadRow, header_rows, joined_names, orange_declarations
+from .names import unique_names
 from .numbers import looks_numeric
-from .records import HEAD_ROWS, Evidence, HeadRow
+from .roles import IGNORED
 
 MOST_TITLE_ROWS = 30
 
@@ -89,64 +86,38 @@ def _evidence(head: list[HeadRow], position: int) -> Evidence:
     )
 
 
-def headed_cells(
-    header: Header,
-    columns: list[pa.ChunkedArray],
-    lines: np.ndarray,
-    layout: Layout,
-    stored: Mapping[int, np.ndarray] | None = None,
-) -> Cells:
-    """The columns under their names, less any with neither a name nor a value. `stored` is by position."""
+def headed_cells(header: Header, columns: list[StoredColumn], lines: np.ndarray, layout: Layout) -> Cells:
+    """The columns under their names, less any with neither a name nor a value."""
     names, notes = list(header.names), list(header.notes)
-    if names and len(names) == len(columns) - 1 and not _is_blank(columns[-1]):
-        is_first = _labels_rows(columns[0])
+    if names and len(names) == len(columns) - 1 and not _is_blank(columns[-1].cells):
+        is_first = _labels_rows(columns[0].cells)
         names.insert(0 if is_first else len(names), "")
         guess = "first, as R writes row labels" if is_first else "last"
         advice = "if it is another, add its name to the header"
         notes.append(Note(f"The header is one name short, so the unnamed column is the {guess}; {advice}.", "doubt"))
     names += [""] * (len(columns) - len(names))
-    kept = [position for position, column in enumerate(columns) if names[position] or not _is_blank(column)]
+    kept = [position for position, column in enumerate(columns) if names[position] or not _is_blank(column.cells)]
     check_width(len(kept))
     unique, renamings = unique_names([names[position] for position in kept])
     if header.line:
         notes += renamings
     name_at = dict(zip(kept, unique, strict=True))
     declarations = header.declarations or Declarations()
-    kinds = {name_at[position]: kind for position, kind in declarations.kinds.items() if position in name_at}
-    return Cells(
-        {name: columns[position] for position, name in name_at.items()},
-        lines,
-        layout,
-        tuple(notes),
-        declared={name: [] for name, kind in kinds.items() if kind == "categorical"},
-        stored={name_at[position]: marks for position, marks in (stored or {}).items() if position in name_at},
-        numeric=frozenset(name for name, kind in kinds.items() if kind == "numeric"),
-        ignored=frozenset(name for position, name in name_at.items() if position in declarations.ignored),
+    kinds = declarations.kinds
+    return Cells.of(
+        {
+            name: columns[position]._replace(categories=[])
+            if kinds.get(position) == "categorical"
+            else columns[position]
+            for position, name in name_at.items()
+        },
+        lines=lines,
+        layout=layout,
+        notes=tuple(notes),
+        numeric=frozenset(name for position, name in name_at.items() if kinds.get(position) == "numeric"),
+        left_out={name: IGNORED for position, name in name_at.items() if position in declarations.ignored},
         target=None if declarations.target is None else name_at.get(declarations.target),
     )
-
-
-def unique_names(written: list[str]) -> tuple[list[str], list[str]]:
-    """Tidy names, with "column 3" for an empty one and "age (2)" for a repeat, and notes that say so."""
-    tidy = [tidy_name(name) for name in written]
-    written_names = set(tidy)
-    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
-    names: dict[str, str] = {}
-    for position, given in enumerate(tidy, 1):
-        name = stem = given or f"column {position}"
-        while name in names or (name != given and name in written_names):
-            name = f"{stem} ({next(numbers[stem])})"
-        names[name] = given
-    notes = []
-    if invented := [name for name, given in names.items() if not given]:
-        notes.append(f"Columns without a name are called {named(invented)}.")
-    if repeated := [name for name, given in names.items() if given and name != given]:
-        notes.append(f"Repeated column names are numbered: {named(repeated)}.")
-    return list(names), notes
-
-
-def tidy_name(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).strip(PADDING).split())
 
 
 def _is_blank(column: pa.ChunkedArray) -> bool:

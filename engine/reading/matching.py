@@ -1,7 +1,6 @@
 """Fitting a new table to the columns and categories that a model knows."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,24 +9,26 @@ import numpy as np
 import pandas as pd
 
 from ..wording import Note, as_note, by_column, counted, listed, named, quoted
-from .cells import Cells
-from .columns import TypedColumn, frame_of, read_column
-from .header import tidy_name
-from .names import find_columns
+from .cells import Cells, normalized_text
+from .columns import frame_of, read_column
+from .names import find_columns, tidy_name
 from .spellings import TYPESET, is_word
-from .table import Conventions, Table
+from .table import Conventions, Table, kinds_of
+from .typed import TypedColumn
 
-# Each column's categories, or None for a column of numbers.
+# Each column's categories; or None for a column of numbers, or DATE for one of dates.
 Known = Mapping[str, Sequence | None]
+DATE = "date"
 
 TRUTH_VALUES = {"true": "1.0", "false": "0.0", "1.0": "true", "0.0": "false"}
 PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})([.,][0-9]*)?")
 
 
 def known_columns(frame: pd.DataFrame) -> Known:
+    kinds = {"numeric": None, "date": DATE}
     return {
-        name: list(dtype.categories) if isinstance(dtype, pd.CategoricalDtype) else None
-        for name, dtype in frame.dtypes.items()
+        name: kinds[kind] if kind in kinds else list(frame[name].cat.categories)
+        for name, kind in kinds_of(frame).items()
     }
 
 
@@ -53,9 +54,11 @@ def match_table(table: Table, known: Known) -> Table:
 
 
 def read_as(cells: Cells, name: str, categories: Sequence | None, conventions: Conventions) -> TypedColumn:
-    """A column read as these categories, or as numbers for None."""
+    """A column read as these categories, as numbers for None, or as dates for DATE."""
     if categories is None:
         return read_column(cells, name, "numeric", conventions)
+    if isinstance(categories, str):
+        return read_column(cells, name, "date", conventions)
     missing = tuple(word for word in conventions.missing if word not in categories)
     as_written = replace(conventions, missing=missing, merge_spellings=False)
     return _respelled(read_column(cells, name, "categorical", as_written), categories)
@@ -63,21 +66,21 @@ def read_as(cells: Cells, name: str, categories: Sequence | None, conventions: C
 
 def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
     written = pd.Categorical(column.values)
-    places = {str(category): place for place, category in enumerate(known)}
+    indices = {str(category): index for index, category in enumerate(known)}
     alike = defaultdict(list)
-    for category in places:
+    for category in indices:
         alike[_value_key(category)].append(category)
     categories = list(known)
     new_codes, respellings = [], []
     for text in written.categories:
-        candidates = [text] if text in places else _like(text, alike)
+        candidates = [text] if text in indices else _like(text, alike)
         if len(candidates) == 1 and candidates[0] != text:
             respellings.append(f"{quoted(text)} as {quoted(candidates[0])}")
         elif len(candidates) != 1:
             candidates = [text]
-            places[text] = len(categories)
+            indices[text] = len(categories)
             categories.append(text)
-        new_codes.append(places[candidates[0]])
+        new_codes.append(indices[candidates[0]])
     # A missing value has code -1, which picks the -1 put last.
     codes = np.array([*new_codes, -1])[written.codes]
     remarks = list(column.remarks)
@@ -97,7 +100,7 @@ def _like(text: str, alike: Mapping[str, list[str]]) -> list[str]:
 
 
 def _value_key(text: str) -> str:
-    text = unicodedata.normalize("NFKC", tidy_name(text)).translate(str.maketrans(TYPESET))
+    text = normalized_text(tidy_name(text), "NFKC").translate(str.maketrans(TYPESET))
     if PLAIN_NUMBER.fullmatch(text):
         return repr(float(text.replace(",", ".")))
     return text.lower() if is_word(text) else text

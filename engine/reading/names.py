@@ -1,19 +1,43 @@
-"""Finding columns by their names, or as a person has matched them."""
+"""Columns' names: tidying them, and finding columns by them or as a person has matched them."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count
 
 from ..errors import InputError
 from ..wording import named, quoted
-from .header import tidy_name
+from .cells import PADDING, normalized_text
+from .spellings import unguarded
 
 
 class AbsentColumns(InputError):
     """A table lacks columns. `lack` says so without the advice, for a caller that has a way to match them."""
 
     lack = ""
+
+
+def unique_names(written: list[str]) -> tuple[list[str], list[str]]:
+    """Tidy names, with "column 3" for an empty one and "age (2)" for a repeat, and notes that say so."""
+    tidy = [tidy_name(name) for name in written]
+    written_names = set(tidy)
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    names: dict[str, str] = {}
+    for position, given in enumerate(tidy, 1):
+        name = stem = given or f"column {position}"
+        while name in names or (name != given and name in written_names):
+            name = f"{stem} ({next(numbers[stem])})"
+        names[name] = given
+    notes = []
+    if invented := [name for name, given in names.items() if not given]:
+        notes.append(f"Columns without a name are called {named(invented)}.")
+    if repeated := [name for name, given in names.items() if given and name != given]:
+        notes.append(f"Repeated column names are numbered: {named(repeated)}.")
+    return list(names), notes
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(unguarded(normalized_text(name, "NFC").strip(PADDING)).split())
 
 
 def find_columns(
@@ -39,8 +63,8 @@ def present_columns(wanted: Iterable[str], names: list[str], match: Mapping[str,
     """
     wanted, present, match = list(wanted), set(names), match or {}
     found = {name: match[name] for name in wanted if match.get(name) in present}
-    for column, count in Counter(found.values()).items():
-        if count > 1:
+    for column, n_names in Counter(found.values()).items():
+        if n_names > 1:
             both = named(name for name in found if found[name] == column)
             raise InputError(f"{quoted(column)} is matched to {both}: a column can be only one of them.")
     present -= set(found.values())
@@ -60,4 +84,4 @@ def present_columns(wanted: Iterable[str], names: list[str], match: Mapping[str,
 
 def name_key(name: str) -> str:
     """What is left of a name without its case, spaces and underscores."""
-    return re.sub(r"[ _]", "", unicodedata.normalize("NFKC", tidy_name(str(name))).casefold())
+    return re.sub(r"[ _]", "", normalized_text(tidy_name(str(name)), "NFKC").casefold())

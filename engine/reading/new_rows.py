@@ -1,21 +1,23 @@
-"""Reading a new file, or a typed row, as a training table was read."""
+"""Reading a new file, a DataFrame or a typed row as a training table was read."""
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from itertools import takewhile
+from typing import Any, Literal
 
-import numpy as np
-import pyarrow as pa
+import pandas as pd
 
 from ..errors import InputError
 from .cells import Cells
+from .dates import DateOrder
 from .files import File, PathOrFile, find_cells, open_file
+from .formats.stored import frame_cells
 from .matching import Known, match_table
 from .names import find_columns, present_columns
 from .numbers import evident_decimal, other_mark
-from .reading import check_options, guess_decimal, text_sample, typed_table, usable_rows
+from .reading import check_options, date_order, guess_decimal, text_sample, typed_table, usable_rows
 from .settings import OddRows, ReadingSettings
 from .table import Conventions, Table
 
@@ -30,6 +32,7 @@ def read_like(
     decimal: str | None = None,
     header_row: int | None = None,
     sheet: str | None = None,
+    dates: DateOrder | Literal["auto"] | None = None,
     missing: Iterable[str] | None = None,
     odd_rows: OddRows | None = None,
     match: Mapping[str, str] | None = None,
@@ -40,7 +43,7 @@ def read_like(
     `known` is the training table's columns; pass the result to `match_table`. `match` gives the file's name for
     those that it calls something else. The other keywords are those of `read_table`, and overrule both.
     """
-    check_options(decimal, header_row, {}, odd_rows)
+    check_options(decimal, header_row, {}, odd_rows, dates)
     match = match or {}
     if not isinstance(match, Mapping) or not all(isinstance(each, str) for pair in match.items() for each in pair):
         raise InputError("match must give the file's name for each of the model's columns, as in {'Age': 'years'}.")
@@ -52,41 +55,70 @@ def read_like(
     conventions, doubts = Conventions(decimal or ".", strict=decimal is not None), list[str]()
     if decimal is None:
         conventions, doubts = _decimal_marks(cells, settings, {name: found[name] for name in found if not known[name]})
-    conventions = conventions.with_missing(settings.missing if missing is None else missing)
-    conventions = replace(conventions, missing_by_value=settings.missing_by_value)
+    conventions = replace(_inherited(conventions, settings, found), dates=date_order(dates))
+    if missing is not None:
+        conventions = conventions.with_missing(missing)
     cells = usable_rows(cells, odd_rows or settings.odd_rows, conventions.decimal)
     table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions, file.name)
     named = present_columns([settings.identifier] if settings.identifier else [], list(cells.columns), match)
     return replace(table, identifier=next(iter(named.values()), table.identifier), match=dict(match))
 
 
-def match_typed(row: Mapping[str, float | str | None], settings: ReadingSettings, known: Known) -> Table:
-    """One typed row, matched to the known columns. A cell is a number, a text, or None for no value."""
-    columns = {
-        name: pa.chunked_array([[cell]], pa.string() if isinstance(cell, str) else pa.float64())
-        for name, cell in row.items()
-    }
-    cells = Cells(columns, np.ones(1, int))
-    conventions = Conventions(settings.decimal or ".", missing=settings.missing, other_decimal=settings.other_decimal)
-    return match_table(typed_table(cells, conventions, "The typed row"), known)
+def match_frame(frame: pd.DataFrame, settings: ReadingSettings, known: Known, name: str = "The table") -> Table:
+    """A DataFrame's rows, matched to the known columns as those of a file would be."""
+    cells = frame_cells(frame)
+    found = find_columns(known, list(cells.columns), name)
+    others = tuple(found[each] for each in settings.other_decimal if each in found)
+    conventions = _inherited(Conventions(settings.decimal or ".", other_decimal=others), settings, found)
+    names = pd.DataFrame(columns=list(cells.columns))
+    matched = match_table(Table(names, name=name, conventions=conventions, _cells=cells), known)
+    return replace(matched, frame=matched.frame.set_axis(frame.index))
+
+
+def match_typed(row: Mapping[str, Any], settings: ReadingSettings, known: Known) -> Table:
+    """One typed row, matched to the known columns. A cell is a number, a text, a date, or None for no value."""
+    return match_frame(pd.DataFrame([row], dtype=object), settings, known, "The typed row")
+
+
+def _inherited(conventions: Conventions, settings: ReadingSettings, found: dict[str, str]) -> Conventions:
+    """The conventions with all that training settled but its decimal marks. `found` gives the new columns' names."""
+    return replace(
+        conventions,
+        missing=settings.missing,
+        missing_by_value=settings.missing_by_value,
+        whole_per_cents=settings.whole_per_cents,
+        units={found[name]: unit for name, unit in settings.units if name in found},
+        date_orders={found[name]: order for name, order in settings.date_orders if name in found},
+    )
 
 
 def _cells_like(
     file: File, settings: ReadingSettings, known: Known, match: Mapping[str, str], given: dict[str, Any]
 ) -> Cells:
     """The cells under the training file's layout if that finds the known columns, or else under the file's own."""
-    cells_under = partial(find_cells, file, formatted=settings.formatted, usual_encoding=settings.encoding)
+    cells_under = partial(find_cells, file, settings=settings)
     inherited = {"separator": settings.separator, "header_row": settings.header_row, "sheet": settings.sheet}
     layouts: list[dict[str, Any]] = [inherited, {"sheet": settings.sheet}] if settings.sheet else [inherited]
     if settings.header_row == 0:
         # Any file passes for one without a header, so first see whether this one names its columns.
         layouts.insert(0, {**inherited, "header_row": None})
-    for layout in layouts:
-        with suppress(InputError):
-            cells = cells_under(**layout | given)
-            find_columns(known, list(cells.columns), file.name, match)
-            return cells
-    return cells_under(**given)
+
+    def first_with_columns(layouts: list[dict[str, Any]]) -> Cells | None:
+        for layout in layouts:
+            with suppress(InputError):
+                cells = cells_under(**layout | given)
+                find_columns(known, list(cells.columns), file.name, match)
+                return cells
+        return None
+
+    found = first_with_columns([*layouts, {}] if any(each is not None for each in inherited.values()) else layouts)
+    cells = found or cells_under(**given)
+    sheets = cells.layout.visible_sheets
+    if "sheet" in given or cells.layout.sheet == settings.sheet or not sheets[1:]:
+        return cells
+    # The sheet to score is the first that has the columns, however small it is beside those of earlier months.
+    candidates = takewhile(lambda name: not found or name != cells.layout.sheet, sheets)
+    return first_with_columns([{"sheet": name} for name in candidates]) or cells
 
 
 def _decimal_marks(cells: Cells, settings: ReadingSettings, numeric: dict[str, str]) -> tuple[Conventions, list[str]]:

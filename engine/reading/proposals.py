@@ -12,6 +12,7 @@ from ..wording import named
 from .cells import as_text, trimmed
 from .matching import Known, read_as
 from .names import name_key, present_columns
+from .roles import UNSETTLED_DATES
 from .table import Table, kind_of
 
 # The least and the greatest training value of each numeric column, where they are known.
@@ -63,6 +64,8 @@ def propose_matching(table: Table, known: Known, ranges: Ranges, optional: Colle
         categories = known[name]
         if categories is None and kind_of(table.frame[column]) != "numeric":
             return False
+        if isinstance(categories, str):
+            return kind_of(table.frame[column]) == "date" or table.left_out.get(column) == UNSETTLED_DATES
         values = pd.Series(read_as(first, column, categories, table.conventions).values).dropna()
         seen = values.between(*ranges.get(name, (-np.inf, np.inf))) if categories is None else values.isin(categories)
         return seen.mean() > 0.5
@@ -102,14 +105,14 @@ def _in_order(
 ) -> dict[str, str]:
     """For each name that is not found, the next column that fits; or nothing, unless most of them line up so."""
     columns, taken = list(table.frame), {*found.values(), table.identifier}
-    places, place, lined_up = {column: place for place, column in enumerate(columns)}, -1, {}
+    indices, index, lined_up = {column: index for index, column in enumerate(columns)}, -1, {}
     for name in known:
         if name in found:
-            place = places[found[name]]
+            index = indices[found[name]]
             continue
-        following = columns[place + 1 : place + 2 + MOST_SKIPPED]
+        following = columns[index + 1 : index + 2 + MOST_SKIPPED]
         if column := next((each for each in following if each not in taken and fits(name, each)), None):
-            lined_up[name], place = column, places[column]
+            lined_up[name], index = column, indices[column]
             taken.add(column)
     n_left = sum(name not in found and name not in lined_up and name not in optional for name in known)
     return lined_up if len(lined_up) > n_left else {}

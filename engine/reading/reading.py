@@ -2,27 +2,30 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import get_args
+from typing import Any, Literal, get_args
 
-import numpy as np
+import msgspec
+import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
 from ..threads import in_threads
 from ..wording import Note, as_note, by_column, quoted
-from .across_columns import unmatched_missing_notes, with_likely_missing, with_tick_lists
 from .cells import Cells, Texts, fit_pattern, sampled, trimmed
-from .columns import frame_of, read_column
+from .columns import frame_of, n_jobs_for, read_column, read_columns, unmatched_missing_notes
+from .dates import DateOrder
 from .files import PathOrFile, find_cells, open_file
+from .formats.stored import frame_cells
 from .names import find_columns
 from .numbers import AMBIGUOUS, evident_decimal, other_mark
 from .odd_rows import settle_odd_rows
-from .roles import IGNORED, identifier_of, reason_to_leave_out
+from .roles import identifier_of, reason_to_leave_out
 from .settings import DEFAULT_MISSING, OddRows, ReadingSettings
-from .table import Conventions, Kind, Table
+from .spellings import tidied
+from .table import Conventions, Kind, Table, kind_of
 
-FEWEST_ROWS_FOR_THREADS = 5_000
 SAMPLE_CELLS = 50_000
+MOST_COLUMNS_TRIED = 100
 
 
 def read_table(
@@ -34,6 +37,7 @@ def read_table(
     header_row: int | None = None,
     sheet: str | None = None,
     kinds: Mapping[str, Kind] | None = None,
+    dates: DateOrder | Literal["auto"] | None = "auto",
     missing: Iterable[str] = DEFAULT_MISSING,
     merge_spellings: bool = True,
     odd_rows: OddRows | None = None,
@@ -48,35 +52,68 @@ def read_table(
     decimal: "." or ",".
     header_row: the header's line, counting from 1, or 0 for no header.
     sheet: the name of a sheet.
-    kinds: "numeric" or "categorical", by column name.
-    missing: texts that mean "no value" in any column.
+    kinds: "numeric", "categorical" or "date", by column name.
+    dates: "day_first" or "month_first", for dates such as 01/02/2024.
+    missing: texts that mean "no value" in any column; by default "?", and NA or the like if it marks missing numbers.
     merge_spellings: whether yes, Yes and YES are one category.
     odd_rows: "keep" or "skip" all ragged, totals and units rows.
     name: what to call the table, if not by its file's name.
     """
     kinds = kinds or {}
-    check_options(decimal, header_row, kinds, odd_rows)
+    check_options(decimal, header_row, kinds, odd_rows, dates)
     file = open_file(source, name)
     cells = find_cells(file, separator, encoding, header_row, sheet)
     mark, doubts = (decimal, []) if decimal else guess_decimal(cells)
     cells = usable_rows(cells, odd_rows, mark)
     chosen = {found: kinds[given] for given, found in find_columns(kinds, list(cells.columns), file.name).items()}
     conventions = Conventions(mark, decimal is not None, merge_spellings=merge_spellings, kinds=chosen)
-    table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions.with_missing(missing), file.name)
-    # A header that was found is looked for afresh in the next file, which may have other titles above it.
+    conventions = replace(conventions.with_missing(missing), dates=date_order(dates))
+    table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions, file.name)
+    for column, kind in chosen.items():
+        _check_kind(table, column, kind)
+    # What was worked out is worked out afresh for the next file, which may have other titles or another sheet.
     header_row = header_row if cells.layout.header_row else cells.layout.header_row
-    return replace(table, settings=replace(table.settings, header_row=header_row, odd_rows=odd_rows))
+    return _with_settings(table, header_row=header_row, odd_rows=odd_rows, encoding=encoding, sheet=sheet)
+
+
+def read_frame(
+    frame: pd.DataFrame, *, kinds: Mapping[str, Kind] | None = None, missing: Iterable[str] = DEFAULT_MISSING
+) -> Table:
+    """A DataFrame, read by a file's rules. Its labels and index stay, as do its booleans and categories."""
+    conventions = Conventions(kinds=kinds or {}).with_missing(missing)
+    table = typed_table(frame_cells(frame), conventions, "The table")
+    read = table.frame.set_axis(frame.index)
+    for index, (name, dtype) in enumerate(zip(read, frame.dtypes, strict=True)):
+        if name not in conventions.kinds and (dtype.kind == "b" or isinstance(dtype, pd.CategoricalDtype)):
+            read[name] = frame.iloc[:, index].astype("category").array
+    return replace(table, frame=read.set_axis(frame.columns, axis="columns"))
 
 
 def with_kinds(table: Table, kinds: Mapping[str, Kind]) -> Table:
-    """The table with some columns switched between numeric and categorical, without opening its file again."""
+    """The table with some columns read as other kinds, without opening its file again."""
     conventions = replace(table.conventions, kinds={**table.conventions.kinds, **kinds})
     switched = typed_table(table.cells, conventions, table.name)
-    for name in kinds:
-        if table.frame[name].count() and not switched.frame[name].count():
-            raise InputError(f"{quoted(name)} holds no numbers, so it stays categorical.")
-    settings = replace(switched.settings, header_row=table.settings.header_row, odd_rows=table.settings.odd_rows)
-    return replace(switched, target=table.target, settings=settings)
+    for name, kind in kinds.items():
+        _check_kind(switched, name, kind)
+    given = {option: getattr(table.settings, option) for option in ("header_row", "odd_rows", "encoding", "sheet")}
+    return _with_settings(replace(switched, target=table.target), **given)
+
+
+def _check_kind(table: Table, name: str, kind: Kind) -> None:
+    """Refuse a kind that has made all of a column's values missing."""
+    if not table.frame[name].count():
+        found = pd.Series(read_column(table.cells, name, None, table.conventions).values)
+        if found.count() and kind != "categorical":
+            values = "dates" if kind == "date" else "numbers"
+            raise InputError(f"{quoted(name)} holds no {values}, so its kind stays {kind_of(found)}.")
+
+
+def _with_settings(table: Table, **changes: Any) -> Table:
+    return replace(table, settings=msgspec.structs.replace(table.settings, **changes))
+
+
+def date_order(dates: DateOrder | Literal["auto"] | None) -> DateOrder | None:
+    return None if dates == "auto" else dates
 
 
 def usable_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cells:
@@ -90,17 +127,15 @@ def usable_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cells:
 
 
 def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
-    """The cells as numbers and categories."""
-    names = list(cells.columns)
-    # Short columns are read mostly in Python, where threads only get in each other's way.
-    n_jobs = -1 if len(cells.lines) > FEWEST_ROWS_FOR_THREADS else 1
-    read = in_threads(lambda each: read_column(cells, each, conventions.kinds.get(each), conventions), names, n_jobs)
-    columns = with_likely_missing(with_tick_lists(cells, dict(zip(names, read, strict=True)), conventions))
+    """The cells as numbers, dates and categories."""
+    columns, conventions = read_columns(cells, conventions)
     frame = frame_of(columns)
-    reasons = in_threads(lambda each: reason_to_leave_out(each, columns[each].values), names, n_jobs)
-    left_out = {
-        each: reason or IGNORED for each, reason in zip(names, reasons, strict=True) if reason or each in cells.ignored
-    }
+
+    def reason(name: str) -> str | None:
+        return cells.left_out.get(name) or columns[name].left_out or reason_to_leave_out(name, columns[name].values)
+
+    reasons = zip(columns, in_threads(reason, list(columns), n_jobs_for(cells)), strict=True)
+    left_out = {each: why for each, why in reasons if why}
     identifier = identifier_of(frame, left_out)
 
     notes = [as_note(note, "layout") for note in cells.notes]
@@ -109,7 +144,7 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
     notes += by_column(
         {each: [Note(f"left out of the model to begin with ({why})", "left_out")] for each, why in left_out.items()}
     )
-    remarks = {each: column.remarks for each, column in columns.items() if isinstance(column.values, np.ndarray)}
+    remarks = {each: column.remarks for each, column in columns.items() if column.values.dtype.kind in "if"}
     layout, other = cells.layout, other_mark(conventions.decimal)
     settings = ReadingSettings(
         missing=conventions.missing,
@@ -118,9 +153,9 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
         other_decimal=tuple(each for each, column in columns.items() if column.decimal == other),
         strict=conventions.strict and any(column.contrary for column in columns.values()),
         separator=layout.separator,
-        encoding=layout.encoding,
-        sheet=layout.sheet,
         identifier=identifier,
+        units=tuple((each, column.unit) for each, column in columns.items() if column.unit),
+        date_orders=tuple((each, column.date_order) for each, column in columns.items() if column.date_order),
     )
     return Table(frame, notes, name, layout, left_out, cells.target, conventions, identifier, settings, cells, remarks)
 
@@ -133,14 +168,25 @@ def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     if evident := evident_decimal(sample):
         return evident, []
     doubtful = sample.filter(pa.array(fit_pattern(sample, AMBIGUOUS)))
-    if cells.layout.separator != ";" or not len(doubtful):
+    if not len(doubtful):
         return ".", []
-    # Semicolons are what spreadsheets write where the comma is the decimal mark, but they prove nothing.
     example = doubtful[0].as_py()
     mark = "," if "," in example else "."
-    return mark, [
-        Note(f"{quoted(example)} is read as a decimal; if it means thousands, set the decimal mark.", "doubt")
-    ]
+    if any(_counts_thousands(text_sample(cells, [name])) for name in list(cells.columns)[:MOST_COLUMNS_TRIED]):
+        mark, reading = other_mark(mark), "is read as thousands; if it is a decimal"
+    elif cells.layout.separator == ";":  # Spreadsheets write semicolons where the decimal mark is a comma.
+        reading = "is read as a decimal; if it means thousands"
+    else:
+        return ".", []
+    is_usual = mark == "." and cells.layout.separator != ";"
+    return mark, [] if is_usual else [Note(f"{quoted(example)} {reading}, set the decimal mark.", "doubt")]
+
+
+def _counts_thousands(texts: Texts) -> bool:
+    """Whether a column is like 640, 950 and 1.200: a mark stands wherever a number passes three digits."""
+    n_hundreds = len(texts.filter(pa.array(fit_pattern(texts, r"\D*[1-9]\d\d\D*"))).unique())
+    is_marked = fit_pattern(texts, AMBIGUOUS).any() and not fit_pattern(texts, r"\D*\d{4,}\D*").any()
+    return bool(is_marked and n_hundreds > 1)
 
 
 def text_sample(cells: Cells, names: list[str]) -> Texts:
@@ -150,14 +196,17 @@ def text_sample(cells: Cells, names: list[str]) -> Texts:
     else:
         samples = [chunk for name in names for chunk in cells.typed_texts(name)[: SAMPLE_CELLS // len(names)].chunks]
         samples = [pa.chunked_array(samples, pa.string()).combine_chunks()]
-    return trimmed(pa.chunked_array(samples, pa.string()))
+    return tidied(trimmed(pa.chunked_array(samples, pa.string()).combine_chunks()))
 
 
-def check_options(decimal: str | None, header_row: int | None, kinds: Mapping[str, Kind], odd_rows: str | None) -> None:
+def check_options(
+    decimal: str | None, header_row: int | None, kinds: Mapping[str, Kind], odd_rows: str | None, dates: str | None
+) -> None:
     if header_row is not None and (not isinstance(header_row, int) or header_row < 0):
         raise InputError(f"The header row must be a line number from 1, or 0 for no header, not {quoted(header_row)}.")
     choices = [
         ("The decimal mark", decimal, (".", ",")),
+        ("dates", dates, ("auto", *get_args(DateOrder))),
         ("odd_rows", odd_rows, get_args(OddRows)),
         *((f"The kind of {quoted(column)}", kind, get_args(Kind)) for column, kind in kinds.items()),
     ]

@@ -1,4 +1,4 @@
-"""Columns that a model should start without: dates, identifiers and free text."""
+"""Columns that a model should start without: identifiers, free text and the like."""
 
 import re
 
@@ -7,25 +7,17 @@ import pandas as pd
 
 EMPTY = "no values"
 DATES = "dates"
+DATES_AS_NUMBERS = "dates written as numbers"
+UNSETTLED_DATES = "day or month first?"
 IDENTIFIER = "likely identifier"
 FREE_TEXT = "likely free text"
 IGNORED = "set aside by the file"
 
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-DAY = r"[0-3]?\d"
-YEAR = r"(?:\d\d|\d{4})"
-DATE_FORMS = (
-    rf"\d{{4}}[-/.年][01]?\d[-/.月]{DAY}日?",
-    rf"{DAY}[-/]{DAY}[-/]{YEAR}",
-    rf"{DAY}\. ?{DAY}\. ?\d{{4}}",
-    r"[0-3]\d\.[01]\d\.\d\d",
-    rf"{DAY}(?:st|nd|rd|th)?[ -]{MONTH}[ ,-]+{YEAR}",
-    rf"{MONTH} {DAY}(?:st|nd|rd|th)?,? \d{{4}}",
-)
-DATE = re.compile(rf"(?i)(?:[a-z]+day,? |[a-z]{{3}},? )?(?:{'|'.join(DATE_FORMS)})(?:,?[ t]\d\d?:\d\d.*)?")
 # Spreadsheet day numbers from 1954 to 2064, dates written as 20240131, and Unix times.
 DATE_NUMBERS = ((20_000, 60_000), (1900_01_01, 2100_12_31), (1e8, 5e12))
-IDENTIFIER_WORDS = frozenset(["id", "uid", "key", "rownames", "serial", "#"])
+IDENTIFIER_WORDS = frozenset(["id", "uid", "key", "rownames", "serial", "#", "idcode", "idno", "idnum", "uuid"])
+# PID or custid, but not paid or bid. A word such as lipid fits too, so the values must bear the name out.
+MAYBE_IDENTIFIER = re.compile(r"\w*[^ab]id")
 # These name measurements too, such as a pixel's row or an atomic number.
 COUNTING_WORDS = frozenset(["no", "nr", "number", "row"])
 LONG_CODE = 10_000
@@ -35,8 +27,10 @@ MANY_VALUES = 20
 
 
 def reason_to_leave_out(name: str, values: np.ndarray | pd.Categorical) -> str | None:
-    if pd.isna(values).all():
+    if pd.isna(values[0]) and pd.isna(values).all():
         return EMPTY
+    if values.dtype.kind == "M":
+        return DATES
     return _text_reason(values) if isinstance(values, pd.Categorical) else _numeric_reason(_words(name), values)
 
 
@@ -57,8 +51,6 @@ def _is_identifier_name(words: list[str]) -> bool:
 def _text_reason(column: pd.Categorical) -> str | None:
     categories = column.categories
     sample = categories[:: len(categories) // SAMPLE_SIZE + 1].tolist()
-    if np.mean([DATE.fullmatch(text) is not None for text in sample]) > 0.8:
-        return DATES
     if len(sample) < FEWEST_ROWS:
         return None
     codes = column.codes
@@ -76,16 +68,25 @@ def _numeric_reason(words: list[str], column: np.ndarray) -> str | None:
     if {"date", "timestamp"}.intersection(words) and any(
         low <= np.nanmin(column) and np.nanmax(column) <= high for low, high in DATE_NUMBERS
     ):
-        return DATES
+        return DATES_AS_NUMBERS
     if len(column) < FEWEST_ROWS:
         return None
     if _is_identifier_name(words) and _could_identify(column[~np.isnan(column)], words[-1] in COUNTING_WORDS):
+        return IDENTIFIER
+    if len(column) > MANY_VALUES and MAYBE_IDENTIFIER.fullmatch(words[-1]) and _are_serial_numbers(column):
         return IDENTIFIER
     # In a short table 1, 2, 3 may well be a measurement, unless the column had no name.
     could_count_rows = len(column) > MANY_VALUES or words[0] in ("column", "unnamed")
     if could_count_rows and column[0] in (0, 1) and (np.diff(column) == 1).all():
         return IDENTIFIER
     return None
+
+
+def _are_serial_numbers(values: np.ndarray) -> bool:
+    """Whether numbers are whole and distinct, and either rise or are long codes of about one length."""
+    if values.dtype.kind != "i" or len(pd.unique(values)) < len(values):
+        return False
+    return bool((np.diff(values) > 0).all() or max(LONG_CODE, values.max() / 10) < values.min())
 
 
 def _could_identify(values: np.ndarray, could_measure: bool) -> bool:

@@ -1,42 +1,48 @@
-"""How a table was read, as one plain value that is saved with a model."""
+"""The reading settings that are saved with a model."""
 
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal
+
+import msgspec
 
 from ..errors import InputError
-from .numbers import DIGITS, marker_numbers
+from .dates import DateOrder
+from .numbers import marker_numbers
 
 OddRows = Literal["keep", "skip"]
 DEFAULT_MISSING = ("?",)
 
 
-@dataclass(frozen=True)
-class ReadingSettings:
+class ReadingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What a new file or a typed row inherits from a training table. None leaves a choice to the new file.
 
     missing: the texts that mean "no value".
     decimal: the mark that settles a number such as 1,234.
     other_decimal: the columns whose numbers use the other mark.
     strict: whether the mark was chosen although some numbers could only be read with the other.
+    encoding, sheet: kept only if the user named them.
     identifier: the column that names each row.
-    formatted: whether a workbook's per cents and zero-padded codes are read as shown, and not as stored.
+    formatted: whether a workbook's number formats are looked at.
     missing_by_value: whether -999 among the words for missing also matches a cell that reads -999.0.
+    whole_per_cents: whether 45% is 45, as models of formats 1 and 2 learned it, instead of 0.45.
+    units, date_orders: pairs of a column's name and its unit, or its order of day and month.
     The rest are as in `read_table`.
     """
 
     missing: tuple[str, ...] = DEFAULT_MISSING
-    decimal: str | None = None
+    decimal: Annotated[str, msgspec.Meta(pattern="^[.,]$")] | None = None
     other_decimal: tuple[str, ...] = ()
     strict: bool = False
-    separator: str | None = None
+    separator: Annotated[str, msgspec.Meta(min_length=1, max_length=1)] | None = None
     encoding: str | None = None
-    header_row: int | None = None
+    header_row: Annotated[int, msgspec.Meta(ge=0)] | None = None
     sheet: str | None = None
     odd_rows: OddRows | None = None
     identifier: str | None = None
     formatted: bool = True
     missing_by_value: bool = True
+    whole_per_cents: bool = False
+    units: tuple[tuple[str, str], ...] = ()
+    date_orders: tuple[tuple[str, DateOrder], ...] = ()
 
     @property
     def missing_numbers(self) -> tuple[float, ...]:
@@ -44,43 +50,12 @@ class ReadingSettings:
         return marker_numbers(self.missing, self.decimal or ".")
 
     def to_json(self) -> dict[str, Any]:
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}
+        return msgspec.to_builtins(self)
 
     @classmethod
     def from_json(cls, stored: Any) -> "ReadingSettings":
-        """The settings that `to_json` gave. Anything else is refused."""
-        if not isinstance(stored, dict):
-            raise InputError("The reading settings are damaged.")
-        for name, value in stored.items():
-            if name not in _CHECKS or not _CHECKS[name](value):
-                raise InputError(f"The reading setting “{name}” is damaged or unknown.")
-        fields: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
-        return cls(**fields)
-
-
-def _is_flag(value: Any) -> bool:
-    return isinstance(value, bool)
-
-
-def _is_texts(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(each, str) for each in value)
-
-
-def _is_text_or_none(value: Any) -> bool:
-    return value is None or isinstance(value, str)
-
-
-_CHECKS: dict[str, Callable[[Any], bool]] = {
-    "missing": _is_texts,
-    "decimal": lambda value: value in (None, *DIGITS),
-    "other_decimal": _is_texts,
-    "strict": _is_flag,
-    "separator": lambda value: value is None or (isinstance(value, str) and len(value) == 1),
-    "encoding": _is_text_or_none,
-    "header_row": lambda value: value is None or (type(value) is int and value >= 0),
-    "sheet": _is_text_or_none,
-    "odd_rows": lambda value: value in (None, *get_args(OddRows)),
-    "formatted": _is_flag,
-    "missing_by_value": _is_flag,
-    "identifier": _is_text_or_none,
-}
+        """Check and load what `to_json` gave. Settings that do not mention per cents are from format 1 or 2."""
+        try:
+            return msgspec.convert({"whole_per_cents": True} | stored, cls)
+        except (msgspec.ValidationError, TypeError) as error:
+            raise InputError(f"The reading settings are damaged: {error}.") from None

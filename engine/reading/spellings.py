@@ -8,19 +8,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..wording import listed, quoted
-from .cells import as_mask, fit_pattern
+from .cells import as_mask, fit_pattern, normalized
 
 SHORT_WORDS = frozenset(["no", "ok", "on", "up", "ja", "si", "sí", "да"])
 TYPESET = {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-"}
+# What keeps a spreadsheet from changing a cell or running it: ="007", '007 and '-ve.
+GUARD = r"""^(?:="([^"]*)"|'([-+=@＝＋－＠](?:.*[^'])?|[0-9][0-9.,]*))$"""
 # AAA, AABB: grades and genotypes.
 RUNS_OF_LETTERS = re.compile(r"(?:(.)\1++)++")
 
 
+def unguarded(text: str) -> str:
+    return re.sub(GUARD, r"\1\2", text) if text.startswith(("'", "=")) else text
+
+
 def tidied(texts: pa.Array) -> pa.Array:
-    """Compose accents and make no-break spaces plain."""
+    """The texts without a spreadsheet's guards, with their accents composed and their no-break spaces plain."""
+    if pc.any(pc.or_(pc.starts_with(texts, "'"), pc.starts_with(texts, "="))).as_py():
+        texts = pc.replace_substring_regex(texts, GUARD, r"\1\2")
     if pc.all(pc.string_is_ascii(texts)).as_py():
         return texts
-    return pc.replace_substring_regex(pc.utf8_normalize(texts, "NFC"), "[\xa0\u202f]", " ")
+    return pc.replace_substring_regex(normalized(texts, "NFC"), "[\xa0\u202f]", " ")
 
 
 def without_point_zero(texts: pa.Array) -> pa.Array:
@@ -39,33 +47,40 @@ def is_word(text: str) -> bool:
     return text.lower() in SHORT_WORDS or (len(letters) > 2 and not RUNS_OF_LETTERS.fullmatch(letters))
 
 
-def merge_cases(texts: pa.Array, counts: np.ndarray) -> tuple[pa.Array, list[str]]:
-    """Respell each word as its commonest case, with a remark on what was merged."""
-    merged = []
-    respelled: dict[str, str] = {}
-    for group in _groups(texts, pc.utf8_lower(texts), counts):
-        styles = (str.lower, str.upper, str.capitalize, str.title)
-        styled = [text for text in group if any(text == style(text) for style in styles)]
-        # One spelling in a style of its own, such as iPhone, joins the rest. Several suggest that case matters.
-        if is_word(group[0]) and len(group) - len(styled) <= 1:
-            respelled |= dict.fromkeys(group[1:], group[0])
-            merged.append(f"{' and '.join(map(quoted, group[1:]))} into {quoted(group[0])}")
-    if not merged:
+def merged_spellings(texts: pa.Array, counts: np.ndarray) -> tuple[pa.Array, list[str]]:
+    """Give each category its commonest spelling, with remarks on what was merged and on lookalikes that were not."""
+    plain = _plain_punctuation(texts)
+    texts, merged = _merged(texts, _groups(texts, plain, counts))
+    keys = pc.utf8_lower(plain)
+    texts, recased = _merged(texts, list(filter(_differ_in_style, _groups(texts, keys, counts))))
+    remarks = [f"merged {listed(merged + recased)}"] if merged or recased else []
+    if not pc.all(pc.string_is_ascii(keys)).as_py():
+        keys = normalized(keys, "NFKC")
+    if alike := [" / ".join(map(quoted, group)) for group in _groups(texts, pc.utf8_rtrim(keys, "."), counts)]:
+        remarks.append(f"kept apart, though they look alike: {listed(alike)}")
+    return texts, remarks
+
+
+def _plain_punctuation(texts: pa.Array) -> pa.Array:
+    for typeset, typed in () if pc.all(pc.string_is_ascii(texts)).as_py() else TYPESET.items():
+        texts = pc.replace_substring(texts, typeset, typed)
+    return texts
+
+
+def _differ_in_style(group: list[str]) -> bool:
+    """One spelling in a style of its own, such as iPhone, joins the rest. Several suggest that case matters."""
+    styles = (str.lower, str.upper, str.capitalize, str.title)
+    return is_word(group[0]) and sum(all(text != style(text) for style in styles) for text in group) <= 1
+
+
+def _merged(texts: pa.Array, groups: list[list[str]]) -> tuple[pa.Array, list[str]]:
+    """The texts with each group spelled as its first member, and a phrase for each group."""
+    if not groups:
         return texts, []
+    respelled = {text: group[0] for group in groups for text in group[1:]}
     replacements = pa.array(respelled.values()).take(pc.index_in(texts, pa.array(respelled.keys())))
-    return pc.coalesce(replacements, texts), [f"merged {listed(merged)}"]
-
-
-def lookalike_remarks(texts: pa.Array, counts: np.ndarray) -> list[str]:
-    """Name the categories that differ only in case, width, typeset punctuation or a final full stop."""
-    plain = texts
-    if not pc.all(pc.string_is_ascii(texts)).as_py():
-        plain = pc.utf8_normalize(texts, "NFKC")
-        for typeset, typed in TYPESET.items():
-            plain = pc.replace_substring(plain, typeset, typed)
-    groups = _groups(texts, pc.utf8_rtrim(pc.utf8_lower(plain), "."), counts)
-    alike = [" / ".join(map(quoted, group)) for group in groups]
-    return [f"kept apart, though they look alike: {listed(alike)}"] if alike else []
+    phrases = [f"{' and '.join(map(quoted, group[1:]))} into {quoted(group[0])}" for group in groups]
+    return pc.coalesce(replacements, texts), phrases
 
 
 def _groups(texts: pa.Array, keys: pa.Array, counts: np.ndarray) -> list[list[str]]:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from ..wording import Note
 from .cells import Cells, Layout, as_text, trimmed
+from .dates import DateOrder
 from .names import present_columns
 from .numbers import marker_numbers, other_mark
 from .settings import DEFAULT_MISSING, ReadingSettings
 
-Kind = Literal["numeric", "categorical"]
+Kind = Literal["numeric", "categorical", "date"]
 MOST_BLOCKS = 100  # pandas slows down on a frame of more
 
 
@@ -22,7 +23,9 @@ class Conventions:
     """What one file's cells mean.
 
     `decimal` is the mark that settles a number such as 1,234, outside the `other_decimal` columns. If `strict`, a
-    number written with another mark is no number.
+    number written with another mark is no number. If `learns_missing`, a word that marks missing numbers is added to
+    `missing`. `dates` is the order of day and month for all columns. `units` and `date_orders` are what training found,
+    by this file's names. The rest are as in `ReadingSettings`.
     """
 
     decimal: str = "."
@@ -32,6 +35,11 @@ class Conventions:
     kinds: Mapping[str, Kind] = field(default_factory=dict)
     other_decimal: tuple[str, ...] = ()
     missing_by_value: bool = True
+    learns_missing: bool = False
+    whole_per_cents: bool = False
+    dates: DateOrder | None = None
+    units: Mapping[str, str] = field(default_factory=dict)
+    date_orders: Mapping[str, DateOrder] = field(default_factory=dict)
 
     @property
     def missing_numbers(self) -> tuple[float, ...]:
@@ -41,18 +49,32 @@ class Conventions:
         return other_mark(self.decimal) if column in self.other_decimal else self.decimal
 
     def with_missing(self, words: Iterable[str]) -> "Conventions":
-        return replace(self, missing=(words,) if isinstance(words, str) else tuple(map(str, words)))
+        """These conventions with other words for "missing". Only the default, and not a user's list, is added to."""
+        missing = (words,) if isinstance(words, str) else tuple(map(str, words))
+        return replace(self, missing=missing, learns_missing=words is DEFAULT_MISSING)
+
+
+@dataclass(frozen=True)
+class UnreadableRow:
+    """A row that was kept but is not data: its position in the frame, its line, the reason, and all of its cells."""
+
+    index: int
+    line: int
+    reason: str
+    cells: list[str]
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """A typed table, and everything that was skipped, merged or assumed on the way to it.
 
-    `frame` holds numeric columns as numbers and the others as categories. `left_out` gives the reason for each column
-    that a model should start without, `target` names the column to predict where the source says so, and `identifier`
-    the column that names each row. `settings` are what later files inherit from this one. `number_remarks` keeps
-    what the notes say of each column that was read as numbers, so that matching need not read it again. `match`
-    gives, for those of a model's columns that were matched by hand, their names here.
+    frame: numbers, categories and dates, each in their own dtype.
+    left_out: the reason for each column that a model should start without.
+    target: the column to predict, where the source names one.
+    identifier: the column that names each row.
+    settings: what later files inherit from this one.
+    number_remarks: the remarks on each column that was read as numbers, so that matching need not read it again.
+    match: this table's names for those of a model's columns that were matched by hand.
     """
 
     frame: pd.DataFrame
@@ -78,6 +100,26 @@ class Table:
         return self._cells or Cells.from_frame(self.frame)
 
     @property
+    def units(self) -> dict[str, str]:
+        """The unit of each numeric column that has one. Under "%", 0.45 is shown as 45%."""
+        return dict(self.settings.units)
+
+    @property
+    def unreadable(self) -> list[UnreadableRow]:
+        """The rows that `odd_rows="keep"` kept, though no model should answer them."""
+        cells = self._cells
+        if cells is None or not cells.odd:
+            return []
+        indices = np.flatnonzero(np.isin(cells.lines, list(cells.odd)))
+        rows = zip(
+            indices.tolist(), cells.lines[indices].tolist(), cells.texts().take(indices).to_pylist(), strict=True
+        )
+        return [
+            UnreadableRow(index, line, cells.odd[line], [*row.values(), *cells.long.get(line, ())])
+            for index, line, row in rows
+        ]
+
+    @property
     def identifiers(self) -> pd.Series | None:
         """Each row's identifier, as the file writes it."""
         if self.identifier is None:
@@ -96,15 +138,16 @@ class Table:
 
 
 def kind_of(column: pd.Series) -> Kind:
-    return "categorical" if isinstance(column.dtype, pd.CategoricalDtype) else "numeric"
+    return _kind(column.dtype)
 
 
 def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
     """Each column's kind, without the cost of taking each out of a wide frame."""
-    return {
-        name: "categorical" if isinstance(dtype, pd.CategoricalDtype) else "numeric"
-        for name, dtype in frame.dtypes.items()
-    }
+    return {name: _kind(dtype) for name, dtype in frame.dtypes.items()}
+
+
+def _kind(dtype: Any) -> Kind:
+    return "categorical" if isinstance(dtype, pd.CategoricalDtype) else "date" if dtype.kind == "M" else "numeric"
 
 
 def distinct_counts(frame: pd.DataFrame) -> pd.Series:

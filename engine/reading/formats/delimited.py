@@ -13,10 +13,10 @@ from pyarrow import csv as arrow_csv
 
 from ...errors import InputError
 from ...wording import on_lines
-from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
+from ..cells import BYTES_A_CELL, Cells, Layout, StoredColumn, check_unpacked, check_width
+from ..head import HeadRow, is_enough
 from ..header import Header, find_header, headed_cells
-from ..records import HeadRow, is_enough
-from .separators import DECLARATION, check_separator, close_up, doubled_quotes, sniff_separator
+from .separators import DECLARATION, check_separator, close_up, doubled_quotes, fixed_width_as_tabs, sniff_separator
 from .text import excerpt
 
 HEAD_BYTES = 2_000_000
@@ -33,6 +33,9 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     if (doubled := doubled_quotes(text)) is not None:
         text = doubled
         notes.append("Inside quoted cells, a backslash before a quotation mark is read as escaping it.")
+    if separator in (None, " ") and (tabbed := fixed_width_as_tabs(text)):
+        cells = read_delimited(tabbed, encoding, "\t", header_row)
+        return replace(cells, layout=replace(cells.layout, separator=" "))
     if separator is None:
         separator = sniff_separator(text)
     check_separator(separator)
@@ -54,14 +57,14 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     if len(spanning) and spanning[-1] == lines[-1] and text.count(b'"', _start_of_line(text, lines[-1])) % 2:
         raise InputError(f"A quotation mark on line {lines[-1]:,} is never closed: remove it or close it.")
 
-    cells = headed_cells(header, columns, lines, Layout(separator, encoding, header.line))
+    cells = headed_cells(header, list(map(StoredColumn, columns)), lines, Layout(separator, encoding, header.line))
     if len(spanning):
         notes.append(f"A quoted cell runs over several lines, starting on {on_lines(spanning, 'line')}.")
     return replace(
         cells,
         notes=(*cells.notes, *notes),
-        short=tuple(int(lines[row]) for row, texts in ragged.items() if len(texts) < (header.extent or width)),
-        long=tuple(int(lines[row]) for row, texts in ragged.items() if "".join(texts[width:]).strip()),
+        short=frozenset(int(lines[row]) for row, texts in ragged.items() if len(texts) < (header.extent or width)),
+        long={int(lines[row]): texts[width:] for row, texts in ragged.items() if len(texts) > width},
     )
 
 

@@ -1,21 +1,23 @@
-"""JSON records and JSON Lines."""
+"""JSON tables and JSON Lines."""
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
 from ...errors import InputError
-from ..cells import BYTES_A_CELL, Cells, check_unpacked, check_width
-from .stored import stored_cells
+from ...wording import named
+from ..cells import BYTES_A_CELL, Cells, StoredColumn, check_expansion, check_width
+from .stored import python_column, stored_cells
 
 OPENING = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[\s*["\d-]')
 SPACE = re.compile(r"\s*")
 NOT_RECORDS = 'The JSON is not a list of records, such as [{"age": 31}, {"age": 45}]: save it as one, or as JSON Lines.'
+TABLE_KEYS = ("data", "records", "rows", "results", "items")
+LONGEST_NAME = 1_000
+
+Path = tuple[str, ...]
 
 
 def is_json(text: bytes) -> bool:
@@ -24,17 +26,21 @@ def is_json(text: bytes) -> bool:
 
 def read_json(text: bytes) -> Cells:
     """A record a row. A record inside a record gives columns such as `address.town`."""
+    found: dict[Path, dict[int, Any]] = defaultdict(dict)
     try:
-        records = [dict(_flattened(record)) for record in _records(list(_documents(text.decode())))]
-        names = list(dict.fromkeys(name for record in records for name in record))
-        check_width(len(names))
-        check_unpacked(len(names) * len(records) * BYTES_A_CELL)
-        values = {name: [record.get(name) for record in records] for name in names}
-        skipped = [name for name in names if list in map(type, values[name])]
+        records = _records(list(_documents(text.decode())))
+        for row, record in enumerate(records):
+            for path, value in _flattened(record):
+                found[path][row] = value
+            check_width(len(found))
+        if any(sum(map(len, path)) > LONGEST_NAME for path in found):
+            raise InputError(f"A column's name is longer than the limit of {LONGEST_NAME:,} characters: shorten it.")
+        check_expansion(len(found) * len(records) * BYTES_A_CELL, len(text), "give the records the same keys")
+        skipped = [path for path, values in found.items() if list in map(type, values.values())]
         # A record that is null in one row must not leave an empty column beside its own fields.
-        parents = {name.rpartition(".")[0] for name in names}
-        unused = {*skipped, *(name for name in parents & set(names) if values[name].count(None) == len(records))}
-        columns = {name: _column(values[name]) for name in names if name not in unused}
+        parents = {path[:-1] for path in found} & found.keys()
+        unused = {*skipped, *(path for path in parents if all(value is None for value in found[path].values()))}
+        columns = {path: _column(values, len(records)) for path, values in found.items() if path not in unused}
     except InputError:
         raise
     except json.JSONDecodeError as error:
@@ -43,8 +49,7 @@ def read_json(text: bytes) -> Cells:
         ) from None
     except (ValueError, RecursionError) as error:
         raise InputError("The JSON holds a value that cannot be read, or is nested too deeply.") from error
-    stored = {position: mask for position, (_, mask) in enumerate(columns.values()) if mask is not None}
-    return stored_cells(list(columns), [column for column, _ in columns.values()], stored=stored, skipped=skipped)
+    return stored_cells(list(map(".".join, columns)), list(columns.values()), map(".".join, skipped))
 
 
 def _documents(text: str) -> Iterator[Any]:
@@ -55,38 +60,57 @@ def _documents(text: str) -> Iterator[Any]:
 
 
 def _records(documents: list[Any]) -> list[dict]:
-    """The records of JSON Lines, of one list, or of the one list of records inside an object."""
-    first = documents[0]
-    if len(documents) == 1 and isinstance(first, list):
-        documents = first
-    elif len(documents) == 1 and isinstance(first, dict):
-        lists = [value for value in first.values() if isinstance(value, list) and _are_records(value)]
-        if len(lists) == 1:
-            documents = lists[0]
-        elif all(isinstance(value, list | dict) for value in first.values()):
-            raise InputError(NOT_RECORDS)
+    """The records of JSON Lines, of one list, or of one object."""
+    if len(documents) == 1:
+        documents = _records_within(documents[0]) if isinstance(documents[0], dict) else documents[0]
     if not _are_records(documents):
         raise InputError(NOT_RECORDS)
     return documents
 
 
-def _are_records(values: list[Any]) -> bool:
-    return bool(values) and all(isinstance(value, dict) for value in values)
+def _records_within(document: dict) -> list[dict]:
+    """The outermost list of records in an object, or else the rows of a table that is laid out as pandas does it."""
+    lists = {path: value for path, value in _flattened(document) if _are_records(value)}
+    if lists:
+        paths = [path for path in lists if path[-1] in TABLE_KEYS] or list(lists)
+        depth = min(map(len, paths))
+        if len(paths := [path for path in paths if len(path) == depth]) > 1:
+            raise InputError(f"The JSON holds several tables, {named(map('.'.join, paths))}: save one of them alone.")
+        return lists[paths[0]]
+    values = list(document.values())
+    if not all(isinstance(value, list | dict) for value in values):
+        return [document]
+    if document.keys() - {"index"} == {"columns", "data"} and all(isinstance(row, list) for row in document["data"]):
+        return [dict(zip(map(str, document["columns"]), row, strict=True)) for row in document["data"]]
+    if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
+    if _are_records(values) and all(value.keys() == values[0].keys() for value in values):
+        # The rows are whichever level is numbered; failing that, a column is what holds values of one type.
+        is_uniform = all(
+            len({isinstance(cell, str) for cell in value.values() if cell is not None}) < 2 for value in values
+        )
+        if all(map(str.isdecimal, values[0])) and (is_uniform or not all(map(str.isdecimal, document))):
+            return [{name: column[row] for name, column in document.items()} for row in values[0]]
+        if all(map(str.isdecimal, document)):
+            return values
+        if not is_uniform:
+            return [{"index": row} | record for row, record in document.items()]
+        if len({isinstance(next(iter(value.values())), str) for value in values}) > 1:
+            return [{"index": row} | {name: column[row] for name, column in document.items()} for row in values[0]]
+    raise InputError(NOT_RECORDS)
 
 
-def _flattened(record: dict, prefix: str = "") -> Iterator[tuple[str, Any]]:
+def _are_records(values: Any) -> bool:
+    return isinstance(values, list) and bool(values) and all(isinstance(value, dict) for value in values)
+
+
+def _flattened(record: dict, parents: Path = ()) -> Iterator[tuple[Path, Any]]:
     for key, value in record.items():
         if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
+            yield from _flattened(value, (*parents, key))
         else:
-            yield prefix + key, value
+            yield (*parents, key), value
 
 
-def _column(values: list[Any]) -> tuple[pa.ChunkedArray, np.ndarray | None]:
-    """The values, and where they are of several types and so become text, which of them were numbers."""
-    types = set(map(type, values)) - {type(None)}
-    if len(types) <= 1 or types == {int, float}:
-        with suppress(OverflowError, pa.ArrowInvalid):  # a whole number past 64 bits
-            return pa.chunked_array([pa.array(values)]), None
-    texts = [value if value is None or isinstance(value, str) else json.dumps(value) for value in values]
-    return pa.chunked_array([texts], pa.string()), np.array([type(value) in (int, float) for value in values])
+def _column(values: dict[int, Any], n_rows: int) -> StoredColumn:
+    return python_column(list(values.values() if len(values) == n_rows else map(values.get, range(n_rows))))

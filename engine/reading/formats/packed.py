@@ -21,7 +21,7 @@ COMPRESSIONS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     rb"\xfd7zXZ\x00": lzma.open,
 }
 WORKBOOK_PARTS = ("xl/", "content.xml")
-HIDDEN = re.compile(r"(.*/)?(\.[^/]*|__MACOSX/.*|)")
+HIDDEN = re.compile(r"(.*/)?(\.[^/]*|__MACOSX/.*|thumbs\.db|desktop\.ini|~\$[^/]*|)", re.IGNORECASE)
 PAPERWORK = re.compile(r"(.*/)?(readme|licen[cs]e)[^/]*|.*\.(md|pdf|names|docx?|html?)", re.IGNORECASE)
 BLOCK_BYTES = 64 * 1024**2
 

@@ -1,12 +1,16 @@
 """What parts the cells of a text file."""
 
 import csv
+import io
 import re
 from collections import defaultdict
 from itertools import islice
 
+import pandas as pd
+
 from ...errors import InputError
 from ...wording import quoted
+from ..cells import check_expansion
 from .text import excerpt
 
 # The order breaks ties: commas and spaces are the likeliest to stand inside a cell.
@@ -37,6 +41,30 @@ def sniff_separator(text: bytes) -> str:
         return sniffer.sniff("\n".join(_regular_lines(lines)), SEPARATORS).delimiter
     except csv.Error:
         return ","
+
+
+def fixed_width_as_tabs(text: bytes) -> bytes | None:
+    """The lines with tabs between their cells, if the columns are lined up and spaces alone would not part them."""
+    lines = excerpt(text, SAMPLE_BYTES).split("\n")[:SAMPLE_LINES]
+    filled = [line.strip() for line in lines if line.strip()]
+    spaced = [line for line in filled if "  " in line]
+    if len(spaced) < max(2, 0.7 * len(filled)) or re.search(r'[\t;|,"]', spaced[0]):
+        return None
+    if len({len(line.split()) for line in spaced}) == 1:
+        return None
+    lines = text.decode().split("\n")
+    # Titles and footnotes, which run across the gaps between the columns, stay as they are.
+    padded = [index for index, line in enumerate(lines) if "  " in line.strip()]
+    rows = [index for index in range(padded[0], len(lines)) if lines[index].strip("-= ")]
+    rows = [index for index in rows if index <= padded[-1] or len(lines[index]) >= len(lines[padded[-1]]) - 5]
+    check_expansion(len(rows) * max(map(len, lines)), len(text), "shorten its longest line")
+    body = io.StringIO("\n".join(lines[index] for index in rows))
+    frame = pd.read_fwf(body, header=None, dtype=str, na_filter=False, infer_nrows=len(rows))
+    for index, cells in zip(rows, frame.to_numpy().tolist(), strict=True):
+        if any("  " in cell for cell in cells):
+            return None
+        lines[index] = "\t".join(cells)
+    return "\n".join(lines).encode()
 
 
 def _mixes_spaces_and_tabs(lines: list[str]) -> bool:

@@ -1,31 +1,35 @@
 """Weka's ARFF files."""
 
 import re
+from dataclasses import replace
 
-import arff
-import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError
-from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
-from ..header import unique_names
+from ..cells import BYTES_A_CELL, Cells, Layout, StoredColumn, check_unpacked, check_width
+from .stored import arrow_column, stored_cells
 
 OPENING = re.compile(rb"(?:\s++|%.*+)*+@relation\s", re.IGNORECASE)
 QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
-VALUE = rf"""(?:{QUOTED}|[^\s,'"{{}}]++)"""
+VALUE = rf"""(?:{QUOTED}|[^\s,'"{{}}%]++)"""
 ATTRIBUTE = re.compile(
-    rf"\s*@attribute\s+(?P<name>{QUOTED}|[^\s{{]++)\s*"
-    rf"(?:(?P<values>\{{\s*+{VALUE}(?:\s*+,\s*+{VALUE})*+\s*+\}})|(?P<type>numeric|real|integer|string|date)\b)",
+    rf"@attribute\s+(?P<name>{QUOTED}|[^\s{{]++)\s*(?:(?P<values>\{{\s*+{VALUE}(?:\s*+,\s*+{VALUE})*+\s*+\}})"
+    r"|(?P<type>numeric|real|integer|string|date)\b\s*(?P<format>[^%]*))",
     re.IGNORECASE,
 )
-BEFORE_COMMENT = re.compile(rf"""(?:{QUOTED}|[^%'"]++)*+(?=%)""")
-WEIGHT = re.compile(r"(?<=\S)[\s,]*+\{\s*+[\d.eE+-]++\s*+\}$")
-DELIMITER = re.compile(rf"({QUOTED})|\s*+,\s*+|\s++")
-FAULTS = {
-    arff.BadNominalValue: "has a value that its attribute does not declare",
-    arff.BadNumericalValue: "has text where a number is declared",
-    arff.BadDataFormat: "has too many or too few values",
-    arff.BadAttributeName: "repeats an attribute's name",
+TOKEN = re.compile(rf"{VALUE}|[{{}}]|%.*")
+ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+JAVA_FORMATS = {
+    "yyyy": "%Y",
+    "yy": "%y",
+    "MMM": "%b",
+    "MM": "%m",
+    "dd": "%d",
+    "HH": "%H",
+    "mm": "%M",
+    "ss": "%S",
+    "'": "",
 }
 
 
@@ -34,71 +38,88 @@ def is_arff(text: bytes) -> bool:
 
 
 def read_arff(text: bytes, encoding: str | None) -> Cells:
-    written = [_without_comment(line) for line in text.decode().split("\n")]
-    lines = [
-        _plain_declaration(line, number) if line.startswith("@") else _plain_row(line)
-        for number, line in enumerate(written, 1)
-    ]
-    n_attributes = sum(line.startswith("@attribute") for line in lines)
-    check_width(n_attributes)
+    lines = [(number, line.strip()) for number, line in enumerate(text.decode().split("\n"), 1)]
+    lines = [(number, line) for number, line in lines if line and not line.startswith("%")]
+    start = next((index for index, (_, line) in enumerate(lines) if line[:5].lower() == "@data"), len(lines))
+    attributes = [_attribute(number, line) for number, line in lines[1:start]]
+    body = lines[start + 1 :]
+    check_width(len(attributes))
     # A sparse file leaves out its zeros, so it can stand for far more cells than it has characters.
-    if len(lines) * n_attributes > len(text):
-        check_unpacked(len(lines) * n_attributes * BYTES_A_CELL)
-    try:
-        content = arff.load(lines)
-    except arff.ArffException as error:
-        fault = FAULTS.get(type(error), "is not laid out as ARFF requires")
-        raise InputError(f"Line {error.line:,} of the ARFF file {fault}.") from None
-    except (ValueError, LookupError, TypeError, arff.csv.Error) as error:
-        raise InputError("The ARFF file has a value or a declaration that cannot be read.") from error
-
-    names, notes = unique_names([re.sub(r"\\(['\"\\%])", r"\1", name) for name, _ in content["attributes"]])
-    if any(line.endswith("}") and not line.startswith("@") and WEIGHT.search(line) for line in written):
-        notes.append("The weights in braces after the rows are not used: every row counts once.")
-    columns, declared = {}, {}
-    for position, (name, (_, kind)) in enumerate(zip(names, content["attributes"], strict=True)):
-        values = [row[position] for row in content["data"]]
-        if kind == "NUMERIC":
-            columns[name] = pa.chunked_array([values], pa.float64())
-        else:
-            columns[name] = pa.chunked_array([values], pa.string()).fill_null("")
-            declared[name] = [value for value in kind if value] if isinstance(kind, list) else []
-    return Cells(columns, np.arange(1, len(content["data"]) + 1), Layout(encoding=encoding), tuple(notes), declared)
+    if len(body) * len(attributes) > len(text):
+        check_unpacked(len(body) * len(attributes) * BYTES_A_CELL)
+    zeros = [_zero(attribute) for attribute in attributes]
+    rows = [_row(number, line, zeros) for number, line in body]
+    numbers = [number for number, _ in body]
+    columns = [_column(each, [row[index] for row in rows], numbers) for index, each in enumerate(attributes)]
+    return replace(
+        stored_cells([_unquoted(each["name"]) for each in attributes], columns), layout=Layout(encoding=encoding)
+    )
 
 
-def _without_comment(line: str) -> str:
-    found = BEFORE_COMMENT.match(line) if "%" in line else None
-    return (found[0] if found else line).strip()
+def _attribute(number: int, line: str) -> re.Match[str]:
+    if found := ATTRIBUTE.match(line):
+        return found
+    advice = "or list values in braces, with quotes round any that have spaces"
+    raise _fault(number, f"must declare a numeric, string or date attribute, {advice}")
 
 
-def _plain_row(line: str) -> str:
-    """Put a row in the form that liac-arff takes: no weight, and commas where Weka also allows tabs and spaces."""
-    if line.endswith("}"):
-        line = WEIGHT.sub("", line)
-    if line.startswith("{") or not (" " in line or "\t" in line):
-        return line
-    return DELIMITER.sub(lambda found: found[1] or ",", line)
+def _zero(attribute: re.Match[str]) -> str:
+    """What a sparse row means by leaving an attribute out. A string or a date has no zero."""
+    if attribute["values"]:
+        return re.findall(VALUE, attribute["values"])[0]
+    return "?" if attribute["type"].lower() in ("string", "date") else "0"
 
 
-def _plain_declaration(line: str, number: int) -> str:
-    """Put a declaration in the form that liac-arff takes.
+def _row(number: int, line: str, zeros: list[str]) -> list[str]:
+    tokens = TOKEN.findall(line)
+    if tokens and tokens[-1].startswith("%"):
+        tokens.pop()
+    if len(tokens) > 3 and (tokens[-3], tokens[-1]) == ("{", "}"):
+        if not re.fullmatch(r"1(\.0*)?", tokens[-2]):
+            raise _fault(number, "gives its row a weight, which cannot be used: remove the weights in braces")
+        del tokens[-3:]
+    if tokens[:1] == ["{"] and tokens[-1] == "}" and len(tokens) % 2 == 0:
+        row = list(zeros)
+        for index, value in zip(tokens[1:-1:2], tokens[2:-1:2], strict=True):
+            if not (index.isdecimal() and len(index) < 9 and int(index) < len(row)):
+                raise _fault(number, "has a value for an attribute that is not declared")
+            row[int(index)] = value
+        return row
+    if len(tokens) != len(zeros):
+        raise _fault(number, "has too many or too few values")
+    return tokens
 
-    It knows no tabs or dates, cuts the fractions off integer attributes, and can search without end
-    through a faulty list of values.
-    """
-    keyword = line[:10].lower()
-    if keyword.startswith("@relation"):
-        return "@relation table"
-    if keyword != "@attribute":
-        return line
-    found = ATTRIBUTE.match(line)
-    if found is None:
-        raise InputError(
-            f"Line {number:,} of the ARFF file must declare a numeric, string or date attribute, "
-            "or list values in braces, with quotes round any that have spaces."
+
+def _column(attribute: re.Match[str], tokens: list[str], numbers: list[int]) -> StoredColumn:
+    texts = {token: None if token == "?" else _unquoted(token) for token in dict.fromkeys(tokens)}
+    cells = pa.chunked_array([list(map(texts.__getitem__, tokens))], pa.string())
+    if attribute["values"]:
+        declared = dict.fromkeys(map(_unquoted, re.findall(VALUE, attribute["values"])))
+        if undeclared := [token for token, text in texts.items() if text is not None and text not in declared]:
+            raise _fault(numbers[tokens.index(undeclared[0])], "has a value that its attribute does not declare")
+        return arrow_column(cells, list(filter(None, declared)))
+    if attribute["type"].lower() == "string":
+        return arrow_column(cells, [])
+    if attribute["type"].lower() == "date":
+        form = re.sub(
+            "|".join(JAVA_FORMATS), lambda code: JAVA_FORMATS[code[0]], _unquoted(attribute["format"].strip())
         )
-    if found["values"]:
-        kind = f"{{{','.join(re.findall(VALUE, found['values']))}}}"
-    else:
-        kind = "string" if found["type"].lower() in ("string", "date") else "numeric"
-    return f"@attribute {found['name']} {kind}"
+        try:
+            return arrow_column(pa.chunked_array([pa.array(pd.to_datetime(cells.to_pandas(), format=form))]))
+        except (ValueError, re.error):  # Without a format that pandas shares, they are read as any written dates.
+            return arrow_column(cells)
+    try:
+        return arrow_column(cells.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        is_word = pd.to_numeric(cells.to_pandas().fillna("0"), errors="coerce").isna()
+        raise _fault(numbers[is_word.argmax()], "has text where a number is declared") from None
+
+
+def _unquoted(token: str) -> str:
+    if not token.startswith(("'", '"')):
+        return token
+    return re.sub(r"\\(.)", lambda escape: ESCAPES.get(escape[1], escape[1]), token[1:-1])
+
+
+def _fault(number: int, fault: str) -> InputError:
+    return InputError(f"Line {number:,} of the ARFF file {fault}.")

@@ -1,68 +1,93 @@
 """Excel and OpenDocument spreadsheets."""
 
 import io
-import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
-import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from ...errors import InputError
 from ...wording import Note, counted, quoted, require_name
-from ..cells import BYTES_A_CELL, Cells, Layout, check_unpacked, check_width
+from ..cells import BYTES_A_CELL, Cells, Layout, StoredColumn, check_expansion, check_unpacked, check_width
+from ..head import HeadRow, is_enough
 from ..header import find_header, headed_cells
-from ..records import HeadRow, is_enough
-from .cell_formats import Place, SheetFormats, as_shown, sheet_formats
+from ..numbers import PER_CENT
+from ..settings import ReadingSettings
 from .packed import ZIP_SIGNATURE
-from .stored import number_text
+from .sheet_details import STRAY_CELLS, Address, Package, SheetDetails, as_shown
+from .stored import mixed_column, number_text
 
 WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+MOST_SHEETS_COMPARED = 200
 
 
-class ShownNumber(str):
-    """A stored number, written as its cell's format shows it."""
+class ShownNumber(float):
+    """A stored number, with the text that its cell's format shows."""
+
+    text: str
 
 
-def read_workbook(data: bytes, sheet: str | None, header_row: int | None, limited: bool, formatted: bool) -> Cells:
-    """One sheet's cells. If `formatted`, per cents and zero-padded codes are read as they are shown."""
+def read_workbook(
+    data: bytes, sheet: str | None, header_row: int | None, limited: bool, settings: ReadingSettings
+) -> Cells:
+    """One sheet's cells. `settings` are those of the training table, if there is one."""
     with _damage_reported():
-        if limited and data.startswith(ZIP_SIGNATURE):
-            check_unpacked(sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist()))
+        package = Package(data, data.startswith(ZIP_SIGNATURE))
+        if limited:
+            check_unpacked(package.size)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = tuple(each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet)
+        hidden = {each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible}
+        visible = (tuple(name for name in sheets if name not in hidden) or sheets)[:MOST_SHEETS_COMPARED]
         if sheet is not None:
             require_name(sheet, sheets, "sheet")
-        chosen = _main_sheet(book, sheets) if sheet is None else book.get_sheet_by_name(sheet)
+        chosen = _load(book, package, _main_sheet(book, package, visible) if sheet is None else sheet)
+        package.check_calculated(chosen.name)
         check_width(chosen.width)
-        check_unpacked(chosen.height * chosen.width * BYTES_A_CELL)
+        check_expansion(chosen.height * chosen.width * BYTES_A_CELL, package.size, STRAY_CELLS)
         rows: list[list[Any]] = chosen.to_python()
         merged = chosen.merged_cell_ranges or []
     if not rows:
         raise InputError(f"The sheet {quoted(chosen.name)} is empty.")
 
-    notes = [f"Read the sheet {quoted(chosen.name)}, one of {len(sheets)}."] if sheet is None and sheets[1:] else []
+    notes = [f"Read the sheet {quoted(chosen.name)}, one of {len(sheets):,}."] if sheets[1:] else []
     origin = chosen.start or (0, 0)
-    formats = _formats(data, chosen, notes)
-    if formatted:
-        _apply_formats(rows, origin, formats.numbers)
-    if n_filled := sum(_fill(rows, origin, first, last) for first, last in [*merged, *formats.merged]):
+    details = _details(package, chosen, notes)
+    if settings.formatted:
+        _apply_formats(rows, origin, details.formats, settings.whole_per_cents)
+    if n_filled := sum(_fill(rows, origin, first, last) for first, last in [*merged, *details.merged]):
         notes.append(f"Filled {counted(n_filled, 'cell')} with the value of the merged cell that covers each.")
+    if details.n_hidden_rows:
+        notes.append(Note(f"Read all rows, though the sheet hides or filters out {details.n_hidden_rows:,}.", "doubt"))
 
     top = origin[0] + 1
     header = find_header(_head(rows, top, header_row), header_row, "row")
     body = rows[header.first_data_line - top :]
-    columns, stored = [], {}
-    for position in range(chosen.width):
-        values = [row[position] for row in body]
-        columns.append(pa.chunked_array([list(map(_written, values))], pa.string()))
-        stored[position] = np.array([type(value) in (float, int, ShownNumber) for value in values], bool)
-    layout = Layout(header_row=header.line, sheet=chosen.name, sheets=sheets)
-    cells = headed_cells(header, columns, header.first_data_line + np.arange(len(body)), layout, stored)
+    columns = [_column([row[position] for row in body]) for position in range(chosen.width)]
+    layout = Layout(header_row=header.line, sheet=chosen.name, sheets=sheets, visible_sheets=visible)
+    cells = headed_cells(header, columns, header.first_data_line + np.arange(len(body)), layout)
     return replace(cells, notes=(*notes, *cells.notes))
+
+
+def _column(values: list[Any]) -> StoredColumn:
+    types = set(map(type, values))
+    if types <= {str}:
+        return mixed_column(values, ())
+    column = mixed_column(list(map(_written, values)), list(map(_rounded, values)))
+    shown = [value for value in values if type(value) is ShownNumber] if ShownNumber in types else []
+    if any(value.text.endswith("%") for value in shown):
+        return column._replace(unit=PER_CENT)
+    return column._replace(categories=[]) if any(value.text != number_text(value) for value in shown) else column
+
+
+def _load(book: CalamineWorkbook, package: Package, name: str) -> CalamineSheet:
+    package.check_cost(name)
+    return book.get_sheet_by_name(name)
 
 
 def _head(rows: list[list[Any]], top: int, header_row: int | None) -> list[HeadRow]:
@@ -75,25 +100,25 @@ def _head(rows: list[list[Any]], top: int, header_row: int | None) -> list[HeadR
     return head
 
 
-def _formats(data: bytes, sheet: CalamineSheet, notes: list[str]) -> SheetFormats:
-    """A fault in the styles, which calamine passes over, costs only the formats, and adds a note."""
+def _details(package: Package, sheet: CalamineSheet, notes: list[str]) -> SheetDetails:
+    """A fault in the styles, which calamine passes over, costs only the details, and adds a note."""
     try:
-        return (
-            sheet_formats(data, sheet.name, sheet.end or (0, 0)) if data.startswith(ZIP_SIGNATURE) else SheetFormats()
-        )
-    except Exception:  # openpyxl has no error type of its own for this
-        notes.append(Note("The cells' formats cannot be read, so a cell shown as 45% is 0.45.", "doubt"))
-        return SheetFormats()
+        return package.details(sheet.name, sheet.end or (0, 0))
+    except (SyntaxError, ValueError, LookupError, BadZipFile, zlib.error):
+        notes.append(Note("The cells' formats cannot be read, so codes may have lost their leading zeros.", "doubt"))
+        return SheetDetails()
 
 
-def _apply_formats(rows: list[list[Any]], origin: Place, formats: dict[Place, str]) -> None:
+def _apply_formats(rows: list[list[Any]], origin: Address, formats: dict[Address, str], whole_per_cents: bool) -> None:
     for (row, column), number_format in formats.items():
         row, column = row - origin[0], column - origin[1]
-        if min(row, column) >= 0 and type(value := rows[row][column]) in (float, int):
-            rows[row][column] = ShownNumber(as_shown(float(value), number_format))
+        if 0 <= row < len(rows) and 0 <= column < len(rows[0]) and type(value := rows[row][column]) in (float, int):
+            shown = ShownNumber(value * 100 if whole_per_cents and number_format == PER_CENT else value)
+            shown.text = as_shown(float(value), number_format)
+            rows[row][column] = shown
 
 
-def _fill(rows: list[list[Any]], origin: Place, first: Place, last: Place) -> int:
+def _fill(rows: list[list[Any]], origin: Address, first: Address, last: Address) -> int:
     """Copy a merged cell's value to the cells that it covers, and return their number."""
     top, left = first[0] - origin[0], first[1] - origin[1]
     bottom, right = min(last[0] - origin[0] + 1, len(rows)), min(last[1] - origin[1] + 1, len(rows[0]))
@@ -107,20 +132,25 @@ def _fill(rows: list[list[Any]], origin: Place, first: Place, last: Place) -> in
     return (bottom - top) * (right - left) - 1
 
 
-def _main_sheet(book: CalamineWorkbook, sheets: tuple[str, ...]) -> CalamineSheet:
-    """The first sheet on show that is not small beside the largest, as a cover or a page of notes is."""
-    hidden = {each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible}
-    shown = [name for name in sheets if name not in hidden] or list(sheets)
-    if len(shown) > 1:
-        sizes = {sheet.name: sheet.height * (sheet.width - 1) for sheet in map(book.get_sheet_by_name, shown)}
-        shown = [name for name in shown if 3 * sizes[name] >= max(sizes.values())]
-    return book.get_sheet_by_name(shown[0])
+def _main_sheet(book: CalamineWorkbook, package: Package, names: tuple[str, ...]) -> str:
+    """The first sheet that is not small beside the largest, as a cover or a page of notes is."""
+    if len(names) == 1:
+        return names[0]
+    sizes = [sheet.height * (sheet.width - 1) for sheet in (_load(book, package, name) for name in names)]
+    return next(name for name, size in zip(names, sizes, strict=True) if 3 * size >= max(sizes))
 
 
 def _written(cell: object) -> str:
     if isinstance(cell, float):
-        return number_text(cell)
+        return cell.text if isinstance(cell, ShownNumber) else number_text(cell)
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
+
+
+def _rounded(cell: object) -> object:
+    """A number to the 15 digits that a spreadsheet keeps."""
+    if not isinstance(cell, float):
+        return cell
+    return float(cell) if cell.is_integer() else float(f"{cell:.15g}")
 
 
 @contextmanager
@@ -134,7 +164,5 @@ def _damage_reported() -> Iterator[None]:
     # A fault inside calamine arrives as a Rust panic, which is not an Exception.
     except BaseException as error:
         if "limit exceeded" in str(error):
-            raise InputError(
-                "A sheet spans more cells than the limit of 100 million: delete any stray cells far from the table."
-            ) from None
+            raise InputError(f"A sheet spans more cells than the limit of 100 million: {STRAY_CELLS}.") from None
         raise InputError("The workbook is damaged or cut short: save or download it again.") from error

@@ -152,11 +152,9 @@ def test_typed_edges_make_the_bands_until_a_number_of_bands_is_chosen(app, at):
     assert app.workspace.dataset.classes == ("1: up to 3", "2: over 3")
 
 
-def test_one_click_makes_a_word_missing_in_the_test_file_too(app):
+def test_a_word_for_missing_numbers_is_missing_in_the_test_file_too(app):
     at = app.use_file("birds.csv", b"mass,sex,y\n3,male,a\nNA,NA,b\n4,female,a\n5,male,b\n").open("data")
     upload(at, "new.csv", b"mass,sex,y\n1.5,NA,a\n", "Or test")
-    assert "Check that the target is **y**, and the marked note" in words(at)
-    labelled(at.button, "Make “NA” missing").click().run()
     dataset = app.workspace.dataset
     assert (dataset.training.X["sex"].isna().sum(), dataset.test.X["sex"].isna().sum()) == (1, 1)
     assert "marked note" not in words(at)

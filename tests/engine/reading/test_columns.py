@@ -4,7 +4,7 @@ import pytest
 
 from engine import InputError, read_table
 from engine.reading import kind_of, with_kinds
-from engine.reading.columns import MOST_SORTED
+from engine.reading.typed import MOST_SORTED
 from tests.engine.reading.reading import column_of, read, rows, said, values
 
 
@@ -37,9 +37,9 @@ def test_codes_stay_text(codes):
         (["1,234", "12,345,678", "56"], [1234, 12345678, 56], "thousands"),
         (["1.234,5", "2,25", "1.000"], [1234.5, 2.25, 1000], "decimal marks"),
         (["1 234", "12\u202f000", "1'500"], [1234, 12000, 1500], "thousands"),
-        (["$1,200.50", "-$3", "($4.25)"], [1200.5, -3, -4.25], "currency"),
-        (["12,50 €", "3 €", "0,125 €"], [12.5, 3, 0.125], "currency"),
-        (["50%", "7.5 %", "-1%"], [50, 7.5, -1], "per cent"),
+        (["$1,200.50", "-$3", "($4.25)"], [1200.5, -3, -4.25], "numbers in $"),
+        (["12,50 €", "3 €", "0,125 €"], [12.5, 3, 0.125], "numbers in €"),
+        (["50%", "7.5 %", "-1%"], [0.5, 0.075, -0.01], "per cent"),
         (["−3", "１２", "+1e2"], [-3, 12, 100], ""),
         (["1.5", "2,5", "3.25"], [1.5, 2.5, 3.25], "decimal marks"),
     ],
@@ -81,7 +81,7 @@ def test_spellings_of_a_word_merge_into_the_commonest():
 
 
 @pytest.mark.parametrize(
-    "cells", [["AA", "Aa", "aa"], ["AAA", "Aaa", "aaa"], ["AaBb", "AABb", "aabb"], ["Rome", "Rome."], ["it's", "it’s"]]
+    "cells", [["AA", "Aa", "aa"], ["AAA", "Aaa", "aaa"], ["AaBb", "AABb", "aabb"], ["Rome", "Rome."]]
 )
 def test_codes_whose_case_may_matter_are_kept_apart(cells):
     table = column_of(cells)
@@ -114,9 +114,11 @@ def test_switching_kinds_goes_back_to_the_cells():
     ("name", "cells", "reason"),
     [
         ("when", [f"2024-01-{1 + n % 9:02} 10:00" for n in range(30)], "dates"),
-        ("when", [f"{1 + n % 9}/1/2024" for n in range(30)], "dates"),
+        ("when", [f"{1 + n % 9}/1/2024" for n in range(30)], "day or month first?"),
         ("when", [f"{1 + n % 9} Jan 2024" for n in range(30)], "dates"),
-        ("Start date", [45000 + n % 9 for n in range(30)], "dates"),
+        ("Start date", [45000 + n % 9 for n in range(30)], "dates written as numbers"),
+        ("PID", [526301100 + n * 7919 % 1000 for n in range(30)], "likely identifier"),
+        ("paid", [10_000 + n * 37 for n in range(30)], None),
         ("customer", [f"K-{n * 7}" for n in range(30)], "likely identifier"),
         ("PassengerId", [n * 7 for n in range(30)], "likely identifier"),
         ("n", range(1, 31), "likely identifier"),

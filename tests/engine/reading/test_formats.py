@@ -131,8 +131,11 @@ def test_a_workbook_is_read_as_it_is_shown():
         for cell, number_format in zip(row, ["0%", "00000", '0"%"'], strict=True):
             cell.number_format = number_format
     content = saved(book.save)
-    assert rows(read(content)) == [[7, "02134", 5], [45.67, "90210", 6]]
-    as_stored = read_like(io.BytesIO(content), ReadingSettings(formatted=False), {"rate": None})
+    assert rows(read(content)) == [[0.07, "02134", 5], [0.4567, "90210", 6]]
+    assert read(content).units == {"rate": "%"}
+    as_format_2 = read_like(io.BytesIO(content), ReadingSettings.from_json({}), {"rate": None})
+    assert rows(as_format_2) == [[7, "02134", 5], [45.67, "90210", 6]]
+    as_stored = read_like(io.BytesIO(content), ReadingSettings.from_json({"formatted": False}), {"rate": None})
     assert rows(as_stored)[0] == [0.07, 2134, 5]
 
 
@@ -156,7 +159,7 @@ def test_an_ods_sheet_is_read_as_it_is_shown():
         for each in line:
             row.addElement(each)
     book.spreadsheet.addElement(sheet)
-    assert rows(read(saved(book.write))) == [["red", 45, 45, "02134"], ["red", 45, 45, "90210"]]
+    assert rows(read(saved(book.write))) == [["red", 0.45, 0.45, "02134"], ["red", 0.45, 0.45, "90210"]]
 
 
 def test_a_merged_title_stays_a_title():
@@ -223,7 +226,7 @@ def test_json_records_inside_records_and_of_mixed_types():
     ]
     assert rows(read('{"a": 1, "b": "x"}')) == [[1, "x"]]
     assert "line 2" in refusal('{"a": 1}\n{"a": }\n')
-    assert "not a list of records" in refusal(FRAME.to_json())
+    assert "not a list of records" in refusal('{"a": [1], "b": {"c": 2}}')
 
 
 @pytest.mark.parametrize("writer", ["write_sav", "write_dta"])
@@ -232,8 +235,8 @@ def test_value_labels_are_categories_in_the_order_of_their_codes(writer):
     labels = {"level": {1: "low", 2: "mid", 3: "high"}, "age": {99: "refused"}}
     table = read(written_by(writer, frame, variable_value_labels=labels))
     assert list(table.frame["level"].cat.categories) == ["low", "mid", "high"]
-    assert rows(table)[:2] == [["high", 20], ["low", 21]] and rows(table)[-1] == [None, None]
-    assert "“refused” (row 40)" in said(table)
+    assert rows(table)[:2] == [["high", 20], ["low", 21]] and rows(table)[-1] == [None, 99]
+    assert "99 for “refused”" in said(table)
 
 
 def test_statas_short_floats_are_the_numbers_that_were_typed():
@@ -257,8 +260,8 @@ def test_a_parquet_record_beside_a_column_named_like_its_field(order):
 @pytest.mark.parametrize(
     ("declared", "row", "value"),
     [
-        ("{x,y}", "1,x,{5}", "x"),
-        ("{x,y}", "{0 1, 1 y}, {5}", "y"),
+        ("{x,y}", "1,x,{1}", "x"),
+        ("{x,y}", "{0 1, 1 y}, {1}", "y"),
         ("{x,y}", "1\tx", "x"),
         ("{x,y}", "1,x % it's a note", "x"),
         (r"{'it\'s',y}", r"1,'it\'s'", "it's"),
@@ -269,7 +272,6 @@ def test_a_parquet_record_beside_a_column_named_like_its_field(order):
 def test_arff_as_weka_specifies_it(declared, row, value):
     table = read(f"@relation r\n@attribute 'a\\'s' numeric\n@attribute b {declared}\n@data\n{row}\n")
     assert list(table.frame) == ["a's", "b"] and rows(table) == [[1, value]]
-    assert ("weights" in said(table)) == ("{5}" in row)
 
 
 def test_parquet_keeps_declared_categories_and_skips_lists():

@@ -1,7 +1,6 @@
 """A new file, or a typed row, is read as the training table was."""
 
 import io
-import json
 
 import pytest
 from hypothesis import given, settings
@@ -9,18 +8,11 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from engine import InputError
-from engine.reading import ReadingSettings, known_columns, match_table, match_typed, read_like
+from engine.reading import ReadingSettings, known_columns, match_typed, read_like
 
-from .reading import read, rows
+from .reading import like, read, rows
 
 THOUSANDS = "income;age;loan\n84.361;49;yes\n5.015;22;no\n"
-
-
-def like(table, content, stored=None, **overrules):
-    known = known_columns(table.frame)
-    saved = stored or ReadingSettings.from_json(json.loads(json.dumps(table.settings.to_json())))
-    source = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return match_table(read_like(source, saved, known, **overrules), known)
 
 
 def test_an_ambiguous_number_is_read_as_in_training():

@@ -1,16 +1,14 @@
 """Files as survey tools, statistics offices and other programs write them."""
 
 import io
-from pathlib import Path
 
 import pytest
 from pandas.testing import assert_frame_equal
 
 from engine import InputError, read_table
 from engine.reading import known_columns, match_table, with_kinds
-from tests.engine.reading.reading import column_of, read, rows, said, values
+from tests.engine.reading.reading import CASES, column_of, read, rows, said, values
 
-CASES = Path(__file__).parents[2] / "data" / "cases"
 NUMBERED = ["column 1", "column 2", "column 3", "column 4"]
 
 
@@ -118,11 +116,11 @@ def test_a_missing_word_that_matches_nothing_gets_a_note():
     assert [note.words for note in table.notes if note.kind == "doubt"] == [("-99",)]
 
 
-def test_a_word_for_missing_numbers_is_pointed_out_among_text():
-    table = read("mass,sex,pet\n3,male,None\nNA,NA,cat\n4,female,cat\n")
-    assert [(note.columns, note.words) for note in table.notes if note.kind == "likely_missing"] == [
-        (("sex",), ("NA",))
-    ]
+def test_a_word_for_missing_numbers_is_missing_among_text_unless_the_words_are_given():
+    content = "mass,sex,pet\n3,male,None\nNA,NA,cat\n4,female,cat\n"
+    table = read(content)
+    assert rows(table)[:2] == [[3, "male", "None"], [None, None, "cat"]] and table.settings.missing == ("?", "NA")
+    assert rows(read(content, missing=["?"]))[1] == [None, "NA", "cat"]
 
 
 def test_true_and_false_reach_1_and_0():
