@@ -11,14 +11,14 @@ from engine.warmup import is_warm
 
 from .startup import COMPILING
 from .state import Scope, Workspace
-from .state.job import Job
+from .state.jobs import Job
 
 T = TypeVar("T")
 
 # Work that ends this soon never shows a progress bar.
 PATIENCE_SECONDS = 0.8
 POLL_SECONDS = 0.4
-GROWING = "Growing the forest"
+GROWING, GROWING_TREE = "Growing the forest", "Growing the tree"
 
 
 def in_background(
@@ -34,17 +34,17 @@ def in_background(
     The work starts again when `scope` or `key` changes. It runs on another thread, so it must touch neither
     Streamlit nor the workspace, and should call `progress(done, total)` often.
     """
-    stamp = workspace.stamp(scope), key
+    inputs = workspace.project.scope_key(scope), key
     job = workspace.jobs.get(label)
-    if job is None or job.stamp != stamp:
-        workspace.drop_job(label)
-        job = workspace.jobs[label] = Job(work, stamp)
+    if job is None or job.key != inputs:
+        workspace.jobs.drop(label)
+        job = workspace.jobs[label] = Job(work, inputs)
         job.wait(PATIENCE_SECONDS)
     if job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center"):
             why = "was stopped, because the server ran short of memory" if job.was_stopped_for_room else "was cancelled"
             st.markdown(f"{label} {why}.", width="content")
-            st.button("Start again", key=f"restart {label}", on_click=workspace.drop_job, args=(label,))
+            st.button("Start again", key=f"restart {label}", on_click=workspace.jobs.drop, args=(label,))
         return None
     if not job.wait():
         _progress(job, label, unit)
@@ -69,26 +69,29 @@ def _progress(job: Job, label: str, unit: str) -> None:
 def grown_forest(workspace: Workspace) -> ForestClassifier | None:
     """The forest; or None, having drawn the progress of its growing here. Cancelling brings back the one before."""
     job = workspace.jobs.get(GROWING)
-    stamp = workspace.stamp("forest")
-    if job and job.stamp == (stamp, ()) and _was_called_off(job) and workspace.return_to_grown_forest():
-        workspace.drop_job(GROWING)
+    inputs = workspace.project.scope_key(Scope.FOREST)
+    if (
+        job
+        and job.key == (inputs, ())
+        and job.cancelled
+        and not job.was_stopped_for_room
+        and (earlier := workspace.caches.forest)
+    ):
+        workspace.forest_settings = earlier.source
+        workspace.jobs.drop(GROWING)
         st.rerun()
     if workspace.forest is None:
-        forest = in_background(workspace, GROWING, workspace.forest_work(), "forest")
+        forest = in_background(workspace, GROWING, workspace.forest_work(), Scope.FOREST)
         # A newer run may have changed the settings while this one waited.
-        if forest is None or stamp != workspace.stamp("forest"):
+        if forest is None or inputs != workspace.project.scope_key(Scope.FOREST):
             return None
         workspace.keep_forest(forest)
-    workspace.drop_job(GROWING)
+    workspace.jobs.drop(GROWING)
     return workspace.forest
 
 
 def growing_job(workspace: Workspace) -> Job | None:
     return workspace.jobs.get(GROWING)
-
-
-def _was_called_off(job: Job) -> bool:
-    return job.cancelled and not job.was_stopped_for_room
 
 
 def require_forest(workspace: Workspace) -> ForestClassifier:
@@ -99,9 +102,14 @@ def require_forest(workspace: Workspace) -> ForestClassifier:
     return forest
 
 
+def single_tree(workspace: Workspace) -> ID3Classifier:
+    with st.spinner(GROWING_TREE, show_time=True):
+        return workspace.tree
+
+
 def shown_tree(workspace: Workspace) -> ID3Classifier:
-    """The tree for the stepper and the viewer: the single tree, one of the forest's, or an opened model's."""
-    if (opened := workspace.opened_tree) is not None:
-        return opened
-    index = workspace.shown_index.value
-    return workspace.tree if index is None else require_forest(workspace).estimators_[index]
+    """The tree for the stepper and the viewer: the single tree, or one of the selected model's."""
+    if (index := workspace.shown_index.value) is None:
+        return single_tree(workspace)
+    model = require_forest(workspace) if workspace.training_rows else workspace.opened_model
+    return model.estimators_[index] if isinstance(model, ForestClassifier) else model

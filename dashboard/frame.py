@@ -17,11 +17,11 @@ from .failures import failures_shown
 from .menus import menus
 from .notices import hint, notices
 from .startup import collect_garbage_soon, compiling_shown
-from .state import Workspace, current
+from .state import Scope, Workspace, current
 from .state.links import query_of
 from .state.session import cookie, visit
 from .state.streamlit_internals import forget_old_widgets
-from .state.tabs import Visit
+from .state.visit import Visit
 
 LONGEST_NAME = 40
 STYLES = Path(__file__).with_name("frame.css")
@@ -31,8 +31,8 @@ _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", de
 
 @contextmanager
 def frame(page: str) -> Iterator[None]:
-    workspace, this = current(), visit()
-    this.seen = workspace.version
+    workspace, this_visit = current(), visit()
+    this_visit.seen = workspace.history.version
     st.html(STYLES)
     # One container holds all of the frame, so that a notice coming or going does not shift the page's elements.
     with (top := st.container()):
@@ -41,10 +41,10 @@ def frame(page: str) -> Iterator[None]:
                 _context_line.set(st.empty())
                 address = st.empty()
             with st.container(horizontal=True, width="content", vertical_alignment="center"):
-                hint_place = st.container(horizontal=True, width="content", vertical_alignment="center")
+                hint_container = st.container(horizontal=True, width="content", vertical_alignment="center")
                 with st.container(width="content"):
                     menus()
-        notices(this, workspace)
+        notices(this_visit, workspace)
 
     def update_address() -> None:
         workspace.address = query_of(workspace)
@@ -55,23 +55,23 @@ def frame(page: str) -> Iterator[None]:
     # Both come before the page, which may stop early, and again if the page changed what they show.
     with failures_shown():
         update_address()
-        with hint_place:
+        with hint_container:
             hint(workspace, page)
-    loss = workspace.loss
+    undo_point = workspace.history.undo_point
     with failures_shown():
         with compiling_shown(top, workspace.data.table.frame.size):
             yield
-        if workspace.loss is not loss:
+        if workspace.history.undo_point is not undo_point:
             st.rerun()
         if query_of(workspace) != workspace.address:
             update_address()
-    _free_what_was_replaced(this, workspace)
+    _free_what_was_replaced(this_visit, workspace)
 
 
-def _free_what_was_replaced(this: Visit, workspace: Workspace) -> None:
-    large_things = hash((workspace.stamp("forest"), workspace.project.files))
-    if this.swept_at != large_things:
-        this.swept_at = large_things
+def _free_what_was_replaced(this_visit: Visit, workspace: Workspace) -> None:
+    large_things = hash((workspace.project.scope_key(Scope.FOREST), workspace.project.files))
+    if this_visit.swept_at != large_things:
+        this_visit.swept_at = large_things
         forget_old_widgets()
         collect_garbage_soon()
 

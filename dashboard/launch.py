@@ -18,11 +18,11 @@ from engine import InputError
 from engine.errors import MAX_UPLOAD_BYTES
 from engine.storage import PROJECT_ENDING, is_project
 
-from .door import LOCAL_HOSTS, Door, host_name
 from .failures import show_failure
+from .host_check import LOCAL_HOSTS, HostCheck, host_name
 from .startup import start_threads
 from .state import Data, Upload, Workspace, saving
-from .state.keep import KeepFolder
+from .state.keep_folder import KeepFolder
 from .state.store import STORE
 
 PACKAGE = Path(__file__).parent
@@ -63,8 +63,10 @@ def serve(
     options |= {"server.allowedHosts": [*LOCAL_HOSTS, *public_hosts], "server.corsAllowedOrigins": public_hosts}
     if port is not None:
         options["server.port"] = port
-    door = Middleware(Door, public_hosts)
-    st.App(PACKAGE / "app.py", lifespan=lifespan, middleware=[door], on_script_error=show_failure).run(config=options)
+    host_check = Middleware(HostCheck, public_hosts)
+    st.App(PACKAGE / "app.py", lifespan=lifespan, middleware=[host_check], on_script_error=show_failure).run(
+        config=options
+    )
 
 
 def _public_host(given: str) -> str:
@@ -79,7 +81,7 @@ def _opening(file: Path) -> Workspace:
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}.") from error
     if is_project(content) or file.suffix == PROJECT_ENDING:
-        return saving.workspace_of(saving.load(BytesIO(content)))
+        return saving.load(BytesIO(content))
     return Workspace(Data.from_upload(Upload(file.name, content)))
 
 

@@ -7,11 +7,11 @@ import streamlit as st
 from engine.storage import PROJECT_ENDING
 
 from . import text
-from .components.share_link import share_link
+from .components.address import share_link
 from .components.uploader import uploader
 from .saved_files import open_saved_file
-from .state import Workspace, current, session
-from .state.keep import KEEP_DAYS
+from .state import Scope, Workspace, current, session
+from .state.keep_folder import KEEP_DAYS
 from .state.saving import saved_bytes
 from .state.store import IDLE_HOURS, STORE
 
@@ -26,7 +26,7 @@ def menus() -> None:
     with st.container(horizontal=True, wrap=False, width="content", gap="small"):
         for label, icon, draw in (("Share", "share", _share), ("Project", "folder", _project)):
             # A new key closes the menu once it has led to another workspace.
-            key = workspace.key(f"{label} menu", "visit")
+            key = workspace.widget_key(f"{label} menu", Scope.NONE)
             menu = st.popover(label, icon=f":material/{icon}:", type="tertiary", key=key, on_change="rerun")
             if menu.open:
                 with menu.container(width=WIDTH):
@@ -51,8 +51,8 @@ def _project(workspace: Workspace) -> None:
         _save_button(workspace)
         st.caption("One file with your table, choices and edits.")
     uploader("Open project", open_saved_file)
-    if workspace.loss:
-        what = text.markdown(text.shortened(workspace.loss.what, LONGEST_TITLE))
+    if workspace.history.undo_point:
+        what = text.markdown(text.shortened(workspace.history.undo_point.what, LONGEST_TITLE))
         if st.button(f"Bring back {what}", icon=":material/undo:", type="tertiary"):
             undo(workspace)
     for key, summary in session.other_work().items():
@@ -73,15 +73,15 @@ def _project(workspace: Workspace) -> None:
 
 def undo(workspace: Workspace) -> None:
     with st.spinner("Bringing it back", show_time=True):
-        workspace.undo_loss()
+        workspace.undo()
     st.rerun()
 
 
-def back_button(workspace_id: str, title: str, place: str) -> None:
+def back_button(workspace_id: str, title: str, key_part: str) -> None:
     label = f"Back to {text.markdown(text.shortened(title, LONGEST_TITLE))}"
     if title == current().data.table.name:
         label = "Back to your earlier work"
-    if st.button(label, key=f"{place} back to {workspace_id}", icon=":material/undo:", type="tertiary"):
+    if st.button(label, key=f"{key_part} back to {workspace_id}", icon=":material/undo:", type="tertiary"):
         session.switch_to(workspace_id)
         st.rerun()
 

@@ -11,14 +11,14 @@ from .menus import back_button, undo
 from .navigation import FIRST_PAGE, PAGES, page
 from .state import Workspace, session
 from .state.store import STORE
-from .state.tabs import Visit
+from .state.visit import Visit
 
 LONGEST_LOSS = 44
 PAGES_THAT_USE_THE_FOREST = (PAGES["matrix"][0], PAGES["explain"][0], PAGES["predict"][0])
 
 
 def notices(visit: Visit, workspace: Workspace) -> None:
-    """The rare things that deserve a line of their own."""
+    """Show the rare messages that need a line of their own."""
     if visit.was_stale:
         visit.was_stale = False
         visit.notices.append("Your last change was not made, because another tab has newer work. This is that work.")
@@ -30,15 +30,15 @@ def notices(visit: Visit, workspace: Workspace) -> None:
 
 
 def hint(workspace: Workspace, title: str) -> None:
-    """The most pressing of the short things that fit beside the context line, and so never move the page."""
-    loss, made = workspace.loss, workspace.shared.hand_edits.value
-    if loss:
-        loss.page = loss.page or title
+    """Show the most pressing short message. It sits beside the context line, and so never moves the page."""
+    undo_point, made = workspace.history.undo_point, workspace.shared.hand_edits.value
+    if undo_point:
+        undo_point.page = undo_point.page or title
     if made and (n_unused := len(made.edits) - len(workspace.edits.value)):
         _warn(f"These settings leave out {n_unused} of your {counted(len(made.edits), 'hand edit')}.")
-        _undo_button(on_click=setattr, args=(workspace, "tree_settings", made.settings))
-    elif loss and loss.page == title:
-        _warn(f"Set aside: {text.markdown(text.shortened(loss.what, LONGEST_LOSS))}.")
+        _undo_button(on_click=workspace.tree_controls.settings.set, args=(made.settings,))
+    elif undo_point and undo_point.page == title:
+        _warn(f"Set aside: {text.markdown(text.shortened(undo_point.what, LONGEST_LOSS))}.")
         if _undo_button():
             undo(workspace)
     elif (shuffled := workspace.forest_controls.shuffled_share).value and title in PAGES_THAT_USE_THE_FOREST:

@@ -1,10 +1,10 @@
-"""Glasswood's own files, which open wherever someone who comes back with one is likely to drop it."""
+"""Opening a saved project or model. The Data page's upload box takes them, as the Project menu does."""
 
 from engine.storage import PROJECT_ENDING
 
 from .navigation import go_to
 from .state import Upload, current, session
-from .state.choices.predict import RANKED
+from .state.page_choices import PredictTask
 
 MODEL_ENDING = ".glasswood"
 
@@ -20,5 +20,5 @@ def open_saved_file(file: Upload) -> None:
         return
     workspace = current()
     workspace.open_model(file)
-    workspace.predict.task.set(RANKED)
+    workspace.predict.task.set(PredictTask.RANKED)
     go_to("predict")

@@ -58,14 +58,14 @@ def _compile() -> None:
 
 
 @contextmanager
-def compiling_shown(place: DeltaGenerator, n_cells: int) -> Iterator[None]:
-    """Say in `place` why the block is slow, if it is and the kernels are still being compiled."""
+def compiling_shown(container: DeltaGenerator, n_cells: int) -> Iterator[None]:
+    """Say in `container` why the block is slow, if it is and the kernels are still being compiled."""
     start_threads()
     if n_cells > MOST_INTERPRETED:
         _may_compile.set()
     with ExitStack() as stack:
         stack.callback(_may_compile.set)
         if _may_compile.is_set() and not is_warm():
-            with place:
+            with container:
                 stack.enter_context(st.spinner(COMPILING, show_time=True))
         yield

@@ -34,10 +34,10 @@ expected = sum(weight * tree.predict_proba(X) for weight, tree in zip(weights, f
 assert abs(forest.predict_proba(X) - expected / weights.sum()).max() < 1e-12
 
 linked, complaints = import_module("dashboard.state.links").read_link({"sample": "iris", "voting": "squared"})
-assert (linked.voting.value, complaints) == ("squared", [])
+assert (linked.own.voting.value, complaints) == ("squared", [])
 
 app = import_module("tests.dashboard.conftest").App()
-app.workspace.voting.set("squared")
+app.workspace.own.voting.set("squared")
 app.workspace.model_kind.set("forest")
 app.workspace.forest_controls.n_estimators.set(5)
 assert "Squared" in app.open("forest").dataframe[-1].value["rule"].tolist()

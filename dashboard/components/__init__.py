@@ -1,1 +1,1 @@
-"""Pieces of a page that more than a chart or a widget goes into."""
+"""Controls that several pages use, and that know nothing of the selected model."""

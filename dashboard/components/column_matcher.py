@@ -39,13 +39,13 @@ def matching_menu(file: Upload, matching: Callable[[], Matching], use: Callable[
             _fields("made", file, made, use)
 
 
-def _fields(place: str, file: Upload, matching: Matching, use: Callable[[Upload], None]) -> DeltaGenerator:
+def _fields(key_part: str, file: Upload, matching: Matching, use: Callable[[Upload], None]) -> DeltaGenerator:
     """A field for each of the model's columns, which counts only once the button is pressed. Returns its row."""
     chosen, spare = dict(matching.proposed), matching.spare
     shown = list(chosen)
     if len(shown) > MOST_FIELDS:
         shown = sorted(shown, key=lambda name: chosen[name] is not None)[:MOST_FIELDS]
-    key = f"matching {place} {hash((file, *chosen.items()))}"
+    key = f"matching {key_part} {hash((file, *chosen.items()))}"
 
     def option(column: str) -> str:
         return f"{column} · {text.shortened(spare[column], LONGEST_VALUE)}" if spare[column] else column

@@ -25,7 +25,7 @@ class Step:
 
 @dataclass(frozen=True)
 class StepperMessage:
-    """The browser's latest word. `scene` names its tree, and `edition` the way in which its `held` steps were made."""
+    """The stepper's latest state. `scene` identifies its tree, and `edition` the options behind its `held` steps."""
 
     id: int
     scene: str
@@ -47,12 +47,12 @@ def last_message() -> StepperMessage | None:
 
 
 def slot(name: str) -> None:
-    """Leave a place on the page for one part of each step."""
+    """Leave a slot on the page for one part of each step."""
     st.html(_slot_html(name))
 
 
 def fitted_slots(*names: str) -> None:
-    """Leave places one above another, whose type shrinks if that makes them fit their box."""
+    """Leave slots one above another, whose type shrinks if that makes them fit their box."""
     st.html(f"<div data-fit>{''.join(map(_slot_html, names))}</div>")
 
 

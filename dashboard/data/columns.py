@@ -14,7 +14,7 @@ from engine.wording import counted, named
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full
-from ..state import Data, Workspace, widget_state
+from ..state import Data, Scope, Workspace, widget_state
 from .changes import request, with_table
 
 MOST_COLUMNS_SHOWN = 12
@@ -41,7 +41,9 @@ def column_table(workspace: Workspace) -> None:
     shown = overview.assign(remark=remarks).rename_axis("name").reset_index()
     names = list(overview.index)
     # The key outlasts a tick in the Use column, so that the table keeps its scroll position and the keyboard focus.
-    key = workspace.key(f"columns {id(workspace.data.table)} {workspace.data_page.n_failures.value}", "target")
+    key = workspace.widget_key(
+        f"columns {id(workspace.data.table)} {workspace.data_page.n_failures.value}", Scope.TARGET
+    )
     # An identifier gains nearly everything, and would dwarf the bars that matter.
     longest_bar = np.nanmax([1e-4, *overview["gain"][overview["left_out"] == ""]])
 
@@ -98,7 +100,7 @@ def giveaway_warning(workspace: Workspace) -> None:
 
 def preview(workspace: Workspace) -> None:
     frame = workspace.data.table.frame
-    first = workspace.memo("data", "preview", lambda: _first_rows(frame))
+    first = workspace.memo(Scope.DATA, "preview", lambda: _first_rows(frame))
     extent = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}"
     st.markdown(f"**Preview** · {extent}" if first.shape == frame.shape else f"**Preview** · the start of {extent}")
     st.dataframe(

@@ -9,8 +9,7 @@ from engine.wording import counted
 from .. import text
 from ..navigation import PAGES, PageName, go_to
 from ..state import Workspace
-from ..state.choices.explain import OVERALL
-from ..state.choices.predict import RANKED
+from ..state.page_choices import ExplainTab, MatrixOf, PredictTask
 from .reading import notes_to_check
 
 LONGEST_NAME = 30
@@ -37,9 +36,9 @@ def next_steps(workspace: Workspace) -> None:
 def _ask(workspace: Workspace, name: PageName) -> NoReturn:
     """Go to the view that answers the question, whichever was last open on that page."""
     if name == "explain":
-        workspace.explain.tab.set(OVERALL)
+        workspace.explain.tab.set(ExplainTab.OVERALL)
     elif name == "predict":
-        workspace.predict.task.set(RANKED)
+        workspace.predict.task.set(PredictTask.RANKED)
     elif name == "matrix":
-        workspace.matrix.source.set(None)
+        workspace.matrix.source.set(MatrixOf.MODEL)
     go_to(name)

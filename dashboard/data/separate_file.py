@@ -11,7 +11,7 @@ from engine.reading import AbsentColumns, Matching
 from .. import text
 from ..components.column_matcher import matching_menu, matching_offer
 from ..components.uploader import table_uploader
-from ..state import Data, Upload, Workspace
+from ..state import Data, Scope, Upload, Workspace
 from .changes import request
 
 LONGEST_NAME = 30
@@ -63,4 +63,4 @@ def _matching(workspace: Workspace, file: Upload) -> Matching:
         test_table = data.test_table if data.test_table and file == data.test_file else data.read_as_test(file)
         return matching_for_test(test_table, data.table, data.recipe)
 
-    return workspace.memo("data", ("matching", file), propose)
+    return workspace.memo(Scope.DATA, ("matching", file), propose)

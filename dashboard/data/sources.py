@@ -42,7 +42,7 @@ def source_pickers(workspace: Workspace) -> None:
         ),
     )
     # A new key closes the popover once its table is in use.
-    with others.popover("Paste a table", icon=":material/content_paste:", key=workspace.key("paste")):
+    with others.popover("Paste a table", icon=":material/content_paste:", key=workspace.widget_key("paste")):
         _paste_box(workspace)
 
 

@@ -1,6 +1,8 @@
 """The target, its classes and the split of the rows."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -10,7 +12,7 @@ from engine.reading import kind_of
 
 from ..figures.balance import MOST_BARS, balance_chart
 from ..figures.style import CONFIG
-from ..state import Data, Workspace
+from ..state import Data, Scope, Workspace
 from . import separate_file
 from .changes import control
 
@@ -53,7 +55,7 @@ def _cut_at(data: Data, typed: str) -> Data:
 
 def balance(workspace: Workspace) -> None:
     counts = workspace.memo(
-        "data", "balance", lambda: class_balance(workspace.dataset.parts, workspace.dataset.classes)
+        Scope.DATA, "balance", lambda: class_balance(workspace.dataset.parts, workspace.dataset.classes)
     )
     st.plotly_chart(balance_chart(counts), config=CONFIG, alt="Bar chart of the number of rows in each class")
     if len(counts) > MOST_BARS:
@@ -77,13 +79,24 @@ def split(workspace: Workspace) -> None:
 
 
 def _shares(workspace: Workspace) -> None:
-    def share(label: str, field: str, help: str, disabled: bool = False) -> None:
-        per_cent = min(round(100 * getattr(workspace.data.recipe, field)), MOST_PER_CENT)
-        bound = control(workspace, field, per_cent, lambda data, new: data.with_recipe(**{field: new / 100}))
-        st.slider(label, 0, MOST_PER_CENT, step=5, format="%d%%", help=help, disabled=disabled, **bound)
+    def slider(label: str, share: float, change: Callable[[Data, float], Data], **options: Any) -> None:
+        per_cent = min(round(100 * share), MOST_PER_CENT)
+        bound = control(workspace, label, per_cent, lambda data, new: change(data, new / 100))
+        st.slider(label, 0, MOST_PER_CENT, step=5, format="%d%%", **options, **bound)
 
-    share("Validation rows", "validation_share", "Used to weigh the forest's trees and to choose a depth.")
-    share("Test rows", "test_share", "Used only to score the models.", disabled=workspace.data.test_file is not None)
+    recipe, has_test_file = workspace.data.recipe, workspace.data.test_file is not None
+    help = "Used to weigh the forest's trees and to choose a depth."
+    slider(
+        "Validation rows", recipe.validation_share, lambda data, new: data.with_recipe(validation_share=new), help=help
+    )
+    help = "Used only to score the models."
+    slider(
+        "Test rows",
+        recipe.test_share,
+        lambda data, new: data.with_recipe(test_share=new),
+        help=help,
+        disabled=has_test_file,
+    )
 
 
 def _seed(workspace: Workspace) -> None:

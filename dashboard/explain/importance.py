@@ -1,7 +1,6 @@
 """The two classical measures of a column's importance: its share of the gain, and the accuracy lost by shuffling it."""
 
 from functools import partial
-from typing import NoReturn
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,28 +11,18 @@ from engine.wording import counted
 
 from .. import text
 from ..background import in_background
-from ..chosen import Chosen
 from ..figures.contributions import importance_bars
 from ..figures.style import CONFIG
-from ..navigation import go_to
-from ..state import FOREST, Workspace
-from ..state.choices.explain import IMPORTANCE, OVERALL
+from ..selected_model import SelectedModel
 
 MOST_COLUMNS = 15
 
 
-def show_importance(workspace: Workspace) -> NoReturn:
-    """Go to the forest's importance charts, as the address /forest?panel=Importance asks."""
-    workspace.forest_page.tab.set(workspace.forest_page.tab.default)
-    workspace.model_kind.set(FOREST)
-    workspace.explain.tab.set(OVERALL)
-    workspace.explain.measure.set(IMPORTANCE)
-    go_to("explain")
-
-
-def importance_charts(chosen: Chosen, heading: DeltaGenerator, left: DeltaGenerator, right: DeltaGenerator) -> None:
-    workspace, model, rows = chosen.workspace, chosen.model, chosen.rows
-    gains = workspace.memo(chosen.scope, "gain importance", lambda: gain_importance(model))
+def importance_charts(
+    selected: SelectedModel, heading: DeltaGenerator, left: DeltaGenerator, right: DeltaGenerator
+) -> None:
+    workspace, model, rows = selected.workspace, selected.model, selected.rows
+    gains = workspace.memo(selected.scope, "gain importance", lambda: gain_importance(model))
     leading = gains[gains > 0].nlargest(MOST_COLUMNS).index.tolist()
     heading.markdown(f"**{text.markdown(leading_sentence(leading, 'to the splits'))}**")
     left.markdown(
@@ -51,7 +40,7 @@ def importance_charts(chosen: Chosen, heading: DeltaGenerator, left: DeltaGenera
         seed = getattr(model, "random_state", None) or 0
         work = partial(permutation_importance, model, rows.X, rows.y, seed)
         key = rows, tuple((model.cutoff or {}).items())  # every rule is measured at once
-        importance = in_background(workspace, "Shuffling each column", work, chosen.scope, key, "columns")
+        importance = in_background(workspace, "Shuffling each column", work, selected.scope, key, "columns")
         if importance is None:
             return
         st.markdown(
@@ -59,6 +48,6 @@ def importance_charts(chosen: Chosen, heading: DeltaGenerator, left: DeltaGenera
             help="The fall in accuracy when the column's values are shuffled among the rows: the mean and standard "
             f"deviation of {N_SHUFFLES} shuffles. Columns that can stand in for each other all look unimportant.",
         )
-        way = getattr(model, "voting", SINGLE_TREE)
-        figure = importance_bars(importance.loss[way].nlargest(MOST_COLUMNS), importance.sd[way])
+        rule = getattr(model, "voting", SINGLE_TREE)
+        figure = importance_bars(importance.loss[rule].nlargest(MOST_COLUMNS), importance.sd[rule])
         st.plotly_chart(figure, key="losses", config=CONFIG, alt="The accuracy lost by shuffling each column")

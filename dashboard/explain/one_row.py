@@ -12,24 +12,24 @@ from engine.trees import Tree, category_text
 from engine.wording import counted, quoted
 
 from .. import text
-from ..chosen import Chosen
-from ..components.reasons import explained_class, reasons_text, row_contributions, row_key
+from ..components.charts import column_chart
 from ..components.tables import fitted_height, pickable_table
 from ..figures.contributions import waterfall
 from ..figures.style import colours_of
+from ..panels.reasons import explained_class, reasons_text, row_contributions, row_key
+from ..selected_model import SelectedModel
 from ..trees.gain_panel import gain_panel
-from .charts import column_chart
 
 MOST_SPLITS = 200
 LONGEST_CLASS = 16
 
 
-def class_to_explain(chosen: Chosen, row: pd.DataFrame) -> Any:
+def class_to_explain(selected: SelectedModel, row: pd.DataFrame) -> Any:
     """Return the class that the waterfall is about. Where that could be either of two, draw the choice."""
-    usual, of_interest = explained_class(chosen, row), chosen.class_of_interest.value
+    usual, of_interest = explained_class(selected, row), selected.choices.class_of_interest.value
     if usual == of_interest:
         return usual
-    choice = chosen.workspace.explain.asks_why_not
+    choice = selected.workspace.explain.asks_why_not
     first, second = (text.markdown(text.shortened(category_text(each), LONGEST_CLASS)) for each in (usual, of_interest))
     names = {False: f"Why {first}", True: f"Why not {second}"}
     options: dict = {"format_func": names.__getitem__, "required": True, "label_visibility": "collapsed"}
@@ -37,20 +37,20 @@ def class_to_explain(chosen: Chosen, row: pd.DataFrame) -> Any:
     return of_interest if choice.value else usual
 
 
-def one_row_panel(chosen: Chosen, row: pd.DataFrame, label: Any) -> None:
-    why = row_contributions(chosen, row, label)
+def one_row_panel(selected: SelectedModel, row: pd.DataFrame, label: Any) -> None:
+    why = row_contributions(selected, row, label)
     if why is None:
         return
     st.markdown(reasons_text(why, label))
     if not why.names:
         return
-    met = chosen.memo(("splits met", row_key(row), label), lambda: splits_met(chosen.model, row, label))
+    met = selected.memo(("splits met", row_key(row), label), lambda: splits_met(selected.model, row, label))
     tested = {each.column for each in met}
     first = next((name for name in why.names if name in tested), why.names[0])
-    column = chosen.workspace.explain.split_column.starting_at(first).among(why.names)
+    column = selected.workspace.explain.split_column.starting_at(first).among(why.names)
     left, right = st.columns(2, gap="medium")
     with left:
-        colour, cutoff = colours_of(chosen.model.classes_.tolist())[label], (chosen.model.cutoff or {}).get(label)
+        colour, cutoff = colours_of(selected.model.classes_.tolist())[label], (selected.model.cutoff or {}).get(label)
         figure = waterfall(why, category_text(label), colour, column.value, cutoff)
         column_chart(figure, "waterfall", "The steps from the base rate to this row's share", column.set)
     with right:
@@ -60,12 +60,12 @@ def one_row_panel(chosen: Chosen, row: pd.DataFrame, label: Any) -> None:
         )
         name = column.value
         splits = [each for each in met if each.column == name]
-        opened = chosen.workspace.explain.opened_split
+        opened = selected.workspace.explain.opened_split
         if split := next((each for each in splits if (each.tree, each.node) == opened.value), None):
             heading.button("All splits", icon=":material/arrow_back:", on_click=opened.set, args=(None,))
-            _one_split(chosen, split, label)
+            _one_split(selected, split, label)
         elif splits:
-            _split_table(chosen, splits, label, f"splits {hash((row_key(row), name, label, chosen.stamp))}")
+            _split_table(selected, splits, label, f"splits {hash((row_key(row), name, label, selected.key))}")
         else:
             st.markdown(
                 "No split on this row's path tests this column. It counts because it would have decided the answer "
@@ -77,9 +77,9 @@ def _branch_text(tree: Tree, split: RowSplit) -> str:
     return "no branch: it stops" if split.child is None else short_label(tree.branch_into(split.child))
 
 
-def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -> None:
-    trees, shown, opened = trees_of(chosen.model), splits[:MOST_SPLITS], chosen.workspace.explain.opened_split
-    places = [(each.tree, each.node) for each in shown]
+def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, key: str) -> None:
+    trees, shown, opened = trees_of(selected.model), splits[:MOST_SPLITS], selected.workspace.explain.opened_split
+    nodes = [(each.tree, each.node) for each in shown]
     table = pd.DataFrame(
         {
             "Tree": [each.tree + 1 for each in shown],
@@ -92,7 +92,7 @@ def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -
     pickable_table(
         table if len(trees) > 1 else table.drop(columns="Tree"),
         key,
-        lambda place: opened.set(places[place]),
+        lambda index: opened.set(nodes[index]),
         hide_index=True,
         height=fitted_height(len(shown), 8),
         alt="The splits on this column along the row's paths",
@@ -102,12 +102,12 @@ def _split_table(chosen: Chosen, splits: list[RowSplit], label: Any, key: str) -
     st.caption(f"The row meets {count}. Shares are of {share} in training. Click a split for its gain table.")
 
 
-def _one_split(chosen: Chosen, split: RowSplit, label: Any) -> None:
-    trees = trees_of(chosen.model)
+def _one_split(selected: SelectedModel, split: RowSplit, label: Any) -> None:
+    trees = trees_of(selected.model)
     tree, where = trees[split.tree], f"Tree {split.tree + 1}, node" if len(trees) > 1 else "Node"
     before, after = share_text(split.before), leaf_share(split.after, split.n_rows, tree.is_weighted)
     shift = f"takes {quoted(category_text(label))} from {before} to {after}"
     branch = quoted(_branch_text(tree, split))
     outcome = "The row stops here" if split.child is None else f"The row's branch, {branch}, {shift}"
     st.caption(text.markdown(f"{where} {split.node}. {outcome}."))
-    gain_panel(chosen.workspace, tree, split.node, height=200)
+    gain_panel(selected.workspace, tree, split.node, height=200)

@@ -16,61 +16,67 @@ from engine.wording import counted, quoted
 
 from .. import text
 from ..background import in_background
-from ..chosen import Chosen, labelled_file_picker
+from ..components.charts import column_chart
 from ..figures.contributions import driver_bars, effect_bars, effect_curve
 from ..figures.style import CONFIG, colours_of
+from ..labelled_file import labelled_file_picker
+from ..selected_model import SelectedModel
+from ..selected_row import file_batch
 from ..state import Upload
-from ..state.choices.explain import IMPORTANCE, MEASURES
-from ..studied import file_batch
-from .charts import column_chart
+from ..state.page_choices import Measure
 from .importance import importance_charts
 
 MOST_COLUMNS = 12
 MOST_CATEGORIES = 15
 
 
-def overall_panel(chosen: Chosen) -> None:
-    measure = chosen.workspace.explain.measure
+def overall_panel(selected: SelectedModel) -> None:
+    measure = selected.workspace.explain.measure
     heading = st.container(horizontal=True, vertical_alignment="center")
-    heading.segmented_control("Measure", MEASURES, required=True, label_visibility="collapsed", **measure.bind())
-    if chosen.is_opened and chosen.rows:
+    heading.segmented_control("Measure", list(Measure), required=True, label_visibility="collapsed", **measure.bind())
+    if selected.training is None and selected.rows:
         with heading.popover("Labelled file"):
-            notes = labelled_file_picker(chosen.workspace)
+            notes = labelled_file_picker(selected.workspace)
         for note in notes:
             if getattr(note, "kind", "") == "drift":
                 st.warning(text.markdown(note))
     left, right = st.columns([6, 5], gap="medium")
-    rows, noun = _rows_to_explain(chosen)
-    if measure.value == IMPORTANCE:
-        importance_charts(chosen, heading, left, right)
+    rows, noun = _rows_to_explain(selected)
+    if measure.value == Measure.IMPORTANCE:
+        importance_charts(selected, heading, left, right)
     elif rows is not None:
-        _contributions(chosen, rows, noun, heading, left, right)
-    if rows is None or (measure.value == IMPORTANCE and chosen.rows is None):
-        with right if measure.value == IMPORTANCE else left:
+        _contributions(selected, rows, noun, heading, left, right)
+    if rows is None or (measure.value == Measure.IMPORTANCE and selected.rows is None):
+        with right if measure.value == Measure.IMPORTANCE else left:
             st.markdown("A model file holds no rows. Give it some to measure its columns on.")
-            labelled_file_picker(chosen.workspace)
+            labelled_file_picker(selected.workspace)
 
 
-def _rows_to_explain(chosen: Chosen) -> tuple[pd.DataFrame | None, str]:
+def _rows_to_explain(selected: SelectedModel) -> tuple[pd.DataFrame | None, str]:
     """Return the rows that the model is measured on or else those of the file to score, and what one is called."""
-    if rows := chosen.rows:
+    if rows := selected.rows:
         return rows.X, f"{rows.name} row"
-    if upload := chosen.workspace.predict.file_to_score.value:
+    if upload := selected.workspace.predict.file_to_score.value:
         with suppress(InputError):  # it lacks this model's columns, as the Predict page will say
-            return file_batch(chosen, upload).X, "scored row"
+            return file_batch(selected, upload).X, "scored row"
     return None, ""
 
 
 def _contributions(
-    chosen: Chosen, rows: pd.DataFrame, noun: str, heading: DeltaGenerator, left: DeltaGenerator, right: DeltaGenerator
+    selected: SelectedModel,
+    rows: pd.DataFrame,
+    noun: str,
+    heading: DeltaGenerator,
+    left: DeltaGenerator,
+    right: DeltaGenerator,
 ) -> None:
-    label, among = chosen.class_of_interest.value, counted(len(rows), noun)
-    source = None if chosen.rows else chosen.workspace.predict.file_to_score.value
-    X = chosen.memo(("rows to explain", source), lambda: sample_rows(chosen.model, rows))
+    label, among = selected.choices.class_of_interest.value, counted(len(rows), noun)
+    source = None if selected.rows else selected.workspace.predict.file_to_score.value
+    X = selected.memo(("rows to explain", source), lambda: sample_rows(selected.model, rows))
     with left:
-        work = partial(find_drivers, chosen.model, X, label, MOST_COLUMNS)
-        key = chosen.stamp, source, label
-        drivers = in_background(chosen.workspace, "Working out the contributions", work, chosen.scope, key, "rows")
+        work = partial(find_drivers, selected.model, X, label, MOST_COLUMNS)
+        key = selected.key, source, label
+        drivers = in_background(selected.workspace, "Working out the contributions", work, selected.scope, key, "rows")
         if drivers is None:
             return
         sentence = leading_sentence([each.name for each in drivers], f"for {quoted(category_text(label))}")
@@ -81,29 +87,29 @@ def _contributions(
         )
         if not drivers:
             return
-        names = trees_of(chosen.model)[0].schema.names
-        column = chosen.workspace.explain.effect_column.starting_at(drivers[0].name).among(names)
-        colour = colours_of(chosen.model.classes_.tolist())[label]
+        names = trees_of(selected.model)[0].schema.names
+        column = selected.workspace.explain.effect_column.starting_at(drivers[0].name).among(names)
+        colour = colours_of(selected.model.classes_.tolist())[label]
         figure = driver_bars(drivers, colour, column.value)
         column_chart(figure, "drivers", "Each column's mean contribution, and its direction", column.set)
     with right:
         st.selectbox("Column", names, format_func="Effect of {}".format, label_visibility="collapsed", **column.bind())
-        _effect(chosen, X, source, names.index(column.value), colour)
+        _effect(selected, X, source, names.index(column.value), colour)
 
 
-def _effect(chosen: Chosen, X: pd.DataFrame, source: Upload | None, place: int, colour: str) -> None:
-    column, label = trees_of(chosen.model)[0].schema.columns[place], chosen.class_of_interest.value
-    cells, name = X.iloc[:, place], category_text(label)
+def _effect(selected: SelectedModel, X: pd.DataFrame, source: Upload | None, index: int, colour: str) -> None:
+    column, label = trees_of(selected.model)[0].schema.columns[index], selected.choices.class_of_interest.value
+    cells, name = X.iloc[:, index], category_text(label)
     if cells.isna().all():
         st.markdown("These rows have no values in this column.")
         return
     counts = None if column.numeric else category_counts(column, cells)
     values = None if counts is None else counts.index[:MOST_CATEGORIES].tolist()
-    work, key = partial(effect, chosen.model, X, column.name, None, values=values), (chosen.stamp, source, place)
-    effects = in_background(chosen.workspace, "Working out the effect", work, chosen.scope, key, "rows")
+    work, key = partial(effect, selected.model, X, column.name, None, values=values), (selected.key, source, index)
+    effects = in_background(selected.workspace, "Working out the effect", work, selected.scope, key, "rows")
     if effects is None:
         return
-    shares = effects.iloc[:, chosen.model.classes_.tolist().index(label)]
+    shares = effects.iloc[:, selected.model.classes_.tolist().index(label)]
     figure = effect_curve(shares, cells, name, colour) if counts is None else effect_bars(shares, counts, name, colour)
     st.plotly_chart(figure, key="effect-chart", config=CONFIG, alt="The class's mean share at each value of the column")
     note = "What the model would say if every row had each value (partial dependence)."

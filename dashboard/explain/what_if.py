@@ -1,32 +1,34 @@
-"""What would change it: the smallest changes that give a row another class."""
+"""Changes to a row: those typed over it, and the smallest ones that would give it another class."""
 
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import pandas as pd
 import streamlit as st
 
 from engine.explaining import WhatIf, find_what_ifs
-from engine.rendering import cell_text
+from engine.rendering import cell_label, cell_text
 from engine.scoring import cells_of, trees_of
 from engine.trees import category_text
-from engine.wording import counted, quoted
+from engine.wording import counted, listed, quoted
 
 from .. import text
 from ..background import in_background
-from ..chosen import Chosen
-from ..components.answer_line import share_of
-from ..components.reasons import row_key
-from ..state import Choice
-from .typed_cells import show_form
+from ..navigation import go_to
+from ..panels.answer_line import share_of
+from ..panels.reasons import row_key
+from ..selected_model import SelectedModel
+from ..selected_row import SelectedRow, changes_to
+from ..state import Choice, Workspace
+from ..state.page_choices import PredictTask
 
 ANY_OTHER = ""
 N_ANSWERS = 3
 LONGEST = 60
 
 
-def what_if_panel(chosen: Chosen, row: pd.DataFrame, predicted: Any) -> None:
-    model, choices = chosen.model, chosen.workspace.explain
+def what_if_panel(selected: SelectedModel, row: pd.DataFrame, predicted: Any) -> None:
+    model, choices = selected.model, selected.workspace.explain
     names = trees_of(model)[0].schema.names
     others = {category_text(each): each for each in model.classes_.tolist() if each != predicted}
     options = [ANY_OTHER, *others]
@@ -42,8 +44,8 @@ def what_if_panel(chosen: Chosen, row: pd.DataFrame, predicted: Any) -> None:
         )
 
     work = partial(find_what_ifs, model, row, others.get(wanted.value), locked.value, N_ANSWERS, None)
-    key = chosen.stamp, row_key(row), wanted.value, tuple(locked.value)
-    answers = in_background(chosen.workspace, "Looking for changes", work, chosen.scope, key, "changes at once")
+    key = selected.key, row_key(row), wanted.value, tuple(locked.value)
+    answers = in_background(selected.workspace, "Looking for changes", work, selected.scope, key, "changes at once")
     if answers is None:
         return
     if not answers:
@@ -52,12 +54,12 @@ def what_if_panel(chosen: Chosen, row: pd.DataFrame, predicted: Any) -> None:
         return
     for number, (answer, slot) in enumerate(zip(answers, st.columns(N_ANSWERS), strict=False)):
         with slot.container(border=True, height="stretch"):
-            _card(chosen, row, predicted, answer, number)
+            _card(selected, row, predicted, answer, number)
     st.caption("These describe the model, not causes in the world: making a change may not bring the outcome about.")
 
 
-def _card(chosen: Chosen, row: pd.DataFrame, predicted: Any, answer: WhatIf, number: int) -> None:
-    model, changed = chosen.model, row.copy()
+def _card(selected: SelectedModel, row: pd.DataFrame, predicted: Any, answer: WhatIf, number: int) -> None:
+    model, changed = selected.model, row.copy()
     lines = [f"**{counted(len(answer.changes), 'change')}**"]
     for name, value in answer.changes.items():
         changed[name] = value
@@ -66,7 +68,7 @@ def _card(chosen: Chosen, row: pd.DataFrame, predicted: Any, answer: WhatIf, num
     st.markdown("  \n".join(lines))
 
     becomes = model.classes_.tolist()[answer.place]
-    label = chosen.class_of_interest.value if len(model.classes_) == 2 else becomes
+    label = selected.choices.class_of_interest.value if len(model.classes_) == 2 else becomes
     (before, _), (after, doubt) = (share_of(model, each, label) for each in (row, changed))
     old, new, name = (text.markdown(quoted(category_text(each))) for each in (predicted, becomes, label))
     st.space("stretch")
@@ -75,5 +77,30 @@ def _card(chosen: Chosen, row: pd.DataFrame, predicted: Any, answer: WhatIf, num
         st.caption(doubt)
     if st.button("Try it", key=f"try {number}", icon=":material/edit:", help="Make this change in Predict's form."):
         cells = cells_of(model, changed)
-        chosen.typed_row.set(chosen.typed_row.value | {name: cells[name] for name in answer.changes})
-        show_form(chosen.workspace)
+        selected.choices.typed_row.set(
+            selected.choices.typed_row.value | {name: cells[name] for name in answer.changes}
+        )
+        _show_form(selected.workspace)
+
+
+def changes_note(selected: SelectedModel, row: SelectedRow) -> None:
+    """Say which cells were typed over the row's own, with a way back."""
+    changes = changes_to(selected, row)
+    if changes or row.number is None:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            cells = listed(cell_label(name, cell) for name, cell in changes.items())
+            st.caption(
+                text.markdown(f"{row.title}, with {cells} typed in." if changes else f"{row.title}."), width="content"
+            )
+            if st.button("Edit", icon=":material/edit:", type="tertiary"):
+                _show_form(selected.workspace)
+            if changes:
+                st.button(
+                    "Undo", icon=":material/undo:", type="tertiary", on_click=selected.choices.typed_row.set, args=({},)
+                )
+
+
+def _show_form(workspace: Workspace) -> NoReturn:
+    """Go to Predict's form for the selected row."""
+    workspace.predict.task.set(PredictTask.ONE_ROW)
+    go_to("predict")

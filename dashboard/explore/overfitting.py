@@ -1,38 +1,33 @@
 """Accuracy against depth, and what pruning takes away."""
 
-from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
+from msgspec import structs
 
 from engine.explaining import pruned_away
 from engine.rendering import View, depth_sentence, way_to
 from engine.trees import Tree, prune
 from engine.wording import counted
 
+from ..background import GROWING_TREE
 from ..components.tables import fitted_height, pickable_table
 from ..components.tree_viewer import tree_viewer
 from ..figures.depth import depth_figure
 from ..figures.style import CONFIG
-from ..state import Workspace
-from ..trees.evidence import explainer_of, held_out, trial_of, trials_of
+from ..state import Scope, TreeSettings, Workspace
+from ..trees.analysis import evaluation_of, evaluations_of, explainer_of, held_out
 from ..trees.settings import USUAL_CONFIDENCE, pruning_controls
-from ..trees.sizes import size_table
+from ..trees.size_table import size_table
 
 MOST_LISTED = 100
 MOST_DRAWN = 30
 PICTURE_HEIGHT = 400
-NO_LIMITS: dict = {
-    "max_depth": None,
-    "min_samples_leaf": 1,
-    "min_gain": 0.0,
-    "prune_confidence": None,
-    "max_leaf_nodes": None,
-}
 
 
 def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
-    full = workspace.memo("shown", "unpruned", explainer_of(workspace, tree).unpruned)
+    full = workspace.memo(Scope.SHOWN_TREE, "unpruned", explainer_of(workspace, tree).unpruned)
     chart, pruning = st.columns(2, gap="medium")
     with chart:
         _by_depth(workspace, tree)
@@ -41,13 +36,13 @@ def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
         return
     confidence = workspace.tree_settings.prune_confidence or USUAL_CONFIDENCE
     pruned, removed = workspace.memo(
-        "shown", "pruned", lambda: (prune(full, confidence), pruned_away(full, confidence))
+        Scope.SHOWN_TREE, "pruned", lambda: (prune(full, confidence), pruned_away(full, confidence))
     )
     with pruning:
         pruning_controls(workspace, "overfitting")
         verb = "removed" if workspace.tree_settings.prune_confidence else "would remove"
         what = (
-            f"{counted(len(full) - len(pruned), 'node')}, in {counted(len(removed), 'place')}"
+            f"{counted(len(full) - len(pruned), 'node')}, in {counted(len(removed), 'index')}"
             if len(removed)
             else "nothing"
         )
@@ -60,23 +55,21 @@ def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
 def _by_depth(workspace: Workspace, tree: Tree) -> None:
     """The single tree is charted as it would grow with no limit, since a limit hides what it guards against."""
     unlimited, rows = tree, held_out(workspace)
-    settings = replace(workspace.tree_settings, **NO_LIMITS)
+    now = workspace.tree_settings
+    settings = TreeSettings(now.criterion, now.categorical_split, class_weight=now.class_weight)
     if workspace.shows_single_tree:
-        unlimited = workspace.tree_under(settings).tree_
-    trials = trials_of(workspace, unlimited)
+        with st.spinner(GROWING_TREE, show_time=True):
+            unlimited = workspace.tree_under(settings).tree_
+    evaluations = evaluations_of(workspace, unlimited)
     if rows is None:
         st.markdown("Overfitting shows only on held-out rows, and this table has none. Try the penguins.")
     else:
-        st.markdown(depth_sentence(trials[rows.name], trial_of(workspace, tree, rows), rows.name))
-        if workspace.shows_single_tree and (depth := trials[rows.name].best_depth()):
-            best = replace(settings, max_depth=depth)
-            apply: dict = {
-                "on_click": setattr,
-                "args": (workspace, "tree_settings", best),
-                "disabled": workspace.tree_settings == best,
-            }
-            st.button(f"Use depth {depth}", icon=":material/content_cut:", **apply)
-    accuracies = {name: trial.accuracy_by_depth() for name, trial in trials.items()}
+        st.markdown(depth_sentence(evaluations[rows.name], evaluation_of(workspace, tree, rows), rows.name))
+        if workspace.shows_single_tree and (depth := evaluations[rows.name].best_depth()):
+            best = structs.replace(settings, max_depth=depth)
+            use = partial(workspace.tree_controls.settings.set, best)
+            st.button(f"Use depth {depth}", icon=":material/content_cut:", on_click=use, disabled=now == best)
+    accuracies = {name: evaluation.accuracy_by_depth() for name, evaluation in evaluations.items()}
     st.plotly_chart(depth_figure(accuracies), config=CONFIG, alt="Accuracy against the depth of the unlimited tree")
 
 
@@ -95,8 +88,8 @@ def _removed(workspace: Workspace, full: Tree, removed: pd.DataFrame) -> None:
         mistakes = "The mistakes that C4.5 expects on new rows"
         pickable_table(
             listed.drop(columns="node").assign(where=[way_to(full, node) for node in nodes]),
-            workspace.key("cuts", "shown"),
-            lambda place: picked.set(nodes[place]),
+            workspace.widget_key("cuts", Scope.SHOWN_TREE),
+            lambda index: picked.set(nodes[index]),
             hide_index=True,
             height=fitted_height(len(listed), 12),
             column_config={

@@ -9,19 +9,20 @@ from engine.wording import counted, quoted
 
 from .. import text
 from ..components.tables import csv_button, fitted_height, pickable_table
-from ..trees.sizes import PERCENT
-from .walking import TreeWalk
+from ..state import Scope
+from ..trees.size_table import PERCENT
+from .tree_view import TreeView
 
 MOST_LISTED = 1_000
 LONGEST_HEADLINE = 260
 LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sentences short
 
 
-def headline(walk: TreeWalk) -> None:
+def headline(shown: TreeView) -> None:
     """The segment with the surest high rate."""
-    positive, rows, trial = walk.positive.value, walk.held_out, walk.trial
-    segment = walk.workspace.memo(
-        "shown", ("top segment", positive, rows), lambda: top_segment(walk.tree, positive, trial)
+    positive, rows, evaluation = shown.positive.value, shown.held_out, shown.evaluation
+    segment = shown.workspace.memo(
+        Scope.SHOWN_TREE, ("top segment", positive, rows), lambda: top_segment(shown.tree, positive, evaluation)
     )
     sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
     if rows and not segment["n_positive"]:
@@ -29,17 +30,19 @@ def headline(walk: TreeWalk) -> None:
         sentence = f"No {rows.name} row in any segment is {name}. Pick another class to rank the segments by."
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.markdown(f"**{text.markdown(sentence)}**")
-        show: dict = {"on_click": walk.node.set, "args": (int(segment["node"]),), "size": "small", "wrap": False}
+        show: dict = {"on_click": shown.node.set, "args": (int(segment["node"]),), "size": "small", "wrap": False}
         st.button("Show it", icon=":material/my_location:", type="tertiary", **show)
 
 
-def segments_panel(walk: TreeWalk) -> None:
-    positive, rows, cutoff = walk.positive.value, walk.held_out, walk.cutoff
-    table = walk.workspace.memo(
-        "shown", ("segments", positive, rows, cutoff), lambda: segment_table(walk.tree, positive, walk.trial, cutoff)
+def segments_panel(shown: TreeView) -> None:
+    positive, rows, cutoff = shown.positive.value, shown.held_out, shown.cutoff
+    table = shown.workspace.memo(
+        Scope.SHOWN_TREE,
+        ("segments", positive, rows, cutoff),
+        lambda: segment_table(shown.tree, positive, shown.evaluation, cutoff),
     )
     listed = table.head(MOST_LISTED)
-    shown = pd.DataFrame(
+    display = pd.DataFrame(
         {
             "n_rows": listed["n_rows"],
             "rate": 100 * listed["rate"],
@@ -56,13 +59,13 @@ def segments_panel(walk: TreeWalk) -> None:
         st.caption(
             f"{counted(len(table), 'segment')}, one a leaf, the surest high rate first{some}. Pick one to see it."
         )
-    node, nodes = walk.node, listed.index.tolist()
-    width = max(LEAST_WIDTH, LETTER_WIDTH * int(shown["sentence"].str.len().max()))
+    node, nodes = shown.node, listed.index.tolist()
+    width = max(LEAST_WIDTH, LETTER_WIDTH * int(display["sentence"].str.len().max()))
     number = st.column_config.NumberColumn
     pickable_table(
-        shown,
-        walk.workspace.key("segments", "shown"),
-        lambda place: node.set(nodes[place]),
+        display,
+        shown.workspace.widget_key("segments", Scope.SHOWN_TREE),
+        lambda index: node.set(nodes[index]),
         hide_index=True,
         height=fitted_height(len(listed), 12),
         placeholder="–",

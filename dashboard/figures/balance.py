@@ -17,11 +17,11 @@ def balance_chart(counts: pd.DataFrame) -> go.Figure:
     colours = colours_of(list(counts.index))
     totals = counts.sum(axis="columns")
     shown = totals[totals.index.isin(totals.nlargest(MOST_BARS).index)]
-    places = list(range(len(shown)))
+    indices = list(range(len(shown)))
     lying = len(shown) <= MOST_LYING_BARS
     bars = go.Bar(
-        x=shown if lying else places,
-        y=places if lying else shown,
+        x=shown if lying else indices,
+        y=indices if lying else shown,
         orientation="h" if lying else "v",
         marker_color=[colours[label] for label in shown.index],
         text=[f"{n:,} ({share_text(n / totals.sum())})" for n in shown] if lying else None,
@@ -30,7 +30,7 @@ def balance_chart(counts: pd.DataFrame) -> go.Figure:
         hovertext=[_breakdown(label, counts.loc[label]) for label in shown.index],
         hoverinfo="text",
     )
-    labels = {"tickvals": places, "ticktext": [text.plotly(label, 24 if lying else 12) for label in shown.index]}
+    labels = {"tickvals": indices, "ticktext": [text.plotly(label, 24 if lying else 12) for label in shown.index]}
     if not lying:
         return styled(go.Figure(bars), 190, xaxis=labels, yaxis_title="Rows")
     room_for_text = {"visible": False, "range": [0, 1.4 * shown.max()]}

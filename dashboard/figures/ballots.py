@@ -27,11 +27,11 @@ def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: 
     top, colours = weights.max(), class_colours(len(classes))
     measure = "Weight" if VOTING_RULES[rule].values == "votes" else "Share"
     figure = go.Figure()
-    for place in dict.fromkeys(votes[order].tolist()):
-        slots = np.flatnonzero(votes[order] == place)
-        marker = {"color": colours[place], "line_width": 0}
+    for index in dict.fromkeys(votes[order].tolist()):
+        slots = np.flatnonzero(votes[order] == index)
+        marker = {"color": colours[index], "line_width": 0}
         figure.add_bar(x=slots.tolist(), y=weights[order[slots]].tolist(), marker=marker, hoverinfo="skip")
-        if label := _group_label(classes[place], len(slots), len(votes)):
+        if label := _group_label(classes[index], len(slots), len(votes)):
             figure.add_annotation(x=slots.mean(), y=1, yref="paper", yanchor="bottom", text=label, showarrow=False)
 
     # Clear bars of full height take the pointer, so that a tree of no weight can be picked too.

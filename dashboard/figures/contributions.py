@@ -32,18 +32,18 @@ def _clickable(
     figure: go.Figure, columns: Sequence[str | None], hovers: Sequence[str], picked: str | None
 ) -> go.Figure:
     """Lay a band over the whole width of each bar that stands for a column, so that a short bar is as easy to click."""
-    places = [place for place, column in enumerate(columns) if column is not None]
+    indices = [index for index, column in enumerate(columns) if column is not None]
     figure.update_traces(hoverinfo="skip")
     figure.add_bar(
-        x=[1] * len(places),
-        y=places,
+        x=[1] * len(indices),
+        y=indices,
         xaxis="x2",
         orientation="h",
         width=1,
-        marker={"color": [HIGHLIGHT if columns[place] == picked else CLEAR for place in places], "line_width": 0},
+        marker={"color": [HIGHLIGHT if columns[index] == picked else CLEAR for index in indices], "line_width": 0},
         unselected={"marker": {"opacity": 1}},
-        customdata=[[columns[place]] for place in places],
-        hovertext=[hovers[place] for place in places],
+        customdata=[[columns[index]] for index in indices],
+        hovertext=[hovers[index] for index in indices],
         hoverinfo="text",
     )
     bands = {"overlaying": "x", "range": [0, 1], "visible": False, "fixedrange": True}
@@ -52,11 +52,11 @@ def _clickable(
 
 def driver_bars(drivers: Sequence[Driver], colour: str, picked: str) -> go.Figure:
     """Return the bars, each under its column's name and direction, so that a narrow screen has room for both."""
-    sizes, places = [100 * each.size for each in drivers], list(range(len(drivers)))
+    sizes, indices = [100 * each.size for each in drivers], list(range(len(drivers)))
     lines = [f"<b>{text.plotly(each.name, 30)}</b>  {text.plotly(direction_text(each), 80)}" for each in drivers]
-    figure = go.Figure(go.Bar(x=sizes, y=places, orientation="h", marker_color=colour, width=0.3, offset=0.08))
-    for place, line in enumerate(lines):
-        figure.add_annotation(x=0, y=place - 0.2, text=line, xanchor="left", showarrow=False, borderpad=0)
+    figure = go.Figure(go.Bar(x=sizes, y=indices, orientation="h", marker_color=colour, width=0.3, offset=0.08))
+    for index, line in enumerate(lines):
+        figure.add_annotation(x=0, y=index - 0.2, text=line, xanchor="left", showarrow=False, borderpad=0)
     figure.update_yaxes(visible=False, range=[len(drivers) - 0.5, -0.5])
     figure.update_xaxes(range=[0, 1.05 * max(sizes)], title_text="Mean contribution, up or down, in points")
     hovers = [
@@ -88,9 +88,9 @@ def waterfall(
         constraintext="none",
     )
     figure = _with_rows(go.Figure(bars), ["<b>Base rate</b>", *labels, "<b>This row</b>"])
-    for place, level in enumerate(levels):
+    for index, level in enumerate(levels):
         figure.add_shape(
-            type="line", x0=level, x1=level, y0=place + 0.3, y1=place + 0.7, line={"color": MUTED, "width": 1}
+            type="line", x0=level, x1=level, y0=index + 0.3, y1=index + 0.7, line={"color": MUTED, "width": 1}
         )
     if cutoff is not None:
         figure.add_vline(cutoff, line={"color": MUTED, "dash": "dot", "width": 1.5})

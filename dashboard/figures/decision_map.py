@@ -27,7 +27,7 @@ def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int
     """
     colours, edges = class_colours(len(plane.classes)), {"x": plane.across.edges, "y": plane.up.edges}
     ground = {"showscale": False, "hoverinfo": "skip", **edges}
-    bands = [[(place + end) / len(colours), colour] for place, colour in enumerate(colours) for end in (0, 1)]
+    bands = [[(index + end) / len(colours), colour] for index, colour in enumerate(colours) for end in (0, 1)]
     traces = [
         go.Heatmap(
             z=plane.predicted, colorscale=bands, zmin=-0.5, zmax=len(colours) - 0.5, opacity=GROUND_OPACITY, **ground
@@ -50,7 +50,7 @@ def _rows(plane: DecisionMap, colours: list[str]) -> list[go.Scatter]:
     size = 10 if len(plane.labels) <= FEW_POINTS else 6
     # Of many classes, the legend names those with the most ground.
     areas = np.bincount(plane.predicted.ravel(), minlength=len(colours))
-    named = [place for place in np.argsort(-areas)[:MOST_IN_LEGEND] if areas[place] or len(colours) <= MOST_IN_LEGEND]
+    named = [index for index in np.argsort(-areas)[:MOST_IN_LEGEND] if areas[index] or len(colours) <= MOST_IN_LEGEND]
     return [
         go.Scatter(
             x=plane.across.points[rows],
@@ -58,11 +58,11 @@ def _rows(plane: DecisionMap, colours: list[str]) -> list[go.Scatter]:
             mode="markers",
             name=text.plotly(name, LONGEST_NAME),
             marker={"color": colour, "symbol": symbol, "size": size},
-            showlegend=place in named,
+            showlegend=index in named,
             hovertemplate=f"{text.plotly(name)}<br>{', '.join(numbers)}<extra></extra>",
         )
-        for place, (name, colour, symbol) in enumerate(zip(plane.classes, colours, cycle(SYMBOLS), strict=False))
-        if (rows := plane.labels == place).any()
+        for index, (name, colour, symbol) in enumerate(zip(plane.classes, colours, cycle(SYMBOLS), strict=False))
+        if (rows := plane.labels == index).any()
     ]
 
 

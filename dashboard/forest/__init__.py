@@ -1,1 +1,1 @@
-"""The parts of the Forest and voting page. Other pages use its ballots and its settings too."""
+"""The parts of the Forest and voting page."""

@@ -1,10 +1,11 @@
 """The longer measurements. Each runs in the background when first shown, and for all the rules at once."""
 
-from dataclasses import replace
 from functools import partial
+from typing import get_args
 
 import pandas as pd
 import streamlit as st
+from msgspec import structs
 
 from engine.evaluation import (
     N_FOLDS,
@@ -25,13 +26,14 @@ from engine.wording import counted
 
 from .. import text
 from ..background import in_background
-from ..chosen import chosen_model
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.style import CONFIG
 from ..figures.voting import fold_strips, share_curves, size_curves
-from ..state import TREE, Workspace
-from ..state.choices.forest import REPEATS
+from ..selected_model import selected_model
+from ..state import ModelKind, Scope, Workspace
 from ..state.forest_work import GrowingWork
+from ..state.page_choices import Repeats
+from ..state.settings import WeightRows
 from .results import RuleResults
 from .shown import ShownForest
 
@@ -45,8 +47,8 @@ def size_panel(shown: ShownForest, results: RuleResults) -> None:
         return
     levels = {"Commonest class": results.baseline.accuracy}
     sentence = "Accuracy when only the first few trees vote."
-    if not shown.is_opened:
-        tree = chosen_model(workspace, TREE)
+    if shown.training:
+        tree = selected_model(workspace, ModelKind.TREE)
         levels["Single tree"] = tree.memo("accuracy", lambda: tree.model.score(rows.X, rows.y))
         sentence += f" The single tree scores **{levels['Single tree']:.1%}**."
     st.markdown(sentence)
@@ -60,13 +62,13 @@ def shuffling_panel(shown: ShownForest) -> None:
         "weighted rules can find it out."
     )
     workspace, forest, data = shown.workspace, shown.forest, shown.workspace.dataset
-    settings = replace(workspace.forest_settings, shuffled_share=0.0)
+    settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)
     n_new = len({0.0, 1.0} - {forest.shuffled_share}) * settings.n_estimators
     growing = GrowingWork(partial(grow_pair, forest, data.training.X, data.training.y), n_new)
-    pair = in_background(workspace, "Growing the experiment's trees", growing, "data", settings)
+    pair = in_background(workspace, "Growing the experiment's trees", growing, Scope.DATA, settings)
     if pair is None:
         return
-    weighed_on = data.validation if forest.tree_scores_.source == "validation" else None
+    weighed_on = data.validation if forest.tree_scores_.source == WeightRows.VALIDATION else None
     X_val, y_val = as_validation(weighed_on)
 
     def score(progress: Progress) -> pd.DataFrame:
@@ -74,7 +76,7 @@ def shuffling_panel(shown: ShownForest) -> None:
         return accuracy_by_share(ForestPair(*each), data.scored.X, data.scored.y, progress)
 
     key = settings, workspace.weighting, shown.key
-    if (curves := in_background(workspace, "Scoring the experiment", score, "data", key, "rows")) is not None:
+    if (curves := in_background(workspace, "Scoring the experiment", score, Scope.DATA, key, "rows")) is not None:
         baseline = shown.memo("baseline", lambda: baseline_of(data.scored.y))
         figure = share_curves(curves, forest.shuffled_share, baseline.accuracy, shown.voting.value)
         st.plotly_chart(figure, config=CONFIG, alt="Each rule's accuracy against the share of shuffled trees")
@@ -93,7 +95,7 @@ def cross_validation_panel(shown: ShownForest) -> None:
         )
         st.selectbox(
             "Repeats",
-            REPEATS,
+            get_args(Repeats),
             format_func=lambda n: counted(n, "repeat"),
             label_visibility="collapsed",
             width=130,
@@ -108,14 +110,14 @@ def cross_validation_panel(shown: ShownForest) -> None:
         return cross_validate(forest, X, y, n_repeats, forest.random_state, progress, on_tree)
 
     work = GrowingWork(grow, len(forest.estimators_))
-    if result := in_background(workspace, CROSS_VALIDATING, work, "weights", (n_repeats, shown.key)):
+    if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, shown.key)):
         _folds(result, shown.voting.value)
 
 
 def _request(workspace: Workspace) -> None:
     job = workspace.jobs.get(CROSS_VALIDATING)
     if job and (job.cancelled or job.error):
-        workspace.drop_job(CROSS_VALIDATING)
+        workspace.jobs.drop(CROSS_VALIDATING)
     workspace.forest_page.cross_validated.set(workspace.forest_page.repeats.value)
 
 

@@ -10,7 +10,7 @@ from engine.trees import ID3Classifier
 from engine.voting import MAJORITY, PERFORMANCE, VOTING_RULES
 
 from .. import text
-from ..components.map_axes import MapAxes
+from ..components.widgets import MapAxes
 from ..figures.decision_map import map_figure
 from ..figures.style import CONFIG
 from .results import RuleResults
@@ -32,7 +32,7 @@ def map_panel(shown: ShownForest, results: RuleResults) -> None:
     with controls.container(gap="xsmall"):
         axes.pickers()
         st.selectbox("Tree", range(len(forest.estimators_)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
-    rows = results.rows if shown.is_opened else shown.workspace.dataset.training
+    rows = shown.training or results.rows
     number = index.value or 0
 
     def under(name: str) -> DecisionMap:

@@ -7,6 +7,7 @@ import streamlit as st
 from engine.voting import SMOOTHED
 
 from ..state import Choice
+from ..state.page_choices import ForestPanel
 from .experiments import cross_validation_panel, shuffling_panel, size_panel
 from .gallery import bootstrap_panel, trees_panel
 from .maps import map_panel
@@ -32,7 +33,7 @@ def _needing_scored_rows(draw: Callable[[ShownForest, RuleResults], None]) -> Dr
 
 def _needing_training_rows(draw: Callable[[ShownForest], None]) -> Draw:
     def panel(shown: ShownForest, _: RuleResults | None) -> None:
-        if shown.is_opened:
+        if shown.training is None:
             st.info("This needs the rows that the forest grew on, and a model file does not hold them.")
         else:
             draw(shown)
@@ -40,31 +41,34 @@ def _needing_training_rows(draw: Callable[[ShownForest], None]) -> Draw:
     return panel
 
 
-TABS: dict[str, dict[str, Draw]] = {
-    "Ballots": {"Ballots": _needing_scored_rows(votes_panel)},
+TABS: dict[str, dict[ForestPanel, Draw]] = {
+    "Ballots": {ForestPanel.BALLOTS: _needing_scored_rows(votes_panel)},
     "See the forest": {
-        "First trees": lambda shown, _: trees_panel(shown),
-        "Bootstrap": _needing_training_rows(bootstrap_panel),
-        "Decision map": _needing_scored_rows(map_panel),
+        ForestPanel.FIRST_TREES: lambda shown, _: trees_panel(shown),
+        ForestPanel.BOOTSTRAP: _needing_training_rows(bootstrap_panel),
+        ForestPanel.MAP: _needing_scored_rows(map_panel),
     },
-    "How votes count": {"Weights": weights_panel, "Smoothing": _needing_scored_rows(smoothing_panel)},
+    "How votes count": {
+        ForestPanel.WEIGHTS: weights_panel,
+        ForestPanel.SMOOTHING: _needing_scored_rows(smoothing_panel),
+    },
     "Experiments": {
-        "Number of trees": _needing_scored_rows(size_panel),
-        "Shuffled labels": _needing_training_rows(shuffling_panel),
-        "Cross-validation": _needing_training_rows(cross_validation_panel),
+        ForestPanel.SIZE: _needing_scored_rows(size_panel),
+        ForestPanel.SHUFFLING: _needing_training_rows(shuffling_panel),
+        ForestPanel.CROSS_VALIDATION: _needing_training_rows(cross_validation_panel),
     },
-    "Sandbox": {"Sandbox": lambda shown, _: sandbox_panel(shown.workspace)},
+    "Sandbox": {ForestPanel.SANDBOX: lambda shown, _: sandbox_panel(shown.workspace)},
 }
 TAB_OF = {panel: tab for tab, panels in TABS.items() for panel in panels}
 
 
 def panel_tabs(shown: ShownForest, results: RuleResults | None) -> None:
     """Only the panel on show is computed."""
-    panel = shown.workspace.forest_page.tab.starting_at(next(iter(TAB_OF))).among(TAB_OF)
+    panel = shown.workspace.forest_page.tab
 
     def open_tab(name: str) -> None:
-        explains_rule = "Smoothing" in TABS[name] and shown.voting.value == SMOOTHED.name
-        panel.set("Smoothing" if explains_rule else next(iter(TABS[name])))
+        explains_rule = ForestPanel.SMOOTHING in TABS[name] and shown.voting.value == SMOOTHED.name
+        panel.set(ForestPanel.SMOOTHING if explains_rule else next(iter(TABS[name])))
 
     tab = Choice("forest tab", lambda: TAB_OF[panel.value], open_tab)
     panels = TABS[tab.value]

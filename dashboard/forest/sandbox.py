@@ -13,8 +13,8 @@ from ..failures import failures_shown
 from ..figures.ballots import ballot_bars
 from ..figures.style import CONFIG
 from ..practice.panel import practice_link
-from ..state import Workspace, widget_state
-from ..state.choices.forest import TEN_TREES, ImaginedTrees
+from ..state import Scope, Workspace, widget_state
+from ..state.page_choices import TEN_TREES, ImaginedTrees
 
 CLASSES = ("A", "B", "C", "D")
 NEW_TREE = (50.0, "A")
@@ -43,7 +43,7 @@ def _editor(workspace: Workspace, buttons: DeltaGenerator) -> pd.DataFrame:
     """The editor holds changes to the table that it began with, and forgets them when it leaves the screen."""
     page = workspace.forest_page
     edition, first, latest = page.sandbox_edition, page.sandbox_first, page.sandbox
-    key = workspace.key(f"sandbox-{edition.value}", "visit")
+    key = workspace.widget_key(f"sandbox-{edition.value}", Scope.NONE)
     if widget_state(key) is None:
         first.set(latest.value)
 

@@ -1,18 +1,26 @@
-"""The top of the page: what the forest is, the rules side by side, and the verdict."""
+"""The top of the page: what the forest is, the rules side by side and the verdict, or its accuracy while it grows."""
 
 import math
 
 import streamlit as st
 
 from engine.evaluation import changes_text
-from engine.forests import ForestClassifier, shuffled_trees
-from engine.rendering import baseline_sentence, cutoff_text
+from engine.forests import SMOOTHINGS, ForestClassifier, shuffled_trees
+from engine.metrics import baseline_of
+from engine.preparation import Rows
+from engine.rendering import baseline_sentence, cutoff_text, ratio_text
 from engine.voting import MAJORITY, SMOOTHED, VOTING_RULES, VotingRule
-from engine.wording import counted
+from engine.wording import counted, listed
 
 from .. import text
-from ..components.baseline import baseline_note
+from ..background import growing_job
+from ..components.widgets import baseline_note
+from ..figures.style import CONFIG
+from ..figures.voting import running_curve
+from ..state import Workspace
 from .results import RuleResults
+
+REDRAW_SECONDS = 2  # drawing the chart takes time from the fit, when the browser is on the same machine
 
 
 def forest_line(forest: ForestClassifier) -> None:
@@ -37,7 +45,7 @@ def forest_line(forest: ForestClassifier) -> None:
     st.markdown(" · ".join(parts), help=definition, width="content")
 
 
-def scoreboard(results: RuleResults, in_use: str) -> None:
+def scoreboard(results: RuleResults, in_use: str, training: Rows | None) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for rule in VOTING_RULES.values():
             with st.container(border=True, gap=None, height="stretch", key=f"score-{rule.name}"):
@@ -52,7 +60,7 @@ def scoreboard(results: RuleResults, in_use: str) -> None:
             "Out of bag, the leaves were poor guides, so smoothing pulled them all towards the whole table's shares, "
             "and every row gets the same answer."
         ]
-    if results.rows.name == "training":
+    if results.rows is training:
         sentences.append("The trees learned from these very rows, so trust the out-of-bag accuracy instead.")
     st.markdown(" ".join(sentences))
 
@@ -74,3 +82,36 @@ def _card(results: RuleResults, rule: VotingRule, is_in_use: bool) -> None:
         st.caption(changes_text(int(score["fixed"]), int(score["broken"])).capitalize())
     else:
         st.caption("The same answers")
+
+
+@st.fragment(run_every=REDRAW_SECONDS)
+def growing_preview(workspace: Workspace) -> None:
+    job, rows_name = growing_job(workspace), workspace.dataset.scored.name
+    running = job.preview if job and not job.cancelled else None
+    if running is None or not (accuracies := list(running.accuracies)):
+        return
+    baseline = baseline_of(running.y)
+    st.container(key="preview").markdown(
+        f"So far, a majority vote of {counted(len(accuracies), 'tree')} gets **{accuracies[-1]:.1%}** of "
+        f"{counted(len(running.y), f'sampled {rows_name} row')} right. "
+        + text.markdown(baseline_sentence(accuracies[-1], baseline))
+    )
+    figure = running_curve(accuracies, workspace.forest_settings.n_estimators, baseline.accuracy)
+    st.plotly_chart(figure, key="growing", config=CONFIG, alt="Majority voting's accuracy as the trees arrive")
+
+
+def tuning_note(forest: ForestClassifier) -> None:
+    """For a forest that was tuned here, each candidate's score and the choice."""
+    if (tried := forest.tuning_) is None:
+        return
+    candidates = listed(
+        f"{n:,} ({accuracy:.1%} right, error {ratio_text(brier)})"
+        for n, accuracy, brier in tried[["accuracy", "brier"]].itertuples()
+    )
+    st.caption(
+        f"Tuning tried {candidates} columns a split, and kept **{forest.max_features_:,}**. "
+        f"Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept **{forest.smoothing_:g}**.",
+        help="Each is a trial forest, scored on training rows that its voting trees never saw. The error is the Brier "
+        "score: how far the predicted shares lie from the truth, squared. The lowest error wins, unless it is right "
+        "less often than the first.",
+    )

@@ -1,18 +1,33 @@
-"""The forest's controls."""
-
-from dataclasses import replace
+"""The forest's controls: its voting rule, its settings and tuning."""
 
 import streamlit as st
+from msgspec import structs
 
 from engine.forests import TUNED
+from engine.voting import SMOOTHED, VOTING_RULES
 
-from ..components.number_setting import number_setting
-from ..state import ForestSettings, Weighting, Workspace
+from ..components.widgets import number_setting
+from ..state import Choice, ForestSettings, Weighting, Workspace
+from ..state.settings import WeightRows
 from ..trees.settings import split_options
 
 DRAWS = {"sqrt": "Square root of their number", "log2": "Log₂ of their number", "all": "All of them", TUNED: "Tuned"}
 POWERS = {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0}
 MENU_WIDTH = 320
+
+
+def rule_switch(voting: Choice[str]) -> str:
+    """Every rule side by side. Returns the one in use."""
+    st.segmented_control(
+        "Voting rule",
+        list(VOTING_RULES),
+        format_func=lambda name: VOTING_RULES[name].title,
+        required=True,
+        wrap=True,
+        label_visibility="collapsed",
+        **voting.bind(),
+    )
+    return voting.value
 
 
 def tree_count(workspace: Workspace) -> None:
@@ -22,7 +37,7 @@ def tree_count(workspace: Workspace) -> None:
 
 
 def weighting_menu(workspace: Workspace) -> None:
-    """Narrow, so that the weighted rules' scores stay in view beside it."""
+    """The menu is narrow, so that the weighted rules' scores stay in view beside it."""
     with st.popover("Make the weights matter", icon=":material/balance:"), st.container(width=MENU_WIDTH):
         _shortcuts(workspace)
         _weighing(workspace)
@@ -69,17 +84,16 @@ def reset_button(workspace: Workspace) -> None:
 
 
 def _shortcuts(workspace: Workspace) -> None:
-    """One click to settings under which the rules part ways."""
-    settings = workspace.forest_settings
+    """One click to settings under which the rules disagree."""
+    forest, weighting = workspace.forest_controls.settings, workspace.weighting_controls.settings
     changes = {
-        "Ten shallow trees": ("forest_settings", replace(settings, n_estimators=10, max_depth=3)),
-        "Weights to the power 16": ("weighting", replace(workspace.weighting, power=16.0)),
-        "Experiment: 80% shuffled": ("forest_settings", replace(settings, shuffled_share=0.8)),
+        "Ten shallow trees": (forest, structs.replace(forest.value, n_estimators=10, max_depth=3)),
+        "Weights to the power 16": (weighting, structs.replace(weighting.value, power=16.0)),
+        "Experiment: 80% shuffled": (forest, structs.replace(forest.value, shuffled_share=0.8)),
     }
     with st.container(gap="xsmall"):
-        for label, (name, value) in changes.items():
-            is_set = getattr(workspace, name) == value
-            st.button(label, disabled=is_set, width="stretch", on_click=setattr, args=(workspace, name, value))
+        for label, (settings, value) in changes.items():
+            st.button(label, disabled=settings.value == value, width="stretch", on_click=settings.set, args=(value,))
 
 
 def _weighing(workspace: Workspace) -> None:
@@ -87,13 +101,13 @@ def _weighing(workspace: Workspace) -> None:
     has_validation = workspace.dataset.validation is not None
     st.segmented_control(
         "Weigh the trees on",
-        ["validation", "out-of-bag"],
+        list(WeightRows),
         format_func=str.capitalize,
         required=True,
         disabled=not has_validation,
         help="The validation rows, if the data has any, or the training rows that each tree's sample left out. "
         "Never the test rows. No tree is grown again.",
-        **rows.shown_as(lambda name: name if has_validation else "out-of-bag", str).bind(),
+        **rows.shown_as(lambda name: name if has_validation else WeightRows.OUT_OF_BAG, WeightRows).bind(),
     )
     st.select_slider(
         "Power of the weights",
@@ -106,5 +120,23 @@ def _weighing(workspace: Workspace) -> None:
 
 def _reset(workspace: Workspace) -> None:
     before = workspace.project
-    workspace.change(forest_settings=ForestSettings(), weighting=Weighting())
-    workspace.set_aside("the forest's settings", before)
+    workspace.history.change(forest_settings=ForestSettings(), weighting=Weighting())
+    workspace.history.set_aside("the forest's settings", before)
+
+
+def tune_button(workspace: Workspace) -> None:
+    is_tuned = workspace.forest_settings.max_features == TUNED
+    st.button(
+        "Tuned" if is_tuned else "Tune",
+        icon=":material/check:" if is_tuned else ":material/auto_fix_high:",
+        disabled=is_tuned,
+        help="Tries how many columns each split may choose from, and how much to smooth the vote, and keeps the best. "
+        "Only training rows are used.",
+        on_click=_tune,
+        args=(workspace,),
+    )
+
+
+def _tune(workspace: Workspace) -> None:
+    workspace.forest_controls.max_features.set(TUNED)
+    workspace.own.voting.set(SMOOTHED.name)

@@ -11,9 +11,10 @@ from engine.preparation import Rows
 
 from .. import text
 from ..background import in_background
-from ..chosen import chosen_model, labelled_file_picker
+from ..labelled_file import labelled_file_picker
 from ..navigation import PageName, go_to
-from ..state import FOREST, OPENED, Choice, Scope, Workspace
+from ..selected_model import is_forest, selected_model
+from ..state import Choice, ModelKind, Scope, Workspace
 
 T = TypeVar("T")
 
@@ -23,10 +24,11 @@ class ShownForest:
     """`scope` and `key` cover all that its answers depend on but the voting rule, so a switch of rule costs nothing."""
 
     workspace: Workspace
+    kind: ModelKind
     forest: ForestClassifier
     rows: Rows | None  # those that it is scored on; an opened forest has none until it is given a labelled file
     voting: Choice[str]
-    is_opened: bool
+    training: Rows | None
     scope: Scope
     key: Hashable
 
@@ -39,22 +41,21 @@ class ShownForest:
 
     def open_tree(self, index: int, page: PageName) -> None:
         """Leave for a page that shows one of the forest's trees, counted from 0."""
-        if self.is_opened:
-            self.workspace.shared.opened_tree.set(index)
-        else:
-            if self.workspace.model_kind.value == OPENED:  # an opened single tree would be shown in its place
-                self.workspace.model_kind.set(FOREST)
-            self.workspace.shown_index.set(index)
+        if self.workspace.model_kind.value == ModelKind.OPENED:  # an opened single tree would be shown in its place
+            self.workspace.model_kind.set(self.kind)
+        self.workspace.shown_index.set(index)
         go_to(page)
 
 
-def shown_kind(workspace: Workspace) -> str:
-    """OPENED or FOREST. Where a forest has been opened, the control that chooses is drawn here."""
-    if not isinstance(workspace.opened_model, ForestClassifier):
-        return FOREST
+def shown_kind(workspace: Workspace) -> ModelKind:
+    """Which forest the page shows. Where a forest has been opened, the control that chooses is drawn here."""
+    if not is_forest(workspace, ModelKind.OPENED):
+        return ModelKind.FOREST
     kind = workspace.model_kind
-    narrowed = Choice("shown forest", lambda: OPENED if kind.value == OPENED else FOREST, kind.set)
-    titles = {FOREST: "Your forest", OPENED: "Opened forest"}
+    narrowed = Choice(
+        "shown forest", lambda: ModelKind.OPENED if kind.value == ModelKind.OPENED else ModelKind.FOREST, kind.set
+    )
+    titles = {ModelKind.FOREST: "Your forest", ModelKind.OPENED: "Opened forest"}
     options: dict = {"format_func": titles.__getitem__, "required": True, "label_visibility": "collapsed"}
     st.segmented_control("Forest", list(titles), **options, **narrowed.bind())
     return narrowed.value
@@ -66,8 +67,10 @@ def labelled_file_menu(workspace: Workspace) -> None:
             st.caption(text.markdown(note))
 
 
-def shown_forest(workspace: Workspace, kind: str) -> ShownForest:
-    chosen = chosen_model(workspace, kind)
-    assert isinstance(chosen.model, ForestClassifier)
-    key = chosen.stamp_for_every_rule
-    return ShownForest(workspace, chosen.model, chosen.rows, chosen.voting, chosen.is_opened, chosen.scope, key)
+def shown_forest(workspace: Workspace, kind: ModelKind) -> ShownForest:
+    selected = selected_model(workspace, kind)
+    assert isinstance(selected.model, ForestClassifier)
+    key = selected.key_for_every_rule
+    return ShownForest(
+        workspace, kind, selected.model, selected.rows, selected.choices.voting, selected.training, selected.scope, key
+    )

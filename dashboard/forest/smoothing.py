@@ -24,11 +24,11 @@ def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
     ballots = ballots_of(shown, results.rows, position.value)
     index = shown.workspace.forest_page.voted_tree.starting_at(0).among(range(len(ballots.votes)))
     assert ballots.stops is not None and index.value is not None
-    tree, place = forest.estimators_[index.value].tree_, int(ballots.votes[index.value])
+    tree, vote = forest.estimators_[index.value].tree_, int(ballots.votes[index.value])
     node = int(ballots.stops[index.value])
     tried = shown.workspace.forest_page.tried_smoothing.starting_at(forest.smoothing_)
     smoothing = tried.value or 0.0
-    steps = shown.memo(("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, place, smoothing))
+    steps = shown.memo(("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, vote, smoothing))
 
     left, right = st.columns([2, 3], gap="medium")
     with left.container(gap="xsmall"):
@@ -37,7 +37,7 @@ def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
             trees = range(len(ballots.votes))
             looks: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
             st.selectbox("Tree", trees, width=130, **looks, **index.keyed("smoothing").bind())
-        st.markdown(_outcome(steps, text.markdown(quoted(forest.classes_[place])), smoothing))
+        st.markdown(_outcome(steps, text.markdown(quoted(forest.classes_[vote])), smoothing))
         if len(steps) > 1:
             st.markdown(_last_step(steps, smoothing))
         options = sorted({*SMOOTHINGS, forest.smoothing_})

@@ -11,22 +11,22 @@ from engine.wording import counted, listed
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
+from ..panels.ballots import ballot_chart, ballot_totals, tree_picker
 from ..state import Choice
-from .ballots import ballot_chart, ballot_totals, tree_picker
 from .results import RuleResults
 from .shown import ShownForest
 
 
 def votes_panel(shown: ShownForest, results: RuleResults) -> None:
     position, page = voted_row(shown, results), shown.workspace.forest_page
-    places = results.listed.tolist()
+    positions = results.listed.tolist()
     left, right = st.columns([11, 10], gap="small")
     with left:
         st.markdown(_opening(results))
         pickable_table(
             _listing(shown, results),
-            shown.workspace.key(f"close-votes-{page.rows_typed.value}", shown.scope),
-            lambda line: position.set(places[line]),
+            shown.workspace.widget_key(f"close-votes-{page.rows_typed.value}", shown.scope),
+            lambda line: position.set(positions[line]),
             hide_index=True,
             height=fitted_height(len(results.listed), 10),
             column_config={
@@ -106,7 +106,7 @@ def _ballots(shown: ShownForest, rows: Rows, position: Choice[int]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tree_picker(ballots, tree)
         # Stepping through a tree takes its training rows, which a model file does not hold.
-        if not shown.is_opened and st.button("Step through it", disabled=tree.value is None):
+        if shown.training and st.button("Step through it", disabled=tree.value is None):
             shown.open_tree(tree.value or 0, "grow")
         if st.button("Explore it", disabled=tree.value is None):
             shown.open_tree(tree.value or 0, "explore")

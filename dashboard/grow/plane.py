@@ -7,11 +7,10 @@ from engine.explaining import NodeGains, decision_map, map_columns
 from engine.rendering import map_note
 
 from .. import text
-from ..components.map_axes import MapAxes
+from ..components.widgets import MapAxes
 from ..figures.decision_map import map_figure
 from ..figures.style import CONFIG
-from ..state import Choice, Workspace
-from ..trees.evidence import is_opened
+from ..state import Choice, Scope, Workspace
 from . import guessing
 
 LONGEST_NOTE = 400
@@ -19,7 +18,7 @@ PICKERS_HEIGHT = 80
 
 
 def _columns(workspace: Workspace, model: ID3Classifier) -> list[str]:
-    return workspace.memo("shown", "map columns", lambda: map_columns(model))
+    return workspace.memo(Scope.SHOWN_TREE, "map columns", lambda: map_columns(model))
 
 
 def _choice(workspace: Workspace, model: ID3Classifier) -> Choice[bool]:
@@ -30,9 +29,7 @@ def _choice(workspace: Workspace, model: ID3Classifier) -> Choice[bool]:
 
 def is_shown(workspace: Workspace, model: ID3Classifier) -> bool:
     return (
-        not is_opened(workspace, model.tree_)
-        and _choice(workspace, model).value
-        and len(_columns(workspace, model)) > 1
+        workspace.training_rows is not None and _choice(workspace, model).value and len(_columns(workspace, model)) > 1
     )
 
 

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import streamlit as st
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -13,14 +14,13 @@ from engine.trees import Tree, category_text, class_names
 from engine.wording import counted
 
 from .. import text
-from ..components.stepper import Step
-from ..state import Workspace
-from ..trees.evidence import explainer_of, gains_at
+from ..components.stepper import Step, slot
+from ..state import Scope, Workspace
+from ..trees.analysis import explainer_of, gains_at
 from ..trees.gain_panel import gain_table_html
 from ..trees.node_rows import training_listing
 from . import guessing
 from .thresholds import threshold_chart
-from .worked import worked_split
 
 GAIN_TABLE_HEIGHT = 280
 LONGEST_LABEL = 60
@@ -42,7 +42,7 @@ def step_at(workspace: Workspace, tree: Tree, node: int) -> Step:
     grow = workspace.grow
     picks = grow.is_guessing.value, grow.guesses.value.get(node), grow.worked.value.get(node)
     return workspace.memo(
-        "shown", ("step", node, picks), lambda: _step(workspace, tree, gains_at(workspace, tree, node))
+        Scope.SHOWN_TREE, ("step", node, picks), lambda: _step(workspace, tree, gains_at(workspace, tree, node))
     )
 
 
@@ -50,7 +50,7 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
     is_hidden, rows = guessing.is_waiting(workspace, gains), counted(gains.n_rows, "row")
     sentence = f"Which column splits these {rows} best? Pick one to see the gains."
     table = Markup(gain_table_html(tree, gains, GAIN_TABLE_HEIGHT, is_hidden))
-    split = worked_split(workspace, gains)
+    split = _worked_split(workspace, gains)
     slots = {
         "sentence": _macros().sentence(sentence if is_hidden else tell(tree, gains)),
         "gains": _guess(workspace, gains) + table + _pure_rows(workspace, tree, gains),
@@ -87,8 +87,8 @@ def _pure_rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
 
 def _column_picker(gains: NodeGains, split: Candidate) -> Markup:
     names = {
-        str(place): each.feature if each in gains.candidates else f"{each.feature} (yours)"
-        for place, each in enumerate(gains.splits)
+        str(index): each.feature if each in gains.candidates else f"{each.feature} (yours)"
+        for index, each in enumerate(gains.splits)
     }
     return Markup(_macros().picker("worked", "Column", gains.node, names, str(gains.splits.index(split))))
 
@@ -115,3 +115,20 @@ def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
     if tree.is_weighted:
         notes.append("The classes are weighted, so these are weights and not numbers of rows.")
     return Markup(_macros().table(counts, split.feature, amount, " ".join(notes)))
+
+
+def _worked_split(workspace: Workspace, gains: NodeGains) -> Candidate | None:
+    """Return the split to work through: the learner's pick, else the featured one unless that would give it away."""
+    if gains.stop_reason == "pure" or gains.featured is None:
+        return None
+    usual = gains.candidates[0] if guessing.is_waiting(workspace, gains) else gains.featured
+    by_index = {str(index): split for index, split in enumerate(gains.splits)}
+    return by_index.get(workspace.grow.worked.value.get(gains.node, ""), usual)
+
+
+def worked_arithmetic() -> None:
+    formulas, counts = st.columns([11, 9])
+    with formulas:
+        slot("arithmetic")
+    with counts:
+        slot("counts")

@@ -1,25 +1,26 @@
-"""The top of the page: the controls, the step's sentence, the tree so far and the gain table."""
+"""One step on the page, or filling the window for presenting: the controls, the tree so far and the gain table."""
 
 import streamlit as st
 
 from engine import ID3Classifier
 from engine.explaining import NodeGains
+from engine.trees import Tree
 
-from ..components.stepper import slot
+from ..components.stepper import fitted_slots, slot
 from ..state import Workspace
-from ..trees.settings import forest_tree_notice, lesson, tree_settings
-from ..trees.size import size_choice, size_note
-from . import guessing, plane, presenting, take_over
+from ..trees.settings import forest_tree_notice, lesson, size_choice, size_note, tree_settings
+from . import guessing, plane, take_over
 from .stepper import growing_picture, step_controls
 
 PICTURE_HEIGHT = 430
+BAR_HEIGHT, MAP_HEIGHT, NOTE_HEIGHT = 75, 270, 90
 
 
 def stage(workspace: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
     tree, node, has_map = model.tree_, gains.node, plane.is_shown(workspace, model)
     with st.container(horizontal=True, vertical_alignment="center", key="step-bar"):
         step_controls(workspace, tree, node)
-        presenting.start_button(workspace)
+        _present_button(workspace)
         tree_settings(workspace)
     slot("sentence")
 
@@ -47,7 +48,7 @@ def _size(workspace: Workspace) -> None:
         size_choice(workspace)
         if note := size_note(workspace):
             st.caption(note)
-        elif workspace.opened_tree is None and not workspace.grow.is_guessing.value:
+        elif workspace.training_rows and not workspace.grow.is_guessing.value:
             lesson(workspace)
 
 
@@ -59,3 +60,35 @@ def _switches(workspace: Workspace, model: ID3Classifier, gains: NodeGains) -> N
         st.space("stretch")
         take_over.controls(workspace, model.tree_, gains)
     take_over.summary(workspace)
+
+
+def _present_button(workspace: Workspace) -> None:
+    tip = "Fill the window with this step, in large type."
+    st.button(
+        "Present", icon=":material/co_present:", help=tip, on_click=workspace.grow.is_presenting.set, args=(True,)
+    )
+
+
+def _room_kept(tree: Tree, has_map: bool) -> int:
+    """Return the pixels of the window's height that the picture leaves to the controls and the map."""
+    if not has_map:
+        return BAR_HEIGHT
+    return BAR_HEIGHT + MAP_HEIGHT + (NOTE_HEIGHT if len(tree.schema.columns) > 2 else 15)
+
+
+def presentation(workspace: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
+    """Cover the page. The stepper's style sheet sizes everything by the height of the window."""
+    tree, node, leave = model.tree_, gains.node, workspace.grow.is_presenting.set
+    has_map = plane.is_shown(workspace, model)
+    with st.container(key="presenting", gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            step_controls(workspace, tree, node)
+            st.button("Leave", key="leave-presenting", icon=":material/close:", on_click=leave, args=(False,))
+        slot("sentence")
+        picture, figures = st.columns([9, 11])
+        with picture:
+            growing_picture(workspace, tree, node, f"min(90vh - {_room_kept(tree, has_map)}px, 85vw)")
+            if has_map and (note := plane.growing_map(workspace, model, gains, MAP_HEIGHT)):
+                st.caption(note)
+        with figures:
+            fitted_slots("gains", "arithmetic")

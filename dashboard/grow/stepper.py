@@ -9,8 +9,8 @@ from engine.trees import Tree
 
 from ..components.stepper import Step, last_message, stepper
 from ..components.tree_viewer import growing_tree_viewer
-from ..state import Workspace
-from ..trees.place import kept_node
+from ..state import Scope, Workspace
+from ..trees.position import kept_node
 from .slots import step_at
 
 PICTURE = "growing"
@@ -20,19 +20,13 @@ SECONDS_FOR_STEPS_AHEAD = 0.25
 
 
 def _scene(workspace: Workspace) -> str:
-    return workspace.key("tree", "shown")
-
-
-def show_node(workspace: Workspace, node: int) -> None:
-    """Go to the step at which a node is opened."""
-    workspace.grow.step.set(node + 1)
-    workspace.grow.place.set(None)
+    return workspace.widget_key("tree", Scope.SHOWN_TREE)
 
 
 def current_node(workspace: Workspace, tree: Tree) -> int:
     """Return the node of the current step. When a setting grows the single tree again, the step keeps its place."""
     step = workspace.grow.step.among(range(1, len(tree) + 1))
-    if (node := kept_node(workspace, tree, step.value - 1, workspace.grow.place)) != step.value - 1:
+    if (node := kept_node(workspace, tree, step.value - 1, workspace.grow.node_path)) != step.value - 1:
         step.set(node + 1)
     return node
 
@@ -77,5 +71,7 @@ def _around(tree: Tree, node: int) -> range:
 def growing_picture(workspace: Workspace, tree: Tree, node: int, height: str) -> None:
     """Draw the tree so far. The pictures for the steps around are laid out too, before they are needed."""
     views = dict.fromkeys(stepping_view(tree, each) for each in _around(tree, node))
-    pictures = {view: workspace.memo("shown", ("picture", view), partial(to_dot, tree, view)) for view in views}
+    pictures = {
+        view: workspace.memo(Scope.SHOWN_TREE, ("picture", view), partial(to_dot, tree, view)) for view in views
+    }
     growing_tree_viewer(pictures, PICTURE, _scene(workspace), height)

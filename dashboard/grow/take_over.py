@@ -8,12 +8,13 @@ from engine.trees import Edit, Tree
 from engine.wording import counted
 
 from .. import text
+from ..background import GROWING_TREE
 from ..components.tree_viewer import tree_viewer
 from ..failures import failures_shown
-from ..state import Workspace
-from ..trees.evidence import baseline_on, held_out, trial_of
-from ..trees.sizes import size_table
-from .stepper import show_node
+from ..state import Scope, Workspace
+from ..trees.analysis import baseline_on, evaluation_of, held_out
+from ..trees.position import show_node
+from ..trees.size_table import size_table
 
 MOST_DRAWN = 30
 PICTURE_HEIGHT = 380
@@ -25,13 +26,14 @@ def controls(workspace: Workspace, tree: Tree, gains: NodeGains) -> None:
         return
     # A new key closes the popover once an edit is made.
     with (
-        st.popover("Take over", icon=":material/pan_tool_alt:", key=workspace.key("take-over", "tree")),
+        st.popover("Take over", icon=":material/pan_tool_alt:", key=workspace.widget_key("take-over", Scope.TREE)),
         failures_shown(),
     ):
         if edit := _ask(workspace, tree, gains):
-            turns = tree.turns(edit.node)
-            workspace.edit(edit)
-            show_node(workspace, workspace.tree.tree_.follow(turns))
+            path = tree.turns(edit.node)
+            with st.spinner(GROWING_TREE, show_time=True):
+                workspace.edit(edit)
+            show_node(workspace, workspace.tree.tree_.follow(path))
             st.rerun()
 
 
@@ -45,11 +47,11 @@ def _ask(workspace: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
     node, features = gains.node, [candidate.feature for candidate in gains.candidates]
     st.caption("Decide this node yourself, and ID3 grows the rest.")
     feature = st.selectbox(
-        "Split on", features, key=workspace.key(f"forced-{node}", "tree"), placeholder="No column can split"
+        "Split on", features, key=workspace.widget_key(f"forced-{node}", Scope.TREE), placeholder="No column can split"
     )
     threshold = None
     if feature is not None and gains.candidate(feature).column.numeric:
-        key = workspace.key(f"threshold-{node}-{features.index(feature)}", "tree")
+        key = workspace.widget_key(f"threshold-{node}-{features.index(feature)}", Scope.TREE)
         threshold = st.number_input("Threshold", value=None, step=1.0, format="%g", placeholder="The best one", key=key)
     with st.container(horizontal=True):
         if st.button("Split here", type="primary", disabled=feature is None):
@@ -62,9 +64,9 @@ def summary(workspace: Workspace) -> None:
     if not workspace.edits.value or not workspace.shows_single_tree:
         return
     rows = held_out(workspace) or workspace.dataset.training
-    trials = [trial_of(workspace, tree, rows) for tree in _both(workspace).values()]
-    yours, own = (f"{counted(len(trial.tree), 'node')}, {trial.accuracy:.1%}" for trial in trials)
-    beside = text.markdown(baseline_sentence(trials[0].accuracy, baseline_on(workspace, rows)))
+    evaluations = [evaluation_of(workspace, tree, rows) for tree in _both(workspace).values()]
+    yours, own = (f"{counted(len(evaluation.tree), 'node')}, {evaluation.accuracy:.1%}" for evaluation in evaluations)
+    beside = text.markdown(baseline_sentence(evaluations[0].accuracy, baseline_on(workspace, rows)))
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}. {beside}")
         st.button("Undo", icon=":material/undo:", on_click=_undo, args=(workspace,), wrap=False)
@@ -80,9 +82,9 @@ def comparison(workspace: Workspace) -> None:
         return
     trees = _both(workspace)
     size_table(workspace, trees)
-    for place, (column, (name, tree)) in enumerate(zip(st.columns(2), trees.items(), strict=True)):
+    for index, (column, (name, tree)) in enumerate(zip(st.columns(2), trees.items(), strict=True)):
         with column:
             st.markdown(f"**{name}**")
-            tree_viewer(tree, View(most=MOST_DRAWN), f"compared-{place}", height=PICTURE_HEIGHT, alt=name)
+            tree_viewer(tree, View(most=MOST_DRAWN), f"compared-{index}", height=PICTURE_HEIGHT, alt=name)
     edits = counted(len(workspace.edits.value), "edit")
     st.caption(f"Your tree has {edits}. It is the one that the other pages score and export.")

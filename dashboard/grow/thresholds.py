@@ -14,7 +14,7 @@ MOST_TICKS = 6
 
 @dataclass(frozen=True)
 class ThresholdChart:
-    """What slots.html draws. Places are percentages of a panel's width from the left, or of its height from the top."""
+    """What slots.html draws. Positions are per cents of a panel's width from the left, or height from the top."""
 
     ticks: list[tuple[float, str]]
     points: list[tuple[float, float, str]]  # each with its tooltip
@@ -33,13 +33,13 @@ def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) ->
         shares = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)  # halves cannot overflow
         return [round(100 * share, 2) for share in np.clip(shares, 0, 1).tolist()]
 
-    greatest, places = float(np.nanmax(curve.gains, initial=0)), across(curve.thresholds)
+    greatest, xs = float(np.nanmax(curve.gains, initial=0)), across(curve.thresholds)
     points = [
-        (place, round(100 - 100 * gain / (greatest or 1), 1), f"{gain:.4f} at {number_text(threshold)}")
-        for place, gain, threshold in zip(places, curve.gains.tolist(), curve.thresholds, strict=True)
+        (x, round(100 - 100 * gain / (greatest or 1), 1), f"{gain:.4f} at {number_text(threshold)}")
+        for x, gain, threshold in zip(xs, curve.gains.tolist(), curve.thresholds, strict=True)
         if not np.isnan(gain)
     ]
-    marked = None if curve.marked is None else (places[curve.marked], number_text(curve.thresholds[curve.marked]))
+    marked = None if curve.marked is None else (xs[curve.marked], number_text(curve.thresholds[curve.marked]))
     ticks, tallest = _round_numbers(low, high), float(curve.bars.sum(axis=1).max())
     return ThresholdChart(
         ticks=list(zip(across(ticks), (f"{tick:.15g}" for tick in ticks), strict=True)),
@@ -64,10 +64,10 @@ def _round_numbers(low: float, high: float) -> np.ndarray:
 
 def _bars(edges: list[float], heights: np.ndarray, classes: list[str]) -> list[tuple[str, str, str]]:
     tops, bars = 100 - heights.cumsum(axis=1), []
-    for place, (name, colour) in enumerate(zip(classes, class_colours(len(classes)), strict=True)):
+    for index, (name, colour) in enumerate(zip(classes, class_colours(len(classes)), strict=True)):
         boxes = [
-            f"M{edges[bar]} {tops[bar, place]:.2f}H{edges[bar + 1]}v{heights[bar, place]:.2f}H{edges[bar]}z"
-            for bar in np.flatnonzero(heights[:, place])
+            f"M{edges[bar]} {tops[bar, index]:.2f}H{edges[bar + 1]}v{heights[bar, index]:.2f}H{edges[bar]}z"
+            for bar in np.flatnonzero(heights[:, index])
         ]
         if boxes:
             bars.append((name, colour, "".join(boxes)))

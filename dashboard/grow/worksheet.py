@@ -10,7 +10,7 @@ from engine.trees import Tree
 
 from .. import text
 from ..state import Workspace
-from ..trees.evidence import explainer_of
+from ..trees.analysis import explainer_of
 
 
 def worksheet_downloads(workspace: Workspace, tree: Tree) -> None:

@@ -9,60 +9,60 @@ from engine.metrics import Normalisation, baseline_of, most_confused, normalised
 from engine.rendering import cutoff_text
 
 from .. import text
-from ..components.baseline import baseline_note
-from ..components.heatmap import heatmap, picture_button
+from ..components.charts import heatmap, picture_button
 from ..components.tables import csv_button
+from ..components.widgets import baseline_note
 from ..figures.heatmap import Highlights, MatrixCell, legend_notes, matrix_heatmap
-from .subject import Subject
+from .source import MatrixSource
 
 MOST_CLASSES_DRAWN = 30
 NORMALISATIONS = {"counts": "Counts", "row": "% of row", "column": "% of column", "total": "% of all"}
 
 
-def drawn_classes(subject: Subject, highlights: Highlights) -> np.ndarray:
+def drawn_classes(source: MatrixSource, highlights: Highlights) -> np.ndarray:
     lit = [position for position in (highlights.lit_class, *(highlights.cell or ())) if position is not None]
-    return np.union1d(most_confused(subject.matrix, MOST_CLASSES_DRAWN), lit).astype(int)
+    return np.union1d(most_confused(source.matrix, MOST_CLASSES_DRAWN), lit).astype(int)
 
 
 def chart_height(n_classes: int) -> int:
     return min(470, 250 + 55 * n_classes)
 
 
-def headline(subject: Subject) -> None:
+def headline(source: MatrixSource) -> None:
     """The accuracy beside the commonest class's, the cut-off that shaped it, and any reason to doubt it."""
-    matrix = subject.matrix
+    matrix = source.matrix
     if np.isnan(matrix.accuracy):
         return
     baseline = baseline_of(matrix)
     with st.container(gap="xxsmall"):
-        st.markdown(f"{subject.title}: **{matrix.accuracy:.1%} right**{_cutoff_clause(subject)}")
+        st.markdown(f"{source.title}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
         baseline_note(matrix.accuracy, baseline)
-        if subject.scoring and subject.scoring.model.cutoff and not baseline.is_beaten_by(matrix.accuracy):
+        if source.scored and source.scored.model.cutoff and not baseline.is_beaten_by(matrix.accuracy):
             st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
-        for note in subject.notes:
+        for note in source.notes:
             st.caption(f":orange[:material/info:] {text.markdown(note)}")
 
 
-def _cutoff_clause(subject: Subject) -> str:
-    """The end of a Markdown sentence about a subject's answers: its cut-off, if it has one, and the full stop."""
-    cutoff = subject.scoring.model.cutoff if subject.scoring else None
+def _cutoff_clause(source: MatrixSource) -> str:
+    """The end of a Markdown sentence about a source's answers: its cut-off, if it has one, and the full stop."""
+    cutoff = source.scored.model.cutoff if source.scored else None
     return f", answering **{text.markdown(cutoff_text(cutoff))}**." if cutoff else "."
 
 
 def matrix_chart(
-    subject: Subject,
+    source: MatrixSource,
     by: Normalisation,
     highlights: Highlights,
     on_cell: Callable[[MatrixCell], None] | None,
     shorter_by: int = 0,
 ) -> None:
-    values, shown = normalised(subject.matrix, by), drawn_classes(subject, highlights)
+    values, shown = normalised(source.matrix, by), drawn_classes(source, highlights)
     figure = matrix_heatmap(values, shown, highlights, chart_height(len(shown)) - shorter_by)
-    heatmap(figure, "heatmap", f"{subject.title}: actual classes in rows, predicted in columns", on_cell)
+    heatmap(figure, "heatmap", f"{source.title}: actual classes in rows, predicted in columns", on_cell)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if on_cell and not highlights.cell:
-            worst = _worst_cell(subject)
+            worst = _worst_cell(source)
             st.button(
                 "Click a cell for its rows",
                 type="tertiary",
@@ -76,8 +76,8 @@ def matrix_chart(
         picture_button("heatmap")
 
 
-def _worst_cell(subject: Subject) -> MatrixCell:
-    ranked = ranked_confusions(subject.matrix)
+def _worst_cell(source: MatrixSource) -> MatrixCell:
+    ranked = ranked_confusions(source.matrix)
     if ranked.empty:
         return 0, 0
-    return subject.classes.get_loc(ranked["actual"][0]), subject.classes.get_loc(ranked["predicted"][0])
+    return source.classes.get_loc(ranked["actual"][0]), source.classes.get_loc(ranked["predicted"][0])

@@ -15,13 +15,13 @@ from .. import text
 from ..components.uploader import table_uploader
 from ..failures import failures_shown
 from ..frame import set_context_line
-from ..state import Choice, Upload, Workspace
-from .subject import Subject
+from ..state import Choice, Scope, Upload, Workspace
+from .source import MatrixSource
 
 PICKERS = ("Actual labels", "Predicted labels")
 
 
-def file_subject(workspace: Workspace, bar: DeltaGenerator) -> Subject | None:
+def file_source(workspace: Workspace, bar: DeltaGenerator) -> MatrixSource | None:
     """Asks for a file. Once there is one, the uploader and the ways to read it fold into a popover in `bar`."""
     file = workspace.matrix.labels_file.value
     set_context_line("A file of labels · No model")
@@ -34,14 +34,14 @@ def file_subject(workspace: Workspace, bar: DeltaGenerator) -> Subject | None:
         table = _table(workspace, file)
         if table.layout.header_row is not None:
             _header_switch(workspace, table.layout.header_row > 0)
-        guesses = workspace.memo("visit", ("label columns", table), lambda: label_columns(table))
+        guesses = workspace.memo(Scope.NONE, ("label columns", table), lambda: label_columns(table))
         actual, predicted = (
             st.selectbox(label, table.frame.columns, **workspace.matrix.label_columns.at(label, guess).bind())
             for label, guess in zip(PICKERS, guesses, strict=True)
         )
         for note in table.notes:
             st.caption(text.markdown(note))
-    pairs = workspace.memo("visit", (table, actual, predicted), lambda: label_pairs(table, actual, predicted))
+    pairs = workspace.memo(Scope.NONE, (table, actual, predicted), lambda: label_pairs(table, actual, predicted))
     unlabelled = len(table.frame) - len(pairs.rows)
     set_context_line(
         f"File: **{text.markdown(table.name)}** · Actual: **{text.markdown(actual)}** · "
@@ -50,11 +50,11 @@ def file_subject(workspace: Workspace, bar: DeltaGenerator) -> Subject | None:
     )
     others = pairs.rows.drop(columns=[actual, predicted])
     rows = Rows.of("labelled", others, pairs.rows[actual], table.identifiers)
-    return Subject("Labels file", pairs.answers.matrix, pairs.answers, rows, notes=pairs.notes)
+    return MatrixSource("Labels file", pairs.answers.matrix, pairs.answers, rows, notes=pairs.notes)
 
 
 def _table(workspace: Workspace, file: Upload) -> Table:
-    return workspace.memo("visit", file, file.read)
+    return workspace.memo(Scope.NONE, file, file.read)
 
 
 def _take(workspace: Workspace, file: Upload) -> None:

@@ -9,13 +9,13 @@ from engine.metrics import averages, ranked_confusions
 from engine.rendering import class_colours, flagging_sentence
 
 from .. import text
-from ..components.class_picker import class_picker
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
+from ..components.widgets import class_picker
 from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
 from ..figures.heatmap import MatrixCell
 from ..figures.style import CONFIG
 from ..state import Choice, Workspace
-from .subject import Subject
+from .source import MatrixSource
 from .tables import METRICS, UNDEFINED, decimal, metric_table
 
 MOST_CONFUSIONS = 200
@@ -40,42 +40,42 @@ CALIBRATION = (
 )
 
 
-def metrics_panel(subject: Subject) -> None:
-    if subject.scoring:
-        place = subject.place_of(subject.scoring.chosen.class_of_interest.value)
-        st.markdown(text.markdown(flagging_sentence(subject.matrix, place)))
-    overall = subject.matrix.overall()
+def metrics_panel(source: MatrixSource) -> None:
+    if source.scored:
+        index = source.index_of(source.scored.selected.choices.class_of_interest.value)
+        st.markdown(text.markdown(flagging_sentence(source.matrix, index)))
+    overall = source.matrix.overall()
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         for name in ("accuracy", "balanced_accuracy", "kappa", "mcc"):
             label, definition = METRICS[name]
             st.metric(label, decimal(overall[name]), help=definition, width="content")
-    metric_table(subject.matrix.per_class(), "Class", "Each class's counts and metrics", most_rows=7)
-    metric_table(averages(subject.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
+    metric_table(source.matrix.per_class(), "Class", "Each class's counts and metrics", most_rows=7)
+    metric_table(averages(source.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
 
 
-def shown_class(workspace: Workspace, subject: Subject) -> Choice[Any]:
+def shown_class(workspace: Workspace, source: MatrixSource) -> Choice[Any]:
     """The class on show. It is the class of interest, unless there is none or changing that would undo a cut-off."""
-    classes, scoring = subject.classes.tolist(), subject.scoring
-    if scoring and not scoring.model.cutoff and not scoring.chosen.is_opened:
-        return scoring.chosen.class_of_interest
-    usual = classes.index(scoring.chosen.class_of_interest.value) if scoring else int(len(classes) == 2)
-    place = workspace.matrix.class_place.starting_at(usual).among(range(len(classes)))
-    return Choice(place.name, lambda: classes[place.value], lambda label: place.set(classes.index(label)))
+    classes, scored = source.classes.tolist(), source.scored
+    if scored and not scored.model.cutoff and scored.selected.training is not None:
+        return scored.selected.choices.class_of_interest
+    usual = classes.index(scored.selected.choices.class_of_interest.value) if scored else int(len(classes) == 2)
+    index = workspace.matrix.class_index.starting_at(usual).among(range(len(classes)))
+    return Choice(index.name, lambda: classes[index.value], lambda label: index.set(classes.index(label)))
 
 
-def class_panel(subject: Subject, chosen: Choice[Any]) -> None:
-    class_picker(chosen, subject.classes.tolist())
-    place = subject.place_of(chosen.value)
-    metrics = subject.matrix.per_class()
-    name = f"**{text.markdown(text.shortened(chosen.value, 24))}**"
-    counts = {region: int(metrics[region].iloc[place]) for region in BADGES}
+def class_panel(source: MatrixSource, selected: Choice[Any]) -> None:
+    class_picker(selected, source.classes.tolist())
+    index = source.index_of(selected.value)
+    metrics = source.matrix.per_class()
+    name = f"**{text.markdown(text.shortened(selected.value, 24))}**"
+    counts = {region: int(metrics[region].iloc[index]) for region in BADGES}
     for column, regions in zip(st.columns(2), (("tp", "fp"), ("fn", "tn")), strict=True):
         column.markdown(
             "  \n".join(f":{BADGES[r]}-badge[{r.upper()} {counts[r]:,}] {MEANINGS[r].format(name)}" for r in regions)
         )
     symbols = {region: rf"\mathrm{{{region.upper()}}}" for region in counts}
     for metric, formula in FORMULAS.items():
-        result = decimal(metrics[metric].iloc[place])
+        result = decimal(metrics[metric].iloc[index])
         ending = rf"\text{{, {UNDEFINED}}}" if result == UNDEFINED else rf"= \mathbf{{{result}}}"
         # Each is a formula of its own, so that a narrow screen can break the line between them.
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
@@ -83,8 +83,8 @@ def class_panel(subject: Subject, chosen: Choice[Any]) -> None:
             st.markdown(f"$= {formula.format(**counts)} {ending}$", width="content")
 
 
-def confusions_panel(subject: Subject, on_cell: Callable[[MatrixCell], None] | None) -> None:
-    ranked = ranked_confusions(subject.matrix)
+def confusions_panel(source: MatrixSource, on_cell: Callable[[MatrixCell], None] | None) -> None:
+    ranked = ranked_confusions(source.matrix)
     if ranked.empty:
         st.markdown("No row was given the wrong class.")
         return
@@ -102,7 +102,7 @@ def confusions_panel(subject: Subject, on_cell: Callable[[MatrixCell], None] | N
         },
     }
     if on_cell:
-        actual, predicted = (subject.classes.get_indexer(worst[axis]).tolist() for axis in ("actual", "predicted"))
+        actual, predicted = (source.classes.get_indexer(worst[axis]).tolist() for axis in ("actual", "predicted"))
         pickable_table(shown, "confusions", lambda i: on_cell((actual[i], predicted[i])), **options)
     else:
         st.dataframe(shown, row_height=ROW_HEIGHT, **options)
@@ -110,20 +110,20 @@ def confusions_panel(subject: Subject, on_cell: Callable[[MatrixCell], None] | N
         st.caption(f"The worst {len(worst)} of {len(ranked):,} confusions.")
 
 
-def curves_panel(subject: Subject, chosen: Choice[Any]) -> None:
-    assert subject.scoring
+def curves_panel(source: MatrixSource, selected: Choice[Any]) -> None:
+    assert source.scored
     with st.container(horizontal=True, vertical_alignment="center"):
-        class_picker(chosen, subject.classes.tolist())
+        class_picker(selected, source.classes.tolist())
         st.caption("The dot is the matrix on screen.")
-    place = subject.place_of(chosen.value)
-    curves = subject.scoring.curves(place)
+    index = source.index_of(selected.value)
+    curves = source.scored.curves(index)
     if not 0 < curves.prevalence < 1:
         st.markdown(
             f"{'None' if curves.prevalence == 0 else 'All'} of these rows are of this class, so it has no curves."
         )
         return
-    colour = class_colours(len(subject.classes))[place]
-    now, calibration = subject.matrix.per_class().iloc[place], subject.scoring.calibration(place)
+    colour = class_colours(len(source.classes))[index]
+    now, calibration = source.matrix.per_class().iloc[index], source.scored.calibration(index)
     charts = [
         ("**Gains**: highest shares first", GAINS, gains_curve(curves, colour, now)),
         (f"**Calibration**: Brier {decimal(calibration.brier)}", CALIBRATION, calibration_chart(calibration, colour)),

@@ -1,4 +1,4 @@
-"""One row's way through one tree, beside the gain table of any node."""
+"""One row's path through one tree, beside the gain table of any node."""
 
 import pandas as pd
 import streamlit as st
@@ -27,7 +27,7 @@ def row_path(
     end = int(model.apply(row)[0])
     path = tree.path(end)
     with left:
-        # No level is opened but those on the way to the row's end and to the chosen node.
+        # No level is opened but those on the way to the row's end and to the selected node.
         view = View(depth=0, current=node.value, path_to=end, cutoff=cutoff_of(model))
         tree_viewer(tree, view, "trail-tree", node.set, height=440, alt="The tree, with this row's path highlighted")
     with right:
@@ -49,10 +49,10 @@ def row_path(
 def _shares(model: ID3Classifier, node: int) -> str:
     """A sentence on the share that decides a node's answer: that of the cut-off's class, or else the greatest."""
     tree, cutoff = model.tree_, cutoff_of(model)
-    place = cutoff.place if cutoff else int(tree.predictions[node])
-    share, n_rows = float(tree.values(SHARES, [node])[0, place]), int(tree.n_rows[node])
+    index = cutoff.place if cutoff else int(tree.predictions[node])
+    share, n_rows = float(tree.values(SHARES, [node])[0, index]), int(tree.n_rows[node])
     has = leaf_share(share, n_rows, tree.is_weighted)
-    return text.markdown(f"{quoted(tree.classes[place])} has {has} there. {small_leaf_note(share, n_rows)}")
+    return text.markdown(f"{quoted(tree.classes[index])} has {has} there. {small_leaf_note(share, n_rows)}")
 
 
 def _steps(model: ID3Classifier, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:

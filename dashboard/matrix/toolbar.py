@@ -1,4 +1,4 @@
-"""The controls above the matrix, and the one or two subjects that they ask for."""
+"""The controls above the matrix, and the one or two matrices that they ask for."""
 
 from dataclasses import replace
 from typing import cast
@@ -6,7 +6,6 @@ from typing import cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.forests import ForestClassifier
 from engine.metrics import Normalisation
 from engine.preparation import Rows
 from engine.scoring import voting_by
@@ -14,109 +13,107 @@ from engine.voting import VOTING_RULES
 from engine.wording import Note, counted
 
 from .. import text
-from ..chosen import KINDS, Chosen, chosen_model, labelled_file_picker, rule_menu
 from ..frame import LONGEST_NAME, measured_on, set_context_line
-from ..state import FOREST, OPENED, TREE, Choice, Workspace
-from ..state.choices.matrix import COUNTS, LABELS
+from ..labelled_file import labelled_file_picker
+from ..selected_model import KINDS, SelectedModel, is_forest, rule_menu, selected_model
+from ..state import Choice, ModelKind, Workspace
+from ..state.page_choices import MatrixOf
 from .chart import NORMALISATIONS
-from .labels_file import file_subject
-from .subject import Subject, model_subject
-from .typed_counts import typed_subject
+from .labels_file import file_source
+from .source import MatrixSource, model_source
+from .typed_counts import typed_source
 
-SOURCES = KINDS | {COUNTS: "Typed counts", LABELS: "Labels file"}
+TITLES: dict[ModelKind | MatrixOf, str] = {MatrixOf.COUNTS: "Typed counts", MatrixOf.LABELS: "Labels file"}
+TITLES |= KINDS.items()
 NOTHING = "nothing"
-RIVALS = {NOTHING: "No comparison", TREE: "vs the single tree"} | {rule: f"vs {rule} voting" for rule in VOTING_RULES}
+RIVALS = {NOTHING: "No comparison", ModelKind.TREE: "vs the single tree"}
+RIVALS |= {rule: f"vs {rule} voting" for rule in VOTING_RULES}
 
 
-def toolbar(workspace: Workspace, bar: DeltaGenerator) -> tuple[list[Subject], Normalisation]:
-    """No subject until a file that is needed is given; two when models are compared."""
-    source, by = _source(workspace), workspace.matrix.cells.among(NORMALISATIONS)
-    kinds = [*workspace.model_kinds, COUNTS, LABELS]
+def toolbar(workspace: Workspace, bar: DeltaGenerator) -> tuple[list[MatrixSource], Normalisation]:
+    """Return no source until a file that is needed is given, and two when models are compared."""
+    kind, by = _source_kind(workspace), workspace.matrix.cells.among(NORMALISATIONS)
+    kinds = [*workspace.model_kinds, MatrixOf.COUNTS, MatrixOf.LABELS]
     options: dict = {"required": True, "label_visibility": "collapsed"}
-    bar.segmented_control("Matrix of", kinds, format_func=SOURCES.__getitem__, **options, **source.bind())
+    bar.segmented_control("Matrix of", kinds, format_func=TITLES.__getitem__, **options, **kind.bind())
     with bar:
         _menu("Cells show", NORMALISATIONS, by, 140)
-
-    if source.value == COUNTS:
-        subjects = [typed_subject(workspace)]
-    elif source.value == LABELS:
-        subjects = list(filter(None, [file_subject(workspace, bar)]))
-    elif source.value == OPENED:
-        subjects = _opened_subjects(workspace, bar)
+    if kind.value == MatrixOf.COUNTS:
+        sources = [typed_source(workspace)]
+    elif kind.value == MatrixOf.LABELS:
+        sources = list(filter(None, [file_source(workspace, bar)]))
     else:
-        subjects = _own_subjects(workspace, bar)
-    return subjects, cast(Normalisation, by.value)
+        sources = _model_sources(workspace, bar)
+    return sources, cast(Normalisation, by.value)
 
 
-def _source(workspace: Workspace) -> Choice[str]:
+def _source_kind(workspace: Workspace) -> Choice[ModelKind | MatrixOf]:
     """Choosing a model here chooses it for every page."""
+    source, model = workspace.matrix.source, workspace.model_kind
 
-    def choose(source: str) -> None:
-        if source in (COUNTS, LABELS):
-            workspace.matrix.source.set(source)
+    def choose(kind: ModelKind | MatrixOf) -> None:
+        if kind in workspace.model_kinds:
+            source.set(MatrixOf.MODEL)
+            model.set(ModelKind(kind))
         else:
-            workspace.matrix.source.set(None)
-            workspace.model_kind.set(source)
+            source.set(MatrixOf(kind))
 
-    return Choice("matrix", lambda: workspace.matrix.source.value or workspace.model_kind.value, choose)
+    return Choice(source.name, lambda: model.value if source.value == MatrixOf.MODEL else source.value, choose)
 
 
-def _own_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
-    dataset = workspace.dataset
-    parts = {rows.name: rows for rows in reversed(dataset.parts)}
-    part = workspace.matrix.rows.starting_at(dataset.scored.name).among(parts)
+def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSource]:
+    """Without the training rows no other model can be grown, so a forest's only rivals are its other rules."""
+    kind, has_training = workspace.model_kind.value, workspace.training_rows is not None
+    own: str = ModelKind.TREE
+    rival = NOTHING
     with bar:
-        own = rule_menu(workspace.voting) if workspace.model_kind.value == FOREST else TREE
-        rival = _rival(workspace, [name for name in RIVALS if name != own])
-        if len(parts) > 1:
+        if is_forest(workspace, kind):
+            own = rule_menu(workspace.controls_of(kind).voting)
+        if has_training or own != ModelKind.TREE:
+            names = {
+                name: title
+                for name, title in RIVALS.items()
+                if name != own and (has_training or name != ModelKind.TREE)
+            }
+            rival = _menu("Compare with", names, workspace.matrix.versus.among(names), 195)
+    rows = _held_out_rows(workspace, bar) if has_training else _labelled_rows(selected_model(workspace), bar)
+    if rows is None:
+        return []
+    models = [selected_model(workspace)]
+    if rival == ModelKind.TREE:
+        models.append(selected_model(workspace, ModelKind.TREE))
+    elif rival != NOTHING:
+        forest = selected_model(workspace, ModelKind.FOREST) if own == ModelKind.TREE else models[0]
+        models.append(replace(forest, model=voting_by(forest.model, rival)))
+    if not has_training:
+        names_shown = (models[0].source_name, models[0].files[0].name)
+        model, file = (text.markdown(text.shortened(name, LONGEST_NAME)) for name in names_shown)
+        set_context_line(f"Opened model: **{model}** · Measured on **{counted(len(rows.y), 'row')}** of {file}")
+    with bar, st.spinner("Scoring the rows", show_time=True):
+        return [model_source(selected, rows) for selected in models]
+
+
+def _held_out_rows(workspace: Workspace, bar: DeltaGenerator) -> Rows:
+    parts = {rows.name: rows for rows in reversed(workspace.dataset.parts)}
+    part = workspace.matrix.rows.starting_at(workspace.dataset.scored.name).among(parts)
+    if len(parts) > 1:
+        with bar:
             _menu("Measured on", {name: f"{name.capitalize()} rows" for name in parts}, part, 150)
     measured_on(parts[part.value])
-    models = [chosen_model(workspace)]
-    if rival == TREE:
-        models.append(chosen_model(workspace, TREE))
-    elif rival != NOTHING:
-        models.append(_under_rule(chosen_model(workspace, FOREST), rival))
-    return _scored(models, parts[part.value], bar)
+    return parts[part.value]
 
 
-def _opened_subjects(workspace: Workspace, bar: DeltaGenerator) -> list[Subject]:
-    """An opened model is measured on a labelled file, and can be compared only with itself under another rule."""
-    chosen = chosen_model(workspace)
-    models = [chosen]
-    if isinstance(chosen.model, ForestClassifier):
-        with bar:
-            own = rule_menu(chosen.voting)
-            if (rival := _rival(workspace, [name for name in RIVALS if name not in (own, TREE)])) != NOTHING:
-                models.append(_under_rule(chosen, rival))
-    file = workspace.shared.labelled_file.value
-    if file is None:
+def _labelled_rows(selected: SelectedModel, bar: DeltaGenerator) -> Rows | None:
+    if not selected.files:
         st.markdown("A model file holds no rows. Give it some, to see its mistakes and to set its cut-off.")
-    with bar.popover("Labelled file") if file else st.container():
-        notes = labelled_file_picker(workspace)
+    with bar.popover("Labelled file") if selected.files else st.container():
+        notes = labelled_file_picker(selected.workspace)
         for note in notes:
             st.caption(text.markdown(note))
-    rows: Rows | None = chosen.rows
-    if file is None or rows is None:
-        return []
-    model_name, file_name = (text.markdown(text.shortened(v, LONGEST_NAME)) for v in (chosen.source_name, file.name))
-    set_context_line(f"Opened model: **{model_name}** · Measured on **{counted(len(rows.y), 'row')}** of {file_name}")
     for note in notes:
         if isinstance(note, Note) and note.kind == "drift":
             st.warning(text.markdown(note), icon=":material/warning:")
-    return _scored(models, rows, bar)
-
-
-def _scored(models: list[Chosen], rows: Rows, bar: DeltaGenerator) -> list[Subject]:
-    with bar, st.spinner("Scoring the rows", show_time=True):
-        return [model_subject(chosen, rows) for chosen in models]
-
-
-def _under_rule(chosen: Chosen, rule: str) -> Chosen:
-    return replace(chosen, model=voting_by(chosen.model, rule))
-
-
-def _rival(workspace: Workspace, names: list[str]) -> str:
-    return _menu("Compare with", {name: RIVALS[name] for name in names}, workspace.matrix.versus.among(names), 195)
+    return selected.rows
 
 
 def _menu(label: str, titles: dict[str, str], choice: Choice[str], width: int) -> str:

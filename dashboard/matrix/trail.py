@@ -17,25 +17,25 @@ from engine.wording import per_cent, quoted
 
 from .. import text
 from ..components.back_button import follow_back_button
-from ..components.reasons import reasons_line
 from ..figures.heatmap import Highlights, MatrixCell
-from ..forest.ballots import ballot_panel
+from ..panels.ballots import ballot_panel
+from ..panels.reasons import reasons_line
+from ..selected_row import origin_of, select_row
 from ..state import Choice, Workspace
-from ..state.choices.matrix import Trail
-from ..studied import origin_of, study
+from ..state.page_choices import Trail
 from .cell_rows import cell_rows, row_name
 from .chart import headline, matrix_chart
 from .row_path import row_path
-from .subject import Scoring, Subject
+from .source import MatrixSource, ScoredRows
 
 LONGEST_CRUMB = 16
 
 
-def trail_choice(workspace: Workspace, subjects: Sequence[Subject]) -> Choice[Trail]:
+def trail_choice(workspace: Workspace, sources: Sequence[MatrixSource]) -> Choice[Trail]:
     """The trail, which closes when other models, rows or labels are put on screen, and which Back goes up."""
-    kept, view = workspace.matrix.trail, _view(workspace, subjects)
+    kept, view = workspace.matrix.trail, _view(workspace, sources)
     opened_in, trail = kept.value
-    trail = _still_true(trail, subjects) if opened_in == view else Trail()
+    trail = _valid_part(trail, sources) if opened_in == view else Trail()
 
     def keep(new: Trail) -> None:
         kept.set((view, new))
@@ -53,52 +53,54 @@ def cell_opener(trail: Choice[Trail], side: int = 0) -> Callable[[MatrixCell], N
     return lambda cell: trail.set(Trail(side, cell))
 
 
-def show_trail(workspace: Workspace, subject: Subject, trail: Choice[Trail], by: Normalisation) -> None:
+def show_trail(workspace: Workspace, source: MatrixSource, trail: Choice[Trail], by: Normalisation) -> None:
     """The last two steps side by side, under a way back to each step."""
-    now, scoring = trail.value, subject.scoring
-    _breadcrumbs(subject, trail)
-    if now.row is None or scoring is None:
+    now, scored = trail.value, source.scored
+    _breadcrumbs(source, trail)
+    if now.row is None or scored is None:
         left, right = st.columns([9, 10], gap="medium")
         with left:
-            headline(subject)
-            matrix_chart(subject, by, Highlights(cell=now.cell), cell_opener(trail, now.side), shorter_by=45)
+            headline(source)
+            matrix_chart(source, by, Highlights(cell=now.cell), cell_opener(trail, now.side), shorter_by=45)
         with right:
-            cell_rows(subject, trail, most_in_view=11)
+            cell_rows(source, trail, most_in_view=11)
         return
     if now.ballot is None and now.node is None:
         with st.container(gap=None):
-            _answer(scoring, now.row)
-            _reasons(workspace, scoring, now.row)
-    row, model = scoring.rows.X.iloc[[now.row]], scoring.model
+            _answer(scored, now.row)
+            _reasons(workspace, scored, now.row)
+    row, model = scored.rows.X.iloc[[now.row]], scored.model
+    ballot = trail.shown_as(lambda step: step.ballot, lambda new: replace(trail.value, ballot=new)).keyed("ballot")
+    node = trail.shown_as(lambda step: step.node, lambda new: replace(trail.value, node=new)).keyed("node")
     left, right = st.columns(2, gap="medium")
     if isinstance(model, ForestClassifier) and now.ballot is None:
         with left:
-            cell_rows(subject, trail, most_in_view=8)
+            cell_rows(source, trail, most_in_view=8)
         with right:
-            ballot_panel(row_ballots(model, row), scoring.name, "trail-ballots", _part(trail, "ballot"))
+            ballot_panel(row_ballots(model, row), scored.name, "trail-ballots", ballot)
         return
     tree = model.estimators_[now.ballot or 0] if isinstance(model, ForestClassifier) else model
-    row_path(workspace, tree, row, _part(trail, "node"), left, right)
+    row_path(workspace, tree, row, node, left, right)
 
 
-def _view(workspace: Workspace, subjects: Sequence[Subject]) -> Hashable:
-    choices, first = workspace.matrix, subjects[0]
-    if first.scoring:
-        return first.scoring.chosen.kind, first.scoring.rows.name, *(rival.title for rival in subjects[1:])
+def _view(workspace: Workspace, sources: Sequence[MatrixSource]) -> Hashable:
+    choices, first = workspace.matrix, sources[0]
+    if first.scored:
+        return first.scored.selected.kind, first.scored.rows.name, *(rival.title for rival in sources[1:])
     return first.title, hash(choices.labels_file.value), tuple(choices.label_columns.value.items())
 
 
-def _still_true(trail: Trail, subjects: Sequence[Subject]) -> Trail:
-    """As much of a trail as exists. Another rule or cut-off may move its row to another cell, and it goes along."""
-    subject = subjects[trail.side] if trail.side in range(len(subjects)) else None
-    if not (subject and subject.answers and trail.cell and set(trail.cell) <= set(range(len(subject.classes)))):
+def _valid_part(trail: Trail, sources: Sequence[MatrixSource]) -> Trail:
+    """The part of a trail that is still valid. It follows its row if a rule or cut-off moves that to another cell."""
+    source = sources[trail.side] if trail.side in range(len(sources)) else None
+    if not (source and source.answers and trail.cell and set(trail.cell) <= set(range(len(source.classes)))):
         return Trail()
-    answers, scoring = subject.answers, subject.scoring
-    if scoring is None or trail.row is None or trail.row not in range(len(answers.actual)):
+    answers, scored = source.answers, source.scored
+    if scored is None or trail.row is None or trail.row not in range(len(answers.actual)):
         return Trail(trail.side, trail.cell)
     trail = replace(trail, cell=(int(answers.actual[trail.row]), int(answers.predicted[trail.row])))
-    trees = trees_of(scoring.model)
-    if not isinstance(scoring.model, ForestClassifier):
+    trees = trees_of(scored.model)
+    if not isinstance(scored.model, ForestClassifier):
         trail = replace(trail, ballot=None)
     elif trail.ballot not in range(len(trees)):
         return replace(trail, ballot=None, node=None)
@@ -106,64 +108,56 @@ def _still_true(trail: Trail, subjects: Sequence[Subject]) -> Trail:
 
 
 def _steps(trail: Trail) -> list[Trail]:
-    """The way from the matrix to here."""
-    steps = [Trail()]
-    for name in ("cell", "row", "ballot", "node"):
-        if (value := getattr(trail, name)) is not None:
-            steps.append(replace(steps[-1], side=trail.side, **{name: value}))
-    return steps
+    """Each step from the matrix to here."""
+    parts: tuple = trail.cell, trail.row, trail.ballot, trail.node
+    return [Trail(), *(Trail(trail.side, *parts[: n + 1]) for n, part in enumerate(parts) if part is not None)]
 
 
-def _part(trail: Choice[Trail], name: str) -> Choice[int | None]:
-    def take(value: Any) -> None:
-        trail.set(replace(trail.value, **{name: value}))
-
-    return Choice(f"trail {name}", lambda: getattr(trail.value, name), take)
-
-
-def _breadcrumbs(subject: Subject, trail: Choice[Trail]) -> None:
+def _breadcrumbs(source: MatrixSource, trail: Choice[Trail]) -> None:
     *earlier, last = _steps(trail.value)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="breadcrumbs"):
         for depth, step in enumerate(earlier):
             icon = None if depth else ":material/arrow_back:"
-            st.button(_crumb(subject, step), f"back-{depth}", on_click=trail.set, args=(step,), icon=icon, size="small")
+            st.button(_crumb(source, step), f"back-{depth}", on_click=trail.set, args=(step,), icon=icon, size="small")
             st.markdown("›", width="content")
-        st.markdown(f"**{_crumb(subject, last)}**", width="content")
+        st.markdown(f"**{_crumb(source, last)}**", width="content")
 
 
-def _crumb(subject: Subject, step: Trail) -> str:
+def _crumb(source: MatrixSource, step: Trail) -> str:
     if step.node is not None:
         return f"Node {step.node}"
     if step.ballot is not None:
         return f"Tree {step.ballot + 1}"
     if step.row is not None:
-        assert subject.rows
-        return text.markdown(row_name(subject.rows, step.row))
+        assert source.rows
+        return text.markdown(row_name(source.rows, step.row))
     if step.cell:
-        actual, predicted = (text.markdown(text.shortened(subject.classes[i], LONGEST_CRUMB)) for i in step.cell)
+        actual, predicted = (text.markdown(text.shortened(source.classes[i], LONGEST_CRUMB)) for i in step.cell)
         return f"{actual} predicted as {predicted}"
-    return subject.title
+    return source.title
 
 
-def _answer(scoring: Scoring, row: int) -> None:
+def _answer(scored: ScoredRows, row: int) -> None:
     """The row's answer, and the share that decided it."""
-    model, predicted = scoring.model, int(scoring.answers.predicted[row])
-    cutoff, place = cutoff_of(model), scoring.deciding_place(predicted)
-    share = f"{quoted(scoring.classes[place])} has a share of {fine_share(scoring.shares.iat[row, place])}"
+    model, predicted = scored.model, int(scored.answers.predicted[row])
+    cutoff, index = cutoff_of(model), scored.deciding_index(predicted)
+    share = f"{quoted(scored.classes[index])} has a share of {fine_share(scored.shares.iat[row, index])}"
     if cutoff:
-        why = f"which {'reaches' if predicted == place else 'is below'} the cut-off of {per_cent(cutoff.share)}"
+        why = f"which {'reaches' if predicted == index else 'is below'} the cut-off of {per_cent(cutoff.share)}"
     else:
-        why = "the greatest" if place == predicted else "which is no more than half"
-    st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scoring.classes[predicted])}**.")
+        why = "the greatest" if index == predicted else "which is no more than half"
+    st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scored.classes[predicted])}**.")
 
 
-def _reasons(workspace: Workspace, scoring: Scoring, position: int) -> None:
-    chosen, rows = scoring.chosen, scoring.rows
+def _reasons(workspace: Workspace, scored: ScoredRows, position: int) -> None:
+    selected, rows = scored.selected, scored.rows
     row = rows.X.iloc[[position]]
 
     def open_row() -> None:
-        study(workspace, chosen.typed_row, int(rows.numbers[position]), origin_of(chosen, rows))
-        if isinstance(chosen.model, ForestClassifier):
-            chosen.voting.set(scoring.name)  # the second model of a comparison has another rule than the chosen one
+        select_row(workspace, selected.choices.typed_row, int(rows.numbers[position]), origin_of(selected, rows))
+        if isinstance(selected.model, ForestClassifier):
+            selected.choices.voting.set(
+                scored.name
+            )  # the second model of a comparison has another rule than the chosen one
 
-    reasons_line(chosen, row, open_row)
+    reasons_line(selected, row, open_row)

@@ -7,18 +7,18 @@ from engine.metrics import ConfusionMatrix, Typo, retyped
 from .. import text
 from ..components.counts_grid import MOST_CLASSES, Entries, counts_grid
 from ..frame import set_context_line
-from ..state import Workspace
-from ..state.choices.matrix import DOG_BREEDS, TypedCounts
-from .subject import Subject
+from ..state import Scope, Workspace
+from ..state.page_choices import DOG_BREEDS, TypedCounts
+from .source import MatrixSource
 
 MOST_TYPOS_LISTED = 4
 
 
-def typed_subject(workspace: Workspace) -> Subject:
+def typed_source(workspace: Workspace) -> MatrixSource:
     typed = workspace.matrix.typed_counts.value
     source = "three dog breeds, after Banso D. Wisdom (2019)" if typed == DOG_BREEDS else "your own"
     set_context_line(f"Typed counts: **{source}** · No model")
-    return Subject("Typed counts", ConfusionMatrix.from_counts(typed.counts, typed.classes))
+    return MatrixSource("Typed counts", ConfusionMatrix.from_counts(typed.counts, typed.classes))
 
 
 def counts_editor(workspace: Workspace) -> None:
@@ -37,7 +37,7 @@ def counts_editor(workspace: Workspace) -> None:
         choices.typed_counts.set(_retyped(choices.typed_counts.value, new)[0])
 
     # The grid keeps what it holds until its key changes, as it must when another project brings other counts.
-    counts_grid(entries, typos, workspace.key(f"counts-{choices.typed_resets.value}", "visit"), take)
+    counts_grid(entries, typos, workspace.widget_key(f"counts-{choices.typed_resets.value}", Scope.NONE), take)
     with st.container(horizontal=True):
         n_classes = len(typed.classes)
         st.button("Add a class", on_click=_resize, args=(workspace, n_classes + 1), disabled=n_classes >= MOST_CLASSES)
@@ -46,11 +46,11 @@ def counts_editor(workspace: Workspace) -> None:
         if replaced := choices.replaced_counts.value:
             st.button("Undo", icon=":material/undo:", on_click=_start_from, args=(workspace, replaced))
     if typos:
-        lines = [text.markdown(f"{_place_of(typo)}: {typo.message}") for typo in typos[:MOST_TYPOS_LISTED]]
+        lines = [text.markdown(f"{_position_of(typo)}: {typo.message}") for typo in typos[:MOST_TYPOS_LISTED]]
         st.error("  \n".join([*lines, "Meanwhile, the matrix keeps what was there before."]))
 
 
-def _place_of(typo: Typo) -> str:
+def _position_of(typo: Typo) -> str:
     return f"Row {typo.row + 1}" if typo.column is None else f"Row {typo.row + 1}, column {typo.column + 1}"
 
 

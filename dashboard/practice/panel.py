@@ -12,9 +12,9 @@ from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..navigation import go_to
 from ..state import Workspace
+from ..state.page_choices import GrowTab
 from .answers import answer_form
 
-TAB = "Practice"
 # The tab lies below the stepper, where someone who follows a link to it would not see it.
 COME_INTO_VIEW = """
 export default function () {
@@ -61,7 +61,7 @@ def practice_link(workspace: Workspace, topic: str, label: str = "Practise this"
     """A button for other pages, which leads to an exercise on `topic`."""
     if st.button(label, icon=":material/school:", type="tertiary"):
         workspace.practice.topic.set(topic)
-        workspace.grow.tab.set(TAB)
+        workspace.grow.tab.set(GrowTab.PRACTICE)
         workspace.grow.is_presenting.set(False)
         go_to("grow")
 
@@ -69,7 +69,7 @@ def practice_link(workspace: Workspace, topic: str, label: str = "Practise this"
 def _chosen_part(workspace: Workspace, exercise: Exercise) -> Part:
     if len(exercise.parts) == 1:
         return exercise.parts[0]
-    names = ["The root", *(f"Mixed branch {place}" for place in range(1, len(exercise.parts)))]
+    names = ["The root", *(f"Mixed branch {index}" for index in range(1, len(exercise.parts)))]
     chosen = workspace.practice.parts.at(workspace.practice.exercise.value, 0)
     options: dict = {"required": True, "label_visibility": "collapsed", "format_func": names.__getitem__}
     st.segmented_control("Node", range(len(names)), **options, **chosen.bind())
@@ -79,8 +79,8 @@ def _chosen_part(workspace: Workspace, exercise: Exercise) -> Part:
 def _link(workspace: Workspace) -> None:
     """Exercises do not depend on the table, so the link opens a sample whatever the visitor has loaded."""
     topic, number = workspace.practice.topic, workspace.practice.exercise
-    shown: dict = {workspace.grow.tab.field: TAB, topic.field: topic.value, number.field: number.value}
-    query = {"sample": "play_football"} | {field.link_names[0]: value for field, value in shown.items()}
+    shown: dict = {workspace.grow.tab.field: GrowTab.PRACTICE, topic.field: topic.value, number.field: number.value}
+    query = {"sample": "play_football"} | {field.link: value for field, value in shown.items()}
     with st.popover("Link", icon=":material/link:"):
         st.caption("Everyone who opens this link gets this exercise.")
         st.code(f"{(st.context.url or '').rstrip('/')}/?{urlencode(query)}", language=None, wrap_lines=True, width=420)

@@ -11,46 +11,46 @@ from engine.trees import cutoff_of
 from engine.wording import listed, quoted
 
 from .. import text
-from ..chosen import Chosen
-from ..components.answer_line import LONGEST_CLASS, answer_line
-from ..components.reasons import explained_class, reasons_line
-from ..components.row_finder import row_finder
 from ..components.tree_viewer import tree_viewer
-from ..forest.ballots import ballot_chart, ballot_totals, tree_picker
+from ..panels.answer_line import LONGEST_CLASS, answer_line
+from ..panels.ballots import ballot_chart, ballot_totals, tree_picker
+from ..panels.reasons import explained_class, reasons_line
+from ..panels.row_finder import row_finder
+from ..selected_model import SelectedModel
+from ..selected_row import SelectedRow, changed_row, changes_to
 from ..state import Choice
-from ..studied import StudiedRow, changed_row, changes_to
 
 MOST_DRAWN_WHOLE = 15  # nodes; of a larger tree, only the path and its siblings are drawn
 
 
-def row_heading(chosen: Chosen) -> StudiedRow:
+def row_heading(selected: SelectedModel) -> SelectedRow:
     """The controls that choose the row, and beside them the answer. Returns the row."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        row = row_finder(chosen)
-        X = changed_row(chosen, row)
-        answer_line(chosen.model, X, explained_class(chosen, X), row)
+        row = row_finder(selected)
+        X = changed_row(selected, row)
+        answer_line(selected.model, X, explained_class(selected, X), row)
     return row
 
 
-def row_details(chosen: Chosen, row: StudiedRow) -> None:
-    model, X = chosen.model, changed_row(chosen, row)
+def row_details(selected: SelectedModel, row: SelectedRow) -> None:
+    model, X = selected.model, changed_row(selected, row)
     answer = answer_to(model, X)
     if model.cutoff:
         st.caption(text.markdown(f"The model answers {cutoff_text(model.cutoff)}."))
-    if changes_to(chosen, row):
-        _before_and_after(chosen, row, X, answer)
-    reasons_line(chosen, X)
+    if changes_to(selected, row):
+        _before_and_after(selected, row, X, answer)
+    reasons_line(selected, X)
     if isinstance(model, ID3Classifier):
         _path(model, answer, height=370)
         return
-    is_lesson = not (chosen.is_opened or chosen.workspace.project.is_for_analysis)
+    is_lesson = not selected.is_for_analysis
     with st.expander("How the trees voted", expanded=is_lesson, key="ballots of the row"):
-        _ballots(model, X, chosen.workspace.predict.ballot.among(range(len(model.estimators_))))
+        _ballots(model, X, selected.workspace.predict.ballot.among(range(len(model.estimators_))))
 
 
-def _before_and_after(chosen: Chosen, row: StudiedRow, X: pd.DataFrame, after: Answer) -> None:
-    model, changes = chosen.model, changes_to(chosen, row)
-    before, positive = answer_to(model, row.X), model.classes_.tolist().index(explained_class(chosen, row.X))
+def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame, after: Answer) -> None:
+    model, changes = selected.model, changes_to(selected, row)
+    before, positive = answer_to(model, row.X), model.classes_.tolist().index(explained_class(selected, row.X))
 
     def outcome(answer: Answer) -> str:
         share = f"{fine_share(answer.shares[positive])} for {quoted(answer.names[positive])}"
@@ -82,9 +82,9 @@ def _ballots(forest: ForestClassifier, X: pd.DataFrame, picked: Choice[int | Non
 
 def _path(model: ID3Classifier, answer: Answer, height: int) -> None:
     tree, node = model.tree_, answer.node or 0
-    way = f"Node {node}: {way_to(tree, node)}." if node else ""
+    path_text = f"Node {node}: {way_to(tree, node)}." if node else ""
     if not tree.is_leaf(node):
-        way += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."
-    st.caption(text.markdown(way or "The tree is a single leaf."))
+        path_text += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."
+    st.caption(text.markdown(path_text or "The tree is a single leaf."))
     view = View(path_to=node, current=node, depth=None if len(tree) <= MOST_DRAWN_WHOLE else 0, cutoff=cutoff_of(model))
     tree_viewer(tree, view, "row-path", height=height, alt=f"The tree, with this row's path to node {node}")

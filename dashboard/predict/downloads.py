@@ -11,11 +11,12 @@ from engine.rendering import Source, description, report_html
 from engine.scoring import Model, to_csv, trees_of
 
 from .. import text
-from ..background import grown_forest
-from ..chosen import CUTOFF_FLATTERY, KINDS, Chosen, own_model
+from ..background import grown_forest, single_tree
 from ..saved_files import MODEL_ENDING
-from ..state import TREE
-from ..studied import TO_SCORE, table_of
+from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, own_model
+from ..selected_row import table_of
+from ..state import ModelKind
+from ..state.page_choices import RowOrigin
 from .snippet import loading_snippet, training_snippet
 
 ButtonType = Literal["primary", "secondary"]
@@ -23,60 +24,60 @@ ButtonType = Literal["primary", "secondary"]
 SNIPPET_LINES_WITHOUT_SCROLLING = 40
 
 
-def download_buttons(chosen: Chosen) -> None:
-    model = chosen.model
+def download_buttons(selected: SelectedModel) -> None:
+    model = selected.model
     st.caption(text.markdown(description(model)))
     report = st.container()
     about = "For the command line, Python, or this page."
-    _download("Model", about, lambda: _model_file(model), chosen.file_name(MODEL_ENDING), "application/octet-stream")
+    _download("Model", about, lambda: _model_file(model), selected.file_name(MODEL_ENDING), "application/octet-stream")
     if isinstance(model, ID3Classifier):
         about = "A row a leaf, as CSV."
-        _download("Rules", about, lambda: to_csv(model.rules()), chosen.file_name("-rules.csv"), "text/csv")
+        _download("Rules", about, lambda: to_csv(model.rules()), selected.file_name("-rules.csv"), "text/csv")
         about = "One CASE expression that predicts in your database."
-        _download("SQL", about, model.to_sql, chosen.file_name(".sql"), "application/sql")
+        _download("SQL", about, model.to_sql, selected.file_name(".sql"), "application/sql")
         about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
-        _download("Picture", about, model.to_dot, chosen.file_name(".dot"), "text/vnd.graphviz")
-    if not chosen.is_opened:
-        grown_forest(chosen.workspace)  # for the report; its progress is drawn below the buttons
+        _download("Picture", about, model.to_dot, selected.file_name(".dot"), "text/vnd.graphviz")
+    if selected.training:
+        grown_forest(selected.workspace)  # for the report; its progress is drawn below the buttons
     with report:
-        report_button(chosen, "primary")
+        report_button(selected, "primary")
     if not isinstance(model, ID3Classifier):
         st.caption("Rules, SQL and a picture describe one tree, so they come with the single tree.")
 
 
-def python_snippet(chosen: Chosen) -> None:
-    file = chosen.workspace.predict.file_to_score.value if table_of(chosen, TO_SCORE) else None
-    if chosen.is_opened:
+def python_snippet(selected: SelectedModel) -> None:
+    file = selected.workspace.predict.file_to_score.value if table_of(selected, RowOrigin.TO_SCORE) else None
+    if selected.training is None:
         reason = "A model file has no training rows, so it is loaded, not grown."
-        code = loading_snippet(chosen.source_name, reason, chosen.model, file)
-    elif trees_of(chosen.model)[0].growth.overrides:
+        code = loading_snippet(selected.source_name, reason, selected.model, file)
+    elif trees_of(selected.model)[0].growth.overrides:
         reason = "Splits made by hand cannot be grown in Python, so download the model and load it."
-        code = loading_snippet(chosen.file_name(MODEL_ENDING), reason, chosen.model, file)
+        code = loading_snippet(selected.file_name(MODEL_ENDING), reason, selected.model, file)
     else:
-        code = chosen.memo(("snippet", file), lambda: training_snippet(chosen.workspace.data, chosen.model, file))
+        code = selected.memo(("snippet", file), lambda: training_snippet(selected.workspace.data, selected.model, file))
     st.markdown("**The same model in Python**")
     st.code(code, height="content" if code.count("\n") <= SNIPPET_LINES_WITHOUT_SCROLLING else 500)
 
 
-def report_button(chosen: Chosen, type: ButtonType = "secondary") -> None:
+def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> None:
     """The report on the visitor's own models, or on an opened one if it has labelled rows."""
-    workspace, rows, table = chosen.workspace, chosen.rows, chosen.table
+    workspace, rows, table = selected.workspace, selected.rows, selected.table
     if rows is None or table is None:
         return
-    remarks = [CUTOFF_FLATTERY] if chosen.chose_cutoff_on(rows.name) else []
-    models, about = [chosen.model], "Findings"
-    if chosen.is_opened:
+    remarks = [CUTOFF_FLATTERY] if selected.chose_cutoff_on(rows.name) else []
+    models, about = [selected.model], "Findings"
+    if (data := selected.data) is None:
         source = Source(table.name, str(rows.y.name), [rows], [], remarks=remarks)
     else:
-        data, dataset = workspace.data, workspace.dataset
-        if (other := workspace.forest if chosen.kind == TREE else workspace.tree) is not None:
+        dataset = data.dataset
+        if (other := workspace.forest if selected.kind == ModelKind.TREE else single_tree(workspace)) is not None:
             models.append(own_model(workspace, other))
         if data.test_file:
             remarks.insert(0, f"They are those of {data.test_file.name}.")
         seed = data.recipe.seed if len(dataset.parts) > 1 else None
         notes = [*data.table.notes, *dataset.notes]
         source = Source(data.table.name, dataset.target, dataset.parts, notes, seed, remarks)
-        about = f"Findings from the {KINDS[chosen.kind].lower()}"
+        about = f"Findings from the {KINDS[selected.kind].lower()}"
     name = text.file_name(source.name, "-report.html")
     _download(
         "Report", f"{about}, in one page to pass on.", lambda: report_html(source, models), name, "text/html", type

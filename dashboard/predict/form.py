@@ -7,9 +7,9 @@ from engine.encoding import MISSING, Column
 from engine.scoring import Cell, trees_of
 
 from .. import text
-from ..chosen import Chosen
+from ..selected_model import SelectedModel
+from ..selected_row import SelectedRow, changes_to
 from ..state import Choice
-from ..studied import StudiedRow, changes_to
 
 MOST_FIELDS = 24
 MOST_OPTIONS = 1_000  # any other category can be typed
@@ -18,12 +18,12 @@ FIELDS_WITHOUT_SCROLLING = 12
 SCROLLING_HEIGHT = 440  # cuts through a field, which shows that there are more
 
 
-def row_form(chosen: Chosen, row: StudiedRow) -> None:
-    """A field for each column. What is typed goes into `chosen.typed_row`."""
-    changes, typed = changes_to(chosen, row), chosen.typed_row
+def row_form(selected: SelectedModel, row: SelectedRow) -> None:
+    """A field for each column. What is typed goes into `selected.choices.typed_row`."""
+    changes, typed = changes_to(selected, row), selected.choices.typed_row
     if row.number is None:
         st.caption("A model file holds no rows, so this is a typical one.")
-    shown = _shown_columns(chosen, list(changes))
+    shown = _shown_columns(selected, list(changes))
     with st.container(height="content" if len(shown) <= FIELDS_WITHOUT_SCROLLING else SCROLLING_HEIGHT, border=True):
         for first in range(0, len(shown), 2):
             for column, slot in zip(shown[first : first + 2], st.columns(2, vertical_alignment="bottom"), strict=False):
@@ -33,18 +33,18 @@ def row_form(chosen: Chosen, row: StudiedRow) -> None:
         st.button("Undo my changes", icon=":material/undo:", type="tertiary", on_click=typed.set, args=({},))
 
 
-def _shown_columns(chosen: Chosen, changed: list[str]) -> list[Column]:
+def _shown_columns(selected: SelectedModel, changed: list[str]) -> list[Column]:
     """The columns that get a field. If they do not all fit, the most important come first."""
-    columns = trees_of(chosen.model)[0].schema.columns
+    columns = trees_of(selected.model)[0].schema.columns
     if len(columns) <= FIELDS_WITHOUT_SCROLLING:
         return list(columns)
-    places = chosen.memo("ranking", lambda: np.argsort(-chosen.model.feature_importances_, kind="stable").tolist())
-    ranked = {columns[place].name: columns[place] for place in places}
+    indices = selected.memo("ranking", lambda: np.argsort(-selected.model.feature_importances_, kind="stable").tolist())
+    ranked = {columns[index].name: columns[index] for index in indices}
     names = list(ranked)
     first, others = names[:MOST_FIELDS], names[MOST_FIELDS:]
     if not others:
         return list(ranked.values())
-    kept = chosen.workspace.predict.added_fields
+    kept = selected.workspace.predict.added_fields
     added = [name for name in dict.fromkeys([*kept.value, *changed]) if name in ranked and name not in first]
     st.multiselect(
         f"The {MOST_FIELDS} most important of {len(columns):,} columns are below",

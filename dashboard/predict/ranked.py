@@ -15,18 +15,16 @@ from engine.wording import counted, quoted
 
 from .. import text
 from ..background import in_background
-from ..chosen import Chosen
-from ..components.class_picker import class_picker
-from ..components.row_finder import search_box
 from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.widgets import class_picker
 from ..navigation import go_to
+from ..panels.row_finder import search_box
+from ..selected_model import SelectedModel
+from ..selected_row import select_row
 from ..state import Choice, widget_state
-from ..state.choices import MatrixChoices
-from ..state.choices.explain import ONE_ROW
-from ..state.choices.predict import FILE_ROWS, SCORED_ROWS
-from ..studied import OWN, TO_SCORE, study
-from .scored_file import download_menu, n_reasons
-from .source import file_taker, source_batch, source_switch
+from ..state.page_choices import ExplainTab, MatrixChoices, MatrixOf, MatrixTab, RankedRows, RowOrigin
+from .ranked_download import download_menu, n_reasons
+from .row_sources import file_taker, source_batch, source_switch
 
 PAGE_ROWS = 100
 ROWS_IN_VIEW = 11
@@ -36,37 +34,37 @@ DOWNLOAD_WIDTH = 118
 CLICKED = "explain a ranked row"
 
 
-def ranked_rows(chosen: Chosen) -> None:
+def ranked_rows(selected: SelectedModel) -> None:
     headline, taker = st.columns([3, 2], gap="medium")
     warnings = st.container()
     with taker:
-        file_taker(chosen, warnings)
+        file_taker(selected, warnings)
     # Download comes first in its row, since a table's own toolbar covers whatever is above its right-hand corner.
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     download = toolbar.container(width=DOWNLOAD_WIDTH)
     with toolbar:
-        class_picker(chosen.class_of_interest, chosen.model.classes_.tolist())
-        source = source_switch(chosen)
+        class_picker(selected.choices.class_of_interest, selected.model.classes_.tolist())
+        source = source_switch(selected)
     if source is None:
         headline.subheader("Upload the rows to rank", anchor=False)
         headline.caption("A model file holds no rows of its own.")
         return
-    batch = source_batch(chosen, source)
-    workspace, positive = chosen.workspace, positive_of(chosen.model)
-    key = (chosen.stamp, source, workspace.predict.file_to_score.value, positive)
+    batch = source_batch(selected, source)
+    workspace, positive = selected.workspace, positive_of(selected.model)
+    key = (selected.key, source, workspace.predict.file_to_score.value, positive)
     with headline:
-        ranking = in_background(workspace, "Scoring", partial(batch.ranking, positive), chosen.scope, key, "rows")
+        ranking = in_background(workspace, "Scoring", partial(batch.ranking, positive), selected.scope, key, "rows")
         if ranking is None:
             return
-        _headline(chosen, batch, ranking, source)
+        _headline(selected, batch, ranking, source)
     if batch.warnings:
-        advice = ["If the file was misread, use Reading options."] if source == FILE_ROWS else []
+        advice = ["If the file was misread, use Reading options."] if source == RankedRows.FILE else []
         warnings.warning(text.markdown(" ".join([*batch.warnings, *advice])), icon=":material/warning:")
     with download:
-        download_menu(chosen, batch, ranking, key)
+        download_menu(selected, batch, ranking, key)
     with toolbar:
         _notes(batch)
-        order = _found(chosen, batch, ranking)
+        order = _found(selected, batch, ranking)
     if not len(order):
         st.markdown("No row in this list has that identifier or number. **One row** finds any row of the table.")
         return
@@ -76,7 +74,7 @@ def ranked_rows(chosen: Chosen) -> None:
     table = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         _pager(page, len(order))
-        rows, columns = _columns(chosen, batch, ranking, listed, list_key)
+        rows, columns = _columns(selected, batch, ranking, listed, list_key)
     table.dataframe(
         rows,
         # Only a table that reports selections is made afresh by a new key. Any other keeps the last list's widths.
@@ -91,14 +89,19 @@ def ranked_rows(chosen: Chosen) -> None:
     )
     if click := widget_state(CLICKED):
         number = int(batch.numbers[listed[click["row"]]])
-        study(workspace, chosen.typed_row, number, TO_SCORE if source == FILE_ROWS else OWN)
-        workspace.explain.tab.set(ONE_ROW)
+        select_row(
+            workspace,
+            selected.choices.typed_row,
+            number,
+            RowOrigin.TO_SCORE if source == RankedRows.FILE else RowOrigin.OWN,
+        )
+        workspace.explain.tab.set(ExplainTab.ONE_ROW)
         go_to("explain")
 
 
-def _headline(chosen: Chosen, batch: Batch, ranking: Ranking, source: str) -> None:
-    model, name = chosen.model, quoted(_names(chosen)[ranking.positive])
-    part = chosen.rows.name if source == SCORED_ROWS and chosen.rows else ""
+def _headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: RankedRows) -> None:
+    model, name = selected.model, quoted(_names(selected)[ranking.positive])
+    part = selected.rows.name if source == RankedRows.SCORED and selected.rows else ""
     rows = counted(batch.n_rows, f"{part} row".strip())
     st.subheader(text.markdown(f"{ranking.n_flagged:,} of {rows} flagged as {name}"), anchor=False)
     if part:
@@ -107,21 +110,21 @@ def _headline(chosen: Chosen, batch: Batch, ranking: Ranking, source: str) -> No
         said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     if model.cutoff:
         said.append(f"The model answers {cutoff_text(model.cutoff)}.")
-    if part == "training" or chosen.chose_cutoff_on(part):
+    if (part and selected.rows is selected.training) or selected.chose_cutoff_on(part):
         said.append("These rows helped to choose the model, so they flatter it.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join(said)), width="content")
         label, about = "Change the cut-off" if model.cutoff else "Set a cut-off", "To flag more rows, or fewer."
         if st.button(label, type="tertiary", icon=":material/tune:", help=about):
-            _go_to_cutoff(chosen.workspace.matrix)
+            _go_to_cutoff(selected.workspace.matrix)
 
 
 def _go_to_cutoff(matrix: MatrixChoices) -> NoReturn:
     """Typed counts, a comparison or an open cell would each stand in place of the tab."""
-    matrix.source.set(None)
+    matrix.source.set(MatrixOf.MODEL)
     matrix.versus.set(matrix.versus.default)
     matrix.trail.set(matrix.trail.default)
-    matrix.tab.set("Cut-off")
+    matrix.tab.set(MatrixTab.CUTOFF)
     go_to("matrix")
 
 
@@ -131,9 +134,9 @@ def _notes(batch: Batch) -> None:
             st.markdown("\n".join(f"- {text.markdown(note)}" for note in batch.notes[:MOST_NOTES]))
 
 
-def _found(chosen: Chosen, batch: Batch, ranking: Ranking) -> np.ndarray:
+def _found(selected: SelectedModel, batch: Batch, ranking: Ranking) -> np.ndarray:
     """The search box. Returns the positions of the rows that it finds, in order of rank."""
-    if sought := search_box(batch.identifiers, chosen.workspace.predict.search):
+    if sought := search_box(batch.identifiers, selected.workspace.predict.search):
         return ranking.order[search_rows(sought, batch.numbers, batch.identifiers)[ranking.order] > 0]
     return ranking.order
 
@@ -147,12 +150,12 @@ def _pager(page: Choice[int], n_rows: int) -> None:
 
 
 def _columns(
-    chosen: Chosen, batch: Batch, ranking: Ranking, listed: np.ndarray, list_key: Hashable
+    selected: SelectedModel, batch: Batch, ranking: Ranking, listed: np.ndarray, list_key: Hashable
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
-    model, names, X = chosen.model, _names(chosen), batch.X.iloc[listed]
+    model, names, X = selected.model, _names(selected), batch.X.iloc[listed]
     work = partial(top_reasons, model, X, n_reasons(model), model.classes_.tolist()[ranking.positive])
-    reasons = in_background(chosen.workspace, "Finding the reasons", work, chosen.scope, list_key, "rows")
+    reasons = in_background(selected.workspace, "Finding the reasons", work, selected.scope, list_key, "rows")
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})
     config = {
@@ -171,7 +174,7 @@ def _columns(
         is_weighted = trees_of(model)[0].is_weighted
         rows["share"] = [leaf_share(*each, is_weighted) for each in zip(ranking.shares[listed], behind, strict=True)]
         config["share"] = column.TextColumn(share, help="Among the training rows of the row's leaf.")
-    rows["prediction"] = [names[place] for place in ranking.answers[listed]]
+    rows["prediction"] = [names[index] for index in ranking.answers[listed]]
     config["prediction"] = column.TextColumn("Predicted")
     if (actual := batch.actual_texts(listed)) is not None:
         rows["actual"], config["actual"] = actual, column.TextColumn("Actual")
@@ -184,5 +187,5 @@ def _columns(
     return rows, config
 
 
-def _names(chosen: Chosen) -> list[str]:
-    return class_names(trees_of(chosen.model)[0])
+def _names(selected: SelectedModel) -> list[str]:
+    return class_names(trees_of(selected.model)[0])

@@ -11,6 +11,7 @@ from engine.reading import kind_of
 from engine.scoring import Model
 
 from ..state import Data, Upload
+from ..state.settings import WeightRows
 
 WIDTH = 84
 
@@ -103,7 +104,7 @@ def _fitting(model: Model, data: Data) -> list[str]:
     options = {name: value for name, value in model.get_params().items() if value != defaults[name]}
     training = "X[training], y[training]" if _splitting(data) else "X, y"
     fitted = [training]
-    if isinstance(model, ForestClassifier) and model.tree_scores_.source == "validation":
+    if isinstance(model, ForestClassifier) and model.tree_scores_.source == WeightRows.VALIDATION:
         fitted.append("X[validation], y[validation]")
     name, scored = ("test", "X[test], y[test]") if _has_test_rows(data) else ("training", training)
     return [

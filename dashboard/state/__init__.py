@@ -1,22 +1,20 @@
-"""Everything that a visitor has loaded, chosen and grown. No other package touches session state."""
+"""Everything that a visitor has loaded, chosen and grown. Nothing here draws on a page."""
 
 from .choice import Choice
-from .choices.shared import FOREST, OPENED, TREE
 from .data import Data, Upload
 from .fields import Scope
+from .model_choices import ModelKind
 from .project import Project
 from .session import current
 from .settings import ForestSettings, TreeSettings, Weighting
-from .tabs import widget_state
+from .visit import widget_state
 from .workspace import Workspace
 
 __all__ = [
-    "FOREST",
-    "OPENED",
-    "TREE",
     "Choice",
     "Data",
     "ForestSettings",
+    "ModelKind",
     "Project",
     "Scope",
     "TreeSettings",

@@ -1,44 +1,71 @@
 """What has been worked out from a project. All of it can be dropped, and is then worked out again."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
-from io import BytesIO
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
-from engine import load_model
+from cachetools import LRUCache
+
 from engine.forests import ForestClassifier
-from engine.scoring import Model
+from engine.scoring import Model, trees_of
 
-from .data import Upload
-from .memory import Footprint, Memo
+from .data import Data, Upload
+from .fields import Scope
 from .settings import ForestSettings
 
+T = TypeVar("T")
+Source = TypeVar("Source")
+M = TypeVar("M", bound=Model)
+
+RESULT_BYTES = 512 * 1024**2
+FEWEST_RESULTS, MOST_RESULTS = 32, 256  # with fewer, a page would push out its own results
+MOST_TREES = 6
+
+
+class Memo:
+    """The results used most recently. When a scope changes, its results go, and so do the models that they hold."""
+
+    def __init__(self, size: int) -> None:
+        self._results: LRUCache[tuple[Scope, Hashable, Hashable], Any] = LRUCache(size)
+        self._scope_keys: dict[Scope, Hashable] = {}
+        # A rerun starts before the run that it interrupts has ended; it should wait for a result, not repeat it.
+        self._lock = threading.RLock()
+
+    def get(self, scope: Scope, scope_key: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
+        with self._lock:
+            if self._scope_keys.get(scope) != scope_key:
+                self._scope_keys[scope] = scope_key
+                for lapsed in [each for each in self._results if each[0] is scope]:
+                    del self._results[lapsed]
+            if (scope, scope_key, key) not in self._results:
+                self._results[scope, scope_key, key] = compute()
+            return self._results[scope, scope_key, key]
+
 
 @dataclass(frozen=True)
-class GrownForest:
-    settings: ForestSettings
-    forest: ForestClassifier
-    footprint: Footprint
+class CachedModel(Generic[Source, M]):
+    """A model, and the settings or the file that it was made from."""
+
+    source: Source
+    model: M
+
+    @cached_property
+    def nbytes(self) -> int:
+        return sum(tree.nbytes for tree in trees_of(self.model))
 
 
-@dataclass(frozen=True)
-class OpenedModel:
-    file: Upload
-    model: Model
-    footprint: Footprint
-
-    @classmethod
-    def load(cls, file: Upload) -> "OpenedModel":
-        model = load_model(BytesIO(file.content))
-        return cls(file, model, Footprint.of(model))
-
-
-@dataclass
 class Caches:
-    results: Memo = field(default_factory=Memo)
-    trees: Memo = field(default_factory=lambda: Memo(most=6, fewest=3))
-    grown: GrownForest | None = None
-    reweighted: tuple[Hashable, ForestClassifier] | None = None
+    """The results, trees and forest that go with one `Data`, and the opened model."""
 
-    @property
-    def footprints(self) -> list[Footprint]:
-        return [each.footprint for each in (self.results, self.trees, self.grown) if each]
+    def __init__(self, data: Data, opened: CachedModel[Upload, Model] | None = None) -> None:
+        # Results are not measured. One can be about as large as its table, so a large table gets room for fewer.
+        self._n_results = min(max(RESULT_BYTES // (8 * data.table.frame.size), FEWEST_RESULTS), MOST_RESULTS)
+        self.results, self.trees = Memo(self._n_results), Memo(MOST_TREES)
+        self.forest: CachedModel[ForestSettings, ForestClassifier] | None = None
+        self.reweighted: tuple[Hashable, ForestClassifier] | None = None
+        self.opened = opened
+
+    def drop_results(self) -> None:
+        self.results = Memo(self._n_results)

@@ -1,14 +1,12 @@
 """A visitor's table, where it came from, and the rows made of it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import InitVar, dataclass, field, replace
 from functools import cache, cached_property
 from io import BytesIO
 from typing import Any
 
 from engine.preparation import Dataset, Recipe, prepare, read_test_table, suggest_recipe
 from engine.reading import Kind, Table, load_sample, read_table, with_kinds
-
-from .memory import Footprint
 
 FIRST_SAMPLE = "play_football"
 
@@ -37,17 +35,18 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """A table and its rows. Making one prepares the rows, so it either exists whole or raises."""
+    """A table and its training, validation and test rows. Making one raises if the rows cannot be prepared."""
 
     source: Upload | str
     table: Table
     recipe: Recipe
     test_file: Upload | None = None
+    saved_test_table: InitVar[Table | None] = None  # the test file as a project holds it, which is then not read
     test_table: Table | None = field(init=False)
     dataset: Dataset = field(init=False)
 
-    def __post_init__(self) -> None:
-        test_table = self.read_as_test(self.test_file) if self.test_file else None
+    def __post_init__(self, saved_test_table: Table | None) -> None:
+        test_table = (saved_test_table or self.read_as_test(self.test_file)) if self.test_file else None
         object.__setattr__(self, "test_table", test_table)
         object.__setattr__(self, "dataset", prepare(self.table, self.recipe, test_table))
 
@@ -56,8 +55,12 @@ class Data:
         return Origin(self.source, self.recipe, dict(self.table.conventions.kinds), self.test_file)
 
     @cached_property
-    def footprint(self) -> Footprint:
-        return Footprint.of(self)
+    def nbytes(self) -> int:
+        """The memory taken by the tables, their cells as the files have them, and the rows made of them."""
+        tables = [table for table in (self.table, self.test_table) if table]
+        frames = [*(table.frame for table in tables), *(rows.X for rows in self.dataset.parts)]
+        cells = sum(column.nbytes for table in tables for column in table.cells.columns.values())
+        return cells + sum(int(frame.memory_usage().sum()) for frame in frames)
 
     @staticmethod
     def from_origin(origin: Origin, known: "Data | None" = None) -> "Data":

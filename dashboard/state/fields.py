@@ -1,82 +1,80 @@
-"""How a page declares its choices: a class of typed fields in `choices/`, which the workspace keeps."""
+"""How a page declares its choices: as a class of typed fields, whose values a workspace holds."""
 
-from collections.abc import Container, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Container
+from dataclasses import KW_ONLY, dataclass, replace
+from enum import Enum, EnumType, auto
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Literal, Protocol, Self, TypeVar, get_args, get_type_hints, overload
+from typing import Any, Generic, Protocol, Self, TypeVar, get_args, get_type_hints, overload
 
 from .choice import Choice
 
 T = TypeVar("T")
 
-# What a choice or a result refers to. It lapses when that changes; `Project.stamp` has the details.
-Scope = Literal[
-    "visit",  # nothing: it never lapses
-    "table",  # the file or sample, however it is read
-    "target",  # that, and the classes to predict
-    "data",  # that, and the reading options, the columns and the split
-    "id3",  # the data and the tree's settings
-    "tree",  # those, and the hand edits
-    "forest",  # the data and the forest's settings
-    "weights",  # those, and the weighting
-    "shown",  # whichever tree the stepper and the viewer show
-    "opened",  # the model file that was opened
-    "model",  # the chosen model's trees and weights, and the rows that it is measured on
-]
 
-FIELDS: dict[str, "Field"] = {}
+class Scope(Enum):
+    """What a choice or a result depends on. It lapses when that changes; see `Project.scope_key`."""
+
+    NONE = auto()  # it never lapses
+    TABLE = auto()  # the file or sample, however it is read
+    TARGET = auto()  # that, and the classes to predict
+    DATA = auto()  # that, and the reading options, the columns and the split
+    ID3 = auto()  # the data and the tree's settings
+    TREE = auto()  # those, and the hand edits
+    FOREST = auto()  # the data and the forest's settings
+    WEIGHTS = auto()  # those, and the weighting
+    SHOWN_TREE = auto()  # whichever tree the stepper and the viewer show
+    OPENED = auto()  # the model file that was opened
+    MODEL = auto()  # the selected model's trees and weights, and the rows that it is measured on
 
 
-@dataclass(eq=False)
+SAVED_FIELDS: dict[str, "Field"] = {}  # by their keys in the project file
+
+
+@dataclass(eq=False, repr=False)
 class Field(Generic[T]):
-    """One choice, declared as `step: Field[int] = Field(1, "shown", link="step")`.
+    """One choice, declared as `step: Field[int] = Field(1, Scope.SHOWN_TREE, "grow.step", link="step")`.
 
-    `link` is its name in the address of a sample; with several, the first is written and all are read. `among` holds
-    every value that it may take, and `formerly` maps values that older links and projects hold to today's.
-
-    A `saved` field is part of the project, so its name and type are part of the project file's format. Its values are
-    plain and are never changed in place: None, bool, int, float, str, `Upload`, and tuples, dicts and frozen
-    dataclasses of these. Any other field can hold anything.
+    default: None for a value that is not optional means that the page gives the default, with `starting_at`.
+    saved_as: its key in the project file, which stays the same when the field is renamed. msgspec checks a saved value
+        against the field's type, and it is never changed in place. Without a key, the field can hold anything.
+    link: its name in the address of a sample.
+    is_work: whether it holds something that a person made or gave, rather than a setting or a view.
     """
 
-    default: T
-    scope: Scope = "data"
-    link: str | tuple[str, ...] = ()
-    saved: bool = True
-    among: Container | None = None
-    formerly: Mapping[str, T] = field(default_factory=dict)
+    default: Any
+    scope: Scope
+    saved_as: str | None = None
+    _: KW_ONLY
+    link: str | None = None
+    is_work: bool = False
 
     def __set_name__(self, owner: type["Choices"], name: str) -> None:
-        assert self.saved or not self.link, "a link opens a project, so it can hold only saved fields"
-        self._owner, self._attribute, self.name = owner, name, f"{owner.group}.{name}"
-        self.link_names = (self.link,) if isinstance(self.link, str) else self.link
-        FIELDS[self.name] = self
-
-    @property
-    def is_work(self) -> bool:
-        """Whether it holds something that a person made or gave, rather than a setting or a view."""
-        return self.saved and not self.link and self.value_type not in (bool, int, float, str, int | None)
+        assert self.saved_as or not self.link, "a link opens a project, so it can hold only saved fields"
+        self._owner, self._attribute = owner, name
+        self.name = self.link or f"{owner.__name__}.{name}"
+        if self.saved_as:
+            SAVED_FIELDS[self.saved_as] = self
 
     @cached_property
     def value_type(self) -> Any:
-        return get_args(get_type_hints(self._owner)[self._attribute])[0]
+        return get_args(get_type_hints(self._owner, include_extras=True)[self._attribute])[0]
+
+    @property
+    def is_enum(self) -> bool:
+        return isinstance(self.value_type, EnumType)
 
     @overload
     def __get__(self, choices: None, owner: type) -> Self: ...
-
     @overload
     def __get__(self, choices: "Choices", owner: type) -> "FieldChoice[T]": ...
-
     def __get__(self, choices: "Choices | None", owner: type) -> "Self | FieldChoice[T]":
-        return self if choices is None else FieldChoice.of(choices.keeper, self, self.default, self.among)
+        return self if choices is None else FieldChoice.of(choices.values, self, self.default, None)
 
     def __repr__(self) -> str:
         return self.name
 
 
-class Keeper(Protocol):
-    """What holds the fields' values: the workspace."""
-
+class FieldValues(Protocol):
     def read(self, field: Field[T], default: T, among: Container | None) -> T: ...
 
     def write(self, field: Field[T], value: T, default: T) -> None: ...
@@ -86,34 +84,38 @@ class Keeper(Protocol):
 class FieldChoice(Choice[T]):
     """A field's value in one workspace. A page narrows it with what only the page knows."""
 
-    keeper: Keeper
+    values: FieldValues
     field: Field[T]
     default: T
     options: Container | None
 
     @staticmethod
-    def of(keeper: Keeper, field: Field[T], default: T, among: Container | None) -> "FieldChoice[T]":
-        def get() -> T:
-            return keeper.read(field, default, among)
+    def of(values: FieldValues, field: Field[T], default: T, among: Container | None) -> "FieldChoice[T]":
+        def set_(value: Any) -> None:
+            # Tabs report their label, not the member that it stands for.
+            values.write(field, field.value_type(value) if field.is_enum else value, default)
 
-        def set_(value: T) -> None:
-            keeper.write(field, value, default)
-
-        widget_key = field.link_names[0] if field.link_names else field.name
-        return FieldChoice(widget_key, get, set_, keeper, field, default, among)
+        return FieldChoice(field.name, lambda: values.read(field, default, among), set_, values, field, default, among)
 
     def among(self, options: Container) -> "FieldChoice[T]":
         """The same choice, which reads as its default while its value is not one of `options`."""
-        return self.of(self.keeper, self.field, self.default, options)
+        return self.of(self.values, self.field, self.default, options)
 
     def starting_at(self, default: T) -> "FieldChoice[T]":
         """The same choice with another default."""
-        return self.of(self.keeper, self.field, default, self.options)
+        return self.of(self.values, self.field, default, self.options)
 
 
 @dataclass(frozen=True)
 class Choices:
-    """The fields of one page, bound to a workspace: `workspace.grow.step` is a `Choice[int]`."""
+    """A group of fields, bound to a workspace: `workspace.grow.step` is a `Choice[int]`."""
 
-    group: ClassVar[str]
-    keeper: Keeper
+    values: FieldValues
+
+    def __init_subclass__(cls, copy_as: str | None = None, scope: Scope = Scope.NONE) -> None:
+        """With `copy_as`, a subclass gets its own copy of each inherited field, in `scope` and without a link."""
+        for name, field in vars(cls.__mro__[1]).items():
+            if copy_as and isinstance(field, Field):
+                saved_as = field.saved_as and f"{copy_as}.{field.saved_as.partition('.')[2]}"
+                setattr(cls, name, copy := replace(field, scope=scope, saved_as=saved_as, link=None))
+                copy.__set_name__(cls, name)

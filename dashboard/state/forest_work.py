@@ -1,8 +1,9 @@
 """Growing forests within the server's memory."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from typing import Generic, TypeVar
+
+from msgspec import structs
 
 from engine.errors import InputError
 from engine.evaluation import RunningAccuracy
@@ -10,11 +11,12 @@ from engine.forests import ForestClassifier, OnTree, Progress, fit_watched
 from engine.preparation import Rows, as_validation
 from engine.trees import Tree
 
-from .memory import MAX_BYTES, MAX_GB
 from .settings import ForestSettings
 
 T = TypeVar("T")
 
+MAX_GB = 2  # for all visitors together, and so for any one forest
+MAX_BYTES = MAX_GB * 1024**3
 LEEWAY = 1.15  # a forest's size is judged from its trees so far, and one that was just advised must not be refused
 LEAST_PREVIEWED = 10_000  # on fewer training rows, a forest has grown before a preview could be read
 
@@ -60,7 +62,7 @@ class ForestWork(GrowingWork[ForestClassifier]):
     ) -> None:
         def grow(progress: Progress, on_tree: OnTree) -> ForestClassifier:
             X_val, y_val = as_validation(validation)
-            forest = ForestClassifier(**asdict(settings))
+            forest = ForestClassifier(**structs.asdict(settings))
             return fit_watched(forest, training.X, training.y, X_val, y_val, progress=progress, on_tree=on_tree)
 
         preview = RunningAccuracy(scored.X, scored.y) if scored and len(training.y) >= LEAST_PREVIEWED else None

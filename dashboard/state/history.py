@@ -1,25 +1,24 @@
-"""The one way in which a project changes: never from a stale tab, and never losing work without a way back."""
+"""Changing a project. A stale tab's change is refused, and a change that displaces work can be undone."""
 
 import threading
-from collections.abc import Container, Hashable
+from collections.abc import Callable, Container, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from engine.wording import counted, listed
 
-from .choices.shared import SharedChoices
 from .data import Upload
 from .fields import Field, Scope
-from .memory import Uncounted
+from .model_choices import ModelChoices, SharedChoices
 from .project import Project
-from .tabs import this_visit
+from .visit import this_visit
 
 T = TypeVar("T")
 
 
 @dataclass
-class Loss:
-    """Something made or uploaded that a change has displaced, and the project as it was before.
+class UndoPoint:
+    """The project before a change that displaced something made or uploaded, which `what` names.
 
     `page` is where the visitor was first told.
     """
@@ -29,70 +28,75 @@ class Loss:
     page: str | None = None
 
     def undone(self, present: Project) -> Project:
-        """The project as it was, with whatever has been chosen since that depends on nothing and displaces no file."""
+        """The project as it was. Later choices that never lapse are kept, unless they would replace a file."""
         since = {
             field: value
             for field, value in present.choices.items()
-            if field.scope == "visit" and not isinstance(self.before[field], Upload)
+            if field.scope is Scope.NONE and not isinstance(self.before[field], Upload)
         }
         return replace(self.before, choices={**self.before.choices, **since})
 
 
-class History(Uncounted):
-    """Holds a project, the fields that are not saved with it, and the last loss."""
+class History:
+    """Holds a project, the fields that are not saved with it, and the latest undo point."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.loss: Loss | None = None
+    def __init__(self, project: Project, on_file_removed: Callable[[], None]) -> None:
+        self.project, self._on_file_removed = project, on_file_removed
+        self.undo_point: UndoPoint | None = None
         self.version = 0
         # The fields that a link has set and no page has checked yet.
-        self.unchecked: set[Field] = set()
+        self._unchecked: set[Field] = set()
         self._unsaved: dict[Field, tuple[Hashable, Any]] = {}
         # When the data (None) and each field last changed, and from which tab.
         self._changes: dict[Field | None, tuple[int, object]] = {}
-        self._lock = threading.RLock()
-
-    def stamp(self, scope: Scope) -> Hashable:
-        return self.project.stamp(scope)
+        self.lock = threading.RLock()
 
     def read(self, field: Field[T], default: T, among: Container | None) -> T:
         """A field's value, or `default` if it is unset or not `among` those given."""
-        if field.saved:
+        if field.saved_as:
             value = self.project.choices.get(field, default)
         else:
             value = self._unsaved.get(field, (None, default))[1]
         if among is None or value in among:
             return value
-        if field in self.unchecked:
+        if field in self._unchecked:
             self.write(field, default, default)
         return default
 
     def write(self, field: Field[T], value: T, default: T) -> None:
-        with self._lock:
+        with self.lock:
             # Two tabs may take turns to step or switch a view; only what a person made is guarded.
-            if self._is_stale(field if field.is_work else None):
+            if self.is_stale(field if field.is_work else None):
                 return
-            self.unchecked.discard(field)
-            if not field.saved:
-                self._unsaved[field] = self.stamp(field.scope), value
+            self._unchecked.discard(field)
+            if not field.saved_as:
+                self._unsaved[field] = self.project.scope_key(field.scope), value
             elif value != self.project.choices.get(field, default) or field in self.project.choices:
                 others = {each: kept for each, kept in self.project.choices.items() if each is not field}
-                self._become(
+                self.commit(
                     self.project.changed(choices=others if value == default else others | {field: value}), field
                 )
 
     def change(self, **changes: Any) -> None:
         """Change the project's settings."""
-        with self._lock:
-            if not self._is_stale():
-                self._become(self.project.changed(**changes))
+        with self.lock:
+            if not self.is_stale():
+                self.commit(self.project.changed(**changes))
+
+    def take_from_link(self, choices: dict[Field, Any]) -> None:
+        """Set these all at once, since setting one could make another lapse. A page drops any that it cannot show."""
+        self.project = replace(self.project, choices={**self.project.choices, **choices})
+        self._unchecked = set(choices)
+
+    def drop_unsaved(self) -> None:
+        self._unsaved = {}
 
     def set_aside(self, what: str, before: Project) -> None:
         """Offer a way back to `before`, unless the change was refused."""
         if self.project != before:
-            self.loss = Loss(what, before)
+            self.undo_point = UndoPoint(what, before)
 
-    def _is_stale(self, field: Field | None = None) -> bool:
+    def is_stale(self, field: Field | None = None) -> bool:
         """Whether another tab has changed the data, or this field, since the tab now running last drew them."""
         if (visit := this_visit()) is None:
             return False
@@ -101,24 +105,26 @@ class History(Uncounted):
         visit.was_stale |= is_stale
         return is_stale
 
-    def _become(self, after: Project, chosen: Field | None = None) -> None:
+    def commit(self, after: Project, chosen: Field | None = None) -> None:
+        """Make `after` the project. `chosen` is the field that was set, whose old value is not offered back."""
         before, visit = self.project, this_visit()
         if after == before:
             return
         self.project, self.version = after, self.version + 1
         fields = before.choices.keys() | after.choices.keys()
-        changed: list[Field | None] = [each for each in fields if before[each] != after[each]]
+        changed: list[Field | None] = [
+            each for each in fields if before.choices.get(each, ...) != after.choices.get(each, ...)
+        ]
         if after.origin != before.origin:
             changed.append(None)
         self._changes |= dict.fromkeys(changed, (self.version, visit and visit.token))
-        self._unsaved = {each: kept for each, kept in self._unsaved.items() if kept[0] == self.stamp(each.scope)}
+        self._unsaved = {
+            each: kept for each, kept in self._unsaved.items() if kept[0] == self.project.scope_key(each.scope)
+        }
         if lost := _lost(before, after, chosen):
-            self.loss = Loss(listed(lost), before)
+            self.undo_point = UndoPoint(listed(lost), before)
         if not before.files <= after.files:
-            self._files_replaced()
-
-    def _files_replaced(self) -> None:
-        """Called when a file has left the project."""
+            self._on_file_removed()
 
 
 def _lost(before: Project, after: Project, chosen: Field | None) -> list[str]:
@@ -133,8 +139,8 @@ def _lost(before: Project, after: Project, chosen: Field | None) -> list[str]:
     lost = sorted(name for name, _ in gone)
     if has_lapsed(SharedChoices.hand_edits) and (made := before[SharedChoices.hand_edits]):
         lost.append(counted(len(made.edits), "hand edit"))
-    if has_lapsed(SharedChoices.cutoff):
+    if has_lapsed(ModelChoices.cutoff):
         lost.append("the cut-off")
-    if has_lapsed(SharedChoices.typed_row):
+    if has_lapsed(ModelChoices.typed_row):
         lost.append("the typed row")
     return lost

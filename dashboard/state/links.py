@@ -1,36 +1,42 @@
 """Links for a class: a sample, its settings and the view, as the query of an address."""
 
 import json
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict, astuple, replace
+from dataclasses import astuple, replace
 from functools import lru_cache
-from itertools import islice
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
+from msgspec import Meta, structs
 
 from engine.preparation import Recipe, suggest_recipe
 from engine.reading import SAMPLES
 from engine.trees import Edit
 from engine.wording import listed, quoted
 
-from .choices.matrix import COUNTS, LABELS
-from .choices.shared import OPENED, SHARES, SharedChoices
-from .controls import ALLOWED
 from .data import Data
-from .fields import FIELDS, Field
-from .settings import Between
+from .fields import SAVED_FIELDS
+from .model_choices import ModelKind, SharedChoices
+from .project import usual_tree_settings
+from .settings import ForestSettings, Seed, TreeSettings, Weighting
 from .workspace import Workspace
 
-PREFIXES = {"tree.": "tree_settings", "forest.": "forest_settings", "weights.": "weighting"}
-MOST_EDITS = 100
-SPLITS: dict[str, Container] = {
-    "bands": Between(int, 0, 1000, (None,)),
-    "seed": ALLOWED["random_state"],
-    "validation_share": Between(float, 0, 0.45),
-    "test_share": Between(float, 0, 0.5),
-}
+DATA, TREE, FOREST, WEIGHTS = PREFIXES = "data.", "tree.", "forest.", "weights."
+LINKED_FIELDS = {field.link: field for field in SAVED_FIELDS.values() if field.link}
+LinkedEdits = Annotated[list[tuple[int, str | None, float | None]], Meta(max_length=100)]
+
+
+class LinkedRecipe(msgspec.Struct):
+    """What a link may change in a sample's `Recipe`, besides its target."""
+
+    bands: int | None
+    seed: Seed
+    validation_share: Annotated[float, Meta(ge=0, le=0.45)]
+    test_share: Annotated[float, Meta(ge=0, le=0.5)]
+    features: tuple[str, ...]
+    overruled: tuple[str, ...]
+    edges: tuple[float, ...]
 
 
 def query_of(workspace: Workspace) -> dict[str, str]:
@@ -44,18 +50,16 @@ def query_of(workspace: Workspace) -> dict[str, str]:
     query = {"sample": origin.source}
     if origin.recipe != sample.recipe:
         suggested = _suggested(origin.source, origin.recipe.target)
-        query |= _differences("data.", origin.recipe, replace(suggested, target=sample.recipe.target))
-    for prefix, name in PREFIXES.items():
-        settings = getattr(project, name)
-        query |= _differences(
-            prefix, settings, workspace.usual_tree_settings if prefix == "tree." else type(settings)()
-        )
+        query |= _differences(DATA, origin.recipe, replace(suggested, target=sample.recipe.target))
+    query |= _differences(TREE, project.tree_settings, usual_tree_settings(workspace.data))
+    query |= _differences(FOREST, project.forest_settings, ForestSettings())
+    query |= _differences(WEIGHTS, project.weighting, Weighting())
     if edits := workspace.edits.value:
         query["edits"] = _as_text([astuple(edit) for edit in edits])
-    for field in FIELDS.values():
+    for name, field in LINKED_FIELDS.items():
         value = project.choices.get(field)
-        if field.link_names and value is not None and (field, value) != (SharedChoices.model_kind, OPENED):
-            query[field.link_names[0]] = str(value) if isinstance(value, bool) else _as_text(value)
+        if value is not None and (field, value) != (SharedChoices.model_kind, ModelKind.OPENED):
+            query[name] = str(value) if isinstance(value, bool) else _as_text(value)
     return query
 
 
@@ -79,88 +83,52 @@ class Link:
 
     def is_wrong(self, name: str) -> bool:
         """Names that are not Glasswood's are no fault: mailers and browsers add their own."""
-        is_ours = name.startswith(("data.", "edits", *PREFIXES)) or any(name in f.link_names for f in FIELDS.values())
-        return is_ours and name not in self._used
+        return (name.startswith(("edits", *PREFIXES)) or name in LINKED_FIELDS) and name not in self._used
 
     def workspace(self) -> Workspace:
         workspace = Workspace(self._data())
-        for prefix, name in PREFIXES.items():
-            settings = getattr(workspace, name)
-            values = self._values(prefix, {field: ALLOWED[field] for field in asdict(settings)})
-            setattr(workspace, name, replace(settings, **values))
-            self._used |= {prefix + field for field in values}
-        with suppress(ValueError, TypeError):
-            for node, feature, threshold in islice(_parsed(self._query.get("edits", "[]")), MOST_EDITS):
-                workspace.edit(msgspec.convert({"node": node, "feature": feature, "threshold": threshold}, Edit))
-            self._used.add("edits")
-        chosen = self._released_cutoff(workspace.dataset.classes) | self._choices()
-        if chosen.get(SharedChoices.model_kind) == workspace.project.first_model_kind:
-            del chosen[SharedChoices.model_kind]
-        # All at once, since setting one could make another lapse.
-        workspace.project = replace(workspace.project, choices={**workspace.project.choices, **chosen})
-        workspace.unchecked = set(chosen)
+        workspace.tree_settings = structs.replace(workspace.tree_settings, **self._fields(TREE, TreeSettings))
+        workspace.forest_settings = ForestSettings(**self._fields(FOREST, ForestSettings))
+        workspace.weighting = Weighting(**self._fields(WEIGHTS, Weighting))
+        try:
+            for edit in self._values({"edits": LinkedEdits}).get("edits", []):
+                workspace.edit(Edit(*edit))
+        except ValueError:
+            self._used.remove("edits")
+        values = self._values({name: field.value_type for name, field in LINKED_FIELDS.items()})
+        workspace.history.take_from_link({LINKED_FIELDS[name]: value for name, value in values.items()})
         return workspace
 
     def _data(self) -> Data:
-        query = self._query
-        data = Data.from_sample(query["sample"])
-        if "data.target" in query:
+        sample = self._query["sample"]
+        data = Data.from_sample(sample)
+        if "data.target" in self._query:
             with suppress(ValueError):
-                data = replace(data, recipe=_suggested(query["sample"], query["data.target"]))
+                data = replace(data, recipe=_suggested(sample, self._query["data.target"]))
                 self._used.add("data.target")
-        changes = self._values("data.", SPLITS)
-        for field, kind in {
-            "features": tuple[str, ...],
-            "overruled": tuple[str, ...],
-            "edges": tuple[float, ...],
-        }.items():
-            with suppress(msgspec.ValidationError):
-                changes[field] = msgspec.convert(_parsed(query.get(f"data.{field}", "")), kind)
-        for field, value in changes.items():
-            with suppress(ValueError):
-                data = data.with_recipe(**{field: value})
-                self._used.add(f"data.{field}")
+        for name, value in self._fields(DATA, LinkedRecipe).items():
+            try:
+                data = data.with_recipe(**{name: value})
+            except ValueError:
+                self._used.remove(DATA + name)
         return data
 
-    def _values(self, prefix: str, allowed: Mapping[str, Container]) -> dict[str, Any]:
-        asked = {field: _parsed(self._query[prefix + field]) for field in allowed if prefix + field in self._query}
-        return {field: value for field, value in asked.items() if _is_among(value, allowed[field])}
+    def _fields(self, prefix: str, struct: type[msgspec.Struct]) -> dict[str, Any]:
+        """The valid values that the query gives for a struct's fields."""
+        values = self._values({prefix + field.name: field.type for field in structs.fields(struct)})
+        return {name.removeprefix(prefix): value for name, value in values.items()}
 
-    def _choices(self) -> dict[Field, Any]:
-        chosen = {}
-        for field in FIELDS.values():
-            for name in [name for name in reversed(field.link_names) if name in self._query]:
-                for value in _readings(field, self._query[name])[:1]:
-                    self._used.add(name)
-                    if value != field.default:
-                        chosen[field] = value
-        return chosen
-
-    def _released_cutoff(self, classes: tuple) -> dict[Field, Any]:
-        """Released links give a class by its place, the second of two unless they say, and a `threshold`."""
-        query = self._query
-        if query.get("matrix") in (COUNTS, LABELS) or not {"class", "threshold"} & query.keys():
-            return {}
-        place, share = _parsed(query.get("class", "")), _parsed(query.get("threshold", ""))
-        place = place if place in Between(int, 0, len(classes) - 1) else int(len(classes) == 2)
-        chosen: dict[Field, Any] = {SharedChoices.class_of_interest: str(classes[place])}
-        if len(classes) == 2 and share is not None and share in SHARES:
-            chosen[SharedChoices.cutoff] = float(share)
-            self._used.add("threshold")
-        return chosen
-
-
-def _readings(field: Field, text: str) -> list[Any]:
-    """The values of a field that `text` could stand for."""
-    values = []
-    for reading in (field.formerly.get(text, text), _parsed(text), _parsed(text.lower())):
-        with suppress(msgspec.ValidationError):
-            values.append(msgspec.convert(reading, field.value_type))
-    return [value for value in values if field.among is None or _is_among(value, field.among)]
-
-
-def _is_among(value: Any, options: Container) -> bool:
-    return not isinstance(value, list | dict) and value in options
+    def _values(self, types: Mapping[str, Any]) -> dict[str, Any]:
+        """The query's values for these names, where they have these types. Each is plain text or JSON."""
+        values = {}
+        for name in [name for name in types if name in self._query]:
+            text = self._query[name]
+            for reading in (text, _parsed(text), _parsed(text.lower())):
+                with suppress(msgspec.ValidationError):
+                    values[name] = msgspec.convert(reading, types[name])
+                    break
+        self._used |= values.keys()
+        return values
 
 
 @lru_cache(256)
@@ -169,13 +137,14 @@ def _suggested(sample: str, target: str) -> Recipe:
 
 
 def _differences(prefix: str, chosen: Any, usual: Any) -> dict[str, str]:
-    return {
-        prefix + field: _as_text(value) for field, value in asdict(chosen).items() if value != getattr(usual, field)
-    }
+    values, defaults = msgspec.to_builtins((chosen, usual))
+    return {prefix + name: _as_text(value) for name, value in values.items() if value != defaults[name]}
 
 
 def _as_text(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=lambda n: n.item())
+    if isinstance(value, str):
+        return str(value)
+    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())
 
 
 def _parsed(text: str) -> Any:

@@ -4,9 +4,11 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from .choices.shared import FOREST, OPENED, TREE, SharedChoices
-from .data import Origin, Upload
+from msgspec import structs
+
+from .data import Data, Origin, Upload
 from .fields import Field, Scope
+from .model_choices import ModelChoices, ModelKind, OpenedChoices, SharedChoices
 from .settings import ForestSettings, TreeSettings, Weighting
 
 T = TypeVar("T")
@@ -49,57 +51,71 @@ class Project:
 
     @property
     def has_unlinked_work(self) -> bool:
-        """Whether it holds any such thing that a link does not."""
+        """Whether it holds any such work that a link cannot hold."""
         return bool(self.files) or any(each.is_work and each is not SharedChoices.hand_edits for each in self.choices)
 
     @property
-    def first_model_kind(self) -> str:
-        return FOREST if self.is_for_analysis else TREE
+    def first_model_kind(self) -> ModelKind:
+        return ModelKind.FOREST if self.is_for_analysis else ModelKind.TREE
 
     @property
-    def model_kind(self) -> str:
-        kind = self[SharedChoices.model_kind]
-        return (
-            self.first_model_kind if kind is None or (kind == OPENED and not self[SharedChoices.opened_file]) else kind
-        )
+    def model_kind(self) -> ModelKind:
+        kind = self.choices.get(SharedChoices.model_kind)
+        if kind is None or (kind == ModelKind.OPENED and not self[SharedChoices.opened_file]):
+            return self.first_model_kind
+        return kind
 
     def changed(self, **changes: Any) -> "Project":
         """A copy with these changes, and without the choices that lapse with them."""
         after = replace(self, **changes)
-        lapsed = {scope for scope in {each.scope for each in after.choices} if after.stamp(scope) != self.stamp(scope)}
+        lapsed = {
+            scope for scope in {each.scope for each in after.choices} if after.scope_key(scope) != self.scope_key(scope)
+        }
         return replace(
             after, choices={each: value for each, value in after.choices.items() if each.scope not in lapsed}
         )
 
-    def stamp(self, scope: Scope) -> Hashable:
+    def scope_key(self, scope: Scope) -> Hashable:
         """A value that changes whenever the thing that `scope` names does."""
-        source = self.origin.source
+        origin, key, is_opened = self.origin, self.scope_key, self.model_kind == ModelKind.OPENED
         match scope:
-            case "visit":
+            case Scope.NONE:
                 return ()
-            case "table":
-                return source if isinstance(source, str) else (source.name, source.content)
-            case "target":
-                recipe = self.origin.recipe
-                return self.stamp("table"), recipe.target, recipe.bands, recipe.edges
-            case "data":
-                return self.origin
-            case "id3":
-                return self.origin, self.tree_settings
-            case "tree":
-                return self.stamp("id3"), self[SharedChoices.hand_edits]
-            case "forest":
-                return self.origin, self.forest_settings
-            case "weights":
-                return self.stamp("forest"), self.weighting
-            case "opened":
+            case Scope.TABLE:
+                return origin.source if isinstance(origin.source, str) else (origin.source.name, origin.source.content)
+            case Scope.TARGET:
+                return key(Scope.TABLE), origin.recipe.target, origin.recipe.bands, origin.recipe.edges
+            case Scope.DATA:
+                return origin
+            case Scope.ID3:
+                return origin, self.tree_settings
+            case Scope.TREE:
+                return key(Scope.ID3), self[SharedChoices.hand_edits]
+            case Scope.FOREST:
+                return origin, self.forest_settings
+            case Scope.WEIGHTS:
+                return key(Scope.FOREST), self.weighting
+            case Scope.OPENED:
                 return self[SharedChoices.opened_file]
-            case "shown" if self.model_kind == OPENED:
-                return self.stamp("model"), self[SharedChoices.opened_tree]
-            case "shown":
-                index = self[SharedChoices.shown_index]
-                return self.stamp("tree") if index is None else (self.stamp("forest"), index)
-            case "model" if self.model_kind == OPENED:
-                return self.stamp("opened"), self[SharedChoices.labelled_file], self[SharedChoices.labelled_target]
-            case "model":
-                return self.stamp("tree" if self.model_kind == TREE else "weights")
+            case Scope.SHOWN_TREE if is_opened:
+                return key(Scope.MODEL), self[OpenedChoices.tree_index]
+            case Scope.SHOWN_TREE:
+                index = self[ModelChoices.tree_index]
+                return key(Scope.TREE) if index is None else (key(Scope.FOREST), index)
+            case Scope.MODEL if is_opened:
+                return key(Scope.OPENED), self[SharedChoices.labelled_file], self[SharedChoices.labelled_target]
+            case Scope.MODEL:
+                return key(Scope.TREE if self.model_kind == ModelKind.TREE else Scope.WEIGHTS)
+
+
+def usual_tree_settings(data: Data) -> TreeSettings:
+    """The settings with which a table's single tree starts."""
+    is_sized = Project(data.origin).is_for_analysis and (data.dataset.validation or data.dataset.test)
+    return TreeSettings(max_leaf_nodes="auto" if is_sized else None)
+
+
+def sized_afresh(settings: TreeSettings, usual: TreeSettings) -> TreeSettings:
+    """`settings` with the size that a new table starts on. A limit on the leaves goes with a kind of split."""
+    if settings.max_leaf_nodes is None and usual.max_leaf_nodes is None:
+        return settings
+    return structs.replace(settings, max_leaf_nodes=usual.max_leaf_nodes, categorical_split=usual.categorical_split)

@@ -1,89 +1,81 @@
-"""A project as a file. What is written, and what is accepted, follow from the fields' types."""
+"""Saving a workspace as a project file, and opening one."""
 
 import logging
-from dataclasses import asdict, dataclass, fields
+from contextlib import suppress
+from dataclasses import replace
 from io import BytesIO
 from typing import IO, Any
 
 import msgspec
 import numpy as np
+from msgspec import UNSET, structs
 
 from engine import InputError
-from engine.reading import SAMPLES
-from engine.storage import DamagedProject, NewerProject, peek_project, read_project, write_project
+from engine.preparation import Recipe
+from engine.reading import SAMPLES, Table
+from engine.storage import (
+    DamagedProject,
+    NewerProject,
+    pack_table,
+    peek_project,
+    read_project,
+    unpack_table,
+    write_project,
+)
 
-from .choices.shared import SharedChoices
-from .controls import ALLOWED
-from .data import Data
-from .fields import FIELDS
-from .links import MOST_EDITS, query_of
+from .data import Data, Origin
+from .fields import Field
+from .links import query_of
 from .project import Project
+from .project_schema import CHOICES, Manifest, StoredChoices, StoredOrigin, StoredTable, Summary, from_format_1
 from .workspace import Workspace
 
 
-@dataclass(frozen=True)
-class Summary:
-    """What a list of projects needs to know of one without opening it. `address` is the query of its view."""
-
-    title: str
-    address: dict[str, str]
-    has_own_work: bool
-
-    @classmethod
-    def of(cls, workspace: Workspace) -> "Summary":
-        return cls(workspace.data.table.name, workspace.address, workspace.project.has_own_work)
+def summary_of(workspace: Workspace) -> Summary:
+    return Summary(workspace.data.table.name, workspace.address, workspace.project.has_own_work)
 
 
-def save(file: IO[bytes], project: Project, summary: Summary, compress: bool = True) -> None:
-    parts = {each.name: _plain(getattr(project, each.name)) for each in fields(project) if each.name != "choices"}
-    choices = {}
-    for field, value in sorted(project.choices.items(), key=lambda item: item[0].name):
-        try:
-            choices[field.name] = _plain(_typed(_plain(value), field.value_type, field.name))
-        except InputError:  # one odd value must not make a file that cannot be opened
-            logging.getLogger("glasswood").exception("A choice was left out of a project")
-    write_project(file, {"summary": _plain(summary), **parts, "choices": choices}, compress)
+def save(file: IO[bytes], workspace: Workspace, compress: bool = True) -> None:
+    workspace = workspace.copy()  # a page may change it meanwhile
+    project, data = workspace.project, workspace.data
+    manifest = Manifest(
+        summary_of(workspace),
+        _typed(_plain(project.origin), StoredOrigin),
+        project.tree_settings,
+        project.forest_settings,
+        project.weighting,
+        _stored_choices(project),
+        StoredTable(pack_table(data.table)) if project.is_upload else None,
+        StoredTable(pack_table(data.test_table)) if data.test_table else None,
+    )
+    write_project(file, _plain(manifest), compress)
 
 
 def saved_bytes(workspace: Workspace) -> bytes:
-    file = BytesIO()
-    save(file, workspace.project, Summary.of(workspace))
+    save(file := BytesIO(), workspace)
     return file.getvalue()
 
 
 def summary_in(file: IO[bytes]) -> Summary:
-    return _typed(peek_project(file).get("summary"), Summary, "summary")
+    return _typed(peek_project(file).get("summary"), Summary)
 
 
-def load(file: IO[bytes]) -> Project:
-    """Return the project in a file, with every value of its declared type and within its range."""
-    manifest = read_project(file)
-    _typed(manifest.pop("summary", None), Summary, "summary")
-    choices = {}
-    for name, value in _typed(manifest.pop("choices", {}), dict[str, Any], "choices").items():
-        if name not in FIELDS or not FIELDS[name].saved:
-            raise NewerProject(f"this one has no choice “{name}”")
-        field = FIELDS[name]
-        renamed = field.formerly.get(value, value) if isinstance(value, str) else value
-        choices[field] = _typed(renamed, field.value_type, name)
-        if field.among is not None and choices[field] != field.default and choices[field] not in field.among:
-            raise DamagedProject(f"{name} is out of range")
-    kinds = {each.name: each.type for each in fields(Project)}
-    if unknown := manifest.keys() - kinds.keys():
-        raise NewerProject(f"this one has no part “{min(unknown)}”")
-    manifest.setdefault("origin", None)
-    project = Project(**{name: _typed(value, kinds[name], name) for name, value in manifest.items()}, choices=choices)
-    _check_ranges(project)
-    return project
-
-
-def workspace_of(project: Project, known: Data | None = None) -> Workspace:
+def load(file: IO[bytes], known: Data | None = None) -> Workspace:
     """Return a workspace whose table, opened model and edits are known to work. `known` is data that may be shared."""
+    manifest = _manifest_in(file)
+    stored = manifest.origin
+    if isinstance(stored.source, str) and stored.source not in SAMPLES:
+        raise NewerProject(f"this one has no sample “{stored.source}”")
+    table, test_table = (unpack_table(each.content) if each else None for each in (manifest.table, manifest.test_table))
     try:
-        workspace = Workspace(Data.from_origin(project.origin, known), project)
-        _ = workspace.opened_model
+        origin = Origin(stored.source, Recipe(**structs.asdict(stored.recipe)), stored.kinds, stored.test_file)
+        data = _data(origin, table, test_table, known)
+        settings = manifest.tree_settings, manifest.forest_settings, manifest.weighting
+        workspace = Workspace(data, Project(data.origin, *settings, _choices(manifest.choices)))
         workspace.address = query_of(workspace)
-        if project[SharedChoices.hand_edits]:
+        if workspace.shared.opened_file.value:
+            _ = workspace.opened_model
+        if workspace.shared.hand_edits.value:
             _ = workspace.tree
     except InputError as error:
         raise InputError(f"The project cannot be opened. {error}") from error
@@ -92,18 +84,42 @@ def workspace_of(project: Project, known: Data | None = None) -> Workspace:
     return workspace
 
 
-def _check_ranges(project: Project) -> None:
-    if isinstance(source := project.origin.source, str) and source not in SAMPLES:
-        raise NewerProject(f"this one has no sample “{source}”")
-    settings = [project.tree_settings, project.forest_settings, project.weighting]
-    if made := project[SharedChoices.hand_edits]:
-        settings.append(made.settings)
-        if len(made.edits) > 10 * MOST_EDITS:
-            raise DamagedProject("it has too many hand edits")
-    for each in settings:
-        for name, value in asdict(each).items():  # type: ignore[call-overload]
-            if value not in ALLOWED[name]:
-                raise DamagedProject(f"{name} is out of range")
+def _manifest_in(file: IO[bytes]) -> Manifest:
+    version, plain = read_project(file)
+    if version == 1:
+        try:
+            plain = from_format_1(plain)
+        except (TypeError, LookupError, AttributeError):
+            raise DamagedProject("its manifest is not valid") from None
+    return _typed(plain, Manifest)
+
+
+def _data(origin: Origin, table: Table | None, test_table: Table | None, known: Data | None) -> Data:
+    if known and known.origin == origin and (table is None or table.frame.equals(known.table.frame)):
+        return known
+    if table is None and test_table is None:
+        return Data.from_origin(origin, known)
+    table = table or Data.from_origin(replace(origin, test_file=None)).table
+    return Data(origin.source, table, origin.recipe, origin.test_file, test_table)
+
+
+def _stored_choices(project: Project) -> Any:
+    choices = {}
+    for name, field in CHOICES.items():
+        try:
+            if field in project.choices:
+                choices[name] = _typed(_plain(project[field]), field.value_type)
+        except InputError:  # one odd value must not make a file that cannot be opened
+            logging.getLogger("glasswood").exception("The choice %s was left out of a project", field.saved_as)
+    return StoredChoices(**choices)
+
+
+def _choices(stored: Any) -> dict[Field, Any]:
+    choices = {CHOICES[name]: value for name, value in structs.asdict(stored).items() if value is not UNSET}
+    for field in [field for field in choices if field.is_enum]:
+        with suppress(ValueError):  # a view that its page no longer has gives way to the usual one
+            choices[field] = field.value_type(choices.pop(field))
+    return choices
 
 
 def _plain(value: Any) -> Any:
@@ -117,22 +133,9 @@ def _plain(value: Any) -> Any:
     return msgspec.to_builtins(value, builtin_types=(bytes,), str_keys=True, enc_hook=unwrapped)
 
 
-def _typed(plain: Any, kind: Any, name: str) -> Any:
+def _typed(plain: Any, kind: Any) -> Any:
     try:
-        value = msgspec.convert(plain, kind, builtin_types=(bytes,), str_keys=True)
-    except (msgspec.ValidationError, InputError):
-        raise DamagedProject(f"{name} is not valid") from None
-    if unknown := _unknown_key(plain, _plain(value)):
-        raise NewerProject(f"this one has no “{unknown}” in {name}")
-    return value
-
-
-def _unknown_key(given: Any, understood: Any) -> str | None:
-    """A key that was passed over in reading `given`."""
-    if isinstance(given, dict):
-        if unknown := given.keys() - understood.keys():
-            return str(min(unknown))
-        pairs = [(part, understood[key]) for key, part in given.items()]
-    else:
-        pairs = list(zip(given, understood, strict=False)) if isinstance(given, list) else []
-    return next(filter(None, (_unknown_key(*pair) for pair in pairs)), None)
+        return msgspec.convert(plain, kind, builtin_types=(bytes,), str_keys=True)
+    except (msgspec.ValidationError, InputError) as error:
+        fault = str(error).replace("`", "").replace("$.", "")
+        raise (NewerProject if "unknown field" in fault else DamagedProject)(fault) from None

@@ -1,4 +1,4 @@
-"""From a browser tab to its workspace.
+"""Finding a browser tab's workspace.
 
 A cookie holds two ids: the browser's, which is the only way to any of its work, and that of the tab's workspace.
 """
@@ -13,11 +13,11 @@ from engine import InputError
 
 from . import saving
 from .data import Upload
-from .keep import KEEP_DAYS
+from .keep_folder import KEEP_DAYS
 from .links import read_link
-from .saving import Summary
+from .project_schema import Summary
 from .store import IDLE_HOURS, STORE
-from .tabs import Visit
+from .visit import Visit
 from .workspace import Workspace
 
 COOKIE = re.compile(r"([0-9a-f]{64})\.([0-9a-f]{32})(\.work)?")
@@ -28,7 +28,7 @@ def current() -> Workspace:
     known: Visit | None = st.session_state.get("visit")
     try:
         workspace = STORE.find(known.workspace_id, known.browser_id) if known else None
-    except InputError:  # arriving says why
+    except InputError:  # _arrive then says why
         workspace = None
     if workspace is None:
         earlier = (known.browser_id, known.workspace_id, True) if known else _ids_in_cookie()
@@ -58,7 +58,7 @@ def switch_to(workspace_id: str) -> None:
 
 def open_project(file: Upload) -> None:
     """Open a project file as a new workspace. One that is refused changes nothing."""
-    workspace = STORE.workspace_of(saving.load(BytesIO(file.content)))
+    workspace = saving.load(BytesIO(file.content), STORE.shared_data)
     switch_to(STORE.add(workspace, visit().browser_id, is_changed=True))
 
 

@@ -1,52 +1,108 @@
-"""The models' settings. The fields of the first two are the classifiers' arguments."""
+"""The models' settings, typed with the values that a control, a link or a project file may give them.
 
+The fields of `TreeSettings` and `ForestSettings` are the classifiers' arguments.
+"""
+
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from enum import StrEnum
+from typing import Annotated, Any, Literal
 
-from engine.criteria import DEFAULT_CRITERION
+from msgspec import Meta, Struct, inspect, structs
 
+from engine.criteria import CATEGORICAL_SPLITS, CRITERIA, DEFAULT_CRITERION
+from engine.errors import MAX_SEED, MAX_TREES
+from engine.forests import TUNED
 
-@dataclass(frozen=True)
-class TreeSettings:
-    criterion: str = DEFAULT_CRITERION
-    categorical_split: str = "multiway"
-    max_depth: int | None = None
-    min_samples_leaf: int = 1
-    min_gain: float = 0.0
-    prune_confidence: float | None = None
-    class_weight: str | None = None
-    max_leaf_nodes: int | str | None = None
+from .choice import Choice
 
 
-@dataclass(frozen=True)
-class ForestSettings:
-    n_estimators: int = 100
-    max_features: str | int | None = "sqrt"
-    criterion: str = DEFAULT_CRITERION
-    categorical_split: str = "binary"
-    max_depth: int | None = None
-    min_samples_leaf: int = 1
-    class_weight: str | None = None
-    shuffled_share: float = 0.0
-    random_state: int = 0
+def one_of(names: Iterable[str]) -> Meta:
+    """The constraint on a text that must be a name in one of the engine's registries."""
+    return Meta(pattern=rf"\A({'|'.join(map(re.escape, names))})\Z")
 
 
-@dataclass(frozen=True)
-class Weighting:
+Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=1, le=10_000)]
+LeafRows = Annotated[int, Meta(ge=1, le=1_000_000)]
+Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
+CriterionName = Annotated[str, one_of(CRITERIA)]
+CategoricalSplit = Annotated[str, one_of(CATEGORICAL_SPLITS)]
+
+
+class Settings(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class TreeSettings(Settings, frozen=True):
+    criterion: CriterionName = DEFAULT_CRITERION
+    categorical_split: CategoricalSplit = "multiway"
+    max_depth: Count | None = None
+    min_samples_leaf: LeafRows = 1
+    min_gain: Share = 0.0
+    prune_confidence: Annotated[float, Meta(ge=0.001, le=0.5)] | None = None
+    class_weight: Literal["balanced"] | None = None
+    max_leaf_nodes: Count | Literal["auto"] | None = None
+
+
+class ForestSettings(Settings, frozen=True):
+    n_estimators: Annotated[int, Meta(ge=1, le=MAX_TREES)] = 100
+    max_features: Annotated[str, one_of(["sqrt", "log2", TUNED])] | Count | None = "sqrt"
+    criterion: CriterionName = DEFAULT_CRITERION
+    categorical_split: CategoricalSplit = "binary"
+    max_depth: Count | None = None
+    min_samples_leaf: LeafRows = 1
+    class_weight: Literal["balanced"] | None = None
+    shuffled_share: Share = 0.0
+    random_state: Seed = 0
+
+
+class WeightRows(StrEnum):
+    VALIDATION = "validation"
+    OUT_OF_BAG = "out-of-bag"
+
+
+class Weighting(Settings, frozen=True):
     """Which rows the trees' weights are measured on, and the power that sharpens them."""
 
-    rows: str = "validation"
-    power: float = 1.0
+    rows: WeightRows = WeightRows.VALIDATION
+    power: Annotated[float, Meta(ge=1, le=100)] = 1.0
 
 
 @dataclass(frozen=True)
-class Between:
-    """The numbers of one kind from `low` to `high`, and any `others`."""
+class SettingChoice(Choice[Any]):
+    """One setting's value in a workspace, and its declared type."""
 
-    kind: type
-    low: float
-    high: float
-    others: tuple = ()
+    value_type: Any
 
-    def __contains__(self, value: Any) -> bool:
-        return self.low <= value <= self.high if type(value) in (int, self.kind) else value in self.others
+    @property
+    def bounds(self) -> tuple[Any, Any]:
+        """The least and the greatest number that the setting takes."""
+        declared = inspect.type_info(self.value_type)
+        for each in declared.types if isinstance(declared, inspect.UnionType) else [declared]:
+            if isinstance(each, inspect.IntType | inspect.FloatType):
+                number: Callable = int if isinstance(each, inspect.IntType) else float
+                return number(each.ge), number(each.le)
+        raise TypeError(f"{self.name} is not a number")
+
+
+@dataclass(frozen=True)
+class Controls:
+    """A choice for each field of some settings: `workspace.tree_controls.max_depth` shows and sets the depth."""
+
+    settings: Choice[Any]
+
+    def __getattr__(self, name: str) -> SettingChoice:
+        settings = self.settings
+        if name not in (types := type(settings.value).__annotations__):
+            raise AttributeError(name)
+
+        def set_(value: Any) -> None:
+            settings.set(structs.replace(settings.value, **{name: value}))
+
+        return SettingChoice(f"{settings.name}.{name}", lambda: getattr(settings.value, name), set_, types[name])
+
+    @property
+    def is_balanced(self) -> Choice[bool]:
+        return self.class_weight.shown_as(bool, lambda is_on: "balanced" if is_on else None)

@@ -4,16 +4,16 @@ import logging
 import secrets
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from engine import InputError
 
 from .data import FIRST_SAMPLE, Data
-from .keep import KeepFolder
-from .memory import MAX_BYTES, Footprint
-from .project import Project
-from .saving import Summary, workspace_of
+from .forest_work import MAX_BYTES
+from .keep_folder import KeepFolder
+from .project_schema import Summary
+from .saving import summary_of
 from .workspace import Workspace
 
 IDLE_HOURS = 4
@@ -23,7 +23,7 @@ PRUNE_SECONDS = 3600
 
 @dataclass(eq=False)
 class Entry:
-    """A workspace in memory. `kept` is the version of its project that needs no more saving, as of `kept_address`."""
+    """A workspace in memory. `kept` and `kept_address` are its project's version and address when last saved."""
 
     workspace: Workspace
     browser_id: str
@@ -38,7 +38,6 @@ class Store:
     ) -> None:
         self._max_bytes, self._most, self._clock = max_bytes, most, clock
         self._entries: dict[str, Entry] = {}  # the one idle for longest comes first
-        self._held_at_last_sweep: list[tuple[str, list[Footprint]]] = []
         self._lock = threading.Lock()
         self._disk_lock = threading.RLock()
         # What the command line named, if anything: a table or a project to start on, and a folder to keep projects in.
@@ -48,13 +47,15 @@ class Store:
     def fresh(self) -> Workspace:
         return self.opening.copy() if self.opening else Workspace(Data.from_sample(FIRST_SAMPLE))
 
-    def workspace_of(self, project: Project) -> Workspace:
-        return workspace_of(project, self.opening.data if self.opening else None)
+    @property
+    def shared_data(self) -> Data | None:
+        """The data that every visitor starts on, which a project of the same table can share."""
+        return self.opening.data if self.opening else None
 
     def add(self, workspace: Workspace, browser_id: str = "", is_changed: bool = False) -> str:
         """Keep a workspace for a browser, and return its id. Unless `is_changed`, it is saved only once it changes."""
         workspace_id = secrets.token_hex(16)
-        self._enter(workspace_id, workspace, browser_id, workspace.version - is_changed)
+        self._enter(workspace_id, workspace, browser_id, workspace.history.version - is_changed)
         return workspace_id
 
     def find(self, workspace_id: str, browser_id: str = "") -> Workspace | None:
@@ -67,15 +68,14 @@ class Store:
                 entry.last_used = self._clock()
                 self._entries[workspace_id] = self._entries.pop(workspace_id)
                 return entry.workspace
-        if self.folder is None or (project := self.folder.read(browser_id, workspace_id)) is None:
+        if self.folder is None or (workspace := self.folder.read(browser_id, workspace_id, self.shared_data)) is None:
             return None
-        workspace = self.workspace_of(project)
-        return self._enter(workspace_id, workspace, browser_id, workspace.version)
+        return self._enter(workspace_id, workspace, browser_id, workspace.history.version)
 
     def summaries(self, browser_id: str) -> dict[str, Summary]:
         """A browser's workspaces by their ids, the most recently used first."""
         entries = [(key, entry) for key, entry in self._listed()[::-1] if entry.browser_id == browser_id]
-        found = {key: Summary.of(entry.workspace) for key, entry in entries}
+        found = {key: summary_of(entry.workspace) for key, entry in entries}
         on_disk = self.folder.summaries(browser_id) if self.folder else {}
         return found | {key: summary for key, summary in on_disk.items() if key not in found}
 
@@ -116,19 +116,19 @@ class Store:
         if self.folder is None:
             return False
         workspace = entry.workspace
-        version, project, summary = workspace.version, workspace.project, Summary.of(workspace)
+        version, address = workspace.history.version, workspace.address
         # The address follows a change by a moment, and it is how a tab finds its project again.
-        is_moved = entry.kept > 0 and summary.address != entry.kept_address
+        is_moved = entry.kept > 0 and address != entry.kept_address
         if version == entry.kept and not is_moved:
             return False
         try:
-            self.folder.write(entry.browser_id, workspace_id, project, summary)
+            self.folder.write(entry.browser_id, workspace_id, workspace)
         except InputError as error:
             if not workspace.is_unkept:
                 logging.getLogger("glasswood").warning("A project was not kept. %s", error)
             workspace.is_unkept = True
             return False
-        entry.kept, entry.kept_address, workspace.is_unkept = version, summary.address, False
+        entry.kept, entry.kept_address, workspace.is_unkept = version, address, False
         return True
 
     # Making room
@@ -150,47 +150,30 @@ class Store:
 
     @property
     def nbytes(self) -> int:
-        """The memory that all the workspaces hold, with each shared object counted once."""
-        return Footprint.union(part for _, entry in self._listed() for part in entry.workspace.footprints).nbytes
+        """The bytes of all the workspaces' uploads, tables and forests. One that is shared counts once."""
+        return _total(entry.workspace.sizes for _, entry in self._listed())
 
     def sweep(self) -> None:
-        """Drop the expired workspaces, and make room if what the others hold or their order has changed."""
+        """Drop the expired workspaces, and make room: the longest idle give way first, and the latest keeps all."""
         for key, entry in self._listed():
             if self._has_expired(entry):
                 self._evict(key, entry)
-        held = [(key, entry.workspace.footprints) for key, entry in self._listed()]
-        if held != self._held_at_last_sweep:
-            self._make_room()
-            self._held_at_last_sweep = held
-
-    def _make_room(self) -> None:
-        """Drop first what can be worked out again, and only then work.
-
-        The longest idle give way first, and the workspace in use keeps everything.
-        """
         idle = self._listed()[:-1]
         by_worth = sorted(idle, key=lambda each: each[1].workspace.project.has_own_work)
         for key, entry in by_worth[: max(0, len(idle) + 1 - self._most)]:
             self._evict(key, entry)
-        if self.nbytes <= self._max_bytes:
-            return
-        # Freeing less than an even share is not worth anyone's wait.
-        share = self._max_bytes / self._most
-        for free in (Workspace.drop_results, Workspace.drop_models, Workspace.stop_growing):
-            for _, entry in idle:
-                if entry.workspace.derived_bytes > share and self.nbytes > self._max_bytes:
-                    free(entry.workspace)
-        for key, entry in idle:
-            if (work := self._work_bytes()) <= self._max_bytes:
-                return
-            if work - self._work_bytes(without=entry) > share:
+        share = self._max_bytes / self._most  # freeing less than this is not worth anyone's wait
+        heavy = [(key, entry) for key, entry in idle if sum(entry.workspace.sizes.values()) > share]
+        for _, entry in heavy:
+            if self.nbytes > self._max_bytes:
+                entry.workspace.drop_caches()
+        for key, entry in heavy:
+            if (work := self._work_bytes()) > self._max_bytes and work - self._work_bytes(without=entry) > share:
                 self._evict(key, entry)
 
     def _work_bytes(self, without: Entry | None = None) -> int:
-        holders = [entry.workspace for _, entry in self._listed() if entry is not without]
-        if self.opening:
-            holders.append(self.opening)
-        return Footprint.union(part for workspace in holders for part in workspace.work_footprints).nbytes
+        holders = [self.opening, *(entry.workspace for _, entry in self._listed() if entry is not without)]
+        return _total(workspace.work_sizes for workspace in holders if workspace)
 
     def _evict(self, workspace_id: str, entry: Entry) -> None:
         with self._disk_lock:
@@ -200,6 +183,10 @@ class Store:
 
     def _has_expired(self, entry: Entry) -> bool:
         return self._clock() - entry.last_used > IDLE_HOURS * 3600
+
+
+def _total(sizes: Iterable[dict[int, int]]) -> int:
+    return sum({key: size for each in sizes for key, size in each.items()}.values())
 
 
 STORE = Store()

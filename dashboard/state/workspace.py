@@ -1,61 +1,151 @@
-"""One visitor's choices and models."""
+"""One visitor's work: a project, and the models that follow from it."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import asdict, replace
-from typing import Any, cast
+import secrets
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+from io import BytesIO
+from typing import Any, TypeVar
 
-import streamlit as st
+from msgspec import structs
 
+from engine import InputError, load_model
 from engine.forests import ForestClassifier, reweighted
-from engine.preparation import FEWEST_ROWS_TO_SPLIT, as_validation
-from engine.scoring import Model
+from engine.preparation import FEWEST_ROWS_TO_SPLIT, Dataset, Rows, as_validation
+from engine.scoring import Model, positive_of, trees_of
 from engine.trees import Edit, ID3Classifier, carried_over, take_over
 from engine.voting import MAJORITY, SMOOTHED
 from engine.wording import counted
 
-from . import choices
-from .cached_project import CachedProject
-from .caches import GrownForest, OpenedModel
+from . import page_choices
+from .caches import CachedModel, Caches
 from .choice import Choice
-from .choices.shared import FOREST, OPENED, TREE, HandEdits, SharedChoices
-from .class_choice import class_choice
-from .controls import ForestControls, TreeControls, WeightingControls
-from .data import Data, Upload
+from .data import FIRST_SAMPLE, Data, Upload
+from .fields import FieldChoice, Scope
 from .forest_work import ForestWork
-from .history import Loss
-from .memory import Footprint
-from .project import Project
-from .settings import ForestSettings, TreeSettings, Weighting
-from .streamlit_internals import is_in_a_run
-from .tree_size import usual_tree_settings
+from .history import History
+from .jobs import Jobs
+from .model_choices import HandEdits, ModelChoices, ModelControls, ModelKind, OpenedChoices, SharedChoices
+from .project import Project, sized_afresh, usual_tree_settings
+from .settings import Controls, ForestSettings, TreeSettings, Weighting, WeightRows
+
+T = TypeVar("T")
 
 
-class Workspace(CachedProject):
-    """What a page works with: the choices, and the models that they lead to."""
+class Workspace:
+    """What a page works with. `history` holds the project; `data`, `caches` and `jobs` follow from that."""
 
     def __init__(self, data: Data, project: Project | None = None) -> None:
-        super().__init__(data, project or Project(data.origin, usual_tree_settings(data)))
+        self.data = data
+        self.history = history = History(project or Project(data.origin, usual_tree_settings(data)), self._free_files)
+        self.caches = Caches(data)
+        self.jobs = Jobs()
         self.address: dict[str, str] = {}  # the query that the browser was last given
+        self.is_first_visit = False
         self.is_unkept = False  # whether the last attempt to save it to the server's folder failed
+        self._salt = secrets.randbits(64)
 
-        self.tree_controls = TreeControls(self)
-        self.forest_controls = ForestControls(self)
-        self.weighting_controls = WeightingControls(self)
-        self.shared = SharedChoices(self)
-        self.data_page = choices.DataChoices(self)
-        self.grow = choices.GrowChoices(self)
-        self.practice = choices.PracticeChoices(self)
-        self.explore = choices.ExploreChoices(self)
-        self.forest_page = choices.ForestChoices(self)
-        self.matrix = choices.MatrixChoices(self)
-        self.explain = choices.ExplainChoices(self)
-        self.predict = choices.PredictChoices(self)
+        self.tree_controls = Controls(
+            Choice("tree_settings", lambda: self.tree_settings, lambda new: history.change(tree_settings=new))
+        )
+        self.forest_controls = Controls(
+            Choice("forest_settings", lambda: self.forest_settings, lambda new: history.change(forest_settings=new))
+        )
+        self.weighting_controls = Controls(
+            Choice("weighting", lambda: self.weighting, lambda new: history.change(weighting=new))
+        )
+        self.shared = SharedChoices(history)
+        self.data_page = page_choices.DataChoices(history)
+        self.grow = page_choices.GrowChoices(history)
+        self.practice = page_choices.PracticeChoices(history)
+        self.explore = page_choices.ExploreChoices(history)
+        self.forest_page = page_choices.ForestChoices(history)
+        self.matrix = page_choices.MatrixChoices(history)
+        self.explain = page_choices.ExplainChoices(history)
+        self.predict = page_choices.PredictChoices(history)
+
+    @property
+    def project(self) -> Project:
+        return self.history.project
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.data.dataset
 
     def copy(self) -> "Workspace":
-        """A workspace that starts as this one, and shares its table and its opened model."""
-        other = Workspace(self.data, self.project)
-        other._opened, other.address = self._opened, self.address
+        """A workspace that starts as this one is now, and shares its table and its opened model."""
+        with self.history.lock:
+            other = Workspace(self.data, self.project)
+        other.caches.opened, other.address = self.caches.opened, self.address
         return other
+
+    def widget_key(self, name: str, scope: Scope = Scope.DATA) -> str:
+        """A key to reset a widget that cannot be set, such as an editor. It changes with its scope and on Undo."""
+        return f"{name}-{hash((self._salt, self.project.scope_key(scope))) % 16**12:x}"
+
+    def memo(self, scope: Scope, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered for as long as its scope and the data are unchanged and there is room."""
+        return self.caches.results.get(scope, self.project.scope_key(scope), key, compute)
+
+    # Changing the data
+
+    def use(self, data: Data) -> None:
+        """Switch to other data, and drop everything that depended on the old."""
+        with self.history.lock:
+            if self.history.is_stale():
+                self.history.drop_unsaved()  # among them any further changes that this tab has asked for
+                return
+            project = self.project.changed(origin=data.origin)
+            if project.scope_key(Scope.TABLE) != self.project.scope_key(Scope.TABLE):
+                project = project.changed(tree_settings=sized_afresh(project.tree_settings, usual_tree_settings(data)))
+            self._switch(data, project)
+
+    def undo(self) -> None:
+        """Put the project back as it was at the undo point. Whatever that displaces makes the next one."""
+        if (point := self.history.undo_point) is None:
+            return
+        data = Data.from_origin(point.before.origin, self.data)
+        with self.history.lock:
+            self.history.undo_point, self._salt = None, secrets.randbits(64)
+            self._switch(data, point.undone(self.project))
+
+    def close(self) -> None:
+        """Let go of everything. An open tab's widgets may go on referring to the workspace for hours."""
+        with self.history.lock:
+            data = Data.from_sample(FIRST_SAMPLE)
+            self._switch(data, Project(data.origin))
+            self.jobs.drop_all()
+            self.history.drop_unsaved()
+            self.caches, self.history.undo_point = Caches(data), None
+
+    def _switch(self, data: Data, project: Project) -> None:
+        if data is not self.data:
+            self.jobs.drop_all()
+            self.data, self.caches, self.is_first_visit = data, Caches(data, self.caches.opened), False
+        self.history.commit(project)
+
+    def _free_files(self) -> None:
+        self.caches.drop_results()
+        if (opened := self.caches.opened) and opened.source != self.shared.opened_file.value:
+            self.caches.opened = None
+
+    # Memory. Sizes are keyed by their objects' identities, so that what visitors share can be counted once.
+
+    @property
+    def work_sizes(self) -> dict[int, int]:
+        """The bytes of the tables and the uploads, which are freed only with the workspace."""
+        point = self.history.undo_point
+        files = [*self.project.files, *(point.before.files if point else ())]
+        return {id(self.data): self.data.nbytes} | {id(content): len(content) for _, content in files}
+
+    @property
+    def sizes(self) -> dict[int, int]:
+        """Those, and the bytes of the forests, grown or growing."""
+        holders = self.caches.forest, self.caches.opened, self.jobs
+        return self.work_sizes | {id(each): each.nbytes for each in holders if each}
+
+    def drop_caches(self) -> None:
+        self.caches = Caches(self.data)
+        self.jobs.free_memory()
 
     # Settings
 
@@ -65,12 +155,7 @@ class Workspace(CachedProject):
 
     @tree_settings.setter
     def tree_settings(self, settings: TreeSettings) -> None:
-        self.change(tree_settings=settings)
-
-    @property
-    def usual_tree_settings(self) -> TreeSettings:
-        """The settings with which this table starts."""
-        return usual_tree_settings(self.data)
+        self.history.change(tree_settings=settings)
 
     @property
     def forest_settings(self) -> ForestSettings:
@@ -78,7 +163,7 @@ class Workspace(CachedProject):
 
     @forest_settings.setter
     def forest_settings(self, settings: ForestSettings) -> None:
-        self.change(forest_settings=settings)
+        self.history.change(forest_settings=settings)
 
     @property
     def weighting(self) -> Weighting:
@@ -86,36 +171,79 @@ class Workspace(CachedProject):
 
     @weighting.setter
     def weighting(self, weighting: Weighting) -> None:
-        self.change(weighting=weighting)
+        self.history.change(weighting=weighting)
 
-    # The choices that hold on every page
-
-    @property
-    def model_kinds(self) -> list[str]:
-        return [TREE, FOREST, OPENED] if self.shared.opened_file.value else [TREE, FOREST]
+    # The selected model, and each model's choices
 
     @property
-    def model_kind(self) -> Choice[str]:
-        """The model that the matrix, Explain and Predict are about: TREE, FOREST or OPENED."""
-        kind = self.shared.model_kind.starting_at(self.project.first_model_kind).among(self.model_kinds)
-        return cast(Choice[str], kind)
+    def model_kinds(self) -> list[ModelKind]:
+        return list(ModelKind) if self.shared.opened_file.value else [ModelKind.TREE, ModelKind.FOREST]
 
     @property
-    def voting(self) -> Choice[str]:
-        """The rule of the visitor's own forest. On a tiny table, smoothing would give every row the same answer."""
-        is_tiny = len(self.data.table.frame) < FEWEST_ROWS_TO_SPLIT
-        usual = SMOOTHED if self.project.is_for_analysis and not is_tiny else MAJORITY
-        return cast(Choice[str], self.shared.voting.starting_at(usual.name))
+    def model_kind(self) -> Choice[ModelKind]:
+        """The model that the matrix, Explain and Predict are about."""
+        return self.shared.model_kind.starting_at(self.project.first_model_kind).among(self.model_kinds)
 
     @property
-    def class_of_interest(self) -> Choice[Any]:
-        """One of the data's classes. It starts as the rarest in training."""
-        return class_choice(self.shared.class_of_interest, self.dataset.classes, self.dataset.rarest_class, self.cutoff)
+    def training_rows(self) -> Rows | None:
+        """The rows that the selected model learned from. A model file holds none."""
+        return None if self.model_kind.value == ModelKind.OPENED else self.dataset.training
+
+    def controls_of(self, kind: ModelKind) -> ModelControls:
+        return self._opened_controls() if kind == ModelKind.OPENED else self.own
 
     @property
-    def cutoff(self) -> Choice[float | None]:
-        """The share from which the tree and the forest answer the class of interest; None lets the greatest win."""
-        return self.shared.cutoff
+    def own(self) -> ModelControls:
+        """The choices of the visitor's tree and forest. The class of interest starts as the rarest in training."""
+        choices, dataset = ModelChoices(self.history), self.dataset
+        # On a tiny table, smoothing would give every row the same answer.
+        is_smoothed = self.project.is_for_analysis and len(self.data.table.frame) >= FEWEST_ROWS_TO_SPLIT
+        return ModelControls(
+            choices.voting.starting_at((SMOOTHED if is_smoothed else MAJORITY).name),
+            self._class_choice(choices.class_of_interest, dataset.classes, dataset.rarest_class, choices.cutoff),
+            choices.cutoff,
+            choices.cutoff_chosen_on,
+            choices.typed_row,
+            choices.tree_index.among(range(self.forest_settings.n_estimators)),
+        )
+
+    def _opened_controls(self) -> ModelControls:
+        """The opened model's choices, which start as its file has them."""
+        choices, model = OpenedChoices(self.history), self.opened_model
+        classes = model.classes_.tolist()
+        cutoff = choices.cutoff.starting_at(next(iter((model.cutoff or {}).values()), None))
+        return ModelControls(
+            choices.voting.starting_at(getattr(model, "voting", MAJORITY.name)),
+            self._class_choice(choices.class_of_interest, classes, classes[positive_of(model)], cutoff),
+            cutoff,
+            choices.cutoff_chosen_on,
+            choices.typed_row,
+            choices.tree_index.starting_at(0).among(range(len(trees_of(model)))),
+        )
+
+    def _class_choice(self, kept: FieldChoice[str], classes: Iterable, default: Any, cutoff: Choice) -> Choice[Any]:
+        """A choice among classes of any type, kept as text. A cut-off belongs to its class, so another clears it."""
+        by_text, history = {str(each): each for each in classes}, self.history
+        text = kept.starting_at(str(default)).among(by_text)
+
+        def set_(label: Any) -> None:
+            if str(label) != text.value:
+                before, had_cutoff = history.project, cutoff.value is not None
+                text.set(str(label))
+                cutoff.set(None)
+                if had_cutoff and cutoff.value is None:
+                    history.set_aside("the cut-off", before)
+
+        return Choice(text.name, lambda: by_text[text.value], set_)
+
+    @property
+    def shown_index(self) -> Choice[int | None]:
+        """Which of the selected model's trees the stepper and the viewer show; None for the single tree."""
+        return self.controls_of(self.model_kind.value).tree_index
+
+    @property
+    def shows_single_tree(self) -> bool:
+        return self.shown_index.value is None
 
     # The single tree
 
@@ -128,7 +256,7 @@ class Workspace(CachedProject):
             n_left_out = len(made.edits) - len(self._edits_that_apply()) if made else 0
             self.shared.hand_edits.set(HandEdits(self.tree_settings, edits) if edits else None)
             if made and n_left_out and self.project is not before:
-                self.loss = Loss(counted(n_left_out, "hand edit"), replace(before, tree_settings=made.settings))
+                self.history.set_aside(counted(n_left_out, "hand edit"), replace(before, tree_settings=made.settings))
 
         return Choice("edits", self._edits_that_apply, set_)
 
@@ -140,7 +268,7 @@ class Workspace(CachedProject):
         def carry() -> tuple[Edit, ...]:
             return carried_over(self.tree_under(made.settings), self.tree_under(settings), rows.X, rows.y, made.edits)
 
-        return self.memo("id3", made, carry)
+        return self.memo(Scope.ID3, made, carry)
 
     def edit(self, edit: Edit) -> None:
         """Take over at a node. An edit that the engine refuses is not kept."""
@@ -155,7 +283,7 @@ class Workspace(CachedProject):
     def tree_under(self, settings: TreeSettings) -> ID3Classifier:
         """ID3's own tree under any settings."""
         rows = self.dataset.training
-        return self._tree((settings, rows), lambda: ID3Classifier(**asdict(settings)).fit(rows.X, rows.y))
+        return self._tree(rows, settings, lambda: ID3Classifier(**structs.asdict(settings)).fit(rows.X, rows.y))
 
     @property
     def tree(self) -> ID3Classifier:
@@ -164,38 +292,24 @@ class Workspace(CachedProject):
 
     def _edited(self, edits: tuple[Edit, ...]) -> ID3Classifier:
         own, rows = self.id3_tree, self.dataset.training
-        return self._tree((own, edits), lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
+        return self._tree(rows, (own, edits), lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
 
-    def _tree(self, key: Hashable, grow: Callable[[], ID3Classifier]) -> ID3Classifier:
-        if key in self.caches.trees or not is_in_a_run():
-            return self.caches.trees.get(key, grow)
-        with st.spinner("Growing the tree", show_time=True):
-            return self.caches.trees.get(key, grow)
+    def _tree(self, rows: Rows, key: Hashable, grow: Callable[[], ID3Classifier]) -> ID3Classifier:
+        return self.caches.trees.get(Scope.DATA, rows, key, grow)
 
     # The forest
 
     @property
-    def shown_index(self) -> Choice[int | None]:
-        """Which of the forest's trees the stepper and the viewer show, from 0; None for the single tree."""
-        return self.shared.shown_index.among(range(self.forest_settings.n_estimators))
-
-    @property
-    def shows_single_tree(self) -> bool:
-        """Whether the tree on show is the visitor's own, rather than a forest's or an opened model's."""
-        return self.shown_index.value is None and self.model_kind.value != OPENED
-
-    @property
     def forest(self) -> ForestClassifier | None:
         """The forest for the present settings and weighting, if it has been grown."""
-        caches, grown = self.caches, self.caches.grown
-        if grown is None or grown.settings != self.forest_settings:
+        caches, grown, weighting = self.caches, self.caches.forest, self.weighting
+        if grown is None or grown.source != self.forest_settings:
             return None
-        if self.weighting == Weighting():
-            return grown.forest
-        if caches.reweighted is None or caches.reweighted[0] != self.stamp("weights"):
-            rows = self.dataset.validation if self.weighting.rows == "validation" else None
-            X_val, y_val = as_validation(rows)
-            caches.reweighted = self.stamp("weights"), reweighted(grown.forest, X_val, y_val, self.weighting.power)
+        if weighting == Weighting():
+            return grown.model
+        if caches.reweighted is None or caches.reweighted[0] != weighting:
+            X_val, y_val = as_validation(self.dataset.validation if weighting.rows == WeightRows.VALIDATION else None)
+            caches.reweighted = weighting, reweighted(grown.model, X_val, y_val, weighting.power)
         return caches.reweighted[1]
 
     def forest_work(self) -> ForestWork:
@@ -203,37 +317,22 @@ class Workspace(CachedProject):
         return ForestWork(self.forest_settings, self.dataset.training, self.dataset.validation, self.dataset.scored)
 
     def keep_forest(self, forest: ForestClassifier) -> None:
-        self.caches.grown = GrownForest(self.forest_settings, forest, Footprint.of(forest))
-        self.caches.reweighted = None
-
-    def return_to_grown_forest(self) -> bool:
-        """Put the settings back to those of the last forest grown on this data, if there is one."""
-        if grown := self.caches.grown:
-            self.forest_settings = grown.settings
-        return grown is not None
+        self.caches.forest, self.caches.reweighted = CachedModel(self.forest_settings, forest), None
 
     # A model from a file
 
     def open_model(self, file: Upload) -> None:
-        """Make a model file the chosen model. One that is refused changes nothing."""
-        opened = OpenedModel.load(file)
+        """Make a model file the selected model. One that is refused changes nothing."""
+        opened = CachedModel(file, load_model(BytesIO(file.content)))
         self.shared.opened_file.set(file)
-        self.model_kind.set(OPENED)
-        self._opened = opened
+        self.model_kind.set(ModelKind.OPENED)
+        self.caches.opened = opened
 
     @property
-    def opened_model(self) -> Model | None:
+    def opened_model(self) -> Model:
         """The model as its file has it. It does not depend on the data."""
         if (file := self.shared.opened_file.value) is None:
-            return None
-        if (opened := self._opened) is None or opened.file != file:
-            opened = self._opened = OpenedModel.load(file)
+            raise InputError("No model has been opened.")
+        if (opened := self.caches.opened) is None or opened.source != file:
+            opened = self.caches.opened = CachedModel(file, load_model(BytesIO(file.content)))
         return opened.model
-
-    @property
-    def opened_tree(self) -> ID3Classifier | None:
-        """While an opened model is the chosen one: that tree, or the one of its trees that is on show."""
-        model = self.opened_model if self.model_kind.value == OPENED else None
-        if isinstance(model, ForestClassifier):
-            return model.estimators_[self.shared.opened_tree.among(range(len(model.estimators_))).value]
-        return model

@@ -15,7 +15,7 @@ from engine.wording import counted
 from .. import text
 from ..figures.style import ACCENT, MUTED
 from ..state import Workspace
-from .evidence import gains_at
+from .analysis import gains_at
 
 MOST_IN_TABLE_ORDER = 7
 MOST_LISTED = 100
@@ -73,7 +73,7 @@ def _classes(tree: Tree, gains: NodeGains) -> list[tuple[str, str]]:
     """Return a colour and a count for each of the commonest classes."""
     colours = class_colours(len(tree.classes))
     counts = class_counts(gains.class_weights, class_names(tree), MOST_CLASSES)
-    return [("" if place is None else colours[place], count) for place, count in counts.items()]
+    return [("" if index is None else colours[index], count) for index, count in counts.items()]
 
 
 def _rows(gains: NodeGains, candidates: list[Candidate], hidden: bool) -> list[GainRow]:

@@ -14,7 +14,7 @@ from engine.wording import counted
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full
 from ..state import Workspace
-from .evidence import explainer_of, held_out, trial_of
+from .analysis import evaluation_of, explainer_of, held_out
 
 MOST_ROWS = 200
 MOST_IN_VIEW = 14
@@ -33,12 +33,12 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, cutoff: Cutoff | 
     with columns[0]:
         training_rows(workspace, tree, node)
     if others:
-        trial = trial_of(workspace, tree, others, cutoff)
-        n_rows = int(trial.reached[node])
+        evaluation = evaluation_of(workspace, tree, others, cutoff)
+        n_rows = int(evaluation.reached[node])
         heading = counted(n_rows, f"{others.name} row")
         if n_rows:
-            heading += f", {trial.right[node]:,} of them {label}"
-        table = _listing(workspace, others, np.sort(spread(trial.index.rows_at(node), MOST_ROWS)))
+            heading += f", {evaluation.right[node]:,} of them {label}"
+        table = _listing(workspace, others, np.sort(spread(evaluation.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
             _show(table, _caption(heading, len(table), n_rows))
 
@@ -50,22 +50,22 @@ def training_rows(workspace: Workspace, tree: Tree, node: int) -> None:
 def training_listing(workspace: Workspace, tree: Tree, node: int, most: int) -> tuple[pd.DataFrame, str]:
     """Return a spread of a node's training rows, and a caption in plain text."""
     explainer = explainer_of(workspace, tree)
-    places, n_distinct = explainer.rows_at(node, most), explainer.n_distinct(node)
-    table, heading = _listing(workspace, workspace.dataset.training, places), counted(n_distinct, "training row")
+    indices, n_distinct = explainer.rows_at(node, most), explainer.n_distinct(node)
+    table, heading = _listing(workspace, workspace.dataset.training, indices), counted(n_distinct, "training row")
     if tree.growth.shuffled:
-        _prepend(table, "Shuffled label", tree.classes[explainer.labels[places]])
+        _prepend(table, "Shuffled label", tree.classes[explainer.labels[indices]])
     if tree.growth.seed is not None:
         heading += f", drawn {counted(tree.n_rows[node], 'time')} in all"
-        _prepend(table, "Times drawn", explainer.repeats[places])
+        _prepend(table, "Times drawn", explainer.repeats[indices])
     return table, _caption(heading, len(table), n_distinct)
 
 
-def _listing(workspace: Workspace, rows: Rows, places: np.ndarray) -> pd.DataFrame:
+def _listing(workspace: Workspace, rows: Rows, indices: np.ndarray) -> pd.DataFrame:
     """Categories become plain values, or all of an identifier's would be sent along with a few rows."""
-    columns = {workspace.dataset.target: rows.y.iloc[places], **dict(rows.X.iloc[places].items())}
+    columns = {workspace.dataset.target: rows.y.iloc[indices], **dict(rows.X.iloc[indices].items())}
     if rows.identifiers is not None:
-        columns = {str(rows.identifiers.name): rows.identifiers.iloc[places], **columns}
-    return pd.DataFrame({name: np.asarray(values) for name, values in columns.items()}, index=rows.numbers[places])
+        columns = {str(rows.identifiers.name): rows.identifiers.iloc[indices], **columns}
+    return pd.DataFrame({name: np.asarray(values) for name, values in columns.items()}, index=rows.numbers[indices])
 
 
 def _prepend(table: pd.DataFrame, name: str, values: np.ndarray) -> None:

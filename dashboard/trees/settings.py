@@ -1,24 +1,68 @@
-"""Which tree is shown, and how the single tree grows."""
+"""The controls for which tree is shown, and for the single tree's size and settings."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 
 import streamlit as st
+from msgspec import structs
 
 from engine.criteria import CRITERIA
 from engine.reading import SAMPLES
+from engine.rendering import size_sentence
 from engine.scoring import trees_of
 from engine.trees import Tree
 
 from .. import text
-from ..components.number_setting import number_setting
-from ..state import TREE, Choice, Workspace
-from ..state.controls import GrowthControls
-from .evidence import explainer_of
+from ..components.widgets import number_setting
+from ..state import Choice, ModelKind, TreeSettings, Workspace
+from ..state.project import usual_tree_settings
+from ..state.settings import Controls
+from .analysis import explainer_of
 
+
+class Size(StrEnum):
+    RIGHT = "Right size"
+    FULL = "Full ID3"
+    SLIDE = "For a slide"
+
+
+SIZES = {
+    Size.RIGHT: TreeSettings(max_leaf_nodes="auto"),
+    Size.FULL: TreeSettings(),
+    Size.SLIDE: TreeSettings(max_leaf_nodes=8, categorical_split="binary"),
+}
 USUAL_CONFIDENCE = 0.25
 
 
-def split_options(controls: GrowthControls) -> list[tuple[str, Choice[str], dict[str, str]]]:
+def size_choice(workspace: Workspace) -> None:
+    """Draw the choice of size, if the single tree is shown."""
+    if not workspace.shows_single_tree:
+        return
+
+    def resize(size: Size) -> None:
+        workspace.tree_settings = structs.replace(
+            workspace.tree_settings,
+            max_leaf_nodes=SIZES[size].max_leaf_nodes,
+            categorical_split=SIZES[size].categorical_split,
+        )
+
+    size = Choice("size", lambda: _size_of(workspace.tree_settings), resize)
+    st.segmented_control("Size of the tree", list(SIZES), required=True, label_visibility="collapsed", **size.bind())
+    if size.value == Size.SLIDE:
+        st.markdown("Leaves", width="content")
+        number_setting("Leaves", workspace.tree_controls.max_leaf_nodes, width=130, label_visibility="collapsed")
+
+
+def size_note(workspace: Workspace) -> str:
+    """Return, as Markdown, what the size leaves out of the tree that is shown; nothing if it is whole."""
+    return text.markdown(size_sentence(workspace.id3_tree)) if workspace.shows_single_tree else ""
+
+
+def _size_of(settings: TreeSettings) -> Size:
+    return next((size for size in Size if SIZES[size].max_leaf_nodes == settings.max_leaf_nodes), Size.SLIDE)
+
+
+def split_options(controls: Controls) -> list[tuple[str, Choice[str], dict[str, str]]]:
     """Return the label, the choice and its options' names, for each way in which splits can differ."""
     return [
         ("Choose splits by", controls.criterion, {name: criterion.label for name, criterion in CRITERIA.items()}),
@@ -28,10 +72,10 @@ def split_options(controls: GrowthControls) -> list[tuple[str, Choice[str], dict
 
 def tree_settings(workspace: Workspace) -> None:
     with st.popover("Settings", icon=":material/tune:"):
-        if workspace.opened_tree is not None:
+        if not workspace.training_rows:
             st.caption("An opened model's trees stay as they were saved.")
-            if (n_trees := _n_opened_trees(workspace)) > 1:
-                _tree_picker(workspace.shared.opened_tree, range(n_trees))
+            if (n_trees := len(trees_of(workspace.opened_model))) > 1:
+                _tree_picker(workspace.shown_index, range(n_trees))
             return
         if workspace.forest is not None:
             _tree_picker(workspace.shown_index, [None, *range(workspace.forest_settings.n_estimators)])
@@ -39,10 +83,6 @@ def tree_settings(workspace: Workspace) -> None:
             _growth(workspace)
         else:
             st.caption("A forest's trees take their settings from the Forest and voting page.")
-
-
-def _n_opened_trees(workspace: Workspace) -> int:
-    return len(trees_of(workspace.opened_model)) if workspace.opened_model is not None else 0
 
 
 def _tree_picker(shown: Choice, options: Iterable[int | None]) -> None:
@@ -65,15 +105,13 @@ def _growth(workspace: Workspace) -> None:
     pruning_controls(workspace, "settings")
     tip = "Weigh the rows so that every class counts the same."
     st.toggle("Balance the classes", help=tip, **controls.is_balanced.bind())
-    usual = workspace.usual_tree_settings
-    st.button(
-        "Reset", on_click=setattr, args=(workspace, "tree_settings", usual), disabled=workspace.tree_settings == usual
-    )
+    usual = usual_tree_settings(workspace.data)
+    st.button("Reset", on_click=controls.settings.set, args=(usual,), disabled=workspace.tree_settings == usual)
 
 
-def pruning_controls(workspace: Workspace, place: str) -> None:
-    """`place` tells apart the copies of these controls on one page."""
-    confidence = workspace.tree_controls.prune_confidence.keyed(place)
+def pruning_controls(workspace: Workspace, key_part: str) -> None:
+    """`key_part` tells apart the copies of these controls on one page."""
+    confidence = workspace.tree_controls.prune_confidence.keyed(key_part)
     is_on = confidence.shown_as(bool, lambda on: USUAL_CONFIDENCE if on else None).keyed("on")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle("Prune", help="Replace a subtree with a leaf wherever C4.5 expects no more mistakes.", **is_on.bind())
@@ -84,12 +122,20 @@ def pruning_controls(workspace: Workspace, place: str) -> None:
 
 def forest_tree_notice(workspace: Workspace, tree: Tree) -> None:
     """Say which tree is shown, with a way back, unless it is the visitor's single tree."""
-    if workspace.opened_tree is not None:
-        which = f"Tree {workspace.shared.opened_tree.value + 1} of the" if _n_opened_trees(workspace) > 1 else "The"
+    if not workspace.training_rows:
+        which = (
+            f"Tree {(workspace.shown_index.value or 0) + 1} of the"
+            if len(trees_of(workspace.opened_model)) > 1
+            else "The"
+        )
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.caption(f"**{which} opened model.**")
             st.button(
-                "Your own tree", icon=":material/undo:", on_click=workspace.model_kind.set, args=(TREE,), wrap=False
+                "Your own tree",
+                icon=":material/undo:",
+                on_click=workspace.model_kind.set,
+                args=(ModelKind.TREE,),
+                wrap=False,
             )
         return
     index = workspace.shown_index.value

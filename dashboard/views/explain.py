@@ -3,48 +3,49 @@
 import streamlit as st
 
 from dashboard import text
-from dashboard.chosen import chosen_model, model_switch
-from dashboard.components.answer_line import answer_line
-from dashboard.components.class_picker import class_picker
-from dashboard.components.reasons import explained_class
-from dashboard.components.row_finder import row_finder
+from dashboard.components.widgets import class_picker
 from dashboard.explain.one_row import class_to_explain, one_row_panel
 from dashboard.explain.overall import overall_panel
-from dashboard.explain.typed_cells import changes_note
-from dashboard.explain.what_if import what_if_panel
+from dashboard.explain.what_if import changes_note, what_if_panel
+from dashboard.panels.answer_line import answer_line
+from dashboard.panels.reasons import explained_class
+from dashboard.panels.row_finder import row_finder
+from dashboard.selected_model import model_switch, selected_model
+from dashboard.selected_row import changed_row
 from dashboard.state import current
-from dashboard.state.choices.explain import ONE_ROW, OVERALL, TABS
-from dashboard.studied import changed_row
+from dashboard.state.page_choices import ExplainTab
 from engine.rendering import cutoff_text
 
 workspace = current()
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
     kind = model_switch(workspace)
-chosen = chosen_model(workspace, kind)
-model = chosen.model
+selected = selected_model(workspace, kind)
+model = selected.model
 with bar:
-    class_picker(chosen.class_of_interest, model.classes_.tolist())
+    class_picker(selected.choices.class_of_interest, model.classes_.tolist())
     if model.cutoff:
         st.caption(text.markdown(f"Cut-off: {cutoff_text(model.cutoff)}"), width="content")
 
 tab = workspace.explain.tab
-with st.tabs(TABS, **tab.bind())[TABS.index(tab.value)]:
-    if tab.value == OVERALL:
-        overall_panel(chosen)
+with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
+    if tab.value == ExplainTab.OVERALL:
+        overall_panel(selected)
     else:
         heading = st.container(horizontal=True, vertical_alignment="center")
         with heading:
-            studied = row_finder(chosen)
-        changes_note(chosen, studied)
-        row = changed_row(chosen, studied)
+            selected_row = row_finder(selected)
+        changes_note(selected, selected_row)
+        row = changed_row(selected, selected_row)
         [predicted] = model.predict(row).tolist()
         with heading:
             answer = st.container(horizontal=True, vertical_alignment="center")
-            label = class_to_explain(chosen, row) if tab.value == ONE_ROW else explained_class(chosen, row)
+            label = (
+                class_to_explain(selected, row) if tab.value == ExplainTab.ONE_ROW else explained_class(selected, row)
+            )
         with answer:
-            answer_line(model, row, label, studied)
-        if tab.value == ONE_ROW:
-            one_row_panel(chosen, row, label)
+            answer_line(model, row, label, selected_row)
+        if tab.value == ExplainTab.ONE_ROW:
+            one_row_panel(selected, row, label)
         else:
-            what_if_panel(chosen, row, predicted)
+            what_if_panel(selected, row, predicted)

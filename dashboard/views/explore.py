@@ -4,57 +4,58 @@ import streamlit as st
 
 from dashboard.background import shown_tree
 from dashboard.components.tree_viewer import tree_viewer
-from dashboard.explore import walking
+from dashboard.explore import tree_view
 from dashboard.explore.overfitting import overfitting_and_pruning
 from dashboard.explore.segments import headline, segments_panel
 from dashboard.frame import measured_on
 from dashboard.state import current
+from dashboard.state.page_choices import ExploreTab
 from dashboard.trees.gain_panel import gain_panel
 from dashboard.trees.node_rows import rule_and_rows
-from dashboard.trees.settings import forest_tree_notice, tree_settings
-from dashboard.trees.size import size_choice, size_note
+from dashboard.trees.settings import forest_tree_notice, size_choice, size_note, tree_settings
 
 PICTURE_HEIGHT, DEEP_PICTURE_HEIGHT = 430, 500
 MOST_LEVELS_THAT_FIT = 4
-SEGMENTS, ROWS, OVERFITTING = "Segments", "Rows at this node", "Overfitting and pruning"
 
 workspace = current()
 tree = shown_tree(workspace).tree_
-walk = walking.TreeWalk.of(workspace, tree)
-if not walk.is_opened:
-    measured_on(f"training and {walk.held_out.name} rows" if walk.held_out else workspace.dataset.training)
+shown = tree_view.TreeView.of(workspace, tree)
+if workspace.training_rows:
+    measured_on(f"training and {shown.held_out.name} rows" if shown.held_out else workspace.dataset.training)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     size_choice(workspace)
-    walking.shading(walk)
+    tree_view.shading(shown)
     st.space("stretch")
-    walking.finder(walk)
+    tree_view.finder(shown)
     tree_settings(workspace)
 
 with st.container(gap=None):
-    headline(walk)
+    headline(shown)
     if note := size_note(workspace):
         st.caption(note)
 
-height = PICTURE_HEIGHT if walk.levels.value <= MOST_LEVELS_THAT_FIT else DEEP_PICTURE_HEIGHT
+height = PICTURE_HEIGHT if shown.levels.value <= MOST_LEVELS_THAT_FIT else DEEP_PICTURE_HEIGHT
 picture, gains = st.columns([14, 7])
 with picture:
-    tree_viewer(tree, walk.view, "whole", walk.node.set, height, f"The tree: {walking.size(tree)}")
-    walking.caption(walk)
+    tree_viewer(tree, shown.view, "whole", shown.node.set, height, f"The tree: {tree_view.size(tree)}")
+    tree_view.caption(shown)
 with gains:
     forest_tree_notice(workspace, tree)
-    gain_panel(workspace, tree, walk.node.value, height - 190, walk.cutoff)
-    walking.node_actions(walk)
+    gain_panel(workspace, tree, shown.node.value, height - 190, shown.cutoff)
+    tree_view.node_actions(shown)
 
-tabs = [SEGMENTS] if walk.is_opened else [SEGMENTS, ROWS, OVERFITTING]
-first_tab = SEGMENTS if walk.is_opened or workspace.project.is_for_analysis else ROWS
+tabs = list(ExploreTab) if workspace.training_rows else [ExploreTab.SEGMENTS]
+first_tab = (
+    ExploreTab.ROWS if workspace.training_rows and not workspace.project.is_for_analysis else ExploreTab.SEGMENTS
+)
 tab = workspace.explore.tab.starting_at(first_tab).among(tabs)
 with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
-    if tab.value == SEGMENTS:
-        segments_panel(walk)
-    elif tab.value == ROWS:
-        rule_and_rows(workspace, tree, walk.node.value, walk.cutoff)
+    if tab.value == ExploreTab.SEGMENTS:
+        segments_panel(shown)
+    elif tab.value == ExploreTab.ROWS:
+        rule_and_rows(workspace, tree, shown.node.value, shown.cutoff)
     else:
-        if walk.cutoff:
+        if shown.cutoff:
             st.caption("These accuracies leave out the cut-off, which plays no part in sizing or pruning a tree.")
         overfitting_and_pruning(workspace, tree)

@@ -3,17 +3,17 @@
 import streamlit as st
 
 from dashboard.background import shown_tree
-from dashboard.chosen import chosen_model
 from dashboard.frame import measured_on
 from dashboard.grow import take_over
-from dashboard.grow.presenting import presentation
-from dashboard.grow.stage import stage
+from dashboard.grow.slots import worked_arithmetic
+from dashboard.grow.stage import presentation, stage
 from dashboard.grow.stepper import current_node
-from dashboard.grow.worked import worked_arithmetic
 from dashboard.grow.worksheet import worksheet_downloads
 from dashboard.practice.panel import practice_panel
-from dashboard.state import OPENED, current
-from dashboard.trees.evidence import gains_at, is_opened
+from dashboard.selected_model import selected_model
+from dashboard.state import current
+from dashboard.state.page_choices import GrowTab
+from dashboard.trees.analysis import gains_at
 from dashboard.trees.node_rows import training_rows
 
 workspace = current()
@@ -28,24 +28,24 @@ def rows_at_node() -> None:
 
 
 panels = {
-    "Worked arithmetic": worked_arithmetic,
-    "Rows at this node": rows_at_node,
-    "Your tree against ID3's": lambda: take_over.comparison(workspace),
-    "Practice": lambda: practice_panel(workspace),
-    "Worksheet": lambda: worksheet_downloads(workspace, tree),
+    GrowTab.ARITHMETIC: worked_arithmetic,
+    GrowTab.ROWS: rows_at_node,
+    GrowTab.COMPARISON: lambda: take_over.comparison(workspace),
+    GrowTab.PRACTICE: lambda: practice_panel(workspace),
+    GrowTab.WORKSHEET: lambda: worksheet_downloads(workspace, tree),
 }
-if is_opened(workspace, tree):
-    chosen_model(workspace, OPENED)  # which names it in the context line
-    panels = {name: panels[name] for name in ("Worked arithmetic", "Practice")}
+if not workspace.training_rows:
+    selected_model(workspace)  # which names it in the context line
+    panels = {name: panels[name] for name in (GrowTab.ARITHMETIC, GrowTab.PRACTICE)}
 else:
-    measured_on(workspace.dataset.training)
+    measured_on(workspace.training_rows)
 
 if workspace.grow.is_presenting.value:
     presentation(workspace, model, gains)
 else:
     stage(workspace, model, gains)
     names = list(panels)
-    tabs = st.tabs(names, **workspace.grow.tab.starting_at(names[0]).among(names).bind())
+    tabs = st.tabs(names, **workspace.grow.tab.among(names).bind())
     for tab, panel in zip(tabs, panels.values(), strict=True):
         if tab.open:
             with tab:

@@ -12,50 +12,51 @@ from dashboard.matrix.trail import cell_opener, show_trail, trail_choice
 from dashboard.matrix.typed_counts import counts_editor
 from dashboard.practice.panel import practice_link
 from dashboard.state import current
-
-COUNTS, METRICS, ONE_CLASS, CONFUSIONS = "Counts", "Metrics", "One class", "Worst confusions"
-CUTOFF, CURVES = "Cut-off", "Curves"
+from dashboard.state.page_choices import MatrixTab
 
 workspace = current()
 bar = st.container(horizontal=True, vertical_alignment="center")
-subjects, by = toolbar(workspace, bar)
-if not subjects:
+sources, by = toolbar(workspace, bar)
+if not sources:
     st.stop()
 with bar:
-    trail = trail_choice(workspace, subjects)
+    trail = trail_choice(workspace, sources)
 
 if trail.value.cell:
-    show_trail(workspace, subjects[trail.value.side], trail, by)
-elif len(subjects) == 2:
-    comparison(subjects, by, [cell_opener(trail, side) for side in range(2)])
+    show_trail(workspace, sources[trail.value.side], trail, by)
+elif len(sources) == 2:
+    comparison(sources, by, [cell_opener(trail, side) for side in range(2)])
 else:
-    [subject] = subjects
-    tabs = [METRICS, ONE_CLASS, CONFUSIONS]
-    if subject.scoring:
-        tabs += [CUTOFF, CURVES]
-    elif subject.answers is None:
-        tabs.insert(0, COUNTS)
+    [source] = sources
+    tabs = [MatrixTab.METRICS, MatrixTab.ONE_CLASS, MatrixTab.CONFUSIONS]
+    if source.scored:
+        tabs += [MatrixTab.CUTOFF, MatrixTab.CURVES]
+    elif source.answers is None:
+        tabs.insert(0, MatrixTab.COUNTS)
     tab = workspace.matrix.tab.starting_at(tabs[0]).among(tabs)
-    shown = shown_class(workspace, subject)
-    open_cell = cell_opener(trail) if subject.answers else None
+    shown = shown_class(workspace, source)
+    open_cell = cell_opener(trail) if source.answers else None
 
     left, right = st.columns([9, 10], gap="medium")
     with left:
-        headline(subject)
+        headline(source)
         matrix_chart(
-            subject, by, Highlights(subject.place_of(shown.value) if tab.value == ONE_CLASS else None), open_cell
+            source,
+            by,
+            Highlights(source.index_of(shown.value) if tab.value == MatrixTab.ONE_CLASS else None),
+            open_cell,
         )
     with right.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
-        if tab.value == COUNTS:
+        if tab.value == MatrixTab.COUNTS:
             counts_editor(workspace)
-        elif tab.value == METRICS:
-            metrics_panel(subject)
-        elif tab.value == ONE_CLASS:
-            class_panel(subject, shown)
+        elif tab.value == MatrixTab.METRICS:
+            metrics_panel(source)
+        elif tab.value == MatrixTab.ONE_CLASS:
+            class_panel(source, shown)
             practice_link(workspace, "matrix")
-        elif tab.value == CONFUSIONS:
-            confusions_panel(subject, open_cell)
-        elif tab.value == CUTOFF:
-            cutoff_panel(subject)
+        elif tab.value == MatrixTab.CONFUSIONS:
+            confusions_panel(source, open_cell)
+        elif tab.value == MatrixTab.CUTOFF:
+            cutoff_panel(source)
         else:
-            curves_panel(subject, shown)
+            curves_panel(source, shown)

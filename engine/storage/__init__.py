@@ -11,6 +11,7 @@ from .project_file import (
     read_project,
     write_project,
 )
+from .table_file import pack_table, unpack_table
 
 __all__ = [
     "PROJECT_ENDING",
@@ -19,9 +20,11 @@ __all__ = [
     "check_writable",
     "is_project",
     "load_model",
+    "pack_table",
     "peek_project",
     "read_project",
     "replacing",
     "save_model",
+    "unpack_table",
     "write_project",
 ]

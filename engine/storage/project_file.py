@@ -10,7 +10,7 @@ from typing import IO, Any
 from ..errors import MAX_UNPACKED_BYTES, InputError
 from .zip_format import CHECKSUM, FIRST_NAME_BYTES, ZipFormat, unpacked_bytes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PROJECT_ENDING = ".glasswood-project"
 
 
@@ -63,8 +63,8 @@ def is_project(content: bytes) -> bool:
     return content.startswith(b"PK") and any(PROJECT_FILE.manifest.encode() in end for end in ends)
 
 
-def read_project(file: IO[bytes]) -> dict[str, Any]:
-    """Return the manifest as it was given to `write_project`, with every size and checksum checked."""
+def read_project(file: IO[bytes]) -> tuple[int, dict[str, Any]]:
+    """Return the format's version and the manifest as `write_project` was given it, with every checksum checked."""
     with PROJECT_FILE.unpacking(file) as archive:
         contents: dict[str, bytes] = {}
 
@@ -79,7 +79,8 @@ def read_project(file: IO[bytes]) -> dict[str, Any]:
             return entry | {"content": contents[digest]}
 
         manifest = json.loads(_checked_manifest(archive)[0], object_hook=with_content)
-    return {name: value for name, value in manifest.items() if name not in ("format", "format_version")}
+    del manifest["format"]
+    return manifest.pop("format_version"), manifest
 
 
 def peek_project(file: IO[bytes]) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def test_the_trail_leads_from_a_cell_to_a_gain_table_and_back(visitor):
     forest = ForestClassifier(5, max_depth=2, random_state=0).fit(dataset.training.X, dataset.training.y)
     mistaken = dataset.test.X[(dataset.test.y == "no") & (forest.predict(dataset.test.X) == "yes")]
     page = visitor.page
-    visitor.open("matrix", sample="tic_tac_toe", matrix="forest", **{"forest.n_estimators": 5, "forest.max_depth": 2})
+    visitor.open("matrix", sample="tic_tac_toe", model="forest", **{"forest.n_estimators": 5, "forest.max_depth": 2})
 
     click_mark(visitor, cells(visitor).nth(1))
     assert f"{len(mistaken)} rows." in visitor.text

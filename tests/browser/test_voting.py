@@ -30,7 +30,7 @@ def test_a_click_on_a_row_and_then_on_a_bar_leads_to_that_tree(visitor):
     assert not visitor.errors
 
 
-def test_a_released_link_opens_its_panel_and_a_small_tree_opens_itself(visitor):
+def test_a_link_opens_its_panel_and_a_small_tree_opens_itself(visitor):
     page = visitor.open("forest", sample="play_football", panel="Sandbox", **{"forest.n_estimators": 5}).page
     visitor.click("Remove the last")
     page.get_by_test_id("stDataFrame").hover()  # which brings out the table's toolbar

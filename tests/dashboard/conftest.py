@@ -11,7 +11,7 @@ from streamlit.testing.v1 import AppTest
 from dashboard.startup import start_threads
 from dashboard.state import Data, Upload, Workspace, saving
 from dashboard.state.store import STORE
-from dashboard.state.tabs import Visit
+from dashboard.state.visit import Visit
 from engine.warmup import warm_up
 
 ENTRY_POINT = Path(__file__).parents[2] / "dashboard" / "app.py"
@@ -63,4 +63,4 @@ def app():
     start_threads().join()
     app = App()
     yield app
-    assert saving.load(BytesIO(saving.saved_bytes(app.workspace))) == app.workspace.project
+    assert saving.load(BytesIO(saving.saved_bytes(app.workspace)), app.workspace.data).project == app.workspace.project

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 from dashboard.navigation import PAGES
 from dashboard.state import ForestSettings
-from dashboard.state.tabs import Visit
+from dashboard.state.visit import Visit
 from engine import InputError
 
 
@@ -14,7 +14,7 @@ def page_with(app, script):
     lines = [
         "import streamlit as st",
         "from dashboard import background, frame",
-        "from dashboard.state import current",
+        "from dashboard.state import Scope, current",
     ]
     at = AppTest.from_string("\n".join([*lines, "with frame.frame('Test'):", f"    {script}"]), default_timeout=60)
     at.session_state["visit"] = app.at.session_state["visit"]
@@ -62,7 +62,7 @@ def test_a_failure_is_one_sentence(app, error, sentence):
 
 
 def test_background_work_shows_progress_survives_reruns_and_is_done_once(app, held_work):
-    at = page_with(app, "st.text(background.in_background(current(), 'Working', st.session_state['work'], 'data'))")
+    at = page_with(app, "st.text(background.in_background(current(), 'Working', st.session_state['work'], Scope.DATA))")
     at.session_state["work"] = held_work
     assert at.run().run().progress[0].text == "Working: 1 of 2 trees"
     held_work.gate.set()

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from dashboard.data import columns, task
-from dashboard.state.keep import KeepFolder
+from dashboard.state.keep_folder import KeepFolder
 from dashboard.state.store import STORE
 from engine.reading import kind_of
 
@@ -133,7 +133,7 @@ def test_a_numeric_target_in_bands_and_a_column_that_gives_the_target_away(app, 
 
 
 def test_the_split_and_a_separate_test_file(app, at):
-    at.slider(key="test_share").set_value(40).run()
+    at.slider(key="Test rows").set_value(40).run()
     assert len(app.workspace.dataset.test.y) == 24
     assert "“size”" in upload(at, "wrong.csv", b"colour,pet\nred,cat\n", "Or test").error[0].value
     upload(at, "new.csv", b"PET,colour,size\ncat,RED,1\nfish,red,2\n", "Or test")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.state import FOREST, Data, Upload
-from dashboard.state.choices.explain import IMPORTANCE, ONE_ROW, TABS, WHAT_IF
+from dashboard.state import Data, ModelKind, Upload
+from dashboard.state.page_choices import ExplainTab, Measure
 from dashboard.state.settings import ForestSettings, TreeSettings
 from engine import load_sample, save_model
 
@@ -34,14 +34,14 @@ def show(app, tab):
 
 def with_small_forest(app):
     app.workspace.forest_settings = ForestSettings(n_estimators=5)
-    app.workspace.model_kind.set(FOREST)
+    app.workspace.model_kind.set(ModelKind.FOREST)
     return app
 
 
 def test_a_balanced_trees_share_is_not_called_one_of_plain_rows(app):
     app.workspace.tree_settings = TreeSettings(max_depth=1, class_weight="balanced")
     # 3 of the 5 sunny days are No, and each weighs 9/5 of a Yes.
-    assert "73% of only 5 weighted rows" in prose(show(app, ONE_ROW))
+    assert "73% of only 5 weighted rows" in prose(show(app, ExplainTab.ONE_ROW))
 
 
 def test_play_football_from_the_reasons_to_a_tried_change(app):
@@ -50,7 +50,7 @@ def test_play_football_from_the_reasons_to_a_tried_change(app):
     assert "Outlook, Humidity and Wind matter most for “No”." in prose(app.at)
     assert len(ticks(drivers)) == 3 and ticks(effect)[-1] == "Overcast"
 
-    at = show(app, ONE_ROW)
+    at = show(app, ExplainTab.ONE_ROW)
     assert "**Outlook = Sunny** adds 44 points, **Humidity = High** adds 27 and **Wind = Weak** takes" in prose(at)
     assert "100% of only 3 rows. That is too few to be sure" in prose(at)
     assert charts(at)[0]["data"][0]["text"] == ["36%", "+44", "+27", "−7", "100%"]
@@ -58,41 +58,41 @@ def test_play_football_from_the_reasons_to_a_tried_change(app):
     app.workspace.explain.split_column.set("Wind")
     assert "No split on this row's path tests this column" in prose(app.open("explain"))
 
-    at = show(app, WHAT_IF)
+    at = show(app, ExplainTab.WHAT_IF)
     assert "Sunny → **Overcast**" in prose(at) and "High → **Normal**" in prose(at)
     at.multiselect[0].set_value(["Outlook", "Humidity"]).run()
     assert "None found" in prose(app.settle())
     at.multiselect[0].set_value(["Outlook"]).run()
     app.settle().button("try 0").click().run()
-    assert app.workspace.shared.typed_row.value == {"Humidity": "Normal"}
-    text = prose(show(app, ONE_ROW))
+    assert app.workspace.own.typed_row.value == {"Humidity": "Normal"}
+    text = prose(show(app, ExplainTab.ONE_ROW))
     assert "Prediction: Yes" in text and "with Humidity = Normal typed in" in text
 
 
 def test_a_row_is_found_by_identifier_and_follows_the_rule_and_the_cutoff(app):
     workspace = with_small_forest(app.use_sample("churn")).workspace
-    workspace.voting.set("soft")
-    workspace.cutoff.set(0.0)
-    at = show(app, ONE_ROW)
+    workspace.own.voting.set("soft")
+    workspace.own.cutoff.set(0.0)
+    at = show(app, ExplainTab.ONE_ROW)
     at.text_input[0].set_value(" c10027 ").run()
     assert app.settle().number_input[0].value == 27 and "Prediction: Yes" in prose(at)
     row = workspace.data.table.frame.iloc[[26]]
     assert charts(at)[0]["data"][0]["x"][-1] == pytest.approx(workspace.forest.predict_proba(row, "soft")[0, 1])
     at.text_input[0].set_value("nobody").run()
     assert "No row has" in at.toast[0].value and app.settle().number_input[0].value == 27
-    assert "None found" in prose(show(app, WHAT_IF))
+    assert "None found" in prose(show(app, ExplainTab.WHAT_IF))
 
 
 def test_it_starts_on_the_top_of_predicts_list_and_stays_there(app):
     workspace = with_small_forest(app.use_sample("churn")).workspace
     top = app.open("predict").dataframe[0].value["row"].iloc[0]
-    assert show(app, ONE_ROW).number_input[0].value == top != workspace.dataset.test.numbers[0]
-    workspace.class_of_interest.set("No")
-    assert show(app, ONE_ROW).number_input[0].value == top
+    assert show(app, ExplainTab.ONE_ROW).number_input[0].value == top != workspace.dataset.test.numbers[0]
+    workspace.own.class_of_interest.set("No")
+    assert show(app, ExplainTab.ONE_ROW).number_input[0].value == top
     new = workspace.data.table.frame[:40].to_csv(index=False).encode()
     app.open("predict").file_uploader[-1].upload("new.csv", new).run()
     top = app.settle().dataframe[0].value["row"].iloc[0]
-    at = show(app, ONE_ROW)
+    at = show(app, ExplainTab.ONE_ROW)
     assert (at.number_input[0].value, at.selectbox("row source").value) == (top, "to score")
 
 
@@ -101,7 +101,7 @@ def test_beside_a_test_file_each_files_rows_are_explained_under_their_own_number
     data = app.use_file("old.csv", content).workspace.data
     app.workspace.data = Data(data.source, data.table, data.recipe, Upload("test.csv", b"x,class\n2,b\n1,a\n"))
     app.workspace.model_kind.set("tree")
-    show(app, ONE_ROW).number_input[0].set_value(2).run()
+    show(app, ExplainTab.ONE_ROW).number_input[0].set_value(2).run()
     assert "Prediction: a" in prose(app.settle()) and "a test row" in prose(app.at)
     app.at.selectbox("row source").set_value("training file").run()
     app.settle().number_input[0].set_value(2).run()
@@ -119,10 +119,10 @@ def test_a_table_with_a_subtotal_keeps_its_row_numbers_when_it_is_also_scored(ap
 
 def test_awkward_names_stay_text(app):
     with_small_forest(app.use_file(AWKWARD.name, AWKWARD.read_bytes()))
-    for tab in TABS:
+    for tab in ExplainTab:
         assert not any("<b>bold" in label for chart in charts(show(app, tab)) for label in ticks(chart))
-    app.workspace.explain.measure.set(IMPORTANCE)
-    assert all("&lt;b&gt;bold&lt;/b&gt;" in ticks(chart) for chart in charts(show(app, TABS[0])))
+    app.workspace.explain.measure.set(Measure.IMPORTANCE)
+    assert all("&lt;b&gt;bold&lt;/b&gt;" in ticks(chart) for chart in charts(show(app, ExplainTab.OVERALL)))
 
 
 def test_an_opened_model_is_explained_without_its_table(app):
@@ -130,12 +130,12 @@ def test_an_opened_model_is_explained_without_its_table(app):
     save_model(app.use_sample("iris").workspace.tree, file)
     app.use_sample("play_football").workspace.open_model(Upload("iris.glasswood", file.getvalue()))
     assert "A model file holds no rows" in prose(app.open("explain"))
-    assert "petal" in ticks(charts(show(app, ONE_ROW))[0])[1]
-    assert "1 change" in prose(show(app, WHAT_IF))
+    assert "petal" in ticks(charts(show(app, ExplainTab.ONE_ROW))[0])[1]
+    assert "1 change" in prose(show(app, ExplainTab.WHAT_IF))
     new = load_sample("iris").frame[::10].to_csv(index=False).encode()
     app.workspace.predict.file_to_score.set(Upload("new.csv", new))
-    assert "on 15 scored rows" in prose(show(app, TABS[0]))
-    show(app, ONE_ROW).selectbox("row source").set_value("to score").run()
+    assert "on 15 scored rows" in prose(show(app, ExplainTab.OVERALL))
+    show(app, ExplainTab.ONE_ROW).selectbox("row source").set_value("to score").run()
     app.settle().number_input[0].set_value(1).run()
     assert "Prediction: setosa" in prose(app.settle())
     app.at.number_input[0].set_value(15).run()
@@ -143,13 +143,5 @@ def test_an_opened_model_is_explained_without_its_table(app):
     frame = load_sample("iris").frame[::5]
     in_millimetres = frame.assign(**{name: 10 * values for name, values in frame.select_dtypes("number").items()})
     app.workspace.shared.labelled_file.set(Upload("labelled.csv", in_millimetres.to_csv(index=False).encode()))
-    at = show(app, TABS[0])
+    at = show(app, ExplainTab.OVERALL)
     assert "on 30 labelled rows" in prose(at) and at.warning
-
-
-def test_the_forest_pages_old_importance_tab_leads_here(app):
-    workspace = with_small_forest(app).workspace
-    workspace.model_kind.set("tree")
-    workspace.forest_page.tab.set("Importance")
-    assert "Accuracy lost by shuffling" in prose(app.open("forest"))
-    assert workspace.model_kind.value == FOREST and workspace.forest_page.tab.value != "Importance"

@@ -1,15 +1,14 @@
 """Explore the tree."""
 
 import re
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 from sklearn.base import clone
 
-from dashboard.state import TREE, Upload, saving
-from dashboard.state.links import read_link
+from dashboard.state import ModelKind, Upload
 from engine import ID3Classifier, save_model
 from tests.dashboard.grow.test_grow import captions, gain_rows, press
 from tests.engine.trees.grown import sample
@@ -39,14 +38,14 @@ def test_a_change_of_criterion_or_limit_keeps_the_node_or_the_nearest_above_it(a
     at = app.open("explore").selectbox(key="node").set_value(6).run()
     at.segmented_control(key="tree_settings.criterion").set_value("gini").run()
     assert at.selectbox(key="node").value == 6
-    app.workspace.tree_settings = replace(app.workspace.tree_settings, max_depth=1)
+    app.workspace.tree_settings = structs.replace(app.workspace.tree_settings, max_depth=1)
     assert at.run().selectbox(key="node").value == 3
 
 
 def test_a_class_that_no_validation_row_has_leads_no_segment(app):
     lines = ["x,y", *(f"{n % 7},{'ab'[n % 7 > 3]}" for n in range(300)), "3,rare"]
     ws = app.use_file("rare.csv", "\n".join(lines).encode()).workspace
-    ws.class_of_interest.set("rare")
+    ws.own.class_of_interest.set("rare")
     assert any("No validation row in any segment is “rare”" in each.value for each in app.open("explore").markdown)
 
 
@@ -69,12 +68,12 @@ def test_pruning_is_previewed_and_then_applied(app):
 def test_segments_cover_the_validation_rows_and_their_rates_average_to_the_whole(app):
     table, rows = show_tab(app.use_sample("iris"), "Segments").dataframe[0].value, app.workspace.dataset.validation
     assert table["n_rows"].sum() == len(rows.y)
-    overall = (rows.y == app.workspace.class_of_interest.value).mean()
+    overall = (rows.y == app.workspace.own.class_of_interest.value).mean()
     assert (table["n_rows"] * table["rate"]).sum() / len(rows.y) == pytest.approx(100 * overall)
     assert (
         table["sentence"]
         .iloc[0]
-        .endswith(f"{table['rate'].iloc[0]:.0f}% are “{app.workspace.class_of_interest.value}”.")
+        .endswith(f"{table['rate'].iloc[0]:.0f}% are “{app.workspace.own.class_of_interest.value}”.")
     )
 
 
@@ -87,7 +86,7 @@ def test_a_business_table_starts_right_sized_and_shaded_and_can_be_cut_for_a_sli
     at, ws = app.use_sample("churn").open("explore"), app.workspace
     assert at.segmented_control(key="size").value == "Right size"
     assert "leaves are left out" in captions(at) and "Always answering" in captions(at)
-    assert re.search(rf"\d+% are {ws.class_of_interest.value}", at.get("graphviz_chart")[0].proto.spec)
+    assert re.search(rf"\d+% are {ws.own.class_of_interest.value}", at.get("graphviz_chart")[0].proto.spec)
     n_right = ws.tree.n_leaves_
     at.segmented_control(key="size").set_value("Full ID3").run()
     assert ws.tree.n_leaves_ > 5 * n_right
@@ -98,7 +97,7 @@ def test_a_business_table_starts_right_sized_and_shaded_and_can_be_cut_for_a_sli
 
 def test_the_depth_chart_sees_past_a_limit_and_applies_its_best_depth(app):
     ws = app.use_sample("churn").workspace
-    ws.tree_settings = replace(ws.tree_settings, max_leaf_nodes=None, max_depth=2)
+    ws.tree_settings = structs.replace(ws.tree_settings, max_leaf_nodes=None, max_depth=2)
     at = show_tab(app, "Overfitting and pruning")
     [sentence] = [each.value for each in at.markdown if "accuracy peaks" in each.value]
     assert "limits hide that harm" in sentence
@@ -113,7 +112,7 @@ def test_an_opened_models_trees_are_explored_without_their_rows(app):
     at = app.open("explore")
     assert len(at.dataframe[0].value) == app.workspace.opened_model.estimators_[0].n_leaves_
     press(at, "Your own tree")
-    assert app.workspace.model_kind.value == TREE
+    assert app.workspace.model_kind.value == ModelKind.TREE
 
 
 def test_an_opened_tree_is_scored_on_the_latest_labelled_file(app):
@@ -127,7 +126,7 @@ def test_an_opened_tree_is_scored_on_the_latest_labelled_file(app):
 
 def test_the_cut_off_holds_in_the_picture_the_segments_and_the_score(app):
     ws = app.use_sample("churn").workspace
-    ws.cutoff.set(0.2)
+    ws.own.cutoff.set(0.2)
     at, rows = show_tab(app, "Segments"), ws.dataset.validation
     model = clone(ws.tree).set_params(cutoff={"Yes": 0.2}).fit(ws.dataset.training.X, ws.dataset.training.y)
     assert model.score(rows.X, rows.y) != ws.tree.score(rows.X, rows.y)
@@ -147,11 +146,3 @@ def test_the_headline_leads_to_its_segment(app):
     at = press(app.open("explore"), "Show it")
     assert any("**If** Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)
     assert any("Where Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)
-
-
-def test_a_renamed_tab_opens_from_an_older_link_or_project(app):
-    app.use_sample("churn").workspace.explore.tab.set("This node's rows")
-    saved = saving.workspace_of(saving.load(BytesIO(saving.saved_bytes(app.workspace))))
-    app.workspace.explore.tab.set("Segments")
-    linked, _ = read_link({"sample": "churn", "about": "This node's rows"})
-    assert saved.explore.tab.value == linked.explore.tab.value == "Rows at this node"

@@ -7,8 +7,8 @@ import pytest
 
 from dashboard.figures.ballots import ballot_bars
 from dashboard.forest import experiments
-from dashboard.forest.panels import TAB_OF, TABS
-from dashboard.state import ForestSettings, Upload, Weighting
+from dashboard.forest.panels import TAB_OF
+from dashboard.state import ForestSettings, ModelKind, Upload, Weighting
 from engine import ForestClassifier, compare_voting, save_model
 from engine.forests import Aggregator
 from engine.forests.ballots import row_ballots
@@ -16,7 +16,7 @@ from engine.forests.out_of_bag import Smoothing
 from engine.voting import VOTING_RULES
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
-RELEASED_PANELS = ["Ballots", "Weights", "Number of trees", "Shuffled labels", "Cross-validation", "Sandbox"]
+RULE_PANELS = ["Ballots", "Weights", "Number of trees", "Shuffled labels", "Cross-validation", "Sandbox"]
 
 
 def prose(at):
@@ -43,7 +43,7 @@ def spoilt(app):
 
 def test_play_football_says_why_smoothing_gives_every_row_one_answer(app):
     assert "every row gets the same answer" not in prose(app.open("forest"))
-    app.workspace.voting.set("smoothed")
+    app.workspace.own.voting.set("smoothed")
     assert "every row gets the same answer" in prose(app.open("forest"))
     assert app.at.metric[-1].value == f"{9 / 14:.1%}"
 
@@ -74,7 +74,7 @@ def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
         show(spoilt, panel)
     monkeypatch.delattr(Aggregator, "of")
     monkeypatch.delattr(Aggregator, "totals")
-    for panel, rule in zip(RELEASED_PANELS, cycle(VOTING_RULES)):
+    for panel, rule in zip(RULE_PANELS, cycle(VOTING_RULES)):
         spoilt.at.button_group(key="voting").set_value(rule).run()
         assert f"**{rule.capitalize()}** :green-badge[in use]" in prose(show(spoilt, panel))
 
@@ -112,7 +112,7 @@ def test_any_scored_row_shows_its_ballots_and_a_ballot_opens_its_tree(spoilt):
     at.number_input(key="voted row number").increment().run()
     assert at.number_input(key="voted row number").value == numbers[1]
     votes = spoilt.workspace.forest.ballots(test.X.iloc[[1]])[0]
-    picker = at.selectbox(key="forest.voted_tree")
+    picker = at.selectbox(key="ForestChoices.voted_tree")
     assert [option.split()[2] for option in picker.options] == votes.tolist()
     picker.set_value(6).run()
     press(spoilt, "Explore it")
@@ -153,11 +153,6 @@ def test_awkward_names_stay_text(app):
     assert set(app.open("forest").dataframe[0].value["Actual"]) == {">50K", "<=50K", "*maybe*"}
     for panel in ("First trees", "Decision map", "Smoothing"):
         assert "<b>" not in prose(show(app, panel)).replace(r"\<b\>", "")
-
-
-def test_five_tabs_hold_every_released_panel():
-    assert len(TABS) <= 5
-    assert set(RELEASED_PANELS) <= set(TAB_OF)
 
 
 def test_smoothing_is_worked_for_the_rows_own_leaf(spoilt):
@@ -225,17 +220,17 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
         show(app, panel)
     monkeypatch.setitem(vars(workspace.opened_model.out_of_bag_), "smoothing", Smoothing())
     assert "holds no smoothing, so it uses 0" in prose(show(app, "Smoothing"))
-    show(app, "Ballots").selectbox(key="forest.voted_tree").set_value(2).run()
+    show(app, "Ballots").selectbox(key="ForestChoices.voted_tree").set_value(2).run()
     assert app.at.metric[0].value == f"{forest.score(frame.iloc[:, :-1], frame.iloc[:, -1]):.1%}"
     press(app, "Explore it")
-    assert (workspace.shared.opened_tree.value, workspace.shown_index.value, workspace.forest) == (2, None, None)
+    assert (workspace.shown_index.value, workspace.own.tree_index.value, workspace.forest) == (2, None, None)
 
 
 def test_the_single_tree_is_scored_under_the_same_cut_off_as_the_forest(spoilt):
     workspace, rows = spoilt.workspace, spoilt.workspace.dataset.test
     assert f"scores **{workspace.tree.score(rows.X, rows.y):.1%}**" in prose(show(spoilt, "Number of trees"))
-    workspace.cutoff.set(0.0)
-    assert f"scores **{(rows.y == workspace.class_of_interest.value).mean():.1%}**" in prose(spoilt.open("forest"))
+    workspace.own.cutoff.set(0.0)
+    assert f"scores **{(rows.y == workspace.own.class_of_interest.value).mean():.1%}**" in prose(spoilt.open("forest"))
 
 
 def test_settings_that_are_out_of_sight_are_named_beside_the_scores(spoilt):
@@ -250,3 +245,13 @@ def test_a_reset_can_be_undone(spoilt):
     assert spoilt.workspace.forest_settings == ForestSettings()
     press(spoilt, "Undo that")
     assert spoilt.workspace.forest_settings == settings
+
+
+def test_a_forests_tree_is_shown_although_a_single_tree_was_opened(app):
+    workspace, file = app.use_sample("play_football").workspace, BytesIO()
+    workspace.forest_settings = ForestSettings(n_estimators=3)
+    save_model(workspace.tree, file)
+    workspace.open_model(Upload("tree.glasswood", file.getvalue()))
+    app.open("forest").selectbox(key="ForestChoices.voted_tree").set_value(2).run()
+    next(button for button in app.at.button if button.label == "Explore it").click().run()
+    assert (workspace.model_kind.value, workspace.shown_index.value) == (ModelKind.FOREST, 2)

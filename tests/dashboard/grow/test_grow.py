@@ -3,9 +3,9 @@
 import html
 import json
 import re
-from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from dashboard.components.stepper import StepperMessage
 from dashboard.grow import stepper
@@ -125,7 +125,7 @@ def test_a_change_of_criterion_keeps_the_node_or_the_nearest_above_it(app):
     assert kept and kept == before.conditions(21)[: len(kept)]
     at = go_to_step(app.use_sample("play_football"), 7)
     assert sent(at.segmented_control(key="tree_settings.criterion").set_value("gini").run())["node"] == 6
-    ws.tree_settings = replace(ws.tree_settings, max_depth=1)
+    ws.tree_settings = structs.replace(ws.tree_settings, max_depth=1)
     assert "Outlook = Sunny" in slot(at.run(), "gains") and "depth limit" in sentence(at)
 
 
@@ -176,7 +176,7 @@ def test_a_tree_of_one_leaf_and_settings_that_grow_it_again(app):
 
 def test_a_forests_tree_shows_its_draws(app):
     ws = app.use_sample("penguins").workspace
-    ws.forest_settings = replace(ws.forest_settings, n_estimators=3)
+    ws.forest_settings = structs.replace(ws.forest_settings, n_estimators=3)
     ws.shown_index.set(2)
     at = show_tab(app, "Rows at this node")
     assert at.dataframe[0].value["Times drawn"].sum() == len(ws.dataset.training.y)

@@ -27,7 +27,7 @@ def test_a_step_shows_the_split_that_was_made_and_its_arithmetic(app):
 def test_any_tree_of_an_opened_forest_can_be_presented(app):
     forest = ForestClassifier(3, random_state=0).fit(*sample("iris"))
     opened(app, forest)
-    app.workspace.shared.opened_tree.set(2)
+    app.workspace.shown_index.set(2)
     app.workspace.grow.is_presenting.set(True)
     root = forest.estimators_[2].gain_table(*sample("iris")).query("chosen").iloc[0]
     assert sentence(app.open("grow")).startswith(f"{root['feature']} gains {root['gain']:.4f} bits")

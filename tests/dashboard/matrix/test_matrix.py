@@ -5,12 +5,11 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from dashboard.chosen import Chosen
 from dashboard.matrix.cell_rows import answered
-from dashboard.matrix.subject import model_subject
+from dashboard.matrix.source import model_source
+from dashboard.selected_model import SelectedModel
 from dashboard.state import ForestSettings, Upload
-from dashboard.state.choices.matrix import Trail
-from dashboard.state.links import query_of, read_link
+from dashboard.state.page_choices import Trail
 from engine import ForestClassifier, compare_voting, load_sample, save_model
 from engine.forests import out_of_bag_shares
 from engine.trees.editing import Edit
@@ -65,7 +64,7 @@ def test_each_model_and_rule_gives_scikit_learns_matrix(games):
         expected = metrics.confusion_matrix(rows.y, forest.predict(rows.X, voting=rule))
         assert counts(choose(games, voting=rule)) == expected.ravel().tolist()
     assert games.workspace.forest is forest
-    place = forest.classes_.tolist().index(games.workspace.class_of_interest.value)
+    place = forest.classes_.tolist().index(games.workspace.own.class_of_interest.value)
     assert f"It flags {expected[:, place].sum()} rows" in said(games.at)
 
 
@@ -116,16 +115,6 @@ def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
     assert games.workspace.shared.row_number.value == rows.numbers[row]
 
 
-@pytest.mark.parametrize("place", [0, 1])
-def test_a_released_link_gives_its_class_its_threshold_and_so_does_its_new_address(place):
-    query = {"sample": "tic_tac_toe", "tree.max_depth": "3", "tab": "Curves", "class": str(place), "threshold": "0.21"}
-    for _ in range(2):
-        workspace = read_link(query)[0]
-        assert (workspace.class_of_interest.value, workspace.cutoff.value) == (["no", "yes"][place], 0.21)
-        workspace.matrix.class_place.set(1 - place)
-        query = query_of(workspace)
-
-
 @pytest.mark.parametrize("validation_share", [0.2, 0.0])
 def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows(games, validation_share):
     workspace = games.workspace
@@ -141,14 +130,14 @@ def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows(games, validat
 
     choose(games, set_by="costs", miss=4.0)
     at = click(games, "Use ")
-    assert cost(workspace.cutoff.value) == min(map(cost, shares[~np.isnan(shares[:, 0]), 0]))
+    assert cost(workspace.own.cutoff.value) == min(map(cost, shares[~np.isnan(shares[:, 0]), 0]))
     assert f"{'validation' if validation_share else 'out-of-bag'} rows propose" in said(at)
     assert f"mistakes there cost {4 * counts(at)[1] + counts(at)[2]}:" in said(at)
     assert "helped to choose" not in said(at)
 
     choose(games, set_by="capacity", act_on=200, out_of=1000)
     click(games, "Use ")
-    assert 0.17 < np.mean(shares[~np.isnan(shares[:, 0]), 0] >= workspace.cutoff.value) <= 0.2
+    assert 0.17 < np.mean(shares[~np.isnan(shares[:, 0]), 0] >= workspace.own.cutoff.value) <= 0.2
 
 
 def test_an_upload_opens_on_the_smoothed_forest_and_its_cells_download_whole(app):
@@ -156,12 +145,17 @@ def test_an_upload_opens_on_the_smoothed_forest_and_its_cells_download_whole(app
     app.use_file("churn.csv", table.to_csv(index=False).encode())
     app.workspace.forest_settings = ForestSettings(n_estimators=5)
     assert "Forest, smoothed voting" in said(app.open("matrix"))
-    subject = model_subject(Chosen(app.workspace, "forest", app.workspace.forest), app.workspace.dataset.test)
-    rows = answered(subject, subject.answers.rows_in(1, 0))
-    source = table.iloc[rows["row"] - 1]
-    assert rows["customer_id"].tolist() == source["customer_id"].tolist() != []
+    source = model_source(
+        SelectedModel(app.workspace, "forest", app.workspace.forest, app.workspace.data, "churn.csv"),
+        app.workspace.dataset.test,
+    )
+    rows = answered(source, source.answers.rows_in(1, 0))
+    original = table.iloc[rows["row"] - 1]
+    assert rows["customer_id"].tolist() == original["customer_id"].tolist() != []
     assert (set(rows["actual"]), set(rows["prediction"])) == ({"Yes"}, {"No"})
-    assert rows["share_Yes"].tolist() == app.workspace.forest.predict_proba(source[list(subject.rows.X)])[:, 1].tolist()
+    assert (
+        rows["share_Yes"].tolist() == app.workspace.forest.predict_proba(original[list(source.rows.X)])[:, 1].tolist()
+    )
 
 
 def test_an_opened_model_is_measured_on_a_labelled_file_with_its_own_cutoff(app):

@@ -99,11 +99,13 @@ def test_the_snippet_for_a_hand_edited_tree_loads_its_file(app):
 
 def test_held_out_rows_are_ranked_under_the_cut_off_with_their_reasons(app):
     workspace = app.use_sample("churn").workspace
-    workspace.cutoff.set(0.2)
+    workspace.own.cutoff.set(0.2)
     at, test = show(app, "file", "forest"), workspace.dataset.test
-    label = workspace.class_of_interest.value
+    label = workspace.own.class_of_interest.value
     shares = pd.Series(
-        workspace.forest.predict_proba(test.X, workspace.voting.value)[:, workspace.forest.classes_ == label].ravel(),
+        workspace.forest.predict_proba(test.X, workspace.own.voting.value)[
+            :, workspace.forest.classes_ == label
+        ].ravel(),
         test.numbers,
     )
     flagged = shares.round(9) >= 0.2
@@ -145,8 +147,8 @@ def test_a_typed_marker_is_missing_and_a_far_number_gets_a_warning(app):
 
 def test_the_rule_and_cut_off_of_ones_own_forest_leave_an_opened_model_alone(app):
     app.workspace.open_model(Upload("birds.glasswood", (MODELS / "forest.glasswood").read_bytes()))
-    app.workspace.voting.set("entropy")
-    app.workspace.cutoff.set(0.1)
+    app.workspace.own.voting.set("entropy")
+    app.workspace.own.cutoff.set(0.1)
     assert "set_params(cutoff=None, voting='performance')" in show(app, "export", "opened").code[0].value
     assert "cutoff={'No': 0.1}" in show(app, "export", "forest").code[0].value
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import engine
-from dashboard.chosen import own_model
 from dashboard.predict.snippet import training_snippet
+from dashboard.selected_model import own_model
 from dashboard.state import Data, ForestSettings, Upload, Weighting, Workspace
 from engine import ID3Classifier, load_sample
 from engine.preparation import suggest_recipe
@@ -72,7 +72,7 @@ def assert_reproduces(data, model, folder, monkeypatch):
 def test_it_grows_the_forest_on_screen(case, tmp_path, monkeypatch):
     workspace = Workspace(CASES[case]())
     workspace.forest_settings = ForestSettings(n_estimators=4, random_state=3, shuffled_share=0.25)
-    workspace.voting.set("performance")
+    workspace.own.voting.set("performance")
     workspace.keep_forest(workspace.forest_work()(lambda *_: None))
     if case == "bands":
         workspace.weighting = Weighting("out-of-bag", 4.0)

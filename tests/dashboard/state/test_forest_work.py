@@ -4,8 +4,7 @@ import threading
 import pytest
 
 from dashboard.state import Data, ForestSettings, Workspace, forest_work
-from dashboard.state.job import Job
-from dashboard.state.memory import Footprint
+from dashboard.state.jobs import Job
 from engine import ForestClassifier, InputError
 from engine.evaluation import cross_validate
 
@@ -19,7 +18,7 @@ def workspace(monkeypatch):
 
 
 def size_of_trees(forest):
-    return Footprint.of([tree.tree_.flat for tree in forest.estimators_]).nbytes
+    return sum(tree.tree_.nbytes for tree in forest.estimators_)
 
 
 def test_a_forest_too_big_is_refused_before_it_grows_and_the_advice_works(workspace):
@@ -47,10 +46,10 @@ def test_a_forest_counts_towards_its_workspace_while_it_grows(workspace):
 
             return super().__call__(report)
 
-    before = workspace.derived_bytes
+    before = sum(workspace.sizes.values())
     job = workspace.jobs["forest"] = Job(Paused(ForestSettings(n_estimators=20), workspace.dataset.training, None), ())
     assert halfway.wait(60)
-    counted = workspace.derived_bytes - before
+    counted = sum(workspace.sizes.values()) - before
     go_on.set()
     assert job.wait(60)
     assert counted == pytest.approx(size_of_trees(job.result) / 2, rel=0.15)

@@ -34,7 +34,7 @@ def test_a_link_carries_typed_edges_and_a_tick_that_waits_for_its_column():
     sample = Data.from_sample("penguins")
     recipe = replace(suggest_recipe(sample.table, "body_mass_g"), edges=(3500, 4250.5), overruled=("body_mass_g",))
     opened, faults = read_link(query_of(Workspace(replace(sample, recipe=recipe))))
-    assert not faults and opened.data.recipe == recipe
+    assert not faults and opened.data.recipe == recipe and len(opened.dataset.classes) == 3
 
 
 def test_an_upload_puts_nothing_in_the_address():
@@ -52,7 +52,7 @@ def test_values_that_make_no_sense_are_ignored(value):
     )
     names += " data.target data.features data.seed data.bands data.test_share tree.unknown unknown"
     workspace, [fault] = read_link({"sample": "play_football"} | dict.fromkeys(names.split(), value))
-    assert (step(workspace).value, workspace.voting.value) == (1, "majority")
+    assert (step(workspace).value, workspace.own.voting.value) == (1, "majority")
     assert "voting=" in fault
     assert workspace.shown_index.value is None
     assert query_of(workspace) == {"sample": "play_football"}
@@ -64,16 +64,14 @@ def test_an_unknown_sample_is_named_and_a_foreign_name_is_no_fault():
     assert read_link({"sample": "iris", "utm_source": "mail"})[1] == []
 
 
-def test_a_link_carries_typed_band_edges():
-    sample = Data.from_sample("penguins")
-    sent = Workspace(replace(sample, recipe=replace(suggest_recipe(sample.table, "body_mass_g"), edges=(3500, 5000.5))))
-    opened, faults = read_link(query_of(sent))
-    assert (opened.dataset.classes, faults) == (sent.dataset.classes, [])
-
-
-def test_released_links_give_the_model_rule_and_class_that_they_gave():
-    plain, _ = read_link({"sample": "tic_tac_toe"})
-    assert (plain.model_kind.value, plain.voting.value, plain.cutoff.value) == ("tree", "majority", None)
-    workspace, faults = read_link({"sample": "tic_tac_toe", "matrix": "forest", "threshold": "0.25", "guess": "True"})
+def test_a_link_carries_the_model_its_class_and_its_cutoff():
+    query = {"sample": "tic_tac_toe", "model": "forest", "positive": "yes", "cutoff": "0.25", "guess": "True"}
+    workspace, faults = read_link(query)
     assert (workspace.model_kind.value, workspace.grow.is_guessing.value, faults) == ("forest", True, [])
-    assert (workspace.class_of_interest.value, workspace.cutoff.value) == (workspace.dataset.classes[1], 0.25)
+    assert (workspace.own.class_of_interest.value, workspace.own.cutoff.value) == ("yes", 0.25)
+    assert query_of(workspace) == query
+
+
+def test_a_link_can_switch_off_what_its_sample_starts_with():
+    workspace, _ = read_link({"sample": "moons", "map": "False"})
+    assert workspace.grow.shows_map.starting_at(True).value is False

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from dashboard.chosen import chosen_model
 from dashboard.navigation import PAGES
+from dashboard.selected_model import selected_model
 from dashboard.state import ForestSettings, TreeSettings, Weighting, saving
-from dashboard.state.keep import KeepFolder
+from dashboard.state.keep_folder import KeepFolder
 from dashboard.state.store import STORE, Store
-from dashboard.state.tabs import Visit
+from dashboard.state.visit import Visit
 
 FOLDER = Path(__file__).parents[2] / "data" / "projects"
 THEN = json.loads((FOLDER / "format-1.json").read_text(encoding="utf-8"))
@@ -23,14 +23,14 @@ BROWSER_ID = "ab" * 32
 
 
 def opened(name):
-    return saving.workspace_of(saving.load(BytesIO((FOLDER / f"{name}.glasswood-project").read_bytes())))
+    return saving.load(BytesIO((FOLDER / f"{name}.glasswood-project").read_bytes()))
 
 
 def assert_same_answers(workspace, then):
     workspace.keep_forest(workspace.forest_work()(lambda *_: None))
     for kind, expected in then.items():
-        chosen = chosen_model(workspace, kind)
-        model, X = chosen.model, chosen.rows.X
+        selected = selected_model(workspace, kind)
+        model, X = selected.model, selected.rows.X
         assert model.predict_proba(X)[:, 0] == pytest.approx(expected["shares"], abs=1e-8)
         assert "".join(str(model.classes_.tolist().index(each)) for each in model.predict(X)) == expected["answers"]
 
@@ -45,7 +45,7 @@ def test_all_of_an_uploads_work_comes_back():
     assert workspace.forest_settings == ForestSettings(7, 2, "gain_ratio", "multiway", 5, 2, None, 0.2, 3)
     assert workspace.weighting == Weighting("out-of-bag", 4.0)
     assert [edit.feature for edit in workspace.edits.value] == ["plan", "größe"]
-    assert (workspace.voting.value, workspace.cutoff.value) == ("entropy", 0.3)
+    assert (workspace.own.voting.value, workspace.own.cutoff.value) == ("entropy", 0.3)
     assert matrix.typed_counts.value.counts == ((1200, 7), (4, 90)) and matrix.labels_file.value.read().frame.size == 6
     assert workspace.forest_page.sandbox.value[0] == (90.0, "A")
     assert len(workspace.opened_model.estimators_) == 7 and len(workspace.project.files) == 6
@@ -57,10 +57,15 @@ def test_an_opened_model_and_ones_own_each_come_back_with_their_choices():
         "opened": ("soft", "No", 0.7, {"visits": 3.0}),
         "tree": ("smoothed", "Yes", 0.25, {"plan": "family", "fee": None}),
     }.items():
-        chosen = chosen_model(workspace, kind)
-        choices = chosen.voting, chosen.class_of_interest, chosen.cutoff, chosen.typed_row
+        selected = selected_model(workspace, kind)
+        choices = (
+            selected.choices.voting,
+            selected.choices.class_of_interest,
+            selected.choices.cutoff,
+            selected.choices.typed_row,
+        )
         assert tuple(choice.value for choice in choices) == expected
-    assert chosen_model(workspace).chose_cutoff_on("labelled")
+    assert selected_model(workspace).chose_cutoff_on("labelled")
     assert (workspace.predict.file_to_score.value.name, workspace.predict.row_in_file.value) == ("summer.csv", 5)
 
 

@@ -2,16 +2,20 @@ import hashlib
 import json
 import random
 import zipfile
-from dataclasses import replace
+from dataclasses import fields, replace
 from io import BytesIO
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from dashboard.state import Data, ForestSettings, TreeSettings, Upload, Weighting, Workspace, saving
-from dashboard.state.choices.matrix import TypedCounts
-from dashboard.state.fields import FIELDS
-from engine import InputError, save_model
+from dashboard.state.fields import SAVED_FIELDS
+from dashboard.state.page_choices import TypedCounts
+from engine import InputError, read_table, save_model
 from engine.reading import with_kinds
+from engine.storage import pack_table, unpack_table
 from engine.trees import Edit
 
 TABLE = "größe;floor;class\n" + "".join(f"{i % 17},5;{i % 4};{'pq'[i % 17 > 9]}\n" for i in range(80))
@@ -27,8 +31,8 @@ def workspace():
     workspace.forest_settings = ForestSettings(n_estimators=3, max_features=None)
     workspace.weighting = Weighting("out-of-bag", 4.0)
     workspace.edit(Edit(0, "floor"))
-    workspace.cutoff.set(0.3)
-    workspace.shared.typed_row.set({"größe": 2.5, "content": None, "floor": "3"})
+    workspace.own.cutoff.set(0.3)
+    workspace.own.typed_row.set({"größe": 2.5, "content": None, "floor": "3"})
     workspace.matrix.typed_counts.set(TypedCounts(("a", "b"), ((1, 2), (3, 4))))
     save_model(workspace.tree, model := BytesIO())
     workspace.open_model(Upload("tree.glasswood", model.getvalue()))
@@ -36,7 +40,7 @@ def workspace():
 
 
 def opened(content):
-    return saving.workspace_of(saving.load(BytesIO(content)))
+    return saving.load(BytesIO(content))
 
 
 def rewritten(workspace, change, files=lambda content: content, is_signed=True):
@@ -62,24 +66,47 @@ def test_a_project_comes_back_equal_with_the_same_rows_and_models(workspace):
 
 
 def test_every_saved_field_can_be_written_and_read(workspace):
-    defaults = {field: field.default for field in FIELDS.values() if field.saved}
+    defaults = {field: field.default for field in SAVED_FIELDS.values() if field.default is not None}
     project = replace(workspace.project, choices=defaults)
-    saving.save(file := BytesIO(), project, saving.Summary.of(workspace))
-    assert saving.load(file) == project
+    assert opened(saving.saved_bytes(Workspace(workspace.data, project))).project == project
 
 
-def test_what_a_file_leaves_out_takes_its_default(workspace):
+def test_its_tables_come_back_as_they_were_read_whatever_the_reader_would_now_make_of_them(workspace, monkeypatch):
+    content = saving.saved_bytes(workspace)
+    for reader in ("read_table", "read_test_table"):
+        monkeypatch.setattr(f"dashboard.state.data.{reader}", lambda *_, **__: pytest.fail("it read a file again"))
+    again = opened(content).data
+    pd.testing.assert_frame_equal(again.table.frame, workspace.data.table.frame)
+    pd.testing.assert_frame_equal(again.test_table.frame, workspace.data.test_table.frame)
+
+
+@pytest.mark.parametrize("name", ["awkward_text.csv", "cases/merged.xlsx", "cases/orange.tab", "cases/subtotals.tsv"])
+def test_every_part_of_a_table_is_stored(name):
+    table = read_table(Path(__file__).parents[2] / "data" / name)
+    again = unpack_table(pack_table(table))
+    pd.testing.assert_frame_equal(again.frame, table.frame)
+    assert [vars(note) for note in again.notes] == [vars(note) for note in table.notes]
+    assert again.cells.texts() == table.cells.texts()
+    for old, new in ((table, again), (table.cells, again.cells)):
+        for field in {each.name for each in fields(old)} - {"frame", "_cells", "columns"}:
+            np.testing.assert_equal(getattr(new, field), getattr(old, field))
+    with pytest.raises(InputError, match="damaged"):
+        unpack_table(pack_table(table)[:-200])
+
+
+def test_a_choice_that_is_left_out_or_a_tab_that_has_gone_takes_its_default(workspace):
     def older(manifest):
-        del manifest["weighting"], manifest["forest_settings"]["max_features"], manifest["choices"]["shared.cutoff"]
+        del manifest["choices"]["model.cutoff"]
+        manifest["choices"]["grow.tab"] = "A tab that has gone"
 
     again = opened(rewritten(workspace, older))
-    assert (again.weighting, again.forest_settings, again.cutoff.value) == (Weighting(), ForestSettings(3), None)
+    assert (again.own.cutoff.value, again.grow.tab.value) == (None, workspace.grow.tab.default)
 
 
 @pytest.mark.parametrize(
     ("path", "value", "complaint"),
     [
-        (["format_version"], 2, "newer Glasswood"),
+        (["format_version"], 3, "newer Glasswood"),
         (["format_version"], "1", "damaged"),
         (["format"], "glasswood-model", "not a Glasswood project"),
         (["notebook"], {}, "newer Glasswood"),
@@ -87,14 +114,14 @@ def test_what_a_file_leaves_out_takes_its_default(workspace):
         (["tree_settings", "colour"], 1, "newer Glasswood"),
         (["origin"], None, "damaged"),
         (["origin", "source"], "nope", "no sample “nope”"),
-        (["origin", "source", "options", "colour"], 1, "damaged"),
+        (["origin", "recipe", "colour"], 1, "newer Glasswood"),
         (["origin", "source", "content", "sha256"], "../project.json", "damaged"),
         (["origin", "recipe", "target"], "absent", "cannot be opened"),
-        (["origin", "recipe", "test_share"], 2, "damaged"),
-        (["forest_settings", "n_estimators"], 10**9, "out of range"),
-        (["forest_settings", "n_estimators"], True, "not valid"),
-        (["choices", "shared.cutoff"], 1.5, "out of range"),
-        (["choices", "shared.cutoff"], "0.5", "not valid"),
+        (["origin", "recipe", "test_share"], 2, "cannot be opened"),
+        (["forest_settings", "n_estimators"], 10**9, "damaged.*n_estimators"),
+        (["forest_settings", "n_estimators"], True, "damaged.*n_estimators"),
+        (["choices", "model.cutoff"], 1.5, "damaged.*cutoff"),
+        (["choices", "model.cutoff"], "0.5", "damaged.*cutoff"),
         (["choices", "shared.hand_edits", "edits", 0, "node"], 999, "no node 999"),
         (["choices", "matrix.typed_counts", "counts"], [[1], [3, 4]], "damaged"),
     ],
@@ -120,7 +147,9 @@ def test_any_altered_or_missing_byte_is_refused_or_harmless(workspace):
             saving.load(BytesIO(altered))
     for place in draw.sample(range(len(content)), 200):
         try:
-            project = saving.load(BytesIO(content[:place] + bytes([content[place] ^ 0x55]) + content[place + 1 :]))
+            project = saving.load(
+                BytesIO(content[:place] + bytes([content[place] ^ 0x55]) + content[place + 1 :])
+            ).project
         except InputError:
             continue
         assert project == workspace.project

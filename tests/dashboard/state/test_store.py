@@ -3,24 +3,21 @@ import stat
 import threading
 import time
 
-import numpy as np
 import pytest
 
 from dashboard.state import Data, Upload, Workspace, saving
-from dashboard.state.job import Job
-from dashboard.state.keep import KEEP_DAYS, KeepFolder
-from dashboard.state.memory import Footprint
+from dashboard.state.jobs import Job
+from dashboard.state.keep_folder import KEEP_DAYS, KeepFolder
 from dashboard.state.store import IDLE_HOURS, Store
 from engine import InputError
 
 MB = 10**6
 
 
-def visitor(uploaded=0, cached=0):
+def visitor(uploaded=0):
     workspace = Workspace(Data.from_sample("xor"))
     if uploaded:
         workspace.matrix.labels_file.set(Upload("labels.csv", os.urandom(uploaded)))
-    workspace.memo("data", "ballast", lambda: np.zeros(cached, np.uint8))
     return workspace
 
 
@@ -50,7 +47,7 @@ def test_too_many_visitors_lose_those_with_no_work_first_and_never_the_one_in_us
     assert still_there(store, [store.add(visitor(size)) for size in (10, 0, 10 * MB)]) == [True, False, True]
 
 
-def test_caches_and_growing_forests_give_way_before_anyones_work():
+def test_growing_forests_give_way_before_anyones_work():
     gate, started = threading.Event(), threading.Event()
 
     def growing(progress):
@@ -61,7 +58,7 @@ def test_caches_and_growing_forests_give_way_before_anyones_work():
     growing.nbytes = 30 * MB
     store, workspaces = (
         Store(25 * MB, most=10),
-        [visitor(10 * MB), visitor(cached=20 * MB), visitor(), visitor(10 * MB)],
+        [visitor(10 * MB), visitor(), visitor(), visitor(10 * MB)],
     )
     job = workspaces[2].jobs["forest"] = Job(growing, ())
     assert started.wait(30)
@@ -70,20 +67,18 @@ def test_caches_and_growing_forests_give_way_before_anyones_work():
     assert job.cancelled and job.wait(30) and store.nbytes < 21 * MB
 
 
-def test_memory_is_added_up_again_only_when_what_is_held_or_who_is_latest_changes(monkeypatch):
-    store, idle, latest = Store(25 * MB), visitor(), visitor(cached=30 * MB)
-    ids = [store.add(idle), store.add(latest)]
-    store.sweep()
-    with monkeypatch.context() as patch:
-        patch.setattr(Footprint, "union", lambda _: pytest.fail("it added up the same memory again"))
-        store.sweep()
-    idle.memo("data", "more", lambda: np.zeros(10 * MB, np.uint8))
-    store.sweep()
-    assert idle.derived_bytes < MB < latest.derived_bytes
-    store.sweep()
-    store.find(ids[0])
-    store.sweep()
-    assert latest.derived_bytes < MB
+def test_a_forest_counts_and_gives_way_before_its_workspace_unless_that_is_the_latest():
+    workspaces = [Workspace(Data.from_sample("iris")) for _ in range(2)]
+    forest = workspaces[0].forest_work()(lambda *_: None)
+    n_bytes = sum(tree.tree_.nbytes for tree in forest.estimators_)
+    store = Store(workspaces[0].data.nbytes + n_bytes)
+    ids = [store.add(each) for each in workspaces]
+    empty = store.nbytes
+    for each in workspaces:
+        each.keep_forest(forest)
+    assert store.nbytes == empty + 2 * n_bytes
+    assert still_there(store, ids) == [True, True]
+    assert [each.forest for each in workspaces] == [None, forest]
 
 
 def test_a_shared_table_counts_once():
@@ -93,18 +88,7 @@ def test_a_shared_table_counts_once():
     alone = store.nbytes
     for _ in range(19):
         store.add(store.fresh())
-    assert MB < alone < store.nbytes < 1.1 * alone
-
-
-def test_a_forest_counts_once_however_many_results_hold_it():
-    store, workspace = Store(), Workspace(Data.from_sample("tic_tac_toe"))
-    store.add(workspace)
-    empty = store.nbytes
-    workspace.keep_forest(workspace.forest_work()(lambda *_: None))
-    grown = store.nbytes
-    for key in range(5):
-        workspace.memo("forest", key, lambda: [workspace.forest])
-    assert store.nbytes - grown < 0.1 * (grown - empty)
+    assert MB < alone == store.nbytes
 
 
 def keeping(folder, **bounds):

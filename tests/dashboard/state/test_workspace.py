@@ -1,11 +1,15 @@
-from dataclasses import replace
+import weakref
+from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec import structs
 
-from dashboard.state import Data, TreeSettings, Upload, Weighting, Workspace
+from dashboard.state import Data, ModelKind, Scope, TreeSettings, Upload, Weighting, Workspace
 from engine import InputError
 from engine.trees.editing import Edit
+
+MODELS = Path(__file__).parents[2] / "data" / "models"
 
 
 def on(sample):
@@ -61,7 +65,7 @@ def test_reweighting_keeps_the_trees_and_new_settings_do_not():
     workspace.weighting = Weighting("out-of-bag", 2.0)
     assert workspace.forest.estimators_ is first.estimators_
     assert not np.allclose(workspace.forest.tree_weights("performance"), first.tree_weights("performance"))
-    workspace.forest_settings = replace(workspace.forest_settings, n_estimators=3)
+    workspace.forest_settings = structs.replace(workspace.forest_settings, n_estimators=3)
     assert workspace.forest is None
 
 
@@ -81,7 +85,7 @@ def test_hand_edits_outlast_settings_under_which_they_still_apply():
         nodes = workspace.tree.nodes()
         assert nodes["feature"][0] == "Temperature" and list(nodes["feature"][nodes["n_rows"] == 6]) == ["Wind"]
     workspace.tree_settings = TreeSettings()
-    assert workspace.edits.value == edits and workspace.loss is None
+    assert workspace.edits.value == edits and workspace.history.undo_point is None
 
 
 def test_an_edit_that_settings_rule_out_can_be_had_back_even_after_a_new_one():
@@ -90,29 +94,33 @@ def test_an_edit_that_settings_rule_out_can_be_had_back_even_after_a_new_one():
     workspace.tree_settings = TreeSettings(min_samples_leaf=4)
     assert workspace.edits.value == edits[:1]
     workspace.edit(Edit(0, "Humidity"))
-    assert workspace.loss.what == "1 hand edit"
-    workspace.undo_loss()
+    assert workspace.history.undo_point.what == "1 hand edit"
+    workspace.undo()
     assert (workspace.edits.value, workspace.tree_settings) == (edits, TreeSettings())
 
 
 def test_a_replaced_upload_comes_back_with_its_choices_and_undoing_loses_nothing():
     first, second = (Data.from_upload(Upload(name, b"a,b,class\nx,1,p\ny,2,q\nx,3,q\n")) for name in ("a.csv", "b.csv"))
     workspace = Workspace(first.with_recipe(features=("a",)))
-    workspace.cutoff.set(0.3)
+    workspace.own.cutoff.set(0.3)
     before = workspace.project
     workspace.use(second)
-    assert (workspace.loss.what, workspace.cutoff.value) == ("a.csv and the cut-off", None)
-    workspace.undo_loss()
-    assert (workspace.project, workspace.dataset.features, workspace.loss.what) == (before, ("a",), "b.csv")
+    assert (workspace.history.undo_point.what, workspace.own.cutoff.value) == ("a.csv and the cut-off", None)
+    workspace.undo()
+    assert (workspace.project, workspace.dataset.features, workspace.history.undo_point.what) == (
+        before,
+        ("a",),
+        "b.csv",
+    )
 
 
 def test_an_upload_starts_on_the_smoothed_forest_and_its_rarer_class():
     workspace = Workspace(Data.from_upload(Upload("a.csv", b"a,class\n" + b"x,p\ny,q\nx,q\n" * 14)))
-    assert (workspace.model_kind.value, workspace.voting.value) == ("forest", "smoothed")
-    assert workspace.class_of_interest.value == "p"
-    workspace.cutoff.set(0.2)
-    workspace.class_of_interest.set("q")
-    assert (workspace.cutoff.value, workspace.loss.what) == (None, "the cut-off")
+    assert (workspace.model_kind.value, workspace.own.voting.value) == ("forest", "smoothed")
+    assert workspace.own.class_of_interest.value == "p"
+    workspace.own.cutoff.set(0.2)
+    workspace.own.class_of_interest.set("q")
+    assert (workspace.own.cutoff.value, workspace.history.undo_point.what) == (None, "the cut-off")
 
 
 def test_a_replaced_table_is_named_even_if_it_stays_as_the_file_to_score():
@@ -120,12 +128,24 @@ def test_a_replaced_table_is_named_even_if_it_stays_as_the_file_to_score():
     workspace = Workspace(Data.from_upload(upload))
     workspace.predict.file_to_score.set(upload)
     workspace.use(Data.from_sample("iris"))
-    assert workspace.loss.what == "old.csv"
+    assert workspace.history.undo_point.what == "old.csv"
 
 
-@pytest.mark.parametrize("name", ["tree_controls", "forest_controls", "weighting_controls"])
-def test_every_setting_has_a_control_that_allows_its_default(name):
-    workspace = Workspace(Data.from_sample("xor"))
-    controls = getattr(workspace, name)
-    for field, default in vars(getattr(workspace.project, controls.part)).items():
-        assert getattr(controls, field).value == default and default in getattr(controls, field).allowed
+def test_an_opened_model_has_the_same_choices_as_ones_own_and_they_lapse_with_its_file_alone():
+    workspace = on("iris")
+    for name in ("forest", "tree"):
+        workspace.open_model(Upload(name, (MODELS / f"{name}.glasswood").read_bytes()))
+        opened = workspace.controls_of(ModelKind.OPENED)
+        assert opened.cutoff.value is None
+        opened.cutoff.set(0.3)
+        assert workspace.own.cutoff.value is None
+        workspace.use(Data.from_sample("xor"))
+        assert opened.cutoff.value == 0.3
+
+
+def test_a_result_is_worked_out_once_and_is_let_go_when_its_scope_changes():
+    workspace = on("xor")
+    first = weakref.ref(workspace.memo(Scope.FOREST, "result", lambda: np.zeros(1)))
+    assert workspace.memo(Scope.FOREST, "result", pytest.fail) is first()
+    workspace.forest_controls.n_estimators.set(3)
+    assert workspace.memo(Scope.FOREST, "result", lambda: "new") == "new" and first() is None

@@ -1,0 +1,68 @@
+"""Small controls and notes that several pages draw."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from engine.metrics import Baseline
+from engine.rendering import baseline_sentence
+from engine.trees import category_text
+
+from .. import text
+from ..state import Choice
+from ..state.fields import FieldChoice
+from ..state.settings import SettingChoice
+
+
+def class_picker(choice: Choice[Any], classes: Iterable[Any]) -> None:
+    """Draw the choice of class. It is as high as a button, so that it sits in a row of them."""
+    st.selectbox(
+        "Class of interest",
+        list(classes),
+        format_func=lambda label: f"Class: {category_text(label)}",
+        label_visibility="collapsed",
+        width=170,
+        **choice.bind(),
+    )
+
+
+def number_setting(label: str, setting: SettingChoice, **looks: Any) -> None:
+    """Draw a box that takes every number that a link or a project file could hold."""
+    least, most = setting.bounds
+    st.number_input(label, least, most, **looks, **setting.bind())
+
+
+@dataclass(frozen=True)
+class MapAxes:
+    """Two different columns, from among those that can be an axis."""
+
+    columns: Sequence[str]
+    across: Choice[str]
+    up: Choice[str]
+
+    @classmethod
+    def of(cls, across: FieldChoice, up: FieldChoice, columns: Sequence[str], table_order: list[str]) -> "MapAxes":
+        """They start as the first two of `columns`, in the table's order."""
+        first, second = sorted(columns[:2], key=table_order.index)
+        across = across.starting_at(first).among(columns)
+        others = [name for name in columns if name != across.value]
+        return cls(columns, across, up.starting_at(first if across.value == second else second).among(others))
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.across.value, self.up.value
+
+    def pickers(self) -> None:
+        st.selectbox("Across", self.columns, **self.across.bind())
+        st.selectbox("Up", [name for name in self.columns if name != self.across.value], **self.up.bind())
+
+
+def baseline_note(accuracy: float, baseline: Baseline) -> None:
+    """Show the score of always answering the commonest class: as a caption, or a warning if it is not beaten."""
+    sentence = text.markdown(baseline_sentence(accuracy, baseline))
+    if baseline.is_beaten_by(accuracy):
+        st.caption(sentence)
+    else:
+        st.warning(sentence, icon=":material/warning:")

@@ -1,0 +1,166 @@
+"""The view of the whole tree: the selected node, the subtree, the depth and the row being followed."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from engine.evaluation import Trial
+from engine.preparation import Rows
+from engine.rendering import MOST_DRAWN, View, baseline_sentence, cutoff_text, depth_with_room
+from engine.trees import Cutoff, ID3Classifier, Tree, category_text, class_names, cutoff_of, find_stops, node_answer
+from engine.wording import counted
+
+from .. import text
+from ..background import shown_tree
+from ..components.tree_viewer import node_picker
+from ..components.widgets import class_picker
+from ..navigation import go_to
+from ..selected_model import selected_model
+from ..state import Choice, ModelKind, Workspace
+from ..trees.analysis import baseline_on, evaluation_of, held_out
+from ..trees.position import kept_node, show_node
+
+READABLE_NODES = 25
+
+
+@dataclass(frozen=True)
+class TreeView:
+    workspace: Workspace
+    tree: Tree
+    node: Choice[int]
+    root: Choice[int]
+    levels: Choice[int]
+    row: Choice[int | None]  # counted from 1, as tables show them
+    positive: Choice[Any]
+    held_out: Rows | None
+
+    @classmethod
+    def of(cls, workspace: Workspace, tree: Tree) -> "TreeView":
+        nodes = range(len(tree))
+        node, root = workspace.explore.node.among(nodes), workspace.explore.root.among(nodes)
+        if (kept := kept_node(workspace, tree, node.value, workspace.explore.node_path)) != node.value:
+            node.set(kept)
+        if root.value not in tree.path(node.value):
+            root.set(node.value if node.value in tree.path(root.value) else 0)
+        readable = depth_with_room(tree, root.value, READABLE_NODES)
+        levels = workspace.explore.levels.starting_at(readable).among(range(1, _most_levels(tree) + 1))
+        has_table = workspace.training_rows is not None
+        row = workspace.explore.row.among(range(1, len(workspace.data.table.frame) + 1) if has_table else ())
+        positive = _among_classes(workspace.controls_of(workspace.model_kind.value).class_of_interest, tree)
+        rows = held_out(workspace) if has_table else selected_model(workspace).rows
+        return cls(workspace, tree, node, root, levels, row, positive, rows)
+
+    @property
+    def is_shaded(self) -> Choice:
+        return self.workspace.explore.shaded.starting_at(self.workspace.project.is_for_analysis)
+
+    @property
+    def cutoff(self) -> Cutoff | None:
+        """The model's cut-off, if the tree is all of it. A forest's applies to its vote, not to one tree."""
+        workspace = self.workspace
+        if workspace.training_rows and not workspace.shows_single_tree:
+            return None
+        model = selected_model(workspace, ModelKind.TREE if workspace.shows_single_tree else None).model
+        return cutoff_of(model) if isinstance(model, ID3Classifier) else None
+
+    @property
+    def evaluation(self) -> Trial | None:
+        return evaluation_of(self.workspace, self.tree, self.held_out, self.cutoff) if self.held_out else None
+
+    @property
+    def stop(self) -> int | None:
+        """The node at which the followed row stops."""
+        row = self.row.value
+        return None if row is None else int(find_stops(self.tree, self.workspace.data.table.frame.iloc[[row - 1]])[0])
+
+    @property
+    def view(self) -> View:
+        shaded_by = self.tree.classes.tolist().index(self.positive.value) if self.is_shaded.value else None
+        return View(
+            self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, cutoff=self.cutoff
+        )
+
+
+def _among_classes(choice: Choice[Any], tree: Tree) -> Choice[Any]:
+    """A class that only held-out rows have is in no leaf."""
+    classes = tree.classes.tolist()
+    return Choice(choice.name, lambda: choice.value if choice.value in classes else classes[-1], choice.set)
+
+
+def _most_levels(tree: Tree) -> int:
+    return max(int(tree.depths[-1]), 1)
+
+
+def size(tree: Tree) -> str:
+    return f"{counted(len(tree), 'node')}, {counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]:,}"
+
+
+def shading(shown: TreeView) -> None:
+    class_picker(shown.positive, shown.tree.classes.tolist())
+    st.toggle("Shade by its rate", **shown.is_shaded.bind())
+
+
+def finder(shown: TreeView) -> None:
+    """The plain ways to reach a node: from a list, by depth, or by following a row."""
+    tree = shown.tree
+    with st.popover("Find", icon=":material/search:"):
+        node_picker(tree, shown.view, shown.node)
+        with st.container(horizontal=True):
+            tip = f"Deeper nodes fold away, as do all past the {MOST_DRAWN} with the most rows."
+            st.number_input("Levels shown", 1, _most_levels(tree), width=140, help=tip, **shown.levels.bind())
+            if shown.workspace.training_rows:
+                n_rows = len(shown.workspace.data.table.frame)
+                followed = Choice(shown.row.name, shown.row.get, partial(_follow, shown.workspace)).bind()
+                st.number_input("Follow a row", 1, n_rows, value=None, placeholder="Its number", width=160, **followed)
+
+
+def _follow(workspace: Workspace, row: int | None) -> None:
+    workspace.explore.row.set(row)
+    if (stop := TreeView.of(workspace, shown_tree(workspace).tree_).stop) is not None:
+        workspace.explore.node.set(stop)
+
+
+def score(shown: TreeView) -> str:
+    """Return, as Markdown, the tree's accuracy on held-out rows beside the commonest class's."""
+    rows, evaluation = shown.held_out, shown.evaluation
+    if rows is None or evaluation is None:
+        return ""
+    accuracy, baseline = evaluation.accuracy, baseline_on(shown.workspace, rows)
+    sentence = text.markdown(baseline_sentence(accuracy, baseline))
+    if baseline.is_beaten_by(accuracy):
+        return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
+    return f":material/warning: **{sentence}**"
+
+
+def caption(shown: TreeView) -> None:
+    tree, row, stop = shown.tree, shown.row.value, shown.stop
+    if row is None or stop is None:
+        sentences = [f"{size(tree)}.", score(shown)]
+        if cutoff := shown.cutoff:
+            sentences.insert(1, text.markdown(f"It answers {cutoff_text({tree.classes[cutoff.place]: cutoff.share})}."))
+        if tree.is_weighted:
+            sentences.append("Classes are weighted: bars, counts and answers go by weight, and rates by rows.")
+        st.caption(" ".join(sentences))
+        return
+    end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
+    says, target = class_names(tree)[node_answer(tree, stop, shown.cutoff)], shown.workspace.dataset.target
+    actual = shown.workspace.data.table.frame[target].iloc[row - 1]
+    actual = category_text(None if pd.isna(actual) else actual)
+    st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))
+
+
+def node_actions(shown: TreeView) -> None:
+    node, root = shown.node.value, shown.root.value
+    with st.container(horizontal=True):
+        if st.button("Work through this node", icon=":material/function:", type="tertiary"):
+            show_node(shown.workspace, node)
+            go_to("grow")
+        if node != root and not shown.tree.is_leaf(node):
+            st.button(
+                "Open as subtree", icon=":material/zoom_in_map:", type="tertiary", on_click=shown.root.set, args=(node,)
+            )
+        if root:
+            st.button("Whole tree", icon=":material/zoom_out_map:", type="tertiary", on_click=shown.root.set, args=(0,))

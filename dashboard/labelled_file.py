@@ -1,0 +1,79 @@
+"""The labelled file: a table with true classes, on which an opened model is measured."""
+
+from functools import partial
+from io import BytesIO
+
+import streamlit as st
+
+from engine.preparation import Rows
+from engine.reading import AbsentColumns, Matching, Table
+from engine.scoring import Model, labelled_rows, matched_for, matching_for, read_for, task_of
+
+from .components.column_matcher import matching_menu, matching_offer
+from .components.uploader import table_uploader
+from .state import Scope, Upload, Workspace
+
+
+def rows(workspace: Workspace) -> Rows | None:
+    file = workspace.shared.labelled_file.value
+    return _rows_and_notes(workspace, file, workspace.shared.labelled_target.value)[0] if file else None
+
+
+def table(workspace: Workspace) -> Table | None:
+    file = workspace.shared.labelled_file.value
+    return _read(workspace, file) if file else None
+
+
+def labelled_file_picker(workspace: Workspace) -> list[str]:
+    """The controls that take the file. Returns the notes on reading it."""
+    shared, model = workspace.shared, workspace.opened_model
+
+    def take(file: Upload) -> None:
+        try:  # a file that is refused does not displace the last
+            if task_of(model).target:
+                _rows_and_notes(workspace, file, None)
+            elif hasattr(model, "feature_names_in_"):
+                matched_for(model, _read(workspace, file))
+        except AbsentColumns as error:
+            shared.unmatched_file.set((file, error.lack))
+            return
+        shared.unmatched_file.set(None)
+        shared.labelled_file.set(file)
+        shared.labelled_target.set(None)
+
+    def matching(file: Upload) -> Matching:
+        propose = partial(matching_for, model, _read(workspace, file), needs_target=True)
+        return workspace.memo(Scope.OPENED, ("matching", file), propose)
+
+    table_uploader("A table with this model's columns and the true classes", take, "labelled file")
+    if unmatched := shared.unmatched_file.value:
+        with matching_offer(*unmatched, matching(unmatched[0]), take):
+            st.button("Dismiss", on_click=shared.unmatched_file.set, args=(None,), type="tertiary")
+    if (file := shared.labelled_file.value) is None:
+        return []
+    matching_menu(file, partial(matching, file), take)
+    if not task_of(model).target:
+        columns = _possible_targets(model, _read(workspace, file))
+        st.selectbox("True classes", columns, **shared.labelled_target.starting_at(columns[-1]).among(columns).bind())
+    return _rows_and_notes(workspace, file, shared.labelled_target.value)[1]
+
+
+def _rows_and_notes(workspace: Workspace, file: Upload, target: str | None) -> tuple[Rows, list[str]]:
+    def read() -> tuple[Rows, list[str]]:
+        model, table = workspace.opened_model, _read(workspace, file)
+        return labelled_rows(model, table, target or task_of(model).target or _possible_targets(model, table)[-1])
+
+    return workspace.memo(Scope.OPENED, ("labelled rows", file, target), read)
+
+
+def _possible_targets(model: Model, table: Table) -> list[str]:
+    """Return the columns that the model does not predict from or, failing any, all of them."""
+    used = set(table.present(getattr(model, "feature_names_in_", ())).values())
+    return [name for name in table.frame if name not in used] or list(table.frame)
+
+
+def _read(workspace: Workspace, file: Upload) -> Table:
+    def read() -> Table:
+        return read_for(workspace.opened_model, BytesIO(file.content), name=file.name, **file.options)
+
+    return workspace.memo(Scope.OPENED, ("labelled table", file), read)

@@ -1,0 +1,1 @@
+"""Panels about the selected model and row that several pages show."""

@@ -1,0 +1,96 @@
+"""One row's ballots as a piece of any page: the bars, a way to pick a tree, and the totals under each rule."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.forests import Ballots
+from engine.rendering import cutoff_text
+from engine.voting import MAJORITY, VOTING_RULES
+from engine.wording import listed
+
+from .. import text
+from ..components.tables import ROW_HEIGHT, fitted_height
+from ..figures.ballots import ballot_bars
+from ..figures.style import CONFIG
+from ..state import Choice, widget_state
+
+MOST_CLASSES = 2  # unless the rules have more winners than that
+
+
+def ballot_chart(ballots: Ballots, rule: str, key: str, picked: Choice[int | None] | None = None) -> None:
+    """With `picked`, a click on a bar sets it to that tree, counted from 0."""
+    figure = ballot_bars(ballots, rule, picked.value if picked else None)
+    winner = ballots.totals.columns[ballots.winner(rule)]
+    alt = f"A bar for each tree, grouped by its vote and as tall as its weight. Under {rule} voting, {winner} wins."
+    if picked is None:
+        st.plotly_chart(figure, key=key, alt=alt, config=CONFIG)
+        return
+    # A new key clears the chart's own selection, which would otherwise make the next click on that bar unpick it.
+    key = f"{key}-{picked.value}"
+
+    def clicked() -> None:
+        for point in widget_state(key)["selection"]["points"]:
+            if point.get("customdata"):
+                picked.set(point["customdata"][0])
+
+    st.plotly_chart(figure, key=key, alt=alt, config=CONFIG, on_select=clicked, selection_mode="points")
+
+
+def tree_picker(ballots: Ballots, picked: Choice[int | None]) -> None:
+    """The keyboard's way to a bar."""
+    names = [text.shortened(name, 24) for name in ballots.totals.columns]
+    labels = [f"Tree {tree + 1}: {names[vote]}" for tree, vote in enumerate(ballots.votes.tolist())]
+    for tree in ballots.shuffled.nonzero()[0]:
+        labels[tree] += " (shuffled)"
+    st.selectbox(
+        "Tree",
+        range(len(labels)),
+        index=None,
+        format_func=labels.__getitem__,
+        placeholder="Pick a tree or a bar",
+        label_visibility="collapsed",
+        width=190,
+        **picked.bind(),
+    )
+
+
+def ballot_totals(ballots: Ballots) -> None:
+    """Each rule's answer, and the share of its vote that went to each of the classes that did best."""
+    shares, classes = ballots.shares, ballots.totals.columns
+    table = pd.DataFrame([(VOTING_RULES[rule].title, _answer(ballots, rule)) for rule in shares.index])
+    table.columns = ["rule", "answer"]
+    columns = {"rule": st.column_config.TextColumn("Rule"), "answer": st.column_config.TextColumn("Predicted")}
+    shown = ballots.contenders(MOST_CLASSES)
+    sums = {str(index): (f"For {classes[index]}", shares.iloc[:, index]) for index in shown}
+    if (rest := shares.drop(columns=classes[shown]).sum(axis=1)).any():
+        sums["rest"] = "The rest", rest
+    for name, (label, column) in sums.items():
+        table[name] = [f"{abs(share):.2%}" for share in column]
+        columns[name] = st.column_config.TextColumn(text.shortened(label, 16), alignment="right")
+    st.dataframe(
+        table,
+        column_config=columns,
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(table), len(table)),
+        alt="Each rule's answer, and each class's share of its vote",
+    )
+    differing = [rule for rule in shares.index if ballots.winner(rule) != ballots.winner(MAJORITY.name)]
+    if splitting := [rule for rule in differing if VOTING_RULES[rule].values != "votes"]:
+        st.caption(f"Under {listed(splitting)} voting each tree splits its vote, so the class of most trees can lose.")
+    if cutoff := ballots.cutoff:
+        st.caption(f"Cut-off, under every rule: {text.markdown(cutoff_text({classes[cutoff.place]: cutoff.share}))}.")
+    if any(map(ballots.is_tied, shares.index)):
+        st.caption("A tie goes to the first class.")
+
+
+def ballot_panel(ballots: Ballots, rule: str, key: str, picked: Choice[int | None] | None = None) -> None:
+    ballot_chart(ballots, rule, key, picked)
+    if picked:
+        tree_picker(ballots, picked)
+    ballot_totals(ballots)
+
+
+def _answer(ballots: Ballots, rule: str) -> str:
+    name = ballots.totals.columns[ballots.winner(rule)]
+    return f"{name} (tie)" if ballots.is_tied(rule) else str(name)

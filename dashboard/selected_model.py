@@ -1,0 +1,174 @@
+"""The selected model, as every page uses it: with its task, its voting rule, its cut-off and its rows."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import streamlit as st
+
+from engine import ForestClassifier
+from engine.preparation import Rows
+from engine.reading import Table
+from engine.rendering import description
+from engine.scoring import Model, Task, voting_by, with_positive, with_task
+from engine.trees import with_cutoff
+from engine.voting import VOTING_RULES
+
+from . import labelled_file, text
+from .background import require_forest, single_tree
+from .components.uploader import uploader
+from .frame import LONGEST_NAME, set_context_line
+from .state import Choice, Data, ModelKind, Scope, Upload, Workspace
+from .state.model_choices import ModelControls
+
+T = TypeVar("T")
+
+TITLES = {ModelKind.TREE: "Single tree", ModelKind.FOREST: "Forest", ModelKind.OPENED: "Opened model"}
+KINDS = TITLES | {ModelKind.TREE: "Tree"}  # for controls
+SCOPES = {ModelKind.TREE: Scope.TREE, ModelKind.FOREST: Scope.WEIGHTS, ModelKind.OPENED: Scope.OPENED}
+CUTOFF_FLATTERY = "These rows helped to choose the cut-off, so they flatter it a little."
+
+
+@dataclass(frozen=True)
+class SelectedModel:
+    """A model and the choices that go with it.
+
+    data: what it was trained on. A model file holds none, and is measured on a labelled file if it is given one.
+    source_name: the name of that table, or of the model's file.
+    """
+
+    workspace: Workspace
+    kind: ModelKind
+    model: Model
+    data: Data | None
+    source_name: str
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.kind]
+
+    @cached_property
+    def choices(self) -> ModelControls:
+        return self.workspace.controls_of(self.kind)
+
+    @property
+    def training(self) -> Rows | None:
+        return self.data.dataset.training if self.data else None
+
+    @property
+    def rows(self) -> Rows | None:
+        """The rows to measure it on."""
+        return self.data.dataset.scored if self.data else labelled_file.rows(self.workspace)
+
+    @property
+    def table(self) -> Table | None:
+        """The table that `rows` are of."""
+        return (self.data.test_table or self.data.table) if self.data else labelled_file.table(self.workspace)
+
+    @property
+    def parts(self) -> list[Rows]:
+        """All the rows whose classes are known, with those to measure it on first."""
+        others = reversed(self.data.dataset.parts) if self.data else ()
+        return [rows for rows in dict.fromkeys([self.rows, *others]) if rows]
+
+    @property
+    def files(self) -> list[Upload]:
+        """The uploads that those rows come from."""
+        sources = [self.data.source, self.data.test_file] if self.data else [self.workspace.shared.labelled_file.value]
+        return [each for each in sources if isinstance(each, Upload)]
+
+    @property
+    def classes(self) -> list:
+        """The model's classes, and then any others that its data has. One of them is the class of interest."""
+        return list(dict.fromkeys([*self.model.classes_.tolist(), *(self.data.dataset.classes if self.data else ())]))
+
+    @property
+    def is_for_analysis(self) -> bool:
+        """Whether it is there to give answers, and not to teach the algorithm."""
+        return self.data is None or self.workspace.project.is_for_analysis
+
+    @property
+    def scope(self) -> Scope:
+        return SCOPES[self.kind]
+
+    @property
+    def key(self) -> Hashable:
+        """With `scope`, all that its answers and its rows depend on: part of the key of a job or a result."""
+        return self.key_for_every_rule, getattr(self.model, "voting", None)
+
+    @property
+    def key_for_every_rule(self) -> Hashable:
+        """`key`, for work that covers all of a forest's voting rules at once."""
+        shared, cutoff = self.workspace.shared, self.model.cutoff or {}
+        labelled = None if self.data else (shared.labelled_file.value, shared.labelled_target.value)
+        return self.kind, tuple(cutoff.items()), labelled
+
+    def chose_cutoff_on(self, rows_name: str) -> bool:
+        """Whether the cut-off in use was chosen on the rows of this name."""
+        return self.choices.cutoff_chosen_on.value == (self.choices.cutoff.value, rows_name)
+
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, remembered for this model, rule and cut-off."""
+        return self.workspace.memo(self.scope, (self.key, key), compute)
+
+    def file_name(self, ending: str) -> str:
+        return text.file_name(self.source_name, f"-{self.kind}{ending}" if self.data else ending)
+
+
+def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> SelectedModel:
+    """The model of the selected kind, or of `kind`. Until a forest has grown, the page ends here."""
+    kind = kind or workspace.model_kind.value
+    if kind == ModelKind.OPENED and (file := workspace.shared.opened_file.value):
+        model = _under_choices(workspace.opened_model, workspace.controls_of(kind))
+        name = text.markdown(text.shortened(file.name, LONGEST_NAME))
+        set_context_line(f"Opened model: **{name}** · {text.markdown(description(model))}")
+        return SelectedModel(workspace, kind, model, None, file.name)
+    grown = single_tree(workspace) if kind == ModelKind.TREE else require_forest(workspace)
+    return SelectedModel(workspace, kind, own_model(workspace, grown), workspace.data, workspace.data.table.name)
+
+
+def own_model(workspace: Workspace, model: Model) -> Model:
+    """The workspace's tree or forest with its task, and the voting rule and the cut-off that are chosen."""
+    data = workspace.data
+    task = workspace.memo(Scope.DATA, "task", lambda: Task.of(data.table, data.recipe))
+    return _under_choices(with_task(model, task), workspace.own)
+
+
+def _under_choices(model: Model, choices: ModelControls) -> Model:
+    """A copy of `model` with the class of interest, the cut-off and the rule that are chosen."""
+    share, positive = choices.cutoff.value, choices.class_of_interest.value
+    model = with_positive(model, positive)
+    model = with_cutoff(model, None if share is None or positive not in list(model.classes_) else {positive: share})
+    return voting_by(model, choices.voting.value) if isinstance(model, ForestClassifier) else model
+
+
+def is_forest(workspace: Workspace, kind: ModelKind) -> bool:
+    """Whether the model of this kind is a forest. Nothing is grown to find out."""
+    if kind == ModelKind.OPENED:
+        return kind in workspace.model_kinds and isinstance(workspace.opened_model, ForestClassifier)
+    return kind == ModelKind.FOREST
+
+
+def model_switch(workspace: Workspace) -> ModelKind:
+    """The controls for the kind of model and, for a forest, its rule. Returns the kind."""
+    kind = workspace.model_kind
+    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": KINDS.__getitem__}
+    st.segmented_control("Model", workspace.model_kinds, **options, **kind.bind())
+    if is_forest(workspace, kind.value):
+        rule_menu(workspace.controls_of(kind.value).voting)
+    return kind.value
+
+
+def rule_menu(voting: Choice[str]) -> str:
+    """The control for a forest's rule where the rules are not the subject. Returns the rule."""
+    titles = {name: f"{rule.title} voting" for name, rule in VOTING_RULES.items()}
+    options: dict = {"format_func": titles.__getitem__, "label_visibility": "collapsed", "width": 178}
+    st.selectbox("Voting rule", titles, **options, **voting.bind())
+    return voting.value
+
+
+def model_opener(workspace: Workspace) -> None:
+    # A new key closes the popover once a model has been opened.
+    with st.popover("Open a model", icon=":material/folder_open:", key=workspace.widget_key("opener", Scope.OPENED)):
+        uploader("A model file", workspace.open_model, width=340)

@@ -1,0 +1,204 @@
+"""The selected row, which Explain and Predict share, and the file to score that it may come from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from engine import InputError
+from engine.preparation import Rows
+from engine.reading import Table
+from engine.scoring import Batch, Cell, cells_of, positive_of, read_for, typed_row, typical_cells
+
+from . import text
+from .selected_model import SelectedModel
+from .state import Choice, Scope, Upload, Workspace
+from .state.page_choices import RankedRows, RowOrigin
+
+LONGEST_IDENTIFIER = 20
+
+
+@dataclass(frozen=True, eq=False)
+class SelectedRow:
+    """One row, as a form's `cells` and as a table `X`. Without a number, it is made of typical values."""
+
+    cells: Mapping[str, Cell]
+    X: pd.DataFrame
+    number: int | None = None
+    identifier: str | None = None
+    origin: RowOrigin = RowOrigin.OWN
+    file_name: str | None = None  # unless it is one of the model's own rows
+    part: str = ""  # "training", "validation", "test" or "labelled", if its class is known
+    actual: Any = None
+
+    @property
+    def title(self) -> str:
+        return "A typical row" if self.number is None else row_title(self.number, self.identifier, self.file_name)
+
+
+def row_title(number: int, identifier: object = None, file_name: str | None = None) -> str:
+    """`Row 1187 of new.csv (C-4)`: a row's number, as on every page, and its identifier if that adds anything."""
+    title = f"Row {number} of {file_name}" if file_name else f"Row {number}"
+    if pd.isna(identifier) or str(identifier) in ("", str(number)):
+        return title
+    return f"{title} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
+
+
+def select_row(
+    workspace: Workspace, typed_row: Choice[dict[str, Cell]], number: int | None, origin: RowOrigin = RowOrigin.OWN
+) -> None:
+    """Select a row, and clear the cells typed over the last one. With no number, select the default row."""
+    before, was_typed = workspace.project, bool(typed_row.value)
+    workspace.shared.row_number.set(None if origin == RowOrigin.TO_SCORE else number)
+    workspace.shared.row_in_training_file.set(origin == RowOrigin.TRAINING_FILE)
+    workspace.predict.row_in_file.set(number if origin == RowOrigin.TO_SCORE else None)
+    typed_row.set({})
+    if was_typed and not typed_row.value:
+        workspace.history.set_aside("the typed row", before)
+
+
+def selected_row(selected: SelectedModel) -> SelectedRow:
+    """The selected row. Until there is one, it is the top of Predict's list, and stays chosen if the list changes."""
+    if row := _stored_row(selected):
+        return row
+    lists_file = selected.workspace.predict.source.value == RankedRows.FILE and table_of(selected, RowOrigin.TO_SCORE)
+    origin: RowOrigin = RowOrigin.TO_SCORE if lists_file else RowOrigin.OWN
+    if (
+        _is_ranked(selected, origin)
+        and not selected.choices.typed_row.value
+        and (number := first_number(selected, origin))
+    ):
+        select_row(selected.workspace, selected.choices.typed_row, number, origin)
+    return _stored_row(selected) or _usual_row(selected)
+
+
+def first_number(selected: SelectedModel, origin: RowOrigin) -> int | None:
+    """The row to start on: the top-ranked one or, in a table to learn on, the first. None if there are no rows."""
+    if (batch := _batch(selected, origin)) is None:
+        return None
+    if not _is_ranked(selected, origin):
+        return int(batch.numbers[0])
+    with st.spinner("Finding the row that comes first", show_time=True):
+        return int(batch.numbers[batch.ranking(positive_of(selected.model)).order[0]])
+
+
+def table_of(selected: SelectedModel, origin: RowOrigin) -> Table | None:
+    """The table whose rows are numbered under this origin, if there is one that the model can take."""
+    if origin == RowOrigin.TO_SCORE:
+        return batch.table if (batch := _batch(selected, origin)) else None
+    if origin == RowOrigin.TRAINING_FILE:
+        return selected.data.table if selected.data and selected.data.test_file else None
+    return selected.table
+
+
+def origin_of(selected: SelectedModel, rows: Rows) -> RowOrigin:
+    """The table in which these rows have their numbers."""
+    return (
+        RowOrigin.TRAINING_FILE
+        if table_of(selected, RowOrigin.TRAINING_FILE) and rows is not selected.rows
+        else RowOrigin.OWN
+    )
+
+
+def row_at(selected: SelectedModel, number: int, origin: RowOrigin) -> SelectedRow | None:
+    table = table_of(selected, origin)
+    if table is None or not 1 <= number <= len(table.frame):
+        return None
+    index, file_name = number - 1, None if origin == RowOrigin.OWN else table.name
+    identifier = None if table.identifiers is None else str(table.identifiers.loc[index])
+    for rows in _parts(selected, origin):
+        if index in rows.y.index:
+            X, [actual] = rows.X.loc[[index]], rows.y.loc[[index]].tolist()
+            identifier = None if rows.identifiers is None else identifier
+            return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name, rows.name, actual)
+    if origin == RowOrigin.TO_SCORE and (batch := _batch(selected, origin)):
+        X = batch.X.iloc[[index]]
+    else:
+        X = selected.memo(("whole table", origin), lambda: Batch.of(selected.model, table)).X.iloc[[index]]
+    return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name)
+
+
+def changes_to(selected: SelectedModel, row: SelectedRow) -> dict[str, Cell]:
+    """The typed cells that differ from the row's and that this model can take."""
+    numeric = {name for name, column in row.X.items() if column.dtype.kind in "iuf"}
+    return {
+        name: cell
+        for name, cell in selected.choices.typed_row.value.items()
+        if name in row.cells and cell != row.cells[name] and not (name in numeric and isinstance(cell, str))
+    }
+
+
+def changed_row(selected: SelectedModel, row: SelectedRow) -> pd.DataFrame:
+    """The row with the typed cells in it, which are read as they would be in a file."""
+    if not (changes := changes_to(selected, row)):
+        return row.X
+    X = row.X.copy()
+    for name, column in typed_row(selected.model, changes).frame.items():
+        X[name] = column.array
+    return X
+
+
+def table_to_score(selected: SelectedModel, upload: Upload) -> Table:
+    """Read a file to score, keeping every row.
+
+    If it is also the training, test or labelled file, lines such as totals are skipped as they were there, so that
+    each row has the same number in both.
+    """
+    workspace = selected.workspace
+    is_in_use = any(file.content == upload.content for file in selected.files)
+
+    def read() -> Table:
+        options = {name: value for name, value in upload.options.items() if value is not None}
+        options.setdefault("odd_rows", None if is_in_use else "keep")
+        with st.spinner("Reading the file", show_time=True):
+            return read_for(selected.model, BytesIO(upload.content), name=upload.name, **options)
+
+    return workspace.memo(Scope.DATA if selected.data else Scope.OPENED, ("table to score", upload, is_in_use), read)
+
+
+def file_batch(selected: SelectedModel, upload: Upload) -> Batch:
+    return selected.memo(("batch", upload), lambda: Batch.of(selected.model, table_to_score(selected, upload)))
+
+
+def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
+    return selected.memo(("batch", rows.name), lambda: Batch.of_rows(selected.model, table, rows))
+
+
+def _is_ranked(selected: SelectedModel, origin: RowOrigin) -> bool:
+    return origin == RowOrigin.TO_SCORE or selected.is_for_analysis
+
+
+def _batch(selected: SelectedModel, origin: RowOrigin) -> Batch | None:
+    if origin != RowOrigin.TO_SCORE:
+        table = table_of(selected, origin)
+        return None if table is None else rows_batch(selected, table, _parts(selected, origin)[0])
+    upload = selected.workspace.predict.file_to_score.value
+    try:
+        return file_batch(selected, upload) if upload else None
+    except InputError:  # the model's columns have changed, and the file lacks one
+        return None
+
+
+def _parts(selected: SelectedModel, origin: RowOrigin) -> list[Rows]:
+    """The rows of this origin whose classes are known, with those to measure on first."""
+    return [rows for rows in selected.parts if origin_of(selected, rows) == origin]
+
+
+def _stored_row(selected: SelectedModel) -> SelectedRow | None:
+    shared = selected.workspace.shared
+    if (number := shared.row_number.value) is not None:
+        in_training_file = shared.row_in_training_file.value and table_of(selected, RowOrigin.TRAINING_FILE) is not None
+        return row_at(selected, number, RowOrigin.TRAINING_FILE if in_training_file else RowOrigin.OWN)
+    number = selected.workspace.predict.row_in_file.value
+    return row_at(selected, number, RowOrigin.TO_SCORE) if number else None
+
+
+def _usual_row(selected: SelectedModel) -> SelectedRow:
+    """The first row that the model is measured on or, failing that, one of typical values."""
+    if selected.rows and (row := row_at(selected, int(selected.rows.numbers[0]), RowOrigin.OWN)):
+        return row
+    cells = typical_cells(selected.model)
+    return SelectedRow(cells, typed_row(selected.model, cells).frame)
