@@ -63,13 +63,13 @@ def find_cells(
     if isinstance(content, bytes) and is_parquet(content):
         return read_parquet(content, file.limited)
     if isinstance(content, bytes) and is_statistical(content):
-        return read_statistical(content, encoding or settings.encoding, file.limited)
+        return read_statistical(content, encoding or settings.code_page, file.limited)
     refuse_other_formats(content[:1000] if isinstance(content, bytes) else content[:1000].encode(errors="replace"))
     if isinstance(content, str):
         return _read_text(tidy_text(content.encode(errors="replace")), None, separator, header_row)
-    text, found = to_utf8(content, encoding, settings.encoding)
+    text, found = to_utf8(content, encoding, settings.code_page)
     cells = _read_text(text := tidy_text(text), found, separator, header_row)
-    is_guess = encoding is None and settings.encoding is None
+    is_guess = encoding is None and settings.code_page is None
     return replace(cells, notes=(*code_page_notes(text, found), *cells.notes)) if is_guess else cells
 
 

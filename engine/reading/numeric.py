@@ -63,8 +63,8 @@ def written_numbers(
         values = np.where(is_stored, stored, values)
     missing = are_missing(distinct.texts, conventions.missing) | _are_markers(values, conventions)
     values = np.where(missing, np.nan, values)
-    if kind is None and _are_codes(texts, values):
-        return Declined(f"kept as text, because of codes such as {quoted(_coded(texts, values)[0].as_py())}")
+    if kind is None and _are_codes(distinct.texts, values):
+        return Declined(f"kept as text, because of codes such as {quoted(_coded(distinct.texts, values)[0].as_py())}")
 
     styles, units = _units(parsed, values, distinct.counts)
     unit = conventions.units.get(name)

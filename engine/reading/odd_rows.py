@@ -53,7 +53,7 @@ def _odd_rows(cells: Cells, decimal: str) -> dict[str, np.ndarray]:
     footnotes = _footnotes(cells)
     suspects = {
         "the header again": _repeated_headers(cells),
-        "a rule under the header": [0] * bool(RULE.fullmatch("".join(cells.row(0)))),
+        "a rule under the header": [0] * bool(RULE.fullmatch("|".join(cells.row(0)))),
         "a likely row of units": _units(cells),
         "a likely footnote": footnotes,
         "a likely row of totals": _totals(cells.without(np.array(footnotes, int)), decimal),
@@ -125,7 +125,7 @@ def _footnotes(cells: Cells) -> list[int]:
         is_alone = not any(rest) and (len(rest) > 1 or is_short)
         is_remark = is_alone and FOOTNOTE.fullmatch(first) and pc.sum(pc.equal(labels, labels[position])).as_py() == 1
         heads_remarks = start < n_rows and cells.lines[position] > cells.lines[position - 1] + 1
-        is_rule = len(rest) > 0 and RULE.fullmatch("".join([first, *rest]))
+        is_rule = len(rest) > 0 and RULE.fullmatch("|".join([first, *rest]))
         if is_remark or is_rule or (is_alone and heads_remarks):
             start = position
         elif not is_alone and not (is_short and FOOTNOTE.fullmatch(first)):

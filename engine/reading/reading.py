@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 import msgspec
 import pandas as pd
 import pyarrow as pa
+from pandas.api.types import infer_dtype
 
 from ..errors import InputError
 from ..threads import in_threads
@@ -83,9 +84,9 @@ def read_frame(
     conventions = Conventions(kinds=kinds or {}).with_missing(missing)
     table = typed_table(frame_cells(frame), conventions, "The table")
     read = table.frame.set_axis(frame.index)
-    for index, (name, dtype) in enumerate(zip(read, frame.dtypes, strict=True)):
-        if name not in conventions.kinds and (dtype.kind == "b" or isinstance(dtype, pd.CategoricalDtype)):
-            read[name] = frame.iloc[:, index].astype("category").array
+    for name, (_, given) in zip(read, frame.items(), strict=True):
+        if name not in conventions.kinds and infer_dtype(given) in ("boolean", "categorical"):
+            read[name] = given.astype("category").array
     return replace(table, frame=read.set_axis(frame.columns, axis="columns"))
 
 

@@ -49,6 +49,11 @@ class ReadingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The numbers that mean "no value", however they are written."""
         return marker_numbers(self.missing, self.decimal or ".")
 
+    @property
+    def code_page(self) -> str | None:
+        """The encoding, unless it is one that a file shows by itself."""
+        return None if (self.encoding or "utf").lower().startswith(("ascii", "utf")) else self.encoding
+
     def to_json(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
 

@@ -55,16 +55,17 @@ def fixed_width_as_tabs(text: bytes) -> bytes | None:
     lines = text.decode().split("\n")
     # Titles and footnotes, which run across the gaps between the columns, stay as they are.
     padded = [index for index, line in enumerate(lines) if "  " in line.strip()]
-    rows = [index for index in range(padded[0], len(lines)) if lines[index].strip("-= ")]
-    rows = [index for index in rows if index <= padded[-1] or len(lines[index]) >= len(lines[padded[-1]]) - 5]
+    end = next(index for index in range(padded[-1], len(lines)) if not lines[index].strip())
+    rows = [index for index in range(padded[0], end) if lines[index].strip("-= ")]
     check_expansion(len(rows) * max(map(len, lines)), len(text), "shorten its longest line")
-    body = io.StringIO("\n".join(lines[index] for index in rows))
-    frame = pd.read_fwf(body, header=None, dtype=str, na_filter=False, infer_nrows=len(rows))
-    for index, cells in zip(rows, frame.to_numpy().tolist(), strict=True):
-        if any("  " in cell for cell in cells):
-            return None
-        lines[index] = "\t".join(cells)
-    return "\n".join(lines).encode()
+    body = "\n".join(lines[index] for index in rows)
+    # A single space belongs to its cell, unless that would join columns.
+    for marked in (re.sub(r"(?<=\S) (?=\S)", "\x1a", body), body):
+        frame = pd.read_fwf(io.StringIO(marked), header=None, dtype=str, na_filter=False, infer_nrows=len(rows))
+        tabbed = dict(zip(rows, map("\t".join, frame.to_numpy().tolist()), strict=False))
+        if len(tabbed) == len(rows) and not any("  " in line for line in tabbed.values()):
+            return "\n".join(tabbed.get(index, line) for index, line in enumerate(lines)).replace("\x1a", " ").encode()
+    return None
 
 
 def _mixes_spaces_and_tabs(lines: list[str]) -> bool:

@@ -11,7 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...wording import named
+from ...errors import InputError
+from ...wording import named, quoted
 from ..cells import LARGEST_EXACT, Cells, StoredColumn, as_text
 from ..names import unique_names
 from ..numbers import SECONDS
@@ -26,17 +27,23 @@ def stored_cells(written_names: Sequence[str], columns: Sequence[StoredColumn], 
 
 def frame_cells(frame: pd.DataFrame) -> Cells:
     """A DataFrame's cells, under its labels as text."""
-    columns = {}
-    for label, values in frame.items():
-        if values.dtype == object:
-            columns[str(label)] = python_column(values.where(values.notna(), None).tolist())
-        else:
-            categorical = isinstance(values.dtype, pd.CategoricalDtype)
-            array = pa.array(values.astype("str") if categorical else values, from_pandas=True)
-            columns[str(label)] = arrow_column(
-                pa.chunked_array(array if isinstance(array, pa.ChunkedArray) else [array]), [] if categorical else None
-            )
-    return Cells.of(columns)
+    names = list(map(str, frame.columns))
+    if frame.empty or len(set(names)) < len(names):
+        raise InputError("The table has no rows or no columns." if frame.empty else "Two columns have the same name.")
+    return Cells.of({str(label): _series_column(values) for label, values in frame.items()})
+
+
+def _series_column(values: pd.Series) -> StoredColumn:
+    if values.dtype.kind == "c":
+        raise InputError(f"Complex data not supported: column {quoted(values.name)} holds complex numbers.")
+    if isinstance(values.dtype, pd.SparseDtype):
+        values = values.sparse.to_dense()
+    if isinstance(values.dtype, pd.PeriodDtype):
+        values = values.dt.to_timestamp()
+    if values.dtype == object:
+        return python_column(values.where(values.notna(), None).tolist())
+    is_label = isinstance(values.dtype, pd.CategoricalDtype | pd.IntervalDtype)
+    return arrow_column(pa.table({"cells": values.astype("str") if is_label else values})[0], [] if is_label else None)
 
 
 def arrow_column(column: pa.ChunkedArray, categories: list[str] | None = None) -> StoredColumn:

@@ -32,7 +32,7 @@ def refuse_other_formats(start: bytes) -> None:
 def to_utf8(data: bytes, encoding: str | None, inherited: str | None = None) -> tuple[bytes, str]:
     """The text in UTF-8, which is what the parser reads, and the encoding that it came in.
 
-    Without an `encoding`, chardet names one: Unicode or the `inherited` one, if the user named that in training.
+    Without an `encoding`, chardet names one: Unicode or the `inherited` code page, if the user named one in training.
     """
     mime_type = "text/plain"
     try:
@@ -47,8 +47,9 @@ def to_utf8(data: bytes, encoding: str | None, inherited: str | None = None) -> 
             )
             # It names none for text with many control characters, such as cells that are padded with NULs.
             encoding, mime_type = found["encoding"] or "utf-8", found["mime_type"] or ""
-        is_ascii = data.isascii() and encoding in ("ascii", "Windows-1252")
-        return data if is_ascii else data.decode(encoding).encode(), encoding
+            if encoding == "Windows-1252" and data.isascii():  # the superset that chardet prefers to name
+                return data, "ascii"
+        return data.decode(encoding).encode(), encoding
     except LookupError:
         raise unknown_encoding(encoding or inherited) from None
     except ValueError:

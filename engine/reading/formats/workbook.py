@@ -13,7 +13,16 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from ...errors import InputError
 from ...wording import Note, counted, quoted, require_name
-from ..cells import BYTES_A_CELL, Cells, Layout, StoredColumn, check_expansion, check_unpacked, check_width
+from ..cells import (
+    BYTES_A_CELL,
+    LARGEST_EXACT,
+    Cells,
+    Layout,
+    StoredColumn,
+    check_expansion,
+    check_unpacked,
+    check_width,
+)
 from ..head import HeadRow, is_enough
 from ..header import find_header, headed_cells
 from ..numbers import PER_CENT
@@ -82,7 +91,9 @@ def _column(values: list[Any]) -> StoredColumn:
     shown = [value for value in values if type(value) is ShownNumber] if ShownNumber in types else []
     if any(value.text.endswith("%") for value in shown):
         return column._replace(unit=PER_CENT)
-    return column._replace(categories=[]) if any(value.text != number_text(value) for value in shown) else column
+    is_code = any(value.text != number_text(value) for value in shown)
+    is_code |= column.numbers is not None and bool(np.any((column.numbers >= LARGEST_EXACT) & (column.numbers < 1e18)))
+    return column._replace(categories=[]) if is_code else column
 
 
 def _load(book: CalamineWorkbook, package: Package, name: str) -> CalamineSheet:

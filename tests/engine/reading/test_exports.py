@@ -168,3 +168,25 @@ def written_sheet(cells):
 )
 def test_a_refusal_names_its_cause(content, cause):
     assert cause in refusal(content())
+
+
+def test_fixed_width_text_with_a_title_a_rule_a_gap_and_a_count():
+    lines = ["town       fee  left", "---------  ---  ----", "Port Elm    52  no", "Ely             yes"]
+    lines += [f"Rye         1{n}  no" for n in range(4)]
+    table = read("\n".join(["Report of fees", "", *lines, "", "(6 rows affected)"]))
+    assert rows(table)[:2] == [["Port Elm", 52, "no"], ["Ely", None, "yes"]] and len(table.frame) == 6
+
+
+def test_a_row_of_signs_is_no_rule():
+    assert len(read("a,b,c,d\n-,-,-,+\n+,+,-,-\n+,-,-,-\n").frame) == 3
+
+
+def test_long_numbers_in_a_workbook_are_codes():
+    assert rows(read(workbook(S=[["card", "y"], [4e17, 1], [5e17, 2]])))[0] == ["400000000000000000", 1]
+
+
+def test_an_encoding_that_was_guessed_is_not_inherited():
+    table = read("town,y\nMünchen,a\nKöln,b\n".encode("cp1252"))
+    russian = "town,y\n" + "Хорошо,a\nплохо,b\nЯ не знаю,a\n" * 3
+    for stored in (table.settings, ReadingSettings(encoding="ascii")):
+        assert values(like(table, russian.encode("cp1251"), stored).frame["town"])[0] == "Хорошо"
