@@ -22,6 +22,8 @@ def notices(visit: Visit, workspace: Workspace) -> None:
     if visit.was_stale:
         visit.was_stale = False
         visit.notices.append("Your last change was not made, because another tab has newer work. This is that work.")
+    visit.notices += workspace.notices
+    workspace.notices = []
     while visit.notices:
         st.info(text.markdown(visit.notices[0]), icon=":material/info:")
         del visit.notices[0]

@@ -18,11 +18,11 @@ LONGEST_HEADLINE = 260
 LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sentences short
 
 
-def headline(shown: TreeView) -> None:
+def headline(explored: TreeView) -> None:
     """The segment with the surest high rate."""
-    positive, rows, evaluation = shown.positive.value, shown.held_out, shown.evaluation
-    segment = shown.workspace.memo(
-        Scope.SHOWN_TREE, ("top segment", positive, rows), lambda: top_segment(shown.tree, positive, evaluation)
+    positive, rows, evaluation = explored.positive.value, explored.held_out, explored.evaluation
+    segment = explored.workspace.memo(
+        Scope.SHOWN_TREE, ("top segment", positive, rows), lambda: top_segment(explored.tree, positive, evaluation)
     )
     sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
     if rows and not segment["n_positive"]:
@@ -30,16 +30,16 @@ def headline(shown: TreeView) -> None:
         sentence = f"No {rows.name} row in any segment is {name}. Pick another class to rank the segments by."
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.markdown(f"**{text.markdown(sentence)}**")
-        show: dict = {"on_click": shown.node.set, "args": (int(segment["node"]),), "size": "small", "wrap": False}
+        show: dict = {"on_click": explored.node.set, "args": (int(segment["node"]),), "size": "small", "wrap": False}
         st.button("Show it", icon=":material/my_location:", type="tertiary", **show)
 
 
-def segments_panel(shown: TreeView) -> None:
-    positive, rows, cutoff = shown.positive.value, shown.held_out, shown.cutoff
-    table = shown.workspace.memo(
+def segments_panel(explored: TreeView) -> None:
+    positive, rows, cutoff = explored.positive.value, explored.held_out, explored.cutoff
+    table = explored.workspace.memo(
         Scope.SHOWN_TREE,
         ("segments", positive, rows, cutoff),
-        lambda: segment_table(shown.tree, positive, shown.evaluation, cutoff),
+        lambda: segment_table(explored.tree, positive, explored.evaluation, cutoff),
     )
     listed = table.head(MOST_LISTED)
     display = pd.DataFrame(
@@ -59,12 +59,12 @@ def segments_panel(shown: TreeView) -> None:
         st.caption(
             f"{counted(len(table), 'segment')}, one a leaf, the surest high rate first{some}. Pick one to see it."
         )
-    node, nodes = shown.node, listed.index.tolist()
+    node, nodes = explored.node, listed.index.tolist()
     width = max(LEAST_WIDTH, LETTER_WIDTH * int(display["sentence"].str.len().max()))
     number = st.column_config.NumberColumn
     pickable_table(
         display,
-        shown.workspace.widget_key("segments", Scope.SHOWN_TREE),
+        explored.workspace.widget_key("segments", Scope.SHOWN_TREE),
         lambda index: node.set(nodes[index]),
         hide_index=True,
         height=fitted_height(len(listed), 12),

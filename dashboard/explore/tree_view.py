@@ -98,22 +98,22 @@ def size(tree: Tree) -> str:
     return f"{counted(len(tree), 'node')}, {counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]:,}"
 
 
-def shading(shown: TreeView) -> None:
-    class_picker(shown.positive, shown.tree.classes.tolist())
-    st.toggle("Shade by its rate", **shown.is_shaded.bind())
+def shading(explored: TreeView) -> None:
+    class_picker(explored.positive, explored.tree.classes.tolist())
+    st.toggle("Shade by its rate", **explored.is_shaded.bind())
 
 
-def finder(shown: TreeView) -> None:
+def finder(explored: TreeView) -> None:
     """The plain ways to reach a node: from a list, by depth, or by following a row."""
-    tree = shown.tree
+    tree = explored.tree
     with st.popover("Find", icon=":material/search:"):
-        node_picker(tree, shown.view, shown.node)
+        node_picker(tree, explored.view, explored.node)
         with st.container(horizontal=True):
             tip = f"Deeper nodes fold away, as do all past the {MOST_DRAWN} with the most rows."
-            st.number_input("Levels shown", 1, _most_levels(tree), width=140, help=tip, **shown.levels.bind())
-            if shown.workspace.training_rows:
-                n_rows = len(shown.workspace.data.table.frame)
-                followed = Choice(shown.row.name, shown.row.get, partial(_follow, shown.workspace)).bind()
+            st.number_input("Levels shown", 1, _most_levels(tree), width=140, help=tip, **explored.levels.bind())
+            if explored.workspace.training_rows:
+                n_rows = len(explored.workspace.data.table.frame)
+                followed = Choice(explored.row.name, explored.row.get, partial(_follow, explored.workspace)).bind()
                 st.number_input("Follow a row", 1, n_rows, value=None, placeholder="Its number", width=160, **followed)
 
 
@@ -123,44 +123,50 @@ def _follow(workspace: Workspace, row: int | None) -> None:
         workspace.explore.node.set(stop)
 
 
-def score(shown: TreeView) -> str:
+def score(explored: TreeView) -> str:
     """Return, as Markdown, the tree's accuracy on held-out rows beside the commonest class's."""
-    rows, evaluation = shown.held_out, shown.evaluation
+    rows, evaluation = explored.held_out, explored.evaluation
     if rows is None or evaluation is None:
         return ""
-    accuracy, baseline = evaluation.accuracy, baseline_on(shown.workspace, rows)
+    accuracy, baseline = evaluation.accuracy, baseline_on(explored.workspace, rows)
     sentence = text.markdown(baseline_sentence(accuracy, baseline))
     if baseline.is_beaten_by(accuracy):
         return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
     return f":material/warning: **{sentence}**"
 
 
-def caption(shown: TreeView) -> None:
-    tree, row, stop = shown.tree, shown.row.value, shown.stop
+def caption(explored: TreeView) -> None:
+    tree, row, stop = explored.tree, explored.row.value, explored.stop
     if row is None or stop is None:
-        sentences = [f"{size(tree)}.", score(shown)]
-        if cutoff := shown.cutoff:
+        sentences = [f"{size(tree)}.", score(explored)]
+        if cutoff := explored.cutoff:
             sentences.insert(1, text.markdown(f"It answers {cutoff_text({tree.classes[cutoff.place]: cutoff.share})}."))
         if tree.is_weighted:
             sentences.append("Classes are weighted: bars, counts and answers go by weight, and rates by rows.")
         st.caption(" ".join(sentences))
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
-    says, target = class_names(tree)[node_answer(tree, stop, shown.cutoff)], shown.workspace.dataset.target
-    actual = shown.workspace.data.table.frame[target].iloc[row - 1]
+    says, target = class_names(tree)[node_answer(tree, stop, explored.cutoff)], explored.workspace.dataset.target
+    actual = explored.workspace.data.table.frame[target].iloc[row - 1]
     actual = category_text(None if pd.isna(actual) else actual)
     st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 
-def node_actions(shown: TreeView) -> None:
-    node, root = shown.node.value, shown.root.value
+def node_actions(explored: TreeView) -> None:
+    node, root = explored.node.value, explored.root.value
     with st.container(horizontal=True):
         if st.button("Work through this node", icon=":material/function:", type="tertiary"):
-            show_node(shown.workspace, node)
+            show_node(explored.workspace, node)
             go_to("grow")
-        if node != root and not shown.tree.is_leaf(node):
+        if node != root and not explored.tree.is_leaf(node):
             st.button(
-                "Open as subtree", icon=":material/zoom_in_map:", type="tertiary", on_click=shown.root.set, args=(node,)
+                "Open as subtree",
+                icon=":material/zoom_in_map:",
+                type="tertiary",
+                on_click=explored.root.set,
+                args=(node,),
             )
         if root:
-            st.button("Whole tree", icon=":material/zoom_out_map:", type="tertiary", on_click=shown.root.set, args=(0,))
+            st.button(
+                "Whole tree", icon=":material/zoom_out_map:", type="tertiary", on_click=explored.root.set, args=(0,)
+            )

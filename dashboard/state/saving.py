@@ -27,7 +27,8 @@ from .data import Data, Origin
 from .fields import Field
 from .links import query_of
 from .project import Project
-from .project_schema import CHOICES, Manifest, StoredChoices, StoredOrigin, StoredTable, Summary, from_format_1
+from .project_format_1 import from_format_1
+from .project_schema import CHOICES, Manifest, StoredChoices, StoredOrigin, StoredTable, Summary
 from .workspace import Workspace
 
 
@@ -62,7 +63,7 @@ def summary_in(file: IO[bytes]) -> Summary:
 
 def load(file: IO[bytes], known: Data | None = None) -> Workspace:
     """Return a workspace whose table, opened model and edits are known to work. `known` is data that may be shared."""
-    manifest = _manifest_in(file)
+    manifest, notices = _manifest_in(file)
     stored = manifest.origin
     if isinstance(stored.source, str) and stored.source not in SAMPLES:
         raise NewerProject(f"this one has no sample “{stored.source}”")
@@ -72,7 +73,7 @@ def load(file: IO[bytes], known: Data | None = None) -> Workspace:
         data = _data(origin, table, test_table, known)
         settings = manifest.tree_settings, manifest.forest_settings, manifest.weighting
         workspace = Workspace(data, Project(data.origin, *settings, _choices(manifest.choices)))
-        workspace.address = query_of(workspace)
+        workspace.address, workspace.notices = query_of(workspace), notices
         if workspace.shared.opened_file.value:
             _ = workspace.opened_model
         if workspace.shared.hand_edits.value:
@@ -84,14 +85,17 @@ def load(file: IO[bytes], known: Data | None = None) -> Workspace:
     return workspace
 
 
-def _manifest_in(file: IO[bytes]) -> Manifest:
+def _manifest_in(file: IO[bytes]) -> tuple[Manifest, list[str]]:
     version, plain = read_project(file)
+    notices: list[str] = []
     if version == 1:
         try:
-            plain = from_format_1(plain)
-        except (TypeError, LookupError, AttributeError):
+            plain, notices = from_format_1(plain)
+        except InputError as error:
+            raise InputError(f"The project cannot be opened. {error}") from error
+        except (TypeError, ValueError, LookupError, AttributeError):
             raise DamagedProject("its manifest is not valid") from None
-    return _typed(plain, Manifest)
+    return _typed(plain, Manifest), notices
 
 
 def _data(origin: Origin, table: Table | None, test_table: Table | None, known: Data | None) -> Data:

@@ -40,6 +40,7 @@ class Workspace:
         self.caches = Caches(data)
         self.jobs = Jobs()
         self.address: dict[str, str] = {}  # the query that the browser was last given
+        self.notices: list[str] = []  # on opening its project; they are shown once
         self.is_first_visit = False
         self.is_unkept = False  # whether the last attempt to save it to the server's folder failed
         self._salt = secrets.randbits(64)
@@ -76,6 +77,7 @@ class Workspace:
         with self.history.lock:
             other = Workspace(self.data, self.project)
         other.caches.opened, other.address = self.caches.opened, self.address
+        other.notices = list(self.notices)
         return other
 
     def widget_key(self, name: str, scope: Scope = Scope.DATA) -> str:

@@ -19,31 +19,31 @@ MOST_LEVELS_THAT_FIT = 4
 
 workspace = current()
 tree = shown_tree(workspace).tree_
-shown = tree_view.TreeView.of(workspace, tree)
+explored = tree_view.TreeView.of(workspace, tree)
 if workspace.training_rows:
-    measured_on(f"training and {shown.held_out.name} rows" if shown.held_out else workspace.dataset.training)
+    measured_on(f"training and {explored.held_out.name} rows" if explored.held_out else workspace.dataset.training)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     size_choice(workspace)
-    tree_view.shading(shown)
+    tree_view.shading(explored)
     st.space("stretch")
-    tree_view.finder(shown)
+    tree_view.finder(explored)
     tree_settings(workspace)
 
 with st.container(gap=None):
-    headline(shown)
+    headline(explored)
     if note := size_note(workspace):
         st.caption(note)
 
-height = PICTURE_HEIGHT if shown.levels.value <= MOST_LEVELS_THAT_FIT else DEEP_PICTURE_HEIGHT
+height = PICTURE_HEIGHT if explored.levels.value <= MOST_LEVELS_THAT_FIT else DEEP_PICTURE_HEIGHT
 picture, gains = st.columns([14, 7])
 with picture:
-    tree_viewer(tree, shown.view, "whole", shown.node.set, height, f"The tree: {tree_view.size(tree)}")
-    tree_view.caption(shown)
+    tree_viewer(tree, explored.view, "whole", explored.node.set, height, f"The tree: {tree_view.size(tree)}")
+    tree_view.caption(explored)
 with gains:
     forest_tree_notice(workspace, tree)
-    gain_panel(workspace, tree, shown.node.value, height - 190, shown.cutoff)
-    tree_view.node_actions(shown)
+    gain_panel(workspace, tree, explored.node.value, height - 190, explored.cutoff)
+    tree_view.node_actions(explored)
 
 tabs = list(ExploreTab) if workspace.training_rows else [ExploreTab.SEGMENTS]
 first_tab = (
@@ -52,10 +52,10 @@ first_tab = (
 tab = workspace.explore.tab.starting_at(first_tab).among(tabs)
 with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
     if tab.value == ExploreTab.SEGMENTS:
-        segments_panel(shown)
+        segments_panel(explored)
     elif tab.value == ExploreTab.ROWS:
-        rule_and_rows(workspace, tree, shown.node.value, shown.cutoff)
+        rule_and_rows(workspace, tree, explored.node.value, explored.cutoff)
     else:
-        if shown.cutoff:
+        if explored.cutoff:
             st.caption("These accuracies leave out the cut-off, which plays no part in sizing or pruning a tree.")
         overfitting_and_pruning(workspace, tree)

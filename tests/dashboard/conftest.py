@@ -2,10 +2,12 @@
 
 import secrets
 import sys
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 
 import pytest
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from dashboard.startup import start_threads
@@ -16,6 +18,9 @@ from engine.warmup import warm_up
 
 ENTRY_POINT = Path(__file__).parents[2] / "dashboard" / "app.py"
 TIMEOUT_SECONDS = 120
+
+# Each `AppTest` would read every installed package's metadata again, which takes longer than drawing a page.
+manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
 
 
 class App:

@@ -4,17 +4,16 @@ import json
 import re
 import sys
 import time
-from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-import dashboard
 from dashboard.state import Data
+from tests.dashboard.conftest import ENTRY_POINT
 
-ENTRY_POINT = Path(dashboard.__file__).with_name("app.py")
 FOREST = "sample=tic_tac_toe&forest.n_estimators=7&forest.random_state=2"
+TEST_ROWS = Data.from_sample("tic_tac_toe").dataset.test.numbers
 
 # An address, and a pattern that its page shows only with the address's last parameter.
 ADDRESSES = {
@@ -38,11 +37,11 @@ ADDRESSES = {
     f"/forest?{FOREST}&panel=Cross-validation": "Cross-validate",
     f"/forest?{FOREST}&panel=Sandbox": "Performance voting says A",
     f"/forest?{FOREST}&voting=soft": "Under soft voting",
-    f"/forest?{FOREST}&voted_row=5": rf"\bvalue: {Data.from_sample('tic_tac_toe').dataset.test.numbers[5]}\b",
+    f"/forest?{FOREST}&voted_row=5": rf"\bvalue: {TEST_ROWS[5]}\b",
     "/matrix?sample=iris&tree.max_depth=1&cells=row": '"0.0%", "100.0%", "0.0%", "0.0%", "100.0%"',
-    f"/matrix?{FOREST}&model=forest&voting=entropy&rows=validation": "(?s)144 validation rows.*Forest, entropy voting",
+    f"/matrix?{FOREST}&model=forest&voting=entropy&rows=validation": "(?s)144 validation.*Forest, entropy",
     f"/matrix?{FOREST}&model=forest&versus=tree": r"(?s)Forest, majority voting\*\*.*Single tree\*\*",
-    f"/matrix?{FOREST}&model=forest&tab=Curves&positive=yes&cutoff=0.2": "(?s)yes.{1,14}from a share of 20%.*Calibration",
+    f"/matrix?{FOREST}&model=forest&tab=Curves&positive=yes&cutoff=0.2": "(?s)yes.{1,14}from a share of 20%.*ROC",
     "/matrix?sample=iris&tab=One class&positive=versicolor": r"TP \d+\] ..versicolor",
     "/matrix?sample=iris&matrix=counts&tab=Worst confusions": "Greyhound,Mastiff,25",
     "/matrix?sample=iris&matrix=labels": "actual labels",

@@ -86,3 +86,13 @@ def test_work_in_a_servers_folder_comes_back_to_its_browser(tmp_path):
     workspace = store.find(key, BROWSER_ID)
     assert workspace.data.recipe.bands == 3
     assert_same_answers(workspace, THEN["format-1-kept"])
+
+
+def test_work_on_a_column_of_per_cents_means_what_it_did_and_the_page_says_once_that_its_numbers_moved(app):
+    workspace = app.workspace = opened("format-1-per-cent")
+    assert workspace.own.typed_row.value == {"discount": 0.12, "plan": "b"}
+    per_cents = (workspace.dataset.training.y.index * 7) % 60  # as the file was written
+    assert workspace.tree.nodes()["n_rows"][1] == (per_cents <= 40.5).sum()
+    app.at.session_state["visit"] = Visit(STORE.add(workspace))
+    assert "“discount” have moved" in app.open("grow").info[0].value
+    assert not app.open("grow").info
