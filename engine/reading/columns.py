@@ -105,11 +105,10 @@ def _written_dates(
     ):
         return Declined()
     if parsed.unsettled:
-        cause = f"nothing settles whether dates such as {quoted(parsed.unsettled)} have the day or the month first"
-        advice = "set the order of dates to day_first or month_first"
+        cause = f"dates such as {quoted(parsed.unsettled)} could have the day or the month first"
         if kind == "date":
-            raise InputError(f"In {quoted(name)}, {cause}: {advice}.")
-        return Declined(Note(f"{cause}; to use them, {advice}", "doubt"), UNSETTLED_DATES)
+            raise InputError(f"In {quoted(name)}, {cause}: set the order of dates to day_first or month_first.")
+        return Declined(Note(f"{cause}; to use them, set the order of dates", "doubt"), UNSETTLED_DATES)
     remarks = parsed.remarks + missing_remarks(distinct.where(missing))
     if stray.any():
         remarks.append(f"read as dates, so {cells_named(distinct, stray, cells)} counted as missing")

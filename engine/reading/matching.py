@@ -21,6 +21,7 @@ Known = Mapping[str, Sequence | None]
 DATE = "date"
 
 TRUTH_VALUES = {"true": "1.0", "false": "0.0", "1.0": "true", "0.0": "false"}
+TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)(?:( \d\d:\d\d:\d\d)(?:\.0+)?)?")
 PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})([.,][0-9]*)?")
 
 
@@ -103,4 +104,6 @@ def _value_key(text: str) -> str:
     text = normalized_text(tidy_name(text), "NFKC").translate(str.maketrans(TYPESET))
     if PLAIN_NUMBER.fullmatch(text):
         return repr(float(text.replace(",", ".")))
+    if found := TIMESTAMP.fullmatch(text):
+        return found[1] + (found[2] or " 00:00:00")
     return text.lower() if is_word(text) else text

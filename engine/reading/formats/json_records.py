@@ -11,6 +11,7 @@ from ...wording import named
 from ..cells import BYTES_A_CELL, Cells, StoredColumn, check_expansion, check_width
 from .stored import python_column, stored_cells
 
+PREAMBLE = re.compile(rb"(?:(?:```|//).*\n)*")  # a code fence or comments
 OPENING = re.compile(rb'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*\[\s*["\d-]')
 SPACE = re.compile(r"\s*")
 NOT_RECORDS = 'The JSON is not a list of records, such as [{"age": 31}, {"age": 45}]: save it as one, or as JSON Lines.'
@@ -21,14 +22,16 @@ Path = tuple[str, ...]
 
 
 def is_json(text: bytes) -> bool:
-    return OPENING.match(text) is not None
+    return OPENING.match(PREAMBLE.sub(b"", text[:10_000], 1)) is not None
 
 
 def read_json(text: bytes) -> Cells:
     """A record a row. A record inside a record gives columns such as `address.town`."""
     found: dict[Path, dict[int, Any]] = defaultdict(dict)
     try:
-        records = _records(list(_documents(text.decode())))
+        records = _records(
+            list(_documents(PREAMBLE.sub(lambda found: b"\n" * found[0].count(b"\n"), text, 1).decode()))
+        )
         for row, record in enumerate(records):
             for path, value in _flattened(record):
                 found[path][row] = value

@@ -190,3 +190,13 @@ def test_an_encoding_that_was_guessed_is_not_inherited():
     russian = "town,y\n" + "Хорошо,a\nплохо,b\nЯ не знаю,a\n" * 3
     for stored in (table.settings, ReadingSettings(encoding="ascii")):
         assert values(like(table, russian.encode("cp1251"), stored).frame["town"])[0] == "Хорошо"
+
+
+@pytest.mark.parametrize("content", ['```json\n[{"a": 1}]\n```', '// exported\n[{"a": 1}]'])
+def test_json_after_a_fence_or_a_comment(content):
+    assert rows(read(content)) == [[1]]
+
+
+def test_dates_that_were_learned_as_categories_match_however_their_midnight_is_written():
+    known = {"day": ["2020-01-01 00:00:00.000000"]}
+    assert rows(like(read("day\n1\n"), "day\n2020-01-01\n", known=known)) == [known["day"]]
