@@ -5,8 +5,8 @@ from typing import TypeVar
 
 import streamlit as st
 
-from engine.forests import ForestClassifier, Progress
-from engine.trees import ID3Classifier
+from engine.models import FittedModel
+from engine.threads import Progress
 from engine.warmup import is_warm
 
 from .startup import COMPILING
@@ -66,7 +66,7 @@ def _progress(job: Job, label: str, unit: str) -> None:
         st.button("Cancel", key=f"cancel {label}", on_click=job.cancel)
 
 
-def grown_forest(workspace: Workspace) -> ForestClassifier | None:
+def grown_forest(workspace: Workspace) -> FittedModel | None:
     """The forest; or None, having drawn the progress of its growing here. Cancelling brings back the one before."""
     job = workspace.jobs.get(GROWING)
     inputs = workspace.project.scope_key(Scope.FOREST)
@@ -94,7 +94,7 @@ def growing_job(workspace: Workspace) -> Job | None:
     return workspace.jobs.get(GROWING)
 
 
-def require_forest(workspace: Workspace) -> ForestClassifier:
+def require_forest(workspace: Workspace) -> FittedModel:
     """The forest. Until it has grown, the page ends here."""
     forest = grown_forest(workspace)
     if forest is None:
@@ -102,14 +102,14 @@ def require_forest(workspace: Workspace) -> ForestClassifier:
     return forest
 
 
-def single_tree(workspace: Workspace) -> ID3Classifier:
+def single_tree(workspace: Workspace) -> FittedModel:
     with st.spinner(GROWING_TREE, show_time=True):
         return workspace.tree
 
 
-def shown_tree(workspace: Workspace) -> ID3Classifier:
+def shown_tree(workspace: Workspace) -> FittedModel:
     """The tree for the stepper and the viewer: the single tree, or one of the selected model's."""
     if (index := workspace.shown_index.value) is None:
         return single_tree(workspace)
     model = require_forest(workspace) if workspace.training_rows else workspace.opened_model
-    return model.estimators_[index] if isinstance(model, ForestClassifier) else model
+    return workspace.memo(Scope.SHOWN_TREE, "member", lambda: model.member(index)) if model.is_forest else model

@@ -5,9 +5,10 @@ from io import BytesIO
 
 import streamlit as st
 
+from engine.models import FittedModel, matched_for, matching_for, read_for
 from engine.preparation import Rows
 from engine.reading import AbsentColumns, Matching, Table
-from engine.scoring import Model, labelled_rows, matched_for, matching_for, read_for, task_of
+from engine.scoring import labelled_rows
 
 from .components.column_matcher import matching_menu, matching_offer
 from .components.uploader import table_uploader
@@ -30,9 +31,9 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
 
     def take(file: Upload) -> None:
         try:  # a file that is refused does not displace the last
-            if task_of(model).target:
+            if model.target.name:
                 _rows_and_notes(workspace, file, None)
-            elif hasattr(model, "feature_names_in_"):
+            elif model.schema.named:
                 matched_for(model, _read(workspace, file))
         except AbsentColumns as error:
             shared.unmatched_file.set((file, error.lack))
@@ -52,7 +53,7 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
     if (file := shared.labelled_file.value) is None:
         return []
     matching_menu(file, partial(matching, file), take)
-    if not task_of(model).target:
+    if not model.target.name:
         columns = _possible_targets(model, _read(workspace, file))
         st.selectbox("True classes", columns, **shared.labelled_target.starting_at(columns[-1]).among(columns).bind())
     return _rows_and_notes(workspace, file, shared.labelled_target.value)[1]
@@ -61,14 +62,14 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
 def _rows_and_notes(workspace: Workspace, file: Upload, target: str | None) -> tuple[Rows, list[str]]:
     def read() -> tuple[Rows, list[str]]:
         model, table = workspace.opened_model, _read(workspace, file)
-        return labelled_rows(model, table, target or task_of(model).target or _possible_targets(model, table)[-1])
+        return labelled_rows(model, table, target or model.target.name or _possible_targets(model, table)[-1])
 
     return workspace.memo(Scope.OPENED, ("labelled rows", file, target), read)
 
 
-def _possible_targets(model: Model, table: Table) -> list[str]:
+def _possible_targets(model: FittedModel, table: Table) -> list[str]:
     """Return the columns that the model does not predict from or, failing any, all of them."""
-    used = set(table.present(getattr(model, "feature_names_in_", ())).values())
+    used = set(table.present(model.schema.names if model.schema.named else ()).values())
     return [name for name in table.frame if name not in used] or list(table.frame)
 
 

@@ -1,4 +1,4 @@
-"""The selected model, as every page uses it: with its task, its voting rule, its cut-off and its rows."""
+"""The selected model, as every page uses it: with its voting rule, its cut-off and its rows."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
@@ -7,12 +7,11 @@ from typing import TypeVar
 
 import streamlit as st
 
-from engine import ForestClassifier
+from engine.models import FittedModel, Predictor
 from engine.preparation import Rows
 from engine.reading import Table
 from engine.rendering import description
-from engine.scoring import Model, Task, voting_by, with_positive, with_task
-from engine.trees import with_cutoff
+from engine.targets import Target
 from engine.voting import VOTING_RULES
 
 from . import labelled_file, text
@@ -40,9 +39,17 @@ class SelectedModel:
 
     workspace: Workspace
     kind: ModelKind
-    model: Model
+    predictor: Predictor
     data: Data | None
     source_name: str
+
+    @property
+    def model(self) -> FittedModel:
+        return self.predictor.model
+
+    @property
+    def target(self) -> Target:
+        return self.predictor.target
 
     @property
     def title(self) -> str:
@@ -81,7 +88,7 @@ class SelectedModel:
     @property
     def classes(self) -> list:
         """The model's classes, and then any others that its data has. One of them is the class of interest."""
-        return list(dict.fromkeys([*self.model.classes_.tolist(), *(self.data.dataset.classes if self.data else ())]))
+        return list(dict.fromkeys([*self.target.labels.tolist(), *(self.data.dataset.classes if self.data else ())]))
 
     @property
     def is_for_analysis(self) -> bool:
@@ -95,22 +102,25 @@ class SelectedModel:
     @property
     def key(self) -> Hashable:
         """With `scope`, all that its answers and its rows depend on: part of the key of a job or a result."""
-        return self.key_for_every_rule, getattr(self.model, "voting", None)
+        return self.key_for_every_rule, self.predictor.voting
 
     @property
     def key_for_every_rule(self) -> Hashable:
         """`key`, for work that covers all of a forest's voting rules at once."""
-        shared, cutoff = self.workspace.shared, self.model.cutoff or {}
+        shared, cutoff = self.workspace.shared, self.target.cutoff_option or {}
         labelled = None if self.data else (shared.labelled_file.value, shared.labelled_target.value)
         return self.kind, tuple(cutoff.items()), labelled
 
-    def chose_cutoff_on(self, rows_name: str) -> bool:
-        """Whether the cut-off in use was chosen on the rows of this name."""
-        return self.choices.cutoff_chosen_on.value == (self.choices.cutoff.value, rows_name)
+    def chose_cutoff_on(self, role: str) -> bool:
+        """Whether the cut-off in use was chosen on these rows."""
+        return self.choices.cutoff_chosen_on.value == (self.choices.cutoff.value, role)
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, remembered for this model, rule and cut-off."""
         return self.workspace.memo(self.scope, (self.key, key), compute)
+
+    def memo_for_every_rule(self, key: Hashable, compute: Callable[[], T]) -> T:
+        return self.workspace.memo(self.scope, (self.key_for_every_rule, key), compute)
 
     def file_name(self, ending: str) -> str:
         return text.file_name(self.source_name, f"-{self.kind}{ending}" if self.data else ending)
@@ -120,33 +130,28 @@ def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> Selec
     """The model of the selected kind, or of `kind`. Until a forest has grown, the page ends here."""
     kind = kind or workspace.model_kind.value
     if kind == ModelKind.OPENED and (file := workspace.shared.opened_file.value):
-        model = _under_choices(workspace.opened_model, workspace.controls_of(kind))
+        predictor = under_choices(workspace.opened_model, workspace.controls_of(kind))
         name = text.markdown(text.shortened(file.name, LONGEST_NAME))
-        set_context_line(f"Opened model: **{name}** · {text.markdown(description(model))}")
-        return SelectedModel(workspace, kind, model, None, file.name)
+        set_context_line(f"Opened model: **{name}** · {text.markdown(description(predictor))}")
+        return SelectedModel(workspace, kind, predictor, None, file.name)
     grown = single_tree(workspace) if kind == ModelKind.TREE else require_forest(workspace)
-    return SelectedModel(workspace, kind, own_model(workspace, grown), workspace.data, workspace.data.table.name)
+    return SelectedModel(
+        workspace, kind, under_choices(grown, workspace.own), workspace.data, workspace.data.table.name
+    )
 
 
-def own_model(workspace: Workspace, model: Model) -> Model:
-    """The workspace's tree or forest with its task, and the voting rule and the cut-off that are chosen."""
-    data = workspace.data
-    task = workspace.memo(Scope.DATA, "task", lambda: Task.of(data.table, data.recipe))
-    return _under_choices(with_task(model, task), workspace.own)
-
-
-def _under_choices(model: Model, choices: ModelControls) -> Model:
-    """A copy of `model` with the class of interest, the cut-off and the rule that are chosen."""
-    share, positive = choices.cutoff.value, choices.class_of_interest.value
-    model = with_positive(model, positive)
-    model = with_cutoff(model, None if share is None or positive not in list(model.classes_) else {positive: share})
-    return voting_by(model, choices.voting.value) if isinstance(model, ForestClassifier) else model
+def under_choices(model: FittedModel, choices: ModelControls) -> Predictor:
+    """The model with the class of interest, the cut-off and the rule that are chosen."""
+    label, target = choices.class_of_interest.value, model.target
+    positive = target.index(label) if label in target.labels.tolist() else None
+    model = model.with_target(target.with_interest(positive, choices.cutoff.value))
+    return Predictor.of(model, choices.voting.value if model.is_forest else None)
 
 
 def is_forest(workspace: Workspace, kind: ModelKind) -> bool:
     """Whether the model of this kind is a forest. Nothing is grown to find out."""
     if kind == ModelKind.OPENED:
-        return kind in workspace.model_kinds and isinstance(workspace.opened_model, ForestClassifier)
+        return kind in workspace.model_kinds and workspace.opened_model.is_forest
     return kind == ModelKind.FOREST
 
 

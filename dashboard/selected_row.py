@@ -9,9 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from engine import InputError
-from engine.preparation import Rows
+from engine.models import Cell, cells_of, read_for, typed_row, typical_cells
+from engine.preparation import Role, Rows
 from engine.reading import Table
-from engine.scoring import Batch, Cell, cells_of, positive_of, read_for, typed_row, typical_cells
+from engine.scoring import Batch
 
 from . import text
 from .selected_model import SelectedModel
@@ -31,7 +32,7 @@ class SelectedRow:
     identifier: str | None = None
     origin: RowOrigin = RowOrigin.OWN
     file_name: str | None = None  # unless it is one of the model's own rows
-    part: str = ""  # "training", "validation", "test" or "labelled", if its class is known
+    part: Role | None = None  # if its class is known
     actual: Any = None
 
     @property
@@ -82,7 +83,7 @@ def first_number(selected: SelectedModel, origin: RowOrigin) -> int | None:
     if not _is_ranked(selected, origin):
         return int(batch.numbers[0])
     with st.spinner("Finding the row that comes first", show_time=True):
-        return int(batch.numbers[batch.ranking(positive_of(selected.model)).order[0]])
+        return int(batch.numbers[batch.ranking(selected.model.positive).order[0]])
 
 
 def table_of(selected: SelectedModel, origin: RowOrigin) -> Table | None:
@@ -117,7 +118,7 @@ def row_at(selected: SelectedModel, number: int, origin: RowOrigin) -> SelectedR
     if origin == RowOrigin.TO_SCORE and (batch := _batch(selected, origin)):
         X = batch.X.iloc[[index]]
     else:
-        X = selected.memo(("whole table", origin), lambda: Batch.of(selected.model, table)).X.iloc[[index]]
+        X = selected.memo(("whole table", origin), lambda: Batch.of(selected.predictor, table)).X.iloc[[index]]
     return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name)
 
 
@@ -160,11 +161,11 @@ def table_to_score(selected: SelectedModel, upload: Upload) -> Table:
 
 
 def file_batch(selected: SelectedModel, upload: Upload) -> Batch:
-    return selected.memo(("batch", upload), lambda: Batch.of(selected.model, table_to_score(selected, upload)))
+    return selected.memo(("batch", upload), lambda: Batch.of(selected.predictor, table_to_score(selected, upload)))
 
 
 def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
-    return selected.memo(("batch", rows.name), lambda: Batch.of_rows(selected.model, table, rows))
+    return selected.memo(("batch", rows.name), lambda: Batch.of_rows(selected.predictor, table, rows))
 
 
 def _is_ranked(selected: SelectedModel, origin: RowOrigin) -> bool:

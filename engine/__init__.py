@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError
-    from .evaluation import compare_voting
+    from .estimators import ForestClassifier, ID3Classifier, compare_voting, load_model, save_model
     from .explaining import entropy, information_gain
-    from .forests import ForestClassifier, tally
     from .metrics import ConfusionMatrix
-    from .preparation import split_rows
+    from .models import tally
     from .reading import load_sample, read_table
-    from .storage import load_model, save_model
-    from .trees import ID3Classifier
+    from .splitters import split_rows
 
 __all__ = [
     "ConfusionMatrix",
@@ -36,18 +34,18 @@ __all__ = [
 # Names are imported on first use, so that reading a table or catching an InputError does not wait for numba.
 _HOMES = {
     "ConfusionMatrix": "metrics",
-    "ForestClassifier": "forests",
-    "ID3Classifier": "trees",
+    "ForestClassifier": "estimators",
+    "ID3Classifier": "estimators",
     "InputError": "errors",
-    "compare_voting": "evaluation",
+    "compare_voting": "estimators",
     "entropy": "explaining",
     "information_gain": "explaining",
-    "load_model": "storage",
+    "load_model": "estimators",
     "load_sample": "reading",
     "read_table": "reading",
-    "save_model": "storage",
-    "split_rows": "preparation",
-    "tally": "forests",
+    "save_model": "estimators",
+    "split_rows": "splitters",
+    "tally": "models",
 }
 
 

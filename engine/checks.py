@@ -6,7 +6,6 @@ from numbers import Integral, Real
 from typing import Any
 
 from .errors import InputError
-from .wording import listed
 
 
 def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
@@ -27,11 +26,3 @@ def check_number(name: str, value: Any, least: float, most: float = math.inf) ->
         span = f"of {least:g} or more" if most == math.inf else f"from {least:g} to {most:g}"
         raise InputError(f"{name} must be a number {span}, not {value!r}.")
     return float(value)
-
-
-def class_place(label: Any, classes: Any, called: str = "The class") -> int:
-    """Return a label's place in an array of classes. The error shows their types, since 1 is not "1"."""
-    known = classes.tolist()
-    if label not in known:
-        raise InputError(f"{called} {label!r} is unknown: choose from {listed(map(repr, known))}.")
-    return int(known.index(label))

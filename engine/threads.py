@@ -1,4 +1,4 @@
-"""Run work that releases the GIL on this machine's cores."""
+"""Run work that releases the GIL on this machine's cores, and report its progress."""
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +8,7 @@ from joblib import cpu_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Progress = Callable[[int, int], None]  # called with the work done and the total; if it raises, the work is abandoned
 
 _CORES = cpu_count()
 
@@ -25,3 +26,10 @@ def in_threads(function: Callable[[Item], Result], items: Sequence[Item], n_jobs
         return [function(item) for item in items]
     with ThreadPoolExecutor(n_threads) as pool:
         return list(pool.map(function, items))
+
+
+def stage(progress: Progress | None, n_before: int, n_stages: int) -> Progress | None:
+    """Report one of several equal stages as a part of the whole."""
+    if progress is None:
+        return None
+    return lambda done, total: progress(n_before * total + done, n_stages * total)

@@ -2,12 +2,14 @@
 
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
-from .forests import ForestClassifier
+from .explaining import explain
 from .kernels import jit
-from .trees import ID3Classifier, grower
+from .models import AUTO, ForestOptions, Predictor, TreeOptions, fit_forest, fit_tree
+from .trees import grower
 
 MOST_INTERPRETED = jit.MOST_INTERPRETED
 
@@ -41,11 +43,11 @@ def warm_up(before: Callable[[], object] | None = None) -> None:
 def _run_each_kernel() -> None:
     """Those that a visitor needs soonest come first."""
     X, y = np.arange(8.0).reshape(4, 2), np.array([0, 0, 0, 1])
-    tree = ID3Classifier(max_leaf_nodes="auto").fit(X, y)
-    tree.predict_proba(X)
+    Predictor.of(fit_tree(X, y, TreeOptions(max_leaf_nodes=AUTO))).outputs(X)
     for class_weight in (None, "balanced"):
-        ID3Classifier(class_weight=class_weight).fit(X, y)
-        forest = ForestClassifier(2, n_jobs=1, random_state=0, class_weight=class_weight).fit(X, y)
-    forest.explain(X)
-    forest.set_params(categorical_split="multiway").fit(np.array([*"abc"] * 4)[:, None], [0, 1, 1] * 4)
-    grower.node_key(forest.estimators_[0].tree_.growth, (0,))
+        fit_tree(X, y, TreeOptions(class_weight=class_weight))
+        options = ForestOptions(n_estimators=2, n_jobs=1, random_state=0, class_weight=class_weight)
+        forest = fit_forest(X, y, options)
+    explain(Predictor.of(forest), X)
+    fit_forest(np.array([*"abc"] * 4)[:, None], [0, 1, 1] * 4, replace(options, categorical_split="multiway"))
+    grower.node_key(forest.tree.growth, (0,))

@@ -8,6 +8,7 @@ from typing import Literal
 
 from .errors import InputError
 
+MISSING = "(missing)"
 MOST_LISTED = 5
 LONGEST_QUOTED = 40
 
@@ -18,7 +19,6 @@ NoteKind = Literal[
     "values",  # how a column's cells were read
     "missing",  # words that were read as missing
     "null_words",  # words such as NA that stay categories, though they may mean missing
-    "likely_missing",  # such words, where the same file also writes them for missing numbers
     "left_out",  # columns that a model starts without
     "unseen",  # categories that training never saw
     "drift",  # a column whose new values are mostly unlike those of training
@@ -53,6 +53,15 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
 def per_cent(share: float) -> str:
     """A share that someone chose, with all of its digits: `25%`, `17.5%`."""
     return f"{100 * share:.10g}%"
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as exactly this number, so that it routes rows as the model does."""
+    return repr(float(number)).removesuffix(".0")
+
+
+def category_text(value: object) -> str:
+    return MISSING if value is None else number_text(value) if isinstance(value, float) else str(value)
 
 
 def quoted(value: object) -> str:

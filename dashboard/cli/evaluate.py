@@ -5,12 +5,13 @@ import math
 from pathlib import Path
 from typing import Any
 
-from engine import ConfusionMatrix, ForestClassifier, InputError, compare_voting
-from engine.evaluation import VotingComparison
+from engine import ConfusionMatrix, InputError
+from engine.evaluation import VotingComparison, assess, compare_rules, matrix_of, voting_results
 from engine.metrics import baseline_of, ranked_confusions
+from engine.models import FittedModel, matched_for
 from engine.reading import Table
-from engine.rendering import Source, baseline_sentence, description, heading, ratio_text, report_html
-from engine.scoring import Model, labelled_rows, matched_for, matrix_of, task_of
+from engine.rendering import ReportSource, description, heading, ratio_text, report_html
+from engine.scoring import labelled_rows
 from engine.wording import counted
 
 from .new_file import matching_advised, read_new_file
@@ -42,33 +43,33 @@ def evaluate(
     **reading: Any,
 ) -> None:
     check_destination(report, model, file)
-    classifier = open_model(model, voting, positive, cutoff)
-    if not (target := target or task_of(classifier).target):
+    predictor = open_model(model, voting, positive, cutoff)
+    if not (target := target or predictor.target.name):
         raise InputError("This model does not know its target's name: give the column of true classes with --target.")
-    table = read_new_file(classifier, file, match, reading)
-    with matching_advised(classifier, table):
+    table = read_new_file(predictor.model, file, match, reading)
+    with matching_advised(predictor.model, table):
         if target not in table.match:
-            target = _target_in(table, target, classifier)
-        rows, notes = labelled_rows(classifier, table, target)
+            target = _target_in(table, target, predictor.model)
+        rows, notes = labelled_rows(predictor.model, table, target)
 
     with progress_line("Scoring"):
-        matrix = matrix_of(classifier, rows)
-        comparison = compare_voting(classifier, rows.X, rows.y) if isinstance(classifier, ForestClassifier) else None
+        matrix = matrix_of(predictor, rows)
+        comparison = compare_rules(voting_results(predictor, rows.X, rows.y)) if predictor.voting else None
     if not as_json:
-        note([baseline_sentence(matrix.accuracy, baseline_of(matrix))])
+        note([baseline_of(matrix).sentence(matrix.accuracy)])
     remark(notes)
     if report:
         with writing(report) as html:
-            html.write(report_html(Source(table.name, target, [rows], notes), [classifier]).encode())
+            html.write(report_html(ReportSource(table.name, target, notes), assess([predictor], [rows])).encode())
         note([f"Wrote the report to {report}."])
     if as_json:
         result(_as_json(target, matrix, comparison))
     else:
-        opening = f"{description(classifier)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
+        opening = f"{description(predictor)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
         result("\n\n".join([opening, *_as_text(matrix, comparison)]))
 
 
-def _target_in(table: Table, target: str, model: Model) -> str:
+def _target_in(table: Table, target: str, model: FittedModel) -> str:
     """The column of true classes. If others are absent too, the refusal is about them all."""
     try:
         return column_names(list(table.frame), [target])[0]

@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from engine import InputError
+from engine.models import FittedModel, matching_for, read_for
 from engine.reading import AbsentColumns, Table
-from engine.scoring import Model, matching_for, read_for, task_of, trees_of
 
 from .terminal import column_names, progress_line, reading_keywords
 
 MOST_PROPOSED = 40
 
 
-def read_new_file(model: Model, file: Path, pairs: Sequence[str], options: Mapping[str, Any]) -> Table:
+def read_new_file(model: FittedModel, file: Path, pairs: Sequence[str], options: Mapping[str, Any]) -> Table:
     """The file, read as the model's training table was, with the columns that --match pairs off."""
-    names = [*trees_of(model)[0].schema.names, *filter(None, [task_of(model).target])]
+    names = [*model.schema.names, *filter(None, [model.target.name])]
     match = dict(_pair(typed, names) for typed in pairs)
     with progress_line("Reading"):
         table = read_for(model, file, match=match, **reading_keywords(options))
@@ -26,7 +26,7 @@ def read_new_file(model: Model, file: Path, pairs: Sequence[str], options: Mappi
 
 
 @contextmanager
-def matching_advised(model: Model, table: Table) -> Iterator[None]:
+def matching_advised(model: FittedModel, table: Table) -> Iterator[None]:
     """To a refusal for want of columns, add the --match options that seem to fit."""
     try:
         yield

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine.rendering import description, top_reasons
-from engine.scoring import Batch, Output, chosen_positive, positive_of
-from engine.trees import category_text
+from engine.scoring import Batch, Output
 from engine.wording import counted, quoted
 
 from .new_file import matching_advised, read_new_file
@@ -36,21 +35,20 @@ def predict(
     **reading: Any,
 ) -> None:
     check_destination(out, model, file)
-    classifier = open_model(model, voting, positive, cutoff)
-    table = read_new_file(classifier, file, match, reading | {"odd_rows": "keep"})
-    with matching_advised(classifier, table):
-        batch = Batch.of(classifier, table)
-    place = positive_of(classifier)
-    label = classifier.classes_.tolist()[place]
-    note([description(classifier), *batch.notes])
+    predictor = open_model(model, voting, positive, cutoff)
+    table = read_new_file(predictor.model, file, match, reading | {"odd_rows": "keep"})
+    with matching_advised(predictor.model, table):
+        batch = Batch.of(predictor, table)
+    index = predictor.model.positive
+    note([description(predictor), *batch.notes])
     if rank:
-        note([f"Rank 1 is the highest share of {quoted(category_text(label))}."])
+        note([f"Rank 1 is the highest share of {quoted(predictor.target.names[index])}."])
     warn(batch.warnings)
-    output = Output(batch, ranking=batch.ranking(place) if rank else None)
+    output = Output(batch, ranking=batch.ranking(index) if rank else None)
     if reasons:
-        explained = None if chosen_positive(classifier) is None and not rank else label
+        explained = index if rank else predictor.target.positive
         with progress_line("Finding reasons") as progress:
-            output = replace(output, reasons=top_reasons(classifier, batch.X, reasons, explained, progress))
+            output = replace(output, reasons=top_reasons(predictor, batch.X, reasons, explained, progress))
     note(output.notes)
     if out is None:
         # On a terminal, a progress line would get in among the rows.

@@ -10,12 +10,11 @@ from typing import IO, Any, NoReturn
 
 import click
 
-from engine import ForestClassifier, InputError, load_model
+from engine import InputError
+from engine.models import Predictor
 from engine.reading import present_columns
 from engine.rendering import cutoff_text
-from engine.scoring import Model, chosen_positive, voting_by, with_positive
-from engine.storage import check_writable, replacing
-from engine.trees import category_text, with_cutoff
+from engine.storage import check_writable, read_model, replacing
 from engine.wording import Note, named, require_name
 
 
@@ -88,36 +87,30 @@ def remark(notes: Sequence[str]) -> None:
     warn(warnings)
 
 
-def open_model(path: Path, voting: str | None, positive: str | None, cutoff: float | None) -> Model:
+def open_model(path: Path, voting: str | None, positive: str | None, cutoff: float | None) -> Predictor:
     """A saved model, under whichever of its voting rule, class of interest and cut-off the options overrule."""
-    model = load_model(path)
-    if voting is not None:
-        if not isinstance(model, ForestClassifier):
-            raise InputError("--voting is for forests, and this model is a single tree.")
-        model = voting_by(model, voting)
-    classes, saved = model.classes_.tolist(), chosen_positive(model)
-    if positive is None and cutoff is None:
-        return model
-    label = classes[saved] if positive is None and saved is not None else named_class(classes, positive)
-    if cutoff is None and model.cutoff and label not in model.cutoff:
-        raise InputError(f"The model answers {cutoff_text(model.cutoff)}, so another --positive needs a --cutoff.")
-    return with_interest(model, label, cutoff)
+    model = read_model(path)
+    if voting is not None and not model.is_forest:
+        raise InputError("--voting is for forests, and this model is a single tree.")
+    saved = model.target
+    if positive is not None or cutoff is not None:
+        index = (
+            saved.positive if positive is None and saved.positive is not None else class_index(saved.names, positive)
+        )
+        if cutoff is None and saved.cutoff is not None and index != saved.positive:
+            raise InputError(f"The model answers {cutoff_text(saved)}, so another --positive needs a --cutoff.")
+        model = model.with_target(saved.with_interest(index, saved.cutoff if cutoff is None else cutoff))
+    return Predictor.of(model, voting)
 
 
-def named_class(classes: Sequence[Any], typed: str | None) -> Any:
+def class_index(names: list[str], typed: str | None) -> int:
     """The class that --positive names, in any case if that leaves no doubt."""
-    by_text = {category_text(label): label for label in classes}
     if typed is None:
-        raise InputError(f"--cutoff needs --positive, the class that it is for: choose from {named(by_text)}.")
-    alike = [text for text in by_text if text.casefold() == typed.strip().casefold()]
+        raise InputError(f"--cutoff needs --positive, the class that it is for: choose from {named(names)}.")
+    alike = [name for name in names if name.casefold() == typed.strip().casefold()]
     typed = alike[0] if len(alike) == 1 else typed
-    require_name(typed, list(by_text), "class")
-    return by_text[typed]
-
-
-def with_interest(model: Model, label: Any, cutoff: float | None) -> Model:
-    """The model with this class of interest, and with a cut-off for it if one is given."""
-    return with_positive(model if cutoff is None else with_cutoff(model, {label: cutoff}), label)
+    require_name(typed, names, "class")
+    return names.index(typed)
 
 
 def check_destination(out: Path | None, *inputs: Path) -> None:

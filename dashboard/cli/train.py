@@ -6,28 +6,29 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from engine import ForestClassifier, ID3Classifier, InputError, read_table, save_model
+from engine import InputError, read_table
+from engine.evaluation import matrix_of, out_of_bag_matrix
 from engine.forests import TUNED
 from engine.metrics import Baseline, baseline_of
-from engine.preparation import Dataset, Recipe, as_validation, prepare, suggest_recipe
+from engine.models import FittedModel, ForestOptions, Predictor, TreeOptions
+from engine.preparation import Dataset, Recipe, prepare, suggest_recipe, train_forest, train_tree
 from engine.reading import Table, with_kinds
-from engine.rendering import baseline_sentence, description
-from engine.scoring import Model, Task, matrix_of, out_of_bag_matrix, with_task
+from engine.rendering import description
+from engine.storage import write_model
 from engine.voting import SMOOTHED
-from engine.wording import by_column, counted, named, quoted
+from engine.wording import by_column, category_text, counted, named, quoted
 
 from .cluster import on_cluster
 from .show import choices_made
 from .terminal import (
     check_destination,
+    class_index,
     column_names,
-    named_class,
     note,
     progress_line,
     reading_keywords,
     result,
     warn,
-    with_interest,
     writing,
 )
 
@@ -75,17 +76,19 @@ def train(
     recipe = replace(recipe, validation_share=validation_share, test_share=test_share, seed=seed)
     dataset = prepare(table, recipe := recipe if bands is None else replace(recipe, bands=bands))
     note(_notes(table, recipe, dataset))
-    label = None if positive is None and cutoff is None else named_class(dataset.classes, positive)
+    names = list(map(category_text, dataset.classes))
+    index = None if positive is None and cutoff is None else class_index(names, positive)
 
     model = _grow_forest(dataset, settings, seed, scheduler) if kind == "forest" else _grow_tree(dataset, settings)
-    model = with_interest(with_task(model, Task.of(table, recipe)), label, cutoff)
+    model = model.with_target(model.target.with_interest(index, cutoff))
     with writing(out) as model_file:
-        save_model(model, model_file)
-    scores = _scores(model, dataset)
+        write_model(model, model_file)
+    predictor = Predictor.of(model)
+    scores = _scores(predictor, dataset)
     trained = f"Trained on {counted(len(dataset.training.y), 'row')}."
-    result("\n".join([description(model), trained, *choices_made(model), *map(str, scores), f"Saved as {out}"]))
+    result("\n".join([description(predictor), trained, *choices_made(model), *map(str, scores), f"Saved as {out}"]))
     for score in scores[-1:]:
-        sentence = f"{baseline_sentence(score.accuracy, score.baseline)[:-1]} on {score.rows}."
+        sentence = f"{score.baseline.sentence(score.accuracy)[:-1]} on {score.rows}."
         (note if score.baseline.is_beaten_by(score.accuracy) else warn)([sentence])
 
 
@@ -121,29 +124,27 @@ def _notes(table: Table, recipe: Recipe, dataset: Dataset) -> list[str]:
     return [*notes, *dataset.notes]
 
 
-def _grow_tree(dataset: Dataset, settings: dict[str, Any]) -> Model:
+def _grow_tree(dataset: Dataset, settings: dict[str, Any]) -> FittedModel:
     with progress_line("Growing the tree"):
-        return ID3Classifier(**settings).fit(dataset.training.X, dataset.training.y)
+        return train_tree(dataset, TreeOptions(**settings))
 
 
-def _grow_forest(dataset: Dataset, settings: dict[str, Any], seed: int, scheduler: str | None) -> Model:
-    forest, training, validation = ForestClassifier(random_state=seed, **settings), dataset.training, dataset.validation
-    X_val, y_val = as_validation(validation)
+def _grow_forest(dataset: Dataset, settings: dict[str, Any], seed: int, scheduler: str | None) -> FittedModel:
     with nullcontext() if scheduler is None else on_cluster(scheduler), progress_line("Growing trees") as progress:
-        return forest.fit(training.X, training.y, X_val, y_val, progress=progress)
+        return train_forest(dataset, ForestOptions(random_state=seed, **settings), progress)
 
 
-def _scores(model: Model, dataset: Dataset) -> list[Score]:
+def _scores(predictor: Predictor, dataset: Dataset) -> list[Score]:
     """The model's accuracy on each kind of row, the fairest measure last."""
     scores, parts = [], [rows for rows in (dataset.validation, dataset.test) if rows]
-    if not isinstance(model, ForestClassifier):
+    if not predictor.model.is_forest:
         parts.insert(0, dataset.training)
-    elif not math.isnan(model.oob_score_):
-        matrix = out_of_bag_matrix(model, dataset.training)
-        rows = counted(len(dataset.training.y) - model.out_of_bag_.n_left_out, "out-of-bag row")
-        method = f", by {model.voting}{' and the cut-off' if model.cutoff else ''}"
+    elif not math.isnan(predictor.model.forest.out_of_bag.score):
+        matrix = out_of_bag_matrix(predictor, dataset.training)
+        rows = counted(len(dataset.training.y) - predictor.model.forest.out_of_bag.n_left_out, "out-of-bag row")
+        method = f", by {predictor.voting}{'' if predictor.target.cutoff is None else ' and the cut-off'}"
         scores.append(Score(rows, matrix.accuracy, baseline_of(matrix), method))
     for part in parts:
-        matrix = matrix_of(model, part)
+        matrix = matrix_of(predictor, part)
         scores.append(Score(counted(len(part.y), f"{part.name} row"), matrix.accuracy, baseline_of(matrix)))
     return scores

@@ -7,8 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine.metrics import Baseline
-from engine.rendering import baseline_sentence
-from engine.trees import category_text
+from engine.wording import category_text
 
 from .. import text
 from ..state import Choice
@@ -61,7 +60,7 @@ class MapAxes:
 
 def baseline_note(accuracy: float, baseline: Baseline) -> None:
     """Show the score of always answering the commonest class: as a caption, or a warning if it is not beaten."""
-    sentence = text.markdown(baseline_sentence(accuracy, baseline))
+    sentence = text.markdown(baseline.sentence(accuracy))
     if baseline.is_beaten_by(accuracy):
         st.caption(sentence)
     else:

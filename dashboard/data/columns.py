@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.encoding import MISSING
 from engine.preparation import MOST_GAIN_ROWS, column_overview
 from engine.reading import Kind, kind_of, with_kinds
-from engine.wording import counted, named
+from engine.wording import MISSING, counted, named
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full

@@ -37,9 +37,9 @@ def importance_charts(
     if rows is None:
         return
     with right:
-        seed = getattr(model, "random_state", None) or 0
-        work = partial(permutation_importance, model, rows.X, rows.y, seed)
-        key = rows, tuple((model.cutoff or {}).items())  # every rule is measured at once
+        seed = (model.forest_options().random_state if model.is_forest else None) or 0
+        work = partial(permutation_importance, selected.predictor, rows.X, rows.y, seed)
+        key = rows, tuple((model.target.cutoff_option or {}).items())  # every rule is measured at once
         importance = in_background(workspace, "Shuffling each column", work, selected.scope, key, "columns")
         if importance is None:
             return
@@ -48,6 +48,6 @@ def importance_charts(
             help="The fall in accuracy when the column's values are shuffled among the rows: the mean and standard "
             f"deviation of {N_SHUFFLES} shuffles. Columns that can stand in for each other all look unimportant.",
         )
-        rule = getattr(model, "voting", SINGLE_TREE)
+        rule = selected.predictor.voting or SINGLE_TREE
         figure = importance_bars(importance.loss[rule].nlargest(MOST_COLUMNS), importance.sd[rule])
         st.plotly_chart(figure, key="losses", config=CONFIG, alt="The accuracy lost by shuffling each column")

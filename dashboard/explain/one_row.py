@@ -7,9 +7,8 @@ import streamlit as st
 
 from engine.explaining import RowSplit, splits_met
 from engine.rendering import leaf_share, share_text, short_label
-from engine.scoring import trees_of
-from engine.trees import Tree, category_text
-from engine.wording import counted, quoted
+from engine.trees import Tree
+from engine.wording import category_text, counted, quoted
 
 from .. import text
 from ..components.charts import column_chart
@@ -44,13 +43,17 @@ def one_row_panel(selected: SelectedModel, row: pd.DataFrame, label: Any) -> Non
     st.markdown(reasons_text(why, label))
     if not why.names:
         return
-    met = selected.memo(("splits met", row_key(row), label), lambda: splits_met(selected.model, row, label))
+    index = selected.target.index(label)
+    met = selected.memo(("splits met", row_key(row), label), lambda: splits_met(selected.predictor, row, index))
     tested = {each.column for each in met}
     first = next((name for name in why.names if name in tested), why.names[0])
     column = selected.workspace.explain.split_column.starting_at(first).among(why.names)
     left, right = st.columns(2, gap="medium")
     with left:
-        colour, cutoff = colours_of(selected.model.classes_.tolist())[label], (selected.model.cutoff or {}).get(label)
+        colour, cutoff = (
+            colours_of(selected.target.labels.tolist())[label],
+            (selected.target.cutoff_option or {}).get(label),
+        )
         figure = waterfall(why, category_text(label), colour, column.value, cutoff)
         column_chart(figure, "waterfall", "The steps from the base rate to this row's share", column.set)
     with right:
@@ -78,7 +81,7 @@ def _branch_text(tree: Tree, split: RowSplit) -> str:
 
 
 def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, key: str) -> None:
-    trees, shown, opened = trees_of(selected.model), splits[:MOST_SPLITS], selected.workspace.explain.opened_split
+    trees, shown, opened = selected.model.trees, splits[:MOST_SPLITS], selected.workspace.explain.opened_split
     nodes = [(each.tree, each.node) for each in shown]
     table = pd.DataFrame(
         {
@@ -103,7 +106,7 @@ def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, ke
 
 
 def _one_split(selected: SelectedModel, split: RowSplit, label: Any) -> None:
-    trees = trees_of(selected.model)
+    trees = selected.model.trees
     tree, where = trees[split.tree], f"Tree {split.tree + 1}, node" if len(trees) > 1 else "Node"
     before, after = share_text(split.before), leaf_share(split.after, split.n_rows, tree.is_weighted)
     shift = f"takes {quoted(category_text(label))} from {before} to {after}"

@@ -10,9 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine import InputError
 from engine.explaining import category_counts, effect, find_drivers, sample_rows
 from engine.rendering import leading_sentence
-from engine.scoring import trees_of
-from engine.trees import category_text
-from engine.wording import counted, quoted
+from engine.wording import category_text, counted, quoted
 
 from .. import text
 from ..background import in_background
@@ -74,7 +72,7 @@ def _contributions(
     source = None if selected.rows else selected.workspace.predict.file_to_score.value
     X = selected.memo(("rows to explain", source), lambda: sample_rows(selected.model, rows))
     with left:
-        work = partial(find_drivers, selected.model, X, label, MOST_COLUMNS)
+        work = partial(find_drivers, selected.predictor, X, selected.target.index(label), MOST_COLUMNS)
         key = selected.key, source, label
         drivers = in_background(selected.workspace, "Working out the contributions", work, selected.scope, key, "rows")
         if drivers is None:
@@ -87,9 +85,9 @@ def _contributions(
         )
         if not drivers:
             return
-        names = trees_of(selected.model)[0].schema.names
+        names = selected.model.schema.names
         column = selected.workspace.explain.effect_column.starting_at(drivers[0].name).among(names)
-        colour = colours_of(selected.model.classes_.tolist())[label]
+        colour = colours_of(selected.target.labels.tolist())[label]
         figure = driver_bars(drivers, colour, column.value)
         column_chart(figure, "drivers", "Each column's mean contribution, and its direction", column.set)
     with right:
@@ -98,18 +96,18 @@ def _contributions(
 
 
 def _effect(selected: SelectedModel, X: pd.DataFrame, source: Upload | None, index: int, colour: str) -> None:
-    column, label = trees_of(selected.model)[0].schema.columns[index], selected.choices.class_of_interest.value
+    column, label = selected.model.schema.columns[index], selected.choices.class_of_interest.value
     cells, name = X.iloc[:, index], category_text(label)
     if cells.isna().all():
         st.markdown("These rows have no values in this column.")
         return
     counts = None if column.numeric else category_counts(column, cells)
     values = None if counts is None else counts.index[:MOST_CATEGORIES].tolist()
-    work, key = partial(effect, selected.model, X, column.name, None, values=values), (selected.key, source, index)
+    work, key = partial(effect, selected.predictor, X, column.name, values=values), (selected.key, source, index)
     effects = in_background(selected.workspace, "Working out the effect", work, selected.scope, key, "rows")
     if effects is None:
         return
-    shares = effects.iloc[:, selected.model.classes_.tolist().index(label)]
+    shares = effects.iloc[:, selected.target.index(label)]
     figure = effect_curve(shares, cells, name, colour) if counts is None else effect_bars(shares, counts, name, colour)
     st.plotly_chart(figure, key="effect-chart", config=CONFIG, alt="The class's mean share at each value of the column")
     note = "What the model would say if every row had each value (partial dependence)."

@@ -6,11 +6,10 @@ from typing import Any, NoReturn
 import pandas as pd
 import streamlit as st
 
+from engine.display import cell_label, cell_text
 from engine.explaining import WhatIf, find_what_ifs
-from engine.rendering import cell_label, cell_text
-from engine.scoring import cells_of, trees_of
-from engine.trees import category_text
-from engine.wording import counted, listed, quoted
+from engine.models import cells_of
+from engine.wording import category_text, counted, listed, quoted
 
 from .. import text
 from ..background import in_background
@@ -29,8 +28,8 @@ LONGEST = 60
 
 def what_if_panel(selected: SelectedModel, row: pd.DataFrame, predicted: Any) -> None:
     model, choices = selected.model, selected.workspace.explain
-    names = trees_of(model)[0].schema.names
-    others = {category_text(each): each for each in model.classes_.tolist() if each != predicted}
+    names = model.schema.names
+    others = {category_text(each): each for each in model.target.labels.tolist() if each != predicted}
     options = [ANY_OTHER, *others]
     wanted = choices.wanted_class.among(options)
     kept = choices.locked
@@ -43,7 +42,7 @@ def what_if_panel(selected: SelectedModel, row: pd.DataFrame, predicted: Any) ->
             "Columns that cannot change", names, placeholder="Lock any that you cannot act on", **locked.bind()
         )
 
-    work = partial(find_what_ifs, model, row, others.get(wanted.value), locked.value, N_ANSWERS, None)
+    work = partial(find_what_ifs, selected.predictor, row, others.get(wanted.value), locked.value, N_ANSWERS)
     key = selected.key, row_key(row), wanted.value, tuple(locked.value)
     answers = in_background(selected.workspace, "Looking for changes", work, selected.scope, key, "changes at once")
     if answers is None:
@@ -67,9 +66,9 @@ def _card(selected: SelectedModel, row: pd.DataFrame, predicted: Any, answer: Wh
         lines.append(f"{text.markdown(text.shortened(name, LONGEST))}: {old} → **{new}**")
     st.markdown("  \n".join(lines))
 
-    becomes = model.classes_.tolist()[answer.place]
-    label = selected.choices.class_of_interest.value if len(model.classes_) == 2 else becomes
-    (before, _), (after, doubt) = (share_of(model, each, label) for each in (row, changed))
+    becomes = model.target.label(answer.answer)
+    label = selected.choices.class_of_interest.value if len(model.target) == 2 else becomes
+    (before, _), (after, doubt) = (share_of(selected.predictor, each, label) for each in (row, changed))
     old, new, name = (text.markdown(quoted(category_text(each))) for each in (predicted, becomes, label))
     st.space("stretch")
     st.markdown(f"Prediction: {old} → **{new}**  \nShare of {name}: {before} → **{after}**")

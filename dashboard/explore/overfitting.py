@@ -59,7 +59,7 @@ def _by_depth(workspace: Workspace, tree: Tree) -> None:
     settings = TreeSettings(now.criterion, now.categorical_split, class_weight=now.class_weight)
     if workspace.shows_single_tree:
         with st.spinner(GROWING_TREE, show_time=True):
-            unlimited = workspace.tree_under(settings).tree_
+            unlimited = workspace.tree_under(settings).tree
     evaluations = evaluations_of(workspace, unlimited)
     if rows is None:
         st.markdown("Overfitting shows only on held-out rows, and this table has none. Try the penguins.")

@@ -4,8 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.rendering import segment_sentence, segment_table, top_segment
-from engine.trees import category_text
-from engine.wording import counted, quoted
+from engine.wording import category_text, counted, quoted
 
 from .. import text
 from ..components.tables import csv_button, fitted_height, pickable_table
@@ -22,7 +21,9 @@ def headline(explored: TreeView) -> None:
     """The segment with the surest high rate."""
     positive, rows, evaluation = explored.positive.value, explored.held_out, explored.evaluation
     segment = explored.workspace.memo(
-        Scope.SHOWN_TREE, ("top segment", positive, rows), lambda: top_segment(explored.tree, positive, evaluation)
+        Scope.SHOWN_TREE,
+        ("top segment", positive, rows),
+        lambda: top_segment(explored.tree, explored.tree.target.index(positive), evaluation),
     )
     sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
     if rows and not segment["n_positive"]:
@@ -35,11 +36,11 @@ def headline(explored: TreeView) -> None:
 
 
 def segments_panel(explored: TreeView) -> None:
-    positive, rows, cutoff = explored.positive.value, explored.held_out, explored.cutoff
+    positive, rows, target = explored.positive.value, explored.held_out, explored.target
     table = explored.workspace.memo(
         Scope.SHOWN_TREE,
-        ("segments", positive, rows, cutoff),
-        lambda: segment_table(explored.tree, positive, explored.evaluation, cutoff),
+        ("segments", positive, rows, target),
+        lambda: segment_table(explored.tree, explored.tree.target.index(positive), explored.evaluation, target),
     )
     listed = table.head(MOST_LISTED)
     display = pd.DataFrame(

@@ -7,11 +7,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.evaluation import Trial
+from engine.evaluation import RoutedRows
 from engine.preparation import Rows
-from engine.rendering import MOST_DRAWN, View, baseline_sentence, cutoff_text, depth_with_room
-from engine.trees import Cutoff, ID3Classifier, Tree, category_text, class_names, cutoff_of, find_stops, node_answer
-from engine.wording import counted
+from engine.rendering import MOST_DRAWN, View, cutoff_text, depth_with_room
+from engine.targets import Target
+from engine.trees import Tree, find_stops
+from engine.wording import category_text, counted
 
 from .. import text
 from ..background import shown_tree
@@ -58,17 +59,17 @@ class TreeView:
         return self.workspace.explore.shaded.starting_at(self.workspace.project.is_for_analysis)
 
     @property
-    def cutoff(self) -> Cutoff | None:
-        """The model's cut-off, if the tree is all of it. A forest's applies to its vote, not to one tree."""
+    def target(self) -> Target | None:
+        """The model's target, if the tree is all of it and has a cut-off. A forest's applies to its vote."""
         workspace = self.workspace
         if workspace.training_rows and not workspace.shows_single_tree:
             return None
         model = selected_model(workspace, ModelKind.TREE if workspace.shows_single_tree else None).model
-        return cutoff_of(model) if isinstance(model, ID3Classifier) else None
+        return None if model.is_forest or model.target.cutoff is None else model.target
 
     @property
-    def evaluation(self) -> Trial | None:
-        return evaluation_of(self.workspace, self.tree, self.held_out, self.cutoff) if self.held_out else None
+    def evaluation(self) -> RoutedRows | None:
+        return evaluation_of(self.workspace, self.tree, self.held_out, self.target) if self.held_out else None
 
     @property
     def stop(self) -> int | None:
@@ -80,7 +81,7 @@ class TreeView:
     def view(self) -> View:
         shaded_by = self.tree.classes.tolist().index(self.positive.value) if self.is_shaded.value else None
         return View(
-            self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, cutoff=self.cutoff
+            self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, target=self.target
         )
 
 
@@ -119,7 +120,7 @@ def finder(explored: TreeView) -> None:
 
 def _follow(workspace: Workspace, row: int | None) -> None:
     workspace.explore.row.set(row)
-    if (stop := TreeView.of(workspace, shown_tree(workspace).tree_).stop) is not None:
+    if (stop := TreeView.of(workspace, shown_tree(workspace).tree).stop) is not None:
         workspace.explore.node.set(stop)
 
 
@@ -129,7 +130,7 @@ def score(explored: TreeView) -> str:
     if rows is None or evaluation is None:
         return ""
     accuracy, baseline = evaluation.accuracy, baseline_on(explored.workspace, rows)
-    sentence = text.markdown(baseline_sentence(accuracy, baseline))
+    sentence = text.markdown(baseline.sentence(accuracy))
     if baseline.is_beaten_by(accuracy):
         return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
     return f":material/warning: **{sentence}**"
@@ -139,14 +140,17 @@ def caption(explored: TreeView) -> None:
     tree, row, stop = explored.tree, explored.row.value, explored.stop
     if row is None or stop is None:
         sentences = [f"{size(tree)}.", score(explored)]
-        if cutoff := explored.cutoff:
-            sentences.insert(1, text.markdown(f"It answers {cutoff_text({tree.classes[cutoff.place]: cutoff.share})}."))
+        if explored.target:
+            sentences.insert(1, text.markdown(f"It answers {cutoff_text(explored.target)}."))
         if tree.is_weighted:
             sentences.append("Classes are weighted: bars, counts and answers go by weight, and rates by rows.")
         st.caption(" ".join(sentences))
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
-    says, target = class_names(tree)[node_answer(tree, stop, explored.cutoff)], explored.workspace.dataset.target
+    says, target = (
+        tree.target.names[tree.answer(stop, explored.target or tree.target)],
+        explored.workspace.dataset.target,
+    )
     actual = explored.workspace.data.table.frame[target].iloc[row - 1]
     actual = category_text(None if pd.isna(actual) else actual)
     st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.forests import Ballots
+from engine.models import Ballots
 from engine.rendering import class_colours
 from engine.voting import PERFORMANCE, VOTING_RULES
 from engine.wording import counted

@@ -6,8 +6,9 @@ from itertools import accumulate
 import pandas as pd
 import plotly.graph_objects as go
 
+from engine.display import cell_text
 from engine.explaining import Driver, RowContributions
-from engine.rendering import cell_text, direction_text, points_text, share_text, signed_points
+from engine.rendering import direction_text, points_text, share_text, signed_points
 from engine.wording import counted
 
 from .. import text

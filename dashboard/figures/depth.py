@@ -5,6 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
+from engine.preparation import Role
+
 from .style import ACCENT, MUTED, styled
 
 
@@ -16,7 +18,7 @@ def depth_figure(accuracies: Mapping[str, np.ndarray]) -> go.Figure:
                 y=accuracy,
                 name=f"{rows.capitalize()} rows",
                 mode="lines+markers",
-                line={"color": MUTED, "dash": "dot"} if rows == "training" else {"color": ACCENT},
+                line={"color": MUTED, "dash": "dot"} if rows == Role.TRAINING else {"color": ACCENT},
                 hovertemplate="%{y:.1%}",
             )
             for rows, accuracy in accuracies.items()

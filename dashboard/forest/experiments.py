@@ -15,12 +15,13 @@ from engine.evaluation import (
     accuracy_by_size,
     cross_validate,
     grow_pair,
+    matrix_of,
 )
-from engine.forests import OnTree, Progress, reweighted
+from engine.forests import OnTree
 from engine.metrics import baseline_of
+from engine.models import reweighted
 from engine.preparation import as_validation
-from engine.rendering import baseline_sentence
-from engine.trees import with_cutoff
+from engine.threads import Progress
 from engine.voting import VOTING_RULES
 from engine.wording import counted
 
@@ -29,61 +30,63 @@ from ..background import in_background
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.style import CONFIG
 from ..figures.voting import fold_strips, share_curves, size_curves
-from ..selected_model import selected_model
+from ..selected_model import SelectedModel, selected_model
 from ..state import ModelKind, Scope, Workspace
 from ..state.forest_work import GrowingWork
 from ..state.page_choices import Repeats
 from ..state.settings import WeightRows
 from .results import RuleResults
-from .shown import ShownForest
+from .shown import measured
 
 CROSS_VALIDATING = "Cross-validating"
 
 
-def size_panel(shown: ShownForest, results: RuleResults) -> None:
+def size_panel(shown: SelectedModel, results: RuleResults) -> None:
     workspace, rows = shown.workspace, results.rows
-    curves = shown.measured("Adding one tree at a time", partial(accuracy_by_size, shown.forest, rows.X, rows.y))
+    curves = measured(shown, "Adding one tree at a time", partial(accuracy_by_size, shown.predictor, rows.X, rows.y))
     if curves is None:
         return
     levels = {"Commonest class": results.baseline.accuracy}
     sentence = "Accuracy when only the first few trees vote."
     if shown.training:
         tree = selected_model(workspace, ModelKind.TREE)
-        levels["Single tree"] = tree.memo("accuracy", lambda: tree.model.score(rows.X, rows.y))
+        levels["Single tree"] = tree.memo("accuracy", lambda: matrix_of(tree.predictor, rows).accuracy)
         sentence += f" The single tree scores **{levels['Single tree']:.1%}**."
     st.markdown(sentence)
     alt = "Each rule's accuracy against the number of trees"
-    st.plotly_chart(size_curves(curves, levels, shown.voting.value), config=CONFIG, alt=alt)
+    st.plotly_chart(size_curves(curves, levels, shown.choices.voting.value), config=CONFIG, alt=alt)
 
 
-def shuffling_panel(shown: ShownForest) -> None:
+def shuffling_panel(shown: SelectedModel) -> None:
     st.markdown(
         "A tree that learns from shuffled labels knows nothing. Majority voting still gives it a full vote; the "
         "weighted rules can find it out."
     )
-    workspace, forest, data = shown.workspace, shown.forest, shown.workspace.dataset
+    workspace, forest, data = shown.workspace, shown.model, shown.workspace.dataset
     settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)
-    n_new = len({0.0, 1.0} - {forest.shuffled_share}) * settings.n_estimators
+    n_new = len({0.0, 1.0} - {forest.forest_options().shuffled_share}) * settings.n_estimators
     growing = GrowingWork(partial(grow_pair, forest, data.training.X, data.training.y), n_new)
     pair = in_background(workspace, "Growing the experiment's trees", growing, Scope.DATA, settings)
     if pair is None:
         return
-    weighed_on = data.validation if forest.tree_scores_.source == WeightRows.VALIDATION else None
-    X_val, y_val = as_validation(weighed_on)
+    weighed_on = data.validation if forest.forest.tree_scores.source == WeightRows.VALIDATION else None
+    validation, power = as_validation(weighed_on), forest.options.weight_power
 
     def score(progress: Progress) -> pd.DataFrame:
-        each = (with_cutoff(reweighted(one, X_val, y_val, forest.weight_power), forest.cutoff) for one in pair)
+        each = (reweighted(one, validation, power).with_target(forest.target) for one in pair)
         return accuracy_by_share(ForestPair(*each), data.scored.X, data.scored.y, progress)
 
-    key = settings, workspace.weighting, shown.key
+    key = settings, workspace.weighting, shown.key_for_every_rule
     if (curves := in_background(workspace, "Scoring the experiment", score, Scope.DATA, key, "rows")) is not None:
-        baseline = shown.memo("baseline", lambda: baseline_of(data.scored.y))
-        figure = share_curves(curves, forest.shuffled_share, baseline.accuracy, shown.voting.value)
+        baseline = shown.memo_for_every_rule("baseline", lambda: baseline_of(data.scored.y))
+        figure = share_curves(
+            curves, forest.forest_options().shuffled_share, baseline.accuracy, shown.choices.voting.value
+        )
         st.plotly_chart(figure, config=CONFIG, alt="Each rule's accuracy against the share of shuffled trees")
 
 
-def cross_validation_panel(shown: ShownForest) -> None:
-    workspace, forest = shown.workspace, shown.forest
+def cross_validation_panel(shown: SelectedModel) -> None:
+    workspace, forest = shown.workspace, shown.model
     parts = [rows for rows in (workspace.dataset.training, workspace.dataset.validation) if rows]
     repeats = workspace.forest_page.repeats
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -107,11 +110,11 @@ def cross_validation_panel(shown: ShownForest) -> None:
 
     def grow(progress: Progress, on_tree: OnTree) -> CrossValidation:
         X, y = pd.concat([rows.X for rows in parts]), pd.concat([rows.y for rows in parts])
-        return cross_validate(forest, X, y, n_repeats, forest.random_state, progress, on_tree)
+        return cross_validate(shown.predictor, X, y, n_repeats, forest.forest_options().random_state, progress, on_tree)
 
-    work = GrowingWork(grow, len(forest.estimators_))
-    if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, shown.key)):
-        _folds(result, shown.voting.value)
+    work = GrowingWork(grow, len(forest.trees))
+    if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, shown.key_for_every_rule)):
+        _folds(result, shown.choices.voting.value)
 
 
 def _request(workspace: Workspace) -> None:
@@ -125,7 +128,7 @@ def _folds(result: CrossValidation, in_use: str) -> None:
     left, right = st.columns(2, gap="medium")
     left.plotly_chart(fold_strips(result.accuracies), config=CONFIG, alt="Each rule's accuracy in every fold")
     summary = result.summary()
-    baseline = text.markdown(baseline_sentence(summary.loc[in_use, "mean"], result.baseline))
+    baseline = text.markdown(result.baseline.sentence(summary.loc[in_use, "mean"]))
     summary = summary.rename(index=lambda name: VOTING_RULES[name].title)
     columns = {name: st.column_config.NumberColumn(name.capitalize()) for name in ("better", "level", "worse")}
     for name, label in (("mean", "Mean"), ("sd", "SD")):

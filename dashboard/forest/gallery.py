@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from engine.forests import bootstrap_counts, root_columns
+from engine.models import bootstrap_counts, root_columns
 from engine.rendering import View, to_svg
 from engine.trees import Tree
 from engine.wording import counted, listed
@@ -11,7 +11,8 @@ from .. import text
 from ..components.thumbnails import thumbnails
 from ..figures.bootstrap import bootstrap_grid
 from ..figures.style import CONFIG
-from .shown import ShownForest
+from ..selected_model import SelectedModel
+from .shown import open_tree
 
 N_THUMBNAILS = 8
 TOP = View(depth=1, most=5)
@@ -19,9 +20,9 @@ MOST_ROOTS = 3
 GRID_ROWS, GRID_TREES = 14, 20
 
 
-def trees_panel(shown: ShownForest) -> None:
-    forest = shown.forest
-    roots = shown.memo("roots", lambda: root_columns(forest))
+def trees_panel(shown: SelectedModel) -> None:
+    forest = shown.model
+    roots = shown.memo_for_every_rule("roots", lambda: root_columns(forest))
     if len(roots):
         commonest = [
             f"{n:,} with **{text.markdown(text.shortened(name, 30))}**" for name, n in roots.head(MOST_ROOTS).items()
@@ -29,19 +30,23 @@ def trees_panel(shown: ShownForest) -> None:
         if len(roots) > MOST_ROOTS:
             commonest.append(f"{roots.iloc[MOST_ROOTS:].sum():,} with others")
         st.markdown(f"Random draws make the trees start differently: {listed(commonest)}.")
-    trees = forest.ensemble_.trees[:N_THUMBNAILS]
-    pictures = shown.memo("thumbnails", lambda: [_thumbnail(index, tree) for index, tree in enumerate(trees)])
+    trees = forest.trees[:N_THUMBNAILS]
+    pictures = shown.memo_for_every_rule(
+        "thumbnails", lambda: [_thumbnail(index, tree) for index, tree in enumerate(trees)]
+    )
     if (clicked := thumbnails(pictures, "first-trees")) is not None:
-        shown.open_tree(clicked, "explore")
+        open_tree(shown, clicked, "explore")
 
 
 def _thumbnail(index: int, tree: Tree) -> tuple[str, str]:
     return f"Open tree {index + 1}: {counted(tree.n_leaves, 'leaf', 'leaves')}", to_svg(tree, TOP, brief=True)
 
 
-def bootstrap_panel(shown: ShownForest) -> None:
+def bootstrap_panel(shown: SelectedModel) -> None:
     training = shown.workspace.dataset.training
-    counts = shown.memo("bootstrap", lambda: bootstrap_counts(shown.forest, training.y, GRID_TREES, GRID_ROWS))
+    counts = shown.memo_for_every_rule(
+        "bootstrap", lambda: bootstrap_counts(shown.model, training.y, GRID_TREES, GRID_ROWS)
+    )
     sentence = (
         "How often each tree drew each training row for its sample (the bootstrap). "
         "An orange **0** is **out of bag**: the tree never saw that row."
@@ -50,6 +55,4 @@ def bootstrap_panel(shown: ShownForest) -> None:
     figure = bootstrap_grid(counts, training.numbers[: len(counts)].tolist())
     st.plotly_chart(figure, key="bootstrap", config=CONFIG, alt="How often each tree drew each training row")
     n_rows, n_trees = counts.shape
-    st.caption(
-        f"The first {n_rows} of {len(training.y):,} rows, and {n_trees} of {len(shown.forest.estimators_):,} trees."
-    )
+    st.caption(f"The first {n_rows} of {len(training.y):,} rows, and {n_trees} of {len(shown.model.trees):,} trees.")

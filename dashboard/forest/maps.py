@@ -3,45 +3,44 @@
 import streamlit as st
 
 from engine.explaining import DecisionMap, decision_map, map_columns
-from engine.forests import ForestClassifier
+from engine.models import Predictor
 from engine.preparation import Rows
 from engine.rendering import map_note
-from engine.trees import ID3Classifier
 from engine.voting import MAJORITY, PERFORMANCE, VOTING_RULES
 
 from .. import text
 from ..components.widgets import MapAxes
 from ..figures.decision_map import map_figure
 from ..figures.style import CONFIG
+from ..selected_model import SelectedModel
 from .results import RuleResults
-from .shown import ShownForest
 
 HEIGHT = 290
 
 
-def map_panel(shown: ShownForest, results: RuleResults) -> None:
-    forest, page, rule = shown.forest, shown.workspace.forest_page, shown.voting.value
-    columns = shown.memo("map columns", lambda: map_columns(forest))
+def map_panel(shown: SelectedModel, results: RuleResults) -> None:
+    forest, page, rule = shown.model, shown.workspace.forest_page, shown.choices.voting.value
+    columns = shown.memo_for_every_rule("map columns", lambda: map_columns(forest))
     if len(columns) < 2:
         st.info("A map needs two columns that hold numbers or a few categories.")
         return
-    axes = MapAxes.of(page.map_across, page.map_up, columns, forest.ensemble_.schema.names)
-    index = page.voted_tree.starting_at(0).among(range(len(forest.estimators_))).keyed("mapped")
+    axes = MapAxes.of(page.map_across, page.map_up, columns, forest.schema.names)
+    index = page.voted_tree.starting_at(0).among(range(len(forest.trees))).keyed("mapped")
 
     controls, left, right = st.columns([2, 4, 4], gap="small")
     with controls.container(gap="xsmall"):
         axes.pickers()
-        st.selectbox("Tree", range(len(forest.estimators_)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
+        st.selectbox("Tree", range(len(forest.trees)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
     rows = shown.training or results.rows
     number = index.value or 0
 
     def under(name: str) -> DecisionMap:
-        return _plane(shown, forest, name, rows, axes.names)
+        return _plane(shown, Predictor.of(forest, name), name, rows, axes.names)
 
     disputed = under(MAJORITY.name).predicted != under(PERFORMANCE.name).predicted
     with left.container(gap=None):
         st.markdown(f"**Tree {number + 1}** alone")
-        figure = map_figure(_plane(shown, forest.estimators_[number], number, rows, axes.names), height=HEIGHT)
+        figure = map_figure(_plane(shown, Predictor.of(forest.member(number)), number, rows, axes.names), height=HEIGHT)
         st.plotly_chart(figure, key="tree-map", config=CONFIG, alt="One tree's answer over the two columns")
     with right.container(gap=None):
         st.markdown(f"**The forest**, by {VOTING_RULES[rule].name} voting")
@@ -53,8 +52,7 @@ def map_panel(shown: ShownForest, results: RuleResults) -> None:
 
 
 def _plane(
-    shown: ShownForest, model: ForestClassifier | ID3Classifier, name: str | int, rows: Rows, axes: tuple[str, str]
+    shown: SelectedModel, predictor: Predictor, name: str | int, rows: Rows, axes: tuple[str, str]
 ) -> DecisionMap:
     """`name` is the forest's rule, or the tree's index."""
-    voting = name if isinstance(name, str) else None
-    return shown.memo(("map", name, axes), lambda: decision_map(model, rows.X, rows.y, axes, voting=voting))
+    return shown.memo_for_every_rule(("map", name, axes), lambda: decision_map(predictor, rows.X, rows.y, axes))

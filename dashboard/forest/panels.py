@@ -6,6 +6,7 @@ import streamlit as st
 
 from engine.voting import SMOOTHED
 
+from ..selected_model import SelectedModel
 from ..state import Choice
 from ..state.page_choices import ForestPanel
 from .experiments import cross_validation_panel, shuffling_panel, size_panel
@@ -13,16 +14,15 @@ from .gallery import bootstrap_panel, trees_panel
 from .maps import map_panel
 from .results import RuleResults
 from .sandbox import sandbox_panel
-from .shown import ShownForest
 from .smoothing import smoothing_panel
 from .votes import votes_panel
 from .weights import weights_panel
 
-Draw = Callable[[ShownForest, RuleResults | None], None]
+Draw = Callable[[SelectedModel, RuleResults | None], None]
 
 
-def _needing_scored_rows(draw: Callable[[ShownForest, RuleResults], None]) -> Draw:
-    def panel(shown: ShownForest, results: RuleResults | None) -> None:
+def _needing_scored_rows(draw: Callable[[SelectedModel, RuleResults], None]) -> Draw:
+    def panel(shown: SelectedModel, results: RuleResults | None) -> None:
         if results:
             draw(shown, results)
         else:
@@ -31,8 +31,8 @@ def _needing_scored_rows(draw: Callable[[ShownForest, RuleResults], None]) -> Dr
     return panel
 
 
-def _needing_training_rows(draw: Callable[[ShownForest], None]) -> Draw:
-    def panel(shown: ShownForest, _: RuleResults | None) -> None:
+def _needing_training_rows(draw: Callable[[SelectedModel], None]) -> Draw:
+    def panel(shown: SelectedModel, _: RuleResults | None) -> None:
         if shown.training is None:
             st.info("This needs the rows that the forest grew on, and a model file does not hold them.")
         else:
@@ -62,12 +62,12 @@ TABS: dict[str, dict[ForestPanel, Draw]] = {
 TAB_OF = {panel: tab for tab, panels in TABS.items() for panel in panels}
 
 
-def panel_tabs(shown: ShownForest, results: RuleResults | None) -> None:
+def panel_tabs(shown: SelectedModel, results: RuleResults | None) -> None:
     """Only the panel on show is computed."""
     panel = shown.workspace.forest_page.tab
 
     def open_tab(name: str) -> None:
-        explains_rule = ForestPanel.SMOOTHING in TABS[name] and shown.voting.value == SMOOTHED.name
+        explains_rule = ForestPanel.SMOOTHING in TABS[name] and shown.choices.voting.value == SMOOTHED.name
         panel.set(ForestPanel.SMOOTHING if explains_rule else next(iter(TABS[name])))
 
     tab = Choice("forest tab", lambda: TAB_OF[panel.value], open_tab)

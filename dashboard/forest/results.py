@@ -7,13 +7,23 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.evaluation import Decisions, VotingComparison, WeightSpread, compare, decide, weight_spread, weight_table
-from engine.forests import ForestClassifier, Progress
+from engine.evaluation import (
+    VotingComparison,
+    VotingResults,
+    WeightSpread,
+    compare_rules,
+    voting_results,
+    weight_spread,
+    weight_table,
+)
 from engine.metrics import Baseline, baseline_of
+from engine.models import Predictor
 from engine.preparation import Rows
+from engine.threads import Progress
 from engine.voting import SMOOTHED, SOFT
 
-from .shown import ShownForest
+from ..selected_model import SelectedModel
+from .shown import measured
 
 MOST_LISTED = 200
 
@@ -23,7 +33,7 @@ class RuleResults:
     """`listed` holds the positions of the disputed rows and then of the closest votes, up to MOST_LISTED."""
 
     rows: Rows
-    decisions: Decisions
+    votes: VotingResults
     comparison: VotingComparison
     balanced_accuracy: pd.Series
     baseline: Baseline
@@ -34,21 +44,21 @@ class RuleResults:
     @property
     def is_smoothed_to_one_answer(self) -> bool:
         """Whether smoothing alone makes the forest give every row the same class."""
-        answers = self.decisions.answers
+        answers = self.votes.answers
         return answers[SMOOTHED.name].nunique() == 1 < answers[SOFT.name].nunique()
 
 
-def rule_results(shown: ShownForest) -> RuleResults | None:
+def rule_results(shown: SelectedModel) -> RuleResults | None:
     """None if there are no rows to score; and until the votes are counted, the page ends here."""
     if shown.rows is None:
         return None
-    return shown.measured("Counting the votes", partial(_count, shown.forest, shown.rows)) or st.stop()
+    return measured(shown, "Counting the votes", partial(_count, shown.predictor, shown.rows)) or st.stop()
 
 
-def _count(forest: ForestClassifier, rows: Rows, progress: Progress) -> RuleResults:
-    decisions = decide(forest, rows.X, rows.y, progress)
-    disputed = decisions.disputed()
-    listed = pd.unique(np.concatenate([disputed[:MOST_LISTED], decisions.closest()[:MOST_LISTED]]))
-    spreads = {str(rule): weight_spread(each.to_numpy(), decisions) for rule, each in weight_table(forest).items()}
-    scores = compare(decisions), decisions.balanced_accuracy(), baseline_of(rows.y)
-    return RuleResults(rows, decisions, *scores, spreads, len(disputed), listed[:MOST_LISTED])
+def _count(forest: Predictor, rows: Rows, progress: Progress) -> RuleResults:
+    votes = voting_results(forest, rows.X, rows.y, progress)
+    disputed = votes.disputed()
+    listed = pd.unique(np.concatenate([disputed[:MOST_LISTED], votes.closest()[:MOST_LISTED]]))
+    spreads = {str(rule): weight_spread(each.to_numpy(), votes) for rule, each in weight_table(forest.model).items()}
+    scores = compare_rules(votes), votes.balanced_accuracy(), baseline_of(rows.y)
+    return RuleResults(rows, votes, *scores, spreads, len(disputed), listed[:MOST_LISTED])

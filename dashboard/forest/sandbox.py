@@ -5,7 +5,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.errors import MAX_TREES
-from engine.forests import Ballots, typed_ballots
+from engine.models import Ballots, typed_ballots
 from engine.voting import VOTING_RULES
 
 from ..components.tables import ROW_HEIGHT, fitted_height

@@ -5,10 +5,11 @@ import math
 import streamlit as st
 
 from engine.evaluation import changes_text
-from engine.forests import SMOOTHINGS, ForestClassifier, shuffled_trees
+from engine.forests import SMOOTHINGS
 from engine.metrics import baseline_of
+from engine.models import FittedModel, shuffled_trees
 from engine.preparation import Rows
-from engine.rendering import baseline_sentence, cutoff_text, ratio_text
+from engine.rendering import cutoff_text, ratio_text
 from engine.voting import MAJORITY, SMOOTHED, VOTING_RULES, VotingRule
 from engine.wording import counted, listed
 
@@ -23,24 +24,24 @@ from .results import RuleResults
 REDRAW_SECONDS = 2  # drawing the chart takes time from the fit, when the browser is on the same machine
 
 
-def forest_line(forest: ForestClassifier) -> None:
+def forest_line(forest: FittedModel) -> None:
     """The forest's size, main settings and cut-off, and its score on the training rows that each tree left out."""
-    parts = [counted(len(forest.estimators_), "tree")]
-    if forest.max_depth is not None:
-        parts[0] += f", at most {forest.max_depth:,} deep"
-    if forest.class_weight == "balanced":
+    parts = [counted(len(forest.trees), "tree")]
+    if forest.options.max_depth is not None:
+        parts[0] += f", at most {forest.options.max_depth:,} deep"
+    if forest.options.class_weight == "balanced":
         parts[0] += ", with balanced classes"
     if n_shuffled := shuffled_trees(forest).sum():
         parts[0] += f" :orange-badge[Experiment: {n_shuffled:,} on shuffled labels]"
-    if forest.weight_power != 1:
-        parts.append(f"Weights to the power {forest.weight_power:g}")
-    score = "undefined" if math.isnan(forest.oob_score_) else f"{forest.oob_score_:.1%}"
+    if forest.options.weight_power != 1:
+        parts.append(f"Weights to the power {forest.options.weight_power:g}")
+    score = "undefined" if math.isnan(forest.forest.out_of_bag.score) else f"{forest.forest.out_of_bag.score:.1%}"
     parts.append(f"Out-of-bag accuracy **{score}**")
-    if n_left_out := forest.out_of_bag_.n_left_out:
+    if n_left_out := forest.forest.out_of_bag.n_left_out:
         parts[-1] += f", without {counted(n_left_out, 'row')} in every bag"
-    if forest.cutoff:
+    if forest.target.cutoff_option:
         parts[-1] += ", before the cut-off"
-        parts.append(f"Below, every rule answers {text.markdown(cutoff_text(forest.cutoff))}")
+        parts.append(f"Below, every rule answers {text.markdown(cutoff_text(forest.target))}")
     definition = "Out-of-bag: each training row is put to a majority vote of the trees that never saw it."
     st.markdown(" · ".join(parts), help=definition, width="content")
 
@@ -52,7 +53,7 @@ def scoreboard(results: RuleResults, in_use: str, training: Rows | None) -> None
                 _card(results, rule, rule.name == in_use)
     accuracy, sentences = results.comparison.scores.loc[in_use, "accuracy"], [results.comparison.verdict]
     if results.baseline.is_beaten_by(accuracy):
-        sentences.insert(0, text.markdown(baseline_sentence(accuracy, results.baseline)))
+        sentences.insert(0, text.markdown(results.baseline.sentence(accuracy)))
     else:
         baseline_note(accuracy, results.baseline)
     if in_use == SMOOTHED.name and results.is_smoothed_to_one_answer:
@@ -94,23 +95,23 @@ def growing_preview(workspace: Workspace) -> None:
     st.container(key="preview").markdown(
         f"So far, a majority vote of {counted(len(accuracies), 'tree')} gets **{accuracies[-1]:.1%}** of "
         f"{counted(len(running.y), f'sampled {rows_name} row')} right. "
-        + text.markdown(baseline_sentence(accuracies[-1], baseline))
+        + text.markdown(baseline.sentence(accuracies[-1]))
     )
     figure = running_curve(accuracies, workspace.forest_settings.n_estimators, baseline.accuracy)
     st.plotly_chart(figure, key="growing", config=CONFIG, alt="Majority voting's accuracy as the trees arrive")
 
 
-def tuning_note(forest: ForestClassifier) -> None:
+def tuning_note(forest: FittedModel) -> None:
     """For a forest that was tuned here, each candidate's score and the choice."""
-    if (tried := forest.tuning_) is None:
+    if (tried := forest.forest.tuning) is None:
         return
     candidates = listed(
         f"{n:,} ({accuracy:.1%} right, error {ratio_text(brier)})"
         for n, accuracy, brier in tried[["accuracy", "brier"]].itertuples()
     )
     st.caption(
-        f"Tuning tried {candidates} columns a split, and kept **{forest.max_features_:,}**. "
-        f"Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept **{forest.smoothing_:g}**.",
+        f"Tuning tried {candidates} columns a split, and kept **{forest.tree.growth.n_drawn:,}**. "
+        f"Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept **{forest.forest.smoothing.value:g}**.",
         help="Each is a trial forest, scored on training rows that its voting trees never saw. The error is the Brier "
         "score: how far the predicted shares lie from the truth, squared. The lowest error wins, unless it is right "
         "less often than the first.",

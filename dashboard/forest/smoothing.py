@@ -12,23 +12,25 @@ from engine.wording import quoted
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
+from ..selected_model import SelectedModel
 from .results import RuleResults
-from .shown import ShownForest
 from .votes import ballots_of, row_picker, voted_row
 
 LONGEST_CONDITION = 34
 
 
-def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
-    forest, position = shown.forest, voted_row(shown, results)
+def smoothing_panel(shown: SelectedModel, results: RuleResults) -> None:
+    forest, position = shown.model, voted_row(shown, results)
     ballots = ballots_of(shown, results.rows, position.value)
     index = shown.workspace.forest_page.voted_tree.starting_at(0).among(range(len(ballots.votes)))
     assert ballots.stops is not None and index.value is not None
-    tree, vote = forest.estimators_[index.value].tree_, int(ballots.votes[index.value])
+    tree, vote = forest.trees[index.value], int(ballots.votes[index.value])
     node = int(ballots.stops[index.value])
-    tried = shown.workspace.forest_page.tried_smoothing.starting_at(forest.smoothing_)
+    tried = shown.workspace.forest_page.tried_smoothing.starting_at(forest.forest.smoothing.value)
     smoothing = tried.value or 0.0
-    steps = shown.memo(("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, vote, smoothing))
+    steps = shown.memo_for_every_rule(
+        ("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, vote, smoothing)
+    )
 
     left, right = st.columns([2, 3], gap="medium")
     with left.container(gap="xsmall"):
@@ -37,10 +39,10 @@ def smoothing_panel(shown: ShownForest, results: RuleResults) -> None:
             trees = range(len(ballots.votes))
             looks: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
             st.selectbox("Tree", trees, width=130, **looks, **index.keyed("smoothing").bind())
-        st.markdown(_outcome(steps, text.markdown(quoted(forest.classes_[vote])), smoothing))
+        st.markdown(_outcome(steps, text.markdown(quoted(forest.target.labels[vote])), smoothing))
         if len(steps) > 1:
             st.markdown(_last_step(steps, smoothing))
-        options = sorted({*SMOOTHINGS, forest.smoothing_})
+        options = sorted({*SMOOTHINGS, forest.forest.smoothing.value})
         st.select_slider("Try another smoothing, for this sum only", options, format_func="{:g}".format, **tried.bind())
         st.caption(_source(shown))
     with right:
@@ -63,11 +65,11 @@ def _last_step(steps: pd.DataFrame, smoothing: float) -> str:
     return f"The last step: ${parent['value']:.3f} + {change} = {leaf['value']:.3f}$"
 
 
-def _source(shown: ShownForest) -> str:
-    forest = shown.forest
-    if not forest.out_of_bag_.smoothing.was_chosen:
+def _source(shown: SelectedModel) -> str:
+    forest = shown.model
+    if not forest.forest.smoothing.was_chosen:
         return "This model's file is of an older format that holds no smoothing, so it uses 0, which is soft voting."
-    return f"This forest uses {forest.smoothing_:g}, which did best on out-of-bag rows. 0 is soft voting."
+    return f"This forest uses {forest.forest.smoothing.value:g}, which did best on out-of-bag rows. 0 is soft voting."
 
 
 def _table(tree: Tree, steps: pd.DataFrame) -> None:

@@ -3,21 +3,22 @@
 import pandas as pd
 import streamlit as st
 
-from engine.forests import Ballots, row_ballots
+from engine.display import cell_text
+from engine.models import Ballots, row_ballots
 from engine.preparation import Rows
-from engine.rendering import cell_text
 from engine.voting import MAJORITY, VOTING_RULES
 from engine.wording import counted, listed
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
 from ..panels.ballots import ballot_chart, ballot_totals, tree_picker
+from ..selected_model import SelectedModel
 from ..state import Choice
 from .results import RuleResults
-from .shown import ShownForest
+from .shown import open_tree
 
 
-def votes_panel(shown: ShownForest, results: RuleResults) -> None:
+def votes_panel(shown: SelectedModel, results: RuleResults) -> None:
     position, page = voted_row(shown, results), shown.workspace.forest_page
     positions = results.listed.tolist()
     left, right = st.columns([11, 10], gap="small")
@@ -40,16 +41,18 @@ def votes_panel(shown: ShownForest, results: RuleResults) -> None:
         _ballots(shown, results.rows, position)
 
 
-def voted_row(shown: ShownForest, results: RuleResults) -> Choice[int]:
+def voted_row(shown: SelectedModel, results: RuleResults) -> Choice[int]:
     """The position, among the scored rows, of the one whose ballots are shown."""
     return shown.workspace.forest_page.voted_row.starting_at(int(results.listed[0])).among(range(len(results.rows.y)))
 
 
-def ballots_of(shown: ShownForest, rows: Rows, position: int) -> Ballots:
-    return shown.memo(("ballots", position), lambda: row_ballots(shown.forest, rows.X.iloc[[position]]))
+def ballots_of(shown: SelectedModel, rows: Rows, position: int) -> Ballots:
+    return shown.memo_for_every_rule(
+        ("ballots", position), lambda: row_ballots(shown.predictor, rows.X.iloc[[position]])
+    )
 
 
-def row_picker(shown: ShownForest, rows: Rows, position: Choice[int]) -> None:
+def row_picker(shown: SelectedModel, rows: Rows, position: Choice[int]) -> None:
     """Rows go by their numbers in the table, and a number that was not scored moves on to the next that was."""
     numbers, n_typed = rows.numbers, shown.workspace.forest_page.rows_typed
 
@@ -71,13 +74,13 @@ def _opening(results: RuleResults) -> str:
     return "**The rules agree**, so these are the closest votes. Click one."
 
 
-def _listing(shown: ShownForest, results: RuleResults) -> pd.DataFrame:
-    at, decisions, classes = results.listed, results.decisions, shown.forest.classes_
-    answers, actual = decisions.answers.iloc[at], decisions.actual[at]
+def _listing(shown: SelectedModel, results: RuleResults) -> pd.DataFrame:
+    at, votes, classes = results.listed, results.votes, shown.model.target.labels
+    answers, actual = votes.answers.iloc[at], votes.actual[at]
     majority = answers[MAJORITY.name].to_numpy()
     columns = {
         "Actual": results.rows.y.iloc[at].astype(str).to_numpy(),
-        "Lead": decisions.leads[at],
+        "Lead": votes.leads[at],
         MAJORITY.title: [f"{'✓' if p == a else '✗'} {classes[p]}" for p, a in zip(majority, actual, strict=True)],
         "Disagree": [_rule_names(list(answers.columns[row])) for row in answers.to_numpy() != majority[:, None]],
     }
@@ -93,7 +96,7 @@ def _rule_names(differing: list[str]) -> str:
     return f"All but {listed(agreeing)}" if len(agreeing) < len(differing) else ", ".join(differing).capitalize()
 
 
-def _ballots(shown: ShownForest, rows: Rows, position: Choice[int]) -> None:
+def _ballots(shown: SelectedModel, rows: Rows, position: Choice[int]) -> None:
     ballots = ballots_of(shown, rows, position.value)
     tree = shown.workspace.forest_page.voted_tree.among(range(len(ballots.votes)))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -102,14 +105,14 @@ def _ballots(shown: ShownForest, rows: Rows, position: Choice[int]) -> None:
         st.markdown(f"Actual: **{actual}**", width="stretch")
         with st.popover("Its values", type="tertiary"):
             _values(rows, position.value)
-    ballot_chart(ballots, shown.voting.value, "voted", tree)
+    ballot_chart(ballots, shown.choices.voting.value, "voted", tree)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         tree_picker(ballots, tree)
         # Stepping through a tree takes its training rows, which a model file does not hold.
         if shown.training and st.button("Step through it", disabled=tree.value is None):
-            shown.open_tree(tree.value or 0, "grow")
+            open_tree(shown, tree.value or 0, "grow")
         if st.button("Explore it", disabled=tree.value is None):
-            shown.open_tree(tree.value or 0, "explore")
+            open_tree(shown, tree.value or 0, "explore")
     ballot_totals(ballots)
 
 

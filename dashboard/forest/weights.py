@@ -3,21 +3,21 @@
 import streamlit as st
 
 from engine.evaluation import WeightSpread, weight_table
-from engine.forests import shuffled_trees
+from engine.models import shuffled_trees
 from engine.voting import VOTING_RULES
 from engine.wording import counted
 
 from ..figures.style import CONFIG
 from ..figures.voting import weight_histogram
+from ..selected_model import SelectedModel
 from .results import RuleResults
-from .shown import ShownForest
 
 
-def weights_panel(shown: ShownForest, results: RuleResults | None) -> None:
-    forest = shown.forest
-    weights, measured = weight_table(forest), f"on {forest.tree_scores_.source} rows"
-    if forest.weight_power != 1:
-        measured += f", to the power {forest.weight_power:g}"
+def weights_panel(shown: SelectedModel, results: RuleResults | None) -> None:
+    forest = shown.model
+    weights, measured = weight_table(forest), f"on {forest.forest.tree_scores.source} rows"
+    if forest.options.weight_power != 1:
+        measured += f", to the power {forest.options.weight_power:g}"
     for column, name in zip(st.columns(weights.shape[1], gap="medium"), weights, strict=True):
         rule = VOTING_RULES[name]
         column.markdown(f"**{rule.title} weights**, {measured}", help=rule.meaning)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine import ID3Classifier
 from engine.explaining import NodeGains, decision_map, map_columns
+from engine.models import FittedModel, Predictor
 from engine.rendering import map_note
 
 from .. import text
@@ -17,35 +17,35 @@ LONGEST_NOTE = 400
 PICKERS_HEIGHT = 80
 
 
-def _columns(workspace: Workspace, model: ID3Classifier) -> list[str]:
+def _columns(workspace: Workspace, model: FittedModel) -> list[str]:
     return workspace.memo(Scope.SHOWN_TREE, "map columns", lambda: map_columns(model))
 
 
-def _choice(workspace: Workspace, model: ID3Classifier) -> Choice[bool]:
+def _choice(workspace: Workspace, model: FittedModel) -> Choice[bool]:
     """The map starts switched on where it shows the whole table: two columns of numbers."""
-    are_numeric = [column.numeric for column in model.tree_.schema.columns]
+    are_numeric = [column.numeric for column in model.tree.schema.columns]
     return workspace.grow.shows_map.starting_at(are_numeric == [True, True])
 
 
-def is_shown(workspace: Workspace, model: ID3Classifier) -> bool:
+def is_shown(workspace: Workspace, model: FittedModel) -> bool:
     return (
         workspace.training_rows is not None and _choice(workspace, model).value and len(_columns(workspace, model)) > 1
     )
 
 
-def switch(workspace: Workspace, model: ID3Classifier) -> None:
+def switch(workspace: Workspace, model: FittedModel) -> None:
     if len(_columns(workspace, model)) > 1:
         tip = "The decision map: what the tree answers over two columns."
         st.toggle("Map", help=tip, **_choice(workspace, model).bind())
 
 
-def _axes(workspace: Workspace, model: ID3Classifier) -> MapAxes:
+def _axes(workspace: Workspace, model: FittedModel) -> MapAxes:
     return MapAxes.of(
-        workspace.grow.map_across, workspace.grow.map_up, _columns(workspace, model), model.tree_.schema.names
+        workspace.grow.map_across, workspace.grow.map_up, _columns(workspace, model), model.tree.schema.names
     )
 
 
-def map_panel(workspace: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
+def map_panel(workspace: Workspace, model: FittedModel, gains: NodeGains, height: int) -> str:
     """Draw the map under the choice of its axes, and return its caption."""
     if len(_columns(workspace, model)) > 2:
         with st.container(horizontal=True, wrap=False, gap="xsmall"):
@@ -54,11 +54,13 @@ def map_panel(workspace: Workspace, model: ID3Classifier, gains: NodeGains, heig
     return growing_map(workspace, model, gains, height)
 
 
-def growing_map(workspace: Workspace, model: ID3Classifier, gains: NodeGains, height: int) -> str:
+def growing_map(workspace: Workspace, model: FittedModel, gains: NodeGains, height: int) -> str:
     """Draw the map, and return a caption for it as Markdown."""
     node, rows, is_hidden = gains.node, workspace.dataset.training, guessing.is_waiting(workspace, gains)
     columns = _axes(workspace, model).names
-    plane = decision_map(model, rows.X, rows.y, columns, node=node, n_opened=node if is_hidden else node + 1)
+    plane = decision_map(
+        Predictor.of(model), rows.X, rows.y, columns, node=node, n_opened=node if is_hidden else node + 1
+    )
     with st.container(key="follows-step-map"):
         alt = f"The tree's answers so far over {columns[0]} and {columns[1]}, with the training rows"
         st.plotly_chart(map_figure(plane, height=height), config=CONFIG, alt=alt, key="decision-map")

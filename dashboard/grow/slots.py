@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from engine.explaining import Candidate, NodeGains
 from engine.rendering import ROUNDING, amount, branch_counts, candidate_lines, judge_guess, node_line, tell
-from engine.trees import Tree, category_text, class_names
-from engine.wording import counted
+from engine.trees import Tree
+from engine.wording import category_text, counted
 
 from .. import text
 from ..components.stepper import Step, slot
@@ -104,12 +104,12 @@ def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> M
 
 def _thresholds(workspace: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
     curve = explainer_of(workspace, tree).threshold_curve(gains.node, split)
-    chart = threshold_chart(curve, class_names(tree), split in gains.candidates)
+    chart = threshold_chart(curve, tree.target.names, split in gains.candidates)
     return Markup(_macros().thresholds(chart, split.feature, gains.criterion.impurity.gain_label))
 
 
 def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
-    counts, notes = branch_counts(gains, split, class_names(tree)), ["Rows of each class down each branch."]
+    counts, notes = branch_counts(gains, split, tree.target.names), ["Rows of each class down each branch."]
     if len(counts) < split.n_branches:
         notes.append(f"These are the first {len(counts)} of {split.n_branches:,} branches; the figures count them all.")
     if tree.is_weighted:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from engine import ID3Classifier
 from engine.explaining import NodeGains
+from engine.models import FittedModel
 from engine.trees import Tree
 
 from ..components.stepper import fitted_slots, slot
@@ -16,8 +16,8 @@ PICTURE_HEIGHT = 430
 BAR_HEIGHT, MAP_HEIGHT, NOTE_HEIGHT = 75, 270, 90
 
 
-def stage(workspace: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
-    tree, node, has_map = model.tree_, gains.node, plane.is_shown(workspace, model)
+def stage(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
+    tree, node, has_map = model.tree, gains.node, plane.is_shown(workspace, model)
     with st.container(horizontal=True, vertical_alignment="center", key="step-bar"):
         step_controls(workspace, tree, node)
         _present_button(workspace)
@@ -52,13 +52,13 @@ def _size(workspace: Workspace) -> None:
             lesson(workspace)
 
 
-def _switches(workspace: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
+def _switches(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
     """Draw the controls that need the training rows."""
     with st.container(horizontal=True, vertical_alignment="center"):
         guessing.switch(workspace)
         plane.switch(workspace, model)
         st.space("stretch")
-        take_over.controls(workspace, model.tree_, gains)
+        take_over.controls(workspace, model.tree, gains)
     take_over.summary(workspace)
 
 
@@ -76,9 +76,9 @@ def _room_kept(tree: Tree, has_map: bool) -> int:
     return BAR_HEIGHT + MAP_HEIGHT + (NOTE_HEIGHT if len(tree.schema.columns) > 2 else 15)
 
 
-def presentation(workspace: Workspace, model: ID3Classifier, gains: NodeGains) -> None:
+def presentation(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
     """Cover the page. The stepper's style sheet sizes everything by the height of the window."""
-    tree, node, leave = model.tree_, gains.node, workspace.grow.is_presenting.set
+    tree, node, leave = model.tree, gains.node, workspace.grow.is_presenting.set
     has_map = plane.is_shown(workspace, model)
     with st.container(key="presenting", gap="xsmall"):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from engine.explaining import NodeGains
-from engine.rendering import View, baseline_sentence
-from engine.trees import Edit, Tree
+from engine.models import Edit
+from engine.rendering import View
+from engine.trees import Tree
 from engine.wording import counted
 
 from .. import text
@@ -30,10 +31,10 @@ def controls(workspace: Workspace, tree: Tree, gains: NodeGains) -> None:
         failures_shown(),
     ):
         if edit := _ask(workspace, tree, gains):
-            path = tree.turns(edit.node)
+            path = tree.branch_path(edit.node)
             with st.spinner(GROWING_TREE, show_time=True):
                 workspace.edit(edit)
-            show_node(workspace, workspace.tree.tree_.follow(path))
+            show_node(workspace, workspace.tree.tree.follow(path))
             st.rerun()
 
 
@@ -66,14 +67,14 @@ def summary(workspace: Workspace) -> None:
     rows = held_out(workspace) or workspace.dataset.training
     evaluations = [evaluation_of(workspace, tree, rows) for tree in _both(workspace).values()]
     yours, own = (f"{counted(len(evaluation.tree), 'node')}, {evaluation.accuracy:.1%}" for evaluation in evaluations)
-    beside = text.markdown(baseline_sentence(evaluations[0].accuracy, baseline_on(workspace, rows)))
+    beside = text.markdown(baseline_on(workspace, rows).sentence(evaluations[0].accuracy))
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}. {beside}")
         st.button("Undo", icon=":material/undo:", on_click=_undo, args=(workspace,), wrap=False)
 
 
 def _both(workspace: Workspace) -> dict[str, Tree]:
-    return {"Your tree": workspace.tree.tree_, "ID3's tree": workspace.id3_tree.tree_}
+    return {"Your tree": workspace.tree.tree, "ID3's tree": workspace.id3_tree.tree}
 
 
 def comparison(workspace: Workspace) -> None:

@@ -6,8 +6,7 @@ import numpy as np
 
 from engine.explaining import ThresholdCurve
 from engine.rendering import class_colours
-from engine.trees import number_text
-from engine.wording import counted, listed
+from engine.wording import counted, listed, number_text
 
 MOST_TICKS = 6
 

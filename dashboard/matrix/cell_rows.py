@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.encoding import MISSING
 from engine.preparation import Rows
 from engine.scoring import answered_rows
-from engine.wording import counted
+from engine.wording import MISSING, counted
 
 from ..components.tables import csv_button, fitted_height, in_full, pickable_table
 from ..selected_row import row_title

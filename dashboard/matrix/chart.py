@@ -37,7 +37,7 @@ def headline(source: MatrixSource) -> None:
     with st.container(gap="xxsmall"):
         st.markdown(f"{source.title}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
         baseline_note(matrix.accuracy, baseline)
-        if source.scored and source.scored.model.cutoff and not baseline.is_beaten_by(matrix.accuracy):
+        if source.scored and source.scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
             st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
         for note in source.notes:
             st.caption(f":orange[:material/info:] {text.markdown(note)}")
@@ -45,8 +45,8 @@ def headline(source: MatrixSource) -> None:
 
 def _cutoff_clause(source: MatrixSource) -> str:
     """The end of a Markdown sentence about a source's answers: its cut-off, if it has one, and the full stop."""
-    cutoff = source.scored.model.cutoff if source.scored else None
-    return f", answering **{text.markdown(cutoff_text(cutoff))}**." if cutoff else "."
+    cutoff = cutoff_text(source.scored.target) if source.scored else ""
+    return f", answering **{text.markdown(cutoff)}**." if cutoff else "."
 
 
 def matrix_chart(

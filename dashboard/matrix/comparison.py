@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.evaluation import decide, significance
-from engine.forests import ForestClassifier
+from engine.evaluation import significance, voting_results
 from engine.metrics import Normalisation, baseline_of, difference, normalised
 from engine.rendering import cutoff_text
 
@@ -29,8 +28,8 @@ def comparison(
     changes = difference(first.matrix, second.matrix, by)
     notes = [*first.notes, *legend_notes(changes, shown)]
     sentences = [text.markdown(_verdict(first, second))]
-    if first.scored and first.scored.model.cutoff:
-        sentences.append(f"Both answer **{text.markdown(cutoff_text(first.scored.model.cutoff))}**.")
+    if first.scored and first.scored.target.cutoff_option:
+        sentences.append(f"Both answer **{text.markdown(cutoff_text(first.scored.target))}**.")
     st.markdown(" ".join([*sentences, *(f":gray[{text.markdown(n)}]" for n in notes)]))
     # Small matrices fit three abreast. Large ones need half the page each, so their difference goes below.
     columns = st.columns(3) if len(shown) <= ROOMY else [*st.columns(2), *st.columns(2)]
@@ -57,9 +56,9 @@ def _verdict(first: MatrixSource, second: MatrixSource) -> str:
     assert first.scored and second.scored
     right: dict[str, np.ndarray] = {}
     for scored in (first.scored, second.scored):
-        if isinstance(forest := scored.model, ForestClassifier):
+        if (forest := scored.selected.predictor).model.is_forest:
             decided = scored.selected.memo(
-                ("decisions", scored.rows.name), partial(decide, forest, scored.rows.X, scored.rows.y)
+                ("voting results", scored.rows.name), partial(voting_results, forest, scored.rows.X, scored.rows.y)
             )
             right |= {rule: column.to_numpy() for rule, column in decided.right.items()}
         else:

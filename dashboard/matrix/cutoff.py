@@ -29,10 +29,10 @@ def cutoff_panel(source: MatrixSource) -> None:
         class_picker(interest, scored.selected.classes)
         options: dict = {"required": True, "label_visibility": "collapsed", "format_func": METHODS.__getitem__}
         st.segmented_control("Set by", METHODS, **options, **method.bind())
-        has_none = scored.model.cutoff is None
+        has_none = scored.target.cutoff_option is None
         meaning = "Without a cut-off, the class with the greatest share wins."
         st.button("Remove", on_click=scored.selected.choices.cutoff.set, args=(None,), disabled=has_none, help=meaning)
-    if index >= len(scored.model.classes_):
+    if index >= len(scored.target):
         st.markdown("The model never saw this class, so it cannot have a cut-off.")
     elif method.value == CutoffMethod.SLIDER:
         _by_slider(scored, index)
@@ -46,7 +46,7 @@ def _by_slider(scored: ScoredRows, index: int) -> None:
     cutoff = _kept(scored, scored.rows.name)
     label = f"Answer {_name(scored, index)} from a share of"
     st.slider(label, 0.0, 1.0, step=0.01, format="percent", **cutoff.bind())
-    opening = "" if scored.model.cutoff else "There is no cut-off yet, so the greatest share wins. "
+    opening = "" if scored.target.cutoff_option else "There is no cut-off yet, so the greatest share wins. "
     st.markdown(opening + _effect(scored, index))
     _gains(scored, index)
 
@@ -120,7 +120,7 @@ def _proposal(cutoff: float, chosen_on: str, n_rows: int) -> str:
 def _effect(scored: ScoredRows, index: int) -> str:
     own = scored.answers.matrix.per_class().iloc[index]
     found, false_alarms, members = (int(own[name]) for name in ("tp", "fp", "support"))
-    is_used = next(iter((scored.model.cutoff or {}).values()), None) == scored.selected.choices.cutoff.value
+    is_used = next(iter((scored.target.cutoff_option or {}).values()), None) == scored.selected.choices.cutoff.value
     flags = "flags" if is_used else "would flag"
     return (
         f"That {flags} **{found + false_alarms:,}** of the {counted(len(scored.rows.y), f'{scored.rows.name} row')}, "

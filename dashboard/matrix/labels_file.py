@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.metrics import label_columns, label_pairs, starts_with_labels
-from engine.preparation import Rows
+from engine.preparation import Role, Rows
 from engine.reading import Table
 from engine.wording import counted
 
@@ -49,7 +49,7 @@ def file_source(workspace: Workspace, bar: DeltaGenerator) -> MatrixSource | Non
         + (f", leaving out {unlabelled:,} without both labels" if unlabelled else "")
     )
     others = pairs.rows.drop(columns=[actual, predicted])
-    rows = Rows.of("labelled", others, pairs.rows[actual], table.identifiers)
+    rows = Rows.of(Role.LABELLED, others, pairs.rows[actual], table.identifiers)
     return MatrixSource("Labels file", pairs.answers.matrix, pairs.answers, rows, notes=pairs.notes)
 
 

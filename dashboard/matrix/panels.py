@@ -56,7 +56,7 @@ def metrics_panel(source: MatrixSource) -> None:
 def shown_class(workspace: Workspace, source: MatrixSource) -> Choice[Any]:
     """The class on show. It is the class of interest, unless there is none or changing that would undo a cut-off."""
     classes, scored = source.classes.tolist(), source.scored
-    if scored and not scored.model.cutoff and scored.selected.training is not None:
+    if scored and not scored.target.cutoff_option and scored.selected.training is not None:
         return scored.selected.choices.class_of_interest
     usual = classes.index(scored.selected.choices.class_of_interest.value) if scored else int(len(classes) == 2)
     index = workspace.matrix.class_index.starting_at(usual).among(range(len(classes)))

@@ -4,8 +4,10 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.rendering import View, cell_text, leaf_share, short_label, small_leaf_note
-from engine.trees import SHARES, ID3Classifier, cutoff_of
+from engine.display import cell_text
+from engine.models import FittedModel
+from engine.rendering import View, leaf_share, short_label, small_leaf_note
+from engine.trees import SHARES, find_stops
 from engine.wording import quoted
 
 from .. import text
@@ -17,18 +19,18 @@ from ..trees.gain_panel import gain_panel
 
 def row_path(
     workspace: Workspace,
-    model: ID3Classifier,
+    model: FittedModel,
     row: pd.DataFrame,
     node: Choice[int | None],
     left: DeltaGenerator,
     right: DeltaGenerator,
 ) -> None:
-    tree = model.tree_
-    end = int(model.apply(row)[0])
+    tree = model.tree
+    end = int(find_stops(tree, row)[0])
     path = tree.path(end)
     with left:
         # No level is opened but those on the way to the row's end and to the selected node.
-        view = View(depth=0, current=node.value, path_to=end, cutoff=cutoff_of(model))
+        view = View(depth=0, current=node.value, path_to=end, target=model.target)
         tree_viewer(tree, view, "trail-tree", node.set, height=440, alt="The tree, with this row's path highlighted")
     with right:
         st.selectbox(
@@ -43,21 +45,21 @@ def row_path(
         if node.value is None:
             _steps(model, path, row, node)
         else:
-            gain_panel(workspace, tree, node.value, height=380, cutoff=cutoff_of(model))
+            gain_panel(workspace, tree, node.value, height=380, target=model.target)
 
 
-def _shares(model: ID3Classifier, node: int) -> str:
+def _shares(model: FittedModel, node: int) -> str:
     """A sentence on the share that decides a node's answer: that of the cut-off's class, or else the greatest."""
-    tree, cutoff = model.tree_, cutoff_of(model)
-    index = cutoff.place if cutoff else int(tree.predictions[node])
+    tree = model.tree
+    index = int(tree.predictions[node]) if model.target.cutoff is None else model.positive
     share, n_rows = float(tree.values(SHARES, [node])[0, index]), int(tree.n_rows[node])
     has = leaf_share(share, n_rows, tree.is_weighted)
     return text.markdown(f"{quoted(tree.classes[index])} has {has} there. {small_leaf_note(share, n_rows)}")
 
 
-def _steps(model: ID3Classifier, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:
-    tree, end = model.tree_, path[-1]
-    answer = f"**{text.markdown(model.predict(row)[0])}**. {_shares(model, end)}"
+def _steps(model: FittedModel, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:
+    tree, end = model.tree, path[-1]
+    answer = f"**{text.markdown(model.target.label(tree.answer(end, model.target)))}**. {_shares(model, end)}"
     if tree.is_leaf(end):
         st.markdown(f"The row ends in leaf {end}, which says {answer}")
     else:

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.metrics import Normalisation
+from engine.models import Predictor
 from engine.preparation import Rows
-from engine.scoring import voting_by
 from engine.voting import VOTING_RULES
 from engine.wording import Note, counted
 
@@ -84,7 +84,7 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSour
         models.append(selected_model(workspace, ModelKind.TREE))
     elif rival != NOTHING:
         forest = selected_model(workspace, ModelKind.FOREST) if own == ModelKind.TREE else models[0]
-        models.append(replace(forest, model=voting_by(forest.model, rival)))
+        models.append(replace(forest, predictor=Predictor.of(forest.model, rival)))
     if not has_training:
         names_shown = (models[0].source_name, models[0].files[0].name)
         model, file = (text.markdown(text.shortened(name, LONGEST_NAME)) for name in names_shown)
@@ -94,8 +94,8 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSour
 
 
 def _held_out_rows(workspace: Workspace, bar: DeltaGenerator) -> Rows:
-    parts = {rows.name: rows for rows in reversed(workspace.dataset.parts)}
-    part = workspace.matrix.rows.starting_at(workspace.dataset.scored.name).among(parts)
+    parts = {str(rows.name): rows for rows in reversed(workspace.dataset.parts)}
+    part = workspace.matrix.rows.starting_at(str(workspace.dataset.scored.name)).among(parts)
     if len(parts) > 1:
         with bar:
             _menu("Measured on", {name: f"{name.capitalize()} rows" for name in parts}, part, 150)

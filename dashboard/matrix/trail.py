@@ -8,11 +8,9 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from engine.forests import ForestClassifier, row_ballots
 from engine.metrics import Normalisation
+from engine.models import row_ballots
 from engine.rendering import fine_share
-from engine.scoring import trees_of
-from engine.trees import cutoff_of
 from engine.wording import per_cent, quoted
 
 from .. import text
@@ -69,17 +67,17 @@ def show_trail(workspace: Workspace, source: MatrixSource, trail: Choice[Trail],
         with st.container(gap=None):
             _answer(scored, now.row)
             _reasons(workspace, scored, now.row)
-    row, model = scored.rows.X.iloc[[now.row]], scored.model
+    row, model = scored.rows.X.iloc[[now.row]], scored.selected.model
     ballot = trail.shown_as(lambda step: step.ballot, lambda new: replace(trail.value, ballot=new)).keyed("ballot")
     node = trail.shown_as(lambda step: step.node, lambda new: replace(trail.value, node=new)).keyed("node")
     left, right = st.columns(2, gap="medium")
-    if isinstance(model, ForestClassifier) and now.ballot is None:
+    if model.is_forest and now.ballot is None:
         with left:
             cell_rows(source, trail, most_in_view=8)
         with right:
-            ballot_panel(row_ballots(model, row), scored.name, "trail-ballots", ballot)
+            ballot_panel(row_ballots(scored.selected.predictor, row), scored.name, "trail-ballots", ballot)
         return
-    tree = model.estimators_[now.ballot or 0] if isinstance(model, ForestClassifier) else model
+    tree = model.member(now.ballot or 0) if model.is_forest else model
     row_path(workspace, tree, row, node, left, right)
 
 
@@ -99,8 +97,8 @@ def _valid_part(trail: Trail, sources: Sequence[MatrixSource]) -> Trail:
     if scored is None or trail.row is None or trail.row not in range(len(answers.actual)):
         return Trail(trail.side, trail.cell)
     trail = replace(trail, cell=(int(answers.actual[trail.row]), int(answers.predicted[trail.row])))
-    trees = trees_of(scored.model)
-    if not isinstance(scored.model, ForestClassifier):
+    trees = scored.selected.model.trees
+    if not scored.selected.model.is_forest:
         trail = replace(trail, ballot=None)
     elif trail.ballot not in range(len(trees)):
         return replace(trail, ballot=None, node=None)
@@ -139,11 +137,11 @@ def _crumb(source: MatrixSource, step: Trail) -> str:
 
 def _answer(scored: ScoredRows, row: int) -> None:
     """The row's answer, and the share that decided it."""
-    model, predicted = scored.model, int(scored.answers.predicted[row])
-    cutoff, index = cutoff_of(model), scored.deciding_index(predicted)
+    predicted = int(scored.answers.predicted[row])
+    cutoff, index = scored.target.cutoff, scored.deciding_index(predicted)
     share = f"{quoted(scored.classes[index])} has a share of {fine_share(scored.shares.iat[row, index])}"
-    if cutoff:
-        why = f"which {'reaches' if predicted == index else 'is below'} the cut-off of {per_cent(cutoff.share)}"
+    if cutoff is not None:
+        why = f"which {'reaches' if predicted == index else 'is below'} the cut-off of {per_cent(cutoff)}"
     else:
         why = "the greatest" if index == predicted else "which is no more than half"
     st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scored.classes[predicted])}**.")
@@ -155,7 +153,7 @@ def _reasons(workspace: Workspace, scored: ScoredRows, position: int) -> None:
 
     def open_row() -> None:
         select_row(workspace, selected.choices.typed_row, int(rows.numbers[position]), origin_of(selected, rows))
-        if isinstance(selected.model, ForestClassifier):
+        if selected.model.is_forest:
             selected.choices.voting.set(
                 scored.name
             )  # the second model of a comparison has another rule than the chosen one

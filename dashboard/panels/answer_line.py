@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from engine.models import Predictor
 from engine.rendering import fine_share, leaf_share, small_leaf_note
-from engine.scoring import Answer, Model, answer_to
-from engine.trees import category_text
-from engine.wording import quoted
+from engine.scoring import RowPrediction, predict_row
+from engine.wording import category_text, quoted
 
 from .. import text
 from ..selected_row import SelectedRow
@@ -16,16 +16,16 @@ from ..selected_row import SelectedRow
 LONGEST_CLASS = 40
 
 
-def share_of(model: Model, row: pd.DataFrame, label: Any) -> tuple[str, str]:
+def share_of(predictor: Predictor, row: pd.DataFrame, label: Any) -> tuple[str, str]:
     """Return a class's share in words and, if it comes from a tiny leaf, a sentence that says how little it means."""
-    return _share(answer_to(model, row), model.classes_.tolist().index(label))
+    return _share(predict_row(predictor, row), predictor.target.index(label))
 
 
 def answer_line(
-    model: Model, row: pd.DataFrame, label: Any, selected: SelectedRow | None, title: str = "Prediction"
+    predictor: Predictor, row: pd.DataFrame, label: Any, selected: SelectedRow | None, title: str = "Prediction"
 ) -> None:
     """Show the prediction, the share of `label` and, if nothing is typed over the selected row, its actual class."""
-    answer, index = answer_to(model, row), model.classes_.tolist().index(label)
+    answer, index = predict_row(predictor, row), predictor.target.index(label)
     share, doubt = _share(answer, index)
     said = [f"{quoted(answer.names[index])} has {share}.", doubt]
     if answer.is_tied:
@@ -37,7 +37,7 @@ def answer_line(
     st.caption(text.markdown(" ".join(said)))
 
 
-def _share(answer: Answer, index: int) -> tuple[str, str]:
+def _share(answer: RowPrediction, index: int) -> tuple[str, str]:
     share = float(answer.shares[index])
     if answer.n_rows is None:
         return fine_share(share), ""

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from engine.forests import Ballots
+from engine.models import Ballots
 from engine.rendering import cutoff_text
 from engine.voting import MAJORITY, VOTING_RULES
 from engine.wording import listed
@@ -78,8 +78,8 @@ def ballot_totals(ballots: Ballots) -> None:
     differing = [rule for rule in shares.index if ballots.winner(rule) != ballots.winner(MAJORITY.name)]
     if splitting := [rule for rule in differing if VOTING_RULES[rule].values != "votes"]:
         st.caption(f"Under {listed(splitting)} voting each tree splits its vote, so the class of most trees can lose.")
-    if cutoff := ballots.cutoff:
-        st.caption(f"Cut-off, under every rule: {text.markdown(cutoff_text({classes[cutoff.place]: cutoff.share}))}.")
+    if cutoff := cutoff_text(ballots.target):
+        st.caption(f"Cut-off, under every rule: {text.markdown(cutoff)}.")
     if any(map(ballots.is_tied, shares.index)):
         st.caption("A tie goes to the first class.")
 

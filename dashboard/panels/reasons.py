@@ -9,8 +9,7 @@ import streamlit as st
 
 from engine.explaining import RowContributions, explain_row
 from engine.rendering import reasons_sentence, share_text
-from engine.trees import category_text
-from engine.wording import quoted
+from engine.wording import category_text, quoted
 
 from .. import text
 from ..background import in_background
@@ -26,7 +25,10 @@ def row_key(row: pd.DataFrame) -> str:
 
 def row_contributions(selected: SelectedModel, row: pd.DataFrame, label: Any) -> RowContributions | None:
     """Return a row's contributions to a class; or None, having drawn the progress of working them out."""
-    work, key = partial(explain_row, selected.model, row, label), (selected.key, row_key(row), label)
+    work, key = (
+        partial(explain_row, selected.predictor, row, selected.target.index(label)),
+        (selected.key, row_key(row), label),
+    )
     return in_background(selected.workspace, "Working out the reasons", work, selected.scope, key, "rows")
 
 
@@ -34,8 +36,8 @@ def explained_class(selected: SelectedModel, row: pd.DataFrame) -> Any:
     """Return the class of interest; or, among more than two classes, the one that the row is given."""
     return (
         selected.choices.class_of_interest.value
-        if len(selected.model.classes_) == 2
-        else selected.model.predict(row).tolist()[0]
+        if len(selected.target) == 2
+        else selected.predictor.predict(row).tolist()[0]
     )
 
 

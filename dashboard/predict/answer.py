@@ -3,11 +3,10 @@
 import pandas as pd
 import streamlit as st
 
-from engine import ForestClassifier, ID3Classifier
-from engine.forests import row_ballots
-from engine.rendering import View, cell_text, cutoff_text, fine_share, way_to
-from engine.scoring import Answer, answer_to, drift_warnings, typed_row
-from engine.trees import cutoff_of
+from engine.display import cell_text
+from engine.models import FittedModel, Predictor, row_ballots, typed_row
+from engine.rendering import View, cutoff_text, fine_share, way_to
+from engine.scoring import RowPrediction, drift_warnings, predict_row
 from engine.wording import listed, quoted
 
 from .. import text
@@ -28,31 +27,31 @@ def row_heading(selected: SelectedModel) -> SelectedRow:
     with st.container(horizontal=True, vertical_alignment="center"):
         row = row_finder(selected)
         X = changed_row(selected, row)
-        answer_line(selected.model, X, explained_class(selected, X), row)
+        answer_line(selected.predictor, X, explained_class(selected, X), row)
     return row
 
 
 def row_details(selected: SelectedModel, row: SelectedRow) -> None:
     model, X = selected.model, changed_row(selected, row)
-    answer = answer_to(model, X)
-    if model.cutoff:
-        st.caption(text.markdown(f"The model answers {cutoff_text(model.cutoff)}."))
+    answer = predict_row(selected.predictor, X)
+    if model.target.cutoff_option:
+        st.caption(text.markdown(f"The model answers {cutoff_text(model.target)}."))
     if changes_to(selected, row):
         _before_and_after(selected, row, X, answer)
     reasons_line(selected, X)
-    if isinstance(model, ID3Classifier):
+    if not model.is_forest:
         _path(model, answer, height=370)
         return
     is_lesson = not selected.is_for_analysis
     with st.expander("How the trees voted", expanded=is_lesson, key="ballots of the row"):
-        _ballots(model, X, selected.workspace.predict.ballot.among(range(len(model.estimators_))))
+        _ballots(selected.predictor, X, selected.workspace.predict.ballot.among(range(len(model.trees))))
 
 
-def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame, after: Answer) -> None:
+def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame, after: RowPrediction) -> None:
     model, changes = selected.model, changes_to(selected, row)
-    before, positive = answer_to(model, row.X), model.classes_.tolist().index(explained_class(selected, row.X))
+    before, positive = predict_row(selected.predictor, row.X), model.target.index(explained_class(selected, row.X))
 
-    def outcome(answer: Answer) -> str:
+    def outcome(answer: RowPrediction) -> str:
         share = f"{fine_share(answer.shares[positive])} for {quoted(answer.names[positive])}"
         return f"**{text.markdown(text.shortened(answer.name, LONGEST_CLASS))}** ({text.markdown(share)})"
 
@@ -67,24 +66,24 @@ def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame
         st.warning(text.markdown(" ".join(said)), icon=":material/warning:")
 
 
-def _ballots(forest: ForestClassifier, X: pd.DataFrame, picked: Choice[int | None]) -> None:
+def _ballots(forest: Predictor, X: pd.DataFrame, picked: Choice[int | None]) -> None:
     ballots = row_ballots(forest, X)
-    ballot_chart(ballots, forest.voting, "row ballots", picked)
+    ballot_chart(ballots, forest.model.options.voting, "row ballots", picked)
     tree_picker(ballots, picked)
     if picked.value is not None:
-        tree = forest.estimators_[picked.value]
-        answer = answer_to(tree, X)
+        tree = Predictor.of(forest.model.member(picked.value))
+        answer = predict_row(tree, X)
         with st.container(horizontal=True, vertical_alignment="center"):
-            answer_line(tree, X, tree.classes_.tolist()[answer.place], None, f"Tree {picked.value + 1} says")
-        _path(tree, answer, height=340)
+            answer_line(tree, X, tree.target.label(answer.answer), None, f"Tree {picked.value + 1} says")
+        _path(tree.model, answer, height=340)
     ballot_totals(ballots)
 
 
-def _path(model: ID3Classifier, answer: Answer, height: int) -> None:
-    tree, node = model.tree_, answer.node or 0
+def _path(model: FittedModel, answer: RowPrediction, height: int) -> None:
+    tree, node = model.tree, answer.node or 0
     path_text = f"Node {node}: {way_to(tree, node)}." if node else ""
     if not tree.is_leaf(node):
         path_text += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."
     st.caption(text.markdown(path_text or "The tree is a single leaf."))
-    view = View(path_to=node, current=node, depth=None if len(tree) <= MOST_DRAWN_WHOLE else 0, cutoff=cutoff_of(model))
+    view = View(path_to=node, current=node, depth=None if len(tree) <= MOST_DRAWN_WHOLE else 0, target=model.target)
     tree_viewer(tree, view, "row-path", height=height, alt=f"The tree, with this row's path to node {node}")

@@ -6,14 +6,16 @@ from typing import Literal
 
 import streamlit as st
 
-from engine import ID3Classifier, save_model
-from engine.rendering import Source, description, report_html
-from engine.scoring import Model, to_csv, trees_of
+from engine.evaluation import assess
+from engine.models import FittedModel
+from engine.rendering import ReportSource, description, report_html, rules, to_sql, whole_dot
+from engine.scoring import to_csv
+from engine.storage import write_model
 
 from .. import text
 from ..background import grown_forest, single_tree
 from ..saved_files import MODEL_ENDING
-from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, own_model
+from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, under_choices
 from ..selected_row import table_of
 from ..state import ModelKind
 from ..state.page_choices import RowOrigin
@@ -25,23 +27,29 @@ SNIPPET_LINES_WITHOUT_SCROLLING = 40
 
 
 def download_buttons(selected: SelectedModel) -> None:
-    model = selected.model
-    st.caption(text.markdown(description(model)))
+    predictor, model = selected.predictor, selected.model
+    st.caption(text.markdown(description(predictor)))
     report = st.container()
     about = "For the command line, Python, or this page."
     _download("Model", about, lambda: _model_file(model), selected.file_name(MODEL_ENDING), "application/octet-stream")
-    if isinstance(model, ID3Classifier):
+    if not model.is_forest:
         about = "A row a leaf, as CSV."
-        _download("Rules", about, lambda: to_csv(model.rules()), selected.file_name("-rules.csv"), "text/csv")
+        _download(
+            "Rules",
+            about,
+            lambda: to_csv(rules(model.tree, model.target)),
+            selected.file_name("-rules.csv"),
+            "text/csv",
+        )
         about = "One CASE expression that predicts in your database."
-        _download("SQL", about, model.to_sql, selected.file_name(".sql"), "application/sql")
+        _download("SQL", about, lambda: to_sql(predictor), selected.file_name(".sql"), "application/sql")
         about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
-        _download("Picture", about, model.to_dot, selected.file_name(".dot"), "text/vnd.graphviz")
+        _download("Picture", about, lambda: whole_dot(predictor), selected.file_name(".dot"), "text/vnd.graphviz")
     if selected.training:
         grown_forest(selected.workspace)  # for the report; its progress is drawn below the buttons
     with report:
         report_button(selected, "primary")
-    if not isinstance(model, ID3Classifier):
+    if model.is_forest:
         st.caption("Rules, SQL and a picture describe one tree, so they come with the single tree.")
 
 
@@ -50,7 +58,7 @@ def python_snippet(selected: SelectedModel) -> None:
     if selected.training is None:
         reason = "A model file has no training rows, so it is loaded, not grown."
         code = loading_snippet(selected.source_name, reason, selected.model, file)
-    elif trees_of(selected.model)[0].growth.overrides:
+    elif selected.model.tree.growth.overrides:
         reason = "Splits made by hand cannot be grown in Python, so download the model and load it."
         code = loading_snippet(selected.file_name(MODEL_ENDING), reason, selected.model, file)
     else:
@@ -65,22 +73,27 @@ def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> No
     if rows is None or table is None:
         return
     remarks = [CUTOFF_FLATTERY] if selected.chose_cutoff_on(rows.name) else []
-    models, about = [selected.model], "Findings"
+    predictors, parts, about = [selected.predictor], [rows], "Findings"
     if (data := selected.data) is None:
-        source = Source(table.name, str(rows.y.name), [rows], [], remarks=remarks)
+        source = ReportSource(table.name, str(rows.y.name), [], remarks=remarks)
     else:
-        dataset = data.dataset
+        dataset, parts = data.dataset, data.dataset.parts
         if (other := workspace.forest if selected.kind == ModelKind.TREE else single_tree(workspace)) is not None:
-            models.append(own_model(workspace, other))
+            predictors.append(under_choices(other, workspace.own))
         if data.test_file:
             remarks.insert(0, f"They are those of {data.test_file.name}.")
         seed = data.recipe.seed if len(dataset.parts) > 1 else None
         notes = [*data.table.notes, *dataset.notes]
-        source = Source(data.table.name, dataset.target, dataset.parts, notes, seed, remarks)
+        source = ReportSource(data.table.name, dataset.target, notes, seed, remarks)
         about = f"Findings from the {KINDS[selected.kind].lower()}"
     name = text.file_name(source.name, "-report.html")
     _download(
-        "Report", f"{about}, in one page to pass on.", lambda: report_html(source, models), name, "text/html", type
+        "Report",
+        f"{about}, in one page to pass on.",
+        lambda: report_html(source, assess(predictors, parts)),
+        name,
+        "text/html",
+        type,
     )
 
 
@@ -94,7 +107,7 @@ def _download(
         st.caption(about)
 
 
-def _model_file(model: Model) -> bytes:
+def _model_file(model: FittedModel) -> bytes:
     file = BytesIO()
-    save_model(model, file)
+    write_model(model, file)
     return file.getvalue()

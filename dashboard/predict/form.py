@@ -3,8 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from engine.encoding import MISSING, Column
-from engine.scoring import Cell, trees_of
+from engine.encoding import Column
+from engine.models import Cell
+from engine.wording import MISSING
 
 from .. import text
 from ..selected_model import SelectedModel
@@ -35,10 +36,10 @@ def row_form(selected: SelectedModel, row: SelectedRow) -> None:
 
 def _shown_columns(selected: SelectedModel, changed: list[str]) -> list[Column]:
     """The columns that get a field. If they do not all fit, the most important come first."""
-    columns = trees_of(selected.model)[0].schema.columns
+    columns = selected.model.schema.columns
     if len(columns) <= FIELDS_WITHOUT_SCROLLING:
         return list(columns)
-    indices = selected.memo("ranking", lambda: np.argsort(-selected.model.feature_importances_, kind="stable").tolist())
+    indices = selected.memo("ranking", lambda: np.argsort(-selected.model.importances(), kind="stable").tolist())
     ranked = {columns[index].name: columns[index] for index in indices}
     names = list(ranked)
     first, others = names[:MOST_FIELDS], names[MOST_FIELDS:]
@@ -60,11 +61,11 @@ def _field(column: Column, value: Cell, is_changed: bool, typed: Choice[dict[str
     label = text.markdown(text.shortened(name, LONGEST_LABEL))
     if is_changed:
         label += " :orange-badge[changed]"
-    if column.categories is not None and value is not None:
+    if not column.numeric and value is not None:
         value = str(value)
     key = f"field {'number' if column.numeric else 'category'} {name}"
     cell = Choice(key, lambda: value, lambda new: typed.set(typed.value | {name: new}))
-    if column.categories is None:
+    if column.numeric:
         st.number_input(label, value=None, step=1.0, format="%.15g", placeholder=MISSING, **cell.bind())
         return
     options = dict.fromkeys(map(str, column.categories[:MOST_OPTIONS]))

@@ -9,8 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, top_reasons
-from engine.scoring import Batch, Ranking, positive_of, search_rows, supports, trees_of
-from engine.trees import class_names
+from engine.scoring import Batch, Ranking, search_rows, supports
 from engine.wording import counted, quoted
 
 from .. import text
@@ -43,14 +42,14 @@ def ranked_rows(selected: SelectedModel) -> None:
     toolbar = st.container(horizontal=True, vertical_alignment="center")
     download = toolbar.container(width=DOWNLOAD_WIDTH)
     with toolbar:
-        class_picker(selected.choices.class_of_interest, selected.model.classes_.tolist())
+        class_picker(selected.choices.class_of_interest, selected.target.labels.tolist())
         source = source_switch(selected)
     if source is None:
         headline.subheader("Upload the rows to rank", anchor=False)
         headline.caption("A model file holds no rows of its own.")
         return
     batch = source_batch(selected, source)
-    workspace, positive = selected.workspace, positive_of(selected.model)
+    workspace, positive = selected.workspace, selected.model.positive
     key = (selected.key, source, workspace.predict.file_to_score.value, positive)
     with headline:
         ranking = in_background(workspace, "Scoring", partial(batch.ranking, positive), selected.scope, key, "rows")
@@ -108,13 +107,16 @@ def _headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: R
         said = [f"Of the {ranking.n_members:,} that really are {name}, {ranking.n_members_flagged:,} are flagged."]
     else:
         said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
-    if model.cutoff:
-        said.append(f"The model answers {cutoff_text(model.cutoff)}.")
+    if model.target.cutoff_option:
+        said.append(f"The model answers {cutoff_text(model.target)}.")
     if (part and selected.rows is selected.training) or selected.chose_cutoff_on(part):
         said.append("These rows helped to choose the model, so they flatter it.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join(said)), width="content")
-        label, about = "Change the cut-off" if model.cutoff else "Set a cut-off", "To flag more rows, or fewer."
+        label, about = (
+            "Change the cut-off" if model.target.cutoff_option else "Set a cut-off",
+            "To flag more rows, or fewer.",
+        )
         if st.button(label, type="tertiary", icon=":material/tune:", help=about):
             _go_to_cutoff(selected.workspace.matrix)
 
@@ -154,7 +156,7 @@ def _columns(
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     model, names, X = selected.model, _names(selected), batch.X.iloc[listed]
-    work = partial(top_reasons, model, X, n_reasons(model), model.classes_.tolist()[ranking.positive])
+    work = partial(top_reasons, selected.predictor, X, n_reasons(model), ranking.positive)
     reasons = in_background(selected.workspace, "Finding the reasons", work, selected.scope, list_key, "rows")
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})
@@ -166,12 +168,12 @@ def _columns(
     if batch.identifiers is not None:
         rows["identifier"] = batch.identifiers.iloc[listed].to_numpy()
         config["identifier"] = column.TextColumn(str(batch.identifiers.name))
-    behind = supports(model, X)
+    behind = supports(selected.predictor, X)
     if behind is None:
         rows["share"] = 100 * ranking.shares[listed]
         config["share"] = column.ProgressColumn(share, format="%.1f%%", min_value=0, max_value=100, width=120)
     else:
-        is_weighted = trees_of(model)[0].is_weighted
+        is_weighted = model.tree.is_weighted
         rows["share"] = [leaf_share(*each, is_weighted) for each in zip(ranking.shares[listed], behind, strict=True)]
         config["share"] = column.TextColumn(share, help="Among the training rows of the row's leaf.")
     rows["prediction"] = [names[index] for index in ranking.answers[listed]]
@@ -188,4 +190,4 @@ def _columns(
 
 
 def _names(selected: SelectedModel) -> list[str]:
-    return class_names(trees_of(selected.model)[0])
+    return selected.model.tree.target.names

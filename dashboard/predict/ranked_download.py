@@ -7,8 +7,9 @@ from io import BytesIO
 
 import streamlit as st
 
+from engine.models import FittedModel
 from engine.rendering import top_reasons
-from engine.scoring import Batch, Model, Output, Ranking
+from engine.scoring import Batch, Output, Ranking
 
 from .. import text
 from ..background import in_background
@@ -21,8 +22,8 @@ WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FINDING = "Finding every row's reasons"
 
 
-def n_reasons(model: Model) -> int:
-    return min(MOST_REASONS, model.n_features_in_)
+def n_reasons(model: FittedModel) -> int:
+    return min(MOST_REASONS, len(model.schema.columns))
 
 
 def download_menu(selected: SelectedModel, batch: Batch, ranking: Ranking, key: Hashable) -> None:
@@ -42,7 +43,7 @@ def _output(selected: SelectedModel, batch: Batch, ranking: Ranking, key: Hashab
     if not st.checkbox("Add the top reasons", **workspace.predict.with_reasons.bind()):
         workspace.jobs.drop(FINDING)
         return output
-    work = partial(top_reasons, model, batch.X, n_reasons(model), model.classes_.tolist()[ranking.positive])
+    work = partial(top_reasons, selected.predictor, batch.X, n_reasons(model), ranking.positive)
     reasons = in_background(workspace, FINDING, work, selected.scope, key, "rows")
     return None if reasons is None else replace(output, reasons=reasons)
 

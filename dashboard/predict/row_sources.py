@@ -9,8 +9,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
+from engine.models import matching_for
 from engine.reading import AbsentColumns, Matching, Table
-from engine.scoring import Batch, matching_for
+from engine.scoring import Batch
 
 from .. import text
 from ..components.column_matcher import matching_menu, matching_offer
@@ -114,7 +115,7 @@ def source_batch(selected: SelectedModel, source: RankedRows) -> Batch:
 def _unlabelled(selected: SelectedModel) -> Batch | None:
     if (data := selected.data) is None or data.test_file:  # then a row's number is that in another file
         return None
-    return selected.memo("unlabelled batch", lambda: Batch.of_unlabelled(selected.model, data.table, data.dataset))
+    return selected.memo("unlabelled batch", lambda: Batch.of_unlabelled(selected.predictor, data.table, data.dataset))
 
 
 def _reading_options(selected: SelectedModel, kept: Choice[Upload | None]) -> None:

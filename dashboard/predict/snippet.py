@@ -5,20 +5,20 @@ from typing import Any
 
 import pandas as pd
 
-from engine import ForestClassifier
+from engine.models import FittedModel
 from engine.preparation import class_labels
 from engine.reading import kind_of
-from engine.scoring import Model
 
 from ..state import Data, Upload
 from ..state.settings import WeightRows
 
+ESTIMATORS = {"tree": "ID3Classifier", "forest": "ForestClassifier"}
 WIDTH = 84
 
 
-def loading_snippet(file_name: str, reason: str, model: Model, new_file: Upload | None = None) -> str:
+def loading_snippet(file_name: str, reason: str, model: FittedModel, new_file: Upload | None = None) -> str:
     """Code that loads a model's file, and gives it the voting rule and the cut-off that are on screen."""
-    chosen = {name: value for name, value in model.get_params().items() if name in ("voting", "cutoff")}
+    chosen = {"cutoff": model.target.cutoff_option, **({"voting": model.options.voting} if model.is_forest else {})}
     lines = [
         "from glasswood import load_model\n",
         f"# {reason}",
@@ -29,12 +29,12 @@ def loading_snippet(file_name: str, reason: str, model: Model, new_file: Upload 
     return "\n".join(lines) + "\n"
 
 
-def training_snippet(data: Data, model: Model, new_file: Upload | None = None) -> str:
+def training_snippet(data: Data, model: FittedModel, new_file: Upload | None = None) -> str:
     """Code that grows the model again. Users' text goes in through `repr` alone, so it is always a literal."""
     reader, reading = _reading(data)
     labelling, uses_pandas = _labelling(data)
     splitting = _splitting(data)
-    names = [type(model).__name__, reader, "split_rows"] if splitting else [type(model).__name__, reader]
+    names = [ESTIMATORS[model.kind], reader, *(["split_rows"] if splitting else [])]
     imports = [f"from glasswood import {', '.join(names)}"]
     if uses_pandas:
         imports.insert(0, "import pandas as pd")
@@ -99,16 +99,16 @@ def _has_test_rows(data: Data) -> bool:
     return data.dataset.test is not None and data.test_file is None
 
 
-def _fitting(model: Model, data: Data) -> list[str]:
-    defaults = type(model)().get_params()
-    options = {name: value for name, value in model.get_params().items() if value != defaults[name]}
+def _fitting(model: FittedModel, data: Data) -> list[str]:
+    defaults, given = vars(type(model.options)()), vars(model.options) | {"cutoff": model.target.cutoff_option}
+    options = {name: value for name, value in sorted(given.items()) if value != defaults.get(name)}
     training = "X[training], y[training]" if _splitting(data) else "X, y"
     fitted = [training]
-    if isinstance(model, ForestClassifier) and model.tree_scores_.source == WeightRows.VALIDATION:
+    if model.is_forest and model.forest.tree_scores.source == WeightRows.VALIDATION:
         fitted.append("X[validation], y[validation]")
     name, scored = ("test", "X[test], y[test]") if _has_test_rows(data) else ("training", training)
     return [
-        _wrapped(f"model = {type(model).__name__}(", _keywords(options), ")"),
+        _wrapped(f"model = {ESTIMATORS[model.kind]}(", _keywords(options), ")"),
         f"model.fit({', '.join(fitted)}).reads_like(table)",
         f"print('Accuracy on the {name} rows:', model.score({scored}))",
     ]

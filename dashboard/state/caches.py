@@ -8,8 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from cachetools import LRUCache
 
-from engine.forests import ForestClassifier
-from engine.scoring import Model, trees_of
+from engine.models import FittedModel
 
 from .data import Data, Upload
 from .fields import Scope
@@ -17,7 +16,6 @@ from .settings import ForestSettings
 
 T = TypeVar("T")
 Source = TypeVar("Source")
-M = TypeVar("M", bound=Model)
 
 RESULT_BYTES = 512 * 1024**2
 FEWEST_RESULTS, MOST_RESULTS = 32, 256  # with fewer, a page would push out its own results
@@ -45,26 +43,26 @@ class Memo:
 
 
 @dataclass(frozen=True)
-class CachedModel(Generic[Source, M]):
+class CachedModel(Generic[Source]):
     """A model, and the settings or the file that it was made from."""
 
     source: Source
-    model: M
+    model: FittedModel
 
     @cached_property
     def nbytes(self) -> int:
-        return sum(tree.nbytes for tree in trees_of(self.model))
+        return self.model.nbytes
 
 
 class Caches:
     """The results, trees and forest that go with one `Data`, and the opened model."""
 
-    def __init__(self, data: Data, opened: CachedModel[Upload, Model] | None = None) -> None:
+    def __init__(self, data: Data, opened: CachedModel[Upload] | None = None) -> None:
         # Results are not measured. One can be about as large as its table, so a large table gets room for fewer.
         self._n_results = min(max(RESULT_BYTES // (8 * data.table.frame.size), FEWEST_RESULTS), MOST_RESULTS)
         self.results, self.trees = Memo(self._n_results), Memo(MOST_TREES)
-        self.forest: CachedModel[ForestSettings, ForestClassifier] | None = None
-        self.reweighted: tuple[Hashable, ForestClassifier] | None = None
+        self.forest: CachedModel[ForestSettings] | None = None
+        self.reweighted: tuple[Hashable, FittedModel] | None = None
         self.opened = opened
 
     def drop_results(self) -> None:

@@ -1,14 +1,17 @@
 """Growing forests within the server's memory."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Generic, TypeVar
 
 from msgspec import structs
 
 from engine.errors import InputError
 from engine.evaluation import RunningAccuracy
-from engine.forests import ForestClassifier, OnTree, Progress, fit_watched
-from engine.preparation import Rows, as_validation
+from engine.forests import OnTree
+from engine.models import FittedModel, ForestOptions
+from engine.preparation import Dataset, train_forest
+from engine.threads import Progress
 from engine.trees import Tree
 
 from .settings import ForestSettings
@@ -54,16 +57,8 @@ class GrowingWork(Generic[T]):
             )
 
 
-class ForestWork(GrowingWork[ForestClassifier]):
-    """Growing a visitor's forest. On a large table, it is previewed on the `scored` rows."""
-
-    def __init__(
-        self, settings: ForestSettings, training: Rows, validation: Rows | None, scored: Rows | None = None
-    ) -> None:
-        def grow(progress: Progress, on_tree: OnTree) -> ForestClassifier:
-            X_val, y_val = as_validation(validation)
-            forest = ForestClassifier(**structs.asdict(settings))
-            return fit_watched(forest, training.X, training.y, X_val, y_val, progress=progress, on_tree=on_tree)
-
-        preview = RunningAccuracy(scored.X, scored.y) if scored and len(training.y) >= LEAST_PREVIEWED else None
-        super().__init__(grow, settings.n_estimators, preview)
+def growing_forest(settings: ForestSettings, dataset: Dataset) -> GrowingWork[FittedModel]:
+    """On a large table, the forest is previewed on the rows that it will be scored on."""
+    grow, scored = partial(train_forest, dataset, ForestOptions(**structs.asdict(settings))), dataset.scored
+    preview = RunningAccuracy(scored.X, scored.y) if len(dataset.training.y) >= LEAST_PREVIEWED else None
+    return GrowingWork(grow, settings.n_estimators, preview)

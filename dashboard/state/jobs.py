@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
-from engine.forests import Progress
+from engine.threads import Progress
 
 T = TypeVar("T")
 

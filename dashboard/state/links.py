@@ -10,9 +10,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, structs
 
+from engine.models import Edit
 from engine.preparation import Recipe, suggest_recipe
 from engine.reading import SAMPLES
-from engine.trees import Edit
 from engine.wording import listed, quoted
 
 from .data import Data

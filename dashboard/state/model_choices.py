@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from engine.trees import Edit
+from engine.models import Edit
 from engine.voting import VOTING_RULES
 
 from .choice import Choice

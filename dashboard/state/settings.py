@@ -1,6 +1,6 @@
 """The models' settings, typed with the values that a control, a link or a project file may give them.
 
-The fields of `TreeSettings` and `ForestSettings` are the classifiers' arguments.
+The fields of `TreeSettings` and `ForestSettings` are those of the engine's options.
 """
 
 import re

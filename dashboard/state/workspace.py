@@ -8,11 +8,10 @@ from typing import Any, TypeVar
 
 from msgspec import structs
 
-from engine import InputError, load_model
-from engine.forests import ForestClassifier, reweighted
-from engine.preparation import FEWEST_ROWS_TO_SPLIT, Dataset, Rows, as_validation
-from engine.scoring import Model, positive_of, trees_of
-from engine.trees import Edit, ID3Classifier, carried_over, take_over
+from engine import InputError
+from engine.models import Edit, FittedModel, TreeOptions, carried_over, reweighted, take_over
+from engine.preparation import FEWEST_ROWS_TO_SPLIT, Dataset, Rows, as_validation, train_tree
+from engine.storage import read_model
 from engine.voting import MAJORITY, SMOOTHED
 from engine.wording import counted
 
@@ -21,7 +20,7 @@ from .caches import CachedModel, Caches
 from .choice import Choice
 from .data import FIRST_SAMPLE, Data, Upload
 from .fields import FieldChoice, Scope
-from .forest_work import ForestWork
+from .forest_work import GrowingWork, growing_forest
 from .history import History
 from .jobs import Jobs
 from .model_choices import HandEdits, ModelChoices, ModelControls, ModelKind, OpenedChoices, SharedChoices
@@ -212,15 +211,15 @@ class Workspace:
     def _opened_controls(self) -> ModelControls:
         """The opened model's choices, which start as its file has them."""
         choices, model = OpenedChoices(self.history), self.opened_model
-        classes = model.classes_.tolist()
-        cutoff = choices.cutoff.starting_at(next(iter((model.cutoff or {}).values()), None))
+        classes = model.target.labels.tolist()
+        cutoff = choices.cutoff.starting_at(model.target.cutoff)
         return ModelControls(
-            choices.voting.starting_at(getattr(model, "voting", MAJORITY.name)),
-            self._class_choice(choices.class_of_interest, classes, classes[positive_of(model)], cutoff),
+            choices.voting.starting_at(model.options.voting),
+            self._class_choice(choices.class_of_interest, classes, classes[model.positive], cutoff),
             cutoff,
             choices.cutoff_chosen_on,
             choices.typed_row,
-            choices.tree_index.starting_at(0).among(range(len(trees_of(model)))),
+            choices.tree_index.starting_at(0).among(range(len(model.trees))),
         )
 
     def _class_choice(self, kept: FieldChoice[str], classes: Iterable, default: Any, cutoff: Choice) -> Choice[Any]:
@@ -279,30 +278,30 @@ class Workspace:
         self.edits.set(edits)
 
     @property
-    def id3_tree(self) -> ID3Classifier:
+    def id3_tree(self) -> FittedModel:
         return self.tree_under(self.tree_settings)
 
-    def tree_under(self, settings: TreeSettings) -> ID3Classifier:
+    def tree_under(self, settings: TreeSettings) -> FittedModel:
         """ID3's own tree under any settings."""
-        rows = self.dataset.training
-        return self._tree(rows, settings, lambda: ID3Classifier(**structs.asdict(settings)).fit(rows.X, rows.y))
+        dataset, options = self.dataset, TreeOptions(**structs.asdict(settings))
+        return self._tree(dataset.training, settings, lambda: train_tree(dataset, options))
 
     @property
-    def tree(self) -> ID3Classifier:
+    def tree(self) -> FittedModel:
         """ID3's tree with the learner's edits: the one that predicts, is scored and is exported."""
         return self._edited(self.edits.value)
 
-    def _edited(self, edits: tuple[Edit, ...]) -> ID3Classifier:
+    def _edited(self, edits: tuple[Edit, ...]) -> FittedModel:
         own, rows = self.id3_tree, self.dataset.training
         return self._tree(rows, (own, edits), lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
 
-    def _tree(self, rows: Rows, key: Hashable, grow: Callable[[], ID3Classifier]) -> ID3Classifier:
+    def _tree(self, rows: Rows, key: Hashable, grow: Callable[[], FittedModel]) -> FittedModel:
         return self.caches.trees.get(Scope.DATA, rows, key, grow)
 
     # The forest
 
     @property
-    def forest(self) -> ForestClassifier | None:
+    def forest(self) -> FittedModel | None:
         """The forest for the present settings and weighting, if it has been grown."""
         caches, grown, weighting = self.caches, self.caches.forest, self.weighting
         if grown is None or grown.source != self.forest_settings:
@@ -310,31 +309,31 @@ class Workspace:
         if weighting == Weighting():
             return grown.model
         if caches.reweighted is None or caches.reweighted[0] != weighting:
-            X_val, y_val = as_validation(self.dataset.validation if weighting.rows == WeightRows.VALIDATION else None)
-            caches.reweighted = weighting, reweighted(grown.model, X_val, y_val, weighting.power)
+            validation = as_validation(self.dataset.validation if weighting.rows == WeightRows.VALIDATION else None)
+            caches.reweighted = weighting, reweighted(grown.model, validation, weighting.power)
         return caches.reweighted[1]
 
-    def forest_work(self) -> ForestWork:
+    def forest_work(self) -> GrowingWork[FittedModel]:
         """Growing the forest, as work that no longer reads the workspace."""
-        return ForestWork(self.forest_settings, self.dataset.training, self.dataset.validation, self.dataset.scored)
+        return growing_forest(self.forest_settings, self.dataset)
 
-    def keep_forest(self, forest: ForestClassifier) -> None:
+    def keep_forest(self, forest: FittedModel) -> None:
         self.caches.forest, self.caches.reweighted = CachedModel(self.forest_settings, forest), None
 
     # A model from a file
 
     def open_model(self, file: Upload) -> None:
         """Make a model file the selected model. One that is refused changes nothing."""
-        opened = CachedModel(file, load_model(BytesIO(file.content)))
+        opened = CachedModel(file, read_model(BytesIO(file.content)))
         self.shared.opened_file.set(file)
         self.model_kind.set(ModelKind.OPENED)
         self.caches.opened = opened
 
     @property
-    def opened_model(self) -> Model:
+    def opened_model(self) -> FittedModel:
         """The model as its file has it. It does not depend on the data."""
         if (file := self.shared.opened_file.value) is None:
             raise InputError("No model has been opened.")
         if (opened := self.caches.opened) is None or opened.source != file:
-            opened = self.caches.opened = CachedModel(file, load_model(BytesIO(file.content)))
+            opened = self.caches.opened = CachedModel(file, read_model(BytesIO(file.content)))
         return opened.model

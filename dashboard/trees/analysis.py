@@ -2,11 +2,12 @@
 
 import streamlit as st
 
-from engine.evaluation import Trial
+from engine.evaluation import RoutedRows
 from engine.explaining import Explainer, NodeGains, recorded_gains
 from engine.metrics import Baseline, baseline_of
 from engine.preparation import Rows
-from engine.trees import Cutoff, Tree
+from engine.targets import Target
+from engine.trees import Tree
 
 from ..state import Scope, Workspace
 
@@ -37,11 +38,11 @@ def baseline_on(workspace: Workspace, rows: Rows) -> Baseline:
     return workspace.memo(Scope.DATA, ("baseline", rows), lambda: baseline_of(rows.y))
 
 
-def evaluation_of(workspace: Workspace, tree: Tree, rows: Rows, cutoff: Cutoff | None = None) -> Trial:
-    return workspace.memo(Scope.DATA, ("trial", tree, rows, cutoff), lambda: Trial(tree, rows.X, rows.y, cutoff))
+def evaluation_of(workspace: Workspace, tree: Tree, rows: Rows, target: Target | None = None) -> RoutedRows:
+    return workspace.memo(Scope.DATA, ("routed", tree, rows, target), lambda: RoutedRows(tree, rows.X, rows.y, target))
 
 
-def evaluations_of(workspace: Workspace, tree: Tree) -> dict[str, Trial]:
+def evaluations_of(workspace: Workspace, tree: Tree) -> dict[str, RoutedRows]:
     """Return the tree's results on the training rows and any held-out ones, by their names."""
     return {
         rows.name: evaluation_of(workspace, tree, rows)

@@ -9,7 +9,8 @@ from jinja2 import Environment, FileSystemLoader, Template
 
 from engine.explaining import Candidate, NodeGains
 from engine.rendering import class_colours, class_counts, figure, table_notes, tell, way_to
-from engine.trees import Cutoff, Side, Tree, class_names, node_answer
+from engine.targets import Target
+from engine.trees import Side, Tree
 from engine.wording import counted
 
 from .. import text
@@ -36,12 +37,12 @@ def _template() -> Template:
     return Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template("gain_panel.html")
 
 
-def gain_panel(workspace: Workspace, tree: Tree, node: int, height: int = 300, cutoff: Cutoff | None = None) -> None:
+def gain_panel(workspace: Workspace, tree: Tree, node: int, height: int = 300, target: Target | None = None) -> None:
     """Show what happened at a node of any tree, and its gain table."""
     gains = gains_at(workspace, tree, node)
-    sentence, answer = tell(tree, gains), node_answer(tree, node, cutoff)
-    if tree.is_leaf(node) and answer != node_answer(tree, node, None):
-        sentence += f" The cut-off turns that to {class_names(tree)[answer]}."
+    sentence, answer = tell(tree, gains), tree.answer(node, target or tree.target)
+    if tree.is_leaf(node) and answer != tree.predictions[node]:
+        sentence += f" The cut-off turns that to {tree.target.names[answer]}."
     st.markdown(text.markdown(sentence))
     st.html(gain_table_html(tree, gains, height))
 
@@ -72,7 +73,7 @@ def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = Fa
 def _classes(tree: Tree, gains: NodeGains) -> list[tuple[str, str]]:
     """Return a colour and a count for each of the commonest classes."""
     colours = class_colours(len(tree.classes))
-    counts = class_counts(gains.class_weights, class_names(tree), MOST_CLASSES)
+    counts = class_counts(gains.class_weights, tree.target.names, MOST_CLASSES)
     return [("" if index is None else colours[index], count) for index, count in counts.items()]
 
 

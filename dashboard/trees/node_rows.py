@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.encoding import MISSING
 from engine.explaining import spread
 from engine.preparation import Rows
 from engine.rendering import rule_text
-from engine.trees import Cutoff, Tree, class_names, node_answer
-from engine.wording import counted
+from engine.targets import Target
+from engine.trees import Tree
+from engine.wording import MISSING, counted
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full
@@ -21,10 +21,10 @@ MOST_IN_VIEW = 14
 LONGEST_RULE = 1_000
 
 
-def rule_and_rows(workspace: Workspace, tree: Tree, node: int, cutoff: Cutoff | None) -> None:
+def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | None) -> None:
     rule, label = (
         text.shortened(rule_text(tree, node), LONGEST_RULE),
-        class_names(tree)[node_answer(tree, node, cutoff)],
+        tree.target.names[tree.answer(node, target or tree.target)],
     )
     condition = f"**If** {text.markdown(rule)}, **then**" if node else "**With no test at all,**"
     st.markdown(f"{condition} the tree {'says' if tree.is_leaf(node) else 'would say'} {text.markdown(label)}.")
@@ -33,7 +33,7 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, cutoff: Cutoff | 
     with columns[0]:
         training_rows(workspace, tree, node)
     if others:
-        evaluation = evaluation_of(workspace, tree, others, cutoff)
+        evaluation = evaluation_of(workspace, tree, others, target)
         n_rows = int(evaluation.reached[node])
         heading = counted(n_rows, f"{others.name} row")
         if n_rows:

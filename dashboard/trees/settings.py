@@ -9,7 +9,6 @@ from msgspec import structs
 from engine.criteria import CRITERIA
 from engine.reading import SAMPLES
 from engine.rendering import size_sentence
-from engine.scoring import trees_of
 from engine.trees import Tree
 
 from .. import text
@@ -74,7 +73,7 @@ def tree_settings(workspace: Workspace) -> None:
     with st.popover("Settings", icon=":material/tune:"):
         if not workspace.training_rows:
             st.caption("An opened model's trees stay as they were saved.")
-            if (n_trees := len(trees_of(workspace.opened_model))) > 1:
+            if (n_trees := len(workspace.opened_model.trees)) > 1:
                 _tree_picker(workspace.shown_index, range(n_trees))
             return
         if workspace.forest is not None:
@@ -124,9 +123,7 @@ def forest_tree_notice(workspace: Workspace, tree: Tree) -> None:
     """Say which tree is shown, with a way back, unless it is the visitor's single tree."""
     if not workspace.training_rows:
         which = (
-            f"Tree {(workspace.shown_index.value or 0) + 1} of the"
-            if len(trees_of(workspace.opened_model)) > 1
-            else "The"
+            f"Tree {(workspace.shown_index.value or 0) + 1} of the" if len(workspace.opened_model.trees) > 1 else "The"
         )
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.caption(f"**{which} opened model.**")

@@ -21,11 +21,11 @@ bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
     kind = model_switch(workspace)
 selected = selected_model(workspace, kind)
-model = selected.model
+predictor = selected.predictor
 with bar:
-    class_picker(selected.choices.class_of_interest, model.classes_.tolist())
-    if model.cutoff:
-        st.caption(text.markdown(f"Cut-off: {cutoff_text(model.cutoff)}"), width="content")
+    class_picker(selected.choices.class_of_interest, selected.target.labels.tolist())
+    if cutoff := cutoff_text(selected.target):
+        st.caption(text.markdown(f"Cut-off: {cutoff}"), width="content")
 
 tab = workspace.explain.tab
 with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
@@ -37,14 +37,14 @@ with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
             selected_row = row_finder(selected)
         changes_note(selected, selected_row)
         row = changed_row(selected, selected_row)
-        [predicted] = model.predict(row).tolist()
+        [predicted] = predictor.predict(row).tolist()
         with heading:
             answer = st.container(horizontal=True, vertical_alignment="center")
             label = (
                 class_to_explain(selected, row) if tab.value == ExplainTab.ONE_ROW else explained_class(selected, row)
             )
         with answer:
-            answer_line(model, row, label, selected_row)
+            answer_line(predictor, row, label, selected_row)
         if tab.value == ExplainTab.ONE_ROW:
             one_row_panel(selected, row, label)
         else:

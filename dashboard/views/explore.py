@@ -18,7 +18,7 @@ PICTURE_HEIGHT, DEEP_PICTURE_HEIGHT = 430, 500
 MOST_LEVELS_THAT_FIT = 4
 
 workspace = current()
-tree = shown_tree(workspace).tree_
+tree = shown_tree(workspace).tree
 explored = tree_view.TreeView.of(workspace, tree)
 if workspace.training_rows:
     measured_on(f"training and {explored.held_out.name} rows" if explored.held_out else workspace.dataset.training)
@@ -42,7 +42,7 @@ with picture:
     tree_view.caption(explored)
 with gains:
     forest_tree_notice(workspace, tree)
-    gain_panel(workspace, tree, explored.node.value, height - 190, explored.cutoff)
+    gain_panel(workspace, tree, explored.node.value, height - 190, explored.target)
     tree_view.node_actions(explored)
 
 tabs = list(ExploreTab) if workspace.training_rows else [ExploreTab.SEGMENTS]
@@ -54,8 +54,8 @@ with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
     if tab.value == ExploreTab.SEGMENTS:
         segments_panel(explored)
     elif tab.value == ExploreTab.ROWS:
-        rule_and_rows(workspace, tree, explored.node.value, explored.cutoff)
+        rule_and_rows(workspace, tree, explored.node.value, explored.target)
     else:
-        if explored.cutoff:
+        if explored.target:
             st.caption("These accuracies leave out the cut-off, which plays no part in sizing or pruning a tree.")
         overfitting_and_pruning(workspace, tree)

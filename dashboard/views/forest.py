@@ -7,8 +7,9 @@ from dashboard.forest import settings
 from dashboard.forest.panels import panel_tabs
 from dashboard.forest.results import rule_results
 from dashboard.forest.scoreboard import forest_line, growing_preview, scoreboard, tuning_note
-from dashboard.forest.shown import labelled_file_menu, shown_forest, shown_kind
+from dashboard.forest.shown import labelled_file_menu, shown_kind
 from dashboard.frame import measured_on
+from dashboard.selected_model import selected_model
 from dashboard.state import ModelKind, current
 from engine.wording import counted
 
@@ -32,12 +33,12 @@ if kind == ModelKind.FOREST:
     if grown_forest(workspace) is None:
         growing_preview(workspace)
         st.stop()
-shown = shown_forest(workspace, kind)
+shown = selected_model(workspace, kind)
 results = rule_results(shown)
 
 with st.container(gap=None):
-    forest_line(shown.forest)
-    tuning_note(shown.forest)
+    forest_line(shown.model)
+    tuning_note(shown.model)
     if results and shown.training is None:
         st.caption(f"Measured on **{counted(len(results.rows.y), f'{results.rows.name} row')}**")
 if results:

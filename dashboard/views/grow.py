@@ -18,7 +18,7 @@ from dashboard.trees.node_rows import training_rows
 
 workspace = current()
 model = shown_tree(workspace)
-tree = model.tree_
+tree = model.tree
 gains = gains_at(workspace, tree, current_node(workspace, tree))
 
 

@@ -1,22 +1,21 @@
-"""From the tables and labels that users pass to the arrays that kernels read."""
+"""From the tables that users pass to the arrays that kernels read."""
 
 from ..kernels.layout import Codes
 from .codes import encode
-from .column import MISSING, Column
-from .inputs import as_frame, encode_labels, label_codes
+from .column import COLUMN_KINDS, CategoryColumn, Column, NumberColumn
 from .profiles import Profiles, learn_profiles
-from .schema import MANY_COLUMNS, Schema
+from .schema import MANY_COLUMNS, Schema, as_frame
 
 __all__ = [
+    "COLUMN_KINDS",
     "MANY_COLUMNS",
-    "MISSING",
+    "CategoryColumn",
     "Codes",
     "Column",
+    "NumberColumn",
     "Profiles",
     "Schema",
     "as_frame",
     "encode",
-    "encode_labels",
-    "label_codes",
     "learn_profiles",
 ]

@@ -25,16 +25,16 @@ class _Binned(NamedTuple):
 
 
 def numeric_groups(parts: list[tuple[Array, Array]], n_rows: int) -> list[tuple[Array, list[Array]]]:
-    """Return the numeric parts of `Schema.read` in groups of bounded size: places, and pieces of columns by rows."""
+    """Return the numeric parts of `Schema.read` in groups of bounded size: indices, and pieces of columns by rows."""
     width = max(1, _GROUP_CELLS // n_rows)
-    single = [(place, values[None]) for place, values in parts if values.dtype.kind == "f" and values.ndim == 1]
+    single = [(index, values[None]) for index, values in parts if values.dtype.kind == "f" and values.ndim == 1]
     groups = [
-        (np.array([place for place, _ in group]), [values for _, values in group])
+        (np.array([index for index, _ in group]), [values for _, values in group])
         for group in (single[start : start + width] for start in range(0, len(single), width))
     ]
-    for places, values in (part for part in parts if part[1].ndim == 2):
-        spans = (slice(start, start + width) for start in range(0, len(places), width))
-        groups += [(places[span], [values.T[span]]) for span in spans]
+    for indices, values in (part for part in parts if part[1].ndim == 2):
+        spans = (slice(start, start + width) for start in range(0, len(indices), width))
+        groups += [(indices[span], [values.T[span]]) for span in spans]
     return groups
 
 
@@ -71,14 +71,14 @@ def encode(
     """Return a training table's codes. If `counted` is given, only the rows that it marks shape the bins."""
     parts, columns = schema.read(frame), np.zeros(len(schema.columns), dtype=COLUMN)
     codes: dict[int, Array] = {}
-    for place, values in parts:
+    for index, values in parts:
         if values.dtype.kind != "f":
-            missing = len(schema.columns[place].categories or ())
-            codes[place], columns["n_codes"][place] = np.minimum(values, missing), missing + 1
+            missing = len(schema.columns[index].categories)
+            codes[index], columns["n_codes"][index] = np.minimum(values, missing), missing + 1
 
     groups = numeric_groups(parts, len(frame))
     binned = in_threads(lambda group: _bin(stack_numbers(group[1]), counted, max_bins), groups, n_jobs)
-    numeric = np.concatenate([np.empty(0, dtype=np.int64), *(places for places, _ in groups)])
+    numeric = np.concatenate([np.empty(0, dtype=np.int64), *(indices for indices, _ in groups)])
     highs = np.concatenate([np.empty(0), *(group.highs for group in binned)])
     lows = highs if max_bins is None else np.concatenate([np.empty(0), *(group.lows for group in binned)])
     if binned:
@@ -94,7 +94,7 @@ def encode(
     columns["order_at"] = np.where(schema.numeric, room.sum(), np.cumsum(room) - room)
 
     def stack(chosen: Array, dtype: type) -> Array:
-        return np.array([codes[place] for place in np.flatnonzero(chosen).tolist()], dtype).reshape(-1, len(frame))
+        return np.array([codes[index] for index in np.flatnonzero(chosen).tolist()], dtype).reshape(-1, len(frame))
 
     narrow, wider = stack(~wide, np.uint8), stack(wide, np.uint32)
     n_copied = len(frame) if len(frame) > CACHED_ROWS else 0

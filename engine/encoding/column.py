@@ -1,11 +1,11 @@
-"""One of a model's columns, and how its cells are read. A cell's code never depends on the other rows."""
+"""The kinds of column, and how each reads its cells. A cell's code never depends on the other rows."""
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -13,8 +13,8 @@ from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from ..arrays import Array
 from ..errors import InputError
-
-MISSING = "(missing)"
+from ..reading import ReadingSettings, Spellings
+from ..wording import number_text
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _TRUTHS = {"true": True, "false": False}
@@ -46,72 +46,97 @@ def parse_number(text: str) -> int | float | None:
 
 
 @dataclass(frozen=True)
-class Column:
-    """A numeric column, or a categorical one with its categories in order.
+class Column(ABC):
+    """One of a model's columns. Its class is its kind, which reads its cells and writes its thresholds."""
 
-    A category's code is its place. The next code stands for a missing value, and the one after that for any unseen.
-    """
+    kind: ClassVar[str]
+    numeric: ClassVar[bool]  # whether a tree splits it at a threshold, rather than by category
 
     name: str
-    categories: tuple[Any, ...] | None = None
+    categories: tuple[Any, ...] = ()  # in the order of their codes
+    missing_words: tuple[str, ...] = ()  # the texts that mean "no value"
+    missing_numbers: tuple[float, ...] = ()  # and the numbers that do
 
-    @classmethod
-    def learn(cls, name: str, values: pd.Series) -> "Column":
-        dtype = values.dtype
-        if dtype.kind == "c":
-            raise InputError(f"Complex data not supported: column “{name}” holds complex numbers.")
-        if dtype.kind in "mM":
-            raise InputError(f"Column “{name}” holds dates or times: leave it out, or turn it into numbers.")
-        if isinstance(dtype, pd.CategoricalDtype):
-            used = np.zeros(len(dtype.categories) + 1, dtype=bool)
-            used[values.array.codes] = True
-            return cls(name, tuple(dict.fromkeys(map(_plain, dtype.categories[used[:-1]].tolist()))))
-        if _holds_numbers(values):
-            return cls(name)
-        if _is_mixed(values):
-            return cls(name, tuple(sorted({str(_plain(value)) for value in values.dropna()})))
-        return cls(name, tuple(sorted(set(map(_plain, pd.factorize(values)[1].tolist())))))
+    @abstractmethod
+    def read(self, values: pd.Series) -> Array:
+        """Return the cells as a tree reads them: float64 with NaN for the missing, or category codes."""
 
-    @property
-    def numeric(self) -> bool:
-        return self.categories is None
+    @abstractmethod
+    def with_missing(self, reading: ReadingSettings) -> Self:
+        """Return the column, taking a table's words and numbers for missing as that table did."""
+
+    @abstractmethod
+    def is_missing(self, cells: Array) -> Array:
+        """Return which of the cells that `read` gave are missing."""
 
     def category(self, code: int) -> Any:
         """Return the category with this code; None for a missing value."""
-        categories = self.categories or ()
-        return categories[code] if code < len(categories) else None
+        return self.categories[code] if code < len(self.categories) else None
+
+    def threshold_text(self, threshold: float) -> str:
+        return number_text(threshold)
+
+
+@dataclass(frozen=True)
+class NumberColumn(Column):
+    kind, numeric = "number", True
 
     def read(self, values: pd.Series) -> Array:
-        """Return numbers as float64, with NaN for the missing and the infinite, or categories as codes."""
-        if self.categories is None:
-            numbers = self.read_numbers(values)
-            infinite = np.isinf(numbers)
-            return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
-        if isinstance(values.dtype, pd.CategoricalDtype):
-            places, distinct = values.array.codes, values.dtype.categories
-            if len(distinct) > 2 * len(values) + 50:
-                used, places = np.unique(places, return_inverse=True)
-                places, distinct = places - np.count_nonzero(used < 0), distinct.take(used[used >= 0])
-        elif _is_mixed(values):  # factorising would take True for 1
-            places, distinct = np.where(values.isna(), -1, np.arange(len(values))), values
-        else:
-            places, distinct = pd.factorize(values)
-        return self._codes(distinct.tolist()).take(places)
+        numbers = without_markers(self._numbers(values), self.missing_numbers)
+        infinite = np.isinf(numbers)
+        return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
 
-    def read_numbers(self, values: pd.Series) -> Array:
-        """Return a numeric column as float64, with NaN for the missing."""
+    def _numbers(self, values: pd.Series) -> Array:
         if isinstance(dtype := values.dtype, np.dtype) and dtype.kind in "iufb":
             return np.asarray(values.values, dtype=np.float64)
         if values.dtype.kind not in "iufb":
+            values = values.mask(values.isin(self.missing_words))
             parsed = pd.to_numeric(values.astype(object), errors="coerce")
             if len(words := values[parsed.isna().to_numpy() & values.notna().to_numpy()]):
                 raise InputError(f"Column “{self.name}” should hold numbers, but it has “{words.iloc[0]}”.")
             values = parsed
         return np.asarray(values.to_numpy(np.float64, na_value=np.nan))
 
+    def with_missing(self, reading: ReadingSettings) -> Self:
+        return replace(self, missing_words=reading.missing, missing_numbers=reading.missing_numbers)
+
+    def is_missing(self, cells: Array) -> Array:
+        return np.asarray(np.isnan(cells))
+
+
+def without_markers(numbers: Array, markers: tuple[float, ...]) -> Array:
+    return np.where(np.isin(numbers, markers), np.nan, numbers) if markers else numbers
+
+
+@dataclass(frozen=True)
+class CategoryColumn(Column):
+    """A category's code is its index. The next code stands for a missing value, and the one after for any unseen."""
+
+    kind, numeric = "category", False
+
+    def read(self, values: pd.Series) -> Array:
+        if isinstance(values.dtype, pd.CategoricalDtype):
+            indices, distinct = values.array.codes, values.dtype.categories
+            if len(distinct) > 2 * len(values) + 50:
+                used, indices = np.unique(indices, return_inverse=True)
+                indices, distinct = indices - np.count_nonzero(used < 0), distinct.take(used[used >= 0])
+        elif _is_mixed(values):  # factorising would take True for 1
+            indices, distinct = np.where(values.isna(), -1, np.arange(len(values))), values
+        else:
+            indices, distinct = pd.factorize(values)
+        return self._codes(distinct.tolist()).take(indices)
+
+    def with_missing(self, reading: ReadingSettings) -> Self:
+        if not all(isinstance(each, str) for each in self.categories[:1]):
+            return self
+        return replace(self, missing_words=tuple(word for word in reading.missing if word not in self.categories))
+
+    def is_missing(self, cells: Array) -> Array:
+        return np.asarray(cells == len(self.categories))
+
     def _codes(self, cells: list[Any]) -> Array:
         """Return the cells' codes, and after them the code of a missing value."""
-        spelled, missing = self._spelled, len(self.categories or ())
+        spelled, missing = self._spelled, len(self.categories)
         codes = [spelled[cell] if type(cell) is str and cell in spelled else self._match(cell) for cell in cells]
         codes.append(missing)
         return np.array(codes, dtype=np.uint8 if missing < 255 else np.uint32)
@@ -119,13 +144,17 @@ class Column:
     def _match(self, cell: Any) -> int:
         """Return a cell's code by its meaning, since a gap or a word in another row can change its type.
 
-        So 4, 4.0 and "4" are one category, as are True and "TRUE". Two pieces of text match only if they are equal.
+        So 4, 4.0 and "4" are one category, as are True and "TRUE". Text matches text as it does in a file.
         """
-        unseen = len(self.categories or ()) + 1
+        unseen = len(self.categories) + 1
         value = _plain(cell)
         if isinstance(value, str):
             if value in self._spelled:
                 return self._spelled[value]
+            if not value.strip() or value.strip() in self.missing_words:
+                return len(self.categories)
+            if spelling := self._spellings.known_as(value):
+                return self._spelled[spelling]
             if not isinstance(cell, Decimal):
                 return self._values.get(_TRUTHS.get(value.lower(), parse_number(value)), unseen)
             value = parse_number(value)
@@ -133,27 +162,48 @@ class Column:
             return self._values[value]
         return self._meanings.get((isinstance(value, bool), value), self._spelled.get(str(value), unseen))
 
-    def _enumerated(self) -> Iterable[tuple[int, Any]]:
-        return enumerate(self.categories or ())
-
     @cached_property
     def _spelled(self) -> dict[str, int]:
         """Each category by its spelling. Text comes last, so that it is never displaced by a number."""
-        text = {value: code for code, value in self._enumerated() if isinstance(value, str)}
-        return {str(value): code for code, value in self._enumerated()} | text
+        text = {value: code for code, value in enumerate(self.categories) if isinstance(value, str)}
+        return {str(value): code for code, value in enumerate(self.categories)} | text
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self._spelled)
 
     @cached_property
     def _values(self) -> dict[Any, int]:
         """The categories that are numbers or booleans."""
-        return {value: code for code, value in self._enumerated() if not isinstance(value, str)}
+        return {value: code for code, value in enumerate(self.categories) if not isinstance(value, str)}
 
     @cached_property
     def _meanings(self) -> dict[tuple[bool, Any], int]:
         """The text categories that spell a boolean or a number. Of "4" and "04", the usual spelling has the 4."""
         meanings: dict[tuple[bool, Any], int] = {}
-        for code, text in sorted(self._enumerated(), key=lambda pair: len(str(pair[1]))):
+        for code, text in sorted(enumerate(self.categories), key=lambda pair: len(str(pair[1]))):
             if isinstance(text, str) and (value := _TRUTHS.get(text.lower(), parse_number(text))) is not None:
                 key = isinstance(value, bool), value
                 if key not in meanings or (text == str(value) and not isinstance(value, float)):
                     meanings[key] = code
         return meanings
+
+
+COLUMN_KINDS: dict[str, type[Column]] = {kind.kind: kind for kind in (NumberColumn, CategoryColumn)}
+
+
+def learn_column(name: str, values: pd.Series) -> Column:
+    dtype = values.dtype
+    if dtype.kind == "c":
+        raise InputError(f"Complex data not supported: column “{name}” holds complex numbers.")
+    if dtype.kind in "mM":
+        raise InputError(f"Column “{name}” holds dates or times: leave it out, or turn it into numbers.")
+    if isinstance(dtype, pd.CategoricalDtype):
+        used = np.zeros(len(dtype.categories) + 1, dtype=bool)
+        used[values.array.codes] = True
+        return CategoryColumn(name, tuple(dict.fromkeys(map(_plain, dtype.categories[used[:-1]].tolist()))))
+    if _holds_numbers(values):
+        return NumberColumn(name)
+    if _is_mixed(values):
+        return CategoryColumn(name, tuple(sorted({str(_plain(value)) for value in values.dropna()})))
+    return CategoryColumn(name, tuple(sorted(set(map(_plain, pd.factorize(values)[1].tolist())))))

@@ -40,45 +40,45 @@ class Profiles:
 
 def learn_profiles(
     frame: pd.DataFrame,
-    numeric: Sequence[bool],
+    numeric: NDArray[np.bool_],
     counted: NDArray[np.bool_],
     tested: NDArray[Any],
     thresholds: NDArray[np.float64],
     n_jobs: int | None = None,
 ) -> Profiles:
     """Profile the `counted` rows of a training table. `tested` holds the column of each threshold."""
-    frame, is_numeric = frame if counted.all() else frame[counted], np.array(numeric)
+    frame = frame if counted.all() else frame[counted]
     thresholds = thresholds[np.argsort(tested, kind="stable")]
     ends = np.r_[0, np.cumsum(np.bincount(tested, minlength=len(numeric)))].tolist()
     counts, missing_shares = np.zeros(len(numeric), dtype=np.uint32), np.zeros(len(numeric))
-    missing_shares[~is_numeric] = frame.iloc[:, ~is_numeric].isna().to_numpy().mean(axis=0)
+    missing_shares[~numeric] = frame.iloc[:, ~numeric].isna().to_numpy().mean(axis=0)
 
     def profile(columns: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         numbers = np.array(frame.iloc[:, columns].to_numpy(np.float64, na_value=np.nan).T, order="C")
         numbers[np.isinf(numbers)] = np.nan
         numbers.sort(axis=1)
         n_present = len(frame) - np.count_nonzero(np.isnan(numbers), axis=1)
-        kept = _kept_places(numbers, n_present, [thresholds[ends[each] : ends[each + 1]] for each in columns.tolist()])
+        kept = _kept_indices(numbers, n_present, [thresholds[ends[each] : ends[each + 1]] for each in columns.tolist()])
         first, last = _runs_at(numbers, kept)
         owners = first // len(frame)
         counts[columns] = np.bincount(owners, minlength=len(columns))
         missing_shares[columns] = 1 - n_present / len(frame)
         return numbers.ravel()[first], ((first + last + 1) / 2 - owners * len(frame)) / n_present[owners]
 
-    columns, width = np.flatnonzero(is_numeric), max(1, _BLOCK_CELLS // len(frame))
+    columns, width = np.flatnonzero(numeric), max(1, _BLOCK_CELLS // len(frame))
     blocks = in_threads(profile, [columns[start : start + width] for start in range(0, len(columns), width)], n_jobs)
     values, ranks = (np.concatenate([np.empty(0), *(block[part] for block in blocks)]) for part in (0, 1))
     return Profiles(counts, values, ranks, missing_shares)
 
 
-def _kept_places(
+def _kept_indices(
     numbers: NDArray[np.float64], n_present: NDArray[Any], thresholds: Sequence[NDArray[np.float64]]
 ) -> NDArray[np.intp]:
-    """Return the flat places of the values to keep. Each row of `numbers` is a column, sorted, with NaN last."""
-    places = [
+    """Return the flat indices of the values to keep. Each row of `numbers` is a column, sorted, with NaN last."""
+    indices = [
         ordered.searchsorted(np.sort(cuts), side="right") for ordered, cuts in zip(numbers, thresholds, strict=True)
     ]
-    owners, above = np.repeat(np.arange(len(numbers)), list(map(len, places))), np.concatenate(places)
+    owners, above = np.repeat(np.arange(len(numbers)), list(map(len, indices))), np.concatenate(indices)
     kept, last = np.zeros(numbers.shape, dtype=bool), np.maximum(n_present - 1, 0)
     kept[owners, np.minimum(above, last[owners])] = kept[owners, np.maximum(above - 1, 0)] = True
     np.put_along_axis(kept, np.outer(last, _QUANTILES).astype(np.intp), True, axis=1)
@@ -86,13 +86,13 @@ def _kept_places(
     return np.flatnonzero(kept)
 
 
-def _runs_at(numbers: NDArray[np.float64], places: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """Return the first and last flat places of each run of equal numbers that holds one of these places."""
+def _runs_at(numbers: NDArray[np.float64], indices: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """Return the first and last flat indices of each run of equal numbers that holds one of these indices."""
     is_last = np.ones(numbers.shape, dtype=bool)
     is_last[:, :-1] = numbers[:, :-1] != numbers[:, 1:]
     if is_last.all():
-        return places, places
+        return indices, indices
     ends = np.r_[-1, np.flatnonzero(is_last)]
-    runs = np.searchsorted(ends, places)
+    runs = np.searchsorted(ends, indices)
     runs = runs[np.diff(runs, prepend=0) > 0]
     return ends[runs - 1] + 1, ends[runs]

@@ -2,22 +2,43 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from ..arrays import Array
 from ..errors import MAX_COLUMNS, InputError
-from ..wording import named
-from .column import Column, parse_number
+from ..reading import ReadingSettings
+from ..wording import named, require_name
+from .column import Column, NumberColumn, learn_column, parse_number, without_markers
 from .profiles import Profiles
 
 MANY_COLUMNS = 50  # with more than this, taking a table's columns one at a time is what takes the time
 _PLAIN_NUMBERS = {type(np.dtype(code)) for code in np.typecodes["AllInteger"] + np.typecodes["Float"]}
 _NEARLY_ALL, _FEWEST_DOUBTED = 0.9, 10
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """X as a DataFrame, without copying one that already is. scikit-learn's checks fix some of the wording."""
+    if isinstance(X, pd.DataFrame):
+        return X
+    if hasattr(X, "to_pandas") and isinstance(frame := X.to_pandas(), pd.DataFrame):  # as Arrow's tables have
+        return frame
+    if sparse.issparse(X):
+        raise InputError("Sparse input is not supported: pass X.toarray().")
+    if isinstance(X, pd.Series):
+        raise InputError("X must be a table, not a Series. X.iloc[[0]] is one row, and X[[name]] one column.")
+    # Lists go through `object`, or one word among their numbers would turn them all into text.
+    array = np.asarray(X, dtype=object if isinstance(X, list | tuple) else None)
+    if array.ndim == 0:
+        raise InputError(f"X must be a DataFrame, such as read_table(path).frame, not a {type(X).__name__}.")
+    if array.ndim != 2:
+        raise InputError(f"X must be a table of rows and columns, but its shape is {array.shape}. Reshape your data.")
+    return pd.DataFrame(array, columns=getattr(X, "columns", None), copy=False)
 
 
 def plain_numbers(frame: pd.DataFrame) -> Array:
@@ -27,11 +48,16 @@ def plain_numbers(frame: pd.DataFrame) -> Array:
 
 @dataclass(frozen=True)
 class Schema:
-    """A model's columns. If they were `named`, a new table's are found by name, and otherwise by position."""
+    """A model's columns. If they were `named`, a new table's are found by name, and otherwise by position.
+
+    Every row reaches a tree through `read`, so a forest, its trees and their SQL all take a cell alike.
+    """
 
     columns: tuple[Column, ...]
     named: bool
     profiles: Profiles | None = field(default=None, compare=False)  # None in a model of format 1
+    reading: ReadingSettings = field(default_factory=ReadingSettings)  # what a new file inherits from training's
+    marks_missing: bool = False  # whether its words for "no value" also hold in a DataFrame and in SQL
 
     @classmethod
     def learn(cls, frame: pd.DataFrame) -> "Schema":
@@ -45,12 +71,24 @@ class Schema:
         if n_columns > MAX_COLUMNS:
             raise InputError(f"The table has {n_columns:,} columns and the limit is {MAX_COLUMNS:,}.")
         given = _names_of(frame)
-        names = given or [f"x{place}" for place in range(n_columns)]
+        names = given or [f"x{index}" for index in range(n_columns)]
         _refuse_repeats(pd.Index(names))
-        columns, others = [Column(name) for name in names], np.flatnonzero(~plain_numbers(frame))
-        for place, values in _series(frame, others):
-            columns[place] = Column.learn(names[place], values)
+        columns: list[Column] = [NumberColumn(name) for name in names]
+        for index, values in _series(frame, np.flatnonzero(~plain_numbers(frame))):
+            columns[index] = learn_column(names[index], values)
         return cls(tuple(columns), bool(given))
+
+    def reading_like(self, reading: ReadingSettings, marks_missing: bool = True) -> "Schema":
+        columns = tuple(column.with_missing(reading) for column in self.columns) if marks_missing else self.columns
+        return replace(self, columns=columns, reading=reading, marks_missing=marks_missing)
+
+    def index(self, column: Any) -> int:
+        """Return the index of a column, given by name or, where the training columns had no names, by position."""
+        names = self.names
+        if not self.named and column not in names and column in range(len(names)):
+            return int(column)
+        require_name(str(column), names)
+        return names.index(str(column))
 
     @property
     def names(self) -> list[str]:
@@ -65,7 +103,7 @@ class Schema:
     def _index(self) -> pd.Index:
         return pd.Index(self.names)
 
-    def _positions(self, frame: pd.DataFrame, model: str) -> Array | None:
+    def _positions(self, frame: pd.DataFrame) -> Array | None:
         """Return where a table has each of the model's columns; None if it has just those, in the same order."""
         if self.named and frame.columns.equals(self._index):
             return None
@@ -80,52 +118,52 @@ class Schema:
             return np.array([position_of[name] for name in self.names])
         if frame.shape[1] != len(self.columns):
             raise InputError(
-                f"X has {frame.shape[1]} features, but {model} is expecting {len(self.columns)} features as input."
+                f"X has {frame.shape[1]} features, but Glasswood is expecting {len(self.columns)} features as input."
             )
         return None
 
-    def select(self, frame: pd.DataFrame, model: str = "the model") -> pd.DataFrame:
+    def select(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Return the model's columns of a table, in the model's order."""
-        positions = self._positions(frame, model)
+        positions = self._positions(frame)
         return frame if positions is None else frame.take(positions, axis=1)
 
-    def read(self, frame: pd.DataFrame, model: str = "the model", only: Array | None = None) -> list[tuple[Any, Array]]:
-        """Return a table in parts: a column's place and its cells, or many places and their rows by columns of cells.
+    def read(self, frame: pd.DataFrame, only: Array | None = None) -> list[tuple[Any, Array]]:
+        """Return a table in parts: a column's index and its cells, or many indices and their rows by columns of cells.
 
         Categories come as codes, and numbers as float64 that may be infinite. Columns not in `only` may be left out.
         """
-        positions, places = self._positions(frame, model), np.arange(len(self.columns))
-        if only is not None and 10 * len(only) < len(places):  # taking more columns out costs more than it saves
-            places, positions = only, only if positions is None else positions[only]
+        positions, indices = self._positions(frame), np.arange(len(self.columns))
+        if only is not None and 10 * len(only) < len(indices):  # taking more columns out costs more than it saves
+            indices, positions = only, only if positions is None else positions[only]
         if positions is not None:
             frame = frame.take(positions, axis=1)
         parts: list[tuple[Any, Array]] = []
-        together = np.zeros(len(places), dtype=bool)
-        if len(places) > MANY_COLUMNS or self.numeric.all():
-            together = plain_numbers(frame) & self.numeric[places]
+        together = np.zeros(len(indices), dtype=bool)
+        if len(indices) > MANY_COLUMNS or self.numeric.all():
+            together = plain_numbers(frame) & self.numeric[indices]
         if together.any():
             numbers = frame if together.all() else frame.iloc[:, together]
-            parts.append((places[together], np.require(numbers.to_numpy(), np.float64, "A")))
+            markers = self.columns[indices[together.argmax()]].missing_numbers
+            parts.append((indices[together], without_markers(np.require(numbers.to_numpy(), np.float64, "A"), markers)))
         singly = np.flatnonzero(~together)
         if only is not None and len(singly):
-            singly = singly[np.isin(places[singly], only)]
+            singly = singly[np.isin(indices[singly], only)]
         for position, values in _series(frame, singly):
-            column = self.columns[places[position]]
-            parts.append((places[position], column.read_numbers(values) if column.numeric else column.read(values)))
+            parts.append((indices[position], self.columns[indices[position]].read(values)))
         return parts
 
     def warn_of_doubtful_text(self, frame: pd.DataFrame, stacklevel: int) -> None:
         """Warn of text columns in the training table that are probably not meant as categories."""
         doubts: dict[str, list[str]] = {}
-        for place, values in _series(frame, np.flatnonzero(~self.numeric)):
-            if not isinstance(values.dtype, pd.CategoricalDtype) and (doubt := _doubt(self.columns[place], values)):
-                doubts.setdefault(doubt, []).append(self.columns[place].name)
+        for index, values in _series(frame, np.flatnonzero(~self.numeric)):
+            if not isinstance(values.dtype, pd.CategoricalDtype) and (doubt := _doubt(self.columns[index], values)):
+                doubts.setdefault(doubt, []).append(self.columns[index].name)
         for doubt, names in doubts.items():
             warnings.warn(doubt.format(named(names)), UserWarning, stacklevel=stacklevel)
 
 
 def _doubt(column: Column, values: pd.Series) -> str | None:
-    categories = column.categories or ()
+    categories = column.categories
     if len(categories) < _FEWEST_DOUBTED:
         return None
     if sum(parse_number(str(text)) is not None for text in categories) >= _NEARLY_ALL * len(categories):

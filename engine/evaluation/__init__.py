@@ -1,33 +1,38 @@
 """How good a model is, measured on rows that it did not learn from."""
 
-from .comparison import VotingComparison, compare, compare_voting
+from .assessment import Assessment, assess
+from .comparison import VotingComparison, compare_rules
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
-from .decisions import Decisions, decide
 from .forest_size import RunningAccuracy, accuracy_by_size
+from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
+from .routed_rows import RoutedRows, compare_trees
 from .shuffling import ForestPair, accuracy_by_share, grow_pair
 from .significance import changes_text, significance
-from .tree_trial import Trial, compare_trees
-from .weight_spread import WeightSpread, weight_spread, weight_table
+from .voting_results import VotingResults, WeightSpread, voting_results, weight_spread, weight_table
 
 __all__ = [
     "N_FOLDS",
+    "Assessment",
     "CrossValidation",
-    "Decisions",
     "ForestPair",
+    "RoutedRows",
     "RunningAccuracy",
-    "Trial",
     "VotingComparison",
+    "VotingResults",
     "WeightSpread",
     "accuracy_by_share",
     "accuracy_by_size",
+    "assess",
     "changes_text",
-    "compare",
+    "compare_rules",
     "compare_trees",
-    "compare_voting",
     "cross_validate",
-    "decide",
+    "cutoff_curves",
     "grow_pair",
+    "matrix_of",
+    "out_of_bag_matrix",
     "significance",
+    "voting_results",
     "weight_spread",
     "weight_table",
 ]

@@ -1,17 +1,15 @@
 """The voting rules side by side, and whether their differences are more than chance."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import pandas as pd
 
-from ..errors import InputError
-from ..forests import ForestClassifier
+from ..display import Displayable, Displayed
 from ..metrics import mcnemar_p, wilson_interval
 from ..voting import MAJORITY, PERFORMANCE
 from ..wording import counted, listed
-from .decisions import Decisions, decide
 from .significance import Significance, significance
+from .voting_results import VotingResults
 
 KEY = (
     "Rows that are changed, fixed (now right) and broken (now wrong) are counted against majority voting. "
@@ -19,8 +17,8 @@ KEY = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class VotingComparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class VotingComparison(Displayed):
     """Both tables are indexed by rule.
 
     `scores` has accuracy; the rows changed, fixed and broken against majority voting; and the exact McNemar p_value.
@@ -32,45 +30,28 @@ class VotingComparison:
     intervals: pd.DataFrame
     verdict: str
 
-    def _parts(self) -> list[str | pd.DataFrame]:
+    def _parts(self) -> list[Displayable]:
         return [self.verdict, self.scores.join(self.intervals), KEY]
 
-    def __repr__(self) -> str:
-        from ..rendering.notebook import parts_text
 
-        return parts_text(*self._parts())
-
-    def _repr_html_(self) -> str:
-        from ..rendering.notebook import parts_html
-
-        return parts_html(*self._parts())
-
-
-def compare_voting(forest: ForestClassifier, X: Any, y: Any) -> VotingComparison:
-    """Score every voting rule on rows that the forest did not learn from: `scores`, `intervals` and a `verdict`."""
-    if not isinstance(forest, ForestClassifier):
-        raise InputError(f"Only a ForestClassifier has voting rules to compare, and this is {type(forest).__name__}.")
-    return compare(decide(forest, X, y))
-
-
-def compare(decisions: Decisions) -> VotingComparison:
-    right = decisions.right
+def compare_rules(results: VotingResults) -> VotingComparison:
+    right = results.right
     scores = pd.DataFrame(
         {
             "accuracy": right.mean(),
-            "changed": decisions.changed.sum(),
+            "changed": results.changed.sum(),
             "fixed": right[~right[MAJORITY.name]].sum(),
             "broken": (~right[right[MAJORITY.name]]).sum(),
         }
     ).rename_axis("rule")
     scores["p_value"] = list(map(mcnemar_p, scores["fixed"], scores["broken"]))
     intervals = pd.DataFrame([wilson_interval(n, len(right)) for n in right.sum()], scores.index, ["low", "high"])
-    return VotingComparison(scores, intervals, verdict(decisions))
+    return VotingComparison(scores, intervals, verdict(results))
 
 
-def verdict(decisions: Decisions) -> str:
+def verdict(results: VotingResults) -> str:
     """What performance voting changed against majority voting and whether that is chance; then the other rules."""
-    right, changed, n_rows = decisions.right, decisions.changed.sum(), len(decisions.actual)
+    right, changed, n_rows = results.right, results.changed.sum(), len(results.actual)
     if not changed.any():
         return f"The rules agree on {'the one row' if n_rows == 1 else f'all {n_rows:,} rows'}."
     tests = {rule: significance(right, MAJORITY.name, rule) for rule in right if rule != MAJORITY.name}

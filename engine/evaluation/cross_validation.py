@@ -1,25 +1,25 @@
 """Repeated stratified cross-validation of the voting rules."""
 
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from ..arrays import Array
-from ..encoding import as_frame, encode_labels
+from ..encoding import as_frame
 from ..errors import InputError
-from ..forests import ForestClassifier, OnTree, Progress, fit_watched
-from ..metrics import Baseline, baseline_of
+from ..forests import OnTree
+from ..metrics import Baseline
+from ..models import Predictor, fit_forest
+from ..splitters import AT_RANDOM
+from ..targets import Classes
+from ..threads import Progress, stage
 from ..voting import MAJORITY
 from ..wording import named
-from .decisions import decide
-from .stages import stage
+from .voting_results import voting_results
 
 N_FOLDS = 5
-NEVER_HELD_OUT = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +46,7 @@ class CrossValidation:
 
 
 def cross_validate(
-    forest: ForestClassifier,
+    forest: Predictor,
     X: Any,
     y: Any,
     n_repeats: int,
@@ -54,34 +54,26 @@ def cross_validate(
     progress: Progress | None = None,
     on_tree: OnTree | None = None,
 ) -> CrossValidation:
-    """Grow a copy of `forest` for each fold, weighted on its out-of-bag rows. Progress is in trees."""
+    """Grow a forest like this one for each fold, weighted on its out-of-bag rows. Progress is in trees."""
     frame = as_frame(X)
-    classes, labels = encode_labels(y, len(frame))
+    target, labels = Classes.learn(y, len(frame))
     sizes = np.bincount(labels)
-    if (sizes == 1).all():
+    scored = np.flatnonzero(sizes[labels] > 1)  # so every fold leaves some of each class to learn from
+    if not len(scored):
         raise InputError("Every class has only one row, so no row can be held out for cross-validation.")
-    n_folds = min(N_FOLDS, int(sizes[sizes > 1].sum()))
     random = np.random.default_rng(seed)
-    assignments = [assign_folds(labels, n_folds, random) for _ in range(n_repeats)]
-    target, accuracies = pd.Categorical.from_codes(labels, classes), []
-    for done, (folds, fold) in enumerate(product(assignments, range(n_folds))):
-        held_out = folds == fold
-        report = stage(progress, done, n_repeats * n_folds)
-        grown = clone(forest).set_params(voting=MAJORITY.name)  # the quickest to fit, and every rule is scored
-        fit_watched(grown, frame[~held_out], target[~held_out], progress=report, on_tree=on_tree)
-        accuracies.append(decide(grown, frame[held_out], target[held_out]).right.mean())
+    folds = [fold for _ in range(n_repeats) for fold in AT_RANDOM.folds(scored, labels, N_FOLDS, random)]
+    options = forest.model.forest_options(voting=MAJORITY.name)  # the quickest to fit, and every rule is scored
+    y, accuracies = pd.Categorical.from_codes(labels, target.labels), []
+    for done, (learned, held_out) in enumerate(folds):
+        report = stage(progress, done, len(folds))
+        grown = fit_forest(frame.iloc[learned], y[learned], options, progress=report, on_tree=on_tree)
+        grown = grown.with_target(grown.target.with_cutoff_option(forest.target.cutoff_option))
+        accuracies.append(voting_results(Predictor.of(grown), frame.iloc[held_out], y[held_out]).right.mean())
         del grown  # so that only one fold's forest is ever held
-    index = pd.MultiIndex.from_product([range(1, n_repeats + 1), range(1, n_folds + 1)], names=["repeat", "fold"])
-    baseline = baseline_of(target[sizes[labels] > 1])
-    return CrossValidation(pd.DataFrame(accuracies, index), baseline, _lone_class_notes(classes[sizes == 1]))
-
-
-def assign_folds(labels: Array, n_folds: int, random: np.random.Generator) -> Array:
-    """Each row's fold, stratified by class. Every fold leaves some of each class to learn from."""
-    rows = random.permutation(np.flatnonzero(np.bincount(labels)[labels] > 1))
-    folds = np.full(len(labels), NEVER_HELD_OUT)
-    folds[rows[np.argsort(labels[rows], kind="stable")]] = np.arange(len(rows)) % n_folds
-    return folds
+    numbers = [range(1, n_repeats + 1), range(1, len(folds) // n_repeats + 1)]
+    table = pd.DataFrame(accuracies, pd.MultiIndex.from_product(numbers, names=["repeat", "fold"]))
+    return CrossValidation(table, target.baseline(labels[scored]), _lone_class_notes(target.labels[sizes == 1]))
 
 
 def _lone_class_notes(lone: Array) -> list[str]:

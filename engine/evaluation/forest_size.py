@@ -1,6 +1,5 @@
 """Accuracy as trees are added: to a finished forest's vote, or to a forest that is still growing."""
 
-from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -8,34 +7,33 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..encoding import label_codes
-from ..forests import Aggregator, ForestClassifier, Progress
-from ..forests.aggregation import majority_vote
-from ..trees import Block, Ensemble, Tree
+from ..models import Predictor, map_blocks, totals_of
+from ..threads import Progress
+from ..trees import VOTES, Block, Ensemble, Tree
 from ..voting import MAJORITY, VOTING_RULES
 
 MOST_SIZES = 80
 MOST_PREVIEWED = 2_000
 
 
-def accuracy_by_size(forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None) -> pd.DataFrame:
+def accuracy_by_size(forest: Predictor, X: Any, y: Any, progress: Progress | None = None) -> pd.DataFrame:
     """Each rule's accuracy when only the first few trees vote, indexed by their number, at the same smoothing."""
-    aggregator, rules = Aggregator.of(forest), list(VOTING_RULES)
-    table, actual = aggregator.read_labelled(X, y)
-    places = np.arange(len(aggregator.ensemble))
-    sizes = np.unique(np.geomspace(1, len(places), MOST_SIZES).round().astype(int))
+    predictors, rules = forest.under_each_rule().values(), list(VOTING_RULES)
+    table, actual = forest.read_labelled(X, y)
+    indices = np.arange(len(forest.weights))
+    sizes = np.unique(np.geomspace(1, len(indices), MOST_SIZES).round().astype(int))
 
     def score_block(rows: slice, block: Block) -> list[Array]:
         totals, right = None, []
         for start, end in pairwise([0, *sizes]):
-            added = replace(aggregator, weights=aggregator.weights * ((start <= places) & (places < end)))
-            totals = added.totals(block, out=totals)
-            right.append(aggregator.count_right(totals, actual[rows]))
+            added = [each.of_trees((start <= indices) & (indices < end)) for each in predictors]
+            totals = totals_of(added, block, out=totals)
+            right.append(forest.target.is_right(totals, actual[rows]).sum(axis=1))
         return right
 
-    right = np.sum(aggregator.map_blocks(table, score_block, progress), axis=0)
+    right = np.sum(map_blocks(predictors, table, score_block, progress), axis=0)
     # While every tree so far weighs nothing, they weigh the same, as they would in a forest of their own.
-    has_weight = aggregator.weights.cumsum(axis=1).T[sizes - 1] > 0
+    has_weight = np.cumsum([each.weights for each in predictors], axis=1).T[sizes - 1] > 0
     right = np.where(has_weight, right, right[:, [rules.index(MAJORITY.name)]])
     return pd.DataFrame(right / table.n_rows, pd.Index(sizes, name="trees"), rules)
 
@@ -53,9 +51,9 @@ class RunningAccuracy:
         self._totals: Array | None = None
 
     def add(self, tree: Tree) -> None:
-        aggregator = majority_vote(Ensemble([tree]))
+        ensemble = Ensemble([tree])
         if self._totals is None:
-            self._block = aggregator.read(self.X).block()
-            self._actual = label_codes(self.y, tree.classes, len(self.y))
-        self._totals = aggregator.totals(self._block, out=self._totals)
-        self.accuracies.append(float(aggregator.count_right(self._totals, self._actual)[0] / len(self.y)))
+            self._block = ensemble.read(self.X).block()
+            self._actual = tree.target.encode(self.y, len(self.y))
+        self._totals = ensemble.totals(self._block, [VOTES], np.ones((1, 1)), out=self._totals)
+        self.accuracies.append(float(tree.target.is_right(self._totals, self._actual).mean()))

@@ -4,20 +4,21 @@ A tree depends only on its own seed and on whether its labels were shuffled. So 
 one from the same `random_state` hold every tree that any share of shuffled trees needs.
 """
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 
 from ..arrays import Array
-from ..forests import Aggregator, ForestClassifier, OnTree, Progress, fit_watched
-from ..forests.aggregation import node_values
+from ..forests import OnTree
 from ..forests.bagging import spread_evenly
 from ..forests.scores import TreeScores
-from ..trees import Ensemble, cutoff_of
+from ..models import FittedModel, Predictor, fit_forest, map_blocks, totals_of
+from ..models.predictor import node_values
+from ..threads import Progress, stage
+from ..trees import Block, Ensemble
 from ..voting import MAJORITY, VOTING_RULES
-from .stages import stage
 
 SHUFFLED_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)
 
@@ -25,19 +26,20 @@ SHUFFLED_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)
 class ForestPair(NamedTuple):
     """Two forests from the same seeds. No tree of the first learned from shuffled labels; all of the second's did."""
 
-    clean: ForestClassifier
-    shuffled: ForestClassifier
+    clean: FittedModel
+    shuffled: FittedModel
 
 
 def grow_pair(
-    forest: ForestClassifier, X: Any, y: Any, progress: Progress | None = None, on_tree: OnTree | None = None
+    forest: FittedModel, X: Any, y: Any, progress: Progress | None = None, on_tree: OnTree | None = None
 ) -> ForestPair:
     """`forest` grew on X and y from a whole-number seed, and serves as one of the pair if it can."""
-    grown = {forest.shuffled_share: forest}
+    grown = {forest.forest_options().shuffled_share: forest}
     missing = [share for share in (0.0, 1.0) if share not in grown]
     for done, share in enumerate(missing):
-        other = clone(forest).set_params(shuffled_share=share, max_features=forest.max_features_, voting=MAJORITY.name)
-        grown[share] = fit_watched(other, X, y, progress=stage(progress, done, len(missing)), on_tree=on_tree)
+        n_drawn = forest.tree.growth.n_drawn
+        options = forest.forest_options(shuffled_share=share, max_features=n_drawn, voting=MAJORITY.name)
+        grown[share] = fit_forest(X, y, options, progress=stage(progress, done, len(missing)), on_tree=on_tree)
     return ForestPair(grown[0.0], grown[1.0])
 
 
@@ -46,30 +48,30 @@ def accuracy_by_share(pair: ForestPair, X: Any, y: Any, progress: Progress | Non
 
     Both forests must be weighted on the same rows.
     """
-    values = [node_values(rule, lambda: pair.clean.smoothing_) for rule in VOTING_RULES.values()]
-    aggregator = Aggregator(
-        Ensemble([*pair.clean.ensemble_.trees, *pair.shuffled.ensemble_.trees]),
-        values * len(SHUFFLED_SHARES),
-        np.concatenate([_weights(pair, share) for share in SHUFFLED_SHARES]),
-        pair.clean.n_jobs,
-        cutoff_of(pair.clean),
-    )
-    table, actual = aggregator.read_labelled(X, y)
-    right = aggregator.map_blocks(
-        table, lambda rows, block: aggregator.count_right(aggregator.totals(block), actual[rows]), progress
-    )
+    both = replace(pair.clean, ensemble=Ensemble([*pair.clean.trees, *pair.shuffled.trees]))
+    predictors = [
+        Predictor(both, node_values(rule, pair.clean), weights)
+        for share in SHUFFLED_SHARES
+        for rule, weights in zip(VOTING_RULES.values(), _weights(pair, share), strict=True)
+    ]
+    table, actual = predictors[0].read_labelled(X, y)
+
+    def count_right(rows: slice, block: Block) -> Array:
+        return np.asarray(both.target.is_right(totals_of(predictors, block), actual[rows]).sum(axis=1))
+
+    right = map_blocks(predictors, table, count_right, progress)
     accuracies = np.sum(right, axis=0).reshape(len(SHUFFLED_SHARES), -1) / table.n_rows
     return pd.DataFrame(accuracies, pd.Index(SHUFFLED_SHARES, name="share"), list(VOTING_RULES))
 
 
 def _weights(pair: ForestPair, share: float) -> Array:
     """Rules by trees, the clean ones first. Of two trees with the same seed, the one that sits out has no weight."""
-    clean, shuffled = (forest.tree_scores_ for forest in pair)
+    clean, shuffled = (model.forest.tree_scores for model in pair)
     swapped = spread_evenly(share, len(clean.accuracy))
     scores = TreeScores(
         clean.source,
         np.where(swapped, shuffled.accuracy, clean.accuracy),
         np.where(swapped, shuffled.information, clean.information),
     )
-    weights = np.array([scores.weights(rule, pair.clean.weight_power) for rule in VOTING_RULES.values()])
+    weights = np.array([scores.weights(rule, pair.clean.options.weight_power) for rule in VOTING_RULES.values()])
     return np.hstack([np.where(swapped, 0, weights), np.where(swapped, weights, 0)])

@@ -1,7 +1,7 @@
 """Numbers about a model: gain tables, contributions, effects, what-ifs, segments, maps and importance."""
 
 from .candidates import Candidate
-from .contributions import Contributions, RowContributions, explain_row
+from .contributions import Contributions, RowContributions, explain, explain_row
 from .decision_maps import DecisionMap, MapAxis, decision_map, map_columns
 from .drivers import Driver, find_drivers, sample_rows
 from .effects import category_counts, effect
@@ -11,7 +11,7 @@ from .importance import N_SHUFFLES, SINGLE_TREE, gain_importance, permutation_im
 from .pruned_away import pruned_away
 from .row_splits import RowSplit, splits_met
 from .thresholds import ThresholdCurve, spread
-from .what_ifs import WhatIf, find_what_ifs
+from .what_ifs import WhatIf, find_what_ifs, what_if
 
 __all__ = [
     "N_SHUFFLES",
@@ -31,6 +31,7 @@ __all__ = [
     "decision_map",
     "effect",
     "entropy",
+    "explain",
     "explain_row",
     "find_drivers",
     "find_what_ifs",
@@ -43,4 +44,5 @@ __all__ = [
     "sample_rows",
     "splits_met",
     "spread",
+    "what_if",
 ]

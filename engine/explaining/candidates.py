@@ -98,5 +98,5 @@ def try_column(
 ) -> Candidate | None:
     """Return the split of these rows on one column, or None if it cannot split them."""
     forced = replace(growth, max_depth=1, max_leaves=None, overrides=(Override((), column, threshold),))
-    stump = Tree(grow(training, forced, entries).arrays, training.schema, np.arange(training.n_classes), forced)
+    stump = grow(training, forced, entries).tree
     return Candidate(stump) if len(stump) > 1 else None

@@ -10,22 +10,22 @@ import pandas as pd
 import psutil
 
 from ..arrays import TIE, Array
-from ..encoding import as_frame
+from ..display import Displayable, Displayed, cell_label
 from ..errors import InputError
-from ..forests import Progress
-from ..threads import count_threads, in_threads
+from ..models import Predictor
+from ..threads import Progress, count_threads, in_threads
 from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes
 from ..wording import counted
-from .predictor import Predictor
 
 _BATCH_BYTES = 32 * 1024**2  # of trees made ready at a time
 _BLOCK_CELLS = 250_000
 _BLOCK_VISITS = 50_000_000  # rows times nodes between two reports of progress
 _RANKED_CELLS = 4_000_000
+_MOST_DISPLAYED = 12
 
 
-@dataclass(frozen=True, eq=False)
-class Contributions:
+@dataclass(frozen=True, eq=False, repr=False)
+class Contributions(Displayed):
     """How far each column moves each row's class shares from the base rate.
 
     `values` is rows by columns by classes, with `feature_names` and `classes` along its last two axes.
@@ -38,15 +38,25 @@ class Contributions:
     classes: Array
     data: pd.DataFrame  # the model's columns of the rows
 
-    def __repr__(self) -> str:
-        from ..rendering.notebook import contribution_parts, parts_text
-
-        return parts_text(*contribution_parts(self))
-
-    def _repr_html_(self) -> str:
-        from ..rendering.notebook import contribution_parts, parts_html
-
-        return parts_html(*contribution_parts(self))
+    def _parts(self) -> list[Displayable]:
+        """Return one row's contributions from the base rate to its shares; for many rows, each column's mean."""
+        n_rows = len(self.values)
+        if n_rows == 1:
+            labels = list(map(cell_label, self.feature_names, self.data.astype(object).iloc[0]))
+            sentence, table = "Contributions to each class's share", pd.DataFrame(self.values[0], labels, self.classes)
+        else:
+            sentence = f"The mean contribution, up or down, to each class's share over {counted(n_rows, 'row')}"
+            table = pd.DataFrame(np.abs(self.values).sum(axis=0) / max(n_rows, 1), self.feature_names, self.classes)
+        table = table.iloc[greatest_first(table.abs().sum(axis=1).to_numpy())]
+        shown, others = table.iloc[:_MOST_DISPLAYED], table.iloc[_MOST_DISPLAYED:]
+        if len(others):
+            shown = pd.concat([shown, others.sum().to_frame(counted(len(others), "other column")).T])
+        if n_rows == 1:
+            ends = pd.DataFrame(
+                [self.base_values, self.base_values + self.values[0].sum(axis=0)], ["Base rate", "Share"], self.classes
+            )
+            shown = pd.concat([ends[:1], shown, ends[1:].abs()])
+        return [f"{sentence}. In .values they are rows by columns by classes.", shown]
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +77,10 @@ class RowContributions:
 class Reasons:
     """Each row's greatest contributions to one class, up or down, greatest first."""
 
-    places: Array  # one a row: the class that they are contributions to
+    explained: Array  # one a row: the class that they are contributions to
     columns: Array  # rows by reasons
     values: Array  # rows by reasons; 0 where the row has no more
     data: pd.DataFrame  # the model's columns of the rows
-    classes: Array
-    feature_names: list[str]
 
 
 class _Counter:
@@ -89,28 +97,28 @@ class _Counter:
                 self._progress(self._done // self._n_trees, self._n_rows)
 
 
-def _batches(predictor: Predictor, places: Sequence[int]) -> Iterator[list[ShapleyTree]]:
+def _batches(predictor: Predictor, indices: Sequence[int]) -> Iterator[list[ShapleyTree]]:
     batch: list[ShapleyTree] = []
     n_bytes = 0
-    for tree, weight in zip(predictor.ensemble.trees, predictor.weights, strict=True):
+    for tree, weight in zip(predictor.model.trees, predictor.weights / predictor.weights.sum(), strict=True):
         if n_bytes > _BATCH_BYTES:
             yield batch
             batch, n_bytes = [], 0
-        batch.append(ShapleyTree(tree, weight * tree.values(predictor.kind)[:, places]))
+        batch.append(ShapleyTree(tree, weight * tree.values(predictor.values)[:, indices]))
         n_bytes += batch[-1].nbytes
     yield batch
 
 
-def _add_contributions(predictor: Predictor, X: Any, places: Sequence[int], out: Array, counter: _Counter) -> Array:
+def _add_contributions(predictor: Predictor, X: Any, indices: Sequence[int], out: Array, counter: _Counter) -> Array:
     """Add the contributions to some classes to `out`, which is rows by columns by those. Return their base values."""
-    table, base_values = predictor.read(X), np.zeros(len(places))
-    fair_share = -(-table.n_rows // count_threads(predictor.n_jobs))
+    table, base_values = predictor.read(X), np.zeros(len(indices))
+    fair_share = -(-table.n_rows // count_threads(predictor.model.options.n_jobs))
 
     def add_batch(batch: list[ShapleyTree]) -> None:
         def add_block(start: int) -> None:
             block = table.block(slice(start, start + size))
             lanes = to_lanes(block)
-            for output in range(len(places)):
+            for output in range(len(indices)):
                 sums = np.zeros(lanes.shape)
                 for tree in batch:
                     tree.add_to(sums, lanes, output)
@@ -119,17 +127,17 @@ def _add_contributions(predictor: Predictor, X: Any, places: Sequence[int], out:
 
         most = min(fair_share, _BLOCK_CELLS // out.shape[1], _BLOCK_VISITS // sum(map(len, batch)))
         size = LANES * max(1, -(-most // LANES))
-        in_threads(add_block, range(0, table.n_rows, size), predictor.n_jobs)
+        in_threads(add_block, range(0, table.n_rows, size), predictor.model.options.n_jobs)
 
-    for batch in _batches(predictor, places):
+    for batch in _batches(predictor, indices):
         add_batch(batch)
         base_values += sum(tree.base_values for tree in batch)
     return base_values
 
 
 def _check_room(predictor: Predictor, n_rows: int, n_outputs: int) -> None:
-    n_columns, largest = len(predictor.schema.columns), max(map(len, predictor.ensemble.trees))
-    needed = 8 * (n_rows * n_columns * (n_outputs + 2) + 4 * largest * len(predictor.classes))
+    n_columns, largest = len(predictor.schema.columns), max(map(len, predictor.model.trees))
+    needed = 8 * (n_rows * n_columns * (n_outputs + 2) + 4 * largest * len(predictor.target))
     if needed > (free := psutil.virtual_memory().available):
         raise InputError(
             f"Explaining {counted(n_rows, 'row')} by {counted(n_columns, 'column')} by "
@@ -138,63 +146,59 @@ def _check_room(predictor: Predictor, n_rows: int, n_outputs: int) -> None:
         )
 
 
-def explain(model: Any, X: Any, voting: str | None = None, progress: Progress | None = None) -> Contributions:
+def explain(predictor: Predictor, X: Any, progress: Progress | None = None) -> Contributions:
     """Return every column's contribution to every class, for each row."""
-    predictor = Predictor.of(model, voting)
-    frame = predictor.schema.select(as_frame(X))
-    n_classes = len(predictor.classes)
+    frame = predictor.select(X)
+    n_classes = len(predictor.target)
     _check_room(predictor, len(frame), n_classes)
     values = np.zeros((len(frame), len(predictor.schema.columns), n_classes))
-    counter = _Counter(progress, len(frame), len(predictor.ensemble))
+    counter = _Counter(progress, len(frame), len(predictor.weights))
     base_values = _add_contributions(predictor, frame, range(n_classes - 1), values[..., :-1], counter)
     values[..., -1] -= values[..., :-1].sum(axis=2)  # shares add up to 1, so the last class needs no walk of its own
     base_values = np.r_[base_values, max(0.0, 1 - base_values.sum())]
-    return Contributions(values, base_values, predictor.schema.names, predictor.classes, frame.copy(deep=False))
+    return Contributions(values, base_values, predictor.schema.names, predictor.target.labels, frame.copy(deep=False))
 
 
-def explain_class(model: Any, X: Any, label: Any, progress: Progress | None = None) -> Contributions:
+def explain_class(predictor: Predictor, X: Any, index: int, progress: Progress | None = None) -> Contributions:
     """Return the contributions to one class alone, which is quicker where there are many."""
-    predictor = Predictor.of(model)
-    frame = predictor.schema.select(as_frame(X))
-    places = [predictor.class_place(label)]
+    frame = predictor.select(X)
+    indices = [index]
     _check_room(predictor, len(frame), 1)
     values = np.zeros((len(frame), len(predictor.schema.columns), 1))
-    counter = _Counter(progress, len(frame), len(predictor.ensemble))
-    base_values = _add_contributions(predictor, frame, places, values, counter)
-    return Contributions(values, base_values, predictor.schema.names, predictor.classes[places], frame)
+    counter = _Counter(progress, len(frame), len(predictor.weights))
+    base_values = _add_contributions(predictor, frame, indices, values, counter)
+    return Contributions(values, base_values, predictor.schema.names, predictor.target.labels[indices], frame)
 
 
-def explain_row(model: Any, row: Any, label: Any, progress: Progress | None = None) -> RowContributions:
+def explain_row(predictor: Predictor, row: Any, index: int, progress: Progress | None = None) -> RowContributions:
     """Return the contributions to a class for a table of one row."""
-    why = explain_class(model, row, label, progress)
+    why = explain_class(predictor, row, index, progress)
     values, cells = why.values[0, :, 0], why.data.astype(object).iloc[0].tolist()
-    places = [place for place in greatest_first(values).tolist() if abs(values[place]) > TIE]
-    names, cells = [why.feature_names[place] for place in places], [cells[place] for place in places]
-    return RowContributions(float(why.base_values[0]), names, cells, values[places].tolist())
+    columns = [column for column in greatest_first(values).tolist() if abs(values[column]) > TIE]
+    names, cells = [why.feature_names[column] for column in columns], [cells[column] for column in columns]
+    return RowContributions(float(why.base_values[0]), names, cells, values[columns].tolist())
 
 
-def find_reasons(model: Any, X: Any, n_reasons: int, label: Any = None, progress: Progress | None = None) -> Reasons:
+def find_reasons(
+    predictor: Predictor, X: Any, n_reasons: int, index: int | None = None, progress: Progress | None = None
+) -> Reasons:
     """Return each row's greatest contributions to a class: the given one, or else the one predicted for the row.
 
     Only these are kept, so memory does not grow with rows times columns.
     """
-    predictor = Predictor.of(model)
-    frame, names = predictor.schema.select(as_frame(X)), predictor.schema.names
-    if label is None:
-        places = predictor.decide(model.predict_proba(frame))
-    else:
-        places = np.full(len(frame), predictor.class_place(label))
+    frame, names = predictor.select(X), predictor.schema.names
+    indices = predictor.answers(frame) if index is None else np.full(len(frame), index)
     columns, values = np.zeros((len(frame), n_reasons), dtype=np.intp), np.zeros((len(frame), n_reasons))
-    counter, size = _Counter(progress, len(frame), len(predictor.ensemble)), _RANKED_CELLS // len(names)
+    counter, size = _Counter(progress, len(frame), len(predictor.weights)), _RANKED_CELLS // len(names)
     _check_room(predictor, min(size, len(frame)), 1)
-    for place in np.unique(places).tolist():
-        of_class = np.flatnonzero(places == place)
+    for each in np.unique(indices).tolist():
+        of_class = np.flatnonzero(indices == each)
         for rows in np.split(of_class, range(size, len(of_class), size)):
             found = np.zeros((len(rows), len(names), 1))
-            _add_contributions(predictor, frame.iloc[rows], [place], found, counter)
+            _add_contributions(predictor, frame.iloc[rows], [each], found, counter)
             order = greatest_first(found[..., 0])[:, :n_reasons]
             columns[rows, : len(names)], values[rows, : len(names)] = order, np.take_along_axis(found[..., 0], order, 1)
-    return Reasons(places, columns, np.where(np.abs(values) > TIE, values, 0.0), frame, predictor.classes, names)
+    return Reasons(indices, columns, np.where(np.abs(values) > TIE, values, 0.0), frame)
 
 
 def greatest_first(values: Array) -> Array:

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..encoding import Column, Schema, as_frame, label_codes
+from ..encoding import Column, Schema, as_frame
 from ..errors import InputError
-from ..forests import ForestClassifier, Model
-from ..trees import ID3Classifier, Tree, category_text, find_stops
-from ..wording import quoted, require_name
+from ..models import FittedModel, Predictor
+from ..trees import Tree, find_stops
+from ..wording import category_text, quoted, require_name
 from .thresholds import spread
 
 N_CELLS = 90  # along a numeric axis, before a tree's own thresholds are added
@@ -44,27 +44,26 @@ class DecisionMap:
     up: MapAxis
     held: dict[str, Any]  # the value of each other column; None for a missing one
     classes: list[str]
-    predicted: Array  # a grid of places in `classes`
+    predicted: Array  # a grid of indices in `classes`
     regions: Array  # a grid that is the same within a tree's node or, for a forest, within a predicted class
     marked: Array | None  # a grid of the cells that reach the current node
-    labels: Array  # each plotted row's place in `classes`
+    labels: Array  # each plotted row's index in `classes`
     n_rows: int  # in the table, whether plotted or not
 
 
-def map_columns(model: Model) -> list[str]:
+def map_columns(model: FittedModel) -> list[str]:
     """Return the columns that can be an axis, the most important first."""
-    columns = _schema(model).columns
-    ranked = (columns[place] for place in np.argsort(-model.feature_importances_, kind="stable"))
-    return [column.name for column in ranked if len(column.categories or ()) <= MOST_CATEGORIES]
+    columns = model.schema.columns
+    ranked = (columns[index] for index in np.argsort(-model.importances(), kind="stable"))
+    return [column.name for column in ranked if len(column.categories) <= MOST_CATEGORIES]
 
 
 def decision_map(
-    model: Model,
+    predictor: Predictor,
     X: Any,
     y: Any,
     columns: Sequence[str],
     *,
-    voting: str | None = None,
     node: int | None = None,
     n_opened: int | None = None,
 ) -> DecisionMap:
@@ -74,14 +73,14 @@ def decision_map(
     tested on the way there take their values from its rows, so that the region is on the map. With `n_opened`, only
     the nodes before that one have been split.
     """
-    schema, table = _schema(model), as_frame(X)
+    schema, target, table = predictor.schema, predictor.target, as_frame(X)
     _check(schema, columns)
     read = spread(np.arange(len(table)), MOST_READ)
     frame = schema.select(table.iloc[read]).set_axis(schema.names, axis=1)
-    labels = label_codes(np.asarray(y)[read], model.classes_, len(frame))
-    plotted = spread(np.flatnonzero(labels < len(model.classes_)), MOST_POINTS)
+    labels = target.encode(np.asarray(y)[read], len(frame))
+    plotted = spread(np.flatnonzero(labels < len(target)), MOST_POINTS)
 
-    tree = model.tree_ if isinstance(model, ID3Classifier) else None
+    tree = None if predictor.model.is_forest else predictor.model.tree
     by_name = dict(zip(schema.names, schema.columns, strict=True))
     n_cells = min(N_CELLS, int((MOST_GRID_VALUES / len(by_name)) ** 0.5))
     across, up = (
@@ -93,23 +92,26 @@ def decision_map(
     grid, shape = _grid(schema, across, up, held), (len(up.values), len(across.values))
 
     marked = None
-    if isinstance(model, ForestClassifier):
-        regions = predicted = label_codes(model.predict(grid, voting=voting), model.classes_, len(grid))
+    if tree is None:
+        regions = predicted = predictor.answers(grid)
     elif n_opened is None:
-        regions, predicted = model.apply(grid), label_codes(model.predict(grid), model.classes_, len(grid))
+        regions, predicted = predictor.stops(grid), predictor.answers(grid)
     else:
-        regions = _grown_so_far(model.tree_, model.apply(grid), n_opened)
-        predicted = model.tree_.predictions[regions]
+        regions = _grown_so_far(tree, predictor.stops(grid), n_opened)
+        predicted = tree.predictions[regions]
     if tree is not None and node is not None:
         marked = _passes(tree, node, regions).reshape(shape)
-    names = [category_text(label) for label in model.classes_.tolist()]
     return DecisionMap(
-        across, up, held, names, predicted.reshape(shape), regions.reshape(shape), marked, labels[plotted], len(table)
+        across,
+        up,
+        held,
+        target.names,
+        predicted.reshape(shape),
+        regions.reshape(shape),
+        marked,
+        labels[plotted],
+        len(table),
     )
-
-
-def _schema(model: Model) -> Schema:
-    return (model if isinstance(model, ID3Classifier) else model.estimators_[0]).tree_.schema
 
 
 def _check(schema: Schema, columns: Sequence[str]) -> None:
@@ -117,7 +119,7 @@ def _check(schema: Schema, columns: Sequence[str]) -> None:
         raise InputError("A decision map needs two different columns.")
     for name in columns:
         require_name(name, schema.names)
-        if len(schema.columns[schema.names.index(name)].categories or ()) > MOST_CATEGORIES:
+        if len(schema.columns[schema.names.index(name)].categories) > MOST_CATEGORIES:
             raise InputError(f"{quoted(name)} has over {MOST_CATEGORIES} categories, too many for an axis.")
 
 
@@ -132,7 +134,7 @@ def _thresholds(tree: Tree | None, name: str, node: int | None, n_cells: int) ->
 
 def _axis(column: Column, cells: pd.Series, thresholds: Array, n_cells: int, plotted: Array) -> MapAxis:
     read = column.read(cells)
-    if column.categories is not None:
+    if not column.numeric:
         n_categories = len(column.categories)
         values = [*column.categories, None] if (read == n_categories).any() else list(column.categories)
         random = np.random.default_rng(list(column.name.encode(errors="replace")))  # the two axes must differ

@@ -8,9 +8,9 @@ import pandas as pd
 
 from ..arrays import TIE, Array
 from ..encoding import Column
-from ..forests import Progress
+from ..models import FittedModel, Predictor
+from ..threads import Progress
 from .contributions import explain_class, greatest_first
-from .predictor import Predictor
 
 _FEWEST_ROWS, _MOST_ROWS = 128, 1_000
 _MOST_VISITS = 1_000_000_000  # rows times nodes
@@ -28,16 +28,16 @@ class Driver:
     extremes: tuple[Any, ...] = ()  # of a categorical one: the categories that raise it most and lower it most
 
 
-def sample_rows(model: Any, X: pd.DataFrame) -> pd.DataFrame:
+def sample_rows(model: FittedModel, X: pd.DataFrame) -> pd.DataFrame:
     """Return the rows, or a seeded sample of them that this model can explain in seconds."""
-    n_nodes = sum(map(len, Predictor.of(model).ensemble.trees))
+    n_nodes = sum(map(len, model.trees))
     most = min(max(_MOST_VISITS // n_nodes, _FEWEST_ROWS), _MOST_ROWS)
     return X if len(X) <= most else X.sample(most, random_state=0)
 
 
 def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
     size, read = float(np.abs(contributions).mean()), column.read(cells)
-    if column.categories is None:
+    if column.numeric:
         # Were the contributions ranked too, the many tiny ones of a mostly zero column would drown the great ones.
         pairs = pd.DataFrame({"rank": pd.Series(read).rank().to_numpy(), "contribution": contributions})
         correlation = pairs.corr().iloc[0, 1]
@@ -49,11 +49,10 @@ def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
     return Driver(column.name, size, extremes=(column.category(means.idxmax()), column.category(means.idxmin())))
 
 
-def find_drivers(model: Any, X: Any, label: Any, most: int, progress: Progress | None = None) -> list[Driver]:
+def find_drivers(predictor: Predictor, X: Any, index: int, most: int, progress: Progress | None = None) -> list[Driver]:
     """Return the columns that contribute most to a class over these rows, greatest first, and none that never does."""
-    schema = Predictor.of(model).schema
-    why = explain_class(model, X, label, progress)
+    why = explain_class(predictor, X, index, progress)
     frame, values = why.data, why.values[..., 0]
     sizes = np.abs(values).mean(axis=0)
-    places = [place for place in greatest_first(sizes)[:most] if sizes[place] > TIE]
-    return [_driver(schema.columns[place], frame.iloc[:, place], values[:, place]) for place in places]
+    columns = [column for column in greatest_first(sizes)[:most] if sizes[column] > TIE]
+    return [_driver(predictor.schema.columns[each], frame.iloc[:, each], values[:, each]) for each in columns]

@@ -8,20 +8,20 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..encoding import Column, as_frame
+from ..encoding import Column
 from ..errors import InputError
-from ..forests import Progress
+from ..models import Predictor, map_blocks
+from ..threads import Progress
 from ..trees import Block
-from ..trees.variants import as_cells
+from ..trees.routing import as_cells
 from ..wording import quoted
-from .predictor import Predictor
 
 MOST_QUANTILES = 50
 
 
 def _values_to_try(column: Column, cells: pd.Series) -> pd.Index:
     """Return each category, or each number that the rows hold, or evenly spaced quantiles of them if they are many."""
-    if column.categories is not None:
+    if not column.numeric:
         return pd.Index(column.categories)
     numbers = column.read(cells)
     numbers = numbers[~np.isnan(numbers)]
@@ -34,39 +34,34 @@ def _values_to_try(column: Column, cells: pd.Series) -> pd.Index:
 
 def category_counts(column: Column, cells: pd.Series) -> pd.Series:
     """Return how many of the cells hold each of a column's categories, commonest first."""
-    categories = column.categories or ()
+    categories = column.categories
     counts = np.bincount(column.read(cells), minlength=len(categories))[: len(categories)]
     return pd.Series(counts, pd.Index(categories)).sort_values(ascending=False, kind="stable")
 
 
 def effect(
-    model: Any,
-    X: Any,
-    column: Any,
-    voting: str | None = None,
-    progress: Progress | None = None,
-    values: Sequence[Any] | None = None,
+    predictor: Predictor, X: Any, column: Any, progress: Progress | None = None, values: Sequence[Any] | None = None
 ) -> pd.DataFrame:
     """Return values by classes: the mean of the rows' class shares when the column is set to each value."""
-    predictor = Predictor.of(model, voting)
-    place, frame = predictor.column_place(column), predictor.schema.select(as_frame(X))
+    index, frame = predictor.schema.index(column), predictor.select(X)
     if not len(frame):
         raise InputError("There are no rows to measure an effect on.")
-    described = predictor.schema.columns[place]
-    tried = _values_to_try(described, frame.iloc[:, place]) if values is None else pd.Index(values)
+    described = predictor.schema.columns[index]
+    tried = _values_to_try(described, frame.iloc[:, index]) if values is None else pd.Index(values)
     cells, done = as_cells(described, tried), []
-    testing = np.array([place in tree.columns_tested for tree in predictor.ensemble.trees])
+    tests_it = np.array([index in tree.columns_tested for tree in predictor.model.trees])
+    testing, others = predictor.of_trees(tests_it), predictor.of_trees(~tests_it)
 
     def add_up(_: slice, block: Block) -> Array:
-        sums = np.tile(predictor.shares(block, predictor.weights * ~testing).sum(axis=0), (len(cells), 1))
+        sums = np.tile(others.totals(block).sum(axis=0), (len(cells), 1))
         changed = replace(block, cells=block.cells.copy())
         for cell, total in zip(cells, sums, strict=True):
-            changed.cells[:, place] = cell
-            total += predictor.shares(changed, predictor.weights * testing).sum(axis=0)
+            changed.cells[:, index] = cell
+            total += testing.totals(changed).sum(axis=0)
             done.append(len(block))
             if progress:
                 progress(sum(done) // len(cells), len(frame))
         return sums
 
-    sums = predictor.read(frame).map_blocks(add_up, predictor.n_jobs, len(predictor.classes))
-    return pd.DataFrame(np.sum(sums, axis=0) / len(frame), tried.rename(described.name), predictor.classes)
+    totals = np.sum(map_blocks([predictor], predictor.read(frame), add_up), axis=0)
+    return pd.DataFrame(predictor.target.outputs(totals), tried.rename(described.name), predictor.target.labels)

@@ -7,8 +7,9 @@ import pandas as pd
 
 from ..arrays import Array
 from ..criteria import ENTROPY
-from ..encoding import Schema, encode_labels
+from ..encoding import Schema
 from ..errors import InputError
+from ..targets import Classes
 from ..trees.impurity import mutual_information
 from ..trees.settings import GrowthParams
 from ..trees.training import Training
@@ -37,8 +38,8 @@ def information_gain(column: Any, labels: Any) -> float:
     schema = Schema.learn(frame)
     if not schema.columns[0].numeric:
         return mutual_information(schema.columns[0].read(frame["column"]), codes)
-    classes, indices = encode_labels(codes, len(frame))
+    target, indices = Classes.learn(codes, len(frame))
     growth = GrowthParams()
-    training = Training.prepare(schema, frame, indices, len(classes), growth)
-    best = try_column(training, growth, training.entries(growth, training.repeats(growth)), 0)
+    training = Training.prepare(schema, frame, target, indices, growth)
+    best = try_column(training, growth, training.entries(growth), 0)
     return best.gain if best else 0.0

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import TIE, Array
 from ..criteria import ENTROPY, Criterion
-from ..encoding import as_frame, label_codes
+from ..encoding import as_frame
 from ..errors import InputError
 from ..trees.grower import grow
 from ..trees.routing import RowIndex
@@ -109,12 +109,12 @@ class Explainer:
 
     def __init__(self, tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> None:
         frame = tree.schema.select(as_frame(X))
-        labels = label_codes(y, tree.classes, len(frame))
+        labels = tree.target.encode(y, len(frame))
         if not len(labels) or labels.max() >= len(tree.classes):
             raise _other_rows()
         self.tree = tree
         self.training = Training.prepare(
-            tree.schema, frame, labels.astype(np.uint16), len(tree.classes), tree.growth, sample_weight, n_jobs=-1
+            tree.schema, frame, tree.target, labels.astype(np.uint16), tree.growth, sample_weight, n_jobs=-1
         )
         self.repeats = self.training.repeats(tree.growth)  # how often each row is in the tree's sample
         self.labels = self.training.labels_for(tree.growth)  # each row's index in `classes`, as the tree saw it
@@ -172,7 +172,7 @@ class Explainer:
         tree = self.tree
         if "pruned" not in tree.stop_reasons:
             return tree
-        return replace(tree, flat=grow(self.training, tree.growth, self._entries(0)).arrays)
+        return grow(self.training, tree.growth, self._entries(0)).tree
 
     def explain(self, node: int) -> NodeGains:
         node = self.tree.check(node)
@@ -198,7 +198,7 @@ class Explainer:
     def _explain(self, node: int) -> NodeGains:
         tree, entries, names = self.tree, self._entries(node), self.tree.schema.names
         growth, override = tree.growth, _override_at(tree, node)
-        drawn = self._drawn(entries, tree.turns(node))
+        drawn = self._drawn(entries, tree.branch_path(node))
         tried = {column: try_column(self.training, growth, entries, column) for column in drawn}
         usable, too_small = [column for column in drawn if tried[column]], []
         if growth.min_samples_leaf > 1:
@@ -221,13 +221,13 @@ class Explainer:
 
     def _winning_column(self, node: int, entries: Array, first: int) -> int:
         """Return the column that the kernel picked at a node or, where it was overruled, the one that it would pick."""
-        tree, path = self.tree, self.tree.turns(node)
+        tree, path = self.tree, self.tree.branch_path(node)
         if not tree.is_leaf(node) and _override_at(tree, node) is None:
             return tree.schema.names.index(tree.column(node).name)
         if tree.growth.n_drawn and _override_at(tree, node):  # an edit replaces the draw by its one column
             return first
         free = replace(tree.growth, max_depth=len(path) + 1, min_gain=0.0, max_leaves=None, overrides=())
-        stump = replace(tree, flat=grow(self.training, free, entries, path).arrays)
+        stump = grow(self.training, free, entries, path).tree
         return first if stump.is_leaf(0) else int(stump.features[0])  # at a pure node, all columns tie at zero
 
 
@@ -251,8 +251,8 @@ def recorded_gains(tree: Tree, node: int) -> NodeGains:
 
 
 def _override_at(tree: Tree, node: int) -> Override | None:
-    path = tree.turns(node) if tree.growth.overrides else None
-    return next((each for each in tree.growth.overrides if each.turns == path), None)
+    path = tree.branch_path(node) if tree.growth.overrides else None
+    return next((each for each in tree.growth.overrides if each.branch_path == path), None)
 
 
 def _other_rows() -> InputError:

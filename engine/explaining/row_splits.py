@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from .predictor import Predictor
+from ..models import Predictor
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,10 @@ class RowSplit:
     after: float
 
 
-def splits_met(model: Any, row: Any, label: Any) -> list[RowSplit]:
+def splits_met(predictor: Predictor, row: Any, class_index: int) -> list[RowSplit]:
     """Return the row's splits, first those that shift the class's share most for the most rows."""
-    predictor, splits = Predictor.of(model), []
-    class_index, stops = predictor.class_place(label), predictor.ensemble.stops(predictor.read_row(row))[:, 0]
-    for number, (tree, stop) in enumerate(zip(predictor.ensemble.trees, stops.tolist(), strict=True)):
+    splits, stops = [], predictor.model.ensemble.stops(predictor.read_row(row))[:, 0]
+    for number, (tree, stop) in enumerate(zip(predictor.model.trees, stops.tolist(), strict=True)):
         path = tree.path(stop)
         for node, child in zip_longest(path, path[1:]):
             if not tree.is_leaf(node):

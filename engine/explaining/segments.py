@@ -1,15 +1,12 @@
 """Segments: how common one class is among the rows that reach each leaf."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 from scipy.special import betaincinv
 
 from ..arrays import Array
-from ..checks import class_place
 from ..metrics.significance import CONFIDENCE
-from ..trees.decision import Cutoff, node_answers
+from ..targets import Target
 from ..trees.tree import Tree
 
 
@@ -21,22 +18,21 @@ def class_rates(tree: Tree, node: int) -> Array:
     return np.asarray(weights / weights.sum())
 
 
-def leaf_rates(tree: Tree, stops: Array, actual: Array, positive: Any) -> pd.DataFrame:
+def leaf_rates(tree: Tree, stops: Array, actual: Array, positive: int) -> pd.DataFrame:
     """Return a row a leaf, indexed by node: n_rows, n_positive, rate, and lift, the rate over that of all the rows.
 
-    `stops` has each row's node, and `actual` the place of its class. A leaf that no row reaches has no rate. A row that
+    `stops` has each row's node, and `actual` its class. A leaf that no row reaches has no rate. A row that
     stops early, at an unseen category, counts only among all rows.
     """
-    is_positive = actual == class_place(positive, tree.classes)
+    is_positive = actual == positive
     n_rows, n_positive = (np.bincount(each, minlength=len(tree))[tree.leaves] for each in (stops, stops[is_positive]))
     return _rates(tree, n_rows, n_positive, float(is_positive.mean()))
 
 
-def training_rates(tree: Tree, positive: Any, cutoff: Cutoff | None = None) -> pd.DataFrame:
+def training_rates(tree: Tree, positive: int, target: Target | None = None) -> pd.DataFrame:
     """Return `leaf_rates` on the training rows, from the tree alone, with the `accuracy` of each leaf on them."""
-    place, leaves = class_place(positive, tree.classes), np.flatnonzero(tree.leaves)
-    answers, _ = node_answers(tree, cutoff)
-    rates = np.array([class_rates(tree, leaf)[[place, answers[leaf]]] for leaf in leaves.tolist()])
+    leaves, answers = np.flatnonzero(tree.leaves), tree.answers(target or tree.target)
+    rates = np.array([class_rates(tree, leaf)[[positive, answers[leaf]]] for leaf in leaves.tolist()])
     n_rows = tree.n_rows[leaves].astype(np.int64)
     n_positive = np.rint(rates[:, 0] * n_rows).astype(np.int64)
     return _rates(tree, n_rows, n_positive, n_positive.sum() / n_rows.sum()).assign(accuracy=rates[:, 1])

@@ -1,24 +1,25 @@
-"""Bagging: decide each tree's randomness, then hand the trees out to be grown on their bootstrap samples."""
+"""Bagging: hand the trees out to be grown on their bootstrap samples."""
 
 import math
 from collections.abc import Callable, Generator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
-from sklearn.utils import check_random_state
 
 from ..arrays import Array
-from ..checks import check_number, check_whole
-from ..errors import MAX_SEED, MAX_TREES, InputError
+from ..checks import check_whole
+from ..errors import InputError
+from ..trees import Ensemble
+from ..trees.flat import FlatTree
 from ..trees.grower import grow
 from ..trees.settings import GrowthParams
 from ..trees.training import Training
-from ..trees.tree import FlatTree, Tree
+from ..trees.tree import Tree
 
 OnTree = Callable[[Tree], None]
 
@@ -62,40 +63,28 @@ def spread_evenly(share: float, n_trees: int) -> Array:
     return np.asarray(np.diff(np.floor(np.arange(n_trees + 1) * share + 0.5)) > 0)
 
 
-def plan_trees(forest: Any, shared: GrowthParams) -> list[GrowthParams]:
-    """Each tree's settings. Every seed is drawn here, so the forest is the same however its trees are shared out."""
-    n_trees = check_whole("n_estimators", forest.n_estimators, 1, MAX_TREES)
-    max_bins = None if forest.max_bins is None else check_whole("max_bins", forest.max_bins, 2)
-    if forest.random_state is not None and not isinstance(forest.random_state, np.random.RandomState):
-        check_whole("random_state", forest.random_state, 0, MAX_SEED)
-    seeds = check_random_state(forest.random_state).randint(2**32, size=n_trees, dtype=np.uint32)
-    shuffled = spread_evenly(check_number("shuffled_share", forest.shuffled_share, 0, 1), n_trees)
-    pairs = zip(seeds.tolist(), shuffled.tolist(), strict=True)
-    return [replace(shared, max_bins=max_bins, seed=seed, shuffled=flag) for seed, flag in pairs]
-
-
 def grow_trees(
-    training: Training, classes: Array, plans: Sequence[GrowthParams], n_jobs: int | None, on_tree: OnTree
-) -> tuple[list[Tree], Bags]:
+    training: Training, plans: Sequence[GrowthParams], n_jobs: int | None, on_tree: OnTree
+) -> tuple[Ensemble, Bags]:
     """Grow a tree for each plan. `on_tree` gets them in order; if it raises, the rest are not grown."""
     trees, bags = [], []
     with _shared(training, n_jobs) as fetch:
         results = _in_parallel(fetch, plans, n_jobs)
-        for (arrays, bits), plan in zip(results, plans, strict=True):
-            trees.append(Tree(arrays, training.schema, classes, plan))
+        for (flat, bits), plan in zip(results, plans, strict=True):
+            trees.append(Tree(flat, training.schema, training.target, plan))
             bags.append(bits)
             try:
                 on_tree(trees[-1])
             except BaseException as error:
                 results.throw(error)  # joblib drops the trees still to come, and raises it again
-    return trees, Bags(np.array(bags), len(training.labels))
+    return Ensemble(trees), Bags(np.array(bags), len(training.labels))
 
 
 def _grow_one(fetch: Callable[[], Training], plan: GrowthParams) -> tuple[FlatTree, Array]:
     training = fetch()
     repeats = training.repeats(plan)
-    arrays = grow(training, plan, training.entries(plan, repeats)).arrays
-    return arrays, np.packbits((repeats == 0) & training.counted)
+    grown = grow(training, plan, training.entries(plan, repeats))
+    return grown.arrays, np.packbits((repeats == 0) & training.counted)
 
 
 def _in_parallel(

@@ -1,27 +1,32 @@
-"""How well each tree does on rows that it did not learn from, and the weights that follow."""
+"""How well the trees do on rows that they did not learn from, and the weights that follow."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Literal, Self
 
 import numpy as np
+from scipy import sparse
 
 from ..arrays import TIE, Array
 from ..criteria import ENTROPY
+from ..trees import Block, EncodedTable, Ensemble
 from ..trees.impurity import mutual_information
 from ..voting import VotingRule
+from .bagging import Bags
+
+Source = Literal["validation", "out-of-bag"]
 
 
 @dataclass(frozen=True, eq=False)
 class TreeScores:
     """A number a tree, from 0 to 1; NaN where it could not be measured."""
 
-    source: str  # "validation" or "out-of-bag"
+    source: Source
     accuracy: Array
     information: Array  # the share of the uncertainty about the class that the tree's answer removes
 
     @classmethod
-    def measure(cls, source: str, votes: Iterable[Array], actual: Iterable[Array]) -> Self:
+    def measure(cls, source: Source, votes: Iterable[Array], actual: Iterable[Array]) -> Self:
         """The scores of each tree's votes, against the classes of the rows on which it cast them."""
         scores = np.array([_score(*pair) for pair in zip(votes, actual, strict=True)])
         return cls(source, scores[:, 0], scores[:, 1])
@@ -45,3 +50,60 @@ def _score(votes: Array, actual: Array) -> tuple[float, float]:
         return accuracy, np.nan
     removed = mutual_information(actual, votes)
     return accuracy, min(1.0, removed / uncertainty) if removed > TIE else 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class OutOfBag:
+    """What the training rows say of the trees whose bootstrap samples left them out.
+
+    A model file holds the first three fields. The others are about single rows, so only a new fit has them.
+    """
+
+    tree_scores: TreeScores
+    score: float  # the accuracy of majority voting; NaN if every row was in every bag
+    n_left_out: int  # rows that were in every bag, and so are not in the score
+    bags: Bags | None = None
+    totals: sparse.csr_array | None = None  # rows by classes. With many classes, few have a vote on any one row
+
+
+def measure_out_of_bag(
+    ensemble: Ensemble, bags: Bags, table: EncodedTable, labels: Array, n_counted: int, n_jobs: int | None
+) -> OutOfBag:
+    """Score each tree, and majority voting, in one walk. `n_counted` is the number of rows that have any weight."""
+    small = _ballot_type(ensemble)
+
+    def vote(rows: slice, block: Block) -> tuple[list[Array], list[Array], int, int, sparse.csr_array]:
+        asked, actual = bags.left_out(rows), labels[rows].astype(small)
+        ballots = np.empty(asked.shape, np.int16)
+        totals = ensemble.count_votes(block, asked=asked, ballots=ballots)
+        votes, answers = [], []
+        for cast, kept in zip(ballots, map(np.flatnonzero, asked), strict=True):
+            votes.append(cast.take(kept).astype(small))
+            answers.append(actual.take(kept))
+        scored = asked.any(axis=0)
+        n_right = np.count_nonzero(scored & ensemble.target.is_right(totals, actual))
+        return votes, answers, int(n_right), int(np.count_nonzero(scored)), sparse.csr_array(totals)
+
+    blocks = ensemble.map_blocks(table, vote, n_jobs, keeps_ballots=True)
+    votes, answers, n_right, n_scored, totals = zip(*blocks, strict=True)
+    by_tree = (map(np.concatenate, zip(*by_block, strict=True)) for by_block in (votes, answers))
+    scores = TreeScores.measure("out-of-bag", *by_tree)
+    accuracy = sum(n_right) / sum(n_scored) if any(n_scored) else np.nan
+    return OutOfBag(scores, accuracy, n_counted - sum(n_scored), bags, sparse.vstack(totals, format="csr"))
+
+
+def collect_ballots(ensemble: Ensemble, table: EncodedTable, n_jobs: int | None) -> Array:
+    """Return trees by rows: the class that each tree gives each row."""
+    ballots = np.empty((len(ensemble), table.n_rows), _ballot_type(ensemble))
+
+    def collect(rows: slice, block: Block) -> None:
+        cast = np.empty((len(ensemble), len(block)), np.int16)
+        ensemble.count_votes(block, ballots=cast)
+        ballots[:, rows] = cast
+
+    ensemble.map_blocks(table, collect, n_jobs, keeps_ballots=True)
+    return ballots
+
+
+def _ballot_type(ensemble: Ensemble) -> Any:
+    return np.int8 if len(ensemble.target) <= np.iinfo(np.int8).max else np.int16

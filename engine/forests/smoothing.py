@@ -1,15 +1,14 @@
 """Choose how much smoothed voting smooths, from out-of-bag rows, and set out its arithmetic for one node."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..trees import SHARES, Block, Ensemble, Tree, smoothed, winners
+from ..trees import SHARES, Block, Ensemble, Tree, smoothed
 from ..trees.training import Training
-from .aggregation import Aggregator, as_shares
 from .bagging import Bags
 
 SMOOTHINGS = (0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0)
@@ -19,7 +18,7 @@ MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 4_000, 500, 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class RowSample:
-    """Some of the training rows, each with its position, the place of its class and its weight."""
+    """Some of the training rows, each with its position, its class and its weight."""
 
     X: pd.DataFrame
     positions: Array
@@ -42,19 +41,43 @@ def smoothing_sample(frame: pd.DataFrame, training: Training, n_trees: int) -> R
     return RowSample.draw(frame, training, min(MOST_ROWS, max(FEWEST_ROWS, most)))
 
 
+class Smoothing:
+    """A forest's smoothing. It is chosen when first asked for, so that a fit under another rule does not wait for it.
+
+    `Smoothing(3.0)` is one that is known. `Smoothing()` is that of a model file that stored none, and is 0.
+    """
+
+    def __init__(
+        self, value: float | None = None, evidence: tuple[Ensemble, Bags, RowSample, int | None] | None = None
+    ) -> None:
+        self.was_chosen = value is not None or evidence is not None
+        self._value, self._evidence = value or 0.0, evidence
+
+    @property
+    def value(self) -> float:
+        if evidence := self._evidence:
+            self._value = first_lowest(smoothing_scores(*evidence)["brier"])
+            self._evidence = None
+        return self._value
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the choice, and none of the training rows that it was made on."""
+        return Smoothing, (self.value if self.was_chosen else None,)
+
+
 def smoothing_scores(ensemble: Ensemble, bags: Bags, sample: RowSample, n_jobs: int | None) -> pd.DataFrame:
     """A row for each smoothing: the sample's out-of-bag `brier` score and `accuracy`; NaN if no row is out of a bag."""
-    values = [smoothed(smoothing) for smoothing in SMOOTHINGS]
-    aggregator = Aggregator(ensemble, values, np.ones((len(values), len(ensemble))), n_jobs)
+    target, tables = ensemble.target, [smoothed(smoothing) for smoothing in SMOOTHINGS]
+    weights = np.ones((len(tables), len(ensemble)))
 
     def score_rows(rows: slice, block: Block) -> Array:
-        labels = sample.labels[rows]
-        misses = as_shares(aggregator.totals(block, asked=bags.left_out_at(sample.positions[rows])))
-        is_right = [winners(shares) == labels for shares in misses]
-        misses[:, np.arange(len(block)), labels] -= 1
-        return np.stack([(misses**2).sum(axis=2), is_right], axis=2)
+        asked, labels = bags.left_out_at(sample.positions[rows]), sample.labels[rows]
+        outputs = target.outputs(ensemble.totals(block, tables, weights, asked=asked))
+        return np.stack([target.losses(outputs, labels), target.is_right(outputs, labels)], axis=2)
 
-    scores = np.hstack(aggregator.map_blocks(aggregator.read(sample.X), score_rows, keeps_ballots=True))
+    scores = np.hstack(
+        ensemble.map_blocks(ensemble.read(sample.X), score_rows, n_jobs, len(tables), keeps_ballots=True)
+    )
     is_scored = ~np.isnan(scores[0, :, 0])
     means = np.average(scores[:, is_scored], axis=1, weights=sample.weights[is_scored]) if is_scored.any() else np.nan
     return pd.DataFrame(means, SMOOTHINGS, ["brier", "accuracy"])
@@ -65,8 +88,8 @@ def first_lowest(scores: pd.Series) -> float:
     return float((scores <= scores.min() + TIE).idxmax())
 
 
-def smoothing_steps(tree: Tree, node: int, place: int, smoothing: float) -> pd.DataFrame:
-    """A row for each node from the root down to this one, about the class at `place`.
+def smoothing_steps(tree: Tree, node: int, index: int, smoothing: float) -> pd.DataFrame:
+    """A row for each node from the root down to this one, about the class at `index`.
 
     `weight` and `share` are the node's own. `kept` is the part of the change from its parent's share that counts,
     and `value` is the smoothed share.
@@ -76,9 +99,9 @@ def smoothing_steps(tree: Tree, node: int, place: int, smoothing: float) -> pd.D
     return pd.DataFrame(
         {
             "weight": weights,
-            "share": tree.values(SHARES, np.array(path))[:, place],
+            "share": tree.values(SHARES, np.array(path))[:, index],
             "kept": np.r_[np.nan, 1 / (1 + smoothing / weights[:-1])],
-            "value": tree.values(smoothed(smoothing), np.array(path))[:, place],
+            "value": tree.values(smoothed(smoothing), np.array(path))[:, index],
         },
         pd.Index(path, name="node"),
     )

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..arrays import TIE, Array
-from ..trees import Ensemble
+from ..arrays import TIE
 from ..trees.settings import GrowthParams
 from ..trees.training import Training
 from .bagging import OnTree, count_drawn, grow_trees
@@ -32,7 +31,6 @@ def count_pilot_trees(n_trees: int, n_columns: int) -> int:
 def run_pilots(
     frame: pd.DataFrame,
     training: Training,
-    classes: Array,
     plans: Sequence[GrowthParams],
     n_jobs: int | None,
     on_tree: OnTree,
@@ -42,11 +40,11 @@ def run_pilots(
     # The sample's weights already include those of the classes.
     plans = [replace(plan, shuffled=False, class_weights=None) for plan in plans[:MOST_PILOT_TREES]]
     weights = None if training.chances is None else rows.weights
-    pilot = Training.prepare(training.schema, rows.X, rows.labels, len(classes), plans[0], weights, n_jobs)
+    pilot = Training.prepare(training.schema, rows.X, training.target, rows.labels, plans[0], weights, n_jobs)
     sample, tried = smoothing_sample(rows.X, pilot, len(plans)), {}
     for n_drawn, name in candidates(frame.shape[1]).items():
-        trees, bags = grow_trees(pilot, classes, [replace(plan, n_drawn=n_drawn) for plan in plans], n_jobs, on_tree)
-        scores = smoothing_scores(Ensemble(trees), bags, sample, n_jobs)
+        ensemble, bags = grow_trees(pilot, [replace(plan, n_drawn=n_drawn) for plan in plans], n_jobs, on_tree)
+        scores = smoothing_scores(ensemble, bags, sample, n_jobs)
         smoothing = first_lowest(scores["brier"])
         tried[n_drawn] = {"columns": name, "smoothing": smoothing, **scores.loc[smoothing]}
     return pd.DataFrame.from_dict(tried, orient="index").rename_axis("max_features")

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..arrays import Array
 from .jit import i64, kernel, pick, step, u64
-from .layout import NARROW_CODES, Array
+from .layout import NARROW_CODES
 
 
 @step

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..arrays import TIE, Array
 from .drawing import random_below
 from .jit import i64, pick, step, u64
 from .layout import (
@@ -11,9 +12,7 @@ from .layout import (
     MIN_GAIN,
     MIN_SAMPLES_LEAF,
     SPLIT,
-    TIE,
     WORK_PER_CALL,
-    Array,
     Codes,
     Histograms,
     NodeScratch,

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ..arrays import TIE, Array
 from .jit import i64, pick, step, trailing_zeros, u64
-from .layout import TIE, Array, GrowingTree, Histograms, OpenNode, Record
+from .layout import GrowingTree, Histograms, OpenNode, Record
 
 ONE = u64(1)
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ..arrays import Array
 from .jit import i64, kernel, step, u64
-from .layout import MOST_REPEATS, Array
+from .layout import MOST_REPEATS
 
 
 @step

@@ -4,6 +4,7 @@ At each node: put the rows in bins by each column's code (counting), scan the bi
 pick a column (choosing), share out the rows (partitioning), and count each child's classes.
 """
 
+from ..arrays import Array
 from .choosing import ForcedSplit, choose, forced_at, score_columns
 from .counting import count_classes, summarise
 from .drawing import child_key
@@ -16,7 +17,6 @@ from .layout import (
     MIN_SAMPLES_LEAF,
     PURE,
     SPLIT,
-    Array,
     Codes,
     GrowingTree,
     Histograms,

@@ -1,7 +1,8 @@
 """Renumber a grown tree breadth first. Growth goes depth first, because a subtree's rows then stay in the cache."""
 
+from ..arrays import Array
 from .jit import kernel, prefetch
-from .layout import Array, GrowingTree
+from .layout import GrowingTree
 
 AHEAD = 16  # queued nodes are fetched this long before their turn
 

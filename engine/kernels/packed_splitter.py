@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import TIE, Array
 from .counting import ONE
 from .jit import i64, pick, step, trailing_zeros, u64
-from .layout import TIE, Array, Histograms, OpenNode, Record
+from .layout import Histograms, OpenNode, Record
 from .splitter import offer_cut
 
 PACK_BITS = 21

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Array
 from .jit import i64, pick, step, u64
 from .layout import (
     LIST,
@@ -13,7 +14,6 @@ from .layout import (
     MISSING_RIGHT,
     SAW_MISSING,
     THRESHOLD,
-    Array,
     Codes,
     GrowingTree,
     Histograms,

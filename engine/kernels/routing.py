@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
 from .jit import i64, kernel, pick, prefetch, step, u64
-from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT, Array
+from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT
 
 BATCH = 96
 ROWS_AHEAD = 24  # a row's cells are fetched this long before it starts

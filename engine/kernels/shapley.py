@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
 from .jit import kernel, step
-from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT, Array
+from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT
 from .routing import Routes, listed_branch
 
 LANES = 64  # rows that are walked together, as the innermost loop
@@ -46,7 +47,7 @@ class Quadrature(NamedTuple):
 class PathState(NamedTuple):
     """Scratch arrays. All but `n_changes` have an entry for each depth."""
 
-    places: Array  # uint32: the branches on the present path
+    path: Array  # uint32: the branches on the present path
     passes: Array  # float64 by lane: s
     products: Array  # float64 by point and lane
     sums: Array  # float64 by point and lane
@@ -156,16 +157,16 @@ def _walk(
     depth, index = 0, 1
     while depth or index < len(tree):
         if index == len(tree) or tree[index].depth <= depth:
-            branch = tree[state.places[depth]]
-            _ascend(branch, tree[state.places[branch.previous]].w, rule, state, out[branch.column])
+            branch = tree[state.path[depth]]
+            _ascend(branch, tree[state.path[branch.previous]].w, rule, state, out[branch.column])
             depth -= 1
         elif state.n_changes[index + tree[index].size] == state.n_changes[index]:
             index += tree[index].size
         else:
             branch, depth = tree[index], depth + 1
-            state.places[depth] = index
+            state.path[depth] = index
             _test_rows(routes, branch, cells[branch.column], state.passes[branch.previous], state.passes[depth])
-            _descend(branch, tree[state.places[branch.previous]].w, changes[index], rule, state)
+            _descend(branch, tree[state.path[branch.previous]].w, changes[index], rule, state)
             index += 1
 
 

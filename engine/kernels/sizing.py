@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from ..arrays import Array
 from .jit import i64, kernel, step
-from .layout import Array
 
 
 class Splits(NamedTuple):

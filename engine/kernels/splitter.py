@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
+from ..arrays import TIE, Array
 from .counting import add_bin, bin_narrow, bin_wide, count_sizes, empty_bins
 from .jit import pick, step, u64, view_step
-from .layout import TIE, Array, Codes, Histograms, OpenNode, Record, SplitRules
+from .layout import Codes, Histograms, OpenNode, Record, SplitRules
 
 
 @view_step

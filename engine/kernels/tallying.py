@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..arrays import Array
 from .jit import array_at, i64, kernel, step, u64
-from .layout import NODE, Array
+from .layout import NODE
 from .routing import Routes, StridedCells, route_rows
 
 # Where a tree's arrays lie in memory, so that one call can walk many trees without copying them together.
@@ -13,7 +14,7 @@ ADDRESSED = ("nodes", "parents", "predictions", "class_start", "class_id", "clas
 SIZES = ("n_nodes", "n_weights", "n_listed", "weight_bytes", "depth")
 TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, *SIZES, "list_mask")])
 # A kind of node value: a vote, or class shares with this much smoothing.
-WAY = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
+TABLE = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
 
 
 class NodeClasses(NamedTuple):

@@ -1,15 +1,13 @@
 """Measures of a classifier's answers."""
 
-from .confusion import Answers, ConfusionMatrix
+from .confusion import Answers, Baseline, ConfusionMatrix, baseline_of
 from .curves import Calibration, Curves, calibration, curves
 from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
 from .label_files import label_columns, label_pairs, starts_with_labels
 from .significance import holm, mcnemar_p, wilson_interval
 from .summaries import (
-    Baseline,
     Normalisation,
     averages,
-    baseline_of,
     difference,
     most_confused,
     normalised,

@@ -1,19 +1,23 @@
 """The confusion matrix, the metrics that follow from its counts, and the rows behind each cell."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import TIE
+from ..display import Displayable, Displayed
 from ..errors import InputError
+from ..wording import quoted
 from .labels import class_index, coded_pair
 
 # Counts up to this add up exactly in 64 bits, however many classes there are.
 LARGEST_COUNT = 10**12
 
 
-class ConfusionMatrix:
+class ConfusionMatrix(Displayed):
     """Rows are actual classes and columns predicted ones. A ratio with a zero denominator is NaN.
 
     Make one with `from_labels` or `from_counts`.
@@ -81,10 +85,11 @@ class ConfusionMatrix:
             }
         )
 
-    def _repr_html_(self) -> str:
-        from ..rendering.notebook import matrix_parts, parts_html
-
-        return parts_html(*matrix_parts(self))
+    def _parts(self) -> list[Displayable]:
+        if np.isnan(self.accuracy):
+            return [self.counts]
+        baseline = baseline_of(self).sentence(self.accuracy, just_given=True)
+        return [self.counts, f"Accuracy: {self.accuracy:.1%}. {baseline}", self.per_class()]
 
     def __repr__(self) -> str:
         return f"ConfusionMatrix, accuracy {self.accuracy:.4f}\n{self.counts}"
@@ -137,3 +142,36 @@ class Answers:
 
     def _cell(self, actual: Any, predicted: Any) -> Any:
         return actual * len(self.classes) + predicted
+
+
+@dataclass(frozen=True)
+class Baseline:
+    """The commonest class of some rows, and its share of them."""
+
+    commonest: Any
+    accuracy: float
+
+    def is_beaten_by(self, accuracy: float) -> bool:
+        return accuracy > self.accuracy + TIE
+
+    def sentence(self, accuracy: float, just_given: bool = False) -> str:
+        """What the commonest class would score, with a warning if `accuracy` is no better.
+
+        The warning names the accuracy, unless the sentence before has just given it.
+        """
+        guess = f"answering {quoted(self.commonest)}"
+        if self.is_beaten_by(accuracy):
+            return f"Always {guess} would score {self.accuracy:.1%}."
+        subject = "That" if just_given else f"At {accuracy:.1%}, this"
+        return f"{subject} is no better than always {guess}, which scores {self.accuracy:.1%}."
+
+
+def baseline_of(actual: Any) -> Baseline:
+    """Return the baseline of some rows, from their labels or from their `ConfusionMatrix`."""
+    if isinstance(actual, ConfusionMatrix):
+        counts = actual.counts.sum(axis=1)
+    else:
+        counts = pd.Series(actual).value_counts(sort=False).sort_index(key=lambda labels: labels.astype(str))
+    if not counts.any():
+        raise InputError("There are no rows to score.")
+    return Baseline(counts.index.tolist()[int(counts.argmax())], float(counts.max() / counts.sum()))

@@ -1,12 +1,10 @@
-"""Summaries of a confusion matrix: shares, averages, commonest mistakes, and the baseline to beat."""
+"""Summaries of a confusion matrix: shares, averages, commonest mistakes, and its rarest class."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from ..arrays import TIE
 from ..errors import InputError
 from .confusion import ConfusionMatrix, rates, ratio, weighted_mean
 
@@ -60,28 +58,6 @@ def most_confused(matrix: ConfusionMatrix, most: int) -> np.ndarray:
     """Return the indices, ascending, of the `most` classes that take part in the most mistakes."""
     classes = matrix.per_class()
     return np.sort(np.argsort(-(classes["fp"] + classes["fn"]).to_numpy(), kind="stable")[:most])
-
-
-@dataclass(frozen=True)
-class Baseline:
-    """The commonest class of some rows, and its share of them."""
-
-    commonest: Any
-    accuracy: float
-
-    def is_beaten_by(self, accuracy: float) -> bool:
-        return accuracy > self.accuracy + TIE
-
-
-def baseline_of(actual: Any) -> Baseline:
-    """Return the baseline of some rows, from their labels or from their `ConfusionMatrix`."""
-    if isinstance(actual, ConfusionMatrix):
-        counts = actual.counts.sum(axis=1)
-    else:
-        counts = pd.Series(actual).value_counts(sort=False).sort_index(key=lambda labels: labels.astype(str))
-    if not counts.any():
-        raise InputError("There are no rows to score.")
-    return Baseline(counts.index.tolist()[int(counts.argmax())], float(counts.max() / counts.sum()))
 
 
 def rarest(counts: pd.Series) -> Any:

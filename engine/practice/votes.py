@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..forests import tally
+from ..models import tally
 from .exercise import Exercise, Part, Question
 
 CLASSES = ("A", "B")

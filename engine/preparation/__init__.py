@@ -3,18 +3,17 @@
 from .dataset import (
     FEWEST_ROWS_TO_SPLIT,
     Dataset,
+    Role,
     Rows,
-    as_validation,
     matching_for_test,
     prepare,
     read_test_table,
     unlabelled_notes,
 )
-from .edges import edges_text, typed_edges
+from .labels import class_labels, edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
-from .splitting import split_rows
-from .target import class_labels
+from .training import as_validation, train_forest, train_tree
 
 __all__ = [
     "FEWEST_ROWS_TO_SPLIT",
@@ -22,6 +21,7 @@ __all__ = [
     "MOST_GAIN_ROWS",
     "Dataset",
     "Recipe",
+    "Role",
     "Rows",
     "as_validation",
     "class_balance",
@@ -32,8 +32,9 @@ __all__ = [
     "prepare",
     "read_test_table",
     "revised_recipe",
-    "split_rows",
     "suggest_recipe",
+    "train_forest",
+    "train_tree",
     "typed_edges",
     "unlabelled_notes",
 ]

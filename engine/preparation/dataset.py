@@ -1,6 +1,7 @@
 """Training, validation and test rows."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 from typing import Any
 
@@ -9,27 +10,46 @@ import pandas as pd
 
 from ..errors import InputError
 from ..metrics import rarest
-from ..reading import Matching, PathOrFile, Table, known_columns, match_table, propose_matching, read_like
+from ..reading import (
+    Matching,
+    PathOrFile,
+    ReadingSettings,
+    Table,
+    known_columns,
+    match_table,
+    propose_matching,
+    read_like,
+)
+from ..splitters import split_rows
 from ..wording import Note, counted, listed, named, quoted, require_name
+from .labels import check_classes, class_labels, classes_of
 from .recipe import Recipe
-from .splitting import split_rows
-from .target import check_classes, class_labels, classes_of
 
 FEWEST_ROWS_TO_SPLIT = 40
 ROW_NUMBER = "row"
 
 
+class Role(StrEnum):
+    """What some labelled rows are to a model. The value names them in a sentence, as in "20 test rows"."""
+
+    TRAINING = "training"
+    VALIDATION = "validation"
+    TEST = "test"
+    OUT_OF_BAG = "out-of-bag"  # training rows, each answered by the trees that left it out
+    LABELLED = "labelled"  # from a file that was given to a saved model
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """The "training", "validation" or "test" rows, under the index that they have in their table."""
+    """Labelled rows, under the index that they have in their table."""
 
-    name: str
+    name: Role
     X: pd.DataFrame
     y: pd.Series
     identifiers: pd.Series | None = None
 
     @classmethod
-    def of(cls, name: str, X: pd.DataFrame, y: pd.Series, identifiers: pd.Series | None) -> "Rows":
+    def of(cls, name: Role, X: pd.DataFrame, y: pd.Series, identifiers: pd.Series | None) -> "Rows":
         """Those of a whole table's rows that `y` labels."""
         return cls(name, X.loc[y.index], y, None if identifiers is None else identifiers.loc[y.index])
 
@@ -58,6 +78,8 @@ class Dataset:
     validation: Rows | None
     test: Rows | None
     notes: list[Note]
+    cuts: tuple[float, ...] | None  # of the target's bands
+    reading: ReadingSettings
 
     @property
     def scored(self) -> Rows:
@@ -73,11 +95,6 @@ class Dataset:
     def rarest_class(self) -> Any:
         """The class of interest until one is chosen."""
         return rarest(self.training.y.value_counts().sort_index())
-
-
-def as_validation(rows: Rows | None) -> tuple[pd.DataFrame | None, pd.Series | None]:
-    """A forest's `X_val` and `y_val`."""
-    return (rows.X, rows.y) if rows else (None, None)
 
 
 def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Dataset:
@@ -101,9 +118,9 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     X = table.frame[list(features)]
     identifiers = None if table.identifier == recipe.target else table.identifiers
 
-    training = Rows.of("training", X, labels[masks[0]], identifiers)
-    validation = Rows.of("validation", X, labels[masks[1]], identifiers) if masks[1].any() else None
-    test = Rows.of("test", X, labels[masks[2]], identifiers) if masks[2].any() else None
+    training = Rows.of(Role.TRAINING, X, labels[masks[0]], identifiers)
+    validation = Rows.of(Role.VALIDATION, X, labels[masks[1]], identifiers) if masks[1].any() else None
+    test = Rows.of(Role.TEST, X, labels[masks[2]], identifiers) if masks[2].any() else None
     if test_table is not None:
         test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], cuts)
         notes += [Note(f"Test file: {note}", note.kind) for note in test_notes]
@@ -114,7 +131,8 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
             notes.append(
                 Note(f"Training never saw the test file's {subject}, so no model gets those rows right.", "unseen")
             )
-    return Dataset(recipe.target, features, classes, training, validation, test, notes)
+    bands = None if cuts is None else tuple(cuts.tolist())
+    return Dataset(recipe.target, features, classes, training, validation, test, notes, bands, table.settings)
 
 
 def read_test_table(source: PathOrFile, table: Table, recipe: Recipe, **options: Any) -> Table:
@@ -139,7 +157,7 @@ def _separate_test_rows(test_table: Table, like: pd.DataFrame, cuts: np.ndarray 
     if y.empty:
         raise InputError(f"No row of the test file has a value for {quoted(target)}, so there is nothing to score.")
     notes = matched.notes + unlabelled_notes(len(matched.frame) - len(y))
-    return Rows.of("test", matched.frame[features], y, test_table.identifiers), notes
+    return Rows.of(Role.TEST, matched.frame[features], y, test_table.identifiers), notes
 
 
 def _checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
 from ..reading import Table, distinct_counts, kind_of, kinds_of
+from ..splitters import check_split
 from ..wording import require_name
-from .splitting import check_split
-from .target import band_cuts
+from .labels import band_cuts
 
 MOST_BANDS = 20
 MOST_LIKELY_CLASSES = 30

@@ -3,7 +3,7 @@
 from .dates import DateOrder
 from .files import PathOrFile
 from .formats import FORMATS_HELP
-from .matching import DATE, Known, known_columns, match_table
+from .matching import DATE, Known, Spellings, known_columns, match_table
 from .names import AbsentColumns, present_columns
 from .new_rows import match_frame, match_typed, read_like
 from .numbers import PER_CENT, typed_number
@@ -29,6 +29,7 @@ __all__ = [
     "Matching",
     "PathOrFile",
     "ReadingSettings",
+    "Spellings",
     "Table",
     "UnreadableRow",
     "distinct_counts",

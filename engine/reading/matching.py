@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -68,20 +68,15 @@ def read_as(cells: Cells, name: str, categories: Sequence | None, conventions: C
 def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
     written = pd.Categorical(column.values)
     indices = {str(category): index for index, category in enumerate(known)}
-    alike = defaultdict(list)
-    for category in indices:
-        alike[_value_key(category)].append(category)
-    categories = list(known)
+    spellings, categories = Spellings(indices), list(known)
     new_codes, respellings = [], []
     for text in written.categories:
-        candidates = [text] if text in indices else _like(text, alike)
-        if len(candidates) == 1 and candidates[0] != text:
-            respellings.append(f"{quoted(text)} as {quoted(candidates[0])}")
-        elif len(candidates) != 1:
-            candidates = [text]
-            indices[text] = len(categories)
+        if (category := text if text in indices else spellings.known_as(text)) is None:
+            category, indices[text] = text, len(categories)
             categories.append(text)
-        new_codes.append(indices[candidates[0]])
+        elif category != text:
+            respellings.append(f"{quoted(text)} as {quoted(category)}")
+        new_codes.append(indices[category])
     # A missing value has code -1, which picks the -1 put last.
     codes = np.array([*new_codes, -1])[written.codes]
     remarks = list(column.remarks)
@@ -93,11 +88,20 @@ def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
     return TypedColumn(pd.Categorical.from_codes(codes, categories), remarks)
 
 
-def _like(text: str, alike: Mapping[str, list[str]]) -> list[str]:
-    """The known categories that a text could be another spelling of."""
-    key = _value_key(text)
-    keys = [key, _value_key(text.rstrip(".")), TRUTH_VALUES.get(key, key)]
-    return next((alike[each] for each in keys if each in alike), [])
+class Spellings:
+    """Some known categories, for finding the one that a text is another spelling of."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self._alike = defaultdict(list)
+        for category in known:
+            self._alike[_value_key(category)].append(category)
+
+    def known_as(self, text: str) -> str | None:
+        """Return None unless just one category fits."""
+        key = _value_key(text)
+        keys = [key, _value_key(text.rstrip(".")), TRUTH_VALUES.get(key, key)]
+        alike = next((self._alike[each] for each in keys if each in self._alike), [])
+        return alike[0] if len(alike) == 1 else None
 
 
 def _value_key(text: str) -> str:

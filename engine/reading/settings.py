@@ -59,8 +59,8 @@ class ReadingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     @classmethod
     def from_json(cls, stored: Any) -> "ReadingSettings":
-        """Check and load what `to_json` gave. Settings that do not mention per cents are from format 1 or 2."""
+        """Check and load what `to_json` gave."""
         try:
-            return msgspec.convert({"whole_per_cents": True} | stored, cls)
-        except (msgspec.ValidationError, TypeError) as error:
+            return msgspec.convert(stored, cls)
+        except msgspec.ValidationError as error:
             raise InputError(f"The reading settings are damaged: {error}.") from None

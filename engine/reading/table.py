@@ -7,7 +7,8 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 
-from ..wording import Note
+from ..display import Displayable, Displayed, cell_text
+from ..wording import Note, counted, listed, quoted
 from .cells import Cells, Layout, as_text, trimmed
 from .dates import DateOrder
 from .names import present_columns
@@ -64,8 +65,8 @@ class UnreadableRow:
     cells: list[str]
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
+@dataclass(frozen=True, eq=False, repr=False)
+class Table(Displayed):
     """A typed table, and everything that was skipped, merged or assumed on the way to it.
 
     frame: numbers, categories and dates, each in their own dtype.
@@ -126,15 +127,14 @@ class Table:
             return None
         return trimmed(as_text(self.cells.columns[self.identifier])).to_pandas().rename(self.identifier)
 
-    def __repr__(self) -> str:
-        from ..rendering.notebook import parts_text, table_parts
-
-        return parts_text(*table_parts(self))
-
-    def _repr_html_(self) -> str:
-        from ..rendering.notebook import parts_html, table_parts
-
-        return parts_html(*table_parts(self))
+    def _parts(self) -> list[Displayable]:
+        """Return the size, what the reader decided, and its first rows."""
+        n_rows, n_columns = self.frame.shape
+        parts = [f"{self.name}: {counted(n_rows, 'row')} by {counted(n_columns, 'column')}, in .frame."]
+        parts += [note for note in self.notes if note.kind != "left_out"]  # in Python, nothing is left out unasked
+        if self.left_out:
+            parts.append(f"Best dropped before fitting: {listed(map(quoted, self.left_out))}. See .left_out.")
+        return [*parts, self.frame.head().astype(object).map(cell_text)]
 
 
 def kind_of(column: pd.Series) -> Kind:

@@ -3,25 +3,22 @@
 from .arithmetic import ROUNDING, Equation, branch_counts, candidate_lines, node_line
 from .caveats import (
     SMALL_LEAF,
-    baseline_sentence,
     cutoff_text,
     fine_share,
     flagging_sentence,
     leaf_share,
+    map_note,
     share_text,
     small_leaf_note,
 )
-from .dot import to_dot
+from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
-from .map_notes import map_note
 from .narration import judge_guess, table_notes, tell
-from .outline import description, outline_text
+from .outline import description, outline_text, tree_html
 from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
 from .reasons import (
-    cell_label,
-    cell_text,
     direction_text,
     leading_sentence,
     points_text,
@@ -29,9 +26,10 @@ from .reasons import (
     signed_points,
     top_reasons,
 )
-from .report import Source, heading, ratio_text, report_html
-from .rules import rule_text, rules
-from .segments import segment_sentence, segment_table, top_segment
+from .report import ReportSource, heading, ratio_text, report_html
+from .rules import node_table, rule_text, rules
+from .segments import segment_sentence, segment_table, segments, top_segment
+from .sql import to_sql
 from .svg import to_svg
 from .tree_size import depth_sentence, size_sentence
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
@@ -42,15 +40,12 @@ __all__ = [
     "ROUNDING",
     "SMALL_LEAF",
     "Equation",
-    "Source",
+    "ReportSource",
     "View",
     "Worksheet",
     "amount",
-    "baseline_sentence",
     "branch_counts",
     "candidate_lines",
-    "cell_label",
-    "cell_text",
     "check_size",
     "class_colours",
     "class_counts",
@@ -70,6 +65,7 @@ __all__ = [
     "make_worksheet",
     "map_note",
     "node_line",
+    "node_table",
     "outline_text",
     "points_text",
     "ratio_text",
@@ -79,6 +75,7 @@ __all__ = [
     "rules",
     "segment_sentence",
     "segment_table",
+    "segments",
     "share_text",
     "short_label",
     "signed_points",
@@ -90,9 +87,12 @@ __all__ = [
     "to_dot",
     "to_html",
     "to_latex",
+    "to_sql",
     "to_svg",
     "top_reasons",
     "top_segment",
+    "tree_html",
     "way_to",
     "ways_to",
+    "whole_dot",
 ]

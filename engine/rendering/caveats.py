@@ -1,30 +1,18 @@
 """The words that keep a figure in proportion: its baseline, the few rows behind it, the cut-off that shaped it."""
 
-from collections.abc import Mapping
-from typing import Any
+import numpy as np
 
-from ..metrics import Baseline, ConfusionMatrix, wilson_interval
-from ..trees import category_text
-from ..wording import counted, per_cent, quoted
+from ..explaining import DecisionMap
+from ..metrics import ConfusionMatrix, wilson_interval
+from ..targets import Target
+from ..wording import category_text, counted, listed, per_cent, quoted
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
 
 
-def baseline_sentence(accuracy: float, baseline: Baseline, just_given: bool = False) -> str:
-    """What the commonest class would score, with a warning if `accuracy` is no better.
-
-    The warning names the accuracy, unless the sentence before has just given it.
-    """
-    guess = f"answering {quoted(baseline.commonest)}"
-    if baseline.is_beaten_by(accuracy):
-        return f"Always {guess} would score {baseline.accuracy:.1%}."
-    subject = "That" if just_given else f"At {accuracy:.1%}, this"
-    return f"{subject} is no better than always {guess}, which scores {baseline.accuracy:.1%}."
-
-
-def flagging_sentence(matrix: ConfusionMatrix, place: int) -> str:
-    """The precision and the recall of the class at `place`, in plain words. A high accuracy can hide a low recall."""
-    score, label = matrix.per_class().iloc[place], quoted(category_text(matrix.counts.index.tolist()[place]))
+def flagging_sentence(matrix: ConfusionMatrix, index: int) -> str:
+    """The precision and the recall of the class at `index`, in plain words. A high accuracy can hide a low recall."""
+    score, label = matrix.per_class().iloc[index], quoted(category_text(matrix.counts.index.tolist()[index]))
     n_flagged, n_right, n_actual = int(score["tp"] + score["fp"]), int(score["tp"]), int(score["support"])
     if not n_actual:
         return f"It flags {counted(n_flagged, 'row')} as {label}, and none really is."
@@ -69,7 +57,19 @@ def small_leaf_note(share: float, n_rows: int) -> str:
     return f"That is too few to be sure: the true share could be anywhere from {low:.0%} to {high:.0%}."
 
 
-def cutoff_text(cutoff: Mapping[Any, float]) -> str:
-    """An estimator's `cutoff` option in words: `“Yes” from a share of 25%`."""
-    [(label, share)] = cutoff.items()
-    return f"{quoted(label)} from a share of {per_cent(share)}"
+def cutoff_text(target: Target) -> str:
+    """A target's cut-off in words, such as `“Yes” from a share of 25%`; or nothing."""
+    option = target.cutoff_option or {}
+    return "".join(f"{quoted(label)} from a share of {per_cent(share)}" for label, share in option.items())
+
+
+def map_note(plane: DecisionMap) -> str:
+    """Return how the other columns are held and which rows are plotted, or nothing if the map shows everything."""
+    sentences = []
+    if plane.held:
+        values = listed(f"{name} = {category_text(value)}" for name, value in plane.held.items())
+        sentences.append(f"Other columns are held at a median or commonest value ({values}), so a row may differ.")
+    n_plotted = np.count_nonzero(~np.isnan(plane.across.points + plane.up.points))
+    if n_plotted < plane.n_rows:
+        sentences.append(f"{n_plotted:,} of {counted(plane.n_rows, 'row')} are plotted.")
+    return " ".join(sentences)

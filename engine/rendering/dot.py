@@ -2,10 +2,13 @@
 
 import html
 from collections import Counter
+from dataclasses import replace
 
 import graphviz
 
+from ..models import Predictor
 from ..trees.tree import Tree
+from .caveats import cutoff_text
 from .folding import View
 from .picture import BAR_WIDTH, INK, LINE, PAPER, Arrow, Box, Picture, Stroke
 
@@ -83,3 +86,9 @@ def _bar(parts: list[tuple[str, int]]) -> str:
 
 def _table(rows: str) -> str:
     return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">{rows}</TABLE>>'
+
+
+def whole_dot(predictor: Predictor) -> str:
+    """Return a single tree in full, under its cut-off."""
+    dot, cutoff = to_dot(predictor.model.tree, replace(WHOLE, target=predictor.target)), cutoff_text(predictor.target)
+    return f"// Cut-off: {cutoff}\n{dot}".replace("\0", "") if cutoff else dot

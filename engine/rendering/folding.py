@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 
-from ..trees.decision import Cutoff
+from ..targets import Target
 from ..trees.tree import Tree
 
 MOST_DRAWN = 150
@@ -30,7 +30,7 @@ class View:
     cut: frozenset[int] = frozenset()  # nodes whose subtrees pruning removes
     most: int | None = MOST_DRAWN
     shaded_by: int | None = None  # the index of the class whose rate colours every node
-    cutoff: Cutoff | None = None  # which then decides each leaf's class
+    target: Target | None = None  # if it has a cut-off, that decides each leaf's class
 
     def is_opened(self, node: int) -> bool:
         return self.n_opened is None or node < self.n_opened

@@ -9,9 +9,9 @@ from ..criteria import Criterion
 from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import NodeGains
 from ..explaining.segments import class_rates
-from ..trees.branches import Side, category_text, number_text
-from ..trees.tree import Tree, class_names
-from ..wording import counted, listed
+from ..trees.branches import Side
+from ..trees.tree import Tree
+from ..wording import category_text, counted, listed, number_text
 from .caveats import leaf_share, small_leaf_note
 from .phrases import figure
 
@@ -116,7 +116,7 @@ def _tell_leaf(tree: Tree, gains: NodeGains) -> str:
     weights = gains.class_weights
     tied = np.flatnonzero(weights >= weights.max() - TIE * weights.sum())
     if len(tied) > 1:
-        names = class_names(tree)
+        names = tree.target.names
         why = f"which ties with {listed(names[index] for index in tied[1:])} and comes first"
     else:
         why = "the commonest class" if tree.growth.class_weights is None else "the class with the most weight"

@@ -1,25 +1,27 @@
-"""A model in words: a sentence about it, and a tree as an indented list."""
+"""A model in words: a sentence about it, and a tree as an indented list or for a notebook."""
 
+from base64 import b64encode
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ..display import as_html
 from ..explaining.segments import class_rates
-from ..forests import ForestClassifier, Model, shuffled_trees
-from ..scoring.task import task_of, trees_of
-from ..trees.decision import Cutoff, node_answers
-from ..trees.tree import Tree, class_names
+from ..models import FittedModel, Predictor, shuffled_trees
+from ..targets import Target
+from ..trees.tree import Tree
 from ..voting import SMOOTHED
 from ..wording import counted, quoted
 from .caveats import cutoff_text, share_text
 from .folding import View, fold
 from .rules import merged
+from .svg import SMALL, to_svg
 
 
 @dataclass(frozen=True)
 class Line:
     depth: int
     condition: str
-    place: int  # of the node's prediction among the classes
+    answer: int  # the index of the node's class
     prediction: str
     n_rows: int
     share: float  # of its rows, whatever the classes weigh
@@ -27,52 +29,60 @@ class Line:
     n_hidden: int  # nodes below this one that it has no room for
 
 
-def outline(tree: Tree, most: int | None = None, cutoff: Cutoff | None = None) -> Iterator[Line]:
+def outline(tree: Tree, most: int | None = None, target: Target | None = None) -> Iterator[Line]:
     """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
-    folding, names, places = fold(tree, View(most=most)), class_names(tree), node_answers(tree, cutoff)[0]
+    folding, names, indices = fold(tree, View(most=most)), tree.target.names, tree.answers(target or tree.target)
     for node in sorted(folding.children, key=tree.preorder.__getitem__):
-        place = int(places[node])
+        index = int(indices[node])
         yield Line(
             depth=int(tree.depths[node]),
             condition=merged([tree.branch_into(node)])[0] if node else "All rows",
-            place=place,
-            prediction=names[place],
+            answer=index,
+            prediction=names[index],
             n_rows=int(tree.n_rows[node]),
-            share=float(class_rates(tree, node)[place]),
+            share=float(class_rates(tree, node)[index]),
             n_children=len(folding.children[node]),
             n_hidden=folding.hidden.get(node, 0),
         )
 
 
-def outline_text(tree: Tree, cutoff: Cutoff | None = None) -> str:
+def outline_text(tree: Tree, target: Target | None = None) -> str:
     def text(line: Line) -> str:
         rows = counted(line.n_rows, "row")
         ending = f" ({rows})" if line.n_children else f": {line.prediction} ({share_text(line.share)} of {rows})"
         return f"{'|  ' * line.depth}{line.condition}{ending}"
 
-    return "\n".join(map(text, outline(tree, cutoff=cutoff)))
+    return "\n".join(map(text, outline(tree, target=target)))
 
 
-def description(model: Model) -> str:
+def description(predictor: Predictor) -> str:
     """Such as `A tree of 8 nodes and 5 leaves that predicts “Play” (2 classes) from 4 columns.`"""
-    trees, target = trees_of(model), task_of(model).target
-    if isinstance(model, ForestClassifier):
-        kind = f"A forest of {counted(len(trees), 'tree')}, with {model.voting} voting,"
+    model, target, tree = predictor.model, predictor.target, predictor.model.tree
+    if model.is_forest:
+        kind = f"A forest of {counted(len(model.trees), 'tree')}, with {predictor.voting} voting,"
     else:
-        size = f"{counted(len(trees[0]), 'node')} and {counted(trees[0].n_leaves, 'leaf', 'leaves')}"
-        kind = f"A hand-edited tree of {size}" if trees[0].growth.overrides else f"A tree of {size}"
-    classes = counted(len(model.classes_), "class", "classes")
-    predicts = f"{quoted(target)} ({classes})" if target else classes
-    sentence = f"{kind} that predicts {predicts} from {counted(model.n_features_in_, 'column')}."
-    if model.cutoff:
-        sentence += f" It answers {cutoff_text(model.cutoff)}."
-    is_smoothed = isinstance(model, ForestClassifier) and model.voting == SMOOTHED.name
-    if is_smoothed and not model.out_of_bag_.smoothing.was_chosen:
+        size = f"{counted(len(tree), 'node')} and {counted(tree.n_leaves, 'leaf', 'leaves')}"
+        kind = f"A hand-edited tree of {size}" if tree.growth.overrides else f"A tree of {size}"
+    classes = counted(len(target), "class", "classes")
+    predicts = f"{quoted(target.name)} ({classes})" if target.name else classes
+    sentence = f"{kind} that predicts {predicts} from {counted(len(model.schema.columns), 'column')}."
+    if cutoff := cutoff_text(target):
+        sentence += f" It answers {cutoff}."
+    if predictor.voting == SMOOTHED.name and not model.forest.smoothing.was_chosen:
         sentence += " Its file holds no smoothing, so it uses 0, which is soft voting."
     return f"{sentence} {shuffling_sentence(model)}".strip()
 
 
-def shuffling_sentence(model: Model) -> str:
+def tree_html(predictor: Predictor) -> str:
+    """Return a tree for a notebook, folded if it is large. It is an image, which shows even in an untrusted one."""
+    tree, words = predictor.model.tree, description(predictor)
+    picture = b64encode(to_svg(tree, replace(SMALL, target=predictor.target)).encode()).decode()
+    if (n_drawn := len(fold(tree, SMALL).children)) < len(tree):
+        words += f" The {n_drawn} nodes with the most rows are drawn; to_dot() has them all."
+    return as_html(words) + f'<img alt="The decision tree" src="data:image/svg+xml;base64,{picture}">'
+
+
+def shuffling_sentence(model: FittedModel) -> str:
     """For a forest that was spoilt on purpose, a warning. For any other model, nothing."""
-    n_shuffled = int(shuffled_trees(model).sum()) if isinstance(model, ForestClassifier) else 0
+    n_shuffled = int(shuffled_trees(model).sum())
     return f"As an experiment, {n_shuffled:,} of its trees learned from shuffled labels." if n_shuffled else ""

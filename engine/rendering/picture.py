@@ -8,8 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..explaining.segments import class_rates
-from ..trees.decision import node_answer
-from ..trees.tree import Tree, class_names
+from ..trees.tree import Tree
 from ..wording import counted
 from .caveats import share_text
 from .folding import Folding, View, fold
@@ -69,7 +68,7 @@ class Picture:
 
     def __init__(self, tree: Tree, view: View) -> None:
         self._tree, self._view = tree, view
-        self._names, self._colours = class_names(tree), class_colours(len(tree.classes))
+        self._names, self._colours = tree.target.names, class_colours(len(tree.classes))
         self._lit = set() if view.path_to is None else set(tree.path(view.path_to))
         self._removed: set[int] = set()
         self.boxes: list[Box] = []
@@ -91,7 +90,7 @@ class Picture:
 
     def _box(self, node: int, n_hidden: int) -> Box:
         tree, view = self._tree, self._view
-        weights, prediction = tree.class_weights(node), node_answer(tree, node, view.cutoff)
+        weights, prediction = tree.class_weights(node), tree.answer(node, view.target or tree.target)
         is_leaf = view.is_opened(node) and tree.is_leaf(node)
         summary = [counted(tree.n_rows[node], "row")]
         box = Box(f"n{node}", ("unopened",), node, ["?"], summary, self._bar(weights), stroke=Stroke(dash="dashed"))

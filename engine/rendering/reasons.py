@@ -5,19 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from ..encoding import MISSING
+from ..display import cell_label
 from ..explaining.contributions import RowContributions, find_reasons
 from ..explaining.drivers import Driver
-from ..forests import Progress
-from ..trees import category_text
-from ..wording import listed, quoted
+from ..models import Predictor
+from ..threads import Progress
+from ..wording import category_text, listed, quoted
 
 _MOST_IN_A_SENTENCE = 3
-
-
-def cell_text(value: Any) -> str:
-    """Return a cell as it is shown: a number in full, a category as it is spelled."""
-    return MISSING if pd.isna(value) else category_text(value)
 
 
 def points_text(contribution: float) -> str:
@@ -36,25 +31,21 @@ def _with_unit(points: str) -> str:
     return f"{points} point" if points.lstrip("+−") == "1" else f"{points} points"
 
 
-def cell_label(name: str, cell: Any) -> str:
-    return f"{name} = {cell_text(cell)}"
-
-
 def top_reasons(
-    model: Any, X: Any, n_reasons: int, label: Any = None, progress: Progress | None = None
+    predictor: Predictor, X: Any, n_reasons: int, index: int | None = None, progress: Progress | None = None
 ) -> pd.DataFrame:
     """Return `reason_1` to `reason_N` for each row, as in `Contract = Month-to-month: +14 points for Yes`.
 
     They are its greatest contributions, up or down, to the given class or else to its predicted one. A row with fewer
     has empty texts. The index is that of X.
     """
-    reasons = find_reasons(model, X, n_reasons, label, progress)
-    names = [category_text(each) for each in reasons.classes.tolist()]
+    reasons = find_reasons(predictor, X, n_reasons, index, progress)
+    names, columns = predictor.target.names, predictor.schema.names
     cells = {column: reasons.data.iloc[:, column].tolist() for column in set(reasons.columns.ravel().tolist())}
 
     def reason(row: int, column: int, value: float) -> str:
-        cell = cell_label(reasons.feature_names[column], cells[column][row])
-        return f"{cell}: {_with_unit(signed_points(value))} for {names[reasons.places[row]]}"
+        cell = cell_label(columns[column], cells[column][row])
+        return f"{cell}: {_with_unit(signed_points(value))} for {names[reasons.explained[row]]}"
 
     texts = [
         [reason(row, column, value) for column, value in zip(*pairs, strict=True) if signed_points(value) != "0"]

@@ -3,48 +3,44 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
-from ..evaluation import Trial, compare_voting
-from ..forests import ForestClassifier, Model
+from ..evaluation import Assessment
+from ..explaining import Driver
 from ..metrics import ConfusionMatrix, baseline_of, wilson_interval
 from ..metrics.summaries import most_confused, normalised
+from ..models import FittedModel, Predictor
 from ..preparation import Rows, class_balance
 from ..reading import kind_of
-from ..scoring.arrival import matrix_of
-from ..scoring.task import positive_of, trees_of
-from ..trees import ID3Classifier, Tree, category_text, cutoff_of
-from ..trees.leaf_limit import limit_leaves
-from ..wording import counted
-from .caveats import share_text
-from .findings import findings
+from ..wording import counted, listed, quoted
+from .caveats import cutoff_text, flagging_sentence, share_text
 from .folding import View
-from .outline import description, outline
+from .outline import description, outline, shuffling_sentence
 from .palette import class_colours
+from .reasons import direction_text
 from .segments import segment_table
 from .svg import to_svg
 
 MOST_NODES = 600
 MOST_CLASSES = 30
 MOST_COLUMNS = 100
-SMALL_TREE = 12  # leaves, unless the root alone has more branches
 N_SEGMENTS = 5
 LEAST_LIFT = 1.05  # any less would show as 1.0
 
 
 @dataclass(frozen=True)
-class Source:
-    """The data behind a report. Models are scored on the last of `parts`. `seed` is that of the split, if any.
+class ReportSource:
+    """The data behind a report. `seed` is that of the split, if any.
 
     `remarks` are about the scored rows, and open the report. `notes` are about the reading, and close it.
     """
 
     name: str
     target: str
-    parts: Sequence[Rows]
     notes: Sequence[str]
     seed: int | None = None
     remarks: Sequence[str] = ()
@@ -52,16 +48,22 @@ class Source:
 
 @dataclass(frozen=True)
 class Scored:
-    model: Model
+    predictor: Predictor
     matrix: ConfusionMatrix
 
     @property
     def title(self) -> str:
-        return f"Forest, {self.model.voting} voting" if isinstance(self.model, ForestClassifier) else "Single tree"
+        return f"Forest, {self.predictor.voting} voting" if self.predictor.voting else "Single tree"
 
     @property
     def description(self) -> str:
-        return description(self.model)
+        return description(self.predictor)
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return dict(
+            sorted((vars(self.predictor.model.options) | {"cutoff": self.predictor.target.cutoff_option}).items())
+        )
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -75,21 +77,12 @@ class Scored:
         return self.matrix.counts.iloc[shown, shown], normalised(self.matrix, "row").iloc[shown, shown].fillna(0)
 
 
-def report_html(source: Source, models: Sequence[Model]) -> str:
-    """`models` are a tree, a forest or both, and the findings are about the first.
-
-    Without a single tree, the forest's first is the one outlined.
-    """
-    rows = source.parts[-1]
-    forest = next((model for model in models if isinstance(model, ForestClassifier)), None)
-    tree_owner = next((model for model in models if model is not forest), models[0])
-    tree, scored = trees_of(tree_owner)[0], [Scored(model, matrix_of(model, rows)) for model in models]
-    lead = scored[0]
-    place = positive_of(lead.model)
-    positive = tree.classes.tolist()[place]
-    small, caption = _small_tree(tree, source, "The forest's first tree" if tree_owner is forest else "The tree")
-    segments = segment_table(small, positive, Trial(small, rows.X, rows.y))
-
+def report_html(source: ReportSource, assessment: Assessment) -> str:
+    parts, forest, outlined, summary = assessment.parts, assessment.forest, assessment.outlined, assessment.summary
+    scored = list(map(Scored, assessment.predictors, assessment.matrices))
+    lead, tree = scored[0], outlined.model.tree
+    positive = lead.predictor.model.positive
+    segments = segment_table(summary.tree, positive, summary)
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {
         "counted": counted,
@@ -101,36 +94,49 @@ def report_html(source: Source, models: Sequence[Model]) -> str:
     template = environment.from_string(files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8"))
     return template.render(
         source=source,
-        rows=rows,
-        findings=findings(lead.model, lead.matrix, rows),
-        positive=category_text(positive),
-        picture=to_svg(small, View(shaded_by=place, cutoff=cutoff_of(tree_owner))),
-        caption=caption,
+        parts=parts,
+        rows=parts[-1],
+        findings=_findings(lead, parts[-1], assessment.drivers),
+        positive=tree.target.names[positive],
+        picture=to_svg(summary.tree, View(shaded_by=positive, target=outlined.target)),
+        caption=_caption(assessment),
         segments=segments[segments["lift"] >= LEAST_LIFT].head(N_SEGMENTS),
         baseline=baseline_of(lead.matrix),
         scored=scored,
-        balance=class_balance(source.parts, scored[0].matrix.counts.index.tolist()),
-        columns=_columns(source.parts[0].X, forest or tree_owner),
-        forest=forest,
-        voting=forest and compare_voting(forest, rows.X, rows.y),
-        outline=list(outline(tree, MOST_NODES, cutoff_of(tree_owner))),
-        outlines_forest=tree_owner is forest,
+        balance=class_balance(parts, lead.matrix.counts.index.tolist()),
+        columns=_columns(parts[0].X, (forest or outlined).model),
+        forest=forest and forest.model.forest,
+        voting=assessment.voting,
+        outline=list(outline(tree, MOST_NODES, outlined.target)),
+        outlines_forest=outlined is forest,
         colours=class_colours(len(tree.classes)),
     )
 
 
-def _small_tree(tree: Tree, source: Source, name: str) -> tuple[Tree, str]:
-    """A tree that fits the page, and what to call it.
+def _findings(lead: Scored, rows: Rows, drivers: Sequence[Driver]) -> list[str]:
+    """Return how often a model is right on these rows, how well it finds its class of interest, and what drives it."""
+    model, matrix, cutoff = lead.predictor.model, lead.matrix, cutoff_text(lead.predictor.target)
+    accuracy = f"The {model.kind} is right on {matrix.accuracy:.1%} of {counted(len(rows.y), f'{rows.name} row')}."
+    sentences = [
+        f"{accuracy} {baseline_of(matrix).sentence(matrix.accuracy, just_given=True)}",
+        (cutoff and f"With a cut-off, it answers {cutoff}. ") + flagging_sentence(matrix, model.positive),
+    ]
+    if warning := shuffling_sentence(model):
+        sentences.append(warning)
+    if drivers:
+        columns = listed(f"{driver.name} ({direction_text(driver)})" for driver in drivers)
+        sentences.append(f"Its share for {quoted(model.target.names[model.positive])} depends most on {columns}.")
+    return sentences
 
-    Cutting back is second best: a split with many branches does not fit, so the largest group may be left whole.
-    """
-    small, rows = limit_leaves(tree, max(SMALL_TREE, len(tree.children(0)))), source.parts[0]
-    if small is tree:
-        return tree, name
-    if rows.name != "training":
-        return small, f"{name}, cut back from {tree.n_leaves:,} leaves to {small.n_leaves}"
-    summary = ID3Classifier(categorical_split="binary", max_leaf_nodes=SMALL_TREE).fit(rows.X, rows.y).tree_
-    return summary, f"{name} has {tree.n_leaves:,} leaves, so this is a smaller one, grown on the same rows"
+
+def _caption(assessment: Assessment) -> str:
+    model, summary = assessment.outlined.model, assessment.summary.tree
+    name = "The forest's first tree" if model.is_forest else "The tree"
+    if assessment.is_summary_regrown:
+        return f"{name} has {model.tree.n_leaves:,} leaves, so this is a smaller one, grown on the same rows"
+    if summary is model.tree:
+        return name
+    return f"{name}, cut back from {model.tree.n_leaves:,} leaves to {summary.n_leaves}"
 
 
 def ratio_text(value: float) -> str:
@@ -142,9 +148,9 @@ def heading(name: str) -> str:
     return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize().replace("f1", "F1")
 
 
-def _columns(X: pd.DataFrame, model: Model) -> pd.DataFrame:
+def _columns(X: pd.DataFrame, model: FittedModel) -> pd.DataFrame:
     """The columns that matter most to a model."""
-    importance = pd.Series(model.feature_importances_, X.columns).nlargest(MOST_COLUMNS)
+    importance = pd.Series(model.importances(), X.columns).nlargest(MOST_COLUMNS)
     shown = X[importance.index]
     kinds = [kind_of(column) for _, column in shown.items()]
     return pd.DataFrame(

@@ -8,9 +8,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..trees.branches import Branch, Categories, category_text, number_text
-from ..trees.decision import Cutoff, node_answers
+from ..criteria import ENTROPY
+from ..encoding import Column
+from ..targets import Target
+from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
+from ..wording import category_text
 
 ALWAYS = "always"
 
@@ -35,7 +38,7 @@ class Among:
 class Span:
     """The numbers that every test of a column has let through: above `low`, and up to `high`."""
 
-    feature: str
+    column: Column
     low: float = -math.inf
     high: float = math.inf
     takes_missing: bool = True
@@ -43,18 +46,19 @@ class Span:
 
     @cached_property
     def text(self) -> str:
+        feature = self.column.name
         if self.low >= self.high:
-            return f"{self.feature} is missing"
-        low, high = number_text(self.low), number_text(self.high)
+            return f"{feature} is missing"
+        low, high = map(self.column.threshold_text, (self.low, self.high))
         match math.isfinite(self.low), math.isfinite(self.high):
             case True, True:
-                text = f"{low} < {self.feature} ≤ {high}"
+                text = f"{low} < {feature} ≤ {high}"
             case True, False:
-                text = f"{self.feature} > {low}"
+                text = f"{feature} > {low}"
             case False, True:
-                text = f"{self.feature} ≤ {high}"
+                text = f"{feature} ≤ {high}"
             case _:
-                return f"{self.feature} is not missing"
+                return f"{feature} is not missing"
         return f"({text} or missing)" if self.takes_missing and self.saw_missing else text
 
 
@@ -67,10 +71,10 @@ def narrowed(conditions: Conditions, branch: Branch) -> Conditions:
         # A split names only categories that reached it, so the latest test of a column implies the earlier ones.
         return conditions | {branch.feature: Among(branch)}
     before = conditions.get(branch.feature)
-    span = before if isinstance(before, Span) else Span(branch.feature)
+    span = before if isinstance(before, Span) else Span(branch.column)
     low, high = (branch.threshold, math.inf) if branch.above else (-math.inf, branch.threshold)
     missing = span.takes_missing and branch.takes_missing, span.saw_missing or branch.saw_missing
-    return conditions | {branch.feature: Span(branch.feature, max(span.low, low), min(span.high, high), *missing)}
+    return conditions | {branch.feature: Span(branch.column, max(span.low, low), min(span.high, high), *missing)}
 
 
 def merged(branches: Iterable[Branch]) -> list[str]:
@@ -97,16 +101,36 @@ def _leaf_rules(tree: Tree) -> Iterator[tuple[int, str]]:
             waiting += reversed([(child, narrowed(conditions, branch)) for child, branch in below])
 
 
-def rules(tree: Tree, cutoff: Cutoff | None = None) -> pd.DataFrame:
+def rules(tree: Tree, target: Target | None = None) -> pd.DataFrame:
     """A row a leaf, from left to right: node, rule, support (its training rows), prediction, and that class's share."""
     leaves, texts = zip(*_leaf_rules(tree), strict=True)
-    nodes, (places, shares) = np.array(leaves), node_answers(tree, cutoff)
+    nodes = np.array(leaves)
+    answers = tree.answers(target or tree.target)[nodes]
     return pd.DataFrame(
         {
             "node": nodes,
             "rule": pd.array(texts, "str"),
             "support": tree.n_rows[nodes].astype(np.int64),
-            "prediction": tree.classes[places[nodes]],
-            "share": shares[nodes],
+            "prediction": tree.classes[answers],
+            "share": tree.shares_of(nodes, answers),
+        }
+    )
+
+
+def node_table(tree: Tree) -> pd.DataFrame:
+    """A row a node, breadth first."""
+    splits = np.flatnonzero(~tree.leaves).tolist()
+    features = np.array([*tree.schema.names, None], dtype=object)[tree.features]
+    return pd.DataFrame(
+        {
+            "node": np.arange(len(tree)),
+            "parent": tree.parents,
+            "depth": tree.depths,
+            "branch": pd.array([None, *(each.label for node in splits for each in tree.branches(node))], "str"),
+            "feature": pd.array(features, "str"),
+            "n_rows": tree.n_rows.astype(np.int64),
+            "entropy": tree.impurities(ENTROPY),
+            "prediction": tree.classes[tree.predictions],
+            "stop_reason": pd.array(tree.stop_reasons, "str"),
         }
     )

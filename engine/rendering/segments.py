@@ -2,14 +2,15 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ..evaluation import Trial
+from ..evaluation import RoutedRows
 from ..explaining.segments import leaf_rates, surest_first, training_rates
 from ..preparation import Rows
-from ..trees import Cutoff, Tree, category_text, class_names, find_stops, node_answer
-from ..trees.estimator import scored_labels
-from ..wording import counted, quoted
+from ..targets import Target
+from ..trees import Tree, find_stops
+from ..wording import category_text, counted, quoted
 from .caveats import share_text
 from .rules import ALWAYS, rule_text, rules
 
@@ -17,23 +18,23 @@ from .rules import ALWAYS, rule_text, rules
 def segments(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
     """Return a row a leaf, indexed by node, the surest high rate first: rule, n_rows, n_positive, rate and lift."""
     stops = find_stops(tree, X)
-    rates = surest_first(leaf_rates(tree, stops, scored_labels(y, tree.classes, len(stops)), positive))
+    rates = surest_first(leaf_rates(tree, stops, tree.target.encode_scored(y, len(stops)), tree.target.index(positive)))
     return rates.assign(rule=_rules(tree))[["rule", *rates]]
 
 
-def segment_table(tree: Tree, positive: Any, trial: Trial | None, cutoff: Cutoff | None = None) -> pd.DataFrame:
-    """Return `segments` on a trial's rows, or else on the training rows, beside what each leaf learned and says."""
-    learned, names = training_rates(tree, positive, cutoff), class_names(tree)
-    rates = learned.drop(columns="accuracy") if trial is None else _tried_rates(trial, positive)
+def segment_table(tree: Tree, positive: int, routed: RoutedRows | None, target: Target | None = None) -> pd.DataFrame:
+    """Return `segments` on the routed rows, or else on the training rows, beside what each leaf learned and says."""
+    learned, answers = training_rates(tree, positive, target), tree.answers(target or tree.target)
+    rates = learned.drop(columns="accuracy") if routed is None else _routed_rates(routed, positive)
     table = surest_first(rates).assign(
         rule=_rules(tree), training_rows=learned["n_rows"], training_accuracy=learned["accuracy"]
     )
-    return table.assign(prediction=[names[node_answer(tree, node, cutoff)] for node in table.index])
+    return table.assign(prediction=np.array(tree.target.names, dtype=object)[answers[table.index]])
 
 
-def top_segment(tree: Tree, positive: Any, trial: Trial | None) -> pd.Series:
+def top_segment(tree: Tree, positive: int, routed: RoutedRows | None) -> pd.Series:
     """Return the first of `segment_table`'s rows, without the cost of writing every rule."""
-    rates = surest_first(training_rates(tree, positive) if trial is None else _tried_rates(trial, positive))
+    rates = surest_first(training_rates(tree, positive) if routed is None else _routed_rates(routed, positive))
     return rates.head(1).assign(rule=rule_text(tree, int(rates.index[0]))).reset_index().iloc[0]
 
 
@@ -56,8 +57,8 @@ def segment_sentence(segment: pd.Series, positive: Any, rows: Rows | None, brief
     return f"{sentence}: {share_text(segment['rate'])}, {segment['lift']:.1f} times the overall rate."
 
 
-def _tried_rates(trial: Trial, positive: Any) -> pd.DataFrame:
-    return leaf_rates(trial.tree, trial.index.stops, trial.actual, positive)
+def _routed_rates(routed: RoutedRows, positive: int) -> pd.DataFrame:
+    return leaf_rates(routed.tree, routed.index.stops, routed.actual, positive)
 
 
 def _rules(tree: Tree) -> pd.Series:

@@ -8,26 +8,26 @@ from typing import Any
 
 import numpy as np
 
-from ..scoring import Task, task_of
-from ..trees import Cutoff, ID3Classifier, cutoff_of
-from ..trees.branches import Branch, Categories, number_text
-from ..trees.decision import node_answers
+from ..models import Predictor
+from ..targets import Target
+from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
+from ..wording import number_text
 from .caveats import cutoff_text
 
 MOST_NESTED = 10  # SQL Server's limit on CASE within CASE; SQLite's parser gives up at about 16
 INDENT = "  "
 
 
-def to_sql(model: ID3Classifier) -> str:
+def to_sql(predictor: Predictor) -> str:
     """The expression that gives each row the model's answer, under its cut-off and its words for a missing value."""
-    tree = model.tree_
-    writer = _CaseWriter(tree, task_of(model), cutoff_of(model))
+    tree = predictor.model.tree
+    writer = _CaseWriter(tree, predictor.target)
     if tree.is_leaf(0):
         return f"CASE WHEN 1 = 1 THEN {writer.expression(0, 1)} END"
     opening = _name_check(tree)
-    if model.cutoff:
-        opening = f"{INDENT}-- Cut-off: {cutoff_text(model.cutoff).replace(chr(0), '')}.\n{opening}"
+    if cutoff := cutoff_text(predictor.target):
+        opening = f"{INDENT}-- Cut-off: {cutoff.replace(chr(0), '')}.\n{opening}"
     return writer.expression(0, 1).replace("\n", f"\n{opening}", 1)
 
 
@@ -46,11 +46,10 @@ def _name_check(tree: Tree) -> str:
 
 
 class _CaseWriter:
-    def __init__(self, tree: Tree, task: Task, cutoff: Cutoff | None) -> None:
-        self._tree, self._task = tree, task
-        self._answers = tree.classes[node_answers(tree, cutoff)[0]].tolist()
-        self._markers = [_number(number) for number in task.missing_numbers]
-        self._most_nested = MOST_NESTED - len(self._markers)  # a NULLIF is a CASE too
+    def __init__(self, tree: Tree, target: Target) -> None:
+        self._tree, self._answers = tree, tree.classes[tree.answers(target)].tolist()
+        n_markers = max(len(column.missing_numbers) for column in tree.schema.columns)
+        self._most_nested = MOST_NESTED - n_markers  # a NULLIF is a CASE too
 
     def expression(self, node: int, level: int) -> str:
         if self._tree.is_leaf(node):
@@ -93,8 +92,7 @@ class _CaseWriter:
         """A node's branches. The one that takes a missing category also takes the words that stand for one."""
         for branch in self._tree.branches(node):
             if isinstance(branch, Categories) and None in branch.values:
-                words = self._task.missing_words(self._tree.column(node).categories or ())
-                branch = replace(branch, values=(*branch.values, *words))
+                branch = replace(branch, values=(*branch.values, *self._tree.column(node).missing_words))
             yield branch
 
     def _test(self, branch: Branch) -> str:
@@ -102,8 +100,8 @@ class _CaseWriter:
         if isinstance(branch, Categories):
             test = _membership(branch, "=", "IN")
             return _or_null(test, column) if None in branch.values or test is None else test
-        for marker in self._markers:
-            column = f"NULLIF({column}, {marker})"
+        for marker in branch.column.missing_numbers:
+            column = f"NULLIF({column}, {_number(marker)})"
         if math.isinf(branch.threshold):
             test = None if branch.above else f"{column} IS NOT NULL"
         else:

@@ -1,20 +1,20 @@
 """A tree's size in words: what a leaf limit left out, and what depth does on held-out rows."""
 
-from ..evaluation.tree_trial import Trial
-from ..trees import ID3Classifier
+from ..evaluation import RoutedRows
+from ..models import FittedModel
 from ..wording import counted
 
 # A difference in accuracy smaller than this would not show in the figures beside it.
 VISIBLE = 0.0005
 
 
-def size_sentence(model: ID3Classifier) -> str:
+def size_sentence(model: FittedModel) -> str:
     """Return what the leaf limit left out and why; nothing if there is no limit."""
-    limit, sizing = model.tree_.growth.max_leaves, model.sizing_
+    limit, sizing = model.tree.growth.max_leaves, model.sizing
     if limit is None:
         return ""
     if sizing is None:
-        if "max_leaf_nodes" not in model.tree_.stop_reasons:
+        if "max_leaf_nodes" not in model.tree.stop_reasons:
             return f"The limit of {counted(limit, 'leaf', 'leaves')} leaves nothing out."
         return f"Only the splits that gain most are kept, up to {counted(limit, 'leaf', 'leaves')}."
     if sizing.limit == sizing.full_leaves:
@@ -22,18 +22,18 @@ def size_sentence(model: ID3Classifier) -> str:
     kept, full = sizing.accuracies[sizing.chosen], sizing.accuracies[-1]
     if sizing.by_brier and sizing.limit > 1:
         return (
-            f"No size beats always answering the commonest class, so the tree keeps the {model.n_leaves_:,} of full "
-            f"ID3's {sizing.full_leaves:,} leaves whose rates hold up best in cross-validation."
+            f"No size beats always answering the commonest class, so the tree keeps the {model.tree.n_leaves:,} of "
+            f"full ID3's {sizing.full_leaves:,} leaves whose rates hold up best in cross-validation."
         )
     why = "only fit noise" if kept > full else "add too little"
-    n_left_out = sizing.full_leaves - model.n_leaves_
+    n_left_out = sizing.full_leaves - model.tree.n_leaves
     return (
         f"{n_left_out:,} of full ID3's {sizing.full_leaves:,} leaves are left out, as they {why}: "
         f"cross-validation scores {kept:.1%} without them and {full:.1%} with."
     )
 
 
-def depth_sentence(unlimited: Trial, shown: Trial, rows_name: str) -> str:
+def depth_sentence(unlimited: RoutedRows, shown: RoutedRows, rows_name: str) -> str:
     """Return where accuracy peaks in the tree without limits, and whether the shown tree's limits hide the fall."""
     accuracies, best = unlimited.accuracy_by_depth(), unlimited.best_depth()
     peak = f"{rows_name.capitalize()} accuracy peaks at depth {best}, with {accuracies[best]:.1%}"

@@ -7,14 +7,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..forests import Model, Progress
+from ..models import Predictor, matched_for
 from ..preparation import Dataset, Rows
 from ..reading import Table
-from ..trees import category_text, cutoff_of, winners
-from ..wording import Note, counted
-from .arrival import matched_for
+from ..threads import Progress
+from ..wording import Note, category_text, counted
 from .drift import drift_warnings
-from .task import task_of
 
 BLOCK_ROWS = 100_000
 MOST_SHARES_KEPT = 20_000_000
@@ -25,15 +23,15 @@ TIE_DIGITS = 12  # shares that differ only in how their votes were added up rank
 class Ranking:
     """A batch's rows by their share of one class. Rows with equal shares keep the file's order."""
 
-    positive: int  # the place of that class
+    positive: int
     shares: np.ndarray  # in the file's order
-    answers: np.ndarray  # the place of each row's predicted class
+    answers: np.ndarray  # each row's predicted class
     members: np.ndarray  # whether each row is known to be of that class
     order: np.ndarray  # the rows' positions, the highest share first
 
     @cached_property
     def ranks(self) -> np.ndarray:
-        """Each row's place in `order`, counting from 1."""
+        """Each row's position in `order`, counting from 1."""
         ranks = np.empty(len(self.order), np.int64)
         ranks[self.order] = np.arange(1, len(ranks) + 1)
         return ranks
@@ -55,7 +53,7 @@ class Ranking:
 class Batch:
     """Some or all of a table's rows, with a model's answers. `X` is them as it reads them, under the table's index."""
 
-    model: Model
+    predictor: Predictor
     table: Table
     X: pd.DataFrame
     notes: list[Note]
@@ -63,23 +61,23 @@ class Batch:
     _kept: dict[int, np.ndarray] = field(default_factory=dict, repr=False)  # each block's shares, by its first row
 
     @classmethod
-    def of(cls, model: Model, table: Table) -> "Batch":
+    def of(cls, predictor: Predictor, table: Table) -> "Batch":
         """Every row of a table that `read_for` gave."""
-        matched, notes = matched_for(model, table), []
+        matched, notes = matched_for(predictor.model, table), []
         if n_empty := table.cells.n_empty:
             notes.append(Note(f"Dropped {counted(n_empty, 'empty row')}, so later rows move up.", "odd_rows"))
-        return cls(model, table, matched.frame, notes + matched.notes)
+        return cls(predictor, table, matched.frame, notes + matched.notes)
 
     @classmethod
-    def of_rows(cls, model: Model, table: Table, rows: Rows) -> "Batch":
+    def of_rows(cls, predictor: Predictor, table: Table, rows: Rows) -> "Batch":
         """Rows that were prepared from this table, such as its test rows."""
-        return cls(model, table, rows.X, [], rows.y)
+        return cls(predictor, table, rows.X, [], rows.y)
 
     @classmethod
-    def of_unlabelled(cls, model: Model, table: Table, dataset: Dataset) -> "Batch | None":
+    def of_unlabelled(cls, predictor: Predictor, table: Table, dataset: Dataset) -> "Batch | None":
         """The rows that the dataset left out for having no class, if there are any."""
         X = table.frame.loc[table.frame[dataset.target].isna(), list(dataset.features)]
-        return cls(model, table, X, []) if len(X) else None
+        return cls(predictor, table, X, []) if len(X) else None
 
     @property
     def n_rows(self) -> int:
@@ -105,43 +103,39 @@ class Batch:
         """Some rows' actual classes, or their cells in the file's target column; None if it has no such column."""
         if self.actual is not None:
             return [category_text(label) for label in self.actual.iloc[positions].tolist()]
-        target = task_of(self.model).target
+        target = self.predictor.target.name
         found = self.table.present([target]).get(target) if target else None
         return None if found is None else self.typed[found].take(positions).to_pylist()
 
-    def _are_actually(self, place: int) -> np.ndarray:
-        """Whether each row is known to be of the class at this place."""
+    def _are_actually(self, index: int) -> np.ndarray:
+        """Whether each row is known to be of a class."""
         if self.actual is None:
             return np.zeros(self.n_rows, bool)
-        return self.actual.isin([self.model.classes_.tolist()[place]]).to_numpy()
+        return self.actual.isin([self.predictor.target.label(index)]).to_numpy()
 
     @cached_property
     def warnings(self) -> list[Note]:
-        return drift_warnings(self.model, self.X)
+        return drift_warnings(self.predictor.model, self.X)
 
     def shares(self, rows: slice = slice(None)) -> np.ndarray:
         """Rows by classes, for a stretch of the rows. The trees are walked once, unless the shares are too many."""
         start, stop, _ = rows.indices(self.n_rows)
-        if self.n_rows * len(self.model.classes_) > MOST_SHARES_KEPT:
-            return self.model.predict_proba(self.X.iloc[rows])
+        if self.n_rows * len(self.predictor.target) > MOST_SHARES_KEPT:
+            return self.predictor.outputs(self.X.iloc[rows])
         firsts = range(start - start % BLOCK_ROWS, stop, BLOCK_ROWS)
         for first in firsts:
             if first not in self._kept:
-                self._kept[first] = self.model.predict_proba(self.X.iloc[first : first + BLOCK_ROWS])
+                self._kept[first] = self.predictor.outputs(self.X.iloc[first : first + BLOCK_ROWS])
         return np.concatenate([self._kept[first][max(0, start - first) : stop - first] for first in firsts])
 
-    def places(self, shares: np.ndarray) -> np.ndarray:
-        """The place among the classes of the model's answer to each row of these shares."""
-        return winners(shares, cutoff_of(self.model))
-
     def ranking(self, positive: int, progress: Progress | None = None) -> Ranking:
-        """The rows by their share of the class at this place."""
+        """The rows by their share of a class."""
         shares, answers = np.empty(self.n_rows), np.empty(self.n_rows, np.int16)
-        step = min(BLOCK_ROWS, max(1, MOST_SHARES_KEPT // len(self.model.classes_)))
+        step = min(BLOCK_ROWS, max(1, MOST_SHARES_KEPT // len(self.predictor.target)))
         for start in range(0, self.n_rows, step):
             rows = slice(start, min(start + step, self.n_rows))
             block = self.shares(rows)
-            shares[rows], answers[rows] = block[:, positive], self.places(block)
+            shares[rows], answers[rows] = block[:, positive], self.predictor.target.answer(block)
             if progress:
                 progress(rows.stop, self.n_rows)
         order = np.argsort(-shares.round(TIE_DIGITS), kind="stable")

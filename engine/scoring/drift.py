@@ -4,24 +4,23 @@ import numpy as np
 import pandas as pd
 
 from ..encoding import Column
-from ..forests import Model
+from ..models import FittedModel
 from ..wording import Note, named, quoted
-from .task import trees_of
 
 MOSTLY = 0.5
 MORE_MISSING = 0.25  # a column that training often lacked is remarked on only if it is now missing this much more often
 MOST_WARNINGS = 3  # any further columns share one
 
 
-def drift_warnings(model: Model, X: pd.DataFrame) -> list[Note]:
+def drift_warnings(model: FittedModel, X: pd.DataFrame) -> list[Note]:
     """A warning for each column that is mostly missing, unseen or outside its training range.
 
     `X` holds the model's columns in its order. A model in format 1 does not know its ranges.
     """
-    schema, found = trees_of(model)[0].schema, []
-    for place, (column, (name, values)) in enumerate(zip(schema.columns, X.items(), strict=True)):
-        seen = schema.profiles.of(place)[0] if schema.profiles else np.empty(0)
-        was_missing = schema.profiles.missing_shares[place] if schema.profiles else 0.0
+    schema, found = model.schema, []
+    for index, (column, (name, values)) in enumerate(zip(schema.columns, X.items(), strict=True)):
+        seen = schema.profiles.of(index)[0] if schema.profiles else np.empty(0)
+        was_missing = schema.profiles.missing_shares[index] if schema.profiles else 0.0
         if fault := _fault(column, column.read(values), seen, was_missing):
             found.append(Note(f"{quoted(name)} {fault}.", "drift", [name]))
     if len(found) <= MOST_WARNINGS + 1:
@@ -32,11 +31,11 @@ def drift_warnings(model: Model, X: pd.DataFrame) -> list[Note]:
 
 def _fault(column: Column, cells: np.ndarray, seen: np.ndarray, was_missing: float) -> str:
     """What is wrong with a column's numbers or codes, as the end of a sentence; or nothing."""
-    present = cells[~np.isnan(cells) if column.categories is None else cells != len(column.categories)]
+    present = cells[~column.is_missing(cells)]
     n_missing = len(cells) - len(present)
     if n_missing > max(MOSTLY, was_missing + MORE_MISSING) * len(cells):
         return f"is missing{_in_rows(n_missing, len(cells))}"
-    if column.categories is not None:
+    if not column.numeric:
         n_unseen = int(np.count_nonzero(present > len(column.categories)))
         if n_unseen > MOSTLY * len(present):
             return f"has a category that training never saw{_in_rows(n_unseen, len(cells))}"

@@ -1,7 +1,7 @@
 """A scored file on its way out: the rows as they were typed, in their order, with what the model adds."""
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, Any
@@ -12,15 +12,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..errors import InputError
-from ..forests import Progress
 from ..preparation.dataset import ROW_NUMBER
 from ..reading import kind_of
-from ..wording import quoted
-from .answered import ACTUAL, PREDICTION, share_names, unused_names
+from ..threads import Progress
+from ..wording import category_text, quoted
 from .batch import Batch, Ranking
 from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
 
-RANK = "rank"
+ACTUAL, PREDICTION, RANK = "actual", "prediction", "rank"
 BLOCK_CELLS = 1_000_000
 BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell would lose it in becoming a number
 
@@ -39,7 +38,7 @@ class Output:
 
     @property
     def _wanted(self) -> list[str]:
-        names = [PREDICTION, *share_names(self.batch.model.classes_.tolist())]
+        names = [PREDICTION, *share_names(self.batch.predictor.target.labels.tolist())]
         if self.batch.actual is not None:
             names.insert(0, ACTUAL)
         if self.ranking:
@@ -105,9 +104,9 @@ class Output:
                 progress(rows.stop, n_rows)
 
     def _answers(self, rows: slice) -> pd.DataFrame:
-        shares = self.batch.shares(rows)
+        shares, target = self.batch.shares(rows), self.batch.predictor.target
         answers = pd.DataFrame(shares)
-        answers.insert(0, PREDICTION, self.batch.model.classes_[self.batch.places(shares)])
+        answers.insert(0, PREDICTION, target.labels[target.answer(shares)])
         if self.batch.actual is not None:
             answers.insert(0, ACTUAL, self.batch.actual.iloc[rows].to_numpy())
         if self.ranking:
@@ -120,3 +119,33 @@ class Output:
 def _numbers_where_bare(texts: pa.ChunkedArray, numbers: np.ndarray) -> list[Any]:
     is_number = pc.match_substring_regex(texts, BARE_NUMBER).to_numpy() & ~np.isnan(numbers)
     return np.where(is_number, numbers.astype(object), texts.to_numpy()).tolist()
+
+
+def answered_rows(
+    keys: pd.DataFrame, X: pd.DataFrame, actual: Any, predicted: Any, shares: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Each row's number and identifier, its actual and predicted class, each class's share, and then its cells.
+
+    All five hold the same rows in the same order. `keys` is as `Rows.keys` gives it, and `shares` has a column a class.
+    """
+    answers = {ACTUAL: np.asarray(actual), PREDICTION: np.asarray(predicted)}
+    if shares is not None:
+        answers |= dict(zip(share_names(shares.columns.tolist()), shares.to_numpy().T, strict=True))
+    cells = X.drop(columns=keys.columns[1:], errors="ignore")
+    number, *names = unused_names([ROW_NUMBER, *answers], [*keys.columns[1:], *cells.columns])
+    added = pd.DataFrame(dict(zip(names, answers.values(), strict=True)))
+    parts = [keys.set_axis([number, *keys.columns[1:]], axis=1), added, cells]
+    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+
+def share_names(classes: Iterable[Any]) -> list[str]:
+    return [f"share_{category_text(label)}" for label in classes]
+
+
+def unused_names(wanted: list[str], taken: Iterable[str]) -> list[str]:
+    """The wanted names, all ending in `_2`, `_3` and so on if any of them is taken."""
+    names, attempt, used = wanted, 1, set(taken)
+    while not used.isdisjoint(names):
+        attempt += 1
+        names = [f"{name}_{attempt}" for name in wanted]
+    return names

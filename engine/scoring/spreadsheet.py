@@ -111,15 +111,15 @@ def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequenc
     book = xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True})
     sheet, bold = book.add_worksheet("Predictions"), book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
-    for place, name in enumerate(names):
-        sheet.write_string(0, place, name, bold)
+    for index, name in enumerate(names):
+        sheet.write_string(0, index, name, bold)
     for line, row in enumerate(rows, 1):
-        for place, cell in enumerate(row):
+        for index, cell in enumerate(row):
             if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
                 raise InputError(f"Row {line} has more text in one cell than a workbook allows: write CSV.")
             if isinstance(cell, str) and cell:
-                sheet.write_string(line, place, cell)
+                sheet.write_string(line, index, cell)
             elif not isinstance(cell, str | None):
-                sheet.write(line, place, cell)
+                sheet.write(line, index, cell)
     book.close()
     file.write(content.getbuffer())

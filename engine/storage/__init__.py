@@ -1,7 +1,7 @@
 """The files that Glasswood writes and opens again."""
 
 from .files import check_writable, replacing
-from .model_file import load_model, save_model
+from .model_file import read_model, write_model
 from .project_file import (
     PROJECT_ENDING,
     DamagedProject,
@@ -19,12 +19,12 @@ __all__ = [
     "NewerProject",
     "check_writable",
     "is_project",
-    "load_model",
     "pack_table",
     "peek_project",
+    "read_model",
     "read_project",
     "replacing",
-    "save_model",
     "unpack_table",
+    "write_model",
     "write_project",
 ]

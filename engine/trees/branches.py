@@ -4,16 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from ..encoding import MISSING
-
-
-def number_text(number: float) -> str:
-    """The shortest text that reads back as exactly this number, so that it routes rows as the model does."""
-    return repr(float(number)).removesuffix(".0")
-
-
-def category_text(value: Any) -> str:
-    return MISSING if value is None else number_text(value) if isinstance(value, float) else str(value)
+from ..encoding import Column
+from ..wording import MISSING, category_text
 
 
 @dataclass(frozen=True)
@@ -32,18 +24,22 @@ class Categories:
 class Side:
     """The cell is above a threshold, or not. An infinite threshold parts missing numbers from all the others."""
 
-    feature: str
+    column: Column
     threshold: float
     above: bool
     takes_missing: bool
     saw_missing: bool  # whether training rows had a missing number here; if not, the label does not mention it
 
     @property
+    def feature(self) -> str:
+        return self.column.name
+
+    @property
     def label(self) -> str:
         if math.isinf(self.threshold):
             return MISSING if self.above else "(any number)"
         also = f" or {MISSING}" if self.takes_missing and self.saw_missing else ""
-        return f"{'>' if self.above else '≤'} {number_text(self.threshold)}{also}"
+        return f"{'>' if self.above else '≤'} {self.column.threshold_text(self.threshold)}{also}"
 
 
 Branch = Categories | Side

@@ -9,6 +9,7 @@ from ..encoding import Column
 from ..kernels import layout
 from ..kernels.routing import Routes, fill_list_masks
 from .branches import Branch, Categories, Side
+from .node_stats import NodeStats
 
 
 class FlatTree(NamedTuple):
@@ -17,12 +18,14 @@ class FlatTree(NamedTuple):
     nodes: Array  # layout.NODE
     parents: Array  # uint32; the root is its own
     n_rows: Array  # uint32; a row drawn twice counts twice
-    predictions: Array  # uint16
-    class_start: Array  # uint32, one more than there are nodes: node i's classes run from class_start[i] to the next
-    class_id: Array  # uint16
-    class_weight: Array  # float32 where that is exact (whole numbers of rows), else float64
+    stats: NodeStats
     list_code: Array  # uint32: the categories of LIST nodes
     list_branch: Array  # uint32: and the branch that each takes
+
+    @property
+    def arrays(self) -> dict[str, Array]:
+        """Every array by its name, those of `stats` included."""
+        return {name: array for name, array in self._asdict().items() if name != "stats"} | self.stats._asdict()
 
     def routes(self, with_masks: bool = False) -> Routes:
         """Return what routing reads. The masks speed up many rows at nodes with many categories, and take memory."""
@@ -40,29 +43,15 @@ class FlatTree(NamedTuple):
             node, depth = self.parents.item(node), depth + 1
         return depth
 
-    @property
-    def weights(self) -> Array:
-        return np.asarray(np.add.reduceat(self.class_weight, self.class_start[:-1], dtype=np.float64))
-
-    def shares(self) -> Array:
-        """Return each entry of `class_weight` as a share of its node's weight."""
-        return np.asarray(self.class_weight / np.repeat(self.weights, np.diff(self.class_start)))
-
-    def class_weights(self, node: int, n_classes: int) -> Array:
-        span = slice(self.class_start[node], self.class_start[node + 1])
-        weights = np.zeros(n_classes)
-        weights[self.class_id[span]] = self.class_weight[span]
-        return weights
-
     def _listed(self, node: int) -> slice:
         start, count = divmod(int(self.nodes["test"][node]), 2**32)
         return slice(start, start + count)
 
-    def branch(self, node: int, column: Column, turn: int, n_branches: int) -> Branch:
+    def branch(self, node: int, column: Column, branch_index: int, n_branches: int) -> Branch:
         """Return one of a node's branches, without reading the thousands that an identifier gives it."""
         if n_branches > 2 and len(codes := self.list_code[self._listed(node)]) == n_branches:
-            return Categories(column.name, (column.category(int(codes[turn])),))
-        return self.branches(node, column)[turn]
+            return Categories(column.name, (column.category(int(codes[branch_index])),))
+        return self.branches(node, column)[branch_index]
 
     def branches(self, node: int, column: Column) -> list[Branch]:
         """The conditions on a split node's branches, in the order of its children."""
@@ -70,7 +59,7 @@ class FlatTree(NamedTuple):
         if kind < layout.MASK:
             threshold, saw_missing = float(test.view(np.float64)), bool(kind & layout.SAW_MISSING)
             missing_above = bool(kind & layout.MISSING_RIGHT)
-            return [Side(column.name, threshold, above, above == missing_above, saw_missing) for above in (False, True)]
+            return [Side(column, threshold, above, above == missing_above, saw_missing) for above in (False, True)]
         if kind == layout.MASK:
             set_bits = [bit for bit in range(2 * layout.MASK_BITS) if int(test) >> bit & 1]
             pairs = [divmod(bit, layout.MASK_BITS) for bit in set_bits]

@@ -11,6 +11,7 @@ from ..kernels.layout import NARROW_CODES, GrowingTree, Histograms, NodeScratch,
 from ..kernels.numbering import number_breadth_first
 from .flat import FlatTree
 from .leaf_limit import limit_leaves
+from .node_stats import ClassCounts
 from .settings import GrowthParams
 from .training import Training
 from .tree import Tree
@@ -20,34 +21,39 @@ SCATTERED = 32  # a node's rows are far apart if it has fewer than one in this m
 
 
 class Grown(NamedTuple):
-    arrays: FlatTree
+    tree: Tree
     drawn: list[int]  # the columns scored at the last node that scored any
 
+    @property
+    def arrays(self) -> FlatTree:
+        """The tree without its schema, which another process need not send back."""
+        return self.tree.flat
 
-def grow(training: Training, growth: GrowthParams, entries: Array, turns: tuple[int, ...] = ()) -> Grown:
-    """Grow the subtree at the node that `turns` lead to, on the rows that reach it. By default, the whole tree."""
+
+def grow(training: Training, growth: GrowthParams, entries: Array, branch_path: tuple[int, ...] = ()) -> Grown:
+    """Grow the subtree at the end of `branch_path`, on the rows that reach it. By default, the whole tree."""
     codes, n_entries = training.codes, len(entries)
     halves = np.empty((2, n_entries), dtype=layout.ENTRY)
-    halves.view(np.uint64)[len(turns) % 2] = entries.view(np.uint64)
+    halves.view(np.uint64)[len(branch_path) % 2] = entries.view(np.uint64)
     del entries  # frees them, unless the caller has kept them
     sample = TreeSample(
         halves, training.weights, training.terms, _forced(growth), len(codes.narrow_by_row) // SCATTERED
     )
     rules, bins, scratch = _rules(growth), _histograms(training, n_entries), _scratch(training, n_entries)
     tree = _root(n_entries, scratch)
-    tree.pending[0] = node_key(growth, turns), 0, 0, n_entries, len(turns)
+    tree.pending[0] = node_key(growth, branch_path), 0, 0, n_entries, len(branch_path)
     while not growing.grow(codes, rules, sample, bins, scratch, tree):
         tree = _with_more_room(tree, scratch)  # the kernel also returns now and then just to let Ctrl+C through
-    flat = _collect(tree, training)
-    if growth.max_leaves and not turns:
-        flat = limit_leaves(Tree(flat, training.schema, np.arange(training.n_classes), growth), growth.max_leaves).flat
-    return Grown(flat, scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
+    grown = Tree(_collect(tree, training), training.schema, training.target, growth)
+    if growth.max_leaves and not branch_path:
+        grown = limit_leaves(grown, growth.max_leaves)
+    return Grown(grown, scratch.candidates["column"][: tree.cursor["n_drawn"][0]].tolist())
 
 
-def node_key(growth: GrowthParams, turns: tuple[int, ...]) -> int:
-    """Return the number that seeds the draws at the node that `turns` lead to."""
+def node_key(growth: GrowthParams, branch_path: tuple[int, ...]) -> int:
+    """Return the number that seeds the draws at the node that `branch_path` leads to."""
     seed = growth.seed or 0
-    return int(drawing.path_key(np.uint64(seed), np.array(turns, dtype=np.int64))) if turns else seed
+    return int(drawing.path_key(np.uint64(seed), np.array(branch_path, dtype=np.int64))) if branch_path else seed
 
 
 def _rules(growth: GrowthParams) -> SplitRules:
@@ -65,10 +71,10 @@ def _rules(growth: GrowthParams) -> SplitRules:
 
 def _forced(growth: GrowthParams) -> Array:
     forced = np.empty(len(growth.overrides), dtype=layout.FORCED)
-    for place, override in enumerate(growth.overrides):
+    for index, override in enumerate(growth.overrides):
         column = -1 if override.column is None else override.column
         threshold = np.nan if override.threshold is None else override.threshold
-        forced[place] = node_key(growth, override.turns), column, threshold
+        forced[index] = node_key(growth, override.branch_path), column, threshold
     return forced
 
 
@@ -76,10 +82,10 @@ def _histograms(training: Training, n_entries: int) -> Histograms:
     columns = training.codes.columns
     n_codes = int(columns["n_codes"].max())
     return Histograms(
-        histogram=np.zeros((min(n_codes, NARROW_CODES), training.n_classes), dtype=np.int64),
+        histogram=np.zeros((min(n_codes, NARROW_CODES), len(training.target)), dtype=np.int64),
         packs=np.zeros(NARROW_CODES, dtype=np.int64),
         keys=np.empty(NARROW_CODES, dtype=np.int64),
-        shifts=np.empty(training.n_classes, dtype=np.uint8),
+        shifts=np.empty(len(training.target), dtype=np.uint8),
         heads=np.zeros(n_codes, dtype=np.uint32),
         links=np.empty(n_entries if n_codes > NARROW_CODES else 0, dtype=np.uint32),
         occupied=np.zeros(n_codes // 64 + 4, dtype=np.uint64),
@@ -87,7 +93,7 @@ def _histograms(training: Training, n_entries: int) -> Histograms:
         sizes=np.zeros(n_codes, dtype=np.int64),
         order=np.empty((columns["order_at"] + columns["n_codes"]).max() + 2, dtype=np.uint32),
         shares=np.empty(n_codes),
-        left=np.zeros(training.n_classes, dtype=np.int64),
+        left=np.zeros(len(training.target), dtype=np.int64),
     )
 
 
@@ -95,13 +101,13 @@ def _scratch(training: Training, n_entries: int) -> NodeScratch:
     columns = training.codes.columns
     most_branches = columns["n_codes"][columns["categorical"]].max(initial=2)
     return NodeScratch(
-        totals=np.zeros(training.n_classes, dtype=np.int64),
-        labels=np.arange(training.n_classes, dtype=np.uint16),
+        totals=np.zeros(len(training.target), dtype=np.int64),
+        labels=np.arange(len(training.target), dtype=np.uint16),
         columns=np.arange(len(columns), dtype=np.uint16),
         candidates=np.empty(len(columns), dtype=layout.CANDIDATE),
         branch_of=np.empty(most_branches, dtype=np.uint32),
         ends=np.empty(most_branches, dtype=np.uint32),
-        most_weights=min(n_entries, int(most_branches) * training.n_classes) + 1,
+        most_weights=min(n_entries, int(most_branches) * len(training.target)) + 1,
     )
 
 
@@ -148,27 +154,21 @@ def _doubled(array: Array) -> Array:
 def _collect(tree: GrowingTree, training: Training) -> FlatTree:
     n_nodes, n_weights, n_listed = (int(tree.cursor[name][0]) for name in ("n_nodes", "n_weights", "n_listed"))
     small_counts = not len(training.weights) and len(training.labels) <= 2**24
-    flat = FlatTree(
-        nodes=np.empty(n_nodes, dtype=layout.NODE),
-        parents=np.zeros(n_nodes, dtype=np.uint32),
-        n_rows=np.empty(n_nodes, dtype=np.uint32),
+    stats = ClassCounts(
         predictions=np.empty(n_nodes, dtype=np.uint16),
         class_start=np.empty(n_nodes + 1, dtype=np.uint32),
         class_id=np.empty(n_weights, dtype=np.uint16),
         class_weight=np.empty(n_weights, dtype=np.float32 if small_counts else np.float64),
+    )
+    flat = FlatTree(
+        nodes=np.empty(n_nodes, dtype=layout.NODE),
+        parents=np.zeros(n_nodes, dtype=np.uint32),
+        n_rows=np.empty(n_nodes, dtype=np.uint32),
+        stats=stats,
         list_code=tree.list_code[:n_listed].copy(),
         list_branch=tree.list_branch[:n_listed].copy(),
     )
-    number_breadth_first(
-        tree,
-        flat.nodes,
-        flat.parents,
-        flat.n_rows,
-        flat.predictions,
-        flat.class_start,
-        flat.class_id,
-        flat.class_weight,
-    )
+    number_breadth_first(tree, flat.nodes, flat.parents, flat.n_rows, *stats)
     if training.unit != 1:
-        flat.class_weight[:] *= training.unit
+        stats.class_weight[:] *= training.unit
     return flat

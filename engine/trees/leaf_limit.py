@@ -27,7 +27,7 @@ def _ranks(tree: Tree) -> Array:
     ranks = np.zeros(len(tree), dtype=np.int64)
     ranks[splits[np.argsort(-merits.round(12), kind="stable")]] = np.arange(len(splits))
     for override in tree.growth.overrides:  # what was decided by hand stays, whatever the limit
-        ranks[tree.path(tree.follow(override.turns))] = -1
+        ranks[tree.path(tree.follow(override.branch_path))] = -1
     return ranks
 
 

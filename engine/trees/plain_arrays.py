@@ -8,6 +8,7 @@ from ..arrays import Array
 from ..kernels import layout
 from ..kernels.layout import LEAF, LIST, MASK, MASK_BITS, MISSING_RIGHT, SAW_MISSING
 from .flat import FlatTree, parents_of
+from .node_stats import ClassCounts
 from .tree import Tree
 
 Arrays = dict[str, Array]
@@ -26,7 +27,7 @@ def owners(counts: Array) -> Array:
 
 def plain_array(tree: Tree, name: str) -> Array:
     """Return one of the arrays in which docs/model-file.md lays out a tree's nodes."""
-    flat, nodes = tree.flat, tree.flat.nodes
+    flat, nodes, stats = tree.flat, tree.flat.nodes, tree.flat.stats
     numeric = nodes["kind"] < MASK
     makers: dict[str, Callable[[], Array]] = {
         "node_children": lambda: tree.n_children,
@@ -35,14 +36,14 @@ def plain_array(tree: Tree, name: str) -> Array:
         "node_missing_branch": lambda: numeric & (nodes["kind"] & MISSING_RIGHT > 0),
         "node_saw_missing": lambda: numeric & (nodes["kind"] & SAW_MISSING > 0),
         "node_categories": lambda: _category_counts(nodes),
-        "node_classes": lambda: np.diff(flat.class_start),
+        "node_classes": lambda: np.diff(stats.class_start),
         "node_rows": lambda: flat.n_rows,
-        "node_prediction": lambda: flat.predictions,
+        "node_prediction": lambda: stats.predictions,
         "node_stop": lambda: nodes["stop"],
         "category_code": lambda: _categories(flat)[0],
         "category_branch": lambda: _categories(flat)[1],
-        "mix_class": lambda: flat.class_id,
-        "mix_weight": lambda: flat.class_weight,
+        "mix_class": lambda: stats.class_id,
+        "mix_weight": lambda: stats.class_weight,
     }
     return makers[name]()
 
@@ -57,10 +58,10 @@ def _categories(flat: FlatTree) -> tuple[Array, Array]:
     tests, masked, listed = flat.nodes["test"], *(np.flatnonzero(flat.nodes["kind"] == kind) for kind in (MASK, LIST))
     bits = np.flatnonzero(np.unpackbits(tests[masked].view(np.uint8), bitorder="little"))
     counts = tests[listed] & 0xFFFFFFFF
-    places = np.arange(counts.sum()) + np.repeat((tests[listed] >> 32) - starts(counts)[:-1], counts)
+    indices = np.arange(counts.sum()) + np.repeat((tests[listed] >> 32) - starts(counts)[:-1], counts)
     owner = np.r_[masked[bits // (2 * MASK_BITS)], np.repeat(listed, counts)]
-    code = np.r_[bits % MASK_BITS, flat.list_code[places]]
-    branch = np.r_[bits // MASK_BITS % 2, flat.list_branch[places]]
+    code = np.r_[bits % MASK_BITS, flat.list_code[indices]]
+    branch = np.r_[bits // MASK_BITS % 2, flat.list_branch[indices]]
     order = np.argsort(owner << 32 | code, kind="stable")
     return code[order], branch[order]
 
@@ -92,10 +93,12 @@ def from_plain(arrays: Arrays, n_categories: Array) -> FlatTree:
         nodes=nodes,
         parents=parents_of(n_children),
         n_rows=arrays["node_rows"].astype(np.uint32),
-        predictions=arrays["node_prediction"].astype(np.uint16),
-        class_start=starts(arrays["node_classes"]).astype(np.uint32),
-        class_id=arrays["mix_class"].astype(np.uint16),
-        class_weight=weights.astype(np.float32 if are_small_counts else np.float64),
+        stats=ClassCounts(
+            predictions=arrays["node_prediction"].astype(np.uint16),
+            class_start=starts(arrays["node_classes"]).astype(np.uint32),
+            class_id=arrays["mix_class"].astype(np.uint16),
+            class_weight=weights.astype(np.float32 if are_small_counts else np.float64),
+        ),
         list_code=code[~in_mask].astype(np.uint32),
         list_branch=branch[~in_mask].astype(np.uint32),
     )

@@ -7,7 +7,7 @@ from scipy.special import betaincinv
 
 from ..arrays import Array
 from ..kernels import layout
-from .flat import FlatTree, parents_of
+from .flat import parents_of
 from .tree import Tree
 
 SLACK = 0.1  # as in C4.5, a leaf is preferred unless it is expected to make this many more mistakes
@@ -15,8 +15,8 @@ SLACK = 0.1  # as in C4.5, a leaf is preferred unless it is expected to make thi
 
 def expected_errors(n_rows: Array, errors: Array, confidence: float) -> Array:
     """A pessimist's count of a leaf's mistakes: its rows times the upper binomial limit of its error rate."""
-    pairs, places = np.unique(n_rows + 1j * errors, return_inverse=True)  # most leaves are alike, and this is slow
-    return np.asarray(n_rows * betaincinv(pairs.imag + 1, pairs.real - pairs.imag, 1 - confidence)[places])
+    pairs, indices = np.unique(n_rows + 1j * errors, return_inverse=True)  # most leaves are alike, and this is slow
+    return np.asarray(n_rows * betaincinv(pairs.imag + 1, pairs.real - pairs.imag, 1 - confidence)[indices])
 
 
 def judge(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
@@ -26,7 +26,7 @@ def judge(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
     as_subtree = np.where(tree.leaves, as_leaf, 0.0)
     prunable = ~tree.leaves
     for override in tree.growth.overrides:  # what was decided by hand stays
-        prunable[tree.path(tree.follow(override.turns))] = False
+        prunable[tree.path(tree.follow(override.branch_path))] = False
     replaced = np.zeros(len(tree), dtype=bool)
     for level in reversed(list(tree.levels())):
         replaced[level] = prunable[level] & (as_leaf[level] <= as_subtree[level] + SLACK)
@@ -50,17 +50,7 @@ def collapse(tree: Tree, replaced: Array, reason: int) -> Tree:
     n_children = np.where(replaced, 0, tree.n_children)[kept]
     nodes = nodes[kept]
     nodes["child"] = 1 + np.cumsum(n_children) - n_children
-    n_classes = np.diff(flat.class_start)
-    classes_kept = np.repeat(kept, n_classes)
-    pruned = FlatTree(
-        nodes,
-        parents_of(n_children),
-        flat.n_rows[kept],
-        flat.predictions[kept],
-        np.r_[0, np.cumsum(n_classes[kept])].astype(np.uint32),
-        flat.class_id[classes_kept],
-        flat.class_weight[classes_kept],
-        flat.list_code,
-        flat.list_branch,
+    pruned = flat._replace(
+        nodes=nodes, parents=parents_of(n_children), n_rows=flat.n_rows[kept], stats=flat.stats.of_nodes(kept)
     )
     return replace(tree, flat=pruned)

@@ -1,16 +1,17 @@
 """Send a table's rows down trees, a block at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.lib.stride_tricks import as_strided
 
 from ..arrays import Array
-from ..encoding import MANY_COLUMNS, Schema, as_frame
+from ..encoding import MANY_COLUMNS, Column, Schema, as_frame
 from ..kernels.routing import BATCH, POSITION, CellKinds, StridedCells, route
-from ..threads import count_threads, in_threads
+from ..threads import Progress, count_threads, in_threads
 from .flat import FlatTree
 from .tree import Tree
 
@@ -42,14 +43,14 @@ class Block:
 class EncodedTable:
     """A table read as a model's columns.
 
-    With `only`, the places of the columns that are needed, the others may be left as zeros, and blocks may be views
+    With `only`, the indices of the columns that are needed, the others may be left as zeros, and blocks may be views
     of the caller's own table, infinities and all.
     """
 
-    def __init__(self, schema: Schema, X: Any, model: str = "the model", only: Array | None = None) -> None:
+    def __init__(self, schema: Schema, X: Any, only: Array | None = None) -> None:
         frame = as_frame(X)
         self.n_rows, self._n_columns = len(frame), len(schema.columns)
-        self._parts = schema.read(frame, model, only)
+        self._parts = schema.read(frame, only)
         numbers = [values for _, values in self._parts if values.dtype.kind == "f"]
         self._is_borrowed = only is not None and len(numbers) == 1 and numbers[0].shape[1:] == (self._n_columns,)
         has_gaps = self._is_borrowed or not all(np.isfinite(values).all() for values in numbers)
@@ -59,26 +60,35 @@ class EncodedTable:
         if self._is_borrowed:
             return Block(self._parts[0][1][rows].view(np.int64), self._kinds)
         cells = np.zeros((len(range(self.n_rows)[rows]), self._n_columns), dtype=np.int64, order="F")
-        for places, values in self._parts:
+        for indices, values in self._parts:
             part = values[rows]
             if part.dtype.kind == "f":
                 part = (np.where(np.isinf(part), np.nan, part) if self._kinds.missing_numbers else part).view(np.int64)
             if part.shape == cells.shape:
                 return Block(part.copy(), self._kinds)
-            cells[:, places] = part
+            cells[:, indices] = part
         return Block(cells if self._n_columns > MANY_COLUMNS else np.ascontiguousarray(cells), self._kinds)
 
     def map_blocks(
-        self, function: Callable[[slice, Block], Result], n_jobs: int | None, width: int = 1
+        self,
+        function: Callable[[slice, Block], Result],
+        n_jobs: int | None,
+        width: int = 1,
+        progress: Progress | None = None,
     ) -> list[Result]:
         """Call `function(rows, block)` on each block. It may hold `width` numbers a row, and memory stays bounded."""
+        done: list[int] = []
         most = min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1 if self._is_borrowed else self._n_columns))
         n_threads = max(1, min(count_threads(n_jobs), self.n_rows // _LEAST_SHARED))
         n_blocks = n_threads * max(1, -(-self.n_rows // (most * n_threads)))
 
-        def run(place: int) -> Result:
-            rows = slice(place * self.n_rows // n_blocks, (place + 1) * self.n_rows // n_blocks)
-            return function(rows, self.block(rows))
+        def run(index: int) -> Result:
+            rows = slice(index * self.n_rows // n_blocks, (index + 1) * self.n_rows // n_blocks)
+            result = function(rows, self.block(rows))
+            if progress:
+                done.append(rows.stop - rows.start)
+                progress(sum(done), self.n_rows)
+            return result
 
         return in_threads(run, range(n_blocks), n_threads)
 
@@ -91,10 +101,10 @@ def stops_in_block(flat: FlatTree, block: Block, rows: Array | None = None) -> A
     return stops
 
 
-def find_stops(tree: Tree, X: Any, model: str = "the model") -> Array:
+def find_stops(tree: Tree, X: Any) -> Array:
     """A row stops at a leaf, or earlier where its category has no branch."""
     only = tree.columns_tested if len(tree.schema.columns) > MANY_COLUMNS else None
-    table = EncodedTable(tree.schema, X, model, only)
+    table = EncodedTable(tree.schema, X, only)
     return np.concatenate(table.map_blocks(lambda _, block: stops_in_block(tree.flat, block), 1))
 
 
@@ -104,11 +114,31 @@ class RowIndex:
     def __init__(self, tree: Tree, X: Any) -> None:
         self.tree = tree
         self.stops = find_stops(tree, X)
-        places = tree.preorder[self.stops]
-        self._rows = np.argsort(places, kind="stable")
-        self._starts = np.r_[0, np.cumsum(np.bincount(places, minlength=len(tree)))]
+        indices = tree.preorder[self.stops]
+        self._rows = np.argsort(indices, kind="stable")
+        self._starts = np.r_[0, np.cumsum(np.bincount(indices, minlength=len(tree)))]
 
     def rows_at(self, node: int) -> Array:
         """The rows' positions in the table, grouped by where they stop."""
         first = self.tree.preorder[node]
         return self._rows[self._starts[first] : self._starts[first + self.tree.sizes[node]]]
+
+
+def as_cells(column: Column, values: Any) -> Array:
+    """Return some values of a column, none of them missing, as a block holds them."""
+    if column.numeric:
+        return np.array(values, dtype=np.float64).view(np.int64)
+    return column.read(pd.Series(values, dtype=object)).astype(np.int64)
+
+
+def number_in(block: Block, column: int) -> float:
+    """Return the first row's number in a numeric column."""
+    return float(block.cells[0, column].view(np.float64))
+
+
+def changed_copies(row: Block, columns: Array, cells: Array) -> Block:
+    """Return copies of one row. `columns` and `cells` are copies by changes, and a column of -1 changes nothing."""
+    copies = np.repeat(row.cells, len(columns), axis=0)
+    copy, change = np.nonzero(columns >= 0)
+    copies[copy, columns[copy, change]] = cells[copy, change]
+    return replace(row, cells=copies)

@@ -60,7 +60,7 @@ class ShapleyTree:
         """Add one output's Shapley values for some rows. `out` has the layout of `lanes`."""
         by_point = (self._n_levels, len(self._rules[0].points), LANES)
         state = PathState(
-            places=np.zeros(self._n_levels, dtype=np.uint32),
+            path=np.zeros(self._n_levels, dtype=np.uint32),
             passes=np.ones((self._n_levels, LANES)),
             products=np.empty(by_point),
             sums=np.empty(by_point),

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import TIE, Array
 from ..kernels.sizing import NodeShares, add_benefits
+from ..splitters import Fold
 from .grower import grow
 from .leaf_limit import best_first
 from .routing import EncodedTable, stops_in_block
@@ -32,7 +33,7 @@ class Sizing:
 
     @property
     def best(self) -> int:
-        """The place of the most accurate limit."""
+        """The index of the most accurate limit."""
         return int(np.argmax(self.accuracies))
 
     @property
@@ -46,7 +47,7 @@ class Sizing:
 
     @property
     def chosen(self) -> int:
-        """The place of the smallest limit within half a standard error of the best."""
+        """The index of the smallest limit within half a standard error of the best."""
         if not self.by_brier:
             return self._by_accuracy
         briers = np.where(self.accuracies >= self.accuracies[0] - MOST_GIVEN_UP, self.briers, np.inf)
@@ -69,12 +70,10 @@ def choose_size(full: Tree, training: Training, table: EncodedTable) -> Sizing:
     )
     folds, limits = _assign_folds(training, weights), _limits(full.n_leaves)
     sums = np.zeros((len(limits), 3))
-    for held_out in folds:
-        repeats = training.repeats(full.growth)
-        if len(folds) > 1:
-            repeats[held_out] = 0
-        arrays = grow(training, full.growth, training.entries(full.growth, repeats)).arrays
-        tree = Tree(arrays, full.schema, full.classes, full.growth)
+    for learned, held_out in folds:
+        repeats = np.zeros(table.n_rows, dtype=np.uint32)
+        repeats[learned if len(folds) > 1 else held_out] = 1  # a table of one row has nothing else to learn from
+        tree = grow(training, full.growth, training.entries(full.growth, repeats * training.counted)).tree
         sums += _measure(tree, limits, _stops(tree, table, held_out), training.labels[held_out], weights[held_out])
     accuracies, briers, squares = sums.T
     best, one_in = min(accuracies.max(), 1.0), np.sort(weights**2).sum()  # with equal weights, 1 / the number of rows
@@ -91,8 +90,8 @@ def _limits(n_leaves: int) -> Array:
     return np.append(limits[limits < n_leaves], n_leaves)
 
 
-def _assign_folds(training: Training, weights: Array) -> list[Array]:
-    """Return each fold's rows, leaving out those of no weight. Each class is shared out evenly.
+def _assign_folds(training: Training, weights: Array) -> list[Fold]:
+    """Return the folds, which hold out no row of no weight.
 
     Rows are sorted by a hash of their cells before they are shuffled, so their order in the table changes nothing.
     """
@@ -101,9 +100,7 @@ def _assign_folds(training: Training, weights: Array) -> list[Array]:
         hashes = (hashes + training.codes.of(column) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
     order = np.lexsort((weights, hashes, training.labels))
-    order = np.random.RandomState(0).permutation(order[weights[order] > 0])
-    order = order[np.argsort(training.labels[order], kind="stable")]
-    return [order[fold::N_FOLDS] for fold in range(min(N_FOLDS, len(order)))]
+    return training.splitter.folds(order[weights[order] > 0], training.labels, N_FOLDS, np.random.RandomState(0))
 
 
 def _stops(tree: Tree, table: EncodedTable, rows: Array) -> Array:
@@ -115,7 +112,7 @@ def _stops(tree: Tree, table: EncodedTable, rows: Array) -> Array:
 
 def _measure(tree: Tree, limits: Array, stops: Array, labels: Array, weights: Array) -> Array:
     """Return limits by three weighted sums over some rows: of being right, of the Brier score and of its square."""
-    flat, benefits, at_root = tree.flat, np.zeros((len(tree), 3)), np.zeros(3)
-    shares = NodeShares(flat.parents, flat.predictions, flat.class_start, flat.class_id, flat.shares())
+    stats, benefits, at_root = tree.flat.stats, np.zeros((len(tree), 3)), np.zeros(3)
+    shares = NodeShares(tree.flat.parents, stats.predictions, stats.class_start, stats.class_id, stats.shares())
     add_benefits(shares, stops, labels, weights, benefits, at_root)
     return np.asarray(at_root + best_first(tree, limits, benefits)[1])

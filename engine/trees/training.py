@@ -11,7 +11,9 @@ from ..criteria import criterion_named
 from ..encoding import Codes, Schema, encode
 from ..errors import InputError
 from ..kernels import drawing, layout
-from .settings import GrowthParams, read_sample_weight
+from ..splitters import AT_RANDOM, Splitter
+from ..targets import Target
+from .settings import GrowthParams
 
 _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each. It also bounds packed counts
 
@@ -20,20 +22,21 @@ _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm 
 class Training:
     schema: Schema
     codes: Codes
+    target: Target
     labels: Array  # uint16
-    n_classes: int
     weights: Array  # int64 a row, or empty where all weigh 1
     unit: float  # what a weight of 1 there stands for
     terms: Array
     chances: Array | None  # in a forest, weights are chances of being drawn instead
+    splitter: Splitter = AT_RANDOM
 
     @classmethod
     def prepare(
         cls,
         schema: Schema,
         frame: pd.DataFrame,
+        target: Target,
         labels: Array,
-        n_classes: int,
         growth: GrowthParams,
         sample_weight: Any = None,
         n_jobs: int | None = None,
@@ -47,7 +50,7 @@ class Training:
         is_quadratic = criterion_named(growth.criterion).impurity.is_quadratic
         terms = small**2 if is_quadratic else small * np.log2(np.maximum(small, 1))
         codes = encode(schema, frame, growth.max_bins, None if given is None or given.all() else given > 0, n_jobs)
-        return cls(schema, codes, labels, n_classes, weights, unit, terms, chances)
+        return cls(schema, codes, target, labels, weights, unit, terms, chances)
 
     @property
     def counted(self) -> Array:
@@ -59,13 +62,7 @@ class Training:
         """How often each row is in a tree's sample."""
         if growth.seed is None:
             return self.counted.astype(np.uint32)
-        if self.chances is None:
-            repeats = np.zeros(len(self.labels), dtype=np.uint32)
-            drawing.draw_bootstrap(np.uint64(growth.seed), repeats)
-            return repeats
-        draws, limits = np.empty(np.count_nonzero(self.chances)), np.cumsum(self.chances)
-        drawing.draw_fractions(np.uint64(growth.seed), draws)
-        return np.diff(np.searchsorted(np.sort(draws) * limits[-1], limits), prepend=0).astype(np.uint32)
+        return self.splitter.bootstrap(len(self.labels), self.chances, growth.seed)
 
     def labels_for(self, growth: GrowthParams) -> Array:
         """The labels that a tree learns from."""
@@ -75,14 +72,32 @@ class Training:
         labels[counted] = np.random.RandomState(growth.seed).permutation(labels[counted])
         return labels
 
-    def entries(self, growth: GrowthParams, repeats: Array) -> Array:
-        """A tree's whole sample."""
+    def entries(self, growth: GrowthParams, repeats: Array | None = None) -> Array:
+        """A tree's whole sample, or the one that `repeats` gives."""
+        repeats = self.repeats(growth) if repeats is None else repeats
         return list_entries(np.arange(len(repeats), dtype=np.uint32), repeats, self.labels_for(growth))
 
 
 def list_entries(rows: Array, repeats: Array, labels: Array) -> Array:
     entries = np.empty(len(rows) + len(repeats) // layout.MOST_REPEATS + 1, dtype=layout.ENTRY)
     return entries[: drawing.fill_entries(rows.astype(np.uint32, copy=False), repeats, labels, entries)]
+
+
+def read_sample_weight(sample_weight: Any, labels: Array) -> Array | None:
+    """Return the rows' weights, checked; None if there are none."""
+    if sample_weight is None:
+        return None
+    try:
+        weights = np.asarray(sample_weight, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise InputError("sample_weight must hold numbers.") from None
+    if weights.ndim == 0:
+        weights = np.full(len(labels), weights)
+    if weights.shape != labels.shape:
+        raise InputError(f"sample_weight must have one weight a row ({len(labels):,}), not shape {weights.shape}.")
+    if not (np.isfinite(weights) & (weights >= 0)).all():
+        raise InputError("sample_weight must hold finite numbers, none of them negative.")
+    return weights
 
 
 def _row_weights(sample_weight: Any, labels: Array, class_weights: tuple[float, ...] | None) -> Array | None:

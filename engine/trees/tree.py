@@ -8,16 +8,19 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ..arrays import Array
 from ..criteria import Criterion, Impurity, criterion_named
 from ..encoding import Column, Schema
 from ..errors import InputError
 from ..kernels import layout
-from .branches import Branch, category_text
+from ..targets import Target
+from .branches import Branch
 from .flat import FlatTree
+from .node_stats import ClassCounts, NodeValues
 from .settings import GrowthParams
-from .values import NodeValues, values_at
+from .values import values_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +32,7 @@ class Tree:
 
     flat: FlatTree
     schema: Schema
-    classes: Array
+    target: Target  # as it was learned, without a name or a cut-off
     growth: GrowthParams
 
     def __len__(self) -> int:
@@ -39,6 +42,10 @@ class Tree:
         if not isinstance(node, Integral) or not 0 <= int(node) < len(self):
             raise InputError(f"There is no node {node!r}: this tree's nodes are 0 to {len(self) - 1}.")
         return int(node)
+
+    @property
+    def classes(self) -> Array:
+        return self.target.labels
 
     @property
     def criterion(self) -> Criterion:
@@ -56,11 +63,11 @@ class Tree:
     @property
     def nbytes(self) -> int:
         """The memory that the nodes take."""
-        return sum(array.nbytes for array in self.flat)
+        return sum(array.nbytes for array in self.flat.arrays.values())
 
     @property
     def columns_tested(self) -> Array:
-        """The places of the columns that some node splits on, ascending."""
+        """The indices of the columns that some node splits on, ascending."""
         return np.flatnonzero(np.bincount(self.flat.nodes["feature"][~self.leaves]))
 
     # One node
@@ -86,10 +93,13 @@ class Tree:
         return self.flat.branch(parent, self.column(parent), node - siblings.start, len(siblings))
 
     def class_weights(self, node: int) -> Array:
-        return self.flat.class_weights(node, len(self.classes))
+        return self.flat.stats.at(node, len(self.target))
 
     def prediction(self, node: int) -> Any:
-        return self.classes[self.flat.predictions[node : node + 1]].tolist()[0]
+        return self.target.label(int(self.predictions[node]))
+
+    def answer(self, node: int, target: Target) -> int:
+        return int(target.answer(self.class_weights(node)))
 
     def stop_reason(self, node: int) -> str | None:
         return layout.STOP_REASONS[self.flat.nodes["stop"][node]]
@@ -101,15 +111,15 @@ class Tree:
             path.append(int(self.flat.parents[path[-1]]))
         return path[::-1]
 
-    def turns(self, node: int) -> tuple[int, ...]:
+    def branch_path(self, node: int) -> tuple[int, ...]:
         """The branch taken at each step of the path. Unlike its number, this survives changes elsewhere in the tree."""
         return tuple(child - self.children(parent).start for parent, child in pairwise(self.path(node)))
 
-    def follow(self, turns: tuple[int, ...]) -> int:
-        """The node that these turns lead to."""
+    def follow(self, branch_path: tuple[int, ...]) -> int:
+        """The node that a branch path leads to."""
         node = 0
-        for turn in turns:
-            node = self.children(node)[turn]
+        for branch_index in branch_path:
+            node = self.children(node)[branch_index]
         return node
 
     def conditions(self, node: int) -> list[Branch]:
@@ -126,16 +136,16 @@ class Tree:
     @property
     def weights(self) -> Array:
         """The training weight that reaches each node."""
-        return self.flat.weights
+        return self.flat.stats.weights
 
     @property
     def predictions(self) -> Array:
-        """The place in `classes` of each node's commonest class."""
-        return self.flat.predictions
+        """The index of each node's commonest class."""
+        return self.flat.stats.predictions
 
     @property
     def features(self) -> Array:
-        """The place of the column that each node tests; -1 at a leaf."""
+        """The index of the column that each node tests; -1 at a leaf."""
         return np.where(self.leaves, -1, self.flat.nodes["feature"].astype(np.int64))
 
     @property
@@ -151,20 +161,28 @@ class Tree:
     @property
     def top_shares(self) -> Array:
         """The share of each node's weight that its commonest class has."""
-        return np.asarray(np.maximum.reduceat(self.flat.shares(), self.flat.class_start[:-1]))
+        return self.flat.stats.top_shares()
 
     def impurities(self, impurity: Impurity) -> Array:
-        return np.asarray(np.add.reduceat(impurity.term(self.flat.shares()), self.flat.class_start[:-1]) + 0.0)
+        return self.flat.stats.impurities(impurity)
 
     def counts(self) -> Array:
         """Return nodes by classes: numbers of training rows, or their weights where those were given."""
-        flat, counts = self.flat, np.zeros((len(self), len(self.classes)))
-        counts[np.repeat(np.arange(len(self)), np.diff(flat.class_start)), flat.class_id] = flat.class_weight
-        return counts
+        return self.flat.stats.dense(len(self.target))
 
-    def values(self, kind: NodeValues, nodes: Any = None) -> Array:
-        """Return nodes by classes: one kind of value at these nodes, or at all of them."""
-        return values_at(self.flat, kind, np.arange(len(self)) if nodes is None else nodes, len(self.classes))
+    def shares_of(self, nodes: Array, classes: Array) -> Array:
+        """Return the share of one class at each of some nodes."""
+        stats = self.flat.stats
+        shares = sparse.csr_array((stats.shares(), stats.class_id, stats.class_start), (len(self), len(self.target)))
+        return np.asarray(shares[nodes, classes])
+
+    def answers(self, target: Target) -> Array:
+        """Return each node's class under a target. Without a cut-off, growing has stored it already."""
+        return self.predictions if target.cutoff is None else target.answer(self.counts())
+
+    def values(self, table: NodeValues, nodes: Any = None) -> Array:
+        """Return nodes by classes: one table's values at these nodes, or at all of them."""
+        return values_at(self.flat, table, np.arange(len(self)) if nodes is None else nodes, len(self.classes))
 
     @property
     def leaves(self) -> Array:
@@ -206,13 +224,13 @@ class Tree:
 
     @cached_property
     def preorder(self) -> Array:
-        """Each node's place in a depth-first walk, in which a subtree is one unbroken run."""
-        places = np.zeros(len(self), dtype=np.int64)
+        """Each node's position in a depth-first walk, in which a subtree is one unbroken run."""
+        indices = np.zeros(len(self), dtype=np.int64)
         before = np.cumsum(self.sizes) - self.sizes
         for level in list(self.levels())[1:]:
             parents = self.parents[level]
-            places[level] = places[parents] + 1 + before[level] - before[self.flat.nodes["child"][parents]]
-        return places
+            indices[level] = indices[parents] + 1 + before[level] - before[self.flat.nodes["child"][parents]]
+        return indices
 
     def impurity_removed(self) -> Array:
         """Return, for each split in turn, its node's impurity less its children's, each times its weight."""
@@ -225,5 +243,10 @@ class Tree:
         return totals / (totals.sum() or 1.0)
 
 
-def class_names(tree: Tree) -> list[str]:
-    return [category_text(label) for label in tree.classes.tolist()]
+def single_leaf(schema: Schema, target: Target, vote: int) -> Tree:
+    """Return a tree that gives every row one class."""
+    nodes, classes, none = np.zeros(1, layout.NODE), np.array([vote], np.uint16), np.empty(0, np.uint32)
+    nodes["child"], nodes["kind"], nodes["stop"] = 1, layout.LEAF, layout.BY_HAND
+    stats = ClassCounts(classes, np.array([0, 1], np.uint32), classes, np.ones(1, np.float32))
+    flat = FlatTree(nodes, np.zeros(1, np.uint32), np.ones(1, np.uint32), stats, none, none)
+    return Tree(flat, schema, target, GrowthParams())

@@ -1,7 +1,6 @@
-"""The tables of values that a tree's nodes can hold: one structure, three ways to answer."""
+"""What the tallying kernel needs to read tables of node values."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,67 +8,41 @@ import numpy as np
 from ..arrays import Array
 from ..kernels import tallying
 from .flat import FlatTree
+from .node_stats import NodeValues
 
 _MOST_INHERITED = 2**20  # numbers; past this, a tree's ancestors are worked out afresh
 
 
-@dataclass(frozen=True)
-class NodeValues:
-    """A kind of value, a number for each class, that every node of every tree has.
-
-    All kinds are worked out from the nodes' class weights when they are read, so none takes memory of its own.
-    """
-
-    is_vote: bool = False
-    smoothing: float = 0.0
-
-
-VOTES = NodeValues(is_vote=True)  # 1 for the node's commonest class, 0 for the others
-SHARES = NodeValues()  # each class's share of the node's weight
-
-
-def smoothed(smoothing: float) -> NodeValues:
-    """Return the shares shrunk towards the ancestors', as in Agarwal, Tan, Ronen, Singh and Yu (2022).
-
-    value(child) = value(parent) + (shares(child) - shares(parent)) / (1 + smoothing / weight(parent))
-    """
-    return NodeValues(smoothing=float(smoothing))
-
-
-def values_at(flat: FlatTree, kind: NodeValues, nodes: Any, n_classes: int) -> Array:
-    """Return nodes by classes: one kind of value at some of a tree's nodes."""
+def values_at(flat: FlatTree, table: NodeValues, nodes: Any, n_classes: int) -> Array:
+    """Return nodes by classes: one table's values at some of a tree's nodes."""
     nodes = np.array(nodes, dtype=np.uint32, ndmin=1)
     if len(nodes) and nodes.max() >= len(flat.nodes):
         raise IndexError(f"The tree has no node {nodes.max()}.")
     trees, values = addresses_of([flat]), np.zeros((len(nodes), n_classes))
-    rows, known = np.arange(len(nodes), dtype=np.uint32), room_for_ancestors(trees, [kind], len(nodes), n_classes)
-    tallying.add_node_values(trees, as_ways([kind]), rows, nodes, known, values)
+    rows, known = np.arange(len(nodes), dtype=np.uint32), room_for_ancestors(trees, [table], len(nodes), n_classes)
+    tallying.add_node_values(trees, as_records([table]), rows, nodes, known, values)
     return values
 
 
 def addresses_of(flats: Sequence[FlatTree]) -> Array:
     """Return where these trees' arrays lie. The result is valid only in this process, and only while they live."""
-    return np.array(
-        [
-            (
-                *(getattr(flat, name).ctypes.data for name in tallying.ADDRESSED),
-                *(len(flat.nodes), len(flat.class_id), len(flat.list_code), flat.class_weight.itemsize, flat.depth),
-                0,  # no list masks
-            )
-            for flat in flats
-        ],
-        dtype=tallying.TREE,
-    )
+
+    def record(flat: FlatTree) -> tuple[int, ...]:
+        arrays, weights = flat.arrays, flat.stats.class_weight
+        sizes = len(flat.nodes), len(weights), len(flat.list_code), weights.itemsize, flat.depth
+        return *(arrays[name].ctypes.data for name in tallying.ADDRESSED), *sizes, 0  # no list masks
+
+    return np.array(list(map(record, flats)), dtype=tallying.TREE)
 
 
-def as_ways(kinds: Sequence[NodeValues]) -> Array:
-    return np.array([(kind.smoothing, kind.is_vote) for kind in kinds], dtype=tallying.WAY)
+def as_records(tables: Sequence[NodeValues]) -> Array:
+    return np.array([(table.smoothing, table.is_vote) for table in tables], dtype=tallying.TABLE)
 
 
-def room_for_ancestors(trees: Array, kinds: Sequence[NodeValues], n_rows: int, n_classes: int) -> tallying.Ancestors:
+def room_for_ancestors(trees: Array, tables: Sequence[NodeValues], n_rows: int, n_classes: int) -> tallying.Ancestors:
     """Return the working room that smoothing needs for so many rows of any of the trees at these addresses."""
     n_nodes, n_slots = 0, 1
-    if any(kind.smoothing for kind in kinds):
+    if any(table.smoothing for table in tables):
         n_nodes, depth = int(trees["n_nodes"].max()), int(trees["depth"].max())
         n_slots = 1 + depth + min(n_nodes, n_rows * depth, _MOST_INHERITED // n_classes)
     slots, nodes = np.zeros(n_nodes, dtype=np.uint32), np.empty(n_slots, dtype=np.uint32)

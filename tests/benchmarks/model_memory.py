@@ -11,7 +11,6 @@ import tracemalloc
 from pathlib import Path
 
 from engine import ForestClassifier, load_model, save_model
-from engine.scoring import trees_of
 from tests.benchmarks.tables import generated
 
 MOST_TIMES_THE_FOREST = 1.2
@@ -27,7 +26,7 @@ def peak_bytes(work):
 
 def main(n_rows=100_000, n_trees=200):
     forest = ForestClassifier(n_trees, random_state=0).fit(*generated("mixed", n_rows))
-    size = sum(tree.nbytes for tree in trees_of(forest))
+    size = forest.model_.nbytes
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "forest.glasswood")
         saving = 1 + peak_bytes(lambda: save_model(forest, path)) / size

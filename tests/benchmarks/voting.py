@@ -14,8 +14,8 @@ from pathlib import Path
 import pandas as pd
 
 from engine import ForestClassifier, read_table
-from engine.evaluation import accuracy_by_share, compare, cross_validate, decide, grow_pair, significance
-from engine.forests import reweighted
+from engine.evaluation import accuracy_by_share, compare_rules, cross_validate, grow_pair, significance, voting_results
+from engine.models import Predictor, reweighted
 from engine.preparation import prepare, suggest_recipe
 
 POWERS = (1, 8, 32)
@@ -52,8 +52,8 @@ def measure(path, target, unused, n_repeats):
 
 
 def against_majority(forest, X, y):
-    decisions = decide(forest, X, y)
-    scores = compare(decisions).scores.drop(index="majority")
+    decisions = voting_results(Predictor.of(forest.model_), X, y)
+    scores = compare_rules(decisions).scores.drop(index="majority")
     is_clear = pd.Series({rule: significance(decisions.right, "majority", rule).is_clear for rule in scores.index})
     gain = scores["fixed"] - scores["broken"]
     counts = scores[["changed", "fixed", "broken"]]

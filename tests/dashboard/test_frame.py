@@ -76,7 +76,7 @@ def test_cancelling_a_forest_stops_the_work_and_brings_back_the_one_before(app, 
     app.workspace.keep_forest(app.workspace.forest_work()(lambda *_: None))
     app.workspace.forest_settings = ForestSettings(n_estimators=500)
     monkeypatch.setattr(app.workspace, "forest_work", lambda: held_work)
-    at = page_with(app, "st.text(len(background.require_forest(current()).estimators_))").run()
+    at = page_with(app, "st.text(len(background.require_forest(current()).trees))").run()
     job = app.workspace.jobs["Growing the forest"]
     assert not at.text
 

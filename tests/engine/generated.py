@@ -1,8 +1,14 @@
 """Seeded tables of every kind of column, for comparing the engine with independent answers."""
 
+import copy
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from hypothesis import strategies as st
+
+from engine.estimators.functions import as_estimator
+from engine.models import take_over
 
 KINDS = ("few numbers", "many numbers", "few categories", "many categories", "constant")
 
@@ -54,3 +60,22 @@ def learnable(seed=0, n_rows=300):
     signal = (X["c0"] > 1).astype(int) + (X["c2"].isin(["a", "b"]) & (X["c1"] > -0.5))
     y = np.where(np.random.default_rng(seed).random(n_rows) < 0.15, noise, signal)
     return X, np.array(["low", "mid", "high"], dtype=object)[y]
+
+
+def predictor_of(estimator, voting=None):
+    """What the engine's own functions take, from a fitted estimator."""
+    return estimator._predictor(voting)
+
+
+def hand_edited(estimator, X, y, edits):
+    return as_estimator(take_over(predictor_of(estimator).model, X, y, edits))
+
+
+def without_profiles(estimator):
+    """The estimator as a model file of format 1 would give it."""
+    model = estimator.model_
+    return estimator._hold(replace(model, ensemble=model.ensemble.with_schema(replace(model.schema, profiles=None))))
+
+
+def reading_like(estimator, reading):
+    return copy.copy(estimator)._hold(estimator.model_.reading_like(reading))

@@ -1,5 +1,5 @@
 """What-ifs: the smallest changes to a row that put it in another class."""
 
-from .answers import WhatIf, find_what_ifs, what_if
+from .search import WhatIf, find_what_ifs, what_if
 
 __all__ = ["WhatIf", "find_what_ifs", "what_if"]

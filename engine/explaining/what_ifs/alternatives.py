@@ -9,13 +9,13 @@ import numpy as np
 from ...arrays import Array
 from ...encoding import Column
 from ...trees import Block, Tree
-from ...trees.variants import as_cells, number_in
+from ...trees.routing import as_cells, number_in
 
 # Moves are measured in quantiles. Switching a column of 0 and 1 always moves it by a half, so a category does too.
 CATEGORY_MOVE = 0.5
 _MOST_DECIMALS = 15
 
-Changes = dict[int, int]  # from a column's place to the place of its new value among its alternatives
+Changes = dict[int, int]  # from a column's index to the index of its new value among its alternatives
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,16 +61,16 @@ def list_alternatives(trees: Sequence[Tree], row: Block, fixed: Collection[int])
     schema, found = trees[0].schema, {}
     split_columns = np.concatenate([tree.features for tree in trees])
     split_thresholds = np.concatenate([tree.thresholds for tree in trees])
-    for place in sorted(set(np.flatnonzero(np.bincount(split_columns + 1)[1:]).tolist()) - set(fixed)):
-        column = schema.columns[place]
-        if column.categories is not None:
-            codes = np.setdiff1d(np.arange(len(column.categories)), row.cells[0, place])
+    for index in sorted(set(np.flatnonzero(np.bincount(split_columns + 1)[1:]).tolist()) - set(fixed)):
+        column = schema.columns[index]
+        if not column.numeric:
+            codes = np.setdiff1d(np.arange(len(column.categories)), row.cells[0, index])
             values = [column.categories[code] for code in codes]
-            found[place] = Alternatives(values, codes, np.full(len(codes), CATEGORY_MOVE))
+            found[index] = Alternatives(values, codes, np.full(len(codes), CATEGORY_MOVE))
             continue
-        thresholds = np.unique(split_thresholds[split_columns == place])
+        thresholds = np.unique(split_thresholds[split_columns == index])
         thresholds = thresholds[np.isfinite(thresholds)]
-        numbers, ranks = schema.profiles.of(place) if schema.profiles else _guess_values(thresholds)
+        numbers, ranks = schema.profiles.of(index) if schema.profiles else _guess_values(thresholds)
         if len(numbers):
-            found[place] = _other_numbers(column, number_in(row, place), numbers, ranks, thresholds)
-    return {place: each for place, each in found.items() if len(each.moves)}
+            found[index] = _other_numbers(column, number_in(row, index), numbers, ranks, thresholds)
+    return {index: each for index, each in found.items() if len(each.moves)}

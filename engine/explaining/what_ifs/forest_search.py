@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Array
-from ...forests import Progress
+from ...threads import Progress
 from ...trees import Block
-from ...trees.variants import changed_copies
+from ...trees.routing import changed_copies
 from .alternatives import Alternatives, Changes
 
 MOST_CHANGES = 8
@@ -110,13 +110,13 @@ class ForestSearch:
 
     def _shrink(self, answer: Array) -> Array:
         """Return an answer in which each change in turn is made as small as the others allow."""
-        for place, change in enumerate(answer.tolist()):
+        for index, change in enumerate(answer.tolist()):
             span = self._spans[self._columns[change]]
             smaller = span[self._moves[span] < self._moves[change]]
             smaller = smaller[np.argsort(self._moves[smaller])][:: len(smaller) // _ROWS_TO_SHRINK + 1]
             if len(smaller):
                 candidates = np.tile(answer, (len(smaller), 1))
-                candidates[:, place] = smaller
+                candidates[:, index] = smaller
                 answer = next(iter(candidates[self._try(candidates)[0]]), answer)
         return answer
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...trees import Block, Tree
-from ...trees.variants import number_in
+from ...trees.routing import number_in
 from .alternatives import Alternatives, Changes
 
 _NO_ALTERNATIVES = Alternatives([], np.empty(0), np.empty(0))
@@ -40,25 +40,25 @@ class _NumberRange:
 
 @dataclass(frozen=True)
 class _CategorySet:
-    """The alternatives in `places` pass a path's tests on a column; its `own` value does if `stays`."""
+    """The alternatives in `indices` pass a path's tests on a column; its `own` value does if `stays`."""
 
     among: Alternatives
     own: Any
     stays: bool
-    places: dict[Any, int]
+    indices: dict[Any, int]
 
     def after(self, branch: Any) -> Self:
-        places = {value: self.places[value] for value in branch.values if value in self.places}
-        return replace(self, stays=self.stays and self.own in branch.values, places=places)
+        indices = {value: self.indices[value] for value in branch.values if value in self.indices}
+        return replace(self, stays=self.stays and self.own in branch.values, indices=indices)
 
     def outside(self, branches: Sequence[Any]) -> Self:
         """Return what takes none of a node's branches, and so stops there."""
         taken = {value for branch in branches for value in branch.values}
-        places = {value: place for value, place in self.places.items() if value not in taken}
-        return replace(self, stays=self.stays and self.own not in taken, places=places)
+        indices = {value: index for value, index in self.indices.items() if value not in taken}
+        return replace(self, stays=self.stays and self.own not in taken, indices=indices)
 
     def nearest(self) -> int | None:
-        return min(self.places.values(), default=None)
+        return min(self.indices.values(), default=None)
 
 
 _Allowed = _NumberRange | _CategorySet
@@ -66,11 +66,11 @@ _Allowed = _NumberRange | _CategorySet
 
 def _everything(tree: Tree, row: Block, column: int, among: Alternatives) -> _Allowed:
     described = tree.schema.columns[column]
-    if described.categories is None:
+    if described.numeric:
         return _NumberRange(among, number_in(row, column), True, 0, len(among.moves))
     code = int(row.cells[0, column])
     own = described.category(code) if code <= len(described.categories) else _UNSEEN
-    return _CategorySet(among, own, True, {value: place for place, value in enumerate(among.values)})
+    return _CategorySet(among, own, True, {value: index for index, value in enumerate(among.values)})
 
 
 def search_tree(
@@ -86,7 +86,7 @@ def search_tree(
 
     def visit(node: int, stops: bool, allowed: dict[int, _Allowed], changes: Changes) -> None:
         if not stops or is_wanted[node]:
-            move = round(sum(alternatives[column].moves[place] for column, place in changes.items()), 12)
+            move = round(sum(alternatives[column].moves[index] for column, index in changes.items()), 12)
             heapq.heappush(queue, (len(changes), move, stops, -margins[node], next(tie_break), node, allowed, changes))
 
     visit(0, bool(leaves[0]), {}, {})
@@ -100,14 +100,14 @@ def search_tree(
             continue
         column, branches = int(features[node]), tree.branches(node)
         before = allowed.get(column) or _everything(tree, row, column, alternatives.get(column, _NO_ALTERNATIVES))
-        ways: list[tuple[int, bool, _Allowed]] = [
+        exits: list[tuple[int, bool, _Allowed]] = [
             (child, bool(leaves[child]), before.after(branch))
             for child, branch in zip(tree.children(node), branches, strict=True)
         ]
         if isinstance(before, _CategorySet):
-            ways.append((node, True, before.outside(branches)))
-        for target, ends, after in ways:
+            exits.append((node, True, before.outside(branches)))
+        for target, ends, after in exits:
             if after.stays:
                 visit(target, ends, allowed | {column: after}, changes)
-            elif (place := after.nearest()) is not None:
-                visit(target, ends, allowed | {column: after}, changes | {column: place})
+            elif (index := after.nearest()) is not None:
+                visit(target, ends, allowed | {column: after}, changes | {column: index})

@@ -10,16 +10,16 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Array
+from ...display import cell_text
 from ...errors import InputError
 from ...explaining.candidates import Candidate
 from ...explaining.gain_tables import Explainer, NodeGains
-from ...trees.branches import Side, category_text, number_text
-from ...trees.tree import Tree, class_names
-from ...wording import counted
+from ...trees.branches import Side
+from ...trees.tree import Tree
+from ...wording import category_text, counted, number_text
 from ..arithmetic import ROUNDING, Equation, candidate_lines, node_line
 from ..narration import tell
 from ..phrases import class_counts, figure
-from ..reasons import cell_text
 from ..rules import rule_text, rules
 
 MOST_ROWS = 150
@@ -84,7 +84,7 @@ def make_worksheet(
     """Return the sheet for the table X that the explainer was given. Its rows count from 1, or have these `numbers`."""
     tree = explainer.tree
     check_size(tree)
-    criterion, names = tree.criterion, class_names(tree)
+    criterion, names = tree.criterion, tree.target.names
     numbers = np.arange(1, len(X) + 1) if numbers is None else numbers
     sample = np.repeat(np.arange(len(X)), explainer.repeats)  # a row drawn twice is listed twice
     cells = tree.schema.select(X).iloc[sample].astype(object)
@@ -127,7 +127,7 @@ def _limits(tree: Tree) -> Iterator[str]:
     if growth.seed is not None:
         yield "This is a forest's tree: count a row as often as it is listed, and use only each node's listed columns."
     elif growth.class_weights is not None:
-        weights = zip(class_names(tree), growth.class_weights, strict=True)
+        weights = zip(tree.target.names, growth.class_weights, strict=True)
         yield f"Count each row by its class's weight ({'; '.join(f'{name}: {each:.5g}' for name, each in weights)})."
     if growth.shuffled:
         yield "The classes have been shuffled among the rows."
@@ -152,7 +152,7 @@ def _question(explainer: Explainer, node: int, numbers: Array) -> NodeQuestion:
         rows=f"The node with {_rows_at(explainer, node, numbers)}" if node else "The root, with every row",
         given=given,
         rule=rule_text(tree, node) if node else "The root",
-        classes=", ".join(class_counts(gains.class_weights, class_names(tree), len(tree.classes)).values()),
+        classes=", ".join(class_counts(gains.class_weights, tree.target.names, len(tree.classes)).values()),
         impurity=node_line(gains),
         workings=[row for name in gains.drawn for row in _table_rows(tree, gains, name)],
         answer=tell(tree, gains),

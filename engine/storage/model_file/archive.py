@@ -13,7 +13,7 @@ from ...arrays import Array
 from ...errors import MAX_UNPACKED_BYTES, InputError
 from ..zip_format import CHECKSUM, ZipFormat, unpacked_bytes
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MOST_COMPRESSION = 50  # real models shrink about tenfold
 CHUNK_BYTES = 1024**2
 ZIP64_FROM_LENGTH = 2**27  # well short of the 2 GB at which a member needs it, at eight bytes an entry

@@ -1,104 +1,213 @@
-"""The parts of `model.json`, each written and read. Field names are spelled out, since they may never change."""
+"""The schema of `model.json`, and its parts to and from the engine's own types."""
 
 import math
+import re
+import sys
 from collections.abc import Mapping
-from typing import Any
+from itertools import pairwise
+from typing import Annotated, Any, Literal, Self
 
+import msgspec
 import numpy as np
+import pandas as pd
+from msgspec import Meta, Struct
 
-from ...checks import check_choice, check_number, check_whole
+from ...checks import check_choice, check_number
 from ...criteria import CATEGORICAL_SPLITS, CRITERIA
-from ...encoding import Column, Schema
-from ...errors import MAX_COLUMNS
+from ...encoding import COLUMN_KINDS, Column, Schema
+from ...errors import MAX_CLASSES, MAX_COLUMNS, InputError
+from ...forests.scores import Source
+from ...models import FittedModel, ForestOptions, Options, TreeOptions
+from ...models.fitted import Bagging
+from ...reading import ReadingSettings
+from ...targets import Classes, Target
 from ...trees.settings import GrowthParams, Override
 from .archive import require
-from .values import field, label, plain_value, to_json
+from .migrations import migrated
 
-Json = dict[str, Any]
-
-
-def options_to_json(options: Json) -> Json:
-    def written(value: Any) -> Any:
-        if isinstance(value, Mapping):  # class weights or a cut-off, whose keys JSON would turn into text
-            return [[to_json(key), to_json(weight)] for key, weight in value.items()]
-        # A generator's state is not kept: each tree's own seed is.
-        return None if value is None or isinstance(value, np.random.RandomState) else to_json(value)
-
-    return {name: written(value) for name, value in options.items()}
+Count = Annotated[int, Meta(ge=0)]
+Positive = Annotated[int, Meta(ge=1)]
+Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
+Weight = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+# NumPy's names for the types of a `classes_` array.
+CLASS_TYPES = re.compile(r"object|str|bool|u?int(8|16|32|64)|float(16|32|64)|(datetime|timedelta)64\[(D|s|ms|us|ns)]")
 
 
-def read_options(written: Json) -> Json:
-    def option(name: str, value: Any) -> Any:
-        if name in ("class_weight", "cutoff") and isinstance(value, list):
-            return {label(key): check_number(name, number, 0) for key, number in value}
-        return None if value is None else plain_value(value)
+class StoredTarget(Struct):
+    kind: Literal["classes"]
+    name: str | None
+    type: str
+    values: Annotated[list[Any], Meta(min_length=2, max_length=MAX_CLASSES)]
+    cuts: Annotated[tuple[int | Finite, ...], Meta(min_length=1, max_length=MAX_CLASSES - 1)] | None
+    positive: Count | None
+    cutoff: Share | None
 
-    return {name: option(name, value) for name, value in written.items()}
+    @classmethod
+    def of(cls, target: Target) -> Self:
+        labels = target.labels
+        dtype = "str" if labels.dtype.kind == "U" else labels.dtype.name
+        if not CLASS_TYPES.fullmatch(dtype):
+            raise InputError(f"A model file cannot hold classes of type {labels.dtype}: make them text and refit.")
+        values = [_to_json(value) for value in (labels.astype(np.int64) if labels.dtype.kind in "mM" else labels)]
+        return cls("classes", target.name, dtype, values, target.cuts, target.positive, target.cutoff)
 
-
-def columns_to_json(schema: Schema) -> list[Json]:
-    return [
-        {"name": column.name, "categories": None if column.categories is None else [*map(to_json, column.categories)]}
-        for column in schema.columns
-    ]
-
-
-def read_schema(written: list, named: bool) -> Schema:
-    require(1 <= len(written) <= MAX_COLUMNS, "it has no columns, or too many")
-    schema = Schema(tuple(map(_read_column, written)), named)
-    require(len(set(schema.names)) == len(written), "a column's name repeats")
-    return schema
-
-
-def _read_column(written: Any) -> Column:
-    name, listed = plain_value(field(written, "name", str)), field(written, "categories", list, None)
-    if listed is None:
-        return Column(name)
-    categories = tuple(map(plain_value, listed))
-    require(len(set(categories)) == len(categories), "a category repeats")
-    return Column(name, categories)
+    def load(self) -> Target:
+        require(CLASS_TYPES.fullmatch(self.type), "its classes are not valid")
+        labels = np.array([_label(value) for value in self.values], dtype=self.type)
+        target = Classes(labels, self.name, self.cuts, self.positive, self.cutoff)
+        require(self.of(target) == self, "its classes are not of their stated type")
+        require(labels[:-1] < labels[1:], "its classes are out of order")
+        require([low < high for low, high in pairwise(self.cuts or ())], "its bands are not valid")
+        is_known = self.cutoff is None if self.positive is None else self.positive < len(labels)
+        require(is_known, "its class of interest is not one of its classes")
+        return target
 
 
-def growth_to_json(growth: GrowthParams) -> Json:
-    return {
-        "criterion": growth.criterion,
-        "categorical_split": growth.categorical_split,
-        "max_depth": growth.max_depth,
-        "max_leaves": growth.max_leaves,
-        "min_samples_leaf": growth.min_samples_leaf,
-        "min_gain": growth.min_gain,
-        "class_weights": growth.class_weights,
-        "max_bins": growth.max_bins,
-        "columns_drawn": growth.n_drawn,
-        "edits": [
-            {"path": each.turns, "column": each.column, "threshold": each.threshold} for each in growth.overrides
-        ],
-    }
+class StoredColumn(Struct, omit_defaults=True):
+    kind: str
+    name: str
+    categories: tuple[Any, ...] = ()
+
+    @classmethod
+    def of(cls, column: Column) -> Self:
+        return cls(column.kind, column.name, tuple(map(_to_json, column.categories)))
+
+    def load(self) -> Column:
+        column = COLUMN_KINDS[self.kind](self.name, tuple(map(_plain_value, self.categories)))
+        require(len(set(column.categories)) == len(self.categories), "a category repeats")
+        require(not (column.numeric and column.categories), "a numeric column has categories")
+        return column
 
 
-def read_growth(written: Json, schema: Schema, n_classes: int) -> GrowthParams:
-    max_depth, max_bins = (field(written, name, int, None) for name in ("max_depth", "max_bins"))
-    weights = field(written, "class_weights", list, None)
-    require(weights is None or len(weights) == n_classes, "its class weights do not match its classes")
-    return GrowthParams(
-        criterion=check_choice("criterion", written["criterion"], CRITERIA),
-        categorical_split=check_choice("categorical_split", written["categorical_split"], CATEGORICAL_SPLITS),
-        max_depth=None if max_depth is None else check_whole("max_depth", max_depth, 0),
-        max_leaves=None if written.get("max_leaves") is None else check_whole("max_leaves", written["max_leaves"], 1),
-        min_samples_leaf=check_whole("min_samples_leaf", written["min_samples_leaf"], 1),
-        min_gain=check_number("min_gain", written["min_gain"], 0),
-        class_weights=None if weights is None else tuple(check_number("A class's weight", w, 0) for w in weights),
-        overrides=tuple(_read_edit(each, schema) for each in field(written, "edits", list)),
-        max_bins=None if max_bins is None else check_whole("max_bins", max_bins, 2),
-        n_drawn=check_whole("columns_drawn", written["columns_drawn"], 0, len(schema.columns)),
-    )
+class StoredEdit(Struct):
+    path: tuple[Count, ...]
+    column: Count | None
+    threshold: Finite | None
 
 
-def _read_edit(written: Any, schema: Schema) -> Override:
-    turns = tuple(check_whole("A branch", turn, 0) for turn in field(written, "path", list))
-    column, threshold = field(written, "column", int, None), field(written, "threshold", float, int, None)
-    require(column is None or 0 <= column < len(schema.columns), "an edit names no column")
-    if threshold is None:
-        return Override(turns, column)
-    require(column is not None and schema.columns[column].numeric and math.isfinite(threshold), "an edit is not valid")
-    return Override(turns, column, float(threshold))
+class StoredGrowth(Struct):
+    criterion: str
+    categorical_split: str
+    max_depth: Count | None
+    max_leaves: Positive | None
+    min_samples_leaf: Positive
+    min_gain: Weight
+    class_weights: tuple[Weight, ...] | None
+    max_bins: Annotated[int, Meta(ge=2)] | None
+    columns_drawn: Count
+    edits: list[StoredEdit]
+
+    @classmethod
+    def of(cls, growth: GrowthParams) -> Self:
+        edits = [StoredEdit(each.branch_path, each.column, each.threshold) for each in growth.overrides]
+        shared = {name: getattr(growth, name) for name in cls.__struct_fields__[:-2]}
+        return cls(**shared, columns_drawn=growth.n_drawn, edits=edits)
+
+    def load(self, schema: Schema, target: Target) -> GrowthParams:
+        check_choice("criterion", self.criterion, CRITERIA)
+        check_choice("categorical_split", self.categorical_split, CATEGORICAL_SPLITS)
+        require(len(self.class_weights or target) == len(target), "its class weights do not match its classes")
+        require(self.columns_drawn <= len(schema.columns), "it draws more columns than it has")
+        for edit in self.edits:
+            column = None if edit.column is None else schema.columns[edit.column]
+            require(edit.threshold is None or (column and column.numeric), "an edit is not valid")
+        overrides = tuple(Override(each.path, each.column, each.threshold) for each in self.edits)
+        shared = {name: getattr(self, name) for name in self.__struct_fields__[:-2]}
+        return GrowthParams(**shared, n_drawn=self.columns_drawn, overrides=overrides)
+
+
+class StoredForest(Struct):
+    weighed_on: Source
+    smoothing: Weight | None
+    out_of_bag_score: Share | None
+    rows_left_out: Count
+
+    @classmethod
+    def of(cls, bagging: Bagging) -> Self:
+        smoothing, out_of_bag = bagging.smoothing, bagging.out_of_bag
+        score = None if math.isnan(out_of_bag.score) else out_of_bag.score
+        chosen = smoothing.value if smoothing.was_chosen else None
+        return cls(bagging.tree_scores.source, chosen, score, out_of_bag.n_left_out)
+
+
+class Manifest(Struct):
+    options: dict[str, Any]
+    target: StoredTarget
+    columns: Annotated[list[StoredColumn], Meta(min_length=1, max_length=MAX_COLUMNS)]
+    named_columns: bool
+    reading: dict[str, Any]
+    marks_missing: bool
+    growth: StoredGrowth
+    forest: StoredForest | None
+
+    @classmethod
+    def of(cls, model: FittedModel) -> Self:
+        return cls(
+            options={name: _option_to_json(value) for name, value in vars(model.options).items()},
+            target=StoredTarget.of(model.target),
+            columns=list(map(StoredColumn.of, model.schema.columns)),
+            named_columns=model.schema.named,
+            reading=model.schema.reading.to_json(),
+            marks_missing=model.schema.marks_missing,
+            growth=StoredGrowth.of(model.tree.growth),
+            forest=StoredForest.of(model.bagging) if model.bagging else None,
+        )
+
+    @classmethod
+    def parse(cls, written: dict[str, Any]) -> Self:
+        """Check a manifest of any format version."""
+        msgspec.json.encode(written)  # raises on half of a surrogate pair, which JSON can spell and nothing can print
+        return msgspec.convert(migrated(written), cls)
+
+    def load_schema(self) -> Schema:
+        schema = Schema(tuple(column.load() for column in self.columns), self.named_columns)
+        require(len(set(schema.names)) == len(self.columns), "a column's name repeats")
+        return schema.reading_like(ReadingSettings.from_json(self.reading), self.marks_missing)
+
+    def load_options(self) -> Options:
+        values = {name: _option(value) for name, value in self.options.items()}
+        if self.forest is None:
+            return TreeOptions(**values)
+        options = ForestOptions(**values)
+        options.check()
+        return options
+
+
+def _option_to_json(value: Any) -> Any:
+    if isinstance(value, Mapping):  # class weights, whose keys JSON would turn into text
+        return [[_to_json(key), _to_json(weight)] for key, weight in value.items()]
+    # A generator's state is not kept: each tree's own seed is.
+    return None if value is None or isinstance(value, np.random.RandomState) else _to_json(value)
+
+
+def _option(written: Any) -> Any:
+    if isinstance(written, list):
+        return {_label(key): check_number("A class's weight", weight, 0) for key, weight in written}
+    return None if written is None else _plain_value(written)
+
+
+def _to_json(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float) and math.isinf(value):
+        return {"infinity": 1 if value > 0 else -1}
+    if isinstance(value, pd.Interval):
+        return {"left": _to_json(value.left), "right": _to_json(value.right), "closed": value.closed}
+    if not isinstance(value, str | int | float):
+        raise InputError(f"A model file cannot hold a {type(value).__name__} such as {value}: make it text and refit.")
+    return value
+
+
+def _plain_value(written: Any) -> Any:
+    """Text, a boolean or a number."""
+    if isinstance(written, dict):
+        return math.copysign(math.inf, written["infinity"])
+    require(isinstance(written, str | int | float) and written == written, "a label is not text or a number")
+    return written
+
+
+def _label(written: Any) -> Any:
+    """A plain value, or an interval such as `pandas.cut` makes."""
+    if isinstance(written, dict) and "closed" in written:
+        return pd.Interval(_plain_value(written["left"]), _plain_value(written["right"]), written["closed"])
+    return _plain_value(written)

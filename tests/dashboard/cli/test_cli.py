@@ -20,6 +20,7 @@ from dashboard.cli import cluster
 from dashboard.cli import commands as cli
 from dashboard.state import Data, Upload, Workspace
 from engine import load_model, load_sample
+from engine.estimators.functions import as_estimator
 
 CHECKOUT = Path(__file__).parents[3]
 PENGUINS = load_sample("penguins").frame.assign(ring_id=[f"R{number}" for number in range(344)])
@@ -80,7 +81,7 @@ def test_train_leaves_out_identifiers_and_says_so_unless_overruled():
 def test_with_the_dashboards_shares_train_grows_the_dashboards_forest():
     run(f"{TRAIN} --validation-share 0.15 --test-share 0.2 --voting entropy")
     workspace = Workspace(Data.from_upload(Upload("birds.csv", Path("birds.csv").read_bytes())))
-    forest, X = workspace.forest_work()(lambda *_: None), workspace.data.table.frame
+    forest, X = as_estimator(workspace.forest_work()(lambda *_: None)), workspace.data.table.frame
     assert (load_model("m").predict_proba(X) == forest.predict_proba(X, "entropy")).all()
 
 

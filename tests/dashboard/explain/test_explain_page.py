@@ -9,7 +9,9 @@ import pytest
 from dashboard.state import Data, ModelKind, Upload
 from dashboard.state.page_choices import ExplainTab, Measure
 from dashboard.state.settings import ForestSettings, TreeSettings
-from engine import load_sample, save_model
+from engine import load_sample
+from engine.estimators.functions import as_estimator
+from engine.storage import write_model
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
 
@@ -77,7 +79,9 @@ def test_a_row_is_found_by_identifier_and_follows_the_rule_and_the_cutoff(app):
     at.text_input[0].set_value(" c10027 ").run()
     assert app.settle().number_input[0].value == 27 and "Prediction: Yes" in prose(at)
     row = workspace.data.table.frame.iloc[[26]]
-    assert charts(at)[0]["data"][0]["x"][-1] == pytest.approx(workspace.forest.predict_proba(row, "soft")[0, 1])
+    assert charts(at)[0]["data"][0]["x"][-1] == pytest.approx(
+        as_estimator(workspace.forest).predict_proba(row, "soft")[0, 1]
+    )
     at.text_input[0].set_value("nobody").run()
     assert "No row has" in at.toast[0].value and app.settle().number_input[0].value == 27
     assert "None found" in prose(show(app, ExplainTab.WHAT_IF))
@@ -127,7 +131,7 @@ def test_awkward_names_stay_text(app):
 
 def test_an_opened_model_is_explained_without_its_table(app):
     file = BytesIO()
-    save_model(app.use_sample("iris").workspace.tree, file)
+    write_model(app.use_sample("iris").workspace.tree, file)
     app.use_sample("play_football").workspace.open_model(Upload("iris.glasswood", file.getvalue()))
     assert "A model file holds no rows" in prose(app.open("explain"))
     assert "petal" in ticks(charts(show(app, ExplainTab.ONE_ROW))[0])[1]

@@ -10,6 +10,7 @@ from sklearn.base import clone
 
 from dashboard.state import ModelKind, Upload
 from engine import ID3Classifier, save_model
+from engine.estimators.functions import as_estimator
 from tests.dashboard.grow.test_grow import captions, gain_rows, press
 from tests.engine.trees.grown import sample
 
@@ -58,11 +59,11 @@ def test_following_a_row(app):
 def test_pruning_is_previewed_and_then_applied(app):
     at = show_tab(app.use_sample("tic_tac_toe"), "Overfitting and pruning")
     sizes, cuts = (table.value for table in at.dataframe)
-    assert sizes.loc["Unpruned", "nodes"] == len(app.workspace.tree.nodes())
+    assert sizes.loc["Unpruned", "nodes"] == len(as_estimator(app.workspace.tree).nodes())
     assert sizes.loc["Unpruned", "nodes"] - sizes.loc["Pruned", "nodes"] == cuts["n_removed"].sum() > 0
     at.toggle(key="tree_settings.prune_confidence overfitting on").set_value(True).run()
     assert at.dataframe[0].value.equals(sizes)
-    assert len(app.workspace.tree.nodes()) == sizes.loc["Pruned", "nodes"]
+    assert len(as_estimator(app.workspace.tree).nodes()) == sizes.loc["Pruned", "nodes"]
 
 
 def test_segments_cover_the_validation_rows_and_their_rates_average_to_the_whole(app):
@@ -87,12 +88,12 @@ def test_a_business_table_starts_right_sized_and_shaded_and_can_be_cut_for_a_sli
     assert at.segmented_control(key="size").value == "Right size"
     assert "leaves are left out" in captions(at) and "Always answering" in captions(at)
     assert re.search(rf"\d+% are {ws.own.class_of_interest.value}", at.get("graphviz_chart")[0].proto.spec)
-    n_right = ws.tree.n_leaves_
+    n_right = as_estimator(ws.tree).n_leaves_
     at.segmented_control(key="size").set_value("Full ID3").run()
-    assert ws.tree.n_leaves_ > 5 * n_right
+    assert as_estimator(ws.tree).n_leaves_ > 5 * n_right
     at.segmented_control(key="size").set_value("For a slide").run()
     at.number_input(key="tree_settings.max_leaf_nodes").set_value(5).run()
-    assert (ws.tree.n_leaves_, len(drawn(at))) == (5, 9)
+    assert (as_estimator(ws.tree).n_leaves_, len(drawn(at))) == (5, 9)
 
 
 def test_the_depth_chart_sees_past_a_limit_and_applies_its_best_depth(app):
@@ -103,14 +104,14 @@ def test_the_depth_chart_sees_past_a_limit_and_applies_its_best_depth(app):
     assert "limits hide that harm" in sentence
     depth, peak = re.search(r"depth (\d+), with ([\d.]+%)", sentence).groups()
     press(at, f"Use depth {depth}")
-    assert f"{ws.tree.score(ws.dataset.validation.X, ws.dataset.validation.y):.1%}" == peak
+    assert f"{as_estimator(ws.tree).score(ws.dataset.validation.X, ws.dataset.validation.y):.1%}" == peak
 
 
 def test_an_opened_models_trees_are_explored_without_their_rows(app):
     file = Path(__file__).parents[2] / "data" / "models" / "forest.glasswood"
     app.workspace.open_model(Upload(file.name, file.read_bytes()))
     at = app.open("explore")
-    assert len(at.dataframe[0].value) == app.workspace.opened_model.estimators_[0].n_leaves_
+    assert len(at.dataframe[0].value) == as_estimator(app.workspace.opened_model).estimators_[0].n_leaves_
     press(at, "Your own tree")
     assert app.workspace.model_kind.value == ModelKind.TREE
 
@@ -128,13 +129,15 @@ def test_the_cut_off_holds_in_the_picture_the_segments_and_the_score(app):
     ws = app.use_sample("churn").workspace
     ws.own.cutoff.set(0.2)
     at, rows = show_tab(app, "Segments"), ws.dataset.validation
-    model = clone(ws.tree).set_params(cutoff={"Yes": 0.2}).fit(ws.dataset.training.X, ws.dataset.training.y)
-    assert model.score(rows.X, rows.y) != ws.tree.score(rows.X, rows.y)
+    model = (
+        clone(as_estimator(ws.tree)).set_params(cutoff={"Yes": 0.2}).fit(ws.dataset.training.X, ws.dataset.training.y)
+    )
+    assert model.score(rows.X, rows.y) != as_estimator(ws.tree).score(rows.X, rows.y)
     assert f"{model.score(rows.X, rows.y):.1%}" in captions(at) and "“Yes” from a share of 20%" in captions(at)
     table = at.dataframe[0].value
     assert table["prediction"][model.apply(rows.X)].tolist() == model.predict(rows.X).tolist()
 
-    leaf = int(model.apply(rows.X)[model.predict(rows.X) != ws.tree.predict(rows.X)][0])
+    leaf = int(model.apply(rows.X)[model.predict(rows.X) != as_estimator(ws.tree).predict(rows.X)][0])
     ws.explore.node.set(leaf)
     at = show_tab(app, "Rows at this node")
     assert re.search(rf"n{leaf} \[.*<B>Yes</B>", at.get("graphviz_chart")[0].proto.spec, re.IGNORECASE)

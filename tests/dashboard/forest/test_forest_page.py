@@ -10,10 +10,11 @@ from dashboard.forest import experiments
 from dashboard.forest.panels import TAB_OF
 from dashboard.state import ForestSettings, ModelKind, Upload, Weighting
 from engine import ForestClassifier, compare_voting, save_model
-from engine.forests import Aggregator
-from engine.forests.ballots import row_ballots
-from engine.forests.out_of_bag import Smoothing
-from engine.voting import VOTING_RULES
+from engine.estimators.functions import as_estimator
+from engine.forests.smoothing import Smoothing
+from engine.models import Predictor, row_ballots
+from engine.storage import write_model
+from engine.voting import PERFORMANCE, VOTING_RULES
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
 RULE_PANELS = ["Ballots", "Weights", "Number of trees", "Shuffled labels", "Cross-validation", "Sandbox"]
@@ -53,14 +54,14 @@ def test_play_football_says_why_the_rules_agree(app):
     for words in (
         "changes none of majority voting's 14 answers",
         "14 training rows",
-        f"{app.workspace.forest.oob_score_:.1%}",
+        f"{as_estimator(app.workspace.forest).oob_score_:.1%}",
     ):
         assert words in prose(at)
     assert len(at.dataframe[0].value) == 14
 
 
 def test_the_scores_and_the_disputed_rows_are_the_engines(spoilt):
-    forest, test = spoilt.workspace.forest, spoilt.workspace.dataset.test
+    forest, test = as_estimator(spoilt.workspace.forest), spoilt.workspace.dataset.test
     comparison = compare_voting(forest, test.X, test.y)
     assert [metric.value for metric in spoilt.at.metric] == [f"{a:.1%}" for a in comparison.scores["accuracy"]]
     assert comparison.verdict in prose(spoilt.at)
@@ -72,8 +73,7 @@ def test_the_scores_and_the_disputed_rows_are_the_engines(spoilt):
 def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
     for panel in TAB_OF:
         show(spoilt, panel)
-    monkeypatch.delattr(Aggregator, "of")
-    monkeypatch.delattr(Aggregator, "totals")
+    monkeypatch.setattr(spoilt.workspace.forest.ensemble, "totals", None)
     for panel, rule in zip(RULE_PANELS, cycle(VOTING_RULES)):
         spoilt.at.button_group(key="voting").set_value(rule).run()
         assert f"**{rule.capitalize()}** :green-badge[in use]" in prose(show(spoilt, panel))
@@ -84,8 +84,8 @@ def test_other_weights_need_no_new_trees(spoilt):
     spoilt.at.button_group(key="weighting.rows").set_value("out-of-bag").run()
     press(spoilt, "Weights to the power 16")
     after = spoilt.workspace.forest
-    assert after.estimators_ is before.estimators_
-    assert after.tree_weights("performance") == pytest.approx(before.out_of_bag_.tree_scores.accuracy**16)
+    assert after.ensemble is before.ensemble
+    assert after.tree_weights(PERFORMANCE) == pytest.approx(before.forest.out_of_bag.tree_scores.accuracy**16)
     assert "on out-of-bag rows, to the power 16" in prose(show(spoilt, "Weights"))
 
 
@@ -100,7 +100,7 @@ def test_the_controls_take_unusual_settings_and_change_the_forest(app):
     assert workspace.forest_settings == ForestSettings(
         10, None, max_depth=3, class_weight="balanced", shuffled_share=0.123
     )
-    assert len(workspace.forest.estimators_) == 10
+    assert len(as_estimator(workspace.forest).estimators_) == 10
     press(app, "Reset the forest")
     assert (workspace.forest_settings, workspace.weighting) == (ForestSettings(), Weighting())
 
@@ -111,7 +111,7 @@ def test_any_scored_row_shows_its_ballots_and_a_ballot_opens_its_tree(spoilt):
     at.number_input(key="voted row number").set_value(numbers[0]).run()
     at.number_input(key="voted row number").increment().run()
     assert at.number_input(key="voted row number").value == numbers[1]
-    votes = spoilt.workspace.forest.ballots(test.X.iloc[[1]])[0]
+    votes = as_estimator(spoilt.workspace.forest).ballots(test.X.iloc[[1]])[0]
     picker = at.selectbox(key="ForestChoices.voted_tree")
     assert [option.split()[2] for option in picker.options] == votes.tolist()
     picker.set_value(6).run()
@@ -120,8 +120,10 @@ def test_any_scored_row_shows_its_ballots_and_a_ballot_opens_its_tree(spoilt):
 
 
 def test_each_bar_is_its_trees_weight(spoilt):
-    forest = spoilt.workspace.forest
-    *groups, overlay = ballot_bars(row_ballots(forest, spoilt.workspace.dataset.test.X.head(1)), "entropy").data
+    forest = as_estimator(spoilt.workspace.forest)
+    *groups, overlay = ballot_bars(
+        row_ballots(Predictor.of(forest.model_), spoilt.workspace.dataset.test.X.head(1)), "entropy"
+    ).data
     trees = [tree for (tree,) in overlay.customdata]
     assert sorted(trees) == list(range(15))
     assert [height for group in groups for height in group.y] == forest.tree_weights("entropy")[trees].tolist()
@@ -156,16 +158,16 @@ def test_awkward_names_stay_text(app):
 
 
 def test_smoothing_is_worked_for_the_rows_own_leaf(spoilt):
-    forest, test = spoilt.workspace.forest, spoilt.workspace.dataset.test
+    forest, test = as_estimator(spoilt.workspace.forest), spoilt.workspace.dataset.test
     spoilt.workspace.forest_page.voted_row.set(3)
     steps = show(spoilt, "Smoothing").dataframe[0].value
-    added = row_ballots(forest, test.X.iloc[[3]]).weights["smoothed"][0]
+    added = row_ballots(Predictor.of(forest.model_), test.X.iloc[[3]]).weights["smoothed"][0]
     assert steps["value"].iloc[-1] == pytest.approx(added)
     assert f"{{1 + {forest.smoothing_:g} / {steps['weight'].iloc[-2]:g}}} = {added:.3f}$" in prose(spoilt.at)
 
 
 def test_tune_says_what_it_tried_and_chose(spoilt):
-    text, forest = prose(press(spoilt, "Tune")), spoilt.workspace.forest
+    text, forest = prose(press(spoilt, "Tune")), as_estimator(spoilt.workspace.forest)
     assert forest.tuning_.index.tolist() == [3, 4, 9]
     for n, tried in forest.tuning_.iterrows():
         assert f"{n} ({tried['accuracy']:.1%} right, error {tried['brier']:.4f})" in text
@@ -218,7 +220,7 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
     workspace.shared.labelled_file.set(Upload("iris.csv", frame.iloc[:, ::-1].to_csv(index=False).encode()))
     for panel in TAB_OF:
         show(app, panel)
-    monkeypatch.setitem(vars(workspace.opened_model.out_of_bag_), "smoothing", Smoothing())
+    monkeypatch.setitem(vars(workspace.opened_model.forest), "smoothing", Smoothing())
     assert "holds no smoothing, so it uses 0" in prose(show(app, "Smoothing"))
     show(app, "Ballots").selectbox(key="ForestChoices.voted_tree").set_value(2).run()
     assert app.at.metric[0].value == f"{forest.score(frame.iloc[:, :-1], frame.iloc[:, -1]):.1%}"
@@ -228,7 +230,9 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
 
 def test_the_single_tree_is_scored_under_the_same_cut_off_as_the_forest(spoilt):
     workspace, rows = spoilt.workspace, spoilt.workspace.dataset.test
-    assert f"scores **{workspace.tree.score(rows.X, rows.y):.1%}**" in prose(show(spoilt, "Number of trees"))
+    assert f"scores **{as_estimator(workspace.tree).score(rows.X, rows.y):.1%}**" in prose(
+        show(spoilt, "Number of trees")
+    )
     workspace.own.cutoff.set(0.0)
     assert f"scores **{(rows.y == workspace.own.class_of_interest.value).mean():.1%}**" in prose(spoilt.open("forest"))
 
@@ -250,7 +254,7 @@ def test_a_reset_can_be_undone(spoilt):
 def test_a_forests_tree_is_shown_although_a_single_tree_was_opened(app):
     workspace, file = app.use_sample("play_football").workspace, BytesIO()
     workspace.forest_settings = ForestSettings(n_estimators=3)
-    save_model(workspace.tree, file)
+    write_model(workspace.tree, file)
     workspace.open_model(Upload("tree.glasswood", file.getvalue()))
     app.open("forest").selectbox(key="ForestChoices.voted_tree").set_value(2).run()
     next(button for button in app.at.button if button.label == "Explore it").click().run()

@@ -10,6 +10,7 @@ from msgspec import structs
 from dashboard.components.stepper import StepperMessage
 from dashboard.grow import stepper
 from dashboard.state import TreeSettings
+from engine.estimators.functions import as_estimator
 from tests.engine.trees.grown import AWKWARD
 
 
@@ -119,9 +120,9 @@ def test_guess_first_hides_the_answer_until_a_pick(app):
 
 def test_a_change_of_criterion_keeps_the_node_or_the_nearest_above_it(app):
     ws = app.use_sample("tic_tac_toe").workspace
-    at, before = go_to_step(app, 22), ws.tree.tree_
+    at, before = go_to_step(app, 22), ws.tree.tree
     at.segmented_control(key="tree_settings.criterion").set_value("gain_ratio").run()
-    kept = ws.tree.tree_.conditions(sent(at)["node"])
+    kept = ws.tree.tree.conditions(sent(at)["node"])
     assert kept and kept == before.conditions(21)[: len(kept)]
     at = go_to_step(app.use_sample("play_football"), 7)
     assert sent(at.segmented_control(key="tree_settings.criterion").set_value("gini").run())["node"] == 6
@@ -157,7 +158,7 @@ def test_taking_over_with_a_threshold_comparing_and_undoing(app):
     assert len([row for row in gain_rows(at) if row.startswith("sepal length")]) == 2
     rows, sizes = app.workspace.dataset.validation, at.dataframe[0].value
     assert sizes["validation"].tolist() == [
-        100 * tree.score(rows.X, rows.y) for tree in (app.workspace.tree, app.workspace.id3_tree)
+        100 * as_estimator(tree).score(rows.X, rows.y) for tree in (app.workspace.tree, app.workspace.id3_tree)
     ]
     assert sent(press(at, "Undo"))["node"] == 2
     assert app.workspace.tree is app.workspace.id3_tree
@@ -182,7 +183,7 @@ def test_a_forests_tree_shows_its_draws(app):
     assert at.dataframe[0].value["Times drawn"].sum() == len(ws.dataset.training.y)
     assert "Tree 3 of the forest" in captions(at)
     chosen = next(row for row in gain_rows(at) if "✓" in row)
-    assert chosen.startswith(ws.forest.estimators_[2].nodes()["feature"][0]) and len(gain_rows(at)) == 2
+    assert chosen.startswith(as_estimator(ws.forest).estimators_[2].nodes()["feature"][0]) and len(gain_rows(at)) == 2
     assert press(at, "Single tree") and ws.shown_index.value is None
 
 

@@ -11,8 +11,8 @@ from dashboard.selected_model import SelectedModel
 from dashboard.state import ForestSettings, Upload
 from dashboard.state.page_choices import Trail
 from engine import ForestClassifier, compare_voting, load_sample, save_model
-from engine.forests import out_of_bag_shares
-from engine.trees.editing import Edit
+from engine.estimators.functions import as_estimator
+from engine.models import Edit, Predictor
 
 
 def heatmap(at, nth=0):
@@ -56,14 +56,17 @@ def games(app):
 
 def test_each_model_and_rule_gives_scikit_learns_matrix(games):
     rows = games.workspace.dataset.test
-    assert counts(games.at) == metrics.confusion_matrix(rows.y, games.workspace.tree.predict(rows.X)).ravel().tolist()
+    assert (
+        counts(games.at)
+        == metrics.confusion_matrix(rows.y, as_estimator(games.workspace.tree).predict(rows.X)).ravel().tolist()
+    )
     assert "192 test rows" in games.at.caption[0].value
     choose(games, matrix="forest")
-    forest = games.workspace.forest
+    forest = as_estimator(games.workspace.forest)
     for rule in ("majority", "soft"):
         expected = metrics.confusion_matrix(rows.y, forest.predict(rows.X, voting=rule))
         assert counts(choose(games, voting=rule)) == expected.ravel().tolist()
-    assert games.workspace.forest is forest
+    assert games.workspace.forest is forest.model_
     place = forest.classes_.tolist().index(games.workspace.own.class_of_interest.value)
     assert f"It flags {expected[:, place].sum()} rows" in said(games.at)
 
@@ -86,7 +89,9 @@ def test_a_comparison_of_rules_has_the_forest_pages_verdict(app):
     app.open("matrix")
     page = said(choose(app, matrix="forest", versus="entropy"))
     rows = app.workspace.dataset.test
-    assert compare_voting(app.workspace.forest, rows.X, rows.y).scores["p_value"]["entropy"] < 0.05  # uncorrected
+    assert (
+        compare_voting(as_estimator(app.workspace.forest), rows.X, rows.y).scores["p_value"]["entropy"] < 0.05
+    )  # uncorrected
     assert "within chance" in page
     choose(app, versus="nothing", voting="entropy")
     assert "within chance" in said(app.open("forest"))
@@ -95,7 +100,7 @@ def test_a_comparison_of_rules_has_the_forest_pages_verdict(app):
 def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
     before = counts(choose(games, matrix="forest"))
     open_tab(games, "Cut-off")
-    rows, forest = games.workspace.dataset.test, games.workspace.forest
+    rows, forest = games.workspace.dataset.test, as_estimator(games.workspace.forest)
     shares = forest.predict_proba(rows.X)[:, 0]
     expected = metrics.confusion_matrix(rows.y == "yes", shares < 0.3).ravel().tolist()
     assert counts(choose(games, cutoff=0.3)) == expected != before
@@ -122,8 +127,12 @@ def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows(games, validat
     choose(games, matrix="forest", voting="soft")
     open_tab(games, "Cut-off")
     rows = workspace.dataset.validation or workspace.dataset.training
-    forest, is_no = workspace.forest, (rows.y == "no").to_numpy()
-    shares = forest.predict_proba(rows.X, "soft") if validation_share else out_of_bag_shares(forest, rows.X, "soft")
+    forest, is_no = as_estimator(workspace.forest), (rows.y == "no").to_numpy()
+    shares = (
+        forest.predict_proba(rows.X, "soft")
+        if validation_share
+        else Predictor.of(forest.model_, "soft").out_of_bag_outputs(rows.X)
+    )
 
     def cost(cutoff):
         return 4 * np.sum(is_no & (shares[:, 0] < cutoff)) + np.sum(~is_no & (shares[:, 0] >= cutoff))
@@ -146,7 +155,7 @@ def test_an_upload_opens_on_the_smoothed_forest_and_its_cells_download_whole(app
     app.workspace.forest_settings = ForestSettings(n_estimators=5)
     assert "Forest, smoothed voting" in said(app.open("matrix"))
     source = model_source(
-        SelectedModel(app.workspace, "forest", app.workspace.forest, app.workspace.data, "churn.csv"),
+        SelectedModel(app.workspace, "forest", Predictor.of(app.workspace.forest), app.workspace.data, "churn.csv"),
         app.workspace.dataset.test,
     )
     rows = answered(source, source.answers.rows_in(1, 0))
@@ -154,7 +163,8 @@ def test_an_upload_opens_on_the_smoothed_forest_and_its_cells_download_whole(app
     assert rows["customer_id"].tolist() == original["customer_id"].tolist() != []
     assert (set(rows["actual"]), set(rows["prediction"])) == ({"Yes"}, {"No"})
     assert (
-        rows["share_Yes"].tolist() == app.workspace.forest.predict_proba(original[list(source.rows.X)])[:, 1].tolist()
+        rows["share_Yes"].tolist()
+        == as_estimator(app.workspace.forest).predict_proba(original[list(source.rows.X)])[:, 1].tolist()
     )
 
 
@@ -227,7 +237,7 @@ def test_the_trail_can_be_followed_by_keyboard_and_new_data_clears_it(games):
     at = choose(games, matrix="forest")
     click(games, "Click a cell for its rows")
     choose(games, **{"trail actual": 0, "trail predicted": 1})
-    rows, forest = games.workspace.dataset.test, games.workspace.forest
+    rows, forest = games.workspace.dataset.test, as_estimator(games.workspace.forest)
     mistaken = np.flatnonzero((rows.y == "no") & (forest.predict(rows.X) == "yes"))
     assert at.dataframe[0].value.index.tolist() == (rows.X.index[mistaken] + 1).tolist()
 

@@ -7,8 +7,9 @@ import pandas as pd
 from dashboard.predict.form import MOST_FIELDS, MOST_OPTIONS
 from dashboard.state import Data, ForestSettings, Upload
 from engine import ID3Classifier, load_sample, save_model
+from engine.estimators.functions import as_estimator
+from engine.models import Edit
 from engine.rendering import fine_share
-from engine.trees.editing import Edit
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
 
@@ -45,7 +46,7 @@ def test_the_forests_answer_and_a_picked_trees_are_the_models_own(app):
     at = show(app.use_sample("penguins"), model="forest")
     labelled(at.number_input, "Row").set_value(40).run()
     labelled(at.selectbox, "Tree").set_value(3).run()
-    forest, row = app.workspace.forest, app.workspace.data.table.frame.iloc[[39]]
+    forest, row = as_estimator(app.workspace.forest), app.workspace.data.table.frame.iloc[[39]]
     expected = [f"Prediction: {forest.predict(row)[0]}", f"Tree 4 says: {forest.ballots(row)[0, 3]}"]
     assert [each.value for each in at.subheader] == expected
     assert f"has {fine_share(forest.predict_proba(row).max())}." in captions(at)
@@ -103,9 +104,9 @@ def test_held_out_rows_are_ranked_under_the_cut_off_with_their_reasons(app):
     at, test = show(app, "file", "forest"), workspace.dataset.test
     label = workspace.own.class_of_interest.value
     shares = pd.Series(
-        workspace.forest.predict_proba(test.X, workspace.own.voting.value)[
-            :, workspace.forest.classes_ == label
-        ].ravel(),
+        as_estimator(workspace.forest)
+        .predict_proba(test.X, workspace.own.voting.value)[:, as_estimator(workspace.forest).classes_ == label]
+        .ravel(),
         test.numbers,
     )
     flagged = shares.round(9) >= 0.2

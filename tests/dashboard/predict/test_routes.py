@@ -16,8 +16,10 @@ from dashboard.cli import main
 from dashboard.predict.snippet import training_snippet
 from dashboard.state import Data, Upload
 from engine import ID3Classifier, load_model
+from engine.models import read_for, typed_row
 from engine.preparation import Recipe
-from engine.scoring import Batch, read_for, typed_row
+from engine.scoring import Batch
+from tests.engine.generated import predictor_of
 from tests.engine.rendering.test_sql import in_duckdb, in_sqlite
 
 CASES = Path(__file__).parents[2] / "data" / "cases"
@@ -56,13 +58,21 @@ def true_rows(random, n_rows):
     return rows.assign(answer=np.where(score + random.random(n_rows) > 1.7, "ja", "nein"))
 
 
+def as_people_type(words):
+    """Every fourth word is in another case, or has spaces around it."""
+    styles = [str.lower, " {} ".format, str.upper]
+    return pd.Series(
+        [word if pd.isna(word) or row % 4 else styles[row % 3](word) for row, word in enumerate(words)], dtype="str"
+    )
+
+
 def written(rows, separator, decimal, encoding, number_marker):
     """Every number has three digits after one mark, so that nothing in the file tells what the mark means."""
     swap = str.maketrans(",.", ".,") if decimal == "," else {}
     cells = rows.assign(
         income=rows["income"].map(lambda n: f"{n:,.0f}".translate(swap), "ignore").astype(object).fillna(number_marker),
         rate=rows["rate"].map(lambda n: f"{n:.3f}".translate(swap), "ignore").astype(object).fillna(number_marker),
-        town=rows["town"].fillna("k.A."),
+        town=as_people_type(rows["town"]).fillna("k.A."),
     )
     return cells.to_csv(sep=separator, index=False).encode(encoding)
 
@@ -93,18 +103,19 @@ def test_every_route_gives_the_same_prediction(seed, separator, decimal, encodin
     old_file, new_file = (Path(name).read_bytes() for name in ("old.csv", "new.csv"))
     upload = Upload("old.csv", old_file, reading)
     data = Data(upload, upload.read(), Recipe("answer", FEATURES, validation_share=0), Upload("new.csv", new_file))
-    batch = Batch.of(model, read_for(model, BytesIO(new_file), odd_rows="keep"))
+    batch = Batch.of(predictor_of(model), read_for(model.model_, BytesIO(new_file), odd_rows="keep"))
     marked = new[FEATURES].fillna({"income": -999, "rate": -999, "town": "k.A."})
     snippet = {}
-    exec(training_snippet(data, model), snippet)
+    exec(training_snippet(data, model.model_), snippet)
 
     routes = {
         "a test file": model.predict(data.dataset.test.X),
-        "a file to score": model.classes_[batch.places(batch.shares())],
-        "a typed row": [model.predict(typed_row(model, row).frame)[0] for row in marked.to_dict("records")],
+        "a file to score": model.classes_[batch.predictor.target.answer(batch.shares())],
+        "a typed row": [model.predict(typed_row(model.model_, row).frame)[0] for row in marked.to_dict("records")],
         "the command line": predicted("predict m new.csv"),
         "the snippet": snippet["model"].predict("new.csv"),
         "a DataFrame": model.predict(marked),
+        "a DataFrame as typed": model.predict(marked.assign(town=as_people_type(new["town"]).fillna(" k.A."))),
         "SQLite": in_sqlite(model.to_sql(), marked),
         "DuckDB": in_duckdb(model.to_sql(), marked),
         "the snippet's SQL": in_sqlite(snippet["model"].to_sql(), marked),
@@ -136,5 +147,17 @@ def test_a_model_in_format_1_leaves_the_decimal_mark_to_each_file():
     model = load_model(MODELS / "tree.glasswood")
     header = "island;bill_length_mm;bill_depth_mm;flipper_length_mm;body_mass_g;sex;year\n"
     for mark in ".,":
-        table = read_for(model, StringIO(f"{header}Dream;46{mark}700;17{mark}900;195;3300;female;2007\n"))
-        assert Batch.of(model, table).X["bill_length_mm"].tolist() == [46.7]
+        table = read_for(model.model_, StringIO(f"{header}Dream;46{mark}700;17{mark}900;195;3300;female;2007\n"))
+        assert Batch.of(predictor_of(model), table).X["bill_length_mm"].tolist() == [46.7]
+
+
+def test_a_path_and_pandas_reading_of_it_agree_on_merged_spellings():
+    tiers = np.random.default_rng(0).choice(["Gold", "Gold", "gold", "Silver", "Silver ", "Bronze"], 300)
+    pd.DataFrame({"tier": tiers, "stays": np.char.lower(tiers) == "gold"}).to_csv("tiers.csv", index=False)
+    table = engine.read_table("tiers.csv")
+    model = ID3Classifier().fit(table.frame[["tier"]], table.frame["stays"]).reads_like(table)
+    assert (
+        model.predict("tiers.csv").tolist()
+        == model.predict(pd.read_csv("tiers.csv")).tolist()
+        == table.frame["stays"].tolist()
+    )

@@ -6,12 +6,12 @@ import pytest
 
 import engine
 from dashboard.predict.snippet import training_snippet
-from dashboard.selected_model import own_model
+from dashboard.selected_model import under_choices
 from dashboard.state import Data, ForestSettings, Upload, Weighting, Workspace
 from engine import ID3Classifier, load_sample
+from engine.estimators.functions import as_estimator
 from engine.preparation import suggest_recipe
 from engine.reading import with_kinds
-from engine.scoring import task_of
 
 AWKWARD = (Path(__file__).parents[2] / "data" / "awkward_text.csv").read_bytes()
 RENAMED = load_sample("penguins").frame.rename(columns={"sex": "gender", "species": "kind"}).to_csv().encode()
@@ -56,14 +56,14 @@ def assert_reproduces(data, model, folder, monkeypatch):
     for file in (data.source, data.test_file):
         if isinstance(file, Upload):
             Path(file.name).write_bytes(file.content)
-    code, names = training_snippet(data, model), {}
+    code, names = training_snippet(data, model.model_), {}
     exec(code, names)
     [imported] = [line for line in code.splitlines() if "glasswood" in line]
     assert set(imported.removeprefix("from glasswood import ").split(", ")) <= set(engine.__all__)
     assert names["X"][names.get("training", slice(None))].index.equals(data.dataset.training.X.index)
     if data.test_file:
         assert np.array_equal(names["predictions"], model.predict(data.dataset.test.X))
-    assert task_of(names["model"]).reading == data.table.settings
+    assert names["model"].model_.schema.reading == data.table.settings
     assert np.array_equal(names["model"].predict(data.table.frame), model.predict(data.table.frame))
     assert np.array_equal(names["model"].predict_proba(data.table.frame), model.predict_proba(data.table.frame))
 
@@ -76,7 +76,9 @@ def test_it_grows_the_forest_on_screen(case, tmp_path, monkeypatch):
     workspace.keep_forest(workspace.forest_work()(lambda *_: None))
     if case == "bands":
         workspace.weighting = Weighting("out-of-bag", 4.0)
-    assert_reproduces(workspace.data, own_model(workspace, workspace.forest), tmp_path, monkeypatch)
+    assert_reproduces(
+        workspace.data, as_estimator(under_choices(workspace.forest, workspace.own).model), tmp_path, monkeypatch
+    )
 
 
 def test_it_grows_the_tree_on_screen(tmp_path, monkeypatch):

@@ -1,12 +1,16 @@
 import re
 import threading
+from functools import partial
 
 import pytest
 
 from dashboard.state import Data, ForestSettings, Workspace, forest_work
 from dashboard.state.jobs import Job
-from engine import ForestClassifier, InputError
+from engine import InputError
+from engine.estimators.functions import as_estimator
 from engine.evaluation import cross_validate
+from engine.models import ForestOptions, Predictor, fit_forest
+from engine.preparation import train_forest
 
 LIMIT = 10**6
 
@@ -17,10 +21,6 @@ def workspace(monkeypatch):
     return Workspace(Data.from_sample("digits"))
 
 
-def size_of_trees(forest):
-    return sum(tree.tree_.nbytes for tree in forest.estimators_)
-
-
 def test_a_forest_too_big_is_refused_before_it_grows_and_the_advice_works(workspace):
     workspace.forest_settings = ForestSettings(n_estimators=5000)
     with pytest.raises(InputError, match="5,000 trees would take more than") as refusal:
@@ -28,31 +28,30 @@ def test_a_forest_too_big_is_refused_before_it_grows_and_the_advice_works(worksp
     most = int(re.search(r"at most (\d+)", str(refusal.value))[1])
 
     workspace.forest_settings = ForestSettings(n_estimators=most)
-    assert size_of_trees(workspace.forest_work()(lambda *_: None)) == pytest.approx(LIMIT, rel=0.15)
+    assert workspace.forest_work()(lambda *_: None).nbytes == pytest.approx(LIMIT, rel=0.15)
     workspace.forest_settings = ForestSettings(n_estimators=2 * most, max_depth=3)
-    assert size_of_trees(workspace.forest_work()(lambda *_: None)) < LIMIT
+    assert workspace.forest_work()(lambda *_: None).nbytes < LIMIT
 
 
 def test_a_forest_counts_towards_its_workspace_while_it_grows(workspace):
     halfway, go_on = threading.Event(), threading.Event()
 
-    class Paused(forest_work.ForestWork):
-        def __call__(self, progress):
-            def report(done, total):
-                progress(done, total)
-                if done == total // 2:
-                    halfway.set()
-                    go_on.wait(60)
-
-            return super().__call__(report)
+    class Paused(forest_work.GrowingWork):
+        def _take(self, tree):
+            super()._take(tree)
+            if self._n_grown == 11:  # ten have been reported
+                halfway.set()
+                go_on.wait(60)
 
     before = sum(workspace.sizes.values())
-    job = workspace.jobs["forest"] = Job(Paused(ForestSettings(n_estimators=20), workspace.dataset.training, None), ())
+    job = workspace.jobs["forest"] = Job(
+        Paused(partial(train_forest, workspace.dataset, ForestOptions(n_estimators=20)), 20), ()
+    )
     assert halfway.wait(60)
     counted = sum(workspace.sizes.values()) - before
     go_on.set()
     assert job.wait(60)
-    assert counted == pytest.approx(size_of_trees(job.result) / 2, rel=0.15)
+    assert counted == pytest.approx(job.result.nbytes / 2, rel=0.15)
 
 
 def test_work_that_grows_forest_after_forest_counts_the_one_that_it_holds(workspace):
@@ -63,16 +62,24 @@ def test_work_that_grows_forest_after_forest_counts_the_one_that_it_holds(worksp
             sizes.append(tree.nbytes)
             on_tree(tree)
 
-        return cross_validate(ForestClassifier(2, max_depth=3), rows.X, rows.y, 1, 0, progress, watch)
+        return cross_validate(
+            Predictor.of(fit_forest(rows.X, rows.y, ForestOptions(n_estimators=2, max_depth=3))),
+            rows.X,
+            rows.y,
+            1,
+            0,
+            progress,
+            watch,
+        )
 
     work = forest_work.GrowingWork(grow, 2)
     work(lambda *_: counted.append(work.nbytes))
-    assert counted == [sum(sizes[place - place % 2 : place + 1]) for place in range(10)]
+    assert counted == [sum(sizes[index - index % 2 : index + 1]) for index in range(10)]
 
 
 def test_a_large_forest_is_scored_as_its_trees_arrive(workspace, monkeypatch):
     monkeypatch.setattr(forest_work, "LEAST_PREVIEWED", 1)
     workspace.forest_settings = ForestSettings(n_estimators=3)
     work, seen, test = workspace.forest_work(), [], workspace.dataset.test
-    forest = work(lambda *_: seen.append(work.preview.accuracies[-1]))
+    forest = as_estimator(work(lambda *_: seen.append(work.preview.accuracies[-1])))
     assert (seen[0], seen[2]) == (forest.estimators_[0].score(test.X, test.y), forest.score(test.X, test.y))

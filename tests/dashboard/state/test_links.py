@@ -4,8 +4,9 @@ import pytest
 
 from dashboard.state import Data, ForestSettings, TreeSettings, Upload, Weighting, Workspace
 from dashboard.state.links import query_of, read_link
+from engine.estimators.functions import as_estimator
+from engine.models import Edit
 from engine.preparation import suggest_recipe
-from engine.trees.editing import Edit
 
 
 def step(workspace):
@@ -26,7 +27,7 @@ def test_a_link_carries_the_sample_settings_edits_and_step():
     assert not faults
     assert (opened.data.recipe, opened.forest_settings) == (recipe, sent.forest_settings)
     assert (opened.weighting, step(opened).value) == (sent.weighting, 3)
-    assert opened.tree.nodes().equals(sent.tree.nodes())
+    assert as_estimator(opened.tree).nodes().equals(as_estimator(sent.tree).nodes())
     assert query_of(opened) == query_of(sent)
 
 

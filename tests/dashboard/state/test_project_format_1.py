@@ -16,6 +16,7 @@ from dashboard.state import ForestSettings, TreeSettings, Weighting, saving
 from dashboard.state.keep_folder import KeepFolder
 from dashboard.state.store import STORE, Store
 from dashboard.state.visit import Visit
+from engine.estimators.functions import as_estimator
 
 FOLDER = Path(__file__).parents[2] / "data" / "projects"
 THEN = json.loads((FOLDER / "format-1.json").read_text(encoding="utf-8"))
@@ -30,7 +31,7 @@ def assert_same_answers(workspace, then):
     workspace.keep_forest(workspace.forest_work()(lambda *_: None))
     for kind, expected in then.items():
         selected = selected_model(workspace, kind)
-        model, X = selected.model, selected.rows.X
+        model, X = as_estimator(selected.model), selected.rows.X
         assert model.predict_proba(X)[:, 0] == pytest.approx(expected["shares"], abs=1e-8)
         assert "".join(str(model.classes_.tolist().index(each)) for each in model.predict(X)) == expected["answers"]
 
@@ -48,7 +49,7 @@ def test_all_of_an_uploads_work_comes_back():
     assert (workspace.own.voting.value, workspace.own.cutoff.value) == ("entropy", 0.3)
     assert matrix.typed_counts.value.counts == ((1200, 7), (4, 90)) and matrix.labels_file.value.read().frame.size == 6
     assert workspace.forest_page.sandbox.value[0] == (90.0, "A")
-    assert len(workspace.opened_model.estimators_) == 7 and len(workspace.project.files) == 6
+    assert len(as_estimator(workspace.opened_model).estimators_) == 7 and len(workspace.project.files) == 6
 
 
 def test_an_opened_model_and_ones_own_each_come_back_with_their_choices():
@@ -92,7 +93,7 @@ def test_work_on_a_column_of_per_cents_means_what_it_did_and_the_page_says_once_
     workspace = app.workspace = opened("format-1-per-cent")
     assert workspace.own.typed_row.value == {"discount": 0.12, "plan": "b"}
     per_cents = (workspace.dataset.training.y.index * 7) % 60  # as the file was written
-    assert workspace.tree.nodes()["n_rows"][1] == (per_cents <= 40.5).sum()
+    assert as_estimator(workspace.tree).nodes()["n_rows"][1] == (per_cents <= 40.5).sum()
     app.at.session_state["visit"] = Visit(STORE.add(workspace))
     assert "“discount” have moved" in app.open("grow").info[0].value
     assert not app.open("grow").info

@@ -13,10 +13,11 @@ import pytest
 from dashboard.state import Data, ForestSettings, TreeSettings, Upload, Weighting, Workspace, saving
 from dashboard.state.fields import SAVED_FIELDS
 from dashboard.state.page_choices import TypedCounts
-from engine import InputError, read_table, save_model
+from engine import InputError, read_table
+from engine.estimators.functions import as_estimator
+from engine.models import Edit
 from engine.reading import with_kinds
-from engine.storage import pack_table, unpack_table
-from engine.trees import Edit
+from engine.storage import pack_table, unpack_table, write_model
 
 TABLE = "größe;floor;class\n" + "".join(f"{i % 17},5;{i % 4};{'pq'[i % 17 > 9]}\n" for i in range(80))
 
@@ -34,7 +35,7 @@ def workspace():
     workspace.own.cutoff.set(0.3)
     workspace.own.typed_row.set({"größe": 2.5, "content": None, "floor": "3"})
     workspace.matrix.typed_counts.set(TypedCounts(("a", "b"), ((1, 2), (3, 4))))
-    save_model(workspace.tree, model := BytesIO())
+    write_model(workspace.tree, model := BytesIO())
     workspace.open_model(Upload("tree.glasswood", model.getvalue()))
     return workspace
 
@@ -61,8 +62,8 @@ def test_a_project_comes_back_equal_with_the_same_rows_and_models(workspace):
     again = opened(saving.saved_bytes(workspace))
     assert again.project == workspace.project
     assert again.dataset.test.X.equals(workspace.dataset.test.X)
-    assert again.tree.nodes().equals(workspace.tree.nodes())
-    assert again.opened_model.nodes().equals(workspace.tree.nodes())
+    assert as_estimator(again.tree).nodes().equals(as_estimator(workspace.tree).nodes())
+    assert as_estimator(again.opened_model).nodes().equals(as_estimator(workspace.tree).nodes())
 
 
 def test_every_saved_field_can_be_written_and_read(workspace):

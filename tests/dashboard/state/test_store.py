@@ -70,7 +70,7 @@ def test_growing_forests_give_way_before_anyones_work():
 def test_a_forest_counts_and_gives_way_before_its_workspace_unless_that_is_the_latest():
     workspaces = [Workspace(Data.from_sample("iris")) for _ in range(2)]
     forest = workspaces[0].forest_work()(lambda *_: None)
-    n_bytes = sum(tree.tree_.nbytes for tree in forest.estimators_)
+    n_bytes = forest.nbytes
     store = Store(workspaces[0].data.nbytes + n_bytes)
     ids = [store.add(each) for each in workspaces]
     empty = store.nbytes

@@ -7,7 +7,9 @@ from msgspec import structs
 
 from dashboard.state import Data, ModelKind, Scope, TreeSettings, Upload, Weighting, Workspace
 from engine import InputError
-from engine.trees.editing import Edit
+from engine.estimators.functions import as_estimator
+from engine.models import Edit
+from engine.voting import PERFORMANCE
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
 
@@ -25,7 +27,7 @@ def test_new_data_clears_what_depended_on_the_old_and_nothing_else():
     workspace.keep_forest(workspace.forest_work()(lambda *_: None))
     workspace.use(Data.from_sample("play_football"))
     assert (node.value, view.value, workspace.edits.value, workspace.forest) == (0, "row", (), None)
-    assert len(workspace.tree.nodes()) == 8
+    assert len(as_estimator(workspace.tree).nodes()) == 8
 
 
 def test_a_refused_edit_or_model_changes_nothing():
@@ -43,7 +45,7 @@ def test_a_refused_edit_or_model_changes_nothing():
 def test_edits_change_the_tree_but_not_id3s_own_and_can_be_undone():
     workspace = on("play_football")
     workspace.edit(Edit(0, "Wind"))
-    assert [tree.nodes()["feature"][0] for tree in (workspace.id3_tree, workspace.tree)] == ["Outlook", "Wind"]
+    assert [model.tree.column(0).name for model in (workspace.id3_tree, workspace.tree)] == ["Outlook", "Wind"]
     workspace.edits.set(workspace.edits.value[:-1])
     assert workspace.tree is workspace.id3_tree
 
@@ -63,8 +65,8 @@ def test_reweighting_keeps_the_trees_and_new_settings_do_not():
     workspace.keep_forest(workspace.forest_work()(lambda *_: None))
     first = workspace.forest
     workspace.weighting = Weighting("out-of-bag", 2.0)
-    assert workspace.forest.estimators_ is first.estimators_
-    assert not np.allclose(workspace.forest.tree_weights("performance"), first.tree_weights("performance"))
+    assert workspace.forest.ensemble is first.ensemble
+    assert not np.allclose(workspace.forest.tree_weights(PERFORMANCE), first.tree_weights(PERFORMANCE))
     workspace.forest_settings = structs.replace(workspace.forest_settings, n_estimators=3)
     assert workspace.forest is None
 
@@ -72,7 +74,7 @@ def test_reweighting_keeps_the_trees_and_new_settings_do_not():
 def two_edits(workspace):
     """Split the root on Temperature, and its branch Mild on Wind."""
     workspace.edit(Edit(0, "Temperature"))
-    nodes = workspace.tree.nodes()
+    nodes = as_estimator(workspace.tree).nodes()
     workspace.edit(Edit(int(nodes.index[nodes["n_rows"] == 6][0]), "Wind"))
     return workspace.edits.value
 
@@ -82,7 +84,7 @@ def test_hand_edits_outlast_settings_under_which_they_still_apply():
     edits = two_edits(workspace)
     for settings in (TreeSettings(prune_confidence=0.01), TreeSettings(criterion="gini", max_depth=2)):
         workspace.tree_settings = settings
-        nodes = workspace.tree.nodes()
+        nodes = as_estimator(workspace.tree).nodes()
         assert nodes["feature"][0] == "Temperature" and list(nodes["feature"][nodes["n_rows"] == 6]) == ["Wind"]
     workspace.tree_settings = TreeSettings()
     assert workspace.edits.value == edits and workspace.history.undo_point is None

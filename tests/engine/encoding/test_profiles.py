@@ -16,8 +16,8 @@ def test_profiles_hold_the_extremes_and_the_neighbours_of_every_threshold(model)
     sides = [side for tree in trees for node in range(len(tree)) for side in tree.branches(node)]
     profiles = trees[0].schema.profiles
     assert profiles.missing_shares == pytest.approx(X.isna().mean().to_numpy())
-    for place, name in enumerate(X):
-        (values, ranks), seen = profiles.of(place), X[name].dropna()
+    for index, name in enumerate(X):
+        (values, ranks), seen = profiles.of(index), X[name].dropna()
         if seen.dtype != float:
             assert not len(values)
             continue
@@ -31,4 +31,4 @@ def test_profiles_hold_the_extremes_and_the_neighbours_of_every_threshold(model)
 def test_profiles_leave_out_infinities_and_rows_without_weight():
     X = pd.DataFrame({"a": [1, 2, np.inf, 99], "empty": np.nan, "b": pd.array([None, 5, 6, 7], "Int64")})
     profiles = ID3Classifier().fit(X, [0, 1, 0, 1], sample_weight=[1, 1, 1, 0]).tree_.schema.profiles
-    assert [profiles.of(place)[0].tolist() for place in range(3)] == [[1, 2], [], [5, 6]]
+    assert [profiles.of(index)[0].tolist() for index in range(3)] == [[1, 2], [], [5, 6]]

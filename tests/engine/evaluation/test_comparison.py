@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,12 +9,12 @@ from scipy import stats
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from engine import ForestClassifier, ID3Classifier, InputError, compare_voting, load_sample
-from engine.evaluation.comparison import compare, verdict
-from engine.evaluation.decisions import Decisions, decide
+from engine.evaluation import VotingResults, voting_results
+from engine.evaluation.comparison import compare_rules, verdict
 from engine.evaluation.significance import significance
 from engine.preparation import prepare, suggest_recipe
-from engine.trees import with_cutoff
 from engine.voting import VOTING_RULES
+from tests.engine.generated import predictor_of
 
 
 @pytest.fixture(scope="module")
@@ -27,47 +29,49 @@ def forest(digits):
     return forest.fit(digits.training.X, digits.training.y, digits.validation.X, digits.validation.y)
 
 
-def decisions_of(n_rows, **changes):
+def results_of(n_rows, **changes):
     """Majority voting is right on the first half of the rows. Each named rule fixes and breaks so many."""
     answers = pd.DataFrame(dict.fromkeys(VOTING_RULES, np.arange(n_rows) >= n_rows // 2)).astype(int)
     for rule, (fixed, broken) in changes.items():
         answers.loc[n_rows - fixed :, rule] = 0
         answers.loc[: broken - 1, rule] = 1
-    return Decisions(np.zeros(n_rows, int), answers, np.ones(n_rows), np.zeros(n_rows))
+    return VotingResults(np.zeros(n_rows, int), answers, np.ones(n_rows), np.zeros(n_rows))
 
 
 def test_every_rule_answers_as_predict_does(forest, digits):
     X, y = digits.training.X, digits.training.y  # enough rows for more than one block
-    decisions = decide(forest, X, y)
+    results = voting_results(predictor_of(forest), X, y)
     scores = compare_voting(forest, X, y).scores
     assert list(scores) == ["accuracy", "changed", "fixed", "broken", "p_value"]
     assert list(scores.index) == ["majority", "performance", "entropy", "soft", "smoothed"]
     assert scores["changed"].iloc[1:].all()
     for rule in VOTING_RULES:
         predicted = forest.predict(X, rule)
-        assert (forest.classes_[decisions.answers[rule]] == predicted).all()
+        assert (forest.classes_[results.answers[rule]] == predicted).all()
         assert scores.loc[rule, "accuracy"] == pytest.approx(accuracy_score(y, predicted))
-        assert decisions.balanced_accuracy()[rule] == pytest.approx(balanced_accuracy_score(y, predicted))
+        assert results.balanced_accuracy()[rule] == pytest.approx(balanced_accuracy_score(y, predicted))
 
 
 def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
     X = digits.test.X
-    decisions = decide(forest, X, digits.test.y)
+    results = voting_results(predictor_of(forest), X, digits.test.y)
     counts = np.sort([np.bincount(row, minlength=10) for row in forest.ballots(X)])
-    assert (decisions.first == counts[:, -1]).all()
-    assert (decisions.second == counts[:, -2]).all()
+    assert (results.first == counts[:, -1]).all()
+    assert (results.second == counts[:, -2]).all()
     answers = np.array([forest.predict(X, rule) for rule in VOTING_RULES])
-    assert set(decisions.disputed()) == set(np.flatnonzero((answers != answers[0]).any(axis=0)))
-    by_performance, by_others = np.split(decisions.disputed(), [np.count_nonzero(answers[1] != answers[0])])
+    assert set(results.disputed()) == set(np.flatnonzero((answers != answers[0]).any(axis=0)))
+    by_performance, by_others = np.split(results.disputed(), [np.count_nonzero(answers[1] != answers[0])])
     assert (answers[1] != answers[0])[by_performance].all()
-    for order in (by_performance, by_others, decisions.closest()):
-        assert (np.diff(decisions.leads[order]) >= 0).all()
+    for order in (by_performance, by_others, results.closest()):
+        assert (np.diff(results.leads[order]) >= 0).all()
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * (1 + len(VOTING_RULES))), min_size=1, max_size=80))
 def test_statistics_match_scipy(rows):
     actual, *answers = np.array(rows).T
-    comparison = compare(Decisions(actual, pd.DataFrame(dict(zip(VOTING_RULES, answers, strict=True))), actual, actual))
+    comparison = compare_rules(
+        VotingResults(actual, pd.DataFrame(dict(zip(VOTING_RULES, answers, strict=True))), actual, actual)
+    )
     for rule, answer in zip(VOTING_RULES, answers, strict=True):
         triples = list(zip(actual, answers[0], answer, strict=True))
         fixed = sum(before != truth == after for truth, before, after in triples)
@@ -80,28 +84,28 @@ def test_statistics_match_scipy(rows):
 
 
 def test_a_small_change_is_called_chance():
-    assert verdict(decisions_of(268, performance=(2, 1))) == (
+    assert verdict(results_of(268, performance=(2, 1))) == (
         "Performance voting changes 3 of majority voting's 268 answers: right on 2 more rows, wrong on 1 more. "
         "That is within chance (p = 1.000, allowing for 4 comparisons). No rule is clearly better or worse."
     )
-    assert verdict(decisions_of(14)) == "The rules agree on all 14 rows."
-    assert verdict(decisions_of(14, soft=(1, 0))).startswith("Performance voting changes none of majority voting's 14")
+    assert verdict(results_of(14)) == "The rules agree on all 14 rows."
+    assert verdict(results_of(14, soft=(1, 0))).startswith("Performance voting changes none of majority voting's 14")
 
 
 def test_a_winner_must_survive_holms_correction():
     # Seven of seven has p = 0.016 alone and 0.063 among four tests; eight of eight has 0.008 and 0.031.
-    assert "within chance" in verdict(decisions_of(100, performance=(7, 0)))
-    assert "better by more than chance (p = 0.031," in verdict(decisions_of(100, performance=(8, 0)))
+    assert "within chance" in verdict(results_of(100, performance=(7, 0)))
+    assert "better by more than chance (p = 0.031," in verdict(results_of(100, performance=(8, 0)))
 
 
 def test_the_verdict_names_clear_winners_and_losers_among_the_other_rules():
-    assert verdict(decisions_of(500, performance=(1, 1), entropy=(30, 2), soft=(0, 20))).endswith(
+    assert verdict(results_of(500, performance=(1, 1), entropy=(30, 2), soft=(0, 20))).endswith(
         "Entropy voting is clearly better than majority voting. Soft voting is clearly worse than majority voting."
     )
 
 
 def test_two_rules_get_the_corrected_verdict_in_either_order_and_two_models_the_plain_one():
-    right = decisions_of(100, entropy=(7, 0)).right
+    right = results_of(100, entropy=(7, 0)).right
     forwards, backwards = significance(right, "majority", "entropy"), significance(right, "entropy", "majority")
     assert forwards.p_value == backwards.p_value == pytest.approx(4 * 2 / 2**7)
     assert (forwards.changes, backwards.changes) == ("right on 7 more rows", "wrong on 7 more rows")
@@ -111,8 +115,8 @@ def test_two_rules_get_the_corrected_verdict_in_either_order_and_two_models_the_
 
 
 def test_the_rules_are_compared_under_the_forests_cutoff(forest, digits):
-    X, strict = digits.test.X, with_cutoff(forest, {3: 0.1})
-    answers = decide(strict, X, digits.test.y).answers
+    X, strict = digits.test.X, copy.copy(forest).set_params(cutoff={3: 0.1})
+    answers = voting_results(predictor_of(strict), X, digits.test.y).answers
     for rule in VOTING_RULES:
         assert (answers[rule] == strict.predict(X, rule)).all()
         assert ((answers[rule] == 3) == (forest.predict_proba(X, rule)[:, 3] >= 0.1)).all()

@@ -2,7 +2,8 @@ import pytest
 
 from engine import ForestClassifier, compare_voting, load_sample
 from engine.evaluation.forest_size import MOST_SIZES, RunningAccuracy, accuracy_by_size
-from engine.forests import fit_watched
+from engine.models import ForestOptions, Predictor, fit_forest
+from tests.engine.generated import predictor_of
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +18,7 @@ def test_each_point_is_the_accuracy_of_a_forest_of_that_size(halves):
     def grown(size):
         return ForestClassifier(size, max_depth=4, random_state=0).fit(*training)
 
-    curve = accuracy_by_size(grown(9), *test)
+    curve = accuracy_by_size(predictor_of(grown(9)), *test)
     assert list(curve.index) == list(range(1, 10))
     for size in (1, 2, 6, 9):
         own = compare_voting(grown(size), *test).scores["accuracy"]
@@ -28,8 +29,8 @@ def test_each_point_is_the_accuracy_of_a_forest_of_that_size(halves):
 def test_first_trees_of_no_weight_vote_equally(halves):
     training, test = halves
     forest = ForestClassifier(3, random_state=0).fit(*training)
-    forest.tree_scores_.information[0] = 0
-    first = accuracy_by_size(forest, *test).loc[1]
+    forest.model_.forest.tree_scores.information[0] = 0
+    first = accuracy_by_size(predictor_of(forest), *test).loc[1]
     assert first["entropy"] == first["majority"] == forest.estimators_[0].score(*test)
 
 
@@ -37,7 +38,7 @@ def test_a_large_forest_has_a_bounded_curve_that_ends_with_all_its_trees(halves)
     training, test = halves
     reports = []
     forest = ForestClassifier(150, max_depth=1, random_state=0).fit(*training)
-    curve = accuracy_by_size(forest, *test, progress=lambda *report: reports.append(report))
+    curve = accuracy_by_size(predictor_of(forest), *test, progress=lambda *report: reports.append(report))
     assert len(curve) <= MOST_SIZES
     assert curve.index[-1] == 150
     assert reports[-1] == (479, 479)
@@ -46,5 +47,5 @@ def test_a_large_forest_has_a_bounded_curve_that_ends_with_all_its_trees(halves)
 def test_the_running_accuracy_is_majority_votings_after_each_tree(halves):
     training, test = halves
     running = RunningAccuracy(*test)
-    forest = fit_watched(ForestClassifier(9, max_depth=4, random_state=0), *training, on_tree=running.add)
-    assert running.accuracies == accuracy_by_size(forest, *test)["majority"].tolist()
+    forest = fit_forest(*training, ForestOptions(n_estimators=9, max_depth=4, random_state=0), on_tree=running.add)
+    assert running.accuracies == accuracy_by_size(Predictor.of(forest), *test)["majority"].tolist()

@@ -2,7 +2,7 @@ import pytest
 
 from engine import ForestClassifier, compare_voting, load_sample
 from engine.evaluation.shuffling import ForestPair, accuracy_by_share, grow_pair
-from engine.forests import reweighted
+from engine.models import reweighted
 
 
 @pytest.fixture(scope="module")
@@ -21,10 +21,12 @@ def test_each_point_scores_as_the_forest_with_that_share_does(thirds, on_validat
         return forest.fit(*training, *weighing)
 
     reports = []
-    pair = grow_pair(grown(own_share), *training, progress=lambda *report: reports.append(report))
+    pair = grow_pair(grown(own_share).model_, *training, progress=lambda *report: reports.append(report))
     n_grown = 26 if own_share else 13
     assert reports == [(done + 1, n_grown) for done in range(n_grown)]
-    curve = accuracy_by_share(ForestPair(*(reweighted(each, *weighing, power) for each in pair)), *test)
+    curve = accuracy_by_share(
+        ForestPair(*(reweighted(each, validation if on_validation else None, power) for each in pair)), *test
+    )
     for share in (0.0, 0.3, 0.5, 0.8, 1.0):
         own = compare_voting(grown(share), *test).scores["accuracy"]
         same = own.index.drop("smoothed") if share else own.index  # the experiment keeps the clean smoothing

@@ -18,7 +18,7 @@ from engine.rendering import direction_text, reasons_sentence, top_reasons
 from engine.trees import SHARES, VOTES, smoothed
 from engine.voting import VOTING_RULES
 from tests.engine.explaining.shapley_oracle import shapley_values
-from tests.engine.generated import learnable, tables, tree_options
+from tests.engine.generated import learnable, predictor_of, tables, tree_options
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
 
@@ -26,9 +26,9 @@ MODELS = Path(__file__).parents[2] / "data" / "models"
 def awkward_rows(X):
     """A training row, a row that mixes training cells, one with unseen categories, and one that is all missing."""
     rows = X.iloc[[0, 0, -1, 0]].reset_index(drop=True)
-    for place, name in enumerate(X):
+    for index, name in enumerate(X):
         unseen = rows[name][2] if X[name].dtype == float else "unseen"
-        rows[name] = pd.Series([X[name][0], X[name][place % len(X)], unseen, np.nan], dtype=X[name].dtype)
+        rows[name] = pd.Series([X[name][0], X[name][index % len(X)], unseen, np.nan], dtype=X[name].dtype)
     return rows
 
 
@@ -118,7 +118,7 @@ def test_reasons_in_words(football):
     row = pd.DataFrame([["Sunny", "Hot", "High", "Weak"]], [7], X.columns)
     values, _ = shapley_values(model.tree_, model.tree_.values(SHARES), row.iloc[0])
     assert (100 * values[:, 1]).round().tolist() == [-44, 0, -27, 7]
-    assert top_reasons(model, row, 5).loc[7].tolist() == [
+    assert top_reasons(predictor_of(model), row, 5).loc[7].tolist() == [
         "Outlook = Sunny: +44 points for No",
         "Humidity = High: +27 points for No",
         "Wind = Weak: −7 points for No",
@@ -126,14 +126,14 @@ def test_reasons_in_words(football):
         "",
     ]
     sentence = "Outlook = Sunny takes away 44 points, Humidity = High takes away 27 and Wind = Weak adds 7."
-    assert reasons_sentence(explain_row(model, row, "Yes")) == sentence
-    assert top_reasons(model, X, 1)["reason_1"].str.split().str[-1].tolist() == model.predict(X).tolist()
+    assert reasons_sentence(explain_row(predictor_of(model), row, 1)) == sentence
+    assert top_reasons(predictor_of(model), X, 1)["reason_1"].str.split().str[-1].tolist() == model.predict(X).tolist()
 
 
 def test_the_splits_behind_a_contribution(football):
     model, X = football
     row = pd.DataFrame([["Sunny", "Hot", "Damp", "Weak"]], columns=X.columns)
-    outlook, humidity = splits_met(model, row, "Yes")
+    outlook, humidity = splits_met(predictor_of(model), row, 1)
     assert (outlook.column, outlook.n_rows, outlook.before, outlook.after) == ("Outlook", 5, 9 / 14, 2 / 5)
     assert (humidity.column, humidity.node, humidity.child) == ("Humidity", outlook.child, None)
 
@@ -142,7 +142,7 @@ def test_the_made_up_samples_true_causes_come_out_on_top():
     frame = load_sample("churn").frame.drop(columns="customer_id")
     X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     forest = ForestClassifier(20, voting="smoothed", random_state=0).fit(X, y)
-    drivers = find_drivers(forest, X[:300], "Yes", 20)
+    drivers = find_drivers(predictor_of(forest), X[:300], 1, 20)
     directions = {each.name: direction_text(each) for each in drivers}
     assert set(list(directions)[:5]) == {"contract", "tenure_months", "monthly_charge", "support_calls", "payment"}
     assert drivers[0].name == "contract" and directions["contract"].startswith("“Monthly” raises it")
@@ -158,7 +158,7 @@ def test_a_mostly_zero_column_whose_large_values_decide_has_a_direction():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"gains": np.r_[np.zeros(570), rng.integers(1, 100, 30)], "age": rng.normal(size=600)})
     forest = ForestClassifier(10, random_state=0).fit(X, (X["gains"] > 10) | (X["age"] + rng.normal(size=600) > 1.5))
-    assert {each.name: each.trend for each in find_drivers(forest, X, True, 2)} == {"gains": 1, "age": 1}
+    assert {each.name: each.trend for each in find_drivers(predictor_of(forest), X, 1, 2)} == {"gains": 1, "age": 1}
 
 
 def test_the_guides_first_example_runs(monkeypatch):

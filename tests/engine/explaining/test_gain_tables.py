@@ -8,8 +8,8 @@ from engine import ForestClassifier, ID3Classifier, load_sample
 from engine.explaining import gain_tables as explanation
 from engine.explaining.gain_tables import Explainer, recorded_gains
 from engine.explaining.pruned_away import pruned_away
-from engine.trees import Edit, take_over
-from tests.engine.generated import learnable
+from engine.models import Edit
+from tests.engine.generated import hand_edited, learnable
 from tests.engine.trees.grown import explained, sample
 
 
@@ -42,15 +42,15 @@ def test_what_pruning_removed_accounts_for_the_difference():
     assert np.array_equal(full.flat.nodes, ID3Classifier().fit(X, y).tree_.flat.nodes)
     removed = pruned_away(full, 0.25)
     assert removed["n_removed"].sum() == len(full) - len(pruned) > 0
-    cuts = {pruned.turns(node) for node in range(len(pruned)) if pruned.stop_reason(node) == "pruned"}
-    assert {full.turns(node) for node in removed["node"]} == cuts
+    cuts = {pruned.branch_path(node) for node in range(len(pruned)) if pruned.stop_reason(node) == "pruned"}
+    assert {full.branch_path(node) for node in removed["node"]} == cuts
 
 
 def test_a_threshold_set_by_hand_does_not_hide_its_columns_best():
     table = load_sample("penguins").frame
     X, y = table.drop(columns="species"), table["species"]
     own = ID3Classifier().fit(X, y)
-    edited = take_over(own, X, y, [Edit(0, "sex"), Edit(0, "flipper_length_mm", 185)])
+    edited = hand_edited(own, X, y, [Edit(0, "sex"), Edit(0, "flipper_length_mm", 185)])
     root = Explainer(edited.tree_, X, y).explain(0)
     assert [(each.feature, each.threshold) for each in root.best] == [("flipper_length_mm", 206.5)]
     both = edited.gain_table(X, y).query("feature == 'flipper_length_mm'")

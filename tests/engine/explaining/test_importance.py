@@ -7,6 +7,7 @@ from engine import ForestClassifier
 from engine.explaining.importance import MOST_ROWS, N_SHUFFLES, gain_importance, permutation_importance
 from engine.trees import Ensemble
 from engine.voting import VOTING_RULES
+from tests.engine.generated import predictor_of
 
 
 def generated(n_rows, seed):
@@ -31,7 +32,7 @@ def forest():
 def test_losses_match_scikit_learns_within_the_noise_of_shuffling(forest, rule):
     X, y = generated(MOST_ROWS, 1)
     expected = inspection.permutation_importance(forest.set_params(voting=rule), X, y, random_state=0)
-    importance = permutation_importance(forest, X, y)
+    importance = permutation_importance(predictor_of(forest), X, y)
     assert importance.loss[rule].tolist() == pytest.approx(expected.importances_mean, abs=0.015)
     assert importance.loss[rule]["strong"] > importance.loss[rule]["weak"] > 0.1
     assert importance.loss[rule]["constant"] == importance.sd[rule]["constant"] == 0
@@ -40,10 +41,10 @@ def test_losses_match_scikit_learns_within_the_noise_of_shuffling(forest, rule):
 
 def test_a_large_table_is_sampled_and_its_column_order_does_not_matter(forest):
     X, y = generated(2 * MOST_ROWS, 2)
-    importance = permutation_importance(forest, X[X.columns[::-1]], y)
+    importance = permutation_importance(predictor_of(forest), X[X.columns[::-1]], y)
     assert importance.n_rows == MOST_ROWS
-    assert importance.loss.equals(permutation_importance(forest, X, y).loss)
-    assert importance.loss["majority"].idxmax() == gain_importance(forest).idxmax() == "strong"
+    assert importance.loss.equals(permutation_importance(predictor_of(forest), X, y).loss)
+    assert importance.loss["majority"].idxmax() == gain_importance(forest.model_).idxmax() == "strong"
 
 
 def test_only_the_trees_that_test_a_column_are_walked_and_the_losses_are_exact(monkeypatch):
@@ -61,6 +62,6 @@ def test_only_the_trees_that_test_a_column_are_walked_and_the_losses_are_exact(m
         return totals(self, block, kinds, weights, **options)
 
     monkeypatch.setattr(Ensemble, "totals", counting)
-    losses = permutation_importance(stumps, X, y).loss.loc["weak"]
+    losses = permutation_importance(predictor_of(stumps), X, y).loss.loc["weak"]
     assert losses.any() and losses.tolist() == pytest.approx([each[0] - np.mean(each[1:]) for each in right.values()])
     assert sum(walked) == 9 * (2 + N_SHUFFLES)  # each stump tests one column

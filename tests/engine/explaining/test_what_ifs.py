@@ -1,6 +1,6 @@
 """What-ifs against an exhaustive search over the training values."""
 
-from dataclasses import replace
+import copy
 from itertools import combinations, product
 
 import numpy as np
@@ -10,10 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_sample
-from engine.trees import with_cutoff
-from engine.trees.classifier import as_classifier
 from engine.voting import VOTING_RULES
-from tests.engine.generated import KINDS, learnable, make_table, tree_options
+from tests.engine.generated import KINDS, learnable, make_table, tree_options, without_profiles
 
 
 def changed(answer, row):
@@ -70,9 +68,9 @@ def test_a_forests_answers_are_sound_and_its_single_changes_exact(rule):
     X, y = learnable(n_rows=100)
     forest = ForestClassifier(7, max_bins=8, random_state=1, cutoff={"high": 0.3}).fit(X, y)
     n_changes = []
-    for place, to in product(range(4), ["low", "high"]):
-        row = X.iloc[place]
-        answers = forest.what_if(X.iloc[[place]], to=to, fixed=["c5"], voting=rule)
+    for index, to in product(range(4), ["low", "high"]):
+        row = X.iloc[index]
+        answers = forest.what_if(X.iloc[[index]], to=to, fixed=["c5"], voting=rule)
         assert_sound(forest, X, row, answers, to, ["c5"], voting=rule)
         sizes = [size(X, answer, row) for _, answer in answers.iterrows()]
         assert [n for n, _ in sizes] == sorted(n for n, _ in sizes)
@@ -106,7 +104,7 @@ def test_answers_keep_the_rows_other_columns_and_types():
     assert answers.index.tolist() == ["Outlook = Overcast", "Humidity = Normal"]
     assert model.what_if(row, fixed=["Outlook", "Humidity"]).shape == (0, 5)
     assert model.what_if(row, to="No").equals(row)
-    assert with_cutoff(model, {"No": 0}).what_if(row).empty
+    assert copy.copy(model).set_params(cutoff={"No": 0}).what_if(row).empty
     for options, words in [
         ({"to": "yes"}, "choose from"),
         ({"fixed": "wind"}, "did you mean"),
@@ -122,8 +120,7 @@ def test_answers_keep_the_rows_other_columns_and_types():
 @pytest.mark.parametrize(("values", "up", "down"), [([1, 2, 3, 4], 3, 2), ([0.1, 0.25, 0.26, 0.9], 0.26, 0.25)])
 def test_a_model_that_kept_no_training_values_works_from_its_thresholds(values, up, down):
     X = pd.DataFrame({"x": values})
-    tree = ID3Classifier().fit(X, [0, 0, 1, 1]).tree_
-    model = as_classifier(replace(tree, schema=replace(tree.schema, profiles=None)))
+    model = without_profiles(ID3Classifier().fit(X, [0, 0, 1, 1]))
     assert [model.what_if(row)["x"].item() for row in (X[:1], X[3:])] == [up, down]
 
 

@@ -17,7 +17,10 @@ X, y = learnable(0, 3000)
 
 def assert_same(forest, local):
     for theirs, ours in zip(forest.estimators_, local.estimators_, strict=True):
-        assert all(np.array_equal(a, b) for a, b in zip(theirs.tree_.flat, ours.tree_.flat, strict=True))
+        assert all(
+            np.array_equal(a, b)
+            for a, b in zip(theirs.tree_.flat.arrays.values(), ours.tree_.flat.arrays.values(), strict=True)
+        )
     assert (forest.predict_proba(X, voting="entropy") == local.predict_proba(X, voting="entropy")).all()
 
 

@@ -9,8 +9,9 @@ from sklearn.metrics import accuracy_score, brier_score_loss
 
 from engine import ForestClassifier, InputError
 from engine.explaining.gain_tables import Explainer
-from engine.forests import SMOOTHINGS, bootstrap_counts, out_of_bag_shares, smoothing_steps, tuning
-from tests.engine.generated import learnable
+from engine.forests import SMOOTHINGS, smoothing_steps, tuning
+from engine.models import bootstrap_counts
+from tests.engine.generated import learnable, predictor_of
 
 X, y = learnable(0, 150)
 
@@ -66,10 +67,10 @@ def test_out_of_bag_shares_follow_the_rule(forest, rule):
     votes = forest.ballots(X).T[:, :, None] == forest.classes_
     expected = out_of_bag_mean(forest, votes, forest.tree_weights(rule))
     assert np.isnan(expected).any()  # some row is in every bag
-    np.testing.assert_allclose(out_of_bag_shares(forest, X, rule), expected)
+    np.testing.assert_allclose(predictor_of(forest, rule).out_of_bag_outputs(X), expected)
     np.testing.assert_allclose(ForestClassifier(8, rule, random_state=0).fit(X, y).oob_decision_function_, expected)
     with pytest.raises(InputError, match="rows that the forest grew on"):
-        out_of_bag_shares(forest, X[1:], rule)
+        predictor_of(forest, rule).out_of_bag_outputs(X[1:])
 
 
 def test_the_steps_of_one_leaf_add_up_to_its_smoothed_share(forest):
@@ -81,7 +82,7 @@ def test_the_steps_of_one_leaf_add_up_to_its_smoothed_share(forest):
 
 def test_a_pickle_keeps_the_smoothing_and_no_training_row(forest):
     unasked = ForestClassifier(8, random_state=0).fit(X, y)
-    assert b"DataFrame" not in (pickled := pickle.dumps(unasked.out_of_bag_))
+    assert b"DataFrame" not in (pickled := pickle.dumps(unasked.model_.forest))
     assert pickle.loads(pickled).smoothing.value == forest.smoothing_
 
 
@@ -123,4 +124,4 @@ def test_tuning_copes_with_a_sample_that_lacks_a_class_and_with_one_column(monke
 @pytest.mark.parametrize("class_weight", [None, "balanced"])
 def test_bootstrap_counts_are_the_samples_that_the_trees_grew_on(class_weight):
     grown = ForestClassifier(3, class_weight=class_weight, random_state=0).fit(X, y)
-    assert (bootstrap_counts(grown, y, 2, 20) == repeats(grown)[:2, :20].T).all()
+    assert (bootstrap_counts(grown.model_, y, 2, 20) == repeats(grown)[:2, :20].T).all()

@@ -21,7 +21,7 @@ def interpreted():
 
 
 def answers(model, X, y, **rule):
-    trees = [each.tree_.flat for each in getattr(model.fit(X, y), "estimators_", [model])]
+    trees = [each.tree_.flat.arrays.values() for each in getattr(model.fit(X, y), "estimators_", [model])]
     return [*(array.tolist() for tree in trees for array in tree), model.predict_proba(X[::-1], **rule).tolist()]
 
 

@@ -133,9 +133,9 @@ def test_a_workbook_is_read_as_it_is_shown():
     content = saved(book.save)
     assert rows(read(content)) == [[0.07, "02134", 5], [0.4567, "90210", 6]]
     assert read(content).units == {"rate": "%"}
-    as_format_2 = read_like(io.BytesIO(content), ReadingSettings.from_json({}), {"rate": None})
+    as_format_2 = read_like(io.BytesIO(content), ReadingSettings(whole_per_cents=True), {"rate": None})
     assert rows(as_format_2) == [[7, "02134", 5], [45.67, "90210", 6]]
-    as_stored = read_like(io.BytesIO(content), ReadingSettings.from_json({"formatted": False}), {"rate": None})
+    as_stored = read_like(io.BytesIO(content), ReadingSettings(formatted=False, whole_per_cents=True), {"rate": None})
     assert rows(as_stored)[0] == [0.07, 2134, 5]
 
 

@@ -101,4 +101,7 @@ def test_a_new_file_keeps_to_trainings_unit():
 def test_a_model_of_an_older_format_keeps_its_whole_per_cents():
     table = read("x\n45%\n7%\n")
     assert values(like(table, "x\n45%\n").frame["x"]) == [0.45]
-    assert values(like(table, "x\n45%\n50\n", ReadingSettings.from_json({"decimal": "."})).frame["x"]) == [45, 50]
+    assert values(like(table, "x\n45%\n50\n", ReadingSettings(decimal=".", whole_per_cents=True)).frame["x"]) == [
+        45,
+        50,
+    ]

@@ -1,13 +1,13 @@
 from engine import ConfusionMatrix
 from engine.metrics import Baseline, baseline_of
-from engine.rendering import baseline_sentence, flagging_sentence, leaf_share, share_text, small_leaf_note
+from engine.rendering import flagging_sentence, leaf_share, share_text, small_leaf_note
 
 
 def test_an_accuracy_that_only_equals_the_baseline_is_warned_of():
     baseline = baseline_of(["Yes", "No", "No", "No"])
     assert baseline == baseline_of(ConfusionMatrix.from_counts([[0, 1], [2, 1]], ["Yes", "No"])) == Baseline("No", 0.75)
-    assert "no better than always answering “No”" in baseline_sentence(0.75, baseline)
-    assert baseline_sentence(0.76, baseline) == "Always answering “No” would score 75.0%."
+    assert "no better than always answering “No”" in baseline.sentence(0.75)
+    assert baseline.sentence(0.76) == "Always answering “No” would score 75.0%."
 
 
 def test_a_share_is_not_shown_as_certainty():
@@ -19,7 +19,7 @@ def test_a_share_is_not_shown_as_certainty():
 
 def test_precision_and_recall_in_plain_words():
     matrix = ConfusionMatrix.from_counts([[6, 2, 0, 1], [1, 3, 0, 0], [0, 1, 0, 0], [0, 0, 0, 0]], list("abcd"))
-    assert [flagging_sentence(matrix, place) for place in (1, 2, 3)] == [
+    assert [flagging_sentence(matrix, index) for index in (1, 2, 3)] == [
         "It flags 6 rows as “b”, and is right about 3 (50%). That finds 75% of the 4 that really are “b”.",
         "It flags no row as “c”, and so misses the 1 that really is.",
         "It flags 1 row as “d”, and none really is.",

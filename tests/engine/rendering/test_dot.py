@@ -15,7 +15,6 @@ from engine.rendering.dot import to_dot
 from engine.rendering.folding import MOST_DRAWN, View, depth_with_room, fold
 from engine.rendering.palette import class_colours
 from engine.rendering.picture import Picture
-from engine.trees import Cutoff
 from tests.engine.generated import learnable
 from tests.engine.trees.grown import awkward, chain, identifiers, sample
 
@@ -148,7 +147,8 @@ def test_shading_shows_each_nodes_true_rate(class_weight):
 
 def test_a_leaf_is_named_for_the_class_that_a_cutoff_gives_it():
     stump = ID3Classifier(max_depth=0).fit([[0], [1], [2]], ["often", "often", "seldom"]).tree_
-    titles = [Picture(stump, View(cutoff=cutoff)).boxes[0].title for cutoff in (None, Cutoff(1, 0.3), Cutoff(1, 0.4))]
+    targets = [stump.target.with_interest(1, cutoff) for cutoff in (None, 0.3, 0.4)]
+    titles = [Picture(stump, View(target=target)).boxes[0].title for target in targets]
     assert titles == [["often"], ["seldom"], ["often"]]
     model = ID3Classifier(max_depth=0, cutoff={"seldom": 0.3}).fit([[0], [1], [2]], ["often", "often", "seldom"])
     comment, dot = model.to_dot().split("\n", 1)

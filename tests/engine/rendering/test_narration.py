@@ -5,8 +5,9 @@ import pytest
 
 from engine import ID3Classifier
 from engine.explaining.gain_tables import Explainer
+from engine.models import Edit
 from engine.rendering.narration import judge_guess, table_notes, tell
-from engine.trees.editing import Edit, take_over
+from tests.engine.generated import hand_edited
 from tests.engine.trees.grown import explained, sample
 
 
@@ -69,6 +70,6 @@ def test_a_guess_is_told_what_it_gave_up():
 
 def test_a_learners_own_decisions_are_told_as_theirs():
     X, y = sample("play_football")
-    explainer = Explainer(take_over(ID3Classifier().fit(X, y), X, y, [Edit(0, "Wind"), Edit(2)]).tree_, X, y)
+    explainer = Explainer(hand_edited(ID3Classifier().fit(X, y), X, y, [Edit(0, "Wind"), Edit(2)]).tree_, X, y)
     assert told(explainer) == "Your choice: Wind gains 0.0481 bits and splits these 14 rows two ways."
     assert told(explainer, 2).startswith("You stopped the tree here")

@@ -6,9 +6,11 @@ import pandas as pd
 from sklearn.metrics import accuracy_score, confusion_matrix
 
 from engine import ForestClassifier, ID3Classifier, read_table
-from engine.preparation import Rows
-from engine.rendering.report import Source, report_html
-from tests.engine.generated import learnable
+from engine.evaluation import assess
+from engine.preparation import Role, Rows
+from engine.rendering import ReportSource
+from engine.rendering.report import report_html
+from tests.engine.generated import learnable, predictor_of
 from tests.engine.trees.grown import sample
 
 
@@ -32,15 +34,19 @@ class Page(HTMLParser):
 
 
 def page_of(X, y, *models):
-    source = Source("data.csv", "y", [Rows("training", X, pd.Series(y))], [])
-    return Page(report_html(source, [model.fit(X, y) for model in models]))
+    return reported([model.fit(X, y) for model in models], [Rows(Role.TRAINING, X, pd.Series(y))])
+
+
+def reported(models, parts, notes=(), seed=None):
+    assessment = assess(list(map(predictor_of, models)), parts)
+    return Page(report_html(ReportSource("data.csv", "y", notes, seed), assessment))
 
 
 def test_it_has_the_data_the_settings_the_tree_the_voting_and_scikit_learns_figures():
     (X, y), (X_test, y_test) = learnable(), learnable(seed=1, n_rows=80)
     models = [ID3Classifier(max_depth=3).fit(X, y), ForestClassifier(5, random_state=41).fit(X, y)]
-    parts = [Rows("training", X, pd.Series(y)), Rows("test", X_test, pd.Series(y_test))]
-    page = Page(report_html(Source("data.csv", "level", parts, ["A note."], seed=7), models))
+    parts = [Rows(Role.TRAINING, X, pd.Series(y)), Rows(Role.TEST, X_test, pd.Series(y_test))]
+    page = reported(models, parts, ["A note."], seed=7)
     for words in ("80 test rows", "All 300 80", "A note.", "seed 7", "random_state=41", "Voting rules", "c0 ≤ 1.5"):
         assert words in page.text
     for model in models:
@@ -102,10 +108,10 @@ def test_a_large_tree_is_summed_up_by_a_small_one_that_can_split_its_largest_gro
     y = pd.Series(np.where(rows % 20 == 5, "yes", "no")).where(X["member"], "other")
     model = ID3Classifier().fit(X, y)
     assert model.n_leaves_ == 21
-    page = Page(report_html(Source("data.csv", "y", [Rows("training", X, y)], []), [model]))
+    page = reported([model], [Rows(Role.TRAINING, X, y)])
     assert "shop = s05 40 100% 30.0" in page.text and "The tree has 21 leaves, so this is a smaller one" in page.text
     # Other rows than it learned from must not grow anything, or they would be scoring their own tree.
-    page = Page(report_html(Source("data.csv", "y", [Rows("test", X, y)], []), [model]))
+    page = reported([model], [Rows(Role.TEST, X, y)])
     assert "The tree, cut back from 21 leaves to 2" in page.text
 
 

@@ -7,8 +7,7 @@ from hypothesis import given
 from engine import ID3Classifier, load_sample
 from engine.rendering import outline_text
 from engine.rendering.rules import rule_text
-from engine.trees import cutoff_of
-from tests.engine.generated import tables, tree_options
+from tests.engine.generated import predictor_of, tables, tree_options
 
 
 def rules_of(x, y, **options):
@@ -77,7 +76,7 @@ def test_rules_and_the_outline_follow_the_cut_off():
     X = pd.DataFrame({"x": [1, 1, 1, 1, 2]})
     model = ID3Classifier(cutoff={"yes": 0.25}).fit(X, ["no", "no", "no", "yes", "no"])
     assert model.rules()[["prediction", "share"]].to_numpy().tolist() == [["yes", 0.25], ["no", 1]]
-    assert "x ≤ 1.5: yes (25% of 4 rows)" in outline_text(model.tree_, cutoff_of(model))
+    assert "x ≤ 1.5: yes (25% of 4 rows)" in outline_text(model.tree_, predictor_of(model).target)
 
 
 def test_a_leaf_that_is_not_pure_is_not_rounded_to_all_of_its_rows():

@@ -31,9 +31,9 @@ def test_a_tiny_leaf_does_not_come_first():
 
 def test_balanced_classes_leave_the_training_figures_true():
     tree = ID3Classifier(max_depth=1, class_weight="balanced").fit(*sample("play_football")).tree_
-    rain = segment_table(tree, "No", None).set_index("rule").loc["Outlook = Rain"]
+    rain = segment_table(tree, 0, None).set_index("rule").loc["Outlook = Rain"]
     assert (rain["prediction"], rain["n_positive"], rain["training_accuracy"]) == ("No", 2, pytest.approx(0.4))
-    assert segment_sentence(top_segment(tree, "No", None), "No", None) == (
+    assert segment_sentence(top_segment(tree, 0, None), "No", None) == (
         "Where Outlook = Sunny, 3 of 5 training rows are “No”: 60%, 1.7 times the overall rate."
     )
 

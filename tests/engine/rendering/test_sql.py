@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from engine import ID3Classifier, read_table
 from engine.reading import ReadingSettings
 from engine.rendering import sql
-from engine.scoring import Task, with_task
-from tests.engine.generated import tables, tree_options
+from tests.engine.generated import reading_like, tables, tree_options
 
 DUCKDB = duckdb.connect(config={"threads": 1})
 
@@ -134,7 +133,7 @@ def test_the_cut_off_and_the_words_for_missing_hold(table, most_nested, share):
     X, y = table
     plain = ID3Classifier(max_depth=3).fit(X, y)
     plain.set_params(cutoff={plain.classes_.tolist()[0]: share})
-    model = with_task(plain, Task(reading=ReadingSettings(("-999", "it's", "-1000")), marks_missing=True))
+    model = reading_like(plain, ReadingSettings(("-999", "it's", "-1000")))
     X = with_strangers(X)
     markers = dict.fromkeys(X.select_dtypes("float"), -999) | dict.fromkeys(X.select_dtypes("str"), "it's")
     with patch.object(sql, "MOST_NESTED", most_nested):

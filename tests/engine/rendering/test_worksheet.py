@@ -11,8 +11,9 @@ import pytest
 
 from engine import ID3Classifier, InputError
 from engine.explaining import Explainer
+from engine.models import Edit
 from engine.rendering.worksheet import make_worksheet, to_html, to_latex
-from engine.trees import Edit, take_over
+from tests.engine.generated import hand_edited
 from tests.engine.trees.grown import awkward, chain, explained, sample
 
 
@@ -23,7 +24,7 @@ def worksheet(X, y, **options):
 def edited(name, *edits):
     X, y = sample(name)
     return make_worksheet(
-        Explainer(take_over(ID3Classifier().fit(X, y), X, y, edits).tree_, X, y), X, "Edited", "Class"
+        Explainer(hand_edited(ID3Classifier().fit(X, y), X, y, edits).tree_, X, y), X, "Edited", "Class"
     )
 
 
@@ -89,7 +90,7 @@ def test_every_limit_is_stated(options, words):
 @pytest.mark.parametrize("limit", [{"max_depth": 1}, {"min_gain": 0.2}, {"max_leaf_nodes": 3}])
 def test_a_limit_does_not_make_a_leaf_of_a_node_whose_split_is_asked_for(limit):
     X, y = sample("play_football")
-    tree = take_over(ID3Classifier(**limit).fit(X, y), X, y, [Edit(2, "Temperature")]).tree_
+    tree = hand_edited(ID3Classifier(**limit).fit(X, y), X, y, [Edit(2, "Temperature")]).tree_
     sheet = make_worksheet(Explainer(tree, X, y), X, "Edited", "Class")
     assert "split on Temperature" in sheet.questions[1].given
     assert "set by hand" in sheet.conditions[1]

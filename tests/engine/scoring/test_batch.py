@@ -1,3 +1,4 @@
+import copy
 from io import BytesIO, StringIO
 
 import numpy as np
@@ -8,24 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import ID3Classifier, InputError, load_sample, read_table
+from engine.evaluation import matrix_of
+from engine.models import Predictor, read_for
 from engine.preparation import prepare, suggest_recipe
 from engine.reading import ReadingSettings
-from engine.scoring import (
-    Batch,
-    Output,
-    answered_rows,
-    labelled_rows,
-    matrix_of,
-    output,
-    read_for,
-    search_rows,
-    spreadsheet,
-    to_csv,
-)
+from engine.scoring import Batch, Output, answered_rows, labelled_rows, output, search_rows, spreadsheet, to_csv
 from engine.scoring import batch as batches
-from engine.scoring.task import Task, with_task
-from engine.trees import with_cutoff
-from tests.engine.generated import tables, tree_options
+from tests.engine.generated import predictor_of, reading_like, tables, tree_options
 
 
 @pytest.fixture(scope="module")
@@ -35,7 +25,7 @@ def football():
 
 
 def batch_of(model, text):
-    return Batch.of(model, read_for(model, StringIO(text), odd_rows="keep"))
+    return Batch.of(predictor_of(model), read_for(model.model_, StringIO(text), odd_rows="keep"))
 
 
 def csv_of(batch, like_source=False, progress=None, **columns):
@@ -45,7 +35,7 @@ def csv_of(batch, like_source=False, progress=None, **columns):
 
 
 def predictions(batch):
-    return batch.model.classes_[batch.places(batch.shares())].tolist()
+    return batch.predictor.target.labels[batch.predictor.target.answer(batch.shares())].tolist()
 
 
 def test_rows_come_back_as_typed_whatever_the_order_and_case_of_columns(football):
@@ -66,7 +56,7 @@ def test_a_missing_column_is_named(football):
 
 
 def test_blocks_join_into_the_same_file(football, monkeypatch):
-    batch = Batch.of(football, load_sample("play_football"))
+    batch = Batch.of(predictor_of(football), load_sample("play_football"))
     whole = csv_of(batch)
     monkeypatch.setattr(output, "BLOCK_CELLS", 40)
     monkeypatch.setattr(batches, "MOST_SHARES_KEPT", 0)
@@ -109,7 +99,7 @@ def test_a_download_of_rows_starts_with_their_numbers_identifiers_and_answers():
 
 
 def test_scoring_a_scored_file_overwrites_nothing(football):
-    batch = batch_of(football, csv_of(Batch.of(football, load_sample("play_football"))))
+    batch = batch_of(football, csv_of(Batch.of(predictor_of(football), load_sample("play_football"))))
     assert Output(batch).names[-4:] == ["share_Yes", "prediction_2", "share_No_2", "share_Yes_2"]
     assert "“prediction_2”" in Output(batch).notes[0]
 
@@ -123,8 +113,8 @@ def test_columns_are_read_as_the_kinds_that_were_learned():
 
 
 def test_the_training_files_missing_markers_apply():
-    model = with_task(
-        ID3Classifier().fit(pd.DataFrame({"x": [1, 2, None]}), list("aab")), Task(reading=ReadingSettings(("-999",)))
+    model = reading_like(
+        ID3Classifier().fit(pd.DataFrame({"x": [1, 2, None]}), list("aab")), ReadingSettings(("-999",))
     )
     assert predictions(batch_of(model, "x,other\n-999,a\n-998,b\n")) == ["b", "a"]
 
@@ -138,8 +128,8 @@ def test_a_model_without_column_names_takes_them_by_position():
 
 def test_true_classes_are_read_as_the_models_own():
     model = ID3Classifier().fit(pd.DataFrame({"x": [1, 2]}), [0, 1])
-    rows, notes = labelled_rows(model, read_table(BytesIO(b"x,y\n1,0.0\n2,1\n2,\n1,7\n")), "y")
-    assert matrix_of(model, rows).counts.to_numpy().tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
+    rows, notes = labelled_rows(model.model_, read_table(BytesIO(b"x,y\n1,0.0\n2,1\n2,\n1,7\n")), "y")
+    assert matrix_of(predictor_of(model), rows).counts.to_numpy().tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
     assert notes == [
         "“y”: read “0.0” as “0”.",
         "“y”: never seen in training, in 1 row: “7”.",
@@ -158,12 +148,12 @@ def test_true_classes_are_read_as_the_models_own():
 def test_rows_that_cannot_be_scored(content, target, message):
     model = ID3Classifier().fit(pd.DataFrame({"x": [1, 2]}), [0, 1])
     with pytest.raises(InputError, match=message):
-        labelled_rows(model, read_table(BytesIO(content)), target)
+        labelled_rows(model.model_, read_table(BytesIO(content)), target)
 
 
 def test_rows_are_ranked_found_and_written_with_one_walk(football, monkeypatch):
     table = read_for(
-        football,
+        football.model_,
         StringIO(
             "id,Outlook,Temperature,Humidity,Wind\n"
             + "".join(
@@ -172,15 +162,15 @@ def test_rows_are_ranked_found_and_written_with_one_walk(football, monkeypatch):
             )
         ),
     )
-    model, walked = with_cutoff(football, {"Yes": 0.7}), []
+    model, walked = copy.copy(football).set_params(cutoff={"Yes": 0.7}), []
     monkeypatch.setattr(batches, "BLOCK_ROWS", 4)
-    monkeypatch.setattr(model, "predict_proba", lambda X: walked.append(len(X)) or football.predict_proba(X))
-    monkeypatch.setattr(model, "predict", None)
-    batch = Batch.of(model, table)
+    expected, stops = football.predict_proba(table.frame[3:]), Predictor.stops
+    monkeypatch.setattr(Predictor, "stops", lambda self, X: walked.append(len(X)) or stops(self, X))
+    batch = Batch.of(predictor_of(model), table)
     ranking = batch.ranking(1)
     assert (ranking.ranks.tolist(), ranking.n_flagged) == ([7, 4, 1, 8, 5, 2, 9, 6, 3], 3)
     assert csv_of(batch, ranking=ranking).splitlines()[3] == "C-30,Rain,Hot,High,Weak,Yes,0.0,1.0,1"
-    assert np.array_equal(batch.shares(slice(3, 9)), football.predict_proba(batch.X[3:])) and walked == [4, 4, 1]
+    assert np.array_equal(batch.shares(slice(3, 9)), expected) and walked == [4, 4, 1]
     fits = [search_rows(text, batch.numbers, batch.identifiers) for text in ("c-2", " 3", "(")]
     assert [batch.numbers[fit > 0].tolist() for fit in fits] == [[2], [3], []]
     assert search_rows("a1", np.arange(4), pd.Series(["a10", "A1", "a1", "b"])).tolist() == [1, 3, 4, 0]
@@ -194,7 +184,7 @@ def test_dropped_empty_rows_are_named(football):
 @given(tables(), tree_options, st.sampled_from([None, "balanced"]))
 def test_a_trees_shares_decide_as_it_predicts(table, options, class_weight):
     model = ID3Classifier(**options | {"class_weight": class_weight, "max_depth": 2}).fit(*table)
-    batch = Batch(model, None, table[0], [])
+    batch = Batch(predictor_of(model), None, table[0], [])
     assert predictions(batch) == model.predict(table[0]).tolist()
 
 
@@ -202,7 +192,7 @@ def test_held_out_rows_are_written_with_their_numbers_and_actual_classes():
     table = load_sample("penguins")
     dataset = prepare(table, suggest_recipe(table, "body_mass_g"))
     model, test, file = ID3Classifier().fit(dataset.training.X, dataset.training.y), dataset.test, BytesIO()
-    Output(Batch.of_rows(model, table, test), numbered=True).write_workbook(file)
+    Output(Batch.of_rows(predictor_of(model), table, test), numbered=True).write_workbook(file)
     written = pd.read_excel(file, engine="openpyxl")
     assert written["row"].tolist() == test.numbers.tolist() and written["actual"].tolist() == test.y.tolist()
     assert written["body_mass_g"].tolist() == table.frame["body_mass_g"][test.y.index].tolist()

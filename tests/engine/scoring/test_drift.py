@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
 
 from engine import ID3Classifier
 from engine.scoring import drift_warnings
+from tests.engine.generated import without_profiles
 
 TRAINING = pd.DataFrame({"age": [20, 30, 40, 1500], "town": list("aabb"), "rare": [1, None, None, None]})
 MODEL = ID3Classifier().fit(TRAINING, [0, 0, 1, 1])
@@ -26,16 +25,17 @@ MODEL = ID3Classifier().fit(TRAINING, [0, 0, 1, 1])
     ],
 )
 def test_only_a_column_that_is_mostly_unlike_training_gets_a_warning(changes, expected):
-    assert drift_warnings(MODEL, TRAINING.assign(**changes)) == expected
+    assert drift_warnings(MODEL.model_, TRAINING.assign(**changes)) == expected
 
 
 def test_many_columns_share_a_warning():
     X = pd.DataFrame(np.eye(9), columns=list("abcdefghi"))
-    warnings = drift_warnings(ID3Classifier().fit(X, range(9)), X + 5)
+    warnings = drift_warnings(ID3Classifier().fit(X, range(9)).model_, X + 5)
     assert [note.columns for note in warnings] == [("a",), ("b",), ("c",), tuple("defghi")]
 
 
 def test_a_model_that_knows_no_ranges_still_warns_of_the_rest():
-    old = ID3Classifier().fit(TRAINING, [0, 0, 1, 1])
-    old.tree_ = replace(old.tree_, schema=replace(old.tree_.schema, profiles=None))
-    assert [note.columns for note in drift_warnings(old, TRAINING.assign(age=0, town="x", rare=1))] == [("town",)]
+    old = without_profiles(ID3Classifier().fit(TRAINING, [0, 0, 1, 1]))
+    assert [note.columns for note in drift_warnings(old.model_, TRAINING.assign(age=0, town="x", rare=1))] == [
+        ("town",)
+    ]

@@ -15,10 +15,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, InputError, load_model
+from engine.models import typical_cells
 from engine.rendering.outline import description, outline_text
-from engine.scoring import drift_warnings, trees_of, typical_cells
+from engine.scoring import drift_warnings
 from engine.storage.model_file import archive
 from engine.voting import VOTING_RULES
+from tests.engine.generated import predictor_of
 
 
 def parts_of(content):
@@ -53,7 +55,7 @@ def assert_refused_or_sound(file):
     except InputError as error:
         assert "\n" not in str(error)
         return
-    rng, tree = np.random.default_rng(0), trees_of(model)[0]
+    rng, tree = np.random.default_rng(0), model.model_.trees[0]
     cells = [
         [None, 0, 45, 200, 5000] if each.numeric else [None, "new", *each.categories] for each in tree.schema.columns
     ]
@@ -61,10 +63,10 @@ def assert_refused_or_sound(file):
     is_forest = isinstance(model, ForestClassifier)
     for rule in [(rule,) for rule in list(VOTING_RULES)[1:]] if is_forest else [()]:
         assert np.allclose(model.predict_proba(X, *rule).sum(axis=1), 1)
-    assert all(isinstance(warning, str) for warning in drift_warnings(model, X)) and typical_cells(model)
+    assert all(isinstance(warning, str) for warning in drift_warnings(model.model_, X)) and typical_cells(model.model_)
     single = model.estimators_[-1] if is_forest else model
     assert len(single.predict(X)) == len(X) and len(single.rules()) <= len(single.nodes())
-    assert all([single.to_sql(), single.to_dot(), outline_text(single.tree_), description(model)])
+    assert all([single.to_sql(), single.to_dot(), outline_text(single.tree_), description(predictor_of(model))])
 
 
 @settings(max_examples=250)
@@ -77,16 +79,16 @@ def test_altered_arrays(name, data):
         values = [np.nan, np.inf, -np.inf, -1.0, 0.0, 1e308, 5e-324]
     else:
         values = [0, 1, 2, 3, 5, 31, 32, 200, np.iinfo(array.dtype).min, np.iinfo(array.dtype).max]
-    place = data.draw(st.integers(0, len(array) - 1))
+    index = data.draw(st.integers(0, len(array) - 1))
     match data.draw(st.sampled_from(["set", "set", "set", "swap", "drop", "repeat"])):
         case "set":
-            array[place] = data.draw(st.sampled_from(values))
+            array[index] = data.draw(st.sampled_from(values))
         case "swap":
-            array[[0, place]] = array[[place, 0]]
+            array[[0, index]] = array[[index, 0]]
         case "drop":
-            array = np.delete(array, place)
+            array = np.delete(array, index)
         case "repeat":
-            array = np.insert(array, place, array[place])
+            array = np.insert(array, index, array[index])
     assert_refused_or_sound(rewritten(manifest, arrays | {chosen: array}))
 
 
@@ -137,7 +139,7 @@ BOAST = npy(ROWS).replace(f"({len(ROWS)},), }}".encode() + b" " * 12, f"({len(RO
         (BytesIO(b""), "not a Glasswood model"),
         (BytesIO(pickle.dumps([1])), "not a Glasswood model"),
         (BytesIO(FILES["tree"][:-30]), "damaged"),
-        (rezipped("tree", "model.json", json.dumps({"format": "glasswood-model", "format_version": 3})), "newer"),
+        (rezipped("tree", "model.json", json.dumps({"format": "glasswood-model", "format_version": 99})), "newer"),
         (rezipped("tree", "model.json", "[" * 100_000), "damaged"),
         (rezipped("tree", "node_rows.npy", npy(ROWS * 2)), "checksum"),
         (rezipped("tree", "node_rows.npy", npy(ROWS.astype(object))), "wrong type"),

@@ -11,7 +11,7 @@ import pytest
 
 from engine import load_model, load_sample, save_model
 from engine.rendering import description
-from engine.scoring.task import task_of
+from tests.engine.generated import predictor_of
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
 ROWS = pd.DataFrame(
@@ -39,7 +39,7 @@ def test_predictions(name, rule, classes, top_shares):
     model = load_model(MODELS / f"{name}.glasswood")
     assert model.predict(ROWS, *rule).tolist() == classes.split()
     assert model.predict_proba(ROWS, *rule).max(axis=1) == pytest.approx(top_shares, abs=1e-6)
-    assert task_of(model).target == "species"
+    assert model.model_.target.name == "species"
 
 
 def test_every_split_is_still_explained_as_it_was_made():
@@ -52,14 +52,15 @@ def test_every_split_is_still_explained_as_it_was_made():
 
 
 def test_the_documented_format_is_enough_to_predict_without_glasswood():
-    with zipfile.ZipFile(MODELS / "tree.glasswood") as file:
+    save_model(load_model(MODELS / "tree.glasswood"), saved := BytesIO())
+    with zipfile.ZipFile(saved) as file:
         manifest = json.loads(file.read("model.json"))
         a = {name[:-4]: np.load(BytesIO(file.read(name))).tolist() for name in file.namelist() if name.endswith(".npy")}
 
     def branch(node, row):
         column = manifest["columns"][a["node_column"][node]]
-        cell, categories = row[column["name"]], column["categories"]
-        if categories is None:
+        cell, categories = row[column["name"]], column.get("categories")
+        if column["kind"] == "number":
             return a["node_missing_branch"][node] if pd.isna(cell) else int(cell > a["node_threshold"][node])
         own = slice(sum(a["node_categories"][:node]), sum(a["node_categories"][: node + 1]))
         code = len(categories) if pd.isna(cell) else categories.index(cell) if cell in categories else None
@@ -68,7 +69,7 @@ def test_the_documented_format_is_enough_to_predict_without_glasswood():
     def predict(row, node=0):
         while a["node_children"][node] and (turn := branch(node, row)) is not None:
             node = 1 + sum(a["node_children"][:node]) + turn
-        return manifest["classes"]["values"][a["node_prediction"][node]]
+        return manifest["target"]["values"][a["node_prediction"][node]]
 
     assert [predict(row) for row in ROWS.to_dict("records")] == EXPECTED[0][2].split()
 
@@ -78,5 +79,5 @@ def test_it_has_no_smoothing_and_says_so_even_once_saved_again():
     save_model(old, file)
     for forest in (old, load_model(BytesIO(file.getvalue()))):
         assert forest.predict_proba(ROWS, "smoothed") == pytest.approx(old.predict_proba(ROWS, "soft"))
-        assert "no smoothing" in description(forest.set_params(voting="smoothed"))
-        assert task_of(forest) == task_of(old) and not task_of(forest).marks_missing
+        assert "no smoothing" in description(predictor_of(forest, "smoothed"))
+        assert forest.model_.schema == old.model_.schema and not forest.model_.schema.marks_missing

@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 from engine import load_model
-from engine.scoring import Batch, positive_of, read_for
+from engine.models import read_for
+from engine.scoring import Batch
+from tests.engine.generated import predictor_of
 from tests.engine.storage.test_format_1 import MODELS, ROWS
 
 EXPECTED = [
@@ -28,13 +30,13 @@ def test_what_was_chosen_is_kept():
     tree, forest = (load_model(MODELS / f"{name}_2.glasswood") for name in ("tree", "forest"))
     assert (tree.cutoff, tree.max_leaf_nodes, tree.tree_.growth.max_leaves) == ({"Chinstrap": 0.03}, 4, 4)
     assert (forest.max_features, forest.max_features_, forest.voting, forest.smoothing_) == ("tuned", 7, "smoothed", 3)
-    assert forest.classes_[positive_of(forest)] == "Gentoo"
+    assert forest.classes_[forest.model_.positive] == "Gentoo"
 
 
 def test_a_file_is_read_as_the_training_file_was_and_held_against_its_ranges():
     model = load_model(MODELS / "tree_2.glasswood")
     text = f"ring;{';'.join(ROWS)}\nA1;Dream;-999;17,900;19;3.300;female;2007\n"
-    batch = Batch.of(model, read_for(model, StringIO(text)))
+    batch = Batch.of(predictor_of(model), read_for(model.model_, StringIO(text)))
     assert batch.X.iloc[0, 2:5].tolist() == [17.9, 19, 3300] and batch.identifiers.tolist() == ["A1"]
     assert batch.warnings == [
         "“bill_length_mm” is missing.",

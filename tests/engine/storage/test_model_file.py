@@ -1,5 +1,6 @@
 import datetime
 import os
+from dataclasses import replace
 from io import BytesIO, StringIO
 from types import SimpleNamespace
 
@@ -10,11 +11,10 @@ from hypothesis import given
 from pandas.testing import assert_frame_equal
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, save_model
+from engine.models import Edit
 from engine.reading import ReadingSettings
-from engine.scoring.task import Task, task_of, with_task
-from engine.trees.editing import Edit, take_over
 from engine.voting import VOTING_RULES
-from tests.engine.generated import learnable, tables, tree_options
+from tests.engine.generated import hand_edited, learnable, tables, tree_options
 
 
 def saved(model):
@@ -56,7 +56,7 @@ def test_groups_of_categories_on_either_side_of_the_masks_width(n_categories):
 def test_pruned_weighted_and_hand_edited_trees_still_explain_themselves():
     X, y = learnable()
     pruned = ID3Classifier(prune_confidence=0.25, class_weight={"low": 2.5}).fit(X, y)
-    edited = take_over(pruned, X, y, [Edit(0, "c4", 0.25), Edit(1)])
+    edited = hand_edited(pruned, X, y, [Edit(0, "c4", 0.25), Edit(1)])
     for model in (pruned, edited):
         assert_same_tree(reloaded(model), model, X, y)
         assert reloaded(model).get_params() == model.get_params()
@@ -74,8 +74,8 @@ def test_a_forest_votes_the_same_under_every_rule(validated):
     assert (loaded.oob_score_, loaded.get_params()) == (forest.oob_score_, forest.get_params())
     assert np.array_equal(loaded.feature_importances_, forest.feature_importances_)
     assert saved(loaded) == saved(forest)
-    for place in (0, 1):
-        assert_same_tree(loaded.estimators_[place], forest.estimators_[place], X, y)
+    for index in (0, 1):
+        assert_same_tree(loaded.estimators_[index], forest.estimators_[index], X, y)
     assert_same_tree(reloaded(forest.estimators_[1]), forest.estimators_[1], X, y)
 
 
@@ -117,11 +117,14 @@ def test_numpy_options_a_random_generator_and_no_out_of_bag_rows():
     assert np.isnan(loaded.oob_score_)
 
 
-def test_the_task_is_kept_until_the_model_is_fitted_again():
-    task = Task("price", (1.5, 3), ReadingSettings(("-999",), ",", ("a",), True, ";", "cp1252", 2, "s"), True, 1)
-    loaded = reloaded(with_task(ID3Classifier().fit([[0], [1]], [0, 1]), task))
-    assert task_of(loaded) == task
-    assert task_of(loaded.fit([[0], [1]], [0, 1])) == Task()
+def test_the_target_and_the_reading_settings_are_kept_until_the_model_is_fitted_again():
+    reading = ReadingSettings(missing=("-999",), decimal=",", other_decimal=("a",), separator=";", header_row=2)
+    model = ID3Classifier().fit([[0], [1]], [0, 1]).model_.reading_like(reading)
+    target = replace(model.target, name="price", cuts=(1.5, 3), positive=1)
+    loaded = reloaded(ID3Classifier._around(model.with_target(target)))
+    assert (loaded.model_.schema, repr(loaded.model_.target)) == (model.schema, repr(target))
+    refitted = loaded.fit([[0], [1]], [0, 1]).model_
+    assert (refitted.target.name, refitted.target.positive, refitted.schema.reading) == (None, None, ReadingSettings())
 
 
 def test_what_cannot_be_saved_or_opened_is_named(tmp_path):

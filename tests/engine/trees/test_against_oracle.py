@@ -111,7 +111,7 @@ def test_packed_counts_in_columns_with_more_values_than_a_word_has_bits(kind, n_
 @pytest.mark.parametrize("model", [ID3Classifier(class_weight="balanced"), ForestClassifier(2, random_state=0)])
 def test_reading_small_nodes_by_row_changes_no_tree(model, monkeypatch):
     def trees():
-        return [each.tree_.flat for each in getattr(model.fit(X, y), "estimators_", [model])]
+        return [each.tree_.flat.arrays.values() for each in getattr(model.fit(X, y), "estimators_", [model])]
 
     X, y = learnable(0, 2_000)
     X["wide"] = np.random.default_rng(0).normal(size=len(X))

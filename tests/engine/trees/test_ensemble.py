@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from engine import ForestClassifier, ID3Classifier
-from engine.trees import SHARES, VOTES, Ensemble, smoothed, values, winners
+from engine.trees import SHARES, VOTES, Ensemble, smoothed, values
 from tests.engine.generated import learnable
 
 KINDS = [VOTES, SHARES, smoothed(1), smoothed(30)]
@@ -43,28 +43,28 @@ def test_node_values_follow_their_formulas_whichever_nodes_are_asked(kind, class
 
 
 def test_totals_are_weighted_sums_over_the_trees_that_were_asked(forest):
-    ensemble, (X, _), random = forest.ensemble_, learnable(1, 200), np.random.default_rng(0)
+    ensemble, (X, _), random = forest.model_.ensemble, learnable(1, 200), np.random.default_rng(0)
     weights, asked = random.integers(3, size=(4, 9)) / 2, random.random((9, 200)) < 0.5
     ballots, expected = np.empty((9, 200), dtype=np.int16), np.zeros((4, 200, len(forest.classes_)))
     totals = ensemble.totals(ensemble.read(X).block(), KINDS, weights, asked=asked, ballots=ballots)
-    for place, model in enumerate(forest.estimators_):
+    for index, model in enumerate(forest.estimators_):
         stops = model.apply(X)
         assert (
-            ballots[place].tolist() == np.where(asked[place], model.tree_.predictions[stops].astype(int), -1).tolist()
+            ballots[index].tolist() == np.where(asked[index], model.tree_.predictions[stops].astype(int), -1).tolist()
         )
         for way, kind in enumerate(KINDS):
-            expected[way] += weights[way, place] * asked[place, :, None] * naive_values(model.tree_, kind)[stops]
+            expected[way] += weights[way, index] * asked[index, :, None] * naive_values(model.tree_, kind)[stops]
     np.testing.assert_allclose(totals, expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("n_trees", [8, 9])
 def test_stopping_early_changes_no_winner(forest, kind, n_trees):
-    ensemble = Ensemble(forest.ensemble_.trees[:n_trees])
+    ensemble = Ensemble(forest.model_.ensemble.trees[:n_trees])
     block, weights = ensemble.read(learnable(1, 500)[0]).block(), np.ones((1, n_trees))
     [whole], [early] = (ensemble.totals(block, [kind], weights, decisive=flag) for flag in (False, True))
     assert early.sum() < whole.sum()
-    assert np.array_equal(winners(early), winners(whole))
+    assert np.array_equal(ensemble.target.answer(early), ensemble.target.answer(whole))
 
 
 @pytest.mark.parametrize("split", ["binary", "multiway"])
@@ -92,7 +92,7 @@ def test_a_wide_table_gives_the_same_answers_however_it_lies_in_memory(max_depth
     random = np.random.default_rng(0)
     X = random.normal(size=(300, 80))
     model = ForestClassifier(6, max_depth=max_depth, random_state=0).fit(pd.DataFrame(X).add_prefix("c"), X[:, 7] > 0)
-    assert (len(model.ensemble_.columns_tested) < 8) == (max_depth == 1)
+    assert (len(model.model_.ensemble.columns_tested) < 8) == (max_depth == 1)
     X[random.random(X.shape) < 0.2] = np.nan
     frame = pd.DataFrame(X).add_prefix("c")
     expected = model.predict_proba(frame.astype(object))

@@ -38,7 +38,7 @@ def test_pruning_matches_a_recursive_version(table):
     X, y = table
     full, model = ID3Classifier().fit(X, y).tree_, ID3Classifier(prune_confidence=0.25).fit(X, y)
     pruned = model.tree_
-    assert {pruned.turns(node) for node in range(len(pruned))} == naive_prune(full, 0)[1]
+    assert {pruned.branch_path(node) for node in range(len(pruned))} == naive_prune(full, 0)[1]
     for node in range(len(pruned)):
-        assert pruned.class_weights(node) == pytest.approx(full.class_weights(full.follow(pruned.turns(node))))
+        assert pruned.class_weights(node) == pytest.approx(full.class_weights(full.follow(pruned.branch_path(node))))
     assert (np.bincount(model.apply(X), minlength=len(pruned)) == pruned.flat.n_rows * pruned.leaves).all()

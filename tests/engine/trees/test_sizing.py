@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from engine import ID3Classifier, InputError, load_model, load_sample, save_model
 from engine.explaining.gain_tables import Explainer
+from engine.models import Edit
 from engine.rendering import tell
-from engine.trees import Edit, sizing, take_over
+from engine.trees import sizing
 from tests.engine import oracle
-from tests.engine.generated import learnable, tables, tree_options
+from tests.engine.generated import hand_edited, learnable, tables, tree_options
 from tests.engine.trees.test_against_oracle import as_rows, oracle_for
 
 
@@ -49,13 +50,13 @@ def test_cross_validation_scores_each_limit_as_refitting_would(monkeypatch):
     dealt, deal = [], sizing._assign_folds
     monkeypatch.setattr(sizing, "_assign_folds", lambda *arguments: dealt.append(deal(*arguments)) or dealt[0])
     found = ID3Classifier(max_leaf_nodes="auto").fit(X, y).sizing_
-    for place in (0, 3, 7, len(found.limits) - 1):
-        model = ID3Classifier(max_leaf_nodes=int(found.limits[place]))
+    for index in (0, 3, 7, len(found.limits) - 1):
+        model = ID3Classifier(max_leaf_nodes=int(found.limits[index]))
         right = squared_errors = 0
-        for held in (np.isin(np.arange(200), rows) for rows in dealt[0]):
+        for held in (np.isin(np.arange(200), rows) for _, rows in dealt[0]):
             right += (model.fit(X[~held], y[~held]).predict(X[held]) == y[held]).sum()
             squared_errors += ((model.predict_proba(X[held]) - (y[held, None] == model.classes_)) ** 2).sum()
-        assert (found.accuracies[place], found.briers[place]) == pytest.approx((right / 200, squared_errors / 200))
+        assert (found.accuracies[index], found.briers[index]) == pytest.approx((right / 200, squared_errors / 200))
     best = found.accuracies.max()
     assert found.limit == found.limits[found.accuracies >= best - 0.5 * (best * (1 - best) / 200) ** 0.5][0]
 
@@ -89,7 +90,7 @@ def test_a_limited_tree_is_told_edited_and_saved():
     model = ID3Classifier("entropy", max_leaf_nodes=4).fit(X, y)
     [stopped] = np.flatnonzero(model.tree_.stop_reasons == "max_leaf_nodes")
     assert "limit of 4 leaves" in tell(model.tree_, Explainer(model.tree_, X, y).explain(stopped))
-    edited = take_over(model, X, y, [Edit(int(stopped), "Temperature")])
+    edited = hand_edited(model, X, y, [Edit(int(stopped), "Temperature")])
     assert edited.nodes()["feature"].dropna().tolist() == ["Outlook", "Temperature"]
     save_model(edited, file := BytesIO())
     loaded = load_model(BytesIO(file.getvalue()))

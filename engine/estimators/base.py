@@ -1,0 +1,104 @@
+"""What the estimators share. Each checks its arguments, holds a `FittedModel` as `model_`, and calls downwards."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_is_fitted
+
+from ..arrays import Array
+from ..errors import InputError
+from ..models import FittedModel, Predictor, rows_of_file
+from ..reading import Table
+from ..targets import Classes, Target, read_cutoff_option
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    cutoff: Any = None
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.input_tags.string = True
+        return tags
+
+    @classmethod
+    def _around(cls, model: FittedModel) -> Self:
+        """Return a fitted estimator for a model that was loaded, or that grew in a forest."""
+        return cls(**vars(model.options), cutoff=model.target.cutoff_option)._hold(model)
+
+    def _options(self) -> dict[str, Any]:
+        return {name: value for name, value in self.get_params(deep=False).items() if name != "cutoff"}
+
+    def _hold(self, model: FittedModel) -> Self:
+        self.model_, self.classes_, self.n_features_in_ = model, model.target.labels, len(model.schema.columns)
+        return self
+
+    def _check_cutoff(self, y: Any) -> None:
+        """Refuse a mistaken cut-off before a fit, unless a meta-estimator may have encoded the labels.
+
+        Those mostly want only the shares, which no cut-off changes.
+        """
+        if self.cutoff is not None:
+            read_cutoff_option(self.cutoff)
+            if not _looks_encoded(target := Classes.learn(y, None)[0]):
+                target.with_cutoff_option(self.cutoff)
+
+    def _model(self) -> FittedModel:
+        """Return the fitted model, under those of the estimator's options that need no new fit, except the cut-off."""
+        check_is_fitted(self)
+        return self.model_
+
+    def _shares(self, voting: str | None = None) -> Predictor:
+        """Return a predictor for work on the shares, which are the same under any cut-off."""
+        return Predictor.of(self._model(), voting)
+
+    def _predictor(self, voting: str | None = None) -> Predictor:
+        predictor = self._shares(voting)
+        try:
+            return predictor.with_target(predictor.target.with_cutoff_option(self.cutoff))
+        except InputError as error:
+            if not _looks_encoded(predictor.target):
+                raise
+            raise InputError(f"{error} Inside a VotingClassifier or the like, a class goes by its number.") from None
+
+    @property
+    def feature_names_in_(self) -> Array:
+        """The columns' names, if they had any."""
+        if not (schema := self._model().schema).named:
+            raise AttributeError("The model was fitted on columns without names, so it has no feature_names_in_.")
+        return np.array(schema.names, dtype=object)
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each column's share of the impurity that the splits removed; in a forest, averaged over the trees."""
+        return self._model().importances()
+
+    def reads_like(self, table: Any) -> Self:
+        """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""
+        model = self._model()
+        if not isinstance(table, Table):
+            raise InputError(f"reads_like takes the Table that read_table returned, not a {type(table).__name__}.")
+        return self._hold(model.reading_like(table.settings))
+
+    def read_rows(self, source: Any, **options: Any) -> Any:
+        """Return a file's rows as the model reads them, as a DataFrame.
+
+        `match={"Age": "years"}` gives the file's name for a column that it calls something else. The other keywords
+        are those of `read_table` that describe a file: separator, encoding, decimal, header_row, sheet and missing.
+        """
+        return rows_of_file(self._model(), source, **options)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy. Unlike scikit-learn's own, it takes any labels that `fit` does, such as intervals."""
+        predictor = self._predictor()
+        answers = predictor.answers(X)
+        actual = predictor.target.encode(y, len(answers))
+        if not (actual < len(self.classes_)).any():  # scikit-learn says so if the labels are of the wrong type
+            return float(accuracy_score(y, self.classes_[answers], sample_weight=sample_weight))
+        return float(accuracy_score(actual, answers, sample_weight=sample_weight))
+
+
+def _looks_encoded(target: Target) -> bool:
+    return target.labels.dtype.kind in "iu" and target.labels.tolist() == list(range(len(target)))

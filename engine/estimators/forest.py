@@ -1,0 +1,165 @@
+"""The forest, as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..display import as_html
+from ..errors import InputError
+from ..explaining import Contributions, effect, explain, what_if
+from ..forests import collect_ballots
+from ..models import FittedModel, ForestOptions, fit_forest
+from ..rendering import description
+from ..threads import Progress
+from ..voting import MAJORITY, voting_rule
+from .base import Classifier
+from .tree import ID3Classifier
+
+
+class ForestClassifier(Classifier):
+    """A random forest whose voting rule can be changed after it has grown.
+
+    Parameters
+    ----------
+    n_estimators : the number of trees
+    voting : the name of a voting rule, such as "majority", "performance" or "smoothed"; `compare_voting` tries all
+    max_features : the columns drawn at each node: "sqrt", "log2", a count, a share, None for all, or "tuned" for
+        whichever of the square root, half and all of them does best out of bag
+    max_bins : the most quantile bins that a numeric column is cut into, or None to try every threshold
+    n_jobs : the number of threads; -1 for one a core. It never changes the result
+    random_state : None, a seed or a RandomState
+    weight_power : raises the trees' weights to a power; above 1, the better trees count for still more
+    shuffled_share : for experiments, the share of the trees that learn from shuffled labels
+    cutoff : None, or one class with the share of the vote from which it is predicted, such as {"Yes": 0.25}
+
+    The other options are ID3Classifier's. Weights of rows and classes set each row's chance in the bootstrap.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = ForestOptions.n_estimators,
+        voting: str = ForestOptions.voting,
+        max_features: Any = ForestOptions.max_features,
+        categorical_split: str = ForestOptions.categorical_split,
+        max_bins: int | None = ForestOptions.max_bins,
+        n_jobs: int | None = ForestOptions.n_jobs,
+        random_state: Any = ForestOptions.random_state,
+        *,
+        criterion: str = ForestOptions.criterion,
+        max_depth: int | None = ForestOptions.max_depth,
+        min_samples_leaf: int = ForestOptions.min_samples_leaf,
+        min_gain: float = ForestOptions.min_gain,
+        class_weight: Any = ForestOptions.class_weight,
+        weight_power: float = ForestOptions.weight_power,
+        shuffled_share: float = ForestOptions.shuffled_share,
+        cutoff: Any = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.voting = voting
+        self.max_features = max_features
+        self.categorical_split = categorical_split
+        self.max_bins = max_bins
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+        self.criterion = criterion
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.min_gain = min_gain
+        self.class_weight = class_weight
+        self.weight_power = weight_power
+        self.shuffled_share = shuffled_share
+        self.cutoff = cutoff
+
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        X_val: Any = None,
+        y_val: Any = None,
+        sample_weight: Any = None,
+        *,
+        progress: Progress | None = None,
+    ) -> Self:
+        """Grow the trees, and weigh them on the validation rows if there are any, else on their out-of-bag rows.
+
+        `progress(done, total)` is called after each tree. If it raises, the fit is abandoned.
+        """
+        if (X_val is None) != (y_val is None):
+            raise InputError("Give both X_val and y_val, or neither.")
+        self._check_cutoff(y)
+        options, validation = ForestOptions(**self._options()), None if X_val is None else (X_val, y_val)
+        return self._hold(fit_forest(X, y, options, validation, sample_weight, progress))
+
+    def _hold(self, model: FittedModel) -> Self:
+        self.estimators_ = [ID3Classifier._around(model.member(index)) for index in range(len(model.trees))]
+        self.oob_score_, self.tuning_ = model.forest.out_of_bag.score, model.forest.tuning
+        self.max_features_ = model.tree.growth.n_drawn
+        return super()._hold(model)
+
+    def _model(self) -> FittedModel:
+        return super()._model().with_options(voting=self.voting, weight_power=self.weight_power, n_jobs=self.n_jobs)
+
+    def predict(self, X: Any, voting: str | None = None) -> Array:
+        """Each row's class under a voting rule; by default, the constructor's."""
+        return self._predictor(voting).predict(X)
+
+    def predict_proba(self, X: Any, voting: str | None = None) -> Array:
+        """Each class's share of the vote, in the order of `classes_`."""
+        return self._shares(voting).outputs(X)
+
+    def ballots(self, X: Any) -> Array:
+        """Rows by trees: the class that each tree gives each row."""
+        forest = self._shares(MAJORITY.name)
+        table = forest.model.ensemble.read_to_predict(forest.frame(X))
+        return np.asarray(self.classes_[collect_ballots(forest.model.ensemble, table, self.n_jobs).T])
+
+    def explain(self, X: Any, voting: str | None = None, *, progress: Progress | None = None) -> Contributions:
+        """Each column's contribution to each row's class shares: exact Shapley values.
+
+        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
+        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+        """
+        return explain(self._shares(voting), X, progress)
+
+    def what_if(
+        self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3, voting: str | None = None
+    ) -> pd.DataFrame:
+        """Changed copies of a one-row table that get another class, fewest changes first; empty if none is found.
+
+        The index names the changes. `to` is the class wanted, or None for any but the row's own. `fixed` names columns
+        that must stay as they are, and `limit` is the most answers.
+        """
+        return what_if(self._predictor(voting), row, to, fixed, limit)
+
+    def effect(self, X: Any, column: Any, voting: str | None = None) -> pd.DataFrame:
+        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
+        return effect(self._shares(voting), X, column)
+
+    def tree_weights(self, voting: str | None = None) -> Array:
+        """Each tree's weight under a voting rule."""
+        return self._model().tree_weights(voting_rule(self.voting if voting is None else voting))
+
+    @property
+    def smoothing_(self) -> float:
+        """How much smoothed voting shrinks each node towards its parent: the best out of bag. 0 is soft voting."""
+        return self._model().forest.smoothing.value
+
+    @property
+    def oob_decision_function_(self) -> Array:
+        """Each training row's class shares among the trees that left it out, under the rule that `fit` had.
+
+        A row that was in every bag has NaN.
+        """
+        model = self._model()
+        if (totals := model.forest.out_of_bag.totals) is None:
+            raise AttributeError("A model file holds nothing about single training rows, so no oob_decision_function_.")
+        return model.target.outputs(totals.toarray())
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Return what a notebook shows: scikit-learn's diagram, under a sentence on a fitted forest."""
+        bundle = dict(super()._repr_mimebundle_(**options))
+        if hasattr(self, "model_") and "text/html" in bundle:
+            bundle["text/html"] = as_html(description(self._predictor())) + bundle["text/html"]
+        return bundle

@@ -1,0 +1,141 @@
+"""The single tree, as a scikit-learn estimator."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..explaining import Contributions, Explainer, effect, explain, what_if
+from ..models import TreeOptions, fit_tree
+from ..rendering import node_table, rules, segments, to_sql, tree_html, whole_dot
+from ..threads import Progress
+from ..trees import Tree
+from ..trees.sizing import Sizing
+from .base import Classifier
+
+
+class ID3Classifier(Classifier):
+    """A decision tree that can show the gain table behind each of its splits.
+
+    Parameters
+    ----------
+    criterion : "information_gain" (or "entropy"), "gain_ratio" or "gini"
+    categorical_split : "multiway" for a branch a category, or "binary" for two groups of them
+    max_depth : the most splits from the root to a leaf, or None
+    min_samples_leaf : the fewest rows that a split may leave in a branch
+    min_gain : the least gain worth a split. At 0 a split that gains nothing is still made, so XOR is learned
+    prune_confidence : None, or the confidence of C4.5's pruning: 0.25 is usual, and less prunes more
+    class_weight : None, "balanced" or a dict from class to weight
+    max_leaf_nodes : the most leaves, None for no limit, or "auto" to choose it by cross-validation (see `sizing_`)
+    cutoff : None, or one class with the share from which it is predicted, such as {"Yes": 0.25}
+    """
+
+    def __init__(
+        self,
+        criterion: str = TreeOptions.criterion,
+        categorical_split: str = TreeOptions.categorical_split,
+        max_depth: int | None = TreeOptions.max_depth,
+        min_samples_leaf: int = TreeOptions.min_samples_leaf,
+        min_gain: float = TreeOptions.min_gain,
+        prune_confidence: float | None = TreeOptions.prune_confidence,
+        class_weight: Any = TreeOptions.class_weight,
+        *,
+        max_leaf_nodes: int | str | None = TreeOptions.max_leaf_nodes,
+        cutoff: Any = None,
+    ) -> None:
+        self.criterion = criterion
+        self.categorical_split = categorical_split
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.min_gain = min_gain
+        self.prune_confidence = prune_confidence
+        self.class_weight = class_weight
+        self.max_leaf_nodes = max_leaf_nodes
+        self.cutoff = cutoff
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow the tree. X may hold numbers, text, categories, booleans and missing values."""
+        self._check_cutoff(y)
+        return self._hold(fit_tree(X, y, TreeOptions(**self._options()), sample_weight))
+
+    @property
+    def tree_(self) -> Tree:
+        return self._model().tree
+
+    @property
+    def sizing_(self) -> Sizing | None:
+        """What cross-validation found, after a fit with `max_leaf_nodes="auto"`."""
+        return self._model().sizing
+
+    @property
+    def n_leaves_(self) -> int:
+        """The number of leaves."""
+        return self.tree_.n_leaves
+
+    def apply(self, X: Any) -> Array:
+        """The node at which each row stops: a leaf, or a split that has no branch for the row's category."""
+        return self._shares().stops(X).astype(np.intp)
+
+    def predict(self, X: Any) -> Array:
+        """Each row's class."""
+        return self._predictor().predict(X)
+
+    def predict_proba(self, X: Any) -> Array:
+        """The class shares of the node at which each row stops, in the order of `classes_`."""
+        return self._shares().outputs(X)
+
+    def nodes(self) -> pd.DataFrame:
+        """A row a node, breadth first. The root is node 0."""
+        return node_table(self.tree_)
+
+    def gain_table(self, X: Any, y: Any, node: int = 0, sample_weight: Any = None) -> pd.DataFrame:
+        """A row for each column that could split a node. X, y and the weights are those that were passed to `fit`."""
+        node = self.tree_.check(node)
+        return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
+
+    def explain(self, X: Any, *, progress: Progress | None = None) -> Contributions:
+        """Each column's contribution to each row's class shares: exact Shapley values.
+
+        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
+        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+        """
+        return explain(self._shares(), X, progress)
+
+    def what_if(self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3) -> pd.DataFrame:
+        """Changed copies of a one-row table that get another class, fewest changes first; empty if none is found.
+
+        The index names the changes. `to` is the class wanted, or None for any but the row's own. `fixed` names columns
+        that must stay as they are, and `limit` is the most answers.
+        """
+        return what_if(self._predictor(), row, to, fixed, limit)
+
+    def effect(self, X: Any, column: Any) -> pd.DataFrame:
+        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
+        return effect(self._shares(), X, column)
+
+    def to_dot(self) -> str:
+        """The whole tree in Graphviz's DOT language."""
+        return whole_dot(self._predictor())
+
+    def rules(self) -> pd.DataFrame:
+        """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
+        return rules(self.tree_, self._predictor().target)
+
+    def segments(self, X: Any, y: Any, positive: Any) -> pd.DataFrame:
+        """Return a row a leaf, indexed by node, with how common the class `positive` is among these rows there.
+
+        The columns are rule, n_rows, n_positive, rate and lift. The surest high rate comes first. pandas cuts long
+        rules short on screen: `print(segments.to_string())` shows them whole.
+        """
+        return segments(self.tree_, self._shares().frame(X), y, positive)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Return what a notebook shows: a fitted tree's picture, or else scikit-learn's diagram."""
+        if not hasattr(self, "model_"):
+            return dict(super()._repr_mimebundle_(**options))
+        return {"text/plain": repr(self), "text/html": tree_html(self._predictor())}
+
+    def to_sql(self) -> str:
+        """One CASE expression that gives each row the class that `predict` gives it."""
+        return to_sql(self._predictor())

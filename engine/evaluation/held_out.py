@@ -1,0 +1,41 @@
+"""A model's confusion matrix on labelled rows, and the rows from which its cut-off may be chosen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..metrics import ConfusionMatrix, Curves, curves
+from ..models import Predictor
+from ..preparation import Role, Rows
+
+
+def matrix_of(predictor: Predictor, rows: Rows) -> ConfusionMatrix:
+    """Classes that the model never saw come last."""
+    classes = dict.fromkeys([*pd.Series(predictor.target.labels).tolist(), *rows.y.unique().tolist()])
+    return ConfusionMatrix.from_labels(rows.y, predictor.predict(rows.X), classes)
+
+
+def out_of_bag_matrix(forest: Predictor, training: Rows) -> ConfusionMatrix:
+    """A newly fitted forest's matrix on its training rows, each answered by the trees that left it out."""
+    shares, labels = forest.out_of_bag_outputs(training.X), forest.target.labels
+    scored = ~np.isnan(shares[:, 0])
+    predicted = labels[forest.target.answer(shares[scored])]
+    return ConfusionMatrix.from_labels(training.y[scored], predicted, pd.Series(labels).tolist())
+
+
+def cutoff_curves(predictor: Predictor, parts: Sequence[Rows], positive: int) -> tuple[Role, Curves]:
+    """Return the rows from which to propose a cut-off for a class, and their curves.
+
+    `parts` are the model's labelled rows. Validation rows serve best, then a forest's out-of-bag rows. Test rows never
+    do, since they would then flatter the model.
+    """
+    by_role = {rows.name: rows for rows in parts}
+    rows = by_role.get(Role.VALIDATION) or by_role.get(Role.TRAINING) or by_role[Role.LABELLED]
+    is_out_of_bag = rows.name is Role.TRAINING and predictor.model.is_forest
+    shares = (predictor.out_of_bag_outputs(rows.X) if is_out_of_bag else predictor.outputs(rows.X))[:, positive]
+    is_scored, is_positive = ~np.isnan(shares), predictor.target.encode(rows.y, len(shares)) == positive
+    if not is_scored.any():
+        raise InputError("Every row is in every tree's bag, so none can propose a cut-off: grow more trees.")
+    return Role.OUT_OF_BAG if is_out_of_bag else rows.name, curves(is_positive[is_scored], shares[is_scored])

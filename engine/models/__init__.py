@@ -1,0 +1,42 @@
+"""A fitted tree or forest: its options, how it is fitted and edited, and how it predicts."""
+
+from .ballots import Ballots, row_ballots, tally, typed_ballots
+from .editing import Edit, carried_over, take_over
+from .fitted import FittedModel
+from .fitting import fit_forest, fit_tree, reweighted
+from .members import bootstrap_counts, root_columns, shuffled_trees
+from .model_input import Cell, cells_of, matched_for, matching_for, read_for, rows_of_file, typed_row, typical_cells
+from .options import AUTO, ForestOptions, Options, TreeOptions
+from .predictor import Predictor, map_blocks, totals_of
+
+__all__ = [
+    "AUTO",
+    "Ballots",
+    "Cell",
+    "Edit",
+    "FittedModel",
+    "ForestOptions",
+    "Options",
+    "Predictor",
+    "TreeOptions",
+    "bootstrap_counts",
+    "carried_over",
+    "cells_of",
+    "fit_forest",
+    "fit_tree",
+    "map_blocks",
+    "matched_for",
+    "matching_for",
+    "read_for",
+    "reweighted",
+    "root_columns",
+    "row_ballots",
+    "rows_of_file",
+    "shuffled_trees",
+    "take_over",
+    "tally",
+    "totals_of",
+    "typed_ballots",
+    "typed_row",
+    "typical_cells",
+]

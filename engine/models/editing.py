@@ -1,0 +1,93 @@
+"""Take over from ID3: decide some nodes by hand, and let it grow the rest."""
+
+import math
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..encoding import as_frame
+from ..errors import InputError
+from ..trees import Ensemble, Tree, prune
+from ..trees.grower import grow
+from ..trees.settings import Override
+from ..trees.training import Training
+from ..wording import number_text
+from .fitted import FittedModel
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Split a node on a column, at its best threshold unless one is given. With no column, make the node a leaf."""
+
+    node: int
+    feature: str | None = None
+    threshold: float | None = None
+
+
+def take_over(model: FittedModel, X: Any, y: Any, edits: Iterable[Edit]) -> FittedModel:
+    """Return a single tree with the edits applied in turn. Each edit's node is numbered as in the tree before it."""
+    tree = model.tree
+    frame = tree.schema.select(as_frame(X))
+    labels = tree.target.encode(y, len(frame)).astype(np.uint16)
+    training = Training.prepare(tree.schema, frame, tree.target, labels, tree.growth, n_jobs=-1)
+    entries = training.entries(tree.growth)
+    for edit in edits:
+        override = _as_override(tree, edit)
+        depth = len(override.branch_path)
+        elsewhere = [each for each in tree.growth.overrides if each.branch_path[:depth] != override.branch_path]
+        tree = grow(training, replace(tree.growth, overrides=(*elsewhere, override)), entries).tree
+        if edit.feature is not None and tree.is_leaf(tree.follow(override.branch_path)):
+            raise _cannot_split(edit, tree.growth.min_samples_leaf)
+        if model.options.prune_confidence is not None:
+            tree = prune(tree, model.options.prune_confidence)
+    return replace(model, ensemble=Ensemble([tree]))
+
+
+def carried_over(old: FittedModel, new: FittedModel, X: Any, y: Any, edits: Iterable[Edit]) -> tuple[Edit, ...]:
+    """Return those of the edits to `old` that apply to `new`, numbered for it.
+
+    An edit applies where `new` has a node under the same conditions, and its settings allow the split.
+    """
+    kept = []
+    for edit in edits:
+        if (node := _same_node(old.tree, edit.node, new.tree)) is not None:
+            with suppress(InputError):
+                new = take_over(new, X, y, [moved := replace(edit, node=node)])
+                kept.append(moved)
+        old = take_over(old, X, y, [edit])
+    return tuple(kept)
+
+
+def _same_node(tree: Tree, node: int, other: Tree) -> int | None:
+    found = 0
+    for branch_index, condition in zip(tree.branch_path(node), tree.conditions(node), strict=True):
+        children = other.children(found)
+        if branch_index >= len(children) or other.branch_into(children[branch_index]) != condition:
+            return None
+        found = children[branch_index]
+    return found
+
+
+def _as_override(tree: Tree, edit: Edit) -> Override:
+    branch_path = tree.branch_path(tree.check(edit.node))
+    if edit.feature is None:
+        return Override(branch_path)
+    if edit.feature not in tree.schema.names:
+        raise InputError(f"The tree has no column “{edit.feature}”.")
+    index = tree.schema.names.index(edit.feature)
+    if edit.threshold is None:
+        return Override(branch_path, index)
+    if not tree.schema.columns[index].numeric:
+        raise InputError(f"“{edit.feature}” holds categories, so it takes no threshold.")
+    if not math.isfinite(edit.threshold):
+        raise InputError("A threshold must be a finite number.")
+    return Override(branch_path, index, float(edit.threshold))
+
+
+def _cannot_split(edit: Edit, min_rows: int) -> InputError:
+    at = "" if edit.threshold is None else f" at {number_text(edit.threshold)}"
+    why = "they would all go the same way" if min_rows == 1 else f"a branch would have fewer than {min_rows} rows"
+    return InputError(f"“{edit.feature}”{at} cannot split this node's rows: {why}.")

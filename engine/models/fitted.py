@@ -1,0 +1,123 @@
+"""A fitted tree or forest, as plain data. It is what fitting returns, and what a model file holds."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..encoding import Schema
+from ..errors import InputError
+from ..forests import TreeScores
+from ..forests.scores import OutOfBag
+from ..forests.smoothing import Smoothing
+from ..metrics import rarest
+from ..reading import ReadingSettings
+from ..targets import Target
+from ..trees import Ensemble, Tree
+from ..trees.sizing import Sizing
+from ..voting import VotingRule
+from .options import ForestOptions, Options, TreeOptions
+
+
+@dataclass(frozen=True, eq=False)
+class Bagging:
+    """What a forest has beyond its trees."""
+
+    tree_scores: TreeScores  # those that weigh the trees: on validation rows, or else out of bag
+    out_of_bag: OutOfBag
+    smoothing: Smoothing
+    tuning: pd.DataFrame | None = None  # what a tuned fit tried
+
+
+@dataclass(frozen=True, eq=False)
+class FittedModel:
+    """Each method that changes something returns a copy, which shares the trees' nodes."""
+
+    ensemble: Ensemble
+    target: Target
+    options: Options
+    bagging: Bagging | None = None  # None for a single tree
+    sizing: Sizing | None = None  # what cross-validation found, if it chose a single tree's size
+
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        return self.ensemble.trees
+
+    @property
+    def tree(self) -> Tree:
+        """The single tree, or a forest's first."""
+        return self.trees[0]
+
+    @property
+    def schema(self) -> Schema:
+        """The columns, with the settings by which new rows are read."""
+        return self.ensemble.schema
+
+    @property
+    def is_forest(self) -> bool:
+        return self.bagging is not None
+
+    @property
+    def kind(self) -> str:
+        return "forest" if self.is_forest else "tree"
+
+    @property
+    def forest(self) -> Bagging:
+        """`bagging`, for work that only a forest can do."""
+        if self.bagging is None:
+            raise InputError("This needs a forest, and the model is a single tree.")
+        return self.bagging
+
+    @property
+    def nbytes(self) -> int:
+        return sum(tree.nbytes for tree in self.trees)
+
+    @property
+    def positive(self) -> int:
+        """The class of interest: the chosen one, or else the rarest in training, and of equals the last."""
+        if self.target.positive is not None:
+            return self.target.positive
+        sizes = np.sum([tree.class_weights(0) for tree in self.trees], axis=0)  # one bootstrap sample would mislead
+        if class_weights := self.tree.growth.class_weights:
+            sizes /= [weight or 1.0 for weight in class_weights]
+        return int(rarest(pd.Series((sizes / sizes.sum() * self.tree.n_rows[0]).round(6))))
+
+    def importances(self) -> Array:
+        """Return each column's share of the impurity that the splits removed, averaged over the trees."""
+        totals = np.sum([tree.importances() for tree in self.trees], axis=0)
+        return np.asarray(totals / (totals.sum() or 1.0))
+
+    def tree_weights(self, rule: VotingRule) -> Array:
+        return self.bagging.tree_scores.weights(rule, self.options.weight_power) if self.bagging else np.ones(1)
+
+    def forest_options(self, **changes: Any) -> ForestOptions:
+        """Return a forest's options, with any changes."""
+        options = ForestOptions(**vars(self.options) | changes)
+        options.check()
+        return options
+
+    def with_options(self, **changes: Any) -> Self:
+        """Return a forest with another `voting`, `weight_power` or `n_jobs`."""
+        return replace(self, options=self.forest_options(**changes))
+
+    def with_target(self, target: Target) -> Self:
+        return replace(self, target=target)
+
+    def reading_like(self, reading: ReadingSettings) -> Self:
+        """Return the model, reading new rows as its training table was read."""
+        return replace(self, ensemble=self.ensemble.with_schema(self.schema.reading_like(reading)))
+
+    def member(self, index: int) -> "FittedModel":
+        """Return one of a forest's trees as a model of its own, without the forest's cut-off."""
+        tree = self.trees[index]
+        options = TreeOptions(
+            criterion=tree.growth.criterion,
+            categorical_split=tree.growth.categorical_split,
+            max_depth=tree.growth.max_depth,
+            min_samples_leaf=tree.growth.min_samples_leaf,
+            min_gain=tree.growth.min_gain,
+            class_weight=self.options.class_weight,
+        )
+        return FittedModel(Ensemble([tree]), self.target.with_cutoff_option(None), options)

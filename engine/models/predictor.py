@@ -1,0 +1,162 @@
+"""A fitted model under one voting rule and cut-off. Whatever predicts, explains, scores or exports takes one."""
+
+import os
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any, Self, TypeVar
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from ..arrays import Array
+from ..encoding import Schema, as_frame
+from ..errors import InputError
+from ..targets import Target
+from ..threads import Progress
+from ..trees import SHARES, VOTES, Block, EncodedTable, NodeValues, find_stops, smoothed
+from ..voting import VOTING_RULES, VotingRule, voting_rule
+from .fitted import FittedModel
+from .model_input import rows_of_file
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A row's totals are the sum over the trees of the tree's weight times the values at the row's node."""
+
+    model: FittedModel
+    values: NodeValues
+    weights: Array  # one a tree; 0 where a tree takes no part
+
+    @classmethod
+    def of(cls, model: FittedModel, voting: str | None = None) -> Self:
+        """Return the model under its own voting rule, or a forest under the named one."""
+        model = model if voting is None else model.with_options(voting=voting)
+        rule = voting_rule(model.options.voting)
+        return cls(model, node_values(rule, model), model.tree_weights(rule))
+
+    def under_each_rule(self) -> dict[str, Self]:
+        """Return a forest under every voting rule, by name."""
+        return {name: self.of(self.model, name) for name in VOTING_RULES}
+
+    def with_target(self, target: Target) -> Self:
+        """Return the predictor under another class of interest or cut-off."""
+        return replace(self, model=self.model.with_target(target))
+
+    def of_trees(self, takes_part: Array) -> Self:
+        """Return the part of the sum that the trees marked in a mask give."""
+        return replace(self, weights=self.weights * takes_part)
+
+    @property
+    def target(self) -> Target:
+        return self.model.target
+
+    @property
+    def schema(self) -> Schema:
+        return self.model.schema
+
+    @property
+    def voting(self) -> str | None:
+        """The name of a forest's voting rule; None for a single tree."""
+        return self.model.options.voting if self.model.is_forest else None
+
+    # Reading rows
+
+    def frame(self, X: Any) -> pd.DataFrame:
+        """Return a table as a DataFrame. A path stands for its file's rows."""
+        return rows_of_file(self.model, X) if isinstance(X, str | os.PathLike) else as_frame(X)
+
+    def select(self, X: Any) -> pd.DataFrame:
+        """Return a table's rows with just the model's columns, in its order."""
+        return self.schema.select(self.frame(X))
+
+    def read(self, X: Any) -> EncodedTable:
+        return self.model.ensemble.read(self.frame(X))
+
+    def read_row(self, row: Any) -> Block:
+        table = self.read(row)
+        if table.n_rows != 1:
+            raise InputError(f"Give a table of one row, such as X.iloc[[0]], not one of {table.n_rows:,} rows.")
+        return table.block()
+
+    def read_labelled(self, X: Any, y: Any) -> tuple[EncodedTable, Array]:
+        """Return rows to be scored, and their encoded target."""
+        table = self.read(X)
+        return table, self.target.encode_scored(y, table.n_rows)
+
+    # Predicting
+
+    def totals(self, block: Block, **options: Any) -> Array:
+        """Return rows by outputs. The options are those of `Ensemble.totals`."""
+        return np.asarray(totals_of([self], block, **options)[0])
+
+    def stops(self, X: Any) -> Array:
+        """Return the node of a single tree at which each row stops."""
+        return find_stops(self.model.tree, self.frame(X))
+
+    def outputs(self, X: Any) -> Array:
+        """Return rows by classes: each class's share."""
+        if not self.model.is_forest:
+            return self.model.tree.values(self.values, self.stops(X))
+        return self._from_totals(X, self.target.outputs)
+
+    def answers(self, X: Any) -> Array:
+        """Return the index of each row's class."""
+        if not self.model.is_forest and self.target.cutoff is None:
+            return np.asarray(self.model.tree.answers(self.target)[self.stops(X)])
+        return self._from_totals(X, self.target.answer, decisive=self.target.cutoff is None)
+
+    def predict(self, X: Any) -> Array:
+        return np.asarray(self.target.labels[self.answers(X)])
+
+    def _from_totals(self, X: Any, finish: Callable[[Array], Array], **options: Any) -> Array:
+        table = self.model.ensemble.read_to_predict(self.frame(X))
+        return np.concatenate(map_blocks([self], table, lambda _, block: finish(self.totals(block, **options))))
+
+    def out_of_bag_totals(self, table: EncodedTable) -> sparse.csr_array:
+        """Return each training row's totals among the trees that left it out. The rows are in training's order."""
+        bags, ensemble = self.model.forest.out_of_bag.bags, self.model.ensemble
+        if bags is None or table.n_rows != bags.n_rows:
+            raise InputError(
+                "Out-of-bag shares need the rows that the forest grew on, and a forest that was not saved."
+            )
+
+        def vote(rows: slice, block: Block) -> sparse.csr_array:
+            return sparse.csr_array(self.totals(block, asked=bags.left_out(rows)))
+
+        blocks = ensemble.map_blocks(table, vote, self.model.options.n_jobs, keeps_ballots=True)
+        return sparse.vstack(blocks, format="csr")
+
+    def out_of_bag_outputs(self, X: Any) -> Array:
+        """Return the shares that `out_of_bag_totals` give; NaN for a row that was in every bag."""
+        return self.target.outputs(self.out_of_bag_totals(self.read(X)).toarray())
+
+
+def node_values(rule: VotingRule, model: FittedModel) -> NodeValues:
+    """Return the table of node values that a rule adds up."""
+    match rule.values:
+        case "votes":
+            return VOTES
+        case "shares":
+            return SHARES
+        case "smoothed shares":
+            return smoothed(model.forest.smoothing.value)
+
+
+def totals_of(predictors: Collection[Predictor], block: Block, **options: Any) -> Array:
+    """Return predictors by rows by outputs, from one walk of the trees, which the predictors must share."""
+    tables, weights = [each.values for each in predictors], np.array([each.weights for each in predictors])
+    return next(iter(predictors)).model.ensemble.totals(block, tables, weights, **options)
+
+
+def map_blocks(
+    predictors: Collection[Predictor],
+    table: EncodedTable,
+    function: Callable[[slice, Block], Result],
+    progress: Progress | None = None,
+) -> list[Result]:
+    """Call `function(rows, block)` on blocks small enough to hold these predictors' totals. Progress is in rows."""
+    model = next(iter(predictors)).model
+    return model.ensemble.map_blocks(table, function, model.options.n_jobs, len(predictors), progress)

@@ -1,0 +1,79 @@
+"""Single rows and labelled rows: a model's prediction for one, finding one, and reading a file of known classes."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..errors import InputError
+from ..models import FittedModel, Predictor
+from ..models.model_input import columns_to_match
+from ..preparation import Role, Rows, class_labels, unlabelled_notes
+from ..reading import Table, match_table
+from ..wording import named, quoted
+from .drift import drift_warnings
+
+
+@dataclass(frozen=True, eq=False)
+class RowPrediction:
+    """The class at `answer` among `names`, and each class's share. A single tree adds its node, and the rows there."""
+
+    names: list[str]
+    shares: Array
+    answer: int
+    is_tied: bool  # whether it won only by coming first among the classes
+    node: int | None = None
+    n_rows: int | None = None
+    is_weighted: bool = False  # whether the shares are of those rows' class weights
+
+    @property
+    def name(self) -> str:
+        return self.names[self.answer]
+
+
+def predict_row(predictor: Predictor, row: pd.DataFrame) -> RowPrediction:
+    [shares], target, tree = predictor.outputs(row), predictor.target, predictor.model.tree
+    prediction = RowPrediction(target.names, shares, int(target.answer(shares)), bool(target.is_tied(shares)))
+    if predictor.model.is_forest:
+        return prediction
+    node = int(predictor.stops(row)[0])
+    return replace(prediction, node=node, n_rows=int(tree.n_rows[node]), is_weighted=tree.is_weighted)
+
+
+def supports(predictor: Predictor, X: pd.DataFrame) -> Array | None:
+    """For a single tree, the training rows behind each row's shares. A forest's shares rest on many nodes."""
+    return None if predictor.model.is_forest else predictor.model.tree.n_rows[predictor.stops(X)]
+
+
+def search_rows(sought: str, numbers: np.ndarray, identifiers: pd.Series | None) -> np.ndarray:
+    """How well each row fits: 0 for not at all.
+
+    From the best down: its identifier is the text; is the text in another case; its number is; its identifier holds it.
+    """
+    sought, fit = sought.strip(), np.zeros(len(numbers), np.int8)
+    if (digits := sought.replace(",", "")).isdecimal() and len(digits) < 16:
+        fit[numbers == int(digits)] = 2
+    if identifiers is not None:
+        folded = identifiers.str.lower()
+        fit = np.maximum(fit, folded.str.contains(sought.lower(), regex=False).to_numpy(bool))
+        fit[(folded == sought.lower()).to_numpy(bool)] = 3
+        fit[(identifiers == sought).to_numpy(bool)] = 4
+    return fit
+
+
+def labelled_rows(model: FittedModel, table: Table, target: str) -> tuple[Rows, list[str]]:
+    """The rows that have a class, read as the model's columns and classes, with warnings and then notes."""
+    known, cuts = columns_to_match(model, table, target), model.target.cuts
+    if target in known:
+        raise InputError(f"The model predicts from {quoted(target)}, so that column cannot be its target.")
+    classes = pd.Series(model.target.labels).tolist()
+    matched = match_table(table, {**known, target: None if cuts else classes})
+    y = class_labels(matched.frame[target], np.array(cuts) if cuts else None)
+    if y.empty:
+        raise InputError(f"No row has a value for {quoted(target)}, so there is nothing to score.")
+    if not y.isin(classes).any():
+        raise InputError(f"{quoted(target)} holds {named(y.unique())}, but the model's classes are {named(classes)}.")
+    is_identifier = table.identifier == table.present([target])[target]
+    rows = Rows.of(Role.LABELLED, matched.frame[list(known)], y, None if is_identifier else table.identifiers)
+    return rows, [*drift_warnings(model, rows.X), *matched.notes, *unlabelled_notes(len(matched.frame) - len(y))]

@@ -1,0 +1,89 @@
+"""A model's arrays on their way to and from the file, one tree at a time so that no copy of a forest is made."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Array
+from ...encoding import Profiles, Schema
+from ...errors import MAX_TREES
+from ...models import FittedModel
+from ...targets import Target
+from ...trees import Tree
+from ...trees.plain_arrays import Arrays, from_plain, owners, plain_array
+from ...trees.settings import GrowthParams
+from .archive import LIST_ARRAYS, NODE_ARRAYS, PROFILE_ARRAYS, TREE_ARRAYS, Archive, Pieces, require
+from .checks import NUMERIC, check_tree
+
+NO_SEED = -1
+# For each array of lists, the array that says how many entries each node has in it.
+LENGTHS = {name: "node_categories" if name.startswith("category") else "node_classes" for name in LIST_ARRAYS}
+
+
+def model_arrays(model: FittedModel) -> dict[str, Pieces]:
+    trees, profiles = model.trees, model.schema.profiles
+    arrays: dict[str, Any] = {
+        "tree_nodes": [len(tree) for tree in trees],
+        "tree_seed": [NO_SEED if tree.growth.seed is None else tree.growth.seed for tree in trees],
+        "tree_shuffled": [tree.growth.shuffled for tree in trees],
+    }
+    if profiles:
+        arrays |= zip(
+            PROFILE_ARRAYS, (profiles.counts, profiles.missing_shares, profiles.values, profiles.ranks), strict=True
+        )
+    if model.bagging:
+        for prefix, scores in (("", model.bagging.tree_scores), ("out_of_bag_", model.bagging.out_of_bag.tree_scores)):
+            arrays[f"{prefix}accuracy"], arrays[f"{prefix}information"] = scores.accuracy, scores.information
+    return _node_pieces(trees) | {name: Pieces.of(array) for name, array in arrays.items()}
+
+
+def _node_pieces(trees: Sequence[Tree]) -> dict[str, Pieces]:
+    """Every array of nodes and of their lists, each made only as it is written."""
+
+    def pieces(name: str) -> Iterator[Array]:
+        return (plain_array(tree, name) for tree in trees)
+
+    totals = {name: sum(int(counts.sum()) for counts in pieces(name)) for name in set(LENGTHS.values())}
+    lengths = dict.fromkeys(NODE_ARRAYS, sum(map(len, trees))) | {name: totals[LENGTHS[name]] for name in LIST_ARRAYS}
+    return {name: Pieces(length, pieces(name)) for name, length in lengths.items()}
+
+
+def read_trees(archive: Archive, schema: Schema, target: Target, shared: GrowthParams) -> list[Tree]:
+    sizes, seeds, shuffled = map(archive.whole, TREE_ARRAYS)
+    require(len(sizes) == len(seeds) == len(shuffled) <= MAX_TREES, "it has too many trees, or they differ in number")
+    require((seeds >= NO_SEED) & (seeds < 2**32) & (shuffled <= (seeds != NO_SEED)), "a tree's seed is not valid")
+    n_categories, trees = np.array([NUMERIC if each.numeric else len(each.categories) for each in schema.columns]), []
+    for arrays, seed, is_shuffled in zip(_each_tree(archive, sizes), seeds.tolist(), shuffled.tolist(), strict=True):
+        check_tree(arrays, n_categories, len(target))
+        growth = replace(shared, seed=None if seed == NO_SEED else seed, shuffled=bool(is_shuffled))
+        trees.append(Tree(from_plain(arrays, n_categories), schema, target, growth))
+        for override in growth.overrides:
+            trees[-1].follow(override.branch_path)  # raises if the path leads nowhere
+    return trees
+
+
+def _each_tree(archive: Archive, sizes: Array) -> Iterator[Arrays]:
+    """Each tree's stretch of the arrays. `sizes` holds the trees' numbers of nodes."""
+    require(sizes > 0, "a tree has no nodes")
+    readers = {name: archive.reader(name) for name in NODE_ARRAYS | LIST_ARRAYS}
+    for n_nodes in sizes.tolist():
+        arrays = {name: readers[name].take(n_nodes) for name in NODE_ARRAYS}
+        yield arrays | {name: readers[name].take(int(arrays[LENGTHS[name]].sum(dtype=np.int64))) for name in LENGTHS}
+    for name, reader in readers.items():
+        require(not reader.n_left, f"{name} has the wrong length")
+
+
+def read_profiles(archive: Archive, schema: Schema) -> Profiles | None:
+    """None for a model that was first saved in format 1."""
+    if PROFILE_ARRAYS.keys().isdisjoint(archive.names):
+        return None
+    counts, missing, values, ranks = (archive.whole(name).copy() for name in PROFILE_ARRAYS)
+    require(len(counts) == len(missing) == len(schema.columns), "its column arrays differ in length")
+    require(len(values) == len(ranks) == counts.sum(dtype=np.int64), "its training values have the wrong length")
+    require(not counts[[not column.numeric for column in schema.columns]].any(), "a categorical column has numbers")
+    ascend = (values[1:] > values[:-1]) | (np.diff(owners(counts)) > 0)
+    require(np.isfinite(values).all() and ascend.all(), "its training values are out of order")
+    require([((shares >= 0) & (shares <= 1)).all() for shares in (missing, ranks)], "a share is not valid")
+    return Profiles(counts, values, ranks, missing)

@@ -1,0 +1,204 @@
+"""What a model predicts: how y is encoded, how the trees' totals become an answer, and what a miss costs.
+
+scikit-learn's estimator checks fix some of the errors' wording.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+from sklearn.utils import column_or_1d
+
+from .arrays import TIE, Array
+from .errors import MAX_CLASSES, InputError
+from .metrics import Baseline, baseline_of
+from .wording import category_text, listed, named, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """A target of classes. A class is passed around as its index in `labels`, and outputs are rows by classes."""
+
+    labels: Array  # ascending
+    name: str | None = None  # of the table's column
+    cuts: tuple[float, ...] | None = None  # if the classes are bands of a number: the upper ends of all but the last
+    positive: int | None = None  # the class of interest, if one was chosen
+    cutoff: float | None = None  # the share from which that class is the answer
+
+    @classmethod
+    def learn(cls, y: Any, n_rows: int | None) -> tuple[Self, Array]:
+        """Return the target of some training labels, and those labels encoded."""
+        y = _as_labels(y, n_rows)
+        codes, distinct = _factorize(y)
+        classes = (
+            np.asarray(distinct) if isinstance(y.dtype, np.dtype) and y.dtype != object else _label_array(distinct)
+        )
+        if classes.dtype.kind == "c":
+            raise InputError("Complex data not supported: the target holds complex numbers.")
+        declared = isinstance(y.dtype, pd.CategoricalDtype)
+        if (
+            classes.dtype.kind == "f"
+            and not declared
+            and not (np.isfinite(classes) & (classes == classes.round())).all()
+        ):
+            raise InputError("Unknown label type: the target is continuous. Cut it into bands, or make it a category.")
+        if len(classes) > MAX_CLASSES:
+            raise InputError(
+                f"The target has {len(classes):,} classes and the limit is {MAX_CLASSES:,}: "
+                "it looks like a measurement or an identifier."
+            )
+        if len(classes) == 1:
+            raise InputError(f"The target has only one class, “{classes[0]}”, so there is nothing to tell apart.")
+        try:
+            order = np.argsort(classes)
+        except TypeError:
+            raise InputError(
+                "Unknown label type: the target mixes text and numbers. Make it all one or the other."
+            ) from None
+        return cls(classes[order]), np.argsort(order).astype(np.uint16)[codes]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Classes) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    @property
+    def _key(self) -> tuple:
+        return tuple(self.labels.tolist()), self.name, self.cuts, self.positive, self.cutoff
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def names(self) -> list[str]:
+        return [category_text(label) for label in self.labels.tolist()]
+
+    def label(self, index: int) -> Any:
+        """Return a class as a plain Python value."""
+        return self.labels[index : index + 1].tolist()[0]
+
+    def index(self, label: Any, called: str = "The class") -> int:
+        """Return a label's index. The error shows the classes' types, since 1 is not "1"."""
+        known = self.labels.tolist()
+        if label not in known:
+            raise InputError(f"{called} {label!r} is unknown: choose from {listed(map(repr, known))}.")
+        return int(known.index(label))
+
+    def encode(self, y: Any, n_rows: int) -> Array:
+        """Return each row's class. Labels that training never saw get the indices after the last class."""
+        codes, distinct = _factorize(_as_labels(y, n_rows))
+        known = {label: index for index, label in enumerate(self.labels.tolist())}
+        return np.array([known.setdefault(label, len(known)) for label in distinct.tolist()], dtype=np.int64)[codes]
+
+    def encode_scored(self, y: Any, n_rows: int) -> Array:
+        """`encode`, for rows that a model is to be measured on. Some must have one of its classes."""
+        if not n_rows:
+            raise InputError("There are no rows to score.")
+        actual = self.encode(y, n_rows)
+        if not (actual < len(self)).any():
+            raise InputError(f"No row has one of the model's classes, which are {named(self.labels)}.")
+        return actual
+
+    # The cut-off
+
+    def with_interest(self, positive: int | None, cutoff: float | None = None) -> Self:
+        return replace(self, positive=positive, cutoff=None if positive is None else cutoff)
+
+    def with_cutoff_option(self, option: Any) -> Self:
+        """Return the target under an estimator's `cutoff`: None, or a dict from one class to its share."""
+        if option is None:
+            return self if self.cutoff is None else self.with_interest(self.positive)
+        label, share = read_cutoff_option(option)
+        return self.with_interest(self.index(label, "The cut-off's class"), share)
+
+    @property
+    def cutoff_option(self) -> dict[Any, float] | None:
+        return None if self.positive is None or self.cutoff is None else {self.label(self.positive): self.cutoff}
+
+    # From totals to answers
+
+    def outputs(self, totals: Array) -> Array:
+        """Return the classes' shares of the trees' totals; NaN for a row on which no tree voted."""
+        with np.errstate(invalid="ignore"):
+            return np.asarray(totals / totals.sum(axis=-1, keepdims=True))
+
+    def leaders(self, totals: Array) -> Array:
+        """Return which classes have the best claim to each row, from totals or shares. More than one is a tie.
+
+        The greatest total leads, except that a class with a cut-off leads if and only if its share reaches that.
+        """
+        if self.cutoff is None:
+            return _greatest(totals)
+        others, sums = totals.astype(float), totals.sum(axis=-1, keepdims=True)
+        others[..., self.positive] = -1
+        is_positive = np.arange(totals.shape[-1]) == self.positive
+        is_reached = totals[..., is_positive] / np.where(sums > 0, sums, 1) >= self.cutoff - TIE
+        return np.where(is_reached, is_positive, _greatest(others))
+
+    def answer(self, totals: Array) -> Array:
+        """Return each row's class. A tie goes to the first of the leaders."""
+        return np.asarray(np.argmax(self.leaders(totals), axis=-1))
+
+    def is_tied(self, totals: Array) -> Array:
+        return np.asarray(np.count_nonzero(self.leaders(totals), axis=-1) > 1)
+
+    # Losses
+
+    def is_right(self, totals: Array, actual: Array) -> Array:
+        return np.asarray(self.answer(totals) == actual)
+
+    def losses(self, outputs: Array, actual: Array) -> Array:
+        """Return each row's Brier score: the squared distance of its shares from certainty in its class."""
+        return np.asarray(((outputs - (actual[:, None] == np.arange(len(self)))) ** 2).sum(axis=-1))
+
+    def baseline(self, actual: Array) -> Baseline:
+        """Return what always answering the commonest class of these encoded rows would score."""
+        return baseline_of(self.labels[actual])
+
+
+Target: TypeAlias = Classes
+
+
+def read_cutoff_option(option: Any) -> tuple[Any, float]:
+    if not isinstance(option, Mapping) or len(option) != 1:
+        raise InputError(f"cutoff must be None or one class with its share, such as {{'Yes': 0.25}}, not {option!r}.")
+    [(label, share)] = option.items()
+    if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
+        raise InputError(f"The cut-off for {quoted(label)} must be a share from 0 to 1, not {share!r}.")
+    return label, float(share)
+
+
+def _greatest(totals: Array) -> Array:
+    """The margin makes the result the same in whatever order the votes were added up."""
+    return np.asarray(totals >= totals.max(axis=-1, keepdims=True) * (1 - TIE))
+
+
+def _as_labels(y: Any, n_rows: int | None) -> Any:
+    if y is None:
+        raise InputError("This needs each row's class: it requires y to be passed, but the target y is None.")
+    if isinstance(y, str):
+        raise InputError(f"y must hold each row's class, not a column's name: pass frame[{y!r}], and drop it from X.")
+    if not isinstance(y, pd.Series | pd.Categorical):
+        y = np.asarray(pd.Series(y) if isinstance(y, list | tuple) and np.ndim(y) == 1 else y)
+        if y.ndim != 1 and y.shape[1:] != (1,):
+            raise InputError(f"y should be a 1d array, a class a row, but its shape is {y.shape}.")
+        y = column_or_1d(y, warn=True) if y.ndim == 2 else y
+    if n_rows not in (None, len(y)):
+        raise InputError(f"X has {n_rows:,} rows but y has {len(y):,}: give one class a row.")
+    return y
+
+
+def _factorize(y: Any) -> tuple[Array, Any]:
+    codes, distinct = pd.factorize(y)
+    if n_missing := np.count_nonzero(codes < 0):
+        raise InputError(f"The target is missing (NaN) in {n_missing:,} of {len(codes):,} rows: leave those rows out.")
+    return codes, distinct
+
+
+def _label_array(labels: Any) -> Array:
+    """Distinct labels as an array of their own type, with text as objects."""
+    return np.array(pd.Series(np.asarray(labels, dtype=object)).infer_objects())
