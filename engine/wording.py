@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from datetime import datetime
 from difflib import get_close_matches
 from itertools import islice
 from typing import Literal
@@ -61,6 +62,9 @@ def number_text(number: float) -> str:
 
 
 def category_text(value: object) -> str:
+    """Return a cell in full. A date has its time only if that is not midnight, and its seconds only if it has any."""
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00").removesuffix(":00")
     return MISSING if value is None else number_text(value) if isinstance(value, float) else str(value)
 
 

@@ -2,16 +2,17 @@
 
 from ..kernels.layout import Codes
 from .codes import encode
-from .column import COLUMN_KINDS, CategoryColumn, Column, NumberColumn
+from .column import CategoryColumn, Column, NumberColumn
+from .dates import DateColumn
 from .profiles import Profiles, learn_profiles
 from .schema import MANY_COLUMNS, Schema, as_frame
 
 __all__ = [
-    "COLUMN_KINDS",
     "MANY_COLUMNS",
     "CategoryColumn",
     "Codes",
     "Column",
+    "DateColumn",
     "NumberColumn",
     "Profiles",
     "Schema",

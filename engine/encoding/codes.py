@@ -69,11 +69,15 @@ def encode(
     schema: Schema, frame: pd.DataFrame, max_bins: int | None, counted: Array | None = None, n_jobs: int | None = None
 ) -> Codes:
     """Return a training table's codes. If `counted` is given, only the rows that it marks shape the bins."""
-    parts, columns = schema.read(frame), np.zeros(len(schema.columns), dtype=COLUMN)
+    parts, columns = schema.read(frame), np.zeros(len(schema.features), dtype=COLUMN)
+    single = {index: values for index, values in parts if values.ndim == 1}
+    derived = [cells for index in schema.with_parts for cells in schema.columns[index].derive(single[index])]
+    parts += enumerate(derived, len(schema.columns))
+    is_numeric = np.array([feature.numeric for feature in schema.features])
     codes: dict[int, Array] = {}
     for index, values in parts:
         if values.dtype.kind != "f":
-            missing = len(schema.columns[index].categories)
+            missing = len(schema.features[index].categories)
             codes[index], columns["n_codes"][index] = np.minimum(values, missing), missing + 1
 
     groups = numeric_groups(parts, len(frame))
@@ -88,10 +92,10 @@ def encode(
         columns["scale"][numeric] = _scales(lows[first], highs[np.maximum(first + n_codes - 2, first)])
 
     wide = columns["wide"] = columns["n_codes"] > NARROW_CODES
-    columns["categorical"] = ~schema.numeric
+    columns["categorical"] = ~is_numeric
     columns["slot"] = np.where(wide, np.cumsum(wide), np.cumsum(~wide)) - 1
-    room = np.where(schema.numeric, 0, columns["n_codes"] + 1)
-    columns["order_at"] = np.where(schema.numeric, room.sum(), np.cumsum(room) - room)
+    room = np.where(is_numeric, 0, columns["n_codes"] + 1)
+    columns["order_at"] = np.where(is_numeric, room.sum(), np.cumsum(room) - room)
 
     def stack(chosen: Array, dtype: type) -> Array:
         return np.array([codes[index] for index in np.flatnonzero(chosen).tolist()], dtype).reshape(-1, len(frame))

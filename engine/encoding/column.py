@@ -1,6 +1,7 @@
 """The kinds of column, and how each reads its cells. A cell's code never depends on the other rows."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -14,7 +15,7 @@ from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 from ..arrays import Array
 from ..errors import InputError
 from ..reading import ReadingSettings, Spellings
-from ..wording import number_text
+from ..wording import category_text
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _TRUTHS = {"true": True, "false": False}
@@ -65,16 +66,67 @@ class Column(ABC):
     def with_missing(self, reading: ReadingSettings) -> Self:
         """Return the column, taking a table's words and numbers for missing as that table did."""
 
-    @abstractmethod
     def is_missing(self, cells: Array) -> Array:
         """Return which of the cells that `read` gave are missing."""
+        return np.asarray(np.isnan(cells) if self.numeric else cells == len(self.categories))
 
     def category(self, code: int) -> Any:
         """Return the category with this code; None for a missing value."""
         return self.categories[code] if code < len(self.categories) else None
 
+    @property
+    def parts(self) -> "tuple[Column, ...]":
+        """The columns that a model derives from this one."""
+        return ()
+
+    def derive(self, cells: Array) -> list[Array]:
+        """Return the cells of each of `parts`, from this column's own."""
+        return []
+
+    # Cells and thresholds, as people and databases know them
+
+    def values(self, cells: Array) -> Array:
+        """Return what some numeric cells stand for. It is the reverse of `read`."""
+        return cells
+
+    def threshold_value(self, threshold: float) -> Any:
+        """Return the value that a threshold is written with."""
+        return threshold
+
+    def threshold_of(self, value: Any) -> float:
+        """The reverse of `threshold_value`."""
+        return float(value)
+
     def threshold_text(self, threshold: float) -> str:
-        return number_text(threshold)
+        return category_text(self.threshold_value(float(threshold)))
+
+    def side_text(self, threshold: float, above: bool) -> str:
+        """Return one side of a threshold, to follow the column's name."""
+        return f"{'>' if above else '≤'} {self.threshold_text(threshold)}"
+
+    def span_text(self, low: float, high: float) -> str:
+        """Return the condition of being above one threshold, and not above another."""
+        return f"{self.threshold_text(low)} < {self.name} ≤ {self.threshold_text(high)}"
+
+    def among_text(self, values: tuple[Any, ...]) -> str:
+        """Return the condition of being one of some categories."""
+        texts = ", ".join(map(category_text, values))
+        return f"{self.name} = {texts}" if len(values) == 1 else f"{self.name} in {{{texts}}}"
+
+    def sql(self, identifier: Callable[[str], str], literal: Callable[[Any], str]) -> str:
+        """Return an SQL expression for the cell, which is NULL where it is missing."""
+        expression = identifier(self.name)
+        for marker in self.missing_numbers:
+            expression = f"NULLIF({expression}, {literal(marker)})"
+        return expression
+
+    def sql_side(self, threshold: float, above: bool) -> tuple[str, Any]:
+        """Return the operator and the value that test `sql` for one side of a threshold."""
+        return ">" if above else "<=", threshold
+
+    def sql_value(self, category: Any) -> Any:
+        """Return what `sql` gives for a category."""
+        return category
 
 
 @dataclass(frozen=True)
@@ -99,9 +151,6 @@ class NumberColumn(Column):
 
     def with_missing(self, reading: ReadingSettings) -> Self:
         return replace(self, missing_words=reading.missing, missing_numbers=reading.missing_numbers)
-
-    def is_missing(self, cells: Array) -> Array:
-        return np.asarray(np.isnan(cells))
 
 
 def without_markers(numbers: Array, markers: tuple[float, ...]) -> Array:
@@ -130,9 +179,6 @@ class CategoryColumn(Column):
         if not all(isinstance(each, str) for each in self.categories[:1]):
             return self
         return replace(self, missing_words=tuple(word for word in reading.missing if word not in self.categories))
-
-    def is_missing(self, cells: Array) -> Array:
-        return np.asarray(cells == len(self.categories))
 
     def _codes(self, cells: list[Any]) -> Array:
         """Return the cells' codes, and after them the code of a missing value."""
@@ -189,15 +235,13 @@ class CategoryColumn(Column):
         return meanings
 
 
-COLUMN_KINDS: dict[str, type[Column]] = {kind.kind: kind for kind in (NumberColumn, CategoryColumn)}
-
-
-def learn_column(name: str, values: pd.Series) -> Column:
+def learn_plain(name: str, values: pd.Series) -> Column:
+    """Return a column of numbers or of categories, by the values' type."""
     dtype = values.dtype
     if dtype.kind == "c":
         raise InputError(f"Complex data not supported: column “{name}” holds complex numbers.")
-    if dtype.kind in "mM":
-        raise InputError(f"Column “{name}” holds dates or times: leave it out, or turn it into numbers.")
+    if dtype.kind == "m":
+        raise InputError(f"Column “{name}” holds lengths of time: turn it into numbers, as with .dt.total_seconds().")
     if isinstance(dtype, pd.CategoricalDtype):
         used = np.zeros(len(dtype.categories) + 1, dtype=bool)
         used[values.array.codes] = True

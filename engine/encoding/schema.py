@@ -14,7 +14,8 @@ from ..arrays import Array
 from ..errors import MAX_COLUMNS, InputError
 from ..reading import ReadingSettings
 from ..wording import named, require_name
-from .column import Column, NumberColumn, learn_column, parse_number, without_markers
+from .column import Column, NumberColumn, learn_plain, parse_number, without_markers
+from .dates import DateColumn, holds_dates
 from .profiles import Profiles
 
 MANY_COLUMNS = 50  # with more than this, taking a table's columns one at a time is what takes the time
@@ -75,8 +76,10 @@ class Schema:
         _refuse_repeats(pd.Index(names))
         columns: list[Column] = [NumberColumn(name) for name in names]
         for index, values in _series(frame, np.flatnonzero(~plain_numbers(frame))):
-            columns[index] = learn_column(names[index], values)
-        return cls(tuple(columns), bool(given))
+            columns[index] = (DateColumn.learn if holds_dates(values) else learn_plain)(names[index], values)
+        schema = cls(tuple(columns), bool(given))
+        _refuse_repeats(pd.Index(schema.feature_names))
+        return schema
 
     def reading_like(self, reading: ReadingSettings, marks_missing: bool = True) -> "Schema":
         columns = tuple(column.with_missing(reading) for column in self.columns) if marks_missing else self.columns
@@ -95,8 +98,32 @@ class Schema:
         return [column.name for column in self.columns]
 
     @cached_property
+    def features(self) -> tuple[Column, ...]:
+        """What a tree can split on: the columns, and after them the parts that are derived from each in turn."""
+        return self.columns + tuple(part for column in self.columns for part in column.parts)
+
+    @property
+    def feature_names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @cached_property
+    def sources(self) -> Array:
+        """The column that each feature comes from."""
+        indices = np.arange(len(self.columns))
+        return np.r_[indices, np.repeat(indices, [len(column.parts) for column in self.columns])]
+
+    @cached_property
+    def with_parts(self) -> list[int]:
+        """The columns from which parts are derived."""
+        return [index for index, column in enumerate(self.columns) if column.parts]
+
+    @cached_property
+    def _holds_numbers(self) -> Array:
+        return np.array([isinstance(column, NumberColumn) for column in self.columns], dtype=bool)
+
+    @cached_property
     def numeric(self) -> Array:
-        """Whether each column is numeric."""
+        """Whether each column is split at thresholds."""
         return np.array([column.numeric for column in self.columns], dtype=bool)
 
     @cached_property
@@ -139,8 +166,8 @@ class Schema:
             frame = frame.take(positions, axis=1)
         parts: list[tuple[Any, Array]] = []
         together = np.zeros(len(indices), dtype=bool)
-        if len(indices) > MANY_COLUMNS or self.numeric.all():
-            together = plain_numbers(frame) & self.numeric[indices]
+        if len(indices) > MANY_COLUMNS or self._holds_numbers.all():
+            together = plain_numbers(frame) & self._holds_numbers[indices]
         if together.any():
             numbers = frame if together.all() else frame.iloc[:, together]
             markers = self.columns[indices[together.argmax()]].missing_numbers
@@ -151,6 +178,21 @@ class Schema:
         for position, values in _series(frame, singly):
             parts.append((indices[position], self.columns[indices[position]].read(values)))
         return parts
+
+    def with_derived(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Return a table of just the model's columns, followed by their parts as a person would write them."""
+        derived = {}
+        for part, source in list(zip(self.features, self.sources, strict=True))[len(self.columns) :]:
+            cells = part.read(frame.iloc[:, source])
+            derived[part.name] = cells if part.numeric else list(map(part.category, cells))
+        return frame.assign(**derived)
+
+    def with_numbers_for_dates(self, frame: pd.DataFrame) -> pd.DataFrame:
+        """Return a table of just the model's columns, with each date as the number that a tree reads."""
+        frame = frame.copy(deep=False)
+        for index in np.flatnonzero(self.numeric & ~self._holds_numbers).tolist():
+            frame.isetitem(index, self.columns[index].read(frame.iloc[:, index]))
+        return frame
 
     def warn_of_doubtful_text(self, frame: pd.DataFrame, stacklevel: int) -> None:
         """Warn of text columns in the training table that are probably not meant as categories."""

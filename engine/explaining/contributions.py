@@ -12,9 +12,10 @@ import psutil
 from ..arrays import TIE, Array
 from ..display import Displayable, Displayed, cell_label
 from ..errors import InputError
+from ..kernels.shapley import LANES
 from ..models import Predictor
 from ..threads import Progress, count_threads, in_threads
-from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes
+from ..trees.shapley import ShapleyTree, from_lanes, to_lanes
 from ..wording import counted
 
 _BATCH_BYTES = 32 * 1024**2  # of trees made ready at a time
@@ -122,7 +123,7 @@ def _add_contributions(predictor: Predictor, X: Any, indices: Sequence[int], out
                 sums = np.zeros(lanes.shape)
                 for tree in batch:
                     tree.add_to(sums, lanes, output)
-                out[start : start + size, :, output] += from_lanes(sums, len(block))
+                out[start : start + size, :, output] += from_lanes(sums, block)
             counter.add(len(block), len(batch))
 
         most = min(fair_share, _BLOCK_CELLS // out.shape[1], _BLOCK_VISITS // sum(map(len, batch)))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..encoding import Column, Schema, as_frame
+from ..encoding import Column, DateColumn, Schema, as_frame
 from ..errors import InputError
 from ..models import FittedModel, Predictor
 from ..trees import Tree, find_stops
@@ -55,7 +55,7 @@ def map_columns(model: FittedModel) -> list[str]:
     """Return the columns that can be an axis, the most important first."""
     columns = model.schema.columns
     ranked = (columns[index] for index in np.argsort(-model.importances(), kind="stable"))
-    return [column.name for column in ranked if len(column.categories) <= MOST_CATEGORIES]
+    return [column.name for column in ranked if _fits_an_axis(column)]
 
 
 def decision_map(
@@ -114,13 +114,18 @@ def decision_map(
     )
 
 
+def _fits_an_axis(column: Column) -> bool:
+    """A date does not: its weekday would change from cell to cell."""
+    return len(column.categories) <= MOST_CATEGORIES and not isinstance(column, DateColumn)
+
+
 def _check(schema: Schema, columns: Sequence[str]) -> None:
     if len(columns) != 2 or columns[0] == columns[1]:
         raise InputError("A decision map needs two different columns.")
     for name in columns:
         require_name(name, schema.names)
-        if len(schema.columns[schema.names.index(name)].categories) > MOST_CATEGORIES:
-            raise InputError(f"{quoted(name)} has over {MOST_CATEGORIES} categories, too many for an axis.")
+        if not _fits_an_axis(schema.columns[schema.names.index(name)]):
+            raise InputError(f"{quoted(name)} cannot be an axis: it holds dates, or too many categories.")
 
 
 def _thresholds(tree: Tree | None, name: str, node: int | None, n_cells: int) -> Array:
@@ -158,15 +163,18 @@ def _typical(column: Column, cells: pd.Series) -> Any:
     if not column.numeric:
         return column.category(int(np.bincount(read).argmax()))
     numbers = read[~np.isnan(read)]
-    return float(np.quantile(numbers, 0.5, method="lower")) if len(numbers) else None
+    return column.values(np.quantile(numbers, [0.5], method="lower"))[0].item() if len(numbers) else None
 
 
 def _held_at(tree: Tree, node: int, frame: pd.DataFrame, held: Iterable[str]) -> dict[str, Any]:
     """Return values that lead to a node, for the held columns that are tested on the way."""
-    rows, conditions = frame[_passes(tree, node, find_stops(tree, frame))], tree.conditions(node)
+    rows, sources = (
+        frame[_passes(tree, node, find_stops(tree, frame))],
+        tree.schema.sources[tree.features[tree.path(node)[:-1]]],
+    )
     if rows.empty:
         return {}
-    tested = {condition.feature for condition in conditions}.intersection(held)
+    tested = {tree.schema.columns[index].name for index in sources}.intersection(held)
     return {column.name: _typical(column, rows[column.name]) for column in tree.schema.columns if column.name in tested}
 
 
@@ -178,7 +186,7 @@ def _grid(schema: Schema, across: MapAxis, up: MapAxis, held: dict[str, Any]) ->
     }
     for column in schema.columns:
         if column.name in held:
-            one = pd.Series([held[column.name]], dtype=float if column.numeric else "category")
+            one = pd.Series([held[column.name]], dtype=None if column.numeric else "category")
             columns[column.name] = one.array.take(np.zeros(n_cells, dtype=int))
     grid = pd.DataFrame(columns)[schema.names]
     return grid if schema.named else grid.set_axis(range(grid.shape[1]), axis=1)

@@ -29,7 +29,8 @@ def _values_to_try(column: Column, cells: pd.Series) -> pd.Index:
         raise InputError(f"Column {quoted(column.name)} is missing in every row, so it has no values to try.")
     if len(np.unique(numbers)) > MOST_QUANTILES:
         numbers = np.quantile(numbers, np.linspace(0, 1, MOST_QUANTILES), method="nearest")
-    return pd.Index(np.unique(numbers).astype(np.int64 if cells.dtype.kind == "i" else np.float64))
+    values = column.values(np.unique(numbers))
+    return pd.Index(values.astype(np.int64) if cells.dtype.kind == "i" else values)
 
 
 def category_counts(column: Column, cells: pd.Series) -> pd.Series:

@@ -94,7 +94,9 @@ class NodeGains:
 
     def gain_table(self) -> pd.DataFrame:
         """Return a row for each split: its figures by entropy, and then those by the criterion's own impurity."""
-        table = {"threshold": np.array([each.threshold for each in self.splits], dtype=float)}
+        table = {
+            "threshold": pd.Series([each.column.threshold_value(each.threshold) for each in self.splits] or np.empty(0))
+        }
         for impurity, n_shown in ((ENTROPY, 4), (self.criterion.impurity, 4 if self.criterion.is_ratio else 2)):
             splits = [replace(each, measured_by=impurity) for each in self.splits]
             for name, figure in zip(impurity.columns[:n_shown], FIGURES, strict=False):
@@ -157,8 +159,8 @@ class Explainer:
         key = node, candidate
         if key in self._large_curves:
             return self._large_curves[key]
-        rows, column = self.rows_at(node), self.tree.schema.names.index(candidate.feature)
-        values = candidate.column.read(self._frame.iloc[:, column].iloc[rows])
+        rows, column = self.rows_at(node), self.tree.schema.feature_names.index(candidate.feature)
+        values = candidate.column.read(self._frame.iloc[:, self.tree.schema.sources[column]].iloc[rows])
         numbers = NumericCells(
             values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes)
         )
@@ -191,12 +193,12 @@ class Explainer:
     def _drawn(self, entries: Array, path: tuple[int, ...]) -> list[int]:
         growth = self.tree.growth
         if not growth.n_drawn:
-            return list(range(len(self.tree.schema.columns)))
+            return list(range(len(self.tree.schema.features)))
         one_level = len(path) + 1 if growth.max_depth is None else min(growth.max_depth, len(path) + 1)
         return grow(self.training, replace(growth, max_depth=one_level), entries, path).drawn
 
     def _explain(self, node: int) -> NodeGains:
-        tree, entries, names = self.tree, self._entries(node), self.tree.schema.names
+        tree, entries, names = self.tree, self._entries(node), self.tree.schema.feature_names
         growth, override = tree.growth, _override_at(tree, node)
         drawn = self._drawn(entries, tree.branch_path(node))
         tried = {column: try_column(self.training, growth, entries, column) for column in drawn}
@@ -223,7 +225,7 @@ class Explainer:
         """Return the column that the kernel picked at a node or, where it was overruled, the one that it would pick."""
         tree, path = self.tree, self.tree.branch_path(node)
         if not tree.is_leaf(node) and _override_at(tree, node) is None:
-            return tree.schema.names.index(tree.column(node).name)
+            return tree.schema.feature_names.index(tree.column(node).name)
         if tree.growth.n_drawn and _override_at(tree, node):  # an edit replaces the draw by its one column
             return first
         free = replace(tree.growth, max_depth=len(path) + 1, min_gain=0.0, max_leaves=None, overrides=())

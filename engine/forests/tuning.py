@@ -42,7 +42,7 @@ def run_pilots(
     weights = None if training.chances is None else rows.weights
     pilot = Training.prepare(training.schema, rows.X, training.target, rows.labels, plans[0], weights, n_jobs)
     sample, tried = smoothing_sample(rows.X, pilot, len(plans)), {}
-    for n_drawn, name in candidates(frame.shape[1]).items():
+    for n_drawn, name in candidates(len(training.schema.features)).items():
         ensemble, bags = grow_trees(pilot, [replace(plan, n_drawn=n_drawn) for plan in plans], n_jobs, on_tree)
         scores = smoothing_scores(ensemble, bags, sample, n_jobs)
         smoothing = first_lowest(scores["brier"])

@@ -14,7 +14,6 @@ from ..trees import Ensemble, Tree, prune
 from ..trees.grower import grow
 from ..trees.settings import Override
 from ..trees.training import Training
-from ..wording import number_text
 from .fitted import FittedModel
 
 
@@ -40,7 +39,7 @@ def take_over(model: FittedModel, X: Any, y: Any, edits: Iterable[Edit]) -> Fitt
         elsewhere = [each for each in tree.growth.overrides if each.branch_path[:depth] != override.branch_path]
         tree = grow(training, replace(tree.growth, overrides=(*elsewhere, override)), entries).tree
         if edit.feature is not None and tree.is_leaf(tree.follow(override.branch_path)):
-            raise _cannot_split(edit, tree.growth.min_samples_leaf)
+            raise _cannot_split(edit, tree)
         if model.options.prune_confidence is not None:
             tree = prune(tree, model.options.prune_confidence)
     return replace(model, ensemble=Ensemble([tree]))
@@ -75,19 +74,23 @@ def _as_override(tree: Tree, edit: Edit) -> Override:
     branch_path = tree.branch_path(tree.check(edit.node))
     if edit.feature is None:
         return Override(branch_path)
-    if edit.feature not in tree.schema.names:
+    if edit.feature not in tree.schema.feature_names:
         raise InputError(f"The tree has no column “{edit.feature}”.")
-    index = tree.schema.names.index(edit.feature)
+    index = tree.schema.feature_names.index(edit.feature)
     if edit.threshold is None:
         return Override(branch_path, index)
-    if not tree.schema.columns[index].numeric:
+    if not tree.schema.features[index].numeric:
         raise InputError(f"“{edit.feature}” holds categories, so it takes no threshold.")
     if not math.isfinite(edit.threshold):
         raise InputError("A threshold must be a finite number.")
     return Override(branch_path, index, float(edit.threshold))
 
 
-def _cannot_split(edit: Edit, min_rows: int) -> InputError:
-    at = "" if edit.threshold is None else f" at {number_text(edit.threshold)}"
+def _cannot_split(edit: Edit, tree: Tree) -> InputError:
+    feature = next(each for each in tree.schema.features if each.name == edit.feature)
+    min_rows, at = (
+        tree.growth.min_samples_leaf,
+        "" if edit.threshold is None else f" at {feature.threshold_text(edit.threshold)}",
+    )
     why = "they would all go the same way" if min_rows == 1 else f"a branch would have fewer than {min_rows} rows"
     return InputError(f"“{edit.feature}”{at} cannot split this node's rows: {why}.")

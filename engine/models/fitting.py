@@ -63,10 +63,10 @@ def fit_forest(
     """
     options.check()
     frame, schema, target, labels = _learn(X, y)
-    plans, n_jobs = options.plans(options.growth(target, labels, sample_weight), frame.shape[1]), options.n_jobs
+    plans, n_jobs = options.plans(options.growth(target, labels, sample_weight), len(schema.features)), options.n_jobs
     validation_rows = _read_validation(schema, target, validation)  # now, so that a fault in them wastes no fit
     n_grown = count(1)
-    n_trees = len(plans) + (count_pilot_trees(len(plans), frame.shape[1]) if options.is_tuned else 0)
+    n_trees = len(plans) + (count_pilot_trees(len(plans), len(schema.features)) if options.is_tuned else 0)
 
     def report(_: Tree) -> None:
         if progress:

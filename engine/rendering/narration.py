@@ -11,7 +11,7 @@ from ..explaining.gain_tables import NodeGains
 from ..explaining.segments import class_rates
 from ..trees.branches import Side
 from ..trees.tree import Tree
-from ..wording import category_text, counted, listed, number_text
+from ..wording import category_text, counted, listed
 from .caveats import leaf_share, small_leaf_note
 from .phrases import figure
 
@@ -40,7 +40,7 @@ def tell(tree: Tree, gains: NodeGains) -> str:
     most = criterion.superlative
     if any(gains.given_up(each) < 0 for each in gains.candidates):
         most += " of the columns with at least the mean gain"
-    elif len(gains.drawn) < len(tree.schema.columns):
+    elif len(gains.drawn) < len(tree.schema.features):
         most += f" of the {len(gains.drawn):,} columns drawn"
     return f"{scores}, {most}, so it {splits}."
 
@@ -73,7 +73,7 @@ def _notes_on_columns(tree: Tree, gains: NodeGains) -> list[str]:
     notes, drawn, growth = [], gains.drawn, tree.growth
     if growth.n_drawn:
         names = ", ".join(drawn[:MOST_DRAWN_NAMED])
-        notes.append(f"Drawn at this node, {len(drawn):,} of {counted(len(tree.schema.columns), 'column')}: {names}.")
+        notes.append(f"Drawn at this node, {len(drawn):,} of {counted(len(tree.schema.features), 'column')}: {names}.")
     if gains.constant:
         alike = "the same value" if growth.max_bins is None else "the same value, or bin of values"
         notes.append(f"{listed(gains.constant)} cannot split these rows: they all have {alike}.")
@@ -101,7 +101,7 @@ def _at(candidate: Candidate) -> str:
     if np.isinf(side.threshold):
         return ", by whether it is missing"
     missing = f", with missing values going {candidate.missing_side}" if candidate.missing_side else ""
-    return f", at {number_text(side.threshold)}{missing}"
+    return f", at {side.column.threshold_text(side.threshold)}{missing}"
 
 
 def _named(candidates: list[Candidate]) -> str:

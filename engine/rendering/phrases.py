@@ -40,7 +40,7 @@ def short_label(branch: Branch) -> str:
     if not isinstance(branch, Categories) or len(branch.values) <= MOST_CATEGORIES:
         return branch.label
     first = branch.values[: MOST_CATEGORIES - 2]
-    return f"{Categories(branch.feature, first).label} and {len(branch.values) - len(first):,} more"
+    return f"{Categories(branch.column, first).label} and {len(branch.values) - len(first):,} more"
 
 
 def way_to(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:

@@ -13,7 +13,6 @@ from ..encoding import Column
 from ..targets import Target
 from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
-from ..wording import category_text
 
 ALWAYS = "always"
 
@@ -26,12 +25,8 @@ class Among:
 
     @cached_property
     def text(self) -> str:
-        feature, values = self.branch.feature, self.branch.values
-        if values == (None,):
-            return f"{feature} is missing"
-        return (
-            f"{feature} = {category_text(values[0])}" if len(values) == 1 else f"{feature} in {{{self.branch.label}}}"
-        )
+        column, values = self.branch.column, self.branch.values
+        return f"{column.name} is missing" if values == (None,) else column.among_text(values)
 
 
 @dataclass(frozen=True)
@@ -49,14 +44,13 @@ class Span:
         feature = self.column.name
         if self.low >= self.high:
             return f"{feature} is missing"
-        low, high = map(self.column.threshold_text, (self.low, self.high))
         match math.isfinite(self.low), math.isfinite(self.high):
             case True, True:
-                text = f"{low} < {feature} ≤ {high}"
+                text = self.column.span_text(self.low, self.high)
             case True, False:
-                text = f"{feature} > {low}"
+                text = f"{feature} {self.column.side_text(self.low, above=True)}"
             case False, True:
-                text = f"{feature} ≤ {high}"
+                text = f"{feature} {self.column.side_text(self.high, above=False)}"
             case _:
                 return f"{feature} is not missing"
         return f"({text} or missing)" if self.takes_missing and self.saw_missing else text
@@ -120,7 +114,7 @@ def rules(tree: Tree, target: Target | None = None) -> pd.DataFrame:
 def node_table(tree: Tree) -> pd.DataFrame:
     """A row a node, breadth first."""
     splits = np.flatnonzero(~tree.leaves).tolist()
-    features = np.array([*tree.schema.names, None], dtype=object)[tree.features]
+    features = np.array([*tree.schema.feature_names, None], dtype=object)[tree.features]
     return pd.DataFrame(
         {
             "node": np.arange(len(tree)),

@@ -6,8 +6,6 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from ..models import Predictor
 from ..targets import Target
 from ..trees.branches import Branch, Categories
@@ -37,7 +35,9 @@ def _name_check(tree: Tree) -> str:
     SQLite takes an unknown name in double quotes for text, but not one in backticks. Other databases refuse backticks,
     but they nest comments and SQLite does not. A name that would open or close a comment has to go unchecked.
     """
-    names = dict.fromkeys(tree.column(node).name for node in np.flatnonzero(~tree.leaves).tolist())
+    names = dict.fromkeys(
+        tree.schema.columns[index].name for index in tree.schema.sources[tree.features[~tree.leaves]].tolist()
+    )
     checked = ["`" + name.replace("`", "``") + "`" for name in names if "/*" not in name and "*/" not in name]
     return (
         f"{INDENT}/* Only SQLite and MySQL read the next line. It makes a misnamed column an error in SQLite. /**/\n"
@@ -96,16 +96,15 @@ class _CaseWriter:
             yield branch
 
     def _test(self, branch: Branch) -> str:
-        column = _identifier(branch.feature)
+        column = branch.column.sql(_identifier, _literal)
         if isinstance(branch, Categories):
             test = _membership(branch, "=", "IN")
             return _or_null(test, column) if None in branch.values or test is None else test
-        for marker in branch.column.missing_numbers:
-            column = f"NULLIF({column}, {_number(marker)})"
         if math.isinf(branch.threshold):
             test = None if branch.above else f"{column} IS NOT NULL"
         else:
-            test = f"{column} {'>' if branch.above else '<='} {_literal(branch.threshold)}"
+            operator, value = branch.column.sql_side(branch.threshold, branch.above)
+            test = f"{column} {operator} {_literal(value)}"
         return _or_null(test, column) if branch.takes_missing or test is None else test
 
     def _answer(self, node: int) -> str:
@@ -114,15 +113,15 @@ class _CaseWriter:
 
 def _test_against(branch: Categories) -> str:
     """The test for the rows that do not take a branch. NOT would not do, since it lets no NULL through."""
-    column, test = _identifier(branch.feature), _membership(branch, "<>", "NOT IN")
+    column, test = branch.column.sql(_identifier, _literal), _membership(branch, "<>", "NOT IN")
     return (test or f"{column} IS NOT NULL") if None in branch.values else _or_null(test, column)
 
 
 def _membership(branch: Categories, to_one: str, to_many: str) -> str | None:
-    values = [_literal(value) for value in branch.values if value is not None]
+    values = [_literal(branch.column.sql_value(value)) for value in branch.values if value is not None]
     if not values:
         return None
-    column = _identifier(branch.feature)
+    column = branch.column.sql(_identifier, _literal)
     return f"{column} {to_one} {values[0]}" if len(values) == 1 else f"{column} {to_many} ({', '.join(values)})"
 
 

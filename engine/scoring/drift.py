@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..encoding import Column
+from ..encoding import Column, DateColumn
 from ..models import FittedModel
-from ..wording import Note, named, quoted
+from ..wording import Note, category_text, named, quoted
 
 MOSTLY = 0.5
 MORE_MISSING = 0.25  # a column that training often lacked is remarked on only if it is now missing this much more often
@@ -40,10 +40,11 @@ def _fault(column: Column, cells: np.ndarray, seen: np.ndarray, was_missing: flo
         if n_unseen > MOSTLY * len(present):
             return f"has a category that training never saw{_in_rows(n_unseen, len(cells))}"
     elif len(seen):
-        outside = present[(present < seen[0]) | (present > seen[-1])]
+        is_later_normal = isinstance(column, DateColumn)
+        outside = present[(present < seen[0]) | ((present > seen[-1]) & (not is_later_normal))]
         if len(outside) > MOSTLY * len(present):
             rows = _in_rows(len(outside), len(cells))
-            return f"is {_span(outside)}{rows}, outside its training range of {_span(seen)}"
+            return f"is {_span(column, outside)}{rows}, outside its training range of {_span(column, seen)}"
     return ""
 
 
@@ -53,5 +54,6 @@ def _in_rows(count: int, n_rows: int) -> str:
     return " in every row" if count == n_rows else f" in {count:,} of {n_rows:,} rows"
 
 
-def _span(numbers: np.ndarray) -> str:
-    return " to ".join(dict.fromkeys(f"{end:,.10g}" for end in (numbers.min(), numbers.max())))
+def _span(column: Column, cells: np.ndarray) -> str:
+    ends = column.values(np.array([cells.min(), cells.max()])).tolist()
+    return " to ".join(dict.fromkeys(f"{end:,.10g}" if isinstance(end, float) else category_text(end) for end in ends))

@@ -12,8 +12,12 @@ from ..wording import MISSING, category_text
 class Categories:
     """The cell is one of `values`, among which None stands for a missing one."""
 
-    feature: str
+    column: Column
     values: tuple[Any, ...]
+
+    @property
+    def feature(self) -> str:
+        return self.column.name
 
     @property
     def label(self) -> str:
@@ -37,9 +41,9 @@ class Side:
     @property
     def label(self) -> str:
         if math.isinf(self.threshold):
-            return MISSING if self.above else "(any number)"
+            return MISSING if self.above else f"(any {self.column.kind})"
         also = f" or {MISSING}" if self.takes_missing and self.saw_missing else ""
-        return f"{'>' if self.above else '≤'} {self.column.threshold_text(self.threshold)}{also}"
+        return f"{self.column.side_text(self.threshold, self.above)}{also}"
 
 
 Branch = Categories | Side

@@ -81,7 +81,9 @@ class Ensemble:
         splits = (tree.flat.nodes.compress(tree.flat.nodes["kind"] < MASK) for tree in self.trees)
         tests = [(nodes["feature"].copy(), nodes["test"].view(np.float64).copy()) for nodes in splits]
         tested, thresholds = map(np.concatenate, zip(*tests, strict=True))
-        profiles = learn_profiles(frame, self.schema.numeric, counted, tested, thresholds, n_jobs)
+        is_own = tested < len(self.schema.columns)
+        numbers = self.schema.with_numbers_for_dates(frame)
+        profiles = learn_profiles(numbers, self.schema.numeric, counted, tested[is_own], thresholds[is_own], n_jobs)
         return self.with_schema(replace(self.schema, profiles=profiles))
 
     def count_votes(self, block: Block, **options: Any) -> Array:

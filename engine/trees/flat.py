@@ -50,7 +50,7 @@ class FlatTree(NamedTuple):
     def branch(self, node: int, column: Column, branch_index: int, n_branches: int) -> Branch:
         """Return one of a node's branches, without reading the thousands that an identifier gives it."""
         if n_branches > 2 and len(codes := self.list_code[self._listed(node)]) == n_branches:
-            return Categories(column.name, (column.category(int(codes[branch_index])),))
+            return Categories(column, (column.category(int(codes[branch_index])),))
         return self.branches(node, column)[branch_index]
 
     def branches(self, node: int, column: Column) -> list[Branch]:
@@ -69,7 +69,7 @@ class FlatTree(NamedTuple):
         groups: dict[int, list[Any]] = {}
         for branch, code in pairs:
             groups.setdefault(branch, []).append(column.category(code))
-        return [Categories(column.name, tuple(values)) for values in groups.values()]
+        return [Categories(column, tuple(values)) for values in groups.values()]
 
 
 def parents_of(n_children: Array) -> Array:

@@ -28,13 +28,25 @@ class Block:
 
     cells: Array  # int64, rows by columns, in either order: a category's code, or the bits of a float64
     kinds: CellKinds
+    schema: Schema
 
     def __len__(self) -> int:
         return len(self.cells)
 
+    def feature_cells(self) -> Array:
+        """Return rows by features. The parts are derived anew, so whoever changes a date changes them with it."""
+        columns = self.schema.columns
+        parts = [
+            cells.view(np.int64)
+            for index in self.schema.with_parts
+            for cells in columns[index].derive(self.cells[:, index].view(np.float64))
+        ]
+        return np.column_stack([self.cells, *parts]) if parts else self.cells
+
     def strided(self) -> StridedCells:
-        """Return the same memory in the form that kernels take."""
-        cells = self.cells if min(self.cells.strides) >= 0 else self.cells.copy()
+        """Return the features in the form that kernels take. Without derived parts, it is the same memory."""
+        cells = self.feature_cells()
+        cells = cells if min(cells.strides) >= 0 else cells.copy()
         (n_rows, n_columns), (by_row, by_column) = cells.shape, (stride // 8 for stride in cells.strides)
         length = (n_rows - 1) * by_row + (n_columns - 1) * by_column + 1 if n_rows else 0
         return StridedCells(as_strided(cells, (length,), (8,), writeable=False), by_row, by_column, self.kinds)
@@ -49,25 +61,27 @@ class EncodedTable:
 
     def __init__(self, schema: Schema, X: Any, only: Array | None = None) -> None:
         frame = as_frame(X)
-        self.n_rows, self._n_columns = len(frame), len(schema.columns)
+        self.n_rows, self._n_columns, self._schema = len(frame), len(schema.columns), schema
         self._parts = schema.read(frame, only)
         numbers = [values for _, values in self._parts if values.dtype.kind == "f"]
         self._is_borrowed = only is not None and len(numbers) == 1 and numbers[0].shape[1:] == (self._n_columns,)
         has_gaps = self._is_borrowed or not all(np.isfinite(values).all() for values in numbers)
-        self._kinds = CellKinds(bool(numbers), has_gaps, len(numbers) < len(self._parts))
+        self._kinds = CellKinds(bool(numbers), has_gaps, len(numbers) < len(self._parts) or bool(schema.with_parts))
 
     def block(self, rows: slice = slice(None)) -> Block:
         if self._is_borrowed:
-            return Block(self._parts[0][1][rows].view(np.int64), self._kinds)
+            return Block(self._parts[0][1][rows].view(np.int64), self._kinds, self._schema)
         cells = np.zeros((len(range(self.n_rows)[rows]), self._n_columns), dtype=np.int64, order="F")
         for indices, values in self._parts:
             part = values[rows]
             if part.dtype.kind == "f":
                 part = (np.where(np.isinf(part), np.nan, part) if self._kinds.missing_numbers else part).view(np.int64)
             if part.shape == cells.shape:
-                return Block(part.copy(), self._kinds)
+                return Block(part.copy(), self._kinds, self._schema)
             cells[:, indices] = part
-        return Block(cells if self._n_columns > MANY_COLUMNS else np.ascontiguousarray(cells), self._kinds)
+        return Block(
+            cells if self._n_columns > MANY_COLUMNS else np.ascontiguousarray(cells), self._kinds, self._schema
+        )
 
     def map_blocks(
         self,
@@ -127,7 +141,7 @@ class RowIndex:
 def as_cells(column: Column, values: Any) -> Array:
     """Return some values of a column, none of them missing, as a block holds them."""
     if column.numeric:
-        return np.array(values, dtype=np.float64).view(np.int64)
+        return column.read(pd.Series(values)).view(np.int64)
     return column.read(pd.Series(values, dtype=object)).astype(np.int64)
 
 

@@ -23,14 +23,17 @@ def _quadratures(n_points: int) -> list[Quadrature]:
 
 
 def to_lanes(block: Block) -> Array:
-    """Return groups of rows by columns by lanes. Zeros fill up the last group."""
-    padded = np.pad(block.cells, ((0, -len(block) % LANES), (0, 0)))
+    """Return groups of rows by features by lanes. Zeros fill up the last group."""
+    padded = np.pad(block.feature_cells(), ((0, -len(block) % LANES), (0, 0)))
     return np.ascontiguousarray(padded.reshape(-1, LANES, padded.shape[1]).transpose(0, 2, 1))
 
 
-def from_lanes(lanes: Array, n_rows: int) -> Array:
-    """Return rows by columns."""
-    return lanes.transpose(0, 2, 1).reshape(-1, lanes.shape[1])[:n_rows]
+def from_lanes(lanes: Array, block: Block) -> Array:
+    """Return a block's rows by columns. A column's value is its own plus those of its parts."""
+    values, n_columns = lanes.transpose(0, 2, 1).reshape(-1, lanes.shape[1])[: len(block)], block.cells.shape[1]
+    for feature in range(n_columns, values.shape[1]):
+        values[:, block.schema.sources[feature]] += values[:, feature]
+    return values[:, :n_columns]
 
 
 class ShapleyTree:
@@ -43,7 +46,7 @@ class ShapleyTree:
         by_node["node"], by_node["parent"], by_node["column"] = np.arange(len(tree)), parents, tree.features[parents]
         by_node["share"], by_node["w"], by_node["size"] = weights / weights[parents], 1, 1
         self._branches = np.empty_like(by_node)
-        path, last_depth = np.zeros(len(tree), dtype=np.uint32), np.zeros(len(tree.schema.columns), dtype=np.uint32)
+        path, last_depth = np.zeros(len(tree), dtype=np.uint32), np.zeros(len(tree.schema.features), dtype=np.uint32)
         order_depth_first(by_node, path, last_depth, self._branches)
 
         self._routes = flat.routes()

@@ -96,7 +96,7 @@ def _assign_folds(training: Training, weights: Array) -> list[Fold]:
     Rows are sorted by a hash of their cells before they are shuffled, so their order in the table changes nothing.
     """
     hashes = np.zeros(len(weights), dtype=np.uint64)
-    for column in range(len(training.schema.columns)):
+    for column in range(len(training.schema.features)):
         hashes = (hashes + training.codes.of(column) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
     order = np.lexsort((weights, hashes, training.labels))

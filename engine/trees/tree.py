@@ -67,8 +67,8 @@ class Tree:
 
     @property
     def columns_tested(self) -> Array:
-        """The indices of the columns that some node splits on, ascending."""
-        return np.flatnonzero(np.bincount(self.flat.nodes["feature"][~self.leaves]))
+        """The indices of the columns that some node splits on, or on a part of; ascending."""
+        return np.flatnonzero(np.bincount(self.schema.sources[self.flat.nodes["feature"][~self.leaves]]))
 
     # One node
 
@@ -76,8 +76,8 @@ class Tree:
         return bool(self.flat.nodes["kind"][node] == layout.LEAF)
 
     def column(self, node: int) -> Column:
-        """The column that a split node tests."""
-        return self.schema.columns[self.flat.nodes["feature"][node]]
+        """The feature that a split node tests."""
+        return self.schema.features[self.flat.nodes["feature"][node]]
 
     def children(self, node: int) -> range:
         first = self.flat.nodes["child"]
@@ -145,7 +145,7 @@ class Tree:
 
     @property
     def features(self) -> Array:
-        """The index of the column that each node tests; -1 at a leaf."""
+        """The index of the feature that each node tests; -1 at a leaf."""
         return np.where(self.leaves, -1, self.flat.nodes["feature"].astype(np.int64))
 
     @property
@@ -239,7 +239,9 @@ class Tree:
 
     def importances(self) -> Array:
         """Return each column's share of all the impurity that the splits removed."""
-        totals = np.bincount(self.features[~self.leaves], self.impurity_removed(), len(self.schema.columns))
+        totals = np.bincount(
+            self.schema.sources[self.features[~self.leaves]], self.impurity_removed(), len(self.schema.columns)
+        )
         return totals / (totals.sum() or 1.0)
 
 

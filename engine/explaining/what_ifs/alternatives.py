@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...arrays import Array
-from ...encoding import Column
+from ...encoding import Column, DateColumn
 from ...trees import Block, Tree
-from ...trees.routing import as_cells, number_in
+from ...trees.routing import number_in
 
 # Moves are measured in quantiles. Switching a column of 0 and 1 always moves it by a half, so a category does too.
 CATEGORY_MOVE = 0.5
 _MOST_DECIMALS = 15
+_STEPS = {"month": ("months", 6), "weekday": ("days", 3), "day": ("days", 16), "hour": ("hours", 12)}  # each way
 
 Changes = dict[int, int]  # from a column's index to the index of its new value among its alternatives
 
@@ -53,7 +55,29 @@ def _other_numbers(column: Column, own: float, values: Array, ranks: Array, thre
         is_other = stretches != np.searchsorted(thresholds, own)
     order = np.lexsort((np.where(values > own, values, -values), moves, stretches))
     kept = order[(np.diff(stretches[order], prepend=-1) > 0) & is_other[order]]
-    return Alternatives(values[kept], as_cells(column, values[kept]), moves[kept])
+    return Alternatives(column.values(values[kept]), values[kept].view(np.int64), moves[kept])
+
+
+def _other_dates(column: DateColumn, own: float, values: Array, ranks: Array, thresholds: Array) -> Alternatives:
+    """Return the dates across each threshold, and the nearest with each other month, weekday, day and hour."""
+    across = _other_numbers(column, own, values, ranks, thresholds)
+    if np.isnan(own):
+        return across
+    start = pd.Timestamp(column.values(np.array([own]))[0])
+    steps = [
+        pd.DateOffset(**{unit: step})
+        for part in column.part_names
+        for unit, most in [_STEPS[part]]
+        for step in range(-most, most + 1)
+    ]
+    cells = np.union1d(
+        across.cells.view(np.float64), column.read(pd.Series([start + step for step in steps], dtype="M8[s]"))
+    )
+    cells = cells[~np.isnan(cells) & (cells != own)]
+    # Past the end of training's dates the rank stands still, so a little of the plain distance keeps them in order.
+    moves = np.abs(np.interp(cells, values, ranks) - np.interp(own, values, ranks))
+    moves += 1e-3 * np.abs(cells - own) / (np.ptp(values) or 1)
+    return Alternatives(column.values(cells), cells.view(np.int64), moves)
 
 
 def list_alternatives(trees: Sequence[Tree], row: Block, fixed: Collection[int]) -> dict[int, Alternatives]:
@@ -61,7 +85,7 @@ def list_alternatives(trees: Sequence[Tree], row: Block, fixed: Collection[int])
     schema, found = trees[0].schema, {}
     split_columns = np.concatenate([tree.features for tree in trees])
     split_thresholds = np.concatenate([tree.thresholds for tree in trees])
-    for index in sorted(set(np.flatnonzero(np.bincount(split_columns + 1)[1:]).tolist()) - set(fixed)):
+    for index in sorted({index for tree in trees for index in tree.columns_tested.tolist()} - set(fixed)):
         column = schema.columns[index]
         if not column.numeric:
             codes = np.setdiff1d(np.arange(len(column.categories)), row.cells[0, index])
@@ -71,6 +95,8 @@ def list_alternatives(trees: Sequence[Tree], row: Block, fixed: Collection[int])
         thresholds = np.unique(split_thresholds[split_columns == index])
         thresholds = thresholds[np.isfinite(thresholds)]
         numbers, ranks = schema.profiles.of(index) if schema.profiles else _guess_values(thresholds)
-        if len(numbers):
+        if len(numbers) and isinstance(column, DateColumn):
+            found[index] = _other_dates(column, number_in(row, index), numbers, ranks, thresholds)
+        elif len(numbers):
             found[index] = _other_numbers(column, number_in(row, index), numbers, ranks, thresholds)
     return {index: each for index, each in found.items() if len(each.moves)}

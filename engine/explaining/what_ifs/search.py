@@ -59,7 +59,10 @@ def _search(
 
     if not alternatives:
         return []
-    if len(predictor.weights) == 1:
+    # The exact search takes each test alone, but a date's parts change together.
+    if len(predictor.weights) == 1 and not any(
+        predictor.schema.columns[each].parts for each in predictor.model.tree.columns_tested
+    ):
         [tree] = predictor.model.trees
         return list(islice(search_tree(tree, row, alternatives, *judge(tree.values(predictor.values))), limit))
     return ForestSearch(row, alternatives, lambda block: judge(_shares(predictor, block)), progress).run(limit)
@@ -67,6 +70,8 @@ def _search(
 
 def _plain(value: Any) -> Any:
     """Return a category as it is, and a number as an int if it is whole."""
+    if isinstance(value, np.datetime64):
+        return pd.Timestamp(value)
     if not isinstance(value, np.floating):
         return value
     return int(value) if value.is_integer() and abs(value) < 2**53 else float(value)
@@ -114,6 +119,9 @@ def _like(original: pd.Series, values: list[Any]) -> pd.Series:
         plain = pd.Series([spelled.get(value, value) for value in values], dtype=object)
         new = [value for value in plain.dropna().unique() if value not in dtype.categories]
         return plain.astype(original.cat.add_categories(new).dtype)
+    if isinstance(dtype, pd.DatetimeTZDtype):  # the model's dates are those of the zone's own clock
+        clock = pd.to_datetime(plain.map(lambda value: pd.Timestamp(value).tz_localize(None)))
+        return clock.dt.tz_localize(dtype.tz, ambiguous=True, nonexistent="shift_forward").astype(dtype)
     with suppress(TypeError, ValueError, OverflowError):
         typed = plain.astype(dtype)
         if typed[plain.notna()].tolist() == plain.dropna().tolist():

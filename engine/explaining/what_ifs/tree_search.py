@@ -30,7 +30,7 @@ class _NumberRange:
 
     def after(self, side: Any) -> Self:
         passes = side.takes_missing if math.isnan(self.own) else (self.own > side.threshold) == side.above
-        cut = int(np.searchsorted(self.among.values, side.threshold, side="right"))
+        cut = int(np.searchsorted(self.among.cells.view(np.float64), side.threshold, side="right"))
         start, stop = (max(self.start, cut), self.stop) if side.above else (self.start, min(self.stop, cut))
         return replace(self, stays=self.stays and passes, start=start, stop=stop)
 

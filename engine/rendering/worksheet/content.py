@@ -16,7 +16,7 @@ from ...explaining.candidates import Candidate
 from ...explaining.gain_tables import Explainer, NodeGains
 from ...trees.branches import Side
 from ...trees.tree import Tree
-from ...wording import category_text, counted, number_text
+from ...wording import category_text, counted
 from ..arithmetic import ROUNDING, Equation, candidate_lines, node_line
 from ..narration import tell
 from ..phrases import class_counts, figure
@@ -69,7 +69,7 @@ def check_size(tree: Tree) -> None:
     """Refuse what nobody would work through by hand."""
     for count, most, noun in (
         (int(tree.n_rows[0]), MOST_ROWS, "training rows"),
-        (len(tree.schema.columns), MOST_COLUMNS, "columns"),
+        (len(tree.schema.features), MOST_COLUMNS, "columns"),
         (np.count_nonzero(~tree.leaves), MOST_SPLITS, "splits"),
     ):
         if count > most:
@@ -87,7 +87,7 @@ def make_worksheet(
     criterion, names = tree.criterion, tree.target.names
     numbers = np.arange(1, len(X) + 1) if numbers is None else numbers
     sample = np.repeat(np.arange(len(X)), explainer.repeats)  # a row drawn twice is listed twice
-    cells = tree.schema.select(X).iloc[sample].astype(object)
+    cells = tree.schema.with_derived(tree.schema.select(X).iloc[sample]).astype(object)
     rows = [
         [str(number), *(cell_text(cell) for cell in row), names[label]]
         for number, row, label in zip(numbers[sample], cells.to_numpy(), explainer.labels[sample], strict=True)
@@ -97,7 +97,7 @@ def make_worksheet(
         title=title,
         task=f"Grow a tree that predicts {target}. At each node below, {criterion.task}",
         conditions=[*_limits(tree), *_given_leaves(explainer, numbers)],
-        header=["Row", *tree.schema.names, target],
+        header=["Row", *tree.schema.feature_names, target],
         rows=rows,
         impurity_name=criterion.impurity.name,
         headings=list(criterion.headings.values()),
@@ -186,7 +186,8 @@ def _name(tree: Tree, split: Candidate) -> str:
     first = split.branch(0)
     if split.missing_side:
         sign = "≤" if split.missing_side == "left" else ">"
-        return f"{split.feature} ≤ {number_text(split.threshold)} (missing values go {split.missing_side}, with {sign})"
+        side = split.column.side_text(split.threshold, above=False)
+        return f"{split.feature} {side} (missing values go {split.missing_side}, with {sign})"
     if isinstance(first, Side):
         return f"{split.feature} {first.label}"
     if tree.growth.categorical_split == "binary":

@@ -54,7 +54,7 @@ def read_trees(archive: Archive, schema: Schema, target: Target, shared: GrowthP
     sizes, seeds, shuffled = map(archive.whole, TREE_ARRAYS)
     require(len(sizes) == len(seeds) == len(shuffled) <= MAX_TREES, "it has too many trees, or they differ in number")
     require((seeds >= NO_SEED) & (seeds < 2**32) & (shuffled <= (seeds != NO_SEED)), "a tree's seed is not valid")
-    n_categories, trees = np.array([NUMERIC if each.numeric else len(each.categories) for each in schema.columns]), []
+    n_categories, trees = np.array([NUMERIC if each.numeric else len(each.categories) for each in schema.features]), []
     for arrays, seed, is_shuffled in zip(_each_tree(archive, sizes), seeds.tolist(), shuffled.tolist(), strict=True):
         check_tree(arrays, n_categories, len(target))
         growth = replace(shared, seed=None if seed == NO_SEED else seed, shuffled=bool(is_shuffled))

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from ...checks import check_choice, check_number
 from ...criteria import CATEGORICAL_SPLITS, CRITERIA
-from ...encoding import COLUMN_KINDS, Column, Schema
+from ...encoding import CategoryColumn, Column, DateColumn, NumberColumn, Schema
 from ...errors import MAX_CLASSES, MAX_COLUMNS, InputError
 from ...forests.scores import Source
 from ...models import FittedModel, ForestOptions, Options, TreeOptions
@@ -64,20 +64,41 @@ class StoredTarget(Struct):
         return target
 
 
-class StoredColumn(Struct, omit_defaults=True):
-    kind: str
+class StoredNumbers(Struct, tag_field="kind", tag=NumberColumn.kind):
     name: str
-    categories: tuple[Any, ...] = ()
-
-    @classmethod
-    def of(cls, column: Column) -> Self:
-        return cls(column.kind, column.name, tuple(map(_to_json, column.categories)))
 
     def load(self) -> Column:
-        column = COLUMN_KINDS[self.kind](self.name, tuple(map(_plain_value, self.categories)))
-        require(len(set(column.categories)) == len(self.categories), "a category repeats")
-        require(not (column.numeric and column.categories), "a numeric column has categories")
-        return column
+        return NumberColumn(self.name)
+
+
+class StoredCategories(Struct, tag_field="kind", tag=CategoryColumn.kind):
+    name: str
+    categories: tuple[Any, ...]
+
+    def load(self) -> Column:
+        categories = tuple(map(_plain_value, self.categories))
+        require(len(set(categories)) == len(categories), "a category repeats")
+        return CategoryColumn(self.name, categories)
+
+
+class StoredDates(Struct, tag_field="kind", tag=DateColumn.kind):
+    name: str
+    unit: Literal["D", "h", "m", "s"]
+    parts: tuple[Literal["month", "weekday", "day", "hour"], ...]
+
+    def load(self) -> Column:
+        return DateColumn(self.name, unit=self.unit, part_names=self.parts)
+
+
+StoredColumn = StoredNumbers | StoredCategories | StoredDates
+
+
+def _stored_column(column: Column) -> Any:
+    if isinstance(column, DateColumn):
+        return msgspec.convert({"name": column.name, "unit": column.unit, "parts": column.part_names}, StoredDates)
+    if column.numeric:
+        return StoredNumbers(column.name)
+    return StoredCategories(column.name, tuple(map(_to_json, column.categories)))
 
 
 class StoredEdit(Struct):
@@ -108,9 +129,9 @@ class StoredGrowth(Struct):
         check_choice("criterion", self.criterion, CRITERIA)
         check_choice("categorical_split", self.categorical_split, CATEGORICAL_SPLITS)
         require(len(self.class_weights or target) == len(target), "its class weights do not match its classes")
-        require(self.columns_drawn <= len(schema.columns), "it draws more columns than it has")
+        require(self.columns_drawn <= len(schema.features), "it draws more columns than it has")
         for edit in self.edits:
-            column = None if edit.column is None else schema.columns[edit.column]
+            column = None if edit.column is None else schema.features[edit.column]
             require(edit.threshold is None or (column and column.numeric), "an edit is not valid")
         overrides = tuple(Override(each.path, each.column, each.threshold) for each in self.edits)
         shared = {name: getattr(self, name) for name in self.__struct_fields__[:-2]}
@@ -146,7 +167,7 @@ class Manifest(Struct):
         return cls(
             options={name: _option_to_json(value) for name, value in vars(model.options).items()},
             target=StoredTarget.of(model.target),
-            columns=list(map(StoredColumn.of, model.schema.columns)),
+            columns=list(map(_stored_column, model.schema.columns)),
             named_columns=model.schema.named,
             reading=model.schema.reading.to_json(),
             marks_missing=model.schema.marks_missing,
@@ -162,7 +183,7 @@ class Manifest(Struct):
 
     def load_schema(self) -> Schema:
         schema = Schema(tuple(column.load() for column in self.columns), self.named_columns)
-        require(len(set(schema.names)) == len(self.columns), "a column's name repeats")
+        require(len(set(schema.feature_names)) == len(schema.features) < 2**16, "a column's name repeats")
         return schema.reading_like(ReadingSettings.from_json(self.reading), self.marks_missing)
 
     def load_options(self) -> Options:

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from engine import ForestClassifier, ID3Classifier, InputError
 from engine.encoding import CategoryColumn
-from engine.encoding.column import learn_column
+from engine.encoding.column import learn_plain
 
 MODELS = [ID3Classifier(), ForestClassifier(5, random_state=0, n_jobs=1)]
 CELLS = st.sampled_from([0, 1, 4, 4.0, 2.5, True, False, None, "4", "04", "4.0", "2.50", "1", "TRUE", "True", "5more"])
@@ -22,7 +22,7 @@ CELLS = st.sampled_from([0, 1, 4, 4.0, 2.5, True, False, None, "4", "04", "4.0",
 @given(st.lists(CELLS, min_size=1, max_size=6), st.booleans(), st.lists(CELLS, min_size=1, max_size=5))
 def test_a_cells_code_never_depends_on_the_other_rows(training, declared, cells):
     learned = pd.Series(training)
-    column = learn_column("c", learned.astype("category") if declared else learned)
+    column = learn_plain("c", learned.astype("category") if declared else learned)
     if not column.numeric:
         assert column.read(pd.Series(cells)).tolist() == [column.read(pd.Series([cell]))[0] for cell in cells]
         assert (column.read(learned) < len(column.categories)).tolist() == learned.notna().tolist()

@@ -207,7 +207,7 @@ def test_many_classes_and_categories_outgrow_the_first_room():
         ({}, pd.DataFrame(index=[0, 1]), [0, 1], "No column"),
         ({}, pd.DataFrame({"a": []}), [], "no rows"),
         ({}, pd.DataFrame([[1, 2], [3, 4]], columns=["a", "a"]), [0, 1], "both named “a”"),
-        ({}, pd.DataFrame({"day": pd.date_range("2020", periods=2)}), [0, 1], "“day” holds dates"),
+        ({}, pd.DataFrame({"day": pd.to_timedelta([1, 2])}), [0, 1], "“day” holds lengths of time"),
         ({}, np.zeros((2, 10_001)), [0, 1], "limit is 10,000"),
         ({}, np.zeros((1001, 1)), range(1001), "limit is 1,000.*identifier"),
         ({"criterion": "chi2"}, [[1], [2]], [0, 1], "criterion must be one of"),

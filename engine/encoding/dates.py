@@ -1,0 +1,155 @@
+"""A column of dates, and the month, weekday, day and hour that a model derives from it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from ..arrays import Array
+from ..reading import ReadingSettings
+from .column import Column
+
+UNITS = {"D": 86_400, "h": 3_600, "m": 60, "s": 1}  # NumPy's names, and their seconds
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_FIRST, _LAST = np.datetime64("0001-01-01", "s"), np.datetime64("9999-12-31", "s")
+
+
+class _Part(NamedTuple):
+    of: Callable[[Array], Array]  # from dates to whole numbers: a category's code, or the number itself
+    categories: tuple[str, ...]
+    sql_format: str
+
+
+def _days(dates: Array) -> Array:
+    return dates.astype("M8[D]")
+
+
+PARTS = {
+    "month": _Part(lambda dates: dates.astype("M8[M]").astype(np.int64) % 12, MONTHS, "%m"),
+    "weekday": _Part(lambda dates: (_days(dates).astype(np.int64) + 3) % 7, WEEKDAYS, "%w"),  # day 0 was a Thursday
+    "day": _Part(lambda dates: (_days(dates) - dates.astype("M8[M]")).astype(np.int64) + 1, (), "%d"),
+    "hour": _Part(lambda dates: dates.astype("M8[h]").astype(np.int64) % 24, (), "%H"),
+}
+
+
+@dataclass(frozen=True)
+class DateColumn(Column):
+    """A cell is a whole number of `unit`s since 1970, so a threshold can be written as the first date above it."""
+
+    kind, numeric = "date", True
+
+    unit: str = "D"  # the longest in which training's dates were whole
+    part_names: tuple[str, ...] = ()  # those of PARTS that varied in training
+
+    @classmethod
+    def learn(cls, name: str, values: pd.Series) -> Self:
+        dates = cls(name)._dates(values)
+        dates = dates[~np.isnat(dates)]
+        unit = next(unit for unit, seconds in UNITS.items() if not (dates.astype(np.int64) % seconds).any())
+        varied = [part for part in PARTS if len(dates) and np.ptp(PARTS[part].of(dates))]
+        if "day" not in varied and "weekday" in varied:  # monthly figures: the weekday of the 1st means nothing
+            varied.remove("weekday")
+        return cls(name, unit=unit, part_names=tuple(varied))
+
+    def read(self, values: pd.Series) -> Array:
+        dates = self._dates(values)
+        return np.where(np.isnat(dates), np.nan, dates.astype(f"M8[{self.unit}]").astype(np.int64))
+
+    def _dates(self, values: pd.Series) -> Array:
+        """Return dates to the second. One with a zone is taken as its own clock shows it."""
+        if values.dtype.kind != "M":
+            values = values.astype(object).map(_without_zone)
+            values = pd.to_datetime(values.mask(values.isin(self.missing_words)), errors="coerce", format="ISO8601")
+        dates = pd.DatetimeIndex(values).tz_localize(None).to_numpy().astype("M8[s]")
+        return np.where((dates >= _FIRST) & (dates < _LAST + UNITS["D"]), dates, np.datetime64("NaT", "s"))
+
+    def with_missing(self, reading: ReadingSettings) -> Self:
+        return replace(self, missing_words=reading.missing)
+
+    @cached_property
+    def parts(self) -> "tuple[Column, ...]":
+        kinds = [DateCategory if PARTS[part].categories else DateNumber for part in self.part_names]
+        return tuple(
+            kind(f"{part} of {self.name}", PARTS[part].categories, date=self, part=part)
+            for kind, part in zip(kinds, self.part_names, strict=True)
+        )
+
+    def derive(self, cells: Array) -> list[Array]:
+        is_missing, dates, derived = np.isnan(cells), self.values(np.nan_to_num(cells)), []
+        for part in map(PARTS.__getitem__, self.part_names):
+            derived.append(np.where(is_missing, len(part.categories) or np.nan, part.of(dates)))
+        return derived
+
+    def values(self, cells: Array) -> Array:
+        seconds = np.clip(np.floor(cells) * UNITS[self.unit], _FIRST.astype(np.int64), _LAST.astype(np.int64) + 86_399)
+        return np.asarray(np.datetime64(0, "s") + seconds.astype("m8[s]"))
+
+    def threshold_value(self, threshold: float) -> Any:
+        return pd.Timestamp(self.values(np.array([threshold + 1]))[0]) if math.isfinite(threshold) else pd.NaT
+
+    def threshold_of(self, value: Any) -> float:
+        return float(self.read(pd.Series([value]))[0]) - 0.5
+
+    def side_text(self, threshold: float, above: bool) -> str:
+        return f"{'from' if above else 'before'} {self.threshold_text(threshold)}"
+
+    def span_text(self, low: float, high: float) -> str:
+        return f"{self.threshold_text(low)} ≤ {self.name} < {self.threshold_text(high)}"
+
+    def sql(self, identifier: Callable[[str], str], literal: Callable[[Any], str]) -> str:
+        # SQLite holds dates as text, in which a time can be spelled in several ways.
+        column = identifier(self.name)
+        return column if self.unit == "D" else f"strftime('%Y-%m-%d %H:%M:%S', {column})"
+
+    def sql_side(self, threshold: float, above: bool) -> tuple[str, Any]:
+        return ">=" if above else "<", self.threshold_text(threshold)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _DatePart(Column):
+    """One of a date's PARTS. It reads the date's own cells."""
+
+    date: DateColumn
+    part: str
+
+    def read(self, values: pd.Series) -> Array:
+        return self.date.derive(self.date.read(values))[self.date.part_names.index(self.part)]
+
+    def with_missing(self, reading: ReadingSettings) -> Self:
+        return self
+
+    def sql(self, identifier: Callable[[str], str], literal: Callable[[Any], str]) -> str:
+        return f"CAST(strftime('{PARTS[self.part].sql_format}', {identifier(self.date.name)}) AS INTEGER)"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DateNumber(_DatePart):
+    kind, numeric = "number", True
+
+
+@dataclass(frozen=True, kw_only=True)
+class DateCategory(_DatePart):
+    kind, numeric = "category", False
+
+    def among_text(self, values: tuple[Any, ...]) -> str:
+        *others, last = ("missing" if value is None else value for value in values)
+        return f"{self.name} is {', '.join(others)}{' or ' if others else ''}{last}"
+
+    def sql_value(self, category: Any) -> Any:
+        number = self.categories.index(category) + 1
+        return number % 7 if self.part == "weekday" else number  # strftime's week starts on Sunday, at 0
+
+
+def holds_dates(values: pd.Series) -> bool:
+    return values.dtype.kind == "M" or (values.dtype == object and infer_dtype(values) in ("date", "datetime"))
+
+
+def _without_zone(value: Any) -> Any:
+    return value.replace(tzinfo=None) if isinstance(value, datetime) else value
