@@ -12,10 +12,9 @@ import psutil
 from ..arrays import TIE, Array
 from ..display import Displayable, Displayed, cell_label
 from ..errors import InputError
-from ..kernels.shapley import LANES
 from ..models import Predictor
 from ..threads import Progress, count_threads, in_threads
-from ..trees.shapley import ShapleyTree, from_lanes, to_lanes
+from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes
 from ..wording import counted
 
 _BATCH_BYTES = 32 * 1024**2  # of trees made ready at a time
