@@ -15,7 +15,7 @@ from .cells import Cells, as_mask, fit_pattern, trimmed
 from .dates import DATE_DTYPE, dates_of_numbers, look_like_dates, parse_dates, possible_dates
 from .numbers import are_missing, marker_numbers, parse_numbers, parse_plain
 from .numeric import quick_numbers, written_numbers
-from .roles import DATES, UNSETTLED_DATES
+from .roles import UNSETTLED_DATES
 from .settings import DEFAULT_MISSING
 from .spellings import merged_spellings, tidied, without_point_zero
 from .table import MOST_BLOCKS, Conventions, Kind
@@ -42,13 +42,7 @@ def read_columns(cells: Cells, conventions: Conventions) -> tuple[dict[str, Type
     def read(names: list[str], conventions: Conventions) -> dict[str, TypedColumn]:
         kinds, n_jobs = conventions.kinds, n_jobs_for(cells)
         typed = in_threads(lambda name: read_column(cells, name, kinds.get(name), conventions), names, n_jobs)
-        return {
-            # Models cannot take dates yet.
-            name: replace(read_column(cells, name, "categorical", conventions), left_out=DATES)
-            if column.values.dtype.kind == "M"
-            else column
-            for name, column in zip(names, typed, strict=True)
-        }
+        return dict(zip(names, typed, strict=True))
 
     columns = read(list(cells.columns), conventions)
     if conventions.learns_missing:

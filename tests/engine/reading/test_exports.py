@@ -50,10 +50,12 @@ def test_a_column_adds_up(file, n_rows, column, total):
         ("trailing_comma.arff", [[1, "a"], [2, "b"]]),
         ("quoted_space.arff", [["Private", "a"]]),
         ("backslash.arff", [["C:data", "a"]]),
+        ("sparse_string.arff", [[None, 2, None, "b"], ["hi", 0, pd.Timestamp("2020-01-01"), "a"]]),
         ("iva.csv", [[0, "incl", 0], [1, "+IVA", 1]]),
         ("pandas_default.json", [[1, "a"], [2, "b"]]),
         ("wrapped.json", [[0, "a"], [1, "b"], [2, "a"]]),
         ("lookalike.csv", [[1, "Master's"], [2, "Master's"]]),
+        ("date_spellings.csv", [[pd.Timestamp("2020-01-05"), pd.Timestamp("2020-01-05"), 0, "a"]]),
     ],
 )
 def test_the_first_rows(file, first_rows):
