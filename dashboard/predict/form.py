@@ -8,6 +8,7 @@ from engine.models import Cell
 from engine.wording import MISSING
 
 from .. import text
+from ..components.value_input import value_input
 from ..selected_model import SelectedModel
 from ..selected_row import SelectedRow, changes_to
 from ..state import Choice
@@ -63,10 +64,9 @@ def _field(column: Column, value: Cell, is_changed: bool, typed: Choice[dict[str
         label += " :orange-badge[changed]"
     if not column.numeric and value is not None:
         value = str(value)
-    key = f"field {'number' if column.numeric else 'category'} {name}"
-    cell = Choice(key, lambda: value, lambda new: typed.set(typed.value | {name: new}))
+    cell = Choice(f"field {column.kind} {name}", lambda: value, lambda new: typed.set(typed.value | {name: new}))
     if column.numeric:
-        st.number_input(label, value=None, step=1.0, format="%.15g", placeholder=MISSING, **cell.bind())
+        value_input(column, label, cell, MISSING)
         return
     options = dict.fromkeys(map(str, column.categories[:MOST_OPTIONS]))
     if value is not None:

@@ -1,9 +1,9 @@
 """The kinds of column, and how each reads its cells. A cell's code never depends on the other rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -14,7 +14,7 @@ from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from ..arrays import Array
 from ..errors import InputError
-from ..reading import ReadingSettings, Spellings
+from ..reading import ReadingSettings, Spellings, Table, match_frame
 from ..wording import category_text
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
@@ -57,6 +57,7 @@ class Column(ABC):
     categories: tuple[Any, ...] = ()  # in the order of their codes
     missing_words: tuple[str, ...] = ()  # the texts that mean "no value"
     missing_numbers: tuple[float, ...] = ()  # and the numbers that do
+    reading: ReadingSettings = field(default_factory=ReadingSettings, compare=False, repr=False)  # for cells of text
 
     @abstractmethod
     def read(self, values: pd.Series) -> Array:
@@ -65,6 +66,14 @@ class Column(ABC):
     @abstractmethod
     def with_missing(self, reading: ReadingSettings) -> Self:
         """Return the column, taking a table's words and numbers for missing as that table did."""
+
+    @property
+    def known(self) -> Sequence[Any] | None:
+        """What the reader is to take the column's cells for: see `Known`."""
+        return None if self.numeric else self.categories
+
+    def _as_in_a_file(self, values: pd.Series) -> Table:
+        return match_frame(values.to_frame(self.name), self.reading, {self.name: self.known})
 
     def is_missing(self, cells: Array) -> Array:
         """Return which of the cells that `read` gave are missing."""
@@ -88,6 +97,10 @@ class Column(ABC):
     def values(self, cells: Array) -> Array:
         """Return what some numeric cells stand for. It is the reverse of `read`."""
         return cells
+
+    def typed(self, value: Any) -> float | str:
+        """Return a value as the plain number or text that a form holds, and that `read` takes."""
+        return float(value) if self.numeric else str(value)
 
     def threshold_value(self, threshold: float) -> Any:
         """Return the value that a threshold is written with."""

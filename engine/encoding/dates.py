@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +11,8 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from ..arrays import Array
-from ..reading import ReadingSettings
+from ..reading import DATE, ReadingSettings
+from ..wording import category_text
 from .column import Column
 
 UNITS = {"D": 86_400, "h": 3_600, "m": 60, "s": 1}  # NumPy's names, and their seconds
@@ -65,13 +65,16 @@ class DateColumn(Column):
     def _dates(self, values: pd.Series) -> Array:
         """Return dates to the second. One with a zone is taken as its own clock shows it."""
         if values.dtype.kind != "M":
-            values = values.astype(object).map(_without_zone)
-            values = pd.to_datetime(values.mask(values.isin(self.missing_words)), errors="coerce", format="ISO8601")
+            values = self._as_in_a_file(values).frame[self.name] if len(values) else values.astype("M8[s]")
         dates = pd.DatetimeIndex(values).tz_localize(None).to_numpy().astype("M8[s]")
         return np.where((dates >= _FIRST) & (dates < _LAST + UNITS["D"]), dates, np.datetime64("NaT", "s"))
 
     def with_missing(self, reading: ReadingSettings) -> Self:
         return replace(self, missing_words=reading.missing)
+
+    @property
+    def known(self) -> str:
+        return DATE
 
     @cached_property
     def parts(self) -> "tuple[Column, ...]":
@@ -90,6 +93,9 @@ class DateColumn(Column):
     def values(self, cells: Array) -> Array:
         seconds = np.clip(np.floor(cells) * UNITS[self.unit], _FIRST.astype(np.int64), _LAST.astype(np.int64) + 86_399)
         return np.asarray(np.datetime64(0, "s") + seconds.astype("m8[s]"))
+
+    def typed(self, value: Any) -> str:
+        return category_text(pd.Timestamp(value).tz_localize(None))
 
     def threshold_value(self, threshold: float) -> Any:
         return pd.Timestamp(self.values(np.array([threshold + 1]))[0]) if math.isfinite(threshold) else pd.NaT
@@ -149,7 +155,3 @@ class DateCategory(_DatePart):
 
 def holds_dates(values: pd.Series) -> bool:
     return values.dtype.kind == "M" or (values.dtype == object and infer_dtype(values) in ("date", "datetime"))
-
-
-def _without_zone(value: Any) -> Any:
-    return value.replace(tzinfo=None) if isinstance(value, datetime) else value

@@ -82,7 +82,9 @@ class Schema:
         return schema
 
     def reading_like(self, reading: ReadingSettings, marks_missing: bool = True) -> "Schema":
-        columns = tuple(column.with_missing(reading) for column in self.columns) if marks_missing else self.columns
+        columns = tuple(replace(column, reading=reading) for column in self.columns)
+        if marks_missing:
+            columns = tuple(column.with_missing(reading) for column in columns)
         return replace(self, columns=columns, reading=reading, marks_missing=marks_missing)
 
     def index(self, column: Any) -> int:

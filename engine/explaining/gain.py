@@ -29,6 +29,7 @@ def information_gain(column: Any, labels: Any) -> float:
     """Return the bits gained about the labels by splitting on a column as ID3 would.
 
     Each category gets a branch, and so do missing ones. Numbers are cut in two at their best threshold.
+    A date gains as much as the best split on it or on one of its parts.
     """
     frame, codes = pd.Series(column).to_frame("column"), _codes(labels)
     if len(frame) != len(codes):
@@ -41,5 +42,5 @@ def information_gain(column: Any, labels: Any) -> float:
     target, indices = Classes.learn(codes, len(frame))
     growth = GrowthParams()
     training = Training.prepare(schema, frame, target, indices, growth)
-    best = try_column(training, growth, training.entries(growth), 0)
-    return best.gain if best else 0.0
+    tried = (try_column(training, growth, training.entries(growth), index) for index in range(len(schema.features)))
+    return max((best.gain for best in tried if best), default=0.0)

@@ -22,7 +22,7 @@ from ..reading import (
 from ..wording import counted
 from .fitted import FittedModel
 
-Cell = float | str | None
+Cell = float | str | None  # a date is its ISO text
 
 
 def read_for(model: FittedModel, source: PathOrFile, **options: Any) -> Table:
@@ -65,7 +65,7 @@ def typed_row(model: FittedModel, cells: Mapping[str, Cell]) -> Table:
 def cells_of(model: FittedModel, row: pd.DataFrame) -> dict[str, Cell]:
     """A table of one row, which has the model's columns in its order, as the cells of a form."""
     values = zip(model.schema.columns, row.to_numpy(object)[0], strict=True)
-    return {column.name: None if pd.isna(v) else float(v) if column.numeric else str(v) for column, v in values}
+    return {column.name: None if pd.isna(v) else column.typed(v) for column, v in values}
 
 
 def typical_cells(model: FittedModel) -> dict[str, Cell]:
@@ -75,12 +75,12 @@ def typical_cells(model: FittedModel) -> dict[str, Cell]:
         cells[column.name] = str(column.categories[0]) if column.categories else None
         if schema.profiles and schema.profiles.counts[index]:
             values, ranks = schema.profiles.of(index)
-            cells[column.name] = float(values[np.argmin(np.abs(ranks - 0.5))])
+            cells[column.name] = column.typed(column.values(values)[np.argmin(np.abs(ranks - 0.5))])
     return cells
 
 
 def _learned_columns(model: FittedModel) -> Known:
-    return {column.name: None if column.numeric else column.categories for column in model.schema.columns}
+    return {column.name: column.known for column in model.schema.columns}
 
 
 def columns_to_match(model: FittedModel, table: Table, target: str | None = None) -> Known:
@@ -95,4 +95,4 @@ def columns_to_match(model: FittedModel, table: Table, target: str | None = None
                 f"in the same order; it has {len(names):,}."
             )
         columns = tuple(replace(column, name=name) for column, name in zip(columns, names, strict=True))
-    return {column.name: None if column.numeric else column.categories for column in columns}
+    return {column.name: column.known for column in columns}

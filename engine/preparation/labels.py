@@ -15,6 +15,11 @@ from ..wording import quoted
 def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:
     """The rows that have a target, each with its class: a category, a whole number or a band."""
     labels = column.dropna()
+    if kind_of(labels) == "date":
+        raise InputError(
+            f"{quoted(column.name)} holds dates, which cannot be predicted: choose another target, "
+            "or first make its kind categorical."
+        )
     if kind_of(labels) == "categorical":
         return labels.cat.remove_unused_categories()
     if cuts is not None:
@@ -34,7 +39,7 @@ def band_cuts(column: pd.Series, bands: int | None, edges: tuple[float, ...] | N
     if bands is None:
         return None
     if kind_of(column) != "numeric":
-        raise InputError(f"Only numbers can be cut into bands, and {quoted(column.name)} holds categories.")
+        raise InputError(f"Only numbers can be cut into bands, and {quoted(column.name)} holds none.")
     if edges is not None:
         return np.array(edges)
     values = column.dropna().to_numpy()

@@ -52,6 +52,8 @@ def class_balance(parts: Sequence[Rows], classes: Sequence) -> pd.DataFrame:
 
 def _gives_away(column: pd.Series, classes: np.ndarray, enough_gain: float) -> bool:
     """Whether the column alone tells the class. An identifier seems to, but only because no value comes twice."""
+    if kind_of(column) == "date":
+        column = (column - column.min()).dt.total_seconds()
     if column.nunique() * FEWEST_ROWS_A_VALUE <= len(classes):
         return information_gain(column.astype("category"), classes) >= enough_gain
     if kind_of(column) == "categorical":

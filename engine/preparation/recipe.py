@@ -55,7 +55,7 @@ class Recipe:
 
 
 def suggest_recipe(table: Table, target: str | None = None) -> Recipe:
-    """Predict `target`, or the likeliest column, from all the others but dates, identifiers and free text."""
+    """Predict `target`, or the likeliest column, from all the others that do not start left out."""
     if target is None:
         target = table.target or _likeliest_target(table)
     require_name(target, list(table.frame))
@@ -84,12 +84,13 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
 def _likeliest_target(table: Table) -> str:
     """A column named like a target; failing that, the last or the first if it could hold classes."""
     frame = table.frame
-    usable = [name for name in frame if name not in table.left_out] or list(frame)
     distinct = distinct_counts(frame).to_dict()
     kinds = kinds_of(frame)
+    undated = [name for name in frame if kinds[name] != "date"] or list(frame)
+    usable = [name for name in undated if name not in table.left_out] or undated
     usable = [name for name in usable if distinct[name] > 1] or usable
     most = {"numeric": MOST_LIKELY_CLASSES, "categorical": MAX_CLASSES}
-    possible = [name for name in usable if 2 <= distinct[name] <= most[kinds[name]]]
+    possible = [name for name in usable if 2 <= distinct[name] <= most.get(kinds[name], 0)]
     if not possible:
         return usable[-1]
 

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 EMPTY = "no values"
-DATES = "dates"
 DATES_AS_NUMBERS = "dates written as numbers"
 UNSETTLED_DATES = "day or month first?"
 IDENTIFIER = "likely identifier"
@@ -30,7 +29,7 @@ def reason_to_leave_out(name: str, values: np.ndarray | pd.Categorical) -> str |
     if pd.isna(values[0]) and pd.isna(values).all():
         return EMPTY
     if values.dtype.kind == "M":
-        return DATES
+        return None
     return _text_reason(values) if isinstance(values, pd.Categorical) else _numeric_reason(_words(name), values)
 
 

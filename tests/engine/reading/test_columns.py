@@ -113,9 +113,9 @@ def test_switching_kinds_goes_back_to_the_cells():
 @pytest.mark.parametrize(
     ("name", "cells", "reason"),
     [
-        ("when", [f"2024-01-{1 + n % 9:02} 10:00" for n in range(30)], "dates"),
+        ("when", [f"2024-01-{1 + n % 9:02} 10:00" for n in range(30)], None),
         ("when", [f"{1 + n % 9}/1/2024" for n in range(30)], "day or month first?"),
-        ("when", [f"{1 + n % 9} Jan 2024" for n in range(30)], "dates"),
+        ("when", [f"{1 + n % 9} Jan 2024" for n in range(30)], None),
         ("Start date", [45000 + n % 9 for n in range(30)], "dates written as numbers"),
         ("PID", [526301100 + n * 7919 % 1000 for n in range(30)], "likely identifier"),
         ("paid", [10_000 + n * 37 for n in range(30)], None),

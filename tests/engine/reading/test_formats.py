@@ -108,8 +108,9 @@ def test_the_sheet_with_the_table_is_chosen_and_others_can_be():
     assert "“Blank” is empty" in refusal(content, sheet="Blank")
 
 
-def test_dates_in_a_workbook_start_left_out():
-    assert read(workbook(S=[["day", "y"], [datetime.datetime(2024, 1, 31, 9), "a"]])).left_out == {"day": "dates"}
+def test_dates_in_a_workbook_start_in_use():
+    table = read(workbook(S=[["day", "y"], [datetime.datetime(2024, 1, 31, 9), "a"]]))
+    assert table.frame["day"].tolist() == [datetime.datetime(2024, 1, 31, 9)] and not table.left_out
 
 
 def test_a_stray_cell_far_from_the_table_is_refused_before_it_fills_memory():
@@ -295,7 +296,7 @@ def test_arff_keeps_its_declarations():
     assert list(table.frame["outlook"].cat.categories) == ["sunny", "light rain", "None"]
     assert values(table.frame["wind speed"]) == [2.5, None, 7]
     assert list(table.frame["play"].cat.categories) == ["1", "0"]
-    assert table.left_out == {"day": "dates"}
+    assert table.frame["day"].dtype.kind == "M" and not table.left_out
 
 
 def test_sparse_arff():
