@@ -7,11 +7,13 @@ import pandas as pd
 
 from ..arrays import Array
 from ..display import as_html
+from ..encoding import as_frame
 from ..errors import InputError
 from ..explaining import Contributions, effect, explain, what_if
 from ..forests import collect_ballots
 from ..models import FittedModel, ForestOptions, fit_forest
 from ..rendering import description
+from ..splitters import splitter_for
 from ..threads import Progress
 from ..voting import MAJORITY, voting_rule
 from .base import Classifier
@@ -32,6 +34,7 @@ class ForestClassifier(Classifier):
     random_state : None, a seed or a RandomState
     weight_power : raises the trees' weights to a power; above 1, the better trees count for still more
     shuffled_share : for experiments, the share of the trees that learn from shuffled labels
+    category_penalty : the bits that a column with over 20 categories is charged at a node for each beyond two
     cutoff : None, or one class with the share of the vote from which it is predicted, such as {"Yes": 0.25}
 
     The other options are ID3Classifier's. Weights of rows and classes set each row's chance in the bootstrap.
@@ -54,6 +57,7 @@ class ForestClassifier(Classifier):
         class_weight: Any = ForestOptions.class_weight,
         weight_power: float = ForestOptions.weight_power,
         shuffled_share: float = ForestOptions.shuffled_share,
+        category_penalty: float = ForestOptions.category_penalty,
         cutoff: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
@@ -70,6 +74,7 @@ class ForestClassifier(Classifier):
         self.class_weight = class_weight
         self.weight_power = weight_power
         self.shuffled_share = shuffled_share
+        self.category_penalty = category_penalty
         self.cutoff = cutoff
 
     def fit(
@@ -80,17 +85,22 @@ class ForestClassifier(Classifier):
         y_val: Any = None,
         sample_weight: Any = None,
         *,
+        groups: Any = None,
+        time: Any = None,
         progress: Progress | None = None,
     ) -> Self:
         """Grow the trees, and weigh them on the validation rows if there are any, else on their out-of-bag rows.
 
+        With `groups`, a value a row, each tree draws whole groups. With `time`, a date or a number a row, smoothing
+        and tuning are chosen on later rows: the validation rows, or else the latest of these.
         `progress(done, total)` is called after each tree. If it raises, the fit is abandoned.
         """
         if (X_val is None) != (y_val is None):
             raise InputError("Give both X_val and y_val, or neither.")
         self._check_cutoff(y)
         options, validation = ForestOptions(**self._options()), None if X_val is None else (X_val, y_val)
-        return self._hold(fit_forest(X, y, options, validation, sample_weight, progress))
+        splitter = splitter_for(len(X := as_frame(X)), groups, time)
+        return self._hold(fit_forest(X, y, options, validation, sample_weight, progress, splitter=splitter))
 
     def _hold(self, model: FittedModel) -> Self:
         self.estimators_ = [ID3Classifier._around(model.member(index)) for index in range(len(model.trees))]

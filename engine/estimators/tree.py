@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..encoding import as_frame
 from ..explaining import Contributions, Explainer, effect, explain, what_if
 from ..models import TreeOptions, fit_tree
 from ..rendering import node_table, rules, segments, to_sql, tree_html, whole_dot
+from ..splitters import splitter_for
 from ..threads import Progress
 from ..trees import Tree
 from ..trees.sizing import Sizing
@@ -21,7 +23,8 @@ class ID3Classifier(Classifier):
     Parameters
     ----------
     criterion : "information_gain" (or "entropy"), "gain_ratio" or "gini"
-    categorical_split : "multiway" for a branch a category, or "binary" for two groups of them
+    categorical_split : "multiway" for a branch a category, "binary" for two groups of them, or "auto" for
+        whichever does better in cross-validation under the leaf limit; with no limit, that is "multiway"
     max_depth : the most splits from the root to a leaf, or None
     min_samples_leaf : the fewest rows that a split may leave in a branch
     min_gain : the least gain worth a split. At 0 a split that gains nothing is still made, so XOR is learned
@@ -54,10 +57,14 @@ class ID3Classifier(Classifier):
         self.max_leaf_nodes = max_leaf_nodes
         self.cutoff = cutoff
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Grow the tree. X may hold numbers, text, categories, booleans and missing values."""
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None) -> Self:
+        """Grow the tree. X may hold numbers, text, categories, booleans and missing values.
+
+        The folds of "auto" keep rows with the same value of `groups` together, or look only forwards in `time`.
+        """
         self._check_cutoff(y)
-        return self._hold(fit_tree(X, y, TreeOptions(**self._options()), sample_weight))
+        splitter = splitter_for(len(X := as_frame(X)), groups, time)
+        return self._hold(fit_tree(X, y, TreeOptions(**self._options()), sample_weight, splitter=splitter))
 
     @property
     def tree_(self) -> Tree:
@@ -89,10 +96,12 @@ class ID3Classifier(Classifier):
         """A row a node, breadth first. The root is node 0."""
         return node_table(self.tree_)
 
-    def gain_table(self, X: Any, y: Any, node: int = 0, sample_weight: Any = None) -> pd.DataFrame:
-        """A row for each column that could split a node. X, y and the weights are those that were passed to `fit`."""
-        node = self.tree_.check(node)
-        return Explainer(self.tree_, X, y, sample_weight).explain(node).gain_table()
+    def gain_table(
+        self, X: Any, y: Any, node: int = 0, sample_weight: Any = None, *, groups: Any = None, time: Any = None
+    ) -> pd.DataFrame:
+        """A row for each column that could split a node. The other arguments are those that were passed to `fit`."""
+        node, splitter = self.tree_.check(node), splitter_for(len(X := as_frame(X)), groups, time)
+        return Explainer(self.tree_, X, y, sample_weight, splitter).explain(node).gain_table()
 
     def explain(self, X: Any, *, progress: Progress | None = None) -> Contributions:
         """Each column's contribution to each row's class shares: exact Shapley values.

@@ -29,11 +29,15 @@ def cutoff_curves(predictor: Predictor, parts: Sequence[Rows], positive: int) ->
     """Return the rows from which to propose a cut-off for a class, and their curves.
 
     `parts` are the model's labelled rows. Validation rows serve best, then a forest's out-of-bag rows. Test rows never
-    do, since they would then flatter the model.
+    do, since they would then flatter the model, and nor do out-of-bag rows under a split by time.
     """
+    if predictor.model.learned_all_rows and parts[0].name is not Role.LABELLED:
+        raise InputError("This model learned from all the rows, so choose the cut-off on the held-out model.")
     by_role = {rows.name: rows for rows in parts}
     rows = by_role.get(Role.VALIDATION) or by_role.get(Role.TRAINING) or by_role[Role.LABELLED]
     is_out_of_bag = rows.name is Role.TRAINING and predictor.model.is_forest
+    if is_out_of_bag and predictor.model.split.kind == "time":
+        raise InputError("Under a split by time a cut-off is chosen on validation rows: raise their share above 0.")
     shares = (predictor.out_of_bag_outputs(rows.X) if is_out_of_bag else predictor.outputs(rows.X))[:, positive]
     is_scored, is_positive = ~np.isnan(shares), predictor.target.encode(rows.y, len(shares)) == positive
     if not is_scored.any():

@@ -14,8 +14,10 @@ from ..arrays import Array
 from ..forests import OnTree
 from ..forests.bagging import spread_evenly
 from ..forests.scores import TreeScores
+from ..forests.smoothing import Smoothing
 from ..models import FittedModel, Predictor, fit_forest, map_blocks, totals_of
 from ..models.predictor import node_values
+from ..splitters import AT_RANDOM, Splitter
 from ..threads import Progress, stage
 from ..trees import Block, Ensemble
 from ..voting import MAJORITY, VOTING_RULES
@@ -31,15 +33,25 @@ class ForestPair(NamedTuple):
 
 
 def grow_pair(
-    forest: FittedModel, X: Any, y: Any, progress: Progress | None = None, on_tree: OnTree | None = None
+    forest: FittedModel,
+    X: Any,
+    y: Any,
+    progress: Progress | None = None,
+    on_tree: OnTree | None = None,
+    *,
+    splitter: Splitter = AT_RANDOM,
 ) -> ForestPair:
     """`forest` grew on X and y from a whole-number seed, and serves as one of the pair if it can."""
+    forest.check_splitter(splitter)
     grown = {forest.forest_options().shuffled_share: forest}
     missing = [share for share in (0.0, 1.0) if share not in grown]
     for done, share in enumerate(missing):
         n_drawn = forest.tree.growth.n_drawn
         options = forest.forest_options(shuffled_share=share, max_features=n_drawn, voting=MAJORITY.name)
-        grown[share] = fit_forest(X, y, options, progress=stage(progress, done, len(missing)), on_tree=on_tree)
+        report, smoothing = stage(progress, done, len(missing)), Smoothing() if share else None  # only one is used
+        grown[share] = fit_forest(
+            X, y, options, progress=report, on_tree=on_tree, splitter=splitter, smoothing=smoothing
+        )
     return ForestPair(grown[0.0], grown[1.0])
 
 

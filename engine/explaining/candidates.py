@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..criteria import Criterion, Impurity
 from ..encoding import Column
-from ..trees.branches import Branch, Side
+from ..trees.branches import Branch, Categories, Side
 from ..trees.grower import grow
 from ..trees.settings import GrowthParams, Override
 from ..trees.training import Training
@@ -88,9 +88,32 @@ class Candidate:
     def ratio(self) -> float:
         return self.gain / self.split_impurity
 
+    @cached_property
+    def n_categories(self) -> int:
+        """The number of a categorical column's values at the node, with "missing" as one."""
+        return sum(len(each.values) for each in self.tree.branches(self.node) if isinstance(each, Categories))
+
+    @cached_property
+    def charge(self) -> float:
+        """What a forest's category penalty takes from the gain while columns compete."""
+        tree, impurity = self.tree, self.tree.criterion.impurity
+        if not (penalty := tree.growth.penalty_for(self.column)):
+            return 0.0
+        weights = tree.class_weights(self.node)
+        bit = 2 * np.log(2) * impurity.of(weights) if impurity.is_quadratic else 1.0
+        return float(penalty * (self.n_categories - 2) * bit / weights.sum())
+
+    @property
+    def net_gain(self) -> float:
+        return self.gain - self.charge
+
+    @property
+    def net_score(self) -> float:
+        return self.score(self.tree.criterion)
+
     def score(self, criterion: Criterion) -> float:
-        """Return the figure by which the tree's criterion ranks columns."""
-        return self.ratio if criterion.is_ratio else self.gain
+        """Return the figure by which the tree's criterion ranks columns, after any charge."""
+        return self.net_gain / self.split_impurity if criterion.is_ratio else self.net_gain
 
 
 def try_column(

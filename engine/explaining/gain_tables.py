@@ -11,6 +11,7 @@ from ..arrays import TIE, Array
 from ..criteria import ENTROPY, Criterion
 from ..encoding import as_frame
 from ..errors import InputError
+from ..splitters import AT_RANDOM, Splitter
 from ..trees.grower import grow
 from ..trees.routing import RowIndex
 from ..trees.settings import Override
@@ -60,8 +61,18 @@ class NodeGains:
         return float(self.criterion.impurity.of(self.class_weights))
 
     @property
+    def charged(self) -> tuple[Candidate, ...]:
+        """The splits that pay a forest's category penalty."""
+        return tuple(each for each in self.splits if each.charge)
+
+    @property
+    def headings(self) -> dict[str, str]:
+        """The criterion's headings and, if a column is charged, two more. The last is the score."""
+        return self.criterion.headings | ({"charge": "Charge", "net_score": "After charge"} if self.charged else {})
+
+    @property
     def mean_gain(self) -> float:
-        return float(np.mean([candidate.gain for candidate in self.candidates]))
+        return float(np.mean([candidate.net_gain for candidate in self.candidates]))
 
     @cached_property
     def eligible(self) -> tuple[Candidate, ...]:
@@ -69,7 +80,7 @@ class NodeGains:
         if not self.criterion.is_ratio or not self.candidates:
             return self.candidates
         least = self.mean_gain - TIE
-        return tuple(candidate for candidate in self.candidates if candidate.gain >= least)
+        return tuple(candidate for candidate in self.candidates if candidate.net_gain >= least)
 
     @cached_property
     def best(self) -> tuple[Candidate, ...]:
@@ -93,7 +104,10 @@ class NodeGains:
         return 0.0 if abs(shortfall) <= TIE else shortfall
 
     def gain_table(self) -> pd.DataFrame:
-        """Return a row for each split: its figures by entropy, and then those by the criterion's own impurity."""
+        """Return a row for each split: its figures by entropy, and then those by the criterion's own impurity.
+
+        If a column is charged for its many categories, `charge` is what each loses from the criterion's gain.
+        """
         table = {
             "threshold": pd.Series([each.column.threshold_value(each.threshold) for each in self.splits] or np.empty(0))
         }
@@ -101,6 +115,8 @@ class NodeGains:
             splits = [replace(each, measured_by=impurity) for each in self.splits]
             for name, figure in zip(impurity.columns[:n_shown], FIGURES, strict=False):
                 table[name] = np.array([getattr(each, figure) for each in splits], dtype=float)
+        if self.charged:
+            table["charge"] = np.array([each.charge for each in self.splits])
         features = pd.array([each.feature for each in self.splits], dtype="str")
         chosen = np.array([each is self.chosen for each in self.splits], dtype=bool)
         return pd.DataFrame({"feature": features, **table, "chosen": chosen})
@@ -109,14 +125,21 @@ class NodeGains:
 class Explainer:
     """A tree with its training rows. Making one reads every row; explaining a node then reads that node's alone."""
 
-    def __init__(self, tree: Tree, X: Any, y: Any, sample_weight: Any = None) -> None:
+    def __init__(self, tree: Tree, X: Any, y: Any, sample_weight: Any = None, splitter: Splitter = AT_RANDOM) -> None:
         frame = tree.schema.select(as_frame(X))
         labels = tree.target.encode(y, len(frame))
         if not len(labels) or labels.max() >= len(tree.classes):
             raise _other_rows()
         self.tree = tree
         self.training = Training.prepare(
-            tree.schema, frame, tree.target, labels.astype(np.uint16), tree.growth, sample_weight, n_jobs=-1
+            tree.schema,
+            frame,
+            tree.target,
+            labels.astype(np.uint16),
+            tree.growth,
+            sample_weight,
+            n_jobs=-1,
+            splitter=splitter,
         )
         self.repeats = self.training.repeats(tree.growth)  # how often each row is in the tree's sample
         self.labels = self.training.labels_for(tree.growth)  # each row's index in `classes`, as the tree saw it
@@ -258,4 +281,6 @@ def _override_at(tree: Tree, node: int) -> Override | None:
 
 
 def _other_rows() -> InputError:
-    return InputError("These are not the rows that the tree was grown on: pass the same X, y and weights as to fit.")
+    return InputError(
+        "These are not the rows that the tree was grown on: pass the same X, y, weights and groups as to fit."
+    )

@@ -84,7 +84,7 @@ def _grow_one(fetch: Callable[[], Training], plan: GrowthParams) -> tuple[FlatTr
     training = fetch()
     repeats = training.repeats(plan)
     grown = grow(training, plan, training.entries(plan, repeats))
-    return grown.arrays, np.packbits((repeats == 0) & training.counted)
+    return grown.arrays, np.packbits(training.splitter.left_out(repeats) & training.counted)
 
 
 def _in_parallel(

@@ -1,4 +1,4 @@
-"""Choose how much smoothed voting smooths, from out-of-bag rows, and set out its arithmetic for one node."""
+"""Choose how much smoothed voting smooths, from held-out rows, and set out its arithmetic for one node."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -18,7 +18,7 @@ MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 4_000, 500, 1_000_000
 
 @dataclass(frozen=True, eq=False)
 class RowSample:
-    """Some of the training rows, each with its position, its class and its weight."""
+    """Some of a table's rows, each with its position, its class and its weight."""
 
     X: pd.DataFrame
     positions: Array
@@ -26,19 +26,26 @@ class RowSample:
     weights: Array
 
     @classmethod
-    def draw(cls, frame: pd.DataFrame, training: Training, most: int) -> Self:
+    def of(cls, frame: pd.DataFrame, training: Training) -> Self:
+        """All the training rows."""
+        weights = np.ones(len(frame)) if training.chances is None else training.chances
+        return cls(frame, np.arange(len(frame)), training.labels, weights)
+
+    def take(self, rows: Array) -> "RowSample":
+        return RowSample(self.X.take(rows).copy(), self.positions[rows], self.labels[rows], self.weights[rows])
+
+    def draw(self, most: int) -> "RowSample":
         """At most `most` of the rows that have any weight, and the same ones every time."""
-        rows = np.flatnonzero(training.counted)
+        rows = np.flatnonzero(self.weights)
         if len(rows) > most:
             rows = np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
-        weights = np.ones(len(rows)) if training.chances is None else training.chances[rows]
-        return cls(frame.take(rows).copy(), rows, training.labels[rows], weights)
+        return self.take(rows)
 
 
-def smoothing_sample(frame: pd.DataFrame, training: Training, n_trees: int) -> RowSample:
-    """The rows on which a forest's smoothing is chosen."""
-    most = MOST_CELLS // max(n_trees, frame.shape[1])
-    return RowSample.draw(frame, training, min(MOST_ROWS, max(FEWEST_ROWS, most)))
+def smoothing_sample(rows: RowSample, n_trees: int) -> RowSample:
+    """Those of the rows on which a forest's smoothing is chosen."""
+    most = MOST_CELLS // max(n_trees, rows.X.shape[1])
+    return rows.draw(min(MOST_ROWS, max(FEWEST_ROWS, most)))
 
 
 class Smoothing:
@@ -48,7 +55,7 @@ class Smoothing:
     """
 
     def __init__(
-        self, value: float | None = None, evidence: tuple[Ensemble, Bags, RowSample, int | None] | None = None
+        self, value: float | None = None, evidence: tuple[Ensemble, Bags | None, RowSample, int | None] | None = None
     ) -> None:
         self.was_chosen = value is not None or evidence is not None
         self._value, self._evidence = value or 0.0, evidence
@@ -65,13 +72,16 @@ class Smoothing:
         return Smoothing, (self.value if self.was_chosen else None,)
 
 
-def smoothing_scores(ensemble: Ensemble, bags: Bags, sample: RowSample, n_jobs: int | None) -> pd.DataFrame:
-    """A row for each smoothing: the sample's out-of-bag `brier` score and `accuracy`; NaN if no row is out of a bag."""
+def smoothing_scores(ensemble: Ensemble, bags: Bags | None, sample: RowSample, n_jobs: int | None) -> pd.DataFrame:
+    """A row for each smoothing: the sample's `brier` score and `accuracy`; NaN if no tree may answer any row.
+
+    With `bags`, the rows are training rows, and each is answered by the trees that left it out.
+    """
     target, tables = ensemble.target, [smoothed(smoothing) for smoothing in SMOOTHINGS]
     weights = np.ones((len(tables), len(ensemble)))
 
     def score_rows(rows: slice, block: Block) -> Array:
-        asked, labels = bags.left_out_at(sample.positions[rows]), sample.labels[rows]
+        asked, labels = bags.left_out_at(sample.positions[rows]) if bags else None, sample.labels[rows]
         outputs = target.outputs(ensemble.totals(block, tables, weights, asked=asked))
         return np.stack([target.losses(outputs, labels), target.is_right(outputs, labels)], axis=2)
 

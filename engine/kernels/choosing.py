@@ -1,5 +1,6 @@
 """Score a node's columns, and choose the one to split on."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from .layout import (
     INSEPARABLE,
     MIN_GAIN,
     MIN_SAMPLES_LEAF,
+    MOST_FREE_CATEGORIES,
     SPLIT,
     WORK_PER_CALL,
     Codes,
@@ -41,6 +43,20 @@ def forced_at(forced: Array, key: int) -> ForcedSplit:
 
 
 @step
+def _node_cost(node: OpenNode) -> float:
+    class_terms = 0.0
+    for label in node.present:
+        class_terms += term_of(node, node.totals[label])
+    return cost_of(node, node.weight, class_terms)
+
+
+@step
+def _bit(node: OpenNode) -> float:
+    """Return what one bit is worth as a cost. The Gini impurity is a variance, of which a bit is 2 ln 2 times."""
+    return 2 * math.log(2) * _node_cost(node) / node.weight if node.is_quadratic else 1.0
+
+
+@step
 def score_columns(
     node: OpenNode,
     codes: Codes,
@@ -59,7 +75,7 @@ def score_columns(
     wanted = rules.n_drawn or len(columns)
     count, can_split, is_settled = cursor.n_scored, False, False
     for i in range(count):
-        is_settled |= (candidates[i].cost == 0) & (not rules.is_ratio)
+        is_settled |= (candidates[i].cost + candidates[i].charge == 0) & (not rules.is_ratio)
         can_split |= candidates[i].cost < np.inf
     while count < (1 if forced.applies else wanted if can_split else len(columns)):
         if cursor.work > WORK_PER_CALL:
@@ -72,14 +88,17 @@ def score_columns(
         )
         columns[here], columns[drawn] = columns[drawn], columns[here]
         candidate.column = forced.column if forced.applies else i64(columns[here])
-        candidate.cost, candidate.n_left = np.inf, 0
+        candidate.cost, candidate.charge, candidate.n_left = np.inf, 0.0, 0
         if not is_settled:
             column = codes.columns[u64(candidate.column)]
             if node.packed and not column.wide:
                 score_packed(node, narrow_codes(codes, column, node), column, bins, rules.min_rows, candidate)
             else:
                 score_column(node, codes, rules, bins, forced.threshold, candidate)
-        is_settled |= (candidate.cost == 0) & (not rules.is_ratio)  # no later column can beat pure branches
+            if column.categorical and column.n_codes - 1 > MOST_FREE_CATEGORIES:
+                candidate.charge = rules.category_penalty * (candidate.n_bins - 2) * _bit(node)
+        # No later column can beat pure branches that are free of charge.
+        is_settled |= (candidate.cost + candidate.charge == 0) & (not rules.is_ratio)
         can_split |= candidate.cost < np.inf
         count += 1
     for i in range(count):  # restore the order, so that a draw depends on the node's key alone
@@ -91,27 +110,25 @@ def score_columns(
 @step
 def choose(node: OpenNode, rules: SplitRules, candidates: Array) -> tuple[int, int]:
     """Return the winner's index among the candidates, and SPLIT or the reason for not splitting."""
-    class_terms = 0.0
-    for label in node.present:
-        class_terms += term_of(node, node.totals[label])
-    node_cost, margin = cost_of(node, node.weight, class_terms), TIE * node.weight
+    node_cost, margin = _node_cost(node), TIE * node.weight
 
     cost_limit = np.inf
     if rules.is_ratio:  # only columns with at least the mean gain may win
         total, count = 0.0, 0
         for i in range(len(candidates)):
             if candidates[i].cost < np.inf:
-                total, count = total + candidates[i].cost, count + 1
+                total, count = total + candidates[i].cost + candidates[i].charge, count + 1
         cost_limit = total / max(count, 1) + margin
 
     best, best_score, separable = i64(-1), -np.inf, False
     for i in range(len(candidates)):
         candidate = candidates[i]
         separable |= candidate.n_bins > 1
-        score = node_cost - candidate.cost
+        cost = candidate.cost + candidate.charge
+        score = node_cost - cost
         if rules.is_ratio:
             score *= node.weight / cost_of(node, node.weight, candidate.size_terms)
-        is_better = (candidate.cost < cost_limit) & (score > best_score + margin)
+        is_better = (cost < cost_limit) & (score > best_score + margin)
         best, best_score = pick(is_better, i, best), pick(is_better, score, best_score)
     if best < 0:
         return best, MIN_SAMPLES_LEAF if separable else INSEPARABLE

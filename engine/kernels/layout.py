@@ -48,6 +48,7 @@ CANDIDATE = np.dtype(
     [
         ("cost", "f8"),  # the branches' impurities, each times its weight; infinite if the column cannot split
         ("size_terms", "f8"),  # the sum of the impurity's terms for the branches' weights, for a ratio
+        ("charge", "f8"),  # added to the cost while columns compete, for having many categories
         ("column", "i8"),
         ("drawn_from", "u8"),  # its index among the columns still to be drawn
         ("n_bins", "i8"),  # values present at the node
@@ -75,6 +76,7 @@ WORK_PER_CALL = 2**22
 
 
 NARROW_CODES = 256
+MOST_FREE_CATEGORIES = 20  # a column with more is charged the category penalty
 
 COLUMN = np.dtype(
     [
@@ -116,6 +118,7 @@ class SplitRules(NamedTuple):
     min_rows: int
     min_gain: float
     n_drawn: int  # columns a node; 0 tries them all, from left to right
+    category_penalty: float  # in bits, for each category at a node beyond two
 
 
 class TreeSample(NamedTuple):

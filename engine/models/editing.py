@@ -10,6 +10,7 @@ import numpy as np
 
 from ..encoding import as_frame
 from ..errors import InputError
+from ..splitters import AT_RANDOM, Splitter
 from ..trees import Ensemble, Tree, prune
 from ..trees.grower import grow
 from ..trees.settings import Override
@@ -26,12 +27,17 @@ class Edit:
     threshold: float | None = None
 
 
-def take_over(model: FittedModel, X: Any, y: Any, edits: Iterable[Edit]) -> FittedModel:
-    """Return a single tree with the edits applied in turn. Each edit's node is numbered as in the tree before it."""
+def take_over(model: FittedModel, X: Any, y: Any, edits: Iterable[Edit], splitter: Splitter = AT_RANDOM) -> FittedModel:
+    """Return a single tree with the edits applied in turn. Each edit's node is numbered as in the tree before it.
+
+    Only a forest's tree needs the `splitter`, to draw its sample again.
+    """
     tree = model.tree
+    if tree.growth.seed is not None:
+        model.check_splitter(splitter)
     frame = tree.schema.select(as_frame(X))
     labels = tree.target.encode(y, len(frame)).astype(np.uint16)
-    training = Training.prepare(tree.schema, frame, tree.target, labels, tree.growth, n_jobs=-1)
+    training = Training.prepare(tree.schema, frame, tree.target, labels, tree.growth, n_jobs=-1, splitter=splitter)
     entries = training.entries(tree.growth)
     for edit in edits:
         override = _as_override(tree, edit)

@@ -14,6 +14,7 @@ from ..forests.scores import OutOfBag
 from ..forests.smoothing import Smoothing
 from ..metrics import rarest
 from ..reading import ReadingSettings
+from ..splitters import AT_RANDOM, Split, Splitter
 from ..targets import Target
 from ..trees import Ensemble, Tree
 from ..trees.sizing import Sizing
@@ -40,6 +41,8 @@ class FittedModel:
     options: Options
     bagging: Bagging | None = None  # None for a single tree
     sizing: Sizing | None = None  # what cross-validation found, if it chose a single tree's size
+    split: Split = AT_RANDOM.split  # how its rows were set apart
+    learned_all_rows: bool = False  # whether it was fitted again with the rows that had been held out
 
     @property
     def trees(self) -> tuple[Tree, ...]:
@@ -92,6 +95,13 @@ class FittedModel:
     def tree_weights(self, rule: VotingRule) -> Array:
         return self.bagging.tree_scores.weights(rule, self.options.weight_power) if self.bagging else np.ones(1)
 
+    def check_splitter(self, splitter: Splitter) -> None:
+        """Refuse to set the model's rows apart in another way than its fit did."""
+        if splitter.split.kind != self.split.kind:
+            raise InputError(
+                f"The model's rows were split {self.split.phrase}: pass the same groups or time as to fit."
+            )
+
     def forest_options(self, **changes: Any) -> ForestOptions:
         """Return a forest's options, with any changes."""
         options = ForestOptions(**vars(self.options) | changes)
@@ -120,4 +130,4 @@ class FittedModel:
             min_gain=tree.growth.min_gain,
             class_weight=self.options.class_weight,
         )
-        return FittedModel(Ensemble([tree]), self.target.with_cutoff_option(None), options)
+        return FittedModel(Ensemble([tree]), self.target.with_cutoff_option(None), options, split=self.split)

@@ -7,16 +7,18 @@ import pandas as pd
 
 from ..arrays import Array
 from ..encoding import Schema
+from ..splitters import AT_RANDOM, Splitter
 from ..targets import Classes
 from ..trees.training import Training
 from .fitted import FittedModel
 
 
-def bootstrap_counts(forest: FittedModel, y: Any, n_trees: int, n_rows: int) -> Array:
+def bootstrap_counts(forest: FittedModel, y: Any, n_trees: int, n_rows: int, splitter: Splitter = AT_RANDOM) -> Array:
     """The first rows by the first trees: how often the tree's sample drew the row. `y` is what it was fitted on."""
+    forest.check_splitter(splitter)
     plans = [tree.growth for tree in forest.trees[:n_trees]]
     blank = pd.DataFrame({"blank": np.zeros(len(y))})  # a sample depends on no column
-    training = Training.prepare(Schema.learn(blank), blank, *Classes.learn(y, len(y)), plans[0])
+    training = Training.prepare(Schema.learn(blank), blank, *Classes.learn(y, len(y)), plans[0], splitter=splitter)
     return np.column_stack([training.repeats(plan)[:n_rows].astype(int) for plan in plans])
 
 

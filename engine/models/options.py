@@ -20,10 +20,13 @@ from ..trees.training import read_sample_weight
 from ..voting import MAJORITY, SOFT, voting_rule
 
 AUTO = "auto"
+MOST_PENALTY = 1_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class _SharedOptions:
+    categorical_splits: ClassVar[tuple[str, ...]] = CATEGORICAL_SPLITS
+
     criterion: str = DEFAULT_CRITERION
     categorical_split: str = "multiway"
     max_depth: int | None = None
@@ -32,10 +35,11 @@ class _SharedOptions:
     class_weight: Any = None
 
     def growth(self, target: Target, labels: Array, sample_weight: Any = None) -> GrowthParams:
-        """Check the options that a tree and a forest share."""
+        """Check the options that a tree and a forest share. "auto" splits of categories start as the textbook's."""
+        categorical_split = check_choice("categorical_split", self.categorical_split, self.categorical_splits)
         return GrowthParams(
             criterion_named(self.criterion).name,
-            check_choice("categorical_split", self.categorical_split, CATEGORICAL_SPLITS),
+            "multiway" if categorical_split == AUTO else categorical_split,
             None if self.max_depth is None else check_whole("max_depth", self.max_depth, 0),
             check_whole("min_samples_leaf", self.min_samples_leaf, 1),
             check_number("min_gain", self.min_gain, 0),
@@ -49,6 +53,7 @@ class TreeOptions(_SharedOptions):
     voting: ClassVar[str] = SOFT.name
     weight_power: ClassVar[float] = 1.0
     n_jobs: ClassVar[int] = -1
+    categorical_splits: ClassVar[tuple[str, ...]] = (*CATEGORICAL_SPLITS, AUTO)
 
     prune_confidence: float | None = None
     max_leaf_nodes: int | str | None = None
@@ -72,6 +77,7 @@ class ForestOptions(_SharedOptions):
     max_features: Any = "sqrt"
     categorical_split: str = "binary"
     max_bins: int | None = 255
+    category_penalty: float = 1.0
     shuffled_share: float = 0.0
     random_state: Any = None
     # These can change without a new fit.
@@ -100,7 +106,9 @@ class ForestOptions(_SharedOptions):
         seeds = check_random_state(self.random_state).randint(2**32, size=n_trees, dtype=np.uint32)
         shuffled = spread_evenly(check_number("shuffled_share", self.shuffled_share, 0, 1), n_trees)
         pairs = zip(seeds.tolist(), shuffled.tolist(), strict=True)
-        return [replace(shared, max_bins=max_bins, n_drawn=n_drawn, seed=seed, shuffled=flag) for seed, flag in pairs]
+        penalty = check_number("category_penalty", self.category_penalty, 0, MOST_PENALTY)
+        shared = replace(shared, max_bins=max_bins, n_drawn=n_drawn, category_penalty=penalty)
+        return [replace(shared, seed=seed, shuffled=flag) for seed, flag in pairs]
 
 
 Options: TypeAlias = TreeOptions | ForestOptions

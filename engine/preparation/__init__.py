@@ -1,5 +1,6 @@
 """From a table and a few choices to the rows that models are trained and scored on."""
 
+from ..splitters import Split
 from .dataset import (
     FEWEST_ROWS_TO_SPLIT,
     Dataset,
@@ -13,7 +14,7 @@ from .dataset import (
 from .labels import class_labels, edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
-from .training import as_validation, train_forest, train_tree
+from .training import as_validation, train_forest, train_on_all_rows, train_tree
 
 __all__ = [
     "FEWEST_ROWS_TO_SPLIT",
@@ -23,6 +24,7 @@ __all__ = [
     "Recipe",
     "Role",
     "Rows",
+    "Split",
     "as_validation",
     "class_balance",
     "class_labels",
@@ -34,6 +36,7 @@ __all__ = [
     "revised_recipe",
     "suggest_recipe",
     "train_forest",
+    "train_on_all_rows",
     "train_tree",
     "typed_edges",
     "unlabelled_notes",

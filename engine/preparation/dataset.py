@@ -20,7 +20,7 @@ from ..reading import (
     propose_matching,
     read_like,
 )
-from ..splitters import split_rows
+from ..splitters import AT_RANDOM, TEST, TRAINING, VALIDATION, GroupSplitter, Split, Splitter
 from ..wording import Note, counted, listed, named, quoted, require_name
 from .labels import check_classes, class_labels, classes_of
 from .recipe import Recipe
@@ -47,11 +47,14 @@ class Rows:
     X: pd.DataFrame
     y: pd.Series
     identifiers: pd.Series | None = None
+    splitter: Splitter = AT_RANDOM  # for whatever sets some of these rows apart
 
     @classmethod
-    def of(cls, name: Role, X: pd.DataFrame, y: pd.Series, identifiers: pd.Series | None) -> "Rows":
-        """Those of a whole table's rows that `y` labels."""
-        return cls(name, X.loc[y.index], y, None if identifiers is None else identifiers.loc[y.index])
+    def of(
+        cls, name: Role, X: pd.DataFrame, y: pd.Series, identifiers: pd.Series | None, splitter: Splitter = AT_RANDOM
+    ) -> "Rows":
+        """Those of a whole table's rows that `y` labels. `splitter` is for just those."""
+        return cls(name, X.loc[y.index], y, None if identifiers is None else identifiers.loc[y.index], splitter)
 
     @property
     def numbers(self) -> np.ndarray:
@@ -69,7 +72,7 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A table made ready for a model. `classes` ends with any that only a separate test file has."""
+    """A table made ready for a model. `classes` ends with any that the training rows lack."""
 
     target: str
     features: tuple[str, ...]
@@ -80,6 +83,26 @@ class Dataset:
     notes: list[Note]
     cuts: tuple[float, ...] | None  # of the target's bands
     reading: ReadingSettings
+    splitter: Splitter  # for the table's labelled rows, in its order
+    has_test_file: bool
+
+    @property
+    def split(self) -> Split:
+        return self.splitter.split
+
+    @property
+    def split_phrase(self) -> str:
+        """How the rows were set apart, such as "split at random"."""
+        return f"split {self.split.phrase}" if len(self.parts) > 1 else "not split"
+
+    def all_rows(self, with_test: bool = True) -> Rows:
+        """Return the table's labelled rows as training rows, in its order. A test file's are never included."""
+        own = [rows for rows in self.parts if rows is not self.test or not self.has_test_file]
+        wanted = [rows for rows in own if with_test or rows is not self.test]
+        X, y = pd.concat([rows.X for rows in wanted]), pd.concat([rows.y for rows in wanted]).sort_index()
+        identifiers = None if self.training.identifiers is None else pd.concat([rows.identifiers for rows in wanted])
+        is_wanted = np.isin(np.sort(np.concatenate([rows.y.index for rows in own])), y.index)
+        return Rows.of(Role.TRAINING, X, y, identifiers, self.splitter.take(is_wanted))
 
     @property
     def scored(self) -> Rows:
@@ -98,7 +121,7 @@ class Dataset:
 
 
 def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Dataset:
-    """Label the rows and split them, stratified and seeded. A `test_table` takes the place of the random test rows."""
+    """Label the rows and split them as the recipe says. A `test_table` takes the place of the table's test rows."""
     features = _checked_features(table, recipe)
     column = table.frame[recipe.target]
     cuts = recipe.cuts(table)
@@ -114,25 +137,46 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
         notes.append(
             Note(f"{len(labels)} rows are too few to split, so every row is used for training{scores}.", "split")
         )
-    masks = split_rows(labels, validation_share=validation_share, test_share=test_share, seed=recipe.seed)
-    X = table.frame[list(features)]
-    identifiers = None if table.identifier == recipe.target else table.identifiers
+    X, identifiers = table.frame[list(features)], None if table.identifier == recipe.target else table.identifiers
+    splitter = recipe.split.splitter(table.frame, features).take(table.frame.index.get_indexer(labels.index))
+    parts = splitter.hold_out(pd.factorize(labels, sort=True)[0], validation_share, test_share, recipe.seed)
 
-    training = Rows.of(Role.TRAINING, X, labels[masks[0]], identifiers)
-    validation = Rows.of(Role.VALIDATION, X, labels[masks[1]], identifiers) if masks[1].any() else None
-    test = Rows.of(Role.TEST, X, labels[masks[2]], identifiers) if masks[2].any() else None
+    def rows_of(role: Role, part: int) -> Rows:
+        return Rows.of(role, X, labels[parts == part], identifiers, splitter.take(parts == part))
+
+    training = rows_of(Role.TRAINING, TRAINING)
+    validation = rows_of(Role.VALIDATION, VALIDATION) if VALIDATION in parts else None
+    test = rows_of(Role.TEST, TEST) if TEST in parts else None
+    if isinstance(training.splitter, GroupSplitter) and not training.splitter.groups.any():
+        raise InputError(f"Split {recipe.split.phrase}, only one group is left to learn from: split another way.")
+    if recipe.split.kind != "random":
+        learned = classes_of(training.y)
+        classes = (*learned, *(label for label in classes if label not in learned))
+        notes += _split_notes(table, recipe.split, labels, parts)
     if test_table is not None:
         test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], cuts)
         notes += [Note(f"Test file: {note}", note.kind) for note in test_notes]
         if unseen := tuple(label for label in classes_of(test.y) if label not in classes):
             classes += unseen
             check_classes(column, classes)
-            subject = f"{'class' if len(unseen) == 1 else 'classes'} {named(unseen)}"
+            subject = _class_names(unseen)
             notes.append(
                 Note(f"Training never saw the test file's {subject}, so no model gets those rows right.", "unseen")
             )
     bands = None if cuts is None else tuple(cuts.tolist())
-    return Dataset(recipe.target, features, classes, training, validation, test, notes, bands, table.settings)
+    return Dataset(
+        recipe.target,
+        features,
+        classes,
+        training,
+        validation,
+        test,
+        notes,
+        bands,
+        table.settings,
+        splitter,
+        test_table is not None,
+    )
 
 
 def read_test_table(source: PathOrFile, table: Table, recipe: Recipe, **options: Any) -> Table:
@@ -188,3 +232,24 @@ def _lone_class_notes(labels: pd.Series) -> list[Note]:
         f"Class {named(lone)} has only one row" if len(lone) == 1 else f"Classes {named(lone)} have only one row each"
     )
     return [Note(f"{subject}, which is kept for training.", "split")]
+
+
+def _split_notes(table: Table, split: Split, labels: pd.Series, parts: np.ndarray) -> list[Note]:
+    """Say where a split by group or by time met empty cells, or left a class wholly on one side."""
+    notes, learned, tested = [], classes_of(labels[parts == TRAINING]), classes_of(labels[parts == TEST])
+    if len(learned) < 2 <= labels.nunique():
+        raise InputError(
+            f"Split {split.phrase}, the training rows have only {_class_names(learned)}: split another way."
+        )
+    if split.column is not None and (n_empty := int(table.frame[split.column].loc[labels.index].isna().sum())):
+        fate = "counts as the earliest, and is for training" if split.kind == "time" else "is a group of its own"
+        notes.append(Note(f"{quoted(split.column)} is empty in {counted(n_empty, 'row')}. Such a row {fate}.", "split"))
+    if unseen := tuple(label for label in classes_of(labels) if label not in learned):
+        notes.append(Note(f"Only the latest rows have {_class_names(unseen)}, so no model gets those right.", "unseen"))
+    if tested and (untested := tuple(label for label in learned if label not in tested)):
+        notes.append(Note(f"No test row has {_class_names(untested)}, so the scores leave that out.", "split"))
+    return notes
+
+
+def _class_names(classes: tuple) -> str:
+    return f"{'class' if len(classes) == 1 else 'classes'} {named(classes)}"

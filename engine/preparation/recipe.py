@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
 from ..reading import Table, distinct_counts, kind_of, kinds_of
-from ..splitters import check_split
+from ..splitters import AT_RANDOM, Split, check_split
 from ..wording import require_name
 from .labels import band_cuts
 
@@ -37,6 +37,7 @@ class Recipe:
     seed: int = 0
     edges: tuple[float, ...] | None = None
     overruled: tuple[str, ...] = ()
+    split: Split = AT_RANDOM.split
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", tuple(self.features))
@@ -76,9 +77,9 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
     overruled = tuple(sorted(chosen.keys() - on_show))
     same_target = fresh.target == recipe.target and kind_of(after.frame[target]) == kind_of(before.frame[target])
     banding = recipe if same_target else fresh
-    return replace(
-        recipe, target=fresh.target, features=features, bands=banding.bands, edges=banding.edges, overruled=overruled
-    )
+    split = recipe.split if recipe.split.column in (None, *on_show) else fresh.split
+    revised = replace(recipe, target=fresh.target, features=features, overruled=overruled, split=split)
+    return replace(revised, bands=banding.bands, edges=banding.edges)
 
 
 def _likeliest_target(table: Table) -> str:

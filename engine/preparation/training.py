@@ -2,7 +2,9 @@
 
 from dataclasses import replace
 
+from ..errors import InputError
 from ..forests import OnTree
+from ..forests.smoothing import Smoothing
 from ..models import FittedModel, ForestOptions, TreeOptions, fit_forest, fit_tree
 from ..models.fitting import Validation
 from ..threads import Progress
@@ -10,14 +12,40 @@ from .dataset import Dataset, Rows
 
 
 def train_tree(dataset: Dataset, options: TreeOptions) -> FittedModel:
-    return _described(fit_tree(dataset.training.X, dataset.training.y, options), dataset)
+    rows = dataset.training
+    return _described(fit_tree(rows.X, rows.y, options, splitter=rows.splitter), dataset)
 
 
 def train_forest(
     dataset: Dataset, options: ForestOptions, progress: Progress | None = None, on_tree: OnTree | None = None
 ) -> FittedModel:
     rows, validation = dataset.training, as_validation(dataset.validation)
-    return _described(fit_forest(rows.X, rows.y, options, validation, progress=progress, on_tree=on_tree), dataset)
+    model = fit_forest(rows.X, rows.y, options, validation, None, progress, on_tree, splitter=rows.splitter)
+    return _described(model, dataset)
+
+
+def train_on_all_rows(held_out: FittedModel, dataset: Dataset, progress: Progress | None = None) -> FittedModel:
+    """Fit a dataset's model again on all its rows, for use. No row is left to score it on, or to choose anything.
+
+    So it keeps the held-out model's class of interest and cut-off, a tree's size and kind of split, and a forest's
+    smoothing and columns drawn. A forest's trees are weighed out of bag.
+    """
+    rows, growth, options = dataset.all_rows(), held_out.tree.growth, held_out.options
+    if growth.overrides:
+        raise InputError("A tree that was edited by hand cannot learn from other rows: undo the edits first.")
+    if isinstance(options, TreeOptions):
+        options = replace(options, max_leaf_nodes=growth.max_leaves, categorical_split=growth.categorical_split)
+        model = fit_tree(rows.X, rows.y, options, splitter=rows.splitter)
+        if model.tree.n_leaves == 1 < held_out.tree.n_leaves:  # the root now has too many branches for the limit
+            model = fit_tree(rows.X, rows.y, replace(options, categorical_split="binary"), splitter=rows.splitter)
+    else:
+        options, smoothing = replace(options, max_features=growth.n_drawn), Smoothing(held_out.forest.smoothing.value)
+        model = fit_forest(rows.X, rows.y, options, progress=progress, splitter=rows.splitter, smoothing=smoothing)
+        model = replace(model, bagging=replace(model.forest, tuning=held_out.forest.tuning))
+    target, old = model.target, held_out.target
+    if old.positive is not None:  # by its label, since the held-out rows may bring another class
+        target = target.with_interest(target.index(old.label(old.positive)), old.cutoff)
+    return _described(replace(model, target=target, learned_all_rows=True), dataset)
 
 
 def as_validation(rows: Rows | None) -> Validation:

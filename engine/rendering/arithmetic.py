@@ -125,11 +125,14 @@ def candidate_lines(gains: NodeGains, candidate: Candidate) -> list[Equation]:
         Equation(impurity.remainder, applied(impurity.letter, S, A), _chain("+", products + rest), candidate.remainder),
         Equation("Gain", applied("Gain", A), difference, candidate.gain),
     ]
+    if candidate.charge:
+        charged = _chain("−", [number(figure(candidate.gain)), number(figure(candidate.charge))])
+        lines.append(Equation("Gain less its charge", applied("Net", A), charged, candidate.net_gain))
     if gains.criterion.is_ratio:
         split_terms = _impurity_terms(impurity, shares, rest)
-        ratio = fraction(figure(candidate.gain), figure(candidate.split_impurity))
+        ratio = fraction(figure(candidate.net_gain), figure(candidate.split_impurity))
         lines.append(Equation(impurity.split_name, applied("Split", A), split_terms, candidate.split_impurity))
-        lines.append(Equation(gains.criterion.label, applied("Ratio", A), (ratio,), candidate.ratio))
+        lines.append(Equation(gains.criterion.label, applied("Ratio", A), (ratio,), candidate.net_score))
     return lines
 
 

@@ -42,6 +42,8 @@ def tell(tree: Tree, gains: NodeGains) -> str:
         most += " of the columns with at least the mean gain"
     elif len(gains.drawn) < len(tree.schema.features):
         most += f" of the {len(gains.drawn):,} columns drawn"
+    if gains.charged and not chosen.charge:
+        most += " after charges"
     return f"{scores}, {most}, so it {splits}."
 
 
@@ -82,6 +84,9 @@ def _notes_on_columns(tree: Tree, gains: NodeGains) -> list[str]:
         notes.append(f"{listed(gains.too_small)} cannot split these rows: {why}.")
     if right := [each.feature for each in gains.splits if each.missing_side == "right"]:  # a row's label shows "left"
         notes.append(f"Missing values go right (>) for {listed(dict.fromkeys(right))}.")
+    for each in gains.charged[:MOST_NAMED]:
+        charge = f"{figure(each.charge)}{gains.criterion.impurity.unit}"
+        notes.append(f"{each.feature} is charged {charge}, as its {each.n_categories:,} categories would gain by luck.")
     if len(gains.eligible) < len(gains.candidates):
         notes.append(f"A column is barred if it gains less than the mean, {_mean_gain(gains)}.")
     return notes
@@ -92,7 +97,7 @@ def _mean_gain(gains: NodeGains) -> str:
 
 
 def _scores(candidate: Candidate, criterion: Criterion) -> str:
-    return criterion.achieves(figure(candidate.score(criterion)))
+    return criterion.achieves(figure(candidate.score(criterion))) + (" after its charge" if candidate.charge else "")
 
 
 def _at(candidate: Candidate) -> str:

@@ -66,6 +66,7 @@ def _rules(growth: GrowthParams) -> SplitRules:
         min_rows=min(growth.min_samples_leaf, _NO_LIMIT),
         min_gain=float(growth.min_gain),
         n_drawn=growth.n_drawn,
+        category_penalty=float(growth.category_penalty),
     )
 
 

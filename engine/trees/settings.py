@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from ..criteria import DEFAULT_CRITERION
+from ..encoding import Column
+from ..kernels.layout import MOST_FREE_CATEGORIES
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class GrowthParams:
     max_leaves: int | None = None  # where it was "auto", the number that was chosen
     # The rest is for a forest's trees.
     max_bins: int | None = None
+    category_penalty: float = 0.0
     n_drawn: int = 0  # columns a node; 0 for all of them, from left to right
     seed: int | None = None  # of the bootstrap sample and the draws; None for every row, once
     shuffled: bool = False  # whether it learned from shuffled labels
+
+    def penalty_for(self, column: Column) -> float:
+        """Return the bits that a column is charged for each category at a node beyond two."""
+        return self.category_penalty if len(column.categories) > MOST_FREE_CATEGORIES else 0.0

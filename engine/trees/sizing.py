@@ -1,4 +1,4 @@
-"""Choose a tree's number of leaves by cross-validation on its training rows."""
+"""Choose a tree's number of leaves, and how it splits categories, by cross-validation on its training rows."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import TIE, Array
 from ..kernels.sizing import NodeShares, add_benefits
-from ..splitters import Fold
+from ..splitters import AT_RANDOM, Fold, GroupSplitter, TimeSplitter
 from .grower import grow
 from .leaf_limit import best_first
 from .routing import EncodedTable, stops_in_block
@@ -18,6 +18,8 @@ EVERY_SIZE_UP_TO = 64
 SIZE_STEP = 1.08  # beyond that, each size tried is this much larger than the last
 TOLERANCE = 0.5  # in standard errors
 MOST_GIVEN_UP = 0.005  # the accuracy that a tree chosen for its shares may lose to the commonest class
+MOST_COPIES = 25  # more identical rows than this are a common kind of row
+MOST_LEVELS = 30  # a numeric column with more values is a measurement, in which rows seldom agree by chance
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,21 +64,37 @@ class Sizing:
     def full_leaves(self) -> int:
         return int(self.limits[-1])
 
+    def beats(self, other: "Sizing") -> bool:
+        """Whether this chosen tree is better than another on the same folds.
 
-def choose_size(full: Tree, training: Training, table: EncodedTable) -> Sizing:
-    """Cross-validate the leaf limits of a full tree. `table` holds its training rows."""
-    weights = (
-        training.weights / training.weights.sum() if len(training.weights) else np.full(table.n_rows, 1 / table.n_rows)
-    )
-    folds, limits = _assign_folds(training, weights), _limits(full.n_leaves)
+        Accuracy decides if it differs by over half a standard error. Then size does, unless either tree was chosen
+        for its shares, and then the Brier score.
+        """
+        lead = self.accuracies[self.chosen] - other.accuracies[other.chosen]
+        if abs(lead) > TOLERANCE * max(self.standard_error, other.standard_error) + TIE:
+            return bool(lead > 0)
+        if self.limit != other.limit and not (self.by_brier or other.by_brier):
+            return self.limit < other.limit
+        return bool(self.briers[self.chosen] < other.briers[other.chosen] - TIE)
+
+
+def choose_size(full: Tree, training: Training, table: EncodedTable, limit: int | None = None) -> Sizing:
+    """Cross-validate the leaf limits of a full tree, or just the one `limit`. `table` holds its training rows."""
+    weights = training.weights.astype(float) if len(training.weights) else np.ones(table.n_rows)
+    folds, units = _assign_folds(training, weights)
+    scored = np.concatenate([fold.held_out for fold in folds])  # by time, the earliest rows are only learned from
+    weights /= np.sort(weights[scored]).sum()
+    limits = _limits(full.n_leaves) if limit is None else np.array([min(limit, table.n_rows)], dtype=np.int64)
     sums = np.zeros((len(limits), 3))
     for learned, held_out in folds:
         repeats = np.zeros(table.n_rows, dtype=np.uint32)
-        repeats[learned if len(folds) > 1 else held_out] = 1  # a table of one row has nothing else to learn from
-        tree = grow(training, full.growth, training.entries(full.growth, repeats * training.counted)).tree
+        repeats[learned if len(learned) else held_out] = 1  # a table of one row has nothing else to learn from
+        tree = grow(training, full.growth, training.entries(full.growth, repeats)).tree
         sums += _measure(tree, limits, _stops(tree, table, held_out), training.labels[held_out], weights[held_out])
     accuracies, briers, squares = sums.T
-    best, one_in = min(accuracies.max(), 1.0), np.sort(weights**2).sum()  # with equal weights, 1 / the number of rows
+    # With equal weights and no copies, this is 1 / the number of rows.
+    one_in = np.sort(np.bincount(units[scored], weights[scored]) ** 2).sum()
+    best = min(accuracies.max(), 1.0)
     error, brier_errors = (
         np.sqrt(max(best * (1 - best), 0) * one_in),
         np.sqrt(np.maximum(squares - briers**2, 0) * one_in),
@@ -90,8 +108,8 @@ def _limits(n_leaves: int) -> Array:
     return np.append(limits[limits < n_leaves], n_leaves)
 
 
-def _assign_folds(training: Training, weights: Array) -> list[Fold]:
-    """Return the folds, which hold out no row of no weight.
+def _assign_folds(training: Training, weights: Array) -> tuple[list[Fold], Array]:
+    """Return the folds, which have no row of no weight, and a code a row that only copies of one row share.
 
     Rows are sorted by a hash of their cells before they are shuffled, so their order in the table changes nothing.
     """
@@ -100,7 +118,39 @@ def _assign_folds(training: Training, weights: Array) -> list[Fold]:
         hashes = (hashes + training.codes.of(column) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         hashes ^= hashes >> np.uint64(29)
     order = np.lexsort((weights, hashes, training.labels))
-    return training.splitter.folds(order[weights[order] > 0], training.labels, N_FOLDS, np.random.RandomState(0))
+    order = order[weights[order] > 0]
+    splitter, units = training.splitter.take(order), np.zeros(len(weights), dtype=np.int64)
+    units[order] = _copies(training, order, hashes[order])
+    if isinstance(splitter, TimeSplitter) and not splitter.times.any():  # no row is later than another
+        splitter = AT_RANDOM
+    if splitter.split.kind == "random" and units.max() + 1 < len(order):
+        splitter = GroupSplitter(units[order])
+    folds = splitter.folds(np.arange(len(order)), training.labels[order], N_FOLDS, np.random.RandomState(0))
+    return [Fold(order[learned], order[held_out]) for learned, held_out in folds], units
+
+
+def _copies(training: Training, rows: Array, hashes: Array) -> Array:
+    """Return a code for each of the rows, which identical rows share unless they are a common kind of row.
+
+    A tree must not be scored on a copy of a row that it learned. But where new rows will repeat old ones too, as with
+    three columns of yes and no, holding a kind out altogether would hide what the tree can rightly learn.
+    """
+    _, codes, sizes = np.unique(hashes, return_inverse=True, return_counts=True)
+    if len(sizes) == len(rows) or _fill_their_space(training, rows, len(sizes)):
+        return np.arange(len(rows))
+    codes = np.where(sizes[codes] > MOST_COPIES, len(sizes) + np.arange(len(rows)), codes)
+    return np.asarray(np.unique(codes, return_inverse=True)[1])
+
+
+def _fill_their_space(training: Training, rows: Array, n_distinct: int) -> bool:
+    """Whether the rows hold at least half of the likely combinations of their columns' values."""
+    n_combinations = 1.0
+    for index, column in enumerate(training.schema.features):
+        shares = np.bincount(training.codes.of(index)[rows]) / len(rows)
+        n_combinations /= float(shares @ shares)  # so a rare value counts for little
+        if n_combinations > 2 * n_distinct or (column.numeric and np.count_nonzero(shares) > MOST_LEVELS):
+            return False
+    return True
 
 
 def _stops(tree: Tree, table: EncodedTable, rows: Array) -> Array:

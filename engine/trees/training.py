@@ -28,7 +28,7 @@ class Training:
     unit: float  # what a weight of 1 there stands for
     terms: Array
     chances: Array | None  # in a forest, weights are chances of being drawn instead
-    splitter: Splitter = AT_RANDOM
+    splitter: Splitter
 
     @classmethod
     def prepare(
@@ -40,6 +40,7 @@ class Training:
         growth: GrowthParams,
         sample_weight: Any = None,
         n_jobs: int | None = None,
+        splitter: Splitter = AT_RANDOM,
     ) -> "Training":
         given = _row_weights(sample_weight, labels, growth.class_weights)
         # Fully grown trees have pure leaves, which no weight can sway. How often a row is drawn does sway a forest.
@@ -50,7 +51,7 @@ class Training:
         is_quadratic = criterion_named(growth.criterion).impurity.is_quadratic
         terms = small**2 if is_quadratic else small * np.log2(np.maximum(small, 1))
         codes = encode(schema, frame, growth.max_bins, None if given is None or given.all() else given > 0, n_jobs)
-        return cls(schema, codes, target, labels, weights, unit, terms, chances)
+        return cls(schema, codes, target, labels, weights, unit, terms, chances, splitter)
 
     @property
     def counted(self) -> Array:

@@ -36,6 +36,7 @@ class Split:
     column: int
     parts: list
     threshold: float = math.nan
+    charge: float = 0.0
 
     @property
     def sizes(self):
@@ -102,6 +103,8 @@ class Oracle:
     max_depth: int | None = None
     min_samples_leaf: int = 1
     min_gain: float = 0.0
+    category_penalty: float = 0.0
+    charged: tuple = ()  # the columns that have over 20 categories in the whole table
 
     def gain(self, split):
         return split.gain(gini if self.criterion == "gini" else entropy)
@@ -116,13 +119,24 @@ class Oracle:
                 splits = splits_of_categories(rows, column, self.categorical_split == "multiway")
             if allowed := [split for split in splits if min(map(len, split.parts)) >= self.min_samples_leaf]:
                 best.append(first_best(allowed, self.gain))
+                best[-1].charge = self.charge(rows, column)
         return best
+
+    def charge(self, rows, column):
+        if column not in self.charged:
+            return 0.0
+        bit = 2 * math.log(2) * gini(shares(rows)) if self.criterion == "gini" else 1
+        return self.category_penalty * (len({row[0][column] for row in rows}) - 2) * bit / weight(rows)
+
+    def net_gain(self, split):
+        return self.gain(split) - split.charge
 
     def choose(self, candidates):
         if self.criterion != "gain_ratio":
-            return first_best(candidates, self.gain)
-        mean = sum(split.gain() for split in candidates) / len(candidates)
-        return first_best([split for split in candidates if split.gain() >= mean - TIE], lambda split: split.ratio)
+            return first_best(candidates, self.net_gain)
+        mean = sum(map(self.net_gain, candidates)) / len(candidates)
+        eligible = [split for split in candidates if self.net_gain(split) >= mean - TIE]
+        return first_best(eligible, lambda split: self.net_gain(split) / entropy(split.sizes))
 
     def grow(self, rows, columns_at=None, turns=()):
         """`columns_at(turns)` gives the columns to try at a node; by default, all."""

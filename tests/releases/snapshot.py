@@ -51,6 +51,11 @@ def answers(model, X, **rule):
     return [digest(" ".join(model.predict(X, **rule))), round(float(weighted), 4)]
 
 
+def _as_released():
+    """The options under which a forest has the defaults of releases that lacked them."""
+    return {"category_penalty": 0} if "category_penalty" in engine.ForestClassifier().get_params() else {}
+
+
 def results():
     (X, y), (new, _) = table(0, 600, 40), table(1, 300, 45)
     found = {}
@@ -58,7 +63,7 @@ def results():
         tree = engine.ID3Classifier(**options).fit(X, y)
         found[f"tree {options}"] = [digest(tree.nodes()[NODE_COLUMNS].to_csv(lineterminator="\n")), answers(tree, new)]
     for options in FORESTS:
-        forest = engine.ForestClassifier(10, **options).fit(X, y)
+        forest = engine.ForestClassifier(10, **options, **_as_released()).fit(X, y)
         nodes = "".join(tree.nodes()[NODE_COLUMNS].to_csv(lineterminator="\n") for tree in forest.estimators_)
         by_rule = [answers(forest, new, voting=rule) for rule in RULES]
         found[f"forest {options}"] = [digest(nodes), round(forest.oob_score_, 9), *by_rule]

@@ -19,7 +19,9 @@ from ...errors import MAX_CLASSES, MAX_COLUMNS, InputError
 from ...forests.scores import Source
 from ...models import FittedModel, ForestOptions, Options, TreeOptions
 from ...models.fitted import Bagging
+from ...models.options import MOST_PENALTY
 from ...reading import ReadingSettings
+from ...splitters import Split, SplitKind
 from ...targets import Classes, Target
 from ...trees.settings import GrowthParams, Override
 from .archive import require
@@ -116,6 +118,7 @@ class StoredGrowth(Struct):
     min_gain: Weight
     class_weights: tuple[Weight, ...] | None
     max_bins: Annotated[int, Meta(ge=2)] | None
+    category_penalty: Annotated[float, Meta(ge=0, le=MOST_PENALTY)]
     columns_drawn: Count
     edits: list[StoredEdit]
 
@@ -152,6 +155,15 @@ class StoredForest(Struct):
         return cls(bagging.tree_scores.source, chosen, score, out_of_bag.n_left_out)
 
 
+class StoredSplit(Struct):
+    kind: SplitKind
+    column: str | None
+    learned_all_rows: bool
+
+    def load(self) -> Split:
+        return Split(self.kind, self.column)
+
+
 class Manifest(Struct):
     options: dict[str, Any]
     target: StoredTarget
@@ -161,6 +173,7 @@ class Manifest(Struct):
     marks_missing: bool
     growth: StoredGrowth
     forest: StoredForest | None
+    split: StoredSplit
 
     @classmethod
     def of(cls, model: FittedModel) -> Self:
@@ -173,6 +186,7 @@ class Manifest(Struct):
             marks_missing=model.schema.marks_missing,
             growth=StoredGrowth.of(model.tree.growth),
             forest=StoredForest.of(model.bagging) if model.bagging else None,
+            split=StoredSplit(model.split.kind, model.split.column, model.learned_all_rows),
         )
 
     @classmethod

@@ -30,7 +30,10 @@ def _from_format_2(old: Json) -> Json:
     ]
     forest = None
     if old["kind"] != "tree":
+        options["category_penalty"] = 0.0
         forest = {"weighed_on": old["weighed_on"], "smoothing": old["smoothing"]}
         forest |= {"out_of_bag_score": old["out_of_bag"]["score"], "rows_left_out": old["out_of_bag"]["rows_left_out"]}
     reading = {"reading": task["reading"] | {"whole_per_cents": True}, "marks_missing": task["marks_missing"]}
-    return old | reading | {"options": options, "target": target, "columns": columns, "forest": forest}
+    split = {"kind": "random", "column": None, "learned_all_rows": False}
+    fitting = {"growth": old["growth"] | {"category_penalty": 0.0}, "split": split}
+    return old | reading | fitting | {"options": options, "target": target, "columns": columns, "forest": forest}

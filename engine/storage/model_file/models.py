@@ -73,7 +73,8 @@ def _model(archive: Archive) -> FittedModel:
     trees = read_trees(archive, schema, Classes(target.labels), manifest.growth.load(schema, target))
     check_whole("The number of trees", len(trees), 1, MAX_TREES if manifest.forest else 1)
     bagging = _bagging(archive, manifest.forest, len(trees)) if manifest.forest else None
-    return FittedModel(Ensemble(trees), target, manifest.load_options(), bagging)
+    model = FittedModel(Ensemble(trees), target, manifest.load_options(), bagging)
+    return replace(model, split=manifest.split.load(), learned_all_rows=manifest.split.learned_all_rows)
 
 
 def _bagging(archive: Archive, stored: StoredForest, n_trees: int) -> Bagging:

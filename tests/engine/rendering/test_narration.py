@@ -3,9 +3,10 @@
 import pandas as pd
 import pytest
 
-from engine import ID3Classifier
+from engine import ForestClassifier, ID3Classifier
 from engine.explaining.gain_tables import Explainer
 from engine.models import Edit
+from engine.rendering.arithmetic import candidate_lines
 from engine.rendering.narration import judge_guess, table_notes, tell
 from tests.engine.generated import hand_edited
 from tests.engine.trees.grown import explained, sample
@@ -73,3 +74,15 @@ def test_a_learners_own_decisions_are_told_as_theirs():
     explainer = Explainer(hand_edited(ID3Classifier().fit(X, y), X, y, [Edit(0, "Wind"), Edit(2)]).tree_, X, y)
     assert told(explainer) == "Your choice: Wind gains 0.0481 bits and splits these 14 rows two ways."
     assert told(explainer, 2).startswith("You stopped the tree here")
+
+
+def test_a_charge_is_told_and_worked_out():
+    X = pd.DataFrame({"code": pd.Categorical(range(100)), "size": [0, 1] * 48 + [1, 0] * 2})
+    y = [0, 1] * 50
+    tree = ForestClassifier(1, max_features=None, random_state=0).fit(X, y).model_.tree
+    gains = (explainer := Explainer(tree, X, y)).explain(0)
+    code, n_drawn = gains.candidate("code"), explainer.n_distinct(0)
+    assert gains.chosen.feature == "size" and code.gain > gains.chosen.gain and "after charges" in tell(tree, gains)
+    assert f"code is charged {(n_drawn - 2) / 100:.4f} bits" in table_notes(tree, gains)[-1]
+    assert candidate_lines(gains, code)[-1].value == pytest.approx(code.gain - (n_drawn - 2) / 100)
+    assert [getattr(code, name) for name in gains.headings][-1] == code.score(gains.criterion)

@@ -52,3 +52,9 @@ def test_a_model_gives_the_options_and_answers_that_its_release_gave(name, saved
     assert model.get_params().items() >= saved["options"].items()
     assert list(map(str, model.predict(rows))) == saved["classes"]
     assert model.predict_proba(rows)[:, 0].tolist() == saved["shares"]
+
+
+def test_an_older_forest_had_a_random_split_and_no_category_penalty():
+    forest = load_model(MODELS / "forest_2.glasswood")
+    assert forest.category_penalty == forest.model_.tree.growth.category_penalty == 0
+    assert (forest.model_.split.kind, forest.model_.learned_all_rows) == ("random", False)

@@ -20,7 +20,9 @@ def as_rows(X, y, weights=None):
 
 
 def oracle_for(X, options):
-    return oracle.Oracle([pd.api.types.is_numeric_dtype(values) for _, values in X.items()], **options)
+    numeric = [pd.api.types.is_numeric_dtype(values) for _, values in X.items()]
+    charged = tuple(index for index, count in enumerate(X.nunique()) if count > 20 and not numeric[index])
+    return oracle.Oracle(numeric, charged=charged, **options)
 
 
 def assert_same_tree(model, explainer, root, most_explained=12):
@@ -36,6 +38,7 @@ def assert_same_tree(model, explainer, root, most_explained=12):
         assert table["chosen"].tolist() == [split is node.split for split in node.candidates]
         figures = [[s.threshold, s.left_over(), s.gain(), oracle.entropy(s.sizes), s.ratio] for s in node.candidates]
         np.testing.assert_allclose(table.iloc[:, 1:6], np.reshape(figures, (-1, 5)), atol=1e-10)
+        np.testing.assert_allclose(table.get("charge", 0), [s.charge for s in node.candidates], atol=1e-10)
         if model.criterion == "gini":
             np.testing.assert_allclose(table["gini_gain"], [s.gain(oracle.gini) for s in node.candidates], atol=1e-10)
         if node.split and not np.isnan(node.split.threshold):
@@ -78,12 +81,34 @@ def test_a_forest_tree_is_id3_on_its_bootstrap_sample_and_drawn_columns(table, o
         return [int(name[1:]) for name in explainer.explain(model.tree_.follow(turns)).drawn]
 
     sample = np.repeat(np.arange(len(X)), explainer.repeats)
-    naive = oracle_for(X, options)
+    naive = oracle_for(X, options | {"category_penalty": 1})
     root = naive.grow(as_rows(X.iloc[sample], y[sample]), columns_at)
     assert_same_tree(model, explainer, root)
     for node in oracle.breadth_first(root):  # the draw goes on until some column can split
         if not node.candidates and len(oracle.shares(node.rows)) > 1 and options["max_depth"] is None:
             assert not naive.candidates(node.rows, range(X.shape[1]))
+
+
+@pytest.mark.parametrize("criterion", ["information_gain", "gain_ratio", "gini"])
+@pytest.mark.parametrize(("categorical_split", "penalty"), [("binary", 1), ("binary", 0.4), ("multiway", 1.5)])
+def test_a_column_of_over_20_categories_is_charged(criterion, categorical_split, penalty):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({f"c{i}": random.permutation(120) % n for i, n in enumerate([21, 20, 60])}).astype(str)
+    X = X.astype("category").assign(c3=random.integers(0, 25, 120).astype(float))
+    X.loc[:5, "c2"] = None
+    y = np.where((X["c3"] > 12) ^ (random.random(120) < 0.25), "a", "b")
+    options = {"criterion": criterion, "categorical_split": categorical_split, "category_penalty": penalty}
+    forest = ForestClassifier(1, max_features=None, random_state=0, **options)
+    model = forest.fit(X, y).estimators_[0]
+    explainer = Explainer(model.tree_, X, y)
+
+    def columns_at(path):
+        return [int(name[1:]) for name in explainer.explain(model.tree_.follow(path)).drawn]
+
+    sample = np.repeat(np.arange(len(X)), explainer.repeats)
+    assert_same_tree(model, explainer, oracle_for(X, options).grow(as_rows(X.iloc[sample], y[sample]), columns_at))
+    assert {each.feature for each in explainer.explain(0).charged} == {"c0", "c2"}
+    assert not forest.set_params(category_penalty=0).fit(X, y).estimators_[0].nodes().equals(model.nodes())
 
 
 @pytest.mark.parametrize("kind", ["many numbers", "many categories"])

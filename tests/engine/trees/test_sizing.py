@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from engine import ID3Classifier, InputError, load_model, load_sample, save_model
 from engine.explaining.gain_tables import Explainer
 from engine.models import Edit
-from engine.rendering import tell
+from engine.rendering import size_sentence, tell
 from engine.trees import sizing
 from tests.engine import oracle
 from tests.engine.generated import hand_edited, learnable, tables, tree_options
@@ -53,7 +53,7 @@ def test_cross_validation_scores_each_limit_as_refitting_would(monkeypatch):
     for index in (0, 3, 7, len(found.limits) - 1):
         model = ID3Classifier(max_leaf_nodes=int(found.limits[index]))
         right = squared_errors = 0
-        for held in (np.isin(np.arange(200), rows) for _, rows in dealt[0]):
+        for held in (np.isin(np.arange(200), rows) for _, rows in dealt[0][0]):
             right += (model.fit(X[~held], y[~held]).predict(X[held]) == y[held]).sum()
             squared_errors += ((model.predict_proba(X[held]) - (y[held, None] == model.classes_)) ** 2).sum()
         assert (found.accuracies[index], found.briers[index]) == pytest.approx((right / 200, squared_errors / 200))
@@ -101,3 +101,46 @@ def test_a_limited_tree_is_told_edited_and_saved():
 def test_a_bad_limit_is_named(limit):
     with pytest.raises(InputError, match="max_leaf_nodes"):
         ID3Classifier(max_leaf_nodes=limit).fit([[0], [1]], [0, 1])
+
+
+@pytest.mark.parametrize("n_columns", [1, 5])
+@pytest.mark.parametrize("as_categories", [False, True])
+def test_copies_of_noise_are_scored_at_chance(n_columns, as_categories):
+    random = np.random.default_rng(0)
+    cells = random.choice(list("abc"), (100, 5 + n_columns)) if as_categories else random.normal(size=(100, n_columns))
+    copies = random.permutation(np.repeat(np.arange(100), 5))
+    found = ID3Classifier(max_leaf_nodes="auto").fit(cells[copies], np.arange(100)[copies] % 2).sizing_
+    assert found.accuracies.max() < 0.65 and found.standard_error > 0.045  # that of 100 rows, not of 500
+
+
+@pytest.mark.parametrize("n_rows", [80, 1000])
+def test_rows_that_agree_because_there_are_few_kinds_are_still_learned(n_rows):
+    X = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (n_rows, 3))).astype(str)
+    parity = (X == "1").sum(axis=1) % 2
+    assert ID3Classifier(max_leaf_nodes="auto").fit(X, parity).score(X, parity) == 1
+
+
+def test_common_kinds_of_row_are_learned_though_one_column_repeats_another():
+    shops = np.arange(400) % 10
+    X, y = pd.DataFrame({"code": shops, "name": shops}).astype("category"), shops % 2
+    assert ID3Classifier(max_leaf_nodes="auto").fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize("limit", ["auto", 4])
+def test_auto_splits_categories_in_two_groups_where_that_is_better(limit):
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"town": pd.Categorical(random.integers(0, 30, 900)), "age": random.integers(0, 9, 900)})
+    truth = (X["town"].astype(int) % 2 == 0) & (X["age"] > 1)
+    model = ID3Classifier(categorical_split="auto", max_leaf_nodes=limit).fit(X, truth ^ (random.random(900) < 0.05))
+    assert model.tree_.growth.categorical_split == "binary" and model.n_leaves_ <= 4 and model.score(X, truth) > 0.99
+    assert "two groups" in size_sentence(model.model_) and "ID3" not in size_sentence(model.model_)
+    save_model(model, file := BytesIO())
+    loaded = load_model(BytesIO(file.getvalue()))
+    assert loaded.categorical_split == "auto" and loaded.nodes().equals(model.nodes())
+
+
+@pytest.mark.parametrize("limit", [None, "auto", 5])
+def test_auto_keeps_a_branch_a_category_where_two_groups_are_no_better(limit):
+    X = pd.DataFrame({"colour": list("abc") * 30})
+    model = ID3Classifier(categorical_split="auto", max_leaf_nodes=limit).fit(X, X["colour"])
+    assert len(model.tree_) == 4
