@@ -65,7 +65,8 @@ def shuffling_panel(shown: SelectedModel) -> None:
     workspace, forest, data = shown.workspace, shown.model, shown.workspace.dataset
     settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)
     n_new = len({0.0, 1.0} - {forest.forest_options().shuffled_share}) * settings.n_estimators
-    growing = GrowingWork(partial(grow_pair, forest, data.training.X, data.training.y), n_new)
+    rows = data.training
+    growing = GrowingWork(partial(grow_pair, forest, rows.X, rows.y, splitter=rows.splitter), n_new)
     pair = in_background(workspace, "Growing the experiment's trees", growing, Scope.DATA, settings)
     if pair is None:
         return
@@ -86,8 +87,8 @@ def shuffling_panel(shown: SelectedModel) -> None:
 
 
 def cross_validation_panel(shown: SelectedModel) -> None:
-    workspace, forest = shown.workspace, shown.model
-    parts = [rows for rows in (workspace.dataset.training, workspace.dataset.validation) if rows]
+    workspace, forest, dataset = shown.workspace, shown.model, shown.workspace.dataset
+    parts = [rows for rows in (dataset.training, dataset.validation) if rows]
     repeats = workspace.forest_page.repeats
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(
@@ -109,8 +110,9 @@ def cross_validation_panel(shown: SelectedModel) -> None:
         return
 
     def grow(progress: Progress, on_tree: OnTree) -> CrossValidation:
-        X, y = pd.concat([rows.X for rows in parts]), pd.concat([rows.y for rows in parts])
-        return cross_validate(shown.predictor, X, y, n_repeats, forest.forest_options().random_state, progress, on_tree)
+        rows, seed = dataset.all_rows(with_test=False), forest.forest_options().random_state
+        X, y = rows.X, rows.y
+        return cross_validate(shown.predictor, X, y, n_repeats, seed, progress, on_tree, splitter=rows.splitter)
 
     work = GrowingWork(grow, len(forest.trees))
     if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, shown.key_for_every_rule)):

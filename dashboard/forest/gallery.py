@@ -45,7 +45,7 @@ def _thumbnail(index: int, tree: Tree) -> tuple[str, str]:
 def bootstrap_panel(shown: SelectedModel) -> None:
     training = shown.workspace.dataset.training
     counts = shown.memo_for_every_rule(
-        "bootstrap", lambda: bootstrap_counts(shown.model, training.y, GRID_TREES, GRID_ROWS)
+        "bootstrap", lambda: bootstrap_counts(shown.model, training.y, GRID_TREES, GRID_ROWS, training.splitter)
     )
     sentence = (
         "How often each tree drew each training row for its sample (the bootstrap). "

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, structs
 
 from engine.models import Edit
-from engine.preparation import Recipe, suggest_recipe
+from engine.preparation import Recipe, Split, suggest_recipe
 from engine.reading import SAMPLES
 from engine.wording import listed, quoted
 
@@ -37,6 +37,7 @@ class LinkedRecipe(msgspec.Struct):
     features: tuple[str, ...]
     overruled: tuple[str, ...]
     edges: tuple[float, ...]
+    split: Split
 
 
 def query_of(workspace: Workspace) -> dict[str, str]:

@@ -18,6 +18,7 @@ _DEFAULTS_1: dict[str, dict[str, Any]] = {
         "categorical_split": "binary",
         "n_estimators": 100,
         "max_features": "sqrt",
+        "category_penalty": 0.0,
         "shuffled_share": 0.0,
         "random_state": 0,
     },
@@ -30,6 +31,7 @@ _RECIPE_1: dict = {
     "seed": 0,
     "edges": None,
     "overruled": [],
+    "split": {"kind": "random", "column": None},
 }
 _RENAMED_SINCE_1 = {
     "shared.voting": "model.voting",

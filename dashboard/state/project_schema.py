@@ -4,6 +4,7 @@ from typing import Any
 
 from msgspec import UNSET, Struct, defstruct
 
+from engine.preparation import Split
 from engine.reading import Kind
 
 from . import model_choices, page_choices  # noqa: F401  (they declare the saved fields)
@@ -33,6 +34,7 @@ class StoredRecipe(Stored, frozen=True):
     seed: int
     edges: tuple[float, ...] | None
     overruled: tuple[str, ...]
+    split: Split
 
 
 class StoredOrigin(Stored, frozen=True):

@@ -56,6 +56,7 @@ class ForestSettings(Settings, frozen=True):
     class_weight: Literal["balanced"] | None = None
     shuffled_share: Share = 0.0
     random_state: Seed = 0
+    category_penalty: Annotated[float, Meta(ge=0, le=100)] = 1.0
 
 
 class WeightRows(StrEnum):

@@ -17,7 +17,8 @@ def explainer_of(workspace: Workspace, tree: Tree) -> Explainer:
 
     def build() -> Explainer:
         with st.spinner("Working out the gains", show_time=True):
-            explainer = Explainer(tree, workspace.dataset.training.X, workspace.dataset.training.y)
+            rows = workspace.dataset.training
+            explainer = Explainer(tree, rows.X, rows.y, splitter=rows.splitter)
             explainer.explain_large_nodes()
         return explainer
 

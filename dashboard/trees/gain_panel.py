@@ -61,7 +61,7 @@ def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = Fa
         n_rows=counted(gains.n_rows, "row"),
         impurity=f"{impurity.word} {figure(gains.impurity)}{impurity.unit}",
         classes=_classes(tree, gains),
-        headings=criterion.headings.values(),
+        headings=gains.headings.values(),
         rows=_rows(gains, splits[:MOST_LISTED], hidden),
         notes=[] if hidden else notes + table_notes(tree, gains),
         height=height if is_long else None,
@@ -78,16 +78,16 @@ def _classes(tree: Tree, gains: NodeGains) -> list[tuple[str, str]]:
 
 
 def _rows(gains: NodeGains, candidates: list[Candidate], hidden: bool) -> list[GainRow]:
-    criterion, headings = gains.criterion, gains.criterion.headings
+    criterion, headings = gains.criterion, gains.headings
     if hidden:
         return [GainRow(each.feature, "", ["?"] * len(headings), 0, "", False) for each in candidates]
-    top = max((each.score(criterion) for each in candidates), default=0) or 1
+    top = max((each.score(criterion) for each in candidates if each.score(criterion) > 0), default=1)
     return [
         GainRow(
             each.feature,
             side.label if isinstance(side := each.branch(0), Side) else "",
             [figure(getattr(each, name)) for name in headings],
-            round(100 * each.score(criterion) / top, 1),
+            round(100 * max(each.score(criterion), 0) / top, 1),
             _mark(gains, each),
             each is gains.chosen,
         )

@@ -36,7 +36,7 @@ def measure(path, target, unused, n_repeats):
     table = read_table(path)
     recipe = suggest_recipe(table, target if target in table.frame else None)
     recipe = replace(recipe, features=[name for name in recipe.features if name not in unused])
-    forest = ForestClassifier(random_state=0)
+    forest = ForestClassifier(random_state=0, category_penalty=0)
     whole = prepare(table, replace(recipe, validation_share=0, test_share=0)).training
     folds = cross_validate(forest, whole.X, whole.y, n_repeats).summary()["mean"]
 

@@ -191,10 +191,10 @@ def test_tiny_weights_are_shown_as_shares_of_the_vote(spoilt):
 def test_cross_validation_counts_its_trees_and_runs_again_after_a_cancel(spoilt, monkeypatch):
     real, go_on, counted = experiments.cross_validate, threading.Event(), []
 
-    def held_up(*arguments):
+    def held_up(*arguments, splitter):
         *given, progress, on_tree = arguments
         go_on.wait(60)
-        return real(*given, progress, lambda tree: counted.append(tree) or on_tree(tree))
+        return real(*given, progress, lambda tree: counted.append(tree) or on_tree(tree), splitter=splitter)
 
     monkeypatch.setattr(experiments, "cross_validate", held_up)
     monkeypatch.setattr("dashboard.background.PATIENCE_SECONDS", 0)

@@ -1,12 +1,14 @@
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
 
 from dashboard.state import Data, ForestSettings, TreeSettings, Upload, Weighting, Workspace
 from dashboard.state.links import query_of, read_link
+from dashboard.state.saving import load, saved_bytes
 from engine.estimators.functions import as_estimator
 from engine.models import Edit
-from engine.preparation import suggest_recipe
+from engine.preparation import Split, suggest_recipe
 
 
 def step(workspace):
@@ -36,6 +38,13 @@ def test_a_link_carries_typed_edges_and_a_tick_that_waits_for_its_column():
     recipe = replace(suggest_recipe(sample.table, "body_mass_g"), edges=(3500, 4250.5), overruled=("body_mass_g",))
     opened, faults = read_link(query_of(Workspace(replace(sample, recipe=recipe))))
     assert not faults and opened.data.recipe == recipe and len(opened.dataset.classes) == 3
+
+
+def test_a_link_and_a_project_file_carry_the_split():
+    sent = Workspace(Data.from_sample("penguins").with_recipe(split=Split("time", "year")))
+    opened, faults = read_link(query_of(sent))
+    assert not faults and opened.dataset.split == load(BytesIO(saved_bytes(sent))).dataset.split == sent.dataset.split
+    assert read_link({"sample": "penguins", "data.split": '{"kind":"group","column":"nest"}'})[1]
 
 
 def test_an_upload_puts_nothing_in_the_address():

@@ -43,7 +43,7 @@ def test_all_of_an_uploads_work_comes_back():
     assert workspace.data.table.frame["größe"].isna().sum() == 1
     assert workspace.data.origin.kinds["floor"] == "categorical"
     assert workspace.tree_settings == TreeSettings("gini", "binary", 4, 2, 0.001, 0.25, "balanced", 8)
-    assert workspace.forest_settings == ForestSettings(7, 2, "gain_ratio", "multiway", 5, 2, None, 0.2, 3)
+    assert workspace.forest_settings == ForestSettings(7, 2, "gain_ratio", "multiway", 5, 2, None, 0.2, 3, 0)
     assert workspace.weighting == Weighting("out-of-bag", 4.0)
     assert [edit.feature for edit in workspace.edits.value] == ["plan", "größe"]
     assert (workspace.own.voting.value, workspace.own.cutoff.value) == ("entropy", 0.3)

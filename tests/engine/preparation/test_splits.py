@@ -194,3 +194,13 @@ def test_a_tree_on_all_rows_is_not_left_one_leaf_by_categories_that_only_later_r
     dataset = prepare(as_table(frame), Recipe("sold", ("shop",), split=BY_DAY))
     model = train_on_all_rows(train_tree(dataset, TreeOptions(max_leaf_nodes="auto")), dataset)
     assert (Predictor.of(model).predict(frame) == dataset.all_rows().y).all() and model.tree.n_leaves == 2
+
+
+def test_the_date_that_splits_the_rows_can_be_learned_from_too(visits):
+    X, y = visits[["a", "day"]], visits["ill"]
+    forest = ForestClassifier(5, max_features="tuned", random_state=0)
+    training, validation, _ = split_rows(y, time=X["day"])
+    forest.fit(X[training], y[training], X[validation], y[validation], time=X["day"][training])
+    assert forest.tuning_.index[-1] == len(forest.model_.schema.features) > 2 and forest.smoothing_ in SMOOTHINGS
+    tree = ID3Classifier(categorical_split="auto", max_leaf_nodes="auto").fit(X, y, time=X["day"])
+    assert tree.sizing_.accuracies.max() < 0.7
