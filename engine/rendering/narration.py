@@ -37,13 +37,11 @@ def tell(tree: Tree, gains: NodeGains) -> str:
         return f"{scores}, in a tie with {_named(rivals)}. {chosen.feature} {rule}, so it {splits}."
     if len(gains.candidates) == 1:
         return f"{scores} and has no rival, so it {splits}."
-    most = criterion.superlative
+    most = criterion.superlative + (" after charges" if gains.charged and not chosen.charge else "")
     if any(gains.given_up(each) < 0 for each in gains.candidates):
         most += " of the columns with at least the mean gain"
     elif len(gains.drawn) < len(tree.schema.features):
         most += f" of the {len(gains.drawn):,} columns drawn"
-    if gains.charged and not chosen.charge:
-        most += " after charges"
     return f"{scores}, {most}, so it {splits}."
 
 
