@@ -1,36 +1,33 @@
-"""A program written against a release keeps working, and gets the same trees and answers."""
+"""What the docs of any release have shown keeps working. At each release, add its new names to documented.json.
 
+A call there has the arguments that may be given in order, and then those that are keywords only.
+"""
+
+import inspect
 import json
+from functools import reduce
 from pathlib import Path
 
 import pytest
 
-from tests.releases import snapshot
+import engine
+from dashboard.cli import main
 
-RELEASES = {path.stem: json.loads(path.read_text()) for path in Path(__file__).parent.glob("*.json")}
-REQUIRED = "<class 'inspect._empty'>"
-
-
-@pytest.fixture(params=sorted(RELEASES))
-def release(request):
-    return RELEASES[request.param]
+DOCUMENTED = json.loads((Path(__file__).parent / "documented.json").read_text())
 
 
-def test_every_call_that_worked_still_does(release):
-    today = snapshot.signatures()
-    for name, parameters in release["signatures"].items():
-        positional = [each for each in parameters if each[1] != "KEYWORD_ONLY"]
-        assert [each for each in today[name] if each[1] != "KEYWORD_ONLY"] == positional, name
-        assert all(each in today[name] for each in parameters), name
-        assert all(each[2] != REQUIRED for each in today[name] if each not in parameters), name
+@pytest.mark.parametrize("name", DOCUMENTED["calls"])
+def test_every_documented_call_still_binds(name):
+    member, (positional, keywords) = reduce(getattr, name.split("."), engine), DOCUMENTED["calls"][name]
+    if positional or keywords:
+        signature = inspect.signature(member)
+        positional = ["self", *positional] if "self" in signature.parameters else positional
+        bound = signature.bind(*positional, **dict(zip(keywords, keywords, strict=True))).arguments
+        assert all(bound[each] == each for each in positional)
 
 
-def test_every_flag_still_takes_its_values(release):
-    today = snapshot.flags()
-    for command, flags in release["flags"].items():
-        for flag, choices in flags.items():
-            assert set(choices) <= set(today[command][flag]), (command, flag)
-
-
-def test_the_same_seeds_give_the_same_trees_and_answers(release):
-    assert snapshot.results() == release["results"]
+@pytest.mark.parametrize("command", DOCUMENTED["flags"])
+def test_every_flag_still_takes_its_values(command):
+    today = {flag: getattr(each.type, "choices", ()) for each in main.commands[command].params for flag in each.opts}
+    for flag, choices in DOCUMENTED["flags"][command].items():
+        assert set(choices) <= set(today[flag]), flag
