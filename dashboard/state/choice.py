@@ -1,9 +1,18 @@
-"""A value that lives in the workspace and that a widget can show."""
+"""A value that lives in the workspace and that a widget can show.
+
+One rule holds for every control: it shows what the project holds, and only a person's change to it is written back.
+
+Streamlit alone does not keep that rule. With each click the browser sends the values of all its widgets, and any that
+differs from the server's counts as changed. But a widget takes a new value from the server only while it is on screen,
+so one in a closed popover goes on sending its old value, as does any widget until the server's answer arrives. So a
+widget is never given a value other than the one that it holds. It is replaced by a widget with a new key.
+"""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
+import pandas as pd
 import streamlit as st
 
 T = TypeVar("T")
@@ -25,8 +34,16 @@ class Choice(Generic[T]):
 
     def bind(self) -> dict[str, Any]:
         """The keywords that make a widget show and change this value: `st.toggle("Guess", **guess.bind())`."""
-        st.session_state[self.name] = self.value
-        return {"key": self.name, "on_change": lambda: self.set(st.session_state[self.name])}
+        value = self.value
+        widget = _widget(self.name, lambda widget: _is_same(widget.held, value))
+        widget.held = st.session_state[widget.key] = value
+
+        def write_back() -> None:
+            if not _is_same(sent := st.session_state[widget.key], widget.held):
+                widget.held = sent
+                self.set(sent)
+
+        return {"key": widget.key, "on_change": write_back}
 
     def keyed(self, suffix: object) -> Self:
         """The same choice under another widget key, to show it twice on a page."""
@@ -41,3 +58,43 @@ class Choice(Generic[T]):
         return Choice(
             f"{self.name} {key}", lambda: self.value.get(key, default), lambda new: self.set(self.value | {key: new})
         )
+
+
+def editor_key(name: str, frame: pd.DataFrame) -> str:
+    """The key for a `st.data_editor` of `frame`. An editor that holds an edit which the frame lacks is replaced."""
+
+    def agrees(widget: _Widget) -> bool:
+        edits = st.session_state.get(widget.key, {}).get("edited_rows", {})
+        return all(frame[column].iloc[int(row)] == cell for row in edits for column, cell in edits[row].items())
+
+    return _widget(name, agrees).key
+
+
+@dataclass
+class _Widget:
+    """A control in one browser tab. `edition` counts its replacements, and `held` is its value in the browser."""
+
+    name: str
+    edition: int = 0
+    held: Any = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.name} #{self.edition}" if self.edition else self.name
+
+
+def _widget(name: str, agrees: Callable[[_Widget], bool]) -> _Widget:
+    """This tab's widget of that name, or its replacement if it no longer `agrees` with the project."""
+    widgets: dict[str, _Widget] = st.session_state.setdefault("widgets", {})
+    if name not in widgets:
+        widgets[name] = _Widget(name)
+    elif not agrees(widgets[name]):
+        widgets[name] = _Widget(name, widgets[name].edition + 1)
+    return widgets[name]
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """A multiselect sends a list, whatever sequence it was given."""
+    return (
+        list(one) == list(other) if isinstance(one, list | tuple) and isinstance(other, list | tuple) else one == other
+    )

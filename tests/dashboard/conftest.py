@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.element_tree import WidgetList
 
 from dashboard.startup import start_threads
 from dashboard.state import Data, Upload, Workspace, saving
@@ -21,6 +22,14 @@ TIMEOUT_SECONDS = 120
 
 # Each `AppTest` would read every installed package's metadata again, which takes longer than drawing a page.
 manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
+
+
+def _widget_named(widgets, key):
+    """`at.selectbox(key="node")` also finds a bound widget's replacement, whose key is such as "node #2"."""
+    return {(widget.key or "").partition(" #")[0]: widget for widget in widgets}[key]
+
+
+WidgetList.__call__ = _widget_named
 
 
 class App:

@@ -1,0 +1,66 @@
+"""The rule for every control. A widget from an earlier run stands for a browser that still holds that widget."""
+
+from types import SimpleNamespace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+
+def page():
+    import streamlit as st
+
+    from dashboard.state import Choice
+
+    project = st.session_state["project"]
+
+    def set_(depth):
+        project.written.append(depth)
+        project.depth = min(depth, 9)
+
+    st.number_input("Depth", **Choice("depth", lambda: project.depth, set_).bind())
+    st.multiselect("Columns", "abc", **Choice("columns", lambda: ("a",), project.written.append).bind())
+
+
+@pytest.fixture
+def project():
+    return SimpleNamespace(depth=5, written=[])
+
+
+@pytest.fixture
+def at(project):
+    at = AppTest.from_function(page, default_timeout=60)
+    at.session_state["project"] = project
+    return at.run()
+
+
+def test_a_change_is_written_once_and_the_widget_stays_so_that_it_keeps_the_focus(at, project):
+    ids = at.number_input[0].id, at.multiselect[0].id
+    at.number_input[0].set_value(1).run().run()
+    assert project.written == [1]
+    assert (at.number_input[0].id, at.multiselect[0].id) == ids
+
+
+def test_a_value_that_the_browser_still_holds_is_not_written_back_but_can_be_chosen_again(at, project):
+    at.number_input[0].set_value(1).run()
+    in_closed_popover = at.number_input[0].set_value(1)
+    project.depth = 4
+    assert at.run().number_input[0].value == 4
+    for _ in range(2):
+        assert in_closed_popover.run().number_input[0].value == 4
+    assert project.written == [1]
+    at.number_input[0].set_value(1).run()
+    assert project.depth == 1
+
+
+def test_a_change_made_before_the_servers_answer_arrives_is_kept(at, project):
+    on_screen = at.number_input[0]
+    project.depth = 4
+    at.run()
+    assert on_screen.set_value(7).run().number_input[0].value == project.depth == 7
+
+
+def test_a_value_that_the_project_did_not_take_is_not_shown_or_sent_again(at, project):
+    typed = at.number_input[0].set_value(20)
+    assert typed.run().number_input[0].value == 9
+    typed.run()
+    assert project.written == [20]
