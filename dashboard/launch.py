@@ -1,6 +1,9 @@
 """Starting the dashboard's server, from any folder."""
 
+import hashlib
+import logging
 import re
+import sys
 import threading
 import tomllib
 import webbrowser
@@ -22,7 +25,7 @@ from .failures import show_failure
 from .host_check import LOCAL_HOSTS, HostCheck, host_name
 from .startup import start_threads
 from .state import Data, Upload, Workspace, saving
-from .state.keep_folder import KeepFolder
+from .state.keep_folder import KeepFolder, usual_folder
 from .state.store import STORE
 
 PACKAGE = Path(__file__).parent
@@ -32,21 +35,21 @@ def serve(
     file: str | Path | None = None,
     port: int | None = None,
     open_browser: bool = True,
-    keep: str | Path | None = None,
+    keep: str | Path | bool = False,
     hosts: Iterable[str] = (),
 ) -> None:
     """Serve on 127.0.0.1 until interrupted, on `port` or the first free one from 8501.
 
-    Visitors start on `file`, a table or a project. Their projects are saved in the folder `keep`, if one is given.
-    `hosts` are the names under which a proxy offers the server.
+    Visitors start on `file`, a table or a project. Their projects are saved in the folder `keep`, or if that is
+    True in the usual one. `hosts` are the names under which a proxy offers the server.
     """
     public_hosts = [_public_host(host) for host in hosts]
     start_threads()
-    if keep is not None:
-        STORE.folder = KeepFolder(Path(keep))
-        STORE.folder.prune()
     if file is not None:
-        STORE.opening = _opening(Path(file))
+        STORE.opening, STORE.opening_digest = _opening(Path(file))
+    STORE.folder = _keep_folder(keep)
+    if STORE.folder:
+        STORE.folder.prune()
     # Starlette would otherwise pass any upload over 1 MB through a temporary file.
     MultiPartParser.spool_max_size = 2 * MAX_UPLOAD_BYTES
 
@@ -54,6 +57,8 @@ def serve(
     async def lifespan(_: st.App) -> AsyncIterator[None]:
         url = f"http://127.0.0.1:{st.get_option('server.port')}"
         print(f"Glasswood is at {url} (Ctrl+C stops it)", flush=True)
+        if STORE.folder:
+            print(f"Work is kept in {STORE.folder.path}", file=sys.stderr)
         if open_browser:
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         yield
@@ -75,14 +80,26 @@ def _public_host(given: str) -> str:
     return name
 
 
-def _opening(file: Path) -> Workspace:
+def _keep_folder(keep: str | Path | bool) -> KeepFolder | None:
+    if not isinstance(keep, bool):
+        return KeepFolder(Path(keep))
+    try:
+        return KeepFolder(usual_folder()) if keep else None
+    except InputError as error:  # nobody asked for this folder, so it must not stop the server
+        logging.getLogger("glasswood").warning("%s Work will not be kept: choose a folder with --keep.", error)
+        return None
+
+
+def _opening(file: Path) -> tuple[Workspace, str]:
+    """What visitors start on, and a digest by which a browser knows the same file after a restart."""
     try:
         content = file.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot open {file}: {error.strerror}.") from error
+    digest = hashlib.sha256(content).hexdigest()[:16]
     if is_project(content) or file.suffix == PROJECT_ENDING:
-        return saving.load(BytesIO(content))
-    return Workspace(Data.from_upload(Upload(file.name, content)))
+        return saving.load(BytesIO(content)), digest
+    return Workspace(Data.from_upload(Upload(file.name, content))), digest
 
 
 def _config() -> dict[str, Any]:

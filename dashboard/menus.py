@@ -17,6 +17,7 @@ from .state.store import IDLE_HOURS, STORE
 
 WIDTH = 400
 LONGEST_TITLE = 36
+MOST_LISTED, LIST_HEIGHT = 3, 140  # more projects than that scroll
 
 
 @st.fragment
@@ -55,13 +56,16 @@ def _project(workspace: Workspace) -> None:
         what = text.markdown(text.shortened(workspace.history.undo_point.what, LONGEST_TITLE))
         if st.button(f"Bring back {what}", icon=":material/undo:", type="tertiary"):
             undo(workspace)
-    for key, summary in session.other_work().items():
-        back_button(key, summary.title, "menu")
+    if others := session.other_work():
+        with st.container(height="content" if len(others) <= MOST_LISTED else LIST_HEIGHT, border=False, gap=None):
+            for key, summary in others.items():
+                back_button(key, summary.title, "menu")
     if st.button("Start a new project", icon=":material/add:", type="tertiary"):
         session.start_afresh()
         st.rerun()
     if STORE.folder:
-        st.caption(f"This server saves your work as you go, and keeps it for this browser for {KEEP_DAYS} idle days.")
+        where = text.markdown(str(STORE.folder.path))
+        st.caption(f"Your work is saved as you go in **{where}**, and kept for this browser for {KEEP_DAYS} idle days.")
     else:
         st.caption(f"Your work lasts until the server stops, or for {IDLE_HOURS} idle hours. None is written to disk.")
     with st.expander("Delete my work from this server", type="compact"):

@@ -46,14 +46,17 @@ def hint(workspace: Workspace, title: str) -> None:
     elif (shuffled := workspace.forest_controls.shuffled_share).value and title in PAGES_THAT_USE_THE_FOREST:
         _warn(f"Experiment: {shuffled.value:.0%} of your forest is shuffled.")
         _undo_button(on_click=shuffled.set, args=(0.0,))
-    elif not workspace.project.is_upload and (others := session.other_work()):
+    elif _may_want_other_work(workspace) and (others := session.other_work()):
         key, summary = next(iter(others.items()))
         back_button(key, summary.title, "frame")
     elif workspace.is_first_visit and title == PAGES[FIRST_PAGE][0]:
         st.markdown("Glasswood shows how trees and forests decide.", width="content")
         st.page_link(page("data"), label="**Use your own data**", icon=":material/upload:")
-    elif workspace.project.has_unlinked_work and not STORE.folder:
-        st.caption("To keep your work, save the project.", width="content")
+
+
+def _may_want_other_work(workspace: Workspace) -> bool:
+    """Whether the visitor is on a sample, or has not yet changed what the server started them on."""
+    return not workspace.project.is_upload or bool(STORE.opening and workspace.project == STORE.opening.project)
 
 
 def _warn(markdown: str) -> None:

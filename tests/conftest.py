@@ -1,6 +1,7 @@
 """Settings for the whole suite."""
 
 import os
+import tempfile
 from importlib import import_module
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from hypothesis import HealthCheck, settings
 # Kernels check their indices under test. The tests' servers inherit both settings.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parents[1] / ".pytest_cache" / "numba"))
+# No test, and no server that one starts, may keep work in the user's own folder. This holds on every platform.
+KEPT_WORK = tempfile.TemporaryDirectory(prefix="glasswood-kept-")
+os.environ["GLASSWOOD_KEEP"] = KEPT_WORK.name
 
 # Seeded, so that a run means the same everywhere; no deadline, because a first example may compile a kernel.
 settings.register_profile(
@@ -21,6 +25,10 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("quick")
+
+
+def pytest_unconfigure():
+    KEPT_WORK.cleanup()
 
 
 @pytest.hookimpl(tryfirst=True)

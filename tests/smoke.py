@@ -52,7 +52,8 @@ def main(programs):
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         assert not Path(folder).is_relative_to(CHECKOUT)
         Path(folder, "engine.py").write_text("raise SystemExit('shadowed by a file of the user')")
-        options = {"cwd": folder, "env": {"PATH": str(programs), "HOME": folder}, "text": True}
+        environment = {"PATH": str(programs), "HOME": folder, "GLASSWOOD_KEEP": str(Path(folder, "kept"))}
+        options = {"cwd": folder, "env": environment, "text": True}
 
         def run(program, *arguments):
             return subprocess.check_output([programs / program, *arguments], **options)

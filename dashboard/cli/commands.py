@@ -112,17 +112,25 @@ def main(context: click.Context) -> None:
         context.invoke(serve)
 
 
-@main.command(epilog=examples("serve", "serve churn.csv --port 8600 --no-browser", "serve --keep ~/glasswood"))
+@main.command(epilog=examples("serve", "serve churn.csv --port 8600 --no-browser", "serve --no-keep"))
 @click.argument("file", type=FILE, required=False)
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="[default: the first free one from 8501]")
 @click.option("--no-browser", is_flag=True, help="Print the address without opening it.")
-@click.option("--keep", type=click.Path(path_type=Path), metavar="FOLDER", help="Save every visitor's project here.")
+@click.option("--keep", type=click.Path(path_type=Path), metavar="FOLDER", help="Keep work in this folder.")
+@click.option("--no-keep", is_flag=True, help="Write no work to disk.")
 @click.option("--allow-host", metavar="NAME", multiple=True, help="Answer to this name too, behind a proxy.")
-def serve(file: Path | None, port: int | None, no_browser: bool, keep: Path | None, allow_host: tuple[str]) -> None:
-    """Open the dashboard, on a table or a project if FILE is given."""
+def serve(
+    file: Path | None, port: int | None, no_browser: bool, keep: Path | None, no_keep: bool, allow_host: tuple[str]
+) -> None:
+    """Open the dashboard, on a table or a project if FILE is given.
+
+    Work is kept in your user data folder, and comes back on the next start.
+    """
+    if keep and no_keep:
+        raise click.UsageError("Give --keep or --no-keep, not both.")
     from .. import launch
 
-    launch.serve(file, port, open_browser=not no_browser, keep=keep, hosts=allow_host)
+    launch.serve(file, port, open_browser=not no_browser, keep=keep or not no_keep, hosts=allow_host)
 
 
 @main.command(

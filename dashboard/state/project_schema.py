@@ -59,14 +59,26 @@ StoredChoices: Any = defstruct(
 )
 
 
-class Manifest(Stored, frozen=True):
-    """Format 2. `table` and `test_table` hold the uploads as they were read. A sample needs neither."""
-
-    summary: Summary
+class StoredProject(Stored, frozen=True):
     origin: StoredOrigin
     tree_settings: TreeSettings
     forest_settings: ForestSettings
     weighting: Weighting
     choices: StoredChoices
+
+
+class StoredUndoPoint(StoredProject, frozen=True):
+    what: str
+    page: str | None
+
+
+class Manifest(StoredProject, frozen=True):
+    """Format 2. `table` and `test_table` hold the uploads as they were read. A sample needs neither.
+
+    Only a file that a server keeps has `set_aside`.
+    """
+
+    summary: Summary
     table: StoredTable | None = None
     test_table: StoredTable | None = None
+    set_aside: StoredUndoPoint | None = None

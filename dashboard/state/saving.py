@@ -1,10 +1,12 @@
 """Saving a workspace as a project file, and opening one."""
 
 import logging
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from typing import IO, Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
@@ -25,36 +27,74 @@ from engine.storage import (
 
 from .data import Data, Origin
 from .fields import Field
+from .history import UndoPoint
 from .links import query_of
 from .project import Project
 from .project_format_1 import from_format_1
-from .project_schema import CHOICES, Manifest, StoredChoices, StoredOrigin, StoredTable, Summary
+from .project_schema import (
+    CHOICES,
+    Manifest,
+    StoredChoices,
+    StoredOrigin,
+    StoredProject,
+    StoredTable,
+    StoredUndoPoint,
+    Summary,
+)
+from .settings import ForestSettings, TreeSettings, Weighting
 from .workspace import Workspace
+
+# A kept project is written after every change, and its table is encoded only for the first.
+_PACKED: WeakKeyDictionary[Table, bytes] = WeakKeyDictionary()
 
 
 def summary_of(workspace: Workspace) -> Summary:
-    return Summary(workspace.data.table.name, workspace.address, workspace.project.has_own_work)
-
-
-def save(file: IO[bytes], workspace: Workspace, compress: bool = True) -> None:
-    workspace = workspace.copy()  # a page may change it meanwhile
-    project, data = workspace.project, workspace.data
-    manifest = Manifest(
-        summary_of(workspace),
-        _typed(_plain(project.origin), StoredOrigin),
-        project.tree_settings,
-        project.forest_settings,
-        project.weighting,
-        _stored_choices(project),
-        StoredTable(pack_table(data.table)) if project.is_upload else None,
-        StoredTable(pack_table(data.test_table)) if data.test_table else None,
-    )
-    write_project(file, _plain(manifest), compress)
+    point = workspace.history.undo_point
+    has_own_work = workspace.project.has_own_work or bool(point and point.before.has_own_work)
+    return Summary(workspace.data.table.name, workspace.address, has_own_work)
 
 
 def saved_bytes(workspace: Workspace) -> bytes:
-    save(file := BytesIO(), workspace)
+    """A project file to pass on. It has nothing that was set aside."""
+    write_project(file := BytesIO(), _plain(_manifest(workspace.copy(), pack_table)))
     return file.getvalue()
+
+
+def keep(file: IO[bytes], workspace: Workspace) -> None:
+    """Write a server's own copy, which also has what was set aside, and is quick to write again."""
+    with workspace.history.lock:  # a page may change it meanwhile
+        summary, point, workspace = summary_of(workspace), workspace.history.undo_point, workspace.copy()
+    set_aside = StoredUndoPoint(*_stored(point.before), point.what, point.page) if point else None
+    manifest = structs.replace(_manifest(workspace, _packed_once), summary=summary, set_aside=set_aside)
+    write_project(file, _plain(manifest), compress=False)
+
+
+def packed_sizes(data: Data) -> dict[int, int]:
+    """The bytes that `keep` holds for these tables, by their identities."""
+    packed = [_PACKED.get(table, b"") for table in (data.table, data.test_table) if table]
+    return {id(content): len(content) for content in packed}
+
+
+def _packed_once(table: Table) -> bytes:
+    if table not in _PACKED:
+        _PACKED[table] = pack_table(table)
+    return _PACKED[table]
+
+
+def _manifest(workspace: Workspace, pack: Callable[[Table], bytes]) -> Manifest:
+    project, data = workspace.project, workspace.data
+    return Manifest(
+        *_stored(project),
+        summary_of(workspace),
+        StoredTable(pack(data.table)) if project.is_upload else None,
+        StoredTable(pack(data.test_table)) if data.test_table else None,
+    )
+
+
+def _stored(project: Project) -> tuple[StoredOrigin, TreeSettings, ForestSettings, Weighting, Any]:
+    """The fields of a `StoredProject`."""
+    origin = _typed(_plain(project.origin), StoredOrigin)
+    return origin, project.tree_settings, project.forest_settings, project.weighting, _stored_choices(project)
 
 
 def summary_in(file: IO[bytes]) -> Summary:
@@ -64,15 +104,18 @@ def summary_in(file: IO[bytes]) -> Summary:
 def load(file: IO[bytes], known: Data | None = None) -> Workspace:
     """Return a workspace whose table, opened model and edits are known to work. `known` is data that may be shared."""
     manifest, notices = _manifest_in(file)
-    stored = manifest.origin
-    if isinstance(stored.source, str) and stored.source not in SAMPLES:
-        raise NewerProject(f"this one has no sample “{stored.source}”")
+    if isinstance(source := manifest.origin.source, str) and source not in SAMPLES:
+        raise NewerProject(f"this one has no sample “{source}”")
     table, test_table = (unpack_table(each.content) if each else None for each in (manifest.table, manifest.test_table))
     try:
-        origin = Origin(stored.source, Recipe(**structs.asdict(stored.recipe)), stored.kinds, stored.test_file)
-        data = _data(origin, table, test_table, known)
-        settings = manifest.tree_settings, manifest.forest_settings, manifest.weighting
-        workspace = Workspace(data, Project(data.origin, *settings, _choices(manifest.choices)))
+        project = _project(manifest)
+        data = _data(project.origin, table, test_table, known)
+        workspace = Workspace(data, replace(project, origin=data.origin))
+        if point := manifest.set_aside:
+            before = _project(point)
+            # Someone who comes back is told again of a file that was set aside, on whichever page they arrive.
+            page = point.page if before.files <= project.files else None
+            workspace.history.undo_point = UndoPoint(point.what, before, page)
         workspace.address, workspace.notices = query_of(workspace), notices
         if workspace.shared.opened_file.value:
             _ = workspace.opened_model
@@ -83,6 +126,12 @@ def load(file: IO[bytes], known: Data | None = None) -> Workspace:
     except (TypeError, ValueError, LookupError, AttributeError) as error:
         raise DamagedProject("its options do not fit its table") from error
     return workspace
+
+
+def _project(stored: StoredProject) -> Project:
+    recipe = Recipe(**structs.asdict(stored.origin.recipe))
+    origin = Origin(stored.origin.source, recipe, stored.origin.kinds, stored.origin.test_file)
+    return Project(origin, stored.tree_settings, stored.forest_settings, stored.weighting, _choices(stored.choices))
 
 
 def _manifest_in(file: IO[bytes]) -> tuple[Manifest, list[str]]:

@@ -1,6 +1,7 @@
 """Finding a browser tab's workspace.
 
 A cookie holds two ids: the browser's, which is the only way to any of its work, and that of the tab's workspace.
+It also says whether that work would be missed, and which file the server had been started on.
 """
 
 import re
@@ -20,7 +21,8 @@ from .store import IDLE_HOURS, STORE
 from .visit import Visit
 from .workspace import Workspace
 
-COOKIE = re.compile(r"([0-9a-f]{64})\.([0-9a-f]{32})(\.work)?")
+COOKIE = re.compile(r"([0-9a-f]{64})\.([0-9a-f]{32})(\.work)?(?:\.([0-9a-f]+))?")
+COPIED = "Another Glasswood server has this work open, so this is a copy. Changes here are kept apart."
 
 
 def current() -> Workspace:
@@ -31,7 +33,7 @@ def current() -> Workspace:
     except InputError:  # _arrive then says why
         workspace = None
     if workspace is None:
-        earlier = (known.browser_id, known.workspace_id, True) if known else _ids_in_cookie()
+        earlier = (known.browser_id, known.workspace_id, True, STORE.opening_digest) if known else _in_cookie()
         st.session_state["visit"] = _arrive(*earlier)
         return current()
     return workspace
@@ -52,8 +54,8 @@ def other_work() -> dict[str, Summary]:
 def switch_to(workspace_id: str) -> None:
     """Take this tab to another of the browser's workspaces. The present one stays as it is."""
     this = visit()
-    if _found(workspace_id, this.browser_id, this.notices):
-        st.session_state["visit"] = Visit(workspace_id, this.browser_id)
+    if other := _visit_to(workspace_id, this.browser_id, this.notices):
+        st.session_state["visit"] = other
 
 
 def open_project(file: Upload) -> None:
@@ -78,8 +80,9 @@ def cookie() -> str:
     """What the browser is to remember. It outlasts the browser's session only if the work does."""
     this = visit()
     lifetime = f"; Max-Age={KEEP_DAYS * 86_400}" if STORE.folder else ""
-    mark = ".work" if current().project.has_own_work else ""
-    return f"{_cookie_name()}={this.browser_id}.{this.workspace_id}{mark}{lifetime}"
+    is_work = saving.summary_of(current()).has_own_work and not STORE.is_untouched(this.workspace_id)
+    parts = [this.browser_id, this.workspace_id, "work" if is_work else "", STORE.opening_digest]
+    return f"{_cookie_name()}={'.'.join(filter(None, parts))}{lifetime}"
 
 
 def _cookie_name() -> str:
@@ -87,45 +90,51 @@ def _cookie_name() -> str:
     return f"glasswood-{STORE.folder.name if STORE.folder else st.get_option('server.port')}"
 
 
-def _ids_in_cookie() -> tuple[str, str | None, bool]:
-    """The browser's id, its last workspace's if it has been here before, and whether that one would be missed."""
+def _in_cookie() -> tuple[str, str | None, bool, str]:
+    """The arguments of `_arrive`."""
     text = st.context.cookies.get(_cookie_name())
     if not isinstance(text, str):
-        return secrets.token_hex(32), None, False
-    ids = COOKIE.fullmatch(text)
-    return (ids[1], ids[2], bool(ids[3])) if ids else (secrets.token_hex(32), "", True)
+        return secrets.token_hex(32), None, False, ""
+    parts = COOKIE.fullmatch(text)
+    return (parts[1], parts[2], bool(parts[3]), parts[4] or "") if parts else (secrets.token_hex(32), "", True, "")
 
 
-def _arrive(browser_id: str, last_id: str | None, had_work: bool) -> Visit:
-    """A refresh or Back finds the workspace that had this address. Any other link gets a new one."""
+def _arrive(browser_id: str, last_id: str | None, had_work: bool, opening_digest: str) -> Visit:
+    """A refresh or Back finds the workspace that had this address. Any other link gets a new one.
+
+    With no link, the latest work comes back, unless the server has since been started on another file.
+    """
     query, summaries = st.query_params.to_dict(), STORE.summaries(browser_id)
     notices = [_expiry_notice()] if had_work and last_id not in summaries else []
     latest = sorted(summaries, key=lambda key: key != last_id)
-    for key in latest:
-        if summaries[key].address == query and _found(key, browser_id, notices):
-            return Visit(key, browser_id, notices=notices)
+    # Every upload has the empty address. After a restart, an old one must not displace what was done last.
+    for key in latest if query else filter(STORE.is_open, latest):
+        if summaries[key].address == query and (found := _visit_to(key, browser_id, notices)):
+            return found
     linked, faults = read_link(query)
     notices += faults
-    if linked is None:
-        for key in latest[:1]:
-            if _found(key, browser_id, notices):
-                return Visit(key, browser_id, notices=notices)
+    if STORE.opening and opening_digest != STORE.opening_digest:
+        latest = list(filter(STORE.is_open, latest))
+    if linked is None and latest and (found := _visit_to(latest[0], browser_id, notices)):
+        return found
     workspace = linked or STORE.fresh()
     workspace.is_first_visit = not (summaries or had_work or linked or STORE.opening)
     return Visit(STORE.add(workspace, browser_id), browser_id, notices=notices)
 
 
-def _found(workspace_id: str, browser_id: str, notices: list[str]) -> bool:
-    """Whether a workspace can be had. If not, the reason is added to `notices`."""
+def _visit_to(workspace_id: str, browser_id: str, notices: list[str]) -> Visit | None:
+    """A visit to a workspace, which shows `notices`. If it cannot be had, the reason is added to them."""
     try:
         if STORE.find(workspace_id, browser_id):
-            return True
+            return Visit(workspace_id, browser_id, notices=notices)
+        if copy_id := STORE.add_copy(workspace_id, browser_id):
+            return Visit(copy_id, browser_id, notices=[*notices, COPIED])
         reason = _expiry_notice()
     except InputError as error:
         reason = f"Your kept work could not be opened. {error}"
     if reason not in notices:
         notices.append(reason)
-    return False
+    return None
 
 
 def _expiry_notice() -> str:

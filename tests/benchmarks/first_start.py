@@ -21,7 +21,7 @@ SECONDS_TO_FINISH_COMPILING = 30
 
 def start(browser, cache, linger=0):
     """The seconds until the page first says something, and until it has drawn the root's split."""
-    environment = os.environ | {"PYTHONPATH": str(CHECKOUT), "NUMBA_CACHE_DIR": cache}
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT), "NUMBA_CACHE_DIR": cache, "GLASSWOOD_KEEP": cache}
     environment.pop("NUMBA_BOUNDSCHECK", None)
     with Visitor(browser, None) as visitor:
         began, page = time.perf_counter(), visitor.page

@@ -2,6 +2,7 @@ import asyncio
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
+import platformdirs
 import pytest
 import streamlit as st
 from starlette.datastructures import Headers
@@ -9,6 +10,7 @@ from starlette.formparsers import MultiPartParser
 
 from dashboard.launch import serve
 from dashboard.state import Data, Workspace
+from dashboard.state.keep_folder import usual_folder
 from dashboard.state.saving import saved_bytes
 from dashboard.state.store import STORE
 from engine import InputError
@@ -20,7 +22,8 @@ def options(monkeypatch, tmp_path):
     """What `serve` would start Streamlit with."""
     options = {}
     monkeypatch.setattr(st.App, "run", lambda _, config: options.update(config))
-    monkeypatch.setattr(STORE, "opening", None)
+    for name in ("opening", "opening_digest", "folder"):
+        monkeypatch.setattr(STORE, name, getattr(STORE, name))
     monkeypatch.setattr(MultiPartParser, "spool_max_size", MultiPartParser.spool_max_size)
     monkeypatch.chdir(tmp_path)
     return options
@@ -59,6 +62,23 @@ def test_a_large_upload_never_touches_the_disk(options, monkeypatch):
         form = thread.submit(asyncio.run, parser.parse()).result()
     with form["file"].file as file:
         assert len(file.read()) == 5 * 1024**2
+
+
+def test_work_is_kept_in_the_users_data_folder_but_never_under_test(options, monkeypatch):
+    data_folder = platformdirs.user_data_path("glasswood", appauthor=False)
+    serve(open_browser=False, keep=True)
+    assert STORE.folder.path == usual_folder().resolve() and not STORE.folder.path.is_relative_to(data_folder)
+    monkeypatch.delenv("GLASSWOOD_KEEP")
+    assert usual_folder() == data_folder / "projects"
+
+
+def test_only_a_folder_that_was_asked_for_can_stop_the_server(options, monkeypatch, tmp_path, caplog):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GLASSWOOD_KEEP", "file")
+    serve(open_browser=False, keep=True)
+    assert STORE.folder is None and "Work will not be kept" in caplog.text
+    with pytest.raises(InputError, match="Cannot keep projects"):
+        serve(open_browser=False, keep="file")
 
 
 def test_a_missing_file_is_refused_before_the_server_starts(tmp_path):

@@ -65,7 +65,9 @@ def test_no_command_opens_the_dashboard(monkeypatch):
     monkeypatch.setattr(launch, "serve", lambda *given, **named: calls.append((*given, *named.values())))
     run("")
     run("serve birds.csv --port 8600 --no-browser --keep kept --allow-host a.org")
-    assert calls == [(None, None, True, None, ()), (Path("birds.csv"), 8600, False, Path("kept"), ("a.org",))]
+    run("serve --no-keep")
+    assert calls[:2] == [(None, None, True, True, ()), (Path("birds.csv"), 8600, False, Path("kept"), ("a.org",))]
+    assert calls[2:] == [(None, None, True, False, ())]
 
 
 def test_train_leaves_out_identifiers_and_says_so_unless_overruled():

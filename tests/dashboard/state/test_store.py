@@ -1,13 +1,15 @@
 import os
+import shutil
 import stat
 import threading
 import time
+from io import BytesIO
 
 import pytest
 
 from dashboard.state import Data, Upload, Workspace, saving
 from dashboard.state.jobs import Job
-from dashboard.state.keep_folder import KEEP_DAYS, KeepFolder
+from dashboard.state.keep_folder import KEEP_DAYS, LOCK_PREFIX, KeepFolder
 from dashboard.state.store import IDLE_HOURS, Store
 from engine import InputError
 
@@ -98,7 +100,7 @@ def keeping(folder, **bounds):
 
 
 def kept_files(folder):
-    return sorted(path for path in folder.rglob("*") if path.is_file())
+    return sorted(path for path in folder.rglob("*") if path.is_file() and not path.name.startswith(LOCK_PREFIX))
 
 
 def test_a_kept_project_is_private_and_comes_back_only_to_its_browser(tmp_path):
@@ -113,6 +115,7 @@ def test_a_kept_project_is_private_and_comes_back_only_to_its_browser(tmp_path):
     if os.name == "posix":
         assert [stat.S_IMODE(path.stat().st_mode) for path in (file, *file.parents[:2])] == [0o600, 0o700, 0o700]
 
+    store.folder.close()
     restarted = keeping(tmp_path / "kept")
     assert restarted.find(key, "another") is None
     assert restarted.find(key, "mine").project == workspace.project
@@ -141,12 +144,12 @@ def test_a_failed_save_leaves_the_last_one_whole_and_is_tried_again(tmp_path, mo
     store.save()
     workspace.grow.step.set(2)
     with monkeypatch.context() as patch:
-        patch.setattr(saving, "save", disk_full)
+        patch.setattr(saving, "keep", disk_full)
         store.save()
     assert workspace.is_unkept and len(kept_files(tmp_path)) == 1
-    assert keeping(tmp_path).find(key).project == saved
+    assert store.folder.read("", key).project == saved
     store.save()
-    assert not workspace.is_unkept and keeping(tmp_path).find(key).project == workspace.project
+    assert not workspace.is_unkept and store.folder.read("", key).project == workspace.project
 
 
 def test_the_folder_is_bounded_in_age_and_size_and_spares_other_files(tmp_path):
@@ -157,12 +160,83 @@ def test_the_folder_is_bounded_in_age_and_size_and_spares_other_files(tmp_path):
         keys.append(store.add(visitor(size), is_changed=True))
         store.save()
         os.utime(next(tmp_path.rglob(f"{keys[-1]}*")), (time.time() - days * 86_400,) * 2)
-    assert {path.stem for path in kept_files(tmp_path)} == {*keys[2:], "notes"}
+    assert {path.name.partition(".")[0] for path in kept_files(tmp_path)} == {*keys[2:], "notes"}
 
     crowded = keeping(tmp_path, most=2)
     crowded.add(visitor(), is_changed=True)
     crowded.save()
-    assert {path.stem for path in kept_files(tmp_path)} == {*keys[2:], "notes"}
+    assert {path.name.partition(".")[0] for path in kept_files(tmp_path)} == {*keys[2:], "notes"}
+
+
+def uploaded():
+    return Workspace(Data.from_upload(Upload("pets.csv", b"size,pet\n1,cat\n2,dog\n3,dog\n")))
+
+
+def test_an_upload_that_was_set_aside_outlasts_a_restart_and_is_in_no_saved_project(tmp_path):
+    store, workspace = keeping(tmp_path), uploaded()
+    workspace.own.typed_row.set({"size": 2.5})
+    key, before = store.add(workspace), workspace.project
+    workspace.use(Data.from_sample("iris"))
+    store.save()
+    store.folder.close()
+
+    restarted = keeping(tmp_path)
+    assert restarted.summaries("")[key].has_own_work
+    workspace = restarted.find(key)
+    assert saving.load(BytesIO(saving.saved_bytes(workspace))).history.undo_point is None
+    assert (workspace.data.source, workspace.history.undo_point.what) == ("iris", "pets.csv and the typed row")
+    workspace.undo()
+    assert workspace.project == before
+
+
+def test_two_servers_on_one_folder_never_write_the_same_project(tmp_path):
+    first, second, workspace = keeping(tmp_path), keeping(tmp_path), uploaded()
+    key = first.add(workspace, is_changed=True)
+    first.save()
+    assert second.find(key) is None
+    copy = second.add_copy(key, "")
+    for store, each, step in ((first, key, 1), (second, copy, 2), (first, key, 3)):
+        store.find(each).grow.step.set(step)
+        store.save()
+    second.folder.close()
+    third = keeping(tmp_path)
+    assert (third.find(key), third.find(copy).grow.step.value, first.find(copy)) == (None, 2, None)
+    first.folder.close()
+    assert third.find(key).grow.step.value == 3 and len(kept_files(tmp_path)) == 2
+
+
+def test_a_deleted_folder_is_made_again_at_the_next_change_with_its_lock(tmp_path):
+    folder, workspace = tmp_path / "data" / "kept", uploaded()
+    store = keeping(folder)
+    key = store.add(workspace, is_changed=True)
+    store.save()
+    shutil.rmtree(folder.parent)
+    store.save()
+    assert not folder.exists()
+    workspace.grow.step.set(2)
+    store.save()
+    assert not workspace.is_unkept and store.folder.read("", key).project == workspace.project
+    assert keeping(folder).find(key) is None
+    assert os.name != "posix" or stat.S_IMODE(folder.stat().st_mode) == 0o700
+
+
+def test_a_table_is_encoded_once_and_a_slow_save_is_followed_by_a_rest(tmp_path, monkeypatch):
+    def slowly(table, pack=saving.pack_table):
+        seconds[0] += 2
+        return pack(table)
+
+    monkeypatch.setattr(saving, "pack_table", slowly)
+    seconds, workspace = [0], uploaded()
+    store = Store(clock=lambda: seconds[0])
+    store.folder = KeepFolder(tmp_path)
+    key, unsaved_bytes = store.add(workspace, is_changed=True), store.nbytes
+    store.save(only_rested=True)
+    assert store.nbytes > unsaved_bytes
+    workspace.use(workspace.data.with_recipe(seed=5))
+    for seconds[0], is_saved in ((21, False), (22, True)):
+        store.save(only_rested=True)
+        assert (store.folder.read("", key).project == workspace.project) == is_saved
+    assert seconds == [22]
 
 
 def test_a_folder_that_cannot_be_made_is_refused(tmp_path):
