@@ -67,7 +67,7 @@ def _progress(job: Job, label: str, unit: str) -> None:
 
 
 def grown_forest(workspace: Workspace) -> FittedModel | None:
-    """The forest; or None, having drawn the progress of its growing here. Cancelling brings back the one before."""
+    """The forest; or None, having drawn the progress of its growing here. Cancel leaves things as they were before."""
     job = workspace.jobs.get(GROWING)
     inputs = workspace.project.scope_key(Scope.FOREST)
     if (
@@ -77,7 +77,7 @@ def grown_forest(workspace: Workspace) -> FittedModel | None:
         and not job.was_stopped_for_room
         and (earlier := workspace.caches.forest)
     ):
-        workspace.forest_settings = earlier.source
+        workspace.history.return_to(earlier.source)
         workspace.jobs.drop(GROWING)
         st.rerun()
     if workspace.forest is None:

@@ -1,7 +1,5 @@
 """The two menus on every page: Share, and Project."""
 
-from functools import partial
-
 import streamlit as st
 
 from engine.storage import PROJECT_ENDING
@@ -93,5 +91,10 @@ def back_button(workspace_id: str, title: str, key_part: str) -> None:
 def _save_button(workspace: Workspace) -> None:
     name = text.file_name(workspace.data.table.name, PROJECT_ENDING)
     style: dict = {"type": "primary", "icon": ":material/download:", "on_click": "ignore"}
-    content = partial(saved_bytes, workspace.copy())  # the workspace itself is emptied if it expires before the click
+    visit, as_drawn = session.visit(), workspace.copy()
+
+    def content() -> bytes:
+        """The work as it is at the click, since another tab may have changed it; or, if it has expired, as it was."""
+        return saved_bytes(STORE.find(visit.workspace_id, visit.browser_id) or as_drawn)
+
     st.download_button("Save project", content, name, "application/octet-stream", **style)

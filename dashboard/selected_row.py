@@ -16,7 +16,7 @@ from engine.scoring import Batch
 
 from . import text
 from .selected_model import SelectedModel
-from .state import Choice, Scope, Upload, Workspace
+from .state import Scope, Upload, Workspace
 from .state.page_choices import RankedRows, RowOrigin
 
 LONGEST_IDENTIFIER = 20
@@ -48,17 +48,28 @@ def row_title(number: int, identifier: object = None, file_name: str | None = No
     return f"{title} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
 
 
-def select_row(
-    workspace: Workspace, typed_row: Choice[dict[str, Cell]], number: int | None, origin: RowOrigin = RowOrigin.OWN
-) -> None:
+def select_row(workspace: Workspace, number: int | None, origin: RowOrigin = RowOrigin.OWN) -> None:
     """Select a row, and clear the cells typed over the last one. With no number, select the default row."""
-    before, was_typed = workspace.project, bool(typed_row.value)
+    before, was_typed = workspace.project, _is_typed_over(workspace)
     workspace.shared.row_number.set(None if origin == RowOrigin.TO_SCORE else number)
     workspace.shared.row_in_training_file.set(origin == RowOrigin.TRAINING_FILE)
     workspace.predict.row_in_file.set(number if origin == RowOrigin.TO_SCORE else None)
-    typed_row.set({})
-    if was_typed and not typed_row.value:
+    for typed in workspace.typed_rows:
+        typed.set({})
+    if was_typed and not _is_typed_over(workspace):
         workspace.history.set_aside("the typed row", before)
+
+
+def score_file(workspace: Workspace, upload: Upload) -> None:
+    """Make this the file to score. Typed cells stay with their row, and so go if it was in the last file."""
+    before, last = workspace.project, workspace.predict.file_to_score.value
+    was_typed = _is_typed_over(workspace)
+    workspace.predict.file_to_score.set(upload)
+    if not was_typed:
+        select_row(workspace, None)
+    elif last and last != upload and workspace.predict.row_in_file.value:
+        select_row(workspace, None)
+        workspace.history.set_aside(f"the typed row and {last.name}", before)
 
 
 def selected_row(selected: SelectedModel) -> SelectedRow:
@@ -69,10 +80,10 @@ def selected_row(selected: SelectedModel) -> SelectedRow:
     origin: RowOrigin = RowOrigin.TO_SCORE if lists_file else RowOrigin.OWN
     if (
         _is_ranked(selected, origin)
-        and not selected.choices.typed_row.value
+        and not _is_typed_over(selected.workspace)
         and (number := first_number(selected, origin))
     ):
-        select_row(selected.workspace, selected.choices.typed_row, number, origin)
+        select_row(selected.workspace, number, origin)
     return _stored_row(selected) or _usual_row(selected)
 
 
@@ -166,6 +177,10 @@ def file_batch(selected: SelectedModel, upload: Upload) -> Batch:
 
 def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
     return selected.memo(("batch", rows.name), lambda: Batch.of_rows(selected.predictor, table, rows))
+
+
+def _is_typed_over(workspace: Workspace) -> bool:
+    return any(typed.value for typed in workspace.typed_rows)
 
 
 def _is_ranked(selected: SelectedModel, origin: RowOrigin) -> bool:

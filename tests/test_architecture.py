@@ -165,7 +165,7 @@ def test_only_the_trees_read_raw_arrays_and_call_kernels():
             assert "flat" not in {node.attr for node in nodes(path) if isinstance(node, ast.Attribute)}, path
 
 
-# Rule 3 is tested with the dashboard's state. Rule 4 is also tried from end to end, in test_routes.py.
+# Rule 3 is tested in test_caches.py. Rule 4 is also tried from end to end, in test_routes.py.
 
 
 def test_every_row_reaches_a_tree_through_its_schema(monkeypatch, tmp_path):

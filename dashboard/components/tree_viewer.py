@@ -65,4 +65,4 @@ def node_picker(tree: Tree, view: View, selected: Choice[int], label: str = "Nod
     """List the nodes in the picture. A selected node's children are always drawn, so every node can be reached."""
     nodes = sorted({*fold(tree, view).children, *tree.path(selected.value)[-2:], 0})
     names = {node: f"{node}: {path_text}" for node, path_text in ways_to(tree, nodes, CONDITIONS_IN_PICKER).items()}
-    st.selectbox(label, nodes, format_func=names.__getitem__, **selected.bind())
+    st.selectbox(label, nodes, format_func=names.__getitem__, **selected.bind(names.get))

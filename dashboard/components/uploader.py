@@ -11,7 +11,7 @@ from engine.reading import FORMATS_HELP
 
 from ..failures import failures_shown
 from ..state import Upload
-from ..state.streamlit_internals import release_upload
+from ..state.streamlit_internals import UploadedFile, release_upload
 
 
 def uploader(label: str, take: Callable[[Upload], object], name: str | None = None, **options: Any) -> None:
@@ -24,7 +24,8 @@ def uploader(label: str, take: Callable[[Upload], object], name: str | None = No
     key = f"{name or label} {st.session_state.get(count, 0)}"
 
     def receive() -> None:
-        if file := st.session_state.get(key):
+        # Until the browser has heard of the new key it sends this file again, which then reads as a `DeletedFile`.
+        if isinstance(file := st.session_state.get(key), UploadedFile):
             st.session_state[count] = st.session_state.get(count, 0) + 1
             st.session_state[waiting] = Upload(file.name, file.getvalue())
             release_upload(file)

@@ -1,6 +1,7 @@
 """Small controls and notes that several pages draw."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,13 +15,15 @@ from ..state import Choice
 from ..state.fields import FieldChoice
 from ..state.settings import SettingChoice
 
+LONGEST_CLICK_SECONDS = 10
 
-def class_picker(choice: Choice[Any], classes: Iterable[Any]) -> None:
+
+def class_picker(choice: Choice[Any], classes: Iterable[Any], label: str = "Class of interest") -> None:
     """Draw the choice of class. It is as high as a button, so that it sits in a row of them."""
     st.selectbox(
-        "Class of interest",
+        label,
         list(classes),
-        format_func=lambda label: f"Class: {category_text(label)}",
+        format_func=lambda each: f"Class: {category_text(each)}",
         label_visibility="collapsed",
         width=170,
         **choice.bind(),
@@ -31,6 +34,20 @@ def number_setting(label: str, setting: SettingChoice, **looks: Any) -> None:
     """Draw a box that takes every number that a link or a project file could hold."""
     least, most = setting.bounds
     st.number_input(label, least, most, **looks, **setting.bind())
+
+
+def download_after_typing(label: str, content: Callable[[], str], file_name: str, mime: str, **looks: Any) -> None:
+    """Draw a download button whose `content` reads a box that may have been left without Enter.
+
+    The browser asks for the file at once, but sends the box's value with the click, so the file waits for the click.
+    """
+    clicks = st.session_state.setdefault(f"clicks on {label}", threading.Semaphore(0))
+
+    def after_click() -> str:
+        clicks.acquire(timeout=LONGEST_CLICK_SECONDS)
+        return content()
+
+    st.download_button(label, after_click, file_name, mime, on_click=clicks.release, **looks)
 
 
 @dataclass(frozen=True)

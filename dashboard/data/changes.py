@@ -32,16 +32,15 @@ def control(workspace: Workspace, name: str, value: Any, change: Callable[[Data,
 
 def make_requested_changes(workspace: Workspace, progress: DeltaGenerator) -> None:
     """Make them in the order asked for. Failures are shown here, and the wait in `progress`."""
-    waiting, n_failures = workspace.data_page.waiting_changes, workspace.data_page.n_failures
+    waiting = workspace.data_page.waiting_changes
     while waiting.value:
         with failures_shown(), progress, st.spinner("Reading the table", show_time=True):
             change, *later = waiting.value
             waiting.set(tuple(later))
             try:
                 workspace.use(change(workspace.data))
-            except Exception as error:
-                n_failures.set(n_failures.value + 1)
-                if isinstance(error, AbsentColumns) and workspace.data.test_file:
+            except AbsentColumns as error:
+                if workspace.data.test_file:
                     raise InputError(f"{error.lack}: first stop testing on that file, under Split.") from None
                 raise
         measured_on(None)

@@ -14,6 +14,7 @@ from engine.wording import MISSING, counted, named
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full
 from ..state import Data, Scope, Workspace, widget_state
+from ..state.choice import editor_key
 from .changes import request, with_table
 
 MOST_COLUMNS_SHOWN = 12
@@ -40,9 +41,7 @@ def column_table(workspace: Workspace) -> None:
     shown = overview.assign(remark=remarks).rename_axis("name").reset_index()
     names = list(overview.index)
     # The key outlasts a tick in the Use column, so that the table keeps its scroll position and the keyboard focus.
-    key = workspace.widget_key(
-        f"columns {id(workspace.data.table)} {workspace.data_page.n_failures.value}", Scope.TARGET
-    )
+    key = editor_key(workspace.widget_key(f"columns {id(workspace.data.table)}", Scope.TARGET), shown)
     # An identifier gains nearly everything, and would dwarf the bars that matter.
     longest_bar = np.nanmax([1e-4, *overview["gain"][overview["left_out"] == ""]])
 

@@ -54,17 +54,15 @@ def metrics_panel(source: MatrixSource) -> None:
 
 
 def shown_class(workspace: Workspace, source: MatrixSource) -> Choice[Any]:
-    """The class on show. It is the class of interest, unless there is none or changing that would undo a cut-off."""
+    """The class on show. It starts as the class of interest, and picking another leaves that as it is."""
     classes, scored = source.classes.tolist(), source.scored
-    if scored and not scored.target.cutoff_option and scored.selected.training is not None:
-        return scored.selected.choices.class_of_interest
     usual = classes.index(scored.selected.choices.class_of_interest.value) if scored else int(len(classes) == 2)
     index = workspace.matrix.class_index.starting_at(usual).among(range(len(classes)))
     return Choice(index.name, lambda: classes[index.value], lambda label: index.set(classes.index(label)))
 
 
 def class_panel(source: MatrixSource, selected: Choice[Any]) -> None:
-    class_picker(selected, source.classes.tolist())
+    class_picker(selected, source.classes.tolist(), "Class shown")
     index = source.index_of(selected.value)
     metrics = source.matrix.per_class()
     name = f"**{text.markdown(text.shortened(selected.value, 24))}**"
@@ -113,7 +111,7 @@ def confusions_panel(source: MatrixSource, on_cell: Callable[[MatrixCell], None]
 def curves_panel(source: MatrixSource, selected: Choice[Any]) -> None:
     assert source.scored
     with st.container(horizontal=True, vertical_alignment="center"):
-        class_picker(selected, source.classes.tolist())
+        class_picker(selected, source.classes.tolist(), "Class shown")
         st.caption("The dot is the matrix on screen.")
     index = source.index_of(selected.value)
     curves = source.scored.curves(index)

@@ -152,7 +152,7 @@ def _reasons(workspace: Workspace, scored: ScoredRows, position: int) -> None:
     row = rows.X.iloc[[position]]
 
     def open_row() -> None:
-        select_row(workspace, selected.choices.typed_row, int(rows.numbers[position]), origin_of(selected, rows))
+        select_row(workspace, int(rows.numbers[position]), origin_of(selected, rows))
         if selected.model.is_forest:
             selected.choices.voting.set(
                 scored.name

@@ -16,10 +16,10 @@ LONGEST_NAME = 24
 
 def row_finder(selected: SelectedModel) -> SelectedRow:
     """Draw the controls in a horizontal container, and return the row."""
-    workspace, typed, choices = selected.workspace, selected.choices.typed_row, selected.workspace.explain
+    workspace, choices = selected.workspace, selected.workspace.explain
     tables = {each: table for each in RowOrigin if (table := table_of(selected, each))}
     if wanted := choices.sought_origin.value:
-        select_row(workspace, typed, first_number(selected, wanted), wanted)
+        select_row(workspace, first_number(selected, wanted), wanted)
         choices.sought_origin.set(None)
     row = selected_row(selected)
     table = tables.get(row.origin)
@@ -31,7 +31,7 @@ def row_finder(selected: SelectedModel) -> SelectedRow:
     hidden: dict = {"label_visibility": "collapsed"}
     if table:
         st.markdown("Row", width="content")
-        numbered = Choice("row to explain", lambda: number, lambda new: select_row(workspace, typed, new, origin))
+        numbered = Choice("row to explain", lambda: number, lambda new: select_row(workspace, new, origin))
         st.number_input("Row", 1, len(table.frame), width=130, **hidden, **numbered.bind())
     if tables.keys() - {origin}:
         names = {each: f"of {text.shortened(table.name, LONGEST_NAME)}" for each, table in tables.items()}
@@ -52,7 +52,7 @@ def _find(selected: SelectedModel, row: SelectedRow, identifiers: pd.Series, sou
     if not fit.any():
         st.toast("No row has that identifier or number.", icon=":material/search_off:")
         return row
-    select_row(selected.workspace, selected.choices.typed_row, int(numbers[fit.argmax()]), row.origin)
+    select_row(selected.workspace, int(numbers[fit.argmax()]), row.origin)
     return selected_row(selected)
 
 

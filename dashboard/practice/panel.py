@@ -10,10 +10,11 @@ from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS, Exercise, Part
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.widgets import download_after_typing
 from ..navigation import go_to
 from ..state import Workspace
 from ..state.page_choices import GrowTab
-from .answers import answer_form
+from .answers import answer_boxes
 
 # The tab lies below the stepper, where someone who follows a link to it would not see it.
 COME_INTO_VIEW = """
@@ -49,7 +50,8 @@ def practice_panel(workspace: Workspace) -> None:
         left, right = st.columns([4, 5], gap="large")
         with right:
             part = _chosen_part(workspace, exercise)
-            answer_form(part, workspace.practice.answers.at(f"{topic.value} {number.value} {part.title}", {}))
+            name = f"{topic.value} {number.value} {part.title}"
+            answer_boxes(part, workspace.practice.answers.at(name, {}), workspace.practice.drafts.at(name, {}))
         with left:
             st.markdown(f"**Exercise {number.value}.** {text.markdown(exercise.task)}")
             rows = exercise.table.loc[part.rows]
@@ -93,10 +95,9 @@ def _variants(workspace: Workspace) -> None:
         st.number_input("Variants", 1, MOST_VARIANTS, **choices.n_variants.bind())
         st.caption("A page each, starting with this exercise.")
         for label, keys in (("Questions", False), ("Keys", True)):
-            # The number is read at the click, which may come before the page has heard of a newly typed one.
             content = partial(_handout, workspace, keys)
             name = f"{choices.topic.value}-{label.lower()}.html"
-            st.download_button(label, content, name, "text/html", icon=":material/download:", on_click="ignore")
+            download_after_typing(label, content, name, "text/html", icon=":material/download:")
 
 
 def _handout(workspace: Workspace, keys: bool) -> str:

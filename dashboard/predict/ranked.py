@@ -88,12 +88,7 @@ def ranked_rows(selected: SelectedModel) -> None:
     )
     if click := widget_state(CLICKED):
         number = int(batch.numbers[listed[click["row"]]])
-        select_row(
-            workspace,
-            selected.choices.typed_row,
-            number,
-            RowOrigin.TO_SCORE if source == RankedRows.FILE else RowOrigin.OWN,
-        )
+        select_row(workspace, number, RowOrigin.TO_SCORE if source == RankedRows.FILE else RowOrigin.OWN)
         workspace.explain.tab.set(ExplainTab.ONE_ROW)
         go_to("explain")
 

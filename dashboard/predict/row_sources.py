@@ -18,7 +18,7 @@ from ..components.column_matcher import matching_menu, matching_offer
 from ..components.reading_form import reading_form
 from ..components.uploader import table_uploader
 from ..selected_model import SelectedModel
-from ..selected_row import file_batch, rows_batch, select_row, table_of, table_to_score
+from ..selected_row import file_batch, rows_batch, score_file, table_of, table_to_score
 from ..state import Choice, Upload
 from ..state.page_choices import RankedRows, RowOrigin
 
@@ -44,12 +44,9 @@ def file_taker(selected: SelectedModel, below: DeltaGenerator) -> None:
         with below:
             _refusal(selected, choices.refused_file, error, partial(choices.refused_file.set, None))
         return
-    choices.file_to_score.set(upload)
+    score_file(selected.workspace, upload)
     choices.refused_file.set(None)
     choices.source.set(RankedRows.FILE)
-    choices.row_in_file.set(None)
-    if not selected.choices.typed_row.value:
-        select_row(selected.workspace, selected.choices.typed_row, None)
     choices.page.set(1)
     choices.with_reasons.set(False)
 

@@ -32,15 +32,19 @@ class Choice(Generic[T]):
     def value(self) -> T:
         return self.get()
 
-    def bind(self) -> dict[str, Any]:
-        """The keywords that make a widget show and change this value: `st.toggle("Guess", **guess.bind())`."""
+    def bind(self, label_of: Callable[[T], object] = lambda value: value) -> dict[str, Any]:
+        """The keywords that make a widget show and change this value: `st.toggle("Guess", **guess.bind())`.
+
+        The browser holds an option as its label. Where a value's label can change, give `format_func` as `label_of`.
+        """
         value = self.value
-        widget = _widget(self.name, lambda widget: _is_same(widget.held, value))
-        widget.held = st.session_state[widget.key] = value
+        widget = _widget(self.name, lambda widget: _is_same(widget.held, label_of(value)))
+        st.session_state[widget.key], widget.held = value, label_of(value)
 
         def write_back() -> None:
-            if not _is_same(sent := st.session_state[widget.key], widget.held):
-                widget.held = sent
+            sent = st.session_state[widget.key]
+            if not _is_same(label_of(sent), widget.held):
+                widget.held = label_of(sent)
                 self.set(sent)
 
         return {"key": widget.key, "on_change": write_back}

@@ -11,7 +11,8 @@ from .data import Upload
 from .fields import Field, Scope
 from .model_choices import ModelChoices, SharedChoices
 from .project import Project
-from .visit import this_visit
+from .settings import ForestSettings
+from .visit import Visit, this_visit
 
 T = TypeVar("T")
 
@@ -37,12 +38,35 @@ class UndoPoint:
         return replace(self.before, choices={**self.before.choices, **since})
 
 
+@dataclass
+class ForestChange:
+    """All that one click changed, if it changed the forest's settings. `unsaved` holds the unsaved fields before it."""
+
+    click: Hashable
+    before: Project
+    after: Project
+    unsaved: dict[Field, tuple[Hashable, Any]]
+
+    def undone(self, present: Project) -> Project:
+        """The project without this click's changes. Whatever has been chosen since is kept."""
+        before, after = self.before, self.after
+        weighting = before.weighting if present.weighting == after.weighting else present.weighting
+        project = present.changed(forest_settings=before.forest_settings, weighting=weighting)
+        untouched = {field for field in before.choices.keys() | after.choices.keys() if project[field] == after[field]}
+        since = {field: value for field, value in project.choices.items() if field not in untouched}
+        earlier = {field: value for field, value in before.choices.items() if field in untouched}
+        merged = replace(project, choices=earlier | since)
+        lapsed = {field for field in earlier if merged.scope_key(field.scope) != before.scope_key(field.scope)}
+        return replace(project, choices={each: value for each, value in merged.choices.items() if each not in lapsed})
+
+
 class History:
     """Holds a project, the fields that are not saved with it, and the latest undo point."""
 
     def __init__(self, project: Project, on_file_removed: Callable[[], None]) -> None:
         self.project, self._on_file_removed = project, on_file_removed
         self.undo_point: UndoPoint | None = None
+        self.forest_changes: list[ForestChange] = []  # since a forest was last grown
         self.version = 0
         # The fields that a link has set and no page has checked yet.
         self._unchecked: set[Field] = set()
@@ -96,6 +120,17 @@ class History:
         if self.project != before:
             self.undo_point = UndoPoint(what, before)
 
+    def return_to(self, settings: ForestSettings) -> None:
+        """Undo the clicks that led away from these settings, and bring back the choices that lapsed with them."""
+        with self.lock:
+            project, changes, unsaved = self.project, self.forest_changes, self._unsaved
+            while changes and project.forest_settings != settings:
+                change = changes.pop()
+                project, unsaved = change.undone(project), change.unsaved | unsaved
+            self._unsaved = unsaved
+            self.commit(project.changed(forest_settings=settings))
+            changes.clear()
+
     def is_stale(self, field: Field | None = None) -> bool:
         """Whether another tab has changed the data, or this field, since the tab now running last drew them."""
         if (visit := this_visit()) is None:
@@ -117,6 +152,7 @@ class History:
         ]
         if after.origin != before.origin:
             changed.append(None)
+        self._note_forest_change(before, after, visit)
         self._changes |= dict.fromkeys(changed, (self.version, visit and visit.token))
         self._unsaved = {
             each: kept for each, kept in self._unsaved.items() if kept[0] == self.project.scope_key(each.scope)
@@ -125,6 +161,16 @@ class History:
             self.undo_point = UndoPoint(listed(lost), before)
         if not before.files <= after.files:
             self._on_file_removed()
+
+    def _note_forest_change(self, before: Project, after: Project, visit: Visit | None) -> None:
+        # A click's changes all come before its tab draws the page again.
+        changes, click = self.forest_changes, (visit.token, visit.seen) if visit else self.version
+        if after.origin != before.origin:
+            changes.clear()
+        elif changes and changes[-1].click == click:
+            changes[-1].after = after
+        elif after.forest_settings != before.forest_settings:
+            changes.append(ForestChange(click, before, after, self._unsaved))
 
 
 def _lost(before: Project, after: Project, chosen: Field | None) -> list[str]:

@@ -20,8 +20,6 @@ NodePath = tuple[str, tuple]
 
 class DataChoices(Choices):
     waiting_changes: Field[tuple[Callable[[Data], Data], ...]] = Field((), Scope.NONE)
-    # Part of the column table's key, since the table must forget an edit that was refused.
-    n_failures: Field[int] = Field(0, Scope.NONE)
     # The last file that could not be used. Other reading options may yet open it.
     refused_upload: Field[Upload | None] = Field(None, Scope.DATA)
     # A test file whose columns are yet to be matched, and the sentence that says which.
@@ -61,8 +59,9 @@ class PracticeChoices(Choices):
     topic: Field[Topic] = Field("node", Scope.NONE, "practice.topic", link="practice")
     exercise: Field[ExerciseNumber] = Field(0, Scope.NONE, "practice.exercise", link="exercise")
     parts: Field[dict[int, int]] = Field({}, Scope.NONE)  # the part on show, by exercise
-    # By part, and then by question.
+    # By part, and then by question: the answers that have been checked, and those typed since.
     answers: Field[dict[str, dict[str, str]]] = Field({}, Scope.NONE, "practice.answers", is_work=True)
+    drafts: Field[dict[str, dict[str, str]]] = Field({}, Scope.NONE, "practice.drafts", is_work=True)
     n_variants: Field[VariantCount] = Field(10, Scope.NONE, "practice.n_variants")
 
 
@@ -176,7 +175,7 @@ class MatrixChoices(Choices):
     versus: Field[str] = Field("nothing", Scope.NONE, "matrix.versus", link="versus")
     rows: Field[str] = Field("", Scope.DATA, "matrix.rows", link="rows")
     tab: Field[MatrixTab] = Field(None, Scope.NONE, "matrix.tab", link="tab")
-    # The class on show, where that cannot be the class of interest.
+    # The class that One class and Curves show.
     class_index: Field[int] = Field(-1, Scope.DATA, "matrix.class_index", link="shown_class")
     # The view in which the trail was opened, and the trail.
     trail: Field[tuple[Hashable, Trail]] = Field((None, Trail()), Scope.MODEL)

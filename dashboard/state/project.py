@@ -4,8 +4,6 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from msgspec import structs
-
 from .data import Data, Origin, Upload
 from .fields import Field, Scope
 from .model_choices import ModelChoices, ModelKind, OpenedChoices, SharedChoices
@@ -112,10 +110,3 @@ def usual_tree_settings(data: Data) -> TreeSettings:
     """The settings with which a table's single tree starts."""
     is_sized = Project(data.origin).is_for_analysis and (data.dataset.validation or data.dataset.test)
     return TreeSettings(max_leaf_nodes="auto" if is_sized else None)
-
-
-def sized_afresh(settings: TreeSettings, usual: TreeSettings) -> TreeSettings:
-    """`settings` with the size that a new table starts on. A limit on the leaves goes with a kind of split."""
-    if settings.max_leaf_nodes is None and usual.max_leaf_nodes is None:
-        return settings
-    return structs.replace(settings, max_leaf_nodes=usual.max_leaf_nodes, categorical_split=usual.categorical_split)

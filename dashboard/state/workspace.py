@@ -23,8 +23,8 @@ from .fields import FieldChoice, Scope
 from .forest_work import GrowingWork, growing_forest
 from .history import History
 from .jobs import Jobs
-from .model_choices import HandEdits, ModelChoices, ModelControls, ModelKind, OpenedChoices, SharedChoices
-from .project import Project, sized_afresh, usual_tree_settings
+from .model_choices import HandEdits, ModelChoices, ModelControls, ModelKind, OpenedChoices, SharedChoices, TypedCells
+from .project import Project, usual_tree_settings
 from .settings import Controls, ForestSettings, TreeSettings, Weighting, WeightRows
 
 T = TypeVar("T")
@@ -90,14 +90,16 @@ class Workspace:
     # Changing the data
 
     def use(self, data: Data) -> None:
-        """Switch to other data, and drop everything that depended on the old."""
+        """Switch to other data, and drop everything that depended on the old. A new table starts on the defaults."""
         with self.history.lock:
             if self.history.is_stale():
                 self.history.drop_unsaved()  # among them any further changes that this tab has asked for
                 return
             project = self.project.changed(origin=data.origin)
             if project.scope_key(Scope.TABLE) != self.project.scope_key(Scope.TABLE):
-                project = project.changed(tree_settings=sized_afresh(project.tree_settings, usual_tree_settings(data)))
+                project = project.changed(
+                    tree_settings=usual_tree_settings(data), forest_settings=ForestSettings(), weighting=Weighting()
+                )
             self._switch(data, project)
 
     def undo(self) -> None:
@@ -192,6 +194,11 @@ class Workspace:
 
     def controls_of(self, kind: ModelKind) -> ModelControls:
         return self._opened_controls() if kind == ModelKind.OPENED else self.own
+
+    @property
+    def typed_rows(self) -> list[Choice[TypedCells]]:
+        """The cells that were typed over the selected row, for each model."""
+        return [choices(self.history).typed_row for choices in (ModelChoices, OpenedChoices)]
 
     @property
     def own(self) -> ModelControls:
@@ -319,6 +326,7 @@ class Workspace:
 
     def keep_forest(self, forest: FittedModel) -> None:
         self.caches.forest, self.caches.reweighted = CachedModel(self.forest_settings, forest), None
+        self.history.forest_changes.clear()
 
     # A model from a file
 

@@ -26,6 +26,8 @@ def _left_out(model: FittedModel, whole: str) -> str:
             return f"The limit of {counted(limit, 'leaf', 'leaves')} leaves nothing out."
         return f"Only the splits that gain most are kept, up to {counted(limit, 'leaf', 'leaves')}."
     if sizing.limit == sizing.full_leaves:
+        if {"max_depth", "min_samples_leaf", "min_gain", "pruned"}.intersection(model.tree.stop_reasons):
+            return "Only its settings keep the tree this small: in cross-validation, no smaller one did as well."
         return f"Nothing is left out: in cross-validation, no smaller tree did as well as {whole}."
     kept, full = sizing.accuracies[sizing.chosen], sizing.accuracies[-1]
     if sizing.by_brier and sizing.limit > 1:

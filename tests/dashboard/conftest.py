@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 from streamlit.components.v2 import manifest_scanner
-from streamlit.testing.v1 import AppTest
-from streamlit.testing.v1.element_tree import WidgetList
+from streamlit.runtime.state.common import user_key_from_element_id
+from streamlit.testing.v1 import AppTest, element_tree
 
 from dashboard.startup import start_threads
 from dashboard.state import Data, Upload, Workspace, saving
@@ -22,14 +22,10 @@ TIMEOUT_SECONDS = 120
 
 # Each `AppTest` would read every installed package's metadata again, which takes longer than drawing a page.
 manifest_scanner.scan_component_manifests = cache(manifest_scanner.scan_component_manifests)
-
-
-def _widget_named(widgets, key):
-    """`at.selectbox(key="node")` also finds a bound widget's replacement, whose key is such as "node #2"."""
-    return {(widget.key or "").partition(" #")[0]: widget for widget in widgets}[key]
-
-
-WidgetList.__call__ = _widget_named
+# A bound widget's replacement has a key such as "node #2". Tests find it by its name: `at.selectbox(key="node")`.
+element_tree.user_key_from_element_id = lambda widget_id: (
+    key.partition(" #")[0] if (key := user_key_from_element_id(widget_id)) else None
+)
 
 
 class App:

@@ -29,3 +29,19 @@ def test_the_matrix_leads_to_an_exercise_whose_link_opens_the_same_one(app):
     opened = read_link(dict(parse_qsl(urlsplit(link).query)))[0]
     assert (opened.grow.tab.value, opened.practice.topic.value) == ("Practice", "matrix")
     assert opened.practice.exercise.value == app.workspace.practice.exercise.value != 0
+
+
+def test_an_answer_outlasts_a_change_of_part_and_is_marked_only_once_checked(app):
+    def entropy_box():
+        return next(box for box in app.at.text_input if box.label.startswith("Entropy of the node"))
+
+    app.workspace.grow.tab.set("Practice")
+    app.open("grow")
+    entropy_box().set_value("0.94").run()
+    for part, answer in ((1, ""), (0, "0.94")):
+        next(control for control in app.at.segmented_control if control.label == "Node").set_value(part).run()
+        assert (entropy_box().label, entropy_box().value) == ("Entropy of the node", answer)
+    press(app, "Check")
+    assert "✓" in entropy_box().label
+    entropy_box().set_value("0.5").run()
+    assert entropy_box().label == "Entropy of the node"

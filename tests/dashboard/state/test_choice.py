@@ -2,8 +2,11 @@
 
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
+
+from dashboard.state.choice import editor_key
 
 
 def page():
@@ -19,11 +22,13 @@ def page():
 
     st.number_input("Depth", **Choice("depth", lambda: project.depth, set_).bind())
     st.multiselect("Columns", "abc", **Choice("columns", lambda: ("a",), project.written.append).bind())
+    node = Choice("node", lambda: 1, project.written.append)
+    st.selectbox("Node", [0, 1], format_func=project.names.get, **node.bind(project.names.get))
 
 
 @pytest.fixture
 def project():
-    return SimpleNamespace(depth=5, written=[])
+    return SimpleNamespace(depth=5, names={0: "Root", 1: "Sunny"}, written=[])
 
 
 @pytest.fixture
@@ -64,3 +69,19 @@ def test_a_value_that_the_project_did_not_take_is_not_shown_or_sent_again(at, pr
     assert typed.run().number_input[0].value == 9
     typed.run()
     assert project.written == [20]
+
+
+def test_an_option_whose_label_has_changed_is_not_written_back(at, project):
+    in_closed_popover = at.selectbox[0].set_value(1)
+    project.names = {0: "Root", 1: "Windy"}
+    assert at.run().selectbox[0].id != in_closed_popover.id
+    assert in_closed_popover.run().selectbox[0].value == 1 and not project.written
+
+
+def test_an_editor_is_replaced_only_when_it_holds_an_edit_that_its_table_lacks(monkeypatch):
+    monkeypatch.setattr("streamlit.session_state", state := {})
+    ticked, unticked = (pd.DataFrame({"used": [True, used]}) for used in (True, False))
+    key = editor_key("columns", ticked)
+    state[key] = {"edited_rows": {1: {"used": False}}}
+    assert editor_key("columns", unticked) == key
+    assert editor_key("columns", ticked) == editor_key("columns", unticked) != key
