@@ -18,6 +18,7 @@ NoteKind = Literal[
     "doubt",  # a guess that the user should check
     "odd_rows",  # rows that are not data
     "values",  # how a column's cells were read
+    "strays",  # cells that are no number or date, in a column of those
     "missing",  # words that were read as missing
     "null_words",  # words such as NA that stay categories, though they may mean missing
     "left_out",  # columns that a model starts without

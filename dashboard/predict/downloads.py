@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.evaluation import assess
 from engine.models import FittedModel
-from engine.rendering import ReportSource, description, report_html, rules, to_sql, whole_dot
+from engine.rendering import ReportSource, description, report_html, rules, to_sql, whole_dot, why_no_sql
 from engine.scoring import to_csv
 from engine.storage import write_model
 
@@ -42,7 +42,10 @@ def download_buttons(selected: SelectedModel) -> None:
             "text/csv",
         )
         about = "One CASE expression that predicts in your database."
-        _download("SQL", about, lambda: to_sql(predictor), selected.file_name(".sql"), "application/sql")
+        if clash := why_no_sql(model.tree):
+            st.caption(text.markdown(f"There is no SQL for this tree. {clash}"))
+        else:
+            _download("SQL", about, lambda: to_sql(predictor), selected.file_name(".sql"), "application/sql")
         about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
         _download("Picture", about, lambda: whole_dot(predictor), selected.file_name(".dot"), "text/vnd.graphviz")
     if selected.training:

@@ -75,6 +75,8 @@ def _labelling(data: Data) -> tuple[list[str], bool]:
         lines.append(_wrapped("X = rows.drop(columns=[", [repr(name) for name in frame if name not in used], "])"))
     else:
         lines.append(_wrapped("X = rows[[", [*map(repr, features)], "]]"))
+    if texts := [name for name in features if frame[name].dtype == "str"]:  # `fit` would leave them out
+        lines.append(_wrapped("X = X.astype({", [f"{name!r}: 'category'" for name in texts], "})"))
     cuts, y = data.recipe.cuts(data.table), data.dataset.training.y
     if cuts is None:
         conversion = "" if y.dtype.name == frame[target].dtype.name else f".astype({y.dtype.name!r})"

@@ -4,6 +4,8 @@ from ..kernels.layout import Codes
 from .codes import encode
 from .column import CategoryColumn, Column, NumberColumn
 from .dates import DateColumn
+from .float32 import with_decimals
+from .frames import learn_frame
 from .profiles import Profiles, learn_profiles
 from .schema import MANY_COLUMNS, Schema, as_frame
 
@@ -18,5 +20,7 @@ __all__ = [
     "Schema",
     "as_frame",
     "encode",
+    "learn_frame",
     "learn_profiles",
+    "with_decimals",
 ]

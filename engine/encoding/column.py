@@ -1,5 +1,6 @@
 """The kinds of column, and how each reads its cells. A cell's code never depends on the other rows."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -13,9 +14,11 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from ..arrays import Array
+from ..display import cell_text
 from ..errors import InputError
-from ..reading import ReadingSettings, Spellings, Table, match_frame
+from ..reading import ReadingSettings, Spellings, match_frame, with_unit
 from ..wording import category_text
+from .float32 import widened
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _TRUTHS = {"true": True, "false": False}
@@ -72,8 +75,17 @@ class Column(ABC):
         """What the reader is to take the column's cells for: see `Known`."""
         return None if self.numeric else self.categories
 
-    def _as_in_a_file(self, values: pd.Series) -> Table:
-        return match_frame(values.to_frame(self.name), self.reading, {self.name: self.known})
+    def _as_in_a_file(self, values: pd.Series) -> pd.Series:
+        """Read cells that are not of the column's type. What a file would note, this warns of."""
+        if not values.count():
+            return pd.Series(np.full(len(values), None))
+        table = match_frame(values.to_frame(self.name), self.reading, {self.name: self.known})
+        for note in table.notes:
+            if note.kind == "strays" and not table.frame[self.name].count():
+                raise InputError(f"Column “{self.name}” should hold {self.kind}s, but it has “{note.words[0]}”.")
+            if note.kind in ("strays", "doubt"):
+                warnings.warn(note, stacklevel=2)
+        return table.frame[self.name]
 
     def is_missing(self, cells: Array) -> Array:
         """Return which of the cells that `read` gave are missing."""
@@ -98,6 +110,10 @@ class Column(ABC):
         """Return what some numeric cells stand for. It is the reverse of `read`."""
         return cells
 
+    def cell_text(self, value: Any) -> str:
+        """Return a value as it is shown, with any unit."""
+        return cell_text(value)
+
     def typed(self, value: Any) -> float | str:
         """Return a value as the plain number or text that a form holds, and that `read` takes."""
         return float(value) if self.numeric else str(value)
@@ -111,7 +127,7 @@ class Column(ABC):
         return float(value)
 
     def threshold_text(self, threshold: float) -> str:
-        return category_text(self.threshold_value(float(threshold)))
+        return self.cell_text(self.threshold_value(float(threshold)))
 
     def side_text(self, threshold: float, above: bool) -> str:
         """Return one side of a threshold, to follow the column's name."""
@@ -128,18 +144,21 @@ class Column(ABC):
 
     def sql(self, identifier: Callable[[str], str], literal: Callable[[Any], str]) -> str:
         """Return an SQL expression for the cell, which is NULL where it is missing."""
-        expression = identifier(self.name)
+        expression = self._sql_cell(identifier(self.name), literal)
         for marker in self.missing_numbers:
             expression = f"NULLIF({expression}, {literal(marker)})"
         return expression
+
+    def _sql_cell(self, name: str, literal: Callable[[Any], str]) -> str:
+        return name
 
     def sql_side(self, threshold: float, above: bool) -> tuple[str, Any]:
         """Return the operator and the value that test `sql` for one side of a threshold."""
         return ">" if above else "<=", threshold
 
-    def sql_value(self, category: Any) -> Any:
-        """Return what `sql` gives for a category."""
-        return category
+    def sql_values(self, category: Any) -> tuple[Any, ...]:
+        """Return what `sql` may give for a category or, besides NULL, for None."""
+        return () if category is None else (category,)
 
 
 @dataclass(frozen=True)
@@ -152,18 +171,32 @@ class NumberColumn(Column):
         return np.where(infinite, np.nan, numbers) if infinite.any() else numbers
 
     def _numbers(self, values: pd.Series) -> Array:
-        if isinstance(dtype := values.dtype, np.dtype) and dtype.kind in "iufb":
+        if (dtype := values.dtype).kind == "f" and dtype.itemsize == 4:
+            return widened(values.to_numpy(np.float32, na_value=np.nan))
+        if isinstance(dtype, np.dtype) and dtype.kind in "iufb":
             return np.asarray(values.values, dtype=np.float64)
-        if values.dtype.kind not in "iufb":
-            values = values.mask(values.isin(self.missing_words))
-            parsed = pd.to_numeric(values.astype(object), errors="coerce")
-            if len(words := values[parsed.isna().to_numpy() & values.notna().to_numpy()]):
-                raise InputError(f"Column “{self.name}” should hold numbers, but it has “{words.iloc[0]}”.")
-            values = parsed
+        if dtype.kind not in "iufb" and infer_dtype(values) not in _NUMBERS | {"boolean"}:
+            values = self._as_in_a_file(values)
         return np.asarray(values.to_numpy(np.float64, na_value=np.nan))
 
     def with_missing(self, reading: ReadingSettings) -> Self:
-        return replace(self, missing_words=reading.missing, missing_numbers=reading.missing_numbers)
+        return replace(self, missing_numbers=reading.missing_numbers)
+
+    @cached_property
+    def unit(self) -> str | None:
+        return dict(self.reading.units).get(self.name)
+
+    def cell_text(self, value: Any) -> str:
+        return cell_text(value) if pd.isna(value) or isinstance(value, str) else with_unit(value, self.unit)
+
+    def _sql_cell(self, name: str, literal: Callable[[Any], str]) -> str:
+        # A database keeps a column in which the file wrote NA as text, in part or in whole.
+        words = dict(self.reading.missing_words).get(self.name)
+        return _unless_among(name, ("", *words), literal, f"CAST({name} AS DOUBLE PRECISION)") if words else name
+
+
+def _unless_among(name: str, words: tuple[str, ...], literal: Callable[[Any], str], value: str) -> str:
+    return f"CASE WHEN CAST({name} AS VARCHAR) IN ({', '.join(map(literal, words))}) THEN NULL ELSE {value} END"
 
 
 def without_markers(numbers: Array, markers: tuple[float, ...]) -> Array:
@@ -177,6 +210,8 @@ class CategoryColumn(Column):
     kind, numeric = "category", False
 
     def read(self, values: pd.Series) -> Array:
+        if not self.categories:  # it was left out, or was empty
+            return np.zeros(len(values), np.uint8)
         if isinstance(values.dtype, pd.CategoricalDtype):
             indices, distinct = values.array.codes, values.dtype.categories
             if len(distinct) > 2 * len(values) + 50:
@@ -192,6 +227,28 @@ class CategoryColumn(Column):
         if not all(isinstance(each, str) for each in self.categories[:1]):
             return self
         return replace(self, missing_words=tuple(word for word in reading.missing if word not in self.categories))
+
+    # A database may hold true and false, or numbers, in a type that cannot be compared with a word such as "?".
+
+    @cached_property
+    def _spells_truths(self) -> bool:
+        folded = {each.lower() if isinstance(each, str) else each for each in self.categories}
+        return len(folded) == len(self.categories) and folded <= set(_TRUTHS)
+
+    @cached_property
+    def _spells_numbers(self) -> bool:
+        return all(parse_number(str(each)) is not None for each in self.categories)
+
+    def _sql_cell(self, name: str, literal: Callable[[Any], str]) -> str:
+        cell = f"LOWER(CAST({name} AS VARCHAR))" if self._spells_truths else name
+        if self.missing_words and (self._spells_truths or self._spells_numbers):
+            return _unless_among(name, self.missing_words, literal, cell)
+        return cell
+
+    def sql_values(self, category: Any) -> tuple[Any, ...]:
+        if category is None:
+            return () if self._spells_truths or self._spells_numbers else self.missing_words
+        return (category.lower(), str(int(_TRUTHS[category.lower()]))) if self._spells_truths else (category,)
 
     def _codes(self, cells: list[Any]) -> Array:
         """Return the cells' codes, and after them the code of a missing value."""
@@ -253,13 +310,11 @@ def learn_plain(name: str, values: pd.Series) -> Column:
     dtype = values.dtype
     if dtype.kind == "c":
         raise InputError(f"Complex data not supported: column “{name}” holds complex numbers.")
-    if dtype.kind == "m":
-        raise InputError(f"Column “{name}” holds lengths of time: turn it into numbers, as with .dt.total_seconds().")
     if isinstance(dtype, pd.CategoricalDtype):
         used = np.zeros(len(dtype.categories) + 1, dtype=bool)
         used[values.array.codes] = True
         return CategoryColumn(name, tuple(dict.fromkeys(map(_plain, dtype.categories[used[:-1]].tolist()))))
-    if _holds_numbers(values):
+    if _holds_numbers(values) or dtype.kind == "m":
         return NumberColumn(name)
     if _is_mixed(values):
         return CategoryColumn(name, tuple(sorted({str(_plain(value)) for value in values.dropna()})))

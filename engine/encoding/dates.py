@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -65,12 +65,12 @@ class DateColumn(Column):
     def _dates(self, values: pd.Series) -> Array:
         """Return dates to the second. One with a zone is taken as its own clock shows it."""
         if values.dtype.kind != "M":
-            values = self._as_in_a_file(values).frame[self.name] if len(values) else values.astype("M8[s]")
+            values = self._as_in_a_file(values)
         dates = pd.DatetimeIndex(values).tz_localize(None).to_numpy().astype("M8[s]")
         return np.where((dates >= _FIRST) & (dates < _LAST + UNITS["D"]), dates, np.datetime64("NaT", "s"))
 
     def with_missing(self, reading: ReadingSettings) -> Self:
-        return replace(self, missing_words=reading.missing)
+        return self
 
     @property
     def known(self) -> str:
@@ -148,9 +148,11 @@ class DateCategory(_DatePart):
         *others, last = ("missing" if value is None else value for value in values)
         return f"{self.name} is {', '.join(others)}{' or ' if others else ''}{last}"
 
-    def sql_value(self, category: Any) -> Any:
+    def sql_values(self, category: Any) -> tuple[Any, ...]:
+        if category is None:
+            return ()
         number = self.categories.index(category) + 1
-        return number % 7 if self.part == "weekday" else number  # strftime's week starts on Sunday, at 0
+        return (number % 7 if self.part == "weekday" else number,)  # strftime's week starts on Sunday, at 0
 
 
 def holds_dates(values: pd.Series) -> bool:

@@ -1,6 +1,5 @@
 """What a model remembers of its columns, and how it finds them in a new table."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,13 +13,13 @@ from ..arrays import Array
 from ..errors import MAX_COLUMNS, InputError
 from ..reading import ReadingSettings
 from ..wording import named, require_name
-from .column import Column, NumberColumn, learn_plain, parse_number, without_markers
+from .column import Column, NumberColumn, learn_plain, without_markers
 from .dates import DateColumn, holds_dates
+from .float32 import FLOAT32, with_decimals
 from .profiles import Profiles
 
 MANY_COLUMNS = 50  # with more than this, taking a table's columns one at a time is what takes the time
 _PLAIN_NUMBERS = {type(np.dtype(code)) for code in np.typecodes["AllInteger"] + np.typecodes["Float"]}
-_NEARLY_ALL, _FEWEST_DOUBTED = 0.9, 10
 
 
 def as_frame(X: Any) -> pd.DataFrame:
@@ -45,6 +44,10 @@ def as_frame(X: Any) -> pd.DataFrame:
 def plain_numbers(frame: pd.DataFrame) -> Array:
     """Return whether each column holds NumPy's own numbers, which can be taken from the table together."""
     return np.fromiter(map(_PLAIN_NUMBERS.__contains__, map(type, frame.dtypes.tolist())), dtype=bool)
+
+
+def learn_column(name: str, values: pd.Series) -> Column:
+    return (DateColumn.learn if holds_dates(values) else learn_plain)(name, values)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Schema:
         _refuse_repeats(pd.Index(names))
         columns: list[Column] = [NumberColumn(name) for name in names]
         for index, values in _series(frame, np.flatnonzero(~plain_numbers(frame))):
-            columns[index] = (DateColumn.learn if holds_dates(values) else learn_plain)(names[index], values)
+            columns[index] = learn_column(names[index], values)
         schema = cls(tuple(columns), bool(given))
         _refuse_repeats(pd.Index(schema.feature_names))
         return schema
@@ -136,15 +139,24 @@ class Schema:
         """Return where a table has each of the model's columns; None if it has just those, in the same order."""
         if self.named and frame.columns.equals(self._index):
             return None
-        if self.named and (given := _names_of(frame)):
-            position_of = {name: position for position, name in enumerate(given)}
-            if absent := [name for name in self.names if name not in position_of]:
+        if not self.named and frame.columns.equals(pd.RangeIndex(len(self.columns))):
+            return None
+        names = self.names if self.named else list(map(str, range(len(self.columns))))
+        given = list(map(str, labels := frame.columns.tolist()))
+        position_of = {name: position for position, name in enumerate(given)}
+        absent = [name for name in names if name not in position_of]
+        if self.named and _names_of(frame):
+            is_by_label = len(absent) < len(names) or any(isinstance(label, str) for label in labels)
+        else:  # a bare array's labels may be the same numbers in another order
+            is_by_label = not absent and len(given) == len(names)
+        if is_by_label:
+            if absent:
                 raise InputError(
                     f"The table lacks {'columns' if absent[1:] else 'a column'} that the model needs: {named(absent)}."
                 )
             if len(position_of) < len(given):
-                _refuse_repeats(pd.Index(given)[pd.Index(given).isin(self._index)])
-            return np.array([position_of[name] for name in self.names])
+                _refuse_repeats(pd.Index(given)[pd.Index(given).isin(names)])
+            return np.array([position_of[name] for name in names])
         if frame.shape[1] != len(self.columns):
             raise InputError(
                 f"X has {frame.shape[1]} features, but Glasswood is expecting {len(self.columns)} features as input."
@@ -169,7 +181,10 @@ class Schema:
         parts: list[tuple[Any, Array]] = []
         together = np.zeros(len(indices), dtype=bool)
         if len(indices) > MANY_COLUMNS or self._holds_numbers.all():
-            together = plain_numbers(frame) & self._holds_numbers[indices]
+            types = list(map(type, frame.dtypes.tolist()))
+            together = np.fromiter(map(_PLAIN_NUMBERS.__contains__, types), dtype=bool) & self._holds_numbers[indices]
+            if FLOAT32 in types:
+                frame = with_decimals(frame)
         if together.any():
             numbers = frame if together.all() else frame.iloc[:, together]
             markers = self.columns[indices[together.argmax()]].missing_numbers
@@ -190,37 +205,11 @@ class Schema:
         return frame.assign(**derived)
 
     def with_numbers_for_dates(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Return a table of just the model's columns, with each date as the number that a tree reads."""
+        """Return a table of just the model's columns, with each date or duration as the number that a tree reads."""
         frame = frame.copy(deep=False)
-        for index in np.flatnonzero(self.numeric & ~self._holds_numbers).tolist():
+        for index in np.flatnonzero(self.numeric & ~plain_numbers(frame)).tolist():
             frame.isetitem(index, self.columns[index].read(frame.iloc[:, index]))
         return frame
-
-    def warn_of_doubtful_text(self, frame: pd.DataFrame, stacklevel: int) -> None:
-        """Warn of text columns in the training table that are probably not meant as categories."""
-        doubts: dict[str, list[str]] = {}
-        for index, values in _series(frame, np.flatnonzero(~self.numeric)):
-            if not isinstance(values.dtype, pd.CategoricalDtype) and (doubt := _doubt(self.columns[index], values)):
-                doubts.setdefault(doubt, []).append(self.columns[index].name)
-        for doubt, names in doubts.items():
-            warnings.warn(doubt.format(named(names)), UserWarning, stacklevel=stacklevel)
-
-
-def _doubt(column: Column, values: pd.Series) -> str | None:
-    categories = column.categories
-    if len(categories) < _FEWEST_DOUBTED:
-        return None
-    if sum(parse_number(str(text)) is not None for text in categories) >= _NEARLY_ALL * len(categories):
-        return (
-            "The text in {} is nearly all numbers, but each is learned as a category. "
-            'Convert it with pd.to_numeric(errors="coerce"), or with astype("category") if that is meant.'
-        )
-    if len(categories) >= _NEARLY_ALL * values.count():
-        return (
-            "The text in {} is nearly all distinct, like an identifier, so it says little about new rows. "
-            'Leave it out, or convert it with astype("category") if it is meant.'
-        )
-    return None
 
 
 def _series(frame: pd.DataFrame, positions: Array) -> Iterator[tuple[int, pd.Series]]:
@@ -231,9 +220,9 @@ def _series(frame: pd.DataFrame, positions: Array) -> Iterator[tuple[int, pd.Ser
 
 
 def _names_of(frame: pd.DataFrame) -> list[str]:
-    """Return a table's column names as text; or none if no name is text, as with a bare array."""
+    """Return a table's labels as text; or none if they only count its columns from 0, as a bare array's do."""
     labels = frame.columns.tolist()
-    return [str(label) for label in labels] if any(isinstance(label, str) for label in labels) else []
+    return [] if labels == list(range(len(labels))) else list(map(str, labels))
 
 
 def _refuse_repeats(names: pd.Index) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..display import as_html
-from ..encoding import as_frame
+from ..encoding import as_frame, learn_frame
 from ..errors import InputError
 from ..explaining import Contributions, effect, explain, what_if
 from ..forests import collect_ballots
@@ -99,8 +99,11 @@ class ForestClassifier(Classifier):
             raise InputError("Give both X_val and y_val, or neither.")
         self._check_cutoff(y)
         options, validation = ForestOptions(**self._options()), None if X_val is None else (X_val, y_val)
-        splitter = splitter_for(len(X := as_frame(X)), groups, time)
-        return self._hold(fit_forest(X, y, options, validation, sample_weight, progress, splitter=splitter))
+        X, schema = learn_frame(as_frame(X))
+        splitter = splitter_for(len(X), groups, time)
+        return self._hold(
+            fit_forest(X, y, options, validation, sample_weight, progress, splitter=splitter, schema=schema)
+        )
 
     def _hold(self, model: FittedModel) -> Self:
         self.estimators_ = [ID3Classifier._around(model.member(index)) for index in range(len(model.trees))]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..encoding import as_frame
+from ..encoding import as_frame, learn_frame
 from ..explaining import Contributions, Explainer, effect, explain, what_if
 from ..models import TreeOptions, fit_tree
 from ..rendering import node_table, rules, segments, to_sql, tree_html, whole_dot
@@ -63,8 +63,11 @@ class ID3Classifier(Classifier):
         The folds of "auto" keep rows with the same value of `groups` together, or look only forwards in `time`.
         """
         self._check_cutoff(y)
-        splitter = splitter_for(len(X := as_frame(X)), groups, time)
-        return self._hold(fit_tree(X, y, TreeOptions(**self._options()), sample_weight, splitter=splitter))
+        X, schema = learn_frame(as_frame(X))
+        splitter = splitter_for(len(X), groups, time)
+        return self._hold(
+            fit_tree(X, y, TreeOptions(**self._options()), sample_weight, splitter=splitter, schema=schema)
+        )
 
     @property
     def tree_(self) -> Tree:

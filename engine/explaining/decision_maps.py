@@ -116,7 +116,7 @@ def decision_map(
 
 def _fits_an_axis(column: Column) -> bool:
     """A date does not: its weekday would change from cell to cell."""
-    return len(column.categories) <= MOST_CATEGORIES and not isinstance(column, DateColumn)
+    return (column.numeric or 0 < len(column.categories) <= MOST_CATEGORIES) and not isinstance(column, DateColumn)
 
 
 def _check(schema: Schema, columns: Sequence[str]) -> None:

@@ -32,11 +32,17 @@ Validation: TypeAlias = tuple[Any, Any] | None  # X and y
 
 
 def fit_tree(
-    X: Any, y: Any, options: TreeOptions, sample_weight: Any = None, *, splitter: Splitter = AT_RANDOM
+    X: Any,
+    y: Any,
+    options: TreeOptions,
+    sample_weight: Any = None,
+    *,
+    splitter: Splitter = AT_RANDOM,
+    schema: Schema | None = None,
 ) -> FittedModel:
     """Grow the full tree, then cut it to its leaf limit, then prune it."""
     options.check()
-    frame, schema, target, labels = _learn(X, y)
+    frame, schema, target, labels = _learn(X, y, schema)
     growth = options.growth(target, labels, sample_weight)
     training = Training.prepare(schema, frame, target, labels, growth, sample_weight, splitter=splitter)
     tree, sizing = grow(training, growth, training.entries(growth)).tree, None
@@ -88,6 +94,7 @@ def fit_forest(
     *,
     splitter: Splitter = AT_RANDOM,
     smoothing: Smoothing | None = None,
+    schema: Schema | None = None,
 ) -> FittedModel:
     """Grow the trees, and weigh them on the validation rows if there are any, else on their out-of-bag rows.
 
@@ -95,7 +102,7 @@ def fit_forest(
     Unless `smoothing` is given, it is chosen out of bag or, under a split by time, on later rows.
     """
     options.check()
-    frame, schema, target, labels = _learn(X, y)
+    frame, schema, target, labels = _learn(X, y, schema)
     plans, n_jobs = options.plans(options.growth(target, labels, sample_weight), len(schema.features)), options.n_jobs
     validation_rows = _read_validation(schema, target, validation)  # now, so that a fault in them wastes no fit
     by_time, later = splitter.split.kind == "time", None
@@ -148,11 +155,10 @@ def reweighted(model: FittedModel, validation: Validation, power: float) -> Fitt
     return replace(model, bagging=replace(model.forest, tree_scores=scores)).with_options(weight_power=power)
 
 
-def _learn(X: Any, y: Any) -> tuple[pd.DataFrame, Schema, Target, Array]:
+def _learn(X: Any, y: Any, schema: Schema | None) -> tuple[pd.DataFrame, Schema, Target, Array]:
     frame = as_frame(X)
-    schema = Schema.learn(frame)
+    schema = schema or Schema.learn(frame)
     target, labels = Classes.learn(y, len(frame))
-    schema.warn_of_doubtful_text(frame, stacklevel=5)  # at the call of an estimator's `fit`
     return frame, schema, target, labels
 
 

@@ -1,5 +1,6 @@
 """A file or a typed row, read as a model's training table was."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -19,7 +20,7 @@ from ..reading import (
     propose_matching,
     read_like,
 )
-from ..wording import counted
+from ..wording import Note, counted, on_lines
 from .fitted import FittedModel
 
 Cell = float | str | None  # a date is its ISO text
@@ -36,11 +37,25 @@ def matched_for(model: FittedModel, table: Table) -> Table:
 
 
 def rows_of_file(model: FittedModel, source: PathOrFile, **options: Any) -> pd.DataFrame:
-    """Every row of a file, with just the model's columns."""
+    """Every row of a file, with just the model's columns. A row that cannot be read is an error, unless skipped."""
     try:
-        return matched_for(model, read_for(model, source, **{"odd_rows": "keep"} | options)).frame
+        table = read_for(model, source, **{"odd_rows": "keep"} | options)
+        rows = matched_for(model, table).frame
     except AbsentColumns as error:
         raise InputError(f"{error} If only the names differ, use the model's read_rows with match=.") from None
+    if table.unreadable and "odd_rows" not in options:
+        advice = 'Mend the file, or leave such rows out with the model\'s read_rows(path, odd_rows="skip").'
+        raise InputError(f"{' '.join(unanswered_notes(table))} {advice}")
+    return rows
+
+
+def unanswered_notes(table: Table) -> list[Note]:
+    """A sentence for each reason why some of a file's rows get no answer."""
+    lines = defaultdict(list)
+    for row in table.unreadable:
+        lines[row.reason].append(row.line)
+    word = table.cells.line_word
+    return [Note(f"No answer for {on_lines(each, word)}: {reason}.", "odd_rows") for reason, each in lines.items()]
 
 
 def matching_for(model: FittedModel, table: Table, needs_target: bool = False) -> Matching:

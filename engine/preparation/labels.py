@@ -21,7 +21,7 @@ def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:
             "or first make its kind categorical."
         )
     if kind_of(labels) == "categorical":
-        return labels.cat.remove_unused_categories()
+        return labels.astype("category").cat.remove_unused_categories()
     if cuts is not None:
         bands = pd.Categorical.from_codes(np.searchsorted(cuts, labels), _band_names(cuts))
         return pd.Series(bands, labels.index, name=labels.name).cat.remove_unused_categories()

@@ -1,15 +1,16 @@
 """Files in, typed tables out."""
 
+from .columns import is_plain_text
 from .dates import DateOrder
 from .files import PathOrFile
 from .formats import FORMATS_HELP
 from .matching import DATE, Known, Spellings, known_columns, match_table
 from .names import AbsentColumns, present_columns
 from .new_rows import match_frame, match_typed, read_like
-from .numbers import PER_CENT, typed_number
+from .numbers import PER_CENT, moved_point, typed_number, with_unit
 from .proposals import Matching, propose_matching
 from .reading import read_frame, read_table, with_kinds
-from .roles import FREE_TEXT, IDENTIFIER
+from .roles import FEWEST_ROWS_TO_LEAVE_OUT, FREE_TEXT, IDENTIFIER
 from .samples import SAMPLES, load_sample
 from .settings import DEFAULT_MISSING, ReadingSettings
 from .table import Kind, Table, UnreadableRow, distinct_counts, kind_of, kinds_of
@@ -17,6 +18,7 @@ from .table import Kind, Table, UnreadableRow, distinct_counts, kind_of, kinds_o
 __all__ = [
     "DATE",
     "DEFAULT_MISSING",
+    "FEWEST_ROWS_TO_LEAVE_OUT",
     "FORMATS_HELP",
     "FREE_TEXT",
     "IDENTIFIER",
@@ -33,6 +35,7 @@ __all__ = [
     "Table",
     "UnreadableRow",
     "distinct_counts",
+    "is_plain_text",
     "kind_of",
     "kinds_of",
     "known_columns",
@@ -40,6 +43,7 @@ __all__ = [
     "match_frame",
     "match_table",
     "match_typed",
+    "moved_point",
     "present_columns",
     "propose_matching",
     "read_frame",
@@ -47,4 +51,5 @@ __all__ = [
     "read_table",
     "typed_number",
     "with_kinds",
+    "with_unit",
 ]

@@ -32,7 +32,7 @@ def churn_table() -> pd.DataFrame:
 
     customers = pd.DataFrame(
         {
-            "customer_id": pd.Categorical([f"C{number}" for number in range(10_001, 10_001 + n)]),
+            "customer_id": [f"C{number}" for number in range(10_001, 10_001 + n)],
             "contract": categories({"Monthly": 0.5, "One year": 0.3, "Two years": 0.2}),
             "tenure_months": np.ceil(72 * random.beta(0.8, 1.6, n)).astype("int64"),
             "monthly_charge": np.round(20 + 100 * random.beta(2, 2.5, n), 2),

@@ -1,5 +1,7 @@
 """Deciding whether a column holds numbers, dates or categories, and reading it as that."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,14 +14,14 @@ from ..errors import InputError
 from ..threads import in_threads
 from ..wording import Note, named, quoted
 from .cells import Cells, as_mask, fit_pattern, trimmed
-from .dates import DATE_DTYPE, dates_of_numbers, look_like_dates, parse_dates, possible_dates
-from .numbers import are_missing, marker_numbers, parse_numbers, parse_plain
+from .dates import DATE, DATE_DTYPE, dates_of_numbers, look_like_dates, parse_dates, possible_dates
+from .numbers import are_missing, marker_numbers, parse_numbers, parse_plain, written_style
 from .numeric import quick_numbers, written_numbers
-from .roles import UNSETTLED_DATES
+from .roles import MANY_VALUES, UNSETTLED_DATES
 from .settings import DEFAULT_MISSING
 from .spellings import merged_spellings, tidied, without_point_zero
 from .table import MOST_BLOCKS, Conventions, Kind
-from .typed import MOST_SORTED, Declined, Distinct, TypedColumn, among, cells_named, missing_remarks
+from .typed import MOST_SORTED, Declined, Distinct, TypedColumn, among, missing_remarks, stray_remark
 
 NULL_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none")
 TICKED = r"([1-9]\d?(,[1-9]\d?)*|0)?"
@@ -27,9 +29,11 @@ FEWEST_ROWS_FOR_THREADS = 5_000  # short columns are read mostly in Python, wher
 DATE_SHARE = 0.8
 
 
-def frame_of(columns: dict[str, TypedColumn]) -> pd.DataFrame:
+def frame_of(columns: dict[str, TypedColumn], index: pd.Index | None = None) -> pd.DataFrame:
     """A wide table's numbers are copied into a few blocks, since pandas works on each block in turn."""
-    return pd.DataFrame({name: column.values for name, column in columns.items()}, copy=len(columns) > MOST_BLOCKS)
+    return pd.DataFrame(
+        {name: column.values for name, column in columns.items()}, index, copy=len(columns) > MOST_BLOCKS
+    )
 
 
 def n_jobs_for(cells: Cells) -> int:
@@ -47,9 +51,9 @@ def read_columns(cells: Cells, conventions: Conventions) -> tuple[dict[str, Type
     columns = read(list(cells.columns), conventions)
     if conventions.learns_missing:
         # A word such as NA that marks this file's missing numbers marks its missing categories too.
-        marks = {word for column in columns.values() for word in _words(column, "missing")}
-        if names := [name for name, column in columns.items() if marks & _words(column, "null_words")]:
-            words = sorted(marks & set().union(*(_words(columns[name], "null_words") for name in names)))
+        marks = {word for column in columns.values() for word in words_of(column, "missing")}
+        if names := [name for name, column in columns.items() if marks & words_of(column, "null_words")]:
+            words = sorted(marks & set().union(*(words_of(columns[name], "null_words") for name in names)))
             conventions = replace(conventions, missing=(*conventions.missing, *words))
             columns |= read(names, conventions)
     return _with_tick_lists(cells, columns, conventions), conventions
@@ -74,6 +78,14 @@ def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Convent
         return read
     categories = _categories(distinct, cells.declared.get(name, []), conventions, [read.remark] if read.remark else [])
     return replace(categories, left_out=read.left_out)
+
+
+def is_plain_text(distinct: Sequence, n_rows: int) -> bool:
+    """A quick test that a column with these distinct values holds ordinary categories, so needs no closer look."""
+    sample = [text.strip() for text in distinct[:: len(distinct) // 50 + 1] if isinstance(text, str)]
+    is_varied = 10 * len(distinct) > n_rows or (len(distinct) > MANY_VALUES and any(" " in text for text in sample))
+    has_digits = (text for text in sample if re.search(r"\d", text))
+    return not sample or not (is_varied or any(written_style(text) or DATE.match(text) for text in has_digits))
 
 
 def _stored_dates(column: pa.ChunkedArray) -> TypedColumn:
@@ -105,7 +117,7 @@ def _written_dates(
         return Declined(Note(f"{cause}; to use them, set the order of dates", "doubt"), UNSETTLED_DATES)
     remarks = parsed.remarks + missing_remarks(distinct.where(missing))
     if stray.any():
-        remarks.append(f"read as dates, so {cells_named(distinct, stray, cells)} counted as missing")
+        remarks.append(stray_remark("dates", distinct, stray, cells))
     return TypedColumn(values[distinct.codes], remarks, date_order=parsed.order)
 
 
@@ -152,7 +164,7 @@ def unmatched_missing_notes(columns: dict[str, TypedColumn], conventions: Conven
     def meaning(word: str) -> object:
         return marker_numbers((word,), conventions.decimal) or word.lower()
 
-    marks = {word for column in columns.values() for word in _words(column, "missing")}
+    marks = {word for column in columns.values() for word in words_of(column, "missing")}
     found = {meaning(word) for word in marks}
     if unmatched := [word for word in added if meaning(word) not in found]:
         return [
@@ -163,7 +175,7 @@ def unmatched_missing_notes(columns: dict[str, TypedColumn], conventions: Conven
     return []
 
 
-def _words(column: TypedColumn, kind: str) -> set[str]:
+def words_of(column: TypedColumn, kind: str) -> set[str]:
     """The words that a column's remarks of this kind are about."""
     return {
         word for remark in column.remarks if isinstance(remark, Note) and remark.kind == kind for word in remark.words

@@ -28,7 +28,7 @@ PLAIN_NUMBER = re.compile(r"[+-]?(0|[1-9][0-9]{0,14})([.,][0-9]*)?")
 def known_columns(frame: pd.DataFrame) -> Known:
     kinds = {"numeric": None, "date": DATE}
     return {
-        name: kinds[kind] if kind in kinds else list(frame[name].cat.categories)
+        name: kinds[kind] if kind in kinds else list(frame[name].astype("category").cat.categories)
         for name, kind in kinds_of(frame).items()
     }
 
@@ -47,7 +47,7 @@ def match_table(table: Table, known: Known) -> Table:
     }
     remarks |= {name: column.remarks for name, column in columns.items()}
     numbers = table.frame[[found[name] for name in ready]].set_axis(ready, axis="columns")
-    frame = pd.concat([numbers, frame_of(columns)], axis="columns")[list(found)]
+    frame = pd.concat([numbers, frame_of(columns, table.frame.index)], axis="columns")[list(found)]
     notes = [as_note(note, "layout") for note in cells.notes] + by_column({name: remarks[name] for name in found})
     if by_hand := [f"{quoted(found[name])} to {quoted(name)}" for name in found if name in table.match]:
         notes.insert(0, Note(f"Matched {listed(by_hand)} by hand.", "layout"))
@@ -82,7 +82,7 @@ def _respelled(column: TypedColumn, known: Sequence) -> TypedColumn:
     remarks = list(column.remarks)
     if respellings:
         remarks.append(f"read {listed(respellings)}")
-    if unseen := categories[len(known) :]:
+    if len(known) and (unseen := categories[len(known) :]):
         n_rows = int(np.count_nonzero(codes >= len(known)))
         remarks.append(Note(f"never seen in training, in {counted(n_rows, 'row')}: {named(unseen)}", "unseen"))
     return TypedColumn(pd.Categorical.from_codes(codes, categories), remarks)

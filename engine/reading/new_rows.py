@@ -70,8 +70,8 @@ def match_frame(frame: pd.DataFrame, settings: ReadingSettings, known: Known, na
     found = find_columns(known, list(cells.columns), name)
     others = tuple(found[each] for each in settings.other_decimal if each in found)
     conventions = _inherited(Conventions(settings.decimal or ".", other_decimal=others), settings, found)
-    names = pd.DataFrame(columns=list(cells.columns))
-    matched = match_table(Table(names, name=name, conventions=conventions, _cells=cells), known)
+    labels = frame.set_axis(list(cells.columns), axis="columns").reset_index(drop=True)
+    matched = match_table(Table(labels, name=name, conventions=conventions, _cells=cells), known)
     return replace(matched, frame=matched.frame.set_axis(frame.index))
 
 

@@ -1,8 +1,10 @@
 """One grammar for a written number: its digits, and round them a sign, a currency or unit, and a bound."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ..wording import category_text, number_text
 from .cells import Texts, as_mask, fit_pattern, normalized
 from .dates import MONTHS
 
@@ -125,6 +128,20 @@ def marker_numbers(missing: tuple[str, ...], decimal: str) -> tuple[float, ...]:
 def typed_number(text: str, decimal: str) -> float | None:
     """One number as a person typed it, or None if it is none."""
     return float(parse_numbers(pa.array([text]), decimal).values[0]) if looks_numeric(text) else None
+
+
+def with_unit(number: float, unit: str | None) -> str:
+    """A number in full, as `45%`, `$20` or `74 bhp`."""
+    if unit == PER_CENT:
+        return f"{number_text(moved_point(number, 2))}%"
+    if unit and unicodedata.category(unit[-1]) == "Sc":
+        return f"{'-' * bool(number < 0)}{unit}{category_text(abs(number))}"
+    return f"{category_text(number)} {unit or ''}".rstrip()
+
+
+def moved_point(number: float, places: int) -> float:
+    """A number times a power of ten, with no error of rounding: 0.07 is 7%, not 7.000000000000001%."""
+    return float(Decimal(repr(float(number))).scaleb(places))
 
 
 def other_mark(decimal: str) -> str:

@@ -23,7 +23,7 @@ from .numbers import (
     written_style,
 )
 from .table import Conventions, Kind
-from .typed import Declined, Distinct, TypedColumn, among, cells_named, missing_remarks
+from .typed import Declined, Distinct, TypedColumn, among, cells_named, missing_remarks, stray_remark
 
 MANY_NUMBERS = 10
 FIRST_CELLS = 20
@@ -80,8 +80,7 @@ def written_numbers(
         return Declined(f"mostly numbers, but read as categories because {cells_named(distinct, stray, cells)} not")
     remarks = parsed.remarks + missing_remarks(distinct.where(missing))
     if stray.any():
-        numbers = f"numbers in {unit}" if unit else "numbers"
-        remarks.append(f"read as {numbers}, so {cells_named(distinct, stray, cells)} counted as missing")
+        remarks.append(stray_remark(f"numbers in {unit}" if unit else "numbers", distinct, stray, cells))
     column = TypedColumn(_narrowed(values[distinct.codes]), remarks, decimal, parsed.contrary)
     return _with_unit(column, unit if units else cells.units.get(name), name, conventions)
 

@@ -7,23 +7,23 @@ from typing import Any, Literal, get_args
 import msgspec
 import pandas as pd
 import pyarrow as pa
-from pandas.api.types import infer_dtype
 
 from ..errors import InputError
 from ..threads import in_threads
 from ..wording import Note, as_note, by_column, quoted
 from .cells import Cells, Texts, fit_pattern, sampled, trimmed
-from .columns import frame_of, n_jobs_for, read_column, read_columns, unmatched_missing_notes
+from .columns import frame_of, n_jobs_for, read_column, read_columns, unmatched_missing_notes, words_of
 from .dates import DateOrder
 from .files import PathOrFile, find_cells, open_file
 from .formats.stored import frame_cells
 from .names import find_columns
-from .numbers import AMBIGUOUS, evident_decimal, other_mark
+from .numbers import AMBIGUOUS, evident_decimal, looks_numeric, other_mark
 from .odd_rows import settle_odd_rows
-from .roles import identifier_of, reason_to_leave_out
+from .roles import FEWEST_ROWS_TO_LEAVE_OUT, FREE_TEXT, IDENTIFIER, identifier_of, reason_to_leave_out
 from .settings import DEFAULT_MISSING, OddRows, ReadingSettings
 from .spellings import tidied
 from .table import Conventions, Kind, Table, kind_of
+from .typed import TypedColumn
 
 SAMPLE_CELLS = 50_000
 MOST_COLUMNS_TRIED = 100
@@ -77,17 +77,9 @@ def read_table(
     return _with_settings(table, header_row=header_row, odd_rows=odd_rows, encoding=encoding, sheet=sheet)
 
 
-def read_frame(
-    frame: pd.DataFrame, *, kinds: Mapping[str, Kind] | None = None, missing: Iterable[str] = DEFAULT_MISSING
-) -> Table:
-    """A DataFrame, read by a file's rules. Its labels and index stay, as do its booleans and categories."""
-    conventions = Conventions(kinds=kinds or {}).with_missing(missing)
-    table = typed_table(frame_cells(frame), conventions, "The table")
-    read = table.frame.set_axis(frame.index)
-    for name, (_, given) in zip(read, frame.items(), strict=True):
-        if name not in conventions.kinds and infer_dtype(given) in ("boolean", "categorical"):
-            read[name] = given.astype("category").array
-    return replace(table, frame=read.set_axis(frame.columns, axis="columns"))
+def read_frame(frame: pd.DataFrame) -> Table:
+    """A DataFrame's columns, read by a file's rules, under their labels as text."""
+    return typed_table(frame_cells(frame), Conventions(), "The table")
 
 
 def with_kinds(table: Table, kinds: Mapping[str, Kind]) -> Table:
@@ -138,6 +130,9 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
     reasons = zip(columns, in_threads(reason, list(columns), n_jobs_for(cells)), strict=True)
     left_out = {each: why for each, why in reasons if why}
     identifier = identifier_of(frame, left_out)
+    for each, why in left_out.items() if len(frame) >= FEWEST_ROWS_TO_LEAVE_OUT else ():
+        if why in (IDENTIFIER, FREE_TEXT) and each not in conventions.kinds and kind_of(frame[each]) == "categorical":
+            frame[each] = frame[each].astype("str")  # `fit` learns any pandas category, and weighs up text
 
     notes = [as_note(note, "layout") for note in cells.notes]
     notes += unmatched_missing_notes(columns, conventions)
@@ -157,8 +152,16 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
         identifier=identifier,
         units=tuple((each, column.unit) for each, column in columns.items() if column.unit),
         date_orders=tuple((each, column.date_order) for each, column in columns.items() if column.date_order),
+        missing_words=tuple(
+            (each, tuple(sorted(words))) for each in remarks if (words := _unlike_numbers(columns[each]))
+        ),
     )
     return Table(frame, notes, name, layout, left_out, cells.target, conventions, identifier, settings, cells, remarks)
+
+
+def _unlike_numbers(column: TypedColumn) -> set[str]:
+    """The words for a missing value in a column, but for markers such as -999."""
+    return {word for word in words_of(column, "missing") if not looks_numeric(word)}
 
 
 def guess_decimal(cells: Cells) -> tuple[str, list[str]]:

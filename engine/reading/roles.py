@@ -23,6 +23,7 @@ LONG_CODE = 10_000
 SAMPLE_SIZE = 200
 FEWEST_ROWS = 6
 MANY_VALUES = 20
+FEWEST_ROWS_TO_LEAVE_OUT = 40  # from a DataFrame, where no page shows a box to tick
 
 
 def reason_to_leave_out(name: str, values: np.ndarray | pd.Categorical) -> str | None:

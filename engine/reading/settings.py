@@ -25,6 +25,7 @@ class ReadingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     missing_by_value: whether -999 among the words for missing also matches a cell that reads -999.0.
     whole_per_cents: whether 45% is 45, as models of formats 1 and 2 learned it, instead of 0.45.
     units, date_orders: pairs of a column's name and its unit, or its order of day and month.
+    missing_words: pairs of a numeric column's name and the words, such as NA, that stood for its missing numbers.
     The rest are as in `read_table`.
     """
 
@@ -43,6 +44,7 @@ class ReadingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     whole_per_cents: bool = False
     units: tuple[tuple[str, str], ...] = ()
     date_orders: tuple[tuple[str, DateOrder], ...] = ()
+    missing_words: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def missing_numbers(self) -> tuple[float, ...]:

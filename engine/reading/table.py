@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..display import Displayable, Displayed, cell_text
+from ..errors import InputError
 from ..wording import Note, counted, listed, quoted
 from .cells import Cells, Layout, as_text, trimmed
 from .dates import DateOrder
@@ -69,7 +70,7 @@ class UnreadableRow:
 class Table(Displayed):
     """A typed table, and everything that was skipped, merged or assumed on the way to it.
 
-    frame: numbers, categories and dates, each in their own dtype.
+    frame: numbers, categories and dates, each in their own dtype. Identifiers and free text are plain text.
     left_out: the reason for each column that a model should start without.
     target: the column to predict, where the source names one.
     identifier: the column that names each row.
@@ -120,6 +121,15 @@ class Table(Displayed):
             for index, line, row in rows
         ]
 
+    def readable(self) -> "Table":
+        """The table without its unreadable rows. The others keep their index."""
+        if not (indices := [row.index for row in self.unreadable]):
+            return self
+        if len(indices) == len(self.frame):
+            raise InputError(f"No row of {self.name} can be read: {self.unreadable[0].reason}.")
+        cells = self.cells.without(np.array(indices))
+        return replace(self, frame=self.frame.drop(index=indices), _cells=cells, number_remarks={})
+
     @property
     def identifiers(self) -> pd.Series | None:
         """Each row's identifier, as the file writes it."""
@@ -131,7 +141,7 @@ class Table(Displayed):
         """Return the size, what the reader decided, and its first rows."""
         n_rows, n_columns = self.frame.shape
         parts = [f"{self.name}: {counted(n_rows, 'row')} by {counted(n_columns, 'column')}, in .frame."]
-        parts += [note for note in self.notes if note.kind != "left_out"]  # in Python, nothing is left out unasked
+        parts += [note for note in self.notes if note.kind != "left_out"]  # the frame has them all
         if self.left_out:
             parts.append(f"Best dropped before fitting: {listed(map(quoted, self.left_out))}. See .left_out.")
         return [*parts, self.frame.head().astype(object).map(cell_text)]
@@ -147,7 +157,7 @@ def kinds_of(frame: pd.DataFrame) -> dict[str, Kind]:
 
 
 def _kind(dtype: Any) -> Kind:
-    return "categorical" if isinstance(dtype, pd.CategoricalDtype) else "date" if dtype.kind == "M" else "numeric"
+    return "categorical" if dtype.kind == "O" else "date" if dtype.kind == "M" else "numeric"
 
 
 def distinct_counts(frame: pd.DataFrame) -> pd.Series:

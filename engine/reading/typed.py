@@ -88,6 +88,11 @@ def missing_remarks(words: list[str]) -> list[str]:
     return [Note(f"{named(words)} {'is' if len(words) == 1 else 'are'} read as missing", "missing", words=words)]
 
 
+def stray_remark(read_as: str, distinct: Distinct, stray: np.ndarray, cells: Cells) -> Note:
+    text = f"read as {read_as}, so {cells_named(distinct, stray, cells)} counted as missing"
+    return Note(text, "strays", words=[distinct.texts[int(stray.argmax())].as_py()])
+
+
 def cells_named(distinct: Distinct, chosen: np.ndarray, cells: Cells) -> str:
     """`“ten” (line 4) and “tbc” (line 9) are`."""
     rows = np.flatnonzero(chosen[distinct.codes])

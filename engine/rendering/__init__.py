@@ -29,7 +29,7 @@ from .reasons import (
 from .report import ReportSource, heading, ratio_text, report_html
 from .rules import node_table, rule_text, rules
 from .segments import segment_sentence, segment_table, segments, top_segment
-from .sql import to_sql
+from .sql import to_sql, why_no_sql
 from .svg import to_svg
 from .tree_size import depth_sentence, size_sentence
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
@@ -95,4 +95,5 @@ __all__ = [
     "way_to",
     "ways_to",
     "whole_dot",
+    "why_no_sql",
 ]

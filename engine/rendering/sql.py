@@ -1,16 +1,17 @@
 """A tree as one SQL CASE expression. A missing value is NULL."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ..errors import InputError
 from ..models import Predictor
 from ..targets import Target
 from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
-from ..wording import number_text
+from ..wording import named, number_text
 from .caveats import cutoff_text
 
 MOST_NESTED = 10  # SQL Server's limit on CASE within CASE; SQLite's parser gives up at about 16
@@ -23,10 +24,26 @@ def to_sql(predictor: Predictor) -> str:
     writer = _CaseWriter(tree, predictor.target)
     if tree.is_leaf(0):
         return f"CASE WHEN 1 = 1 THEN {writer.expression(0, 1)} END"
+    if clash := why_no_sql(tree):
+        raise InputError(clash)
     opening = _name_check(tree)
     if cutoff := cutoff_text(predictor.target):
         opening = f"{INDENT}-- Cut-off: {cutoff.replace(chr(0), '')}.\n{opening}"
     return writer.expression(0, 1).replace("\n", f"\n{opening}", 1)
+
+
+def why_no_sql(tree: Tree) -> str:
+    """A sentence on columns that a database would take for each other, or nothing."""
+    alike = defaultdict(list)
+    for name in tree.schema.names:
+        alike[name.lower()].append(name)
+    clash = next((names for name in _tested(tree) if len(names := alike[name.lower()]) > 1), None)
+    return f"Databases ignore the case of names, so they cannot tell {named(clash)} apart: rename one." if clash else ""
+
+
+def _tested(tree: Tree) -> list[str]:
+    indices = tree.schema.sources[tree.features[~tree.leaves]].tolist()
+    return [tree.schema.columns[index].name for index in dict.fromkeys(indices)]
 
 
 def _name_check(tree: Tree) -> str:
@@ -35,9 +52,7 @@ def _name_check(tree: Tree) -> str:
     SQLite takes an unknown name in double quotes for text, but not one in backticks. Other databases refuse backticks,
     but they nest comments and SQLite does not. A name that would open or close a comment has to go unchecked.
     """
-    names = dict.fromkeys(
-        tree.schema.columns[index].name for index in tree.schema.sources[tree.features[~tree.leaves]].tolist()
-    )
+    names = _tested(tree)
     checked = ["`" + name.replace("`", "``") + "`" for name in names if "/*" not in name and "*/" not in name]
     return (
         f"{INDENT}/* Only SQLite and MySQL read the next line. It makes a misnamed column an error in SQLite. /**/\n"
@@ -48,8 +63,9 @@ def _name_check(tree: Tree) -> str:
 class _CaseWriter:
     def __init__(self, tree: Tree, target: Target) -> None:
         self._tree, self._answers = tree, tree.classes[tree.answers(target)].tolist()
-        n_markers = max(len(column.missing_numbers) for column in tree.schema.columns)
-        self._most_nested = MOST_NESTED - n_markers  # a NULLIF is a CASE too
+        # A cell's own CASE nests too, and NULLIF is one.
+        cells = (column.sql(lambda _: "", lambda _: "") for column in tree.schema.columns)
+        self._most_nested = MOST_NESTED - max(cell.count("CASE") + cell.count("NULLIF") for cell in cells)
 
     def expression(self, node: int, level: int) -> str:
         if self._tree.is_leaf(node):
@@ -59,7 +75,7 @@ class _CaseWriter:
 
     def _nested_arms(self, node: int, level: int) -> Iterator[str]:
         tree = self._tree
-        tests = [self._test(branch) for branch in self._branches(node)]
+        tests = [self._test(branch) for branch in tree.branches(node)]
         results = [self.expression(child, level + 1) for child in tree.children(node)]
         # Every number takes one of the two branches, but a category without a branch stops here.
         otherwise = results.pop() if tree.column(node).numeric else self._answer(node)
@@ -80,20 +96,13 @@ class _CaseWriter:
                 answer = self._answer(node)
                 yield f"WHEN {' AND '.join(tests)} THEN {answer}" if tests else f"ELSE {answer}"
                 continue
-            branches = dict(zip(tree.children(node), self._branches(node), strict=True))
+            branches = dict(zip(tree.children(node), tree.branches(node), strict=True))
             largest = max(branches, key=tree.sizes.__getitem__)
             last = branches.pop(largest)
             waiting.append((largest, tests, False))
             if isinstance(last, Categories):
                 waiting.append((node, (*tests, _test_against(last)), True))
             waiting += [(child, (*tests, self._test(branch)), False) for child, branch in reversed(branches.items())]
-
-    def _branches(self, node: int) -> Iterator[Branch]:
-        """A node's branches. The one that takes a missing category also takes the words that stand for one."""
-        for branch in self._tree.branches(node):
-            if isinstance(branch, Categories) and None in branch.values:
-                branch = replace(branch, values=(*branch.values, *self._tree.column(node).missing_words))
-            yield branch
 
     def _test(self, branch: Branch) -> str:
         column = branch.column.sql(_identifier, _literal)
@@ -118,7 +127,7 @@ def _test_against(branch: Categories) -> str:
 
 
 def _membership(branch: Categories, to_one: str, to_many: str) -> str | None:
-    values = [_literal(branch.column.sql_value(value)) for value in branch.values if value is not None]
+    values = [_literal(each) for value in branch.values for each in branch.column.sql_values(value)]
     if not values:
         return None
     column = branch.column.sql(_identifier, _literal)

@@ -21,6 +21,7 @@ from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbo
 
 ACTUAL, PREDICTION, RANK = "actual", "prediction", "rank"
 BLOCK_CELLS = 1_000_000
+LONG_CODE = r"^\s*[-+]?\d{16,}\s*$"  # Excel keeps 15 digits
 BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell would lose it in becoming a number
 
 
@@ -118,6 +119,7 @@ class Output:
 
 def _numbers_where_bare(texts: pa.ChunkedArray, numbers: np.ndarray) -> list[Any]:
     is_number = pc.match_substring_regex(texts, BARE_NUMBER).to_numpy() & ~np.isnan(numbers)
+    is_number &= ~pc.match_substring_regex(texts, LONG_CODE).to_numpy()
     return np.where(is_number, numbers.astype(object), texts.to_numpy()).tolist()
 
 

@@ -124,7 +124,7 @@ def _like(original: pd.Series, values: list[Any]) -> pd.Series:
         return clock.dt.tz_localize(dtype.tz, ambiguous=True, nonexistent="shift_forward").astype(dtype)
     with suppress(TypeError, ValueError, OverflowError):
         typed = plain.astype(dtype)
-        if typed[plain.notna()].tolist() == plain.dropna().tolist():
+        if with_decimals(typed.to_frame())[0][plain.notna()].tolist() == plain.dropna().tolist():
             return typed
     return plain.infer_objects()
 

@@ -73,7 +73,7 @@ def test_an_unseen_category_stops_at_its_node(football):
 @pytest.mark.parametrize("split", ["multiway", "binary"])
 @pytest.mark.parametrize("n_categories", [2, 29, 30, 31, 32, 254, 255, 256, 300])
 def test_unseen_and_missing_categories_at_every_width(split, n_categories):
-    X = pd.DataFrame({"c": [f"v{i}" for i in range(n_categories)] + [None]})
+    X = pd.DataFrame({"c": [f"v{i}" for i in range(n_categories)] + [None]}, dtype="category")
     y = np.arange(len(X)) % 2
     model = ID3Classifier(categorical_split=split).fit(X, y)
     assert (model.predict(X) == y).all()
@@ -193,6 +193,7 @@ def test_a_chain_thousands_of_levels_deep():
 
 def test_many_classes_and_categories_outgrow_the_first_room():
     X, y = make_table(0, 1500, ["many numbers", "many categories"], 500)
+    X = X.astype({"c1": "category"})
     assert ID3Classifier(categorical_split="binary").fit(X, y).score(X, y) == 1
 
 
@@ -207,7 +208,6 @@ def test_many_classes_and_categories_outgrow_the_first_room():
         ({}, pd.DataFrame(index=[0, 1]), [0, 1], "No column"),
         ({}, pd.DataFrame({"a": []}), [], "no rows"),
         ({}, pd.DataFrame([[1, 2], [3, 4]], columns=["a", "a"]), [0, 1], "both named “a”"),
-        ({}, pd.DataFrame({"day": pd.to_timedelta([1, 2])}), [0, 1], "“day” holds lengths of time"),
         ({}, np.zeros((2, 10_001)), [0, 1], "limit is 10,000"),
         ({}, np.zeros((1001, 1)), range(1001), "limit is 1,000.*identifier"),
         ({"criterion": "chi2"}, [[1], [2]], [0, 1], "criterion must be one of"),

@@ -62,7 +62,7 @@ def test_a_forest_is_mapped_under_each_rule_on_the_same_cells():
 
 
 def test_columns_that_make_no_map_are_refused():
-    X = pd.DataFrame({"id": [f"r{row}" for row in range(40)], "x": range(40), "same": 1.0})
+    X = pd.DataFrame({"id": pd.Categorical([f"r{row}" for row in range(40)]), "x": range(40), "same": 1.0})
     tree = ID3Classifier().fit(X, X["x"] > 9)
     assert map_columns(tree.model_) == ["x", "same"]
     assert decision_map(predictor_of(tree), X, X["x"] > 9, ["x", "same"]).up.edges[[0, -1]].tolist() == [0.5, 1.5]

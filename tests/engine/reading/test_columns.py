@@ -90,7 +90,7 @@ def test_codes_whose_case_may_matter_are_kept_apart(cells):
 
 def test_a_column_with_more_values_than_are_sorted():
     cells = [f"C-{n}" for n in range(MOST_SORTED + 1, 0, -1)] + ["", " C-7 "]
-    column = column_of(cells).frame["x"]
+    column = column_of(cells, kinds={"x": "categorical"}).frame["x"]
     assert values(column) == [*cells[:-2], None, "C-7"] and len(column.cat.categories) == MOST_SORTED + 1
 
 

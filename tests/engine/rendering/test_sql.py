@@ -1,6 +1,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from io import BytesIO
 from pathlib import Path
 from unittest.mock import patch
 
@@ -12,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import ID3Classifier, read_table
+from engine import ID3Classifier, InputError, read_table
 from engine.reading import ReadingSettings
 from engine.rendering import sql
 from tests.engine.generated import reading_like, tables, tree_options
@@ -140,3 +141,29 @@ def test_the_cut_off_and_the_words_for_missing_hold(table, most_nested, share):
         assert_agrees(model, X.fillna(markers))
     assert model.predict(X.fillna(markers)).tolist() == plain.predict(X).tolist()
     assert model.n_leaves_ == 1 or f"from a share of {share:.0%}" in model.to_sql()
+
+
+@pytest.mark.parametrize(
+    ("cells", "stored"),
+    [
+        (["9", "100", "NA"], [9, 100, "NA"]),
+        (["9", "100", "NA"], ["9", "100", ""]),
+        (["true", "false", ""], [True, False, None]),
+        (["TRUE", "FALSE", "?"], ["TRUE", "FALSE", "?"]),
+        (["01", "02", ""], [1, 2, None]),
+    ],
+)
+def test_a_column_is_read_in_whatever_type_the_database_gave_it(cells, stored):
+    lines = [f"{cell},{label}" for cell, label in zip(cells, "aba" if cells[0] == "9" else "abc", strict=True)] * 3
+    table = read_table(BytesIO("\n".join(["x,y", *lines]).encode()))
+    tree = ID3Classifier().fit(table.frame[["x"]], table.frame["y"]).reads_like(table)
+    X, expected = pd.DataFrame({"x": stored}, dtype=object), table.frame["y"][:3].tolist()
+    if cells[0] != "01":  # SQLite compares a number with text only in a column of a declared type
+        assert in_sqlite(tree.to_sql(), X) == expected
+    assert in_duckdb(tree.to_sql(), X.astype(str) if "NA" in stored else X) == expected
+
+
+def test_names_that_differ_only_in_case_are_refused():
+    tree = ID3Classifier().fit(pd.DataFrame({"T": [0, 0], "t": [0, 1]}), [0, 1])
+    with pytest.raises(InputError, match="cannot tell “T” and “t” apart"):
+        tree.to_sql()
