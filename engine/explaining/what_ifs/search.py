@@ -11,6 +11,7 @@ import pandas as pd
 
 from ...arrays import Array
 from ...checks import check_whole
+from ...encoding import with_decimals
 from ...models import Predictor
 from ...threads import Progress
 from ...trees import Block
