@@ -98,6 +98,10 @@ class Schema:
         require_name(str(column), names)
         return names.index(str(column))
 
+    def cell_text(self, name: str, value: Any) -> str:
+        """Return a value of the named column as it is shown, with any unit."""
+        return self.columns[self.index(name)].cell_text(value)
+
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]

@@ -11,12 +11,11 @@ import pandas as pd
 
 from ...arrays import Array
 from ...checks import check_whole
-from ...encoding import with_decimals
+from ...encoding import Schema, with_decimals
 from ...models import Predictor
 from ...threads import Progress
 from ...trees import Block
 from ...trees.routing import changed_copies
-from ...wording import category_text
 from .alternatives import Alternatives, Changes, list_alternatives
 from .forest_search import ForestSearch
 from .tree_search import search_tree
@@ -141,10 +140,10 @@ def what_if(predictor: Predictor, row: Any, to: Any, fixed: Iterable[Any] | None
     for name, position in zip(schema.names, positions, strict=True):
         if any(name in each.changes for each in what_ifs):
             original = frame.iloc[:, position]
-            [own] = original.tolist()
+            [own] = with_decimals(original.to_frame()).iloc[:, 0].tolist()
             rows.isetitem(position, _like(original, [each.changes.get(name, own) for each in what_ifs]))
-    return rows.set_axis(pd.Index([_label(each) for each in what_ifs], dtype="str", name="changes"))
+    return rows.set_axis(pd.Index([_label(schema, each) for each in what_ifs], dtype="str", name="changes"))
 
 
-def _label(answer: WhatIf) -> str:
-    return ", ".join(f"{name} = {category_text(value)}" for name, value in answer.changes.items())
+def _label(schema: Schema, answer: WhatIf) -> str:
+    return ", ".join(f"{name} = {schema.cell_text(name, value)}" for name, value in answer.changes.items())
