@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from .explaining import entropy, information_gain
     from .metrics import ConfusionMatrix
     from .models import tally
+    from .pitfalls import check_table
     from .reading import load_sample, read_table
     from .splitters import split_rows
 
@@ -20,6 +21,7 @@ __all__ = [
     "ForestClassifier",
     "ID3Classifier",
     "InputError",
+    "check_table",
     "compare_voting",
     "entropy",
     "information_gain",
@@ -37,6 +39,7 @@ _HOMES = {
     "ForestClassifier": "estimators",
     "ID3Classifier": "estimators",
     "InputError": "errors",
+    "check_table": "pitfalls",
     "compare_voting": "estimators",
     "entropy": "explaining",
     "information_gain": "explaining",

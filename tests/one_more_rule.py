@@ -25,7 +25,8 @@ engine = import_module("engine")
 flowers = engine.load_sample("iris").frame
 flowers.to_csv("iris.csv", index=False)
 run("train iris.csv --target species --trees 5 --max-depth 2 --voting squared --out forest")
-assert "squared" in run("evaluate forest iris.csv").lower()
+flowers[1:].to_csv("others.csv", index=False)
+assert run("evaluate forest others.csv").lower().count("squared") > 1
 
 forest = engine.load_model("forest")
 weights = forest.tree_weights("performance") ** 2

@@ -29,9 +29,19 @@ def compiled(folder):
 
 def check_command_line(run):
     run("python", "-P", "-c", LIBRARY)
-    run("glasswood", "train", "penguins.csv", "--target", "species", "--out", "penguins.model")
+    run(
+        "glasswood",
+        "train",
+        "penguins.csv",
+        "--target",
+        "species",
+        "--out",
+        "penguins.model",
+        "--report",
+        "report.html",
+    )
     assert "Adelie" in run("glasswood", "predict", "penguins.model", "penguins.csv")
-    run("glasswood", "evaluate", "penguins.model", "penguins.csv", "--report", "report.html")
+    assert "trained on" in run("glasswood", "evaluate", "penguins.model", "penguins.csv")
 
 
 def check_dashboard(command, options, browser):

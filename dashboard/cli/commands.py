@@ -75,6 +75,24 @@ def reading_options(command: Callable) -> Callable:
     return command
 
 
+def table_options(command: Callable) -> Callable:
+    """Add what `train` and `check` share: the file, and what is to be learned from it."""
+    options = [
+        click.argument("file", type=FILE),
+        click.option("--target", metavar="COLUMN", required=True, help="The column to predict."),
+        click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column."),
+        click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it as it is, whatever it looks like."),
+        click.option("--categorical", metavar="COLUMN", multiple=True, help="Read its numbers as categories."),
+        click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes."),
+        click.option("--group", metavar="COLUMN", help="Keep rows together that share a value of this column."),
+        click.option("--time", metavar="COLUMN", help="Test on the latest rows, by this date or number."),
+        click.option("--split", type=click.Choice(["random"]), help="Split at random, whatever the checks find."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def cutoff_options(command: Callable) -> Callable:
     about = "Answer that class whenever its share is at least this."
     command = click.option("--cutoff", type=click.FloatRange(0, 1), metavar="SHARE", help=about)(command)
@@ -82,9 +100,9 @@ def cutoff_options(command: Callable) -> Callable:
 
 
 def leaf_limit(text: str) -> int | str:
-    if text != "auto" and not (text.isdecimal() and int(text)):
-        raise click.BadParameter(f"{text!r} is neither a number of leaves nor 'auto'.")
-    return text if text == "auto" else int(text)
+    if text not in ("auto", "all") and not (text.isdecimal() and int(text)):
+        raise click.BadParameter(f"{text!r} is neither a number of leaves nor 'auto' or 'all'.")
+    return int(text) if text.isdecimal() else text
 
 
 voting_option = click.option("--voting", type=click.Choice(VOTING_RULES), help="Overrule a forest's voting rule.")
@@ -136,11 +154,10 @@ def serve(
 @main.command(
     epilog=examples(
         "train churn.csv --target Churn --out churn.glasswood",
-        "train churn.csv --target Churn --out tree.glasswood --model tree --max-leaves auto --test-share 0.2",
+        "train churn.csv --target Churn --out tree.glasswood --model tree --group CustomerID --all-rows",
     )
 )
-@click.argument("file", type=FILE)
-@click.option("--target", metavar="COLUMN", required=True, help="The column to predict.")
+@table_options
 @click.option("--out", type=FILE, metavar="MODEL", required=True, help="Where to save the model.")
 @click.option("--model", "kind", type=click.Choice(["forest", "tree"]), default="forest", help="[default: forest]")
 @click.option(
@@ -150,33 +167,44 @@ def serve(
     default=0,
     help="For the split and the forest.  [default: 0]",
 )
-@click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column.")
-@click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it even if it looks like an identifier.")
-@click.option("--categorical", metavar="COLUMN", multiple=True, help="Read this column's numbers as categories.")
-@click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes.")
-@click.option("--validation-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to weigh trees on.")
-@click.option("--test-share", type=SHARE, metavar="SHARE", default=0.0, help="Hold out rows to score the model on.")
+@click.option("--validation-share", type=SHARE, metavar="SHARE", help="Rows to weigh trees on.  [default: 0.15]")
+@click.option("--test-share", type=SHARE, metavar="SHARE", help="Rows to score the model on.  [default: 0.2]")
+@click.option("--all-rows/--no-all-rows", default=None, help="Then learn from all rows.  [default: with --time]")
+@click.option("--scores", type=FILE, metavar="FILE", help="Forest only: write FILE's rows, scored out of bag.")
+@click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
 @click.option("--criterion", type=click.Choice(CRITERION_NAMES), help="What a split is chosen by.")
 @click.option("--categorical-split", type=click.Choice(CATEGORICAL_SPLITS), help="A branch a category, or two.")
 @click.option("--max-depth", type=click.IntRange(0), metavar="N", help="The most splits from the root to a leaf.")
 @click.option("--min-samples-leaf", type=click.IntRange(1), metavar="N", help="The fewest rows in a branch.")
 @click.option("--class-weight", type=click.Choice(["balanced"]), help="Give rare classes as much weight as others.")
-@click.option("--max-leaves", type=leaf_limit, metavar="N|auto", help="Tree only: the most leaves, or the best number.")
+@click.option("--max-leaves", type=leaf_limit, metavar="N|auto|all", help="Tree only.  [default: auto]")
 @click.option("--prune-confidence", type=float, metavar="C", help="Tree only: prune as C4.5 does; 0.25 is usual.")
 @click.option("--trees", type=click.IntRange(1, MAX_TREES), metavar="N", help="Forest only.  [default: 100]")
-@click.option("--voting", type=click.Choice(VOTING_RULES), help="Forest only.  [default: majority]")
-@click.option("--tune", flag_value=True, default=None, help="Forest only: tune the columns drawn; vote smoothed.")
+@click.option("--voting", type=click.Choice(VOTING_RULES), help="Forest only.  [default: smoothed]")
+@click.option("--category-penalty", type=click.FloatRange(0), metavar="N", help="Forest only.  [default: 1]")
+@click.option("--tune", flag_value=True, default=None, help="Forest only: tune the columns drawn.")
 @click.option("--scheduler", metavar="ADDRESS", help="Forest only: grow the trees on this Dask cluster.")
 @cutoff_options
 @reading_options
 def train(**options: Any) -> None:
     """Grow a forest or a tree on FILE, and save it.
 
-    Every row is used unless some are held out. Identifiers, dates and free text are left out, with a note.
+    It starts as an upload to the dashboard does: the table is checked, and some rows are held out for the score.
     """
     from .train import train
 
     train(**options)
+
+
+@main.command(epilog=examples("check churn.csv --target Churn", "check visits.csv --target status --group id --json"))
+@table_options
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+@reading_options
+def check(**options: Any) -> None:
+    """Find what would make a score on FILE mislead, and say what train would do about it."""
+    from .training_file import check
+
+    check(**options)
 
 
 @main.command(

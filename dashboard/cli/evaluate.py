@@ -5,14 +5,16 @@ import math
 from pathlib import Path
 from typing import Any
 
-from engine import ConfusionMatrix, InputError
-from engine.evaluation import VotingComparison, assess, compare_rules, matrix_of, voting_results
-from engine.metrics import baseline_of, ranked_confusions
+import pandas as pd
+
+from engine import InputError
+from engine.evaluation import Score, VotingComparison, assess, compare_rules, offered_cutoff, score_of, voting_results
+from engine.metrics import ranked_confusions
 from engine.models import FittedModel, matched_for
 from engine.reading import Table
-from engine.rendering import ReportSource, description, heading, ratio_text, report_html
-from engine.scoring import labelled_rows
-from engine.wording import counted
+from engine.rendering import ReportSource, cutoff_offer, description, heading, ratio_text, report_html, score_sentences
+from engine.scoring import is_training_table, labelled_rows
+from engine.wording import category_text, counted, quoted
 
 from .new_file import matching_advised, read_new_file
 from .terminal import (
@@ -52,21 +54,38 @@ def evaluate(
             target = _target_in(table, target, predictor.model)
         rows, notes = labelled_rows(predictor.model, table, target)
 
+    if is_training_table(predictor.model, rows):
+        said = _training_file_sentence(predictor.model, table)
+        figures = {"target": target, "rows": len(rows.y), "is_training_file": True, "note": said}
+        result(json.dumps(figures, ensure_ascii=False, indent=2) if as_json else f"{description(predictor)}\n{said}")
+        note(["No report was written: train --report writes one on held-out rows."] if report else [])
+        return
+
     with progress_line("Scoring"):
-        matrix = matrix_of(predictor, rows)
+        score = score_of(predictor, rows)
         comparison = compare_rules(voting_results(predictor, rows.X, rows.y)) if predictor.voting else None
     if not as_json:
-        note([baseline_of(matrix).sentence(matrix.accuracy)])
+        note(score_sentences(score) if score.only_ranks else [score.baseline.sentence(score.accuracy)])
+        if (offered := offered_cutoff(score, predictor, [rows])) is not None:
+            note([cutoff_offer(score.positive, offered)])
     remark(notes)
     if report:
         with writing(report) as html:
             html.write(report_html(ReportSource(table.name, target, notes), assess([predictor], [rows])).encode())
         note([f"Wrote the report to {report}."])
     if as_json:
-        result(_as_json(target, matrix, comparison))
+        result(_as_json(target, score, comparison))
     else:
         opening = f"{description(predictor)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
-        result("\n\n".join([opening, *_as_text(matrix, comparison)]))
+        result("\n\n".join([opening, *_as_text(score, comparison)]))
+
+
+def _training_file_sentence(model: FittedModel, table: Table) -> str:
+    said = f"{table.name} is the table that this model was trained on, so a score on it would flatter the model."
+    if model.provenance.score is None:
+        return f"{said} Give it rows that it has not seen."
+    whose = "of the model that came before it learned from all rows" if model.learned_all_rows else "from training"
+    return f"{said} This is the score {whose}.\n{model.provenance.score}"
 
 
 def _target_in(table: Table, target: str, model: FittedModel) -> str:
@@ -78,7 +97,8 @@ def _target_in(table: Table, target: str, model: FittedModel) -> str:
         raise InputError(f"{error} (--target names the column of true classes.)") from None
 
 
-def _as_text(matrix: ConfusionMatrix, comparison: VotingComparison | None) -> list[str]:
+def _as_text(score: Score, comparison: VotingComparison | None) -> list[str]:
+    matrix, ranking = score.matrix, pd.Series(score.ranking.figures()).rename(heading)
     ratios: dict[str, Any] = {"float_format": ratio_text, "na_rep": ratio_text(math.nan)}
     if len(matrix.counts) <= MOST_CLASSES:
         mistakes = matrix.counts.to_string()
@@ -86,6 +106,7 @@ def _as_text(matrix: ConfusionMatrix, comparison: VotingComparison | None) -> li
         mistakes = ranked_confusions(matrix).head(MOST_CONFUSIONS).to_string(index=False, **ratios)
     sections = [
         matrix.overall().rename(heading).to_string(**ratios),
+        f"Ranking {quoted(category_text(score.positive))}:\n{ranking.to_string(**ratios)}",
         mistakes,
         matrix.per_class().rename_axis(None).to_string(**ratios),
     ]
@@ -94,16 +115,19 @@ def _as_text(matrix: ConfusionMatrix, comparison: VotingComparison | None) -> li
     return sections
 
 
-def _as_json(target: str, matrix: ConfusionMatrix, comparison: VotingComparison | None) -> str:
+def _as_json(target: str, score: Score, comparison: VotingComparison | None) -> str:
     def defined(figures: dict[str, Any]) -> dict[str, Any]:
         return {name: None if value != value else value for name, value in figures.items()}
 
-    counts = matrix.counts
+    matrix, counts = score.matrix, score.matrix.counts
     figures = {
         "target": target,
         "rows": int(counts.to_numpy().sum()),
+        "is_training_file": False,
         **defined(matrix.overall().to_dict()),
-        "baseline_accuracy": baseline_of(matrix).accuracy,
+        "baseline_accuracy": score.baseline.accuracy,
+        "positive": score.positive,
+        **defined(score.ranking.figures()),
         "classes": counts.index.tolist(),
         "confusion_matrix": counts.to_numpy().tolist(),
         "per_class": [defined(row) for row in matrix.per_class().reset_index().to_dict("records")],

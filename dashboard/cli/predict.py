@@ -43,6 +43,7 @@ def predict(
     note([description(predictor), *batch.notes])
     if rank:
         note([f"Rank 1 is the highest share of {quoted(predictor.target.names[index])}."])
+        note([batch.learned_note])
     warn(batch.warnings)
     output = Output(batch, ranking=batch.ranking(index) if rank else None)
     if reasons:
@@ -55,9 +56,13 @@ def predict(
         with nullcontext() if standard_output().isatty() else progress_line("Scoring rows") as progress:
             output.write_csv(standard_output(), excel, progress)
         return
+    write_output(output, out, excel)
+
+
+def write_output(output: Output, out: Path, excel: bool = False) -> None:
     with writing(out) as scored, progress_line("Scoring rows") as progress:
         if out.suffix.lower() == ".xlsx":
             output.write_workbook(scored, progress)
         else:
             output.write_csv(scored, excel, progress)
-    note([f"Wrote {counted(batch.n_rows, 'row')} to {out}."])
+    note([f"Wrote {counted(output.batch.n_rows, 'row')} to {out}."])

@@ -63,9 +63,10 @@ def _forest_summary(model: FittedModel) -> str:
             description(Predictor.of(model)),
             f"Its trees have {min(sizes):,} to {max(sizes):,} nodes, weighed on {source} rows.",
             *choices_made(model),
+            *(finding.text for finding in model.provenance.findings),
             f"Out-of-bag accuracy, by majority: {ratio_text(model.forest.out_of_bag.score)}",
             "",
-            "The most important columns:",
+            "Shares of the gain on training rows, which flatter columns of many values:",
             gain_importance(model).nlargest(MOST_COLUMNS).to_string(float_format=ratio_text),
         ]
     )

@@ -1,99 +1,107 @@
 """`glasswood train`"""
 
-import math
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine import InputError, read_table
-from engine.evaluation import matrix_of, out_of_bag_matrix
+from engine import InputError
+from engine.evaluation import Score, assess, fair_score, offered_cutoff
 from engine.forests import TUNED
-from engine.metrics import Baseline, baseline_of
-from engine.models import FittedModel, ForestOptions, Predictor, TreeOptions
-from engine.preparation import Dataset, Recipe, prepare, suggest_recipe, train_forest, train_tree
-from engine.reading import Table, with_kinds
-from engine.rendering import description
+from engine.models import FittedModel, Options, Predictor, TreeOptions
+from engine.pitfalls import Checked
+from engine.preparation import (
+    Dataset,
+    prepare,
+    train_forest,
+    train_on_all_rows,
+    train_tree,
+    usual_forest_options,
+    usual_tree_options,
+    usually_learns_all_rows,
+)
+from engine.rendering import ReportSource, cutoff_offer, description, report_html, score_sentences
+from engine.scoring import Batch, Output
 from engine.storage import write_model
 from engine.voting import SMOOTHED
 from engine.wording import by_column, category_text, counted, named, quoted
 
 from .cluster import on_cluster
+from .predict import write_output
 from .show import choices_made
-from .terminal import (
-    check_destination,
-    class_index,
-    column_names,
-    note,
-    progress_line,
-    reading_keywords,
-    result,
-    warn,
-    writing,
-)
+from .terminal import check_destination, class_index, note, progress_line, result, warn, writing
+from .training_file import checked_file, finding_line
 
 SHARED_OPTIONS = ("criterion", "categorical_split", "max_depth", "min_samples_leaf", "class_weight")
-OWN_OPTIONS = {"tree": ("max_leaves", "prune_confidence"), "forest": ("trees", "voting", "tune", "scheduler")}
+OWN_OPTIONS = {
+    "tree": ("max_leaves", "prune_confidence"),
+    "forest": ("trees", "voting", "category_penalty", "tune", "scheduler"),
+}
 PARAMETERS = {"trees": "n_estimators", "max_leaves": "max_leaf_nodes"}  # where the library has another name
-
-
-@dataclass(frozen=True)
-class Score:
-    rows: str
-    accuracy: float
-    baseline: Baseline
-    method: str = ""
-
-    def __str__(self) -> str:
-        return f"Accuracy on {self.rows}{self.method}: {self.accuracy:.4f}"
 
 
 def train(
     file: Path,
-    target: str,
     out: Path,
     kind: str,
     seed: int,
-    leave_out: tuple[str, ...],
-    keep: tuple[str, ...],
-    categorical: tuple[str, ...],
-    bands: int | None,
-    validation_share: float,
-    test_share: float,
+    all_rows: bool | None,
+    scores: Path | None,
+    report: Path | None,
     positive: str | None,
     cutoff: float | None,
     **options: Any,
 ) -> None:
-    check_destination(out, file)
+    _check_destinations(file, out, scores, report)
+    if scores and kind == "tree":
+        raise InputError("--scores is only for --model forest: a single tree has learned from its training rows.")
     settings = _take_settings(kind, options)
     scheduler = settings.pop("scheduler", None)
+    shares = {name: share for name in ("validation_share", "test_share") if (share := options.pop(name)) is not None}
 
-    with progress_line("Reading"):
-        table = read_table(file, **reading_keywords(options))
-    if categorical:
-        table = with_kinds(table, dict.fromkeys(column_names(list(table.frame), categorical), "categorical"))
-    recipe = _recipe(table, target, keep, leave_out)
-    recipe = replace(recipe, validation_share=validation_share, test_share=test_share, seed=seed)
-    dataset = prepare(table, recipe := recipe if bands is None else replace(recipe, bands=bands))
-    note(_notes(table, recipe, dataset))
+    checked = checked_file(file, **options)
+    dataset = prepare(checked.table, replace(checked.recipe, seed=seed, **shares))
+    notes = _notes(checked, dataset)
+    note([*notes, *map(finding_line, checked.findings)])
     names = list(map(category_text, dataset.classes))
-    index = None if positive is None and cutoff is None else class_index(names, positive)
+    label = None if positive is None and cutoff is None else dataset.classes[class_index(names, positive)]
 
-    model = _grow_forest(dataset, settings, seed, scheduler) if kind == "forest" else _grow_tree(dataset, settings)
-    model = model.with_target(model.target.with_interest(index, cutoff))
+    with nullcontext() if scheduler is None else on_cluster(scheduler):
+        model = _grow(dataset, _options(kind, dataset, settings, seed))
+        model = model.with_target(
+            model.target.with_interest(None if label is None else model.target.index(label), cutoff)
+        )
+        with progress_line("Scoring"):
+            score = fair_score(Predictor.of(model), dataset.parts)
+        model = saved = model.with_provenance(findings=checked.findings, score=_score_line(score))
+        if len(dataset.parts) > 1 and (usually_learns_all_rows(dataset) if all_rows is None else all_rows):
+            with progress_line("Learning from all rows") as progress:
+                saved = train_on_all_rows(model, dataset, progress)
     with writing(out) as model_file:
-        write_model(model, model_file)
-    predictor = Predictor.of(model)
-    scores = _scores(predictor, dataset)
-    trained = f"Trained on {counted(len(dataset.training.y), 'row')}."
-    result("\n".join([description(predictor), trained, *choices_made(model), *map(str, scores), f"Saved as {out}"]))
-    for score in scores[-1:]:
-        sentence = f"{score.baseline.sentence(score.accuracy)[:-1]} on {score.rows}."
-        (note if score.baseline.is_beaten_by(score.accuracy) else warn)([sentence])
+        write_model(saved, model_file)
+    result("\n".join([*_summary(model, saved, dataset, score), f"Saved as {out}"]))
+    if scores:
+        batch = Batch.of_table(Predictor.of(saved), checked.table, dataset)
+        write_output(Output(batch), scores)
+        note([batch.learned_note])
+    if report:
+        source = ReportSource(checked.table.name, dataset.target, notes, seed if len(dataset.parts) > 1 else None)
+        with writing(report) as html:
+            html.write(report_html(source, assess([Predictor.of(model)], dataset.parts)).encode())
+        note([f"Wrote the report to {report}."])
+    _judge(score, Predictor.of(model), dataset)
+
+
+def _check_destinations(file: Path, *outputs: Path | None) -> None:
+    given = [each for each in outputs if each]
+    for each in given:
+        check_destination(each, file)
+    if len({each.resolve() for each in given}) < len(given):
+        raise InputError("--out, --scores and --report each need a file of their own.")
 
 
 def _take_settings(kind: str, options: dict[str, Any]) -> dict[str, Any]:
-    """Those of the model's options that were given. Only the reading options are left behind."""
+    """Take out those of the model's options that were given."""
     names = [*SHARED_OPTIONS, *OWN_OPTIONS["tree"], *OWN_OPTIONS["forest"]]
     settings = {name: value for name in names if (value := options.pop(name)) is not None}
     for name in settings:
@@ -105,46 +113,64 @@ def _take_settings(kind: str, options: dict[str, Any]) -> dict[str, Any]:
     return {PARAMETERS.get(name, name): value for name, value in settings.items()}
 
 
-def _recipe(table: Table, target: str, keep: tuple[str, ...], leave_out: tuple[str, ...]) -> Recipe:
-    recipe = suggest_recipe(table, *column_names(list(table.frame), [target]))
-    used = {*recipe.features, *column_names(list(table.frame), keep)} - {*column_names(list(table.frame), leave_out)}
-    return replace(recipe, features=tuple(name for name in table.frame if name in used))
+def _options(kind: str, dataset: Dataset, settings: dict[str, Any], seed: int) -> Options:
+    if kind == "forest":
+        return replace(usual_forest_options(dataset), random_state=seed, **settings)
+    limit = settings.get("max_leaf_nodes")
+    if limit == "all" or (limit is None and {"max_depth", "prune_confidence"} & settings.keys()):
+        return replace(TreeOptions(**settings), max_leaf_nodes=None)  # ID3's own, cut short only as the user says
+    return replace(usual_tree_options(dataset), **settings)
 
 
-def _notes(table: Table, recipe: Recipe, dataset: Dataset) -> list[str]:
+def _notes(checked: Checked, dataset: Dataset) -> list[str]:
     """The reader's notes, with those on what starts left out replaced by what was in fact left out."""
+    table = checked.table
     reasons = {name: why for name, why in table.left_out.items() if name not in (*dataset.features, dataset.target)}
     notes: list[str] = [each for each in table.notes if each.kind != "left_out"]
     notes += by_column({name: [f"left out ({why}); --keep overrules that"] for name, why in reasons.items()})
-    if recipe.bands:
+    if checked.recipe.bands:
         notes.append(
-            f"{quoted(recipe.target)} is cut into the bands {named(dataset.classes)}; "
+            f"{quoted(dataset.target)} is cut into the bands {named(dataset.classes)}; "
             "--bands sets their number, and --categorical makes each value a class."
         )
     return [*notes, *dataset.notes]
 
 
-def _grow_tree(dataset: Dataset, settings: dict[str, Any]) -> FittedModel:
-    with progress_line("Growing the tree"):
-        return train_tree(dataset, TreeOptions(**settings))
+def _grow(dataset: Dataset, options: Options) -> FittedModel:
+    if isinstance(options, TreeOptions):
+        with progress_line("Growing the tree"):
+            return train_tree(dataset, options)
+    with progress_line("Growing trees") as progress:
+        return train_forest(dataset, options, progress)
 
 
-def _grow_forest(dataset: Dataset, settings: dict[str, Any], seed: int, scheduler: str | None) -> FittedModel:
-    with nullcontext() if scheduler is None else on_cluster(scheduler), progress_line("Growing trees") as progress:
-        return train_forest(dataset, ForestOptions(random_state=seed, **settings), progress)
+def _score_line(score: Score) -> str:
+    return f"Accuracy on {score.rows}: {score.accuracy:.4f}"
 
 
-def _scores(predictor: Predictor, dataset: Dataset) -> list[Score]:
-    """The model's accuracy on each kind of row, the fairest measure last."""
-    scores, parts = [], [rows for rows in (dataset.validation, dataset.test) if rows]
-    if not predictor.model.is_forest:
-        parts.insert(0, dataset.training)
-    elif not math.isnan(predictor.model.forest.out_of_bag.score):
-        matrix = out_of_bag_matrix(predictor, dataset.training)
-        rows = counted(len(dataset.training.y) - predictor.model.forest.out_of_bag.n_left_out, "out-of-bag row")
-        method = f", by {predictor.voting}{'' if predictor.target.cutoff is None else ' and the cut-off'}"
-        scores.append(Score(rows, matrix.accuracy, baseline_of(matrix), method))
-    for part in parts:
-        matrix = matrix_of(predictor, part)
-        scores.append(Score(counted(len(part.y), f"{part.name} row"), matrix.accuracy, baseline_of(matrix)))
-    return scores
+def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score: Score) -> list[str]:
+    trained, n_rows = (
+        f"Trained on {counted(len(dataset.training.y), 'row')}",
+        sum(len(each.y) for each in dataset.parts),
+    )
+    lines = [
+        description(Predictor.of(held_out)),
+        f"{trained} of {n_rows:,}, {dataset.split_phrase}." if len(dataset.parts) > 1 else f"{trained}.",
+        *choices_made(held_out),
+        _score_line(score),
+    ]
+    if saved.learned_all_rows:
+        lines.append(f"The saved model is not that one: it has the same settings, and learned all {n_rows:,} rows.")
+    elif len(dataset.parts) > 1:
+        lines.append(f"That is the saved model. With --all-rows it would go on to learn from all {n_rows:,} rows.")
+    return lines
+
+
+def _judge(score: Score, predictor: Predictor, dataset: Dataset) -> None:
+    if score.only_ranks:
+        cutoff = offered_cutoff(score, predictor, dataset.parts)
+        offer = [] if cutoff is None else [f"{cutoff_offer(score.positive, cutoff)[:-1]}: see --positive and --cutoff."]
+        note([*score_sentences(score), *offer])
+    else:
+        sentence = f"{score.baseline.sentence(score.accuracy)[:-1]} on {score.rows}."
+        (note if score.baseline.is_beaten_by(score.accuracy) else warn)([sentence])

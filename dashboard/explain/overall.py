@@ -8,8 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
-from engine.explaining import category_counts, effect, find_drivers, sample_rows
-from engine.rendering import leading_sentence
+from engine.explaining import category_counts, effect, find_drivers, importance, sample_rows
+from engine.rendering import importance_sentence, leading_sentence
 from engine.wording import category_text, counted, quoted
 
 from .. import text
@@ -72,12 +72,19 @@ def _contributions(
     source = None if selected.rows else selected.workspace.predict.file_to_score.value
     X = selected.memo(("rows to explain", source), lambda: sample_rows(selected.model, rows))
     with left:
-        work = partial(find_drivers, selected.predictor, X, selected.target.index(label), MOST_COLUMNS)
+        ranked, labelled = None, selected.rows
+        if labelled and labelled is not selected.training:
+            rank = partial(importance, selected.predictor, labelled.X, labelled.y)
+            ranked = in_background(selected.workspace, "Ranking columns", rank, selected.scope, selected.key, "columns")
+            if ranked is None:
+                return
+        work = partial(find_drivers, selected.predictor, X, selected.target.index(label), ranked, MOST_COLUMNS)
         key = selected.key, source, label
         drivers = in_background(selected.workspace, "Working out the contributions", work, selected.scope, key, "rows")
         if drivers is None:
             return
-        sentence = leading_sentence([each.name for each in drivers], f"for {quoted(category_text(label))}")
+        leading, about = [each.name for each in drivers], f"for {quoted(category_text(label))}"
+        sentence = importance_sentence(ranked) if ranked else leading_sentence(leading, about)
         heading.markdown(
             f"**{text.markdown(sentence)}** Measured on {among if len(X) == len(rows) else f'{len(X):,} of {among}'}.",
             help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "

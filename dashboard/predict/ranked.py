@@ -104,7 +104,9 @@ def _headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: R
         said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     if model.target.cutoff_option:
         said.append(f"The model answers {cutoff_text(model.target)}.")
-    if (part and selected.rows is selected.training) or selected.chose_cutoff_on(part):
+    if batch.voters:
+        said.append(batch.learned_note)
+    elif (part and selected.rows is selected.training) or selected.chose_cutoff_on(part):
         said.append("These rows helped to choose the model, so they flatter it.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join(said)), width="content")
@@ -151,7 +153,9 @@ def _columns(
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     model, names, X = selected.model, _names(selected), batch.X.iloc[listed]
-    work = partial(top_reasons, selected.predictor, X, n_reasons(model), ranking.positive)
+    work = partial(
+        top_reasons, selected.predictor, X, n_reasons(model), ranking.positive, voters=batch.voters_at(listed)
+    )
     reasons = in_background(selected.workspace, "Finding the reasons", work, selected.scope, list_key, "rows")
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})

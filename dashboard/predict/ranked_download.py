@@ -43,7 +43,7 @@ def _output(selected: SelectedModel, batch: Batch, ranking: Ranking, key: Hashab
     if not st.checkbox("Add the top reasons", **workspace.predict.with_reasons.bind()):
         workspace.jobs.drop(FINDING)
         return output
-    work = partial(top_reasons, selected.predictor, batch.X, n_reasons(model), ranking.positive)
+    work = partial(top_reasons, selected.predictor, batch.X, n_reasons(model), ranking.positive, voters=batch.voters)
     reasons = in_background(workspace, FINDING, work, selected.scope, key, "rows")
     return None if reasons is None else replace(output, reasons=reasons)
 

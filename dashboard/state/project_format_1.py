@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from engine.reading import PER_CENT, Table, kinds_of, with_kinds
+from engine.preparation import Recipe, prepare
+from engine.reading import PER_CENT, Table, kinds_of, load_sample, with_kinds
 from engine.storage import pack_table
 from engine.wording import named
 
@@ -62,10 +63,12 @@ def from_format_1(old: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     settings = {part: defaults | old.get(part, {}) for part, defaults in _DEFAULTS_1.items()}
     manifest = old | settings | {"origin": origin, "choices": choices}
     if isinstance(origin["source"], str):
+        _keep_class_of_interest(manifest, load_sample(origin["source"]))
         return manifest, []
     table = _read(origin)
     per_cents = [name for name, unit in table.units.items() if unit == PER_CENT]
     _rescale(manifest, per_cents)
+    _keep_class_of_interest(manifest, table)
     moved = f"The numbers in {named(per_cents)} have moved since this project was saved: 45% is now read as 0.45."
     return manifest | {"table": {"content": pack_table(table)}}, [moved] if per_cents else []
 
@@ -78,6 +81,18 @@ def _read(origin: dict[str, Any]) -> Table:
         "kinds"
     ]
     return with_kinds(table, {name: kind for name, kind in kinds.items() if name in found}) if kinds else table
+
+
+def _keep_class_of_interest(manifest: dict[str, Any], table: Table) -> None:
+    """Of two classes, format 1 started on the rarer, even if that was the no. A saved cut-off is about that one."""
+    origin, choices = manifest["origin"], manifest["choices"]
+    stored = {name: value for name, value in origin["recipe"].items() if name != "split"}
+    if origin["test_file"]:
+        stored["test_share"] = 0.0
+    dataset = prepare(table, Recipe(**stored))
+    counts = dataset.training.y.value_counts().sort_index()
+    if len(counts) == 2 and (rarer := counts[::-1].idxmin()) != dataset.usual_positive:
+        choices.setdefault("model.class_of_interest", str(rarer))
 
 
 def _rescale(manifest: dict[str, Any], per_cents: list[str]) -> None:

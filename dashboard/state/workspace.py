@@ -9,10 +9,9 @@ from typing import Any, TypeVar
 from msgspec import structs
 
 from engine import InputError
-from engine.models import Edit, FittedModel, TreeOptions, carried_over, reweighted, take_over
-from engine.preparation import FEWEST_ROWS_TO_SPLIT, Dataset, Rows, as_validation, train_tree
+from engine.models import Edit, FittedModel, ForestOptions, TreeOptions, carried_over, reweighted, take_over
+from engine.preparation import Dataset, Rows, as_validation, train_tree, usual_forest_options
 from engine.storage import read_model
-from engine.voting import MAJORITY, SMOOTHED
 from engine.wording import counted
 
 from . import page_choices
@@ -202,13 +201,12 @@ class Workspace:
 
     @property
     def own(self) -> ModelControls:
-        """The choices of the visitor's tree and forest. The class of interest starts as the rarest in training."""
+        """The choices of the visitor's tree and forest."""
         choices, dataset = ModelChoices(self.history), self.dataset
-        # On a tiny table, smoothing would give every row the same answer.
-        is_smoothed = self.project.is_for_analysis and len(self.data.table.frame) >= FEWEST_ROWS_TO_SPLIT
+        usual = usual_forest_options(dataset) if self.project.is_for_analysis else ForestOptions()
         return ModelControls(
-            choices.voting.starting_at((SMOOTHED if is_smoothed else MAJORITY).name),
-            self._class_choice(choices.class_of_interest, dataset.classes, dataset.rarest_class, choices.cutoff),
+            choices.voting.starting_at(usual.voting),
+            self._class_choice(choices.class_of_interest, dataset.classes, dataset.usual_positive, choices.cutoff),
             choices.cutoff,
             choices.cutoff_chosen_on,
             choices.typed_row,

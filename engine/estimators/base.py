@@ -3,12 +3,14 @@
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
 from ..errors import InputError
+from ..explaining import importance
 from ..models import FittedModel, Predictor, rows_of_file
 from ..reading import Table
 from ..targets import Classes, Target, read_cutoff_option
@@ -72,8 +74,19 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     @property
     def feature_importances_(self) -> Array:
-        """Each column's share of the impurity that the splits removed; in a forest, averaged over the trees."""
+        """Each column's share of the impurity that the splits removed; in a forest, averaged over the trees.
+
+        It is measured on training rows, where a column of many values finds gain in noise. `importance` is not fooled.
+        """
         return self._model().importances()
+
+    def importance(self, X: Any, y: Any) -> pd.DataFrame:
+        """Return a row a column: the rise in Brier `loss` when it is shuffled, with a 95% interval, `low` to `high`.
+
+        Give rows that the model did not learn from. A column whose `low` is not above 0 is not shown to help, and comes
+        after those that are.
+        """
+        return importance(self._shares(), X, y).table
 
     def reads_like(self, table: Any) -> Self:
         """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""

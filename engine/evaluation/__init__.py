@@ -6,6 +6,7 @@ from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .forest_size import RunningAccuracy, accuracy_by_size
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
 from .routed_rows import RoutedRows, compare_trees
+from .scores import Score, fair_score, offered_cutoff, score_of, training_voters
 from .shuffling import ForestPair, accuracy_by_share, grow_pair
 from .significance import changes_text, significance
 from .voting_results import VotingResults, WeightSpread, voting_results, weight_spread, weight_table
@@ -17,6 +18,7 @@ __all__ = [
     "ForestPair",
     "RoutedRows",
     "RunningAccuracy",
+    "Score",
     "VotingComparison",
     "VotingResults",
     "WeightSpread",
@@ -28,10 +30,14 @@ __all__ = [
     "compare_trees",
     "cross_validate",
     "cutoff_curves",
+    "fair_score",
     "grow_pair",
     "matrix_of",
+    "offered_cutoff",
     "out_of_bag_matrix",
+    "score_of",
     "significance",
+    "training_voters",
     "voting_results",
     "weight_spread",
     "weight_table",

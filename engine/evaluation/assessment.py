@@ -3,27 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..explaining import Driver, find_drivers, sample_rows
-from ..metrics import ConfusionMatrix
+from ..explaining import Driver, Importance, find_drivers, importance, sample_rows
 from ..models import Predictor, TreeOptions, fit_tree
 from ..preparation import Role, Rows
 from ..trees.leaf_limit import limit_leaves
 from .comparison import VotingComparison, compare_rules
-from .held_out import matrix_of
 from .routed_rows import RoutedRows
+from .scores import Score, fair_score, offered_cutoff, training_voters
 from .voting_results import voting_results
 
 SUMMARY_LEAVES = 12  # unless the root alone has more branches
 N_DRIVERS = 3
+MANY_CATEGORIES = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    """A tree, a forest or both, measured on the last of `parts`. The first model leads."""
+    """A tree, a forest or both, measured on the last of `parts` or, if they learned from those, by `fair_score`.
+
+    The first model leads.
+    """
 
     predictors: Sequence[Predictor]
     parts: Sequence[Rows]
-    matrices: list[ConfusionMatrix]  # one a model
+    scores: list[Score]  # one a model
+    cutoff: float | None  # on offer, if the leading model only ranks well
+    importance: Importance | None  # None if no row was held out from the leading model
     drivers: list[Driver]  # of the leading model's class of interest
     forest: Predictor | None
     voting: VotingComparison | None
@@ -37,20 +42,35 @@ def assess(predictors: Sequence[Predictor], parts: Sequence[Rows]) -> Assessment
     forest = next((each for each in predictors if each.model.is_forest), None)
     outlined = next((each for each in predictors if each is not forest), lead)
     tree, training = outlined.model.tree, parts[0]
+    is_held_out, scores = rows.name is not Role.TRAINING, [fair_score(each, parts) for each in predictors]
+    voters = None if is_held_out else training_voters(lead.model, rows)
+    ranked = importance(lead, rows.X, rows.y, voters=voters) if is_held_out or voters else None
     summary = limit_leaves(tree, max(SUMMARY_LEAVES, len(tree.children(0))))
     # Cutting back is second best: a split with many branches does not fit, so the largest group may be left whole.
     is_regrown = summary is not tree and training.name is Role.TRAINING
     if is_regrown:
         options = TreeOptions(categorical_split="binary", max_leaf_nodes=SUMMARY_LEAVES)
-        summary = fit_tree(training.X, training.y, options).tree
+        summary = fit_tree(training.X[_fit_to_summarise(lead, ranked)], training.y, options).tree
+    explained = sample_rows(lead.model, rows.X)
     return Assessment(
         predictors=predictors,
         parts=parts,
-        matrices=[matrix_of(each, rows) for each in predictors],
-        drivers=find_drivers(lead, sample_rows(lead.model, rows.X), lead.model.positive, N_DRIVERS),
+        scores=scores,
+        cutoff=offered_cutoff(scores[0], lead, parts),
+        importance=ranked,
+        drivers=find_drivers(lead, explained, lead.model.positive, ranked, N_DRIVERS) if ranked else [],
         forest=forest,
-        voting=compare_rules(voting_results(forest, rows.X, rows.y)) if forest else None,
+        voting=compare_rules(voting_results(forest, rows.X, rows.y)) if forest and is_held_out else None,
         outlined=outlined,
         summary=RoutedRows(summary, rows.X, rows.y),
         is_summary_regrown=is_regrown,
     )
+
+
+def _fit_to_summarise(predictor: Predictor, ranked: Importance | None) -> list[str]:
+    """Return the columns for a summary tree. It would carve noise out of many categories that are not shown to help."""
+    columns, helps = predictor.schema.columns, ranked.helps if ranked else None
+    fit = [
+        each.name for each in columns if helps is None or helps[each.name] or len(each.categories) <= MANY_CATEGORIES
+    ]
+    return fit or predictor.schema.names

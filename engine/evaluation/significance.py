@@ -23,7 +23,7 @@ class Significance:
 
     @property
     def is_clear(self) -> bool:
-        return self.p_value < LEVEL
+        return is_significant(self.p_value)
 
     @property
     def changes(self) -> str:
@@ -39,6 +39,10 @@ class Significance:
         if not self.is_clear:
             return f"That is within chance ({p})."
         return f"That is {'better' if self.fixed > self.broken else 'worse'} by more than chance ({p})."
+
+
+def is_significant(p_value: float) -> bool:
+    return p_value < LEVEL
 
 
 def changes_text(fixed: int, broken: int) -> str:

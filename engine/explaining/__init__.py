@@ -7,7 +7,7 @@ from .drivers import Driver, find_drivers, sample_rows
 from .effects import category_counts, effect
 from .gain import entropy, information_gain
 from .gain_tables import Explainer, NodeGains, recorded_gains
-from .importance import N_SHUFFLES, SINGLE_TREE, gain_importance, permutation_importance
+from .importance import N_SHUFFLES, SINGLE_TREE, Importance, gain_importance, importance, permutation_importance
 from .pruned_away import pruned_away
 from .row_splits import RowSplit, splits_met
 from .thresholds import ThresholdCurve, spread
@@ -21,6 +21,7 @@ __all__ = [
     "DecisionMap",
     "Driver",
     "Explainer",
+    "Importance",
     "MapAxis",
     "NodeGains",
     "RowContributions",
@@ -36,6 +37,7 @@ __all__ = [
     "find_drivers",
     "find_what_ifs",
     "gain_importance",
+    "importance",
     "information_gain",
     "map_columns",
     "permutation_importance",

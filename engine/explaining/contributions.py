@@ -1,7 +1,7 @@
 """Contributions: exact path-dependent Shapley values of a model's class shares, one for each column of the table."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock
 from typing import Any
 
@@ -12,8 +12,9 @@ import psutil
 from ..arrays import TIE, Array
 from ..display import Displayable, Displayed, cell_label
 from ..errors import InputError
-from ..models import Predictor
+from ..models import Predictor, Voters
 from ..threads import Progress, count_threads, in_threads
+from ..trees import Block
 from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes
 from ..wording import counted
 
@@ -109,29 +110,49 @@ def _batches(predictor: Predictor, indices: Sequence[int]) -> Iterator[list[Shap
     yield batch
 
 
-def _add_contributions(predictor: Predictor, X: Any, indices: Sequence[int], out: Array, counter: _Counter) -> Array:
-    """Add the contributions to some classes to `out`, which is rows by columns by those. Return their base values."""
+def _add_trees(trees: list[ShapleyTree], block: Block, out: Array) -> None:
+    lanes = to_lanes(block)
+    for output in range(out.shape[2]):
+        sums = np.zeros(lanes.shape)
+        for tree in trees:
+            tree.add_to(sums, lanes, output)
+        out[..., output] += from_lanes(sums, block)
+
+
+def _add_contributions(
+    predictor: Predictor, X: Any, indices: Sequence[int], out: Array, counter: _Counter, voters: Voters | None = None
+) -> Array:
+    """Add the contributions to some classes to `out`, which is rows by columns by those. Return their base values.
+
+    With `voters`, a row's are those of its own trees, and the base values are still the whole forest's.
+    """
+    mask = None if voters is None else voters.mask(predictor.weights)
     table, base_values = predictor.read(X), np.zeros(len(indices))
     fair_share = -(-table.n_rows // count_threads(predictor.model.options.n_jobs))
 
-    def add_batch(batch: list[ShapleyTree]) -> None:
+    def add_batch(batch: list[ShapleyTree], first: int) -> None:
         def add_block(start: int) -> None:
             block = table.block(slice(start, start + size))
-            lanes = to_lanes(block)
-            for output in range(len(indices)):
-                sums = np.zeros(lanes.shape)
-                for tree in batch:
-                    tree.add_to(sums, lanes, output)
-                out[start : start + size, :, output] += from_lanes(sums, block)
+            if mask is None:
+                _add_trees(batch, block, out[start : start + size])
+            else:
+                for tree, asked in zip(batch, mask[first:, start : start + size], strict=False):
+                    found = np.zeros((np.count_nonzero(asked), *out.shape[1:]))
+                    _add_trees([tree], replace(block, cells=block.cells[asked]), found)
+                    out[start : start + size][asked] += found
             counter.add(len(block), len(batch))
 
         most = min(fair_share, _BLOCK_CELLS // out.shape[1], _BLOCK_VISITS // sum(map(len, batch)))
         size = LANES * max(1, -(-most // LANES))
         in_threads(add_block, range(0, table.n_rows, size), predictor.model.options.n_jobs)
 
+    n_added = 0
     for batch in _batches(predictor, indices):
-        add_batch(batch)
+        add_batch(batch, n_added)
         base_values += sum(tree.base_values for tree in batch)
+        n_added += len(batch)
+    if mask is not None:
+        out *= (predictor.weights.sum() / np.einsum("t,tr->r", predictor.weights, mask))[:, None, None]
     return base_values
 
 
@@ -180,22 +201,30 @@ def explain_row(predictor: Predictor, row: Any, index: int, progress: Progress |
 
 
 def find_reasons(
-    predictor: Predictor, X: Any, n_reasons: int, index: int | None = None, progress: Progress | None = None
+    predictor: Predictor,
+    X: Any,
+    n_reasons: int,
+    index: int | None = None,
+    progress: Progress | None = None,
+    voters: Voters | None = None,
 ) -> Reasons:
     """Return each row's greatest contributions to a class: the given one, or else the one predicted for the row.
 
     Only these are kept, so memory does not grow with rows times columns.
     """
     frame, names = predictor.select(X), predictor.schema.names
-    indices = predictor.answers(frame) if index is None else np.full(len(frame), index)
+    indices = predictor.target.answer(predictor.outputs(frame, voters)) if index is None else np.full(len(frame), index)
     columns, values = np.zeros((len(frame), n_reasons), dtype=np.intp), np.zeros((len(frame), n_reasons))
-    counter, size = _Counter(progress, len(frame), len(predictor.weights)), _RANKED_CELLS // len(names)
+    counter, size = (
+        _Counter(progress, len(frame), len(predictor.weights)),
+        _RANKED_CELLS // max(len(names), len(predictor.weights) // 8),
+    )
     _check_room(predictor, min(size, len(frame)), 1)
     for each in np.unique(indices).tolist():
         of_class = np.flatnonzero(indices == each)
         for rows in np.split(of_class, range(size, len(of_class), size)):
             found = np.zeros((len(rows), len(names), 1))
-            _add_contributions(predictor, frame.iloc[rows], [each], found, counter)
+            _add_contributions(predictor, frame.iloc[rows], [each], found, counter, voters and voters[rows])
             order = greatest_first(found[..., 0])[:, :n_reasons]
             columns[rows, : len(names)], values[rows, : len(names)] = order, np.take_along_axis(found[..., 0], order, 1)
     return Reasons(indices, columns, np.where(np.abs(values) > TIE, values, 0.0), frame)

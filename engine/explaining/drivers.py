@@ -11,6 +11,7 @@ from ..encoding import Column
 from ..models import FittedModel, Predictor
 from ..threads import Progress
 from .contributions import explain_class, greatest_first
+from .importance import Importance
 
 _FEWEST_ROWS, _MOST_ROWS = 128, 1_000
 _MOST_VISITS = 1_000_000_000  # rows times nodes
@@ -49,10 +50,18 @@ def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
     return Driver(column.name, size, extremes=(column.category(means.idxmax()), column.category(means.idxmin())))
 
 
-def find_drivers(predictor: Predictor, X: Any, index: int, most: int, progress: Progress | None = None) -> list[Driver]:
-    """Return the columns that contribute most to a class over these rows, greatest first, and none that never does."""
-    why = explain_class(predictor, X, index, progress)
-    frame, values = why.data, why.values[..., 0]
-    sizes = np.abs(values).mean(axis=0)
-    columns = [column for column in greatest_first(sizes)[:most] if sizes[column] > TIE]
-    return [_driver(predictor.schema.columns[each], frame.iloc[:, each], values[:, each]) for each in columns]
+def find_drivers(
+    predictor: Predictor, X: Any, index: int, ranked: Importance | None, most: int, progress: Progress | None = None
+) -> list[Driver]:
+    """Return the first of the columns that are shown to help, in `ranked`'s order, and how each moves a class.
+
+    Where no held-out rows can rank them, they are the columns that contribute most, whether or not that helps.
+    """
+    why, schema = explain_class(predictor, X, index, progress), predictor.schema
+    values = why.values[..., 0]
+    if ranked is None:
+        sizes = np.abs(values).mean(axis=0)
+        columns = [column for column in greatest_first(sizes)[:most] if sizes[column] > TIE]
+    else:
+        columns = list(map(schema.index, ranked.table.index[ranked.helps][:most]))
+    return [_driver(schema.columns[each], why.data.iloc[:, each], values[:, each]) for each in columns]

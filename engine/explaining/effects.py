@@ -20,17 +20,26 @@ MOST_QUANTILES = 50
 
 
 def _values_to_try(column: Column, cells: pd.Series) -> pd.Index:
-    """Return each category, or each number that the rows hold, or evenly spaced quantiles of them if they are many."""
+    """Return each category, or each number that the rows hold, or quantiles of them if they are many.
+
+    Where rows pile up on a few numbers, as on zero, quantiles of the distinct numbers fill up the grid.
+    """
     if not column.numeric:
         return pd.Index(column.categories)
     numbers = column.read(cells)
     numbers = numbers[~np.isnan(numbers)]
     if not len(numbers):
         raise InputError(f"Column {quoted(column.name)} is missing in every row, so it has no values to try.")
-    if len(np.unique(numbers)) > MOST_QUANTILES:
-        numbers = np.quantile(numbers, np.linspace(0, 1, MOST_QUANTILES), method="nearest")
-    values = column.values(np.unique(numbers))
+    distinct = np.unique(numbers)
+    if len(distinct) > MOST_QUANTILES:
+        by_rows = _quantiles(numbers, MOST_QUANTILES)
+        distinct = np.union1d(by_rows, _quantiles(np.setdiff1d(distinct, by_rows), MOST_QUANTILES - len(by_rows)))
+    values = column.values(distinct)
     return pd.Index(values.astype(np.int64) if cells.dtype.kind == "i" else values)
+
+
+def _quantiles(numbers: Array, count: int) -> Array:
+    return np.unique(np.quantile(numbers, np.linspace(0, 1, count), method="nearest"))
 
 
 def category_counts(column: Column, cells: pd.Series) -> pd.Series:

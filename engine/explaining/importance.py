@@ -1,4 +1,4 @@
-"""Permutation importance: the accuracy that a model loses when one column's values are shuffled among the rows."""
+"""Importance: how much a model's loss on held-out rows rises when one column's values are shuffled among them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
+from ..arrays import TIE, Array
 from ..encoding import as_frame
-from ..models import FittedModel, Predictor, totals_of
+from ..metrics import margin_of_mean
+from ..models import FittedModel, Predictor, Voters, totals_of
 from ..threads import Progress
 
 SINGLE_TREE = "tree"
@@ -19,6 +20,70 @@ MOST_ROWS = 2_000
 
 @dataclass(frozen=True, eq=False)
 class Importance:
+    """`table` has a row a column: the mean rise in loss, and its 95% interval from low to high.
+
+    Its order is the one in which columns are ranked everywhere: those shown to help by their loss, and then the rest.
+    """
+
+    table: pd.DataFrame
+    n_rows: int
+
+    @property
+    def helps(self) -> pd.Series:
+        """Whether each column is shown to help: its interval lies above zero."""
+        return self.table["low"] > TIE
+
+    @property
+    def tiers(self) -> list[list[str]]:
+        """The columns that are shown to help, in groups. Intervals overlap only within a group."""
+        shown = self.table[self.helps]
+        starts = shown["low"].cummin().shift() > shown["high"][::-1].cummax()[::-1]
+        return [tier.index.tolist() for _, tier in shown.groupby(starts.cumsum())]
+
+
+def importance(
+    predictor: Predictor,
+    X: Any,
+    y: Any,
+    progress: Progress | None = None,
+    voters: Voters | None = None,
+    n_shuffles: int = N_SHUFFLES,
+) -> Importance:
+    """Measure on these rows, or on a seeded sample of MOST_ROWS of them. Training rows need their `voters`."""
+    frame, random, names, target = (
+        predictor.frame(X),
+        np.random.default_rng(0),
+        predictor.schema.names,
+        predictor.target,
+    )
+    kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
+    actual = target.encode_scored(y, len(frame))[kept]
+    block, orders = predictor.read(frame.iloc[kept]).block(), [random.permutation(len(kept)) for _ in range(n_shuffles)]
+    asked = None if voters is None else voters[kept].mask(predictor.weights)
+    totals, tests = predictor.totals(block, asked=asked), np.zeros((len(names), len(predictor.weights)), dtype=bool)
+    for index, tree in enumerate(predictor.model.trees):
+        tests[tree.columns_tested, index] = True
+    losses, figures = target.losses(target.outputs(totals), actual), np.zeros((len(names), 2))
+    for column, values in enumerate(block.cells.T):
+        if tests[column].any():  # a tree that never tests the column keeps its votes, and is not walked again
+            testing, intact, rises = predictor.of_trees(tests[column]), values.copy(), np.zeros(len(kept))
+            others = 0 if tests[column].all() else totals - testing.totals(block, asked=asked)
+            for order in orders:
+                values[:] = intact[order]
+                shuffled = target.outputs(others + testing.totals(block, asked=asked))
+                rises += (target.losses(shuffled, actual) - losses) / n_shuffles
+            values[:] = intact
+            figures[column] = rises.mean(), margin_of_mean(rises)
+        if progress:
+            progress(column + 1, len(names))
+    loss, margin = figures.T
+    table = pd.DataFrame({"loss": loss, "low": loss - margin, "high": loss + margin}, pd.Index(names, name="column"))
+    helps = Importance(table, len(kept)).helps
+    return Importance(table.iloc[np.lexsort((-loss.round(12), ~helps))], len(kept))
+
+
+@dataclass(frozen=True, eq=False)
+class AccuracyLost:
     """Both tables are columns by rules: the mean loss over the shuffles, and its standard deviation."""
 
     loss: pd.DataFrame
@@ -33,7 +98,7 @@ def gain_importance(model: FittedModel) -> pd.Series:
 
 def permutation_importance(
     predictor: Predictor, X: Any, y: Any, seed: int = 0, progress: Progress | None = None
-) -> Importance:
+) -> AccuracyLost:
     """Return the losses under each of a forest's rules, or a tree's under the name SINGLE_TREE.
 
     They are measured on a random MOST_ROWS of the rows, if there are more.
@@ -63,4 +128,4 @@ def permutation_importance(
             progress(column + 1, len(names))
     losses /= len(kept)
     mean, sd = (pd.DataFrame(each, names, list(by_rule)) for each in (losses.mean(axis=1), losses.std(axis=1, ddof=1)))
-    return Importance(mean, sd, len(kept))
+    return AccuracyLost(mean, sd, len(kept))

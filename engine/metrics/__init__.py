@@ -1,10 +1,10 @@
 """Measures of a classifier's answers."""
 
 from .confusion import Answers, Baseline, ConfusionMatrix, baseline_of
-from .curves import Calibration, Curves, calibration, curves
+from .curves import Calibration, Curves, RankingScores, calibration, curves, ranking_scores
 from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
 from .label_files import label_columns, label_pairs, starts_with_labels
-from .significance import holm, mcnemar_p, wilson_interval
+from .significance import holm, margin_of_mean, mcnemar_p, wilson_interval
 from .summaries import (
     Normalisation,
     averages,
@@ -12,7 +12,7 @@ from .summaries import (
     most_confused,
     normalised,
     ranked_confusions,
-    rarest,
+    usual_positive,
 )
 from .typed import Typo, retyped
 
@@ -24,6 +24,7 @@ __all__ = [
     "Costs",
     "Curves",
     "Normalisation",
+    "RankingScores",
     "Saving",
     "Typo",
     "averages",
@@ -37,13 +38,15 @@ __all__ = [
     "holm",
     "label_columns",
     "label_pairs",
+    "margin_of_mean",
     "mcnemar_p",
     "most_confused",
     "normalised",
     "ranked_confusions",
-    "rarest",
+    "ranking_scores",
     "retyped",
     "saving",
     "starts_with_labels",
+    "usual_positive",
     "wilson_interval",
 ]

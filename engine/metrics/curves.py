@@ -1,9 +1,10 @@
-"""ROC, precision-recall, gains and calibration curves of one class against the rest."""
+"""ROC, precision-recall, gains and calibration curves of one class against the rest, and their summary."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 from sklearn.metrics import auc, confusion_matrix_at_thresholds
 
 from ..arrays import TIE
@@ -86,4 +87,39 @@ def calibration(is_member: np.ndarray, shares: np.ndarray) -> Calibration:
     groups = pd.DataFrame({"share": shares, "rate": is_member}).groupby(tenths)
     bins = groups.mean().assign(n_rows=groups.size())
     bins[["low", "high"]] = list(map(wilson_interval, groups["rate"].sum(), bins["n_rows"]))
-    return Calibration(bins.reset_index(drop=True), float(np.mean((shares - is_member) ** 2)))
+    return Calibration(bins.reset_index(drop=True), _brier(is_member, shares))
+
+
+def _brier(is_member: np.ndarray, shares: np.ndarray) -> float:
+    return float(np.mean((shares - is_member) ** 2))
+
+
+@dataclass(frozen=True)
+class RankingScores:
+    """How well a class's shares put its rows first. A figure that the rows leave undefined is NaN."""
+
+    auc: float
+    average_precision: float
+    brier: float
+    n_members: int
+    n_in_top_tenth: float  # members among the tenth with the highest shares; rows that tie at its edge count in part
+    p_value: float  # of the one-sided Mann-Whitney test that members have higher shares
+
+    @property
+    def top_tenth_lift(self) -> float:
+        """The class's rate in the top tenth, over its rate in all the rows."""
+        return float(ratio(10 * self.n_in_top_tenth, self.n_members))
+
+    def figures(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in ("auc", "average_precision", "top_tenth_lift", "brier")}
+
+
+def ranking_scores(is_member: np.ndarray, shares: np.ndarray) -> RankingScores:
+    """Return a class's scores, given whether each row is of it, and its share."""
+    found, rounded = curves(is_member, shares), shares.round(TIE_DECIMALS)
+    p_value = 1.0
+    if is_member.any() and not is_member.all() and np.ptp(rounded):
+        p_value = float(stats.mannwhitneyu(rounded[is_member], rounded[~is_member], alternative="greater").pvalue)
+    n_in_top_tenth = float(np.interp(0.1, found.points["flagged"], found.points["tp"]))
+    brier, n_members = _brier(is_member, shares), int(np.count_nonzero(is_member))
+    return RankingScores(found.roc_auc, found.average_precision, brier, n_members, n_in_top_tenth, p_value)

@@ -16,6 +16,14 @@ def wilson_interval(correct: int, total: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def margin_of_mean(values: np.ndarray) -> np.ndarray:
+    """Return half the width of the 95% t interval of the mean along the last axis. One value leaves it unbounded."""
+    n_values = values.shape[-1]
+    if n_values < 2:
+        return np.full(values.shape[:-1], np.inf)
+    return np.asarray(stats.t.ppf((1 + CONFIDENCE) / 2, n_values - 1) * values.std(axis=-1, ddof=1) / n_values**0.5)
+
+
 def mcnemar_p(fixed: int, broken: int) -> float:
     """Return the p-value of the exact two-sided McNemar test, on the rows that a change fixed and broke."""
     return min(1.0, float(2 * stats.binom.cdf(min(fixed, broken), fixed + broken, 0.5)))

@@ -1,15 +1,17 @@
-"""Summaries of a confusion matrix: shares, averages, commonest mistakes, and its rarest class."""
+"""Summaries of a confusion matrix: shares, averages, commonest mistakes, and its class of interest."""
 
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..wording import category_text
 from .confusion import ConfusionMatrix, rates, ratio, weighted_mean
 
 Normalisation = Literal["counts", "row", "column", "total"]
 FEWEST_OF_INTEREST = 10
+NO_AND_YES = (("0", "1"), ("no", "yes"), ("n", "y"), ("false", "true"))
 
 
 def normalised(matrix: ConfusionMatrix, by: Normalisation) -> pd.DataFrame:
@@ -60,11 +62,17 @@ def most_confused(matrix: ConfusionMatrix, most: int) -> np.ndarray:
     return np.sort(np.argsort(-(classes["fp"] + classes["fn"]).to_numpy(), kind="stable")[:most])
 
 
-def rarest(counts: pd.Series) -> Any:
-    """Return the class with the fewest rows. A tie goes to the last.
+def usual_positive(counts: pd.Series) -> int:
+    """Return the index of the class of interest until one is chosen, given each class's number of rows.
 
+    Of 0 and 1, no and yes, or false and true, it is the second. Otherwise it is the rarest, and of equals the last.
     Among more than two, classes with under `FEWEST_OF_INTEREST` rows are skipped, unless all are that small.
     """
+    names = [category_text(label).casefold() for label in counts.index.tolist()]
+    for no, yes in NO_AND_YES:
+        if sorted(names) == [no, yes]:
+            return names.index(yes)
+    counts = counts.reset_index(drop=True)
     if len(counts) > 2 and counts.max() >= FEWEST_OF_INTEREST:
         counts = counts[counts >= FEWEST_OF_INTEREST]
-    return counts[::-1].idxmin()
+    return int(counts[::-1].idxmin())

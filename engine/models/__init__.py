@@ -8,17 +8,21 @@ from .members import bootstrap_counts, root_columns, shuffled_trees
 from .model_input import Cell, cells_of, matched_for, matching_for, read_for, rows_of_file, typed_row, typical_cells
 from .options import AUTO, ForestOptions, Options, TreeOptions
 from .predictor import Predictor, map_blocks, totals_of
+from .provenance import Finding, LearnedRows, Voters, table_digest
 
 __all__ = [
     "AUTO",
     "Ballots",
     "Cell",
     "Edit",
+    "Finding",
     "FittedModel",
     "ForestOptions",
+    "LearnedRows",
     "Options",
     "Predictor",
     "TreeOptions",
+    "Voters",
     "bootstrap_counts",
     "carried_over",
     "cells_of",
@@ -33,6 +37,7 @@ __all__ = [
     "row_ballots",
     "rows_of_file",
     "shuffled_trees",
+    "table_digest",
     "take_over",
     "tally",
     "totals_of",

@@ -1,6 +1,6 @@
 """A fitted tree or forest, as plain data. It is what fitting returns, and what a model file holds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..forests import TreeScores
 from ..forests.scores import OutOfBag
 from ..forests.smoothing import Smoothing
-from ..metrics import rarest
+from ..metrics import usual_positive
 from ..reading import ReadingSettings
 from ..splitters import AT_RANDOM, Split, Splitter
 from ..targets import Target
@@ -20,6 +20,7 @@ from ..trees import Ensemble, Tree
 from ..trees.sizing import Sizing
 from ..voting import VotingRule
 from .options import ForestOptions, Options, TreeOptions
+from .provenance import LearnedRows, Provenance
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,8 @@ class FittedModel:
     sizing: Sizing | None = None  # what cross-validation found, if it chose a single tree's size
     split: Split = AT_RANDOM.split  # how its rows were set apart
     learned_all_rows: bool = False  # whether it was fitted again with the rows that had been held out
+    provenance: Provenance = field(default_factory=Provenance)
+    learned: LearnedRows | None = None
 
     @property
     def trees(self) -> tuple[Tree, ...]:
@@ -79,13 +82,14 @@ class FittedModel:
 
     @property
     def positive(self) -> int:
-        """The class of interest: the chosen one, or else the rarest in training, and of equals the last."""
+        """The class of interest: the chosen one, or else the usual one for its training rows."""
         if self.target.positive is not None:
             return self.target.positive
         sizes = np.sum([tree.class_weights(0) for tree in self.trees], axis=0)  # one bootstrap sample would mislead
         if class_weights := self.tree.growth.class_weights:
             sizes /= [weight or 1.0 for weight in class_weights]
-        return int(rarest(pd.Series((sizes / sizes.sum() * self.tree.n_rows[0]).round(6))))
+        counts = pd.Series((sizes / sizes.sum() * self.tree.n_rows[0]).round(6), self.target.names)
+        return usual_positive(counts)
 
     def importances(self) -> Array:
         """Return each column's share of the impurity that the splits removed, averaged over the trees."""
@@ -114,6 +118,9 @@ class FittedModel:
 
     def with_target(self, target: Target) -> Self:
         return replace(self, target=target)
+
+    def with_provenance(self, **changes: Any) -> Self:
+        return replace(self, provenance=replace(self.provenance, **changes))
 
     def reading_like(self, reading: ReadingSettings) -> Self:
         """Return the model, reading new rows as its training table was read."""

@@ -18,6 +18,7 @@ from ..trees import SHARES, VOTES, Block, EncodedTable, NodeValues, find_stops, 
 from ..voting import VOTING_RULES, VotingRule, voting_rule
 from .fitted import FittedModel
 from .model_input import rows_of_file
+from .provenance import Voters
 
 Result = TypeVar("Result")
 
@@ -96,8 +97,15 @@ class Predictor:
         """Return the node of a single tree at which each row stops."""
         return find_stops(self.model.tree, self.frame(X))
 
-    def outputs(self, X: Any) -> Array:
-        """Return rows by classes: each class's share."""
+    def outputs(self, X: Any, voters: Voters | None = None) -> Array:
+        """Return rows by classes: each class's share, among all the trees or each row's `voters`."""
+        if voters is not None:
+
+            def vote(rows: slice, block: Block) -> Array:
+                return self.target.outputs(self.totals(block, asked=voters[rows].mask(self.weights)))
+
+            ensemble, n_jobs = self.model.ensemble, self.model.options.n_jobs
+            return np.concatenate(ensemble.map_blocks(self.read(X), vote, n_jobs, keeps_ballots=True))
         if not self.model.is_forest:
             return self.model.tree.values(self.values, self.stops(X))
         return self._from_totals(X, self.target.outputs)

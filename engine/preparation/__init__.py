@@ -11,6 +11,7 @@ from .dataset import (
     read_test_table,
     unlabelled_notes,
 )
+from .defaults import usual_forest_options, usual_tree_options, usually_learns_all_rows
 from .labels import class_labels, edges_text, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
@@ -40,4 +41,7 @@ __all__ = [
     "train_tree",
     "typed_edges",
     "unlabelled_notes",
+    "usual_forest_options",
+    "usual_tree_options",
+    "usually_learns_all_rows",
 ]

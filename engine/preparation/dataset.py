@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..metrics import rarest
+from ..metrics import usual_positive
 from ..reading import (
     Matching,
     PathOrFile,
@@ -85,6 +85,7 @@ class Dataset:
     reading: ReadingSettings
     splitter: Splitter  # for the table's labelled rows, in its order
     has_test_file: bool
+    groups: pd.Series | None  # the table's column by which rows are kept together
 
     @property
     def split(self) -> Split:
@@ -95,9 +96,14 @@ class Dataset:
         """How the rows were set apart, such as "split at random"."""
         return f"split {self.split.phrase}" if len(self.parts) > 1 else "not split"
 
+    @property
+    def own_parts(self) -> list[Rows]:
+        """The parts that come from the table, and not from a separate test file."""
+        return [rows for rows in self.parts if rows is not self.test or not self.has_test_file]
+
     def all_rows(self, with_test: bool = True) -> Rows:
         """Return the table's labelled rows as training rows, in its order. A test file's are never included."""
-        own = [rows for rows in self.parts if rows is not self.test or not self.has_test_file]
+        own = self.own_parts
         wanted = [rows for rows in own if with_test or rows is not self.test]
         X, y = pd.concat([rows.X for rows in wanted]), pd.concat([rows.y for rows in wanted]).sort_index()
         identifiers = None if self.training.identifiers is None else pd.concat([rows.identifiers for rows in wanted])
@@ -115,14 +121,15 @@ class Dataset:
         return [rows for rows in (self.training, self.validation, self.test) if rows]
 
     @cached_property
-    def rarest_class(self) -> Any:
+    def usual_positive(self) -> Any:
         """The class of interest until one is chosen."""
-        return rarest(self.training.y.value_counts().sort_index())
+        counts = self.training.y.value_counts().sort_index()
+        return counts.index.tolist()[usual_positive(counts)]
 
 
 def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Dataset:
     """Label the rows and split them as the recipe says. A `test_table` takes the place of the table's test rows."""
-    features = _checked_features(table, recipe)
+    features = checked_features(table, recipe)
     column = table.frame[recipe.target]
     cuts = recipe.cuts(table)
     labels = class_labels(column, cuts)
@@ -176,12 +183,13 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
         table.settings,
         splitter,
         test_table is not None,
+        table.frame[recipe.split.column] if recipe.split.kind == "group" else None,
     )
 
 
 def read_test_table(source: PathOrFile, table: Table, recipe: Recipe, **options: Any) -> Table:
     """A separate test file, read as the training table was. `options` are the keywords of `read_like`."""
-    known = known_columns(table.frame[[*_checked_features(table, recipe), recipe.target]])
+    known = known_columns(table.frame[[*checked_features(table, recipe), recipe.target]])
     return read_like(source, table.settings, known, **options)
 
 
@@ -204,7 +212,7 @@ def _separate_test_rows(test_table: Table, like: pd.DataFrame, cuts: np.ndarray 
     return Rows.of(Role.TEST, matched.frame[features], y, test_table.identifiers), notes
 
 
-def _checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
+def checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
     for name in (recipe.target, *recipe.features):
         if name not in table.frame:
             require_name(name, list(table.frame))

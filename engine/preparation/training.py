@@ -1,11 +1,11 @@
-"""Fit a model to a dataset. The model remembers its target's name and bands, and how its table was read."""
+"""Fit a model to a dataset. The model remembers its target's name and bands, its table's reading, and its rows."""
 
 from dataclasses import replace
 
 from ..errors import InputError
 from ..forests import OnTree
 from ..forests.smoothing import Smoothing
-from ..models import FittedModel, ForestOptions, TreeOptions, fit_forest, fit_tree
+from ..models import FittedModel, ForestOptions, LearnedRows, TreeOptions, fit_forest, fit_tree, table_digest
 from ..models.fitting import Validation
 from ..threads import Progress
 from .dataset import Dataset, Rows
@@ -13,7 +13,7 @@ from .dataset import Dataset, Rows
 
 def train_tree(dataset: Dataset, options: TreeOptions) -> FittedModel:
     rows = dataset.training
-    return _described(fit_tree(rows.X, rows.y, options, splitter=rows.splitter), dataset)
+    return _described(fit_tree(rows.X, rows.y, options, splitter=rows.splitter), dataset, rows)
 
 
 def train_forest(
@@ -21,7 +21,7 @@ def train_forest(
 ) -> FittedModel:
     rows, validation = dataset.training, as_validation(dataset.validation)
     model = fit_forest(rows.X, rows.y, options, validation, None, progress, on_tree, splitter=rows.splitter)
-    return _described(model, dataset)
+    return _described(model, dataset, rows)
 
 
 def train_on_all_rows(held_out: FittedModel, dataset: Dataset, progress: Progress | None = None) -> FittedModel:
@@ -45,13 +45,18 @@ def train_on_all_rows(held_out: FittedModel, dataset: Dataset, progress: Progres
     target, old = model.target, held_out.target
     if old.positive is not None:  # by its label, since the held-out rows may bring another class
         target = target.with_interest(target.index(old.label(old.positive)), old.cutoff)
-    return _described(replace(model, target=target, learned_all_rows=True), dataset)
+    return _described(
+        replace(model, target=target, learned_all_rows=True, provenance=held_out.provenance), dataset, rows
+    )
 
 
 def as_validation(rows: Rows | None) -> Validation:
     return (rows.X, rows.y) if rows else None
 
 
-def _described(model: FittedModel, dataset: Dataset) -> FittedModel:
+def _described(model: FittedModel, dataset: Dataset, rows: Rows) -> FittedModel:
     target = replace(model.target, name=dataset.target, cuts=dataset.cuts)
-    return model.with_target(target).reading_like(dataset.reading)
+    model = model.with_target(target).reading_like(dataset.reading)
+    digest = table_digest(*(model.ensemble.read(part.X) for part in dataset.own_parts))
+    groups = None if dataset.groups is None else dataset.groups.loc[rows.X.index]
+    return replace(model, learned=LearnedRows(rows.X, rows.identifiers, groups)).with_provenance(digest=digest)

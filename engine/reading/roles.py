@@ -37,7 +37,11 @@ def reason_to_leave_out(name: str, values: np.ndarray | pd.Categorical) -> str |
 def identifier_of(frame: pd.DataFrame, left_out: dict[str, str]) -> str | None:
     """The column that names each row: the first likely identifier that no row lacks, by preference a named one."""
     candidates = [name for name, reason in left_out.items() if reason == IDENTIFIER and not frame[name].hasnans]
-    return max(candidates, key=lambda name: _is_identifier_name(_words(name)), default=None)
+    return max(candidates, key=is_named_like_identifier, default=None)
+
+
+def is_named_like_identifier(name: str) -> bool:
+    return _is_identifier_name(_words(name))
 
 
 def _words(name: str) -> list[str]:

@@ -3,11 +3,13 @@
 from .arithmetic import ROUNDING, Equation, branch_counts, candidate_lines, node_line
 from .caveats import (
     SMALL_LEAF,
+    cutoff_offer,
     cutoff_text,
     fine_share,
     flagging_sentence,
     leaf_share,
     map_note,
+    score_sentences,
     share_text,
     small_leaf_note,
 )
@@ -20,6 +22,7 @@ from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
 from .reasons import (
     direction_text,
+    importance_sentence,
     leading_sentence,
     points_text,
     reasons_sentence,
@@ -49,6 +52,7 @@ __all__ = [
     "check_size",
     "class_colours",
     "class_counts",
+    "cutoff_offer",
     "cutoff_text",
     "depth_sentence",
     "depth_with_room",
@@ -59,6 +63,7 @@ __all__ = [
     "flagging_sentence",
     "fold",
     "heading",
+    "importance_sentence",
     "judge_guess",
     "leading_sentence",
     "leaf_share",
@@ -73,6 +78,7 @@ __all__ = [
     "report_html",
     "rule_text",
     "rules",
+    "score_sentences",
     "segment_sentence",
     "segment_table",
     "segments",

@@ -1,13 +1,35 @@
 """The words that keep a figure in proportion: its baseline, the few rows behind it, the cut-off that shaped it."""
 
+from typing import Any
+
 import numpy as np
 
+from ..evaluation import Score
 from ..explaining import DecisionMap
 from ..metrics import ConfusionMatrix, wilson_interval
 from ..targets import Target
 from ..wording import category_text, counted, listed, per_cent, quoted
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
+
+
+def score_sentences(score: Score, subject: str = "The model") -> list[str]:
+    """How good a model is. One that only ranks well leads with that, since its accuracy hides what it is good for."""
+    baseline, ranking, label = score.baseline, score.ranking, quoted(category_text(score.positive))
+    accuracy = f"is right on {score.accuracy:.1%} of {score.rows}. {baseline.sentence(score.accuracy, just_given=True)}"
+    if not score.only_ranks:
+        return [f"{subject} {accuracy}"]
+    return [
+        f"{subject} ranks {label} better than chance: the top tenth holds {ranking.n_in_top_tenth:,.0f} of the "
+        f"{ranking.n_members:,} {label} rows, {ranking.top_tenth_lift:.1f} times as many as by chance "
+        f"(AUC {ranking.auc:.2f}).",
+        f"Accuracy hides that: it {accuracy}",
+    ]
+
+
+def cutoff_offer(positive: Any, cutoff: float) -> str:
+    """What to do with a model that only ranks well. `cutoff` is the one that flags a tenth of the rows."""
+    return f"A cut-off of {per_cent(cutoff)} for {quoted(category_text(positive))} would flag about the top tenth."
 
 
 def flagging_sentence(matrix: ConfusionMatrix, index: int) -> str:

@@ -8,9 +8,10 @@ import pandas as pd
 from ..display import cell_label
 from ..explaining.contributions import RowContributions, find_reasons
 from ..explaining.drivers import Driver
-from ..models import Predictor
+from ..explaining.importance import Importance
+from ..models import Predictor, Voters
 from ..threads import Progress
-from ..wording import category_text, listed, quoted
+from ..wording import category_text, counted, listed, quoted
 
 _MOST_IN_A_SENTENCE = 3
 
@@ -32,14 +33,19 @@ def _with_unit(points: str) -> str:
 
 
 def top_reasons(
-    predictor: Predictor, X: Any, n_reasons: int, index: int | None = None, progress: Progress | None = None
+    predictor: Predictor,
+    X: Any,
+    n_reasons: int,
+    index: int | None = None,
+    progress: Progress | None = None,
+    voters: Voters | None = None,
 ) -> pd.DataFrame:
     """Return `reason_1` to `reason_N` for each row, as in `Contract = Month-to-month: +14 points for Yes`.
 
     They are its greatest contributions, up or down, to the given class or else to its predicted one. A row with fewer
-    has empty texts. The index is that of X.
+    has empty texts. The index is that of X. Pass a batch's `voters`, so that the reasons are those of its shares.
     """
-    reasons = find_reasons(predictor, X, n_reasons, index, progress)
+    reasons = find_reasons(predictor, X, n_reasons, index, progress, voters)
     names, columns = predictor.target.names, predictor.schema.names
     cells = {column: reasons.data.iloc[:, column].tolist() for column in set(reasons.columns.ravel().tolist())}
 
@@ -74,6 +80,24 @@ def leading_sentence(names: Sequence[str], for_what: str) -> str:
     if not first:
         return "No column matters: the model gives every row the same answer."
     return f"{listed(first)} {'matters' if len(first) == 1 else 'matter'} most {for_what}."
+
+
+def importance_sentence(ranked: Importance, drivers: Sequence[Driver] = ()) -> str:
+    """Return `Contract matters most, then tenure and Charges, in no firm order.` Any `drivers` add their directions."""
+    directions = {driver.name: f"{driver.name} ({direction_text(driver)})" for driver in drivers}
+    parts: list[str] = []
+    room = _MOST_IN_A_SENTENCE
+    for tier in ranked.tiers:
+        names = listed(directions.get(name, name) for name in tier[:room])
+        part = f"then {names}" if parts else f"{names} {'matters' if len(tier) == 1 else 'matter'} most"
+        if len(tier) > room:
+            part += f", though not clearly more than {tier[room]}"
+        if min(len(tier), room) > 1:
+            part += ", and in no firm order" if len(tier) > room else ", in no firm order"
+        parts.append(part)
+        if (room := room - len(tier)) <= 0:
+            break
+    return f"{'; '.join(parts)}." if parts else f"No column is shown to help on {counted(ranked.n_rows, 'row')}."
 
 
 def direction_text(driver: Driver) -> str:

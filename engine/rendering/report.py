@@ -9,19 +9,20 @@ import numpy as np
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
-from ..evaluation import Assessment
-from ..explaining import Driver
-from ..metrics import ConfusionMatrix, baseline_of, wilson_interval
+from ..evaluation import Assessment, Score
+from ..explaining import Importance
+from ..metrics import ConfusionMatrix, wilson_interval
 from ..metrics.summaries import most_confused, normalised
-from ..models import FittedModel, Predictor
-from ..preparation import Rows, class_balance
+from ..models import Predictor
+from ..pitfalls import undo_label
+from ..preparation import class_balance
 from ..reading import kind_of
-from ..wording import counted, listed, quoted
-from .caveats import cutoff_text, flagging_sentence, share_text
+from ..wording import counted, quoted
+from .caveats import cutoff_offer, cutoff_text, flagging_sentence, score_sentences, share_text
 from .folding import View
 from .outline import description, outline, shuffling_sentence
 from .palette import class_colours
-from .reasons import direction_text
+from .reasons import importance_sentence
 from .segments import segment_table
 from .svg import to_svg
 
@@ -49,7 +50,11 @@ class ReportSource:
 @dataclass(frozen=True)
 class Scored:
     predictor: Predictor
-    matrix: ConfusionMatrix
+    score: Score
+
+    @property
+    def matrix(self) -> ConfusionMatrix:
+        return self.score.matrix
 
     @property
     def title(self) -> str:
@@ -79,7 +84,7 @@ class Scored:
 
 def report_html(source: ReportSource, assessment: Assessment) -> str:
     parts, forest, outlined, summary = assessment.parts, assessment.forest, assessment.outlined, assessment.summary
-    scored = list(map(Scored, assessment.predictors, assessment.matrices))
+    scored = list(map(Scored, assessment.predictors, assessment.scores))
     lead, tree = scored[0], outlined.model.tree
     positive = lead.predictor.model.positive
     segments = segment_table(summary.tree, positive, summary)
@@ -94,17 +99,20 @@ def report_html(source: ReportSource, assessment: Assessment) -> str:
     template = environment.from_string(files(__package__).joinpath("report.html.jinja").read_text(encoding="utf-8"))
     return template.render(
         source=source,
+        split=lead.predictor.model.split.phrase,
         parts=parts,
         rows=parts[-1],
-        findings=_findings(lead, parts[-1], assessment.drivers),
+        findings=_findings(lead, assessment),
+        checks=[(each.text, undo_label(each)) for each in lead.predictor.model.provenance.findings],
         positive=tree.target.names[positive],
         picture=to_svg(summary.tree, View(shaded_by=positive, target=outlined.target)),
         caption=_caption(assessment),
         segments=segments[segments["lift"] >= LEAST_LIFT].head(N_SEGMENTS),
-        baseline=baseline_of(lead.matrix),
+        baseline=lead.score.baseline,
         scored=scored,
         balance=class_balance(parts, lead.matrix.counts.index.tolist()),
-        columns=_columns(parts[0].X, (forest or outlined).model),
+        columns=_columns(parts[0].X, assessment.importance),
+        importance=assessment.importance,
         forest=forest and forest.model.forest,
         voting=assessment.voting,
         outline=list(outline(tree, MOST_NODES, outlined.target)),
@@ -113,19 +121,18 @@ def report_html(source: ReportSource, assessment: Assessment) -> str:
     )
 
 
-def _findings(lead: Scored, rows: Rows, drivers: Sequence[Driver]) -> list[str]:
-    """Return how often a model is right on these rows, how well it finds its class of interest, and what drives it."""
-    model, matrix, cutoff = lead.predictor.model, lead.matrix, cutoff_text(lead.predictor.target)
-    accuracy = f"The {model.kind} is right on {matrix.accuracy:.1%} of {counted(len(rows.y), f'{rows.name} row')}."
-    sentences = [
-        f"{accuracy} {baseline_of(matrix).sentence(matrix.accuracy, just_given=True)}",
-        (cutoff and f"With a cut-off, it answers {cutoff}. ") + flagging_sentence(matrix, model.positive),
-    ]
+def _findings(lead: Scored, assessment: Assessment) -> list[str]:
+    """Return how good a model is, how well it finds its class of interest, and what drives it."""
+    model, cutoff = lead.predictor.model, cutoff_text(lead.predictor.target)
+    flagging = (cutoff and f"With a cut-off, it answers {cutoff}. ") + flagging_sentence(lead.matrix, model.positive)
+    if assessment.cutoff is not None:
+        flagging += f" {cutoff_offer(lead.score.positive, assessment.cutoff)}"
+    sentences = [*score_sentences(lead.score, f"The {model.kind}"), flagging]
     if warning := shuffling_sentence(model):
         sentences.append(warning)
-    if drivers:
-        columns = listed(f"{driver.name} ({direction_text(driver)})" for driver in drivers)
-        sentences.append(f"Its share for {quoted(model.target.names[model.positive])} depends most on {columns}.")
+    if assessment.importance:
+        about = f"For its share of {quoted(model.target.names[model.positive])}, " if assessment.drivers else ""
+        sentences.append(about + importance_sentence(assessment.importance, assessment.drivers))
     return sentences
 
 
@@ -140,7 +147,7 @@ def _caption(assessment: Assessment) -> str:
 
 
 def ratio_text(value: float) -> str:
-    return "undefined" if np.isnan(value) else f"{value:.4f}"
+    return "undefined" if np.isnan(value) else f"{value:z.4f}"
 
 
 def heading(name: str) -> str:
@@ -148,11 +155,9 @@ def heading(name: str) -> str:
     return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize().replace("f1", "F1")
 
 
-def _columns(X: pd.DataFrame, model: FittedModel) -> pd.DataFrame:
-    """The columns that matter most to a model."""
-    importance = pd.Series(model.importances(), X.columns).nlargest(MOST_COLUMNS)
-    shown = X[importance.index]
+def _columns(X: pd.DataFrame, ranked: Importance | None) -> pd.DataFrame:
+    """The first columns, in order of importance if that was measured."""
+    figures = ranked.table.assign(helps=ranked.helps) if ranked else pd.DataFrame(index=X.columns)
+    shown = X[figures.index[:MOST_COLUMNS]]
     kinds = [kind_of(column) for _, column in shown.items()]
-    return pd.DataFrame(
-        {"kind": kinds, "distinct": shown.nunique(), "missing": shown.isna().sum(), "importance": importance}
-    )
+    return pd.DataFrame({"kind": kinds, "distinct": shown.nunique(), "missing": shown.isna().sum()}).join(figures)

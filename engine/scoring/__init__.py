@@ -3,7 +3,7 @@
 from .batch import Batch, Ranking
 from .drift import drift_warnings
 from .output import Output, answered_rows
-from .rows import RowPrediction, labelled_rows, predict_row, search_rows, supports
+from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, search_rows, supports
 from .spreadsheet import as_block, csv_block, to_csv
 
 __all__ = [
@@ -15,6 +15,7 @@ __all__ = [
     "as_block",
     "csv_block",
     "drift_warnings",
+    "is_training_table",
     "labelled_rows",
     "predict_row",
     "search_rows",

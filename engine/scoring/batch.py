@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..models import Predictor, matched_for
-from ..preparation import Dataset, Rows
+from ..models import Predictor, Voters, matched_for
+from ..preparation import Dataset, Rows, class_labels
 from ..reading import Table
 from ..threads import Progress
-from ..wording import Note, category_text, counted
+from ..wording import Note, category_text, counted, quoted
 from .drift import drift_warnings
+from .recognition import voters_of_file, voters_of_own_rows
 
 BLOCK_ROWS = 100_000
 MOST_SHARES_KEPT = 20_000_000
@@ -58,6 +60,7 @@ class Batch:
     X: pd.DataFrame
     notes: list[Note]
     actual: pd.Series | None = None  # the classes of rows that were prepared for training or testing
+    voters: Voters | None = None  # if a forest learned from some of the rows
     _kept: dict[int, np.ndarray] = field(default_factory=dict, repr=False)  # each block's shares, by its first row
 
     @classmethod
@@ -66,18 +69,38 @@ class Batch:
         matched, notes = matched_for(predictor.model, table), []
         if n_empty := table.cells.n_empty:
             notes.append(Note(f"Dropped {counted(n_empty, 'empty row')}, so later rows move up.", "odd_rows"))
-        return cls(predictor, table, matched.frame, notes + matched.notes)
+        return cls(
+            predictor,
+            table,
+            matched.frame,
+            notes + matched.notes,
+            voters=voters_of_file(predictor, table, matched.frame),
+        )
 
     @classmethod
     def of_rows(cls, predictor: Predictor, table: Table, rows: Rows) -> "Batch":
         """Rows that were prepared from this table, such as its test rows."""
-        return cls(predictor, table, rows.X, [], rows.y)
+        return cls(predictor, table, rows.X, [], rows.y, voters_of_own_rows(predictor, rows.X))
+
+    @classmethod
+    def of_table(cls, predictor: Predictor, table: Table, dataset: Dataset) -> "Batch":
+        """Every row of the table that the model was trained on."""
+        X = table.frame[list(dataset.features)]
+        return cls(predictor, table, X, [], voters=voters_of_own_rows(predictor, X))
+
+    @classmethod
+    def of_others(cls, predictor: Predictor, table: Table, dataset: Dataset, positive: Any) -> "Batch":
+        """Every labelled row of the table that is not of the class `positive`, such as everyone who is still No."""
+        labels = class_labels(table.frame[dataset.target], None if dataset.cuts is None else np.array(dataset.cuts))
+        others = labels[labels != positive]
+        X = table.frame.loc[others.index, list(dataset.features)]
+        return cls(predictor, table, X, [], others, voters_of_own_rows(predictor, X))
 
     @classmethod
     def of_unlabelled(cls, predictor: Predictor, table: Table, dataset: Dataset) -> "Batch | None":
         """The rows that the dataset left out for having no class, if there are any."""
         X = table.frame.loc[table.frame[dataset.target].isna(), list(dataset.features)]
-        return cls(predictor, table, X, []) if len(X) else None
+        return cls(predictor, table, X, [], voters=voters_of_file(predictor, table, X)) if len(X) else None
 
     @property
     def n_rows(self) -> int:
@@ -117,15 +140,43 @@ class Batch:
     def warnings(self) -> list[Note]:
         return drift_warnings(self.predictor.model, self.X)
 
+    @property
+    def learned_note(self) -> str:
+        """A sentence on any of the rows that the model learned from, or nothing."""
+        model = self.predictor.model
+        if self.voters is not None:
+            n_learned, groups = self.voters.n_learned, model.learned.groups if model.learned else None
+            kin = "" if groups is None else f", or from rows with the same {quoted(groups.name)}"
+            return (
+                f"The forest learned from {n_learned:,} of these {counted(self.n_rows, 'row')}{kin}. Each gets its "
+                "share and reasons from the trees that left it out, which a saved model cannot do."
+            )
+        if model.learned is None:
+            return "A saved model cannot tell which rows it learned from. Any such row leans to the class that it had."
+        if model.is_forest:
+            return ""
+        return "A row that the tree learned from leans to the class that it had. A forest can avoid that."
+
+    def voters_at(self, positions: slice | np.ndarray) -> Voters | None:
+        return self.voters and self.voters[positions]
+
+    def predictor_at(self, position: int) -> Predictor:
+        """The trees that answer one row, for its reasons and what-ifs."""
+        voters = self.voters_at(np.array([position]))
+        return self.predictor.of_trees(voters.mask(self.predictor.weights)[:, 0]) if voters else self.predictor
+
+    def _outputs(self, rows: slice) -> np.ndarray:
+        return self.predictor.outputs(self.X.iloc[rows], self.voters_at(rows))
+
     def shares(self, rows: slice = slice(None)) -> np.ndarray:
         """Rows by classes, for a stretch of the rows. The trees are walked once, unless the shares are too many."""
         start, stop, _ = rows.indices(self.n_rows)
         if self.n_rows * len(self.predictor.target) > MOST_SHARES_KEPT:
-            return self.predictor.outputs(self.X.iloc[rows])
+            return self._outputs(rows)
         firsts = range(start - start % BLOCK_ROWS, stop, BLOCK_ROWS)
         for first in firsts:
             if first not in self._kept:
-                self._kept[first] = self.predictor.outputs(self.X.iloc[first : first + BLOCK_ROWS])
+                self._kept[first] = self._outputs(slice(first, first + BLOCK_ROWS))
         return np.concatenate([self._kept[first][max(0, start - first) : stop - first] for first in firsts])
 
     def ranking(self, positive: int, progress: Progress | None = None) -> Ranking:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
-from ..models import FittedModel, Predictor
+from ..models import FittedModel, Predictor, table_digest
 from ..models.model_input import columns_to_match
 from ..preparation import Role, Rows, class_labels, unlabelled_notes
 from ..reading import Table, match_table
@@ -77,3 +77,8 @@ def labelled_rows(model: FittedModel, table: Table, target: str) -> tuple[Rows, 
     is_identifier = table.identifier == table.present([target])[target]
     rows = Rows.of(Role.LABELLED, matched.frame[list(known)], y, None if is_identifier else table.identifiers)
     return rows, [*drift_warnings(model, rows.X), *matched.notes, *unlabelled_notes(len(matched.frame) - len(y))]
+
+
+def is_training_table(model: FittedModel, rows: Rows) -> bool:
+    """Whether these are the labelled rows of the table that a model was trained on, in any order."""
+    return model.provenance.digest == table_digest(model.ensemble.read(rows.X))

@@ -8,7 +8,7 @@ def click_bar(visitor, chart, place):
 
 
 def test_from_a_bar_to_its_splits_and_gain_table_and_from_a_what_if_to_the_form(visitor):
-    page = visitor.open("explain", sample="play_football", explain="One row").page
+    page = visitor.open("explain", sample="play_football", explain="One row", positive="No").page
     links = [link.bounding_box() for link in page.get_by_test_id("stTopNavLink").filter(visible=True).all()]
     assert len(links) >= 7 and not page.get_by_test_id("stTopNavSection").filter(visible=True).count()
 

@@ -20,6 +20,7 @@ from ...forests.scores import Source
 from ...models import FittedModel, ForestOptions, Options, TreeOptions
 from ...models.fitted import Bagging
 from ...models.options import MOST_PENALTY
+from ...models.provenance import Provenance
 from ...reading import ReadingSettings
 from ...splitters import Split, SplitKind
 from ...targets import Classes, Target
@@ -174,6 +175,7 @@ class Manifest(Struct):
     growth: StoredGrowth
     forest: StoredForest | None
     split: StoredSplit
+    provenance: Provenance
 
     @classmethod
     def of(cls, model: FittedModel) -> Self:
@@ -187,6 +189,7 @@ class Manifest(Struct):
             growth=StoredGrowth.of(model.tree.growth),
             forest=StoredForest.of(model.bagging) if model.bagging else None,
             split=StoredSplit(model.split.kind, model.split.column, model.learned_all_rows),
+            provenance=model.provenance,
         )
 
     @classmethod

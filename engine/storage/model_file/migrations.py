@@ -35,5 +35,5 @@ def _from_format_2(old: Json) -> Json:
         forest |= {"out_of_bag_score": old["out_of_bag"]["score"], "rows_left_out": old["out_of_bag"]["rows_left_out"]}
     reading = {"reading": task["reading"] | {"whole_per_cents": True}, "marks_missing": task["marks_missing"]}
     split = {"kind": "random", "column": None, "learned_all_rows": False}
-    fitting = {"growth": old["growth"] | {"category_penalty": 0.0}, "split": split}
+    fitting = {"growth": old["growth"] | {"category_penalty": 0.0}, "split": split, "provenance": {}}
     return old | reading | fitting | {"options": options, "target": target, "columns": columns, "forest": forest}

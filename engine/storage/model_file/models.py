@@ -73,7 +73,7 @@ def _model(archive: Archive) -> FittedModel:
     trees = read_trees(archive, schema, Classes(target.labels), manifest.growth.load(schema, target))
     check_whole("The number of trees", len(trees), 1, MAX_TREES if manifest.forest else 1)
     bagging = _bagging(archive, manifest.forest, len(trees)) if manifest.forest else None
-    model = FittedModel(Ensemble(trees), target, manifest.load_options(), bagging)
+    model = FittedModel(Ensemble(trees), target, manifest.load_options(), bagging, provenance=manifest.provenance)
     return replace(model, split=manifest.split.load(), learned_all_rows=manifest.split.learned_all_rows)
 
 

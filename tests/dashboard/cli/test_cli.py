@@ -10,6 +10,7 @@ from io import StringIO
 from pathlib import Path
 
 import click
+import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
@@ -37,7 +38,8 @@ def run(line, status=0):
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cli")
     PENGUINS.to_csv(folder / "birds.csv", index=False)
-    run(f"train '{folder}/birds.csv' --target species --out '{folder}/forest' --trees 9 --max-depth 2")
+    PENGUINS[::2].to_csv(folder / "half.csv", index=False)
+    run(f"train '{folder}/half.csv' --target species --out '{folder}/forest' --trees 9 --max-depth 2 --voting majority")
     run(f"train '{CHECKOUT}/data/play_football.csv' --target 'play football' --out '{folder}/tree' --model tree")
     return folder
 
@@ -57,7 +59,7 @@ def test_help_has_examples_and_imports_nothing_heavy():
     )
     environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
     output = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, check=True)
-    assert output.stdout.count("Examples:") == 6
+    assert output.stdout.count("Examples:") == 7
 
 
 def test_no_command_opens_the_dashboard(monkeypatch):
@@ -73,18 +75,21 @@ def test_no_command_opens_the_dashboard(monkeypatch):
 def test_train_leaves_out_identifiers_and_says_so_unless_overruled():
     outcome = run(f"{TRAIN} --model tree")
     assert "“ring_id”: left out (likely identifier)" in outcome.stderr and "ring_id" not in outcome.stdout
-    assert "Trained on 344 rows" in outcome.stdout and "ring_id" not in load_model("m").feature_names_in_
+    assert (
+        "Trained on 223 rows of 344, split at random." in outcome.stdout
+        and "ring_id" not in load_model("m").feature_names_in_
+    )
 
     assert "left out" not in run(f"{TRAIN} --model tree --keep ring_id --leave-out Island --categorical year").stderr
     columns = {column.name: column for column in load_model("m").tree_.schema.columns}
     assert "ring_id" in columns and "island" not in columns and columns["year"].categories == ("2007", "2008", "2009")
 
 
-def test_with_the_dashboards_shares_train_grows_the_dashboards_forest():
-    run(f"{TRAIN} --validation-share 0.15 --test-share 0.2 --voting entropy")
+def test_train_grows_the_forest_of_an_upload():
+    run(TRAIN)
     workspace = Workspace(Data.from_upload(Upload("birds.csv", Path("birds.csv").read_bytes())))
     forest, X = as_estimator(workspace.forest_work()(lambda *_: None)), workspace.data.table.frame
-    assert (load_model("m").predict_proba(X) == forest.predict_proba(X, "entropy")).all()
+    assert (load_model("m").predict_proba(X) == forest.predict_proba(X, workspace.own.voting.value)).all()
 
 
 def test_the_seed_alone_decides_the_file():
@@ -116,6 +121,9 @@ def test_evaluate_gives_scikit_learns_figures():
     assert figures["mcc"] == pytest.approx(metrics.matthews_corrcoef(actual, predicted))
     assert figures["confusion_matrix"] == metrics.confusion_matrix(actual, predicted).tolist()
     assert [row["class"] for row in figures["per_class"]] == figures["classes"] == ["Adelie", "Chinstrap", "Gentoo"]
+    shares = load_model("forest").predict_proba(PENGUINS)[:, 1]
+    assert figures["positive"] == "Chinstrap" and not figures["is_training_file"]
+    assert figures["auc"] == pytest.approx(metrics.roc_auc_score(actual == "Chinstrap", shares))
     assert f"{figures['accuracy']:.4f}" in run("evaluate forest birds.csv").stdout
     assert f"{figures['accuracy']:.4f}" in Path("report.html").read_text()
 
@@ -129,7 +137,10 @@ def test_evaluate_takes_another_target_and_an_undefined_ratio_is_null():
 
 
 def test_evaluate_cuts_new_rows_into_the_bands_of_training():
-    assert "bands" in run("train birds.csv --target body_mass_g --bands 4 --model tree --out m").stderr
+    assert (
+        "bands"
+        in run("train birds.csv --target body_mass_g --bands 4 --model tree --max-leaves all --all-rows --out m").stderr
+    )
     PENGUINS.nlargest(20, "body_mass_g").to_csv("heavy.csv", index=False)
     assert json.loads(run("evaluate m heavy.csv --json").stdout)["confusion_matrix"][3] == [0, 0, 0, 20]
 
@@ -156,6 +167,10 @@ def test_show():
         (f"{TRAIN} --model tree --max-leaves 0", 2, "neither"),
         (f"{TRAIN} --cutoff 0.3", 1, "needs --positive"),
         (f"{TRAIN} --positive Gento", 1, "did you mean “Gentoo”"),
+        (f"{TRAIN} --group island --split random", 1, "only one of"),
+        (f"{TRAIN} --time yaer", 1, "did you mean “year”"),
+        (f"{TRAIN} --model tree --scores s.csv", 1, "only for --model forest"),
+        (f"{TRAIN} --scores m", 1, "a file of their own"),
         (f"{TRAIN} --bands 3", 1, "Only numbers"),
         ("train birds.csv --target species --out birds.csv", 1, "would replace"),
         ("train birds.csv --target species --out nowhere/m", 1, "no folder"),
@@ -253,9 +268,11 @@ def test_a_signal_to_stop_leaves_no_draft(name, monkeypatch, tmp_path):
 
 
 def test_a_cut_off_is_saved_shown_and_can_be_overruled():
-    trained = run(f"{TRAIN} --trees 9 --max-depth 1 --voting soft --positive chinstrap --cutoff 0.2")
+    trained = run(
+        f"{TRAIN.replace('birds', 'half')} --trees 9 --max-depth 1 --voting soft --positive chinstrap --cutoff 0.2"
+    )
     said = "It answers “Chinstrap” from a share of 20%."
-    assert said in trained.stdout and "by soft and the cut-off" in trained.stdout and said in run("show m").stdout
+    assert said in trained.stdout and said in run("show m").stdout
     for options, label, share in [
         ("", "Chinstrap", 0.2),
         ("--cutoff 0.1", "Chinstrap", 0.1),
@@ -281,13 +298,13 @@ def test_rank_and_reasons_are_added_in_the_files_order_and_stay_text():
 
 
 def test_train_tunes_and_sizes_and_says_what_it_chose():
-    said = run(f"{TRAIN} --tune --trees 5").stdout
+    said = run(f"{TRAIN} --tune --trees 5 --category-penalty 0").stdout
     forest = load_model("m")
-    assert (forest.max_features, forest.voting) == ("tuned", "smoothed")
+    assert (forest.max_features, forest.voting, forest.category_penalty) == ("tuned", "smoothed", 0)
     assert f"draw {forest.max_features_} of" in said and f"smoothing of {forest.smoothing_:g}." in said
     run(f"{TRAIN} --model tree --max-leaves 3 --criterion entropy")
     assert load_model("m").n_leaves_ == 3
-    said = run(f"{TRAIN} --model tree --max-leaves auto").stdout
+    said = run(f"{TRAIN} --model tree").stdout
     assert f"a limit of {load_model('m').tree_.growth.max_leaves} leaves" in said
 
 
@@ -309,3 +326,57 @@ def test_a_refusal_for_other_column_names_gives_the_options_that_match_them(comm
     matched, usual = run(f"{command} forest renamed.csv {options}").stdout, run(f"{command} forest birds.csv").stdout
     assert matched.splitlines()[2:] == usual.splitlines()[2:]
     assert "did you mean “kind”" in run(f"{command} forest renamed.csv --match species=kinds", 1).stderr
+
+
+def write_noise(n_rows=300):
+    random = np.random.default_rng(0)
+    noise = pd.DataFrame(random.normal(size=(n_rows, 4)).round(3), columns=list("abcd"))
+    noise = noise.assign(y=random.choice(["no", "yes"], n_rows))
+    noise.to_csv("noise.csv", index=False)
+    return noise
+
+
+@pytest.mark.parametrize(
+    ("options", "rows"),
+    [
+        ("--model tree --max-leaves all", "60 test rows"),
+        ("--model tree --max-leaves all --test-share 0 --validation-share 0", "300 cross-validated rows"),
+        ("--trees 25 --test-share 0 --validation-share 0", "300 out-of-bag rows"),
+        ("--trees 9 --time a --test-share 0 --validation-share 0", "250 cross-validated rows"),
+        ("--trees 9 --all-rows", "60 test rows"),
+    ],
+)
+def test_noise_scores_as_chance_and_evaluate_knows_the_training_file(options, rows):
+    noise = write_noise()
+    said = run(f"train noise.csv --target y --out m {options}").stdout
+    [score] = [line for line in said.splitlines() if line.startswith("Accuracy")]
+    assert score.startswith(f"Accuracy on {rows}: ") and float(score.split()[-1]) < 0.65
+    noise.iloc[::-1, ::-1].to_parquet("again.parquet", index=False)
+    assert run("evaluate m again.parquet").stdout.endswith(f"\n{score}\n")
+    assert "accuracy" not in json.loads(run("evaluate m noise.csv --json").stdout)
+
+
+def test_a_split_by_time_saves_a_model_of_all_rows_and_scores_them_out_of_bag():
+    noise = write_noise()
+    said = run("train noise.csv --target y --out m --trees 25 --time a --scores s.csv").stdout
+    assert "by “a”, with the latest held out" in said and "learned all 300 rows" in said
+    scored = pd.read_csv("s.csv")
+    assert scored[list(noise)].equals(noise) and (scored["prediction"] == noise["y"]).mean() < 0.6
+    assert load_model("m").estimators_[0].nodes()["n_rows"][0] == 300
+    run("train noise.csv --target y --out m --trees 2 --time a --no-all-rows")
+    assert load_model("m").estimators_[0].nodes()["n_rows"][0] == 195
+
+
+def test_a_leak_is_left_out_and_recorded_unless_it_is_kept():
+    noise = write_noise()
+    noise.assign(**{"paid out": noise["y"]}).to_csv("leaky.csv", index=False)
+    line = run("check leaky.csv --target y").stdout
+    assert line.endswith("It is left out. To undo that, give --keep 'paid out'.\n")
+    [finding] = json.loads(run("check leaky.csv --target y --json").stdout)
+    assert (finding["kind"], finding["column"], finding["is_applied"]) == ("leak", "paid out", True)
+    assert line in run("train leaky.csv --target y --out m --trees 3 --report r.html").stderr
+    assert "paid out" not in load_model("m").feature_names_in_
+    assert finding["text"] in run("show m").stdout and finding["text"] in Path("r.html").read_text(encoding="utf-8")
+    run("train leaky.csv --target y --out m --trees 3 --keep 'paid out'")
+    assert "paid out" in load_model("m").feature_names_in_
+    assert run("check noise.csv --target y").stdout == "The checks found nothing.\n"

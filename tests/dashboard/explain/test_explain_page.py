@@ -42,11 +42,13 @@ def with_small_forest(app):
 
 def test_a_balanced_trees_share_is_not_called_one_of_plain_rows(app):
     app.workspace.tree_settings = TreeSettings(max_depth=1, class_weight="balanced")
+    app.workspace.own.class_of_interest.set("No")
     # 3 of the 5 sunny days are No, and each weighs 9/5 of a Yes.
     assert "73% of only 5 weighted rows" in prose(show(app, ExplainTab.ONE_ROW))
 
 
 def test_play_football_from_the_reasons_to_a_tried_change(app):
+    app.workspace.own.class_of_interest.set("No")
     drivers, effect = charts(app.open("explain"))
     assert "<b>Humidity</b>  “High” raises it, “Normal” lowers it" in ticks(drivers)
     assert "Outlook, Humidity and Wind matter most for “No”." in prose(app.at)

@@ -146,6 +146,7 @@ def test_the_cut_off_holds_in_the_picture_the_segments_and_the_score(app):
 
 
 def test_the_headline_leads_to_its_segment(app):
+    app.workspace.own.class_of_interest.set("No")
     at = press(app.open("explore"), "Show it")
     assert any("**If** Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)
     assert any("Where Outlook = Sunny and Humidity = High" in each.value for each in at.markdown)

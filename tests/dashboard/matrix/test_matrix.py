@@ -98,6 +98,7 @@ def test_a_comparison_of_rules_has_the_forest_pages_verdict(app):
 
 
 def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
+    games.workspace.own.class_of_interest.set("no")
     before = counts(choose(games, matrix="forest"))
     open_tab(games, "Cut-off")
     rows, forest = games.workspace.dataset.test, as_estimator(games.workspace.forest)
@@ -124,6 +125,7 @@ def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
 def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows(games, validation_share):
     workspace = games.workspace
     workspace.use(workspace.data.with_recipe(validation_share=validation_share))
+    workspace.own.class_of_interest.set("no")
     choose(games, matrix="forest", voting="soft")
     open_tab(games, "Cut-off")
     rows = workspace.dataset.validation or workspace.dataset.training

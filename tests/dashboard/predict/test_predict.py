@@ -30,6 +30,7 @@ def captions(at):
 
 
 def test_changing_a_field_changes_the_answer_and_can_be_undone(app):
+    app.workspace.own.class_of_interest.set("No")
     at = show(app)
     assert at.subheader[0].value == "Prediction: No" and "Outlook = Sunny and Humidity = High" in captions(at)
     labelled(at.selectbox, "Humidity").select("Normal").run()
@@ -66,6 +67,7 @@ def test_a_wide_table_with_many_categories_gets_a_short_form(app):
 
 
 def test_a_file_is_scored_and_a_bad_one_loses_nothing(app):
+    app.workspace.own.class_of_interest.set("No")
     at = show(app, "file")
     content = b"wind,humidity,temperature,outlook\nWeak,High,Hot,Sunny\nWeak,High,Hot,Fog\n"
     labelled(at.file_uploader, "Rows to predict").upload("new.csv", content).run()
@@ -151,7 +153,7 @@ def test_the_rule_and_cut_off_of_ones_own_forest_leave_an_opened_model_alone(app
     app.workspace.own.voting.set("entropy")
     app.workspace.own.cutoff.set(0.1)
     assert "set_params(cutoff=None, voting='performance')" in show(app, "export", "opened").code[0].value
-    assert "cutoff={'No': 0.1}" in show(app, "export", "forest").code[0].value
+    assert "cutoff={'Yes': 0.1}" in show(app, "export", "forest").code[0].value
 
 
 def test_the_tables_rows_without_a_class_can_be_ranked(app):
@@ -202,7 +204,8 @@ def test_typed_cells_that_another_row_displaces_can_be_had_back(app):
 
 def test_an_uploaded_textbook_table_is_not_smoothed_to_one_answer(app):
     app.use_file("days.csv", load_sample("play_football").frame.to_csv(index=False).encode())
-    assert app.open("predict").subheader[0].value == "5 of 14 training rows flagged as “No”"
+    at = app.open("predict")
+    assert at.subheader[0].value == "10 of 14 training rows flagged as “Yes”" and "left it out" in captions(at)
 
 
 def test_the_shuffling_experiment_is_named_where_the_forest_is_used(app):

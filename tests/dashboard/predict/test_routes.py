@@ -24,6 +24,7 @@ from tests.engine.rendering.test_sql import in_duckdb, in_sqlite
 
 CASES = Path(__file__).parents[2] / "data" / "cases"
 MODELS = Path(__file__).parents[2] / "data" / "models"
+FULL_TREE = "--model tree --max-leaves all --all-rows"
 FEATURES = ["income", "rate", "town"]
 
 
@@ -97,6 +98,7 @@ def test_every_route_gives_the_same_prediction(seed, separator, decimal, encodin
     Path("new.csv").write_bytes(written(new[column_order], *style, f"-999{decimal}0"))
 
     flags = f"--decimal {decimal} --encoding {encoding} --missing -999 --missing k.A. --model tree --max-depth 3"
+    flags += " --validation-share 0 --test-share 0"
     run(f"train old.csv --target answer --out m {flags}" + (f" --positive ja --cutoff {cutoff}" if cutoff else ""))
     model = load_model("m")
     reading = {"decimal": decimal, "encoding": encoding, "missing": ("-999", "k.A.")}
@@ -127,7 +129,7 @@ def test_every_route_gives_the_same_prediction(seed, separator, decimal, encodin
 def test_points_as_thousands_are_read_as_in_training_and_a_plain_file_speaks_for_itself():
     file = CASES / "points_as_thousands.csv"
     rows = pd.read_csv(file, sep=";", thousands=".")
-    run(f"train '{file}' --target Kredit --decimal , --model tree --out m")
+    run(f"train '{file}' --target Kredit --decimal , --out m {FULL_TREE}")
     assert predicted(f"predict m '{file}'") == rows["Kredit"].tolist()
     assert "Warning" not in run(f"predict m '{file}'").stderr
     rows.assign(Einkommen=rows["Einkommen"] + 0.25).to_csv("plain.csv", index=False)
@@ -139,7 +141,7 @@ def test_points_as_thousands_are_read_as_in_training_and_a_plain_file_speaks_for
 
 
 def test_a_cell_shown_as_45_per_cent_is_45_in_a_text_file_and_in_a_workbook():
-    run(f"train '{CASES}/per_cent.csv' --target Bought --model tree --out m")
+    run(f"train '{CASES}/per_cent.csv' --target Bought --out m {FULL_TREE}")
     assert predicted(f"predict m '{CASES}/per_cent.xlsx'") == pd.read_csv(CASES / "per_cent.csv")["Bought"].tolist()
 
 

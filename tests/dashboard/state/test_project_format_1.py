@@ -14,6 +14,7 @@ from dashboard.navigation import PAGES
 from dashboard.selected_model import selected_model
 from dashboard.state import ForestSettings, TreeSettings, Weighting, saving
 from dashboard.state.keep_folder import KeepFolder
+from dashboard.state.project_format_1 import from_format_1
 from dashboard.state.store import STORE, Store
 from dashboard.state.visit import Visit
 from engine.estimators.functions import as_estimator
@@ -97,3 +98,9 @@ def test_work_on_a_column_of_per_cents_means_what_it_did_and_the_page_says_once_
     app.at.session_state["visit"] = Visit(STORE.add(workspace))
     assert "“discount” have moved" in app.open("grow").info[0].value
     assert not app.open("grow").info
+
+
+def test_a_cut_off_stays_with_the_rarer_class_that_it_was_for():
+    recipe = {"target": "Play Football", "features": ["Outlook"]}
+    old = {"origin": {"source": "play_football", "recipe": recipe}, "choices": {"shared.cutoff": 0.3}}
+    assert from_format_1(old)[0]["choices"] == {"model.cutoff": 0.3, "model.class_of_interest": "No"}

@@ -12,7 +12,7 @@ from scipy.special import expit
 
 import engine
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, load_sample
-from engine.explaining import contributions, explain_row, find_drivers, splits_met
+from engine.explaining import contributions, explain_row, find_drivers, importance, splits_met
 from engine.reading.churn import churn_log_odds
 from engine.rendering import direction_text, reasons_sentence, top_reasons
 from engine.trees import SHARES, VOTES, smoothed
@@ -141,8 +141,9 @@ def test_the_splits_behind_a_contribution(football):
 def test_the_made_up_samples_true_causes_come_out_on_top():
     frame = load_sample("churn").frame.drop(columns="customer_id")
     X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
-    forest = ForestClassifier(20, voting="smoothed", random_state=0).fit(X, y)
-    drivers = find_drivers(predictor_of(forest), X[:300], 1, 20)
+    forest = ForestClassifier(20, voting="smoothed", random_state=0).fit(X[:2000], y[:2000])
+    ranked = importance(predictor_of(forest), X[2000:], y[2000:])
+    drivers = find_drivers(predictor_of(forest), X[:300], 1, ranked, 20)
     directions = {each.name: direction_text(each) for each in drivers}
     assert set(list(directions)[:5]) == {"contract", "tenure_months", "monthly_charge", "support_calls", "payment"}
     assert drivers[0].name == "contract" and directions["contract"].startswith("“Monthly” raises it")
@@ -157,8 +158,10 @@ def test_the_made_up_samples_true_causes_come_out_on_top():
 def test_a_mostly_zero_column_whose_large_values_decide_has_a_direction():
     rng = np.random.default_rng(0)
     X = pd.DataFrame({"gains": np.r_[np.zeros(570), rng.integers(1, 100, 30)], "age": rng.normal(size=600)})
-    forest = ForestClassifier(10, random_state=0).fit(X, (X["gains"] > 10) | (X["age"] + rng.normal(size=600) > 1.5))
-    assert {each.name: each.trend for each in find_drivers(predictor_of(forest), X, 1, 2)} == {"gains": 1, "age": 1}
+    y = (X["gains"] > 10) | (X["age"] + rng.normal(size=600) > 1.5)
+    forest = predictor_of(ForestClassifier(10, random_state=0).fit(X, y))
+    drivers = find_drivers(forest, X, 1, importance(forest, X, y), 2)
+    assert {each.name: each.trend for each in drivers} == {"gains": 1, "age": 1}
 
 
 def test_the_guides_first_example_runs(monkeypatch):

@@ -1,6 +1,7 @@
 """Effects against `predict_proba` on copies of the table, and against scikit-learn."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.inspection import partial_dependence
 
@@ -37,3 +38,10 @@ def test_bad_requests_are_named():
     ]:
         with pytest.raises(InputError, match=words):
             model.effect(rows, column)
+
+
+def test_the_grid_of_a_mostly_zero_column_covers_its_other_values():
+    X = pd.DataFrame({"claim": np.r_[np.zeros(3940), np.arange(1.0, 61)]})
+    curve = ID3Classifier().fit(X, X["claim"].between(20, 40)).effect(X, "claim")[True]
+    assert 45 <= len(curve) <= 50 and (curve.index[0], curve.index[-1]) == (0, 60)
+    assert curve.tolist() == [20 <= claim <= 40 for claim in curve.index]

@@ -22,3 +22,10 @@ def test_a_class_of_one_row_is_of_interest_only_as_one_of_two(sizes, index):
     y = np.repeat(range(len(sizes)), sizes)
     for model in (ID3Classifier(), ForestClassifier(40, random_state=0)):
         assert model.fit(np.arange(len(y))[:, None], y).model_.positive == index
+
+
+@pytest.mark.parametrize(("no", "yes"), [(0, 1), (0.0, 1.0), (False, True), ("No", "Yes"), ("no", "YES"), ("0", "1")])
+def test_between_no_and_yes_it_is_the_yes_even_if_that_is_commoner(no, yes):
+    model = ID3Classifier().fit(np.arange(5)[:, None], [no, yes, yes, yes, yes]).model_
+    assert model.target.label(model.positive) == yes
+    assert model.with_target(model.target.with_interest(1 - model.positive)).positive == 1 - model.positive

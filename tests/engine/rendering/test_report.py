@@ -7,6 +7,7 @@ from sklearn.metrics import accuracy_score, confusion_matrix
 
 from engine import ForestClassifier, ID3Classifier, read_table
 from engine.evaluation import assess
+from engine.models import Finding, Predictor
 from engine.preparation import Role, Rows
 from engine.rendering import ReportSource
 from engine.rendering.report import report_html
@@ -75,14 +76,14 @@ def test_a_large_tree_and_many_classes_are_cut_down_and_say_so():
 
 def test_it_opens_with_findings_the_top_segments_and_a_picture():
     X, y = sample("play_football")
-    page = page_of(X, y, ID3Classifier(max_depth=1, cutoff={"No": 0.4}))
+    page = reported([ID3Classifier(max_depth=1, cutoff={"No": 0.4}).fit(X, y)], [Rows(Role.TEST, X, y)])
     # Rain has 2 No of 5, and Sunny 3 of 5, so the cut-off flags all ten.
     for words in (
-        "The tree is right on 64.3% of 14 training rows.",
+        "The tree is right on 64.3% of 14 test rows.",
         "That is no better than always answering “Yes”",
         "answers “No” from a share of 40%",
         "It flags 10 rows as “No”, and is right about 5 (50%). That finds 100% of the 5",
-        "depends most on Outlook (“Sunny” raises it, “Overcast” lowers it)",
+        "Outlook (“Sunny” raises it, “Overcast” lowers it) matters most",
         "Outlook = Sunny 5 60% 1.7 Outlook = Rain 5 40% 1.1",
     ):
         assert page.text.index(words) < page.text.index("Kappa")
@@ -121,5 +122,18 @@ def test_the_findings_are_about_the_first_model_and_name_an_experiment():
     findings = [
         page_of(X, y, *models).text.partition("These describe")[0] for models in ([tree, forest], [forest, tree])
     ]
-    assert "The tree is right on 100.0%" in findings[0] and "shuffled" not in findings[0]
+    assert "of 14 cross-validated rows" in findings[0] and "100.0%" not in findings[0] and "shuffled" not in findings[0]
     assert "The forest is right" in findings[1] and "2 of its trees learned from shuffled labels" in findings[1]
+
+
+def test_drivers_are_those_shown_to_help_and_the_checks_findings_are_told():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"noise": random.normal(size=600), "plan": random.choice(["monthly", "yearly"], 600)})
+    y = pd.Series(np.where(random.random(600) < np.where(X["plan"] == "monthly", 0.8, 0.2), "yes", "no"))
+    model = ID3Classifier(max_depth=1).fit(X[:300], y[:300]).model_
+    model = model.with_provenance(findings=(Finding("leak", "<i>", 0.9, "“<i>” gives the answer away.", True),))
+    assessment = assess([Predictor.of(model)], [Rows(Role.TEST, X[300:], y[300:])])
+    page = Page(report_html(ReportSource("data.csv", "y", []), assessment))
+    assert "plan (“monthly” raises it, “yearly” lowers it) matters most." in page.text
+    assert page.text.index("95% interval plan") < page.text.index("Not shown to help noise")
+    assert "“<i>” gives the answer away. To undo: Use “<i>” anyway." in page.text and "Top tenth lift" in page.text

@@ -1,0 +1,70 @@
+"""The file that `train` and `check` read, and what the checks make of it. `glasswood check` prints just that."""
+
+import json
+import shlex
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from engine import InputError, read_table
+from engine.models import Finding
+from engine.pitfalls import FEWEST_ROWS_TO_CHECK, Checked, Overruled, run_checks
+from engine.preparation import Recipe, Split, suggest_recipe
+from engine.reading import with_kinds
+
+from .terminal import column_names, note, progress_line, reading_keywords, result
+
+
+def checked_file(
+    file: Path,
+    target: str,
+    leave_out: tuple[str, ...],
+    keep: tuple[str, ...],
+    categorical: tuple[str, ...],
+    bands: int | None,
+    group: str | None,
+    time: str | None,
+    split: str | None,
+    **reading: Any,
+) -> Checked:
+    if [group, time, split].count(None) < 2:
+        raise InputError("Give only one of --group, --time and --split.")
+    with progress_line("Reading"):
+        table = read_table(file, **reading_keywords(reading))
+    names = list(table.frame)
+    if categorical:
+        table = with_kinds(table, dict.fromkeys(column_names(names, categorical), "categorical"))
+    recipe, kept = suggest_recipe(table, *column_names(names, [target])), tuple(column_names(names, keep))
+    used = {*recipe.features, *kept} - {*column_names(names, leave_out)}
+    recipe = replace(recipe, features=tuple(name for name in names if name in used))
+    recipe = _split_as_chosen(recipe if bands is None else replace(recipe, bands=bands), names, group, time)
+    with progress_line("Checking"):
+        return run_checks(table, recipe, Overruled(columns=kept, codes=kept, split=split is not None))
+
+
+def _split_as_chosen(recipe: Recipe, names: list[str], group: str | None, time: str | None) -> Recipe:
+    if group is not None:
+        return replace(recipe, split=Split("group", *column_names(names, [group])))
+    return recipe if time is None else replace(recipe, split=Split("time", *column_names(names, [time])))
+
+
+def finding_line(finding: Finding) -> str:
+    """A finding, with the option that undoes its change or answers its question."""
+    column = shlex.quote(finding.column or "")
+    if finding.kind == "rests_on":
+        return f"{finding.text} If not, give --leave-out {column}."
+    if not finding.is_applied:
+        return finding.text
+    option = f"--keep {column}" if finding.kind in ("leak", "missing_code") else "--split random"
+    return f"{finding.text} To undo that, give {option}."
+
+
+def check(as_json: bool, **options: Any) -> None:
+    checked = checked_file(**options)
+    is_small = checked.table.frame[checked.recipe.target].count() < FEWEST_ROWS_TO_CHECK
+    too_small = f"A table of under {FEWEST_ROWS_TO_CHECK} rows is not checked."
+    if as_json:
+        note([too_small] if is_small else [])
+        result(json.dumps(list(map(asdict, checked.findings)), ensure_ascii=False, indent=2))
+    else:
+        result(too_small if is_small else "\n".join(map(finding_line, checked.findings)) or "The checks found nothing.")

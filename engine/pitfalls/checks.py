@@ -1,0 +1,169 @@
+"""Run every check on a table, and act on what they find unless the user has chosen otherwise."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..encoding import Schema, as_frame
+from ..models import Finding
+from ..preparation import Recipe, Split, class_labels
+from ..preparation.dataset import checked_features
+from ..preparation.labels import check_classes, classes_of
+from ..reading import Table, with_kinds
+from ..splitters import AT_RANDOM, SplitKind, splitter_for
+from ..targets import Classes
+from ..wording import named, number_text, quoted
+from .columns import find_leaks, find_mainstays
+from .missing_codes import find_missing_codes, true_uses
+from .splits import find_groups, find_time, find_twins
+from .trials import MOST_ROWS, ForestTrial, Sample
+
+FEWEST_ROWS_TO_CHECK = 100
+# The kind of split that each finding calls for.
+SPLITS: dict[str, SplitKind] = {
+    "groups": "group",
+    "time": "time",
+    "twins": "twins",
+}
+
+
+@dataclass(frozen=True)
+class Overruled:
+    """What the user has chosen, and no check may change."""
+
+    columns: tuple[str, ...] = ()  # to learn from, even if they leak
+    codes: tuple[str, ...] = ()  # columns whose numbers are all true values
+    split: bool = False  # whether a random split is their own choice. Any other always is
+
+    def undoing(self, finding: Finding) -> Self:
+        """Return the choices under which the change that a finding made is not made."""
+        if finding.kind == "leak":
+            return replace(self, columns=(*self.columns, str(finding.column)))
+        if finding.kind == "missing_code":
+            return replace(self, codes=(*self.codes, str(finding.column)))
+        return replace(self, split=self.split or finding.kind in SPLITS)
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    table: Table  # read again, if a number turned out to mean missing
+    recipe: Recipe
+    findings: tuple[Finding, ...]
+
+
+def check_table(X: Any, y: Any, groups: Any = None, time: Any = None) -> pd.DataFrame:
+    """Return a row for each thing that would make a score on this table mislead: kind, column, figure and text.
+
+    Nothing is changed. Pass the `groups` or `time` that you mean to split by, and no other split is looked for.
+    docs/checks.md gives each kind's rule. A table of under 100 rows is not checked.
+    """
+    frame = as_frame(X)
+    target, labels = Classes.learn(y, len(frame))
+    splitter, findings = splitter_for(len(frame), groups, time), []
+    features = Schema.learn(frame.iloc[:1]).names
+    if len(frame) >= FEWEST_ROWS_TO_CHECK:
+        whole = Sample(frame.set_axis(features, axis=1), target, labels, splitter)
+        findings = find_missing_codes(_some_rows(whole.frame)) + _trial_findings(whole, features, Overruled())
+    columns = ["kind", "column", "figure", "text"]
+    return pd.DataFrame(list(map(asdict, findings)), columns=columns).astype({"figure": float})
+
+
+def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None) -> Checked:
+    """Return the table and the recipe as the checks leave them. Each finding's text says what was done about it.
+
+    Pass the user's own table and recipe, not those of an earlier run. A column that the reader left out, and that the
+    recipe has all the same, counts as chosen.
+    """
+    overruled = overruled or Overruled()
+    overruled = replace(overruled, columns=(*overruled.columns, *table.left_out))
+    features = list(checked_features(table, recipe))
+    y = class_labels(table.frame[recipe.target], recipe.cuts(table))
+    check_classes(table.frame[recipe.target], classes_of(y))
+    if len(y) < FEWEST_ROWS_TO_CHECK:
+        return Checked(table, recipe, ())
+    table, findings = _read_codes_as_missing(table, features, overruled.codes)
+    rows, frame = table.frame.index.get_indexer(y.index), table.frame.drop(columns=recipe.target)
+    splitter = recipe.split.splitter(table.frame, tuple(features)).take(rows)
+    whole = Sample(frame if len(y) == len(frame) else frame.iloc[rows], *Classes.learn(y, len(y)), splitter)
+    for finding in _trial_findings(whole, features, overruled):
+        if finding.kind == "rests_on":
+            findings.append(finding)
+        elif finding.kind == "leak" and finding.column in overruled.columns:
+            findings.append(_with_outcome(finding, "It is used all the same, as you chose."))
+        elif finding.kind == "leak":
+            recipe = replace(recipe, features=tuple(name for name in recipe.features if name != finding.column))
+            findings.append(_with_outcome(finding, "It is left out.", is_applied=True))
+        elif overruled.split:
+            findings.append(_with_outcome(finding, "Rows are split at random all the same, as you chose."))
+        else:
+            recipe = replace(recipe, split=Split(SPLITS[finding.kind], finding.column))
+            findings.append(_with_outcome(finding, f"Rows are split {recipe.split.phrase}.", is_applied=True))
+    return Checked(table, recipe, tuple(findings))
+
+
+def undo_label(finding: Finding) -> str:
+    """Return the words for the way back from a finding's change; or nothing, if it changed nothing."""
+    if not finding.is_applied:
+        return ""
+    if finding.kind == "missing_code":
+        return f"Read {number_text(finding.figure)} as a number"
+    return f"Use {quoted(finding.column)} anyway" if finding.kind == "leak" else "Split at random"
+
+
+def _with_outcome(finding: Finding, outcome: str, is_applied: bool = False) -> Finding:
+    return replace(finding, text=f"{finding.text} {outcome}", is_applied=is_applied)
+
+
+def _some_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.iloc[np.random.default_rng(0).choice(len(frame), min(len(frame), MOST_ROWS), replace=False)]
+
+
+def _read_codes_as_missing(table: Table, features: list[str], kept: Collection[str]) -> tuple[Table, list[Finding]]:
+    found, findings, words = find_missing_codes(_some_rows(table.frame)[features]), [], []
+    for finding in found:
+        if any(other.column in kept for other in found if other.figure == finding.figure):
+            findings.append(_with_outcome(finding, "It is read as a number all the same, as you chose."))
+        elif uses := true_uses(finding.figure, table.frame):
+            outcome = f"If that means missing, empty those cells: it stays a number, since it is one in {named(uses)}."
+            findings.append(_with_outcome(finding, outcome))
+        else:
+            words.append(number_text(finding.figure))
+            findings.append(_with_outcome(finding, f"{words[-1]} is read as missing.", is_applied=True))
+    if words:
+        conventions = table.conventions.with_missing(dict.fromkeys([*table.conventions.missing, *words]))
+        table = with_kinds(replace(table, conventions=conventions), {})
+    return table, findings
+
+
+def _trial_findings(whole: Sample, features: list[str], overruled: Overruled) -> list[Finding]:
+    """Return the leaks, at most one reason to split another way, and any column on which the rest of the score rests.
+
+    Each check sees the table as the ones before it would leave it.
+    """
+    sample, findings, base = whole.drawn(features), list[Finding](), None
+    if not np.ptp(sample.labels):
+        return []
+    unsuspected = features
+    while True:
+        leaks, without = find_leaks(sample, unsuspected)
+        if not leaks:
+            break
+        findings, base = findings + leaks, without
+        unsuspected = [name for name in unsuspected if name not in {leak.column for leak in leaks}]
+    leaking = {str(leak.column) for leak in findings}
+    used = [name for name in features if name in unsuspected or name in overruled.columns]
+    if base is None or used != unsuspected:
+        base = ForestTrial.of(sample, used)
+    twins = groups = None
+    if is_random := whole.splitter is AT_RANDOM:
+        # Twins come first, so that their effect is not put down to a group or a period that they share.
+        twins, base = find_twins(base, used) or (None, base)
+        groups, base = find_groups(whole, base, used) or (None, base)
+    questions = find_mainstays(base, used) if used == unsuspected else []
+    # A date that may have been written afterwards is no ground for giving up a split that is known to be needed.
+    suspects = leaking | {str(each.column) for each in questions if twins}
+    reason = groups or (find_time(base, used, suspects) if is_random else None) or twins
+    return [*findings, *filter(None, [reason]), *questions]

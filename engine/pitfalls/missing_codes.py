@@ -1,0 +1,54 @@
+"""Numbers such as -200 or 9999 that stand for "no value"."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ..models import Finding
+from ..wording import number_text, quoted
+
+ROUND = re.compile(r"-?9{2,}|-(\d)\1*|-\d0+|([78])\2{2,}")
+LEAST_SHARE, FEWEST_ROWS = 0.01, 5
+FEWEST_OTHER_VALUES = 3
+FAR = 2  # times the range of the other values
+
+
+def find_missing_codes(frame: pd.DataFrame) -> list[Finding]:
+    """Return a finding for each column with such a code. Its figure is the code."""
+    findings = []
+    for name, column in frame.select_dtypes("number", exclude="timedelta").items():
+        values = column.to_numpy(float, na_value=np.nan)
+        values = values[np.isfinite(values)]
+        for code in (values.min(), values.max()) if len(values) else ():
+            if not ROUND.fullmatch(number_text(code)):
+                continue
+            others = values[values != code]
+            n_coded = len(values) - len(others)
+            if n_coded >= max(FEWEST_ROWS, LEAST_SHARE * len(column)) and _lies_far_from(code, others):
+                sentence = (
+                    f"{quoted(name)} is {number_text(code)} in {n_coded / len(column):.0%} of the rows, and otherwise "
+                    f"from {others.min():.6g} to {others.max():.6g}."
+                )
+                findings.append(Finding("missing_code", str(name), float(code), sentence))
+    return findings
+
+
+def _lies_far_from(code: float, others: np.ndarray) -> bool:
+    if len(np.unique(others)) < FEWEST_OTHER_VALUES:
+        return False
+    return bool(max(others.min() - code, code - others.max()) > FAR * np.ptp(others))
+
+
+def true_uses(code: float, frame: pd.DataFrame) -> list[str]:
+    """Return the columns in which the number seems to be a true value. Words for missing hold in every column."""
+
+    def is_true_value(column: pd.Series) -> bool:
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return number_text(code) in column.cat.categories
+        if column.dtype.kind not in "fiu" or not (is_code := column == code).any():
+            return False
+        others = column[~is_code].dropna().to_numpy()
+        return not (code < 0 <= others.min(initial=0) or _lies_far_from(code, others))
+
+    return [str(name) for name, column in frame.items() if is_true_value(column)]
