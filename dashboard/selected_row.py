@@ -127,19 +127,22 @@ def row_at(selected: SelectedModel, number: int, origin: RowOrigin) -> SelectedR
             identifier = None if rows.identifiers is None else identifier
             return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name, rows.name, actual)
     if origin == RowOrigin.TO_SCORE and (batch := _batch(selected, origin)):
-        X = batch.X.iloc[[index]]
+        scored = batch.X
     else:
-        X = selected.memo(("whole table", origin), lambda: Batch.of(selected.predictor, table)).X.iloc[[index]]
+        scored = selected.memo(("whole table", origin), lambda: Batch.of(selected.predictor, table)).X
+    if index not in scored.index:  # it cannot be read
+        return None
+    X = scored.loc[[index]]
     return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name)
 
 
 def changes_to(selected: SelectedModel, row: SelectedRow) -> dict[str, Cell]:
     """The typed cells that differ from the row's and that this model can take."""
-    numeric = {name for name, column in row.X.items() if column.dtype.kind in "iuf"}
+    columns = {column.name: column for column in selected.model.schema.columns}
     return {
         name: cell
         for name, cell in selected.choices.typed_row.value.items()
-        if name in row.cells and cell != row.cells[name] and not (name in numeric and isinstance(cell, str))
+        if name in row.cells and cell != row.cells[name] and (cell is None or columns[name].takes(cell))
     }
 
 

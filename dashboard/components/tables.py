@@ -1,11 +1,12 @@
 """Compact tables: their height, picking a row, and downloading one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
+from engine.reading import PER_CENT
 from engine.scoring import to_csv
 
 from ..state import widget_state
@@ -18,9 +19,15 @@ def fitted_height(n_rows: int, most: int) -> int:
     return 35 + int(ROW_HEIGHT * (n_rows if n_rows <= most else most - 0.5))
 
 
-def in_full(frame: pd.DataFrame) -> dict[str, Any]:
-    """A `column_config` for users' numbers. The default keeps four places, and "plain" turns 3800 into 3799.999…."""
-    return {name: st.column_config.NumberColumn(format="%.15g") for name in frame.select_dtypes("float")}
+def in_full(frame: pd.DataFrame, units: Mapping[str, str]) -> dict[str, Any]:
+    """A `column_config` for users' cells. The default keeps four places, and "plain" turns 3800 into 3799.999…."""
+    column = st.column_config
+    config = {name: column.NumberColumn(format="%.15g") for name in frame.select_dtypes("float")}
+    config |= {name: column.NumberColumn(format="percent") for name in frame if units.get(name) == PER_CENT}
+    for name, dates in frame.select_dtypes("datetime").items():
+        if dates.equals(dates.dt.normalize()):
+            config[name] = column.DateColumn(format="YYYY-MM-DD")
+    return config
 
 
 def pickable_table(frame: pd.DataFrame, key: str, on_pick: Callable[[int], None], **options: Any) -> None:

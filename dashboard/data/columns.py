@@ -66,7 +66,7 @@ def column_table(workspace: Workspace) -> None:
                 options=get_args(Kind),
                 width=88,
                 required=True,
-                help="Numbers are cut at a threshold; categories are not.",
+                help="Numbers and dates are cut at a threshold; categories are not.",
             ),
             "distinct": st.column_config.NumberColumn("Distinct", width=68, format="localized"),
             "missing": st.column_config.NumberColumn("Missing", width=68, format="localized"),
@@ -107,7 +107,7 @@ def preview(workspace: Workspace) -> None:
         row_height=ROW_HEIGHT,
         height=fitted_height(len(first), most=14),
         placeholder=MISSING,
-        column_config=in_full(first),
+        column_config=in_full(first, workspace.data.table.units),
         alt="The first rows of the table",
     )
 

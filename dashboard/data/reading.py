@@ -5,11 +5,11 @@ from typing import Any
 
 import streamlit as st
 
-from engine.reading import with_kinds
-from engine.wording import Note
+from engine.reading import UNSETTLED_DATES, with_kinds
+from engine.wording import Note, named
 
 from .. import text
-from ..components.reading_form import reading_form
+from ..components.reading_form import DATE_ORDERS, reading_form
 from ..state import Data, Upload, Workspace
 from .changes import control, with_table
 from .sources import load
@@ -37,6 +37,17 @@ def notes(workspace: Workspace) -> None:
     if lines:
         with st.container(height="content" if len(lines) <= NOTES_SHOWN_WHOLE else 230, border=False, key="notes"):
             st.markdown("\n".join(lines))
+
+
+def date_order(workspace: Workspace) -> None:
+    """Ask which comes first, the day or the month, where some dates cannot be used until that is said."""
+    if names := [name for name, why in workspace.data.table.left_out.items() if why == UNSETTLED_DATES]:
+        st.segmented_control(
+            text.markdown(f"To use {named(names)}, say how the dates are written"),
+            list(DATE_ORDERS),
+            format_func=DATE_ORDERS.__getitem__,
+            **control(workspace, "date order", None, lambda data, order: _read_again(data, dates=order)),
+        )
 
 
 def sheet_picker(workspace: Workspace) -> None:

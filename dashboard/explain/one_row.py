@@ -77,7 +77,9 @@ def one_row_panel(selected: SelectedModel, row: pd.DataFrame, label: Any) -> Non
 
 
 def _branch_text(tree: Tree, split: RowSplit) -> str:
-    return "no branch: it stops" if split.child is None else short_label(tree.branch_into(split.child))
+    label = "no branch: it stops" if split.child is None else short_label(tree.branch_into(split.child))
+    part = tree.column(split.node).name.removesuffix(split.column).removesuffix(" of ")
+    return f"{part}: {label}" if part else label
 
 
 def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, key: str) -> None:

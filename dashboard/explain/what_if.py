@@ -6,7 +6,6 @@ from typing import Any, NoReturn
 import pandas as pd
 import streamlit as st
 
-from engine.display import cell_label, cell_text
 from engine.explaining import WhatIf, find_what_ifs
 from engine.models import cells_of
 from engine.wording import category_text, counted, listed, quoted
@@ -62,7 +61,8 @@ def _card(selected: SelectedModel, row: pd.DataFrame, predicted: Any, answer: Wh
     lines = [f"**{counted(len(answer.changes), 'change')}**"]
     for name, value in answer.changes.items():
         changed[name] = value
-        old, new = (text.markdown(text.shortened(cell_text(each), LONGEST)) for each in (row[name].iloc[0], value))
+        texts = (model.schema.cell_text(name, each) for each in (row[name].iloc[0], value))
+        old, new = (text.markdown(text.shortened(each, LONGEST)) for each in texts)
         lines.append(f"{text.markdown(text.shortened(name, LONGEST))}: {old} → **{new}**")
     st.markdown("  \n".join(lines))
 
@@ -87,7 +87,7 @@ def changes_note(selected: SelectedModel, row: SelectedRow) -> None:
     changes = changes_to(selected, row)
     if changes or row.number is None:
         with st.container(horizontal=True, vertical_alignment="center"):
-            cells = listed(cell_label(name, cell) for name, cell in changes.items())
+            cells = listed(f"{name} = {selected.model.schema.cell_text(name, cell)}" for name, cell in changes.items())
             st.caption(
                 text.markdown(f"{row.title}, with {cells} typed in." if changes else f"{row.title}."), width="content"
             )

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from engine.encoding import DateColumn
 from engine.explaining import NodeGains
 from engine.models import Edit
 from engine.rendering import View
@@ -11,6 +12,7 @@ from engine.wording import counted
 from .. import text
 from ..background import GROWING_TREE
 from ..components.tree_viewer import tree_viewer
+from ..components.value_input import value_input
 from ..failures import failures_shown
 from ..state import Scope, Workspace
 from ..trees.analysis import baseline_on, evaluation_of, held_out
@@ -51,9 +53,11 @@ def _ask(workspace: Workspace, tree: Tree, gains: NodeGains) -> Edit | None:
         "Split on", features, key=workspace.widget_key(f"forced-{node}", Scope.TREE), placeholder="No column can split"
     )
     threshold = None
-    if feature is not None and gains.candidate(feature).column.numeric:
+    if feature is not None and (column := gains.candidate(feature).column).numeric:
         key = workspace.widget_key(f"threshold-{node}-{features.index(feature)}", Scope.TREE)
-        threshold = st.number_input("Threshold", value=None, step=1.0, format="%g", placeholder="The best one", key=key)
+        label = "Split before (empty for the best date)" if isinstance(column, DateColumn) else "Threshold"
+        typed = value_input(column, label, "The best one", key)
+        threshold = None if typed is None else column.threshold_of(typed)
     with st.container(horizontal=True):
         if st.button("Split here", type="primary", disabled=feature is None):
             return Edit(node, feature, threshold)

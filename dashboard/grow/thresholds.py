@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
+from engine.encoding import Column, DateColumn
 from engine.explaining import ThresholdCurve
 from engine.rendering import class_colours
-from engine.wording import counted, listed, number_text
+from engine.wording import counted, listed
 
 MOST_TICKS = 6
+MOST_DATE_TICKS = 4
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class ThresholdChart:
 
 def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) -> ThresholdChart:
     """`is_best` tells that the marked threshold was chosen by its gain, and not by hand."""
+    column = curve.column
     low, high = np.nan_to_num(curve.bar_edges[[0, -1]])  # an edge can lie past the greatest float
 
     def across(values: np.ndarray) -> list[float]:
@@ -34,14 +38,14 @@ def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) ->
 
     greatest, xs = float(np.nanmax(curve.gains, initial=0)), across(curve.thresholds)
     points = [
-        (x, round(100 - 100 * gain / (greatest or 1), 1), f"{gain:.4f} at {number_text(threshold)}")
+        (x, round(100 - 100 * gain / (greatest or 1), 1), f"{gain:.4f} at {column.threshold_text(threshold)}")
         for x, gain, threshold in zip(xs, curve.gains.tolist(), curve.thresholds, strict=True)
         if not np.isnan(gain)
     ]
-    marked = None if curve.marked is None else (xs[curve.marked], number_text(curve.thresholds[curve.marked]))
-    ticks, tallest = _round_numbers(low, high), float(curve.bars.sum(axis=1).max())
+    marked = None if curve.marked is None else (xs[curve.marked], column.threshold_text(curve.thresholds[curve.marked]))
+    ticks, tallest = _ticks(column, low, high), float(curve.bars.sum(axis=1).max())
     return ThresholdChart(
-        ticks=list(zip(across(ticks), (f"{tick:.15g}" for tick in ticks), strict=True)),
+        ticks=list(zip(across(np.array(list(ticks))), ticks.values(), strict=True)),
         points=points,
         marked=marked,
         bars=_bars(across(curve.bar_edges), 100 * curve.bars / (tallest or 1), classes),
@@ -49,6 +53,21 @@ def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) ->
         tallest_bar=tallest,
         note=_note(curve, is_best),
     )
+
+
+def _ticks(column: Column, low: float, high: float) -> dict[float, str]:
+    """Return a few round values between two cells, each with its label."""
+    if not isinstance(column, DateColumn):
+        return {tick: column.cell_text(float(f"{tick:.15g}")) for tick in _round_numbers(low, high)}
+    first, last = column.values(np.array([np.ceil(low), high]))
+    for unit in "YMDhms":  # the longest of which two begin in the span
+        start, end = (first - np.timedelta64(1, "s")).astype(f"M8[{unit}]") + 1, last.astype(f"M8[{unit}]")
+        if end > start:
+            break
+    n_units = int((end - start).astype(int)) + 1
+    dates = start + np.arange(0, n_units, max(1, -(-n_units // MOST_DATE_TICKS)))
+    labels = map(str, dates) if unit in "YMD" else map(column.cell_text, pd.to_datetime(dates))
+    return dict(zip(column.read(pd.Series(dates.astype("M8[s]"))).tolist(), labels, strict=True))
 
 
 def _round_numbers(low: float, high: float) -> np.ndarray:
@@ -78,7 +97,11 @@ def _note(curve: ThresholdCurve, is_best: bool) -> str:
     if len(curve.thresholds) < curve.n_thresholds:
         notes.append(f"{len(curve.thresholds)} are plotted")
     if len(curve.ties) and is_best:
-        notes.append(f"the gain is the same at {listed(map(number_text, curve.ties))}, and the lowest wins")
+        notes.append(
+            f"the gain is the same at {listed(map(curve.column.threshold_text, curve.ties))}, and the lowest wins"
+        )
     if curve.n_missing:
-        notes.append(f"the side that gains more takes the {counted(curve.n_missing, 'row')} with no number")
+        notes.append(
+            f"the side that gains more takes the {counted(curve.n_missing, 'row')} with no {curve.column.kind}"
+        )
     return "; ".join(notes) + "."

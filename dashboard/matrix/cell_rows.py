@@ -64,7 +64,7 @@ def _listing(source: MatrixSource, positions: list[int], cell: tuple[int, int]) 
     rows, scored = source.rows, source.scored
     assert rows
     table = rows.X.iloc[positions, :MOST_COLUMNS_LISTED]
-    formats = in_full(table)
+    formats = in_full(table, dict(scored.selected.model.schema.reading.units) if scored else {})
     if scored:
         index = scored.deciding_index(cell[1])
         label, shares = scored.classes[index], scored.shares.iloc[positions, index]

@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.display import cell_text
 from engine.models import FittedModel
 from engine.rendering import View, leaf_share, short_label, small_leaf_note
 from engine.trees import SHARES, find_stops
@@ -67,13 +66,12 @@ def _steps(model: FittedModel, path: list[int], row: pd.DataFrame, node: Choice[
         st.markdown(f"The row stops at node {end}, which has no branch for its {column}, and says {answer}")
     if len(path) == 1:
         return
-    columns = [tree.column(each).name for each in path[:-1]]
-    values = [row[name].iloc[0] for name in columns]
+    columns, cells = [tree.column(each) for each in path[:-1]], tree.schema.with_derived(tree.schema.select(row))
     steps = pd.DataFrame(
         {
             "Node": path[:-1],
-            "Column": columns,
-            "The row has": list(map(cell_text, values)),
+            "Column": [column.name for column in columns],
+            "The row has": [column.cell_text(cells[column.name].iloc[0]) for column in columns],
             "So it follows": [short_label(tree.branch_into(each)) for each in path[1:]],
         }
     )

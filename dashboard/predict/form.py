@@ -66,7 +66,7 @@ def _field(column: Column, value: Cell, is_changed: bool, typed: Choice[dict[str
         value = str(value)
     cell = Choice(f"field {column.kind} {name}", lambda: value, lambda new: typed.set(typed.value | {name: new}))
     if column.numeric:
-        value_input(column, label, cell, MISSING)
+        value_input(column, label, MISSING, cell)
         return
     options = dict.fromkeys(map(str, column.categories[:MOST_OPTIONS]))
     if value is not None:

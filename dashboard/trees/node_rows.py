@@ -40,11 +40,11 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | 
             heading += f", {evaluation.right[node]:,} of them {label}"
         table = _listing(workspace, others, np.sort(spread(evaluation.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
-            _show(table, _caption(heading, len(table), n_rows))
+            _show(workspace, table, _caption(heading, len(table), n_rows))
 
 
 def training_rows(workspace: Workspace, tree: Tree, node: int) -> None:
-    _show(*training_listing(workspace, tree, node, MOST_ROWS))
+    _show(workspace, *training_listing(workspace, tree, node, MOST_ROWS))
 
 
 def training_listing(workspace: Workspace, tree: Tree, node: int, most: int) -> tuple[pd.DataFrame, str]:
@@ -76,11 +76,11 @@ def _caption(heading: str, n_listed: int, n_rows: int) -> str:
     return f"{heading}; {n_listed} are listed." if n_listed < n_rows else f"{heading}."
 
 
-def _show(table: pd.DataFrame, caption: str) -> None:
+def _show(workspace: Workspace, table: pd.DataFrame, caption: str) -> None:
     st.caption(text.markdown(caption))
     if len(table):
         height = fitted_height(len(table), MOST_IN_VIEW)
-        config = in_full(table) | {"_index": st.column_config.NumberColumn("Row")}
+        config = in_full(table, workspace.data.table.units) | {"_index": st.column_config.NumberColumn("Row")}
         st.dataframe(
             table, column_config=config, placeholder=MISSING, row_height=ROW_HEIGHT, height=height, alt=caption
         )

@@ -35,6 +35,7 @@ with table_side:
 
 with task_side:
     reading.sheet_picker(workspace)
+    reading.date_order(workspace)
     task.target_picker(workspace)
     task.balance(workspace)
     task.split(workspace)

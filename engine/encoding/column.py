@@ -118,6 +118,10 @@ class Column(ABC):
         """Return a value as the plain number or text that a form holds, and that `read` takes."""
         return float(value) if self.numeric else str(value)
 
+    def takes(self, typed: float | str) -> bool:
+        """Whether a form's cell fits, which may have been typed when the column was of another kind."""
+        return not (self.numeric and isinstance(typed, str))
+
     def threshold_value(self, threshold: float) -> Any:
         """Return the value that a threshold is written with."""
         return threshold

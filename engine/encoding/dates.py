@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -96,6 +98,11 @@ class DateColumn(Column):
 
     def typed(self, value: Any) -> str:
         return category_text(pd.Timestamp(value).tz_localize(None))
+
+    def takes(self, typed: float | str) -> bool:
+        with suppress(ValueError):
+            return isinstance(typed, str) and bool(datetime.fromisoformat(typed))
+        return False
 
     def threshold_value(self, threshold: float) -> Any:
         return pd.Timestamp(self.values(np.array([threshold + 1]))[0]) if math.isfinite(threshold) else pd.NaT

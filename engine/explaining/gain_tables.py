@@ -187,7 +187,8 @@ class Explainer:
         numbers = NumericCells(
             values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes)
         )
-        curve = trace(numbers, midpoints(self.training.codes, column, rows), candidate.threshold, self.tree.growth)
+        gaps = midpoints(self.training.codes, column, rows)
+        curve = trace(candidate.column, numbers, gaps, candidate.threshold, self.tree.growth)
         if self.tree.n_rows[node] >= LARGE_NODE:
             self._large_curves[key] = curve
         return curve

@@ -13,7 +13,7 @@ class RowSplit:
 
     tree: int
     node: int
-    column: str
+    column: str  # for a split on a part of a date, the date's
     child: int | None  # None if the split has no branch for the row's category, so that the row stops there
     n_rows: int  # in the branch that the row takes, or at the node if it stops
     before: float
@@ -29,7 +29,6 @@ def splits_met(predictor: Predictor, row: Any, class_index: int) -> list[RowSpli
             if not tree.is_leaf(node):
                 end = node if child is None else child
                 before, after = (float(each[class_index] / each.sum()) for each in map(tree.class_weights, (node, end)))
-                splits.append(
-                    RowSplit(number, node, tree.column(node).name, child, int(tree.n_rows[end]), before, after)
-                )
+                name = tree.schema.columns[tree.schema.sources[tree.features[node]]].name
+                splits.append(RowSplit(number, node, name, child, int(tree.n_rows[end]), before, after))
     return sorted(splits, key=lambda split: -abs(split.after - split.before) * split.n_rows)

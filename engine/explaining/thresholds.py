@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import TIE, Array
 from ..criteria import criterion_named
-from ..encoding import Codes
+from ..encoding import Codes, Column
 from ..trees.settings import GrowthParams
 
 MOST_POINTS = 200
@@ -32,6 +32,7 @@ class NumericCells(NamedTuple):
 class ThresholdCurve:
     """Gains are in bits, or falls in Gini impurity. They are NaN where a side would have too few rows."""
 
+    column: Column
     thresholds: Array  # all of them, or an even spread that includes the candidate's own
     gains: Array
     n_thresholds: int
@@ -64,7 +65,9 @@ def midpoints(codes: Codes, column: int, rows: Array) -> tuple[Array, Array]:
     return codes.highs[bins[:-1]], codes.lows[bins[1:]]
 
 
-def trace(numbers: NumericCells, gaps: tuple[Array, Array], own: float, growth: GrowthParams) -> ThresholdCurve:
+def trace(
+    column: Column, numbers: NumericCells, gaps: tuple[Array, Array], own: float, growth: GrowthParams
+) -> ThresholdCurve:
     """Return the curve over these gaps between values, with the threshold `own` marked."""
     below, above = gaps
     middles = below / 2 + above / 2
@@ -77,6 +80,7 @@ def trace(numbers: NumericCells, gaps: tuple[Array, Array], own: float, growth: 
         marked = int(np.searchsorted(shown, own_gap))
     edges = _bar_edges(numbers.values[~np.isnan(numbers.values)])
     return ThresholdCurve(
+        column=column,
         thresholds=thresholds[shown],
         gains=_gains(numbers, thresholds[shown], growth),
         n_thresholds=len(thresholds),

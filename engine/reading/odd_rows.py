@@ -38,7 +38,7 @@ def settle_odd_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cel
         where = on_lines(cells.lines[rows], cells.line_word)
         if odd_rows == "keep" or (odd_rows is None and reason == TOO_FEW):
             mending = {TOO_FEW: ", so the last count as missing", TOO_MANY: ", so the last are cut off"}
-            notes.append(Note(f"Kept {where}: {reason}{mending.get(reason, '')}.", "odd_rows"))
+            notes.append(Note(f"Kept {where}: {reason}{mending.get(reason, '')}.", "odd_rows", words=[reason]))
             odd |= dict.fromkeys(cells.lines[rows].tolist() if reason != TOO_FEW else (), reason)
         else:
             notes.append(Note(f"Left out {where}: {reason}.", "odd_rows"))

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..display import Displayable, Displayed, cell_text
 from ..errors import InputError
-from ..wording import Note, counted, listed, quoted
+from ..wording import Note, as_note, counted, listed, quoted
 from .cells import Cells, Layout, as_text, trimmed
 from .dates import DateOrder
 from .names import present_columns
@@ -122,12 +122,14 @@ class Table(Displayed):
         ]
 
     def readable(self) -> "Table":
-        """The table without its unreadable rows. The others keep their index."""
+        """The table without its unreadable rows, or the notes on keeping them. The others keep their index."""
         if not (indices := [row.index for row in self.unreadable]):
             return self
         if len(indices) == len(self.frame):
             raise InputError(f"No row of {self.name} can be read: {self.unreadable[0].reason}.")
-        cells = self.cells.without(np.array(indices))
+        reasons = set(self.cells.odd.values())
+        notes = tuple(note for note in self.cells.notes if reasons.isdisjoint(as_note(note, "layout").words))
+        cells = replace(self.cells.without(np.array(indices)), notes=notes)
         return replace(self, frame=self.frame.drop(index=indices), _cells=cells, number_remarks={})
 
     @property

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..encoding import Column, DateColumn
+from ..encoding import Column, DateColumn, NumberColumn
 from ..models import FittedModel
-from ..wording import Note, category_text, named, quoted
+from ..wording import Note, named, quoted
 
 MOSTLY = 0.5
 MORE_MISSING = 0.25  # a column that training often lacked is remarked on only if it is now missing this much more often
@@ -56,4 +56,5 @@ def _in_rows(count: int, n_rows: int) -> str:
 
 def _span(column: Column, cells: np.ndarray) -> str:
     ends = column.values(np.array([cells.min(), cells.max()])).tolist()
-    return " to ".join(dict.fromkeys(f"{end:,.10g}" if isinstance(end, float) else category_text(end) for end in ends))
+    is_bare = isinstance(column, NumberColumn) and not column.unit
+    return " to ".join(dict.fromkeys(f"{end:,.10g}" if is_bare else column.cell_text(end) for end in ends))
