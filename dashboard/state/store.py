@@ -86,7 +86,7 @@ class Store:
     def add_copy(self, workspace_id: str, browser_id: str) -> str | None:
         """Open a kept project as a new workspace, and return its id, or None if there is no such project."""
         workspace = self.folder.read(browser_id, workspace_id, self.shared_data) if self.folder else None
-        return workspace and self.add(workspace, browser_id)
+        return self.add(workspace, browser_id) if workspace else None
 
     def is_open(self, workspace_id: str) -> bool:
         """Whether a workspace is in this server's memory."""

@@ -29,6 +29,7 @@ class View:
     steps: range = range(0)  # nodes that are drawn with their children, to be uncovered one at a time
     cut: frozenset[int] = frozenset()  # nodes whose subtrees pruning removes
     most: int | None = MOST_DRAWN
+    fewest_rows: int = 0  # no node of fewer rows is drawn, or can be worked out from those that are
     shaded_by: int | None = None  # the index of the class whose rate colours every node
     target: Target | None = None  # if it has a cut-off, that decides each leaf's class
 
@@ -63,6 +64,8 @@ def fold(tree: Tree, view: View) -> Folding:
         branches = _grown_children(tree, view, node)
         width = MOST_BRANCHES if view.most and (is_optional or node in view.steps) else widest
         shown = _window(branches, wanted.get(node, set()), width)
+        if view.fewest_rows:
+            shown = _without_small_groups(tree, node, shown, view.fewest_rows)
         cost = len(shown) + (len(shown) < len(branches))
         if is_optional and (n_drawn + cost > room or (view.depth is not None and level >= view.depth)):
             shown, cost = [], 0
@@ -122,6 +125,13 @@ def _window(branches: range, wanted: set[int], width: int) -> list[int]:
         return list(branches)
     start = max(branches.start, min(min(wanted, default=0) - width // 2, branches.stop - width))
     return sorted({*range(start, start + width), *wanted})
+
+
+def _without_small_groups(tree: Tree, node: int, branches: list[int], fewest_rows: int) -> list[int]:
+    """Drop the small branches. If they have too few rows even together, the next smallest goes with them."""
+    kept = sorted((each for each in branches if tree.n_rows[each] >= fewest_rows), key=tree.n_rows.__getitem__)
+    n_left_out = int(tree.n_rows[node]) - int(tree.n_rows[kept].sum())
+    return sorted(kept[1:] if 0 < n_left_out < fewest_rows else kept)
 
 
 def _level_below(tree: Tree, level: range) -> range:

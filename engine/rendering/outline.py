@@ -26,12 +26,13 @@ class Line:
     n_rows: int
     share: float  # of its rows, whatever the classes weigh
     n_children: int  # those that the outline shows
-    n_hidden: int  # nodes below this one that it has no room for
+    n_hidden: int  # nodes below this one that it does not show
 
 
-def outline(tree: Tree, most: int | None = None, target: Target | None = None) -> Iterator[Line]:
+def outline(tree: Tree, most: int | None = None, target: Target | None = None, fewest_rows: int = 0) -> Iterator[Line]:
     """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
-    folding, names, indices = fold(tree, View(most=most)), tree.target.names, tree.answers(target or tree.target)
+    folding = fold(tree, View(most=most, fewest_rows=fewest_rows))
+    names, indices = tree.target.names, tree.answers(target or tree.target)
     for node in sorted(folding.children, key=tree.preorder.__getitem__):
         index = int(indices[node])
         yield Line(

@@ -63,9 +63,20 @@ class Output:
                 return [f"The file already has a column {quoted(wanted)}, so the new one is {quoted(given)}."]
         return []
 
-    @property
+    @cached_property
     def why_no_workbook(self) -> str:
-        return why_no_workbook(self.batch.n_rows, len(self.names))
+        """A class needs no check of its own, since it is in the heading of its share."""
+        texts = dict(zip(self.batch.typed.column_names, self.batch.typed.columns, strict=True))
+        if self.batch.actual is not None:
+            texts[self.added[0]] = pa.array(self.batch.actual.astype("str"))
+        if self.reasons is not None:
+            texts |= {name: pa.array(column) for name, column in self.reasons.items()}
+        return why_no_workbook(self.batch.n_rows, self.names, texts)
+
+    def check_workbook(self, n_reasons: int = 0) -> None:
+        """Refuse what a workbook cannot hold, with room for so many reasons that are still to be found."""
+        if refusal := self.why_no_workbook or why_no_workbook(self.batch.n_rows, self.names + [""] * n_reasons, {}):
+            raise InputError(refusal)
 
     def write_csv(self, file: IO[bytes], like_source: bool = False, progress: Progress | None = None) -> None:
         """Write commas and points or, `like_source`, what Excel opens rightly where the source file was saved."""
@@ -77,8 +88,7 @@ class Output:
 
     def write_workbook(self, file: IO[bytes], progress: Progress | None = None) -> None:
         """Write an .xlsx file, in which the cells that were read as numbers are numbers."""
-        if self.why_no_workbook:
-            raise InputError(self.why_no_workbook)
+        self.check_workbook()
         write_workbook(file, self.names, self._workbook_rows(progress))
 
     def _workbook_rows(self, progress: Progress | None) -> Iterator[tuple[Any, ...]]:

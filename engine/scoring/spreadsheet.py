@@ -3,7 +3,7 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
 
-from ..errors import InputError
 from ..reading import Table
+from ..wording import quoted
 
 # Spreadsheets skip leading space, and some take the full-width signs for the ordinary ones.
 _FORMULA = r"^\s*[-+=@＝＋－＠]"
@@ -96,27 +96,42 @@ def _numbers(column: pa.ChunkedArray, decimal: str) -> list[Any]:
     return numbers if decimal == "." else [None if n is None else repr(n).replace(".", decimal) for n in numbers]
 
 
-def why_no_workbook(n_rows: int, n_columns: int) -> str:
-    """The reason that a table of this size cannot be a workbook, or nothing if it can."""
+def why_no_workbook(n_rows: int, names: Sequence[str], texts: Mapping[str, pa.ChunkedArray]) -> str:
+    """The reason that a table cannot be a workbook, or nothing if it can. `texts` are its columns of text."""
+    n_columns = len(names)
     if n_rows >= SHEET_ROWS or n_columns > SHEET_COLUMNS:
         return f"A sheet holds {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,} columns, and this needs more: write CSV."
     if n_rows * n_columns > MOST_WORKBOOK_CELLS:
         return f"A workbook may have {MOST_WORKBOOK_CELLS:,} cells, and this has {n_rows * n_columns:,}: write CSV."
+    limit = f"A workbook's cell holds {CELL_CHARACTERS:,} characters"
+    for name in filter(_is_too_long, names):
+        return f"{limit}, and the heading {quoted(name)} has more: write CSV."
+    for name, column in texts.items():
+        # No text has more characters than bytes, so only these few need be counted.
+        for row in pc.indices_nonzero(pc.greater(pc.binary_length(column), CELL_CHARACTERS)).to_pylist():
+            if _is_too_long(column[row].as_py()):
+                return f"{limit}, and {quoted(name)} has more in row {row + 1:,}: write CSV."
     return ""
 
 
+def _is_too_long(text: str) -> bool:
+    """Excel counts in UTF-16, where an emoji is two characters."""
+    return len(text.encode("utf-16-le")) > 2 * CELL_CHARACTERS
+
+
 def write_workbook(file: IO[bytes], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Write an .xlsx file of one sheet. Text is stored as text, so it needs no apostrophe."""
+    """Write an .xlsx file of one sheet. Text is stored as text, so it needs no apostrophe.
+
+    The table must be one that `why_no_workbook` lets pass.
+    """
     content = io.BytesIO()
-    book = xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True})
+    book = xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True, "use_zip64": True})
     sheet, bold = book.add_worksheet("Predictions"), book.add_format({"bold": True})
     sheet.freeze_panes(1, 0)
     for index, name in enumerate(names):
         sheet.write_string(0, index, name, bold)
     for line, row in enumerate(rows, 1):
         for index, cell in enumerate(row):
-            if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
-                raise InputError(f"Row {line} has more text in one cell than a workbook allows: write CSV.")
             if isinstance(cell, str) and cell:
                 sheet.write_string(line, index, cell)
             elif not isinstance(cell, str | None):

@@ -9,12 +9,12 @@ import pandas as pd
 
 from ...arrays import Array
 from ...encoding import Column, DateColumn
+from ...encoding.profiles import EXACT, MOST_DECIMALS, Profiles, rounded_towards
 from ...trees import Block, Tree
 from ...trees.routing import number_in
 
 # Moves are measured in quantiles. Switching a column of 0 and 1 always moves it by a half, so a category does too.
 CATEGORY_MOVE = 0.5
-_MOST_DECIMALS = 15
 _STEPS = {"month": ("months", 6), "weekday": ("days", 3), "day": ("days", 16), "hour": ("hours", 12)}  # each way
 
 Changes = dict[int, int]  # from a column's index to the index of its new value among its alternatives
@@ -34,7 +34,7 @@ def _guess_values(thresholds: Array) -> tuple[Array, Array]:
 
     A threshold lies midway between two training values, so the thresholds tell how many decimals those had.
     """
-    for decimals in range(_MOST_DECIMALS):
+    for decimals in range(MOST_DECIMALS):
         halves = thresholds * 2 * 10**decimals
         if np.allclose(halves, halves.round(), rtol=1e-14, atol=0):
             below = halves.round() // 2
@@ -43,6 +43,30 @@ def _guess_values(thresholds: Array) -> tuple[Array, Array]:
     else:
         values = np.unique(np.r_[thresholds, np.nextafter(thresholds, np.inf)])
     return values, np.searchsorted(thresholds, values) / max(1, len(thresholds))
+
+
+def _profiled_values(profiles: Profiles, index: int, column: Column, thresholds: Array) -> tuple[Array, Array]:
+    """Return a column's values and ranks, with round numbers beside the thresholds in place of those not kept."""
+    (values, ranks), decimals = profiles.of(index), int(profiles.decimals[index])
+    if decimals == EXACT or len(values) < 2:
+        return values, ranks
+    inside = thresholds[(thresholds >= values[0]) & (thresholds < values[-1])]
+    lows, highs = np.r_[values[0], np.nextafter(inside, np.inf)], np.r_[inside, values[-1]]
+    # The fourth digit of the column's spread is near enough to a threshold. A date is no rounder for ending in 0.
+    spread = np.ptp(np.interp([0.25, 0.75], ranks, values))
+    may_round = 0 < spread < np.inf and not isinstance(column, DateColumn)
+    fewest = 3 - int(np.floor(np.log10(spread))) if may_round else decimals
+    most = decimals if decimals <= MOST_DECIMALS else fewest + MOST_DECIMALS
+    found = [values]
+    for count in range(min(fewest, most), most + 1):
+        first, last = rounded_towards(lows, count, 1), rounded_towards(highs, count, -1)
+        fits = (lows <= first) & (first <= highs) & np.isfinite(last)
+        found += [first[fits], last[fits]]
+        lows, highs = lows[~fits], highs[~fits]
+    if decimals > MOST_DECIMALS:
+        found.append(highs)
+    every = np.unique(np.concatenate(found))
+    return every, np.interp(every, values, ranks)
 
 
 def _other_numbers(column: Column, own: float, values: Array, ranks: Array, thresholds: Array) -> Alternatives:
@@ -94,7 +118,10 @@ def list_alternatives(trees: Sequence[Tree], row: Block, fixed: Collection[int])
             continue
         thresholds = np.unique(split_thresholds[split_columns == index])
         thresholds = thresholds[np.isfinite(thresholds)]
-        numbers, ranks = schema.profiles.of(index) if schema.profiles else _guess_values(thresholds)
+        if schema.profiles:
+            numbers, ranks = _profiled_values(schema.profiles, index, column, thresholds)
+        else:
+            numbers, ranks = _guess_values(thresholds)
         if len(numbers) and isinstance(column, DateColumn):
             found[index] = _other_dates(column, number_in(row, index), numbers, ranks, thresholds)
         elif len(numbers):

@@ -34,7 +34,13 @@ NODE_ARRAYS = {
 }
 LIST_ARRAYS = {"category_code": "<u4", "category_branch": "<u4", "mix_class": "<u2", "mix_weight": "<f8"}
 SCORE_ARRAYS = dict.fromkeys(["accuracy", "information", "out_of_bag_accuracy", "out_of_bag_information"], "<f8")
-PROFILE_ARRAYS = {"column_values": "<u4", "column_missing": "<f8", "value_number": "<f8", "value_rank": "<f8"}
+PROFILE_ARRAYS = {
+    "column_values": "<u4",
+    "column_missing": "<f8",
+    "value_number": "<f8",
+    "value_rank": "<f8",
+    "column_decimals": "|i1",
+}
 TYPES = TREE_ARRAYS | NODE_ARRAYS | LIST_ARRAYS | SCORE_ARRAYS | PROFILE_ARRAYS
 
 

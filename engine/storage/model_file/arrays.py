@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Array
 from ...encoding import Profiles, Schema
+from ...encoding.profiles import EXACT, MOST_DECIMALS
 from ...errors import MAX_TREES
 from ...models import FittedModel
 from ...targets import Target
@@ -30,9 +31,8 @@ def model_arrays(model: FittedModel) -> dict[str, Pieces]:
         "tree_shuffled": [tree.growth.shuffled for tree in trees],
     }
     if profiles:
-        arrays |= zip(
-            PROFILE_ARRAYS, (profiles.counts, profiles.missing_shares, profiles.values, profiles.ranks), strict=True
-        )
+        parts = profiles.counts, profiles.missing_shares, profiles.values, profiles.ranks, profiles.decimals
+        arrays |= zip(PROFILE_ARRAYS, parts, strict=True)
     if model.bagging:
         for prefix, scores in (("", model.bagging.tree_scores), ("out_of_bag_", model.bagging.out_of_bag.tree_scores)):
             arrays[f"{prefix}accuracy"], arrays[f"{prefix}information"] = scores.accuracy, scores.information
@@ -79,11 +79,14 @@ def read_profiles(archive: Archive, schema: Schema) -> Profiles | None:
     """None for a model that was first saved in format 1."""
     if PROFILE_ARRAYS.keys().isdisjoint(archive.names):
         return None
-    counts, missing, values, ranks = (archive.whole(name).copy() for name in PROFILE_ARRAYS)
-    require(len(counts) == len(missing) == len(schema.columns), "its column arrays differ in length")
+    arrays = {name: archive.whole(name).copy() for name in PROFILE_ARRAYS if name in archive.names}
+    counts, missing, values, ranks = (arrays[name] for name in list(PROFILE_ARRAYS)[:4])
+    decimals = arrays.get("column_decimals", np.full(len(counts), EXACT, dtype=np.int8))  # format 2 rounded nothing
+    require(len(counts) == len(missing) == len(decimals) == len(schema.columns), "its column arrays differ in length")
+    require((decimals >= EXACT) & (decimals <= MOST_DECIMALS + 1), "a column's decimals are not valid")
     require(len(values) == len(ranks) == counts.sum(dtype=np.int64), "its training values have the wrong length")
     require(not counts[[not column.numeric for column in schema.columns]].any(), "a categorical column has numbers")
     ascend = (values[1:] > values[:-1]) | (np.diff(owners(counts)) > 0)
     require(np.isfinite(values).all() and ascend.all(), "its training values are out of order")
     require([((shares >= 0) & (shares <= 1)).all() for shares in (missing, ranks)], "a share is not valid")
-    return Profiles(counts, values, ranks, missing)
+    return Profiles(counts, values, ranks, missing, decimals)

@@ -9,7 +9,7 @@ from tests.engine.generated import learnable
 
 
 @pytest.mark.parametrize("model", [ID3Classifier(), ForestClassifier(3, max_bins=16, random_state=0)])
-def test_profiles_hold_the_extremes_and_the_neighbours_of_every_threshold(model):
+def test_profiles_hold_the_common_neighbours_of_thresholds_and_otherwise_only_round_numbers(model):
     X, y = learnable()
     model.fit(X, y)
     trees = [each.tree_ for each in getattr(model, "estimators_", [model])]
@@ -22,10 +22,28 @@ def test_profiles_hold_the_extremes_and_the_neighbours_of_every_threshold(model)
             assert not len(values)
             continue
         cuts = {side.threshold for side in sides if side.feature == name} - {np.inf}
-        wanted = {seen.min(), seen.max()} | {seen[seen <= cut].max() for cut in cuts}
-        assert wanted | {seen[seen > cut].min() for cut in cuts} <= set(values) <= set(seen)
+        beside = {seen[seen <= cut].max() for cut in cuts} | {seen[seen > cut].min() for cut in cuts}
+        common = {value for value, count in seen.value_counts().items() if count >= 5}
+        assert beside & common <= set(values)
+        rounded = set(values) - common
+        assert len(rounded) <= 51 and all(value == float(f"{value:.2g}") for value in rounded)
+        assert 0 <= seen.min() - values[0] <= 0.1 and 0 <= values[-1] - seen.max() <= 0.1
         assert (np.diff(values) > 0).all()
         assert ranks == pytest.approx([((seen < value).mean() + (seen <= value).mean()) / 2 for value in values])
+
+
+@pytest.mark.parametrize(
+    ("numbers", "expected"),
+    [
+        ([18.85, 1397.47, 3794.73, 8684.8], [18, 1400, 3800, 8700]),
+        ([1987, 1994, 2003, 2011], [1987, 1994, 2003, 2011]),
+        ([-0.01234, *[7.77] * 5, 1_234_567], [-0.013, 7.77, 1_300_000]),
+        ([-1.7e308, 0, 5e-324, 1.79e308], [-1.7e308, 0, 5e-324, 1.79e308]),
+    ],
+)
+def test_a_rare_value_is_rounded_to_suit_its_column(numbers, expected):
+    model = ID3Classifier().fit(pd.DataFrame({"x": numbers}), np.arange(len(numbers)) % 2)
+    assert model.tree_.schema.profiles.of(0)[0].tolist() == pytest.approx(expected, rel=1e-15)
 
 
 def test_profiles_leave_out_infinities_and_rows_without_weight():

@@ -31,12 +31,23 @@ def size(X, answer, row):
     return len(names), round(sum(move(X[name].dropna(), row[name], answer[name]) for name in names), 9)
 
 
+def five_times(X, y):
+    """The table with every value common enough for a model to keep."""
+    return pd.concat([X] * 5, ignore_index=True), np.tile(y, 5)
+
+
+def is_plausible(value, seen):
+    """A value that training saw or, among rare numbers, one in their range with no more decimals than they have."""
+    has_rare = seen.dtype == float and seen.value_counts().min() < 5
+    return value in set(seen) or (has_rare and seen.min() - 0.1 <= value == round(value, 4) <= seen.max() + 0.1)
+
+
 def assert_sound(model, X, row, answers, to, fixed=(), **rule):
-    """Each answer flips the row with training values in free columns, and no part of it does."""
+    """Each answer flips the row with plausible values in free columns, and no part of it does."""
     assert (model.predict(answers, **rule) == to).all()
     for _, answer in answers.iterrows():
         names = changed(answer, row)
-        assert not set(names) & set(fixed) and all(answer[name] in set(X[name]) for name in names)
+        assert not set(names) & set(fixed) and all(is_plausible(answer[name], X[name]) for name in names)
         assert not (answer.isna() & row.notna()).any()
         parts = [list(part) for n in range(len(names)) for part in combinations(names, n)]
         lesser = pd.DataFrame([{**row, **answer[part]} for part in parts], columns=X.columns)
@@ -46,7 +57,7 @@ def assert_sound(model, X, row, answers, to, fixed=(), **rule):
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.integers(0, 10**6), st.lists(st.sampled_from(KINDS), min_size=2, max_size=3), tree_options, st.data())
 def test_a_tree_matches_exhaustive_search(seed, kinds, options, data):
-    X, y = make_table(seed, 12, kinds, 3, missing_share=0.15)
+    X, y = five_times(*make_table(seed, 12, kinds, 3, missing_share=0.15))
     cutoff = data.draw(st.sampled_from([None, {0: 0.3}]))
     model, row = ID3Classifier(cutoff=cutoff, **options).fit(X, y), X.iloc[[seed % 12]]
     to, fixed = data.draw(st.sampled_from([0, 1])), data.draw(st.sampled_from([[], ["c0"]]))
@@ -124,8 +135,24 @@ def test_a_model_that_kept_no_training_values_works_from_its_thresholds(values, 
     assert [model.what_if(row)["x"].item() for row in (X[:1], X[3:])] == [up, down]
 
 
+@settings(deadline=None, derandomize=True)
+@given(st.integers(0, 10**6), st.sampled_from([1e-20, 1e-3, 1, 1e4, 1e30]), st.sampled_from([0, 2, None]))
+def test_rare_numbers_are_not_kept_but_every_leaf_can_still_be_reached(seed, scale, decimals):
+    numbers = np.random.default_rng(seed).lognormal(2, 2, 12)
+    X = pd.DataFrame({"x": np.unique(numbers if decimals is None else numbers.round(decimals)) * scale})
+    model = ID3Classifier().fit(X, X.index)
+    for own, to in [(0, to) for to in X.index[1:]] + [(len(X) - 1, to) for to in X.index[:-1]]:
+        assert model.predict(model.what_if(X.iloc[[own]], to=to)).tolist() == [to]
+
+
+def test_a_round_number_just_past_the_threshold_stands_in_for_a_rare_one():
+    X = pd.DataFrame({"x": [18.85, 1397.47, 3794.73, 8684.8]})
+    model = ID3Classifier().fit(X, [0, 0, 1, 1])  # the threshold is 2596.1
+    assert [model.what_if(row)["x"].item() for row in (X[:1], X[3:])] == [2597, 2596]
+
+
 def test_bands_booleans_and_narrow_numbers_keep_their_types():
     X = pd.DataFrame({"band": pd.cut([1, 9, 1, 1], 2), "flag": [False, False, True, False]})
     X["small"] = np.array([0.1, 0.1, 0.1, 0.7], dtype=np.float32)
-    answers = ID3Classifier().fit(X, [0, 1, 1, 1]).what_if(X[:1])
+    answers = ID3Classifier().fit(*five_times(X, [0, 1, 1, 1])).what_if(X[:1])
     pd.testing.assert_frame_equal(answers.sort_values(list(X), ignore_index=True), X[:0:-1].reset_index(drop=True))

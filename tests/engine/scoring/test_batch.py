@@ -87,6 +87,28 @@ def test_a_workbook_holds_numbers_as_numbers_and_text_as_text(monkeypatch):
         Output(batch).write_workbook(BytesIO())
 
 
+@pytest.mark.parametrize(
+    ("heading", "cell", "refusal"),
+    [
+        ("h" * 32_767, "é" * 32_767, ""),
+        ("note", "a" * 32_768, "“note” has more in row 2"),
+        ("note", "🌳" * 16_384, "“note” has more in row 2"),
+        ("h" * 32_768, "a", "the heading “hhh"),
+    ],
+    ids=["at the limit", "cell", "emoji", "heading"],
+)
+def test_text_is_whole_in_a_workbook_or_refused_before_any_is_written(heading, cell, refusal):
+    model = ID3Classifier().fit(pd.DataFrame({"x": [1, 2]}), ["a", "b"])
+    output, file = Output(batch_of(model, f"x,{heading}\n1,short\n2,{cell}\n")), BytesIO()
+    if refusal:
+        assert refusal in output.why_no_workbook
+        with pytest.raises(InputError, match="32,767 characters"):
+            output.write_workbook(file, progress=pytest.fail)
+    else:
+        output.write_workbook(file)
+        assert [each.value for each in openpyxl.load_workbook(file).active["B"]] == [heading, "short", cell]
+
+
 def test_a_download_of_rows_starts_with_their_numbers_identifiers_and_answers():
     X = pd.DataFrame({"actual": [1.5, 2.5]}, index=[8, 2])
     keys = pd.DataFrame({"row": [9, 3], "id": ["c-9", "c-3"]})
