@@ -1,5 +1,6 @@
 """The phrases that notes and messages are made of."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
@@ -10,6 +11,8 @@ from typing import Literal
 from .errors import InputError
 
 MISSING = "(missing)"
+# Controls, line separators, overrides of the writing direction, and halves of surrogate pairs.
+_STEERING = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 MOST_LISTED = 5
 LONGEST_QUOTED = 40
 
@@ -72,6 +75,11 @@ def category_text(value: object) -> str:
 def quoted(value: object) -> str:
     text = " ".join(str(value).splitlines())
     return f"“{text if len(text) <= LONGEST_QUOTED else text[: LONGEST_QUOTED - 1] + '…'}”"
+
+
+def printable(text: str, spared: str = "") -> str:
+    """Text for a terminal: whatever would steer one, line breaks included, is spelled out as in `\\x1b` or `\\n`."""
+    return _STEERING.sub(lambda found: found[0] if found[0] in spared else ascii(found[0])[1:-1], text)
 
 
 def listed(items: Iterable[object], total: int | None = None) -> str:

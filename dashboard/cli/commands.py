@@ -4,6 +4,7 @@ Each command imports its work only when it runs, so that `--help` does not wait 
 """
 
 import errno
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -15,12 +16,13 @@ import click
 from engine.criteria import CATEGORICAL_SPLITS, CRITERIA
 from engine.errors import MAX_SEED, MAX_TREES, OUT_OF_MEMORY, InputError
 from engine.voting import VOTING_RULES
+from engine.wording import printable
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, max_open=True)
 CRITERION_NAMES = [name for criterion in CRITERIA.values() for name in (criterion.name, *criterion.aliases)]
 MOST_REASONS = 100
-OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO)
+OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO, errno.EAGAIN)
 
 
 class OneLineErrors(click.Group):
@@ -34,6 +36,9 @@ class OneLineErrors(click.Group):
     def main(self, *args: Any, **extra: Any) -> NoReturn:
         # On Windows click would take a column named * or a marker such as ? for a pattern of file names.
         extra |= {"standalone_mode": False, "windows_expand_args": False}
+        if sys.stdout and isinstance(raw := getattr(sys.stdout, "buffer", None), io.RawIOBase):
+            # Under PYTHONUNBUFFERED a write may take only some of its bytes. A buffer writes the rest, or raises.
+            sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, sys.stdout.errors)
         try:
             sys.exit(super().main(*args, **extra))
         except click.ClickException as error:
@@ -52,7 +57,7 @@ class OneLineErrors(click.Group):
 
 
 def _fail(sentence: str, status: int) -> NoReturn:
-    click.echo(f"Error: {' '.join(sentence.split())}", err=True)
+    click.echo(f"Error: {printable(' '.join(sentence.split()))}", err=True)
     sys.exit(status)
 
 

@@ -20,11 +20,13 @@ from .new_file import matching_advised, read_new_file
 from .terminal import (
     check_destination,
     column_names,
+    document,
     note,
     open_model,
     progress_line,
     remark,
     result,
+    table_lines,
     writing,
 )
 
@@ -55,9 +57,12 @@ def evaluate(
         rows, notes = labelled_rows(predictor.model, table, target)
 
     if is_training_table(predictor.model, rows):
-        said = _training_file_sentence(predictor.model, table)
-        figures = {"target": target, "rows": len(rows.y), "is_training_file": True, "note": said}
-        result(json.dumps(figures, ensure_ascii=False, indent=2) if as_json else f"{description(predictor)}\n{said}")
+        said = _training_file_lines(predictor.model, table)
+        if as_json:
+            figures = {"target": target, "rows": len(rows.y), "is_training_file": True, "note": "\n".join(said)}
+            document(json.dumps(figures, ensure_ascii=False, indent=2))
+        else:
+            result(description(predictor), *said)
         note(["No report was written: train --report writes one on held-out rows."] if report else [])
         return
 
@@ -74,18 +79,18 @@ def evaluate(
             html.write(report_html(ReportSource(table.name, target, notes), assess([predictor], [rows])).encode())
         note([f"Wrote the report to {report}."])
     if as_json:
-        result(_as_json(target, score, comparison))
+        document(_as_json(target, score, comparison))
     else:
-        opening = f"{description(predictor)}\nMeasured on {counted(len(rows.y), 'row')} of {table.name}."
-        result("\n\n".join([opening, *_as_text(score, comparison)]))
+        measured = f"Measured on {counted(len(rows.y), 'row')} of {table.name}."
+        result(description(predictor), measured, *_as_text(score, comparison))
 
 
-def _training_file_sentence(model: FittedModel, table: Table) -> str:
+def _training_file_lines(model: FittedModel, table: Table) -> list[str]:
     said = f"{table.name} is the table that this model was trained on, so a score on it would flatter the model."
     if model.provenance.score is None:
-        return f"{said} Give it rows that it has not seen."
+        return [f"{said} Give it rows that it has not seen."]
     whose = "of the model that came before it learned from all rows" if model.learned_all_rows else "from training"
-    return f"{said} This is the score {whose}.\n{model.provenance.score}"
+    return [f"{said} This is the score {whose}.", model.provenance.score]
 
 
 def _target_in(table: Table, target: str, model: FittedModel) -> str:
@@ -101,18 +106,18 @@ def _as_text(score: Score, comparison: VotingComparison | None) -> list[str]:
     matrix, ranking = score.matrix, pd.Series(score.ranking.figures()).rename(heading)
     ratios: dict[str, Any] = {"float_format": ratio_text, "na_rep": ratio_text(math.nan)}
     if len(matrix.counts) <= MOST_CLASSES:
-        mistakes = matrix.counts.to_string()
+        mistakes = table_lines(matrix.counts)
     else:
-        mistakes = ranked_confusions(matrix).head(MOST_CONFUSIONS).to_string(index=False, **ratios)
+        mistakes = table_lines(ranked_confusions(matrix).head(MOST_CONFUSIONS), index=False, **ratios)
     sections = [
-        matrix.overall().rename(heading).to_string(**ratios),
-        f"Ranking {quoted(category_text(score.positive))}:\n{ranking.to_string(**ratios)}",
+        table_lines(matrix.overall().rename(heading), **ratios),
+        [f"Ranking {quoted(category_text(score.positive))}:", *table_lines(ranking, **ratios)],
         mistakes,
-        matrix.per_class().rename_axis(None).to_string(**ratios),
+        table_lines(matrix.per_class().rename_axis(None), **ratios),
     ]
     if comparison:
-        sections += [comparison.scores.rename_axis(None).to_string(**ratios), comparison.verdict]
-    return sections
+        sections += [table_lines(comparison.scores.rename_axis(None), **ratios), [comparison.verdict]]
+    return [line for section in sections for line in ("", *section)]
 
 
 def _as_json(target: str, score: Score, comparison: VotingComparison | None) -> str:

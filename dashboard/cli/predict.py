@@ -46,6 +46,8 @@ def predict(
         note([batch.learned_note])
     warn(batch.warnings)
     output = Output(batch, ranking=batch.ranking(index) if rank else None)
+    if is_workbook(out):
+        output.check_workbook(reasons or 0)
     if reasons:
         explained = index if rank else predictor.target.positive
         with progress_line("Finding reasons") as progress:
@@ -59,9 +61,13 @@ def predict(
     write_output(output, out, excel)
 
 
+def is_workbook(out: Path | None) -> bool:
+    return out is not None and out.suffix.lower() == ".xlsx"
+
+
 def write_output(output: Output, out: Path, excel: bool = False) -> None:
     with writing(out) as scored, progress_line("Scoring rows") as progress:
-        if out.suffix.lower() == ".xlsx":
+        if is_workbook(out):
             output.write_workbook(scored, progress)
         else:
             output.write_csv(scored, excel, progress)

@@ -11,7 +11,7 @@ from engine.storage import read_model
 from engine.voting import SMOOTHED
 from engine.wording import counted
 
-from .terminal import result, standard_output
+from .terminal import document, result, standard_output, table_lines
 
 MOST_COLUMNS = 20
 
@@ -23,7 +23,7 @@ def show(model: Path, form: str, number: int | None) -> None:
             raise InputError("--tree picks one of a forest's trees, and this model is a single tree.")
         _show_tree(Predictor.of(fitted), form)
     elif number is None and form == "text":
-        result(_forest_summary(fitted))
+        result(*_forest_summary(fitted))
     elif number is None or number > len(fitted.trees):
         trees = len(fitted.trees)
         raise InputError(f"This forest has {counted(trees, 'tree')}: pick one with --tree, from 1 to {trees}.")
@@ -35,13 +35,13 @@ def _show_tree(predictor: Predictor, form: str) -> None:
     tree, target = predictor.model.tree, predictor.target
     match form:
         case "text":
-            result(f"{description(predictor)}\n\n{outline_text(tree, target)}")
+            result(description(predictor), "", *outline_text(tree, target).split("\n"))
         case "rules":
             standard_output().write(csv_block(as_block(rules(tree, target)), header=True))
         case "dot":
-            result(whole_dot(predictor).rstrip())
+            document(whole_dot(predictor).rstrip())
         case "sql":
-            result(to_sql(predictor))
+            document(to_sql(predictor))
 
 
 def choices_made(model: FittedModel) -> list[str]:
@@ -56,17 +56,15 @@ def choices_made(model: FittedModel) -> list[str]:
     return sentences
 
 
-def _forest_summary(model: FittedModel) -> str:
+def _forest_summary(model: FittedModel) -> list[str]:
     sizes, source = [len(tree) for tree in model.trees], model.forest.tree_scores.source
-    return "\n".join(
-        [
-            description(Predictor.of(model)),
-            f"Its trees have {min(sizes):,} to {max(sizes):,} nodes, weighed on {source} rows.",
-            *choices_made(model),
-            *(finding.text for finding in model.provenance.findings),
-            f"Out-of-bag accuracy, by majority: {ratio_text(model.forest.out_of_bag.score)}",
-            "",
-            "Shares of the gain on training rows, which flatter columns of many values:",
-            gain_importance(model).nlargest(MOST_COLUMNS).to_string(float_format=ratio_text),
-        ]
-    )
+    return [
+        description(Predictor.of(model)),
+        f"Its trees have {min(sizes):,} to {max(sizes):,} nodes, weighed on {source} rows.",
+        *choices_made(model),
+        *(finding.text for finding in model.provenance.findings),
+        f"Out-of-bag accuracy, by majority: {ratio_text(model.forest.out_of_bag.score)}",
+        "",
+        "Shares of the gain on training rows, which flatter columns of many values:",
+        *table_lines(gain_importance(model).nlargest(MOST_COLUMNS), float_format=ratio_text),
+    ]

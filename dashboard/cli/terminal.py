@@ -1,5 +1,6 @@
 """What the commands share. Results go to standard output; notes and progress go to standard error."""
 
+import io
 import signal
 import sys
 import threading
@@ -9,29 +10,59 @@ from pathlib import Path
 from typing import IO, Any, NoReturn
 
 import click
+import pandas as pd
 
 from engine import InputError
 from engine.models import Predictor
 from engine.reading import present_columns
 from engine.rendering import cutoff_text
 from engine.storage import check_writable, read_model, replacing
-from engine.wording import Note, named, require_name
+from engine.wording import Note, named, printable, require_name
 
 
 def note(notes: Iterable[str]) -> None:
     for sentence in notes:
-        click.echo(f"Note: {sentence}", err=True)
+        click.echo(f"Note: {printable(sentence)}", err=True)
 
 
-def result(text: str) -> None:
-    """Print in UTF-8 whatever the locale, since results are mostly sent on to files."""
+def result(*lines: str) -> None:
+    """Print lines for a person to read. They are in UTF-8 whatever the locale, since they are often sent to files."""
+    document("\n".join(map(printable, lines)))
+
+
+def document(text: str) -> None:
+    """Print SQL, DOT or JSON, which a file or a pipe gets exactly."""
     standard_output().write(f"{text}\n".encode())
+
+
+def table_lines(table: pd.DataFrame | pd.Series, **options: Any) -> list[str]:
+    """A table laid out as by `to_string`, with its text made printable first so that its columns line up."""
+
+    def shown(cell: Any) -> Any:
+        return printable(cell) if isinstance(cell, str) else cell
+
+    table = table.rename(index=shown)
+    if isinstance(table, pd.DataFrame):
+        table = table.rename(columns=shown).apply(lambda column: column.map(shown))
+    return table.to_string(**options).split("\n")
+
+
+class _Terminal(io.BytesIO):
+    """Standard output where a person reads it. It holds nothing back, and each write must be of whole characters."""
+
+    def write(self, content: Any) -> int:
+        sys.stdout.buffer.write(printable(bytes(content).decode(), spared="\n\t").encode())
+        sys.stdout.flush()
+        return len(content)
+
+    def isatty(self) -> bool:
+        return True
 
 
 def standard_output() -> IO[bytes]:
     if sys.stdout is None:
         raise InputError("Cannot write to standard output: it is closed.")
-    return sys.stdout.buffer
+    return _Terminal() if sys.stdout.isatty() else sys.stdout.buffer
 
 
 @contextmanager
@@ -77,7 +108,7 @@ def reading_keywords(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def warn(warnings: Iterable[str]) -> None:
     for sentence in warnings:
-        click.secho(f"Warning: {sentence}", err=True, fg="yellow", bold=True)
+        click.secho(f"Warning: {printable(sentence)}", err=True, fg="yellow", bold=True)
 
 
 def remark(notes: Sequence[str]) -> None:

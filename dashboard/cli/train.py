@@ -21,13 +21,13 @@ from engine.preparation import (
     usually_learns_all_rows,
 )
 from engine.rendering import ReportSource, cutoff_offer, description, report_html, score_sentences
-from engine.scoring import Batch, Output
+from engine.scoring import Batch, Output, check_scores_workbook
 from engine.storage import write_model
 from engine.voting import SMOOTHED
 from engine.wording import by_column, category_text, counted, named, quoted
 
 from .cluster import on_cluster
-from .predict import write_output
+from .predict import is_workbook, write_output
 from .show import choices_made
 from .terminal import check_destination, class_index, note, progress_line, result, warn, writing
 from .training_file import checked_file, finding_line
@@ -61,6 +61,8 @@ def train(
 
     checked = checked_file(file, **options)
     dataset = prepare(checked.table, replace(checked.recipe, seed=seed, **shares))
+    if is_workbook(scores):
+        check_scores_workbook(checked.table, dataset.classes)
     notes = _notes(checked, dataset)
     note([*notes, *map(finding_line, checked.findings)])
     names = list(map(category_text, dataset.classes))
@@ -79,7 +81,7 @@ def train(
                 saved = train_on_all_rows(model, dataset, progress)
     with writing(out) as model_file:
         write_model(saved, model_file)
-    result("\n".join([*_summary(model, saved, dataset, score), f"Saved as {out}"]))
+    result(*_summary(model, saved, dataset, score), f"Saved as {out}")
     if scores:
         batch = Batch.of_table(Predictor.of(saved), checked.table, dataset)
         write_output(Output(batch), scores)

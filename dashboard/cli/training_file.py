@@ -12,7 +12,7 @@ from engine.pitfalls import FEWEST_ROWS_TO_CHECK, Checked, Overruled, run_checks
 from engine.preparation import Recipe, Split, suggest_recipe
 from engine.reading import with_kinds
 
-from .terminal import column_names, note, progress_line, reading_keywords, result
+from .terminal import column_names, document, note, progress_line, reading_keywords, result
 
 
 def checked_file(
@@ -65,6 +65,7 @@ def check(as_json: bool, **options: Any) -> None:
     too_small = f"A table of under {FEWEST_ROWS_TO_CHECK} rows is not checked."
     if as_json:
         note([too_small] if is_small else [])
-        result(json.dumps(list(map(asdict, checked.findings)), ensure_ascii=False, indent=2))
+        document(json.dumps(list(map(asdict, checked.findings)), ensure_ascii=False, indent=2))
     else:
-        result(too_small if is_small else "\n".join(map(finding_line, checked.findings)) or "The checks found nothing.")
+        lines = [too_small] if is_small else list(map(finding_line, checked.findings))
+        result(*lines or ["The checks found nothing."])

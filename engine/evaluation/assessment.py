@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ..encoding.profiles import FEWEST_ROWS_SHOWN
 from ..explaining import Driver, Importance, find_drivers, importance, sample_rows
 from ..models import Predictor, TreeOptions, fit_tree
 from ..preparation import Role, Rows
@@ -15,6 +16,7 @@ from .voting_results import voting_results
 SUMMARY_LEAVES = 12  # unless the root alone has more branches
 N_DRIVERS = 3
 MANY_CATEGORIES = 20
+SMALL_TABLE = 40  # a table of fewer rows is a lesson, and its report shows every node
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Assessment:
     outlined: Predictor  # the single tree if there is one, or else the forest, whose first tree stands for it
     summary: RoutedRows  # a tree that fits a page, with the scored rows sent down it
     is_summary_regrown: bool  # whether that is a new tree, rather than the outlined one or its top
+    fewest_rows: int  # in any group that the report may show
 
 
 def assess(predictors: Sequence[Predictor], parts: Sequence[Rows]) -> Assessment:
@@ -46,10 +49,13 @@ def assess(predictors: Sequence[Predictor], parts: Sequence[Rows]) -> Assessment
     voters = None if is_held_out else training_voters(lead.model, rows)
     ranked = importance(lead, rows.X, rows.y, voters=voters) if is_held_out or voters else None
     summary = limit_leaves(tree, max(SUMMARY_LEAVES, len(tree.children(0))))
+    fewest_rows = FEWEST_ROWS_SHOWN if max(tree.n_rows[0], sum(len(each.y) for each in parts)) >= SMALL_TABLE else 0
     # Cutting back is second best: a split with many branches does not fit, so the largest group may be left whole.
     is_regrown = summary is not tree and training.name is Role.TRAINING
     if is_regrown:
-        options = TreeOptions(categorical_split="binary", max_leaf_nodes=SUMMARY_LEAVES)
+        options = TreeOptions(
+            categorical_split="binary", max_leaf_nodes=SUMMARY_LEAVES, min_samples_leaf=fewest_rows or 1
+        )
         summary = fit_tree(training.X[_fit_to_summarise(lead, ranked)], training.y, options).tree
     explained = sample_rows(lead.model, rows.X)
     return Assessment(
@@ -64,6 +70,7 @@ def assess(predictors: Sequence[Predictor], parts: Sequence[Rows]) -> Assessment
         outlined=outlined,
         summary=RoutedRows(summary, rows.X, rows.y),
         is_summary_regrown=is_regrown,
+        fewest_rows=fewest_rows,
     )
 
 

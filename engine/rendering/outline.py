@@ -10,7 +10,7 @@ from ..models import FittedModel, Predictor, shuffled_trees
 from ..targets import Target
 from ..trees.tree import Tree
 from ..voting import SMOOTHED
-from ..wording import counted, quoted
+from ..wording import counted, printable, quoted
 from .caveats import cutoff_text, share_text
 from .folding import View, fold
 from .rules import merged
@@ -51,7 +51,7 @@ def outline_text(tree: Tree, target: Target | None = None) -> str:
     def text(line: Line) -> str:
         rows = counted(line.n_rows, "row")
         ending = f" ({rows})" if line.n_children else f": {line.prediction} ({share_text(line.share)} of {rows})"
-        return f"{'|  ' * line.depth}{line.condition}{ending}"
+        return printable(f"{'|  ' * line.depth}{line.condition}{ending}")
 
     return "\n".join(map(text, outline(tree, target=target)))
 

@@ -30,6 +30,7 @@ MOST_NODES = 600
 MOST_CLASSES = 30
 MOST_COLUMNS = 100
 N_SEGMENTS = 5
+DRAWS_PER_ROW = 3  # a bootstrap sample hardly ever draws a few rows this often each
 LEAST_LIFT = 1.05  # any less would show as 1.0
 
 
@@ -87,7 +88,11 @@ def report_html(source: ReportSource, assessment: Assessment) -> str:
     scored = list(map(Scored, assessment.predictors, assessment.scores))
     lead, tree = scored[0], outlined.model.tree
     positive = lead.predictor.model.positive
+    # A forest's tree counts a row each time that it was drawn, so its nodes need more to stand for as many.
+    in_outline = assessment.fewest_rows * (DRAWS_PER_ROW if outlined is forest else 1)
+    in_summary = assessment.fewest_rows if assessment.is_summary_regrown else in_outline
     segments = segment_table(summary.tree, positive, summary)
+    segments = segments[(segments["n_rows"] >= assessment.fewest_rows) & (segments["training_rows"] >= in_summary)]
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {
         "counted": counted,
@@ -105,7 +110,7 @@ def report_html(source: ReportSource, assessment: Assessment) -> str:
         findings=_findings(lead, assessment),
         checks=[(each.text, undo_label(each)) for each in lead.predictor.model.provenance.findings],
         positive=tree.target.names[positive],
-        picture=to_svg(summary.tree, View(shaded_by=positive, target=outlined.target)),
+        picture=to_svg(summary.tree, View(shaded_by=positive, target=outlined.target, fewest_rows=in_summary)),
         caption=_caption(assessment),
         segments=segments[segments["lift"] >= LEAST_LIFT].head(N_SEGMENTS),
         baseline=lead.score.baseline,
@@ -115,7 +120,8 @@ def report_html(source: ReportSource, assessment: Assessment) -> str:
         importance=assessment.importance,
         forest=forest and forest.model.forest,
         voting=assessment.voting,
-        outline=list(outline(tree, MOST_NODES, outlined.target)),
+        outline=list(outline(tree, MOST_NODES, outlined.target, in_outline)),
+        fewest_rows=in_outline,
         outlines_forest=outlined is forest,
         colours=class_colours(len(tree.classes)),
     )

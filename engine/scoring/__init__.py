@@ -2,7 +2,7 @@
 
 from .batch import Batch, Ranking
 from .drift import drift_warnings
-from .output import Output, answered_rows
+from .output import Output, answered_rows, check_scores_workbook
 from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, search_rows, supports
 from .spreadsheet import as_block, csv_block, to_csv
 
@@ -13,6 +13,7 @@ __all__ = [
     "RowPrediction",
     "answered_rows",
     "as_block",
+    "check_scores_workbook",
     "csv_block",
     "drift_warnings",
     "is_training_table",

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from ..errors import InputError
 from ..preparation.dataset import ROW_NUMBER
-from ..reading import kind_of
+from ..reading import Table, kind_of
 from ..threads import Progress
 from ..wording import category_text, quoted
 from .batch import Batch, Ranking
@@ -125,6 +125,14 @@ class Output:
         if self.reasons is None:
             return answers
         return pd.concat([answers, self.reasons.iloc[rows].reset_index(drop=True)], axis=1)
+
+
+def check_scores_workbook(table: Table, classes: Iterable[Any]) -> None:
+    """Refuse, before a model has been grown, a table that a workbook could not hold with its scores."""
+    typed = table.cells.texts()
+    names = [*typed.column_names, PREDICTION, *share_names(classes)]
+    if refusal := why_no_workbook(typed.num_rows, names, dict(zip(typed.column_names, typed.columns, strict=True))):
+        raise InputError(refusal)
 
 
 def _numbers_where_bare(texts: pa.ChunkedArray, numbers: np.ndarray) -> list[Any]:

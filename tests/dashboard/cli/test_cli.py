@@ -242,6 +242,53 @@ def test_a_full_standard_output_is_one_line():
         assert outcome.returncode == 1
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on a file's size")
+def test_a_short_write_is_an_error_even_unbuffered(monkeypatch):
+    monkeypatch.setenv("PYTHONUNBUFFERED", "1")
+    script = (
+        "import resource, sys; from dashboard.cli import main; resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99));"
+        "main.command('say')(lambda: sys.stdout.buffer.write(bytes(10**5))); main([{!r}])"
+    )
+    for argument in ("--help", "say"):
+        with tempfile.TemporaryFile() as file:
+            outcome = in_a_process(script.format(argument), stdout=file)
+        assert (outcome.returncode, outcome.stderr) == (1, "Error: Cannot write to standard output: file too large.\n")
+
+
+def test_escapes_and_line_breaks_in_a_table_stay_text(monkeypatch, capsysbinary):
+    odd = "\x1b]0;x\x07\x9b\nFORGED"
+    frame = pd.DataFrame({f"a{odd}": [f"p{odd}", "q"] * 4, "y": [f"r{odd}", "s"] * 4})
+    frame.to_csv("odd.csv", index=False)
+    frame.replace("q", f"new{odd}")[:5].to_csv(f"new{odd}.csv", index=False)
+    train, new = "train odd.csv --target y --out", shlex.quote(f"new{odd}.csv")
+    for line, status in [
+        (f"{train} odd-forest --trees 3", 0),
+        (f"{train} odd-tree --model tree", 0),
+        ("show odd-forest", 0),
+        ("show odd-tree", 0),
+        (f"evaluate odd-forest {new}", 0),
+        (f"predict odd-tree {new} --rank --out {shlex.quote(odd)}", 0),
+        (f"{train} m --leave-out absent", 1),
+    ]:
+        printed = run(line, status).output
+        assert printed.replace("\n", "").isprintable() and "\nFORGED" not in printed, line
+    assert r"p\x1b]0;x\x07\x9b\nFORGED" in run("show odd-tree").stdout
+    for line in ("show odd-tree --as sql", "show odd-tree --as rules", "predict odd-tree odd.csv"):
+        assert odd in run(line).stdout
+        with monkeypatch.context() as patched, pytest.raises(SystemExit):
+            patched.setattr(sys.stdout, "isatty", lambda: True)
+            cli.main(line.split())
+        assert rb"p\x1b]0;x\x07\x9b" in capsysbinary.readouterr().out
+
+
+@pytest.mark.parametrize("line", ["predict forest birds.csv --reasons 3 --out x.xlsx", f"{TRAIN} --scores x.xlsx"])
+def test_too_large_a_workbook_is_refused_before_the_work(line, monkeypatch):
+    monkeypatch.setattr("engine.scoring.spreadsheet.MOST_WORKBOOK_CELLS", 344 * (12 if "train" in line else 15))
+    monkeypatch.setattr("dashboard.cli.predict.top_reasons", None)
+    monkeypatch.setattr("dashboard.cli.train.train_forest", None)
+    assert "A workbook may have" in run(line, status=1).stderr
+
+
 @pytest.mark.parametrize("line", ["predict forest birds.csv", "show tree --as rules", "evaluate forest birds.csv"])
 def test_a_closed_standard_output_is_one_line(line, monkeypatch, capsys):
     with monkeypatch.context() as patched, pytest.raises(SystemExit, match="1"):

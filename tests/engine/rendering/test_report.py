@@ -1,8 +1,10 @@
+import re
 from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.metrics import accuracy_score, confusion_matrix
 
 from engine import ForestClassifier, ID3Classifier, read_table
@@ -137,3 +139,33 @@ def test_drivers_are_those_shown_to_help_and_the_checks_findings_are_told():
     assert "plan (“monthly” raises it, “yearly” lowers it) matters most." in page.text
     assert page.text.index("95% interval plan") < page.text.index("Not shown to help noise")
     assert "“<i>” gives the answer away. To undo: Use “<i>” anyway." in page.text and "Top tenth lift" in page.text
+
+
+@pytest.mark.parametrize(
+    ("model", "n_rows", "roles", "fewest"),
+    [
+        (ID3Classifier(), 39, [Role.TRAINING], 1),
+        (ID3Classifier(), 40, [Role.TRAINING], 5),
+        (ID3Classifier(), 300, [Role.TRAINING, Role.TEST], 5),
+        (ID3Classifier(), 300, [Role.TEST], 5),
+        (ForestClassifier(3, random_state=0), 300, [Role.TEST], 15),
+    ],
+)
+def test_only_a_small_table_has_groups_of_under_five_rows_shown(model, n_rows, roles, fewest):
+    (X, y), (X_test, y_test) = learnable(n_rows=n_rows), learnable(seed=1, n_rows=120)
+    rows = {Role.TRAINING: (X, pd.Series(y)), Role.TEST: (X_test, pd.Series(y_test))}
+    assessment = assess([predictor_of(model.fit(X, y))], [Rows(role, *rows[role]) for role in roles])
+    html = report_html(ReportSource("data.csv", "y", []), assessment)
+    in_outline, in_picture = re.findall(r"% of (\d+) rows?[;<]", html), re.findall(r">(\d+) rows?<", html)
+    in_segments = re.findall(r"</th><td>(\d+)</td>\s+<td><b>\d+%", html)
+    if fewest == 1:
+        assert "1" in in_outline
+    else:
+        assert in_outline and in_picture and min(map(int, in_outline + in_picture)) >= fewest
+        assert all(int(each) >= 5 for each in in_segments) and (in_segments or n_rows == 40)
+
+
+def test_a_small_group_cannot_be_had_by_subtraction():
+    X = pd.DataFrame({"town": ["Ayr"] * 30 + ["Bath"] * 20 + ["Crewe"]})
+    text = page_of(X, ["no"] * 30 + ["yes"] * 21, ID3Classifier()).text.partition("Click a split")[2]
+    assert "Ayr" in text and "Bath" not in text and "Crewe" not in text and "2 more nodes not shown" in text
