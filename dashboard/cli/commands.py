@@ -159,7 +159,7 @@ def serve(
 @main.command(
     epilog=examples(
         "train churn.csv --target Churn --out churn.glasswood",
-        "train churn.csv --target Churn --out tree.glasswood --model tree --group CustomerID --all-rows",
+        "train churn.csv --target Churn --out tree.glasswood --model tree --group CustomerID",
     )
 )
 @table_options
@@ -172,8 +172,8 @@ def serve(
     default=0,
     help="For the split and the forest.  [default: 0]",
 )
-@click.option("--validation-share", type=SHARE, metavar="SHARE", help="Rows to weigh trees on.  [default: 0.15]")
-@click.option("--test-share", type=SHARE, metavar="SHARE", help="Rows to score the model on.  [default: 0.2]")
+@click.option("--validation-share", type=SHARE, metavar="SHARE", help="Rows to weigh trees on.  [default: 0]")
+@click.option("--test-share", type=SHARE, metavar="SHARE", help="Rows to score the model on.  [default: 0]")
 @click.option("--all-rows/--no-all-rows", default=None, help="Then learn from all rows.  [default: with --time]")
 @click.option("--scores", type=FILE, metavar="FILE", help="Forest only: write FILE's rows, scored out of bag.")
 @click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
@@ -194,7 +194,7 @@ def serve(
 def train(**options: Any) -> None:
     """Grow a forest or a tree on FILE, and save it.
 
-    It starts as an upload to the dashboard does: the table is checked, and some rows are held out for the score.
+    It starts as an upload to the dashboard does: the table is checked, and the score is of rows not learned from.
     """
     from .train import train
 

@@ -60,6 +60,8 @@ def train(
     shares = {name: share for name in ("validation_share", "test_share") if (share := options.pop(name)) is not None}
 
     checked = checked_file(file, **options)
+    if shares or checked.recipe.split.kind != "time":  # only the latest rows can score a model that is split by time
+        shares = {"validation_share": 0, "test_share": 0} | shares
     dataset = prepare(checked.table, replace(checked.recipe, seed=seed, **shares))
     if is_workbook(scores):
         check_scores_workbook(checked.table, dataset.classes)

@@ -1,53 +1,77 @@
-"""The two classical measures of a column's importance: its share of the gain, and the accuracy lost by shuffling it."""
+"""Two measures of a column's importance: the loss on held-out rows when it is shuffled, and its share of the gain."""
 
 from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.explaining import N_SHUFFLES, SINGLE_TREE, gain_importance, permutation_importance
-from engine.rendering import leading_sentence
+from engine.evaluation import training_voters
+from engine.explaining import N_SHUFFLES, Importance, gain_importance, importance
+from engine.preparation import Role
+from engine.rendering import importance_sentence
 from engine.wording import counted
 
 from .. import text
 from ..background import in_background
-from ..figures.contributions import importance_bars
+from ..figures.contributions import gain_bars, importance_bars
 from ..figures.style import CONFIG
 from ..selected_model import SelectedModel
 
 MOST_COLUMNS = 15
 
 
+def can_rank(selected: SelectedModel) -> bool:
+    """Whether there are labelled rows that the model, or some of its trees, did not learn from."""
+    rows = selected.rows
+    return rows is not None and (rows is not selected.training or training_voters(selected.model, rows) is not None)
+
+
+def ranked_columns(selected: SelectedModel) -> Importance | None:
+    """The columns' one order, or None while it is being worked out."""
+    rows = selected.rows
+    assert rows is not None
+    voters = training_voters(selected.model, rows) if rows is selected.training else None
+    work = partial(importance, selected.predictor, rows.X, rows.y, voters=voters)
+    return in_background(selected.workspace, "Shuffling each column", work, selected.scope, selected.key, "columns")
+
+
 def importance_charts(
     selected: SelectedModel, heading: DeltaGenerator, left: DeltaGenerator, right: DeltaGenerator
 ) -> None:
-    workspace, model, rows = selected.workspace, selected.model, selected.rows
-    gains = workspace.memo(selected.scope, "gain importance", lambda: gain_importance(model))
-    leading = gains[gains > 0].nlargest(MOST_COLUMNS).index.tolist()
-    heading.markdown(f"**{text.markdown(leading_sentence(leading, 'to the splits'))}**")
-    left.markdown(
+    with right:
+        _gains(selected)
+    if selected.rows is None:
+        return
+    with left:
+        if not can_rank(selected):
+            st.markdown(
+                "Only rows that the model did not learn from can show which columns help. Hold some out on **Data**."
+            )
+        elif ranked := ranked_columns(selected):
+            heading.markdown(f"**{text.markdown(importance_sentence(ranked))}**")
+            _losses(ranked, Role.OUT_OF_BAG if selected.rows is selected.training else selected.rows.name)
+
+
+def _losses(ranked: Importance, role: Role) -> None:
+    st.markdown(
+        f"**Loss when shuffled**, on {counted(ranked.n_rows, f'{role} row')}",
+        help=f"The rise in the Brier score when the column's values are shuffled among the rows, {N_SHUFFLES} times, "
+        "with its 95% interval. Columns that can stand in for each other all look unimportant.",
+    )
+    figure = importance_bars(ranked.table.head(MOST_COLUMNS), ranked.helps)
+    st.plotly_chart(figure, key="losses", config=CONFIG, alt="The loss when each column is shuffled")
+    if not ranked.helps.head(MOST_COLUMNS).all():
+        st.caption("Grey columns are not shown to help: their interval reaches zero.")
+
+
+def _gains(selected: SelectedModel) -> None:
+    gains = selected.workspace.memo(selected.scope, "gain importance", lambda: gain_importance(selected.model))
+    st.markdown(
         "**Share of the gain**, on training rows",
         help="How much of all that the splits gained came from each column. It flatters columns with many values, "
         "which can split anything.",
     )
-    figure = importance_bars(gains.nlargest(MOST_COLUMNS))
-    left.plotly_chart(figure, key="gains", config=CONFIG, alt="Each column's share of the gain")
+    figure = gain_bars(gains.nlargest(MOST_COLUMNS))
+    st.plotly_chart(figure, key="gains", config=CONFIG, alt="Each column's share of the gain")
     if len(gains) > MOST_COLUMNS:
-        left.caption(f"The top {MOST_COLUMNS} of {len(gains):,} columns.")
-    if rows is None:
-        return
-    with right:
-        seed = (model.forest_options().random_state if model.is_forest else None) or 0
-        work = partial(permutation_importance, selected.predictor, rows.X, rows.y, seed)
-        key = rows, tuple((model.target.cutoff_option or {}).items())  # every rule is measured at once
-        importance = in_background(workspace, "Shuffling each column", work, selected.scope, key, "columns")
-        if importance is None:
-            return
-        st.markdown(
-            f"**Accuracy lost by shuffling**, on {counted(importance.n_rows, f'{rows.name} row')}",
-            help="The fall in accuracy when the column's values are shuffled among the rows: the mean and standard "
-            f"deviation of {N_SHUFFLES} shuffles. Columns that can stand in for each other all look unimportant.",
-        )
-        rule = selected.predictor.voting or SINGLE_TREE
-        figure = importance_bars(importance.loss[rule].nlargest(MOST_COLUMNS), importance.sd[rule])
-        st.plotly_chart(figure, key="losses", config=CONFIG, alt="The accuracy lost by shuffling each column")
+        st.caption(f"The top {MOST_COLUMNS} of {len(gains):,} columns.")

@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
-from engine.explaining import category_counts, effect, find_drivers, importance, sample_rows
+from engine.explaining import category_counts, effect, find_drivers, sample_rows
 from engine.rendering import importance_sentence, leading_sentence
-from engine.wording import category_text, counted, quoted
+from engine.wording import category_text, counted, listed
 
 from .. import text
 from ..background import in_background
@@ -22,7 +22,7 @@ from ..selected_model import SelectedModel
 from ..selected_row import file_batch
 from ..state import Upload
 from ..state.page_choices import Measure
-from .importance import importance_charts
+from .importance import can_rank, importance_charts, ranked_columns
 
 MOST_COLUMNS = 12
 MOST_CATEGORIES = 15
@@ -45,7 +45,7 @@ def overall_panel(selected: SelectedModel) -> None:
     elif rows is not None:
         _contributions(selected, rows, noun, heading, left, right)
     if rows is None or (measure.value == Measure.IMPORTANCE and selected.rows is None):
-        with right if measure.value == Measure.IMPORTANCE else left:
+        with left:
             st.markdown("A model file holds no rows. Give it some to measure its columns on.")
             labelled_file_picker(selected.workspace)
 
@@ -72,19 +72,16 @@ def _contributions(
     source = None if selected.rows else selected.workspace.predict.file_to_score.value
     X = selected.memo(("rows to explain", source), lambda: sample_rows(selected.model, rows))
     with left:
-        ranked, labelled = None, selected.rows
-        if labelled and labelled is not selected.training:
-            rank = partial(importance, selected.predictor, labelled.X, labelled.y)
-            ranked = in_background(selected.workspace, "Ranking columns", rank, selected.scope, selected.key, "columns")
-            if ranked is None:
-                return
+        ranked = None
+        is_lesson = selected.rows is selected.training and not selected.is_for_analysis
+        if can_rank(selected) and not is_lesson and (ranked := ranked_columns(selected)) is None:
+            return
         work = partial(find_drivers, selected.predictor, X, selected.target.index(label), ranked, MOST_COLUMNS)
         key = selected.key, source, label
         drivers = in_background(selected.workspace, "Working out the contributions", work, selected.scope, key, "rows")
         if drivers is None:
             return
-        leading, about = [each.name for each in drivers], f"for {quoted(category_text(label))}"
-        sentence = importance_sentence(ranked) if ranked else leading_sentence(leading, about)
+        sentence = importance_sentence(ranked) if ranked else leading_sentence([each.name for each in drivers], label)
         heading.markdown(
             f"**{text.markdown(sentence)}** Measured on {among if len(X) == len(rows) else f'{len(X):,} of {among}'}.",
             help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "
@@ -97,6 +94,8 @@ def _contributions(
         colour = colours_of(selected.target.labels.tolist())[label]
         figure = driver_bars(drivers, colour, column.value)
         column_chart(figure, "drivers", "Each column's mean contribution, and its direction", column.set)
+        if ranked and (others := ranked.table.index[~ranked.helps].tolist()):
+            st.caption(text.markdown(f"Not shown to help: {listed(others)}."))
     with right:
         st.selectbox("Column", names, format_func="Effect of {}".format, label_visibility="collapsed", **column.bind())
         _effect(selected, X, source, names.index(column.value), colour)

@@ -159,16 +159,27 @@ def effect_bars(shares: pd.Series, counts: pd.Series, class_name: str, colour: s
     return styled(figure, _height(len(shares)))
 
 
-def importance_bars(values: pd.Series, sd: pd.Series | None = None) -> go.Figure:
-    """`values` are shares, largest first."""
+def gain_bars(shares: pd.Series) -> go.Figure:
+    return _column_bars(shares, [f"{share:.2%}" for share in shares]).update_xaxes(tickformat=".1~%")
+
+
+def importance_bars(table: pd.DataFrame, helps: pd.Series) -> go.Figure:
+    """`table` is an `Importance`'s. Columns that are not shown to help are grey."""
+    figures = [f"{each.loss:.4f} ({each.low:.4f} to {each.high:.4f})" for each in table.itertuples()]
+    return _column_bars(table["loss"], figures).update_traces(
+        marker_color=[ACCENT if helps[name] else MUTED for name in table.index],
+        error_x={"array": (table["high"] - table["loss"]).tolist(), "color": MUTED, "thickness": 1.5},
+    )
+
+
+def _column_bars(values: pd.Series, figures: Sequence[str]) -> go.Figure:
     bars = go.Bar(
         x=values.tolist(),
         orientation="h",
         marker_color=ACCENT,
         marker_opacity=0.7,
-        error_x=None if sd is None else {"array": sd[values.index].tolist(), "color": ACCENT, "thickness": 1.5},
-        hovertext=[f"{text.plotly(name, 60)}: <b>{value:.2%}</b>" for name, value in values.items()],
+        hovertext=[f"{text.plotly(name, 60)}: <b>{each}</b>" for name, each in zip(values.index, figures, strict=True)],
         hoverinfo="text",
     )
-    figure = go.Figure(bars).update_xaxes(tickformat=".1~%", showgrid=True)
+    figure = go.Figure(bars).update_xaxes(showgrid=True)
     return styled(_with_rows(figure, [text.plotly(name, LONGEST_NAME) for name in values.index]), _height(len(values)))

@@ -7,7 +7,7 @@ from .drivers import Driver, find_drivers, sample_rows
 from .effects import category_counts, effect
 from .gain import entropy, information_gain
 from .gain_tables import Explainer, NodeGains, recorded_gains
-from .importance import N_SHUFFLES, SINGLE_TREE, Importance, gain_importance, importance, permutation_importance
+from .importance import N_SHUFFLES, Importance, gain_importance, importance
 from .pruned_away import pruned_away
 from .row_splits import RowSplit, splits_met
 from .thresholds import ThresholdCurve, spread
@@ -15,7 +15,6 @@ from .what_ifs import WhatIf, find_what_ifs, what_if
 
 __all__ = [
     "N_SHUFFLES",
-    "SINGLE_TREE",
     "Candidate",
     "Contributions",
     "DecisionMap",
@@ -40,7 +39,6 @@ __all__ = [
     "importance",
     "information_gain",
     "map_columns",
-    "permutation_importance",
     "pruned_away",
     "recorded_gains",
     "sample_rows",

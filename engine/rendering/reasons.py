@@ -74,12 +74,12 @@ def reasons_sentence(why: RowContributions, marked: Callable[[str], str] = str) 
     return f"{listed(parts)}." if parts else "No column moves this row from the base rate."
 
 
-def leading_sentence(names: Sequence[str], for_what: str) -> str:
-    """Return `Contract, tenure and InternetService matter most for “Yes”.`, from columns in order of importance."""
+def leading_sentence(names: Sequence[str], label: object) -> str:
+    """Return `Outlook and Wind move the share of “Yes” most.`, where no held-out rows can show which columns help."""
     first = names[:_MOST_IN_A_SENTENCE]
     if not first:
         return "No column matters: the model gives every row the same answer."
-    return f"{listed(first)} {'matters' if len(first) == 1 else 'matter'} most {for_what}."
+    return f"{listed(first)} {'moves' if len(first) == 1 else 'move'} the share of {quoted(category_text(label))} most."
 
 
 def importance_sentence(ranked: Importance, drivers: Sequence[Driver] = ()) -> str:

@@ -75,10 +75,7 @@ def test_no_command_opens_the_dashboard(monkeypatch):
 def test_train_leaves_out_identifiers_and_says_so_unless_overruled():
     outcome = run(f"{TRAIN} --model tree")
     assert "“ring_id”: left out (likely identifier)" in outcome.stderr and "ring_id" not in outcome.stdout
-    assert (
-        "Trained on 223 rows of 344, split at random." in outcome.stdout
-        and "ring_id" not in load_model("m").feature_names_in_
-    )
+    assert "Trained on 344 rows." in outcome.stdout and "ring_id" not in load_model("m").feature_names_in_
 
     assert "left out" not in run(f"{TRAIN} --model tree --keep ring_id --leave-out Island --categorical year").stderr
     columns = {column.name: column for column in load_model("m").tree_.schema.columns}
@@ -86,7 +83,7 @@ def test_train_leaves_out_identifiers_and_says_so_unless_overruled():
 
 
 def test_train_grows_the_forest_of_an_upload():
-    run(TRAIN)
+    run(f"{TRAIN} --validation-share 0.15 --test-share 0.2")
     workspace = Workspace(Data.from_upload(Upload("birds.csv", Path("birds.csv").read_bytes())))
     forest, X = as_estimator(workspace.forest_work()(lambda *_: None)), workspace.data.table.frame
     assert (load_model("m").predict_proba(X) == forest.predict_proba(X, workspace.own.voting.value)).all()
@@ -386,11 +383,11 @@ def write_noise(n_rows=300):
 @pytest.mark.parametrize(
     ("options", "rows"),
     [
-        ("--model tree --max-leaves all", "60 test rows"),
-        ("--model tree --max-leaves all --test-share 0 --validation-share 0", "300 cross-validated rows"),
-        ("--trees 25 --test-share 0 --validation-share 0", "300 out-of-bag rows"),
-        ("--trees 9 --time a --test-share 0 --validation-share 0", "250 cross-validated rows"),
-        ("--trees 9 --all-rows", "60 test rows"),
+        ("--model tree --max-leaves all --test-share 0.2", "60 test rows"),
+        ("--model tree --max-leaves all", "300 cross-validated rows"),
+        ("--trees 25", "300 out-of-bag rows"),
+        ("--trees 9 --time a --test-share 0", "250 cross-validated rows"),
+        ("--trees 9 --test-share 0.2 --all-rows", "60 test rows"),
     ],
 )
 def test_noise_scores_as_chance_and_evaluate_knows_the_training_file(options, rows):

@@ -51,7 +51,7 @@ def test_play_football_from_the_reasons_to_a_tried_change(app):
     app.workspace.own.class_of_interest.set("No")
     drivers, effect = charts(app.open("explain"))
     assert "<b>Humidity</b>  “High” raises it, “Normal” lowers it" in ticks(drivers)
-    assert "Outlook, Humidity and Wind matter most for “No”." in prose(app.at)
+    assert "Outlook, Humidity and Wind move the share of “No” most." in prose(app.at)
     assert len(ticks(drivers)) == 3 and ticks(effect)[-1] == "Overcast"
 
     at = show(app, ExplainTab.ONE_ROW)
