@@ -71,11 +71,11 @@ class Output:
             texts[self.added[0]] = pa.array(self.batch.actual.astype("str"))
         if self.reasons is not None:
             texts |= {name: pa.array(column) for name, column in self.reasons.items()}
-        return why_no_workbook(self.batch.n_rows, self.names, texts)
+        return why_no_workbook(self.batch.numbers, self.names, texts)
 
     def check_workbook(self, n_reasons: int = 0) -> None:
         """Refuse what a workbook cannot hold, with room for so many reasons that are still to be found."""
-        if refusal := self.why_no_workbook or why_no_workbook(self.batch.n_rows, self.names + [""] * n_reasons, {}):
+        if refusal := self.why_no_workbook or why_no_workbook(self.batch.numbers, self.names + [""] * n_reasons, {}):
             raise InputError(refusal)
 
     def write_csv(self, file: IO[bytes], like_source: bool = False, progress: Progress | None = None) -> None:
@@ -131,7 +131,8 @@ def check_scores_workbook(table: Table, classes: Iterable[Any]) -> None:
     """Refuse, before a model has been grown, a table that a workbook could not hold with its scores."""
     typed = table.cells.texts()
     names = [*typed.column_names, PREDICTION, *share_names(classes)]
-    if refusal := why_no_workbook(typed.num_rows, names, dict(zip(typed.column_names, typed.columns, strict=True))):
+    texts = dict(zip(typed.column_names, typed.columns, strict=True))
+    if refusal := why_no_workbook(np.arange(typed.num_rows) + 1, names, texts):
         raise InputError(refusal)
 
 

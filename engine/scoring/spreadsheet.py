@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import xlsxwriter
 
+from ..arrays import Array
 from ..reading import Table
 from ..wording import quoted
 
@@ -96,9 +97,9 @@ def _numbers(column: pa.ChunkedArray, decimal: str) -> list[Any]:
     return numbers if decimal == "." else [None if n is None else repr(n).replace(".", decimal) for n in numbers]
 
 
-def why_no_workbook(n_rows: int, names: Sequence[str], texts: Mapping[str, pa.ChunkedArray]) -> str:
+def why_no_workbook(row_numbers: Array, names: Sequence[str], texts: Mapping[str, pa.ChunkedArray]) -> str:
     """The reason that a table cannot be a workbook, or nothing if it can. `texts` are its columns of text."""
-    n_columns = len(names)
+    n_rows, n_columns = len(row_numbers), len(names)
     if n_rows >= SHEET_ROWS or n_columns > SHEET_COLUMNS:
         return f"A sheet holds {SHEET_ROWS:,} rows of {SHEET_COLUMNS:,} columns, and this needs more: write CSV."
     if n_rows * n_columns > MOST_WORKBOOK_CELLS:
@@ -110,7 +111,7 @@ def why_no_workbook(n_rows: int, names: Sequence[str], texts: Mapping[str, pa.Ch
         # No text has more characters than bytes, so only these few need be counted.
         for row in pc.indices_nonzero(pc.greater(pc.binary_length(column), CELL_CHARACTERS)).to_pylist():
             if _is_too_long(column[row].as_py()):
-                return f"{limit}, and {quoted(name)} has more in row {row + 1:,}: write CSV."
+                return f"{limit}, and {quoted(name)} has more in row {row_numbers[row]:,}: write CSV."
     return ""
 
 
