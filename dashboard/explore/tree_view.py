@@ -19,6 +19,7 @@ from ..background import shown_tree
 from ..components.tree_viewer import node_picker
 from ..components.widgets import class_picker
 from ..navigation import go_to
+from ..rare_class import only_ranks, ranking_sentence
 from ..selected_model import selected_model
 from ..state import Choice, ModelKind, Workspace
 from ..trees.analysis import baseline_on, evaluation_of, held_out
@@ -129,6 +130,10 @@ def score(explored: TreeView) -> str:
     rows, evaluation = explored.held_out, explored.evaluation
     if rows is None or evaluation is None:
         return ""
+    if explored.workspace.shows_single_tree:
+        selected = selected_model(explored.workspace, ModelKind.TREE)
+        if only_ranks(selected, rows):
+            return ranking_sentence(selected, rows)
     accuracy, baseline = evaluation.accuracy, baseline_on(explored.workspace, rows)
     sentence = text.markdown(baseline.sentence(accuracy))
     if baseline.is_beaten_by(accuracy):

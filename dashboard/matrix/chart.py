@@ -13,6 +13,7 @@ from ..components.charts import heatmap, picture_button
 from ..components.tables import csv_button
 from ..components.widgets import baseline_note
 from ..figures.heatmap import Highlights, MatrixCell, legend_notes, matrix_heatmap
+from ..rare_class import only_ranks, ranking_note
 from .source import MatrixSource
 
 MOST_CLASSES_DRAWN = 30
@@ -30,14 +31,20 @@ def chart_height(n_classes: int) -> int:
 
 def headline(source: MatrixSource) -> None:
     """The accuracy beside the commonest class's, the cut-off that shaped it, and any reason to doubt it."""
-    matrix = source.matrix
+    matrix, scored = source.matrix, source.scored
     if np.isnan(matrix.accuracy):
         return
     baseline = baseline_of(matrix)
     with st.container(gap="xxsmall"):
+        ranks = scored is not None and only_ranks(scored.selected, scored.rows)
+        if scored and ranks:
+            ranking_note(scored.selected, scored.rows)
         st.markdown(f"{source.title}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
-        baseline_note(matrix.accuracy, baseline)
-        if source.scored and source.scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
+        if ranks:
+            st.caption(text.markdown(baseline.sentence(matrix.accuracy)))
+        else:
+            baseline_note(matrix.accuracy, baseline)
+        if scored and scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
             st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
         for note in source.notes:
             st.caption(f":orange[:material/info:] {text.markdown(note)}")

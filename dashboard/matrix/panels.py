@@ -1,6 +1,6 @@
 """What stands beside the heatmap: all the metrics, one class's arithmetic, the worst confusions, the curves."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import streamlit as st
@@ -14,6 +14,7 @@ from ..components.widgets import class_picker
 from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
 from ..figures.heatmap import MatrixCell
 from ..figures.style import CONFIG
+from ..rare_class import score_on
 from ..state import Choice, Workspace
 from .source import MatrixSource
 from .tables import METRICS, UNDEFINED, decimal, metric_table
@@ -44,13 +45,17 @@ def metrics_panel(source: MatrixSource) -> None:
     if source.scored:
         index = source.index_of(source.scored.selected.choices.class_of_interest.value)
         st.markdown(text.markdown(flagging_sentence(source.matrix, index)))
-    overall = source.matrix.overall()
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
-        for name in ("accuracy", "balanced_accuracy", "kappa", "mcc"):
-            label, definition = METRICS[name]
-            st.metric(label, decimal(overall[name]), help=definition, width="content")
+    _figures(source.matrix.overall()[["accuracy", "balanced_accuracy", "kappa", "mcc"]].items())
+    if source.scored:
+        _figures(score_on(source.scored.selected, source.scored.rows).ranking.figures().items())
     metric_table(source.matrix.per_class(), "Class", "Each class's counts and metrics", most_rows=7)
     metric_table(averages(source.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
+
+
+def _figures(figures: Iterable[tuple[Any, float]]) -> None:
+    for column, (name, value) in zip(st.columns([4, 6, 5, 4], gap=None), figures, strict=True):
+        label, definition = METRICS[name]
+        column.metric(label, decimal(value), help=definition)
 
 
 def shown_class(workspace: Workspace, source: MatrixSource) -> Choice[Any]:

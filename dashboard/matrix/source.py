@@ -11,6 +11,7 @@ import pandas as pd
 from engine.evaluation import cutoff_curves
 from engine.metrics import Answers, Calibration, ConfusionMatrix, Curves, calibration, curves
 from engine.preparation import Role, Rows
+from engine.scoring import is_training_table
 from engine.targets import Target
 
 from ..selected_model import CUTOFF_FLATTERY, SelectedModel
@@ -118,6 +119,8 @@ def model_source(selected: SelectedModel, rows: Rows) -> MatrixSource:
         notes.append(FLATTERY[rows.name])
     elif selected.chose_cutoff_on(rows.name):
         notes.append(CUTOFF_FLATTERY)
+    elif selected.training is None and selected.memo("is its table", lambda: is_training_table(selected.model, rows)):
+        notes.append("This is the table that the model was trained on, so it flatters the model.")
     elif selected.training is None:
         notes.append("If the model learned from any of these rows, they flatter it.")
     return MatrixSource(title, answers.matrix, answers, rows, scored, notes)

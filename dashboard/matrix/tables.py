@@ -26,6 +26,10 @@ METRICS = {
     "weighted_f1": ("Weighted F1", "The mean of the classes' F1, weighted by their rows."),
     "kappa": ("Kappa", "Cohen's agreement beyond chance: 1 is perfect, 0 is no better than guessing."),
     "mcc": ("MCC", "The Matthews correlation of actual and predicted: 1 is perfect, 0 is guessing."),
+    "auc": ("AUC", "The chance that a row of the class of interest gets a higher share than another: 0.5 is guessing."),
+    "average_precision": ("Average precision", "The class of interest's precision, averaged over all cut-offs."),
+    "top_tenth_lift": ("Top-tenth lift", "How many times commoner that class is in the tenth with the highest shares."),
+    "brier": ("Brier", "The mean squared error of that class's share: lower is better."),
 }
 UNDEFINED = ratio_text(np.nan)
 UNDEFINED_WIDTH = 76

@@ -47,6 +47,8 @@ def _reading(data: Data) -> tuple[str, list[str]]:
     source, kinds = data.source, dict(data.table.conventions.kinds)
     if isinstance(source, Upload):
         options = _given(source)
+        if data.table.conventions.missing_numbers:  # the checks may have added some
+            options["missing"] = data.table.conventions.missing
         keywords = _keywords(options | {"kinds": kinds} if kinds else options)
         return "read_table", [
             _wrapped("table = read_table(", [repr(source.name), *keywords], ")"),
@@ -94,7 +96,14 @@ def _splitting(data: Data) -> list[str]:
         return []
     test_share = 0.0 if data.test_file else recipe.test_share
     keywords = _keywords({"validation_share": recipe.validation_share, "test_share": test_share, "seed": recipe.seed})
-    return [_wrapped("training, validation, test = split_rows(", ["y", *keywords], ")")]
+    return [_wrapped("training, validation, test = split_rows(", ["y", *keywords, *_kept_apart(data)], ")")]
+
+
+def _kept_apart(data: Data, which_rows: str = "") -> list[str]:
+    """The argument that keeps groups together or the latest rows apart, if the split is not at random."""
+    split = data.dataset.split
+    values = "X" if split.kind == "twins" else f"rows[{split.column!r}]"
+    return [] if split.kind == "random" else [f"{'time' if split.kind == 'time' else 'groups'}={values}{which_rows}"]
 
 
 def _has_test_rows(data: Data) -> bool:
@@ -108,10 +117,11 @@ def _fitting(model: FittedModel, data: Data) -> list[str]:
     fitted = [training]
     if model.is_forest and model.forest.tree_scores.source == WeightRows.VALIDATION:
         fitted.append("X[validation], y[validation]")
+    fitted += _kept_apart(data, "[training]" if _splitting(data) else "")
     name, scored = ("test", "X[test], y[test]") if _has_test_rows(data) else ("training", training)
     return [
         _wrapped(f"model = {ESTIMATORS[model.kind]}(", _keywords(options), ")"),
-        f"model.fit({', '.join(fitted)}).reads_like(table)",
+        _wrapped("model.fit(", fitted, ").reads_like(table)"),
         f"print('Accuracy on the {name} rows:', model.score({scored}))",
     ]
 

@@ -2,13 +2,14 @@ import json
 from io import BytesIO
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import metrics
 
 from dashboard.matrix.cell_rows import answered
 from dashboard.matrix.source import model_source
 from dashboard.selected_model import SelectedModel
-from dashboard.state import ForestSettings, Upload
+from dashboard.state import ForestSettings, ModelKind, Upload
 from dashboard.state.page_choices import Trail
 from engine import ForestClassifier, compare_voting, load_sample, save_model
 from engine.estimators.functions import as_estimator
@@ -251,3 +252,20 @@ def test_the_trail_can_be_followed_by_keyboard_and_new_data_clears_it(games):
 
     assert counts(games.use_sample("play_football").open("matrix"))
     assert not [button for button in at.button if button.key == "back-0"]
+
+
+def test_a_model_that_only_ranks_leads_with_that_and_offers_a_cutoff(app):
+    random = np.random.default_rng(0)
+    risk = random.normal(size=4000).round(1)
+    is_bad = random.random(4000) < np.where(risk > 1, 0.25, 0.02)
+    table = pd.DataFrame({"risk": risk, "loan": np.where(is_bad, "bad", "good")})
+    workspace = app.use_file("loans.csv", table.to_csv(index=False).encode()).workspace
+    workspace.model_kind.set(ModelKind.FOREST)
+    at = app.open("matrix")
+    assert "ranks “bad” better than chance" in " ".join(each.value for each in at.markdown) and not at.warning
+    test = workspace.dataset.test
+    shares = Predictor.of(workspace.forest, workspace.own.voting.value).outputs(test.X)[:, 0]
+    shown = {each.label: each.value for each in at.metric}
+    assert float(shown["AUC"]) == pytest.approx(metrics.roc_auc_score(test.y == "bad", shares), abs=1e-4)
+    next(each for each in at.button if each.label.startswith("Cut off at")).click().run()
+    assert np.mean(shares >= workspace.own.cutoff.value - 1e-9) == pytest.approx(0.1, abs=0.04)

@@ -10,7 +10,8 @@ from dashboard.selected_model import under_choices
 from dashboard.state import Data, ForestSettings, Upload, Weighting, Workspace
 from engine import ID3Classifier, load_sample
 from engine.estimators.functions import as_estimator
-from engine.preparation import suggest_recipe
+from engine.pitfalls import run_checks
+from engine.preparation import Split, suggest_recipe
 from engine.reading import with_kinds
 
 AWKWARD = (Path(__file__).parents[2] / "data" / "awkward_text.csv").read_bytes()
@@ -34,7 +35,20 @@ def overruled_upload():
     return switched(replace(data, recipe=suggest_recipe(data.table, "grade")), year="categorical")
 
 
+def checked_upload():
+    frame = load_sample("penguins").frame.fillna({"body_mass_g": 4000})
+    frame.loc[::9, "body_mass_g"] = -99999
+    data = Data.from_upload(Upload("coded.csv", frame.to_csv(index=False).encode()))
+    checked = run_checks(data.table, suggest_recipe(data.table, "species"))
+    assert checked.table.frame["body_mass_g"].hasnans
+    return replace(data, table=checked.table, recipe=checked.recipe)
+
+
 CASES = {
+    "by group": lambda: penguins("sex", split=Split("group", "body_mass_g")),
+    "by time": lambda: penguins("sex", split=Split("time", "flipper_length_mm"), features=("island", "body_mass_g")),
+    "twins": lambda: penguins("sex", split=Split("twins"), features=("island", "flipper_length_mm")),
+    "a code for missing": checked_upload,
     "too small to split": lambda: Data.from_sample("play_football"),
     "another seed and fewer columns": lambda: penguins(seed=5, features=("year", "island", "bill_depth_mm")),
     "a target with gaps": lambda: penguins("sex", validation_share=0.0),
