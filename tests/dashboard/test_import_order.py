@@ -15,7 +15,7 @@ ORDER = [
     "notices",
     "frame",
     "selected_model",
-    "selected_row",
+    "selected_row rare_class",
     "panels trees practice",
     "data grow explore forest matrix explain predict",
     "views app launch",
