@@ -72,7 +72,7 @@ SOFT = VotingRule(
 )
 SMOOTHED = VotingRule(
     "smoothed",
-    "Each tree splits its vote as in soft voting, but a small leaf leans towards the larger groups above it.",
+    "Each tree splits its vote among the classes, and trusts a small leaf less than the larger groups above it.",
     colour="#b8860b",
     dash="longdash",
     symbol="star",

@@ -41,7 +41,10 @@ app = import_module("tests.dashboard.conftest").App()
 app.workspace.own.voting.set("squared")
 app.workspace.model_kind.set("forest")
 app.workspace.forest_controls.n_estimators.set(5)
-assert "Squared" in app.open("forest").dataframe[-1].value["rule"].tolist()
+app.workspace.forest_page.tab.set("Ballots")
+assert "<b>squared voting</b>" in app.open("forest").get("bidi_component")[-1].proto.json
+app.workspace.forest_page.tab.set("Scores")
+assert "**Squared** :green-badge[in use]" in app.open("forest").table[0].value.index
 for panel in ("Weights", "Number of trees"):
     app.workspace.forest_page.tab.set(panel)
     assert "#123456" in app.open("forest").get("plotly_chart")[-1].proto.spec

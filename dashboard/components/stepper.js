@@ -1,6 +1,6 @@
 // Steps in the browser. The server sends the nearby steps ready-made, as HTML for each `data-slot` on the page, so a
 // click waits for nothing. The server is told afterwards; it sends the steps ahead and redraws its own panels.
-const PLAY_MS = 2000, TELL_AFTER_MS = 120, GIVE_UP_MS = 3000, LOW_STOCK = 4, MOST_KEPT = 60
+const PLAY_MS = 2000, TELL_AFTER_MS = 120, GIVE_UP_MS = 3000, LOW_STOCK = 4, MOST_KEPT = 60, SMALL_TREE = 15
 const TYPE_SCALES = [1, 0.9, 0.8, 0.72]
 const KEYS = { ArrowRight: 1, ArrowDown: 1, PageDown: 1, ArrowLeft: -1, ArrowUp: -1, PageUp: -1 }
 const TYPING = 'textarea, select, [contenteditable="true"], [role="listbox"], [role="dialog"], .stDataFrame, ' +
@@ -104,7 +104,7 @@ class Stepper {
     this.playButton.disabled = size === 1
     this.page.classList.toggle("step-unknown", !this.steps.has(this.node))
     this.page.classList.toggle("step-ahead", this.node !== this.data.node)
-    this.page.style.setProperty("--page-colour", getComputedStyle(this.root).getPropertyValue("--st-background-color"))
+    this.root.classList.toggle("small", size <= SMALL_TREE)
     this.fill()
     this.tellSoon()
   }
@@ -169,7 +169,6 @@ class Stepper {
     if (!this.root.isConnected) return this.stop()
     const target = event.composedPath()[0], isArrow = event.key.startsWith("Arrow")
     this.hasTabbed ||= event.key === "Tab"
-    if (event.key === "Escape") this.page.querySelector(".st-key-leave-presenting button")?.click()
     if (!(event.key in KEYS) || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return
     if (target.closest(TYPING) || (isArrow && this.hasTabbed && target.matches(USES_ARROWS))) return
     if (![...this.page.querySelectorAll(SHOWS_STEP)].some(isInView)) return // as in Practice, where the keys scroll

@@ -30,6 +30,7 @@ from ..background import in_background
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.style import CONFIG
 from ..figures.voting import fold_strips, share_curves, size_curves
+from ..frame import measured_on
 from ..selected_model import SelectedModel, selected_model
 from ..state import ModelKind, Scope, Workspace
 from ..state.forest_work import GrowingWork
@@ -43,10 +44,12 @@ CROSS_VALIDATING = "Cross-validating"
 
 def size_panel(shown: SelectedModel, results: RuleResults) -> None:
     workspace, rows = shown.workspace, results.rows
+    if results.scored.is_out_of_bag:
+        measured_on(rows := workspace.dataset.training)
     curves = measured(shown, "Adding one tree at a time", partial(accuracy_by_size, shown.predictor, rows.X, rows.y))
     if curves is None:
         return
-    levels = {"Commonest class": results.baseline.accuracy}
+    levels = {"Commonest class": shown.memo_for_every_rule("baseline", lambda: baseline_of(rows.y)).accuracy}
     sentence = "Accuracy when only the first few trees vote."
     if shown.training:
         tree = selected_model(workspace, ModelKind.TREE)
@@ -63,6 +66,7 @@ def shuffling_panel(shown: SelectedModel) -> None:
         "weighted rules can find it out."
     )
     workspace, forest, data = shown.workspace, shown.model, shown.workspace.dataset
+    measured_on(data.scored)
     settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)
     n_new = len({0.0, 1.0} - {forest.forest_options().shuffled_share}) * settings.n_estimators
     rows = data.training

@@ -1,45 +1,72 @@
-"""The ballot sandbox: imagined trees, whose accuracies and votes can be edited."""
+"""The sandbox: imagined trees, whose accuracies and votes can be edited."""
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine.errors import MAX_TREES
 from engine.models import Ballots, typed_ballots
 from engine.voting import VOTING_RULES
 
+from ..components.presenting import present_button, presenting
 from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.vote_board import vote_board
 from ..failures import failures_shown
-from ..figures.ballots import ballot_bars
-from ..figures.style import CONFIG
+from ..frame import set_context_line
 from ..practice.panel import practice_link
 from ..state import Scope, Workspace, widget_state
 from ..state.page_choices import TEN_TREES, ImaginedTrees
+from .board import board_html
+from .teaching import show_votes, teaching_button
 
 CLASSES = ("A", "B", "C", "D")
 NEW_TREE = (50.0, "A")
+CREDIT = "The ten trees are from Baines, Chung and Raval, “Random Forest Classification Algorithm”, 2020."
 
 
-def sandbox_panel(workspace: Workspace) -> None:
-    top = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    top.markdown(
-        "Edit these imagined trees to see when their accuracies overturn the majority.  \n"
-        ":gray[:small[The ten are from Baines, Chung and Raval, “Random Forest Classification Algorithm”, 2020.]]",
-        width="stretch",
-    )
+def sandbox_panel(workspace: Workspace, offers_forests: bool) -> None:
+    set_context_line("**Imagined trees**, voting on one row · No table")
+    if workspace.grow.is_presenting.value:
+        _presentation(workspace)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        headline = st.container()
+        present_button(workspace)
     left, right = st.columns([2, 3], gap="medium")
-    with left:
-        trees = _editor(workspace, top)
-    with right.container(gap="xsmall"), failures_shown():
-        ballots = typed_ballots(trees["vote"], trees["accuracy"] / 100, CLASSES)
-        for rule in ballots.totals.index:
-            st.markdown(_outcome(ballots, rule))
-            alt = f"Each imagined tree's vote and its weight under {rule} voting"
-            st.plotly_chart(ballot_bars(ballots, rule, height=110), key=f"sandbox-{rule}", config=CONFIG, alt=alt)
-        practice_link(workspace, "vote")
+    with left.container(gap="xsmall"):
+        trees = _editor(workspace)
+        st.caption(f"Change any accuracy or vote. {CREDIT}")
+    with right, failures_shown():
+        ballots = _ballots(trees)
+        headline.markdown(f"##### {_answers(ballots)}", anchors=False)
+        vote_board(board_html(ballots, ballots.totals.index))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if offers_forests:
+                teaching_button(workspace, "Find a real forest where they differ")
+                st.button("This table's own forest", on_click=show_votes, args=(workspace, False))
+            practice_link(workspace, "vote")
 
 
-def _editor(workspace: Workspace, buttons: DeltaGenerator) -> pd.DataFrame:
+def _presentation(workspace: Workspace) -> None:
+    trees = workspace.forest_page.sandbox.value
+    with presenting(workspace) as bar, failures_shown():
+        ballots = _ballots(trees)
+        bar.markdown(f"**{_answers(ballots)}**")
+        origins = [f"right {accuracy:g}% of the time" for accuracy, _ in trees]
+        vote_board(board_html(ballots, ballots.totals.index, origins))
+        st.caption(CREDIT)
+
+
+def _ballots(trees: ImaginedTrees) -> Ballots:
+    table = pd.DataFrame(trees, columns=["accuracy", "vote"])
+    return typed_ballots(table["vote"], table["accuracy"] / 100, CLASSES)
+
+
+def _answers(ballots: Ballots) -> str:
+    rules = ballots.totals.index
+    return " ".join(f"{VOTING_RULES[rule].title} voting says {CLASSES[ballots.winner(rule)]}." for rule in rules)
+
+
+def _editor(workspace: Workspace) -> ImaginedTrees:
     """The editor holds changes to the table that it began with, and forgets them when it leaves the screen."""
     page = workspace.forest_page
     edition, first, latest = page.sandbox_edition, page.sandbox_first, page.sandbox
@@ -72,16 +99,9 @@ def _editor(workspace: Workspace, buttons: DeltaGenerator) -> pd.DataFrame:
     if len(trees) != len(first.value):  # so that the trees are numbered afresh, as they are in the charts
         begin_with(trees)
         st.rerun()
-    with buttons:  # at the far side of the page, since the table's toolbar floats above its corner
+    with st.container(horizontal=True, gap="xsmall"):
         more = (*trees, NEW_TREE)
         st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=begin_with, args=(more,))
         st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees[:-1],))
         st.button("Reset", type="tertiary", on_click=begin_with, args=(TEN_TREES,))
-    return edited
-
-
-def _outcome(ballots: Ballots, rule: str) -> str:
-    totals = ballots.totals.loc[rule].iloc[ballots.contenders(len(CLASSES))].sort_values(ascending=False)
-    score = " to ".join(f"{total:g}" for total in totals)
-    tie = " A tie goes to the first class." if ballots.is_tied(rule) else ""
-    return f"**{VOTING_RULES[rule].title} voting says {CLASSES[ballots.winner(rule)]}**, by {score}.{tie}"
+    return trees

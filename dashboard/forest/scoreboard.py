@@ -1,32 +1,35 @@
-"""The top of the page: what the forest is, the rules side by side and the verdict, or its accuracy while it grows."""
-
-import math
+"""The top of the page: what the forest is, and the rules' scores side by side; or its accuracy while it grows."""
 
 import streamlit as st
 
-from engine.evaluation import changes_text
-from engine.forests import SMOOTHINGS
+from engine.evaluation import rule_verdict
 from engine.metrics import baseline_of
-from engine.models import FittedModel, shuffled_trees
-from engine.preparation import Rows
-from engine.rendering import cutoff_text, ratio_text
-from engine.voting import MAJORITY, SMOOTHED, VOTING_RULES, VotingRule
-from engine.wording import counted, listed
+from engine.models import shuffled_trees
+from engine.rendering import cutoff_text
+from engine.voting import MAJORITY, SMOOTHED, VOTING_RULES
+from engine.wording import counted
 
 from .. import text
 from ..background import growing_job
 from ..components.widgets import baseline_note
 from ..figures.style import CONFIG
 from ..figures.voting import running_curve
+from ..selected_model import SelectedModel
 from ..state import Workspace
 from .results import RuleResults
 
 REDRAW_SECONDS = 2  # drawing the chart takes time from the fit, when the browser is on the same machine
+OUT_OF_BAG = (
+    "This table has no test rows, so each row is put only to the trees that never drew it (out-of-bag), and has no "
+    "say in their weights."
+)
+ONE_ANSWER = "The leaves were poor guides, so they were smoothed away, and every row gets the same answer."
 
 
-def forest_line(forest: FittedModel) -> None:
-    """The forest's size, main settings and cut-off, and its score on the training rows that each tree left out."""
-    parts = [counted(len(forest.trees), "tree")]
+def forest_line(shown: SelectedModel, results: RuleResults | None) -> None:
+    """The forest's size, its cut-off, and the settings in force that are out of sight."""
+    forest = shown.model
+    parts = [f"**{counted(len(forest.trees), 'tree')}**"]
     if forest.options.max_depth is not None:
         parts[0] += f", at most {forest.options.max_depth:,} deep"
     if forest.options.class_weight == "balanced":
@@ -35,54 +38,49 @@ def forest_line(forest: FittedModel) -> None:
         parts[0] += f" :orange-badge[Experiment: {n_shuffled:,} on shuffled labels]"
     if forest.options.weight_power != 1:
         parts.append(f"Weights to the power {forest.options.weight_power:g}")
-    score = "undefined" if math.isnan(forest.forest.out_of_bag.score) else f"{forest.forest.out_of_bag.score:.1%}"
-    parts.append(f"Out-of-bag accuracy **{score}**")
-    if n_left_out := forest.forest.out_of_bag.n_left_out:
-        parts[-1] += f", without {counted(n_left_out, 'row')} in every bag"
     if forest.target.cutoff_option:
-        parts[-1] += ", before the cut-off"
-        parts.append(f"Below, every rule answers {text.markdown(cutoff_text(forest.target))}")
-    definition = "Out-of-bag: each training row is put to a majority vote of the trees that never saw it."
-    st.markdown(" · ".join(parts), help=definition, width="content")
+        parts.append(f"Every rule answers {text.markdown(cutoff_text(forest.target))}")
+    if results and shown.training is None:
+        parts.append(f"Measured on **{counted(len(results.rows.y), f'{results.rows.name} row')}**")
+    st.markdown(" · ".join(parts))
 
 
-def scoreboard(results: RuleResults, in_use: str, training: Rows | None) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
-        for rule in VOTING_RULES.values():
-            with st.container(border=True, gap=None, height="stretch", key=f"score-{rule.name}"):
-                _card(results, rule, rule.name == in_use)
-    accuracy, sentences = results.comparison.scores.loc[in_use, "accuracy"], [results.comparison.verdict]
-    if results.baseline.is_beaten_by(accuracy):
-        sentences.insert(0, text.markdown(results.baseline.sentence(accuracy)))
-    else:
-        baseline_note(accuracy, results.baseline)
-    if in_use == SMOOTHED.name and results.is_smoothed_to_one_answer:
-        sentences = [
-            "Out of bag, the leaves were poor guides, so smoothing pulled them all towards the whole table's shares, "
-            "and every row gets the same answer."
-        ]
-    if results.rows is training:
-        sentences.append("The trees learned from these very rows, so trust the out-of-bag accuracy instead.")
-    st.markdown(" ".join(sentences))
+def right_on(results: RuleResults, rule: str) -> str:
+    rows = results.rows
+    return f"right on {results.votes.right[rule].sum():,} of {counted(len(rows.y), f'{rows.name} row')}"
 
 
-def _card(results: RuleResults, rule: VotingRule, is_in_use: bool) -> None:
-    score, interval = results.comparison.scores.loc[rule.name], results.comparison.intervals.loc[rule.name]
-    st.markdown(
-        f"**{rule.title}** :green-badge[in use]" if is_in_use else f"**{rule.title}**",
-        help=f"{rule.meaning} Beside its accuracy is the range in which chance could put it (the 95% Wilson "
-        f"interval). If each class counts the same, it scores {results.balanced_accuracy[rule.name]:.1%} "
-        "(balanced accuracy).",
-    )
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.metric(f"{rule.title} accuracy", f"{score['accuracy']:.1%}", label_visibility="collapsed", width="content")
-        st.markdown(f":small[{100 * interval['low']:.0f}–{interval['high']:.0%}]", width="content")
-    if rule is MAJORITY:
-        st.caption("Each rule is compared with it")
-    elif score["changed"]:
-        st.caption(changes_text(int(score["fixed"]), int(score["broken"])).capitalize())
-    else:
-        st.caption("The same answers")
+def likely_range(results: RuleResults, rule: str) -> str:
+    low, high = results.comparison.intervals.loc[rule]
+    return f"{100 * low:.0f}–{high:.0%}"
+
+
+def scoreboard(results: RuleResults, rules: list[str], in_use: str | None) -> None:
+    """A card for each of these rules. No rule is in use in a teaching forest, which is weak on purpose."""
+    accuracies, baseline = results.comparison.scores["accuracy"], results.baseline
+    is_poor = in_use is not None and not baseline.is_beaten_by(accuracies[in_use])
+    for rule, column in zip(rules, st.columns(len(rules), gap="xsmall"), strict=True):
+        with column.container(border=True, gap=None, height="stretch"):
+            _score(results, rule, rule == in_use)
+            if rule == SMOOTHED.name and results.is_smoothed_to_one_answer:
+                st.markdown(ONE_ANSWER)
+            elif rule != MAJORITY.name:
+                st.markdown(rule_verdict(results.votes, rule))
+            elif not is_poor:
+                st.markdown(text.markdown(baseline.sentence(accuracies[rule], just_given=True)))
+    if is_poor:
+        baseline_note(accuracies[in_use], baseline)
+    if results.scored.is_out_of_bag:
+        st.caption(OUT_OF_BAG)
+
+
+def _score(results: RuleResults, rule: str, is_in_use: bool) -> None:
+    title, accuracy = f"{VOTING_RULES[rule].title} voting", results.comparison.scores.loc[rule, "accuracy"]
+    st.markdown(f"**{title}**{' :green-badge[in use]' * is_in_use}")
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        st.metric(f"{title}'s accuracy", f"{accuracy:.1%}", label_visibility="collapsed", width="content")
+        likely = f"Likely {likely_range(results, rule)} on new rows (95% interval)"
+        st.caption(f"{right_on(results, rule).capitalize()}  \n{likely}")
 
 
 @st.fragment(run_every=REDRAW_SECONDS)
@@ -99,20 +97,3 @@ def growing_preview(workspace: Workspace) -> None:
     )
     figure = running_curve(accuracies, workspace.forest_settings.n_estimators, baseline.accuracy)
     st.plotly_chart(figure, key="growing", config=CONFIG, alt="Majority voting's accuracy as the trees arrive")
-
-
-def tuning_note(forest: FittedModel) -> None:
-    """For a forest that was tuned here, each candidate's score and the choice."""
-    if (tried := forest.forest.tuning) is None:
-        return
-    candidates = listed(
-        f"{n:,} ({accuracy:.1%} right, error {ratio_text(brier)})"
-        for n, accuracy, brier in tried[["accuracy", "brier"]].itertuples()
-    )
-    st.caption(
-        f"Tuning tried {candidates} columns a split, and kept **{forest.tree.growth.n_drawn:,}**. "
-        f"Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept **{forest.forest.smoothing.value:g}**.",
-        help="Each is a trial forest, scored on training rows that its voting trees never saw. The error is the Brier "
-        "score: how far the predicted shares lie from the truth, squared. The lowest error wins, unless it is right "
-        "less often than the first.",
-    )

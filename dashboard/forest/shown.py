@@ -30,18 +30,19 @@ def open_tree(shown: SelectedModel, index: int, page: PageName) -> None:
     go_to(page)
 
 
-def shown_kind(workspace: Workspace) -> ModelKind:
-    """Which forest the page shows. Where a forest has been opened, the control that chooses is drawn here."""
-    if not is_forest(workspace, ModelKind.OPENED):
-        return ModelKind.FOREST
+def shown_kind(workspace: Workspace) -> Choice[ModelKind]:
+    """Which forest the page shows."""
     kind = workspace.model_kind
-    narrowed = Choice(
-        "shown forest", lambda: ModelKind.OPENED if kind.value == ModelKind.OPENED else ModelKind.FOREST, kind.set
-    )
-    titles = {ModelKind.FOREST: "Your forest", ModelKind.OPENED: "Opened forest"}
-    options: dict = {"format_func": titles.__getitem__, "required": True, "label_visibility": "collapsed"}
-    st.segmented_control("Forest", list(titles), **options, **narrowed.bind())
-    return narrowed.value
+    is_opened = kind.value == ModelKind.OPENED and is_forest(workspace, ModelKind.OPENED)
+    return Choice("shown forest", lambda: ModelKind.OPENED if is_opened else ModelKind.FOREST, kind.set)
+
+
+def forest_switch(workspace: Workspace) -> None:
+    """Drawn only where a forest has been opened."""
+    if is_forest(workspace, ModelKind.OPENED):
+        titles = {ModelKind.FOREST: "Your forest", ModelKind.OPENED: "Opened forest"}
+        options: dict = {"format_func": titles.__getitem__, "required": True, "label_visibility": "collapsed"}
+        st.segmented_control("Forest", list(titles), **options, **shown_kind(workspace).bind())
 
 
 def labelled_file_menu(workspace: Workspace) -> None:

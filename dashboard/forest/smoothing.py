@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.forests import SMOOTHINGS, smoothing_steps
+from engine.models import row_ballots
 from engine.rendering import way_to
 from engine.trees import Tree
 from engine.wording import quoted
@@ -13,15 +14,15 @@ from engine.wording import quoted
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..selected_model import SelectedModel
-from .results import RuleResults
-from .votes import ballots_of, row_picker, voted_row
+from .results import RuleResults, row_picker, voted_row
 
 LONGEST_CONDITION = 34
 
 
 def smoothing_panel(shown: SelectedModel, results: RuleResults) -> None:
     forest, position = shown.model, voted_row(shown, results)
-    ballots = ballots_of(shown, results.rows, position.value)
+    row = results.rows.X.iloc[[position.value]]
+    ballots = shown.memo_for_every_rule(("ballots", position.value), lambda: row_ballots(shown.predictor, row))
     index = shown.workspace.forest_page.voted_tree.starting_at(0).among(range(len(ballots.votes)))
     assert ballots.stops is not None and index.value is not None
     tree, vote = forest.trees[index.value], int(ballots.votes[index.value])
@@ -35,7 +36,7 @@ def smoothing_panel(shown: SelectedModel, results: RuleResults) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            row_picker(shown, results.rows, position)
+            row_picker(results.rows, position)
             trees = range(len(ballots.votes))
             looks: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
             st.selectbox("Tree", trees, width=130, **looks, **index.keyed("smoothing").bind())
@@ -69,7 +70,8 @@ def _source(shown: SelectedModel) -> str:
     forest = shown.model
     if not forest.forest.smoothing.was_chosen:
         return "This model's file is of an older format that holds no smoothing, so it uses 0, which is soft voting."
-    return f"This forest uses {forest.forest.smoothing.value:g}, which did best on out-of-bag rows. 0 is soft voting."
+    value = forest.forest.smoothing.value
+    return f"This forest uses {value:g}, which did best on rows that its trees had not seen. 0 is soft voting."
 
 
 def _table(tree: Tree, steps: pd.DataFrame) -> None:

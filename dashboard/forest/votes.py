@@ -1,123 +1,102 @@
-"""The rows on which the rules differ, the closest votes, and one row's ballots."""
+"""The first tab: majority beside performance voting, and then one row on which they differ, with its sums."""
 
 import pandas as pd
 import streamlit as st
 
 from engine.display import cell_text
-from engine.models import Ballots, row_ballots
 from engine.preparation import Rows
-from engine.voting import MAJORITY, VOTING_RULES
-from engine.wording import counted, listed
+from engine.rendering import agreement_reason, weight_origins
+from engine.voting import MAJORITY, PERFORMANCE
+from engine.wording import counted
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
-from ..panels.ballots import ballot_chart, ballot_totals, tree_picker
+from ..components.presenting import presenting
+from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.vote_board import vote_board
 from ..selected_model import SelectedModel
-from ..state import Choice
-from .results import RuleResults
-from .shown import open_tree
+from .board import board_html
+from .results import RuleResults, row_picker, voted_row
+from .scoreboard import right_on, scoreboard
+from .teaching import teaching_button
+from .tree_weight import tree_weight_dialog
+
+TWO_RULES = MAJORITY.name, PERFORMANCE.name
 
 
 def votes_panel(shown: SelectedModel, results: RuleResults) -> None:
-    position, page = voted_row(shown, results), shown.workspace.forest_page
-    positions = results.listed.tolist()
-    left, right = st.columns([11, 10], gap="small")
-    with left:
-        st.markdown(_opening(results))
-        pickable_table(
-            _listing(shown, results),
-            shown.workspace.widget_key(f"close-votes-{page.rows_typed.value}", shown.scope),
-            lambda line: position.set(positions[line]),
-            hide_index=True,
-            height=fitted_height(len(results.listed), 10),
-            column_config={
-                "row": "Row",
-                "Lead": {"help": "How many more trees voted for the leading class than for the runner-up."},
-                "Disagree": {"help": "The rules whose answer is not majority voting's."},
-            },
-            alt="The rows on which the rules differ, then the closest votes",
-        )
-    with right.container(gap="xsmall"):
-        _ballots(shown, results.rows, position)
+    in_use = None if results.is_teaching else shown.choices.voting.value
+    rules = list(dict.fromkeys(filter(None, [*TWO_RULES, in_use])))
+    scoreboard(results, rules, in_use)
+    if not results.disputed:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(_agreement(results), width="stretch")
+            if shown.training:
+                teaching_button(shown.workspace, "Find a forest where they differ")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        _row_bar(shown, results)
+        with st.popover("This row, or another", type="tertiary"):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                row_picker(results.rows, position := voted_row(shown, results))
+            _values(results.rows, position.value)
+    _vote(shown, results, rules)
 
 
-def voted_row(shown: SelectedModel, results: RuleResults) -> Choice[int]:
-    """The position, among the scored rows, of the one whose ballots are shown."""
-    return shown.workspace.forest_page.voted_row.starting_at(int(results.listed[0])).among(range(len(results.rows.y)))
+def votes_presentation(shown: SelectedModel, results: RuleResults) -> None:
+    with presenting(shown.workspace) as bar:
+        with bar:
+            _row_bar(shown, results)
+        _vote(shown, results, list(TWO_RULES))
+        scores = (f"{rule} voting is {right_on(results, rule)}" for rule in TWO_RULES)
+        which = "In this teaching forest," if results.is_teaching else "In all,"
+        st.markdown(f"{which} {', and '.join(scores)}.")
 
 
-def ballots_of(shown: SelectedModel, rows: Rows, position: int) -> Ballots:
-    return shown.memo_for_every_rule(
-        ("ballots", position), lambda: row_ballots(shown.predictor, rows.X.iloc[[position]])
+def _agreement(results: RuleResults) -> str:
+    reason = agreement_reason(results.spreads[PERFORMANCE.name], len(results.scored.predictor.model.trees))
+    return f"**The two rules agree on every row.** {reason}"
+
+
+def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
+    """Draw Previous and Next, and say which row this is."""
+    position, listed, rows = voted_row(shown, results), results.listed, results.rows
+
+    def index() -> int:
+        return listed.index(position.value) if position.value in listed else -1
+
+    def move(by: int) -> None:
+        position.set(listed[min(max(index() + by, 0), len(listed) - 1)])
+
+    at = index()
+    st.button("Previous", "previous", on_click=move, args=(-1,), icon=":material/chevron_left:", disabled=at <= 0)
+    looks: dict = {"icon": ":material/chevron_right:", "type": "primary" if results.disputed else "secondary"}
+    st.button("Next", "next", on_click=move, args=(1,), disabled=at == len(listed) - 1, **looks)
+    if at < 0:
+        which = "The two rules agree on it."
+    elif results.disputed:
+        which = f"It is {at + 1:,} of {counted(len(listed), 'row')} on which the two rules differ."
+    else:
+        which = f"It is number {at + 1:,} among the closest votes." if at else "It has the closest vote."
+    number, *identifier = rows.keys().iloc[[position.value]].astype(object).iloc[0]
+    name = f"Row {number}" + "".join(f" ({text.markdown(text.shortened(each, 24))})" for each in identifier)
+    actual = text.markdown(text.shortened(rows.y.iloc[position.value], 24))
+    st.markdown(f"**{name} is really “{actual}”.** {which}", width="stretch")
+
+
+def _vote(shown: SelectedModel, results: RuleResults, rules: list[str]) -> None:
+    scored, position = results.scored, voted_row(shown, results).value
+    forest = scored.predictor.model
+    ballots, records = shown.memo_for_every_rule(
+        ("vote", results.is_teaching, position), lambda: (scored.ballots(position), scored.records(position))
     )
-
-
-def row_picker(shown: SelectedModel, rows: Rows, position: Choice[int]) -> None:
-    """Rows go by their numbers in the table, and a number that was not scored moves on to the next that was."""
-    numbers, n_typed = rows.numbers, shown.workspace.forest_page.rows_typed
-
-    def move_to(number: int) -> None:
-        is_forwards = number > numbers[position.value]
-        position.set(int(numbers.searchsorted(number) if is_forwards else numbers.searchsorted(number + 1) - 1))
-        n_typed.set(n_typed.value + 1)  # this clears the list's selection, so that its row can be picked again
-
-    number = Choice("voted row number", lambda: int(numbers[position.value]), move_to)
-    st.markdown("**Row**", width="content")
-    st.number_input("Row", int(numbers[0]), int(numbers[-1]), label_visibility="collapsed", width=125, **number.bind())
-
-
-def _opening(results: RuleResults) -> str:
-    if results.n_disputed > len(results.listed):
-        return f"**The rules differ on {results.n_disputed:,} rows**; here are {len(results.listed)}. Click one."
-    if results.n_disputed:
-        return f"**The rules differ on {counted(results.n_disputed, 'row')}**; other close votes follow. Click one."
-    return "**The rules agree**, so these are the closest votes. Click one."
-
-
-def _listing(shown: SelectedModel, results: RuleResults) -> pd.DataFrame:
-    at, votes, classes = results.listed, results.votes, shown.model.target.labels
-    answers, actual = votes.answers.iloc[at], votes.actual[at]
-    majority = answers[MAJORITY.name].to_numpy()
-    columns = {
-        "Actual": results.rows.y.iloc[at].astype(str).to_numpy(),
-        "Lead": votes.leads[at],
-        MAJORITY.title: [f"{'✓' if p == a else '✗'} {classes[p]}" for p, a in zip(majority, actual, strict=True)],
-        "Disagree": [_rule_names(list(answers.columns[row])) for row in answers.to_numpy() != majority[:, None]],
-    }
-    keys = results.rows.keys().iloc[at].reset_index(drop=True)
-    return pd.concat([keys.rename(columns={name: f"{name} (2)" for name in columns}), pd.DataFrame(columns)], axis=1)
-
-
-def _rule_names(differing: list[str]) -> str:
-    """The shorter of two lists, so that any number of rules fits one narrow column."""
-    agreeing = [name for name in VOTING_RULES if name not in (MAJORITY.name, *differing)]
-    if not agreeing:
-        return "All the others"
-    return f"All but {listed(agreeing)}" if len(agreeing) < len(differing) else ", ".join(differing).capitalize()
-
-
-def _ballots(shown: SelectedModel, rows: Rows, position: Choice[int]) -> None:
-    ballots = ballots_of(shown, rows, position.value)
-    tree = shown.workspace.forest_page.voted_tree.among(range(len(ballots.votes)))
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        row_picker(shown, rows, position)
-        actual = text.markdown(text.shortened(rows.y.iloc[position.value], 18))
-        st.markdown(f"Actual: **{actual}**", width="stretch")
-        with st.popover("Its values", type="tertiary"):
-            _values(rows, position.value)
-    ballot_chart(ballots, shown.choices.voting.value, "voted", tree)
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        tree_picker(ballots, tree)
-        # Stepping through a tree takes its training rows, which a model file does not hold.
-        if shown.training and st.button("Step through it", disabled=tree.value is None):
-            open_tree(shown, tree.value or 0, "grow")
-        if st.button("Explore it", disabled=tree.value is None):
-            open_tree(shown, tree.value or 0, "explore")
-    ballot_totals(ballots)
+    origins = weight_origins(records, scored.weight_source, forest.options.weight_power)
+    opened = shown.workspace.forest_page.opened_tree.among(range(len(forest.trees)))
+    vote_board(board_html(ballots, rules, origins, int(results.votes.actual[position])), opened.set)
+    if opened.value is not None:
+        tree_weight_dialog(shown, results, position, opened, origins[opened.value])
 
 
 def _values(rows: Rows, position: int) -> None:
-    row = pd.concat([frame.iloc[[position]].astype(object).iloc[0] for frame in (rows.keys(), rows.X)])
+    row = rows.X.iloc[[position]].astype(object).iloc[0]
     st.dataframe(
         pd.DataFrame({"Column": row.index, "Value": list(map(cell_text, row))}),
         hide_index=True,

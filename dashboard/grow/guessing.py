@@ -8,7 +8,7 @@ from ..state import Workspace
 
 
 def switch(workspace: Workspace) -> None:
-    st.toggle("Guess first", help="Hide the gains until you have picked a column.", **workspace.grow.is_guessing.bind())
+    st.toggle("Guess first", **workspace.grow.is_guessing.bind())
 
 
 def _asks(workspace: Workspace, gains: NodeGains) -> bool:

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import streamlit as st
+import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -14,7 +14,7 @@ from engine.trees import Tree
 from engine.wording import category_text, counted
 
 from .. import text
-from ..components.stepper import Step, slot
+from ..components.stepper import Step
 from ..state import Scope, Workspace
 from ..trees.analysis import explainer_of, gains_at
 from ..trees.gain_panel import gain_table_html
@@ -22,10 +22,12 @@ from ..trees.node_rows import training_listing
 from . import guessing
 from .thresholds import threshold_chart
 
-GAIN_TABLE_HEIGHT = 280
+GAIN_TABLE_HEIGHT = 180
 LONGEST_LABEL = 60
 MOST_ROWS_SHOWN = 6
 MOST_COLUMNS_SHOWN = 12
+SMALL_TABLE = 16, 5  # rows and columns
+MOST_BRANCHES, FIRST_BRANCHES = 4, 2
 
 
 @cache
@@ -54,7 +56,8 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
     slots = {
         "sentence": _macros().sentence(sentence if is_hidden else tell(tree, gains)),
         "gains": _guess(workspace, gains) + table + _pure_rows(workspace, tree, gains),
-        "arithmetic": _arithmetic(gains, split, is_hidden),
+        "arithmetic": _arithmetic(gains, tree.target.names, split, is_hidden),
+        "rows": _rows(workspace, tree, gains) if lists_rows(workspace) else "",
         "counts": _counts(tree, gains, split) if split else "",
     }
     if split and len(gains.splits) > 1:
@@ -78,11 +81,10 @@ def _guess(workspace: Workspace, gains: NodeGains) -> Markup:
 
 def _pure_rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
     """Return a few of a pure leaf's rows, which take the place of its gain table."""
-    if gains.stop_reason != "pure" or not gains.has_rivals:
+    if gains.stop_reason != "pure" or not gains.has_rivals or lists_rows(workspace):
         return Markup()
-    table, caption = training_listing(workspace, tree, gains.node, MOST_ROWS_SHOWN)
-    cells = table.iloc[:, :MOST_COLUMNS_SHOWN].astype(object)
-    return Markup(_macros().table(cells.where(cells.notna(), None), "Row", category_text, caption))
+    cells, caption = _listing(workspace, tree, gains, MOST_ROWS_SHOWN)
+    return Markup(_macros().table(cells, "Row", category_text, caption))
 
 
 def _column_picker(gains: NodeGains, split: Candidate) -> Markup:
@@ -93,13 +95,16 @@ def _column_picker(gains: NodeGains, split: Candidate) -> Markup:
     return Markup(_macros().picker("worked", "Column", gains.node, names, str(gains.splits.index(split))))
 
 
-def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
+def _arithmetic(gains: NodeGains, classes: list[str], split: Candidate | None, is_hidden: bool) -> Markup:
     """While the gains are hidden, only the node's own impurity is worked out."""
     if split is None:
         return Markup(_macros().equations([node_line(gains)], ""))
     if is_hidden:
         return Markup(_macros().equations([node_line(gains)], "The rest appears once you have guessed."))
-    return Markup(_macros().equations([node_line(gains), *candidate_lines(gains, split)], ROUNDING))
+    lines, n_branches = [node_line(gains), *candidate_lines(gains, split)], len(branch_counts(gains, split, classes))
+    # Many branches are folded away after the first few, so that the result stays in view.
+    folded = range(1 + FIRST_BRANCHES, 1 + n_branches) if n_branches > MOST_BRANCHES else range(0)
+    return Markup(_macros().equations(lines, ROUNDING, folded))
 
 
 def _thresholds(workspace: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
@@ -126,9 +131,21 @@ def _worked_split(workspace: Workspace, gains: NodeGains) -> Candidate | None:
     return by_index.get(workspace.grow.worked.value.get(gains.node, ""), usual)
 
 
-def worked_arithmetic() -> None:
-    formulas, counts = st.columns([11, 9])
-    with formulas:
-        slot("arithmetic")
-    with counts:
-        slot("counts")
+def lists_rows(workspace: Workspace) -> bool:
+    """Whether the training table is small enough to stand under the picture."""
+    rows = workspace.training_rows
+    return rows is not None and len(rows.y) <= SMALL_TABLE[0] and rows.X.shape[1] <= SMALL_TABLE[1]
+
+
+def _rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
+    """Return the node's rows, in two halves side by side if they are many."""
+    cells, _ = _listing(workspace, tree, gains, SMALL_TABLE[0])
+    half = len(cells) if len(cells) <= SMALL_TABLE[0] // 2 else (len(cells) + 1) // 2
+    halves = [part for part in (cells.iloc[:half], cells.iloc[half:]) if len(part)]
+    return Markup(_macros().halves(halves, category_text))
+
+
+def _listing(workspace: Workspace, tree: Tree, gains: NodeGains, most: int) -> tuple[pd.DataFrame, str]:
+    table, caption = training_listing(workspace, tree, gains.node, most)
+    cells = table.iloc[:, :MOST_COLUMNS_SHOWN].astype(object)
+    return cells.where(cells.notna(), None), caption

@@ -30,7 +30,7 @@ class DataChoices(Choices):
 
 
 class GrowTab(StrEnum):
-    ARITHMETIC = "Worked arithmetic"
+    COUNTS = "Counts by branch"
     ROWS = "Rows at this node"
     COMPARISON = "Your tree against ID3's"
     PRACTICE = "Practice"
@@ -38,9 +38,10 @@ class GrowTab(StrEnum):
 
 
 class GrowChoices(Choices):
-    tab: Field[GrowTab] = Field(GrowTab.ARITHMETIC, Scope.NONE, "grow.tab", link="below")
+    tab: Field[GrowTab] = Field(GrowTab.COUNTS, Scope.NONE, "grow.tab", link="below")
     step: Field[int] = Field(1, Scope.SHOWN_TREE, "grow.step", link="step")
     node_path: Field[NodePath | None] = Field(None, Scope.DATA)
+    # The forest's votes and the matrix are presented by this choice too.
     is_presenting: Field[bool] = Field(False, Scope.NONE, "grow.is_presenting", link="present")
     is_guessing: Field[bool] = Field(False, Scope.NONE, "grow.is_guessing", link="guess")
     guesses: Field[dict[int, str | None]] = Field({}, Scope.SHOWN_TREE, "grow.guesses", is_work=True)
@@ -84,6 +85,7 @@ class ExploreChoices(Choices):
 
 class ForestPanel(StrEnum):
     BALLOTS = "Ballots"
+    RULES = "Scores"
     FIRST_TREES = "First trees"
     BOOTSTRAP = "Bootstrap"
     MAP = "Decision map"
@@ -102,10 +104,11 @@ TEN_TREES = tuple(zip((75.0, 85.0, 46.0, 39.0, 90.0, 28.0, 65.0, 60.0, 18.0, 87.
 
 
 class ForestChoices(Choices):
-    tab: Field[ForestPanel] = Field(ForestPanel.BALLOTS, Scope.NONE, "forest.tab", link="panel")
+    tab: Field[ForestPanel] = Field(None, Scope.NONE, "forest.tab", link="panel")
     voted_row: Field[int] = Field(-1, Scope.FOREST, "forest.voted_row", link="voted_row")
     voted_tree: Field[int | None] = Field(None, Scope.FOREST)
-    rows_typed: Field[int] = Field(0, Scope.NONE)
+    opened_tree: Field[int | None] = Field(None, Scope.FOREST)  # the one whose weight is being looked into
+    is_teaching: Field[bool] = Field(False, Scope.DATA, "forest.is_teaching", link="teaching")
     tried_smoothing: Field[float | None] = Field(None, Scope.FOREST)
     map_across: Field[str] = Field("", Scope.TABLE, "forest.map_across", link="forest_across")
     map_up: Field[str] = Field("", Scope.TABLE, "forest.map_up", link="forest_up")

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import streamlit as st
 from msgspec import structs
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.criteria import CRITERIA
 from engine.reading import SAMPLES
@@ -69,19 +70,22 @@ def split_options(controls: Controls) -> list[tuple[str, Choice[str], dict[str, 
     ]
 
 
-def tree_settings(workspace: Workspace) -> None:
+def tree_settings(workspace: Workspace) -> DeltaGenerator:
+    """Draw the menu, and return a place at its top for a page's own settings."""
     with st.popover("Settings", icon=":material/tune:"):
+        top = st.container()
         if not workspace.training_rows:
             st.caption("An opened model's trees stay as they were saved.")
             if (n_trees := len(workspace.opened_model.trees)) > 1:
                 _tree_picker(workspace.shown_index, range(n_trees))
-            return
+            return top
         if workspace.forest is not None:
             _tree_picker(workspace.shown_index, [None, *range(workspace.forest_settings.n_estimators)])
         if workspace.shows_single_tree:
             _growth(workspace)
         else:
             st.caption("A forest's trees take their settings from the Forest and voting page.")
+    return top
 
 
 def _tree_picker(shown: Choice, options: Iterable[int | None]) -> None:

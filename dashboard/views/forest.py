@@ -1,46 +1,64 @@
-"""Forest and voting: the rules side by side with a verdict, and then one closer look at a time."""
+"""Forest and voting: where majority and performance voting differ and which is right, then one closer look a tab."""
 
 import streamlit as st
 
 from dashboard.background import grown_forest
-from dashboard.forest import settings
-from dashboard.forest.panels import panel_tabs
-from dashboard.forest.results import rule_results
-from dashboard.forest.scoreboard import forest_line, growing_preview, scoreboard, tuning_note
-from dashboard.forest.shown import labelled_file_menu, shown_kind
+from dashboard.components.presenting import present_button
+from dashboard.forest import settings, teaching
+from dashboard.forest.panels import PANELS, open_tab, panel_choice, panel_picker
+from dashboard.forest.results import rule_results, teaching_results
+from dashboard.forest.sandbox import sandbox_panel
+from dashboard.forest.scoreboard import forest_line, growing_preview
+from dashboard.forest.shown import forest_switch, labelled_file_menu, shown_kind
+from dashboard.forest.votes import votes_presentation
 from dashboard.frame import measured_on
-from dashboard.selected_model import selected_model
+from dashboard.selected_model import rule_menu, selected_model
 from dashboard.state import ModelKind, current
-from engine.wording import counted
+from dashboard.state.page_choices import ForestPanel
 
 workspace = current()
-# The controls come before the forest, so that they stay where they are while it grows.
-with st.container(horizontal=True, vertical_alignment="center"):
-    kind = shown_kind(workspace)
-    rule = settings.rule_switch(workspace.controls_of(kind).voting)
-    if kind == ModelKind.FOREST:
-        settings.tree_count(workspace)
-        settings.tune_button(workspace)
-        settings.reset_button(workspace)
-        st.space("stretch")
-        settings.weighting_menu(workspace)
-        settings.settings_menu(workspace)
-    else:
-        labelled_file_menu(workspace)
+kind = shown_kind(workspace).value
+panel = panel_choice(workspace, kind)
+is_own, is_first_tab = kind == ModelKind.FOREST, panel.value == ForestPanel.BALLOTS
+is_teaching = is_own and is_first_tab and workspace.forest_page.is_teaching.value
 
-if kind == ModelKind.FOREST:
-    measured_on(workspace.dataset.scored)
-    if grown_forest(workspace) is None:
+
+def forest_panel() -> None:
+    # The controls come before the forest, so that they stay where they are while it grows.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        panel_picker(panel)
+        line = st.container(horizontal=True, vertical_alignment="center")
+        if is_teaching:
+            teaching.back_button(workspace)
+        else:
+            forest_switch(workspace)
+            rule_menu(workspace.controls_of(kind).voting)
+            (settings.settings_menu if is_own else labelled_file_menu)(workspace)
+        if is_first_tab:
+            present_button(workspace)
+    if is_own and grown_forest(workspace) is None:
         growing_preview(workspace)
-        st.stop()
-shown = selected_model(workspace, kind)
-results = rule_results(shown)
+        return
+    shown = selected_model(workspace, kind)
+    results = teaching_results(shown) if is_teaching else rule_results(shown)
+    if results is None and is_teaching:
+        line.markdown("The two rules agree on every row in each small forest that was tried.")
+        return
+    with line:
+        if results and is_teaching:
+            teaching.teaching_line(results.scored.predictor.model)
+        else:
+            forest_line(shown, results)
+    if results and is_own:
+        measured_on(results.rows)
+    if results and is_first_tab and workspace.grow.is_presenting.value:
+        votes_presentation(shown, results)
+    else:
+        PANELS[panel.value](shown, results)
 
-with st.container(gap=None):
-    forest_line(shown.model)
-    tuning_note(shown.model)
-    if results and shown.training is None:
-        st.caption(f"Measured on **{counted(len(results.rows.y), f'{results.rows.name} row')}**")
-if results:
-    scoreboard(results, rule, shown.training)
-panel_tabs(shown, results)
+
+with open_tab(panel):
+    if panel.value == ForestPanel.SANDBOX:
+        sandbox_panel(workspace, offers_forests=is_own)
+    else:
+        forest_panel()

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from dashboard.background import shown_tree
+from dashboard.components.stepper import slot
 from dashboard.frame import measured_on
 from dashboard.grow import take_over
-from dashboard.grow.slots import worked_arithmetic
 from dashboard.grow.stage import presentation, stage
 from dashboard.grow.stepper import current_node
 from dashboard.grow.worksheet import worksheet_downloads
@@ -28,7 +28,7 @@ def rows_at_node() -> None:
 
 
 panels = {
-    GrowTab.ARITHMETIC: worked_arithmetic,
+    GrowTab.COUNTS: lambda: slot("counts"),
     GrowTab.ROWS: rows_at_node,
     GrowTab.COMPARISON: lambda: take_over.comparison(workspace),
     GrowTab.PRACTICE: lambda: practice_panel(workspace),
@@ -36,7 +36,7 @@ panels = {
 }
 if not workspace.training_rows:
     selected_model(workspace)  # which names it in the context line
-    panels = {name: panels[name] for name in (GrowTab.ARITHMETIC, GrowTab.PRACTICE)}
+    panels = {name: panels[name] for name in (GrowTab.COUNTS, GrowTab.PRACTICE)}
 else:
     measured_on(workspace.training_rows)
 

@@ -1,14 +1,16 @@
 """How good a model is, measured on rows that it did not learn from."""
 
 from .assessment import Assessment, assess
-from .comparison import VotingComparison, compare_rules
+from .comparison import VotingComparison, compare_rules, rule_verdict
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .forest_size import RunningAccuracy, accuracy_by_size
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
 from .routed_rows import RoutedRows, compare_trees
+from .scored_forest import ScoredForest
 from .scores import Score, fair_score, offered_cutoff, score_of, training_voters
 from .shuffling import ForestPair, accuracy_by_share, grow_pair
 from .significance import changes_text, significance
+from .teaching import teaching_forest
 from .voting_results import VotingResults, WeightSpread, voting_results, weight_spread, weight_table
 
 __all__ = [
@@ -19,6 +21,7 @@ __all__ = [
     "RoutedRows",
     "RunningAccuracy",
     "Score",
+    "ScoredForest",
     "VotingComparison",
     "VotingResults",
     "WeightSpread",
@@ -35,8 +38,10 @@ __all__ = [
     "matrix_of",
     "offered_cutoff",
     "out_of_bag_matrix",
+    "rule_verdict",
     "score_of",
     "significance",
+    "teaching_forest",
     "training_voters",
     "voting_results",
     "weight_spread",

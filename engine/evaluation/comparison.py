@@ -6,7 +6,7 @@ import pandas as pd
 
 from ..display import Displayable, Displayed
 from ..metrics import mcnemar_p, wilson_interval
-from ..voting import MAJORITY, PERFORMANCE
+from ..voting import MAJORITY, PERFORMANCE, VOTING_RULES
 from ..wording import counted, listed
 from .significance import Significance, significance
 from .voting_results import VotingResults
@@ -50,26 +50,29 @@ def compare_rules(results: VotingResults) -> VotingComparison:
 
 
 def verdict(results: VotingResults) -> str:
-    """What performance voting changed against majority voting and whether that is chance; then the other rules."""
-    right, changed, n_rows = results.right, results.changed.sum(), len(results.actual)
-    if not changed.any():
+    """What performance voting and the rule in use changed, and whether that is chance; then the other rules."""
+    right, n_rows = results.right, len(results.actual)
+    if not results.changed.any(axis=None):
         return f"The rules agree on {'the one row' if n_rows == 1 else f'all {n_rows:,} rows'}."
     tests = {rule: significance(right, MAJORITY.name, rule) for rule in right if rule != MAJORITY.name}
-    first = _changes(tests[PERFORMANCE.name], int(changed[PERFORMANCE.name]), n_rows)
-    return " ".join([first, *_others(tests)])
+    told = [rule for rule in dict.fromkeys([PERFORMANCE.name, results.in_use]) if rule in tests]
+    return " ".join([*(rule_verdict(results, rule) for rule in told), *_others(tests, told)])
 
 
-def _changes(test: Significance, n_changed: int, n_rows: int) -> str:
-    answers = f"of majority voting's {counted(n_rows, 'answer')}"
+def rule_verdict(results: VotingResults, rule: str) -> str:
+    """What one rule changed against majority voting, and whether that is chance."""
+    title, n_changed = VOTING_RULES[rule].title, int(results.changed[rule].sum())
+    answers = f"of majority voting's {counted(len(results.actual), 'answer')}"
     if not n_changed:
-        return f"{PERFORMANCE.title} voting changes none {answers}."
-    return f"{PERFORMANCE.title} voting changes {n_changed:,} {answers}: {test.changes}. {test.sentence}"
+        return f"{title} voting changes none {answers}."
+    test = significance(results.right, MAJORITY.name, rule)
+    return f"{title} voting changes {n_changed:,} {answers}: {test.changes}. {test.sentence}"
 
 
-def _others(tests: dict[str, Significance]) -> list[str]:
+def _others(tests: dict[str, Significance], told: list[str]) -> list[str]:
     if not any(test.is_clear for test in tests.values()):
         return ["No rule is clearly better or worse."]
-    clear = {rule: test for rule, test in tests.items() if test.is_clear and rule != PERFORMANCE.name}
+    clear = {rule: test for rule, test in tests.items() if test.is_clear and rule not in told}
     groups = {
         "better": [rule for rule, test in clear.items() if test.fixed > test.broken],
         "worse": [rule for rule, test in clear.items() if test.fixed < test.broken],

@@ -1,7 +1,8 @@
 """What each voting rule answers for some labelled rows, how close each vote was, and what weights could overturn."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from ..arrays import TIE, Array
 from ..models import FittedModel, Predictor, map_blocks, totals_of
 from ..threads import Progress
 from ..trees import Block
-from ..voting import MAJORITY, PERFORMANCE, VOTING_RULES
+from ..voting import MAJORITY, VOTING_RULES
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,14 @@ class VotingResults:
     answers: pd.DataFrame  # rows by rules
     first: Array  # how many trees voted for the class with the most votes
     second: Array  # and for the runner-up
+    in_use: str = MAJORITY.name  # the forest's own rule
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self], order: Array) -> Self:
+        """The parts' rows end to end, and then taken in this order."""
+        actual, first, second = np.hstack([[part.actual, part.first, part.second] for part in parts])[:, order]
+        answers = pd.concat([part.answers for part in parts]).iloc[order].reset_index(drop=True)
+        return cls(actual, answers, first, second, parts[0].in_use)
 
     @property
     def right(self) -> pd.DataFrame:
@@ -42,28 +51,30 @@ class VotingResults:
         """Every row's position, the narrowest lead first."""
         return np.argsort(self.leads, kind="stable")
 
-    def disputed(self) -> Array:
-        """The positions of the rows on which the rules differ: first those that performance voting changes.
-
-        Within each of the two groups, the narrowest lead comes first.
-        """
-        changed = self.changed
-        rows = np.flatnonzero(changed.any(axis=1))
-        return rows[np.lexsort((self.leads[rows], ~changed[PERFORMANCE.name].to_numpy()[rows]))]
+    def changed_by(self, rule: str) -> Array:
+        """The positions of the rows on which a rule differs from majority voting, the widest lead first."""
+        rows = np.flatnonzero(self.changed[rule])
+        return rows[np.argsort(-self.leads[rows], kind="stable")]
 
 
-def voting_results(forest: Predictor, X: Any, y: Any, progress: Progress | None = None) -> VotingResults:
-    """Every rule's answers, from one walk of the trees and under the forest's cut-off."""
+def voting_results(
+    forest: Predictor, X: Any, y: Any, progress: Progress | None = None, asked: Array | None = None
+) -> VotingResults:
+    """Every rule's answers, from one walk of the trees and under the forest's cut-off.
+
+    `asked`, trees by rows, limits each row to some of the trees.
+    """
     by_rule = forest.under_each_rule()
     table, actual = forest.read_labelled(X, y)
 
-    def vote(_: slice, block: Block) -> Array:
-        totals = totals_of(by_rule.values(), block)
+    def vote(rows: slice, block: Block) -> Array:
+        totals = totals_of(by_rule.values(), block, asked=None if asked is None else asked[:, rows].copy())
         top_two = np.partition(totals[list(by_rule).index(MAJORITY.name)], -2, axis=1)[:, -2:]
         return np.hstack([forest.target.answer(totals).T, top_two]).astype(np.int16)
 
     *answers, second, first = np.concatenate(map_blocks(by_rule.values(), table, vote, progress)).T
-    return VotingResults(actual, pd.DataFrame(dict(zip(by_rule, answers, strict=True))), first, second)
+    by_name = pd.DataFrame(dict(zip(by_rule, answers, strict=True)))
+    return VotingResults(actual, by_name, first, second, forest.model.options.voting)
 
 
 @dataclass(frozen=True)

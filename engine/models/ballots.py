@@ -27,7 +27,7 @@ class Ballots:
 
     target: Target
     votes: Array  # a class for each tree
-    weights: pd.DataFrame  # trees by rules: how much each tree adds to the class that it votes for
+    weights: pd.DataFrame  # the voting trees, by index, and rules: what each adds to the class that it votes for
     totals: pd.DataFrame  # rules by classes
     shuffled: Array  # whether each tree learned from shuffled labels
     stops: Array | None = None  # the node at which the row stops in each tree; None for imagined trees
@@ -44,18 +44,20 @@ class Ballots:
         """Whether the winner won only by coming first among the classes."""
         return bool(self.target.is_tied(self.totals.loc[rule].to_numpy()))
 
-    def contenders(self, most: int) -> list[int]:
-        """Every rule's winner, made up to `most` classes with the next best supported; in class order."""
-        won = {self.winner(rule) for rule in self.totals.index}
-        support = self.shares.sum().to_numpy()
+    def contenders(self, most: int, rule: str | None = None) -> list[int]:
+        """Every rule's winner, or one's, made up to `most` classes with the next best supported; in class order."""
+        rules = [rule] if rule else self.totals.index
+        won = {self.winner(each) for each in rules}
+        support = self.shares.loc[rules].sum().to_numpy()
         others = [index for index in np.argsort(-support, kind="stable").tolist() if index not in won]
         others = [index for rank, index in enumerate(others) if support[index] or len(won) + rank < 2]
         return sorted([*won, *others[: max(0, most - len(won))]])
 
 
-def row_ballots(forest: Predictor, row: Any) -> Ballots:
-    """The ballots on a table of one row."""
+def row_ballots(forest: Predictor, row: Any, voters: Array | None = None) -> Ballots:
+    """The ballots on a table of one row, from every tree or from those that the mask `voters` marks."""
     by_rule, trees, block = forest.under_each_rule(), forest.model.trees, forest.read_row(row)
+    voters = np.ones(len(trees), dtype=bool) if voters is None else voters
     stops = forest.model.ensemble.stops(block)[:, 0]
     votes = np.array([int(tree.predictions[stop]) for tree, stop in zip(trees, stops, strict=True)])
     values = {
@@ -63,8 +65,9 @@ def row_ballots(forest: Predictor, row: Any) -> Ballots:
         for table in {each.values for each in by_rule.values()}
     }
     weights = pd.DataFrame({name: each.weights * values[each.values] for name, each in by_rule.items()})
-    totals = pd.DataFrame(totals_of(by_rule.values(), block)[:, 0], list(by_rule), forest.target.labels)
-    return Ballots(forest.target, votes, weights, totals, shuffled_trees(forest.model), stops)
+    sums = totals_of(by_rule.values(), block, asked=voters[:, None].copy())[:, 0]
+    totals, shuffled = pd.DataFrame(sums, list(by_rule), forest.target.labels), shuffled_trees(forest.model)
+    return Ballots(forest.target, votes[voters], weights[voters], totals, shuffled[voters], stops[voters])
 
 
 def typed_ballots(votes: pd.Series, accuracies: pd.Series, classes: Sequence[str]) -> Ballots:

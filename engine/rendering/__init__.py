@@ -35,10 +35,12 @@ from .segments import segment_sentence, segment_table, segments, top_segment
 from .sql import to_sql, why_no_sql
 from .svg import to_svg
 from .tree_size import depth_sentence, size_sentence
+from .vote_sums import MOST_WRITTEN_OUT, agreement_reason, vote_sum, weight_origins, weight_texts
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
     "MOST_DRAWN",
+    "MOST_WRITTEN_OUT",
     "PICTURE_COLOURS",
     "ROUNDING",
     "SMALL_LEAF",
@@ -46,6 +48,7 @@ __all__ = [
     "ReportSource",
     "View",
     "Worksheet",
+    "agreement_reason",
     "amount",
     "branch_counts",
     "candidate_lines",
@@ -98,8 +101,11 @@ __all__ = [
     "top_reasons",
     "top_segment",
     "tree_html",
+    "vote_sum",
     "way_to",
     "ways_to",
+    "weight_origins",
+    "weight_texts",
     "whole_dot",
     "why_no_sql",
 ]

@@ -1,32 +1,29 @@
+import re
+
 from playwright.sync_api import expect
 
 
-def test_a_click_on_a_row_and_then_on_a_bar_leads_to_that_tree(visitor):
-    page = visitor.open("forest", sample="play_football", **{"forest.n_estimators": 5}).page
-    row = page.get_by_role("spinbutton", name="Row", exact=True)
-    first = row.input_value()
-    page.get_by_test_id("stDataFrame").first.click(position={"x": 200, "y": 110})
-    expect(row).not_to_have_value(first)
-
-    # After another number has been typed, the same line of the list opens its row again.
-    picked = row.input_value()
-    visitor.idle()
-    row.fill(first)
-    row.press("Enter")
-    visitor.idle().page.get_by_test_id("stDataFrame").first.click(position={"x": 200, "y": 110})
-    expect(row).to_have_value(picked)
-
-    # The same bar is clicked twice running, which must not unpick it.
-    for slot in (1, 3, 3):
+def test_a_clicker_goes_through_the_disputed_rows_and_a_weight_leads_to_its_tree(new_visitor):
+    settings = {"forest.n_estimators": 10, "forest.max_depth": 1, "forest.max_features": 1, "forest.random_state": 1}
+    visitor = new_visitor(width=1280, height=720).open("forest", sample="penguins", **settings).click("Present")
+    page = visitor.page
+    for key, words in (("PageDown", "It is 2 of"), ("ArrowRight", "It is 3 of"), ("PageUp", "It is 2 of")):
+        page.keyboard.press(key)
+        expect(page.get_by_text(words)).to_be_visible()
         visitor.idle()
-        tree = page.locator(".xtick").nth(slot).text_content().lstrip("▲")
-        bar = page.locator(".trace.bars").last.locator(".point").nth(slot).bounding_box()
-        page.mouse.click(bar["x"] + bar["width"] / 2, bar["y"] + bar["height"] / 2, delay=50)
-        expect(page.locator(".xtick").nth(slot)).to_have_text(f"▲{tree}")
+    expect(page.locator(".board")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".board")).to_have_css("font-size", re.compile(r"^2\d"))
 
-    visitor.idle().click("Step through it")
+    visitor.click("Tree 3")
+    expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"Tree 3: right on \d+ of 52 validation rows"))
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    visitor.idle().page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Leave")).to_have_count(0)
+
+    visitor.idle().click("Tree 3").click("Step through it")
     expect(page).to_have_title("Grow a tree · Glasswood")
-    assert f"forest_tree={int(tree) - 1}" in visitor.query
+    assert "forest_tree=2" in visitor.query
     assert not visitor.errors
 
 
@@ -34,7 +31,8 @@ def test_a_link_opens_its_panel_and_a_small_tree_opens_itself(visitor):
     page = visitor.open("forest", sample="play_football", panel="Sandbox", **{"forest.n_estimators": 5}).page
     visitor.click("Remove the last")
     page.get_by_test_id("stDataFrame").hover()  # which brings out the table's toolbar
-    assert "by 2.98 to 2.95" in visitor.click("Reset").text
+    visitor.click("Reset")
+    expect(page.get_by_text("A wins 2.98 to 2.95")).to_be_visible()
 
     visitor.click("See the forest", "tab")
     assert "panel=First+trees" in visitor.query

@@ -1,3 +1,5 @@
+import json
+import re
 import threading
 from io import BytesIO
 from itertools import cycle
@@ -15,13 +17,25 @@ from engine.forests.smoothing import Smoothing
 from engine.models import Predictor, row_ballots
 from engine.storage import write_model
 from engine.voting import PERFORMANCE, VOTING_RULES
+from tests.dashboard.grow.test_grow import words
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
-RULE_PANELS = ["Ballots", "Weights", "Number of trees", "Shuffled labels", "Cross-validation", "Sandbox"]
+RULE_PANELS = ["Scores", "Weights", "Number of trees", "Shuffled labels", "Cross-validation", "Ballots"]
 
 
 def prose(at):
     return " ".join(element.value for element in [*at.markdown, *at.caption])
+
+
+def board(at):
+    """The words of the vote on show."""
+    [proto] = [each.proto for each in at.get("bidi_component") if each.proto.component_name == "vote_board"]
+    return words(json.loads(proto.json)["html"])
+
+
+def open_tree(app, index):
+    app.workspace.forest_page.opened_tree.set(index)
+    return show(app, "Ballots")
 
 
 def press(app, label):
@@ -42,32 +56,53 @@ def spoilt(app):
     return app
 
 
-def test_play_football_says_why_smoothing_gives_every_row_one_answer(app):
-    assert "every row gets the same answer" not in prose(app.open("forest"))
-    app.workspace.own.voting.set("smoothed")
-    assert "every row gets the same answer" in prose(app.open("forest"))
-    assert app.at.metric[-1].value == f"{9 / 14:.1%}"
-
-
-def test_play_football_says_why_the_rules_agree(app):
+def test_play_football_opens_on_the_papers_trees_and_its_own_forest_is_scored_out_of_bag(app):
     at = app.open("forest")
-    for words in (
-        "changes none of majority voting's 14 answers",
-        "14 training rows",
-        f"{as_estimator(app.workspace.forest).oob_score_:.1%}",
-    ):
-        assert words in prose(at)
-    assert len(at.dataframe[0].value) == 14
+    assert "Baines, Chung and Raval" in prose(at) and not at.metric and app.workspace.forest is None
+    press(app, "This table's own forest")
+    assert at.metric[0].value == f"{as_estimator(app.workspace.forest).oob_score_:.1%}"
+    assert "Measured on **14 out-of-bag rows**" in prose(at) and "training rows" not in prose(at)
+    assert "every row gets the same answer" not in prose(at)
+    app.workspace.own.voting.set("smoothed")
+    assert "Smoothed voting" in prose(app.open("forest")) and len(at.metric) == 3
+
+
+def test_where_the_rules_agree_it_says_why_and_offers_a_teaching_forest_that_changes_nothing(app):
+    workspace = app.use_sample("penguins").workspace
+    workspace.forest_settings = settings = ForestSettings(n_estimators=15)
+    assert "agree on every row.** The trees' weights are nearly equal" in prose(app.open("forest"))
+    own = workspace.forest
+    at = press(app, "Find a forest where they differ")
+    assert "Teaching forest" in prose(at) and "1 of" in prose(at)
+    assert len(re.findall(r"Tree \d+ right on \d+ of 52 validation rows: 0\.\d\d", board(at))) == 10
+    assert len(set(re.findall(r"(\w+) wins", board(at)))) == 2
+    assert open_tree(app, 9).dataframe[-1].value.shape[0] == 52
+    assert (workspace.forest_settings, workspace.forest) == (settings, own)
+    assert "Teaching forest" not in prose(press(app, "Back to your forest"))
 
 
 def test_the_scores_and_the_disputed_rows_are_the_engines(spoilt):
-    forest, test = as_estimator(spoilt.workspace.forest), spoilt.workspace.dataset.test
-    comparison = compare_voting(forest, test.X, test.y)
-    assert [metric.value for metric in spoilt.at.metric] == [f"{a:.1%}" for a in comparison.scores["accuracy"]]
-    assert comparison.verdict in prose(spoilt.at)
-    assert "Experiment: 9 on shuffled labels" in prose(spoilt.at)
-    differs = sum(forest.predict(test.X, rule) != forest.predict(test.X) for rule in VOTING_RULES) > 0
-    assert set(spoilt.at.dataframe[0].value["row"][: differs.sum()]) == set(test.X.index[differs] + 1)
+    spoilt.workspace.own.voting.set("soft")
+    forest, test = as_estimator(spoilt.workspace.forest).set_params(voting="soft"), spoilt.workspace.dataset.test
+    comparison, at = compare_voting(forest, test.X, test.y), spoilt.open("forest")
+    accuracies = comparison.scores["accuracy"].map("{:.1%}".format)
+    assert [metric.value for metric in at.metric] == accuracies[["majority", "performance", "soft"]].tolist()
+    assert "Soft voting changes" in prose(at) and "Experiment: 9 on shuffled labels" in prose(at)
+
+    differing = test.numbers[forest.predict(test.X, "performance") != forest.predict(test.X, "majority")]
+    assert f"1 of {len(differing)} rows on which the two rules differ" in prose(at)
+    seen = [int(re.search(r"Row (\d+) is really", prose(press(spoilt, label)))[1]) for label in ("Next", "Previous")]
+    assert len(set(seen)) == 2 and set(seen) <= set(differing)
+
+    assert show(spoilt, "Scores").table[0].value["Right"].str.strip("*").tolist() == accuracies.tolist()
+    assert comparison.verdict in prose(at) and f"**{forest.oob_score_:.1%}** were right (out-of-bag" in prose(at)
+
+
+def test_a_cut_off_decides_the_written_vote_also_when_presenting(spoilt):
+    spoilt.workspace.own.cutoff.set(0.3)
+    assert board(spoilt.open("forest")).count("its cut-off of 30%") == 2
+    at = press(spoilt, "Present")
+    assert board(at).count("its cut-off of 30%") == 2 and "In all, majority voting is right on" in prose(at)
 
 
 def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
@@ -75,14 +110,14 @@ def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
         show(spoilt, panel)
     monkeypatch.setattr(spoilt.workspace.forest.ensemble, "totals", None)
     for panel, rule in zip(RULE_PANELS, cycle(VOTING_RULES)):
-        spoilt.at.button_group(key="voting").set_value(rule).run()
-        assert f"**{rule.capitalize()}** :green-badge[in use]" in prose(show(spoilt, panel))
+        show(spoilt, panel).selectbox(key="voting").set_value(rule).run()
+        assert spoilt.settle().selectbox(key="voting").value == rule
 
 
 def test_other_weights_need_no_new_trees(spoilt):
     before = spoilt.workspace.forest
     spoilt.at.button_group(key="weighting.rows").set_value("out-of-bag").run()
-    press(spoilt, "Weights to the power 16")
+    spoilt.at.select_slider(key="weighting.power").set_value(16.0).run()
     after = spoilt.workspace.forest
     assert after.ensemble is before.ensemble
     assert after.tree_weights(PERFORMANCE) == pytest.approx(before.forest.out_of_bag.tree_scores.accuracy**16)
@@ -96,7 +131,9 @@ def test_the_controls_take_unusual_settings_and_change_the_forest(app):
     at = app.open("forest")
     at.toggle(key="forest_settings.class_weight").set_value(True).run()
     at.selectbox(key="forest_settings.max_features").set_value("all").run()
-    press(app, "Ten shallow trees")
+    at.number_input(key="forest_settings.n_estimators").set_value(10).run()
+    at.number_input(key="forest_settings.max_depth").set_value(3).run()
+    app.settle()
     assert workspace.forest_settings == ForestSettings(
         10, None, max_depth=3, class_weight="balanced", shuffled_share=0.123
     )
@@ -112,9 +149,10 @@ def test_any_scored_row_shows_its_ballots_and_a_ballot_opens_its_tree(spoilt):
     at.number_input(key="voted row number").increment().run()
     assert at.number_input(key="voted row number").value == numbers[1]
     votes = as_estimator(spoilt.workspace.forest).ballots(test.X.iloc[[1]])[0]
-    picker = at.selectbox(key="ForestChoices.voted_tree")
-    assert [option.split()[2] for option in picker.options] == votes.tolist()
-    picker.set_value(6).run()
+    for group in re.split(r"\d+ trees? for ", board(at))[1:]:
+        assert {votes[int(number) - 1] for number in re.findall(r"Tree (\d+)", group)} == {group.split()[0]}
+    marks = open_tree(spoilt, 6).dataframe[-1].value["is_right"]
+    assert f"Tree 7 right on {(marks == '✓').sum()} of {len(marks)} validation rows" in board(at)
     press(spoilt, "Explore it")
     assert spoilt.workspace.shown_index.value == 6
 
@@ -140,19 +178,22 @@ def test_cross_validation_waits_to_be_asked_and_names_a_lone_class(app):
 
 
 def test_the_sandbox_starts_with_the_ten_trees_and_keeps_changes(app):
-    text = prose(show(app, "Sandbox"))
-    assert "**Majority voting says B**, by 6 to 4." in text
-    assert "**Performance voting says A**, by 2.98 to 2.95." in text
-    assert "**Performance voting says B**, by 2.95 to 2.11." in prose(press(app, "Remove the last"))
+    at = show(app, "Sandbox")
+    assert "Majority voting says B. Performance voting says A." in prose(at)
+    assert "B wins 6 to 4" in board(at) and "A wins 2.98 to 2.95" in board(at)
+    assert "B wins 2.95 to 2.11" in board(press(app, "Remove the last"))
     press(app, "Add a tree")
     show(app, "Weights")
-    assert "by 2.95 to 2.61." in prose(show(app, "Sandbox"))
-    assert "by 2.98 to 2.95." in prose(press(app, "Reset"))
+    assert "B wins 2.95 to 2.61" in board(show(app, "Sandbox"))
+    assert "Tree 10 right 50% of the time: 0.50" in board(press(app, "Present"))
+    press(app, "Leave")
+    assert "A wins 2.98 to 2.95" in board(press(app, "Reset"))
 
 
 def test_awkward_names_stay_text(app):
     app.use_file(AWKWARD.name, AWKWARD.read_bytes()).workspace.forest_settings = ForestSettings(n_estimators=5)
-    assert set(app.open("forest").dataframe[0].value["Actual"]) == {">50K", "<=50K", "*maybe*"}
+    assert re.search(r"trees? for (>50K|<=50K|\*maybe\*) ", board(show(app, "Ballots")))
+    assert set(open_tree(app, 0).dataframe[-1].value["actual"]) <= {">50K", "<=50K", "*maybe*"}
     for panel in ("First trees", "Decision map", "Smoothing"):
         assert "<b>" not in prose(show(app, panel)).replace(r"\<b\>", "")
 
@@ -172,7 +213,7 @@ def test_tune_says_what_it_tried_and_chose(spoilt):
     for n, tried in forest.tuning_.iterrows():
         assert f"{n} ({tried['accuracy']:.1%} right, error {tried['brier']:.4f})" in text
     assert f"kept **{forest.max_features_}**" in text
-    assert "**Smoothed** :green-badge[in use]" in text
+    assert "**Smoothed** :green-badge[in use]" in spoilt.at.table[0].value.index
 
 
 def test_a_forest_no_better_than_the_commonest_class_is_warned_of(app):
@@ -182,7 +223,9 @@ def test_a_forest_no_better_than_the_commonest_class_is_warned_of(app):
 
 def test_tiny_weights_are_shown_as_shares_of_the_vote(spoilt):
     spoilt.workspace.weighting = Weighting(power=64.0)
-    table = spoilt.open("forest").dataframe[-1].value.set_index("rule").drop(columns="answer")
+    spoilt.workspace.model_kind.set(ModelKind.FOREST)
+    spoilt.workspace.predict.task.set("row")
+    table = spoilt.open("predict").dataframe[-1].value.set_index("rule").drop(columns="answer")
     assert table.map(lambda cell: float(cell.removesuffix("%"))).sum(axis=1).tolist() == pytest.approx(
         [100] * len(VOTING_RULES), abs=0.011
     )
@@ -222,7 +265,7 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
         show(app, panel)
     monkeypatch.setitem(vars(workspace.opened_model.forest), "smoothing", Smoothing())
     assert "holds no smoothing, so it uses 0" in prose(show(app, "Smoothing"))
-    show(app, "Ballots").selectbox(key="ForestChoices.voted_tree").set_value(2).run()
+    assert re.search(r"Tree 3 right on [\d.]+% of its out-of-bag rows", board(open_tree(app, 2)))
     assert app.at.metric[0].value == f"{forest.score(frame.iloc[:, :-1], frame.iloc[:, -1]):.1%}"
     press(app, "Explore it")
     assert (workspace.shown_index.value, workspace.own.tree_index.value, workspace.forest) == (2, None, None)
@@ -240,7 +283,7 @@ def test_the_single_tree_is_scored_under_the_same_cut_off_as_the_forest(spoilt):
 def test_settings_that_are_out_of_sight_are_named_beside_the_scores(spoilt):
     spoilt.workspace.forest_settings = ForestSettings(n_estimators=4, max_depth=2, class_weight="balanced")
     spoilt.workspace.weighting = Weighting(power=8.0)
-    assert "4 trees, at most 2 deep, with balanced classes · Weights to the power 8" in prose(spoilt.open("forest"))
+    assert "**4 trees**, at most 2 deep, with balanced classes · Weights to the power 8" in prose(spoilt.open("forest"))
 
 
 def test_a_reset_can_be_undone(spoilt):
@@ -256,6 +299,6 @@ def test_a_forests_tree_is_shown_although_a_single_tree_was_opened(app):
     workspace.forest_settings = ForestSettings(n_estimators=3)
     write_model(workspace.tree, file)
     workspace.open_model(Upload("tree.glasswood", file.getvalue()))
-    app.open("forest").selectbox(key="ForestChoices.voted_tree").set_value(2).run()
+    open_tree(app, 2)
     next(button for button in app.at.button if button.label == "Explore it").click().run()
     assert (workspace.model_kind.value, workspace.shown_index.value) == (ModelKind.FOREST, 2)

@@ -72,6 +72,17 @@ def test_play_footballs_steps_are_sent_ahead(app):
     assert (sent(at)["size"], sent(at)["levels"]) == (8, [0, 1, 4])
 
 
+def test_a_small_table_stands_under_the_picture_and_follows_the_step(app):
+    at = app.open("grow")
+    assert re.findall(r'<th scope="row">(\d+)', slot(at, "rows")) == [str(number) for number in range(1, 15)]
+    assert re.findall(r'<th scope="row">(\d+)', slot(at, "rows", 1)) == ["3", "7", "12", "13"]
+
+
+def test_many_branches_are_folded_away_and_the_gain_is_not(app):
+    before, _, after = slot(app.use_sample("identifier").open("grow"), "arithmetic").partition("</details>")
+    assert "12 more branches" in before and "D14" in before and "0.9403 − 0.0000 = 0.9403" in words(after)
+
+
 def test_steps_that_the_browser_holds_are_not_sent_again(app, monkeypatch):
     data = sent(app.open("grow"))
     message = StepperMessage(1, data["scene"], data["edition"], 0, frozenset(range(6)), (("worked", 2, "0"),))

@@ -1,4 +1,5 @@
 import copy
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -59,10 +60,9 @@ def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
     assert (results.first == counts[:, -1]).all()
     assert (results.second == counts[:, -2]).all()
     answers = np.array([forest.predict(X, rule) for rule in VOTING_RULES])
-    assert set(results.disputed()) == set(np.flatnonzero((answers != answers[0]).any(axis=0)))
-    by_performance, by_others = np.split(results.disputed(), [np.count_nonzero(answers[1] != answers[0])])
-    assert (answers[1] != answers[0])[by_performance].all()
-    for order in (by_performance, by_others, results.closest()):
+    changed = results.changed_by("performance")
+    assert set(changed) == set(np.flatnonzero(answers[1] != answers[0]))
+    for order in (changed[::-1], results.closest()):
         assert (np.diff(results.leads[order]) >= 0).all()
 
 
@@ -102,6 +102,15 @@ def test_the_verdict_names_clear_winners_and_losers_among_the_other_rules():
     assert verdict(results_of(500, performance=(1, 1), entropy=(30, 2), soft=(0, 20))).endswith(
         "Entropy voting is clearly better than majority voting. Soft voting is clearly worse than majority voting."
     )
+
+
+def test_the_verdict_speaks_of_the_rule_in_use(forest, digits):
+    assert verdict(replace(results_of(100, smoothed=(8, 0)), in_use="smoothed")).endswith(
+        "Smoothed voting changes 8 of majority voting's 100 answers: right on 8 more rows. "
+        "That is better by more than chance (p = 0.031, allowing for 4 comparisons)."
+    )
+    soft = copy.copy(forest).set_params(voting="soft")
+    assert "Soft voting changes" in compare_voting(soft, digits.test.X, digits.test.y).verdict
 
 
 def test_two_rules_get_the_corrected_verdict_in_either_order_and_two_models_the_plain_one():

@@ -1,0 +1,63 @@
+"""Where one tree's weight comes from: the rows that it was tested on, beside the tree."""
+
+import pandas as pd
+import streamlit as st
+
+from engine.preparation import Role
+from engine.rendering import View
+
+from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tree_viewer import tree_viewer
+from ..navigation import PageName
+from ..selected_model import SelectedModel
+from ..state import Choice
+from .results import RuleResults
+from .shown import open_tree
+
+MOST_IN_VIEW, MOST_NODES = 12, 15
+MEANINGS = {
+    Role.VALIDATION: "Validation rows are set aside before any tree grows.",
+    Role.OUT_OF_BAG: "A tree's out-of-bag rows are the training rows that it never drew.",
+}
+
+
+def tree_weight_dialog(
+    shown: SelectedModel, results: RuleResults, position: int, opened: Choice[int | None], origin: str
+) -> None:
+    index, scored = opened.value or 0, results.scored
+    forest = scored.predictor.model
+
+    def leave_for(page: PageName) -> None:
+        opened.set(None)
+        open_tree(shown, index, page)
+
+    @st.dialog(f"Tree {index + 1}: {origin}", width="large", on_dismiss=lambda: opened.set(None))
+    def dialog() -> None:
+        left, right = st.columns([2, 3])
+        with left:
+            if scored.dataset:
+                _marked_rows(scored.marked_rows(position, index))
+            st.caption(MEANINGS[Role(forest.forest.tree_scores.source)])
+            if not scored.dataset:
+                st.caption("A model file does not hold those rows.")
+        with right:
+            tree_viewer(forest.trees[index], View(most=MOST_NODES), "weighed", height=380, alt=f"Tree {index + 1}")
+            with st.container(horizontal=True):
+                # The other pages show only the visitor's forest, and stepping takes the training rows.
+                if not results.is_teaching and shown.training and st.button("Step through it"):
+                    leave_for("grow")
+                if not results.is_teaching and st.button("Explore it"):
+                    leave_for("explore")
+
+    dialog()
+
+
+def _marked_rows(rows: pd.DataFrame) -> None:
+    st.dataframe(
+        rows.astype({"actual": str, "answer": str}).assign(is_right=rows["is_right"].map({True: "✓", False: "✗"})),
+        column_config={"row": "Row", "actual": "Actual", "answer": "The tree says", "is_right": "Right?"},
+        hide_index=True,
+        row_height=ROW_HEIGHT,
+        height=fitted_height(len(rows), MOST_IN_VIEW),
+        alt="The rows that weigh this tree, with its answer to each",
+    )

@@ -1,0 +1,119 @@
+"""One row's vote as a student would write it out: each tree's weight, each class's sum, and who wins."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import TIE
+from ..evaluation import WeightSpread
+from ..models import Ballots
+from ..voting import MAJORITY, PERFORMANCE, VOTING_RULES
+from ..wording import counted, per_cent
+
+MOST_WRITTEN_OUT = 12  # the votes of more trees are summed by class
+MOST_CLASSES = 3
+PLACES = range(2, 9)
+NEARLY_EQUAL = 0.98  # the effective number of trees over their number; here the weights' SD is a seventh of their mean
+
+
+@dataclass(frozen=True)
+class VoteSum:
+    """`lines` has the sum for each of the leading classes, by its index. All of it is plain text."""
+
+    lines: dict[int, str]
+    winner: int
+    outcome: str
+
+
+def vote_sum(ballots: Ballots, rule: str) -> VoteSum:
+    """A sum has ≈ where its rounded terms do not add up to its rounded total."""
+    totals, weights, spec = ballots.totals.loc[rule].to_numpy(), ballots.weights[rule].to_numpy(), _spec(ballots, rule)
+    classes = ballots.contenders(MOST_CLASSES, rule)
+    lines = {}
+    for index in classes:
+        terms, total = weights[ballots.votes == index], format(totals[index], spec)
+        if VOTING_RULES[rule].values != "votes" or len(terms) < 2:
+            lines[index] = total
+            continue
+        if len(ballots.votes) <= MOST_WRITTEN_OUT:
+            texts = [format(term, spec) for term in terms]
+            written, by_hand = " + ".join(texts), sum(map(float, texts))
+        else:
+            mean = "1" if rule == MAJORITY.name else f"{terms.mean():.4g}"
+            written = f"{len(terms):,} trees × {mean}{'' if rule == MAJORITY.name else ' on average'}"
+            by_hand = len(terms) * float(mean)
+        lines[index] = f"{written} {'=' if format(by_hand, spec) == total else '≈'} {total}"
+    return VoteSum(lines, ballots.winner(rule), _outcome(ballots, rule, classes, spec))
+
+
+def _outcome(ballots: Ballots, rule: str, classes: list[int], spec: str) -> str:
+    target, winner, totals = ballots.target, ballots.winner(rule), ballots.totals.loc[rule].to_numpy()
+    name = target.names[winner]
+    if target.cutoff is not None and target.positive is not None:
+        share = ballots.shares.loc[rule].iloc[target.positive]
+        places = next((n for n in range(1, 7) if round(100 * share, n) != round(100 * target.cutoff, n)), 1)
+        cutoff = f"its cut-off of {per_cent(target.cutoff)}"
+        if winner == target.positive:
+            return f"{name} wins: {share:.{places}%} of the vote reaches {cutoff}"
+        return f"{name} wins: {target.names[target.positive]} has {share:.{places}%} of the vote, below {cutoff}"
+    score = " to ".join(format(total, spec) for total in sorted(totals[classes], reverse=True))
+    if ballots.is_tied(rule):
+        return f"A tie, {score}, goes to the first class: {name}"
+    return f"{name} wins {score}"
+
+
+def _spec(ballots: Ballots, rule: str) -> str:
+    """Return the format with the fewest places that keep unequal totals in order, as shown and as added by hand."""
+    if rule == MAJORITY.name:
+        return ".0f"
+    totals, weights = ballots.totals.loc[rule].to_numpy(), ballots.weights[rule].to_numpy()
+    is_written_out = VOTING_RULES[rule].values == "votes" and len(weights) <= MOST_WRITTEN_OUT
+    terms = {index: weights[ballots.votes == index] for index in ballots.contenders(MOST_CLASSES, rule)}
+    pairs = [(more, less) for more, less in permutations(terms, 2) if totals[more] * (1 - TIE) > totals[less]]
+
+    def keeps_order(spec: str) -> bool:
+        def added(numbers: Iterable[float]) -> Decimal:
+            return sum((Decimal(format(number, spec)) for number in numbers), Decimal())
+
+        shown = all(added([totals[more]]) > added([totals[less]]) for more, less in pairs)
+        return shown and (not is_written_out or all(added(terms[more]) > added(terms[less]) for more, less in pairs))
+
+    specs = [f".{places}{'f' if weights.max() >= 0.1 else 'e'}" for places in PLACES]
+    return next(filter(keeps_order, specs), specs[-1])
+
+
+def weight_texts(ballots: Ballots) -> list[str]:
+    """Return each voter's performance weight, as its sum has it."""
+    spec = _spec(ballots, PERFORMANCE.name)
+    return [format(weight, spec) for weight in ballots.weights[PERFORMANCE.name]]
+
+
+def weight_origins(records: pd.DataFrame, source: str, power: float) -> list[str]:
+    """Return where each tree's weight comes from, given `ScoredForest.records` and its `weight_source`."""
+    ending = "" if power == 1 else f", to the power {power:g}"
+    if not records["accuracy"].fillna(0).any():
+        return [f"no tree is right on any {source} row, so all weigh"] * len(records)
+
+    def origin(record: dict) -> str:
+        if np.isnan(record["accuracy"]):
+            return f"no {source} row to test it on, so the average"
+        if "rows" not in record:
+            return f"right on {record['accuracy']:.1%} of its {source} rows{ending}"
+        return f"right on {record['right']:,} of {counted(record['rows'], f'{source} row')}{ending}"
+
+    return [origin(record) for record in records.to_dict("records")]
+
+
+def agreement_reason(spread: WeightSpread, n_trees: int) -> str:
+    """Return why performance voting changes no answer."""
+    if spread.lightest == spread.heaviest:
+        return "Every tree has the same weight."
+    spec = ".2f" if spread.heaviest >= 0.1 else ".2g"
+    span = f"from {spread.lightest:{spec}} to {spread.heaviest:{spec}}"
+    if spread.effective_trees >= NEARLY_EQUAL * n_trees:
+        return f"The trees' weights are nearly equal, {span}, so they tip no vote."
+    return f"The trees' weights run {span}, but the losing side is never heavy enough to win."
