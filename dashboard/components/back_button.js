@@ -3,6 +3,7 @@ export default function ({ data, setTriggerValue }) {
   const { steps } = data
   const top = steps.length - 1
   const page = location.pathname
+  const isNewDocument = !window.trailHistory
   const trail = (window.trailHistory ??= {})
   const entry = (depth) => ({ ...history.state, trail: { depth, step: steps[depth] } })
 
@@ -38,6 +39,9 @@ export default function ({ data, setTriggerValue }) {
     clearInterval(noteAddress)
     window.removeEventListener("popstate", moved)
   }
-  if (!trail.isRewinding) match()
+  // After a reload, Back may have been pressed before anything was listening.
+  const reached = history.state?.trail?.depth
+  if (isNewDocument && reached < top) setTriggerValue("step", steps[reached])
+  else if (!trail.isRewinding) match()
   return trail.stop // this run's own, since it may be called after the next has begun
 }

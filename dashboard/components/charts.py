@@ -23,11 +23,13 @@ export default function ({ data }) {
 """
 
 # Streamlit fades a chart's text, too faint for a filled cell; and only the browser knows how wide the cells are.
+# The text takes the page's colour, so the cells must lie on the page too: a chart can keep an earlier theme's paper.
 LEGIBLE_FIGURES = """<style>
 .st-key-{key} {{ container-type: inline-size }}
+.st-key-{key} .main-svg {{ background: none !important }}
+.st-key-{key} .bg {{ fill: none !important }}
+.st-key-{key} text:not(.hoverlayer *) {{ fill: currentColor !important; fill-opacity: 1 !important }}
 .st-key-{key} .textpoint text {{
-  fill: currentColor !important;
-  fill-opacity: 1 !important;
   font-size: clamp(7px, (100cqw - 80px) / {ems_across}, {size}px) !important;
 }}
 </style>"""

@@ -42,7 +42,12 @@ class Highlights:
 
 
 def matrix_heatmap(
-    values: pd.DataFrame, shown: np.ndarray, highlights: Highlights, height: int, signed: bool = False
+    values: pd.DataFrame,
+    shown: np.ndarray,
+    highlights: Highlights,
+    height: int,
+    signed: bool = False,
+    type_scale: float = 1,
 ) -> go.Figure:
     """The classes at the positions `shown`. `values` are counts or shares; with `signed`, differences of them."""
     cells = values.iloc[shown, shown].to_numpy()
@@ -66,7 +71,7 @@ def matrix_heatmap(
         mode="markers+text",
         marker={"opacity": 0},
         text=labels,
-        textfont={"size": int(np.clip(min(0.5 * height / size, USUAL_WIDTH / ems_across), 9, 17))},
+        textfont={"size": int(np.clip(min(0.5 * height / size, USUAL_WIDTH / ems_across), 9, 17 * type_scale))},
         customdata=np.column_stack([shown[actual], shown[predicted]]).tolist(),
         hovertext=[
             f"Actual: {names[i]}<br>Predicted: {names[j]}<br><b>{_label(cells[i, j], signed, 1)}</b>"
@@ -76,7 +81,7 @@ def matrix_heatmap(
     )
     figure = styled(go.Figure([fills, overlay]), height, hovermode="closest", hoverdistance=-1, showlegend=False)
     figure.update_layout(meta={"ems_across": ems_across})
-    _label_axes(figure, values.index[shown])
+    _label_axes(figure, values.index[shown], type_scale)
     if highlights.cell and set(highlights.cell) <= set(shown):
         y, x = (int(np.searchsorted(shown, position)) for position in highlights.cell)
         figure.add_shape(x0=x - 0.5, x1=x + 0.5, y0=y - 0.5, y1=y + 0.5, line={"width": 3, "color": VIOLET})
@@ -128,13 +133,14 @@ def _label(value: float, signed: bool, size: int) -> str:
     return label.replace("-", "−")
 
 
-def _label_axes(figure: go.Figure, classes: pd.Index) -> None:
+def _label_axes(figure: go.Figure, classes: pd.Index, type_scale: float) -> None:
     """The axes count positions, since Plotly would take classes such as 1, 3, 20 for numbers and 10-12 for a date."""
     size = len(classes)
     common = {
         "tickvals": list(range(size)),
         "ticktext": [text.plotly(name, LONGEST_TICK) for name in classes],
-        "tickfont": {"size": 13 if size <= ROOMY else 11},
+        "tickfont": {"size": 13 * type_scale if size <= ROOMY else 11},
+        "title_font_size": 14 * type_scale,
         "showgrid": False,
         "zeroline": False,
         "title_standoff": 10,

@@ -17,6 +17,7 @@ from ..rare_class import only_ranks, ranking_note
 from .source import MatrixSource
 
 MOST_CLASSES_DRAWN = 30
+PRESENTED_HEIGHT, PRESENTED_TYPE_SCALE = 560, 1.55
 NORMALISATIONS = {"counts": "Counts", "row": "% of row", "column": "% of column", "total": "% of all"}
 
 
@@ -81,6 +82,13 @@ def matrix_chart(
         st.caption(" ".join(legend_notes(values, shown)))
         csv_button("CSV", lambda: values.rename_axis(index="actual / predicted", columns=None), "confusion-matrix.csv")
         picture_button("heatmap")
+
+
+def presented_chart(source: MatrixSource, by: Normalisation, highlights: Highlights) -> None:
+    values, shown = normalised(source.matrix, by), drawn_classes(source, highlights)
+    figure = matrix_heatmap(values, shown, highlights, PRESENTED_HEIGHT, type_scale=PRESENTED_TYPE_SCALE)
+    heatmap(figure, "heatmap", f"{source.title}: actual classes in rows, predicted in columns")
+    st.caption(" ".join(legend_notes(values, shown)))
 
 
 def _worst_cell(source: MatrixSource) -> MatrixCell:

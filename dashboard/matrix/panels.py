@@ -22,10 +22,10 @@ from .tables import METRICS, UNDEFINED, decimal, metric_table
 MOST_CONFUSIONS = 200
 BADGES = {"tp": "green", "fn": "orange", "fp": "violet", "tn": "gray"}
 MEANINGS = {
-    "tp": "{0}, and predicted so",
-    "fn": "{0}, but missed",
-    "fp": "not {0}, but predicted so",
-    "tn": "not {0}, nor predicted so",
+    "tp": "true positives: {0}, and predicted so",
+    "fn": "false negatives: {0}, but missed",
+    "fp": "false positives: not {0}, but predicted so",
+    "tn": "true negatives: not {0}, nor predicted so",
 }
 FORMULAS = {
     "precision": r"\dfrac{{{tp}}}{{{tp} + {fp}}}",
@@ -72,10 +72,8 @@ def class_panel(source: MatrixSource, selected: Choice[Any]) -> None:
     metrics = source.matrix.per_class()
     name = f"**{text.markdown(text.shortened(selected.value, 24))}**"
     counts = {region: int(metrics[region].iloc[index]) for region in BADGES}
-    for column, regions in zip(st.columns(2), (("tp", "fp"), ("fn", "tn")), strict=True):
-        column.markdown(
-            "  \n".join(f":{BADGES[r]}-badge[{r.upper()} {counts[r]:,}] {MEANINGS[r].format(name)}" for r in regions)
-        )
+    lines = (f":{BADGES[r]}-badge[{r.upper()} {counts[r]:,}] {MEANINGS[r].format(name)}" for r in counts)
+    st.markdown("  \n".join(lines))
     symbols = {region: rf"\mathrm{{{region.upper()}}}" for region in counts}
     for metric, formula in FORMULAS.items():
         result = decimal(metrics[metric].iloc[index])

@@ -23,7 +23,7 @@ from .labels_file import file_source
 from .source import MatrixSource, model_source
 from .typed_counts import typed_source
 
-TITLES: dict[ModelKind | MatrixOf, str] = {MatrixOf.COUNTS: "Typed counts", MatrixOf.LABELS: "Labels file"}
+TITLES: dict[ModelKind | MatrixOf, str] = {MatrixOf.COUNTS: "Worked example", MatrixOf.LABELS: "Labels file"}
 TITLES |= KINDS.items()
 NOTHING = "nothing"
 RIVALS = {NOTHING: "No comparison", ModelKind.TREE: "vs the single tree"}

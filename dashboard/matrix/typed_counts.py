@@ -16,9 +16,11 @@ MOST_TYPOS_LISTED = 4
 
 def typed_source(workspace: Workspace) -> MatrixSource:
     typed = workspace.matrix.typed_counts.value
-    source = "three dog breeds, after Banso D. Wisdom (2019)" if typed == DOG_BREEDS else "your own"
-    set_context_line(f"Typed counts: **{source}** · No model")
-    return MatrixSource("Typed counts", ConfusionMatrix.from_counts(typed.counts, typed.classes))
+    is_example = typed == DOG_BREEDS
+    source = "three dog breeds, after Banso D. Wisdom (2019)" if is_example else "your own counts"
+    set_context_line(f"Worked example: **{source}** · No model")
+    title = "Three dog breeds" if is_example else "Your counts"
+    return MatrixSource(title, ConfusionMatrix.from_counts(typed.counts, typed.classes))
 
 
 def counts_editor(workspace: Workspace) -> None:

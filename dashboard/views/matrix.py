@@ -2,8 +2,9 @@
 
 import streamlit as st
 
+from dashboard.components.presenting import present_button, presenting
 from dashboard.figures.heatmap import Highlights
-from dashboard.matrix.chart import headline, matrix_chart
+from dashboard.matrix.chart import headline, matrix_chart, presented_chart
 from dashboard.matrix.comparison import comparison
 from dashboard.matrix.cutoff import cutoff_panel
 from dashboard.matrix.panels import class_panel, confusions_panel, curves_panel, metrics_panel, shown_class
@@ -26,13 +27,26 @@ if trail.value.cell:
     show_trail(workspace, sources[trail.value.side], trail, by)
 elif len(sources) == 2:
     comparison(sources, by, [cell_opener(trail, side) for side in range(2)])
+elif workspace.grow.is_presenting.value:
+    [source] = sources
+    shown = shown_class(workspace, source)
+    with presenting(workspace) as top:
+        with top:
+            headline(source)
+        left, right = st.columns([10, 9], gap="medium")
+        with left:
+            presented_chart(source, by, Highlights(source.index_of(shown.value)))
+        with right:
+            class_panel(source, shown)
 else:
     [source] = sources
+    with bar:
+        present_button(workspace)
     tabs = [MatrixTab.METRICS, MatrixTab.ONE_CLASS, MatrixTab.CONFUSIONS]
     if source.scored:
         tabs += [MatrixTab.CUTOFF, MatrixTab.CURVES]
     elif source.answers is None:
-        tabs.insert(0, MatrixTab.COUNTS)
+        tabs = [MatrixTab.ONE_CLASS, MatrixTab.COUNTS, MatrixTab.METRICS, MatrixTab.CONFUSIONS]
     tab = workspace.matrix.tab.starting_at(tabs[0]).among(tabs)
     shown = shown_class(workspace, source)
     open_cell = cell_opener(trail) if source.answers else None

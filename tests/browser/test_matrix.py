@@ -75,7 +75,10 @@ def test_the_trail_leads_from_a_cell_to_a_gain_table_and_back(visitor):
     whole = crumbs(visitor)
     assert go(visitor, -1) == whole[:-1]
     assert go(visitor, 1) == whole
-    assert crumbs(visitor.click(whole[2])) == whole[:3]
+    page.reload(wait_until="commit")
+    page.evaluate("history.back()")  # before the page has been drawn again
+    expect(page.locator(".st-key-breadcrumbs p").filter(has_not_text="›")).to_have_count(len(whole) - 1)
+    assert crumbs(visitor.idle().click(whole[2])) == whole[:3]
     assert go(visitor, -1) == whole[:2]
     assert go(visitor, -1) == []
     assert "/matrix?" in page.url
@@ -94,10 +97,12 @@ def test_awkward_labels_appear_as_typed_and_the_matrix_downloads(visitor):
     assert "Actual: <b>bold</b> · Predicted: $cost$" in visitor.text
     assert b"\n'=1+1," in download(visitor, "CSV")
     assert download(visitor, "Picture").startswith(b"\x89PNG")
+    # The cells lie on the page itself, so they follow a change of theme as soon as their figures do.
+    expect(visitor.page.locator(".st-key-heatmap .main-svg").first).to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
 def test_quickly_typed_counts_are_kept_or_explained_and_lead_on_to_practice(visitor):
-    page = visitor.open("matrix", sample="xor", matrix="counts").page
+    page = visitor.open("matrix", sample="xor", matrix="counts", tab="Counts").page
     boxes = page.locator("[class*=st-key-counts-] input")
 
     def type_from(box, *entries):
