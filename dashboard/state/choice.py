@@ -15,6 +15,8 @@ from typing import Any, Generic, Self, TypeVar
 import pandas as pd
 import streamlit as st
 
+from .streamlit_internals import session_value, start_widget_at
+
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -39,10 +41,11 @@ class Choice(Generic[T]):
         """
         value = self.value
         widget = _widget(self.name, lambda widget: _is_same(widget.held, label_of(value)))
-        st.session_state[widget.key], widget.held = value, label_of(value)
+        widget.held = label_of(value)
+        start_widget_at(widget.key, value)
 
         def write_back() -> None:
-            sent = st.session_state[widget.key]
+            sent = session_value(widget.key)
             if not _is_same(label_of(sent), widget.held):
                 widget.held = label_of(sent)
                 self.set(sent)

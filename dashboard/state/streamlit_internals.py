@@ -1,4 +1,4 @@
-"""All that leans on Streamlit's internals: two things that it keeps until a tab closes, with no public way to drop."""
+"""All that leans on Streamlit's internals, for things that it has no public way to do."""
 
 from typing import Any
 
@@ -6,9 +6,29 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 
-def is_in_a_run() -> bool:
-    """Whether this thread is running a page or a widget's callback."""
-    return get_script_run_ctx(suppress_warning=True) is not None
+def session_value(key: str) -> Any:
+    """`st.session_state.get(key)`, or None outside a run.
+
+    Reading `st.session_state` itself ends a run that a later click has overtaken. In a callback that would lose the
+    earlier change for good, since the next run does not count it as new.
+    """
+    context: Any = get_script_run_ctx(suppress_warning=True)
+    return context.session_state._state[key] if context and key in context.session_state._state else None
+
+
+def start_widget_at(key: str, value: Any) -> None:
+    """Give a widget its value, unless the browser already has the widget.
+
+    `st.session_state[key] = value` is sent with every run, and wipes what was typed while that run was on its way. It
+    is still needed for a list of options, since the browser holds a label that may have changed.
+    """
+    context: Any = get_script_run_ctx()
+    state = context.session_state._state
+    last_drawn = state.get_widget_metadata(state.get_widget_id_from_key(key))
+    if last_drawn and last_drawn.formatted_options is None:
+        state._old_state[key] = state._old_state[last_drawn.id] = value
+    else:
+        context.session_state[key] = value
 
 
 def release_upload(file: UploadedFile) -> None:

@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-import streamlit as st
-
-from .streamlit_internals import is_in_a_run
+from .streamlit_internals import session_value
 
 
 @dataclass(eq=False)
@@ -28,9 +26,9 @@ class Visit:
 
 def this_visit() -> Visit | None:
     """The visit that this thread is serving, if any."""
-    return st.session_state.get("visit") if is_in_a_run() else None
+    return session_value("visit")
 
 
 def widget_state(key: str) -> Any:
     """What a keyed widget holds now, for its callback to read."""
-    return st.session_state.get(key)
+    return session_value(key)
