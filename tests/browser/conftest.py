@@ -11,6 +11,13 @@ from tests.browser.driver import PATIENCE_MS, Visitor, chromium, chromium_path, 
 
 expect.set_options(timeout=PATIENCE_MS)
 
+# Without a graphics card, drawing the frames of spinners and fades takes a third of all the processor's time.
+NO_ANIMATION = """
+const sheet = new CSSStyleSheet()
+sheet.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }")
+document.adoptedStyleSheets.push(sheet)
+"""
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
@@ -50,7 +57,11 @@ def new_visitor(browser, server, earlier_visitors):
         earlier_visitors.append(visitor)
 
     def make(**looks):
-        visitor = earlier_visitors.pop() if earlier_visitors else Visitor(browser, server)
+        if earlier_visitors:
+            visitor = earlier_visitors.pop()
+        else:
+            visitor = Visitor(browser, server)
+            visitor.context.add_init_script(NO_ANIMATION)
         leaving.callback(leave, visitor)
         return visitor.as_new(**looks)
 

@@ -27,6 +27,8 @@ from dashboard.navigation import FIRST_PAGE, PAGES
 CHECKOUT = Path(__file__).parents[2]
 PATIENCE_MS = 30_000  # for a click or an expectation
 TIMEOUT_MS = 120_000  # for a page, which may wait for the compiler
+# A control may wait before it asks for a run. Once a run has ended, only its drawing and what that sets off can follow.
+QUIET_MS, QUIET_AFTER_RUN_MS = 300, 80
 # Emulating a graphics card is slower than doing without. No other host can be reached, whatever a page asks for.
 CHROMIUM_FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
@@ -61,14 +63,14 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def server_process(file=None, checkout=CHECKOUT, prelude="", **options):
+def server_process(file=None, prelude="", **options):
     """A dashboard on a free port of 127.0.0.1, started from outside the checkout, and killed without warning.
 
     `prelude` is code to run first, and `options` go to `serve`.
     """
     file = str(Path(file).resolve()) if file else None
     code = f"{prelude}\nfrom dashboard.launch import serve\nserve({file!r}, port=0, open_browser=False, **{options!r})"
-    environment = os.environ | {"PYTHONPATH": str(checkout)}
+    environment = os.environ | {"PYTHONPATH": str(CHECKOUT)}
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen([sys.executable, "-c", code], cwd=folder, env=environment, stdout=subprocess.PIPE) as process,
@@ -82,9 +84,9 @@ def server_process(file=None, checkout=CHECKOUT, prelude="", **options):
 
 
 @contextmanager
-def running_server(file=None, checkout=CHECKOUT, **options):
+def running_server(file=None, **options):
     """The address of such a server."""
-    with server_process(file, checkout, **options) as server:
+    with server_process(file, **options) as server:
         yield server.url
 
 
@@ -101,6 +103,7 @@ class Visitor:
         self.page = self.context.new_page()
         self.page.on("websocket", self._listen)
         self._run = "finished"
+        self._has_run = False  # since the page was last idle
 
     def __enter__(self):
         return self
@@ -151,7 +154,7 @@ class Visitor:
             message = ForwardMsg.FromString(payload)
             self.n_from_cache += message.HasField("ref_hash")
             if message.HasField("new_session") and self._run == "asked for":
-                self._run = "running"
+                self._run, self._has_run = "running", True
             elif message.HasField("script_finished") and self._run != "asked for":
                 self._run = "running" if message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN else "finished"
 
@@ -186,16 +189,16 @@ class Visitor:
         self.page.get_by_test_id("stCaptionContainer").first.wait_for(timeout=TIMEOUT_MS)
         return self.idle()
 
-    def idle(self, jobs=True, quiet_ms=300):
+    def idle(self, jobs=True, quiet_ms=None):
         """Wait until the page has stopped changing; with `jobs`, until background work has ended too."""
         deadline = time.monotonic() + TIMEOUT_MS / 1000
         while time.monotonic() < deadline:
             was_finished = self._run == "finished"
+            quiet = (QUIET_AFTER_RUN_MS if self._has_run else QUIET_MS) if quiet_ms is None else quiet_ms
             self.page.evaluate("window.busyAt = null")
-            self.page.wait_for_function(
-                IDLE, arg=[quiet_ms if was_finished else 0, jobs], polling=20, timeout=TIMEOUT_MS
-            )
+            self.page.wait_for_function(IDLE, arg=[quiet if was_finished else 0, jobs], polling=20, timeout=TIMEOUT_MS)
             if was_finished and self._run == "finished":
+                self._has_run = False
                 return self
         raise TimeoutError(f"the script run is still {self._run}")
 

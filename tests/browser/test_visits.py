@@ -92,6 +92,8 @@ def test_hand_edits_outlast_pruning_and_a_depth_and_say_when_a_setting_leaves_on
     expect(page.get_by_text("These settings leave out 1 of your 2 hand edits")).to_be_visible()
     page.keyboard.press("Escape")
     assert visitor.click("Undo that").query == before
+    visitor.click("Next").page.wait_for_url(lambda url: "step=2" in url)  # which sends the closed menu's values again
+    assert visitor.idle().query == f"{before}&step=2"
 
 
 def test_a_shared_link_gives_someone_else_the_same_view_and_a_workspace_of_their_own(new_visitor):
