@@ -3,15 +3,14 @@
 The numbers follow the order of the values, so some of a table's rows keep their order when they are numbered alone.
 """
 
-import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
 from .arrays import Array
 from .errors import InputError
+from .reading import DATE, UNSETTLED_DATES, kind_of, match_frame, read_frame
 from .wording import quoted
 
 
@@ -46,24 +45,21 @@ def time_ranks(time: Any, n_rows: int) -> Array:
 
 
 def _read_times(texts: pd.Series, name: str) -> pd.Series:
-    """Read text as numbers, or else as dates in the one format that fits all of it."""
-    if (numbers := pd.to_numeric(texts, errors="coerce")).notna().all():
-        return numbers
-    if (dates := pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)).notna().all():
-        return dates
-    with warnings.catch_warnings(action="ignore"):  # pandas warns when a date cannot be in the order asked for
-        formats = {guess_datetime_format(texts[0], dayfirst) for dayfirst in (False, True)}
-    readings = [pd.to_datetime(texts, format=each, errors="coerce", utc=True) for each in sorted(filter(None, formats))]
-    whole = [reading for reading in readings if reading.notna().all()]
-    if not whole:
-        closest = max([dates, numbers, *readings], key=pd.Series.count)
+    """Read text as a file's column of numbers or dates would be, but let no cell of it go unread."""
+    table = read_frame(texts.to_frame("time"))
+    if table.left_out.get("time") == UNSETTLED_DATES:
+        raise InputError(f"The dates of {name} could have the day or the month first: write them like 2024-03-31.")
+    times = table.frame["time"]
+    if kind_of(times) == "categorical":
+        times = pd.to_numeric(texts, errors="coerce")  # codes such as 007
+        dates = match_frame(texts.to_frame("time"), table.settings, {"time": DATE}).frame["time"]
+        times = dates if dates.count() > times.count() else times
+    if times.hasnans:
         raise InputError(
             f"A split by time needs numbers, or dates written like 2024-03-31, and {name} holds "
-            f"{quoted(texts[closest.isna()].iloc[0])}."
+            f"{quoted(texts[times.isna()].iloc[0])}."
         )
-    if (_ranks(whole[0]) != _ranks(whole[-1])).any():
-        raise InputError(f"The dates of {name} could have the day or the month first: write them like 2024-03-31.")
-    return whole[0]
+    return times
 
 
 def _ranks(values: pd.Series) -> Array:

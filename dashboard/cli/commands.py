@@ -21,6 +21,7 @@ from engine.wording import printable
 FILE = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, max_open=True)
 CRITERION_NAMES = [name for criterion in CRITERIA.values() for name in (criterion.name, *criterion.aliases)]
+DATE_ORDERS = ("auto", "day_first", "month_first")
 MOST_REASONS = 100
 OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO, errno.EAGAIN)
 
@@ -73,6 +74,7 @@ def reading_options(command: Callable) -> Callable:
         click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,"),
         click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
         click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        click.option("--dates", type=click.Choice(DATE_ORDERS), help="How to read a date such as 01/02/2024."),
         click.option("--missing", metavar="TEXT", multiple=True, help="Read this text as missing, in place of '?'."),
     ]
     for option in reversed(options):

@@ -71,4 +71,4 @@ def write_output(output: Output, out: Path, excel: bool = False) -> None:
             output.write_workbook(scored, progress)
         else:
             output.write_csv(scored, excel, progress)
-    note([f"Wrote {counted(output.batch.n_rows, 'row')} to {out}."])
+    note([f"Wrote {counted(output.n_rows, 'row')} to {out}."])

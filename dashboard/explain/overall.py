@@ -114,7 +114,10 @@ def _effect(selected: SelectedModel, X: pd.DataFrame, source: Upload | None, ind
     if effects is None:
         return
     shares = effects.iloc[:, selected.target.index(label)]
-    figure = effect_curve(shares, cells, name, colour) if counts is None else effect_bars(shares, counts, name, colour)
+    unit = selected.model.schema.reading.unit_of(column.name)
+    figure = (
+        effect_curve(shares, cells, name, colour, unit) if counts is None else effect_bars(shares, counts, name, colour)
+    )
     st.plotly_chart(figure, key="effect-chart", config=CONFIG, alt="The class's mean share at each value of the column")
     note = "What the model would say if every row had each value (partial dependence)."
     if counts is not None and len(counts) > MOST_CATEGORIES:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from engine.display import cell_text
 from engine.explaining import Driver, RowContributions
+from engine.reading import PER_CENT
 from engine.rendering import direction_text, points_text, share_text, signed_points
 from engine.wording import counted
 
@@ -72,7 +73,7 @@ def waterfall(
     """Steps from the base rate down to the row's share. Those that raise it have the class's colour."""
     n_shown = len(why.values) if len(why.values) <= MOST_STEPS + 1 else MOST_STEPS
     steps, columns = why.values[:n_shown], [None, *why.names[:n_shown], None, None]
-    cells = list(zip(why.names[:n_shown], map(cell_text, why.cells), strict=False))
+    cells = list(zip(why.names[:n_shown], why.cells, strict=False))
     labels = [f"{text.plotly(name, LONGEST_NAME)} = {text.plotly(cell, LONGEST_NAME)}" for name, cell in cells]
     if others := why.values[n_shown:]:
         steps, labels = [*steps, sum(others)], [*labels, counted(len(others), "other column")]
@@ -107,8 +108,9 @@ def waterfall(
     return _clickable(styled(figure, _height(len(steps) + 2) + 20, margin_t=18), columns, hovers, picked)
 
 
-def effect_curve(shares: pd.Series, numbers: pd.Series, class_name: str, colour: str) -> go.Figure:
-    """A numeric column's effect, above a histogram of the column."""
+def effect_curve(shares: pd.Series, numbers: pd.Series, class_name: str, colour: str, unit: str | None) -> go.Figure:
+    """The effect of a column of numbers or dates, above a histogram of the column."""
+    title = f"{shares.index.name} ({unit})" if unit and unit != PER_CENT else shares.index.name
     figure = go.Figure(
         go.Scatter(
             x=shares.index.tolist(),
@@ -120,14 +122,18 @@ def effect_curve(shares: pd.Series, numbers: pd.Series, class_name: str, colour:
         )
     )
     figure.add_histogram(
-        x=numbers.tolist(), nbinsx=40, yaxis="y2", marker_color=MUTED, hovertemplate="%{x}: %{y} rows<extra></extra>"
+        x=numbers.dropna().tolist(),
+        nbinsx=40,
+        yaxis="y2",
+        marker_color=MUTED,
+        hovertemplate="%{x}: %{y} rows<extra></extra>",
     )
     return styled(
         figure,
         HEIGHT,
         showlegend=False,
         bargap=0.05,
-        xaxis={"anchor": "y2", "title_text": text.plotly(shares.index.name, 60)},
+        xaxis={"anchor": "y2", "title_text": text.plotly(title, 60), "tickformat": ".4~%" if unit == PER_CENT else ""},
         yaxis={
             "domain": [0.22, 1],
             "tickformat": ".1~%",

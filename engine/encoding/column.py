@@ -188,7 +188,7 @@ class NumberColumn(Column):
 
     @cached_property
     def unit(self) -> str | None:
-        return dict(self.reading.units).get(self.name)
+        return self.reading.unit_of(self.name)
 
     def cell_text(self, value: Any) -> str:
         return cell_text(value) if pd.isna(value) or isinstance(value, str) else with_unit(value, self.unit)

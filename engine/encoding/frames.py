@@ -12,10 +12,10 @@ from .float32 import with_decimals
 from .schema import Schema, learn_column, plain_numbers
 
 
-def learn_frame(frame: pd.DataFrame) -> tuple[pd.DataFrame, Schema]:
+def learn_frame(frame: pd.DataFrame, leaves_out: bool = True) -> tuple[pd.DataFrame, Schema]:
     """Return the table with its text read as numbers or dates where it is so, and the schema to learn it under.
 
-    A column that a file would start without, such as an identifier, keeps its place but loses its values.
+    If it `leaves_out`, a column that a file would start without, such as an identifier, keeps only its position.
     """
     frame = with_decimals(frame)
     schema, dtypes = Schema.learn(frame), frame.dtypes.tolist()
@@ -32,7 +32,7 @@ def learn_frame(frame: pd.DataFrame) -> tuple[pd.DataFrame, Schema]:
     frame, columns = frame.copy(deep=False), list(schema.columns)
     for index, (name, values) in zip(indices, table.frame.items(), strict=True):
         if kind_of(values) == "categorical":
-            if name not in table.left_out or len(frame) < FEWEST_ROWS_TO_LEAVE_OUT:
+            if not leaves_out or name not in table.left_out or len(frame) < FEWEST_ROWS_TO_LEAVE_OUT:
                 continue
             advice = 'To learn its values as they are, convert it with astype("category").'
             warnings.warn(f"{quoted(name)} is left out ({table.left_out[name]}). {advice}", stacklevel=3)

@@ -66,7 +66,7 @@ class RowContributions:
 
     base_value: float
     names: list[str]
-    cells: list[Any]
+    cells: list[str]  # as they are shown
     values: list[float]
 
     @property
@@ -196,7 +196,8 @@ def explain_row(predictor: Predictor, row: Any, index: int, progress: Progress |
     why = explain_class(predictor, row, index, progress)
     values, cells = why.values[0, :, 0], why.data.astype(object).iloc[0].tolist()
     columns = [column for column in greatest_first(values).tolist() if abs(values[column]) > TIE]
-    names, cells = [why.feature_names[column] for column in columns], [cells[column] for column in columns]
+    names = [why.feature_names[column] for column in columns]
+    cells = [predictor.schema.columns[column].cell_text(cells[column]) for column in columns]
     return RowContributions(float(why.base_values[0]), names, cells, values[columns].tolist())
 
 

@@ -1,13 +1,13 @@
 """The columns that drive a model's answers over many rows, and the direction in which each does."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..encoding import Column
+from ..encoding import Column, DateColumn
 from ..models import FittedModel, Predictor
 from ..threads import Progress
 from .contributions import explain_class, greatest_first
@@ -26,7 +26,8 @@ class Driver:
     name: str
     size: float
     trend: int = 0  # of a numeric column: 1 if higher numbers raise it, -1 if they lower it, 0 if neither
-    extremes: tuple[Any, ...] = ()  # of a categorical one: the categories that raise it most and lower it most
+    extremes: tuple[Any, ...] = ()  # the categories, months or weekdays that raise it most and lower it most
+    is_date: bool = False
 
 
 def sample_rows(model: FittedModel, X: pd.DataFrame) -> pd.DataFrame:
@@ -42,12 +43,26 @@ def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
         # Were the contributions ranked too, the many tiny ones of a mostly zero column would drown the great ones.
         pairs = pd.DataFrame({"rank": pd.Series(read).rank().to_numpy(), "contribution": contributions})
         correlation = pairs.corr().iloc[0, 1]
-        return Driver(column.name, size, int(correlation >= _STEADY) - int(correlation <= -_STEADY))
+        trend, is_date = int(correlation >= _STEADY) - int(correlation <= -_STEADY), isinstance(column, DateColumn)
+        if not trend and (part := _telling_part(column, cells, contributions)):
+            return replace(_driver(part, cells, contributions), name=column.name)
+        return Driver(column.name, size, trend, is_date=is_date)
     by_code = pd.Series(contributions).groupby(read).agg(["mean", "size"])
     means = by_code["mean"][(by_code.index <= len(column.categories)) & (by_code["size"] >= _LEAST_SHARE * len(read))]
     if not means.max() > 0 > means.min():
         return Driver(column.name, size)
     return Driver(column.name, size, extremes=(column.category(means.idxmax()), column.category(means.idxmin())))
+
+
+def _telling_part(column: Column, cells: pd.Series, contributions: Array) -> Column | None:
+    """Return a date's month or weekday, whichever accounts for more of its contributions, if that is enough."""
+    spreads = {
+        part: pd.Series(contributions).groupby(part.read(cells)).transform("mean").std(ddof=0)
+        for part in column.parts
+        if not part.numeric
+    }
+    best = max(spreads, key=spreads.__getitem__, default=None)
+    return best if best and spreads[best] >= _STEADY * contributions.std() else None
 
 
 def find_drivers(

@@ -5,7 +5,17 @@ from .editing import Edit, carried_over, take_over
 from .fitted import FittedModel
 from .fitting import fit_forest, fit_tree, reweighted
 from .members import bootstrap_counts, root_columns, shuffled_trees
-from .model_input import Cell, cells_of, matched_for, matching_for, read_for, rows_of_file, typed_row, typical_cells
+from .model_input import (
+    Cell,
+    cells_of,
+    matched_for,
+    matching_for,
+    read_for,
+    rows_of_file,
+    typed_row,
+    typical_cells,
+    unanswered_notes,
+)
 from .options import AUTO, ForestOptions, Options, TreeOptions
 from .predictor import Predictor, map_blocks, totals_of
 from .provenance import Finding, LearnedRows, Voters, table_digest
@@ -44,4 +54,5 @@ __all__ = [
     "typed_ballots",
     "typed_row",
     "typical_cells",
+    "unanswered_notes",
 ]

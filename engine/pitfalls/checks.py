@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..encoding import Schema, as_frame
+from ..encoding import as_frame, learn_frame
 from ..models import Finding
 from ..preparation import Recipe, Split, class_labels
 from ..preparation.dataset import checked_features
@@ -60,10 +60,10 @@ def check_table(X: Any, y: Any, groups: Any = None, time: Any = None) -> pd.Data
     Nothing is changed. Pass the `groups` or `time` that you mean to split by, and no other split is looked for.
     docs/checks.md gives each kind's rule. A table of under 100 rows is not checked.
     """
-    frame = as_frame(X)
+    frame, schema = learn_frame(as_frame(X), leaves_out=False)  # an identifier may mark groups
     target, labels = Classes.learn(y, len(frame))
     splitter, findings = splitter_for(len(frame), groups, time), []
-    features = Schema.learn(frame.iloc[:1]).names
+    features = schema.names
     if len(frame) >= FEWEST_ROWS_TO_CHECK:
         whole = Sample(frame.set_axis(features, axis=1), target, labels, splitter)
         findings = find_missing_codes(_some_rows(whole.frame)) + _trial_findings(whole, features, Overruled())

@@ -56,6 +56,9 @@ class ReadingSettings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         """The encoding, unless it is one that a file shows by itself."""
         return None if (self.encoding or "utf").lower().startswith(("ascii", "utf")) else self.encoding
 
+    def unit_of(self, column: str) -> str | None:
+        return dict(self.units).get(column)
+
     def to_json(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
 

@@ -46,11 +46,11 @@ def top_reasons(
     has empty texts. The index is that of X. Pass a batch's `voters`, so that the reasons are those of its shares.
     """
     reasons = find_reasons(predictor, X, n_reasons, index, progress, voters)
-    names, columns = predictor.target.names, predictor.schema.names
+    names, columns = predictor.target.names, predictor.schema.columns
     cells = {column: reasons.data.iloc[:, column].tolist() for column in set(reasons.columns.ravel().tolist())}
 
     def reason(row: int, column: int, value: float) -> str:
-        cell = cell_label(columns[column], cells[column][row])
+        cell = cell_label(columns[column].name, columns[column].cell_text(cells[column][row]))
         return f"{cell}: {_with_unit(signed_points(value))} for {names[reasons.explained[row]]}"
 
     texts = [
@@ -105,4 +105,5 @@ def direction_text(driver: Driver) -> str:
     if driver.extremes:
         up, down = (quoted(category_text(each)) for each in driver.extremes)
         return f"{up} raises it, {down} lowers it"
-    return {1: "higher raises it", -1: "higher lowers it", 0: "no steady direction"}[driver.trend]
+    more = "later" if driver.is_date else "higher"
+    return {1: f"{more} raises it", -1: f"{more} lowers it", 0: "no steady direction"}[driver.trend]

@@ -1,5 +1,6 @@
 """A model at work on a table's rows: the same for the dashboard and the command line."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -8,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from ..models import Predictor, Voters, matched_for
+from ..models import Predictor, Voters, matched_for, unanswered_notes
 from ..preparation import Dataset, Rows, class_labels
-from ..reading import Table
+from ..reading import Table, UnreadableRow
 from ..threads import Progress
 from ..wording import Note, category_text, counted, quoted
 from .drift import drift_warnings
@@ -61,21 +62,17 @@ class Batch:
     notes: list[Note]
     actual: pd.Series | None = None  # the classes of rows that were prepared for training or testing
     voters: Voters | None = None  # if a forest learned from some of the rows
+    unanswered: Sequence[UnreadableRow] = ()  # the table's rows that are not in X, and are written without answers
     _kept: dict[int, np.ndarray] = field(default_factory=dict, repr=False)  # each block's shares, by its first row
 
     @classmethod
     def of(cls, predictor: Predictor, table: Table) -> "Batch":
-        """Every row of a table that `read_for` gave."""
-        matched, notes = matched_for(predictor.model, table), []
+        """Every row of a table that `read_for` gave. Those that cannot be read get no answer."""
+        matched, notes = matched_for(predictor.model, table.readable()), unanswered_notes(table)
         if n_empty := table.cells.n_empty:
             notes.append(Note(f"Dropped {counted(n_empty, 'empty row')}, so later rows move up.", "odd_rows"))
-        return cls(
-            predictor,
-            table,
-            matched.frame,
-            notes + matched.notes,
-            voters=voters_of_file(predictor, table, matched.frame),
-        )
+        voters = voters_of_file(predictor, table, matched.frame)
+        return cls(predictor, table, matched.frame, notes + matched.notes, voters=voters, unanswered=table.unreadable)
 
     @classmethod
     def of_rows(cls, predictor: Predictor, table: Table, rows: Rows) -> "Batch":

@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import IO, Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from ..wording import category_text, quoted
 from .batch import Batch, Ranking
 from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
 
-ACTUAL, PREDICTION, RANK = "actual", "prediction", "rank"
+ACTUAL, PREDICTION, RANK, PROBLEM = "actual", "prediction", "rank", "problem"
 BLOCK_CELLS = 1_000_000
 LONG_CODE = r"^\s*[-+]?\d{16,}\s*$"  # Excel keeps 15 digits
 BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell would lose it in becoming a number
@@ -30,6 +31,7 @@ class Output:
     """The columns that are written for a batch: the file's own, then the prediction and each class's share.
 
     `numbered` puts each row's number first. A `ranking` adds each row's rank, and `reasons` adds its own columns.
+    If some rows cannot be read, the last columns give their `problem`, and any cells that they have too many.
     """
 
     batch: Batch
@@ -44,7 +46,12 @@ class Output:
             names.insert(0, ACTUAL)
         if self.ranking:
             names.append(RANK)
-        return names if self.reasons is None else [*names, *self.reasons.columns]
+        if self.reasons is not None:
+            names += list(self.reasons.columns)
+        if self.batch.unanswered:
+            n_extra = max(len(row.cells) for row in self.batch.unanswered) - self.batch.typed.num_columns
+            names += [PROBLEM, *(f"extra_{number + 1}" for number in range(n_extra))]
+        return names
 
     @cached_property
     def added(self) -> list[str]:
@@ -63,6 +70,10 @@ class Output:
                 return [f"The file already has a column {quoted(wanted)}, so the new one is {quoted(given)}."]
         return []
 
+    @property
+    def n_rows(self) -> int:
+        return self.batch.n_rows + len(self.batch.unanswered)
+
     @cached_property
     def why_no_workbook(self) -> str:
         """A class needs no check of its own, since it is in the heading of its share."""
@@ -71,7 +82,13 @@ class Output:
             texts[self.added[0]] = pa.array(self.batch.actual.astype("str"))
         if self.reasons is not None:
             texts |= {name: pa.array(column) for name, column in self.reasons.items()}
-        return why_no_workbook(self.batch.numbers, self.names, texts)
+        numbers = self.batch.numbers
+        if unanswered := self.batch.unanswered:
+            numbers = np.r_[numbers, [row.index + 1 for row in unanswered]]
+            for index, name in enumerate(self.batch.typed.column_names):
+                cells = [row.cells[index] for row in unanswered]
+                texts[name] = pa.chunked_array([*texts[name].chunks, pa.array(cells, pa.string())])
+        return why_no_workbook(numbers, self.names, texts)
 
     def check_workbook(self, n_reasons: int = 0) -> None:
         """Refuse what a workbook cannot hold, with room for so many reasons that are still to be found."""
@@ -83,8 +100,8 @@ class Output:
         style = CsvStyle.of(self.batch.table) if like_source else PLAIN_CSV
         if like_source:
             file.write(codecs.BOM_UTF8)
-        for rows, block in self._blocks(progress):
-            file.write(csv_block(block, header=not rows.start, style=style))
+        for index, (_, block) in enumerate(self._blocks(progress)):
+            file.write(csv_block(block, header=not index, style=style))
 
     def write_workbook(self, file: IO[bytes], progress: Progress | None = None) -> None:
         """Write an .xlsx file, in which the cells that were read as numbers are numbers."""
@@ -94,25 +111,47 @@ class Output:
     def _workbook_rows(self, progress: Progress | None) -> Iterator[tuple[Any, ...]]:
         frame = self.batch.table.frame
         numbers = {name: column.to_numpy() for name, column in frame.items() if kind_of(column) == "numeric"}
-        for rows, block in self._blocks(progress):
+        for positions, block in self._blocks(progress):
             columns = [
-                _numbers_where_bare(column, numbers[name][self.batch.numbers[rows] - 1])
-                if name in numbers
-                else column.to_pylist()
+                _numbers_where_bare(column, numbers[name][positions]) if name in numbers else column.to_pylist()
                 for name, column in zip(self.names, block.columns, strict=True)
             ]
             yield from zip(*columns, strict=True)
 
-    def _blocks(self, progress: Progress | None) -> Iterator[tuple[slice, pa.Table]]:
-        """The file in pieces, so that memory does not grow with its length."""
+    def _blocks(self, progress: Progress | None) -> Iterator[tuple[np.ndarray, pa.Table]]:
+        """The file in pieces, so that memory does not grow with its length. Each has its rows' indices in the table."""
         n_rows, step = self.batch.n_rows, max(1, BLOCK_CELLS // len(self.names))
         for start in range(0, n_rows, step):
             rows = slice(start, min(start + step, n_rows))
             number = [pa.array(self.batch.numbers[rows])] if self.numbered else []
             columns = [*number, *self.batch.typed[rows].columns, *as_block(self._answers(rows)).columns]
-            yield rows, pa.table(columns, names=self.names)
+            columns += [pa.nulls(rows.stop - start, pa.string())] * (len(self.names) - len(columns))
+            yield self._with_unanswered(rows, pa.table(columns, names=self.names))
             if progress:
                 progress(rows.stop, n_rows)
+
+    def _with_unanswered(self, rows: slice, block: pa.Table) -> tuple[np.ndarray, pa.Table]:
+        """Put the rows without answers back among a stretch of the others."""
+        batch, width = self.batch, self.batch.typed.num_columns
+        indices = batch.numbers[rows] - 1
+        first, end = indices[0] if rows.start else 0, batch.numbers[rows.stop] - 1 if rows.stop < batch.n_rows else inf
+        if not (unanswered := [row for row in batch.unanswered if first <= row.index < end]):
+            return indices, block
+        last = self.added[self._wanted.index(PROBLEM) :]
+        records = [
+            ({self.names[0]: row.index + 1} if self.numbered else {})
+            | dict(
+                zip(
+                    [*batch.typed.column_names, *last],
+                    [*row.cells[:width], row.reason, *row.cells[width:]],
+                    strict=False,
+                )
+            )
+            for row in unanswered
+        ]
+        indices = np.r_[indices, [row.index for row in unanswered]]
+        order = np.argsort(indices)
+        return indices[order], pa.concat_tables([block, pa.Table.from_pylist(records, block.schema)]).take(order)
 
     def _answers(self, rows: slice) -> pd.DataFrame:
         shares, target = self.batch.shares(rows), self.batch.predictor.target

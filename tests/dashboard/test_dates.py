@@ -66,3 +66,4 @@ def test_a_per_cent_is_shown_and_typed_as_one(app):
     next(field for field in at.number_input if field.label.startswith("rate")).set_value(14).run()
     assert app.workspace.own.typed_row.value == {"rate": 0.14}
     assert "After: **high**" in at.info[0].value and "→ 14%" in at.info[0].value.replace("\\", "")
+    assert any("rate = 14%" in each.value.replace("\\", "") for each in app.settle().markdown)

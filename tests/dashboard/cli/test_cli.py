@@ -424,3 +424,13 @@ def test_a_leak_is_left_out_and_recorded_unless_it_is_kept():
     run("train leaky.csv --target y --out m --trees 3 --keep 'paid out'")
     assert "paid out" in load_model("m").feature_names_in_
     assert run("check noise.csv --target y").stdout == "The checks found nothing.\n"
+
+
+def test_the_order_of_dates_is_given_once_and_saved():
+    lines = [f"{day:02}/{month:02}/2024,{day % 2},m{month}" for day in range(1, 11) for month in (2, 3)]
+    Path("sales.csv").write_text("\n".join(["sold,n,y", *lines]))
+    Path("later.csv").write_text("sold,n\n02/03/2024,0\n03/02/2024,0\n")
+    run("train sales.csv --target y --out dated --model tree --dates day_first")
+    assert pd.read_csv(StringIO(run("predict dated later.csv").stdout))["prediction"].tolist() == ["m3", "m2"]
+    swapped = run("predict dated later.csv --dates month_first").stdout
+    assert pd.read_csv(StringIO(swapped))["prediction"].tolist() == ["m2", "m3"]

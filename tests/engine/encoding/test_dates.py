@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, ID3Classifier, InputError, load_model
-from engine.explaining import Explainer, decision_map, map_columns
+from engine.explaining import Explainer, decision_map, find_drivers, map_columns
 from engine.models import Edit
-from engine.rendering import make_worksheet
+from engine.rendering import direction_text, make_worksheet
 from engine.scoring import drift_warnings
 from tests.engine.generated import hand_edited, predictor_of
 from tests.engine.rendering.test_sql import in_duckdb, in_sqlite
@@ -141,3 +141,16 @@ def test_a_map_holds_a_date_still_and_never_takes_it_for_an_axis():
     assert decision_map(predictor_of(tree), X, y, ["size", "other"], node=1).held["sold"] in set(X["sold"])
     with pytest.raises(InputError, match="holds dates"):
         decision_map(predictor_of(tree), X, y, ["size", "sold"])
+
+
+@pytest.mark.parametrize(
+    ("rule", "direction"),
+    [
+        (lambda days: days > "2020-03-01", "later raises it"),
+        (lambda days: days.dt.day_of_week == 5, "“Sat” raises it"),
+    ],
+)
+def test_a_dates_direction_is_in_time_or_in_weekdays(rule, direction):
+    X = pd.DataFrame({"sold": pd.date_range("2020", periods=140)})
+    [driver] = find_drivers(predictor_of(ID3Classifier().fit(X, rule(X["sold"]))), X, 1, None, 3)
+    assert driver.name == "sold" and direction_text(driver).startswith(direction)

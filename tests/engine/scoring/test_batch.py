@@ -219,3 +219,41 @@ def test_held_out_rows_are_written_with_their_numbers_and_actual_classes():
     assert written["row"].tolist() == test.numbers.tolist() and written["actual"].tolist() == test.y.tolist()
     assert written["body_mass_g"].tolist() == table.frame["body_mass_g"][test.y.index].tolist()
     assert written["prediction"].tolist() == model.predict(test.X).tolist()
+
+
+ODD_FILE = "name,age,income\nSmith, John,45,90000\nAnn,31,20000\nLee, Al,50,1\nBob,45,30000\nCy,28,25000\n"
+
+
+@pytest.fixture(scope="module")
+def lender():
+    return ID3Classifier().fit(pd.DataFrame({"age": 30, "income": [20_000, 28_000]}), ["no", "yes"])
+
+
+@pytest.mark.parametrize("block_cells", [1, 20, 1_000])
+def test_a_row_that_cannot_be_read_is_named_and_keeps_its_cells_but_gets_no_answer(lender, monkeypatch, block_cells):
+    monkeypatch.setattr(output, "BLOCK_CELLS", block_cells)
+    batch = batch_of(lender, ODD_FILE)
+    assert batch.notes == ["No answer for lines 2 and 4: too many cells."]
+    assert csv_of(batch, numbered=True, ranking=batch.ranking(1)).splitlines() == [
+        "row,name,age,income,prediction,share_no,share_yes,rank,problem,extra_1",
+        "1,Smith, John,45,,,,,too many cells,90000",
+        "2,Ann,31,20000,no,1.0,0.0,3,,",
+        "3,Lee, Al,50,,,,,too many cells,1",
+        "4,Bob,45,30000,yes,0.0,1.0,1,,",
+        "5,Cy,28,25000,yes,0.0,1.0,2,,",
+    ]
+
+
+def test_a_total_gets_no_answer_in_a_workbook_and_a_long_number_stays_text(lender):
+    batch = batch_of(lender, "card,age,income\n4000123456789017,31,20000\n7,45,30000\n8,28,25000\nTotal,,75000\n")
+    Output(batch).write_workbook(file := BytesIO())
+    rows = list(openpyxl.load_workbook(file).active.values)
+    assert rows[1][:4] == ("4000123456789017", 31, 20_000, "no")
+    assert rows[4] == ("Total", None, 75_000, None, None, None, "a likely row of totals")
+
+
+def test_a_path_with_a_row_that_cannot_be_read_is_refused(lender, tmp_path):
+    (path := tmp_path / "new.csv").write_text(ODD_FILE)
+    with pytest.raises(InputError, match="lines 2 and 4: too many cells"):
+        lender.predict(path)
+    assert lender.predict(lender.read_rows(path, odd_rows="skip")).tolist() == ["no", "yes", "yes"]
