@@ -244,15 +244,18 @@ class CategoryColumn(Column):
         return all(parse_number(str(each)) is not None for each in self.categories)
 
     def _sql_cell(self, name: str, literal: Callable[[Any], str]) -> str:
-        cell = f"LOWER(CAST({name} AS VARCHAR))" if self._spells_truths else name
-        if self.missing_words and (self._spells_truths or self._spells_numbers):
-            return _unless_among(name, self.missing_words, literal, cell)
-        return cell
+        if self._spells_truths:
+            return f"LOWER(CAST({name} AS VARCHAR))"
+        is_typed = self.missing_words and self._spells_numbers
+        return _unless_among(name, self.missing_words, literal, name) if is_typed else name
 
     def sql_values(self, category: Any) -> tuple[Any, ...]:
+        if self._spells_truths:
+            spellings = self.missing_words if category is None else (category, str(int(_TRUTHS[category.lower()])))
+            return tuple(map(str.lower, spellings))
         if category is None:
-            return () if self._spells_truths or self._spells_numbers else self.missing_words
-        return (category.lower(), str(int(_TRUTHS[category.lower()]))) if self._spells_truths else (category,)
+            return () if self._spells_numbers else self.missing_words
+        return (category,)
 
     def _codes(self, cells: list[Any]) -> Array:
         """Return the cells' codes, and after them the code of a missing value."""

@@ -17,9 +17,11 @@ def widened(narrow: Array) -> Array:
     in_pieces = np.nditer([narrow, wide], ["external_loop", "buffered", "zerosize_ok"], [["readonly"], ["writeonly"]])
     with in_pieces:
         for given, result in in_pieces:
-            scale = _SCALES.take(given.view(np.uint32) >> 23)
-            rounded = np.rint(given * scale) / scale
-            result[...] = np.where(rounded.astype(np.float32) == given, rounded, given)
+            scale = _SCALES.take(given.view(np.uint32) >> 23, mode="wrap")
+            np.rint(np.multiply(given, scale, result), result)
+            result /= scale
+            rest = np.flatnonzero(result.astype(np.float32) != given)
+            result[rest] = given[rest]
     return wide
 
 

@@ -15,7 +15,7 @@ from ..reading import ReadingSettings
 from ..wording import named, require_name
 from .column import Column, NumberColumn, learn_plain, without_markers
 from .dates import DateColumn, holds_dates
-from .float32 import FLOAT32, with_decimals
+from .float32 import FLOAT32, widened, with_decimals
 from .profiles import Profiles
 
 MANY_COLUMNS = 50  # with more than this, taking a table's columns one at a time is what takes the time
@@ -187,12 +187,13 @@ class Schema:
         if len(indices) > MANY_COLUMNS or self._holds_numbers.all():
             types = list(map(type, frame.dtypes.tolist()))
             together = np.fromiter(map(_PLAIN_NUMBERS.__contains__, types), dtype=bool) & self._holds_numbers[indices]
-            if FLOAT32 in types:
+            if FLOAT32 in types and len(set(types)) > 1:  # taken out with other numbers, they would be widened plainly
                 frame = with_decimals(frame)
         if together.any():
-            numbers = frame if together.all() else frame.iloc[:, together]
+            numbers = (frame if together.all() else frame.iloc[:, together]).to_numpy()
+            numbers = widened(numbers) if numbers.dtype == np.float32 else np.require(numbers, np.float64, "A")
             markers = self.columns[indices[together.argmax()]].missing_numbers
-            parts.append((indices[together], without_markers(np.require(numbers.to_numpy(), np.float64, "A"), markers)))
+            parts.append((indices[together], without_markers(numbers, markers)))
         singly = np.flatnonzero(~together)
         if only is not None and len(singly):
             singly = singly[np.isin(indices[singly], only)]

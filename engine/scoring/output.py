@@ -4,6 +4,7 @@ import codecs
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 from math import inf
 from typing import IO, Any
 
@@ -71,6 +72,11 @@ class Output:
         return []
 
     @property
+    def _cell_names(self) -> list[str]:
+        """The columns for an unanswered row's cells: the file's own, and then any extra ones."""
+        return [*self.batch.typed.column_names, *self.added[self._wanted.index(PROBLEM) + 1 :]]
+
+    @property
     def n_rows(self) -> int:
         return self.batch.n_rows + len(self.batch.unanswered)
 
@@ -85,9 +91,10 @@ class Output:
         numbers = self.batch.numbers
         if unanswered := self.batch.unanswered:
             numbers = np.r_[numbers, [row.index + 1 for row in unanswered]]
-            for index, name in enumerate(self.batch.typed.column_names):
-                cells = [row.cells[index] for row in unanswered]
-                texts[name] = pa.chunked_array([*texts[name].chunks, pa.array(cells, pa.string())])
+            columns = zip_longest(*(row.cells for row in unanswered))
+            for name, cells in zip(self._cell_names, columns, strict=True):
+                answered = texts[name].chunks if name in texts else [pa.nulls(self.batch.n_rows, pa.string())]
+                texts[name] = pa.chunked_array([*answered, pa.array(cells, pa.string())])
         return why_no_workbook(numbers, self.names, texts)
 
     def check_workbook(self, n_reasons: int = 0) -> None:
@@ -132,21 +139,15 @@ class Output:
 
     def _with_unanswered(self, rows: slice, block: pa.Table) -> tuple[np.ndarray, pa.Table]:
         """Put the rows without answers back among a stretch of the others."""
-        batch, width = self.batch, self.batch.typed.num_columns
+        batch = self.batch
         indices = batch.numbers[rows] - 1
         first, end = indices[0] if rows.start else 0, batch.numbers[rows.stop] - 1 if rows.stop < batch.n_rows else inf
         if not (unanswered := [row for row in batch.unanswered if first <= row.index < end]):
             return indices, block
-        last = self.added[self._wanted.index(PROBLEM) :]
+        problem, names = self.added[self._wanted.index(PROBLEM)], self._cell_names
         records = [
             ({self.names[0]: row.index + 1} if self.numbered else {})
-            | dict(
-                zip(
-                    [*batch.typed.column_names, *last],
-                    [*row.cells[:width], row.reason, *row.cells[width:]],
-                    strict=False,
-                )
-            )
+            | {problem: row.reason, **dict(zip(names, row.cells, strict=False))}
             for row in unanswered
         ]
         indices = np.r_[indices, [row.index for row in unanswered]]
