@@ -1,4 +1,4 @@
-"""What surrounds every page: the context line, notices, the menus and the address."""
+"""What surrounds every page: the context line, notices, the checks' findings, the menus and the address."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,13 +12,16 @@ from engine.preparation import Rows
 from engine.wording import counted
 
 from . import text
+from .checks import finding_lines, finish_checks, saved_finding_lines
 from .components.address import write_address
 from .failures import failures_shown
 from .menus import menus
+from .navigation import PAGES
 from .notices import hint, notices
 from .startup import collect_garbage_soon, compiling_shown
-from .state import Scope, Workspace, current
+from .state import ModelKind, Scope, Workspace, current
 from .state.links import query_of
+from .state.page_choices import MatrixOf
 from .state.session import cookie, visit
 from .state.streamlit_internals import forget_old_widgets
 from .state.visit import Visit
@@ -52,12 +55,17 @@ def frame(page: str) -> Iterator[None]:
             write_address(cookie(), workspace.address, page)
 
     measured_on(None)
+    undo_point = workspace.history.undo_point
     # Both come before the page, which may stop early, and again if the page changed what they show.
     with failures_shown():
         update_address()
         with hint_container:
             hint(workspace, page)
-    undo_point = workspace.history.undo_point
+    if page != PAGES["data"][0]:  # which runs the checks itself, once it is drawn
+        with top:
+            if not finish_checks(workspace):
+                st.stop()
+            _findings(workspace, page)
     with failures_shown():
         with compiling_shown(top, workspace.data.table.frame.size):
             yield
@@ -66,6 +74,17 @@ def frame(page: str) -> Iterator[None]:
         if query_of(workspace) != workspace.address:
             update_address()
     _free_what_was_replaced(this_visit, workspace)
+
+
+def _findings(workspace: Workspace, page: str) -> None:
+    """Show the findings that go with the page's scores, if it has any."""
+    is_of_labels = page == PAGES["matrix"][0] and workspace.matrix.source.value != MatrixOf.MODEL
+    if page == PAGES["grow"][0] or is_of_labels:
+        return
+    if workspace.model_kind.value == ModelKind.OPENED and page != PAGES["forest"][0]:
+        saved_finding_lines(workspace)
+    else:
+        finding_lines(workspace)
 
 
 def _free_what_was_replaced(this_visit: Visit, workspace: Workspace) -> None:

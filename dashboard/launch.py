@@ -99,7 +99,8 @@ def _opening(file: Path) -> tuple[Workspace, str]:
     digest = hashlib.sha256(content).hexdigest()[:16]
     if is_project(content) or file.suffix == PROJECT_ENDING:
         return saving.load(BytesIO(content)), digest
-    return Workspace(Data.from_upload(Upload(file.name, content))), digest
+    data = Data.from_upload(Upload(file.name, content))
+    return Workspace(data.checked() if data.needs_checks else data), digest
 
 
 def _config() -> dict[str, Any]:

@@ -135,6 +135,7 @@ def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> Selec
         set_context_line(f"Opened model: **{name}** · {text.markdown(description(predictor))}")
         return SelectedModel(workspace, kind, predictor, None, file.name)
     grown = single_tree(workspace) if kind == ModelKind.TREE else require_forest(workspace)
+    grown = grown.with_provenance(findings=workspace.data.findings)
     return SelectedModel(
         workspace, kind, under_choices(grown, workspace.own), workspace.data, workspace.data.table.name
     )

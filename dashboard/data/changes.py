@@ -12,12 +12,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
+from engine.pitfalls import codes_of
 from engine.preparation import revised_recipe
 from engine.reading import AbsentColumns, Table
 
 from ..failures import failures_shown
 from ..frame import measured_on
-from ..state import Choice, Data, Workspace
+from ..state import Choice, Data, Upload, Workspace
 
 
 def request(workspace: Workspace, change: Callable[[Data], Data]) -> None:
@@ -48,4 +49,13 @@ def make_requested_changes(workspace: Workspace, progress: DeltaGenerator) -> No
 
 def with_table(data: Data, table: Table, **others: Any) -> Data:
     """The same data read another way, with the choices that still apply."""
-    return replace(data, table=table, recipe=revised_recipe(data.recipe, data.table, table), **others)
+    findings, overruled = data.findings, data.overruled
+    if isinstance(new := others.get("source"), Upload) and isinstance(old := data.source, Upload):
+        # The file has been read afresh, without the checks' codes. One that was taken off the list stays off.
+        findings = tuple(each for each in findings if each.kind != "missing_code")
+        if new.options.get("missing") != old.options.get("missing"):
+            for finding in data.findings:
+                if not set(codes_of([finding])) <= set(table.conventions.missing):
+                    overruled = overruled.undoing(finding)
+    recipe = revised_recipe(data.recipe, data.table, table)
+    return replace(data, table=table, recipe=recipe, findings=findings, overruled=overruled, **others)

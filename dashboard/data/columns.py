@@ -9,9 +9,8 @@ import streamlit as st
 
 from engine.preparation import MOST_GAIN_ROWS, column_overview
 from engine.reading import Kind, kind_of, with_kinds
-from engine.wording import MISSING, counted, named
+from engine.wording import MISSING, counted
 
-from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height, in_full
 from ..state import Data, Scope, Workspace, widget_state
 from ..state.choice import editor_key
@@ -21,7 +20,7 @@ MOST_COLUMNS_SHOWN = 12
 FIRST_GAINS = 100
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 200
-GIVES_AWAY = "gives the target away"
+GIVES_AWAY = "gives the answer away"
 
 
 def heading(data: Data) -> None:
@@ -37,7 +36,8 @@ def column_table(workspace: Workspace) -> None:
     with st.container():
         overview = _overview(workspace)
     overview = overview.assign(used=overview.index.isin(workspace.dataset.features))
-    remarks = overview["left_out"].mask(overview["gives_away"] & (overview["left_out"] == ""), GIVES_AWAY)
+    leaks = [finding.column for finding in workspace.data.findings if finding.kind == "leak"]
+    remarks = overview["left_out"].mask(overview.index.isin(leaks), GIVES_AWAY)
     shown = overview.assign(remark=remarks).rename_axis("name").reset_index()
     names = list(overview.index)
     # The key outlasts a tick in the Use column, so that the table keeps its scroll position and the keyboard focus.
@@ -88,14 +88,6 @@ def column_table(workspace: Workspace) -> None:
         )
 
 
-def giveaway_warning(workspace: Workspace) -> None:
-    overview = _overview(workspace)
-    if giveaways := list(overview.index[overview["gives_away"] & overview.index.isin(workspace.dataset.features)]):
-        verb = "alone gives" if len(giveaways) == 1 else "each give"
-        warning = f"{named(giveaways)} {verb} the target away. Leave out what you would not know in advance."
-        st.warning(text.markdown(warning), icon=":material/warning:")
-
-
 def preview(workspace: Workspace) -> None:
     frame = workspace.data.table.frame
     first = workspace.memo(Scope.DATA, "preview", lambda: _first_rows(frame))
@@ -113,10 +105,11 @@ def preview(workspace: Workspace) -> None:
 
 
 def _overview(workspace: Workspace) -> pd.DataFrame:
-    """The figures of every column but the target. They do not depend on which columns are in use."""
+    """The figures of every column but the target. They are kept while columns are ticked."""
     data, kept = workspace.data, workspace.data_page.overview
     most_gains = None if workspace.data_page.measure_every_gain.value else FIRST_GAINS
-    measured_on = replace(data.origin, recipe=replace(data.recipe, features=())), most_gains
+    features = data.recipe.features if data.recipe.split.kind == "twins" else ()  # they decide which rows are twins
+    measured_on = replace(data.origin, recipe=replace(data.recipe, features=features)).key, most_gains
     if kept.value[0] != measured_on:
         with st.spinner("Measuring the columns", show_time=True):
             overview = column_overview(data.table, data.dataset, most_gains)
@@ -132,8 +125,8 @@ def _first_rows(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _edited(data: Data, edits: dict[str, dict[str, Any]]) -> Data:
     used = set(data.dataset.features)
-    features = (name for name in data.table.frame if edits.get(name, {}).get("used", name in used))
-    data = data.with_recipe(features=tuple(features))
+    ticks = {name: edit["used"] for name, edit in edits.items() if edit.get("used", name in used) != (name in used)}
+    data = data.with_columns(ticks)
     kinds = {
         name: edit["kind"]
         for name, edit in edits.items()

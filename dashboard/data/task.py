@@ -7,16 +7,24 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import MAX_SEED
-from engine.preparation import MOST_BANDS, class_balance, edges_text, revised_recipe, typed_edges
-from engine.reading import kind_of
+from engine.preparation import MOST_BANDS, Split, class_balance, edges_text, revised_recipe, typed_edges
+from engine.reading import kind_of, kinds_of
 
+from .. import text
 from ..figures.balance import MOST_BARS, balance_chart
 from ..figures.style import CONFIG
-from ..state import Data, Scope, Workspace
+from ..state import Choice, Data, Scope, Workspace
 from . import separate_file
-from .changes import control
+from .changes import control, request
 
 MOST_PER_CENT = 45
+LONGEST_NAME = 30
+SPLIT_KINDS = {
+    "random": "At random",
+    "group": "Keep together by a column",
+    "time": "Test on the latest",
+    "twins": "Keep identical rows together",
+}
 
 
 def target_picker(workspace: Workspace) -> None:
@@ -64,6 +72,9 @@ def balance(workspace: Workspace) -> None:
 
 def split(workspace: Workspace) -> None:
     sizes = " · ".join(f"**{len(rows.y):,}** {rows.name}" for rows in workspace.dataset.parts)
+    if (chosen := workspace.dataset.split).kind != "random":
+        how = f"by {text.shortened(chosen.column, LONGEST_NAME)}" if chosen.column else "twins together"
+        sizes += f" :gray[· {text.markdown(how)}]"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"Rows: {sizes}", width="stretch")
         # A new key closes the popover, which would cover the offer to match a test file's columns.
@@ -71,11 +82,49 @@ def split(workspace: Workspace) -> None:
         with st.popover("Split", icon=":material/call_split:", key=key):
             left, right = st.columns(2, gap="medium", width=620)
             with left:
-                _shares(workspace)
-            with right:
+                _split_kind(workspace)
                 _seed(workspace)
+            with right:
+                _shares(workspace)
                 separate_file.picker(workspace)
     separate_file.matched_columns(workspace)
+
+
+def _split_kind(workspace: Workspace) -> None:
+    """A kind that needs a column changes nothing until the column is chosen."""
+    data, asked = workspace.data, workspace.data_page.asked_split
+    chosen = data.recipe.split
+    kind = asked.value or chosen.kind
+    has_twins = chosen.kind == "twins" or any(finding.kind == "twins" for finding in data.findings)
+
+    def choose(new: Any) -> None:
+        needs_column = Split(new).needs_column
+        asked.set(new if needs_column else None)
+        if not needs_column:
+            request(workspace, lambda data: data.with_split(Split(new)))
+
+    st.radio(
+        "Hold out rows",
+        [name for name in SPLIT_KINDS if name != "twins" or has_twins],
+        format_func=SPLIT_KINDS.__getitem__,
+        help="Keep together the rows of one patient or customer. Test on the latest if the model is for the future.",
+        **Choice("split kind", lambda: kind, choose).bind(),
+    )
+    if Split(kind).needs_column:
+        kinds, column = kinds_of(data.table.frame), chosen.column if chosen.kind == kind else None
+        names = [name for name in kinds if kind == "group" or kinds[name] != "categorical" or name == column]
+        st.selectbox(
+            "Keep together by" if kind == "group" else "Latest by",
+            [name for name in names if name != data.recipe.target],
+            index=None,
+            placeholder="Choose a column" if kind == "group" else "Choose a date or a number",
+            **control(
+                workspace,
+                f"split by {kind}",
+                column,
+                lambda data, name: data.with_split(Split(kind, name) if name else Split()),
+            ),
+        )
 
 
 def _shares(workspace: Workspace) -> None:
@@ -104,6 +153,6 @@ def _seed(workspace: Workspace) -> None:
         "Seed",
         0,
         MAX_SEED,
-        help="Another seed gives another split. Each class is always shared out in proportion.",
+        help="Another seed gives another split, unless that is by time.",
         **control(workspace, "split_seed", workspace.data.recipe.seed, lambda data, seed: data.with_recipe(seed=seed)),
     )

@@ -56,7 +56,7 @@ def _by_depth(workspace: Workspace, tree: Tree) -> None:
     """The single tree is charted as it would grow with no limit, since a limit hides what it guards against."""
     unlimited, rows = tree, held_out(workspace)
     now = workspace.tree_settings
-    settings = TreeSettings(now.criterion, now.categorical_split, class_weight=now.class_weight)
+    settings = TreeSettings(now.criterion, tree.growth.categorical_split, class_weight=now.class_weight)
     if workspace.shows_single_tree:
         with st.spinner(GROWING_TREE, show_time=True):
             unlimited = workspace.tree_under(settings).tree

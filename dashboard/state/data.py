@@ -1,11 +1,14 @@
 """A visitor's table, where it came from, and the rows made of it."""
 
-from dataclasses import InitVar, dataclass, field, replace
+from collections.abc import Hashable
+from dataclasses import KW_ONLY, InitVar, dataclass, field, replace
 from functools import cache, cached_property
 from io import BytesIO
 from typing import Any
 
-from engine.preparation import Dataset, Recipe, prepare, read_test_table, suggest_recipe
+from engine.models import Finding
+from engine.pitfalls import FEWEST_ROWS_TO_CHECK, SPLITS, Checked, Overruled, codes_of, run_checks, with_codes_missing
+from engine.preparation import Dataset, Recipe, Split, prepare, read_test_table, suggest_recipe
 from engine.reading import Kind, Table, load_sample, read_table, with_kinds
 
 FIRST_SAMPLE = "play_football"
@@ -31,28 +34,55 @@ class Origin:
     recipe: Recipe
     kinds: dict[str, Kind] = field(default_factory=dict, hash=False)
     test_file: Upload | None = None
+    findings: tuple[Finding, ...] = ()
+    overruled: Overruled = field(default_factory=Overruled)
+    is_checked: bool = False
+
+    @property
+    def key(self) -> Hashable:
+        """All that decides the rows. Checks that change nothing leave it as it was."""
+        return Origin(self.source, self.recipe, self.kinds, self.test_file), codes_of(self.findings)
 
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """A table and its training, validation and test rows. Making one raises if the rows cannot be prepared."""
+    """A table and its training, validation and test rows. Making one raises if the rows cannot be prepared.
+
+    `table` and `recipe` include the changes that the `findings` made. Any changed copy needs the checks again, and
+    keeps the old findings until they have run.
+    """
 
     source: Upload | str
     table: Table
     recipe: Recipe
     test_file: Upload | None = None
     saved_test_table: InitVar[Table | None] = None  # the test file as a project holds it, which is then not read
+    _: KW_ONLY
+    findings: tuple[Finding, ...] = ()
+    overruled: Overruled = field(default_factory=Overruled)
+    was_checked: InitVar[bool] = False
+    is_checked: bool = field(init=False)
     test_table: Table | None = field(init=False)
     dataset: Dataset = field(init=False)
 
-    def __post_init__(self, saved_test_table: Table | None) -> None:
+    def __post_init__(self, saved_test_table: Table | None, was_checked: bool) -> None:
+        object.__setattr__(self, "is_checked", was_checked)
+        if isinstance(self.source, str):  # a sample is never checked, and its link holds only its recipe
+            object.__setattr__(self, "overruled", Overruled())
         test_table = (saved_test_table or self.read_as_test(self.test_file)) if self.test_file else None
         object.__setattr__(self, "test_table", test_table)
         object.__setattr__(self, "dataset", prepare(self.table, self.recipe, test_table))
 
     @cached_property
     def origin(self) -> Origin:
-        return Origin(self.source, self.recipe, dict(self.table.conventions.kinds), self.test_file)
+        kinds = dict(self.table.conventions.kinds)
+        return Origin(self.source, self.recipe, kinds, self.test_file, self.findings, self.overruled, self.is_checked)
+
+    @property
+    def needs_checks(self) -> bool:
+        if self.is_checked or not isinstance(self.source, Upload):
+            return False
+        return len(self.table.frame) >= FEWEST_ROWS_TO_CHECK or bool(self.findings)
 
     @cached_property
     def nbytes(self) -> int:
@@ -65,18 +95,24 @@ class Data:
     @staticmethod
     def from_origin(origin: Origin, known: "Data | None" = None) -> "Data":
         """Return the data of an origin. `known` is data in memory, which is shared as far as it is the same."""
-        source = origin.source
+        source, codes = origin.source, codes_of(origin.findings)
         if isinstance(source, str) and not (known and known.origin == origin):
             known = Data.from_sample(source)
         if known and known.origin == origin:
             return known
         if known and known.source == source and known.origin.kinds.keys() <= origin.kinds.keys():
-            table = known.table
+            table = with_codes_missing(known.table, codes, in_place_of=codes_of(known.findings))
         else:
-            table = load_sample(source) if isinstance(source, str) else source.read()
+            table = with_codes_missing(load_sample(source) if isinstance(source, str) else source.read(), codes)
         if origin.kinds != table.conventions.kinds:
             table = with_kinds(table, {name: kind for name, kind in origin.kinds.items() if name in table.frame})
-        return Data(source, table, origin.recipe, origin.test_file)
+        return Data.from_tables(origin, table)
+
+    @staticmethod
+    def from_tables(origin: Origin, table: Table, test_table: Table | None = None) -> "Data":
+        """Return the data of an origin whose table has been read."""
+        checks: dict = {"findings": origin.findings, "overruled": origin.overruled, "was_checked": origin.is_checked}
+        return Data(origin.source, table, origin.recipe, origin.test_file, test_table, **checks)
 
     @staticmethod
     @cache
@@ -95,3 +131,37 @@ class Data:
 
     def with_recipe(self, **changes: Any) -> "Data":
         return replace(self, recipe=replace(self.recipe, **changes))
+
+    # The checks, and the user's choices that overrule them
+
+    def checked(self) -> "Data":
+        """Return the data as the checks leave it."""
+        found = run_checks(*Checked(self.table, self.recipe, self.findings).undone(), self.overruled)
+        origin = replace(self.origin, recipe=found.recipe, findings=found.findings, is_checked=True)
+        if codes_of(found.findings) == codes_of(self.findings):
+            return Data.from_tables(origin, self.table, self.test_table if origin.key == self.origin.key else None)
+        return Data.from_tables(origin, found.table)
+
+    def undoing(self, finding: Finding) -> "Data":
+        return replace(self, overruled=self.overruled.undoing(finding))
+
+    def with_columns(self, chosen: dict[str, bool]) -> "Data":
+        """Return the data with these columns used or left out by hand."""
+        used = set(self.dataset.features)
+        features = tuple(name for name in self.table.frame if chosen.get(name, name in used))
+        kept = tuple(name for name in dict.fromkeys([*self.overruled.columns, *chosen]) if chosen.get(name, True))
+        return replace(
+            self,
+            recipe=replace(self.recipe, features=features),
+            findings=tuple(each for each in self.findings if each.kind != "leak" or each.column not in chosen),
+            overruled=replace(self.overruled, columns=kept),
+        )
+
+    def with_split(self, split: Split) -> "Data":
+        """Return the data under a split that was chosen by hand."""
+        return replace(
+            self,
+            recipe=replace(self.recipe, split=split),
+            findings=tuple(each for each in self.findings if each.kind not in SPLITS),
+            overruled=replace(self.overruled, split=split == Split()),
+        )

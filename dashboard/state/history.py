@@ -150,7 +150,7 @@ class History:
         changed: list[Field | None] = [
             each for each in fields if before.choices.get(each, ...) != after.choices.get(each, ...)
         ]
-        if after.origin != before.origin:
+        if after.origin.key != before.origin.key:
             changed.append(None)
         self._note_forest_change(before, after, visit)
         self._changes |= dict.fromkeys(changed, (self.version, visit and visit.token))
@@ -165,7 +165,7 @@ class History:
     def _note_forest_change(self, before: Project, after: Project, visit: Visit | None) -> None:
         # A click's changes all come before its tab draws the page again.
         changes, click = self.forest_changes, (visit.token, visit.seen) if visit else self.version
-        if after.origin != before.origin:
+        if after.origin.key != before.origin.key:
             changes.clear()
         elif changes and changes[-1].click == click:
             changes[-1].after = after

@@ -24,6 +24,7 @@ class DataChoices(Choices):
     refused_upload: Field[Upload | None] = Field(None, Scope.DATA)
     # A test file whose columns are yet to be matched, and the sentence that says which.
     unmatched_test_file: Field[tuple[Upload, str] | None] = Field(None, Scope.DATA)
+    asked_split: Field[Any] = Field(None, Scope.DATA)  # a kind of split whose column is yet to be chosen
     measure_every_gain: Field[bool] = Field(False, Scope.TABLE)
     # The column table's figures, with what they were measured on. Unlike a cache, it outlasts a tick in Use.
     overview: Field[tuple[Any, Any]] = Field((None, None), Scope.TARGET)

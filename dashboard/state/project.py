@@ -4,6 +4,10 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from msgspec import convert
+
+from engine.preparation import usual_tree_options
+
 from .data import Data, Origin, Upload
 from .fields import Field, Scope
 from .model_choices import ModelChoices, ModelKind, OpenedChoices, SharedChoices
@@ -84,13 +88,13 @@ class Project:
             case Scope.TARGET:
                 return key(Scope.TABLE), origin.recipe.target, origin.recipe.bands, origin.recipe.edges
             case Scope.DATA:
-                return origin
+                return origin.key
             case Scope.ID3:
-                return origin, self.tree_settings
+                return origin.key, self.tree_settings
             case Scope.TREE:
                 return key(Scope.ID3), self[SharedChoices.hand_edits]
             case Scope.FOREST:
-                return origin, self.forest_settings
+                return origin.key, self.forest_settings
             case Scope.WEIGHTS:
                 return key(Scope.FOREST), self.weighting
             case Scope.OPENED:
@@ -108,5 +112,6 @@ class Project:
 
 def usual_tree_settings(data: Data) -> TreeSettings:
     """The settings with which a table's single tree starts."""
-    is_sized = Project(data.origin).is_for_analysis and (data.dataset.validation or data.dataset.test)
-    return TreeSettings(max_leaf_nodes="auto" if is_sized else None)
+    if not Project(data.origin).is_for_analysis:
+        return TreeSettings()
+    return convert(usual_tree_options(data.dataset), TreeSettings, from_attributes=True)

@@ -65,7 +65,8 @@ def from_format_1(old: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     if isinstance(origin["source"], str):
         _keep_class_of_interest(manifest, load_sample(origin["source"]))
         return manifest, []
-    table = _read(origin)
+    table, features = _read(origin), origin["recipe"]["features"]
+    origin["overruled"] = {"columns": features, "codes": features, "split": True}  # so that the checks change nothing
     per_cents = [name for name, unit in table.units.items() if unit == PER_CENT]
     _rescale(manifest, per_cents)
     _keep_class_of_interest(manifest, table)

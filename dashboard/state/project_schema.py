@@ -2,8 +2,10 @@
 
 from typing import Any
 
-from msgspec import UNSET, Struct, defstruct
+from msgspec import UNSET, Struct, defstruct, field
 
+from engine.models import Finding
+from engine.pitfalls import Overruled
 from engine.preparation import Split
 from engine.reading import Kind
 
@@ -42,6 +44,9 @@ class StoredOrigin(Stored, frozen=True):
     recipe: StoredRecipe
     kinds: dict[str, Kind]
     test_file: Upload | None
+    findings: tuple[Finding, ...] = ()
+    overruled: Overruled = field(default_factory=Overruled)
+    is_checked: bool = False
 
 
 class StoredTable(Stored, frozen=True):
@@ -49,11 +54,11 @@ class StoredTable(Stored, frozen=True):
 
 
 # The saved fields, by their names in `StoredChoices`. The file has their keys in place of those names.
-CHOICES = {key.replace(".", "_"): field for key, field in SAVED_FIELDS.items()}
+CHOICES = {key.replace(".", "_"): each for key, each in SAVED_FIELDS.items()}
 # A tab or a view is stored as text, so that a page can lose or rename one without a new format.
 StoredChoices: Any = defstruct(
     "StoredChoices",
-    [(name, str if field.is_enum else field.value_type, UNSET) for name, field in CHOICES.items()],
+    [(name, str if each.is_enum else each.value_type, UNSET) for name, each in CHOICES.items()],
     bases=(Stored,),
     rename=lambda name: CHOICES[name].saved_as,
 )

@@ -130,7 +130,7 @@ def load(file: IO[bytes], known: Data | None = None) -> Workspace:
 
 def _project(stored: StoredProject) -> Project:
     recipe = Recipe(**structs.asdict(stored.origin.recipe))
-    origin = Origin(stored.origin.source, recipe, stored.origin.kinds, stored.origin.test_file)
+    origin = Origin(**structs.asdict(stored.origin) | {"recipe": recipe})
     return Project(origin, stored.tree_settings, stored.forest_settings, stored.weighting, _choices(stored.choices))
 
 
@@ -153,7 +153,7 @@ def _data(origin: Origin, table: Table | None, test_table: Table | None, known: 
     if table is None and test_table is None:
         return Data.from_origin(origin, known)
     table = table or Data.from_origin(replace(origin, test_file=None)).table
-    return Data(origin.source, table, origin.recipe, origin.test_file, test_table)
+    return Data.from_tables(origin, table, test_table)
 
 
 def _stored_choices(project: Project) -> Any:

@@ -11,9 +11,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, inspect, structs
 
-from engine.criteria import CATEGORICAL_SPLITS, CRITERIA, DEFAULT_CRITERION
+from engine.criteria import CRITERIA, DEFAULT_CRITERION
 from engine.errors import MAX_SEED, MAX_TREES
 from engine.forests import TUNED
+from engine.models import ForestOptions, TreeOptions
 
 from .choice import Choice
 
@@ -28,7 +29,6 @@ Count = Annotated[int, Meta(ge=1, le=10_000)]
 LeafRows = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
 CriterionName = Annotated[str, one_of(CRITERIA)]
-CategoricalSplit = Annotated[str, one_of(CATEGORICAL_SPLITS)]
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -37,7 +37,7 @@ class Settings(Struct, frozen=True, forbid_unknown_fields=True):
 
 class TreeSettings(Settings, frozen=True):
     criterion: CriterionName = DEFAULT_CRITERION
-    categorical_split: CategoricalSplit = "multiway"
+    categorical_split: Annotated[str, one_of(TreeOptions.categorical_splits)] = "multiway"
     max_depth: Count | None = None
     min_samples_leaf: LeafRows = 1
     min_gain: Share = 0.0
@@ -50,7 +50,7 @@ class ForestSettings(Settings, frozen=True):
     n_estimators: Annotated[int, Meta(ge=1, le=MAX_TREES)] = 100
     max_features: Annotated[str, one_of(["sqrt", "log2", TUNED])] | Count | None = "sqrt"
     criterion: CriterionName = DEFAULT_CRITERION
-    categorical_split: CategoricalSplit = "binary"
+    categorical_split: Annotated[str, one_of(ForestOptions.categorical_splits)] = "binary"
     max_depth: Count | None = None
     min_samples_leaf: LeafRows = 1
     class_weight: Literal["balanced"] | None = None

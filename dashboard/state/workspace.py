@@ -169,7 +169,11 @@ class Workspace:
 
     @property
     def weighting(self) -> Weighting:
-        return self.project.weighting
+        """Under a split by time, out-of-bag rows flatter, so the trees are weighed on validation rows."""
+        weighting = self.project.weighting
+        return (
+            structs.replace(weighting, rows=WeightRows.VALIDATION) if self.dataset.split.kind == "time" else weighting
+        )
 
     @weighting.setter
     def weighting(self, weighting: Weighting) -> None:

@@ -27,7 +27,7 @@ class Size(StrEnum):
 
 
 SIZES = {
-    Size.RIGHT: TreeSettings(max_leaf_nodes="auto"),
+    Size.RIGHT: TreeSettings(max_leaf_nodes="auto", categorical_split="auto"),
     Size.FULL: TreeSettings(),
     Size.SLIDE: TreeSettings(max_leaf_nodes=8, categorical_split="binary"),
 }
@@ -64,9 +64,12 @@ def _size_of(settings: TreeSettings) -> Size:
 
 def split_options(controls: Controls) -> list[tuple[str, Choice[str], dict[str, str]]]:
     """Return the label, the choice and its options' names, for each way in which splits can differ."""
+    categories = {"multiway": "A branch each", "binary": "Two groups"}
+    if isinstance(controls.settings.value, TreeSettings):
+        categories["auto"] = "The better"
     return [
         ("Choose splits by", controls.criterion, {name: criterion.label for name, criterion in CRITERIA.items()}),
-        ("Categories", controls.categorical_split, {"multiway": "A branch each", "binary": "Two groups"}),
+        ("Categories", controls.categorical_split, categories),
     ]
 
 

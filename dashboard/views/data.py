@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard.checks import finding_lines, finish_checks
 from dashboard.data import columns, reading, separate_file, task
 from dashboard.data.changes import make_requested_changes
 from dashboard.data.next_steps import next_steps
@@ -23,6 +24,7 @@ with outcome:
     separate_file.offer_to_match(workspace)
     if isinstance(workspace.data.source, Upload):
         next_steps(workspace)
+        finding_lines(workspace)
 with pickers:
     source_pickers(workspace)
 
@@ -39,8 +41,7 @@ with task_side:
     task.target_picker(workspace)
     task.balance(workspace)
     task.split(workspace)
-    with st.container():
-        columns.giveaway_warning(workspace)
+    checking = st.container()
     if isinstance(source, str):
         st.info(SAMPLES[source].lesson, icon=":material/lightbulb:")
     else:
@@ -49,3 +50,9 @@ with task_side:
             st.markdown("**Notes**" if has_notes else "Read as it stands.", width="stretch")
             reading.reading_options(workspace)
     reading.notes(workspace)
+
+# The checks come last, so that the page never waits for them.
+if (unchecked := workspace.data).needs_checks:
+    with checking:
+        if finish_checks(workspace) and workspace.data.findings != unchecked.findings:
+            st.rerun()

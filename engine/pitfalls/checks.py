@@ -12,12 +12,12 @@ from ..models import Finding
 from ..preparation import Recipe, Split, class_labels
 from ..preparation.dataset import checked_features
 from ..preparation.labels import check_classes, classes_of
-from ..reading import Table, with_kinds
+from ..reading import Table
 from ..splitters import AT_RANDOM, SplitKind, splitter_for
 from ..targets import Classes
 from ..wording import named, number_text, quoted
 from .columns import find_leaks, find_mainstays
-from .missing_codes import find_missing_codes, true_uses
+from .missing_codes import codes_of, find_missing_codes, true_uses, with_codes_missing
 from .splits import find_groups, find_time, find_twins
 from .trials import MOST_ROWS, ForestTrial, Sample
 
@@ -53,6 +53,16 @@ class Checked:
     recipe: Recipe
     findings: tuple[Finding, ...]
 
+    def undone(self) -> tuple[Table, Recipe]:
+        """Return the user's own table and recipe: these, without the changes that the findings made."""
+        recipe, applied = self.recipe, [each for each in self.findings if each.is_applied]
+        if leaks := {each.column for each in applied if each.kind == "leak"} - {recipe.target}:
+            used = {*recipe.features, *leaks}
+            recipe = replace(recipe, features=tuple(name for name in self.table.frame if name in used))
+        if any(each.kind in SPLITS for each in applied):
+            recipe = replace(recipe, split=Split())
+        return with_codes_missing(self.table, (), in_place_of=codes_of(applied)), recipe
+
 
 def check_table(X: Any, y: Any, groups: Any = None, time: Any = None) -> pd.DataFrame:
     """Return a row for each thing that would make a score on this table mislead: kind, column, figure and text.
@@ -74,8 +84,8 @@ def check_table(X: Any, y: Any, groups: Any = None, time: Any = None) -> pd.Data
 def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None) -> Checked:
     """Return the table and the recipe as the checks leave them. Each finding's text says what was done about it.
 
-    Pass the user's own table and recipe, not those of an earlier run. A column that the reader left out, and that the
-    recipe has all the same, counts as chosen.
+    Pass the user's own table and recipe, which `Checked.undone` recovers from an earlier run. A column that the reader
+    left out, and that the recipe has all the same, counts as chosen.
     """
     overruled = overruled or Overruled()
     overruled = replace(overruled, columns=(*overruled.columns, *table.left_out))
@@ -122,7 +132,7 @@ def _some_rows(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _read_codes_as_missing(table: Table, features: list[str], kept: Collection[str]) -> tuple[Table, list[Finding]]:
-    found, findings, words = find_missing_codes(_some_rows(table.frame)[features]), [], []
+    found, findings = find_missing_codes(_some_rows(table.frame)[features]), []
     for finding in found:
         if any(other.column in kept for other in found if other.figure == finding.figure):
             findings.append(_with_outcome(finding, "It is read as a number all the same, as you chose."))
@@ -130,12 +140,9 @@ def _read_codes_as_missing(table: Table, features: list[str], kept: Collection[s
             outcome = f"If that means missing, empty those cells: it stays a number, since it is one in {named(uses)}."
             findings.append(_with_outcome(finding, outcome))
         else:
-            words.append(number_text(finding.figure))
-            findings.append(_with_outcome(finding, f"{words[-1]} is read as missing.", is_applied=True))
-    if words:
-        conventions = table.conventions.with_missing(dict.fromkeys([*table.conventions.missing, *words]))
-        table = with_kinds(replace(table, conventions=conventions), {})
-    return table, findings
+            outcome = f"{number_text(finding.figure)} is read as missing."
+            findings.append(_with_outcome(finding, outcome, is_applied=True))
+    return with_codes_missing(table, codes_of(findings)), findings
 
 
 def _trial_findings(whole: Sample, features: list[str], overruled: Overruled) -> list[Finding]:

@@ -1,11 +1,14 @@
 """Numbers such as -200 or 9999 that stand for "no value"."""
 
 import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ..models import Finding
+from ..reading import Table, with_kinds
 from ..wording import number_text, quoted
 
 ROUND = re.compile(r"-?9{2,}|-(\d)\1*|-\d0+|([78])\2{2,}")
@@ -32,6 +35,20 @@ def find_missing_codes(frame: pd.DataFrame) -> list[Finding]:
                 )
                 findings.append(Finding("missing_code", str(name), float(code), sentence))
     return findings
+
+
+def codes_of(findings: Iterable[Finding]) -> tuple[str, ...]:
+    """Return the numbers, as text, that these findings made missing."""
+    applied = (each for each in findings if each.kind == "missing_code" and each.is_applied)
+    return tuple(dict.fromkeys(number_text(each.figure) for each in applied))
+
+
+def with_codes_missing(table: Table, codes: Sequence[str], in_place_of: Sequence[str] = ()) -> Table:
+    """Return the table with these codes read as missing, and those that they replace read as numbers again."""
+    others = [word for word in table.conventions.missing if word in codes or word not in in_place_of]
+    if (words := tuple(dict.fromkeys([*others, *codes]))) == table.conventions.missing:
+        return table
+    return with_kinds(replace(table, conventions=table.conventions.with_missing(words)), {})
 
 
 def _lies_far_from(code: float, others: np.ndarray) -> bool:

@@ -11,7 +11,7 @@ ORDER = [
     "text navigation host_check state",
     "figures failures startup saved_files",
     "components background",
-    "menus labelled_file",
+    "menus labelled_file checks",
     "notices",
     "frame",
     "selected_model",

@@ -123,13 +123,11 @@ def test_columns_can_be_left_out_and_switched(app, at):
     assert "holds no numbers" in edit_columns(at, {"2": {"kind": "numeric"}}).error[0].value
 
 
-def test_a_numeric_target_in_bands_and_a_column_that_gives_the_target_away(app, at):
+def test_a_numeric_target_in_bands(app, at):
     at.selectbox(key="target").select("size").run()
     at.selectbox(key="bands").select(2).run()
     assert app.workspace.dataset.classes == ("1: up to 3", "2: over 3")
     assert app.workspace.dataset.features == ("colour", "pet")
-    upload(at, "leak.csv", b"refund,churn\n" + b"paid,yes\nnone,no\n" * 5)
-    assert "“refund” alone gives the target away" in at.warning[0].value
 
 
 def test_the_split_and_a_separate_test_file(app, at):

@@ -140,15 +140,3 @@ def test_the_overview_measures_gain_on_training_rows():
     nats = mutual_info_score(dataset.training.X["island"], dataset.training.y)
     assert overview.loc["island", "gain"] == pytest.approx(nats / np.log(2))
     assert overview.loc["sex", ["kind", "distinct", "missing"]].tolist() == ["categorical", 2, 11]
-    assert not overview["gives_away"].any()
-
-
-def test_columns_that_give_the_target_away_are_flagged_but_identifiers_are_not():
-    codes = np.arange(90) % 3
-    noise = np.random.default_rng(0).random(90)
-    table = table_of(
-        id=[f"k{n}" for n in range(90)], code=codes, score=codes + noise, noise=noise, y=np.array(list("abc"))[codes]
-    )
-    overview = column_overview(table, prepared(table))
-    assert list(overview.index[overview["gives_away"]]) == ["code", "score"]
-    assert overview.loc["id", "left_out"] == "likely identifier"
