@@ -127,6 +127,7 @@ def test_an_opened_tree_is_scored_on_the_latest_labelled_file(app):
 
 def test_the_cut_off_holds_in_the_picture_the_segments_and_the_score(app):
     ws = app.use_sample("churn").workspace
+    ws.tree_controls.categorical_split.set("multiway")
     ws.own.cutoff.set(0.2)
     at, rows = show_tab(app, "Segments"), ws.dataset.validation
     model = (
