@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from dashboard.cli import main
 from dashboard.components.tables import ROW_HEIGHT
-from engine import load_sample
+from dashboard.state import Data
 
 HEADER_HEIGHT = 35
 
@@ -23,12 +23,14 @@ def test_an_unseen_category_can_be_typed(visitor):
     outlook = visitor.open("predict").page.get_by_role("combobox", name="Outlook")
     outlook.fill("Fog")
     outlook.press("Enter")
-    assert "Prediction: Yes" in visitor.idle().text and "36% of only 14 rows" in visitor.text
+    assert "Prediction: Yes" in visitor.idle().text and "64% of only 14 rows" in visitor.text
 
 
 def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_line(visitor, tmp_path):
     rows = tmp_path / "rows.csv"
-    load_sample("penguins").frame.to_csv(rows, index=False)
+    data = Data.from_sample("penguins")
+    # The dashboard alone knows the training rows, and scores them with the trees that left them out.
+    data.table.frame.drop(index=data.dataset.training.X.index).to_csv(rows, index=False)
     visitor.open("predict", sample="penguins", task="export", voting="entropy").click("Forest", "radio")
     model, report = (download(visitor, label, tmp_path) for label in ("Model", "Report"))
     visitor.click("Who comes first", "radio").upload(rows).click("Download")
