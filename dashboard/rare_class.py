@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine.evaluation import Score, offered_cutoff, score_of
+from engine.evaluation import Score, offered_cutoff
 from engine.preparation import Rows
 from engine.rendering import cutoff_offer, score_sentences
 from engine.wording import per_cent
@@ -14,8 +14,11 @@ from .selected_model import SelectedModel
 
 
 def score_on(selected: SelectedModel, rows: Rows) -> Score:
-    key = "score", rows.name, selected.model.positive
-    return selected.memo(key, partial(score_of, selected.predictor, rows))
+    positive = selected.model.positive
+    return selected.memo(
+        ("score", rows.name, positive),
+        lambda: Score.of(selected.target, positive, selected.outputs(rows), rows.y, rows.name),
+    )
 
 
 def only_ranks(selected: SelectedModel, rows: Rows) -> bool:

@@ -1,24 +1,27 @@
 """The selected model, as every page uses it: with its voting rule, its cut-off and its rows."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import TypeVar
 
+import numpy as np
 import streamlit as st
 
+from engine.evaluation import answered_unseen, fair_role
 from engine.models import FittedModel, Predictor
-from engine.preparation import Rows
+from engine.preparation import Role, Rows, train_on_all_rows, usually_learns_all_rows
 from engine.reading import Table
 from engine.rendering import description
 from engine.targets import Target
 from engine.voting import VOTING_RULES
 
 from . import labelled_file, text
-from .background import require_forest, single_tree
+from .background import in_background, require_forest, single_tree
 from .components.uploader import uploader
 from .frame import LONGEST_NAME, set_context_line
 from .state import Choice, Data, ModelKind, Scope, Upload, Workspace
+from .state.caches import CachedModel
 from .state.model_choices import ModelControls
 
 T = TypeVar("T")
@@ -26,15 +29,19 @@ T = TypeVar("T")
 TITLES = {ModelKind.TREE: "Single tree", ModelKind.FOREST: "Forest", ModelKind.OPENED: "Opened model"}
 KINDS = TITLES | {ModelKind.TREE: "Tree"}  # for controls
 SCOPES = {ModelKind.TREE: Scope.TREE, ModelKind.FOREST: Scope.WEIGHTS, ModelKind.OPENED: Scope.OPENED}
+UNSEEN = (Role.OUT_OF_BAG, Role.CROSS_VALIDATED)
+LEARNING = "Learning from all rows"
 CUTOFF_FLATTERY = "These rows helped to choose the cut-off, so they flatter it a little."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SelectedModel:
     """A model and the choices that go with it.
 
     data: what it was trained on. A model file holds none, and is measured on a labelled file if it is given one.
     source_name: the name of that table, or of the model's file.
+    held_out: if it learned from all the rows, the model with the same settings that did not. Only that can be scored.
+    trees: a mask of the trees that take part, if it is about a row that the others learned from.
     """
 
     workspace: Workspace
@@ -42,6 +49,8 @@ class SelectedModel:
     predictor: Predictor
     data: Data | None
     source_name: str
+    held_out: "SelectedModel | None" = None
+    trees: np.ndarray | None = None
 
     @property
     def model(self) -> FittedModel:
@@ -67,6 +76,26 @@ class SelectedModel:
     def rows(self) -> Rows | None:
         """The rows to measure it on."""
         return self.data.dataset.scored if self.data else labelled_file.rows(self.workspace)
+
+    @property
+    def fair_rows(self) -> Rows | None:
+        """The rows for a headline. Only a lesson's may be those that the model learned from."""
+        if not (self.data and self.is_for_analysis):
+            return self.rows
+        rows = self.data.dataset.parts[-1]
+        return self.unseen(fair_role(self.model, rows))[0] if rows is self.training else rows
+
+    def unseen(self, role: Role) -> tuple[Rows, np.ndarray]:
+        """Its training rows and their class shares, out of bag or cross-validated."""
+        assert self.training
+        work = partial(answered_unseen, self.predictor, self.training, role)
+        return self.workspace.memo(self.scope, (self.kind, self.predictor.voting, role), work)
+
+    def outputs(self, rows: Rows) -> np.ndarray:
+        return self.unseen(rows.name)[1] if rows.name in UNSEEN else self.predictor.outputs(rows.X)
+
+    def of_trees(self, trees: np.ndarray | None) -> "SelectedModel":
+        return self if trees is None else replace(self, predictor=self.predictor.of_trees(trees), trees=trees)
 
     @property
     def table(self) -> Table | None:
@@ -109,7 +138,8 @@ class SelectedModel:
         """`key`, for work that covers all of a forest's voting rules at once."""
         shared, cutoff = self.workspace.shared, self.target.cutoff_option or {}
         labelled = None if self.data else (shared.labelled_file.value, shared.labelled_target.value)
-        return self.kind, tuple(cutoff.items()), labelled
+        trees = None if self.trees is None else self.trees.tobytes()
+        return self.kind, tuple(cutoff.items()), labelled, self.held_out is None, trees
 
     def chose_cutoff_on(self, role: str) -> bool:
         """Whether the cut-off in use was chosen on these rows."""
@@ -136,9 +166,35 @@ def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> Selec
         return SelectedModel(workspace, kind, predictor, None, file.name)
     grown = single_tree(workspace) if kind == ModelKind.TREE else require_forest(workspace)
     grown = grown.with_provenance(findings=workspace.data.findings)
+    if not workspace.project.is_for_analysis:  # in a lesson, every tree votes on every row
+        grown = replace(grown, learned=None)
     return SelectedModel(
         workspace, kind, under_choices(grown, workspace.own), workspace.data, workspace.data.table.name
     )
+
+
+def all_rows_choice(selected: SelectedModel) -> Choice[bool] | None:
+    """Whether the model that goes into use learns from all the rows; or None, where that is not on offer."""
+    if selected.data is None or not selected.is_for_analysis or selected.model.tree.growth.overrides:
+        return None
+    dataset, choice = selected.data.dataset, selected.workspace.predict.learns_all_rows
+    return choice.starting_at(usually_learns_all_rows(dataset)) if len(dataset.own_parts) > 1 else None
+
+
+def model_in_use(selected: SelectedModel) -> SelectedModel:
+    """The model that answers rows and is exported. While it learns from all the rows, the page ends here."""
+    workspace, choice = selected.workspace, all_rows_choice(selected)
+    if choice is None or not choice.value:
+        return selected
+    source, caches = (selected.kind, workspace.project.scope_key(selected.scope)), workspace.caches
+    if (kept := caches.on_all_rows) is None or kept.source != source:
+        work = partial(train_on_all_rows, selected.model, workspace.dataset)
+        if (grown := in_background(workspace, LEARNING, work, selected.scope, source)) is None:
+            st.stop()
+        kept = caches.on_all_rows = CachedModel(source, grown)
+        workspace.jobs.drop(LEARNING)
+    model = replace(kept.model, provenance=selected.model.provenance)
+    return replace(selected, predictor=under_choices(model, selected.choices), held_out=selected)
 
 
 def under_choices(model: FittedModel, choices: ModelControls) -> Predictor:

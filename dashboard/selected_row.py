@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -34,6 +35,7 @@ class SelectedRow:
     file_name: str | None = None  # unless it is one of the model's own rows
     part: Role | None = None  # if its class is known
     actual: Any = None
+    trees: np.ndarray | None = None  # a mask of those that left it out, if the forest learned from it
 
     @property
     def title(self) -> str:
@@ -125,15 +127,15 @@ def row_at(selected: SelectedModel, number: int, origin: RowOrigin) -> SelectedR
         if index in rows.y.index:
             X, [actual] = rows.X.loc[[index]], rows.y.loc[[index]].tolist()
             identifier = None if rows.identifiers is None else identifier
-            return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name, rows.name, actual)
-    if origin == RowOrigin.TO_SCORE and (batch := _batch(selected, origin)):
-        scored = batch.X
-    else:
-        scored = selected.memo(("whole table", origin), lambda: Batch.of(selected.predictor, table)).X
-    if index not in scored.index:  # it cannot be read
+            trees = Batch.of_rows(selected.predictor, table, Rows(rows.name, X, rows.y.loc[[index]])).trees_at(0)
+            cells = cells_of(selected.model, X)
+            return SelectedRow(cells, X, number, identifier, origin, file_name, rows.name, actual, trees)
+    batch = _batch(selected, origin) if origin == RowOrigin.TO_SCORE else None
+    batch = batch or selected.memo(("whole table", origin), lambda: Batch.of(selected.predictor, table))
+    if index not in batch.X.index:  # it cannot be read
         return None
-    X = scored.loc[[index]]
-    return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name)
+    X, trees = batch.X.loc[[index]], batch.trees_at(batch.X.index.get_loc(index))
+    return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name, trees=trees)
 
 
 def changes_to(selected: SelectedModel, row: SelectedRow) -> dict[str, Cell]:

@@ -77,7 +77,7 @@ def train(
         )
         with progress_line("Scoring"):
             score = fair_score(Predictor.of(model), dataset.parts)
-        model = saved = model.with_provenance(findings=checked.findings, score=_score_line(score))
+        model = saved = model.with_provenance(findings=checked.findings, score=score.line)
         if len(dataset.parts) > 1 and (usually_learns_all_rows(dataset) if all_rows is None else all_rows):
             with progress_line("Learning from all rows") as progress:
                 saved = train_on_all_rows(model, dataset, progress)
@@ -148,10 +148,6 @@ def _grow(dataset: Dataset, options: Options) -> FittedModel:
         return train_forest(dataset, options, progress)
 
 
-def _score_line(score: Score) -> str:
-    return f"Accuracy on {score.rows}: {score.accuracy:.4f}"
-
-
 def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score: Score) -> list[str]:
     trained, n_rows = (
         f"Trained on {counted(len(dataset.training.y), 'row')}",
@@ -161,7 +157,7 @@ def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score:
         description(Predictor.of(held_out)),
         f"{trained} of {n_rows:,}, {dataset.split_phrase}." if len(dataset.parts) > 1 else f"{trained}.",
         *choices_made(held_out),
-        _score_line(score),
+        score.line,
     ]
     if saved.learned_all_rows:
         lines.append(f"The saved model is not that one: it has the same settings, and learned all {n_rows:,} rows.")

@@ -3,11 +3,13 @@
 import pandas as pd
 import streamlit as st
 
-from engine.rendering import segment_sentence, segment_table, top_segment
+from engine.rendering import score_sentences, segment_sentence, segment_table, top_segment
 from engine.wording import category_text, counted, quoted
 
 from .. import text
 from ..components.tables import csv_button, fitted_height, pickable_table
+from ..rare_class import only_ranks, ranking_note, score_on
+from ..selected_model import SelectedModel
 from ..state import Scope
 from ..trees.size_table import PERCENT
 from .tree_view import TreeView
@@ -18,7 +20,28 @@ LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sent
 
 
 def headline(explored: TreeView) -> None:
-    """The segment with the surest high rate."""
+    """The segment with the surest high rate. Only a lesson's is measured on the rows that the tree learned from."""
+    selected = explored.single_tree
+    if selected and selected.is_for_analysis and explored.held_out is None:
+        _cross_validated_score(selected)
+        return
+    if selected and explored.held_out and explored.only_ranks:
+        ranking_note(selected, explored.held_out)
+    _top_segment(explored)
+
+
+def _cross_validated_score(selected: SelectedModel) -> None:
+    with st.spinner("Cross-validating", show_time=True):
+        rows = selected.fair_rows
+    assert rows
+    if only_ranks(selected, rows):
+        ranking_note(selected, rows)
+    else:
+        subject = "Without your edits, the tree" if selected.workspace.edits.value else "The tree"
+        st.markdown(f"**{text.markdown(score_sentences(score_on(selected, rows), subject)[0])}**")
+
+
+def _top_segment(explored: TreeView) -> None:
     positive, rows, evaluation = explored.positive.value, explored.held_out, explored.evaluation
     segment = explored.workspace.memo(
         Scope.SHOWN_TREE,

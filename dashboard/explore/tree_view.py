@@ -19,8 +19,8 @@ from ..background import shown_tree
 from ..components.tree_viewer import node_picker
 from ..components.widgets import class_picker
 from ..navigation import go_to
-from ..rare_class import only_ranks, ranking_sentence
-from ..selected_model import selected_model
+from ..rare_class import only_ranks
+from ..selected_model import SelectedModel, selected_model
 from ..state import Choice, ModelKind, Workspace
 from ..trees.analysis import baseline_on, evaluation_of, held_out
 from ..trees.position import kept_node, show_node
@@ -67,6 +67,15 @@ class TreeView:
             return None
         model = selected_model(workspace, ModelKind.TREE if workspace.shows_single_tree else None).model
         return None if model.is_forest or model.target.cutoff is None else model.target
+
+    @property
+    def single_tree(self) -> SelectedModel | None:
+        return selected_model(self.workspace, ModelKind.TREE) if self.workspace.shows_single_tree else None
+
+    @property
+    def only_ranks(self) -> bool:
+        selected = self.single_tree
+        return bool(selected and self.held_out and only_ranks(selected, self.held_out))
 
     @property
     def evaluation(self) -> RoutedRows | None:
@@ -130,13 +139,9 @@ def score(explored: TreeView) -> str:
     rows, evaluation = explored.held_out, explored.evaluation
     if rows is None or evaluation is None:
         return ""
-    if explored.workspace.shows_single_tree:
-        selected = selected_model(explored.workspace, ModelKind.TREE)
-        if only_ranks(selected, rows):
-            return ranking_sentence(selected, rows)
     accuracy, baseline = evaluation.accuracy, baseline_on(explored.workspace, rows)
     sentence = text.markdown(baseline.sentence(accuracy))
-    if baseline.is_beaten_by(accuracy):
+    if baseline.is_beaten_by(accuracy) or explored.only_ranks:
         return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
     return f":material/warning: **{sentence}**"
 

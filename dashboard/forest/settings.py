@@ -58,6 +58,8 @@ def _growth(workspace: Workspace) -> None:
     )
     for label, choice, names in split_options(controls):
         st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
+    meaning = "A column with many categories can seem to help by luck, so its gain is cut. 0 turns that off."
+    number_setting("Charge for many categories", controls.category_penalty, step=0.5, format="%g", help=meaning)
     st.toggle(
         "Balance the classes",
         help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's sample. "

@@ -15,6 +15,7 @@ from .. import text
 from ..components.charts import heatmap
 from ..components.widgets import baseline_note
 from ..figures.heatmap import ROOMY, Highlights, MatrixCell, legend_notes, matrix_heatmap
+from ..selected_model import UNSEEN
 from .chart import chart_height, drawn_classes
 from .source import MatrixSource
 from .tables import metric_table
@@ -56,7 +57,7 @@ def _verdict(first: MatrixSource, second: MatrixSource) -> str:
     assert first.scored and second.scored
     right: dict[str, np.ndarray] = {}
     for scored in (first.scored, second.scored):
-        if (forest := scored.selected.predictor).model.is_forest:
+        if (forest := scored.selected.predictor).model.is_forest and scored.rows.name not in UNSEEN:
             decided = scored.selected.memo(
                 ("voting results", scored.rows.name), partial(voting_results, forest, scored.rows.X, scored.rows.y)
             )

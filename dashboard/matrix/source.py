@@ -15,13 +15,16 @@ from engine.scoring import is_training_table
 from engine.targets import Target
 
 from ..selected_model import CUTOFF_FLATTERY, SelectedModel
+from ..selected_row import rows_batch
 from ..state import ModelKind
 
 T = TypeVar("T")
 
-FLATTERY = {
+CAVEATS = {
     Role.TRAINING: "The model learned from these rows, so they flatter it.",
     Role.VALIDATION: "These rows help to choose the model and its cut-off, so they flatter it a little.",
+    Role.OUT_OF_BAG: "No rows are held out, so each is answered by the trees that left it out.",
+    Role.CROSS_VALIDATED: "No rows are held out, so each is answered by a model that was grown without it.",
 }
 
 
@@ -49,8 +52,7 @@ class ScoredRows:
     @property
     def shares(self) -> pd.DataFrame:
         """Rows by the model's classes."""
-        predictor = self.selected.predictor
-        return self._memo("shares", lambda: pd.DataFrame(predictor.outputs(self.rows.X), columns=self.target.labels))
+        return self._memo("shares", lambda: pd.DataFrame(self.selected.outputs(self.rows), columns=self.target.labels))
 
     @property
     def answers(self) -> Answers:
@@ -59,6 +61,13 @@ class ScoredRows:
             return Answers(self.rows.y, self.target.labels[indices], self.classes)
 
         return self.selected.memo(("answers", self.rows.name), compute)
+
+    def answering(self, position: int) -> SelectedModel:
+        """The model with just the trees that answered one of the rows."""
+        selected, table = self.selected, self.selected.table
+        if self.rows.name is not Role.OUT_OF_BAG or table is None:
+            return selected
+        return selected.of_trees(rows_batch(selected, table, self.rows).trees_at(position))
 
     def deciding_index(self, predicted: int) -> int:
         """The class whose share accounts for an answer: that of interest, if it has a cut-off or only one rival."""
@@ -111,12 +120,14 @@ class MatrixSource:
 def model_source(selected: SelectedModel, rows: Rows) -> MatrixSource:
     scored = ScoredRows(selected, rows)
     answers = scored.answers
-    title = "Your edited tree" if selected.kind == ModelKind.TREE and selected.workspace.edits.value else selected.title
+    title = selected.title
+    if selected.kind == ModelKind.TREE and selected.workspace.edits.value:
+        title = "The tree without your edits" if rows.name is Role.CROSS_VALIDATED else "Your edited tree"
     if selected.model.is_forest:
         title += f", {scored.name} voting"
     notes = []
-    if rows.name in FLATTERY:
-        notes.append(FLATTERY[rows.name])
+    if rows.name in CAVEATS:
+        notes.append(CAVEATS[rows.name])
     elif selected.chose_cutoff_on(rows.name):
         notes.append(CUTOFF_FLATTERY)
     elif selected.training is None and selected.memo("is its table", lambda: is_training_table(selected.model, rows)):

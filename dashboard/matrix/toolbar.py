@@ -6,9 +6,10 @@ from typing import cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from engine.evaluation import fair_role
 from engine.metrics import Normalisation
 from engine.models import Predictor
-from engine.preparation import Rows
+from engine.preparation import Role, Rows
 from engine.voting import VOTING_RULES
 from engine.wording import Note, counted
 
@@ -76,15 +77,15 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSour
                 if name != own and (has_training or name != ModelKind.TREE)
             }
             rival = _menu("Compare with", names, workspace.matrix.versus.among(names), 195)
-    rows = _held_out_rows(workspace, bar) if has_training else _labelled_rows(selected_model(workspace), bar)
-    if rows is None:
-        return []
     models = [selected_model(workspace)]
     if rival == ModelKind.TREE:
         models.append(selected_model(workspace, ModelKind.TREE))
     elif rival != NOTHING:
         forest = selected_model(workspace, ModelKind.FOREST) if own == ModelKind.TREE else models[0]
         models.append(replace(forest, predictor=Predictor.of(forest.model, rival)))
+    rows = _own_rows(models, bar) if has_training else _labelled_rows(models[0], bar)
+    if rows is None:
+        return []
     if not has_training:
         names_shown = (models[0].source_name, models[0].files[0].name)
         model, file = (text.markdown(text.shortened(name, LONGEST_NAME)) for name in names_shown)
@@ -93,14 +94,24 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSour
         return [model_source(selected, rows) for selected in models]
 
 
-def _held_out_rows(workspace: Workspace, bar: DeltaGenerator) -> Rows:
-    parts = {str(rows.name): rows for rows in reversed(workspace.dataset.parts)}
-    part = workspace.matrix.rows.starting_at(str(workspace.dataset.scored.name)).among(parts)
-    if len(parts) > 1:
-        with bar:
-            _menu("Measured on", {name: f"{name.capitalize()} rows" for name in parts}, part, 150)
-    measured_on(parts[part.value])
-    return parts[part.value]
+def _own_rows(models: list[SelectedModel], bar: DeltaGenerator) -> Rows:
+    """Only a lesson starts on the rows that the models learned from."""
+    workspace, dataset = models[0].workspace, models[0].workspace.dataset
+    parts = {rows.name: rows for rows in reversed(dataset.parts)}
+    roles = list(parts)
+    if len(parts) == 1 and models[0].is_for_analysis:
+        fair = {fair_role(selected.model, dataset.training) for selected in models}
+        roles.insert(0, fair.pop() if len(fair) == 1 else Role.CROSS_VALIDATED)
+    titles = {str(role): f"{role.capitalize()} rows" for role in roles}
+    first = roles[0] if models[0].is_for_analysis else dataset.scored.name
+    part = workspace.matrix.rows.starting_at(str(first)).among(titles)
+    with bar:
+        if len(titles) > 1:
+            _menu("Measured on", titles, part, 150 if len(parts) > 1 else 185)
+        with st.spinner("Scoring the rows", show_time=True):
+            rows = parts.get(Role(part.value)) or models[0].unseen(Role(part.value))[0]
+    measured_on(rows)
+    return rows
 
 
 def _labelled_rows(selected: SelectedModel, bar: DeltaGenerator) -> Rows | None:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from engine.metrics import Normalisation
 from engine.models import row_ballots
+from engine.preparation import Role
 from engine.rendering import fine_share
 from engine.wording import per_cent, quoted
 
@@ -75,7 +76,12 @@ def show_trail(workspace: Workspace, source: MatrixSource, trail: Choice[Trail],
         with left:
             cell_rows(source, trail, most_in_view=8)
         with right:
-            ballot_panel(row_ballots(scored.selected.predictor, row), scored.name, "trail-ballots", ballot)
+            ballot_panel(
+                row_ballots(scored.selected.predictor, row, scored.answering(now.row).trees),
+                scored.name,
+                "trail-ballots",
+                ballot,
+            )
         return
     tree = model.member(now.ballot or 0) if model.is_forest else model
     row_path(workspace, tree, row, node, left, right)
@@ -145,6 +151,8 @@ def _answer(scored: ScoredRows, row: int) -> None:
     else:
         why = "the greatest" if index == predicted else "which is no more than half"
     st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scored.classes[predicted])}**.")
+    if scored.rows.name is Role.CROSS_VALIDATED:
+        st.caption("That came from a model grown without this row. The one below learned from it, and may differ.")
 
 
 def _reasons(workspace: Workspace, scored: ScoredRows, position: int) -> None:
@@ -158,4 +166,4 @@ def _reasons(workspace: Workspace, scored: ScoredRows, position: int) -> None:
                 scored.name
             )  # the second model of a comparison has another rule than the chosen one
 
-    reasons_line(selected, row, open_row)
+    reasons_line(scored.answering(position), row, open_row)

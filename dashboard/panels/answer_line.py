@@ -8,7 +8,7 @@ import streamlit as st
 from engine.models import Predictor
 from engine.rendering import fine_share, leaf_share, small_leaf_note
 from engine.scoring import RowPrediction, predict_row
-from engine.wording import category_text, quoted
+from engine.wording import category_text, counted, quoted
 
 from .. import text
 from ..selected_row import SelectedRow
@@ -32,6 +32,10 @@ def answer_line(
         said.append("A tie goes to the first class.")
     if selected and selected.part and row is selected.X:
         said.append(f"It is a {selected.part} row of class {quoted(category_text(selected.actual))}.")
+    if selected and selected.trees is not None:
+        said.append(f"Only the {counted(int(selected.trees.sum()), 'tree')} that left it out may answer it.")
+    if predictor.model.learned_all_rows:
+        said.append("This model learned from all the rows.")
     prediction = text.markdown(text.shortened(answer.name, LONGEST_CLASS))
     st.subheader(f"{title}: {prediction}", anchor=False, width="content")
     st.caption(text.markdown(" ".join(said)))

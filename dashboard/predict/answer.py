@@ -16,7 +16,6 @@ from ..panels.reasons import explained_class, reasons_line
 from ..panels.row_finder import row_finder
 from ..selected_model import SelectedModel
 from ..selected_row import SelectedRow, changed_row, changes_to
-from ..state import Choice
 
 MOST_DRAWN_WHOLE = 15  # nodes; of a larger tree, only the path and its siblings are drawn
 
@@ -25,12 +24,13 @@ def row_heading(selected: SelectedModel) -> SelectedRow:
     """The controls that choose the row, and beside them the answer. Returns the row."""
     with st.container(horizontal=True, vertical_alignment="center"):
         row = row_finder(selected)
-        X = changed_row(selected, row)
-        answer_line(selected.predictor, X, explained_class(selected, X), row)
+        X, answering = changed_row(selected, row), selected.of_trees(row.trees)
+        answer_line(answering.predictor, X, explained_class(answering, X), row)
     return row
 
 
 def row_details(selected: SelectedModel, row: SelectedRow) -> None:
+    selected = selected.of_trees(row.trees)
     model, X = selected.model, changed_row(selected, row)
     answer = predict_row(selected.predictor, X)
     if model.target.cutoff_option:
@@ -43,7 +43,7 @@ def row_details(selected: SelectedModel, row: SelectedRow) -> None:
         return
     is_lesson = not selected.is_for_analysis
     with st.expander("How the trees voted", expanded=is_lesson, key="ballots of the row"):
-        _ballots(selected.predictor, X, selected.workspace.predict.ballot.among(range(len(model.trees))))
+        _ballots(selected, X)
 
 
 def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame, after: RowPrediction) -> None:
@@ -66,8 +66,10 @@ def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame
         st.warning(text.markdown(" ".join(said)), icon=":material/warning:")
 
 
-def _ballots(forest: Predictor, X: pd.DataFrame, picked: Choice[int | None]) -> None:
-    ballots = row_ballots(forest, X)
+def _ballots(selected: SelectedModel, X: pd.DataFrame) -> None:
+    forest = selected.predictor
+    ballots = row_ballots(forest, X, selected.trees)
+    picked = selected.workspace.predict.ballot.among(ballots.weights.index)
     ballot_chart(ballots, forest.model.options.voting, "row ballots", picked)
     tree_picker(ballots, picked)
     if picked.value is not None:

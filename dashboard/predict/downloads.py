@@ -1,13 +1,15 @@
 """Files to take away. Each is made only when its button is pressed."""
 
 from collections.abc import Callable
+from functools import partial
 from io import BytesIO
 from typing import Literal
 
 import streamlit as st
 
-from engine.evaluation import assess
-from engine.models import FittedModel
+from engine.evaluation import assess, fair_score
+from engine.models import FittedModel, Predictor
+from engine.preparation import Rows
 from engine.rendering import ReportSource, description, report_html, rules, to_sql, whole_dot, why_no_sql
 from engine.scoring import to_csv
 from engine.storage import write_model
@@ -31,7 +33,9 @@ def download_buttons(selected: SelectedModel) -> None:
     st.caption(text.markdown(description(predictor)))
     report = st.container()
     about = "For the command line, Python, or this page."
-    _download("Model", about, lambda: _model_file(model), selected.file_name(MODEL_ENDING), "application/octet-stream")
+    scored = ((selected.held_out or selected).predictor, selected.data.dataset.parts) if selected.data else None
+    content = partial(_model_file, model, scored)
+    _download("Model", about, content, selected.file_name(MODEL_ENDING), "application/octet-stream")
     if not model.is_forest:
         about = "A row a leaf, as CSV."
         _download(
@@ -61,6 +65,9 @@ def python_snippet(selected: SelectedModel) -> None:
     if selected.training is None:
         reason = "A model file has no training rows, so it is loaded, not grown."
         code = loading_snippet(selected.source_name, reason, selected.model, file)
+    elif selected.held_out:
+        reason = "This model keeps what the held-out one chose, so download it and load it."
+        code = loading_snippet(selected.file_name(MODEL_ENDING), reason, selected.model, file)
     elif selected.model.tree.growth.overrides:
         reason = "Splits made by hand cannot be grown in Python, so download the model and load it."
         code = loading_snippet(selected.file_name(MODEL_ENDING), reason, selected.model, file)
@@ -72,6 +79,7 @@ def python_snippet(selected: SelectedModel) -> None:
 
 def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> None:
     """The report on the visitor's own models, or on an opened one if it has labelled rows."""
+    is_refitted, selected = selected.held_out is not None, selected.held_out or selected
     workspace, rows, table = selected.workspace, selected.rows, selected.table
     if rows is None or table is None:
         return
@@ -83,6 +91,8 @@ def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> No
         dataset, parts = data.dataset, data.dataset.parts
         if (other := workspace.forest if selected.kind == ModelKind.TREE else single_tree(workspace)) is not None:
             predictors.append(under_choices(other, workspace.own))
+        if is_refitted:
+            remarks.append("The model in use has the same settings, and went on to learn from the held-out rows too.")
         if data.test_file:
             remarks.insert(0, f"They are those of {data.test_file.name}.")
         seed = data.recipe.seed if len(dataset.parts) > 1 else None
@@ -110,7 +120,10 @@ def _download(
         st.caption(about)
 
 
-def _model_file(model: FittedModel) -> bytes:
+def _model_file(model: FittedModel, scored: tuple[Predictor, list[Rows]] | None) -> bytes:
+    """`scored` is the model whose score the file is to quote, with its rows."""
+    if scored and (len(scored[1]) > 1 or not model.tree.growth.overrides):  # edits cannot be cross-validated
+        model = model.with_provenance(score=fair_score(*scored).line)
     file = BytesIO()
     write_model(model, file)
     return file.getvalue()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, top_reasons
+from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, score_sentences, top_reasons
 from engine.scoring import Batch, Ranking, search_rows, supports
 from engine.wording import counted, quoted
 
@@ -18,12 +18,13 @@ from ..components.tables import ROW_HEIGHT, fitted_height
 from ..components.widgets import class_picker
 from ..navigation import go_to
 from ..panels.row_finder import search_box
+from ..rare_class import only_ranks, ranking_note, score_on
 from ..selected_model import SelectedModel
-from ..selected_row import select_row
+from ..selected_row import origin_of, select_row
 from ..state import Choice, widget_state
 from ..state.page_choices import ExplainTab, MatrixChoices, MatrixOf, MatrixTab, RankedRows, RowOrigin
 from .ranked_download import download_menu, n_reasons
-from .row_sources import file_taker, source_batch, source_switch
+from .row_sources import file_taker, others_phrase, source_batch, source_switch
 
 PAGE_ROWS = 100
 ROWS_IN_VIEW = 11
@@ -34,6 +35,10 @@ CLICKED = "explain a ranked row"
 
 
 def ranked_rows(selected: SelectedModel) -> None:
+    # The model that was scored also proposes the cut-off, even if another one answers.
+    scored = selected.held_out or selected
+    if scored.is_for_analysis and (fair_rows := scored.fair_rows) and only_ranks(scored, fair_rows):
+        ranking_note(scored, fair_rows)
     headline, taker = st.columns([3, 2], gap="medium")
     warnings = st.container()
     with taker:
@@ -88,9 +93,15 @@ def ranked_rows(selected: SelectedModel) -> None:
     )
     if click := widget_state(CLICKED):
         number = int(batch.numbers[listed[click["row"]]])
-        select_row(workspace, number, RowOrigin.TO_SCORE if source == RankedRows.FILE else RowOrigin.OWN)
+        select_row(workspace, number, _origin(selected, source))
         workspace.explain.tab.set(ExplainTab.ONE_ROW)
         go_to("explain")
+
+
+def _origin(selected: SelectedModel, source: RankedRows) -> RowOrigin:
+    if source == RankedRows.OTHERS and selected.training:
+        return origin_of(selected, selected.training)
+    return RowOrigin.TO_SCORE if source == RankedRows.FILE else RowOrigin.OWN
 
 
 def _headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: RankedRows) -> None:
@@ -98,13 +109,18 @@ def _headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: R
     part = selected.rows.name if source == RankedRows.SCORED and selected.rows else ""
     rows = counted(batch.n_rows, f"{part} row".strip())
     st.subheader(text.markdown(f"{ranking.n_flagged:,} of {rows} flagged as {name}"), anchor=False)
-    if part:
+    is_learned = selected.rows is selected.training and selected.is_for_analysis and not batch.voters
+    if source == RankedRows.OTHERS:
+        said = [f"These are all the rows that are {others_phrase(selected)}."]
+    elif part and is_learned and (fair_rows := selected.fair_rows):
+        said = score_sentences(score_on(selected, fair_rows), f"The {model.kind}")[:1]
+    elif part:
         said = [f"Of the {ranking.n_members:,} that really are {name}, {ranking.n_members_flagged:,} are flagged."]
     else:
         said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     if model.target.cutoff_option:
         said.append(f"The model answers {cutoff_text(model.target)}.")
-    if batch.voters:
+    if batch.voters or source == RankedRows.OTHERS:
         said.append(batch.learned_note)
     elif (part and selected.rows is selected.training) or selected.chose_cutoff_on(part):
         said.append("These rows helped to choose the model, so they flatter it.")

@@ -1,4 +1,4 @@
-"""Which rows are ranked: those of a file to score, or the table's own, held out or without a class."""
+"""Which rows are ranked: those of a file to score, or some of the table's own."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,6 +12,7 @@ from engine import InputError
 from engine.models import matching_for
 from engine.reading import AbsentColumns, Matching, Table
 from engine.scoring import Batch
+from engine.wording import quoted
 
 from .. import text
 from ..components.column_matcher import matching_menu, matching_offer
@@ -23,6 +24,7 @@ from ..state import Choice, Upload
 from ..state.page_choices import RankedRows, RowOrigin
 
 LONGEST_FILE_NAME = 24
+LONGEST_CLASS = 16
 
 
 def file_taker(selected: SelectedModel, below: DeltaGenerator) -> None:
@@ -83,10 +85,12 @@ def source_switch(selected: SelectedModel) -> RankedRows | None:
     upload = choices.file_to_score.value
     if upload and table_of(selected, RowOrigin.TO_SCORE):
         titles[RankedRows.FILE] = text.markdown(text.shortened(upload.name, LONGEST_FILE_NAME))
-    if selected.rows:
+    if selected.rows and (selected.held_out is None or selected.workspace.data.test_file):
         titles[RankedRows.SCORED] = f"{selected.rows.name.title()} rows"
     if _unlabelled(selected):
         titles[RankedRows.UNLABELLED] = "Rows without a target"
+    if selected.data and selected.is_for_analysis:
+        titles[RankedRows.OTHERS] = text.markdown(f"Everyone who is {others_phrase(selected)}")
     if not titles:
         return None
     source = choices.source.value if choices.source.value in titles else next(iter(titles))
@@ -105,8 +109,19 @@ def source_batch(selected: SelectedModel, source: RankedRows) -> Batch:
         return file_batch(selected, upload)
     if source == RankedRows.UNLABELLED and (unlabelled := _unlabelled(selected)):
         return unlabelled
+    if source == RankedRows.OTHERS and (data := selected.data):
+        positive = selected.target.label(selected.model.positive)
+        work = partial(Batch.of_others, selected.predictor, data.table, data.dataset, positive)
+        return selected.memo(("others batch", positive), work)
     assert rows and table
     return rows_batch(selected, table, rows)
+
+
+def others_phrase(selected: SelectedModel) -> str:
+    """The rows that are not of the class of interest, in words that follow "who is"."""
+    names, positive = selected.model.tree.target.names, selected.model.positive
+    word, name = ("still", names[1 - positive]) if len(names) == 2 else ("not", names[positive])
+    return f"{word} {quoted(text.shortened(name, LONGEST_CLASS))}"
 
 
 def _unlabelled(selected: SelectedModel) -> Batch | None:

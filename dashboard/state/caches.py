@@ -63,6 +63,7 @@ class Caches:
         self.results, self.trees = Memo(self._n_results), Memo(MOST_TREES)
         self.forest: CachedModel[ForestSettings] | None = None
         self.reweighted: tuple[Hashable, FittedModel] | None = None
+        self.on_all_rows: CachedModel[Any] | None = None
         self.opened = opened
 
     def drop_results(self) -> None:

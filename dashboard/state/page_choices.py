@@ -240,10 +240,12 @@ class RankedRows(StrEnum):
     FILE = "file"
     SCORED = "scored"
     UNLABELLED = "unlabelled"
+    OTHERS = "others"  # the labelled rows that are not of the class of interest
 
 
 class PredictChoices(Choices):
     task: Field[PredictTask] = Field(None, Scope.NONE, "predict.task", link="task")
+    learns_all_rows: Field[bool] = Field(None, Scope.TABLE, "predict.learns_all_rows")
     added_fields: Field[tuple[str, ...]] = Field((), Scope.TABLE, "predict.added_fields", is_work=True)
     ballot: Field[int | None] = Field(None, Scope.MODEL)
 

@@ -12,6 +12,7 @@ from engine import InputError
 from engine.models import Edit, FittedModel, ForestOptions, TreeOptions, carried_over, reweighted, take_over
 from engine.preparation import Dataset, Rows, as_validation, train_tree, usual_forest_options
 from engine.storage import read_model
+from engine.trees import Tree
 from engine.wording import counted
 
 from . import page_choices
@@ -142,7 +143,7 @@ class Workspace:
     @property
     def sizes(self) -> dict[int, int]:
         """Those, and the bytes of the forests, grown or growing."""
-        holders = self.caches.forest, self.caches.opened, self.jobs
+        holders = self.caches.forest, self.caches.on_all_rows, self.caches.opened, self.jobs
         return self.work_sizes | {id(each): each.nbytes for each in holders if each}
 
     def drop_caches(self) -> None:
@@ -194,6 +195,11 @@ class Workspace:
     def training_rows(self) -> Rows | None:
         """The rows that the selected model learned from. A model file holds none."""
         return None if self.model_kind.value == ModelKind.OPENED else self.dataset.training
+
+    def rows_behind(self, tree: Tree) -> Rows:
+        """The rows that any of the visitor's own trees grew on."""
+        kept = self.caches.on_all_rows
+        return self.dataset.all_rows() if kept and tree in kept.model.trees else self.dataset.training
 
     def controls_of(self, kind: ModelKind) -> ModelControls:
         return self._opened_controls() if kind == ModelKind.OPENED else self.own

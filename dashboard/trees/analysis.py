@@ -13,11 +13,11 @@ from ..state import Scope, Workspace
 
 
 def explainer_of(workspace: Workspace, tree: Tree) -> Explainer:
-    """Return the explainer of any tree that grew on the workspace's training rows."""
+    """Return the explainer of any tree that grew on the workspace's rows."""
 
     def build() -> Explainer:
         with st.spinner("Working out the gains", show_time=True):
-            rows = workspace.dataset.training
+            rows = workspace.rows_behind(tree)
             explainer = Explainer(tree, rows.X, rows.y, splitter=rows.splitter)
             explainer.explain_large_nodes()
         return explainer

@@ -10,7 +10,7 @@ from dashboard.explain.what_if import changes_note, what_if_panel
 from dashboard.panels.answer_line import answer_line
 from dashboard.panels.reasons import explained_class
 from dashboard.panels.row_finder import row_finder
-from dashboard.selected_model import model_switch, selected_model
+from dashboard.selected_model import model_in_use, model_switch, selected_model
 from dashboard.selected_row import changed_row
 from dashboard.state import current
 from dashboard.state.page_choices import ExplainTab
@@ -21,7 +21,6 @@ bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
     kind = model_switch(workspace)
 selected = selected_model(workspace, kind)
-predictor = selected.predictor
 with bar:
     class_picker(selected.choices.class_of_interest, selected.target.labels.tolist())
     if cutoff := cutoff_text(selected.target):
@@ -32,9 +31,12 @@ with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
     if tab.value == ExplainTab.OVERALL:
         overall_panel(selected)
     else:
+        selected = model_in_use(selected)
         heading = st.container(horizontal=True, vertical_alignment="center")
         with heading:
             selected_row = row_finder(selected)
+        selected = selected.of_trees(selected_row.trees)
+        predictor = selected.predictor
         changes_note(selected, selected_row)
         row = changed_row(selected, selected_row)
         [predicted] = predictor.predict(row).tolist()

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from dashboard.predict.all_rows import all_rows_toggle, which_is_which
 from dashboard.predict.answer import row_details, row_heading
 from dashboard.predict.downloads import download_buttons, python_snippet
 from dashboard.predict.form import row_form
 from dashboard.predict.ranked import ranked_rows
-from dashboard.selected_model import model_opener, model_switch, selected_model
+from dashboard.selected_model import model_in_use, model_opener, model_switch, selected_model
 from dashboard.state import current
 from dashboard.state.page_choices import PredictTask
 
@@ -21,9 +22,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()
     )
     kind = model_switch(workspace)
+    options = st.container(width="content")
     st.space("stretch")
     model_opener(workspace)
 selected = selected_model(workspace, kind)
+with options:
+    all_rows_toggle(selected)
+selected = model_in_use(selected)
+which_is_which(selected)
 
 if task.value == PredictTask.RANKED:
     ranked_rows(selected)

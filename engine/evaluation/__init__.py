@@ -7,7 +7,7 @@ from .forest_size import RunningAccuracy, accuracy_by_size
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
 from .routed_rows import RoutedRows, compare_trees
 from .scored_forest import ScoredForest
-from .scores import Score, fair_score, offered_cutoff, score_of, training_voters
+from .scores import Score, answered_unseen, fair_role, fair_score, offered_cutoff, score_of, training_voters
 from .shuffling import ForestPair, accuracy_by_share, grow_pair
 from .significance import changes_text, significance
 from .teaching import teaching_forest
@@ -27,12 +27,14 @@ __all__ = [
     "WeightSpread",
     "accuracy_by_share",
     "accuracy_by_size",
+    "answered_unseen",
     "assess",
     "changes_text",
     "compare_rules",
     "compare_trees",
     "cross_validate",
     "cutoff_curves",
+    "fair_role",
     "fair_score",
     "grow_pair",
     "matrix_of",

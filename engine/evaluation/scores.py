@@ -31,9 +31,7 @@ class Score:
 
     @classmethod
     def of(cls, target: Target, positive: int, outputs: Array, y: pd.Series, kind: str) -> Self:
-        """Score some rows' class shares. `kind` names the rows, as "test" does. Rows without shares are skipped."""
-        is_scored = ~np.isnan(outputs[:, 0])
-        outputs, y = outputs[is_scored], y[is_scored]
+        """Score some rows' class shares. `kind` names the rows, as "test" does."""
         actual, answers = target.encode(y, len(y)), target.answer(outputs)
         classes = dict.fromkeys([*pd.Series(target.labels).tolist(), *y.unique().tolist()])
         right = {"baseline": actual == np.bincount(actual).argmax(), "model": actual == answers}
@@ -49,6 +47,11 @@ class Score:
     @property
     def accuracy(self) -> float:
         return self.matrix.accuracy
+
+    @property
+    def line(self) -> str:
+        """The score as `train` prints it, and as a model file holds it."""
+        return f"Accuracy on {self.rows}: {self.accuracy:.4f}"
 
     @property
     def baseline(self) -> Baseline:
@@ -68,12 +71,24 @@ def score_of(predictor: Predictor, rows: Rows) -> Score:
 
 def fair_score(predictor: Predictor, parts: Sequence[Rows]) -> Score:
     """Score a model on the last of its `parts`, unless it learned from those: then out of bag, or cross-validated."""
-    model, rows = predictor.model, parts[-1]
-    if rows.name is not Role.TRAINING:
+    if (rows := parts[-1]).name is not Role.TRAINING:
         return score_of(predictor, rows)
-    if training_voters(model, rows) is None or np.isnan(model.forest.out_of_bag.score):
-        return cross_validated_score(predictor, rows)
-    return Score.of(model.target, model.positive, predictor.out_of_bag_outputs(rows.X), rows.y, Role.OUT_OF_BAG)
+    rows, outputs = answered_unseen(predictor, rows, fair_role(predictor.model, rows))
+    return Score.of(predictor.target, predictor.model.positive, outputs, rows.y, rows.name)
+
+
+def fair_role(model: FittedModel, training: Rows) -> Role:
+    """Return how a model's own training rows can score it: out of bag if possible, and else cross-validated."""
+    has_bags = training_voters(model, training) is not None and not np.isnan(model.forest.out_of_bag.score)
+    return Role.OUT_OF_BAG if has_bags else Role.CROSS_VALIDATED
+
+
+def answered_unseen(predictor: Predictor, training: Rows, role: Role) -> tuple[Rows, Array]:
+    """Return the training rows that can be answered out of bag or by cross-validation, and their class shares."""
+    is_out_of_bag = role is Role.OUT_OF_BAG
+    outputs = predictor.out_of_bag_outputs(training.X) if is_out_of_bag else _cross_validated(predictor, training)
+    is_answered = ~np.isnan(outputs[:, 0])
+    return Rows.of(role, training.X, training.y[is_answered], training.identifiers), outputs[is_answered]
 
 
 def training_voters(model: FittedModel, training: Rows) -> Voters | None:
@@ -82,8 +97,8 @@ def training_voters(model: FittedModel, training: Rows) -> Voters | None:
     return None if bags is None or model.split.kind == "time" else Voters(bags, np.arange(len(training.y)))
 
 
-def cross_validated_score(predictor: Predictor, rows: Rows) -> Score:
-    """Score a model's options on its training rows, each answered by a model that was fitted without its fold."""
+def _cross_validated(predictor: Predictor, rows: Rows) -> Array:
+    """Return each row's shares from a model with the same options that was fitted without its fold; NaN if none was."""
     options, target = predictor.model.options, predictor.target
     labels, outputs = target.encode(rows.y, len(rows.y)), np.full((len(rows.y), len(target)), np.nan)
     for learned, held_out in rows.splitter.folds(np.arange(len(labels)), labels, N_FOLDS, np.random.default_rng(0)):
@@ -98,7 +113,7 @@ def cross_validated_score(predictor: Predictor, rows: Rows) -> Score:
         else:
             model = fit_forest(X, y, options, splitter=splitter)
         outputs[np.ix_(held_out, classes)] = Predictor.of(model).outputs(rows.X.iloc[held_out])
-    return Score.of(target, predictor.model.positive, outputs, rows.y, "cross-validated")
+    return outputs
 
 
 def offered_cutoff(score: Score, predictor: Predictor, parts: Sequence[Rows]) -> float | None:

@@ -36,6 +36,7 @@ class Role(StrEnum):
     VALIDATION = "validation"
     TEST = "test"
     OUT_OF_BAG = "out-of-bag"  # training rows, each answered by the trees that left it out
+    CROSS_VALIDATED = "cross-validated"  # training rows, each answered by a model that was fitted without its fold
     LABELLED = "labelled"  # from a file that was given to a saved model
 
 

@@ -157,10 +157,11 @@ class Batch:
     def voters_at(self, positions: slice | np.ndarray) -> Voters | None:
         return self.voters and self.voters[positions]
 
-    def predictor_at(self, position: int) -> Predictor:
-        """The trees that answer one row, for its reasons and what-ifs."""
+    def trees_at(self, position: int) -> np.ndarray | None:
+        """A mask of the trees that answer one row, for its reasons and what-ifs; or None, if all do."""
         voters = self.voters_at(np.array([position]))
-        return self.predictor.of_trees(voters.mask(self.predictor.weights)[:, 0]) if voters else self.predictor
+        mask = None if voters is None else voters.mask(self.predictor.weights)[:, 0]
+        return None if mask is None or mask.all() else mask
 
     def _outputs(self, rows: slice) -> np.ndarray:
         return self.predictor.outputs(self.X.iloc[rows], self.voters_at(rows))

@@ -54,7 +54,8 @@ def test_the_reasons_are_those_of_the_trees_that_gave_the_share():
     reasons = find_reasons(predictor, batch.X, 3, 1, voters=batch.voters)
     assert not np.isnan(batch.shares()).any()
     for row in range(0, 300, 15):
-        why = explain_row(batch.predictor_at(row), batch.X.iloc[[row]], 1)
+        trees = batch.trees_at(row)
+        why = explain_row(batch.predictor if trees is None else batch.predictor.of_trees(trees), batch.X.iloc[[row]], 1)
         assert why.share == pytest.approx(batch.shares()[row, 1])
         assert reasons.values[row, : len(why.values)] == pytest.approx(why.values)
 
