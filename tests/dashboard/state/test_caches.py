@@ -22,13 +22,13 @@ def test_dropping_every_cache_changes_no_answer_and_no_project(app):
     workspace.forest_settings = ForestSettings(n_estimators=5, max_depth=2)
     workspace.model_kind.set("forest")
     workspace.own.voting.set("performance")
+    workspace.own.cutoff.set(0.2)
     workspace.predict.task.set("file")
     for page in PAGES:  # which fills the caches with results that are about to go out of date
         app.open(page)
 
     workspace.edit(Edit(0, "island"))
     workspace.weighting = Weighting("out-of-bag", 8.0)
-    workspace.own.cutoff.set(0.2)
     rows = workspace.data.table.frame[::10].to_csv(index=False)
     workspace.predict.file_to_score.set(Upload("new.csv", rows.encode()))
     workspace.predict.source.set("file")
