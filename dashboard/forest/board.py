@@ -9,13 +9,10 @@ import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from engine.models import Ballots
-from engine.rendering import MOST_WRITTEN_OUT, class_colours, vote_sum, weight_texts
+from engine.rendering import MOST_WRITTEN_OUT, class_colours, class_name, vote_sum, weight_texts
 from engine.voting import VOTING_RULES
 from engine.wording import counted
 
-from .. import text
-
-LONGEST_NAME = 40
 MOST_IN_A_BAR = 100  # more trees than this are drawn as one block
 
 
@@ -41,8 +38,7 @@ def board_html(ballots: Ballots, rules: Iterable[str], origins: Sequence[str] = 
 
 
 def _class(ballots: Ballots, index: int) -> dict[str, str]:
-    names = ballots.target.names
-    return {"name": text.shortened(names[index], LONGEST_NAME), "colour": class_colours(len(names))[index]}
+    return {"name": class_name(ballots, index), "colour": class_colours(len(ballots.target))[index]}
 
 
 def _sum(ballots: Ballots, name: str, actual: int | None) -> dict[str, Any]:

@@ -24,7 +24,6 @@ def rules_panel(shown: SelectedModel, results: RuleResults) -> None:
     balanced = shown.memo_for_every_rule("balanced", results.votes.balanced_accuracy)
     lines = {
         f"**{rule.title}**{' :green-badge[in use]' * (name == in_use)}": {
-            "How it counts": rule.meaning,
             "Right": f"**{results.comparison.scores.loc[name, 'accuracy']:.1%}**",
             "Likely on new rows (95% interval)": likely_range(results, name),
             "If classes count equally (balanced accuracy)": f"{balanced[name]:.1%}",
@@ -36,6 +35,7 @@ def rules_panel(shown: SelectedModel, results: RuleResults) -> None:
     baseline = results.baseline.sentence(results.comparison.scores.loc[in_use, "accuracy"])
     verdict = shown.memo("verdict", lambda: compare_rules(replace(results.votes, in_use=in_use)).verdict)
     st.markdown(f"{text.markdown(baseline)} {verdict}")
+    st.markdown("\n".join(f"- **{rule.title}.** {rule.meaning}" for rule in VOTING_RULES.values()))
     if not results.scored.is_out_of_bag:
         _out_of_bag_note(shown.model)
     _tuning_note(shown.model)

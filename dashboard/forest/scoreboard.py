@@ -14,6 +14,7 @@ from ..background import growing_job
 from ..components.widgets import baseline_note
 from ..figures.style import CONFIG
 from ..figures.voting import running_curve
+from ..rare_class import only_ranks, ranking_note
 from ..selected_model import SelectedModel
 from ..state import Workspace
 from .results import RuleResults
@@ -55,12 +56,16 @@ def likely_range(results: RuleResults, rule: str) -> str:
     return f"{100 * low:.0f}–{high:.0%}"
 
 
-def scoreboard(results: RuleResults, rules: list[str], in_use: str | None) -> None:
+def scoreboard(shown: SelectedModel, results: RuleResults, rules: list[str]) -> None:
     """A card for each of these rules. No rule is in use in a teaching forest, which is weak on purpose."""
     accuracies, baseline = results.comparison.scores["accuracy"], results.baseline
-    is_poor = in_use is not None and not baseline.is_beaten_by(accuracies[in_use])
+    in_use = None if results.is_teaching else shown.choices.voting.value
+    ranks = in_use is not None and not results.scored.is_out_of_bag and only_ranks(shown, results.rows)
+    is_poor = in_use is not None and not ranks and not baseline.is_beaten_by(accuracies[in_use])
+    if ranks:
+        ranking_note(shown, results.rows)
     for rule, column in zip(rules, st.columns(len(rules), gap="xsmall"), strict=True):
-        with column.container(border=True, gap=None, height="stretch"):
+        with column.container(border=True, gap="xxsmall", height="stretch"):
             _score(results, rule, rule == in_use)
             if rule == SMOOTHED.name and results.is_smoothed_to_one_answer:
                 st.markdown(ONE_ANSWER)

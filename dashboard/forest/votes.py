@@ -24,9 +24,8 @@ TWO_RULES = MAJORITY.name, PERFORMANCE.name
 
 
 def votes_panel(shown: SelectedModel, results: RuleResults) -> None:
-    in_use = None if results.is_teaching else shown.choices.voting.value
-    rules = list(dict.fromkeys(filter(None, [*TWO_RULES, in_use])))
-    scoreboard(results, rules, in_use)
+    rules = list(dict.fromkeys(TWO_RULES if results.is_teaching else [*TWO_RULES, shown.choices.voting.value]))
+    scoreboard(shown, results, rules)
     if not results.disputed:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_agreement(results), width="stretch")

@@ -34,7 +34,7 @@ def forest_panel() -> None:
             forest_switch(workspace)
             rule_menu(workspace.controls_of(kind).voting)
             (settings.settings_menu if is_own else labelled_file_menu)(workspace)
-        if is_first_tab:
+        if is_first_tab and (is_own or workspace.shared.labelled_file.value):
             present_button(workspace)
     if is_own and grown_forest(workspace) is None:
         growing_preview(workspace)

@@ -35,7 +35,7 @@ from .segments import segment_sentence, segment_table, segments, top_segment
 from .sql import to_sql, why_no_sql
 from .svg import to_svg
 from .tree_size import depth_sentence, size_sentence
-from .vote_sums import MOST_WRITTEN_OUT, agreement_reason, vote_sum, weight_origins, weight_texts
+from .vote_sums import MOST_WRITTEN_OUT, agreement_reason, class_name, vote_sum, weight_origins, weight_texts
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
@@ -55,6 +55,7 @@ __all__ = [
     "check_size",
     "class_colours",
     "class_counts",
+    "class_name",
     "cutoff_offer",
     "cutoff_text",
     "depth_sentence",

@@ -12,7 +12,7 @@ from ..arrays import TIE
 from ..evaluation import WeightSpread
 from ..models import Ballots
 from ..voting import MAJORITY, PERFORMANCE, VOTING_RULES
-from ..wording import counted, per_cent
+from ..wording import LONGEST_QUOTED, counted, per_cent, quoted
 
 MOST_WRITTEN_OUT = 12  # the votes of more trees are summed by class
 MOST_CLASSES = 3
@@ -50,16 +50,22 @@ def vote_sum(ballots: Ballots, rule: str) -> VoteSum:
     return VoteSum(lines, ballots.winner(rule), _outcome(ballots, rule, classes, spec))
 
 
+def class_name(ballots: Ballots, index: int) -> str:
+    """A name that could be taken for one of the numbers around it is quoted, and so is a long one, cut short."""
+    name = ballots.target.names[index]
+    return name if name[:1].isalpha() and len(name) <= LONGEST_QUOTED else quoted(name)
+
+
 def _outcome(ballots: Ballots, rule: str, classes: list[int], spec: str) -> str:
     target, winner, totals = ballots.target, ballots.winner(rule), ballots.totals.loc[rule].to_numpy()
-    name = target.names[winner]
+    name = class_name(ballots, winner)
     if target.cutoff is not None and target.positive is not None:
         share = ballots.shares.loc[rule].iloc[target.positive]
         places = next((n for n in range(1, 7) if round(100 * share, n) != round(100 * target.cutoff, n)), 1)
         cutoff = f"its cut-off of {per_cent(target.cutoff)}"
         if winner == target.positive:
             return f"{name} wins: {share:.{places}%} of the vote reaches {cutoff}"
-        return f"{name} wins: {target.names[target.positive]} has {share:.{places}%} of the vote, below {cutoff}"
+        return f"{name} wins: {class_name(ballots, target.positive)} has {share:.{places}%} of the vote, below {cutoff}"
     score = " to ".join(format(total, spec) for total in sorted(totals[classes], reverse=True))
     if ballots.is_tied(rule):
         return f"A tie, {score}, goes to the first class: {name}"

@@ -108,6 +108,9 @@ def test_a_cut_off_decides_the_written_vote_also_when_presenting(spoilt):
 def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
     for panel in TAB_OF:
         show(spoilt, panel)
+    for rule in VOTING_RULES:  # how well a rule ranks the class of interest is measured once it is in use
+        spoilt.workspace.own.voting.set(rule)
+        show(spoilt, "Ballots")
     monkeypatch.setattr(spoilt.workspace.forest.ensemble, "totals", None)
     for panel, rule in zip(RULE_PANELS, cycle(VOTING_RULES)):
         show(spoilt, panel).selectbox(key="voting").set_value(rule).run()
@@ -192,7 +195,7 @@ def test_the_sandbox_starts_with_the_ten_trees_and_keeps_changes(app):
 
 def test_awkward_names_stay_text(app):
     app.use_file(AWKWARD.name, AWKWARD.read_bytes()).workspace.forest_settings = ForestSettings(n_estimators=5)
-    assert re.search(r"trees? for (>50K|<=50K|\*maybe\*) ", board(show(app, "Ballots")))
+    assert re.search(r"trees? for “(>50K|<=50K|\*maybe\*)” ", board(show(app, "Ballots")))
     assert set(open_tree(app, 0).dataframe[-1].value["actual"]) <= {">50K", "<=50K", "*maybe*"}
     for panel in ("First trees", "Decision map", "Smoothing"):
         assert "<b>" not in prose(show(app, panel)).replace(r"\<b\>", "")
@@ -219,6 +222,13 @@ def test_tune_says_what_it_tried_and_chose(spoilt):
 def test_a_forest_no_better_than_the_commonest_class_is_warned_of(app):
     app.use_sample("tic_tac_toe").workspace.forest_settings = ForestSettings(n_estimators=15, shuffled_share=1.0)
     assert "no better than always answering" in app.open("forest").warning[0].value
+
+
+def test_a_forest_that_only_ranks_well_says_so_in_place_of_the_warning(app):
+    rows = "".join(f"{i % 4},{'yes' if i % 4 == 0 and i % 3 == 0 else 'no'}\n" for i in range(600))
+    app.use_file("rare.csv", f"x,class\n{rows}".encode()).workspace.forest_settings = ForestSettings(n_estimators=5)
+    at = app.open("forest")
+    assert "ranks “yes” better than chance" in prose(at) and not at.warning
 
 
 def test_tiny_weights_are_shown_as_shares_of_the_vote(spoilt):

@@ -30,6 +30,11 @@ def test_the_papers_ten_trees():
     }
 
 
+def test_a_class_that_is_a_number_is_quoted():
+    ballots = typed_ballots(pd.Series(["4", "4", "7"]), pd.Series([1, 1, 1]), ["4", "7"])
+    assert vote_sum(ballots, "majority").outcome == "“4” wins 2 to 1"
+
+
 def test_many_trees_are_summed_by_class():
     ballots = ballots_of("A" * 10 + "B" * 8, [0.5] * 10 + [0.7, 0.8] * 4)
     assert vote_sum(ballots, "majority").lines[0] == "10 trees × 1 = 10"
