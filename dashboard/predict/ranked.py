@@ -135,7 +135,7 @@ def _headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: R
 
 
 def _go_to_cutoff(matrix: MatrixChoices) -> NoReturn:
-    """Typed counts, a comparison or an open cell would each stand in place of the tab."""
+    """The worked example, a comparison or an open cell would each stand in place of the tab."""
     matrix.source.set(MatrixOf.MODEL)
     matrix.versus.set(matrix.versus.default)
     matrix.trail.set(matrix.trail.default)

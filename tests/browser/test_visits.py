@@ -56,7 +56,7 @@ def test_a_sandbox_typed_counts_and_a_labels_file_outlast_a_link(visitor):
 
     visitor.open("forest", sample="xor", panel="Sandbox", **{"forest.n_estimators": 2}).click("Add a tree")
     leave_and_return(visitor.back)
-    visitor.open("matrix", sample="xor", matrix="counts").click("Add a class")
+    visitor.open("matrix", sample="xor", matrix="counts", tab="Counts").click("Add a class")
     leave_and_return(visitor.back)
     assert "File: awkward_text.csv" in visitor.open("matrix", sample="xor", matrix="labels").upload(AWKWARD).text
     leave_and_return(lambda: visitor.click("Back to XOR").go_to("matrix"))

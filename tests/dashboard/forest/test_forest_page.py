@@ -225,7 +225,7 @@ def test_a_forest_no_better_than_the_commonest_class_is_warned_of(app):
 
 
 def test_a_forest_that_only_ranks_well_says_so_in_place_of_the_warning(app):
-    rows = "".join(f"{i % 4},{'yes' if i % 4 == 0 and i % 3 == 0 else 'no'}\n" for i in range(600))
+    rows = "".join(f"{i % 20},{'yes' if i % 60 == 0 else 'no'}\n" for i in range(1800))
     app.use_file("rare.csv", f"x,class\n{rows}".encode()).workspace.forest_settings = ForestSettings(n_estimators=5)
     at = app.open("forest")
     assert "ranks “yes” better than chance" in prose(at) and not at.warning
