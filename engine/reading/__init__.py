@@ -10,7 +10,7 @@ from .new_rows import match_frame, match_typed, read_like
 from .numbers import PER_CENT, moved_point, typed_number, with_unit
 from .proposals import Matching, propose_matching
 from .reading import read_frame, read_table, with_kinds
-from .roles import FEWEST_ROWS_TO_LEAVE_OUT, FREE_TEXT, IDENTIFIER, UNSETTLED_DATES
+from .roles import FEWEST_ROWS_TO_LEAVE_OUT, UNSETTLED_DATES
 from .samples import SAMPLES, load_sample
 from .settings import DEFAULT_MISSING, ReadingSettings
 from .table import Kind, Table, UnreadableRow, distinct_counts, kind_of, kinds_of
@@ -20,8 +20,6 @@ __all__ = [
     "DEFAULT_MISSING",
     "FEWEST_ROWS_TO_LEAVE_OUT",
     "FORMATS_HELP",
-    "FREE_TEXT",
-    "IDENTIFIER",
     "PER_CENT",
     "SAMPLES",
     "UNSETTLED_DATES",

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from engine.estimators.functions import as_estimator
 from engine.models import take_over
+from engine.reading import FEWEST_ROWS_TO_LEAVE_OUT
 
 KINDS = ("few numbers", "many numbers", "few categories", "many categories", "constant")
 
@@ -21,7 +22,9 @@ def make_column(rng, kind, n_rows, missing_share):
         "many categories": lambda: np.char.add("v", rng.integers(0, max(2, n_rows), n_rows).astype(str)),
         "constant": lambda: np.full(n_rows, 7.0),
     }[kind]()
-    return pd.Series(values).mask(rng.random(n_rows) < missing_share)
+    column = pd.Series(values).mask(rng.random(n_rows) < missing_share)
+    could_be_left_out = kind == "many categories" and n_rows >= FEWEST_ROWS_TO_LEAVE_OUT
+    return column.astype("category") if could_be_left_out else column
 
 
 def make_table(seed, n_rows, kinds, n_classes, missing_share=0.0):

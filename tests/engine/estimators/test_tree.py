@@ -193,7 +193,6 @@ def test_a_chain_thousands_of_levels_deep():
 
 def test_many_classes_and_categories_outgrow_the_first_room():
     X, y = make_table(0, 1500, ["many numbers", "many categories"], 500)
-    X = X.astype({"c1": "category"})
     assert ID3Classifier(categorical_split="binary").fit(X, y).score(X, y) == 1
 
 

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.testing import assert_frame_equal
 
-from engine.reading import DATE, IDENTIFIER, ReadingSettings, match_frame, match_typed, read_frame
+from engine.reading import DATE, ReadingSettings, match_frame, match_typed, read_frame
+from engine.reading.roles import IDENTIFIER
 
 from .reading import like, read, rows
 

@@ -48,7 +48,7 @@ def test_any_tree_predicts_the_same_and_saves_to_the_same_bytes(table, options):
 
 @pytest.mark.parametrize("n_categories", [29, 30, 31, 32, 33, 300])
 def test_groups_of_categories_on_either_side_of_the_masks_width(n_categories):
-    X = pd.DataFrame({"c": [*(f"v{i:03}" for i in range(n_categories)), None, "unseen"]})
+    X = pd.DataFrame({"c": [*(f"v{i:03}" for i in range(n_categories)), None, "unseen"]}, dtype="category")
     model = ID3Classifier(categorical_split="binary").fit(X[:-1], np.arange(n_categories + 1) % 3)
     assert np.array_equal(reloaded(model).apply(X), model.apply(X))
 

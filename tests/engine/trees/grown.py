@@ -29,7 +29,7 @@ def chain(n_rows):
 
 
 def identifiers(n_rows):
-    return pd.DataFrame({"id": [f"r{row:05}" for row in range(n_rows)]}), np.arange(n_rows) % 2
+    return pd.DataFrame({"id": [f"r{row:05}" for row in range(n_rows)]}, dtype="category"), np.arange(n_rows) % 2
 
 
 def explained(X, y, **options):
