@@ -75,11 +75,11 @@ def split(workspace: Workspace) -> None:
     if (chosen := workspace.dataset.split).kind != "random":
         how = f"by {text.shortened(chosen.column, LONGEST_NAME)}" if chosen.column else "twins together"
         sizes += f" :gray[· {text.markdown(how)}]"
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.markdown(f"Rows: {sizes}", width="stretch")
         # A new key closes the popover, which would cover the offer to match a test file's columns.
         key = f"split {hash(workspace.data_page.unmatched_test_file.value)}"
-        with st.popover("Split", icon=":material/call_split:", key=key):
+        with st.popover("Split", icon=":material/call_split:", key=key, wrap=False):
             left, right = st.columns(2, gap="medium", width=620)
             with left:
                 _split_kind(workspace)

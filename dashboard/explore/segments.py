@@ -22,7 +22,7 @@ LEAST_WIDTH, LETTER_WIDTH = 780, 6  # pixels; the table would otherwise cut sent
 def headline(explored: TreeView) -> None:
     """The segment with the surest high rate. Only a lesson's is measured on the rows that the tree learned from."""
     selected = explored.single_tree
-    if selected and selected.is_for_analysis and explored.held_out is None:
+    if selected and explored.is_cross_validated:
         _cross_validated_score(selected)
         return
     if selected and explored.held_out and explored.only_ranks:

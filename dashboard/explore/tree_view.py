@@ -73,6 +73,11 @@ class TreeView:
         return selected_model(self.workspace, ModelKind.TREE) if self.workspace.shows_single_tree else None
 
     @property
+    def is_cross_validated(self) -> bool:
+        workspace = self.workspace
+        return self.held_out is None and workspace.shows_single_tree and workspace.project.is_for_analysis
+
+    @property
     def only_ranks(self) -> bool:
         selected = self.single_tree
         return bool(selected and self.held_out and only_ranks(selected, self.held_out))

@@ -20,8 +20,10 @@ MOST_LEVELS_THAT_FIT = 4
 workspace = current()
 tree = shown_tree(workspace).tree
 explored = tree_view.TreeView.of(workspace, tree)
-if workspace.training_rows:
-    measured_on(f"training and {explored.held_out.name} rows" if explored.held_out else workspace.dataset.training)
+if workspace.training_rows and explored.held_out:
+    measured_on(f"training and {explored.held_out.name} rows")
+elif workspace.training_rows:
+    measured_on("training and cross-validated rows" if explored.is_cross_validated else workspace.dataset.training)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     size_choice(workspace)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
@@ -5,9 +6,11 @@ from click.testing import CliRunner
 
 from dashboard.cli.commands import main
 from dashboard.state import Data, Upload, Workspace, saving
+from dashboard.state.project_format_1 import from_format_1
 from dashboard.state.settings import WeightRows
 from engine import load_model
 from engine.estimators.functions import as_estimator
+from engine.pitfalls import Overruled
 from engine.preparation import Split
 from tests.dashboard.data.test_data_page import edit_columns, labelled, words
 from tests.engine.pitfalls.test_checks import ordinary, visits
@@ -53,6 +56,16 @@ def test_a_column_that_leaked_one_target_comes_back_for_another(app):
     at.selectbox(key="target").select("d").run()
     app.settle()
     assert "boat" in app.workspace.dataset.features
+
+
+def test_the_checks_change_nothing_in_a_project_of_format_1():
+    X, y = visits()
+    upload = {"name": "old.csv", "content": csv(X.assign(copy=y), y)}
+    recipe = {"target": "outcome", "features": [*X, "copy"]}
+    manifest, _ = from_format_1({"origin": {"source": upload, "recipe": recipe}})
+    data = replace(Data.from_upload(Upload(**upload)), overruled=Overruled(**manifest["origin"]["overruled"]))
+    checked = data.checked()
+    assert checked.findings and checked.origin.key == data.origin.key
 
 
 def test_a_clean_table_shows_no_line_and_keeps_what_was_chosen_meanwhile(app):
