@@ -24,6 +24,7 @@ def settings_menu(workspace: Workspace) -> None:
             _growth(workspace)
         with right:
             _weighing(workspace)
+            _category_penalty(workspace)
             st.slider(
                 "Experiment: shuffled trees",
                 0.0,
@@ -58,14 +59,18 @@ def _growth(workspace: Workspace) -> None:
     )
     for label, choice, names in split_options(controls):
         st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
-    meaning = "A column with many categories can seem to help by luck, so its gain is cut. 0 turns that off."
-    number_setting("Charge for many categories", controls.category_penalty, step=0.5, format="%g", help=meaning)
     st.toggle(
         "Balance the classes",
         help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's sample. "
         "Judge it by balanced accuracy, under All the rules.",
         **controls.is_balanced.bind(),
     )
+
+
+def _category_penalty(workspace: Workspace) -> None:
+    penalty = workspace.forest_controls.category_penalty
+    meaning = "A column with many categories can seem to help by luck, so its gain is cut. 0 turns that off."
+    number_setting("Charge for many categories", penalty, width=200, step=0.5, format="%g", help=meaning)
 
 
 def _weighing(workspace: Workspace) -> None:

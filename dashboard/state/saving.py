@@ -129,8 +129,7 @@ def load(file: IO[bytes], known: Data | None = None) -> Workspace:
 
 
 def _project(stored: StoredProject) -> Project:
-    recipe = Recipe(**structs.asdict(stored.origin.recipe))
-    origin = Origin(**structs.asdict(stored.origin) | {"recipe": recipe})
+    origin = replace(Origin(**structs.asdict(stored.origin)), recipe=Recipe(**structs.asdict(stored.origin.recipe)))
     return Project(origin, stored.tree_settings, stored.forest_settings, stored.weighting, _choices(stored.choices))
 
 
