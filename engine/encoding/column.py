@@ -22,6 +22,7 @@ from .float32 import widened
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _TRUTHS = {"true": True, "false": False}
+_FEW_ROWS = 16
 
 
 def _plain(value: Any) -> Any:
@@ -221,8 +222,9 @@ class CategoryColumn(Column):
             if len(distinct) > 2 * len(values) + 50:
                 used, indices = np.unique(indices, return_inverse=True)
                 indices, distinct = indices - np.count_nonzero(used < 0), distinct.take(used[used >= 0])
-        elif _is_mixed(values):  # factorising would take True for 1
-            indices, distinct = np.where(values.isna(), -1, np.arange(len(values))), values
+        elif len(values) <= _FEW_ROWS or _is_mixed(values):  # factorising would be slower, or take True for 1
+            distinct = values.array
+            indices = np.where(distinct.isna(), -1, np.arange(len(values)))
         else:
             indices, distinct = pd.factorize(values)
         return self._codes(distinct.tolist()).take(indices)

@@ -17,8 +17,12 @@ def learn_frame(frame: pd.DataFrame, leaves_out: bool = True) -> tuple[pd.DataFr
 
     If it `leaves_out`, a column that a file would start without, such as an identifier, keeps only its position.
     """
-    frame = with_decimals(frame)
-    schema, dtypes = Schema.learn(frame), frame.dtypes.tolist()
+    given = with_decimals(frame)
+    frame, dtypes = given.copy(deep=False), given.dtypes.tolist()
+    for index, dtype in enumerate(dtypes):
+        if isinstance(dtype, pd.StringDtype):  # a fit reads each column several times, and hashing text is slow
+            frame.isetitem(index, pd.Categorical(given.iloc[:, index]))
+    schema = Schema.learn(frame)
     indices = [
         index
         for index in np.flatnonzero(~plain_numbers(frame)).tolist()
@@ -28,8 +32,8 @@ def learn_frame(frame: pd.DataFrame, leaves_out: bool = True) -> tuple[pd.DataFr
     ]
     if not indices:
         return frame, schema
-    table = read_frame(frame.iloc[:, indices].set_axis([schema.columns[index].name for index in indices], axis=1))
-    frame, columns = frame.copy(deep=False), list(schema.columns)
+    table = read_frame(given.iloc[:, indices].set_axis([schema.columns[index].name for index in indices], axis=1))
+    columns = list(schema.columns)
     for index, (name, values) in zip(indices, table.frame.items(), strict=True):
         if kind_of(values) == "categorical":
             if not leaves_out or name not in table.left_out or len(frame) < FEWEST_ROWS_TO_LEAVE_OUT:

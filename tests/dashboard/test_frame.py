@@ -40,7 +40,8 @@ def held_work(monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_opens_on_play_football(app, page):
-    assert "Data: **Play Football**" in app.open(page).main.caption[0].value
+    # The voting page starts on the paper's ten trees, which need no table.
+    assert ("Imagined trees" if page == "forest" else "Data: **Play Football**") in app.open(page).main.caption[0].value
 
 
 def test_an_expired_workspace_is_said_so_once(app):

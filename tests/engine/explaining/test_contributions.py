@@ -28,7 +28,7 @@ def awkward_rows(X):
     rows = X.iloc[[0, 0, -1, 0]].reset_index(drop=True)
     for index, name in enumerate(X):
         unseen = rows[name][2] if X[name].dtype == float else "unseen"
-        rows[name] = pd.Series([X[name][0], X[name][index % len(X)], unseen, np.nan], dtype=X[name].dtype)
+        rows[name] = pd.Series([X[name][0], X[name][index % len(X)], unseen, np.nan])
     return rows
 
 
