@@ -1,5 +1,6 @@
 """How a result shows itself in a notebook or a terminal: as sentences and tables, one under another."""
 
+import math
 from html import escape
 from typing import Any, TypeAlias
 
@@ -39,6 +40,13 @@ def as_html(*parts: Displayable) -> str:
 def cell_text(value: Any) -> str:
     """Return a cell as it is shown: a number in full, a category as it is spelled."""
     return MISSING if pd.isna(value) else category_text(value)
+
+
+def readable(value: Any) -> Any:
+    """Return a cell for a sentence. A number with more digits than a person would type is rounded to six."""
+    if not isinstance(value, float) or not math.isfinite(value) or value == float(f"{value:.10g}"):
+        return value
+    return round(value, max(2, 5 - math.floor(math.log10(abs(value)))))
 
 
 def cell_label(name: str, cell: Any) -> str:

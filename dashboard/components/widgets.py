@@ -23,9 +23,9 @@ def class_picker(choice: Choice[Any], classes: Iterable[Any], label: str = "Clas
     st.selectbox(
         label,
         list(classes),
-        format_func=lambda each: f"Class: {category_text(each)}",
+        format_func=lambda each: f"{label}: {category_text(each)}",
         label_visibility="collapsed",
-        width=170,
+        width=230,
         **choice.bind(),
     )
 

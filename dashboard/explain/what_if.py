@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 import pandas as pd
 import streamlit as st
 
+from engine.display import readable
 from engine.explaining import WhatIf, find_what_ifs
 from engine.models import cells_of
 from engine.wording import category_text, counted, listed, quoted
@@ -61,7 +62,7 @@ def _card(selected: SelectedModel, row: pd.DataFrame, predicted: Any, answer: Wh
     lines = [f"**{counted(len(answer.changes), 'change')}**"]
     for name, value in answer.changes.items():
         changed[name] = value
-        texts = (model.schema.cell_text(name, each) for each in (row[name].iloc[0], value))
+        texts = (model.schema.cell_text(name, each) for each in (readable(row[name].iloc[0]), value))
         old, new = (text.markdown(text.shortened(each, LONGEST)) for each in texts)
         lines.append(f"{text.markdown(text.shortened(name, LONGEST))}: {old} → **{new}**")
     st.markdown("  \n".join(lines))

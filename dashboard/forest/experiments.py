@@ -1,7 +1,7 @@
 """The longer measurements. Each runs in the background when first shown, and for all the rules at once."""
 
 from functools import partial
-from typing import get_args
+from typing import cast, get_args
 
 import pandas as pd
 import streamlit as st
@@ -39,7 +39,7 @@ from ..state.settings import WeightRows
 from .results import RuleResults
 from .shown import measured
 
-CROSS_VALIDATING = "Cross-validating"
+CROSS_VALIDATING, LAST_FINISHED = "Cross-validating", "The last cross-validation"
 
 
 def size_panel(shown: SelectedModel, results: RuleResults) -> None:
@@ -93,23 +93,28 @@ def shuffling_panel(shown: SelectedModel) -> None:
 def cross_validation_panel(shown: SelectedModel) -> None:
     workspace, forest, dataset = shown.workspace, shown.model, shown.workspace.dataset
     parts = [rows for rows in (dataset.training, dataset.validation) if rows]
-    repeats = workspace.forest_page.repeats
+    is_by_time = dataset.split.kind == "time"
     with st.container(horizontal=True, vertical_alignment="center"):
+        used = f"the {sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows"
+        folds = f"period of {used}, grown on the periods before it" if is_by_time else f"of {N_FOLDS} folds of {used}"
         st.markdown(
-            f"One split can be lucky, so score a new forest on each of {N_FOLDS} folds of the "
-            f"{sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows.",
-            help="The folds are stratified, and each forest is weighted on its out-of-bag rows.",
+            f"One split can be lucky, so score a new forest on each {folds}.",
+            help=text.markdown(
+                f"Rows are split {dataset.split.phrase}. Each forest is weighted on its out-of-bag rows."
+            ),
             width="stretch",
         )
-        st.selectbox(
-            "Repeats",
-            get_args(Repeats),
-            format_func=lambda n: counted(n, "repeat"),
-            label_visibility="collapsed",
-            width=130,
-            **repeats.bind(),
-        )
+        if not is_by_time:  # every repeat would have the same folds
+            st.selectbox(
+                "Repeats",
+                get_args(Repeats),
+                format_func=lambda n: counted(n, "repeat"),
+                label_visibility="collapsed",
+                width=130,
+                **workspace.forest_page.repeats.bind(),
+            )
         st.button("Cross-validate", type="primary", on_click=_request, args=(workspace,))
+    _return_after_cancel(workspace)
     if not (n_repeats := workspace.forest_page.cross_validated.value):
         return
 
@@ -127,7 +132,19 @@ def _request(workspace: Workspace) -> None:
     job = workspace.jobs.get(CROSS_VALIDATING)
     if job and (job.cancelled or job.error):
         workspace.jobs.drop(CROSS_VALIDATING)
+    elif job and job.wait():
+        workspace.jobs[LAST_FINISHED] = job
     workspace.forest_page.cross_validated.set(workspace.forest_page.repeats.value)
+
+
+def _return_after_cancel(workspace: Workspace) -> None:
+    """Put the last finished result back, if it is of the same forest as the run that was cancelled."""
+    job, last = workspace.jobs.get(CROSS_VALIDATING), workspace.jobs.get(LAST_FINISHED)
+    if job and last and job.cancelled and not job.was_stopped_for_room:
+        (forest, (_, choices)), (last_forest, (n_repeats, last_choices)) = cast(tuple, job.key), cast(tuple, last.key)
+        if (forest, choices) == (last_forest, last_choices):
+            workspace.jobs[CROSS_VALIDATING] = last
+            workspace.forest_page.cross_validated.set(n_repeats)
 
 
 def _folds(result: CrossValidation, in_use: str) -> None:

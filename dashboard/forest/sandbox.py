@@ -13,7 +13,8 @@ from ..components.vote_board import vote_board
 from ..failures import failures_shown
 from ..frame import set_context_line
 from ..practice.panel import practice_link
-from ..state import Scope, Workspace, widget_state
+from ..state import Workspace, widget_state
+from ..state.choice import editor_key
 from ..state.page_choices import TEN_TREES, ImaginedTrees
 from .board import board_html
 from .teaching import show_votes, teaching_button
@@ -67,41 +68,32 @@ def _answers(ballots: Ballots) -> str:
 
 
 def _editor(workspace: Workspace) -> ImaginedTrees:
-    """The editor holds changes to the table that it began with, and forgets them when it leaves the screen."""
-    page = workspace.forest_page
-    edition, first, latest = page.sandbox_edition, page.sandbox_first, page.sandbox
-    key = workspace.widget_key(f"sandbox-{edition.value}", Scope.NONE)
-    if widget_state(key) is None:
-        first.set(latest.value)
+    sandbox = workspace.forest_page.sandbox
+    trees = sandbox.value
+    shown = pd.DataFrame(trees, pd.RangeIndex(1, len(trees) + 1, name="Tree"), ["accuracy", "vote"]).reset_index()
+    key = editor_key(f"sandbox of {len(trees)}", shown)
 
-    def begin_with(trees: ImaginedTrees) -> None:
-        latest.set(trees)
-        edition.set(edition.value + 1)
+    def take_edits() -> None:
+        edits = {int(row): edit for row, edit in widget_state(key)["edited_rows"].items()}
+        rows = (row | edits.get(index, {}) for index, row in enumerate(shown.to_dict("records")))
+        sandbox.set(tuple((float(row["accuracy"]), row["vote"]) for row in rows))
 
-    edited = st.data_editor(
-        pd.DataFrame(
-            first.value, pd.RangeIndex(1, len(first.value) + 1, name="Tree"), ["accuracy", "vote"]
-        ).reset_index(),
+    st.data_editor(
+        shown,
         key=key,
-        num_rows="delete",
+        on_change=take_edits,
         disabled=["Tree"],
         hide_index=True,
         row_height=ROW_HEIGHT,
-        height=fitted_height(len(first.value), 10),
+        height=fitted_height(len(trees), 10),
         alt="The imagined trees' accuracies and votes",
         column_config={
             "accuracy": st.column_config.NumberColumn("Accuracy, %", min_value=0, max_value=100, required=True),
             "vote": st.column_config.SelectboxColumn("Vote", options=CLASSES, required=True),
         },
     )
-    trees = tuple(zip(edited["accuracy"].tolist(), edited["vote"].tolist(), strict=True))
-    latest.set(trees)
-    if len(trees) != len(first.value):  # so that the trees are numbered afresh, as they are in the charts
-        begin_with(trees)
-        st.rerun()
     with st.container(horizontal=True, gap="xsmall"):
-        more = (*trees, NEW_TREE)
-        st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=begin_with, args=(more,))
-        st.button("Remove the last", disabled=len(trees) <= 1, on_click=begin_with, args=(trees[:-1],))
-        st.button("Reset", type="tertiary", on_click=begin_with, args=(TEN_TREES,))
+        st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=sandbox.set, args=((*trees, NEW_TREE),))
+        st.button("Remove the last", disabled=len(trees) <= 1, on_click=sandbox.set, args=(trees[:-1],))
+        st.button("Reset", type="tertiary", on_click=sandbox.set, args=(TEN_TREES,))
     return trees

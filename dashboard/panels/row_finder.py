@@ -1,5 +1,7 @@
 """The controls that choose the selected row: by number or identifier, in the table or in the file to score."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +10,7 @@ from engine.scoring import search_rows
 from .. import text
 from ..selected_model import SelectedModel
 from ..selected_row import SelectedRow, first_number, select_row, selected_row, table_of
-from ..state import Choice
+from ..state import Choice, Workspace
 from ..state.page_choices import RowOrigin
 
 LONGEST_NAME = 24
@@ -23,15 +25,16 @@ def row_finder(selected: SelectedModel) -> SelectedRow:
         choices.sought_origin.set(None)
     row = selected_row(selected)
     table = tables.get(row.origin)
+    unreadable = {each.index + 1: each.reason for each in table.unreadable} if table else {}
     if choices.sought.value.strip() and table and table.identifiers is not None:
-        row = _find(selected, row, table.identifiers, choices.sought.value)
+        row = _find(selected, row, table.identifiers, choices.sought.value, unreadable)
     choices.sought.set("")
 
     origin, number, identifier = row.origin, row.number, row.identifier or ""  # callbacks must hold no table
     hidden: dict = {"label_visibility": "collapsed"}
     if table:
         st.markdown("Row", width="content")
-        numbered = Choice("row to explain", lambda: number, lambda new: select_row(workspace, new, origin))
+        numbered = Choice("row to explain", lambda: number, partial(_select, workspace, origin, unreadable))
         st.number_input("Row", 1, len(table.frame), width=130, **hidden, **numbered.bind())
     if tables.keys() - {origin}:
         names = {each: f"of {text.shortened(table.name, LONGEST_NAME)}" for each, table in tables.items()}
@@ -45,14 +48,24 @@ def row_finder(selected: SelectedModel) -> SelectedRow:
     return row
 
 
-def _find(selected: SelectedModel, row: SelectedRow, identifiers: pd.Series, sought: str) -> SelectedRow:
+def _select(workspace: Workspace, origin: RowOrigin, unreadable: dict[int, str], number: int | None) -> None:
+    """Select a row, unless it is among those that cannot be read. `unreadable` has their reasons, by number."""
+    if number in unreadable:
+        st.toast(text.markdown(f"Row {number} has no answer: {unreadable[number]}."), icon=":material/search_off:")
+    else:
+        select_row(workspace, number, origin)
+
+
+def _find(
+    selected: SelectedModel, row: SelectedRow, identifiers: pd.Series, sought: str, unreadable: dict[int, str]
+) -> SelectedRow:
     """Select the row that fits the search best, and return it."""
     numbers = identifiers.index.to_numpy() + 1
     fit = search_rows(sought, numbers, identifiers)
     if not fit.any():
         st.toast("No row has that identifier or number.", icon=":material/search_off:")
         return row
-    select_row(selected.workspace, int(numbers[fit.argmax()]), row.origin)
+    _select(selected.workspace, row.origin, unreadable, int(numbers[fit.argmax()]))
     return selected_row(selected)
 
 

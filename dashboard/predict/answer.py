@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from engine.display import readable
 from engine.models import FittedModel, Predictor, row_ballots, typed_row
 from engine.rendering import View, cutoff_text, fine_share, way_to
 from engine.scoring import RowPrediction, drift_warnings, predict_row
@@ -56,7 +57,9 @@ def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame
 
     shown = model.schema.cell_text
     made = text.markdown(
-        listed(f"{name}: {shown(name, row.cells[name])} → {shown(name, new)}" for name, new in changes.items())
+        listed(
+            f"{name}: {shown(name, readable(row.cells[name]))} → {shown(name, new)}" for name, new in changes.items()
+        )
     )
     st.info(f"Before: {outcome(before)}. After: {outcome(after)}.  \n{made}", icon=":material/swap_horiz:")
     present = {name for name in changes if X[name].notna().all()}

@@ -116,8 +116,6 @@ class ForestChoices(Choices):
     repeats: Field[Repeats] = Field(3, Scope.NONE, "forest.repeats")
     cross_validated: Field[int] = Field(0, Scope.WEIGHTS)
     sandbox: Field[ImaginedTrees] = Field(TEN_TREES, Scope.NONE, "forest.sandbox", is_work=True)
-    sandbox_first: Field[ImaginedTrees] = Field(TEN_TREES, Scope.NONE)
-    sandbox_edition: Field[int] = Field(0, Scope.NONE)
 
 
 class MatrixOf(StrEnum):

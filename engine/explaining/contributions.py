@@ -10,7 +10,7 @@ import pandas as pd
 import psutil
 
 from ..arrays import TIE, Array
-from ..display import Displayable, Displayed, cell_label
+from ..display import Displayable, Displayed, cell_label, readable
 from ..errors import InputError
 from ..models import Predictor, Voters
 from ..threads import Progress, count_threads, in_threads
@@ -197,7 +197,7 @@ def explain_row(predictor: Predictor, row: Any, index: int, progress: Progress |
     values, cells = why.values[0, :, 0], why.data.astype(object).iloc[0].tolist()
     columns = [column for column in greatest_first(values).tolist() if abs(values[column]) > TIE]
     names = [why.feature_names[column] for column in columns]
-    cells = [predictor.schema.columns[column].cell_text(cells[column]) for column in columns]
+    cells = [predictor.schema.columns[column].cell_text(readable(cells[column])) for column in columns]
     return RowContributions(float(why.base_values[0]), names, cells, values[columns].tolist())
 
 

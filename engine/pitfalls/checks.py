@@ -18,7 +18,7 @@ from ..targets import Classes
 from ..wording import named, number_text, quoted
 from .columns import find_leaks, find_mainstays
 from .missing_codes import codes_of, find_missing_codes, true_uses, with_codes_missing
-from .splits import find_groups, find_time, find_twins
+from .splits import find_groups, find_parted, find_time, find_twins
 from .trials import MOST_ROWS, ForestTrial, Sample
 
 FEWEST_ROWS_TO_CHECK = 100
@@ -67,7 +67,7 @@ class Checked:
 def check_table(X: Any, y: Any, groups: Any = None, time: Any = None) -> pd.DataFrame:
     """Return a row for each thing that would make a score on this table mislead: kind, column, figure and text.
 
-    Nothing is changed. Pass the `groups` or `time` that you mean to split by, and no other split is looked for.
+    Nothing is changed. Pass the `groups` or `time` that you mean to split by, to hear only of what that split parts.
     docs/checks.md gives each kind's rule. A table of under 100 rows is not checked.
     """
     frame, schema = learn_frame(as_frame(X), leaves_out=False)  # an identifier may mark groups
@@ -106,6 +106,8 @@ def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None)
         elif finding.kind == "leak":
             recipe = replace(recipe, features=tuple(name for name in recipe.features if name != finding.column))
             findings.append(_with_outcome(finding, "It is left out.", is_applied=True))
+        elif recipe.split != Split():
+            findings.append(_with_outcome(finding, "The split that you chose parts them, so the score may flatter."))
         elif overruled.split:
             findings.append(_with_outcome(finding, "Rows are split at random all the same, as you chose."))
         else:
@@ -172,5 +174,5 @@ def _trial_findings(whole: Sample, features: list[str], overruled: Overruled) ->
     questions = find_mainstays(base, used) if used == unsuspected else []
     # A date that may have been written afterwards is no ground for giving up a split that is known to be needed.
     suspects = leaking | {str(each.column) for each in questions if twins}
-    reason = groups or (find_time(base, used, suspects) if is_random else None) or twins
+    reason = groups or (find_time(base, used, suspects) if is_random else find_parted(whole, sample, used)) or twins
     return [*findings, *filter(None, [reason]), *questions]

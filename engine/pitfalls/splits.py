@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..metrics import margin_of_mean
 from ..models import Finding
 from ..reading.roles import is_named_like_identifier
-from ..splitters import TEST, GroupSplitter, splitter_for
+from ..splitters import AT_RANDOM, TEST, GroupSplitter, splitter_for
 from ..wording import quoted
 from .trials import (
     LEAST_RISE,
@@ -30,6 +30,7 @@ VARIED, FIXED = 0.7, 0.98  # two rows agree on a column: at most this often by c
 # Rows of one kind, such as a model of car, help each other a little, and new rows will be of known kinds too.
 LARGE_RISE, LARGE_RELATIVE_RISE = 0.1, 0.25
 LATEST_SHARE = 0.2
+MOST_PARTED = 0.1  # the share of held-out rows that may have kin among the rest, and do little harm
 PERIOD = re.compile(r"(?i)(day|week|month|year)[\W_]*(no|nr|number)\W*$")  # numbered like a subject, but not one
 
 
@@ -130,6 +131,19 @@ def find_twins(base: ForestTrial, features: list[str]) -> tuple[Finding, ForestT
 
 def _has_twin(twins: GroupSplitter) -> Array:
     return np.asarray(np.bincount(twins.groups)[twins.groups] > 1)
+
+
+def find_parted(whole: Sample, sample: Sample, features: list[str]) -> Finding | None:
+    """Return the groups or the twins that flatter a random split, if the split that was chosen parts them too."""
+    base = ForestTrial.of(sample.split_by(AT_RANDOM), features)
+    twins, base = find_twins(base, features) or (None, base)
+    groups, _ = find_groups(whole.split_by(AT_RANDOM), base, features) or (None, base)
+    for finding in filter(None, [groups, twins]):
+        kin = _groups_of(whole.frame[finding.column or features]).groups
+        is_held_out = whole.splitter.hold_out(whole.labels, 0, LATEST_SHARE, 0) == TEST
+        if np.isin(kin[is_held_out], kin[~is_held_out]).sum() > MOST_PARTED * is_held_out.sum():
+            return finding
+    return None
 
 
 def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Finding | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..display import cell_label
+from ..display import cell_label, readable
 from ..explaining.contributions import RowContributions, find_reasons
 from ..explaining.drivers import Driver
 from ..explaining.importance import Importance
@@ -50,7 +50,7 @@ def top_reasons(
     cells = {column: reasons.data.iloc[:, column].tolist() for column in set(reasons.columns.ravel().tolist())}
 
     def reason(row: int, column: int, value: float) -> str:
-        cell = cell_label(columns[column].name, columns[column].cell_text(cells[column][row]))
+        cell = cell_label(columns[column].name, columns[column].cell_text(readable(cells[column][row])))
         return f"{cell}: {_with_unit(signed_points(value))} for {names[reasons.explained[row]]}"
 
     texts = [

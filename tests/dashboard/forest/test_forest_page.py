@@ -259,6 +259,12 @@ def test_cross_validation_counts_its_trees_and_runs_again_after_a_cancel(spoilt,
     assert "was cancelled" in prose(at)
     assert press(spoilt, "Cross-validate").dataframe[0].value.loc["Majority", "level"] == 5
     assert len(counted) >= 5 * 15
+    go_on.clear()
+    spoilt.workspace.forest_page.repeats.set(3)
+    for label in ("Cross-validate", "Cancel"):
+        next(button for button in at.button if button.label == label).click().run()
+    go_on.set()
+    assert at.dataframe[0].value.loc["Majority", "level"] == 5 and "was cancelled" not in prose(at)
 
 
 def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(app, monkeypatch):

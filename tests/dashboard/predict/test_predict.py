@@ -214,3 +214,13 @@ def test_the_shuffling_experiment_is_named_where_the_forest_is_used(app):
     assert any("80% of your forest is shuffled" in each.value for each in at.markdown)
     labelled(at.button, "Undo that").click().run()
     assert app.workspace.forest_settings == ForestSettings(n_estimators=5)
+
+
+def test_picking_a_row_that_cannot_be_read_says_so_and_keeps_the_last(app):
+    rows = ["Sunny,Hot,High,Weak"] * 30
+    rows[1] = "Sunny,Hot,Hi,gh,Weak"
+    file = Upload("new.csv", "\n".join(["Outlook,Temperature,Humidity,Wind", *rows]).encode())
+    app.workspace.predict.file_to_score.set(file)
+    app.workspace.predict.row_in_file.set(3)
+    at = labelled(show(app).number_input, "Row").set_value(2).run()
+    assert at.toast[0].value.startswith("Row 2 has no answer") and labelled(at.number_input, "Row").value == 3

@@ -169,3 +169,13 @@ def test_the_guides_first_example_runs(monkeypatch):
     monkeypatch.setitem(sys.modules, "glasswood", engine)
     exec(guide.split("```python")[1].split("```")[0], names := {})
     assert names["why"].values.shape == (200, 8, 2)
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"), [(36.492813141683776, "36.4928"), (1234567.89, "1234567.89"), (0.1 + 0.2, "0.3")]
+)
+def test_a_reason_rounds_only_a_number_too_long_to_read(cell, shown):
+    X = pd.DataFrame({"age": [0, cell]})
+    predictor = predictor_of(ID3Classifier().fit(X, ["a", "b"]))
+    assert top_reasons(predictor, X, 1)["reason_1"][1].startswith(f"age = {shown}: ")
+    assert explain_row(predictor, X[1:], 1).cells == [shown]

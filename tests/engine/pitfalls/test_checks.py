@@ -77,7 +77,18 @@ def test_repeated_subjects_are_kept_together_unless_a_split_was_chosen():
     checked = run_checks(table, recipe)
     assert checked.recipe.split == Split("group", "patient")
     assert run_checks(table, recipe, Overruled().undoing(checked.findings[0])).recipe == recipe
-    assert run_checks(table, by_time := replace(recipe, split=Split("time", "e"))).recipe == by_time
+
+
+@pytest.mark.parametrize("kind", ["time", "group"])
+def test_a_chosen_split_wins_but_is_told_of_if_it_parts_subjects(kind):
+    X, y = visits()
+    table, recipe = table_of(X.assign(ward=X["patient"] // 10, day=np.arange(len(X)) // 50), y)
+    recipe = replace(recipe, features=tuple("abcde"), split=Split(kind, "day"))
+    checked = run_checks(table, recipe)
+    [told] = [each for each in checked.findings if each.kind == "groups"]
+    assert checked.recipe == recipe and not told.is_applied and "you chose parts them" in told.text
+    by_ward = run_checks(table, replace(recipe, split=Split(kind, "ward")))
+    assert "groups" not in [each.kind for each in by_ward.findings]
 
 
 def test_subjects_and_twins_are_found_in_a_table_far_larger_than_the_sample(monkeypatch):
