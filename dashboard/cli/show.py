@@ -52,18 +52,22 @@ def choices_made(model: FittedModel) -> list[str]:
     if model.is_forest and model.forest_options().is_tuned:
         sentences.append(f"Tuning chose to draw {growth.n_drawn:,} of the columns at each node.")
     if model.options.voting == SMOOTHED.name and model.forest.smoothing.was_chosen:
-        sentences.append(f"Its out-of-bag rows chose a smoothing of {model.forest.smoothing.value:g}.")
+        rows = "Later" if model.split.kind == "time" else "Its out-of-bag"
+        sentences.append(f"{rows} rows chose a smoothing of {model.forest.smoothing.value:g}.")
     return sentences
 
 
 def _forest_summary(model: FittedModel) -> list[str]:
     sizes, source = [len(tree) for tree in model.trees], model.forest.tree_scores.source
+    scores = [model.provenance.score] if model.provenance.score else []
+    if model.split.kind != "time":  # by time, out-of-bag rows flatter it
+        scores.append(f"Out-of-bag accuracy, by majority: {ratio_text(model.forest.out_of_bag.score)}")
     return [
         description(Predictor.of(model)),
         f"Its trees have {min(sizes):,} to {max(sizes):,} nodes, weighed on {source} rows.",
         *choices_made(model),
         *(finding.text for finding in model.provenance.findings),
-        f"Out-of-bag accuracy, by majority: {ratio_text(model.forest.out_of_bag.score)}",
+        *scores,
         "",
         "Shares of the gain on training rows, which flatter columns of many values:",
         *table_lines(gain_importance(model).nlargest(MOST_COLUMNS), float_format=ratio_text),

@@ -404,6 +404,8 @@ def test_a_split_by_time_saves_a_model_of_all_rows_and_scores_them_out_of_bag():
     noise = write_noise()
     said = run("train noise.csv --target y --out m --trees 25 --time a --scores s.csv").stdout
     assert "by “a”, with the latest held out" in said and "learned all 300 rows" in said
+    shown = run("show m").stdout
+    assert "Accuracy on 60 test rows" in shown and "Out-of-bag accuracy" not in shown and "Later rows chose" in shown
     scored = pd.read_csv("s.csv")
     assert scored[list(noise)].equals(noise) and (scored["prediction"] == noise["y"]).mean() < 0.6
     assert load_model("m").estimators_[0].nodes()["n_rows"][0] == 300

@@ -1,0 +1,28 @@
+"""Files in format 3, of made-up sales with dates, units, a leak and -200 for missing. Never write them again."""
+
+import json
+
+import pytest
+
+from engine import load_model
+from engine.splitters import Split
+from tests.engine.storage.test_format_1 import MODELS
+
+THEN = json.loads((MODELS / "format-3.json").read_text())
+
+
+@pytest.mark.parametrize("name", THEN["models"])
+def test_a_model_gives_the_options_and_answers_that_it_gave(name, tmp_path):
+    (file := tmp_path / "new.csv").write_text(THEN["rows"])
+    model, saved = load_model(MODELS / f"{name}.glasswood"), THEN["models"][name]
+    assert model.get_params().items() >= saved["options"].items()
+    assert model.predict(file).tolist() == saved["classes"]
+    assert model.predict_proba(file)[:, 0].tolist() == pytest.approx(saved["shares"], abs=1e-12)
+
+
+def test_how_it_was_trained_is_kept():
+    tree, forest = (load_model(MODELS / f"{name}_3.glasswood").model_ for name in ("tree", "forest"))
+    assert (tree.split, tree.learned_all_rows) == (Split("group", "shop"), False)
+    assert (forest.split, forest.learned_all_rows) == (Split("time", "sold"), True)
+    assert [each.column for each in forest.provenance.findings] == ["temperature", "refund"]
+    assert forest.provenance.score == "Accuracy on 32 test rows: 0.7188"
