@@ -8,6 +8,7 @@ from engine.pitfalls import undo_label
 from . import text
 from .background import in_background
 from .failures import failures_shown
+from .labelled_file import TRAINING_TABLE, is_its_training_table
 from .state import Scope, Workspace
 
 CHECKING = "Checking the table"
@@ -45,9 +46,11 @@ def finding_lines(workspace: Workspace) -> None:
 
 
 def saved_finding_lines(workspace: Workspace) -> None:
-    """The findings that an opened model's file holds."""
+    """The findings that an opened model's file holds, and a warning if it is being scored on its own table."""
     for finding in workspace.opened_model.provenance.findings:
         _sentence(finding)
+    if is_its_training_table(workspace):
+        st.markdown(f":orange[:material/warning:] :small[{TRAINING_TABLE}]")
 
 
 def _sentence(finding: Finding) -> None:

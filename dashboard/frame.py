@@ -81,10 +81,12 @@ def _findings(workspace: Workspace, page: str) -> None:
     is_of_labels = page == PAGES["matrix"][0] and workspace.matrix.source.value != MatrixOf.MODEL
     if page == PAGES["grow"][0] or is_of_labels:
         return
-    if workspace.model_kind.value == ModelKind.OPENED and page != PAGES["forest"][0]:
-        saved_finding_lines(workspace)
-    else:
-        finding_lines(workspace)
+    with failures_shown():
+        is_opened = workspace.model_kind.value == ModelKind.OPENED
+        if is_opened and (page != PAGES["forest"][0] or workspace.opened_model.is_forest):
+            saved_finding_lines(workspace)
+        else:
+            finding_lines(workspace)
 
 
 def _free_what_was_replaced(this_visit: Visit, workspace: Workspace) -> None:

@@ -8,11 +8,15 @@ import streamlit as st
 from engine.models import FittedModel, matched_for, matching_for, read_for
 from engine.preparation import Rows
 from engine.reading import AbsentColumns, Matching, Table
-from engine.scoring import labelled_rows
+from engine.scoring import is_training_table, labelled_rows
 
 from .components.column_matcher import matching_menu, matching_offer
 from .components.uploader import table_uploader
 from .state import Scope, Upload, Workspace
+
+TRAINING_TABLE = (
+    "The labelled file is the table that the model was trained on, so every score on it flatters."
+)
 
 
 def rows(workspace: Workspace) -> Rows | None:
@@ -23,6 +27,12 @@ def rows(workspace: Workspace) -> Rows | None:
 def table(workspace: Workspace) -> Table | None:
     file = workspace.shared.labelled_file.value
     return _read(workspace, file) if file else None
+
+
+def is_its_training_table(workspace: Workspace) -> bool:
+    labelled, model = rows(workspace), workspace.opened_model
+    key = "is its table", labelled
+    return labelled is not None and workspace.memo(Scope.OPENED, key, lambda: is_training_table(model, labelled))
 
 
 def labelled_file_picker(workspace: Workspace) -> list[str]:

@@ -82,8 +82,11 @@ def _contributions(
         if drivers is None:
             return
         sentence = importance_sentence(ranked) if ranked else leading_sentence([each.name for each in drivers], label)
+        among = among if len(X) == len(rows) else f"{len(X):,} of {among}"
+        if ranked and selected.rows is selected.training:
+            among += ", and ranked by the trees that left each out"
         heading.markdown(
-            f"**{text.markdown(sentence)}** Measured on {among if len(X) == len(rows) else f'{len(X):,} of {among}'}.",
+            f"**{text.markdown(sentence)}** Measured on {among}.",
             help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "
             "Shapley value. Click a column for its effect.",
         )

@@ -42,7 +42,7 @@ def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
         pruning_controls(workspace, "overfitting")
         verb = "removed" if workspace.tree_settings.prune_confidence else "would remove"
         what = (
-            f"{counted(len(full) - len(pruned), 'node')}, in {counted(len(removed), 'index')}"
+            f"{counted(len(full) - len(pruned), 'node')}, in {counted(len(removed), 'place')}"
             if len(removed)
             else "nothing"
         )

@@ -20,7 +20,7 @@ from engine.evaluation import (
 from engine.forests import OnTree
 from engine.metrics import baseline_of
 from engine.models import reweighted
-from engine.preparation import as_validation
+from engine.preparation import Rows, as_validation
 from engine.threads import Progress
 from engine.voting import VOTING_RULES
 from engine.wording import counted
@@ -45,7 +45,7 @@ CROSS_VALIDATING, LAST_FINISHED = "Cross-validating", "The last cross-validation
 def size_panel(shown: SelectedModel, results: RuleResults) -> None:
     workspace, rows = shown.workspace, results.rows
     if results.scored.is_out_of_bag:
-        measured_on(rows := workspace.dataset.training)
+        measured_on(rows := workspace.dataset.parts[-1])
     curves = measured(shown, "Adding one tree at a time", partial(accuracy_by_size, shown.predictor, rows.X, rows.y))
     if curves is None:
         return
@@ -55,17 +55,21 @@ def size_panel(shown: SelectedModel, results: RuleResults) -> None:
         tree = selected_model(workspace, ModelKind.TREE)
         levels["Single tree"] = tree.memo("accuracy", lambda: matrix_of(tree.predictor, rows).accuracy)
         sentence += f" The single tree scores **{levels['Single tree']:.1%}**."
-    st.markdown(sentence)
+    st.markdown(sentence + _flattery(shown, rows))
     alt = "Each rule's accuracy against the number of trees"
     st.plotly_chart(size_curves(curves, levels, shown.choices.voting.value), config=CONFIG, alt=alt)
 
 
+def _flattery(shown: SelectedModel, rows: Rows) -> str:
+    return " These are training rows, so every score flatters." if rows is shown.training else ""
+
+
 def shuffling_panel(shown: SelectedModel) -> None:
+    workspace, forest, data = shown.workspace, shown.model, shown.workspace.dataset
     st.markdown(
         "A tree that learns from shuffled labels knows nothing. Majority voting still gives it a full vote; the "
-        "weighted rules can find it out."
+        f"weighted rules can find it out.{_flattery(shown, data.scored)}"
     )
-    workspace, forest, data = shown.workspace, shown.model, shown.workspace.dataset
     measured_on(data.scored)
     settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)
     n_new = len({0.0, 1.0} - {forest.forest_options().shuffled_share}) * settings.n_estimators
@@ -93,6 +97,7 @@ def shuffling_panel(shown: SelectedModel) -> None:
 def cross_validation_panel(shown: SelectedModel) -> None:
     workspace, forest, dataset = shown.workspace, shown.model, shown.workspace.dataset
     parts = [rows for rows in (dataset.training, dataset.validation) if rows]
+    measured_on("cross-validated rows")
     is_by_time = dataset.split.kind == "time"
     with st.container(horizontal=True, vertical_alignment="center"):
         used = f"the {sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows"

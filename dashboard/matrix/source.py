@@ -11,9 +11,9 @@ import pandas as pd
 from engine.evaluation import cutoff_curves
 from engine.metrics import Answers, Calibration, ConfusionMatrix, Curves, calibration, curves
 from engine.preparation import Role, Rows
-from engine.scoring import is_training_table
 from engine.targets import Target
 
+from ..labelled_file import is_its_training_table
 from ..selected_model import CUTOFF_FLATTERY, SelectedModel
 from ..selected_row import rows_batch
 from ..state import ModelKind
@@ -130,8 +130,6 @@ def model_source(selected: SelectedModel, rows: Rows) -> MatrixSource:
         notes.append(CAVEATS[rows.name])
     elif selected.chose_cutoff_on(rows.name):
         notes.append(CUTOFF_FLATTERY)
-    elif selected.training is None and selected.memo("is its table", lambda: is_training_table(selected.model, rows)):
-        notes.append("This is the table that the model was trained on, so it flatters the model.")
-    elif selected.training is None:
+    elif selected.training is None and not is_its_training_table(selected.workspace):  # which every page says
         notes.append("If the model learned from any of these rows, they flatter it.")
     return MatrixSource(title, answers.matrix, answers, rows, scored, notes)

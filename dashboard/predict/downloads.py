@@ -16,6 +16,7 @@ from engine.storage import write_model
 
 from .. import text
 from ..background import grown_forest, single_tree
+from ..labelled_file import TRAINING_TABLE, is_its_training_table
 from ..saved_files import MODEL_ENDING
 from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, under_choices
 from ..selected_row import table_of
@@ -86,6 +87,8 @@ def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> No
     remarks = [CUTOFF_FLATTERY] if selected.chose_cutoff_on(rows.name) else []
     predictors, parts, about = [selected.predictor], [rows], "Findings"
     if (data := selected.data) is None:
+        if is_its_training_table(workspace):
+            remarks.insert(0, TRAINING_TABLE)
         source = ReportSource(table.name, str(rows.y.name), [], remarks=remarks)
     else:
         dataset, parts = data.dataset, data.dataset.parts

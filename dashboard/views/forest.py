@@ -40,8 +40,8 @@ def forest_panel() -> None:
         growing_preview(workspace)
         return
     shown = selected_model(workspace, kind)
-    results = teaching_results(shown) if is_teaching else rule_results(shown)
-    if results is None and is_teaching:
+    results = rule_results(shown)
+    if results and is_teaching and (results := teaching_results(shown)) is None:
         line.markdown("The two rules agree on every row in each small forest that was tried.")
         return
     with line:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ..display import readable
 from ..evaluation import Score
 from ..explaining import DecisionMap
 from ..metrics import ConfusionMatrix, wilson_interval
@@ -89,7 +90,7 @@ def map_note(plane: DecisionMap) -> str:
     """Return how the other columns are held and which rows are plotted, or nothing if the map shows everything."""
     sentences = []
     if plane.held:
-        values = listed(f"{name} = {category_text(value)}" for name, value in plane.held.items())
+        values = listed(f"{name} = {category_text(readable(value))}" for name, value in plane.held.items())
         sentences.append(f"Other columns are held at a median or commonest value ({values}), so a row may differ.")
     n_plotted = np.count_nonzero(~np.isnan(plane.across.points + plane.up.points))
     if n_plotted < plane.n_rows:

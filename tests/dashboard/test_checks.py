@@ -10,8 +10,10 @@ from dashboard.state.project_format_1 import from_format_1
 from dashboard.state.settings import WeightRows
 from engine import load_model
 from engine.estimators.functions import as_estimator
+from engine.models import ForestOptions
 from engine.pitfalls import Overruled
-from engine.preparation import Split
+from engine.preparation import Split, train_forest
+from engine.storage import write_model
 from tests.dashboard.data.test_data_page import edit_columns, labelled, words
 from tests.engine.pitfalls.test_checks import ordinary, visits
 
@@ -118,3 +120,13 @@ def test_an_upload_gets_the_model_of_train(kind, tmp_path):
     trained = load_model(tmp_path / "m")
     assert trained.model_.options == model.options and trained.model_.provenance.findings == workspace.data.findings
     assert (trained.predict_proba(X) == as_estimator(model).predict_proba(X)).all()
+
+
+@pytest.mark.parametrize("page", ["explore", "forest", "matrix", "explain"])
+def test_an_opened_model_keeps_its_findings_and_knows_its_own_table_on_every_page(app, page):
+    data, file = Data.from_upload(Upload("leak.csv", leaking())).checked(), BytesIO()
+    write_model(train_forest(data.dataset, ForestOptions(n_estimators=3)).with_provenance(findings=data.findings), file)
+    app.workspace.open_model(Upload("leak.glasswood", file.getvalue()))
+    app.workspace.shared.labelled_file.set(data.source)
+    said = words(app.open(page))
+    assert "gives the answer away" in said and "the table that the model was trained on" in said
