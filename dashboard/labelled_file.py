@@ -14,9 +14,7 @@ from .components.column_matcher import matching_menu, matching_offer
 from .components.uploader import table_uploader
 from .state import Scope, Upload, Workspace
 
-TRAINING_TABLE = (
-    "The labelled file is the table that the model was trained on, so every score on it flatters."
-)
+TRAINING_TABLE = "The labelled file is the table that the model was trained on, so every score on it flatters."
 
 
 def rows(workspace: Workspace) -> Rows | None:

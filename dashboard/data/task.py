@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine.errors import MAX_SEED
+from engine.pitfalls import Checked
 from engine.preparation import MOST_BANDS, Split, class_balance, edges_text, revised_recipe, typed_edges
 from engine.reading import kind_of, kinds_of
 
@@ -54,7 +55,8 @@ def target_picker(workspace: Workspace) -> None:
 
 
 def _retargeted(data: Data, target: str) -> Data:
-    return replace(data, recipe=revised_recipe(data.recipe, data.table, data.table, target))
+    _, recipe = Checked(data.table, data.recipe, data.findings).undone()  # or a check's change would pass for a choice
+    return replace(data, recipe=revised_recipe(recipe, data.table, data.table, target))
 
 
 def _cut_at(data: Data, typed: str) -> Data:

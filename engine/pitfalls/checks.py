@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..encoding import as_frame, learn_frame
+from ..errors import InputError
 from ..models import Finding
-from ..preparation import Recipe, Split, class_labels
+from ..preparation import Recipe, Split, class_labels, prepare
 from ..preparation.dataset import checked_features
 from ..preparation.labels import check_classes, classes_of
 from ..reading import Table
@@ -90,11 +91,14 @@ def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None)
     overruled = overruled or Overruled()
     overruled = replace(overruled, columns=(*overruled.columns, *table.left_out))
     features = list(checked_features(table, recipe))
+    is_small, findings = table.frame[recipe.target].count() < FEWEST_ROWS_TO_CHECK, list[Finding]()
+    if not is_small:  # a code in a target that is cut into bands would pass for the lowest or the highest
+        measured = [*features, recipe.target] if recipe.bands else features
+        table, findings = _read_codes_as_missing(table, measured, overruled.codes)
     y = class_labels(table.frame[recipe.target], recipe.cuts(table))
     check_classes(table.frame[recipe.target], classes_of(y))
     if len(y) < FEWEST_ROWS_TO_CHECK:
-        return Checked(table, recipe, ())
-    table, findings = _read_codes_as_missing(table, features, overruled.codes)
+        return Checked(table, recipe, tuple(findings))
     rows, frame = table.frame.index.get_indexer(y.index), table.frame.drop(columns=recipe.target)
     splitter = recipe.split.splitter(table.frame, tuple(features)).take(rows)
     whole = Sample(frame if len(y) == len(frame) else frame.iloc[rows], *Classes.learn(y, len(y)), splitter)
@@ -110,8 +114,10 @@ def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None)
             findings.append(_with_outcome(finding, "The split that you chose parts them, so the score may flatter."))
         elif overruled.split:
             findings.append(_with_outcome(finding, "Rows are split at random all the same, as you chose."))
+        elif not _can_be_prepared(table, resplit := replace(recipe, split=Split(SPLITS[finding.kind], finding.column))):
+            findings.append(_with_outcome(finding, "The rows cannot be split that way, so the score may flatter."))
         else:
-            recipe = replace(recipe, split=Split(SPLITS[finding.kind], finding.column))
+            recipe = resplit
             findings.append(_with_outcome(finding, f"Rows are split {recipe.split.phrase}.", is_applied=True))
     return Checked(table, recipe, tuple(findings))
 
@@ -123,6 +129,14 @@ def undo_label(finding: Finding) -> str:
     if finding.kind == "missing_code":
         return f"Read {number_text(finding.figure)} as a number"
     return f"Use {quoted(finding.column)} anyway" if finding.kind == "leak" else "Split at random"
+
+
+def _can_be_prepared(table: Table, recipe: Recipe) -> bool:
+    try:
+        prepare(table, recipe)
+    except InputError:
+        return False
+    return True
 
 
 def _with_outcome(finding: Finding, outcome: str, is_applied: bool = False) -> Finding:

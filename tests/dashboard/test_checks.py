@@ -58,6 +58,10 @@ def test_a_column_that_leaked_one_target_comes_back_for_another(app):
     at.selectbox(key="target").select("d").run()
     app.settle()
     assert "boat" in app.workspace.dataset.features
+    for target in ("outcome", "boat", "outcome"):
+        at.selectbox(key="target").select(target).run()
+        app.settle()
+    assert "gives the answer away" in words(at)
 
 
 def test_the_checks_change_nothing_in_a_project_of_format_1():

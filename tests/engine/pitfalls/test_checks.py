@@ -139,3 +139,17 @@ def test_it_takes_an_array_and_refuses_what_fit_does():
     assert [kind for kind, _ in found(np.c_[X, y == "yes"], y)] == ["leak"]
     with pytest.raises(InputError, match="600 rows but y has 599"):
         check_table(X, y[1:])
+
+
+def test_a_code_in_a_target_of_bands_is_no_band():
+    X, _ = ordinary()
+    checked = run_checks(*table_of(X.drop(columns="e"), X["e"].mask(X.index % 5 == 0, -200)))
+    assert checked.recipe.bands and checked.table.frame["y"].isna().sum() == 120
+
+
+def test_a_split_that_cannot_be_made_is_only_told_of():
+    X, _ = visits(40, 10)
+    table, recipe = table_of(X, X["patient"].map("p{}".format))
+    checked = run_checks(table, replace(recipe, features=tuple("abcde")))
+    [told] = [each for each in checked.findings if each.kind == "groups"]
+    assert checked.recipe.split == Split() and "cannot be split that way" in told.text
