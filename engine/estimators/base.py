@@ -99,7 +99,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Return a file's rows as the model reads them, as a DataFrame.
 
         `match={"Age": "years"}` gives the file's name for a column that it calls something else. The other keywords
-        are those of `read_table` that describe a file: separator, encoding, decimal, header_row, sheet and missing.
+        are those of `read_table` that describe a file. With `odd_rows="skip"`, a row that cannot be read is left out.
         """
         return rows_of_file(self._model(), source, **options)
 

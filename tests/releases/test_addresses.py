@@ -45,6 +45,8 @@ ADDRESSES = {
     "/matrix?sample=iris&tab=One class&positive=versicolor": r"TP \d+\] true positives: ..versicolor",
     "/matrix?sample=iris&matrix=counts&tab=Worst confusions": "Greyhound,Mastiff,25",
     "/matrix?sample=iris&matrix=labels": "actual labels",
+    "/forest?sample=penguins&teaching=True": "(?i)teaching forest.{0,200}your (own )?forest",
+    "/explain?sample=iris&measure=Importance": "Loss when shuffled",
     "/predict?sample=iris&task=file": "Rows to predict",
     "/predict?sample=iris&task=export": "ID3Classifier",
 }

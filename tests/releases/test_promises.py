@@ -28,6 +28,7 @@ def test_every_documented_call_still_binds(name):
 
 @pytest.mark.parametrize("command", DOCUMENTED["flags"])
 def test_every_flag_still_takes_its_values(command):
-    today = {flag: getattr(each.type, "choices", ()) for each in main.commands[command].params for flag in each.opts}
+    params = main.commands[command].params
+    today = {flag: getattr(each.type, "choices", ()) for each in params for flag in each.opts + each.secondary_opts}
     for flag, choices in DOCUMENTED["flags"][command].items():
         assert set(choices) <= set(today[flag]), flag
