@@ -1,7 +1,6 @@
 """Files in, typed tables out."""
 
 from .columns import is_plain_text
-from .dates import DateOrder
 from .files import PathOrFile
 from .formats import FORMATS_HELP
 from .matching import DATE, Known, Spellings, known_columns, match_table
@@ -24,7 +23,6 @@ __all__ = [
     "SAMPLES",
     "UNSETTLED_DATES",
     "AbsentColumns",
-    "DateOrder",
     "Kind",
     "Known",
     "Matching",

@@ -90,8 +90,7 @@ class Cells:
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "Cells":
-        columns = {name: pa.chunked_array([pa.array(column)]) for name, column in frame.items()}
-        return cls(columns, np.arange(1, len(frame) + 1))
+        return cls.of({name: StoredColumn(pa.chunked_array([pa.array(column)])) for name, column in frame.items()})
 
     @property
     def line_word(self) -> str:

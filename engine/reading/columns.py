@@ -51,9 +51,9 @@ def read_columns(cells: Cells, conventions: Conventions) -> tuple[dict[str, Type
     columns = read(list(cells.columns), conventions)
     if conventions.learns_missing:
         # A word such as NA that marks this file's missing numbers marks its missing categories too.
-        marks = {word for column in columns.values() for word in words_of(column, "missing")}
-        if names := [name for name, column in columns.items() if marks & words_of(column, "null_words")]:
-            words = sorted(marks & set().union(*(words_of(columns[name], "null_words") for name in names)))
+        marks = words_of("missing", *columns.values())
+        if words := sorted(marks & words_of("null_words", *columns.values())):
+            names = [name for name, column in columns.items() if marks & words_of("null_words", column)]
             conventions = replace(conventions, missing=(*conventions.missing, *words))
             columns |= read(names, conventions)
     return _with_tick_lists(cells, columns, conventions), conventions
@@ -106,9 +106,8 @@ def _written_dates(
         values = np.where(np.isnat(values), dates_of_numbers(numbers), values)
     stray = np.isnat(values) & ~missing
     is_date = ~np.isnat(values[~missing])
-    if kind is None and not (
-        is_date.any() and max(is_date.mean(), np.average(is_date, weights=distinct.counts[~missing])) >= DATE_SHARE
-    ):
+    share = max(is_date.mean(), np.average(is_date, weights=distinct.counts[~missing])) if is_date.any() else 0
+    if kind is None and share < DATE_SHARE:
         return Declined()
     if parsed.unsettled:
         cause = f"dates such as {quoted(parsed.unsettled)} could have the day or the month first"
@@ -124,11 +123,10 @@ def _written_dates(
 def _categories(distinct: Distinct, declared: list[str], conventions: Conventions, remarks: list[str]) -> TypedColumn:
     missing = as_mask(among(distinct.texts, ["", *conventions.missing]))
     if conventions.missing_numbers:
-        missing = missing | np.isin(
-            parse_numbers(distinct.texts, conventions.decimal).values, conventions.missing_numbers
-        )
+        numbers = parse_numbers(distinct.texts, conventions.decimal).values
+        missing = missing | np.isin(numbers, conventions.missing_numbers)
     remarks = remarks + missing_remarks(distinct.where(missing))
-    texts = pc.if_else(pa.array(missing), None, distinct.texts) if missing.any() else distinct.texts
+    texts = pc.if_else(missing, None, distinct.texts) if missing.any() else distinct.texts
     if not declared and (kept := distinct.where(as_mask(among(pc.ascii_lower(texts), NULL_WORDS)))):
         outcome = "stays a category" if len(kept) == 1 else "stay categories"
         remarks.append(Note(f"{named(kept)} {outcome}, not missing", "null_words", words=kept))
@@ -157,29 +155,21 @@ def _in_order(categories: pa.Array, declared: list[str]) -> pa.Array:
 
 def unmatched_missing_notes(columns: dict[str, TypedColumn], conventions: Conventions) -> list[Note]:
     """A note on the words that were said to mean missing, but that no cell holds."""
-    added = [word for word in conventions.missing if word.strip() and word not in DEFAULT_MISSING]
-    if not added:
-        return []
 
     def meaning(word: str) -> object:
         return marker_numbers((word,), conventions.decimal) or word.lower()
 
-    marks = {word for column in columns.values() for word in words_of(column, "missing")}
-    found = {meaning(word) for word in marks}
-    if unmatched := [word for word in added if meaning(word) not in found]:
-        return [
-            Note(
-                f"No cell holds {named(unmatched)}, so calling that missing changes nothing.", "doubt", words=unmatched
-            )
-        ]
-    return []
+    found = set(map(meaning, words_of("missing", *columns.values())))
+    added = [word for word in conventions.missing if word.strip() and word not in DEFAULT_MISSING]
+    if not (words := [word for word in added if meaning(word) not in found]):
+        return []
+    return [Note(f"No cell holds {named(words)}, so calling that missing changes nothing.", "doubt", words=words)]
 
 
-def words_of(column: TypedColumn, kind: str) -> set[str]:
-    """The words that a column's remarks of this kind are about."""
-    return {
-        word for remark in column.remarks if isinstance(remark, Note) and remark.kind == kind for word in remark.words
-    }
+def words_of(kind: str, *columns: TypedColumn) -> set[str]:
+    """The words that the columns' remarks of this kind are about."""
+    notes = (remark for column in columns for remark in column.remarks if isinstance(remark, Note))
+    return {word for note in notes if note.kind == kind for word in note.words}
 
 
 def _with_tick_lists(cells: Cells, columns: dict[str, TypedColumn], conventions: Conventions) -> dict[str, TypedColumn]:
@@ -187,7 +177,7 @@ def _with_tick_lists(cells: Cells, columns: dict[str, TypedColumn], conventions:
     suspects = [name for name, column in columns.items() if column.decimal == "," and name not in conventions.kinds]
     if conventions.strict or not suspects:
         return columns
-    has_points = any(map(_has_points, columns.values()))
+    has_points = any(np.any(np.asarray(each.values) % 1 > 0) for each in columns.values() if each.decimal == ".")
     columns = dict(columns)
     for name in suspects:
         example = _tick_list(cells, name, conventions)
@@ -197,12 +187,6 @@ def _with_tick_lists(cells: Cells, columns: dict[str, TypedColumn], conventions:
             remark = Note(f"read as categories, since {cause}; if these are decimals, make the kind numeric", "doubt")
             columns[name] = replace(column, remarks=[remark, *column.remarks])
     return columns
-
-
-def _has_points(column: TypedColumn) -> bool:
-    return (
-        column.decimal == "." and not isinstance(column.values, pd.Categorical) and bool((column.values % 1 > 0).any())
-    )
 
 
 def _tick_list(cells: Cells, name: str, conventions: Conventions) -> str | None:

@@ -79,9 +79,8 @@ def parse_dates(texts: pa.Array, order: DateOrder | None) -> ParsedDates:
     days = _parsed(plain, CLEAR_FORMATS)
     ordered = {each: _parsed(np.where(np.isnat(days), plain, ""), ORDERED_FORMATS[each]) for each in ORDERED_FORMATS}
     first, second = ordered.values()
-    only_first, only_second = (
-        np.count_nonzero(~np.isnat(a) & np.isnat(b)) for a, b in ((first, second), (second, first))
-    )
+    only_first = np.count_nonzero(~np.isnat(first) & np.isnat(second))
+    only_second = np.count_nonzero(~np.isnat(second) & np.isnat(first))
     shown: DateOrder | None = None
     if max(only_first, only_second) > SLIPS * min(only_first, only_second):
         shown = "day_first" if only_first > only_second else "month_first"
@@ -95,10 +94,8 @@ def parse_dates(texts: pa.Array, order: DateOrder | None) -> ParsedDates:
     if pc.any(pc.not_equal(zone, "")).as_py():
         remarks.append("times are read as written, without their zones")
     days = np.where(np.isnat(days), ordered[order] if order else np.where(np.isnat(first), second, first), days)
-    clocks = np.array(
-        [each.replace(" ", "").replace(",", ".") or "0:00" for each in time.dictionary.to_pylist()], object
-    )
-    times = _parsed(clocks, TIME_FORMATS) - np.datetime64("1900-01-01")
+    clocks = [each.replace(" ", "").replace(",", ".") or "0:00" for each in time.dictionary.to_pylist()]
+    times = _parsed(np.array(clocks, object), TIME_FORMATS) - np.datetime64("1900-01-01")
     return ParsedDates(days[day.indices.to_numpy()] + times[time.indices.to_numpy()], remarks, order, unsettled)
 
 

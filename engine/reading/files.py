@@ -58,15 +58,17 @@ def find_cells(
 ) -> Cells:
     """The file's cells. Its content decides the format. `settings` are those of the training table."""
     content, settings = file.content, settings or ReadingSettings()
-    if isinstance(content, bytes) and content.startswith(WORKBOOK_SIGNATURES):
-        return read_workbook(content, sheet, header_row, file.limited, settings)
-    if isinstance(content, bytes) and is_parquet(content):
-        return read_parquet(content, file.limited)
-    if isinstance(content, bytes) and is_statistical(content):
-        return read_statistical(content, encoding or settings.code_page, file.limited)
-    refuse_other_formats(content[:1000] if isinstance(content, bytes) else content[:1000].encode(errors="replace"))
     if isinstance(content, str):
-        return _read_text(tidy_text(content.encode(errors="replace")), None, separator, header_row)
+        text = content.encode(errors="replace")
+        refuse_other_formats(text)
+        return _read_text(tidy_text(text), None, separator, header_row)
+    if content.startswith(WORKBOOK_SIGNATURES):
+        return read_workbook(content, sheet, header_row, file.limited, settings)
+    if is_parquet(content):
+        return read_parquet(content, file.limited)
+    if is_statistical(content):
+        return read_statistical(content, encoding or settings.code_page, file.limited)
+    refuse_other_formats(content)
     text, found = to_utf8(content, encoding, settings.code_page)
     cells = _read_text(text := tidy_text(text), found, separator, header_row)
     is_guess = encoding is None and settings.code_page is None

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, zip_longest
@@ -24,13 +25,6 @@ ORANGE_TYPES = {
 ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S*|-dc \S+)( +|$))*")
 
 
-def is_enough(head: list["HeadRow"]) -> bool:
-    """Whether these rows are all that is needed to find the header. A wide table tells as much in fewer."""
-    return len(head) >= HEAD_ROWS or (
-        len(head) >= FEWEST_HEAD_ROWS and sum(len(row.filled) for row in head) > HEAD_CELLS
-    )
-
-
 @dataclass(frozen=True)
 class HeadRow:
     """One of a file's first rows."""
@@ -47,6 +41,18 @@ class HeadRow:
     @cached_property
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
+
+
+def first_rows(rows: Iterable[HeadRow]) -> list[HeadRow]:
+    """As many of the rows that hold anything as finding the header needs. A wide table tells as much in fewer."""
+    head: list[HeadRow] = []
+    for row in rows:
+        if row.filled:
+            head.append(row)
+            is_wide = sum(len(each.filled) for each in head) > HEAD_CELLS
+            if len(head) >= (FEWEST_HEAD_ROWS if is_wide else HEAD_ROWS):
+                break
+    return head
 
 
 @dataclass(frozen=True)

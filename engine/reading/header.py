@@ -81,9 +81,8 @@ def _top_of_table(head: list[HeadRow]) -> int:
 
 
 def _evidence(head: list[HeadRow], position: int) -> Evidence:
-    return Evidence.of(
-        head[position].cells, [record.cells for record in head[position + 1 :] if record.cells != head[position].cells]
-    )
+    cells = head[position].cells
+    return Evidence.of(cells, [record.cells for record in head[position + 1 :] if record.cells != cells])
 
 
 def headed_cells(header: Header, columns: list[StoredColumn], lines: np.ndarray, layout: Layout) -> Cells:
@@ -104,13 +103,10 @@ def headed_cells(header: Header, columns: list[StoredColumn], lines: np.ndarray,
     name_at = dict(zip(kept, unique, strict=True))
     declarations = header.declarations or Declarations()
     kinds = declarations.kinds
+    labels = {position for position, kind in kinds.items() if kind == "categorical"}
+    columns = [each._replace(categories=[]) if position in labels else each for position, each in enumerate(columns)]
     return Cells.of(
-        {
-            name: columns[position]._replace(categories=[])
-            if kinds.get(position) == "categorical"
-            else columns[position]
-            for position, name in name_at.items()
-        },
+        {name: columns[position] for position, name in name_at.items()},
         lines=lines,
         layout=layout,
         notes=tuple(notes),

@@ -143,7 +143,7 @@ def _plain_numbers(
     if kind is None and _are_codes(texts, values):
         return None
     if (markers := _are_markers(values, conventions)).any():
-        words.update(texts.filter(pa.array(markers)).unique().to_pylist())
+        words.update(texts.filter(markers).unique().to_pylist())
         values = np.where(markers, np.nan, values)
     remarks = missing_remarks(sorted(words - {""}))
     if decimal == "," and pc.any(pc.match_substring(texts, ",")).as_py():
@@ -176,10 +176,10 @@ def _sampled_gaps(column: pa.ChunkedArray, decimal: str, conventions: Convention
     written = sampled(column)
     sample = trimmed(written)
     gaps = are_missing(sample, conventions.missing)
-    if gaps.all() or parse_plain(sample.filter(pa.array(~gaps)), decimal) is None:
+    if gaps.all() or parse_plain(sample.filter(~gaps), decimal) is None:
         return None
     texts = column if sample.equals(written) else trimmed(column)
-    words = {*sample.filter(pa.array(gaps)).to_pylist()}
+    words = {*sample.filter(gaps).to_pylist()}
     absent = among(texts, words.union(["", *conventions.missing]))
     if not pc.any(absent).as_py():
         return texts, words
@@ -208,7 +208,7 @@ def _are_codes(texts: Texts, values: np.ndarray) -> bool:
     if values[0] % 1 > 0 or not len(coded := _coded(texts, values)) or np.any(np.floor(values) < values):
         return False
     # One 07 among hundreds of ordinary numbers is a slip, unless all are as long, as postcodes are.
-    lengths = pc.binary_length(texts.filter(pa.array(np.isfinite(values))))
+    lengths = pc.binary_length(texts.filter(np.isfinite(values)))
     return 50 * len(coded) > len(lengths) or pc.count_distinct(lengths).as_py() == 1
 
 
@@ -216,8 +216,8 @@ def _coded(texts: Texts, values: np.ndarray) -> Texts:
     suspect = (as_mask(pc.starts_with(texts, "0")) & (values >= 1)) | (values >= LARGEST_EXACT)
     if not suspect.any():
         return texts[:0]
-    suspects = texts.filter(pa.array(suspect))
-    return suspects.filter(pa.array(fit_pattern(suspects, r"\d+")))
+    suspects = texts.filter(suspect)
+    return suspects.filter(fit_pattern(suspects, r"\d+"))
 
 
 def _mostly_numbers(values: np.ndarray, stray: np.ndarray, distinct: Distinct) -> bool:
@@ -228,9 +228,8 @@ def _mostly_numbers(values: np.ndarray, stray: np.ndarray, distinct: Distinct) -
     if not n_numbers or 100 * n_strays <= n_numbers:
         return bool(n_numbers)
     if variety > MANY_NUMBERS:
-        return 5 * n_strays <= n_numbers or (
-            len(distinct.texts.filter(stray).unique()) <= 3 and variety > 2 * MANY_NUMBERS
-        )
+        n_words = len(distinct.texts.filter(stray).unique())
+        return 5 * n_strays <= n_numbers or (n_words <= 3 and variety > 2 * MANY_NUMBERS)
     return n_strays == 1 and variety >= 5
 
 

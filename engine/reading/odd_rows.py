@@ -138,9 +138,8 @@ def _totals(cells: Cells, decimal: str) -> np.ndarray:
     columns, n_rows = list(cells.columns.values()), len(cells.lines)
     is_plain, is_labelled, is_mean = np.zeros((3, n_rows), bool)
     for column in columns[:LABEL_COLUMNS]:
-        if fit_pattern(
-            pa.chunked_array([sampled(column), *column[-LAST_ROWS:].chunks]), f"{TOTAL}|{GROUP_TOTAL}"
-        ).any():
+        sample = pa.chunked_array([sampled(column), *column[-LAST_ROWS:].chunks])
+        if fit_pattern(sample, f"{TOTAL}|{GROUP_TOTAL}").any():
             is_plain |= fit_pattern(column, TOTAL)
             is_mean |= fit_pattern(column, MEAN)
             is_labelled |= is_plain | fit_pattern(column, GROUP_TOTAL)

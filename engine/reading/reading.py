@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import msgspec
 import pandas as pd
@@ -69,12 +69,12 @@ def read_table(
     chosen = {found: kinds[given] for given, found in find_columns(kinds, list(cells.columns), file.name).items()}
     conventions = Conventions(mark, decimal is not None, merge_spellings=merge_spellings, kinds=chosen)
     conventions = replace(conventions.with_missing(missing), dates=date_order(dates))
-    table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions, file.name)
-    for column, kind in chosen.items():
-        _check_kind(table, column, kind)
     # What was worked out is worked out afresh for the next file, which may have other titles or another sheet.
     header_row = header_row if cells.layout.header_row else cells.layout.header_row
-    return _with_settings(table, header_row=header_row, odd_rows=odd_rows, encoding=encoding, sheet=sheet)
+    given = ReadingSettings(header_row=header_row, odd_rows=odd_rows, encoding=encoding, sheet=sheet)
+    table = typed_table(replace(cells, notes=(*cells.notes, *doubts)), conventions, file.name, given)
+    _check_kinds(table, chosen)
+    return table
 
 
 def read_frame(frame: pd.DataFrame) -> Table:
@@ -85,24 +85,19 @@ def read_frame(frame: pd.DataFrame) -> Table:
 def with_kinds(table: Table, kinds: Mapping[str, Kind]) -> Table:
     """The table with some columns read as other kinds, without opening its file again."""
     conventions = replace(table.conventions, kinds={**table.conventions.kinds, **kinds})
-    switched = typed_table(table.cells, conventions, table.name)
-    for name, kind in kinds.items():
-        _check_kind(switched, name, kind)
-    given = {option: getattr(table.settings, option) for option in ("header_row", "odd_rows", "encoding", "sheet")}
-    return _with_settings(replace(switched, target=table.target), **given)
+    switched = typed_table(table.cells, conventions, table.name, table.settings)
+    _check_kinds(switched, kinds)
+    return replace(switched, target=table.target)
 
 
-def _check_kind(table: Table, name: str, kind: Kind) -> None:
+def _check_kinds(table: Table, kinds: Mapping[str, Kind]) -> None:
     """Refuse a kind that has made all of a column's values missing."""
-    if not table.frame[name].count():
-        found = pd.Series(read_column(table.cells, name, None, table.conventions).values)
-        if found.count() and kind != "categorical":
-            values = "dates" if kind == "date" else "numbers"
-            raise InputError(f"{quoted(name)} holds no {values}, so its kind stays {kind_of(found)}.")
-
-
-def _with_settings(table: Table, **changes: Any) -> Table:
-    return replace(table, settings=msgspec.structs.replace(table.settings, **changes))
+    for name, kind in kinds.items():
+        if not table.frame[name].count():
+            found = pd.Series(read_column(table.cells, name, None, table.conventions).values)
+            if found.count() and kind != "categorical":
+                values = "dates" if kind == "date" else "numbers"
+                raise InputError(f"{quoted(name)} holds no {values}, so its kind stays {kind_of(found)}.")
 
 
 def date_order(dates: DateOrder | Literal["auto"] | None) -> DateOrder | None:
@@ -119,8 +114,8 @@ def usable_rows(cells: Cells, odd_rows: OddRows | None, decimal: str) -> Cells:
     return cells
 
 
-def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
-    """The cells as numbers, dates and categories."""
+def typed_table(cells: Cells, conventions: Conventions, name: str, given: ReadingSettings | None = None) -> Table:
+    """The cells as numbers, dates and categories. `given` holds the settings under which the cells were found."""
     columns, conventions = read_columns(cells, conventions)
     frame = frame_of(columns)
 
@@ -142,7 +137,8 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
     )
     remarks = {each: column.remarks for each, column in columns.items() if column.values.dtype.kind in "if"}
     layout, other = cells.layout, other_mark(conventions.decimal)
-    settings = ReadingSettings(
+    settings = msgspec.structs.replace(
+        given or ReadingSettings(),
         missing=conventions.missing,
         # Where numbers are stored as numbers, the file says nothing about how its owner writes them.
         decimal=conventions.decimal if any(column.decimal for column in columns.values()) else None,
@@ -152,16 +148,14 @@ def typed_table(cells: Cells, conventions: Conventions, name: str) -> Table:
         identifier=identifier,
         units=tuple((each, column.unit) for each, column in columns.items() if column.unit),
         date_orders=tuple((each, column.date_order) for each, column in columns.items() if column.date_order),
-        missing_words=tuple(
-            (each, tuple(sorted(words))) for each in remarks if (words := _unlike_numbers(columns[each]))
-        ),
+        missing_words=tuple((each, words) for each in remarks if (words := _missing_words(columns[each]))),
     )
     return Table(frame, notes, name, layout, left_out, cells.target, conventions, identifier, settings, cells, remarks)
 
 
-def _unlike_numbers(column: TypedColumn) -> set[str]:
+def _missing_words(column: TypedColumn) -> tuple[str, ...]:
     """The words for a missing value in a column, but for markers such as -999."""
-    return {word for word in words_of(column, "missing") if not looks_numeric(word)}
+    return tuple(sorted(word for word in words_of("missing", column) if not looks_numeric(word)))
 
 
 def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
@@ -171,7 +165,7 @@ def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
     sample = text_sample(cells, list(cells.columns))
     if evident := evident_decimal(sample):
         return evident, []
-    doubtful = sample.filter(pa.array(fit_pattern(sample, AMBIGUOUS)))
+    doubtful = sample.filter(fit_pattern(sample, AMBIGUOUS))
     if not len(doubtful):
         return ".", []
     example = doubtful[0].as_py()
@@ -188,7 +182,7 @@ def guess_decimal(cells: Cells) -> tuple[str, list[str]]:
 
 def _counts_thousands(texts: Texts) -> bool:
     """Whether a column is like 640, 950 and 1.200: a mark stands wherever a number passes three digits."""
-    n_hundreds = len(texts.filter(pa.array(fit_pattern(texts, r"\D*[1-9]\d\d\D*"))).unique())
+    n_hundreds = len(texts.filter(fit_pattern(texts, r"\D*[1-9]\d\d\D*")).unique())
     is_marked = fit_pattern(texts, AMBIGUOUS).any() and not fit_pattern(texts, r"\D*\d{4,}\D*").any()
     return bool(is_marked and n_hundreds > 1)
 
@@ -199,7 +193,6 @@ def text_sample(cells: Cells, names: list[str]) -> Texts:
         samples = [sampled(cells.typed_texts(name), 200) for name in names]
     else:
         samples = [chunk for name in names for chunk in cells.typed_texts(name)[: SAMPLE_CELLS // len(names)].chunks]
-        samples = [pa.chunked_array(samples, pa.string()).combine_chunks()]
     return tidied(trimmed(pa.chunked_array(samples, pa.string()).combine_chunks()))
 
 

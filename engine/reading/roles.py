@@ -31,7 +31,7 @@ def reason_to_leave_out(name: str, values: np.ndarray | pd.Categorical) -> str |
         return EMPTY
     if values.dtype.kind == "M":
         return None
-    return _text_reason(values) if isinstance(values, pd.Categorical) else _numeric_reason(_words(name), values)
+    return _text_reason(values) if isinstance(values, pd.Categorical) else _numeric_reason(name, values)
 
 
 def identifier_of(frame: pd.DataFrame, left_out: dict[str, str]) -> str | None:
@@ -41,15 +41,12 @@ def identifier_of(frame: pd.DataFrame, left_out: dict[str, str]) -> str | None:
 
 
 def is_named_like_identifier(name: str) -> bool:
-    return _is_identifier_name(_words(name))
+    words = _words(name)
+    return words[-1] in IDENTIFIER_WORDS | COUNTING_WORDS or words[0] == "id" or words == ["index"]
 
 
 def _words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
-
-
-def _is_identifier_name(words: list[str]) -> bool:
-    return words[-1] in IDENTIFIER_WORDS | COUNTING_WORDS or words[0] == "id" or words == ["index"]
 
 
 def _text_reason(column: pd.Categorical) -> str | None:
@@ -68,14 +65,15 @@ def _text_reason(column: pd.Categorical) -> str | None:
     return None
 
 
-def _numeric_reason(words: list[str], column: np.ndarray) -> str | None:
+def _numeric_reason(name: str, column: np.ndarray) -> str | None:
+    words = _words(name)
     if {"date", "timestamp"}.intersection(words) and any(
         low <= np.nanmin(column) and np.nanmax(column) <= high for low, high in DATE_NUMBERS
     ):
         return DATES_AS_NUMBERS
     if len(column) < FEWEST_ROWS:
         return None
-    if _is_identifier_name(words) and _could_identify(column[~np.isnan(column)], words[-1] in COUNTING_WORDS):
+    if is_named_like_identifier(name) and _could_identify(column[~np.isnan(column)], words[-1] in COUNTING_WORDS):
         return IDENTIFIER
     if len(column) > MANY_VALUES and MAYBE_IDENTIFIER.fullmatch(words[-1]) and _are_serial_numbers(column):
         return IDENTIFIER

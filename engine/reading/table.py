@@ -113,12 +113,10 @@ class Table(Displayed):
         if cells is None or not cells.odd:
             return []
         indices = np.flatnonzero(np.isin(cells.lines, list(cells.odd)))
-        rows = zip(
-            indices.tolist(), cells.lines[indices].tolist(), cells.texts().take(indices).to_pylist(), strict=True
-        )
+        lines, rows = cells.lines[indices].tolist(), cells.texts().take(indices).to_pylist()
         return [
             UnreadableRow(index, line, cells.odd[line], [*row.values(), *cells.long.get(line, ())])
-            for index, line, row in rows
+            for index, line, row in zip(indices.tolist(), lines, rows, strict=True)
         ]
 
     def readable(self) -> "Table":

@@ -72,7 +72,7 @@ class Distinct:
         return cls(tidied(trimmed(cells).combine_chunks()), np.arange(len(cells)), np.ones(len(cells), int))
 
     def where(self, chosen: np.ndarray) -> list[str]:
-        return sorted(set(self.texts.filter(pa.array(chosen)).to_pylist()) - {""})
+        return sorted(set(self.texts.filter(chosen).to_pylist()) - {""})
 
 
 def among(texts: Texts, words: Iterable[str]) -> Texts:

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from pyarrow import csv as arrow_csv
 from ...errors import InputError
 from ...wording import on_lines
 from ..cells import BYTES_A_CELL, Cells, Layout, StoredColumn, check_unpacked, check_width
-from ..head import HeadRow, is_enough
+from ..head import HeadRow, first_rows
 from ..header import Header, find_header, headed_cells
 from .separators import DECLARATION, check_separator, close_up, doubled_quotes, fixed_width_as_tabs, sniff_separator
 from .text import excerpt
@@ -41,7 +42,9 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     check_separator(separator)
     text = close_up(text, separator)
 
-    head = _head(text, separator, header_row)
+    head = first_rows(_rows_from(header_row or 1, text, separator))
+    if not head and len(text) > csv.field_size_limit() and text[:HEAD_BYTES].strip() and header_row in (None, 0, 1):
+        raise InputError("The file does not start like a table: check its separator and quotation marks.")
     header = find_header(head, header_row, "line")
     widths = Counter(len(record.cells) for record in head if record.line >= header.first_data_line)
     width = max(_usual_width(widths, header), header.extent)
@@ -68,24 +71,14 @@ def read_delimited(text: bytes, encoding: str | None, separator: str | None, hea
     )
 
 
-def _head(text: bytes, separator: str, header_row: int | None) -> list[HeadRow]:
-    """The first rows that hold anything, from `header_row` on if that is given."""
-    start = header_row or 1
+def _rows_from(start: int, text: bytes, separator: str) -> Iterator[HeadRow]:
     reader = csv.reader(io.StringIO(excerpt(text, HEAD_BYTES, _start_of_line(text, start))), delimiter=separator)
-    records: list[HeadRow] = []
     line = start
     # A cell too long for the csv module ends the head early; the main parser reports it if it is a fault.
     with suppress(csv.Error):
         for cells in reader:
-            record = HeadRow.of(line, cells, start + reader.line_num)
-            line = record.next_line
-            if record.filled:
-                records.append(record)
-            if is_enough(records):
-                break
-    if not records and len(text) > csv.field_size_limit() and text[:HEAD_BYTES].strip() and start == 1:
-        raise InputError("The file does not start like a table: check its separator and quotation marks.")
-    return records
+            yield HeadRow.of(line, cells, start + reader.line_num)
+            line = start + reader.line_num
 
 
 def _usual_width(widths: Counter[int], header: Header) -> int:

@@ -34,8 +34,7 @@ def read_html(text: bytes, encoding: str | None, header_row: int | None) -> Cell
     except (ValueError, SyntaxError, LookupError):
         raise InputError(f"The file looks like a web page or XML with no table: save it as {FORMATS}.") from None
     largest = max(tables, key=lambda table: table.size)
-    cells = read_delimited(
-        largest.to_csv(header=False, index=False, lineterminator="\n").encode(), encoding, ",", header_row
-    )
+    as_csv = largest.to_csv(header=False, index=False, lineterminator="\n").encode()
+    cells = read_delimited(as_csv, encoding, ",", header_row)
     notes = [f"Read the largest of the page's {len(tables)} tables."] if tables[1:] else []
     return replace(cells, layout=replace(cells.layout, separator=None), notes=(*notes, *cells.notes))

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import InputError
 from ...wording import named
-from ..cells import BYTES_A_CELL, Cells, StoredColumn, check_expansion, check_width
+from ..cells import BYTES_A_CELL, Cells, check_expansion, check_width
 from .stored import python_column, stored_cells
 
 PREAMBLE = re.compile(rb"(?:(?:```|//).*\n)*")  # a code fence or comments
@@ -28,10 +28,9 @@ def is_json(text: bytes) -> bool:
 def read_json(text: bytes) -> Cells:
     """A record a row. A record inside a record gives columns such as `address.town`."""
     found: dict[Path, dict[int, Any]] = defaultdict(dict)
+    uncommented = PREAMBLE.sub(lambda preamble: b"\n" * preamble[0].count(b"\n"), text, 1)
     try:
-        records = _records(
-            list(_documents(PREAMBLE.sub(lambda found: b"\n" * found[0].count(b"\n"), text, 1).decode()))
-        )
+        records = _records(list(_documents(uncommented.decode())))
         for row, record in enumerate(records):
             for path, value in _flattened(record):
                 found[path][row] = value
@@ -43,16 +42,16 @@ def read_json(text: bytes) -> Cells:
         # A record that is null in one row must not leave an empty column beside its own fields.
         parents = {path[:-1] for path in found} & found.keys()
         unused = {*skipped, *(path for path in parents if all(value is None for value in found[path].values()))}
-        columns = {path: _column(values, len(records)) for path, values in found.items() if path not in unused}
+        rows = range(len(records))
+        columns = {path: python_column(list(map(found[path].get, rows))) for path in found if path not in unused}
     except InputError:
         raise
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"The JSON is damaged or cut short at line {error.lineno:,}, column {error.colno:,}."
-        ) from None
+        where = f"line {error.lineno:,}, column {error.colno:,}"
+        raise InputError(f"The JSON is damaged or cut short at {where}.") from None
     except (ValueError, RecursionError) as error:
         raise InputError("The JSON holds a value that cannot be read, or is nested too deeply.") from error
-    return stored_cells(list(map(".".join, columns)), list(columns.values()), map(".".join, skipped))
+    return stored_cells(map(".".join, columns), columns.values(), map(".".join, skipped))
 
 
 def _documents(text: str) -> Iterator[Any]:
@@ -113,7 +112,3 @@ def _flattened(record: dict, parents: Path = ()) -> Iterator[tuple[Path, Any]]:
             yield from _flattened(value, (*parents, key))
         else:
             yield (*parents, key), value
-
-
-def _column(values: dict[int, Any], n_rows: int) -> StoredColumn:
-    return python_column(list(values.values() if len(values) == n_rows else map(values.get, range(n_rows))))

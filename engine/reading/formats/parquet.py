@@ -63,23 +63,23 @@ def _with_identifiers(table: pa.Table, schema: pa.Schema) -> tuple[pa.Table, lis
     names = []
     for index, field in enumerate(table.schema):
         if field.type == pa.uuid():
-            table = table.set_column(
-                index, field.name, pa.array([each and str(each) for each in table[index].to_pylist()], pa.string())
-            )
+            texts = pa.array([each and str(each) for each in table[index].to_pylist()], pa.string())
+            table = table.set_column(index, field.name, texts)
             names.append(field.name)
     for index in (schema.pandas_metadata or {}).get("index_columns", []):
         if isinstance(index, str):
             names.append(index)
-        elif index["name"] is not None and len(numbers := range(index["start"], index["stop"], index["step"])) == len(
-            table
-        ):
+            continue
+        numbers = range(index["start"], index["stop"], index["step"])
+        if index["name"] is not None and len(numbers) == len(table):
             names.append(str(index["name"]))
             table = table.add_column(0, names[-1], pa.array(numbers, pa.int64()))
-    labels = {name: table[name] for name in names if table.column_names.count(name) == 1}
-    is_label = {
-        name: not (pa.types.is_temporal(each.type) or pa.types.is_floating(each.type)) for name, each in labels.items()
-    }
-    return table, [name for name, each in labels.items() if is_label[name] and len(each.unique()) == len(table)]
+    return table, [name for name in names if table.column_names.count(name) == 1 and _tells_rows_apart(table[name])]
+
+
+def _tells_rows_apart(column: pa.ChunkedArray) -> bool:
+    is_measure = pa.types.is_temporal(column.type) or pa.types.is_floating(column.type)
+    return not is_measure and len(column.unique()) == len(column)
 
 
 def _categorical_names(schema: pa.Schema) -> set[str]:
@@ -103,6 +103,5 @@ def _spelled_out_size(column: pa.ChunkedArray) -> int:
 def _categories(column: pa.ChunkedArray) -> list[str]:
     if not pa.types.is_dictionary(column.type):
         return []
-    return list(
-        dict.fromkeys(value for chunk in column.chunks for value in chunk.dictionary.cast(pa.string()).to_pylist())
-    )
+    values = (value for chunk in column.chunks for value in chunk.dictionary.cast(pa.string()).to_pylist())
+    return list(dict.fromkeys(values))

@@ -15,6 +15,7 @@ from ...errors import InputError
 from ...wording import quoted
 from ..cells import BYTES_A_CELL, check_expansion
 from ..numbers import PER_CENT
+from .packed import ZIP_SIGNATURE
 from .stored import number_text
 
 Address: TypeAlias = tuple[int, int]  # a row and a column, from 0
@@ -55,8 +56,8 @@ def as_shown(number: float, number_format: str) -> str:
 class Package:
     """The zip archive of an xlsx or ODS workbook. Other workbooks have no parts, and so no details."""
 
-    def __init__(self, data: bytes, is_zip: bool) -> None:
-        self._archive = zipfile.ZipFile(io.BytesIO(data)) if is_zip else None
+    def __init__(self, data: bytes) -> None:
+        self._archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(ZIP_SIGNATURE) else None
         self.size = sum(member.file_size for member in self._archive.infolist()) if self._archive else len(data)
         self._last_read = "", b""
 
@@ -76,11 +77,8 @@ class Package:
         """Refuse a sheet whose formulas all hold what a program writes when it leaves calculating to a spreadsheet."""
         xml = self._sheet(sheet)
         results = set(re.findall(rb"</(?:\w+:)?f>\s*(?:<(?:\w+:)?v>([^<]*))?", xml)) if b"f>" in xml else set()
-        if (
-            results
-            and results <= {b"", b"0"}
-            and re.search(rb'fullCalcOnLoad="(1|true)', self._part("xl/workbook.xml"))
-        ):
+        is_put_off = re.search(rb'fullCalcOnLoad="(1|true)', self._part("xl/workbook.xml"))
+        if is_put_off and results and results <= {b"", b"0"}:
             raise InputError("The workbook's formulas were never calculated: open it in a spreadsheet, and save it.")
 
     def details(self, sheet: str, last: Address) -> SheetDetails:
@@ -88,9 +86,8 @@ class Package:
         if ODS_HAS_DETAILS.search(content := self._part("content.xml")):
             return _ods_details(content, sheet, last)
         xml, formats = self._sheet(sheet), self._formats()
-        details = SheetDetails(
-            n_hidden_rows=len(re.findall(rb'row [^>]*hidden="(?:1|true)"', xml)) if b"hidden=" in xml else 0
-        )
+        hidden = re.findall(rb'row [^>]*hidden="(?:1|true)"', xml) if b"hidden=" in xml else []
+        details = SheetDetails(n_hidden_rows=len(hidden))
         styled = rb'c (?=[^>]*\bs="(%b)")[^>]*\br="([A-Z]+)(\d+)"' % b"|".join(formats)
         for style, letters, row in re.findall(styled, xml) if formats else ():
             details.formats[int(row) - 1, _column_index(letters)] = formats[style]

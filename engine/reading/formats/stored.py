@@ -18,7 +18,7 @@ from ..names import unique_names
 from ..numbers import SECONDS
 
 
-def stored_cells(written_names: Sequence[str], columns: Sequence[StoredColumn], skipped: Iterable[str] = ()) -> Cells:
+def stored_cells(written_names: Iterable[str], columns: Iterable[StoredColumn], skipped: Iterable[str] = ()) -> Cells:
     names, notes = unique_names(list(written_names))
     if skipped := list(skipped):
         notes.append(f"Skipped {named(skipped)}: lists, records and raw bytes cannot be used.")
@@ -57,15 +57,10 @@ def arrow_column(column: pa.ChunkedArray, categories: list[str] | None = None) -
     if pa.types.is_duration(kind) or pa.types.is_time(kind):
         ticks = column.cast(pa.int32() if kind.bit_width == 32 else pa.int64()).to_numpy()
         seconds = ticks / (np.timedelta64(1, "s") / np.timedelta64(1, kind.unit))
-        return StoredColumn(
-            as_text(column if pa.types.is_time(kind) else pa.chunked_array([pa.array(seconds, from_pandas=True)])),
-            seconds,
-            SECONDS,
-        )
-    is_kept = (
-        pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_timestamp(kind) or pa.types.is_date(kind)
-    )
-    return StoredColumn(column if is_kept else as_text(column))
+        shown = column if pa.types.is_time(kind) else pa.chunked_array([pa.array(seconds, from_pandas=True)])
+        return StoredColumn(as_text(shown), seconds, SECONDS)
+    is_date = pa.types.is_timestamp(kind) or pa.types.is_date(kind)
+    return StoredColumn(column if is_date or pa.types.is_integer(kind) or kind == pa.float64() else as_text(column))
 
 
 def python_column(values: list[Any]) -> StoredColumn:

@@ -23,9 +23,9 @@ CODE_FENCE = b"```"
 MEDIA = {"image": "an image", "audio": "a sound file", "video": "a video"}
 
 
-def refuse_other_formats(start: bytes) -> None:
+def refuse_other_formats(data: bytes) -> None:
     for signature, description in OTHER_FORMATS.items():
-        if re.match(signature, start, re.DOTALL):
+        if re.match(signature, data[:1000], re.DOTALL):
             raise InputError(f"The file looks like {description}.")
 
 
@@ -89,8 +89,6 @@ def excerpt(text: bytes, size: int, start: int = 0) -> str:
 
 
 def _described(mime_type: str) -> str:
-    if mime_type.endswith("pdf"):
-        return "a PDF"
     if re.search("zip|tar|xz|7z|rar|zstd", mime_type):
         return "a compressed archive"
     return MEDIA.get(mime_type.partition("/")[0], "binary data")

@@ -51,9 +51,8 @@ def read_arff(text: bytes, encoding: str | None) -> Cells:
     rows = [_row(number, line, zeros) for number, line in body]
     numbers = [number for number, _ in body]
     columns = [_column(each, [row[index] for row in rows], numbers) for index, each in enumerate(attributes)]
-    return replace(
-        stored_cells([_unquoted(each["name"]) for each in attributes], columns), layout=Layout(encoding=encoding)
-    )
+    cells = stored_cells([_unquoted(each["name"]) for each in attributes], columns)
+    return replace(cells, layout=Layout(encoding=encoding))
 
 
 def _attribute(number: int, line: str) -> re.Match[str]:
@@ -101,9 +100,8 @@ def _column(attribute: re.Match[str], tokens: list[str], numbers: list[int]) -> 
     if attribute["type"].lower() == "string":
         return arrow_column(cells, [])
     if attribute["type"].lower() == "date":
-        form = re.sub(
-            "|".join(JAVA_FORMATS), lambda code: JAVA_FORMATS[code[0]], _unquoted(attribute["format"].strip())
-        )
+        java_form = _unquoted(attribute["format"].strip())
+        form = re.sub("|".join(JAVA_FORMATS), lambda code: JAVA_FORMATS[code[0]], java_form)
         try:
             return arrow_column(pa.chunked_array([pa.array(pd.to_datetime(cells.to_pandas(), format=form))]))
         except (ValueError, re.error):  # Without a format that pandas shares, they are read as any written dates.

@@ -23,7 +23,7 @@ from ..cells import (
     check_unpacked,
     check_width,
 )
-from ..head import HeadRow, is_enough
+from ..head import HeadRow, first_rows
 from ..header import find_header, headed_cells
 from ..numbers import PER_CENT
 from ..settings import ReadingSettings
@@ -46,7 +46,7 @@ def read_workbook(
 ) -> Cells:
     """One sheet's cells. `settings` are those of the training table, if there is one."""
     with _damage_reported():
-        package = Package(data, data.startswith(ZIP_SIGNATURE))
+        package = Package(data)
         if limited:
             check_unpacked(package.size)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -75,7 +75,9 @@ def read_workbook(
         notes.append(Note(f"Read all rows, though the sheet hides or filters out {details.n_hidden_rows:,}.", "doubt"))
 
     top = origin[0] + 1
-    header = find_header(_head(rows, top, header_row), header_row, "row")
+    numbered = ((line, row) for line, row in enumerate(rows, top) if line >= (header_row or 0))
+    head = first_rows(HeadRow.of(line, list(map(_written, row)), line + 1) for line, row in numbered)
+    header = find_header(head, header_row, "row")
     body = rows[header.first_data_line - top :]
     columns = [_column([row[position] for row in body]) for position in range(chosen.width)]
     layout = Layout(header_row=header.line, sheet=chosen.name, sheets=sheets, visible_sheets=visible)
@@ -99,16 +101,6 @@ def _column(values: list[Any]) -> StoredColumn:
 def _load(book: CalamineWorkbook, package: Package, name: str) -> CalamineSheet:
     package.check_cost(name)
     return book.get_sheet_by_name(name)
-
-
-def _head(rows: list[list[Any]], top: int, header_row: int | None) -> list[HeadRow]:
-    head: list[HeadRow] = []
-    for line, row in enumerate(rows, top):
-        if line >= (header_row or 0) and (record := HeadRow.of(line, list(map(_written, row)), line + 1)).filled:
-            head.append(record)
-            if is_enough(head):
-                break
-    return head
 
 
 def _details(package: Package, sheet: CalamineSheet, notes: list[str]) -> SheetDetails:
