@@ -11,12 +11,12 @@ import pandas as pd
 import pyarrow as pa
 
 from ...errors import InputError
-from ...wording import Note, listed, quoted
+from ...wording import listed, quoted
 from ..cells import BYTES_A_CELL, Cells, Layout, StoredColumn, check_unpacked, check_width
 from ..dates import dates_after
 from ..numbers import SECONDS
 from .stored import arrow_column, number_text, stored_cells
-from .text import unknown_encoding
+from .text import code_page_notes, to_utf8, unknown_encoding
 
 # How each starts, with its program and the pyreadstat function that reads it.
 SIGNATURES = {
@@ -38,7 +38,8 @@ DATE_FORMATS: dict[str, dict[str, float]] = {
 }
 STATA_MONTHS = {"%tm": 1, "%tq": 3, "%th": 6}
 TIME_FORMAT = re.compile(r"[DM]?TIME|HHMM|MMSS|TOD|(?:[BE]|IS)8601TM")
-UNDECLARED_ENCODING = "cp1252"  # SAS transport files name none, and this is what SAS writes on Windows
+PARSING_ERRORS = (ValueError, TypeError, LookupError, OverflowError)
+SAS_CODE_PAGE = "cp1252"  # what SAS writes on Windows
 
 
 def is_statistical(data: bytes) -> bool:
@@ -49,45 +50,38 @@ def read_statistical(data: bytes, encoding: str | None, limited: bool) -> Cells:
     import pyreadstat  # Only these formats need it.
 
     program, function = next(found for signature, found in SIGNATURES.items() if re.match(signature, data))
-    read = getattr(pyreadstat, function)
+    read, notes = getattr(pyreadstat, function), list[str]()
     try:
         codec = encoding and codecs.lookup(encoding).name
     except LookupError:
         raise unknown_encoding(encoding) from None
     try:
+        if function == "read_xport" and not encoding:
+            text, codec = to_utf8(_transport_text(read, data), None, SAS_CODE_PAGE)
+            notes += code_page_notes(text, codec)
         _, details = read(io.BytesIO(data), metadataonly=True, encoding=codec)
         check_width(details.number_columns)
         if limited:
             check_unpacked((details.number_rows or 0) * details.number_columns * BYTES_A_CELL)
         # Its own conversion wraps times at 24 hours, and gives up at one impossible date.
         frame, details = read(io.BytesIO(data), encoding=codec, disable_datetime_conversion=True)
-        notes: list[str] = []
         columns = [_column(values, details, program, notes) for _, values in frame.items()]
     except InputError:
         raise
-    except UnicodeDecodeError:
-        if encoding:
-            raise InputError(f"The file's text is not {encoding}: choose another encoding.") from None
-        cells = read_statistical(data, UNDECLARED_ENCODING, limited)
-        note = Note(
-            f"The text is read as {UNDECLARED_ENCODING}: if accents look wrong, choose another encoding.", "doubt"
-        )
-        return replace(cells, notes=(note, *cells.notes))
-    except (
-        pyreadstat.ReadstatError,
-        pyreadstat.PyreadstatError,
-        ValueError,
-        TypeError,
-        LookupError,
-        OverflowError,
-    ) as error:
-        if re.search("encoding|character set", str(error)):
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, *PARSING_ERRORS) as error:
+        if isinstance(error, UnicodeDecodeError) or re.search("encoding|character set", str(error)):
             raise InputError(f"The {program} file's text cannot be read: choose another encoding.") from None
         raise InputError(f"The {program} file is damaged or cut short: save or download it again.") from None
     cells = stored_cells([name if isinstance(name, str) else "" for name in frame], columns)
-    return replace(
-        cells, notes=(*cells.notes, *notes), layout=Layout(encoding=encoding or details.file_encoding or "utf-8")
-    )
+    layout = Layout(encoding=encoding or codec or details.file_encoding or "utf-8")
+    return replace(cells, notes=(*cells.notes, *notes), layout=layout)
+
+
+def _transport_text(read: Any, data: bytes) -> bytes:
+    """The bytes of all the texts in a SAS transport file, which names no encoding. Latin-1 keeps each byte."""
+    frame, details = read(io.BytesIO(data), encoding="iso8859-1", disable_datetime_conversion=True)
+    texts = {*frame.select_dtypes(exclude="number").to_numpy().flat, *frame, *details.column_labels, details.file_label}
+    return "\n".join(sorted(filter(None, texts))).encode("iso8859-1")
 
 
 def _column(values: pd.Series, details: Any, program: str, notes: list[str]) -> StoredColumn:
