@@ -5,11 +5,12 @@ import posixpath
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, reduce
 from itertools import product
 from typing import TypeAlias
-from xml.etree.ElementTree import Element, fromstring, iterparse
+from xml.etree.ElementTree import Element, ParseError, fromstring, iterparse
 
 from ...errors import InputError
 from ...wording import quoted
@@ -21,6 +22,7 @@ from .stored import number_text
 Address: TypeAlias = tuple[int, int]  # a row and a column, from 0
 
 STRAY_CELLS = "delete any stray cells far from the table"
+LONG_TEXTS = "shorten the long texts that it repeats"
 SMALL_SHEET_BYTES = 2_000_000
 LONG_STRING = 500
 LITERAL = re.compile(r'"[^"]*"|[\\_*].')
@@ -28,6 +30,7 @@ CODE = re.compile(r"\(?00+(?:[-/) ]+0+)*")  # as in 00000-0000
 CONDITION = re.compile(r"\[<=(\d+)\](.*?);(.*)")
 ODS_HAS_DETAILS = re.compile(rb'"percentage"|<text:p>0\d|-spanned=|table:visibility')
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+SHEET, ROW, REPEATS = f"{TABLE}table", f"{TABLE}table-row", f"{TABLE}number-columns-repeated"
 VALUE_TYPE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}value-type"
 
 
@@ -61,17 +64,35 @@ class Package:
         self.size = sum(member.file_size for member in self._archive.infolist()) if self._archive else len(data)
         self._last_read = "", b""
 
+    def check_opening(self) -> None:
+        """Refuse an ODS workbook that calamine would fill memory with: it spells out all sheets on opening it."""
+        tops, widths, areas, n_characters = dict[str, int](), dict[str, int](), dict[str, int](), 0
+        with suppress(ParseError):  # Other workbooks have no such part, and damage is for calamine to judge.
+            for sheet, rows, _, cells in _ods_rows(self._part("content.xml")):
+                if cells:
+                    widths[sheet] = max(widths.get(sheet, 0), cells[-1][0].stop)
+                    areas[sheet] = (rows.stop - tops.setdefault(sheet, rows.start)) * widths[sheet]
+                    n_characters += len(rows) * sum(len(columns) * len(text) for columns, text, _ in cells)
+        if areas:
+            advice = f"on the sheet {quoted(max(areas, key=areas.__getitem__))}, {STRAY_CELLS}"
+            check_expansion(sum(areas.values()) * BYTES_A_CELL, self.size, advice)
+            check_expansion(n_characters, self.size, LONG_TEXTS)
+
     def check_cost(self, sheet: str) -> None:
         """Refuse an xlsx sheet that calamine would fill memory with: it spells out every cell of the range."""
         xml = self._sheet(sheet)
-        if len(xml) < SMALL_SHEET_BYTES and (cells := re.findall(rb'\br="([A-Z]+)(\d+)"[^>/]*>(?!</)', xml)):
+        # Looking at each cell is slow, so a large sheet gets that only if the range that it declares is suspect.
+        declared = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', xml[:SMALL_SHEET_BYTES])
+        n_declared = (_column_index(declared[1]) + 1) * int(declared[2]) if declared else 0
+        is_suspect = len(xml) < SMALL_SHEET_BYTES or n_declared > len(xml)
+        if is_suspect and (cells := re.findall(rb'\br="([A-Z]+)(\d+)"[^>/]*>(?!</)', xml)):
             rows, columns = [int(row) for _, row in cells], [_column_index(letters) for letters, _ in cells]
             n_cells = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)
             check_expansion(n_cells * BYTES_A_CELL, self.size, f"on the sheet {quoted(sheet)}, {STRAY_CELLS}")
         if self._long_strings:
             used = re.findall(rb'\bt="s"[^>]*>\s*<(?:\w+:)?v>(\d+)', xml)
             n_bytes = sum(self._long_strings.get(int(index), 0) for index in used)
-            check_expansion(n_bytes, self.size, "shorten the long texts that it repeats")
+            check_expansion(n_bytes, self.size, LONG_TEXTS)
 
     def check_calculated(self, sheet: str) -> None:
         """Refuse a sheet whose formulas all hold what a program writes when it leaves calculating to a spreadsheet."""
@@ -81,10 +102,9 @@ class Package:
         if is_put_off and results and results <= {b"", b"0"}:
             raise InputError("The workbook's formulas were never calculated: open it in a spreadsheet, and save it.")
 
-    def details(self, sheet: str, last: Address) -> SheetDetails:
-        """The details of a sheet whose last cell is `last`."""
+    def details(self, sheet: str) -> SheetDetails:
         if ODS_HAS_DETAILS.search(content := self._part("content.xml")):
-            return _ods_details(content, sheet, last)
+            return _ods_details(content, sheet)
         xml, formats = self._sheet(sheet), self._formats()
         hidden = re.findall(rb'row [^>]*hidden="(?:1|true)"', xml) if b"hidden=" in xml else []
         details = SheetDetails(n_hidden_rows=len(hidden))
@@ -139,31 +159,37 @@ def _column_index(letters: bytes) -> int:
     return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0) - 1
 
 
-def _ods_details(content: bytes, sheet: str, last: Address) -> SheetDetails:
-    details = SheetDetails()
-    for rows, element in _ods_rows(content, sheet, last[0]):
-        details.n_hidden_rows += len(rows) * (element.get(f"{TABLE}visibility", "visible") != "visible")
-        right = 0
-        for cell in element:  # The format writes a run of like cells only once.
-            left, right = right, right + int(cell.get(f"{TABLE}number-columns-repeated", 1))
-            shown, kind = "".join(cell.itertext()), cell.get(VALUE_TYPE)
+def _ods_details(content: bytes, sheet: str) -> SheetDetails:
+    details, n_hidden = SheetDetails(), 0
+    for name, rows, is_hidden, cells in _ods_rows(content):
+        if name != sheet:
+            continue
+        n_hidden += len(rows) * is_hidden
+        if cells:  # Hidden rows after the last value are no part of the table.
+            details.n_hidden_rows = n_hidden
+        for columns, shown, cell in cells:
+            is_per_cent = cell.get(VALUE_TYPE) == "percentage"
             down, across = (int(cell.get(f"{TABLE}number-{axis}-spanned", 1)) for axis in ("rows", "columns"))
-            for row, column in product(rows, range(left, min(right, last[1] + 1))) if kind else ():
-                if kind == "percentage" or re.fullmatch(r"0\d[-\d]*", shown):
-                    details.formats[row, column] = PER_CENT if kind == "percentage" else re.sub(r"\d", "0", shown)
+            for row, column in product(rows, columns):
+                if is_per_cent or re.fullmatch(r"0\d[-\d]*", shown):
+                    details.formats[row, column] = PER_CENT if is_per_cent else re.sub(r"\d", "0", shown)
                 if down * across > 1:
                     details.merged.append(((row, column), (row + down - 1, column + across - 1)))
     return details
 
 
-def _ods_rows(content: bytes, sheet: str, last_row: int) -> Iterator[tuple[range, Element]]:
-    """Each run of like rows in a sheet."""
-    current, bottom = None, 0
+def _ods_rows(content: bytes) -> Iterator[tuple[str, range, bool, list[tuple[range, str, Element]]]]:
+    """Each run of like rows: its sheet, whether it is hidden, and each run of like values in it, with their text."""
+    sheet, bottom = "", 0
     for event, element in iterparse(io.BytesIO(content), ("start", "end")):
-        if (event, element.tag) == ("start", f"{TABLE}table"):
-            current, bottom = element.get(f"{TABLE}name"), 0
-        elif (event, element.tag) == ("end", f"{TABLE}table-row"):
+        if event == "start" and element.tag == SHEET:
+            sheet, bottom = element.get(f"{TABLE}name", ""), 0
+        elif event == "end" and element.tag == ROW:
             top, bottom = bottom, bottom + int(element.get(f"{TABLE}number-rows-repeated", 1))
-            if current == sheet:
-                yield range(top, min(bottom, last_row + 1)), element
+            cells, right = [], 0
+            for cell in element:
+                left, right = right, right + int(cell.get(REPEATS, 1))
+                if cell.get(VALUE_TYPE):
+                    cells.append((range(left, right), "".join(cell.itertext()), cell))
+            yield sheet, range(top, bottom), element.get(f"{TABLE}visibility", "visible") != "visible", cells
             element.clear()

@@ -49,6 +49,7 @@ def read_workbook(
         package = Package(data)
         if limited:
             check_unpacked(package.size)
+        package.check_opening()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = tuple(each.name for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet)
         hidden = {each.name for each in book.sheets_metadata if each.visible != SheetVisibleEnum.Visible}
@@ -106,7 +107,7 @@ def _load(book: CalamineWorkbook, package: Package, name: str) -> CalamineSheet:
 def _details(package: Package, sheet: CalamineSheet, notes: list[str]) -> SheetDetails:
     """A fault in the styles, which calamine passes over, costs only the details, and adds a note."""
     try:
-        return package.details(sheet.name, sheet.end or (0, 0))
+        return package.details(sheet.name)
     except (SyntaxError, ValueError, LookupError, BadZipFile, zlib.error):
         notes.append(Note("The cells' formats cannot be read, so codes may have lost their leading zeros.", "doubt"))
         return SheetDetails()

@@ -2,6 +2,7 @@
 
 import io
 import json
+import zipfile
 
 import pandas as pd
 import pytest
@@ -202,3 +203,59 @@ def test_json_after_a_fence_or_a_comment(content):
 def test_dates_that_were_learned_as_categories_match_however_their_midnight_is_written():
     known = {"day": ["2020-01-01 00:00:00.000000"]}
     assert rows(like(read("day\n1\n"), "day\n2020-01-01\n", known=known)) == [known["day"]]
+
+
+def ods_with(*runs):
+    """A small table, and under it runs of rows: how many, their empty cells, their filled cells, and the text."""
+    added = "".join(
+        f'<table:table-row table:number-rows-repeated="{n_rows}">'
+        + f'<table:table-cell table:number-columns-repeated="{n_empty}"/>' * bool(n_empty)
+        + (
+            f'<table:table-cell table:number-columns-repeated="{n_filled}" office:value-type="string">'
+            f"<text:p>{text}</text:p></table:table-cell>"
+        )
+        * bool(n_filled)
+        + "</table:table-row>"
+        for n_rows, n_empty, n_filled, text in runs
+    )
+    frame = pd.DataFrame({"a": ["p", "q"], "b": ["r", "s"]})
+    small = zipfile.ZipFile(io.BytesIO(saved(lambda file: frame.to_excel(file, index=False, engine="odf"))))
+
+    def write(file):
+        with zipfile.ZipFile(file, "w") as archive:
+            for name in small.namelist():
+                archive.writestr(name, small.read(name).replace(b"</table:table>", f"{added}</table:table>".encode()))
+
+    return saved(write)
+
+
+@pytest.mark.parametrize(
+    ("runs", "advice"),
+    [
+        ([(99_996, 100, 0, ""), (1, 99, 1, "x")], "stray cells"),
+        ([(900_000, 0, 100, "x")], "stray cells"),
+        ([(70_000, 0, 1, "x" * 32_000)], "long texts"),
+    ],
+)
+def test_a_costly_ods_workbook_is_refused_before_it_is_opened(runs, advice, monkeypatch):
+    monkeypatch.setattr("engine.reading.formats.workbook.CalamineWorkbook", None)
+    message = refusal(ods_with(*runs))
+    assert "limit of 50 times" in message and advice in message
+
+
+def test_an_ods_sheet_may_repeat_rows_and_be_padded_to_its_edges():
+    table = read(ods_with((2, 0, 2, "x"), (1_048_571, 16_384, 0, "")))
+    assert rows(table) == [["p", "r"], ["q", "s"], ["x", "x"], ["x", "x"]]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_transport_file_names_no_encoding(encoding):
+    content = written_by("write_xport", pd.DataFrame({"drink": ["très####", "tea"], "n": [1.5, 2]}))
+    table = read(content.replace("très####".encode(), "très".encode(encoding).ljust(9)))
+    assert rows(table) == [["très", 1.5], ["tea", 2]]
+    assert ("“très” look wrong" in said(table)) == (encoding == "cp1252")
+
+
+def test_a_stray_cell_in_a_large_sheet_is_refused_before_it_is_loaded(monkeypatch):
+    monkeypatch.setattr("engine.reading.formats.sheet_details.SMALL_SHEET_BYTES", 500)
+    assert "on the sheet “S”, delete any stray cells" in refusal(workbook(S={"A1": "a", "A2": 1, "CV100000": 1}))
