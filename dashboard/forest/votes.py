@@ -71,6 +71,8 @@ def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
     st.button("Next", "next", on_click=move, args=(1,), disabled=at == len(listed) - 1, **looks)
     if at < 0:
         which = "The two rules agree on it."
+    elif len(results.disputed) == 1:
+        which = "It is the only row on which the two rules differ."
     elif results.disputed:
         which = f"It is {at + 1:,} of {counted(len(listed), 'row')} on which the two rules differ."
     else:

@@ -187,6 +187,8 @@ def _trial_findings(whole: Sample, features: list[str], overruled: Overruled) ->
         groups, base = find_groups(whole, base, used) or (None, base)
     questions = find_mainstays(base, used) if used == unsuspected else []
     # A date that may have been written afterwards is no ground for giving up a split that is known to be needed.
-    suspects = leaking | {str(each.column) for each in questions if twins}
+    # That may be why a date is not in use.
+    doubted = {str(each.column) for each in questions} | (set(sample.dates) - set(used))
+    suspects = leaking | doubted if twins else leaking
     reason = groups or (find_time(base, used, suspects) if is_random else find_parted(whole, sample, used)) or twins
     return [*findings, *filter(None, [reason]), *questions]

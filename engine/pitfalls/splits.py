@@ -161,7 +161,7 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
         # As many trees as answer a row in the other trial, so that the two differ only in what they learned from.
         forest = small_forest(earlier, features, round(N_TREES * OUT_OF_BAG_SHARE))
         ahead, at_random = Trial(sample, latest, outputs_for(sample, forest, latest)), base.on(latest)
-        if ahead.is_clearly_worse_than(at_random):
+        if ahead.is_clearly_worse_than(at_random) and ahead.figure != at_random.figure:
             sentence = (
                 f"Things change with {quoted(name)}: on the latest rows a model gets {at_random.figure} if it has "
                 f"seen their period, and {ahead.figure} if it knows only earlier ones."

@@ -141,10 +141,7 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     validation_share, test_share = recipe.validation_share, recipe.test_share if test_table is None else 0.0
     if len(labels) < FEWEST_ROWS_TO_SPLIT and (validation_share or test_share):
         validation_share = test_share = 0.0
-        scores = "" if test_table else ", and scores are measured on those same rows"
-        notes.append(
-            Note(f"{len(labels)} rows are too few to split, so every row is used for training{scores}.", "split")
-        )
+        notes.append(Note(f"{len(labels)} rows are too few to split, so every row is used for training.", "split"))
     X, identifiers = table.frame[list(features)], None if table.identifier == recipe.target else table.identifiers
     splitter = recipe.split.splitter(table.frame, features).take(table.frame.index.get_indexer(labels.index))
     parts = splitter.hold_out(pd.factorize(labels, sort=True)[0], validation_share, test_share, recipe.seed)

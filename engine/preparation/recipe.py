@@ -10,7 +10,7 @@ import pandas as pd
 from ..errors import MAX_CLASSES, InputError
 from ..reading import Table, distinct_counts, kind_of, kinds_of
 from ..splitters import AT_RANDOM, Split, check_split
-from ..wording import require_name
+from ..wording import quoted, require_name
 from .labels import band_cuts
 
 MOST_BANDS = 20
@@ -42,6 +42,8 @@ class Recipe:
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", tuple(self.features))
         check_split(self.validation_share, self.test_share, self.seed)
+        if self.split.column == self.target:
+            raise InputError(f"{quoted(self.target)} is the target, so the rows cannot be split by it.")
         if self.bands is not None and not 2 <= self.bands <= MOST_BANDS:
             raise InputError(f"A target can be cut into 2 to {MOST_BANDS} bands, not {self.bands}.")
         if self.edges is not None:

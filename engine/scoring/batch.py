@@ -144,8 +144,9 @@ class Batch:
         if self.voters is not None:
             n_learned, groups = self.voters.n_learned, model.learned.groups if model.learned else None
             kin = "" if groups is None else f", or from rows with the same {quoted(groups.name)}"
+            some = "all" if n_learned == self.n_rows else f"{n_learned:,}"
             return (
-                f"The forest learned from {n_learned:,} of these {counted(self.n_rows, 'row')}{kin}. Each gets its "
+                f"The forest learned from {some} of these {counted(self.n_rows, 'row')}{kin}. Each gets its "
                 "share and reasons from the trees that left it out, which a saved model cannot do."
             )
         if model.learned is None:

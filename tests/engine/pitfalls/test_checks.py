@@ -153,3 +153,12 @@ def test_a_split_that_cannot_be_made_is_only_told_of():
     checked = run_checks(table, replace(recipe, features=tuple("abcde")))
     [told] = [each for each in checked.findings if each.kind == "groups"]
     assert checked.recipe.split == Split() and "cannot be split that way" in told.text
+
+
+def test_leaving_a_date_out_does_not_trade_twins_for_a_split_by_it():
+    X, y = ordinary(400)
+    X["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(400), "D")
+    rows = np.r_[:400, :400, :400]
+    table, recipe = table_of(X.iloc[rows].reset_index(drop=True), ((y == "yes") ^ (X.index >= 320)).to_numpy()[rows])
+    assert run_checks(table, recipe).recipe.split == Split("time", "day")
+    assert run_checks(table, replace(recipe, features=tuple("abcde"))).recipe.split == Split("twins")

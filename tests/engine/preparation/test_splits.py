@@ -204,3 +204,8 @@ def test_the_date_that_splits_the_rows_can_be_learned_from_too(visits):
     assert forest.tuning_.index[-1] == len(forest.model_.schema.features) > 2 and forest.smoothing_ in SMOOTHINGS
     tree = ID3Classifier(categorical_split="auto", max_leaf_nodes="auto").fit(X, y, time=X["day"])
     assert tree.sizing_.accuracies.max() < 0.7
+
+
+def test_the_target_cannot_split_the_rows():
+    with pytest.raises(InputError, match="“day” is the target"):
+        Recipe("day", ("a",), split=BY_DAY)
