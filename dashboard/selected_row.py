@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -80,12 +81,12 @@ def selected_row(selected: SelectedModel) -> SelectedRow:
         return row
     lists_file = selected.workspace.predict.source.value == RankedRows.FILE and table_of(selected, RowOrigin.TO_SCORE)
     origin: RowOrigin = RowOrigin.TO_SCORE if lists_file else RowOrigin.OWN
-    if (
-        _is_ranked(selected, origin)
-        and not _is_typed_over(selected.workspace)
-        and (number := first_number(selected, origin))
-    ):
-        select_row(selected.workspace, number, origin)
+    if _is_ranked(selected, origin) and not _is_typed_over(selected.workspace):
+        if not lists_file and selected.training and _lists_others(selected):
+            origin, number = origin_of(selected, selected.training), _top_number(selected, others_batch(selected))
+            select_row(selected.workspace, number, origin)
+        elif first := first_number(selected, origin):
+            select_row(selected.workspace, first, origin)
     return _stored_row(selected) or _usual_row(selected)
 
 
@@ -93,8 +94,10 @@ def first_number(selected: SelectedModel, origin: RowOrigin) -> int | None:
     """The row to start on: the top-ranked one or, in a table to learn on, the first. None if there are no rows."""
     if (batch := _batch(selected, origin)) is None:
         return None
-    if not _is_ranked(selected, origin):
-        return int(batch.numbers[0])
+    return _top_number(selected, batch) if _is_ranked(selected, origin) else int(batch.numbers[0])
+
+
+def _top_number(selected: SelectedModel, batch: Batch) -> int:
     with st.spinner("Finding the row that comes first", show_time=True):
         return int(batch.numbers[batch.ranking(selected.model.positive).order[0]])
 
@@ -182,6 +185,23 @@ def file_batch(selected: SelectedModel, upload: Upload) -> Batch:
 
 def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
     return selected.memo(("batch", rows.name), lambda: Batch.of_rows(selected.predictor, table, rows))
+
+
+def others_batch(selected: SelectedModel) -> Batch:
+    """The table's labelled rows that are not of the class of interest."""
+    data, positive = selected.data, selected.target.label(selected.model.positive)
+    assert data
+    work = partial(Batch.of_others, selected.predictor, data.table, data.dataset, positive)
+    return selected.memo(("others batch", positive), work)
+
+
+def lists_scored_rows(selected: SelectedModel) -> bool:
+    """Whether Predict can list the rows that the model is measured on. Not if it went on to learn from them."""
+    return bool(selected.rows and (selected.held_out is None or selected.workspace.data.test_file))
+
+
+def _lists_others(selected: SelectedModel) -> bool:
+    return selected.workspace.predict.source.value == RankedRows.OTHERS or not lists_scored_rows(selected)
 
 
 def _is_typed_over(workspace: Workspace) -> bool:

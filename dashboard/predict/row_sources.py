@@ -19,7 +19,7 @@ from ..components.column_matcher import matching_menu, matching_offer
 from ..components.reading_form import reading_form
 from ..components.uploader import table_uploader
 from ..selected_model import SelectedModel
-from ..selected_row import file_batch, rows_batch, score_file, table_of, table_to_score
+from ..selected_row import file_batch, lists_scored_rows, others_batch, rows_batch, score_file, table_of, table_to_score
 from ..state import Choice, Upload
 from ..state.page_choices import RankedRows, RowOrigin
 
@@ -85,7 +85,7 @@ def source_switch(selected: SelectedModel) -> RankedRows | None:
     upload = choices.file_to_score.value
     if upload and table_of(selected, RowOrigin.TO_SCORE):
         titles[RankedRows.FILE] = text.markdown(text.shortened(upload.name, LONGEST_FILE_NAME))
-    if selected.rows and (selected.held_out is None or selected.workspace.data.test_file):
+    if selected.rows and lists_scored_rows(selected):
         titles[RankedRows.SCORED] = f"{selected.rows.name.title()} rows"
     if _unlabelled(selected):
         titles[RankedRows.UNLABELLED] = "Rows without a target"
@@ -109,10 +109,8 @@ def source_batch(selected: SelectedModel, source: RankedRows) -> Batch:
         return file_batch(selected, upload)
     if source == RankedRows.UNLABELLED and (unlabelled := _unlabelled(selected)):
         return unlabelled
-    if source == RankedRows.OTHERS and (data := selected.data):
-        positive = selected.target.label(selected.model.positive)
-        work = partial(Batch.of_others, selected.predictor, data.table, data.dataset, positive)
-        return selected.memo(("others batch", positive), work)
+    if source == RankedRows.OTHERS:
+        return others_batch(selected)
     assert rows and table
     return rows_batch(selected, table, rows)
 

@@ -224,3 +224,11 @@ def test_picking_a_row_that_cannot_be_read_says_so_and_keeps_the_last(app):
     app.workspace.predict.row_in_file.set(3)
     at = labelled(show(app).number_input, "Row").set_value(2).run()
     assert at.toast[0].value.startswith("Row 2 has no answer") and labelled(at.number_input, "Row").value == 3
+
+
+def test_one_row_starts_on_the_top_of_the_list_of_those_who_are_still_no(app):
+    app.use_sample("churn").workspace.predict.learns_all_rows.set(True)
+    listed = show(app, "file", "forest").dataframe[0].value
+    number = labelled(show(app, "row", "forest").number_input, "Row").value
+    assert app.workspace.data.table.frame["churn"][number - 1] != app.workspace.own.class_of_interest.value
+    assert number in listed.iloc[0].tolist()
