@@ -61,7 +61,7 @@ class Client:
         return [getattr(element, kind) for element in self.elements if element.WhichOneof("type") == kind]
 
     def widget(self, kind, key):
-        return [each for each in self.all(kind) if each.id.endswith(f"-{key}")][-1]
+        return [each for each in self.all(kind) if each.id.partition(" #")[0].endswith(f"-{key}")][-1]
 
     def component_data(self, key):
         return json.loads(self.widget("bidi_component", key).json)

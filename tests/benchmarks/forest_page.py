@@ -18,7 +18,7 @@ from tests.browser.driver import Visitor, chromium, running_server
 WATCH = """() => {
   const seen = (window.seen = {})
   document.addEventListener("click", () => { seen.click ??= performance.now() }, true)
-  const marks = { first: ".st-key-preview strong, .st-key-score-majority", whole: ".st-key-voted-None .bars" }
+  const marks = { first: ".st-key-preview strong, .stMetric", whole: ".st-key-vote-board" }
   new MutationObserver(() => {
     for (const [name, selector] of Object.entries(marks))
       if (!seen[name] && document.querySelector(selector)) seen[name] = performance.now()

@@ -20,8 +20,8 @@ def step(page, turn):
     return page.get_by_role("button", name="Next")
 
 
-def rule(page, turn):
-    return page.get_by_role("radio", name=["Performance", "Entropy", "Soft", "Majority"][turn % 4])
+def disputed_row(page, turn):
+    return page.get_by_role("button", name="Next")
 
 
 def cell(page, turn):
@@ -52,7 +52,7 @@ def main():
     clicks, openings = [], {}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser, ExitStack() as stack:
         visitors = {n_rows: arrive(stack, browser, folder, n_rows) for n_rows in SIZES}
-        for page, target in (("grow", step), ("forest", rule), ("matrix", cell)):
+        for page, target in (("grow", step), ("forest", disputed_row), ("matrix", cell)):
             for n_rows, visitor in visitors.items():
                 start = time.perf_counter()
                 visitor.go_to(page)

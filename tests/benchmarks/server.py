@@ -28,7 +28,7 @@ def arrive(client, name, n_rows):
     """The table's name and its classes both carry the visitor's name."""
     X, y = generated("mixed", n_rows)
     content = X.assign(target=[f"{name}-{label}" for label in y]).to_csv(index=False).encode()
-    return client.open("data").upload(f"{name}.csv", content)
+    return client.open("data").upload(f"{name}.csv", content).finish_work()
 
 
 def step(client):
@@ -43,12 +43,14 @@ def step(client):
 
 
 def switch_rule(client):
-    switch = client.widget("button_group", "voting")
-    rules = [option.content for option in switch.options]
-    rule = rules[(rules.index(switch.raw_values[0]) + 1) % len(rules)]
-    state = WidgetState(id=switch.id)
-    state.string_array_value.data.append(rule)
-    assert client.run(state).widget("button_group", "voting").raw_values == [rule]
+    def in_use():
+        return re.search(r"\*\*(\w+ voting)\*\* :green-badge\[in use", client.text)[1]
+
+    menu = client.widget("selectbox", "voting")
+    rules = list(menu.options)
+    rule = rules[(rules.index(in_use()) + 1) % len(rules)]
+    client.run(WidgetState(id=menu.id, string_value=rule))
+    assert in_use() == rule
 
 
 def teach(title, visitors, pause_seconds, server):
