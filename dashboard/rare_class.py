@@ -26,18 +26,13 @@ def only_ranks(selected: SelectedModel, rows: Rows) -> bool:
     return rows is not selected.training and score_on(selected, rows).only_ranks
 
 
-def ranking_sentence(selected: SelectedModel, rows: Rows) -> str:
-    """Return Markdown."""
-    return text.markdown(score_sentences(score_on(selected, rows), f"The {selected.model.kind}")[0])
-
-
 def ranking_note(selected: SelectedModel, rows: Rows) -> None:
     """Say how well it ranks, and offer the cut-off that makes use of that."""
     score = score_on(selected, rows)
     offer = partial(offered_cutoff, score, selected.predictor, selected.parts)
     cutoff = selected.memo(("offered cut-off", rows.name, selected.model.positive), offer)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        st.markdown(f"**{ranking_sentence(selected, rows)}**")
+        st.markdown(f"**{text.markdown(score_sentences(score, f'The {selected.model.kind}')[0])}**")
         if cutoff is not None:
             meaning = text.markdown(cutoff_offer(score.positive, cutoff))
             st.button(

@@ -15,11 +15,13 @@ def all_rows_toggle(selected: SelectedModel) -> None:
         st.toggle("Learn from all rows", help=meaning, **choice.bind())
 
 
-def which_is_which(selected: SelectedModel) -> None:
+def which_is_which(selected: SelectedModel, is_above_list: bool) -> None:
     if (held_out := selected.held_out) is None or held_out.data is None:
         return
     dataset = held_out.data.dataset
     n_rows = sum(len(rows.y) for rows in dataset.own_parts)
     subject = f"The held-out {selected.kind}, which learned from {len(dataset.training.y):,},"
-    score = score_sentences(score_on(held_out, dataset.parts[-1]), subject)[0]
-    st.caption(text.markdown(f"This {selected.kind} learned from all {n_rows:,} rows. {score}"))
+    score = score_on(held_out, dataset.parts[-1])
+    # The list itself leads with how well such a model ranks.
+    said = f"{subject} is scored below." if is_above_list and score.only_ranks else score_sentences(score, subject)[0]
+    st.caption(text.markdown(f"This {selected.kind} learned from all {n_rows:,} rows. {said}"))

@@ -29,7 +29,7 @@ selected = selected_model(workspace, kind)
 with options:
     all_rows_toggle(selected)
 selected = model_in_use(selected)
-which_is_which(selected)
+which_is_which(selected, task.value == PredictTask.RANKED)
 
 if task.value == PredictTask.RANKED:
     ranked_rows(selected)

@@ -81,10 +81,10 @@ class Package:
     def check_cost(self, sheet: str) -> None:
         """Refuse an xlsx sheet that calamine would fill memory with: it spells out every cell of the range."""
         xml = self._sheet(sheet)
-        # Looking at each cell is slow, so a large sheet gets that only if the range that it declares is suspect.
+        # Looking at each cell is slow, so a large sheet gets that only if it declares no range, or a suspect one.
         declared = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', xml[:SMALL_SHEET_BYTES])
         n_declared = (_column_index(declared[1]) + 1) * int(declared[2]) if declared else 0
-        is_suspect = len(xml) < SMALL_SHEET_BYTES or n_declared > len(xml)
+        is_suspect = len(xml) < SMALL_SHEET_BYTES or not 0 < n_declared <= len(xml)
         if is_suspect and (cells := re.findall(rb'\br="([A-Z]+)(\d+)"[^>/]*>(?!</)', xml)):
             rows, columns = [int(row) for _, row in cells], [_column_index(letters) for letters, _ in cells]
             n_cells = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)

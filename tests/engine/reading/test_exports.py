@@ -9,8 +9,9 @@ import pytest
 import xlsxwriter
 from pandas.testing import assert_frame_equal
 
-from engine import read_table
+from engine import InputError, read_table
 from engine.reading import ReadingSettings, UnreadableRow, read_like
+from engine.reading.formats.sheet_details import Package
 
 from .reading import CASES, like, read, refusal, rows, said, values
 from .test_formats import saved, workbook, written_by, zipped
@@ -256,6 +257,11 @@ def test_a_transport_file_names_no_encoding(encoding):
     assert ("“très” look wrong" in said(table)) == (encoding == "cp1252")
 
 
-def test_a_stray_cell_in_a_large_sheet_is_refused_before_it_is_loaded(monkeypatch):
+@pytest.mark.parametrize("declared", [b"A1:CV100000", b"A1"])
+def test_a_stray_cell_in_a_large_sheet_is_refused_before_it_is_loaded(declared, monkeypatch):
     monkeypatch.setattr("engine.reading.formats.sheet_details.SMALL_SHEET_BYTES", 500)
-    assert "on the sheet “S”, delete any stray cells" in refusal(workbook(S={"A1": "a", "A2": 1, "CV100000": 1}))
+    package = Package(workbook(S={"A1": "a", "A2": 1, "CV100000": 1}))
+    xml = package._sheet("S").replace(b"A1:CV100000", declared)
+    monkeypatch.setattr(package, "_sheet", lambda _: xml)
+    with pytest.raises(InputError, match="on the sheet “S”, delete any stray cells"):
+        package.check_cost("S")
