@@ -80,7 +80,12 @@ def read_statistical(data: bytes, encoding: str | None, limited: bool) -> Cells:
 def _transport_text(read: Any, data: bytes) -> bytes:
     """The bytes of all the texts in a SAS transport file, which names no encoding. Latin-1 keeps each byte."""
     frame, details = read(io.BytesIO(data), encoding="iso8859-1", disable_datetime_conversion=True)
-    texts = {*frame.select_dtypes(exclude="number").to_numpy().flat, *frame, *details.column_labels, details.file_label}
+    texts = {
+        *frame.select_dtypes(exclude="number").to_numpy().ravel(),
+        *frame,
+        *details.column_labels,
+        details.file_label,
+    }
     return "\n".join(sorted(filter(None, texts))).encode("iso8859-1")
 
 

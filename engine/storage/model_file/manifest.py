@@ -132,7 +132,8 @@ class StoredGrowth(Struct):
     def load(self, schema: Schema, target: Target) -> GrowthParams:
         check_choice("criterion", self.criterion, CRITERIA)
         check_choice("categorical_split", self.categorical_split, CATEGORICAL_SPLITS)
-        require(len(self.class_weights or target) == len(target), "its class weights do not match its classes")
+        weights = self.class_weights
+        require(weights is None or len(weights) == len(target), "its class weights do not match its classes")
         require(self.columns_drawn <= len(schema.features), "it draws more columns than it has")
         for edit in self.edits:
             column = None if edit.column is None else schema.features[edit.column]

@@ -56,9 +56,8 @@ def assert_refused_or_sound(file):
         assert "\n" not in str(error)
         return
     rng, tree = np.random.default_rng(0), model.model_.trees[0]
-    cells = [
-        [None, 0, 45, 200, 5000] if each.numeric else [None, "new", *each.categories] for each in tree.schema.columns
-    ]
+    values = {"number": [0, 45, 200, 5000], "date": ["2022-03-05", "2022-11-20", "2031-01-01"], "category": ["new"]}
+    cells = [[None, *values[each.kind], *each.categories] for each in tree.schema.columns]
     X = pd.DataFrame(dict(zip(tree.schema.names, (rng.choice(np.array(each), 60) for each in cells), strict=True)))
     is_forest = isinstance(model, ForestClassifier)
     for rule in [(rule,) for rule in list(VOTING_RULES)[1:]] if is_forest else [()]:
@@ -129,6 +128,7 @@ def npy(array):
     return file.getvalue()
 
 
+NO_WEIGHTS = json.loads(json.dumps(PARTS["tree_3"][0]).replace('"class_weights": null', '"class_weights": []'))
 ROWS = PARTS["tree"][1]["node_rows"]
 BOAST = npy(ROWS).replace(f"({len(ROWS)},), }}".encode() + b" " * 12, f"({len(ROWS)}{'0' * 12},), }}".encode())
 
@@ -145,6 +145,7 @@ BOAST = npy(ROWS).replace(f"({len(ROWS)},), }}".encode() + b" " * 12, f"({len(RO
         (rezipped("tree", "node_rows.npy", npy(ROWS.astype(object))), "wrong type"),
         (rezipped("tree", "node_rows.npy", BOAST), "wrong size"),
         (rezipped("tree", None, None, zipfile.ZIP_BZIP2), "not deflated"),
+        (rewritten(NO_WEIGHTS, PARTS["tree_3"][1]), "class weights"),
     ],
 )
 def test_the_cause_is_named(file, message):
