@@ -128,7 +128,9 @@ def undo_label(finding: Finding) -> str:
         return ""
     if finding.kind == "missing_code":
         return f"Read {number_text(finding.figure)} as a number"
-    return f"Use {quoted(finding.column)} anyway" if finding.kind == "leak" else "Split at random"
+    if finding.kind == "leak":
+        return f"Use {quoted(finding.column)} anyway"
+    return "Let twins be parted" if finding.kind == "twins" else "Split at random"
 
 
 def _can_be_prepared(table: Table, recipe: Recipe) -> bool:
