@@ -9,7 +9,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.preparation import Rows
-from engine.wording import counted
 
 from . import text
 from .checks import finding_lines, finish_checks, saved_finding_lines
@@ -99,11 +98,12 @@ def _free_what_was_replaced(this_visit: Visit, workspace: Workspace) -> None:
 
 def measured_on(rows: Rows | str | None) -> None:
     """Say in the context line which rows the page's figures come from: some `Rows`, or words like "out-of-bag rows"."""
-    data = current().data
+    workspace = current()
+    data = workspace.data
     name, target = (text.markdown(text.shortened(v, LONGEST_NAME)) for v in (data.table.name, data.dataset.target))
     parts = [f"Data: **{name}**", f"Target: **{target}**"]
     if isinstance(rows, Rows):
-        parts.append(f"Measured on **{counted(len(rows.y), f'{rows.name} row')}**")
+        parts.append(f"Measured on **{text.markdown(workspace.own.words.count(len(rows.y), rows.name))}**")
     elif rows:
         parts.append(f"Measured on **{text.markdown(rows)}**")
     set_context_line(" · ".join(parts))

@@ -12,7 +12,7 @@ from engine.evaluation import answered_unseen, fair_role
 from engine.models import FittedModel, Predictor
 from engine.preparation import Role, Rows, train_on_all_rows, usually_learns_all_rows
 from engine.reading import Table
-from engine.rendering import description
+from engine.rendering import Words, description
 from engine.targets import Target
 from engine.voting import VOTING_RULES
 
@@ -69,6 +69,10 @@ class SelectedModel:
         return self.workspace.controls_of(self.kind)
 
     @property
+    def words(self) -> Words:
+        return self.choices.words
+
+    @property
     def training(self) -> Rows | None:
         return self.data.dataset.training if self.data else None
 
@@ -92,7 +96,11 @@ class SelectedModel:
         return self.workspace.memo(self.scope, (self.kind, self.predictor.voting, role), work)
 
     def outputs(self, rows: Rows) -> np.ndarray:
-        return self.unseen(rows.name)[1] if rows.name in UNSEEN else self.predictor.outputs(rows.X)
+        """Its outputs for some labelled rows. They are kept while the cut-off changes, so never change them."""
+        if rows.name in UNSEEN:
+            return self.unseen(rows.name)[1]
+        key = "outputs", self._trees_key, self.predictor.voting, rows
+        return self.workspace.memo(self.scope, key, lambda: self.predictor.outputs(rows.X))
 
     def of_trees(self, trees: np.ndarray | None) -> "SelectedModel":
         return self if trees is None else replace(self, predictor=self.predictor.of_trees(trees), trees=trees)
@@ -138,8 +146,11 @@ class SelectedModel:
         """`key`, for work that covers all of a forest's voting rules at once."""
         shared, cutoff = self.workspace.shared, self.target.cutoff_option or {}
         labelled = None if self.data else (shared.labelled_file.value, shared.labelled_target.value)
-        trees = None if self.trees is None else self.trees.tobytes()
-        return self.kind, tuple(cutoff.items()), labelled, self.held_out is None, trees
+        return self._trees_key, tuple(cutoff.items()), labelled
+
+    @property
+    def _trees_key(self) -> Hashable:
+        return self.kind, self.held_out is None, None if self.trees is None else self.trees.tobytes()
 
     def chose_cutoff_on(self, role: str) -> bool:
         """Whether the cut-off in use was chosen on these rows."""

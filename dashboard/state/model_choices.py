@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from engine.models import Edit
+from engine.rendering import WORDS, Words
 from engine.voting import VOTING_RULES
 
 from .choice import Choice
@@ -15,8 +16,10 @@ from .fields import Choices, Field, Scope
 from .settings import Share, TreeSettings, one_of
 
 MOST_HAND_EDITS = 1_000
+LONGEST_WORD = 40
 
 TypedCells = dict[str, float | str | None]
+Word = Annotated[str, Meta(max_length=LONGEST_WORD)]
 RuleName = Annotated[str, one_of(VOTING_RULES)]
 
 
@@ -59,6 +62,9 @@ class ModelChoices(Choices):
     )
     typed_row: Field[TypedCells] = Field({}, Scope.TABLE, "model.typed_row", is_work=True)
     tree_index: Field[int | None] = Field(None, Scope.FOREST, "model.tree_index", link="forest_tree")
+    rows_name: Field[Word] = Field("", Scope.TABLE, "model.rows_name", is_work=True)
+    # By the class of interest, since "left" names only one class. A number's name is under "".
+    outcome_names: Field[dict[str, Word]] = Field({}, Scope.TARGET, "model.outcome_names", is_work=True)
 
 
 class OpenedChoices(ModelChoices, copy_as="opened", scope=Scope.OPENED):
@@ -72,6 +78,7 @@ class ModelControls:
     cutoff: the share from which the model answers the class of interest. None lets the greatest share win.
     typed_row: the cells typed over the selected row, by column.
     tree_index: which of the forest's trees the stepper and the viewer show. None is the single tree.
+    rows_name, outcome_name: the user's own words for the rows, and for the class of interest or the number.
     """
 
     voting: Choice[str]
@@ -80,3 +87,14 @@ class ModelControls:
     cutoff_chosen_on: Choice[tuple[float, str] | None]
     typed_row: Choice[TypedCells]
     tree_index: Choice[int | None]
+    rows_name: Choice[str]
+    outcome_names: Choice[dict[str, str]]
+
+    @property
+    def outcome_name(self) -> Choice[str]:
+        label = self.class_of_interest.value
+        return self.outcome_names.at("" if label is None else str(label), "")
+
+    @property
+    def words(self) -> Words:
+        return WORDS["classes"].with_names(self.rows_name.value, self.outcome_name.value)

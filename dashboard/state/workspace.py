@@ -11,6 +11,7 @@ from msgspec import structs
 from engine import InputError
 from engine.models import Edit, FittedModel, ForestOptions, TreeOptions, carried_over, reweighted, take_over
 from engine.preparation import Dataset, Rows, as_validation, train_tree, usual_forest_options
+from engine.rendering import Words
 from engine.storage import read_model
 from engine.trees import Tree
 from engine.wording import counted
@@ -205,6 +206,11 @@ class Workspace:
         return self._opened_controls() if kind == ModelKind.OPENED else self.own
 
     @property
+    def words(self) -> Words:
+        """The words for the selected model's kind of target, with the user's own names."""
+        return self.controls_of(self.model_kind.value).words
+
+    @property
     def typed_rows(self) -> list[Choice[TypedCells]]:
         """The cells that were typed over the selected row, for each model."""
         return [choices(self.history).typed_row for choices in (ModelChoices, OpenedChoices)]
@@ -221,6 +227,8 @@ class Workspace:
             choices.cutoff_chosen_on,
             choices.typed_row,
             choices.tree_index.among(range(self.forest_settings.n_estimators)),
+            choices.rows_name,
+            choices.outcome_names,
         )
 
     def _opened_controls(self) -> ModelControls:
@@ -235,6 +243,8 @@ class Workspace:
             choices.cutoff_chosen_on,
             choices.typed_row,
             choices.tree_index.starting_at(0).among(range(len(model.trees))),
+            choices.rows_name,
+            choices.outcome_names,
         )
 
     def _class_choice(self, kept: FieldChoice[str], classes: Iterable, default: Any, cutoff: Choice) -> Choice[Any]:

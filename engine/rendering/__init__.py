@@ -36,6 +36,7 @@ from .sql import to_sql, why_no_sql
 from .svg import to_svg
 from .tree_size import depth_sentence, size_sentence
 from .vote_sums import MOST_WRITTEN_OUT, agreement_reason, class_name, vote_sum, weight_origins, weight_texts
+from .words import WORDS, Words
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
@@ -44,9 +45,11 @@ __all__ = [
     "PICTURE_COLOURS",
     "ROUNDING",
     "SMALL_LEAF",
+    "WORDS",
     "Equation",
     "ReportSource",
     "View",
+    "Words",
     "Worksheet",
     "agreement_reason",
     "amount",
