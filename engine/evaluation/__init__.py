@@ -9,7 +9,7 @@ from .routed_rows import RoutedRows, compare_trees
 from .scored_forest import ScoredForest
 from .scores import Score, answered_unseen, fair_role, fair_score, offered_cutoff, score_of, training_voters
 from .shuffling import ForestPair, accuracy_by_share, grow_pair
-from .significance import changes_text, significance
+from .significance import changes_text, loss_significance, significance
 from .teaching import teaching_forest
 from .voting_results import VotingResults, WeightSpread, voting_results, weight_spread, weight_table
 
@@ -37,6 +37,7 @@ __all__ = [
     "fair_role",
     "fair_score",
     "grow_pair",
+    "loss_significance",
     "matrix_of",
     "offered_cutoff",
     "out_of_bag_matrix",

@@ -1,12 +1,14 @@
 """Whether one model's lead over another on the same rows is more than chance. Every page's verdict comes from here."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..metrics import holm, mcnemar_p
-from ..voting import MAJORITY, VOTING_RULES
+from ..arrays import TIE, Array
+from ..metrics import holm, mcnemar_p, paired_p
+from ..voting import VOTING_RULES
 from ..wording import counted
 
 LEVEL = 0.05
@@ -26,6 +28,11 @@ class Significance:
         return is_significant(self.p_value)
 
     @property
+    def is_better(self) -> bool:
+        """Whether the second model did better on these rows, be it by chance or not."""
+        return self.fixed > self.broken
+
+    @property
     def changes(self) -> str:
         """Such as "right on 4 more rows, wrong on 1 more"."""
         return changes_text(self.fixed, self.broken)
@@ -38,7 +45,25 @@ class Significance:
             p += f", allowing for {self.n_tests} comparisons"
         if not self.is_clear:
             return f"That is within chance ({p})."
-        return f"That is {'better' if self.fixed > self.broken else 'worse'} by more than chance ({p})."
+        return f"That is {'better' if self.is_better else 'worse'} by more than chance ({p})."
+
+
+@dataclass(frozen=True)
+class LossSignificance(Significance):
+    """The same for losses, by a paired t-test. The second model has less loss on `fixed` rows, more on `broken`."""
+
+    change: float  # the second model's mean loss minus the first's
+
+    @property
+    def is_better(self) -> bool:
+        return self.change < 0
+
+    @property
+    def changes(self) -> str:
+        """Such as "closer on 40 rows, further off on 12"."""
+        if not self.fixed + self.broken:
+            return "as close on every row"
+        return f"closer on {counted(self.fixed, 'row')}, further off on {self.broken:,}"
 
 
 def is_significant(p_value: float) -> bool:
@@ -60,15 +85,41 @@ def significance(right: Any, first: str, second: str) -> Significance:
     Two rules of a forest are one of several pairs that could have been picked, so their p-value has Holm's correction
     for testing every rule against majority voting or, if neither is that, against the earlier of the two.
     """
-    pair = [name for name in VOTING_RULES if name in (first, second)]
-    if len(pair) == 2:
-        base, rival = sorted(pair, key=lambda name: name != MAJORITY.name)
-        rivals = [name for name in VOTING_RULES if name in right and name != base]
+    p_value, n_tests = _corrected(
+        right, first, second, VOTING_RULES, lambda before, after: mcnemar_p(*_fixed_and_broken(before, after))
+    )
+    return Significance(*_fixed_and_broken(right[first], right[second]), p_value, n_tests)
+
+
+def loss_significance(losses: Any, first: str, second: str, rules: Iterable[str] = ()) -> LossSignificance:
+    """`losses` maps each model's or voting rule's name to its loss on each row.
+
+    `rules` names a forest's voting rules, the plainest first. Two of those get Holm's correction, as for classes.
+    """
+    p_value, n_tests = _corrected(losses, first, second, rules, lambda *pair: paired_p(_differences(*pair)))
+    changes = _differences(losses[first], losses[second])
+    fixed, broken = (int(np.count_nonzero(each)) for each in (changes < 0, changes > 0))
+    return LossSignificance(fixed, broken, p_value, n_tests, float(changes.mean()))
+
+
+def _corrected(
+    by_name: Any, first: str, second: str, rules: Iterable[str], test: Callable[[Any, Any], float]
+) -> tuple[float, int]:
+    """Return a pair's p-value, and the number of tests that it allows for."""
+    rules = [name for name in rules if name in by_name]
+    if len(pair := [name for name in rules if name in (first, second)]) == 2:
+        base, rival = pair
+        rivals = [name for name in rules if name != base]
     else:
         base, rival, rivals = first, second, [second]
-    p_values = holm(mcnemar_p(*_fixed_and_broken(right[base], right[name])) for name in rivals)
-    fixed, broken = _fixed_and_broken(right[first], right[second])
-    return Significance(fixed, broken, float(p_values[rivals.index(rival)]), len(rivals))
+    p_values = holm(test(by_name[base], by_name[name]) for name in rivals)
+    return float(p_values[rivals.index(rival)]), len(rivals)
+
+
+def _differences(before: Any, after: Any) -> Array:
+    """Losses that differ only by the order in which votes were added up are equal."""
+    before, after = np.asarray(before, float), np.asarray(after, float)
+    return np.where(np.abs(after - before) <= TIE * np.maximum(before, before.mean()), 0, after - before)
 
 
 def _fixed_and_broken(before: Any, after: Any) -> tuple[int, int]:

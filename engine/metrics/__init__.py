@@ -1,10 +1,11 @@
-"""Measures of a classifier's answers."""
+"""Measures of a model's answers, from plain labels and numbers."""
 
 from .confusion import Answers, Baseline, ConfusionMatrix, baseline_of
 from .curves import Calibration, Curves, RankingScores, calibration, curves, ranking_scores
 from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
 from .label_files import label_columns, label_pairs, starts_with_labels
-from .significance import holm, margin_of_mean, mcnemar_p, wilson_interval
+from .residuals import Residuals
+from .significance import holm, margin_of_mean, mcnemar_p, paired_p, wilson_interval
 from .summaries import (
     Normalisation,
     averages,
@@ -25,6 +26,7 @@ __all__ = [
     "Curves",
     "Normalisation",
     "RankingScores",
+    "Residuals",
     "Saving",
     "Typo",
     "averages",
@@ -42,6 +44,7 @@ __all__ = [
     "mcnemar_p",
     "most_confused",
     "normalised",
+    "paired_p",
     "ranked_confusions",
     "ranking_scores",
     "retyped",

@@ -1,4 +1,4 @@
-"""How far a measured accuracy, or a difference between two, can be trusted."""
+"""How far a measured rate or mean, or a difference between two, can be trusted."""
 
 from collections.abc import Iterable
 
@@ -27,6 +27,17 @@ def margin_of_mean(values: np.ndarray) -> np.ndarray:
 def mcnemar_p(fixed: int, broken: int) -> float:
     """Return the p-value of the exact two-sided McNemar test, on the rows that a change fixed and broke."""
     return min(1.0, float(2 * stats.binom.cdf(min(fixed, broken), fixed + broken, 0.5)))
+
+
+def paired_p(differences: np.ndarray) -> float:
+    """Return the p-value of the two-sided paired t-test, on each row's difference between two losses."""
+    n_rows = len(differences)
+    if n_rows < 2 or not differences.any():
+        return 1.0
+    if not np.ptp(differences):  # no spread to judge by, which leaves the sign test
+        return mcnemar_p(n_rows, 0)
+    t = differences.mean() / differences.std(ddof=1) * n_rows**0.5
+    return float(2 * stats.t.sf(abs(t), n_rows - 1))
 
 
 def holm(p_values: Iterable[float]) -> np.ndarray:

@@ -1,0 +1,156 @@
+"""How far some estimates are from the actual numbers: overall, with intervals, and row by row."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import TIE, Array
+from ..errors import InputError
+from .significance import margin_of_mean, wilson_interval
+
+N_CELLS = 24  # along each side of the grid of predicted against actual
+OUTER_SHARE = 0.002  # of the values at each end, which may lie beyond the grid, lest one outlier squash the rest
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """Actual and estimated numbers row by row. A measure that the rows leave undefined is NaN.
+
+    mean: the one answer that the estimates are judged beside.
+    low, high: each row's range, or NaN in every row if the estimates have none.
+    """
+
+    actual: Array
+    estimate: Array
+    mean: float
+    low: Array
+    high: Array
+
+    @classmethod
+    def of(cls, actual: Any, estimate: Any, mean: float | None = None, low: Any = None, high: Any = None) -> Self:
+        """Match the numbers by position. Without a `mean` from training, that of these rows stands in."""
+        actual, estimate = (np.asarray(each, dtype=float).ravel() for each in (actual, estimate))
+        if len(actual) != len(estimate):
+            raise InputError(f"There are {len(actual):,} actual values but {len(estimate):,} estimates.")
+        if not len(actual):
+            raise InputError("There are no rows to score.")
+        if not (np.isfinite(actual).all() and np.isfinite(estimate).all()):
+            raise InputError("Every row needs a finite actual value and estimate: leave the others out.")
+        low, high = (np.full(len(actual), np.nan) if end is None else np.asarray(end, float) for end in (low, high))
+        return cls(actual, estimate, float(actual.mean() if mean is None else mean), low, high)
+
+    def __len__(self) -> int:
+        return len(self.actual)
+
+    def take(self, rows: Array) -> Self:
+        return replace(
+            self, actual=self.actual[rows], estimate=self.estimate[rows], low=self.low[rows], high=self.high[rows]
+        )
+
+    @property
+    def baseline(self) -> Self:
+        """The residuals of always answering the mean."""
+        return self.of(self.actual, np.full(len(self), self.mean), self.mean)
+
+    # Row by row
+
+    @cached_property
+    def errors(self) -> Array:
+        """Estimate minus actual: above 0 where the estimate is too high."""
+        return np.asarray(self.estimate - self.actual)
+
+    @property
+    def misses(self) -> Array:
+        return np.asarray(np.abs(self.errors))
+
+    @property
+    def has_ranges(self) -> bool:
+        return not np.isnan(self.low).any()
+
+    @property
+    def is_covered(self) -> Array:
+        return np.asarray((self.low <= self.actual) & (self.actual <= self.high))
+
+    # Overall
+
+    @property
+    def mae(self) -> float:
+        return float(self.misses.mean())
+
+    @property
+    def rmse(self) -> float:
+        return float(np.sqrt(np.mean(self.errors**2)))
+
+    @property
+    def r2(self) -> float:
+        """The part of these rows' variance that the estimates account for."""
+        return float(1 - np.mean(self.errors**2) / self.actual.var()) if np.ptp(self.actual) else np.nan
+
+    @property
+    def bias(self) -> float:
+        return float(self.errors.mean())
+
+    @property
+    def coverage(self) -> float:
+        return float(self.is_covered.mean()) if self.has_ranges else np.nan
+
+    @property
+    def width(self) -> float:
+        """The mean width of the ranges."""
+        return float(np.mean(self.high - self.low))
+
+    @property
+    def beats_baseline(self) -> bool:
+        return self.mae < self.baseline.mae * (1 - TIE)
+
+    def figures(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in ("mae", "rmse", "r2", "bias", "coverage")}
+
+    def intervals(self) -> pd.DataFrame:
+        """Return a row for each of `figures`: its `value`, and its 95% interval, `low` to `high`."""
+        squares, bias_margin = self.errors**2, margin_of_mean(self.errors)
+        ends = {
+            "mae": _from_zero(self.misses),
+            "rmse": np.sqrt(_from_zero(squares)),
+            "r2": self._r2_interval(),
+            "bias": (self.bias - bias_margin, self.bias + bias_margin),
+            "coverage": wilson_interval(self.is_covered.sum(), len(self)) if self.has_ranges else (np.nan, np.nan),
+        }
+        rows = {name: (value, *ends[name]) for name, value in self.figures().items()}
+        return pd.DataFrame.from_dict(rows, "index", float, ["value", "low", "high"])
+
+    def _r2_interval(self) -> tuple[float, float]:
+        """By the delta method, since 1 - R² is a ratio of two means."""
+        if np.isnan(r2 := self.r2):
+            return np.nan, np.nan
+        spread = (self.actual - self.actual.mean()) ** 2
+        margin = float(margin_of_mean((self.errors**2 - (1 - r2) * spread) / spread.mean()))
+        return r2 - margin, min(r2 + margin, 1.0)
+
+    # The grid of predicted against actual
+
+    @cached_property
+    def edges(self) -> Array:
+        """The cells' edges, the same on both axes. The outermost cells also take whatever lies beyond them."""
+        values = np.r_[self.actual, self.estimate]
+        low = np.quantile(values, OUTER_SHARE, method="lower")
+        high = np.quantile(values, 1 - OUTER_SHARE, method="higher")
+        if low == high:
+            low, high = values.min() - 0.5, values.max() + 0.5
+        if high - low < N_CELLS and (self.actual % 1 == 0).all() and high - low >= 2:  # a cell for each whole number
+            return np.asarray(np.arange(np.rint(low) - 0.5, np.rint(high) + 1))
+        return np.linspace(low, high, N_CELLS + 1)
+
+    @cached_property
+    def cells(self) -> Array:
+        """Rows by two: the index of the cell of each row's actual value, and of its estimate."""
+        return np.asarray(np.searchsorted(self.edges[1:-1], np.c_[self.actual, self.estimate], side="right"))
+
+
+def _from_zero(values: Array) -> Array:
+    """Return the 95% interval of the mean of values that cannot be negative."""
+    margin = margin_of_mean(values)
+    return np.array([max(values.mean() - margin, 0), values.mean() + margin])
