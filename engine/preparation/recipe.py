@@ -1,24 +1,19 @@
 """The choices that turn a table into a task, and a first guess at them."""
 
 import math
-import re
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from ..errors import MAX_CLASSES, InputError
-from ..reading import Table, distinct_counts, kind_of, kinds_of
+from ..errors import InputError
+from ..reading import Table, kind_of
 from ..splitters import AT_RANDOM, Split, check_split
 from ..wording import quoted, require_name
 from .labels import band_cuts
+from .target_guess import MOST_LIKELY_CLASSES, likeliest_target
 
 MOST_BANDS = 20
-MOST_LIKELY_CLASSES = 30
-TARGET_WORDS = frozenset(
-    ["class", "classification", "target", "label", "outcome", "decision", "diagnosis", "species", "survived", "churn"]
-)
-WEAK_TARGET_NAMES = frozenset(["type", "category", "result", "letter", "digit"])
 
 
 @dataclass(frozen=True)
@@ -60,7 +55,7 @@ class Recipe:
 def suggest_recipe(table: Table, target: str | None = None) -> Recipe:
     """Predict `target`, or the likeliest column, from all the others that do not start left out."""
     if target is None:
-        target = table.target or _likeliest_target(table)
+        target = table.target or likeliest_target(table)
     require_name(target, list(table.frame))
     features = tuple(name for name in table.frame if name != target and name not in table.left_out)
     return Recipe(target, features, bands=3 if _is_measurement(table.frame[target]) else None)
@@ -82,35 +77,6 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
     split = recipe.split if recipe.split.column in (None, *on_show) else fresh.split
     revised = replace(recipe, target=fresh.target, features=features, overruled=overruled, split=split)
     return replace(revised, bands=banding.bands, edges=banding.edges)
-
-
-def _likeliest_target(table: Table) -> str:
-    """A column named like a target; failing that, the last or the first if it could hold classes."""
-    frame = table.frame
-    distinct = distinct_counts(frame).to_dict()
-    kinds = kinds_of(frame)
-    undated = [name for name in frame if kinds[name] != "date"] or list(frame)
-    usable = [name for name in undated if name not in table.left_out] or undated
-    usable = [name for name in usable if distinct[name] > 1] or usable
-    most = {"numeric": MOST_LIKELY_CLASSES, "categorical": MAX_CLASSES}
-    possible = [name for name in usable if 2 <= distinct[name] <= most.get(kinds[name], 0)]
-    if not possible:
-        return usable[-1]
-
-    def likelihood(name: str) -> tuple[bool, ...]:
-        words = re.findall(r"[^\W_]+", name.casefold())
-        is_text = kinds[name] == "categorical"
-        return (
-            len(words) == 1 and words[0] in TARGET_WORDS,
-            distinct[name] <= MOST_LIKELY_CLASSES,
-            name == usable[0] and name.casefold() in WEAK_TARGET_NAMES,
-            name == usable[-1],
-            not TARGET_WORDS.isdisjoint(words),
-            name == usable[0] and is_text,
-            is_text,
-        )
-
-    return max(reversed(possible), key=likelihood)
 
 
 def _is_measurement(column: pd.Series) -> bool:

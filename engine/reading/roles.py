@@ -41,11 +41,11 @@ def identifier_of(frame: pd.DataFrame, left_out: dict[str, str]) -> str | None:
 
 
 def is_named_like_identifier(name: str) -> bool:
-    words = _words(name)
+    words = words_in(name)
     return words[-1] in IDENTIFIER_WORDS | COUNTING_WORDS or words[0] == "id" or words == ["index"]
 
 
-def _words(name: str) -> list[str]:
+def words_in(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
 
 
@@ -66,7 +66,7 @@ def _text_reason(column: pd.Categorical) -> str | None:
 
 
 def _numeric_reason(name: str, column: np.ndarray) -> str | None:
-    words = _words(name)
+    words = words_in(name)
     if {"date", "timestamp"}.intersection(words) and any(
         low <= np.nanmin(column) and np.nanmax(column) <= high for low, high in DATE_NUMBERS
     ):

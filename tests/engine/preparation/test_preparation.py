@@ -11,6 +11,8 @@ from engine.preparation.overview import class_balance, column_overview
 from engine.reading import with_kinds
 from tests.engine.reading.reading import read, values
 
+MANY, FEW, YES_NO = np.arange(40) * 1.5, list("pqrs") * 10, ["no", "yes"] * 20
+
 
 def table_of(**columns):
     return read(pd.DataFrame(columns).to_csv(index=False))
@@ -80,6 +82,15 @@ def test_a_measurement_is_cut_into_bands_that_sort_in_order():
         ({"Survived": [0, 1, 1, 0], "port": list("SCSQ")}, "Survived"),
         ({"type": list("epep"), "habitat": list("ugmu")}, "type"),
         ({"a": list("xyxy"), "b": list("ppqq"), "constant": list("kkkk")}, "b"),
+        ({"area": MANY, "SalePrice": MANY, "heating": FEW, "garden": YES_NO}, "SalePrice"),
+        ({"age": MANY, "profit": MANY, "rival_price": MANY, "shelf": FEW, "urban": YES_NO}, "profit"),
+        ({"sex": YES_NO, "salary": MANY, "Approved": YES_NO}, "Approved"),
+        ({"sex": YES_NO, "salary": MANY, "loan_status": FEW}, "loan_status"),
+        ({"price": MANY, "weight": MANY, "grade": FEW}, "grade"),
+        ({"hotel": YES_NO, "is_cancelled": YES_NO, "price": MANY, "room_type": FEW}, "is_cancelled"),
+        ({"cement": MANY, "days": [7, 28] * 20, "strength": MANY}, "strength"),
+        ({"variety": FEW, "length": MANY, "width": MANY}, "variety"),
+        ({"minutes": MANY, "day": FEW, **{f"item_{n}": [0, 1] * 20 for n in range(8)}}, "minutes"),
     ],
 )
 def test_the_target_guess(columns, target):
