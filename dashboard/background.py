@@ -1,5 +1,6 @@
 """Long work with real progress and a Cancel button. It carries on while the visitor clicks elsewhere."""
 
+import math
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
@@ -8,6 +9,7 @@ import streamlit as st
 from engine.models import FittedModel
 from engine.threads import Progress
 from engine.warmup import is_warm
+from engine.wording import counted
 
 from .startup import COMPILING
 from .state import Scope, Workspace
@@ -59,11 +61,20 @@ def _progress(job: Job, label: str, unit: str) -> None:
     if job.wait() or job.cancelled:
         st.rerun()
     count = f": {job.done:,} of {job.total:,} {unit}" if job.total else ""
+    if seconds := job.seconds_left:
+        count += f", {time_left(seconds)}"
     if not job.done and not is_warm():
         count = f". {COMPILING}"
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"working {label}"):
         st.progress(min(job.done / max(job.total, 1), 1.0), text=label + count)
         st.button("Cancel", key=f"cancel {label}", on_click=job.cancel)
+
+
+def time_left(seconds: float) -> str:
+    """Return words such as `about 15 seconds left`. They are rounded, so that they do not flicker."""
+    if seconds > 55:
+        return f"about {counted(round(seconds / 60), 'minute')} left"
+    return f"about {5 * math.ceil(seconds / 5)} seconds left"
 
 
 def grown_forest(workspace: Workspace) -> FittedModel | None:

@@ -22,7 +22,7 @@ from .state import ModelKind, Scope, Workspace, current
 from .state.links import query_of
 from .state.page_choices import MatrixOf
 from .state.session import cookie, visit
-from .state.streamlit_internals import forget_old_widgets
+from .state.streamlit_internals import forget_old_widgets, tab_id
 from .state.visit import Visit
 
 LONGEST_NAME = 40
@@ -35,6 +35,7 @@ _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", de
 def frame(page: str) -> Iterator[None]:
     workspace, this_visit = current(), visit()
     this_visit.seen = workspace.history.version
+    workspace.jobs.tabs.add(tab_id())
     st.html(STYLES)
     # One container holds all of the frame, so that a notice coming or going does not shift the page's elements.
     with (top := st.container()):

@@ -14,6 +14,7 @@ from .forest_work import MAX_BYTES
 from .keep_folder import KeepFolder
 from .project_schema import Summary
 from .saving import packed_sizes, summary_of
+from .streamlit_internals import is_tab_open
 from .workspace import Workspace
 
 IDLE_HOURS = 4
@@ -163,13 +164,15 @@ class Store:
     # Making room
 
     def tend(self) -> None:
-        """Save and sweep for as long as the server runs."""
+        """Save, sweep and pause unwatched work for as long as the server runs."""
         pruned_at = self._clock()
         while True:
             time.sleep(TEND_SECONDS)
             try:
                 self.save(only_rested=True)
                 self.sweep()
+                for _, entry in self._listed():
+                    entry.workspace.jobs.pause_if_unwatched(is_tab_open, self._clock())
                 if self.folder and self._clock() - pruned_at > PRUNE_SECONDS:
                     pruned_at = self._clock()
                     with self._disk_lock:

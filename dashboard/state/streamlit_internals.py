@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -14,6 +15,17 @@ def session_value(key: str) -> Any:
     """
     context: Any = get_script_run_ctx(suppress_warning=True)
     return context.session_state._state[key] if context and key in context.session_state._state else None
+
+
+def tab_id() -> str:
+    """The id of the browser tab that this run serves."""
+    context: Any = get_script_run_ctx()
+    return str(context.session_id)
+
+
+def is_tab_open(tab: str) -> bool:
+    """Whether a tab is connected to the server. A script that is run without a server has no tab to lose."""
+    return not runtime.exists() or runtime.get_instance().is_active_session(tab)
 
 
 def start_widget_at(key: str, value: Any) -> None:
