@@ -8,20 +8,20 @@ from typing import TypeVar
 import numpy as np
 import streamlit as st
 
-from engine.evaluation import answered_unseen, fair_role
+from engine.evaluation import answered_unseen, cutoff_for_costs, fair_role
+from engine.metrics import Capacity, Costs, Filling, fill
 from engine.models import FittedModel, Predictor
-from engine.preparation import Role, Rows, train_on_all_rows, usually_learns_all_rows
+from engine.preparation import Role, Rows
 from engine.reading import Table
 from engine.rendering import Words, description
 from engine.targets import Target
 from engine.voting import VOTING_RULES
 
 from . import labelled_file, text
-from .background import in_background, require_forest, single_tree
+from .background import require_forest, single_tree
 from .components.uploader import uploader
 from .frame import LONGEST_NAME, set_context_line
 from .state import Choice, Data, ModelKind, Scope, Upload, Workspace
-from .state.caches import CachedModel
 from .state.model_choices import ModelControls
 
 T = TypeVar("T")
@@ -30,7 +30,6 @@ TITLES = {ModelKind.TREE: "Single tree", ModelKind.FOREST: "Forest", ModelKind.O
 KINDS = TITLES | {ModelKind.TREE: "Tree"}  # for controls
 SCOPES = {ModelKind.TREE: Scope.TREE, ModelKind.FOREST: Scope.WEIGHTS, ModelKind.OPENED: Scope.OPENED}
 UNSEEN = (Role.OUT_OF_BAG, Role.CROSS_VALIDATED)
-LEARNING = "Learning from all rows"
 CUTOFF_FLATTERY = "These rows helped to choose the cut-off, so they flatter it a little."
 
 
@@ -154,7 +153,45 @@ class SelectedModel:
 
     def chose_cutoff_on(self, role: str) -> bool:
         """Whether the cut-off in use was chosen on these rows."""
+        if isinstance(costs := self.policy, Costs):
+            return self.cheapest(costs)[0] == role
         return self.choices.cutoff_chosen_on.value == (self.choices.cutoff.value, role)
+
+    @property
+    def policy(self) -> Capacity | Costs | None:
+        """What its cut-off is derived from, unless that is a plain share."""
+        kept = self.choices.cutoff.value
+        is_known = self.choices.class_of_interest.value in self.target.labels.tolist()
+        return kept if isinstance(kept, Capacity | Costs) and is_known else None
+
+    def with_cutoff(self, share: float | None) -> "SelectedModel":
+        if share == self.target.cutoff:
+            return self
+        target = self.target.with_interest(self.model.positive, share)
+        return replace(self, predictor=self.predictor.with_target(target))
+
+    def under_policy(self, rows: Rows | None = None) -> "SelectedModel":
+        """The model with the cut-off that its policy gives it. A capacity is filled from `rows`, or its own."""
+        if isinstance(policy := self.policy, Costs):
+            return self.with_cutoff(self.cheapest(policy)[1])
+        if policy and (rows := rows or (self.fair_rows if self.rows is self.training else self.rows)):
+            return self.with_cutoff(self.filling(policy, rows).cutoff)
+        return self
+
+    def under_rule(self, voting: str) -> "SelectedModel":
+        """The forest under another rule, with the cut-off that its policy gives that rule."""
+        return replace(self, predictor=Predictor.of(self.model, voting)).under_policy()
+
+    def cheapest(self, costs: Costs) -> tuple[Role | None, float]:
+        """The rows that choose its cheapest cut-off, and that cut-off."""
+        uncut = (self.held_out or self).with_cutoff(None)
+        work = partial(cutoff_for_costs, uncut.predictor, uncut.parts, costs)
+        return uncut.memo(("cheapest", self.model.positive, costs), work)
+
+    def filling(self, capacity: Capacity, rows: Rows) -> Filling:
+        uncut, positive = self.with_cutoff(None), self.model.positive
+        shares = uncut.memo(("shares of", rows.name, positive), lambda: uncut.outputs(rows)[:, positive])
+        return fill(shares, capacity.places_among(len(shares)))
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, remembered for this model, rule and cut-off."""
@@ -174,45 +211,21 @@ def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> Selec
         predictor = under_choices(workspace.opened_model, workspace.controls_of(kind))
         name = text.markdown(text.shortened(file.name, LONGEST_NAME))
         set_context_line(f"Opened model: **{name}** · {text.markdown(description(predictor))}")
-        return SelectedModel(workspace, kind, predictor, None, file.name)
+        return SelectedModel(workspace, kind, predictor, None, file.name).under_policy()
     grown = single_tree(workspace) if kind == ModelKind.TREE else require_forest(workspace)
     grown = grown.with_provenance(findings=workspace.data.findings)
     if not workspace.project.is_for_analysis:  # in a lesson, every tree votes on every row
         grown = replace(grown, learned=None)
-    return SelectedModel(
-        workspace, kind, under_choices(grown, workspace.own), workspace.data, workspace.data.table.name
-    )
-
-
-def all_rows_choice(selected: SelectedModel) -> Choice[bool] | None:
-    """Whether the model that goes into use learns from all the rows; or None, where that is not on offer."""
-    if selected.data is None or not selected.is_for_analysis or selected.model.tree.growth.overrides:
-        return None
-    dataset, choice = selected.data.dataset, selected.workspace.predict.learns_all_rows
-    return choice.starting_at(usually_learns_all_rows(dataset)) if len(dataset.own_parts) > 1 else None
-
-
-def model_in_use(selected: SelectedModel) -> SelectedModel:
-    """The model that answers rows and is exported. While it learns from all the rows, the page ends here."""
-    workspace, choice = selected.workspace, all_rows_choice(selected)
-    if choice is None or not choice.value:
-        return selected
-    source, caches = (selected.kind, workspace.project.scope_key(selected.scope)), workspace.caches
-    if (kept := caches.on_all_rows) is None or kept.source != source:
-        work = partial(train_on_all_rows, selected.model, workspace.dataset)
-        if (grown := in_background(workspace, LEARNING, work, selected.scope, source)) is None:
-            st.stop()
-        kept = caches.on_all_rows = CachedModel(source, grown)
-        workspace.jobs.drop(LEARNING)
-    model = replace(kept.model, provenance=selected.model.provenance)
-    return replace(selected, predictor=under_choices(model, selected.choices), held_out=selected)
+    predictor = under_choices(grown, workspace.own)
+    return SelectedModel(workspace, kind, predictor, workspace.data, workspace.data.table.name).under_policy()
 
 
 def under_choices(model: FittedModel, choices: ModelControls) -> Predictor:
-    """The model with the class of interest, the cut-off and the rule that are chosen."""
+    """The model with the class of interest, the rule and any plain cut-off that are chosen."""
     label, target = choices.class_of_interest.value, model.target
     positive = target.index(label) if label in target.labels.tolist() else None
-    model = model.with_target(target.with_interest(positive, choices.cutoff.value))
+    cutoff = choices.cutoff.value
+    model = model.with_target(target.with_interest(positive, None if isinstance(cutoff, Capacity | Costs) else cutoff))
     return Predictor.of(model, choices.voting.value if model.is_forest else None)
 
 

@@ -1,8 +1,7 @@
 """The selected row, which Explain and Predict share, and the file to score that it may come from."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
 
@@ -11,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from engine import InputError
-from engine.models import Cell, cells_of, read_for, typed_row, typical_cells
+from engine.models import Cell, Predictor, cells_of, read_for, typed_row, typical_cells
 from engine.preparation import Role, Rows
 from engine.reading import Table
 from engine.scoring import Batch
@@ -180,19 +179,27 @@ def table_to_score(selected: SelectedModel, upload: Upload) -> Table:
 
 
 def file_batch(selected: SelectedModel, upload: Upload) -> Batch:
-    return selected.memo(("batch", upload), lambda: Batch.of(selected.predictor, table_to_score(selected, upload)))
+    return _kept_batch(selected, upload, lambda model: Batch.of(model, table_to_score(selected, upload)))
 
 
 def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
-    return selected.memo(("batch", rows.name), lambda: Batch.of_rows(selected.predictor, table, rows))
+    return _kept_batch(selected, rows.name, lambda model: Batch.of_rows(model, table, rows))
 
 
 def others_batch(selected: SelectedModel) -> Batch:
     """The table's labelled rows that are not of the class of interest."""
     data, positive = selected.data, selected.target.label(selected.model.positive)
     assert data
-    work = partial(Batch.of_others, selected.predictor, data.table, data.dataset, positive)
-    return selected.memo(("others batch", positive), work)
+    return _kept_batch(
+        selected, ("others", positive), lambda model: Batch.of_others(model, data.table, data.dataset, positive)
+    )
+
+
+def _kept_batch(selected: SelectedModel, key: Hashable, make: Callable[[Predictor], Batch]) -> Batch:
+    """A batch whose rows are read and scored once, whatever the cut-off."""
+    uncut = selected.with_cutoff(None)
+    batch = uncut.memo(("batch", key), lambda: make(uncut.predictor))
+    return selected.memo(("batch", key), lambda: replace(batch, predictor=selected.predictor))
 
 
 def lists_scored_rows(selected: SelectedModel) -> bool:

@@ -29,8 +29,9 @@ def comparison(
     changes = difference(first.matrix, second.matrix, by)
     notes = [*first.notes, *legend_notes(changes, shown)]
     sentences = [text.markdown(_verdict(first, second))]
-    if first.scored and first.scored.target.cutoff_option:
-        sentences.append(f"Both answer **{text.markdown(cutoff_text(first.scored.target))}**.")
+    one, other = (text.markdown(cutoff_text(source.scored.target)) if source.scored else "" for source in pair)
+    if one:
+        sentences.append(f"Both answer **{one}**." if one == other else f"They answer **{one}** and **{other}**.")
     st.markdown(" ".join([*sentences, *(f":gray[{text.markdown(n)}]" for n in notes)]))
     # Small matrices fit three abreast. Large ones need half the page each, so their difference goes below.
     columns = st.columns(3) if len(shown) <= ROOMY else [*st.columns(2), *st.columns(2)]
@@ -57,7 +58,8 @@ def _verdict(first: MatrixSource, second: MatrixSource) -> str:
     assert first.scored and second.scored
     right: dict[str, np.ndarray] = {}
     for scored in (first.scored, second.scored):
-        if (forest := scored.selected.predictor).model.is_forest and scored.rows.name not in UNSEEN:
+        forest = scored.selected.predictor
+        if forest.model.is_forest and scored.rows.name not in UNSEEN and scored.selected.policy is None:
             decided = scored.selected.memo(
                 ("voting results", scored.rows.name), partial(voting_results, forest, scored.rows.X, scored.rows.y)
             )

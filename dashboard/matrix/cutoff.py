@@ -1,9 +1,13 @@
 """The Cut-off tab: three ways to draw the line, and what each does to the rows on screen."""
 
-import streamlit as st
+from functools import partial
+from typing import Any
 
-from engine.metrics import Costs, Saving, cheapest_cutoff, cutoff_for_capacity, saving
-from engine.rendering import class_colours, share_text
+import streamlit as st
+from msgspec import structs
+
+from engine.metrics import LEAST_COST, MOST_CAPACITY, MOST_COST, Capacity, Costs, Saving, saving
+from engine.rendering import class_colours, tie_note
 from engine.wording import counted, per_cent, quoted
 
 from .. import text
@@ -12,115 +16,115 @@ from ..figures.curves import cost_chart, gains_curve
 from ..figures.style import CONFIG
 from ..selected_row import table_of
 from ..state import Choice
-from ..state.page_choices import LEAST_COST, MOST_CAPACITY, MOST_COST, CutoffMethod, RowOrigin
+from ..state.page_choices import CutoffMethod, RowOrigin
 from .source import MatrixSource, ScoredRows
 from .tables import cost_text
 
 METHODS = {CutoffMethod.SLIDER: "Slider", CutoffMethod.CAPACITY: "Rows I can act on", CutoffMethod.COSTS: "Costs"}
+METHODS_BY_POLICY: dict[type, CutoffMethod] = {Capacity: CutoffMethod.CAPACITY, Costs: CutoffMethod.COSTS}
 USUAL_CAPACITY = 0.1  # of the rows, until the visitor says
 
 
 def cutoff_panel(source: MatrixSource) -> None:
     assert source.scored
     scored, interest = source.scored, source.scored.selected.choices.class_of_interest
-    index = scored.classes.index(interest.value)
+    index, kept = scored.classes.index(interest.value), scored.selected.choices.cutoff
+    in_use = METHODS_BY_POLICY.get(type(kept.value), CutoffMethod.SLIDER)
     method = scored.selected.workspace.matrix.cutoff_method
+    shown = Choice(method.name, lambda: method.value or in_use, method.set)  # a view stays as the policy changes
     with st.container(horizontal=True, vertical_alignment="center"):
         class_picker(interest, scored.selected.classes)
         options: dict = {"required": True, "label_visibility": "collapsed", "format_func": METHODS.__getitem__}
-        st.segmented_control("Set by", METHODS, **options, **method.bind())
-        has_none = scored.target.cutoff_option is None
+        st.segmented_control("Set by", METHODS, **options, **shown.bind())
         meaning = "Without a cut-off, the class with the greatest share wins."
-        st.button("Remove", on_click=scored.selected.choices.cutoff.set, args=(None,), disabled=has_none, help=meaning)
+        st.button("Remove", on_click=kept.set, args=(None,), disabled=kept.value is None, help=meaning)
     if index >= len(scored.target):
         st.markdown("The model never saw this class, so it cannot have a cut-off.")
-    elif method.value == CutoffMethod.SLIDER:
+    elif shown.value == CutoffMethod.SLIDER:
         _by_slider(scored, index)
-    elif method.value == CutoffMethod.CAPACITY:
+    elif shown.value == CutoffMethod.CAPACITY:
         _by_capacity(scored, index)
     else:
         _by_costs(scored, index)
 
 
 def _by_slider(scored: ScoredRows, index: int) -> None:
-    cutoff = _kept(scored, scored.rows.name)
-    label = f"Answer {_name(scored, index)} from a share of"
-    st.slider(label, 0.0, 1.0, step=0.01, format="percent", **cutoff.bind())
-    opening = "" if scored.target.cutoff_option else "There is no cut-off yet, so the greatest share wins. "
-    st.markdown(opening + _effect(scored, index))
+    choices, role, cutoff = scored.selected.choices, scored.rows.name, scored.target.cutoff
+
+    def keep(share: float) -> None:
+        choices.cutoff.set(round(share, 12))
+        choices.cutoff_chosen_on.set((round(share, 12), role))
+
+    share = Choice("cutoff", lambda: 0.5 if cutoff is None else cutoff, keep)
+    st.slider(f"Answer {_name(scored, index)} from a share of", 0.0, 1.0, step=0.01, format="percent", **share.bind())
+    opening = "There is no cut-off yet, so the greatest share wins. " if cutoff is None else ""
+    st.markdown(opening + _effect(scored, index, is_used=True))
     _gains(scored, index)
 
 
 def _by_capacity(scored: ScoredRows, index: int) -> None:
-    choices, to_score = scored.selected.workspace.matrix, table_of(scored.selected, RowOrigin.TO_SCORE)
-    n_rows = len(scored.rows.y if to_score is None else to_score.frame)
-    capacity = choices.capacity.starting_at(max(1, round(USUAL_CAPACITY * n_rows)))
-    out_of = choices.capacity_out_of.starting_at(n_rows)
+    selected, drafts = scored.selected, scored.selected.workspace.matrix
+    to_score = table_of(selected, RowOrigin.TO_SCORE)
+    n_to_score = None if to_score is None else len(to_score.frame)
+    usual = max(1, round(USUAL_CAPACITY * (n_to_score or len(scored.rows.y))))
+    kept, n_actions, out_of = selected.choices.cutoff, drafts.capacity, drafts.capacity_out_of
+    n_actions, out_of = n_actions.starting_at(usual), out_of.starting_at(n_to_score)
+    capacity = kept.value if isinstance(kept.value, Capacity) else Capacity(n_actions.value, out_of.value)
+    field = partial(_field, kept, capacity)
+    about = "The length of your list, if the rows on screen are to be flagged in the same proportion."
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input("I can act on", 1, MOST_CAPACITY, **capacity.bind())
-        st.number_input("Out of", 1, MOST_CAPACITY, help="The rows that you will score.", **out_of.bind())
-        chosen_on, curves = scored.curves_to_choose_on(index)
-        cutoff = cutoff_for_capacity(curves, capacity.value, out_of.value)
-        _use_button(scored, cutoff, chosen_on)
-    proposed = scored.under(index, cutoff)
-    st.markdown(f"{_proposal(cutoff, chosen_on, curves.n_rows)} {_effect(proposed, index)}")
-    if curves.least_flagged > capacity.value / out_of.value:
-        tied = share_text(curves.least_flagged)
-        st.warning(f"No cut-off flags so few: {tied} of the rows tie for the highest share.", icon=":material/warning:")
+        st.number_input("I can act on", 1, MOST_CAPACITY, **field("n_actions", n_actions))
+        st.number_input("Out of", 1, MOST_CAPACITY, None, placeholder="any list", help=about, **field("out_of", out_of))
+        is_used = _use_button(kept, capacity)
+    filling = selected.filling(capacity, scored.rows)
+    proposed = scored.under(index, filling.cutoff)
+    lead = f"Each model, rule and list gets its own cut-off. Here it is **{per_cent(filling.cutoff)}**."
+    st.markdown(f"{lead} {_effect(proposed, index, is_used)} {tie_note(filling)}")
     _gains(proposed, index)
 
 
 def _by_costs(scored: ScoredRows, index: int) -> None:
-    choices = scored.selected.workspace.matrix
+    selected, drafts, kept = scored.selected, scored.selected.workspace.matrix, scored.selected.choices.cutoff
+    costs = kept.value if isinstance(kept.value, Costs) else Costs(drafts.miss_cost.value, drafts.alarm_cost.value)
     options: dict = {"min_value": LEAST_COST, "max_value": MOST_COST, "step": 1.0, "format": "%g"}
+    field = partial(_field, kept, costs)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.number_input(
-            "A miss costs", help="A row of the class that is not flagged.", **options, **choices.miss_cost.bind()
-        )
-        st.number_input("A false alarm costs", help="Any other row that is.", **options, **choices.alarm_cost.bind())
-        costs = Costs(choices.miss_cost.value, choices.alarm_cost.value)
-        chosen_on, curves = scored.curves_to_choose_on(index)
-        cutoff = cheapest_cutoff(curves, costs)
-        _use_button(scored, cutoff, chosen_on)
+        miss, alarm = "A row of the class that is not flagged.", "Any other row that is."
+        st.number_input("A miss costs", help=miss, **options, **field("miss", drafts.miss_cost))
+        st.number_input("A false alarm costs", help=alarm, **options, **field("false_alarm", drafts.alarm_cost))
+        is_used = _use_button(kept, costs)
+    chosen_on, cutoff = selected.cheapest(costs)
     proposed = scored.under(index, cutoff)
     result = saving(proposed.answers.matrix, index, costs)
-    st.markdown(f"{_proposal(cutoff, chosen_on, curves.n_rows)} {_effect(proposed, index)} {_savings(result)}")
+    lead = f"The {chosen_on} rows propose" if chosen_on else "With no validation rows, the costs alone propose"
+    st.markdown(f"{lead} a cut-off of **{per_cent(cutoff)}**. {_effect(proposed, index, is_used)} {_savings(result)}")
     figure = cost_chart(scored.curves(index), costs, result, cutoff, _colour(scored, index))
     st.plotly_chart(figure, config=CONFIG, alt=f"The cost of the {scored.rows.name} rows' mistakes at each cut-off")
 
 
-def _kept(scored: ScoredRows, chosen_on: str) -> Choice[float]:
-    """The model's cut-off. Setting it notes which rows it was chosen on."""
-    cutoff, origin = scored.selected.choices.cutoff, scored.selected.choices.cutoff_chosen_on
+def _field(kept: Choice, policy: Capacity | Costs, name: str, draft: Choice) -> dict[str, Any]:
+    """Bind a control to one field of a policy. While such a policy is in use, a change holds at once."""
 
-    def keep(share: float) -> None:
-        cutoff.set(round(share, 12))
-        origin.set((round(share, 12), chosen_on))
+    def change(value: Any) -> None:
+        draft.set(value)
+        if type(kept.value) is type(policy):
+            kept.set(structs.replace(kept.value, **{name: value}))
 
-    return Choice("cutoff", lambda: 0.5 if cutoff.value is None else cutoff.value, keep)
-
-
-def _use_button(scored: ScoredRows, cutoff: float, chosen_on: str) -> None:
-    is_used = scored.selected.choices.cutoff.value == cutoff
-    st.button(
-        "In use" if is_used else f"Use {per_cent(cutoff)}",
-        "use cutoff",
-        on_click=_kept(scored, chosen_on).set,
-        args=(cutoff,),
-        type="primary",
-        disabled=is_used,
-        width=110,
-    )
+    return Choice(draft.name, lambda: getattr(policy, name), change).bind()
 
 
-def _proposal(cutoff: float, chosen_on: str, n_rows: int) -> str:
-    return f"The {counted(n_rows, f'{chosen_on} row')} propose a cut-off of **{per_cent(cutoff)}**."
+def _use_button(kept: Choice, policy: Capacity | Costs) -> bool:
+    """Draw the button that puts a policy in use, and return whether it is."""
+    is_used = bool(kept.value == policy)
+    if st.button("In use" if is_used else "Use this", "use cutoff", type="primary", disabled=is_used, width=110):
+        kept.set(policy)  # not in a callback, which would miss a number that was typed just before the click
+        st.rerun()
+    return is_used
 
 
-def _effect(scored: ScoredRows, index: int) -> str:
+def _effect(scored: ScoredRows, index: int, is_used: bool) -> str:
     own = scored.answers.matrix.per_class().iloc[index]
     found, false_alarms, members = (int(own[name]) for name in ("tp", "fp", "support"))
-    is_used = next(iter((scored.target.cutoff_option or {}).values()), None) == scored.selected.choices.cutoff.value
     flags = "flags" if is_used else "would flag"
     return (
         f"That {flags} **{found + false_alarms:,}** of the {counted(len(scored.rows.y), f'{scored.rows.name} row')}, "

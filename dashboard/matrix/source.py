@@ -8,7 +8,6 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from engine.evaluation import cutoff_curves
 from engine.metrics import Answers, Calibration, ConfusionMatrix, Curves, calibration, curves
 from engine.preparation import Role, Rows
 from engine.targets import Target
@@ -84,10 +83,6 @@ class ScoredRows:
     def calibration(self, index: int) -> Calibration:
         return self._memo(("calibration", index), lambda: calibration(*self._one_class(index)))
 
-    def curves_to_choose_on(self, index: int) -> tuple[Role, Curves]:
-        selected = self.selected
-        return self._memo(("to choose on", index), lambda: cutoff_curves(selected.predictor, selected.parts, index))
-
     def _one_class(self, index: int) -> tuple[np.ndarray, np.ndarray]:
         """Which rows are of a class, and their shares for it: none, if the model never saw it."""
         shares = self.shares.to_numpy()
@@ -118,7 +113,7 @@ class MatrixSource:
 
 
 def model_source(selected: SelectedModel, rows: Rows) -> MatrixSource:
-    scored = ScoredRows(selected, rows)
+    scored = ScoredRows(selected.under_policy(rows), rows)
     answers = scored.answers
     title = selected.title
     if selected.kind == ModelKind.TREE and selected.workspace.edits.value:

@@ -1,6 +1,5 @@
 """The controls above the matrix, and the one or two matrices that they ask for."""
 
-from dataclasses import replace
 from typing import cast
 
 import streamlit as st
@@ -8,7 +7,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.evaluation import fair_role
 from engine.metrics import Normalisation
-from engine.models import Predictor
 from engine.preparation import Role, Rows
 from engine.voting import VOTING_RULES
 from engine.wording import Note, counted
@@ -82,7 +80,7 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSour
         models.append(selected_model(workspace, ModelKind.TREE))
     elif rival != NOTHING:
         forest = selected_model(workspace, ModelKind.FOREST) if own == ModelKind.TREE else models[0]
-        models.append(replace(forest, predictor=Predictor.of(forest.model, rival)))
+        models.append(forest.under_rule(rival))
     rows = _own_rows(models, bar) if has_training else _labelled_rows(models[0], bar)
     if rows is None:
         return []

@@ -5,8 +5,9 @@ import streamlit as st
 from engine.rendering import score_sentences
 
 from .. import text
+from ..model_in_use import all_rows_choice
 from ..rare_class import score_on
-from ..selected_model import SelectedModel, all_rows_choice
+from ..selected_model import SelectedModel
 
 
 def all_rows_toggle(selected: SelectedModel) -> None:

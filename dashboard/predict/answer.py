@@ -5,7 +5,7 @@ import streamlit as st
 
 from engine.display import readable
 from engine.models import FittedModel, Predictor, row_ballots, typed_row
-from engine.rendering import View, cutoff_text, fine_share, way_to
+from engine.rendering import View, fine_share, policy_text, way_to
 from engine.scoring import RowPrediction, drift_warnings, predict_row
 from engine.wording import listed, quoted
 
@@ -35,7 +35,7 @@ def row_details(selected: SelectedModel, row: SelectedRow) -> None:
     model, X = selected.model, changed_row(selected, row)
     answer = predict_row(selected.predictor, X)
     if model.target.cutoff_option:
-        st.caption(text.markdown(f"The model answers {cutoff_text(model.target)}."))
+        st.caption(text.markdown(f"The model answers {policy_text(model.target, selected.policy)}."))
     if changes_to(selected, row):
         _before_and_after(selected, row, X, answer)
     reasons_line(selected, X)

@@ -18,7 +18,7 @@ from .. import text
 from ..background import grown_forest, single_tree
 from ..labelled_file import TRAINING_TABLE, is_its_training_table
 from ..saved_files import MODEL_ENDING
-from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, under_choices
+from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, selected_model
 from ..selected_row import table_of
 from ..state import ModelKind
 from ..state.page_choices import RowOrigin
@@ -80,7 +80,7 @@ def python_snippet(selected: SelectedModel) -> None:
 
 def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> None:
     """The report on the visitor's own models, or on an opened one if it has labelled rows."""
-    is_refitted, selected = selected.held_out is not None, selected.held_out or selected
+    is_refitted, selected = selected.held_out is not None, (selected.held_out or selected).under_policy()
     workspace, rows, table = selected.workspace, selected.rows, selected.table
     if rows is None or table is None:
         return
@@ -93,7 +93,7 @@ def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> No
     else:
         dataset, parts = data.dataset, data.dataset.parts
         if (other := workspace.forest if selected.kind == ModelKind.TREE else single_tree(workspace)) is not None:
-            predictors.append(under_choices(other, workspace.own))
+            predictors.append(selected_model(workspace, ModelKind(other.kind)).predictor)
         if is_refitted:
             remarks.append("The model in use has the same settings, and went on to learn from the held-out rows too.")
         if data.test_file:

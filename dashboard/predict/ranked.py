@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.rendering import SMALL_LEAF, cutoff_text, leaf_share, score_sentences, top_reasons
+from engine.rendering import SMALL_LEAF, leaf_share, policy_text, score_sentences, tie_note, top_reasons
 from engine.scoring import Batch, Ranking, search_rows, supports
 from engine.wording import counted, quoted
 
@@ -16,6 +16,7 @@ from .. import text
 from ..background import in_background
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..components.widgets import class_picker
+from ..model_in_use import for_listed_rows, listed_filling, source_batch
 from ..navigation import go_to
 from ..panels.row_finder import search_box
 from ..rare_class import only_ranks, ranking_note, score_on
@@ -24,7 +25,7 @@ from ..selected_row import origin_of, select_row
 from ..state import Choice, widget_state
 from ..state.page_choices import ExplainTab, MatrixChoices, MatrixOf, MatrixTab, RankedRows, RowOrigin
 from .ranked_download import download_menu, n_reasons
-from .row_sources import file_taker, others_phrase, source_batch, source_switch
+from .row_sources import file_taker, others_phrase, source_switch
 
 PAGE_ROWS = 100
 ROWS_IN_VIEW = 11
@@ -53,6 +54,7 @@ def ranked_rows(selected: SelectedModel) -> None:
         headline.subheader("Upload the rows to rank", anchor=False)
         headline.caption("A model file holds no rows of its own.")
         return
+    selected = for_listed_rows(selected)  # a file may have been taken just now
     batch = source_batch(selected, source)
     workspace, positive = selected.workspace, selected.model.positive
     key = (selected.key, source, workspace.predict.file_to_score.value, positive)
@@ -119,7 +121,9 @@ def _headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: R
     else:
         said = [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     if model.target.cutoff_option:
-        said.append(f"The model answers {cutoff_text(model.target)}.")
+        said.append(f"The model answers {policy_text(model.target, selected.policy)}.")
+    if filling := listed_filling(selected):
+        said.append(tie_note(filling))
     if batch.voters or source == RankedRows.OTHERS:
         said.append(batch.learned_note)
     elif (part and selected.rows is selected.training) or selected.chose_cutoff_on(part):

@@ -11,17 +11,17 @@ from streamlit.delta_generator import DeltaGenerator
 from engine import InputError
 from engine.models import matching_for
 from engine.reading import AbsentColumns, Matching, Table
-from engine.scoring import Batch
 from engine.wording import quoted
 
 from .. import text
 from ..components.column_matcher import matching_menu, matching_offer
 from ..components.reading_form import reading_form
 from ..components.uploader import table_uploader
+from ..model_in_use import listed_source, row_sources
 from ..selected_model import SelectedModel
-from ..selected_row import file_batch, lists_scored_rows, others_batch, rows_batch, score_file, table_of, table_to_score
+from ..selected_row import file_batch, score_file, table_to_score
 from ..state import Choice, Upload
-from ..state.page_choices import RankedRows, RowOrigin
+from ..state.page_choices import RankedRows
 
 LONGEST_FILE_NAME = 24
 LONGEST_CLASS = 16
@@ -81,19 +81,10 @@ def _refusal(
 
 def source_switch(selected: SelectedModel) -> RankedRows | None:
     """The controls that choose the rows, where there is a choice. Returns which they are, or None if there are none."""
-    choices, titles = selected.workspace.predict, {}
-    upload = choices.file_to_score.value
-    if upload and table_of(selected, RowOrigin.TO_SCORE):
-        titles[RankedRows.FILE] = text.markdown(text.shortened(upload.name, LONGEST_FILE_NAME))
-    if selected.rows and lists_scored_rows(selected):
-        titles[RankedRows.SCORED] = f"{selected.rows.name.title()} rows"
-    if _unlabelled(selected):
-        titles[RankedRows.UNLABELLED] = "Rows without a target"
-    if selected.data and selected.is_for_analysis:
-        titles[RankedRows.OTHERS] = text.markdown(f"Everyone who is {others_phrase(selected)}")
-    if not titles:
+    choices = selected.workspace.predict
+    if (source := listed_source(selected)) is None:
         return None
-    source = choices.source.value if choices.source.value in titles else next(iter(titles))
+    upload, titles = choices.file_to_score.value, {each: _title(selected, each) for each in row_sources(selected)}
     if len(titles) > 1:
         options: dict = {"required": True, "label_visibility": "collapsed", "format_func": titles.__getitem__}
         st.segmented_control("Rows", titles, **options, **replace(choices.source, get=lambda: source).bind())
@@ -103,16 +94,14 @@ def source_switch(selected: SelectedModel) -> RankedRows | None:
     return source
 
 
-def source_batch(selected: SelectedModel, source: RankedRows) -> Batch:
-    upload, rows, table = selected.workspace.predict.file_to_score.value, selected.rows, selected.table
-    if source == RankedRows.FILE and upload:
-        return file_batch(selected, upload)
-    if source == RankedRows.UNLABELLED and (unlabelled := _unlabelled(selected)):
-        return unlabelled
-    if source == RankedRows.OTHERS:
-        return others_batch(selected)
-    assert rows and table
-    return rows_batch(selected, table, rows)
+def _title(selected: SelectedModel, source: RankedRows) -> str:
+    if source == RankedRows.FILE and (upload := selected.workspace.predict.file_to_score.value):
+        return text.markdown(text.shortened(upload.name, LONGEST_FILE_NAME))
+    if source == RankedRows.SCORED and selected.rows:
+        return f"{selected.rows.name.title()} rows"
+    if source == RankedRows.UNLABELLED:
+        return "Rows without a target"
+    return text.markdown(f"Everyone who is {others_phrase(selected)}")
 
 
 def others_phrase(selected: SelectedModel) -> str:
@@ -120,12 +109,6 @@ def others_phrase(selected: SelectedModel) -> str:
     names, positive = selected.model.tree.target.names, selected.model.positive
     word, name = ("still", names[1 - positive]) if len(names) == 2 else ("not", names[positive])
     return f"{word} {quoted(text.shortened(name, LONGEST_CLASS))}"
-
-
-def _unlabelled(selected: SelectedModel) -> Batch | None:
-    if (data := selected.data) is None or data.test_file:  # then a row's number is that in another file
-        return None
-    return selected.memo("unlabelled batch", lambda: Batch.of_unlabelled(selected.predictor, data.table, data.dataset))
 
 
 def _reading_options(selected: SelectedModel, kept: Choice[Upload | None]) -> None:

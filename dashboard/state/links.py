@@ -145,7 +145,7 @@ def _differences(prefix: str, chosen: Any, usual: Any) -> dict[str, str]:
 def _as_text(value: Any) -> str:
     if isinstance(value, str):
         return str(value)
-    return json.dumps(value, separators=(",", ":"), default=lambda number: number.item())
+    return json.dumps(msgspec.to_builtins(value, enc_hook=lambda number: number.item()), separators=(",", ":"))
 
 
 def _parsed(text: str) -> Any:

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
+from engine.metrics import Capacity, Costs
 from engine.models import Edit
 from engine.rendering import WORDS, Words
 from engine.voting import VOTING_RULES
@@ -55,7 +56,7 @@ class ModelChoices(Choices):
 
     voting: Field[RuleName] = Field(None, Scope.TABLE, "model.voting", link="voting")
     class_of_interest: Field[str] = Field(None, Scope.TARGET, "model.class_of_interest", link="positive")
-    cutoff: Field[Share | None] = Field(None, Scope.TARGET, "model.cutoff", link="cutoff")
+    cutoff: Field[Share | Capacity | Costs | None] = Field(None, Scope.TARGET, "model.cutoff", link="cutoff")
     # A cut-off, and the name of the rows that proposed it.
     cutoff_chosen_on: Field[tuple[float, str] | None] = Field(
         None, Scope.TARGET, "model.cutoff_chosen_on", is_work=True
@@ -75,7 +76,8 @@ class OpenedChoices(ModelChoices, copy_as="opened", scope=Scope.OPENED):
 class ModelControls:
     """One model's choices, each with the default and the options that the model gives it.
 
-    cutoff: the share from which the model answers the class of interest. None lets the greatest share win.
+    cutoff: the share from which the model answers the class of interest, or the policy from which that share is
+        derived. None lets the greatest share win.
     typed_row: the cells typed over the selected row, by column.
     tree_index: which of the forest's trees the stepper and the viewer show. None is the single tree.
     rows_name, outcome_name: the user's own words for the rows, and for the class of interest or the number.
@@ -83,7 +85,7 @@ class ModelControls:
 
     voting: Choice[str]
     class_of_interest: Choice[Any]
-    cutoff: Choice[float | None]
+    cutoff: Choice[float | Capacity | Costs | None]
     cutoff_chosen_on: Choice[tuple[float, str] | None]
     typed_row: Choice[TypedCells]
     tree_index: Choice[int | None]

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from engine.metrics import ConfusionMatrix
+from engine.metrics import ConfusionMatrix, Cost, RowCount
 from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS
 
 from .data import Data, Upload
@@ -166,9 +166,6 @@ class Trail:
 
 # From Banso D. Wisdom, "Understanding the Confusion Matrix (II)", 2019.
 DOG_BREEDS = TypedCounts(("Greyhound", "Mastiff", "Samoyed"), ((250, 25, 18), (21, 320, 24), (22, 12, 180)))
-LEAST_COST, MOST_COST, MOST_CAPACITY = 0.01, 1e9, 10**9
-Cost = Annotated[float, Meta(ge=LEAST_COST, le=MOST_COST)]
-Capacity = Annotated[int, Meta(ge=1, le=MOST_CAPACITY)]
 
 
 class MatrixChoices(Choices):
@@ -182,9 +179,9 @@ class MatrixChoices(Choices):
     # The view in which the trail was opened, and the trail.
     trail: Field[tuple[Hashable, Trail]] = Field((None, Trail()), Scope.MODEL)
 
-    cutoff_method: Field[CutoffMethod] = Field(CutoffMethod.SLIDER, Scope.NONE, "matrix.cutoff_method", link="set_by")
-    capacity: Field[Capacity] = Field(None, Scope.TABLE, "matrix.capacity", link="act_on")
-    capacity_out_of: Field[Capacity] = Field(None, Scope.TABLE, "matrix.capacity_out_of", link="out_of")
+    cutoff_method: Field[CutoffMethod] = Field(None, Scope.NONE, "matrix.cutoff_method", link="set_by")
+    capacity: Field[RowCount] = Field(None, Scope.TABLE, "matrix.capacity", link="act_on")
+    capacity_out_of: Field[RowCount | None] = Field(None, Scope.TABLE, "matrix.capacity_out_of", link="out_of")
     miss_cost: Field[Cost] = Field(5.0, Scope.TARGET, "matrix.miss_cost", link="miss")
     alarm_cost: Field[Cost] = Field(1.0, Scope.TARGET, "matrix.alarm_cost", link="false_alarm")
 

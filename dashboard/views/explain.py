@@ -7,10 +7,11 @@ from dashboard.components.widgets import class_picker
 from dashboard.explain.one_row import class_to_explain, one_row_panel
 from dashboard.explain.overall import overall_panel
 from dashboard.explain.what_if import changes_note, what_if_panel
+from dashboard.model_in_use import model_in_use
 from dashboard.panels.answer_line import answer_line
 from dashboard.panels.reasons import explained_class
 from dashboard.panels.row_finder import row_finder
-from dashboard.selected_model import model_in_use, model_switch, selected_model
+from dashboard.selected_model import model_switch, selected_model
 from dashboard.selected_row import changed_row
 from dashboard.state import current
 from dashboard.state.page_choices import ExplainTab
@@ -23,8 +24,6 @@ with bar:
 selected = selected_model(workspace, kind)
 with bar:
     class_picker(selected.choices.class_of_interest, selected.target.labels.tolist())
-    if cutoff := cutoff_text(selected.target):
-        st.caption(text.markdown(f"Cut-off: {cutoff}"), width="content")
 
 tab = workspace.explain.tab
 with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
@@ -51,3 +50,5 @@ with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
             one_row_panel(selected, row, label)
         else:
             what_if_panel(selected, row, predicted)
+if cutoff := cutoff_text(selected.target):  # a capacity gives the listed rows a cut-off of their own
+    bar.caption(text.markdown(f"Cut-off: {cutoff}"), width="content")

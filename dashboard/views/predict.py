@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from dashboard.model_in_use import model_in_use
 from dashboard.predict.all_rows import all_rows_toggle, which_is_which
 from dashboard.predict.answer import row_details, row_heading
 from dashboard.predict.downloads import download_buttons, python_snippet
 from dashboard.predict.form import row_form
 from dashboard.predict.ranked import ranked_rows
-from dashboard.selected_model import model_in_use, model_opener, model_switch, selected_model
+from dashboard.selected_model import model_opener, model_switch, selected_model
 from dashboard.state import current
 from dashboard.state.page_choices import PredictTask
 

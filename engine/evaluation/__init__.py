@@ -5,6 +5,7 @@ from .comparison import VotingComparison, compare_rules, rule_verdict
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .forest_size import RunningAccuracy, accuracy_by_size
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
+from .policies import cutoff_for_costs
 from .routed_rows import RoutedRows, compare_trees
 from .scored_forest import ScoredForest
 from .scores import Score, answered_unseen, fair_role, fair_score, offered_cutoff, score_of, training_voters
@@ -34,6 +35,7 @@ __all__ = [
     "compare_trees",
     "cross_validate",
     "cutoff_curves",
+    "cutoff_for_costs",
     "fair_role",
     "fair_score",
     "grow_pair",

@@ -2,7 +2,22 @@
 
 from .confusion import Answers, Baseline, ConfusionMatrix, baseline_of
 from .curves import Calibration, Curves, RankingScores, calibration, curves, ranking_scores
-from .cutoffs import Costs, Saving, cheapest_cutoff, cost_curve, cutoff_for_capacity, saving
+from .cutoffs import (
+    LEAST_COST,
+    MOST_CAPACITY,
+    MOST_COST,
+    Capacity,
+    Cost,
+    Costs,
+    Filling,
+    RowCount,
+    Saving,
+    cheapest_cutoff,
+    cost_curve,
+    cutoff_for_capacity,
+    fill,
+    saving,
+)
 from .label_files import label_columns, label_pairs, starts_with_labels
 from .residuals import Residuals
 from .significance import holm, margin_of_mean, mcnemar_p, paired_p, wilson_interval
@@ -18,15 +33,22 @@ from .summaries import (
 from .typed import Typo, retyped
 
 __all__ = [
+    "LEAST_COST",
+    "MOST_CAPACITY",
+    "MOST_COST",
     "Answers",
     "Baseline",
     "Calibration",
+    "Capacity",
     "ConfusionMatrix",
+    "Cost",
     "Costs",
     "Curves",
+    "Filling",
     "Normalisation",
     "RankingScores",
     "Residuals",
+    "RowCount",
     "Saving",
     "Typo",
     "averages",
@@ -37,6 +59,7 @@ __all__ = [
     "curves",
     "cutoff_for_capacity",
     "difference",
+    "fill",
     "holm",
     "label_columns",
     "label_pairs",

@@ -32,11 +32,6 @@ class Curves:
     def n_rows(self) -> int:
         return int(self.points[["tp", "fp"]].iloc[-1].sum())
 
-    @property
-    def least_flagged(self) -> float:
-        """The part of the rows that tie for the highest share, and so are flagged together or not at all."""
-        return float(self.points["flagged"].iloc[1])
-
     def thinned(self, most: int) -> pd.DataFrame:
         """Return at most `most` points, both ends included, evenly spread along the ROC curve."""
         if len(self.points) <= most:

@@ -1,26 +1,62 @@
-"""Proposing a cut-off from rows whose classes are known: by how many can be acted on, or by what mistakes cost."""
+"""A cut-off as a policy: how many rows can be acted on, or what mistakes cost. Its share follows from some rows."""
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
+from msgspec import Meta, Struct
 
 from ..errors import InputError
 from .confusion import ConfusionMatrix
-from .curves import Curves
+from .curves import TIE_DECIMALS, Curves
+
+LEAST_COST, MOST_COST, MOST_CAPACITY = 0.01, 1e9, 10**9
+Cost = Annotated[float, Meta(ge=LEAST_COST, le=MOST_COST)]
+RowCount = Annotated[int, Meta(ge=1, le=MOST_CAPACITY)]
 
 
-@dataclass(frozen=True)
-class Costs:
+class Costs(Struct, frozen=True, forbid_unknown_fields=True, tag="costs"):
     """What it costs to miss a row of the class, and to flag a row of another."""
 
-    miss: float
-    false_alarm: float
+    miss: Cost
+    false_alarm: Cost
 
     def __post_init__(self) -> None:
         if not all(0 < cost < math.inf for cost in (self.miss, self.false_alarm)):
             raise InputError("A miss and a false alarm must each cost more than 0.")
+
+    @property
+    def break_even(self) -> float:
+        """The chance from which flagging a row costs no more than passing it over, to three digits."""
+        return float(f"{self.false_alarm / (self.miss + self.false_alarm):.3g}")
+
+    def of_rows(self, is_member: np.ndarray, is_flagged: np.ndarray) -> np.ndarray:
+        """Return each row's cost."""
+        return np.where(is_member, self.miss * ~is_flagged, self.false_alarm * is_flagged)
+
+
+class Capacity(Struct, frozen=True, forbid_unknown_fields=True, tag="capacity"):
+    """How many rows of a list can be acted on. `out_of` is the length of the list that test rows stand for."""
+
+    n_actions: RowCount
+    out_of: RowCount | None = None
+
+    def places_among(self, n_rows: int) -> int:
+        """Return how many to flag among rows that only stand for the list."""
+        return self.n_actions if self.out_of is None else max(1, self.n_actions * n_rows // self.out_of)
+
+
+@dataclass(frozen=True)
+class Filling:
+    """A cut-off that fills some places. If a tie lies across the last place, `n_tied` rows have `tied_share`."""
+
+    cutoff: float
+    n_places: int
+    n_flagged: int
+    n_tied: int = 0
+    tied_share: float = math.nan
 
 
 @dataclass(frozen=True)
@@ -55,33 +91,39 @@ def cost_curve(curves: Curves, costs: Costs) -> pd.Series:
 
 def cheapest_cutoff(curves: Curves, costs: Costs) -> float:
     """Return the cut-off at which these rows' mistakes cost least. A tie goes to the one that flags fewest."""
-    curve = cost_curve(curves, costs).to_numpy()
-    first = _first_reachable(curves)
-    return _cutoff_at(curves, first + int(np.argmax(np.isclose(curve[first:], curve[first:].min(), 1e-12, 0))))
+    curve, levels = cost_curve(curves, costs).to_numpy(), curves.points["cutoff"].to_numpy()
+    first = int(np.isclose(levels[1], 1))  # point 0 flags no row, which is impossible if a share is 1
+    return _cutoff_at(levels, first + int(np.argmax(np.isclose(curve[first:], curve[first:].min(), 1e-12, 0))))
 
 
-def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
-    """Return the lowest cut-off that flags at most `n_actions` in every `n_rows` of these rows.
+def fill(shares: np.ndarray, n_places: int) -> Filling:
+    """Return the lowest cut-off that flags at most `n_places` of these rows. Their classes play no part.
 
     Rows with equal shares are flagged together, so if even the highest share has too many rows, it flags those.
     """
-    if n_actions < 1 or n_rows < 1:
-        raise InputError("Give at least 1 row to act on, out of at least 1.")
-    flagged = (curves.points["tp"] + curves.points["fp"]).to_numpy()
-    within = int(np.count_nonzero(flagged <= n_actions * curves.n_rows // n_rows))
-    return _cutoff_at(curves, max(within - 1, 1))
+    if n_places < 1:
+        raise InputError("Give at least 1 row to act on.")
+    levels, counts = (each[::-1] for each in np.unique(shares.round(TIE_DECIMALS), return_counts=True))
+    flagged = np.cumsum(counts)
+    n_within = int(np.count_nonzero(flagged <= n_places))
+    last = max(n_within - 1, 0)
+    cutoff, n_flagged = _cutoff_at(levels, last), int(flagged[last])
+    if n_flagged == n_places or n_within == len(levels):
+        return Filling(cutoff, n_places, n_flagged)
+    return Filling(cutoff, n_places, n_flagged, int(counts[n_within]), float(levels[n_within]))
 
 
-def _first_reachable(curves: Curves) -> int:
-    """Return the first point that a cut-off can give. Point 0 flags no row, which is impossible if a share is 1."""
-    return int(np.isclose(curves.points["cutoff"].iloc[1], 1))
+def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
+    """Return the cut-off that fills `n_actions` places in every `n_rows` of the curves' rows."""
+    points = curves.points
+    shares = np.repeat(points["cutoff"].to_numpy()[1:], np.diff(points["tp"] + points["fp"]))
+    return fill(shares, Capacity(n_actions, n_rows).places_among(len(shares))).cutoff
 
 
-def _cutoff_at(curves: Curves, point: int) -> float:
-    """Return a short decimal that flags the rows of one point: midway from their lowest share to the next one down."""
-    shares = curves.points["cutoff"]
-    if point == len(shares) - 1:
+def _cutoff_at(levels: np.ndarray, index: int) -> float:
+    """Return a short decimal that flags the rows down to one of some falling shares: midway to the next one."""
+    if index == len(levels) - 1:
         return 0.0
-    high, low = min(float(shares.iloc[point]), 1.0), float(shares.iloc[point + 1])
+    high, low = min(float(levels[index]), 1.0), float(levels[index + 1])
     roundings = (round((low + high) / 2, places) for places in range(2, 11))
     return next((cutoff for cutoff in roundings if round(low, 11) < cutoff <= round(high, 11)), high)

@@ -20,6 +20,7 @@ from .outline import description, outline_text, tree_html
 from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
+from .policies import policy_text, tie_note
 from .reasons import (
     direction_text,
     importance_sentence,
@@ -80,6 +81,7 @@ __all__ = [
     "node_table",
     "outline_text",
     "points_text",
+    "policy_text",
     "ratio_text",
     "reasons_sentence",
     "report_html",
@@ -97,6 +99,7 @@ __all__ = [
     "stepping_view",
     "table_notes",
     "tell",
+    "tie_note",
     "to_dot",
     "to_html",
     "to_latex",

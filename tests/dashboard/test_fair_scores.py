@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from dashboard.predict import downloads
+from dashboard.selected_model import under_choices
 from dashboard.selected_row import select_row
 from dashboard.state.page_choices import ExplainTab, PredictTask, Trail
 from engine.preparation import Split
@@ -60,7 +61,7 @@ def test_everyone_who_is_still_no_is_ranked_and_keeps_their_share_on_every_page(
     training = workspace.dataset.training
     number = listed.index.intersection(training.numbers)[0]
     share = f"{listed['share'][number]:.1f}%"
-    forest = downloads.under_choices(workspace.forest, workspace.own)
+    forest = under_choices(workspace.forest, workspace.own)
     assert f"{forest.out_of_bag_outputs(training.X)[training.numbers == number][0, 1]:.1%}" == share
     select_row(workspace, int(number))
     workspace.predict.task.set(PredictTask.ONE_ROW)

@@ -16,6 +16,7 @@ ORDER = [
     "frame",
     "selected_model",
     "selected_row rare_class",
+    "model_in_use",
     "panels trees practice",
     "data grow explore forest matrix explain predict",
     "views app launch",

@@ -8,7 +8,7 @@ from sklearn import metrics
 
 from dashboard.matrix.cell_rows import answered
 from dashboard.matrix.source import model_source
-from dashboard.selected_model import SelectedModel
+from dashboard.selected_model import SelectedModel, selected_model
 from dashboard.state import ForestSettings, ModelKind, Upload
 from dashboard.state.page_choices import Trail
 from engine import ForestClassifier, compare_voting, load_sample, save_model
@@ -123,7 +123,7 @@ def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
 
 
 @pytest.mark.parametrize("validation_share", [0.2, 0.0])
-def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows(games, validation_share):
+def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows_classes(games, validation_share):
     workspace = games.workspace
     workspace.use(workspace.data.with_recipe(validation_share=validation_share))
     workspace.own.class_of_interest.set("no")
@@ -142,14 +142,14 @@ def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows(games, validat
 
     choose(games, set_by="costs", miss=4.0)
     at = click(games, "Use ")
-    assert cost(workspace.own.cutoff.value) == min(map(cost, shares[~np.isnan(shares[:, 0]), 0]))
+    assert cost(selected_model(workspace).target.cutoff) == min(map(cost, shares[~np.isnan(shares[:, 0]), 0]))
     assert f"{'validation' if validation_share else 'out-of-bag'} rows propose" in said(at)
     assert f"mistakes there cost {4 * counts(at)[1] + counts(at)[2]}:" in said(at)
     assert "helped to choose" not in said(at)
 
     choose(games, set_by="capacity", act_on=200, out_of=1000)
     click(games, "Use ")
-    assert 0.17 < np.mean(shares[~np.isnan(shares[:, 0]), 0] >= workspace.own.cutoff.value) <= 0.2
+    assert counts(games.at)[0] + counts(games.at)[2] == len(workspace.dataset.test.y) // 5
 
 
 def test_an_upload_opens_on_the_smoothed_forest_and_its_cells_download_whole(app):

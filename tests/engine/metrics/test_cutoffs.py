@@ -7,7 +7,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import brier_score_loss
 
 from engine import ConfusionMatrix, InputError
-from engine.metrics import Costs, calibration, cheapest_cutoff, curves, cutoff_for_capacity, saving
+from engine.metrics import Costs, calibration, cheapest_cutoff, curves, cutoff_for_capacity, fill, saving
 
 scored_rows = st.lists(st.tuples(st.booleans(), st.integers(0, 12)), min_size=1, max_size=30).map(
     lambda rows: (np.array([row[0] for row in rows]), np.array([row[1] / 12 for row in rows]))
@@ -32,6 +32,11 @@ def test_a_capacity_is_filled_as_far_as_ties_allow(rows, n_actions):
     possible = sorted({sum(shares >= share) for share in shares})
     cutoff = cutoff_for_capacity(curves(is_member, shares), 10 * n_actions, 10 * len(shares))
     assert sum(shares >= cutoff) == max((count for count in possible if count <= n_actions), default=possible[0])
+    filling = fill(shares, n_actions)
+    assert (filling.cutoff, filling.n_flagged) == (cutoff, sum(shares >= cutoff))
+    ranked = np.sort(shares)[::-1]
+    is_split = n_actions < len(shares) and ranked[n_actions - 1] == ranked[n_actions]
+    assert filling.n_tied == (sum(shares == ranked[n_actions]) if is_split else 0)
 
 
 def test_the_saving_is_against_acting_on_all_and_on_none():

@@ -1,0 +1,102 @@
+"""The model that answers rows and is exported, and the lists of rows that it can rank."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from engine.metrics import Capacity, Filling, fill
+from engine.preparation import train_on_all_rows, usually_learns_all_rows
+from engine.scoring import Batch
+
+from .background import in_background
+from .selected_model import SelectedModel, under_choices
+from .selected_row import file_batch, lists_scored_rows, others_batch, rows_batch, table_of
+from .state import Choice
+from .state.caches import CachedModel
+from .state.page_choices import RankedRows, RowOrigin
+
+LEARNING = "Learning from all rows"
+
+
+def all_rows_choice(selected: SelectedModel) -> Choice[bool] | None:
+    """Whether the model that goes into use learns from all the rows; or None, where that is not on offer."""
+    if selected.data is None or not selected.is_for_analysis or selected.model.tree.growth.overrides:
+        return None
+    dataset, choice = selected.data.dataset, selected.workspace.predict.learns_all_rows
+    return choice.starting_at(usually_learns_all_rows(dataset)) if len(dataset.own_parts) > 1 else None
+
+
+def model_in_use(selected: SelectedModel) -> SelectedModel:
+    """The model that answers rows and is exported. While it learns from all the rows, the page ends here."""
+    choice = all_rows_choice(selected)
+    return for_listed_rows(_on_all_rows(selected) if choice and choice.value else selected)
+
+
+def _on_all_rows(selected: SelectedModel) -> SelectedModel:
+    workspace = selected.workspace
+    source, caches = (selected.kind, workspace.project.scope_key(selected.scope)), workspace.caches
+    if (kept := caches.on_all_rows) is None or kept.source != source:
+        work = partial(train_on_all_rows, selected.model, workspace.dataset)
+        if (grown := in_background(workspace, LEARNING, work, selected.scope, source)) is None:
+            st.stop()
+        kept = caches.on_all_rows = CachedModel(source, grown)
+        workspace.jobs.drop(LEARNING)
+    model = replace(kept.model, provenance=selected.model.provenance)
+    predictor = under_choices(model, selected.choices).with_target(selected.target)
+    return replace(selected, predictor=predictor, held_out=selected)
+
+
+def for_listed_rows(selected: SelectedModel) -> SelectedModel:
+    """The model with the cut-off that fills its capacity, if it has one, from the rows that Predict lists."""
+    filling = listed_filling(selected)
+    return selected if filling is None else selected.with_cutoff(filling.cutoff)
+
+
+def listed_filling(selected: SelectedModel) -> Filling | None:
+    """How the listed rows fill the model's capacity; None without either."""
+    capacity, uncut = selected.policy, selected.with_cutoff(None)
+    if not isinstance(capacity, Capacity) or (source := listed_source(uncut)) is None:
+        return None
+    batch, positive = source_batch(uncut, source), selected.model.positive
+    n_places = capacity.places_among(batch.n_rows) if source == RankedRows.SCORED else capacity.n_actions
+
+    def compute() -> Filling:
+        with st.spinner("Scoring the rows", show_time=True):
+            return fill(batch.ranking(positive).shares, n_places)
+
+    return uncut.memo(("filling", source, selected.workspace.predict.file_to_score.value, positive, n_places), compute)
+
+
+def row_sources(selected: SelectedModel) -> list[RankedRows]:
+    """The lists that there are to rank."""
+    is_there = {
+        RankedRows.FILE: table_of(selected, RowOrigin.TO_SCORE) is not None,
+        RankedRows.SCORED: lists_scored_rows(selected),
+        RankedRows.UNLABELLED: _unlabelled(selected) is not None,
+        RankedRows.OTHERS: selected.data is not None and selected.is_for_analysis,
+    }
+    return [source for source in is_there if is_there[source]]
+
+
+def listed_source(selected: SelectedModel) -> RankedRows | None:
+    sources, chosen = row_sources(selected), selected.workspace.predict.source.value
+    return chosen if chosen in sources else next(iter(sources), None)
+
+
+def source_batch(selected: SelectedModel, source: RankedRows) -> Batch:
+    upload, rows, table = selected.workspace.predict.file_to_score.value, selected.rows, selected.table
+    if source == RankedRows.FILE and upload:
+        return file_batch(selected, upload)
+    if source == RankedRows.UNLABELLED and (unlabelled := _unlabelled(selected)):
+        return unlabelled
+    if source == RankedRows.OTHERS:
+        return others_batch(selected)
+    assert rows and table
+    return rows_batch(selected, table, rows)
+
+
+def _unlabelled(selected: SelectedModel) -> Batch | None:
+    if (data := selected.data) is None or data.test_file:  # then a row's number is that in another file
+        return None
+    return selected.memo("unlabelled batch", lambda: Batch.of_unlabelled(selected.predictor, data.table, data.dataset))

@@ -1,0 +1,28 @@
+"""What a cut-off is there to do, in words."""
+
+from ..metrics import Capacity, Costs, Filling
+from ..targets import Target
+from ..wording import counted
+from .caveats import cutoff_text, fine_share
+
+
+def policy_text(target: Target, policy: Capacity | Costs | None) -> str:
+    """Return a cut-off with its purpose: `“Yes” from a share of 61%, to flag at most 100`. Nothing if it has none."""
+    if not (cutoff := cutoff_text(target)) or policy is None:
+        return cutoff
+    if isinstance(policy, Costs):
+        return (
+            f"{cutoff}, the cheapest if a miss costs {policy.miss:,.10g} and a false alarm {policy.false_alarm:,.10g}"
+        )
+    return f"{cutoff}, to flag at most {policy.n_actions:,}" + (f" in {policy.out_of:,}" if policy.out_of else "")
+
+
+def tie_note(filling: Filling) -> str:
+    """Return why a capacity is not met exactly, or nothing if it is, or if there are too few rows to meet it."""
+    if not filling.n_tied:
+        return ""
+    tied, share = counted(filling.n_tied, "row"), fine_share(filling.tied_share)
+    if filling.n_flagged > filling.n_places:
+        return f"No cut-off flags as few as {filling.n_places:,}: the first {tied} tie at {share}."
+    spare = filling.n_places - filling.n_flagged
+    return f"The next {tied} tie at {share}, so any {spare:,} of them would make up the {filling.n_places:,}."
