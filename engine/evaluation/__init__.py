@@ -1,10 +1,12 @@
 """How good a model is, measured on rows that it did not learn from."""
 
 from .assessment import Assessment, assess
+from .breakdown import AMOUNTS, Breakdown, breakdown
 from .comparison import VotingComparison, compare_rules, rule_verdict
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .forest_size import RunningAccuracy, accuracy_by_size
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
+from .outcomes import Outcomes
 from .policies import cutoff_for_costs
 from .routed_rows import RoutedRows, compare_trees
 from .scored_forest import ScoredForest
@@ -15,10 +17,13 @@ from .teaching import teaching_forest
 from .voting_results import VotingResults, WeightSpread, voting_results, weight_spread, weight_table
 
 __all__ = [
+    "AMOUNTS",
     "N_FOLDS",
     "Assessment",
+    "Breakdown",
     "CrossValidation",
     "ForestPair",
+    "Outcomes",
     "RoutedRows",
     "RunningAccuracy",
     "Score",
@@ -30,6 +35,7 @@ __all__ = [
     "accuracy_by_size",
     "answered_unseen",
     "assess",
+    "breakdown",
     "changes_text",
     "compare_rules",
     "compare_trees",

@@ -70,6 +70,11 @@ def is_significant(p_value: float) -> bool:
     return p_value < LEVEL
 
 
+def beyond_chance(p_values: Iterable[float]) -> Array:
+    """Return which of several tests are significant, after Holm's correction."""
+    return np.asarray(holm(p_values) < LEVEL)
+
+
 def changes_text(fixed: int, broken: int) -> str:
     """How a model's answers differ from another's, in lower case."""
     if fixed and broken:

@@ -20,7 +20,16 @@ from .cutoffs import (
 )
 from .label_files import label_columns, label_pairs, starts_with_labels
 from .residuals import Residuals
-from .significance import holm, margin_of_mean, mcnemar_p, paired_p, wilson_interval
+from .significance import (
+    higher_mean_p,
+    holm,
+    margin_of_mean,
+    mcnemar_p,
+    means_differ_p,
+    paired_p,
+    rates_differ_p,
+    wilson_interval,
+)
 from .summaries import (
     Normalisation,
     averages,
@@ -60,16 +69,19 @@ __all__ = [
     "cutoff_for_capacity",
     "difference",
     "fill",
+    "higher_mean_p",
     "holm",
     "label_columns",
     "label_pairs",
     "margin_of_mean",
     "mcnemar_p",
+    "means_differ_p",
     "most_confused",
     "normalised",
     "paired_p",
     "ranked_confusions",
     "ranking_scores",
+    "rates_differ_p",
     "retyped",
     "saving",
     "starts_with_labels",

@@ -40,6 +40,32 @@ def paired_p(differences: np.ndarray) -> float:
     return float(2 * stats.t.sf(abs(t), n_rows - 1))
 
 
+def rates_differ_p(first: np.ndarray, second: np.ndarray) -> float:
+    """Return the p-value of Fisher's exact test on two samples of 1s and 0s: twice that of the nearer tail."""
+    n_rows, n_ones, drawn = len(first) + len(second), first.sum() + second.sum(), first.sum()
+    below = stats.hypergeom.cdf(drawn, n_rows, n_ones, len(first))
+    return min(1.0, 2 * float(min(below, stats.hypergeom.sf(drawn - 1, n_rows, n_ones, len(first)))))
+
+
+def higher_mean_p(first: np.ndarray, second: np.ndarray) -> float:
+    """Return the p-value of Welch's one-sided t-test that the first of two samples has the higher mean."""
+    if min(len(first), len(second)) < 2:
+        return 1.0
+    if not (np.ptp(first) or np.ptp(second)):
+        return float(first[0] <= second[0])
+    samples = [(each.mean(), each.std(ddof=1), len(each)) for each in (first, second)]
+    return float(stats.ttest_ind_from_stats(*samples[0], *samples[1], equal_var=False, alternative="greater").pvalue)
+
+
+def means_differ_p(first: np.ndarray, second: np.ndarray) -> float:
+    """Return the greater p-value of Welch's and Mann-Whitney's two-sided tests.
+
+    Errors are skewed, which misleads the first, and groups differ in spread, which misleads the second.
+    """
+    by_means = min(1.0, 2 * min(higher_mean_p(first, second), higher_mean_p(second, first)))
+    return max(by_means, float(stats.mannwhitneyu(first, second).pvalue)) if by_means < 1 else 1.0
+
+
 def holm(p_values: Iterable[float]) -> np.ndarray:
     """Return p-values after Holm's correction for multiple tests, in the order given."""
     p = np.fromiter(p_values, dtype=float)

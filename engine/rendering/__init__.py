@@ -15,6 +15,7 @@ from .caveats import (
 )
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
+from .mistakes import MEASURE_TITLES, breakdown_texts, gap_sentence, interval_text, measure_text
 from .narration import judge_guess, table_notes, tell
 from .outline import description, outline_text, tree_html
 from .palette import class_colours
@@ -41,6 +42,7 @@ from .words import WORDS, Words
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
+    "MEASURE_TITLES",
     "MOST_DRAWN",
     "MOST_WRITTEN_OUT",
     "PICTURE_COLOURS",
@@ -55,6 +57,7 @@ __all__ = [
     "agreement_reason",
     "amount",
     "branch_counts",
+    "breakdown_texts",
     "candidate_lines",
     "check_size",
     "class_colours",
@@ -70,13 +73,16 @@ __all__ = [
     "fine_share",
     "flagging_sentence",
     "fold",
+    "gap_sentence",
     "heading",
     "importance_sentence",
+    "interval_text",
     "judge_guess",
     "leading_sentence",
     "leaf_share",
     "make_worksheet",
     "map_note",
+    "measure_text",
     "node_line",
     "node_table",
     "outline_text",

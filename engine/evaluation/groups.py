@@ -1,0 +1,80 @@
+"""Some rows in a few named groups, by the values of any column."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..display import readable
+from ..encoding import Column
+from ..encoding.schema import learn_column
+from ..errors import InputError
+from ..reading import ReadingSettings
+from ..wording import MISSING, category_text, counted
+
+MOST_CATEGORIES = 12  # past these, the rarest share a group
+MOST_NUMBERS = 8  # past these, numbers and dates fall into bands
+N_BANDS = 4
+UNNAMED = "group"
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """`codes` has each row's index into `names`. No group is empty."""
+
+    column: str
+    names: list[str]
+    codes: Array
+
+    def rows_in(self, group: int) -> Array:
+        return np.flatnonzero(self.codes == group)
+
+
+def group_rows(values: Any, reading: ReadingSettings | None = None) -> Groups:
+    """Return categories with the commonest first, or numbers and dates in order; then any missing values.
+
+    `reading` gives the column its unit.
+    """
+    if np.ndim(values) != 1:
+        raise InputError("The groups must be one column, with a value for each row.")
+    values = pd.Series(values)
+    column = learn_column(UNNAMED if values.name is None else str(values.name), values)
+    cells = column.read(values)
+    is_known = ~column.is_missing(cells)
+    if column.numeric:
+        known_codes, names = _bands(replace(column, reading=reading or column.reading), cells[is_known])
+    else:
+        known_codes, names = _categories(column, cells[is_known])
+    codes = np.full(len(values), len(names))
+    codes[is_known] = known_codes
+    return Groups(column.name, names if is_known.all() else [*names, MISSING], codes)
+
+
+def _categories(column: Column, cells: Array) -> tuple[Array, list[str]]:
+    distinct, codes, counts = np.unique(cells, return_inverse=True, return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    n_named = len(order) if len(order) <= MOST_CATEGORIES else MOST_CATEGORIES - 1
+    names = [category_text(column.category(code)) for code in distinct[order[:n_named]].tolist()]
+    if n_others := len(order) - n_named:
+        names.append(f"({counted(n_others, 'other')})")
+    return np.minimum(np.argsort(order), n_named)[codes], names
+
+
+def _bands(column: Column, cells: Array) -> tuple[Array, list[str]]:
+    """Each band has about as many rows, and is named by the least and the greatest value in it."""
+    tops = np.unique(cells)
+    if len(tops) > MOST_NUMBERS:
+        cuts = np.quantile(cells, np.arange(1, N_BANDS + 1) / N_BANDS, method="lower")
+        # A value that fills a band alone, as 0 often does, must not take the values below it along.
+        piled = cuts[:-1][cuts[:-1] == cuts[1:]]
+        tops = np.union1d(cuts, tops[np.maximum(np.searchsorted(tops, piled) - 1, 0)])
+    codes = np.searchsorted(tops, cells)
+
+    def texts(numbers: Array) -> list[str]:
+        return [column.cell_text(readable(value)) for value in pd.Series(column.values(numbers)).tolist()]
+
+    bottoms = np.array([cells[codes == band].min() for band in range(len(tops))])
+    ends = zip(texts(bottoms), texts(tops), strict=True)
+    return codes, [low if low == high else f"{low} to {high}" for low, high in ends]
