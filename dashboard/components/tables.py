@@ -30,7 +30,21 @@ def in_full(frame: pd.DataFrame, units: Mapping[str, str]) -> dict[str, Any]:
     return config
 
 
-def pickable_table(frame: pd.DataFrame, key: str, on_pick: Callable[[int], None], **options: Any) -> None:
+def excerpt_table(frame: pd.DataFrame, key: str, is_excerpt: bool, **options: Any) -> None:
+    """A table that may hold only some of its rows. Then it cannot be sorted, searched or downloaded as if it were all.
+
+    Streamlit turns sorting off where columns can be selected, and frame.css hides the rest by the container's key.
+    """
+    if is_excerpt:
+        options = {"on_select": "rerun", **options}
+        options["selection_mode"] = [*options.get("selection_mode", ["multi-cell"]), "single-column"]
+    with st.container(key=f"excerpt {key}" if is_excerpt else None):
+        st.dataframe(frame, key=key, row_height=ROW_HEIGHT, **options)
+
+
+def pickable_table(
+    frame: pd.DataFrame, key: str, on_pick: Callable[[int], None], is_excerpt: bool = False, **options: Any
+) -> None:
     """A click anywhere on a row picks it, by its position in `frame`."""
 
     def picked() -> None:
@@ -38,9 +52,7 @@ def pickable_table(frame: pd.DataFrame, key: str, on_pick: Callable[[int], None]
         if rows := [cell[0] for cell in selection.get("cells", [])] or selection.get("rows"):
             on_pick(rows[0])
 
-    st.dataframe(
-        frame, key=key, on_select=picked, selection_mode=["single-row", "single-cell"], row_height=ROW_HEIGHT, **options
-    )
+    excerpt_table(frame, key, is_excerpt, on_select=picked, selection_mode=["single-row", "single-cell"], **options)
 
 
 def csv_button(label: str, frame: Callable[[], pd.DataFrame], file_name: str) -> None:

@@ -11,7 +11,7 @@ from engine.preparation import MOST_GAIN_ROWS, column_overview
 from engine.reading import Kind, kind_of, with_kinds
 from engine.wording import MISSING, counted
 
-from ..components.tables import ROW_HEIGHT, fitted_height, in_full
+from ..components.tables import ROW_HEIGHT, excerpt_table, fitted_height, in_full
 from ..state import Data, Scope, Workspace, widget_state
 from ..state.choice import editor_key
 from .changes import request, with_table
@@ -93,10 +93,11 @@ def preview(workspace: Workspace) -> None:
     first = workspace.memo(Scope.DATA, "preview", lambda: _first_rows(frame))
     extent = f"{counted(len(frame), 'row')}, {counted(frame.shape[1], 'column')}"
     st.markdown(f"**Preview** · {extent}" if first.shape == frame.shape else f"**Preview** · the start of {extent}")
-    st.dataframe(
+    excerpt_table(
         first,
+        workspace.widget_key("preview"),
+        is_excerpt=first.shape != frame.shape,
         hide_index=True,
-        row_height=ROW_HEIGHT,
         height=fitted_height(len(first), most=14),
         placeholder=MISSING,
         column_config=in_full(first, workspace.data.table.units),

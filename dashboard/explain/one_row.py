@@ -98,6 +98,7 @@ def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, ke
         table if len(trees) > 1 else table.drop(columns="Tree"),
         key,
         lambda index: opened.set(nodes[index]),
+        is_excerpt=len(shown) < len(splits),
         hide_index=True,
         height=fitted_height(len(shown), 8),
         alt="The splits on this column along the row's paths",

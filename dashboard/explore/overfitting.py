@@ -90,6 +90,7 @@ def _removed(workspace: Workspace, full: Tree, removed: pd.DataFrame) -> None:
             listed.drop(columns="node").assign(where=[way_to(full, node) for node in nodes]),
             workspace.widget_key("cuts", Scope.SHOWN_TREE),
             lambda index: picked.set(nodes[index]),
+            is_excerpt=len(listed) < len(removed),
             hide_index=True,
             height=fitted_height(len(listed), 12),
             column_config={

@@ -90,6 +90,7 @@ def segments_panel(explored: TreeView) -> None:
         display,
         explored.workspace.widget_key("segments", Scope.SHOWN_TREE),
         lambda index: node.set(nodes[index]),
+        is_excerpt=len(listed) < len(table),
         hide_index=True,
         height=fitted_height(len(listed), 12),
         placeholder="–",

@@ -11,7 +11,7 @@ from engine.preparation import Rows
 from engine.scoring import answered_rows
 from engine.wording import MISSING, counted
 
-from ..components.tables import csv_button, fitted_height, in_full, pickable_table
+from ..components.tables import csv_button, excerpt_table, fitted_height, in_full, pickable_table
 from ..selected_row import row_title
 from ..state import Choice
 from ..state.page_choices import Trail
@@ -27,7 +27,7 @@ def row_name(rows: Rows, position: int) -> str:
 
 def cell_rows(source: MatrixSource, trail: Choice[Trail], most_in_view: int) -> None:
     cell, row = trail.value.cell, trail.value.row
-    assert cell and source.answers
+    assert cell and source.answers and source.rows
     in_cell = source.answers.rows_in(*cell)
     listed = in_cell[:MOST_ROWS_LISTED].tolist()
     _pickers(source, trail, listed)
@@ -37,12 +37,13 @@ def cell_rows(source: MatrixSource, trail: Choice[Trail], most_in_view: int) -> 
     table, formats = _listing(source, listed, cell)
     options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": MISSING}
     options |= {"alt": "This cell's rows", "column_config": formats}
+    options["is_excerpt"] = len(listed) < len(in_cell) or source.rows.X.shape[1] > MOST_COLUMNS_LISTED
     if row in listed:
         options["selection_default"] = {"selection": {"rows": [listed.index(row)]}}
     if source.scored:
         pickable_table(table, f"rows-{cell}-{row}", lambda index: _open_row(trail, listed[index]), **options)
     else:
-        st.dataframe(table, **options)
+        excerpt_table(table, f"rows-{cell}", **options)
     with st.container(horizontal=True, vertical_alignment="center"):
         count = counted(len(in_cell), "row")
         shown = f"The first {len(listed)} of {count}." if len(listed) < len(in_cell) else f"{count}."

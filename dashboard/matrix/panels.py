@@ -9,7 +9,7 @@ from engine.metrics import averages, ranked_confusions
 from engine.rendering import class_colours, flagging_sentence
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height, pickable_table
+from ..components.tables import excerpt_table, fitted_height, pickable_table
 from ..components.widgets import class_picker
 from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
 from ..figures.heatmap import MatrixCell
@@ -92,6 +92,7 @@ def confusions_panel(source: MatrixSource, on_cell: Callable[[MatrixCell], None]
     worst = ranked.head(MOST_CONFUSIONS)
     shown = worst.astype({"actual": "str", "predicted": "str"}).assign(share=100 * worst["share"])
     options: dict = {
+        "is_excerpt": len(worst) < len(ranked),
         "hide_index": True,
         "height": fitted_height(len(worst), 14),
         "alt": "The confusions, commonest first",
@@ -106,7 +107,7 @@ def confusions_panel(source: MatrixSource, on_cell: Callable[[MatrixCell], None]
         actual, predicted = (source.classes.get_indexer(worst[axis]).tolist() for axis in ("actual", "predicted"))
         pickable_table(shown, "confusions", lambda i: on_cell((actual[i], predicted[i])), **options)
     else:
-        st.dataframe(shown, row_height=ROW_HEIGHT, **options)
+        excerpt_table(shown, "confusions", **options)
     if len(ranked) > len(worst):
         st.caption(f"The worst {len(worst)} of {len(ranked):,} confusions.")
 

@@ -12,7 +12,7 @@ from engine.trees import Tree
 from engine.wording import MISSING, counted
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height, in_full
+from ..components.tables import excerpt_table, fitted_height, in_full
 from ..state import Workspace
 from .analysis import evaluation_of, explainer_of, held_out
 
@@ -40,11 +40,12 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | 
             heading += f", {evaluation.right[node]:,} of them {label}"
         table = _listing(workspace, others, np.sort(spread(evaluation.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
-            _show(workspace, table, _caption(heading, len(table), n_rows))
+            _show(workspace, table, _caption(heading, len(table), n_rows), len(table) < n_rows)
 
 
 def training_rows(workspace: Workspace, tree: Tree, node: int) -> None:
-    _show(workspace, *training_listing(workspace, tree, node, MOST_ROWS))
+    table, caption = training_listing(workspace, tree, node, MOST_ROWS)
+    _show(workspace, table, caption, len(table) < explainer_of(workspace, tree).n_distinct(node))
 
 
 def training_listing(workspace: Workspace, tree: Tree, node: int, most: int) -> tuple[pd.DataFrame, str]:
@@ -76,11 +77,10 @@ def _caption(heading: str, n_listed: int, n_rows: int) -> str:
     return f"{heading}; {n_listed} are listed." if n_listed < n_rows else f"{heading}."
 
 
-def _show(workspace: Workspace, table: pd.DataFrame, caption: str) -> None:
+def _show(workspace: Workspace, table: pd.DataFrame, caption: str, is_excerpt: bool) -> None:
     st.caption(text.markdown(caption))
     if len(table):
         height = fitted_height(len(table), MOST_IN_VIEW)
         config = in_full(table, workspace.data.table.units) | {"_index": st.column_config.NumberColumn("Row")}
-        st.dataframe(
-            table, column_config=config, placeholder=MISSING, row_height=ROW_HEIGHT, height=height, alt=caption
-        )
+        options: dict = {"column_config": config, "placeholder": MISSING, "height": height, "alt": caption}
+        excerpt_table(table, f"node rows {caption}", is_excerpt, **options)
