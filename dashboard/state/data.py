@@ -9,7 +9,7 @@ from typing import Any
 from engine.models import Finding
 from engine.pitfalls import FEWEST_ROWS_TO_CHECK, SPLITS, Checked, Overruled, codes_of, run_checks, with_codes_missing
 from engine.preparation import Dataset, Recipe, Split, prepare, read_test_table, suggest_recipe
-from engine.reading import Kind, Table, load_sample, read_table, with_kinds
+from engine.reading import SAMPLES, Kind, Table, load_sample, read_table, with_kinds
 
 FIRST_SAMPLE = "play_football"
 
@@ -39,9 +39,14 @@ class Origin:
     is_checked: bool = False
 
     @property
+    def files_key(self) -> Hashable:
+        """The files, and how the user has them read."""
+        return self.source, frozenset(self.kinds.items()), self.test_file
+
+    @property
     def key(self) -> Hashable:
         """All that decides the rows. Checks that change nothing leave it as it was."""
-        return Origin(self.source, self.recipe, self.kinds, self.test_file), codes_of(self.findings)
+        return self.files_key, self.recipe, codes_of(self.findings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +124,7 @@ class Data:
     def from_sample(name: str) -> "Data":
         """Nothing changes a `Data`, so all visitors share a sample's."""
         table = load_sample(name)
-        return Data(name, table, suggest_recipe(table))
+        return Data(name, table, sample_recipe(name, table))
 
     @staticmethod
     def from_upload(upload: Upload) -> "Data":
@@ -165,3 +170,9 @@ class Data:
             findings=tuple(each for each in self.findings if each.kind not in SPLITS),
             overruled=replace(self.overruled, split=split == Split()),
         )
+
+
+def sample_recipe(name: str, table: Table, target: str | None = None) -> Recipe:
+    """The recipe with which a sample starts. No check runs on one, so it declares what a check would find."""
+    sample, recipe = SAMPLES[name], suggest_recipe(table, target)
+    return recipe if sample.group in (None, target) else replace(recipe, split=Split("group", sample.group))

@@ -16,7 +16,8 @@ class Scope(Enum):
 
     NONE = auto()  # it never lapses
     TABLE = auto()  # the file or sample, however it is read
-    TARGET = auto()  # that, and the classes to predict
+    KIND = auto()  # that, and whether the target is classes or a number
+    TARGET = auto()  # that, and the classes or the number to predict
     DATA = auto()  # that, and the reading options, the columns and the split
     ID3 = auto()  # the data and the tree's settings
     TREE = auto()  # those, and the hand edits

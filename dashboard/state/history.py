@@ -159,6 +159,8 @@ class History:
         }
         if lost := _lost(before, after, chosen):
             self.undo_point = UndoPoint(listed(lost), before)
+        elif self.undo_point and _has_come_back(self.undo_point.before, before, after):
+            self.undo_point = None
         if not before.files <= after.files:
             self._on_file_removed()
 
@@ -171,6 +173,12 @@ class History:
             changes[-1].after = after
         elif after.forest_settings != before.forest_settings:
             changes.append(ForestChange(click, before, after, self._unsaved))
+
+
+def _has_come_back(saved: Project, before: Project, after: Project) -> bool:
+    """Whether a return to an earlier target has brought back all that was lost since `saved`."""
+    is_return = after.scope_key(Scope.TARGET) == saved.scope_key(Scope.TARGET) != before.scope_key(Scope.TARGET)
+    return is_return and bool(_lost(saved, before, None)) and not _lost(saved, after, None)
 
 
 def _lost(before: Project, after: Project, chosen: Field | None) -> list[str]:

@@ -11,14 +11,14 @@ import msgspec
 from msgspec import Meta, structs
 
 from engine.models import Edit
-from engine.preparation import Recipe, Split, suggest_recipe
+from engine.preparation import Recipe, Split
 from engine.reading import SAMPLES
 from engine.wording import listed, quoted
 
-from .data import Data
+from .data import Data, sample_recipe
 from .fields import SAVED_FIELDS
 from .model_choices import ModelKind, SharedChoices
-from .project import usual_tree_settings
+from .project import usual_forest_settings, usual_tree_settings
 from .settings import ForestSettings, Seed, TreeSettings, Weighting
 from .workspace import Workspace
 
@@ -38,6 +38,7 @@ class LinkedRecipe(msgspec.Struct):
     overruled: tuple[str, ...]
     edges: tuple[float, ...]
     split: Split
+    regression: bool
 
 
 def query_of(workspace: Workspace) -> dict[str, str]:
@@ -53,7 +54,7 @@ def query_of(workspace: Workspace) -> dict[str, str]:
         suggested = _suggested(origin.source, origin.recipe.target)
         query |= _differences(DATA, origin.recipe, replace(suggested, target=sample.recipe.target))
     query |= _differences(TREE, project.tree_settings, usual_tree_settings(workspace.data))
-    query |= _differences(FOREST, project.forest_settings, ForestSettings())
+    query |= _differences(FOREST, project.forest_settings, usual_forest_settings(workspace.data))
     query |= _differences(WEIGHTS, project.weighting, Weighting())
     if edits := workspace.edits.value:
         query["edits"] = _as_text([astuple(edit) for edit in edits])
@@ -89,7 +90,7 @@ class Link:
     def workspace(self) -> Workspace:
         workspace = Workspace(self._data())
         workspace.tree_settings = structs.replace(workspace.tree_settings, **self._fields(TREE, TreeSettings))
-        workspace.forest_settings = ForestSettings(**self._fields(FOREST, ForestSettings))
+        workspace.forest_settings = structs.replace(workspace.forest_settings, **self._fields(FOREST, ForestSettings))
         workspace.weighting = Weighting(**self._fields(WEIGHTS, Weighting))
         try:
             for edit in self._values({"edits": LinkedEdits}).get("edits", []):
@@ -134,7 +135,7 @@ class Link:
 
 @lru_cache(256)
 def _suggested(sample: str, target: str) -> Recipe:
-    return suggest_recipe(Data.from_sample(sample).table, target)
+    return sample_recipe(sample, Data.from_sample(sample).table, target)
 
 
 def _differences(prefix: str, chosen: Any, usual: Any) -> dict[str, str]:

@@ -54,7 +54,7 @@ class SharedChoices(Choices):
 class ModelChoices(Choices):
     """What is chosen for a model. The visitor's tree and forest share these values."""
 
-    voting: Field[RuleName] = Field(None, Scope.TABLE, "model.voting", link="voting")
+    voting: Field[RuleName] = Field(None, Scope.KIND, "model.voting", link="voting")
     class_of_interest: Field[str] = Field(None, Scope.TARGET, "model.class_of_interest", link="positive")
     cutoff: Field[Share | Capacity | Costs | None] = Field(None, Scope.TARGET, "model.cutoff", link="cutoff")
     # A cut-off, and the name of the rows that proposed it.

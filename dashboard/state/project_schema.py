@@ -37,6 +37,7 @@ class StoredRecipe(Stored, frozen=True):
     edges: tuple[float, ...] | None
     overruled: tuple[str, ...]
     split: Split
+    regression: bool = False
 
 
 class StoredOrigin(Stored, frozen=True):
@@ -64,20 +65,28 @@ StoredChoices: Any = defstruct(
 )
 
 
-class StoredProject(Stored, frozen=True):
+class StoredEarlierTarget(Stored, frozen=True):
+    recipe: StoredRecipe
+    tree_settings: TreeSettings
+    forest_settings: ForestSettings
+    choices: StoredChoices
+
+
+class StoredProject(Stored, frozen=True, kw_only=True):
     origin: StoredOrigin
     tree_settings: TreeSettings
     forest_settings: ForestSettings
     weighting: Weighting
     choices: StoredChoices
+    earlier_targets: tuple[StoredEarlierTarget, ...] = ()
 
 
-class StoredUndoPoint(StoredProject, frozen=True):
+class StoredUndoPoint(StoredProject, frozen=True, kw_only=True):
     what: str
     page: str | None
 
 
-class Manifest(StoredProject, frozen=True):
+class Manifest(StoredProject, frozen=True, kw_only=True):
     """Format 2. `table` and `test_table` hold the uploads as they were read. A sample needs neither.
 
     Only a file that a server keeps has `set_aside`.

@@ -1,7 +1,7 @@
 """Saving a workspace as a project file, and opening one."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
@@ -29,19 +29,20 @@ from .data import Data, Origin
 from .fields import Field
 from .history import UndoPoint
 from .links import query_of
-from .project import Project
+from .project import EarlierTarget, Project
 from .project_format_1 import from_format_1
 from .project_schema import (
     CHOICES,
     Manifest,
     StoredChoices,
+    StoredEarlierTarget,
     StoredOrigin,
     StoredProject,
+    StoredRecipe,
     StoredTable,
     StoredUndoPoint,
     Summary,
 )
-from .settings import ForestSettings, TreeSettings, Weighting
 from .workspace import Workspace
 
 # A kept project is written after every change, and its table is encoded only for the first.
@@ -64,7 +65,7 @@ def keep(file: IO[bytes], workspace: Workspace) -> None:
     """Write a server's own copy, which also has what was set aside, and is quick to write again."""
     with workspace.history.lock:  # a page may change it meanwhile
         summary, point, workspace = summary_of(workspace), workspace.history.undo_point, workspace.copy()
-    set_aside = StoredUndoPoint(*_stored(point.before), point.what, point.page) if point else None
+    set_aside = StoredUndoPoint(**_stored(point.before), what=point.what, page=point.page) if point else None
     manifest = structs.replace(_manifest(workspace, _packed_once), summary=summary, set_aside=set_aside)
     write_project(file, _plain(manifest), compress=False)
 
@@ -84,17 +85,25 @@ def _packed_once(table: Table) -> bytes:
 def _manifest(workspace: Workspace, pack: Callable[[Table], bytes]) -> Manifest:
     project, data = workspace.project, workspace.data
     return Manifest(
-        *_stored(project),
-        summary_of(workspace),
-        StoredTable(pack(data.table)) if project.is_upload else None,
-        StoredTable(pack(data.test_table)) if data.test_table else None,
+        **_stored(project),
+        summary=summary_of(workspace),
+        table=StoredTable(pack(data.table)) if project.is_upload else None,
+        test_table=StoredTable(pack(data.test_table)) if data.test_table else None,
     )
 
 
-def _stored(project: Project) -> tuple[StoredOrigin, TreeSettings, ForestSettings, Weighting, Any]:
+def _stored(project: Project) -> dict[str, Any]:
     """The fields of a `StoredProject`."""
-    origin = _typed(_plain(project.origin), StoredOrigin)
-    return origin, project.tree_settings, project.forest_settings, project.weighting, _stored_choices(project)
+
+    def stored_target(target: EarlierTarget) -> StoredEarlierTarget:
+        recipe, choices = _typed(_plain(target.recipe), StoredRecipe), _stored_choices(target.choices)
+        return StoredEarlierTarget(recipe, target.tree_settings, target.forest_settings, choices)
+
+    return vars(project) | {
+        "origin": _typed(_plain(project.origin), StoredOrigin),
+        "choices": _stored_choices(project.choices),
+        "earlier_targets": tuple(map(stored_target, project.earlier_targets)),
+    }
 
 
 def summary_in(file: IO[bytes]) -> Summary:
@@ -129,8 +138,17 @@ def load(file: IO[bytes], known: Data | None = None) -> Workspace:
 
 
 def _project(stored: StoredProject) -> Project:
-    origin = replace(Origin(**structs.asdict(stored.origin)), recipe=Recipe(**structs.asdict(stored.origin.recipe)))
-    return Project(origin, stored.tree_settings, stored.forest_settings, stored.weighting, _choices(stored.choices))
+    origin = replace(Origin(**structs.asdict(stored.origin)), recipe=_recipe(stored.origin.recipe))
+    earlier = tuple(
+        EarlierTarget(_recipe(each.recipe), each.tree_settings, each.forest_settings, _choices(each.choices))
+        for each in stored.earlier_targets
+    )
+    settings = stored.tree_settings, stored.forest_settings, stored.weighting
+    return Project(origin, *settings, _choices(stored.choices), earlier)
+
+
+def _recipe(stored: StoredRecipe) -> Recipe:
+    return Recipe(**structs.asdict(stored))
 
 
 def _manifest_in(file: IO[bytes]) -> tuple[Manifest, list[str]]:
@@ -155,12 +173,12 @@ def _data(origin: Origin, table: Table | None, test_table: Table | None, known: 
     return Data.from_tables(origin, table, test_table)
 
 
-def _stored_choices(project: Project) -> Any:
+def _stored_choices(chosen: Mapping[Field, Any]) -> Any:
     choices = {}
     for name, field in CHOICES.items():
         try:
-            if field in project.choices:
-                choices[name] = _typed(_plain(project[field]), field.value_type)
+            if field in chosen:
+                choices[name] = _typed(_plain(chosen[field]), field.value_type)
         except InputError:  # one odd value must not make a file that cannot be opened
             logging.getLogger("glasswood").exception("The choice %s was left out of a project", field.saved_as)
     return StoredChoices(**choices)

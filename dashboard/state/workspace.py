@@ -25,7 +25,7 @@ from .forest_work import GrowingWork, growing_forest
 from .history import History
 from .jobs import Jobs
 from .model_choices import HandEdits, ModelChoices, ModelControls, ModelKind, OpenedChoices, SharedChoices, TypedCells
-from .project import Project, usual_tree_settings
+from .project import Project
 from .settings import Controls, ForestSettings, TreeSettings, Weighting, WeightRows
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ class Workspace:
 
     def __init__(self, data: Data, project: Project | None = None) -> None:
         self.data = data
-        self.history = history = History(project or Project(data.origin, usual_tree_settings(data)), self._free_files)
+        self.history = history = History(project or Project.starting_on(data), self._free_files)
         self.caches = Caches(data)
         self.jobs = Jobs()
         self.address: dict[str, str] = {}  # the query that the browser was last given
@@ -91,17 +91,12 @@ class Workspace:
     # Changing the data
 
     def use(self, data: Data) -> None:
-        """Switch to other data, and drop everything that depended on the old. A new table starts on the defaults."""
+        """Switch to other data, and drop every result that depended on the old."""
         with self.history.lock:
             if self.history.is_stale():
                 self.history.drop_unsaved()  # among them any further changes that this tab has asked for
                 return
-            project = self.project.changed(origin=data.origin)
-            if project.scope_key(Scope.TABLE) != self.project.scope_key(Scope.TABLE):
-                project = project.changed(
-                    tree_settings=usual_tree_settings(data), forest_settings=ForestSettings(), weighting=Weighting()
-                )
-            self._switch(data, project)
+            self._switch(data, self.project.with_data(data))
 
     def undo(self) -> None:
         """Put the project back as it was at the undo point. Whatever that displaces makes the next one."""

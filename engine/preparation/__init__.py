@@ -12,7 +12,7 @@ from .dataset import (
     unlabelled_notes,
 )
 from .defaults import usual_forest_options, usual_tree_options, usually_learns_all_rows
-from .labels import class_labels, edges_text, typed_edges
+from .labels import class_labels, edges_text, target_values, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
 from .training import as_validation, train_forest, train_on_all_rows, train_tree
@@ -36,6 +36,7 @@ __all__ = [
     "read_test_table",
     "revised_recipe",
     "suggest_recipe",
+    "target_values",
     "train_forest",
     "train_on_all_rows",
     "train_tree",

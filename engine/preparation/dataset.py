@@ -22,7 +22,7 @@ from ..reading import (
 )
 from ..splitters import AT_RANDOM, TEST, TRAINING, VALIDATION, GroupSplitter, Split, Splitter
 from ..wording import Note, counted, listed, named, quoted, require_name
-from .labels import check_classes, class_labels, classes_of
+from .labels import check_classes, classes_of, target_values
 from .recipe import Recipe
 
 FEWEST_ROWS_TO_SPLIT = 40
@@ -73,9 +73,10 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A table made ready for a model. `classes` ends with any that the training rows lack."""
+    """A table made ready for a model. `classes` ends with any that the training rows lack; a number has none."""
 
     target: str
+    kind: str  # of the target
     features: tuple[str, ...]
     classes: tuple
     training: Rows
@@ -123,7 +124,9 @@ class Dataset:
 
     @cached_property
     def usual_positive(self) -> Any:
-        """The class of interest until one is chosen."""
+        """The class of interest until one is chosen; None for a number."""
+        if not self.classes:
+            return None
         counts = self.training.y.value_counts().sort_index()
         return counts.index.tolist()[usual_positive(counts)]
 
@@ -132,11 +135,8 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     """Label the rows and split them as the recipe says. A `test_table` takes the place of the table's test rows."""
     features = checked_features(table, recipe)
     column = table.frame[recipe.target]
-    cuts = recipe.cuts(table)
-    labels = class_labels(column, cuts)
-    classes = classes_of(labels)
-    check_classes(column, classes)
-    notes = unlabelled_notes(len(column) - len(labels)) + _lone_class_notes(labels)
+    cuts, labels = recipe.cuts(table), recipe.target_values(table)
+    notes = unlabelled_notes(len(column) - len(labels))
 
     validation_share, test_share = recipe.validation_share, recipe.test_share if test_table is None else 0.0
     if len(labels) < FEWEST_ROWS_TO_SPLIT and (validation_share or test_share):
@@ -144,7 +144,8 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
         notes.append(Note(f"{len(labels)} rows are too few to split, so every row is used for training.", "split"))
     X, identifiers = table.frame[list(features)], None if table.identifier == recipe.target else table.identifiers
     splitter = recipe.split.splitter(table.frame, features).take(table.frame.index.get_indexer(labels.index))
-    parts = splitter.hold_out(pd.factorize(labels, sort=True)[0], validation_share, test_share, recipe.seed)
+    strata = np.zeros(len(labels), int) if recipe.regression else pd.factorize(labels, sort=True)[0]
+    parts = splitter.hold_out(strata, validation_share, test_share, recipe.seed)
 
     def rows_of(role: Role, part: int) -> Rows:
         return Rows.of(role, X, labels[parts == part], identifiers, splitter.take(parts == part))
@@ -154,23 +155,19 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     test = rows_of(Role.TEST, TEST) if TEST in parts else None
     if isinstance(training.splitter, GroupSplitter) and not training.splitter.groups.any():
         raise InputError(f"Split {recipe.split.phrase}, only one group is left to learn from: split another way.")
-    if recipe.split.kind != "random":
-        learned = classes_of(training.y)
-        classes = (*learned, *(label for label in classes if label not in learned))
-        notes += _split_notes(table, recipe.split, labels, parts)
+    notes += _gap_notes(table, recipe.split, labels)
     if test_table is not None:
-        test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], cuts)
+        test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], recipe.kind, cuts)
         notes += [Note(f"Test file: {note}", note.kind) for note in test_notes]
-        if unseen := tuple(label for label in classes_of(test.y) if label not in classes):
-            classes += unseen
-            check_classes(column, classes)
-            subject = _class_names(unseen)
-            notes.append(
-                Note(f"Training never saw the test file's {subject}, so no model gets those rows right.", "unseen")
-            )
+    classes: tuple = ()
+    if not recipe.regression:
+        classes, class_notes = _classes(recipe.split, labels, parts, test if test_table else None)
+        check_classes(column, classes)
+        notes += class_notes
     bands = None if cuts is None else tuple(cuts.tolist())
     return Dataset(
         recipe.target,
+        recipe.kind,
         features,
         classes,
         training,
@@ -199,11 +196,13 @@ def matching_for_test(test_table: Table, table: Table, recipe: Recipe) -> Matchi
     return propose_matching(test_table, known_columns(table.frame), ranges, optional=unused)
 
 
-def _separate_test_rows(test_table: Table, like: pd.DataFrame, cuts: np.ndarray | None) -> tuple[Rows, list[Note]]:
+def _separate_test_rows(
+    test_table: Table, like: pd.DataFrame, kind: str, cuts: np.ndarray | None
+) -> tuple[Rows, list[Note]]:
     """A test file's rows, read as the columns of `like`, the last of which is the target."""
     matched = match_table(test_table, known_columns(like))
     *features, target = like
-    y = class_labels(matched.frame[target], cuts)
+    y = target_values(matched.frame[target], kind, cuts)
     if y.empty:
         raise InputError(f"No row of the test file has a value for {quoted(target)}, so there is nothing to score.")
     notes = matched.notes + unlabelled_notes(len(matched.frame) - len(y))
@@ -229,6 +228,24 @@ def unlabelled_notes(count: int) -> list[Note]:
     return [Note(f"Left out {counted(count, 'row')} without a target.", "split")] if count else []
 
 
+def _gap_notes(table: Table, split: Split, labels: pd.Series) -> list[Note]:
+    """Say where a split by group or by time met empty cells."""
+    if split.column is None or not (n_empty := int(table.frame[split.column].loc[labels.index].isna().sum())):
+        return []
+    fate = "counts as the earliest, and is for training" if split.kind == "time" else "is a group of its own"
+    return [Note(f"{quoted(split.column)} is empty in {counted(n_empty, 'row')}. Such a row {fate}.", "split")]
+
+
+def _classes(split: Split, labels: pd.Series, parts: np.ndarray, test_file: Rows | None) -> tuple[tuple, list[Note]]:
+    """Return the classes, with those of the training rows first, and notes on any that some part of the rows lacks."""
+    classes = tuple(dict.fromkeys([*classes_of(labels[parts == TRAINING]), *classes_of(labels)]))
+    notes = _lone_class_notes(labels) + ([] if split.kind == "random" else _split_notes(split, labels, parts))
+    if test_file and (unseen := tuple(label for label in classes_of(test_file.y) if label not in classes)):
+        sentence = f"Training never saw the test file's {_class_names(unseen)}, so no model gets those rows right."
+        return classes + unseen, [*notes, Note(sentence, "unseen")]
+    return classes, notes
+
+
 def _lone_class_notes(labels: pd.Series) -> list[Note]:
     sizes = labels.value_counts(sort=False)
     lone = sizes.index[sizes == 1].sort_values()
@@ -240,16 +257,13 @@ def _lone_class_notes(labels: pd.Series) -> list[Note]:
     return [Note(f"{subject}, which is kept for training.", "split")]
 
 
-def _split_notes(table: Table, split: Split, labels: pd.Series, parts: np.ndarray) -> list[Note]:
-    """Say where a split by group or by time met empty cells, or left a class wholly on one side."""
+def _split_notes(split: Split, labels: pd.Series, parts: np.ndarray) -> list[Note]:
+    """Say where a split by group or by time left a class wholly on one side."""
     notes, learned, tested = [], classes_of(labels[parts == TRAINING]), classes_of(labels[parts == TEST])
     if len(learned) < 2 <= labels.nunique():
         raise InputError(
             f"Split {split.phrase}, the training rows have only {_class_names(learned)}: split another way."
         )
-    if split.column is not None and (n_empty := int(table.frame[split.column].loc[labels.index].isna().sum())):
-        fate = "counts as the earliest, and is for training" if split.kind == "time" else "is a group of its own"
-        notes.append(Note(f"{quoted(split.column)} is empty in {counted(n_empty, 'row')}. Such a row {fate}.", "split"))
     if unseen := tuple(label for label in classes_of(labels) if label not in learned):
         notes.append(Note(f"Only the latest rows have {_class_names(unseen)}, so no model gets those right.", "unseen"))
     if tested and (untested := tuple(label for label in learned if label not in tested)):

@@ -1,4 +1,4 @@
-"""The target column as class labels, and the edges of its bands."""
+"""The target column as class labels or as numbers, and the edges of its bands."""
 
 import re
 from collections.abc import Iterable
@@ -9,7 +9,30 @@ import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
 from ..reading import Table, kind_of, typed_number
-from ..wording import quoted
+from ..wording import category_text, number_text, quoted
+
+
+def target_values(column: pd.Series, kind: str, cuts: np.ndarray | None = None) -> pd.Series:
+    """The rows that have a target of this kind, each with its class or its number."""
+    if kind == "classes":
+        return class_labels(column, cuts)
+    if kind_of(column) != "numeric" and column.count():
+        raise InputError(
+            f"{quoted(column.name)} holds {'dates' if kind_of(column) == 'date' else 'text'}, such as "
+            f"{quoted(category_text(column.dropna().iloc[0]))}, so it cannot be predicted as a number."
+        )
+    values = column.dropna().astype("float64")
+    return values[np.isfinite(values)]
+
+
+def check_target(column: pd.Series, y: pd.Series, kind: str) -> None:
+    """Refuse a column, whose `target_values` are `y`, if no model can learn from it."""
+    if y.empty:
+        raise InputError(f"The target {quoted(y.name)} is empty in every row: choose another column.")
+    if kind == "classes":
+        check_classes(column, classes_of(y))
+    elif y.min() == y.max():
+        raise InputError(f"The target {quoted(y.name)} is always {number_text(y.min())}: choose a column that varies.")
 
 
 def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:
@@ -57,15 +80,15 @@ def classes_of(labels: pd.Series) -> tuple:
 
 def check_classes(column: pd.Series, classes: tuple) -> None:
     name = quoted(column.name)
-    if not classes:
-        raise InputError(f"The target {name} is empty in every row: choose another column.")
     if len(classes) == 1:
         raise InputError(
             f"The target {name} has only one class, {quoted(classes[0])}: choose a column with two or more."
         )
     if len(classes) > MAX_CLASSES:
         looks, advice = (
-            ("a measurement", "cut it into bands or ") if kind_of(column) == "numeric" else ("an identifier", "")
+            ("a measurement", "predict it as a number, cut it into bands or ")
+            if kind_of(column) == "numeric"
+            else ("an identifier", "")
         )
         raise InputError(
             f"The target {name} has {len(classes):,} classes, over the limit of {MAX_CLASSES:,}, "

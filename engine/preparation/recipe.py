@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..reading import Table, kind_of
 from ..splitters import AT_RANDOM, Split, check_split
 from ..wording import quoted, require_name
-from .labels import band_cuts
+from .labels import band_cuts, check_target, target_values
 from .target_guess import MOST_LIKELY_CLASSES, likeliest_target
 
 MOST_BANDS = 20
@@ -20,7 +20,8 @@ MOST_BANDS = 20
 class Recipe:
     """What to predict, from what, and how to split the rows.
 
-    `bands` cuts a numeric target into that many classes of about equal size; `edges` cuts it at those values instead.
+    With `regression`, a numeric target is predicted as a number. `bands` overrules that, and cuts it into that many
+    classes of about equal size; `edges` cuts it at those values instead. With none of them, each value is a class.
     `overruled` remembers columns that the user ticked or unticked, while they are the target or on another sheet.
     """
 
@@ -33,6 +34,7 @@ class Recipe:
     edges: tuple[float, ...] | None = None
     overruled: tuple[str, ...] = ()
     split: Split = AT_RANDOM.split
+    regression: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", tuple(self.features))
@@ -46,6 +48,24 @@ class Recipe:
             if not (1 <= len(self.edges) < MOST_BANDS and all(map(math.isfinite, self.edges))):
                 raise InputError(f"Bands need 1 to {MOST_BANDS - 1} edges, each a finite number.")
             object.__setattr__(self, "bands", len(self.edges) + 1)
+        if self.bands:
+            object.__setattr__(self, "regression", False)
+
+    @property
+    def kind(self) -> str:
+        """That of the target which a model will learn."""
+        return "number" if self.regression else "classes"
+
+    def predicting_like(self, other: "Recipe") -> "Recipe":
+        """Return this recipe with the other's choice between a number, bands and a class for each value."""
+        return replace(self, bands=other.bands, edges=other.edges, regression=other.regression)
+
+    def target_values(self, table: Table) -> pd.Series:
+        """The table's rows that have a target, each with its class or its number. They must be fit to learn from."""
+        column = table.frame[self.target]
+        y = target_values(column, self.kind, self.cuts(table))
+        check_target(column, y, self.kind)
+        return y
 
     def cuts(self, table: Table) -> np.ndarray | None:
         """The upper ends of all the target's bands but the last, or None if it is not cut into bands."""
@@ -73,10 +93,9 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
     features = tuple(name for name in on_show if chosen.get(name, name not in after.left_out))
     overruled = tuple(sorted(chosen.keys() - on_show))
     same_target = fresh.target == recipe.target and kind_of(after.frame[target]) == kind_of(before.frame[target])
-    banding = recipe if same_target else fresh
     split = recipe.split if recipe.split.column in (None, *on_show) else fresh.split
     revised = replace(recipe, target=fresh.target, features=features, overruled=overruled, split=split)
-    return replace(revised, bands=banding.bands, edges=banding.edges)
+    return revised.predicting_like(recipe if same_target else fresh)
 
 
 def _is_measurement(column: pd.Series) -> bool:

@@ -6,7 +6,7 @@ from .formats import FORMATS_HELP
 from .matching import DATE, Known, Spellings, known_columns, match_table
 from .names import AbsentColumns, present_columns
 from .new_rows import match_frame, match_typed, read_like
-from .numbers import PER_CENT, moved_point, typed_number, with_unit
+from .numbers import PER_CENT, affixes_of, moved_point, typed_number, with_unit
 from .proposals import Matching, propose_matching
 from .reading import read_frame, read_table, with_kinds
 from .roles import FEWEST_ROWS_TO_LEAVE_OUT, UNSETTLED_DATES
@@ -31,6 +31,7 @@ __all__ = [
     "Spellings",
     "Table",
     "UnreadableRow",
+    "affixes_of",
     "distinct_counts",
     "is_plain_text",
     "kind_of",

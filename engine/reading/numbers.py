@@ -134,9 +134,15 @@ def with_unit(number: float, unit: str | None) -> str:
     """A number in full, as `45%`, `$20` or `74 bhp`."""
     if unit == PER_CENT:
         return f"{number_text(moved_point(number, 2))}%"
+    prefix, suffix = affixes_of(unit)
+    return f"{'-' * bool(number < 0)}{prefix}{category_text(abs(number))}{suffix}"
+
+
+def affixes_of(unit: str | None) -> tuple[str, str]:
+    """What a unit puts before a number's digits, and what after them."""
     if unit and unicodedata.category(unit[-1]) == "Sc":
-        return f"{'-' * bool(number < 0)}{unit}{category_text(abs(number))}"
-    return f"{category_text(number)} {unit or ''}".rstrip()
+        return unit, ""
+    return "", f" {unit}" if unit and unit != PER_CENT else unit or ""
 
 
 def moved_point(number: float, places: int) -> float:

@@ -1,12 +1,14 @@
 """The tables that come with Glasswood. Their credits are in data/README.md."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
 from ..wording import require_name
+from .cells import Cells
 from .churn import churn_table
+from .orders import orders_table
 from .reading import read_table
 from .roles import IDENTIFIER
 from .settings import DEFAULT_MISSING, ReadingSettings
@@ -15,13 +17,22 @@ from .table import Conventions, Table
 
 @dataclass(frozen=True)
 class SampleTable:
-    """A bundled table's name in links, its title, its target, what it teaches, and its identifier column."""
+    """A bundled table's name in links, its title, its target and what it teaches.
+
+    identifier: the column that names each row.
+    group: the column whose rows must stay together when the table is split.
+    unit: that of a numeric target.
+    is_for_analysis: whether it stands for a user's own table, and is not there to teach the algorithm.
+    """
 
     name: str
     title: str
     target: str
     lesson: str
     identifier: str | None = None
+    group: str | None = None
+    unit: str | None = None
+    is_for_analysis: bool = False
 
 
 SAMPLES = {
@@ -52,8 +63,27 @@ SAMPLES = {
             "Made-up customers with known reasons for leaving: a monthly contract, the more so with a charge over 70; "
             "the first 6 months; 3 or more support calls. Automatic payment keeps them. Nothing else matters.",
             identifier="customer_id",
+            is_for_analysis=True,
         ),
         SampleTable("moons", "Two moons (made up)", "moon", "Two numbers a row, so the map shows every cut."),
+        SampleTable(
+            "rents",
+            "Holiday rents (made up)",
+            "Rent",
+            "Twelve flats to work by hand. The location sets a night's rent, and a large flat costs $30 more.",
+            unit="$",
+        ),
+        SampleTable(
+            "orders",
+            "Order values (made up)",
+            "order_value",
+            "Made-up orders with known causes: $20 an item; $60 more from a shop and $200 wholesale; $50 more in "
+            "November and December; $30 less with a coupon. Wholesale orders vary most. Nothing else matters.",
+            identifier="order_id",
+            group="customer_id",
+            unit="$",
+            is_for_analysis=True,
+        ),
     )
 }
 
@@ -65,21 +95,34 @@ R_MISSING = "NA"
 
 
 def load_sample(name: str) -> Table:
-    """A bundled table: play_football, xor, identifier, tic_tac_toe, penguins, iris, digits, churn or moons."""
+    """A bundled table.
+
+    These have classes: play_football, xor, identifier, tic_tac_toe, penguins, iris, digits, churn and moons.
+    These have a numeric target: rents and orders.
+    """
     require_name(name, list(SAMPLES), "sample")
     sample = SAMPLES[name]
-    generated = {"tic_tac_toe": _endgames, "iris": _iris, "digits": _digits, "churn": churn_table, "moons": _moons}
+    generated = {
+        "tic_tac_toe": _endgames,
+        "iris": _iris,
+        "digits": _digits,
+        "churn": churn_table,
+        "moons": _moons,
+        "orders": orders_table,
+    }
     frame = generated[name]() if name in generated else _bundled(name)
     missing = (*DEFAULT_MISSING, R_MISSING) if name == "penguins" else DEFAULT_MISSING
+    units = {sample.target: sample.unit} if sample.unit else {}
     return Table(
         frame,
         name=sample.title,
         # Only a declared identifier starts left out: the identifier trap's lesson is what happens when one is kept.
-        left_out={sample.identifier: IDENTIFIER} if sample.identifier else {},
+        left_out=dict.fromkeys(filter(None, [sample.identifier, sample.group]), IDENTIFIER),
         target=sample.target,
         conventions=Conventions(missing=missing),
         identifier=sample.identifier,
-        settings=ReadingSettings(missing, identifier=sample.identifier),
+        settings=ReadingSettings(missing, identifier=sample.identifier, units=tuple(units.items())),
+        _cells=replace(Cells.from_frame(frame), units=units) if units else None,
     )
 
 

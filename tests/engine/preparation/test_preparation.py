@@ -132,7 +132,7 @@ def test_a_test_file_is_cut_at_the_training_table_s_bands():
         ({"y": ["a", "b"]}, {}, "no column to predict"),
         ({"name": list("abcdefgh"), "y": list("pq") * 4}, {}, "“name” .likely identifier"),
         ({"x": 1, "y": [f"k{n}" for n in range(1001)]}, {"target": "y"}, "1,001 classes.*identifier"),
-        ({"x": 1, "y": np.arange(1001) / 7}, {"target": "y", "bands": None}, "measurement: cut it into bands"),
+        ({"x": 1, "y": np.arange(1001) / 7}, {"target": "y", "bands": None}, "measurement: predict it as a number"),
         ({"size": [1, 5], "y": ["a", "b"]}, {"target": "Sise"}, "did you mean “size”"),
         ({"size": [1, 5], "y": ["a", "b"]}, {"features": ("sizes",)}, "did you mean “size”"),
         ({"x": [1, 5], "y": ["a", "b"]}, {"bands": 3}, "Only numbers"),
