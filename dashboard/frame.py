@@ -15,7 +15,7 @@ from .checks import finding_lines, finish_checks, saved_finding_lines
 from .components.address import write_address
 from .failures import failures_shown
 from .menus import menus
-from .navigation import PAGES
+from .navigation import PageName
 from .notices import hint, notices
 from .startup import collect_garbage_soon, compiling_shown
 from .state import ModelKind, Scope, Workspace, current
@@ -32,7 +32,7 @@ _context_line: ContextVar[DeltaGenerator | None] = ContextVar("context_line", de
 
 
 @contextmanager
-def frame(page: str) -> Iterator[None]:
+def frame(page: PageName) -> Iterator[None]:
     workspace, this_visit = current(), visit()
     this_visit.seen = workspace.history.version
     workspace.jobs.tabs.add(tab_id())
@@ -61,7 +61,7 @@ def frame(page: str) -> Iterator[None]:
         update_address()
         with hint_container:
             hint(workspace, page)
-    if page != PAGES["data"][0]:  # which runs the checks itself, once it is drawn
+    if page != "data":  # which runs the checks itself, once it is drawn
         with top:
             if not finish_checks(workspace):
                 st.stop()
@@ -76,14 +76,14 @@ def frame(page: str) -> Iterator[None]:
     _free_what_was_replaced(this_visit, workspace)
 
 
-def _findings(workspace: Workspace, page: str) -> None:
+def _findings(workspace: Workspace, page: PageName) -> None:
     """Show the findings that go with the page's scores, if it has any."""
-    is_of_labels = page == PAGES["matrix"][0] and workspace.matrix.source.value != MatrixOf.MODEL
-    if page == PAGES["grow"][0] or is_of_labels:
+    is_of_labels = page == "matrix" and workspace.matrix.source.value != MatrixOf.MODEL
+    if page == "grow" or is_of_labels:
         return
     with failures_shown():
         is_opened = workspace.model_kind.value == ModelKind.OPENED
-        if is_opened and (page != PAGES["forest"][0] or workspace.opened_model.is_forest):
+        if is_opened and (page != "forest" or workspace.opened_model.is_forest):
             saved_finding_lines(workspace)
         else:
             finding_lines(workspace)

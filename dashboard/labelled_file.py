@@ -1,4 +1,4 @@
-"""The labelled file: a table with true classes, on which an opened model is measured."""
+"""The labelled file: a table with the target's true values, on which an opened model is measured."""
 
 from functools import partial
 from io import BytesIO
@@ -12,7 +12,7 @@ from engine.scoring import is_training_table, labelled_rows
 
 from .components.column_matcher import matching_menu, matching_offer
 from .components.uploader import table_uploader
-from .state import Scope, Upload, Workspace
+from .state import ModelKind, Scope, Upload, Workspace
 
 TRAINING_TABLE = "The labelled file is the table that the model was trained on, so every score on it flatters."
 
@@ -36,6 +36,7 @@ def is_its_training_table(workspace: Workspace) -> bool:
 def labelled_file_picker(workspace: Workspace) -> list[str]:
     """The controls that take the file. Returns the notes on reading it."""
     shared, model = workspace.shared, workspace.opened_model
+    actuals = workspace.controls_of(ModelKind.OPENED).words.actuals
 
     def take(file: Upload) -> None:
         try:  # a file that is refused does not displace the last
@@ -54,7 +55,7 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
         propose = partial(matching_for, model, _read(workspace, file), needs_target=True)
         return workspace.memo(Scope.OPENED, ("matching", file), propose)
 
-    table_uploader("A table with this model's columns and the true classes", take, "labelled file")
+    table_uploader(f"A table with this model's columns and the {actuals}", take, "labelled file")
     if unmatched := shared.unmatched_file.value:
         with matching_offer(*unmatched, matching(unmatched[0]), take):
             st.button("Dismiss", on_click=shared.unmatched_file.set, args=(None,), type="tertiary")
@@ -63,7 +64,8 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
     matching_menu(file, partial(matching, file), take)
     if not model.target.name:
         columns = _possible_targets(model, _read(workspace, file))
-        st.selectbox("True classes", columns, **shared.labelled_target.starting_at(columns[-1]).among(columns).bind())
+        column = shared.labelled_target.starting_at(columns[-1]).among(columns)
+        st.selectbox(actuals.capitalize(), columns, **column.bind())
     return _rows_and_notes(workspace, file, shared.labelled_target.value)[1]
 
 

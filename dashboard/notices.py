@@ -8,13 +8,13 @@ from engine.wording import counted
 
 from . import text
 from .menus import back_button, undo
-from .navigation import FIRST_PAGE, PAGES, page
+from .navigation import FIRST_PAGE, PageName, page
 from .state import Workspace, session
 from .state.store import STORE
 from .state.visit import Visit
 
 LONGEST_LOSS = 44
-PAGES_THAT_USE_THE_FOREST = (PAGES["matrix"][0], PAGES["explain"][0], PAGES["predict"][0])
+PAGES_THAT_USE_THE_FOREST = ("matrix", "explain", "predict")
 
 
 def notices(visit: Visit, workspace: Workspace) -> None:
@@ -31,25 +31,25 @@ def notices(visit: Visit, workspace: Workspace) -> None:
         st.warning("This server could not save your latest changes to its disk. Use Project, then Save project.")
 
 
-def hint(workspace: Workspace, title: str) -> None:
+def hint(workspace: Workspace, shown: PageName) -> None:
     """Show the most pressing short message. It sits beside the context line, and so never moves the page."""
     undo_point, made = workspace.history.undo_point, workspace.shared.hand_edits.value
     if undo_point:
-        undo_point.page = undo_point.page or title
+        undo_point.page = undo_point.page or shown
     if made and (n_unused := len(made.edits) - len(workspace.edits.value)):
         _warn(f"These settings leave out {n_unused} of your {counted(len(made.edits), 'hand edit')}.")
         _undo_button(on_click=workspace.tree_controls.settings.set, args=(made.settings,))
-    elif undo_point and undo_point.page == title:
+    elif undo_point and undo_point.page == shown:
         _warn(f"Set aside: {text.markdown(text.shortened(undo_point.what, LONGEST_LOSS))}.")
         if _undo_button():
             undo(workspace)
-    elif (shuffled := workspace.forest_controls.shuffled_share).value and title in PAGES_THAT_USE_THE_FOREST:
+    elif (shuffled := workspace.forest_controls.shuffled_share).value and shown in PAGES_THAT_USE_THE_FOREST:
         _warn(f"Experiment: {shuffled.value:.0%} of your forest is shuffled.")
         _undo_button(on_click=shuffled.set, args=(0.0,))
     elif _may_want_other_work(workspace) and (others := session.other_work()):
         key, summary = next(iter(others.items()))
         back_button(key, summary.title, "frame")
-    elif workspace.is_first_visit and title == PAGES[FIRST_PAGE][0]:
+    elif workspace.is_first_visit and shown == FIRST_PAGE:
         st.markdown("Glasswood shows how trees and forests decide.", width="content")
         st.page_link(page("data"), label="**Use your own data**", icon=":material/upload:")
 
