@@ -1,6 +1,5 @@
 """Long work with real progress and a Cancel button. It carries on while the visitor clicks elsewhere."""
 
-import math
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
@@ -9,7 +8,7 @@ import streamlit as st
 from engine.models import FittedModel
 from engine.threads import Progress
 from engine.warmup import is_warm
-from engine.wording import counted
+from engine.wording import time_left
 
 from .startup import COMPILING
 from .state import Scope, Workspace
@@ -68,13 +67,6 @@ def _progress(job: Job, label: str, unit: str) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"working {label}"):
         st.progress(min(job.done / max(job.total, 1), 1.0), text=label + count)
         st.button("Cancel", key=f"cancel {label}", on_click=job.cancel)
-
-
-def time_left(seconds: float) -> str:
-    """Return words such as `about 15 seconds left`. They are rounded, so that they do not flicker."""
-    if seconds > 55:
-        return f"about {counted(round(seconds / 60), 'minute')} left"
-    return f"about {5 * math.ceil(seconds / 5)} seconds left"
 
 
 def grown_forest(workspace: Workspace) -> FittedModel | None:

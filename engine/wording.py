@@ -1,5 +1,6 @@
 """The phrases that notes and messages are made of."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -53,6 +54,13 @@ def as_note(text: str, kind: NoteKind) -> Note:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def time_left(seconds: float) -> str:
+    """Return words such as `about 15 seconds left`. They are rounded, so that they do not flicker."""
+    if seconds > 55:
+        return f"about {counted(round(seconds / 60), 'minute')} left"
+    return f"about {5 * math.ceil(seconds / 5)} seconds left"
 
 
 def per_cent(share: float) -> str:

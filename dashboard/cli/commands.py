@@ -224,7 +224,10 @@ def check(**options: Any) -> None:
 @click.option("--out", type=FILE, metavar="FILE", help="Write CSV, or an .xlsx workbook, here.")
 @click.option("--excel", is_flag=True, help="Write CSV that Excel opens: with FILE's separator and decimal mark.")
 @click.option("--rank", is_flag=True, help="Add each row's rank by its share of the class of interest.")
+@click.option("--sort", is_flag=True, help="Write the rows in order of rank, with the answers first.")
 @click.option("--reasons", type=click.IntRange(1, MOST_REASONS), metavar="N", help="Add each row's top N reasons.")
+@click.option("--reasons-top", type=click.IntRange(1), metavar="N", help="Give reasons only for the first N by rank.")
+@click.option("--capacity", type=click.IntRange(1), metavar="N", help="Set the cut-off that flags at most N rows.")
 @voting_option
 @cutoff_options
 @match_option

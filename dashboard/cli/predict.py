@@ -5,8 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from engine.rendering import description, top_reasons
-from engine.scoring import Batch, Output
+import numpy as np
+
+from engine import InputError
+from engine.metrics import fill
+from engine.rendering import description, tie_note
+from engine.scoring import MOST_REASONS, Batch, Output
 from engine.wording import counted, quoted
 
 from .new_file import matching_advised, read_new_file
@@ -27,7 +31,10 @@ def predict(
     out: Path | None,
     excel: bool,
     rank: bool,
+    sort: bool,
     reasons: int | None,
+    reasons_top: int | None,
+    capacity: int | None,
     voting: str | None,
     positive: str | None,
     cutoff: float | None,
@@ -35,23 +42,30 @@ def predict(
     **reading: Any,
 ) -> None:
     check_destination(out, model, file)
+    if capacity and cutoff is not None:
+        raise InputError("Give --capacity or --cutoff, not both.")
     predictor = open_model(model, voting, positive, cutoff)
     table = read_new_file(predictor.model, file, match, reading | {"odd_rows": "keep"})
     with matching_advised(predictor.model, table):
         batch = Batch.of(predictor, table)
-    index = predictor.model.positive
-    note([description(predictor), *batch.notes])
-    if rank:
-        note([f"Rank 1 is the highest share of {quoted(predictor.target.names[index])}."])
-        note([batch.learned_note])
+    index, is_ranked = predictor.model.positive, bool(rank or sort or reasons_top)
+    if capacity:
+        filling = fill(batch.ranking(index).shares, capacity)
+        batch = replace(batch, predictor=predictor.with_target(predictor.target.with_interest(index, filling.cutoff)))
+        note([f"Flagged {counted(filling.n_flagged, 'row')}. {tie_note(filling)}".strip()])
+    note([description(batch.predictor), *batch.notes])
+    if is_ranked:
+        note([f"Rank 1 is the highest share of {quoted(predictor.target.names[index])}.", batch.learned_note])
     warn(batch.warnings)
-    output = Output(batch, ranking=batch.ranking(index) if rank else None)
+    ranking = batch.ranking(index) if is_ranked else None
+    output = Output(batch, ranking=ranking, is_ranked=sort)
     if is_workbook(out):
-        output.check_workbook(reasons or 0)
-    if reasons:
-        explained = index if rank else predictor.target.positive
+        output.check_workbook(reasons or (MOST_REASONS if reasons_top else 0))
+    if reasons or reasons_top:
+        positions = ranking.order[:reasons_top] if ranking else np.arange(batch.n_rows)
+        explained = index if ranking else batch.predictor.target.positive
         with progress_line("Finding reasons") as progress:
-            output = replace(output, reasons=top_reasons(predictor, batch.X, reasons, explained, progress))
+            output = replace(output, reasons=batch.reasons(positions, explained, progress, reasons))
     note(output.notes)
     if out is None:
         # On a terminal, a progress line would get in among the rows.

@@ -4,6 +4,7 @@ import io
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +18,9 @@ from engine.models import Predictor
 from engine.reading import present_columns
 from engine.rendering import cutoff_text
 from engine.storage import check_writable, read_model, replacing
-from engine.wording import Note, named, printable, require_name
+from engine.wording import Note, named, printable, require_name, time_left
+
+SECONDS_TO_PACE = 2  # less work than this says little of the time left
 
 
 def note(notes: Iterable[str]) -> None:
@@ -93,9 +96,17 @@ def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
         if sys.stderr and sys.stderr.isatty():
             click.echo(f"\r\x1b[K{text}", nl=False, err=True)
 
+    def report(done: int, total: int) -> None:
+        elapsed = time.monotonic() - start
+        left = (
+            f", {time_left(elapsed * (total - done) / done)}" if 0 < done < total and elapsed > SECONDS_TO_PACE else ""
+        )
+        rewrite(f"{label}: {done:,} of {total:,}{left}")
+
+    start = time.monotonic()
     rewrite(label)
     try:
-        yield lambda done, total: rewrite(f"{label}: {done:,} of {total:,}")
+        yield report
     finally:
         rewrite("")
 

@@ -8,23 +8,23 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.rendering import SMALL_LEAF, leaf_share, policy_text, score_sentences, tie_note, top_reasons
-from engine.scoring import Batch, Ranking, search_rows, supports
+from engine.rendering import SMALL_LEAF, leaf_share, policy_text, score_sentences, tie_note
+from engine.scoring import Batch, Ranking, supports
 from engine.wording import counted, quoted
 
 from .. import text
 from ..background import in_background
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tables import excerpt_table, fitted_height
 from ..components.widgets import class_picker
 from ..model_in_use import for_listed_rows, listed_filling, source_batch
 from ..navigation import go_to
-from ..panels.row_finder import search_box
+from ..panels.row_finder import NOT_FOUND, best_matches, found_in, offer_matches, search_box
 from ..rare_class import only_ranks, ranking_note, score_on
 from ..selected_model import SelectedModel
 from ..selected_row import origin_of, select_row
 from ..state import Choice, widget_state
-from ..state.page_choices import ExplainTab, MatrixChoices, MatrixOf, MatrixTab, RankedRows, RowOrigin
-from .ranked_download import download_menu, n_reasons
+from ..state.page_choices import ExplainTab, MatrixChoices, MatrixOf, MatrixTab, PredictTask, RankedRows, RowOrigin
+from .ranked_download import download_menu
 from .row_sources import file_taker, others_phrase, source_switch
 
 PAGE_ROWS = 100
@@ -70,29 +70,29 @@ def ranked_rows(selected: SelectedModel) -> None:
         download_menu(selected, batch, ranking, key)
     with toolbar:
         _notes(batch)
-        order = _found(selected, batch, ranking)
+        sought = search_box(batch.table, workspace.predict.search)
+    order = _found(selected, batch, ranking, sought) if sought else ranking.order
     if not len(order):
-        st.markdown("No row in this list has that identifier or number. **One row** finds any row of the table.")
+        _found_elsewhere(selected, sought, _origin(selected, source))
         return
-    page = workspace.predict.page.among(range(1, (len(order) - 1) // PAGE_ROWS + 2))
+    page = _page(workspace.predict.page, (key, sought))
     listed = order[(page.value - 1) * PAGE_ROWS :][:PAGE_ROWS]
     list_key = key, listed.tobytes()
     table = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         _pager(page, len(order))
         rows, columns = _columns(selected, batch, ranking, listed, list_key)
-    table.dataframe(
-        rows,
-        # Only a table that reports selections is made afresh by a new key. Any other keeps the last list's widths.
-        key=f"list {hash(list_key)}",
-        on_select="rerun",
-        selection_mode="multi-cell",
-        column_config=columns,
-        hide_index=True,
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(rows), ROWS_IN_VIEW),
-        alt="The rows in order of their share of the class of interest, with their top reasons",
-    )
+    with table:
+        excerpt_table(
+            rows,
+            # Only a table that reports selections is made afresh by a new key. Any other keeps the last list's widths.
+            f"list {hash(list_key)}",
+            is_excerpt=True,  # even a whole list, since Download has its rows' other cells and is the one way out
+            column_config=columns,
+            hide_index=True,
+            height=fitted_height(len(rows), ROWS_IN_VIEW),
+            alt="The rows in order of rank, with their top reasons",
+        )
     if click := widget_state(CLICKED):
         number = int(batch.numbers[listed[click["row"]]])
         select_row(workspace, number, _origin(selected, source))
@@ -153,11 +153,28 @@ def _notes(batch: Batch) -> None:
             st.markdown("\n".join(f"- {text.markdown(note)}" for note in batch.notes[:MOST_NOTES]))
 
 
-def _found(selected: SelectedModel, batch: Batch, ranking: Ranking) -> np.ndarray:
-    """The search box. Returns the positions of the rows that it finds, in order of rank."""
-    if sought := search_box(batch.identifiers, selected.workspace.predict.search):
-        return ranking.order[search_rows(sought, batch.numbers, batch.identifiers)[ranking.order] > 0]
-    return ranking.order
+def _found(selected: SelectedModel, batch: Batch, ranking: Ranking, sought: str) -> np.ndarray:
+    """The positions of the rows that fit a search, in order of rank, but with whole matches first."""
+    is_whole = found_in(selected.workspace, batch.table, sought)["is_whole"]
+    numbers = batch.numbers[ranking.order]
+    return np.concatenate([ranking.order[np.isin(numbers, is_whole.index[is_whole == each])] for each in (True, False)])
+
+
+def _found_elsewhere(selected: SelectedModel, sought: str, origin: RowOrigin) -> None:
+    def show_row() -> None:
+        selected.workspace.predict.task.set(PredictTask.ONE_ROW)
+        st.rerun()
+
+    matches = best_matches(selected, sought, origin)
+    st.markdown(NOT_FOUND if matches.empty else "That is not in this list, but it is here:")
+    offer_matches(selected, matches, show_row)
+
+
+def _page(kept: Choice[tuple[Hashable, int]], listing: Hashable) -> Choice[int]:
+    """The page on show. Another list or search starts on its first."""
+    if kept.value[0] != (listing := hash(listing)):
+        kept.set((listing, 1))
+    return Choice(f"page of {listing}", lambda: kept.value[1], lambda page: kept.set((listing, page)))
 
 
 def _pager(page: Choice[int], n_rows: int) -> None:
@@ -173,9 +190,7 @@ def _columns(
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     model, names, X = selected.model, _names(selected), batch.X.iloc[listed]
-    work = partial(
-        top_reasons, selected.predictor, X, n_reasons(model), ranking.positive, voters=batch.voters_at(listed)
-    )
+    work = partial(batch.reasons, listed, ranking.positive)
     reasons = in_background(selected.workspace, "Finding the reasons", work, selected.scope, list_key, "rows")
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})

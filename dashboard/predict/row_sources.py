@@ -49,8 +49,7 @@ def file_taker(selected: SelectedModel, below: DeltaGenerator) -> None:
     score_file(selected.workspace, upload)
     choices.refused_file.set(None)
     choices.source.set(RankedRows.FILE)
-    choices.page.set(1)
-    choices.with_reasons.set(False)
+    choices.reasons_for.set(choices.reasons_for.default)
 
 
 def _check_file_in_use(selected: SelectedModel) -> None:

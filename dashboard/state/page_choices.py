@@ -238,6 +238,12 @@ class RankedRows(StrEnum):
     OTHERS = "others"  # the labelled rows that are not of the class of interest
 
 
+class ReasonsFor(StrEnum):
+    LEADING = "leading"  # the flagged rows, and the top of the list
+    ALL = "all"
+    NONE = "none"
+
+
 class PredictChoices(Choices):
     task: Field[PredictTask] = Field(None, Scope.NONE, "predict.task", link="task")
     learns_all_rows: Field[bool] = Field(None, Scope.TABLE, "predict.learns_all_rows")
@@ -250,6 +256,7 @@ class PredictChoices(Choices):
     # The selected row, while `shared.row_number` is None.
     row_in_file: Field[int | None] = Field(None, Scope.TABLE, "predict.row_in_file")
     search: Field[str] = Field("", Scope.NONE)
-    page: Field[int] = Field(1, Scope.MODEL)
+    page: Field[tuple[Hashable, int]] = Field((None, 1), Scope.MODEL)  # a list, and its page on show
     with_rank: Field[bool] = Field(False, Scope.NONE, "predict.with_rank")
-    with_reasons: Field[bool] = Field(False, Scope.MODEL)  # it lapses, since it starts long work
+    in_file_order: Field[bool] = Field(False, Scope.NONE, "predict.in_file_order")
+    reasons_for: Field[ReasonsFor] = Field(ReasonsFor.LEADING, Scope.MODEL)  # it lapses, since it starts long work

@@ -14,6 +14,7 @@ from .cells import Cells, Layout, as_text, trimmed
 from .dates import DateOrder
 from .names import present_columns
 from .numbers import marker_numbers, other_mark
+from .roles import IDENTIFIER, is_named_like_identifier
 from .settings import DEFAULT_MISSING, ReadingSettings
 
 Kind = Literal["numeric", "categorical", "date"]
@@ -133,9 +134,19 @@ class Table(Displayed):
     @property
     def identifiers(self) -> pd.Series | None:
         """Each row's identifier, as the file writes it."""
-        if self.identifier is None:
-            return None
-        return trimmed(as_text(self.cells.columns[self.identifier])).to_pandas().rename(self.identifier)
+        return None if self.identifier is None else self.written(self.identifier)
+
+    @property
+    def identifying_columns(self) -> list[str]:
+        """The identifier, and then any other column that may name a row or its subject."""
+        others = (
+            name for name in self.frame if self.left_out.get(name) == IDENTIFIER or is_named_like_identifier(name)
+        )
+        return list(dict.fromkeys(filter(None, [self.identifier, *others])))
+
+    def written(self, name: str) -> pd.Series:
+        """A column's cells, as the file writes them."""
+        return trimmed(as_text(self.cells.columns[name])).to_pandas().rename(name)
 
     def _parts(self) -> list[Displayable]:
         """Return the size, what the reader decided, and its first rows."""

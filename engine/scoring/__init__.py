@@ -1,16 +1,20 @@
 """A model at work on a new table: its predictions, ranked and written out."""
 
-from .batch import Batch, Ranking
+from .batch import MOST_REASONS, TOP_ROWS, Batch, Ranking
 from .drift import drift_warnings
 from .output import Output, answered_rows, check_scores_workbook
-from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, search_rows, supports
+from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, supports
+from .search import RowSearch
 from .spreadsheet import as_block, csv_block, to_csv
 
 __all__ = [
+    "MOST_REASONS",
+    "TOP_ROWS",
     "Batch",
     "Output",
     "Ranking",
     "RowPrediction",
+    "RowSearch",
     "answered_rows",
     "as_block",
     "check_scores_workbook",
@@ -19,7 +23,6 @@ __all__ = [
     "is_training_table",
     "labelled_rows",
     "predict_row",
-    "search_rows",
     "supports",
     "to_csv",
 ]

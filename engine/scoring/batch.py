@@ -12,11 +12,14 @@ import pyarrow as pa
 from ..models import Predictor, Voters, matched_for, unanswered_notes
 from ..preparation import Dataset, Rows, class_labels
 from ..reading import Table, UnreadableRow
+from ..rendering import top_reasons
 from ..threads import Progress
 from ..wording import Note, category_text, counted, quoted
 from .drift import drift_warnings
 from .recognition import voters_of_file, voters_of_own_rows
 
+TOP_ROWS = 100  # these get reasons unasked, as flagged rows do
+MOST_REASONS = 3
 BLOCK_ROWS = 100_000
 MOST_SHARES_KEPT = 20_000_000
 TIE_DIGITS = 12  # shares that differ only in how their votes were added up rank as equal
@@ -40,8 +43,16 @@ class Ranking:
         return ranks
 
     @property
+    def is_flagged(self) -> np.ndarray:
+        return np.asarray(self.answers == self.positive)
+
+    @property
     def n_flagged(self) -> int:
-        return int(np.count_nonzero(self.answers == self.positive))
+        return int(np.count_nonzero(self.is_flagged))
+
+    def leading(self, n_top: int) -> np.ndarray:
+        """Return the positions of the flagged rows and of the first `n_top`, in order of rank."""
+        return np.asarray(self.order[(self.is_flagged | (self.ranks <= n_top))[self.order]])
 
     @property
     def n_members(self) -> int:
@@ -49,7 +60,7 @@ class Ranking:
 
     @property
     def n_members_flagged(self) -> int:
-        return int(np.count_nonzero(self.members[self.answers == self.positive]))
+        return int(np.count_nonzero(self.members[self.is_flagged]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,9 +134,13 @@ class Batch:
         """Some rows' actual classes, or their cells in the file's target column; None if it has no such column."""
         if self.actual is not None:
             return [category_text(label) for label in self.actual.iloc[positions].tolist()]
+        return None if self.actual_column is None else self.typed[self.actual_column].take(positions).to_pylist()
+
+    @property
+    def actual_column(self) -> str | None:
+        """The file's name for the model's target, if it has that column."""
         target = self.predictor.target.name
-        found = self.table.present([target]).get(target) if target else None
-        return None if found is None else self.typed[found].take(positions).to_pylist()
+        return self.table.present([target]).get(target) if target else None
 
     def _are_actually(self, index: int) -> np.ndarray:
         """Whether each row is known to be of a class."""
@@ -164,14 +179,26 @@ class Batch:
         mask = None if voters is None else voters.mask(self.predictor.weights)[:, 0]
         return None if mask is None or mask.all() else mask
 
-    def _outputs(self, rows: slice) -> np.ndarray:
+    def _outputs(self, rows: slice | np.ndarray) -> np.ndarray:
         return self.predictor.outputs(self.X.iloc[rows], self.voters_at(rows))
 
-    def shares(self, rows: slice = slice(None)) -> np.ndarray:
-        """Rows by classes, for a stretch of the rows. The trees are walked once, unless the shares are too many."""
-        start, stop, _ = rows.indices(self.n_rows)
+    def reasons(
+        self, positions: np.ndarray, index: int | None, progress: Progress | None = None, most: int | None = None
+    ) -> pd.DataFrame:
+        """Return some rows' `top_reasons`, by their positions."""
+        n_reasons = most or min(MOST_REASONS, len(self.predictor.schema.columns))
+        found = top_reasons(
+            self.predictor, self.X.iloc[positions], n_reasons, index, progress, self.voters_at(positions)
+        )
+        return found.set_axis(positions)
+
+    def shares(self, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
+        """Rows by classes, for some of the rows. The trees are walked once, unless the shares are too many."""
         if self.n_rows * len(self.predictor.target) > MOST_SHARES_KEPT:
             return self._outputs(rows)
+        if not isinstance(rows, slice):
+            return np.asarray(self.shares()[rows])
+        start, stop, _ = rows.indices(self.n_rows)
         firsts = range(start - start % BLOCK_ROWS, stop, BLOCK_ROWS)
         for first in firsts:
             if first not in self._kept:

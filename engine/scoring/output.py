@@ -1,4 +1,4 @@
-"""A scored file on its way out: the rows as they were typed, in their order, with what the model adds."""
+"""A scored file on its way out: the rows as they were typed, with what the model adds."""
 
 import codecs
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,9 @@ BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell wou
 class Output:
     """The columns that are written for a batch: the file's own, then the prediction and each class's share.
 
-    `numbered` puts each row's number first. A `ranking` adds each row's rank, and `reasons` adds its own columns.
+    `numbered` puts each row's number first. A `ranking` adds each row's rank, and `reasons` adds its own columns,
+    for the rows at the positions in its index. With `is_ranked`, the rows are in the ranking's order, and the columns
+    that a ranked list shows come first.
     If some rows cannot be read, the last columns give their `problem`, and any cells that they have too many.
     """
 
@@ -39,6 +41,7 @@ class Output:
     numbered: bool = False
     ranking: Ranking | None = None
     reasons: pd.DataFrame | None = None
+    is_ranked: bool = False
 
     @property
     def _wanted(self) -> list[str]:
@@ -60,9 +63,22 @@ class Output:
         return unused_names(self._wanted, self.batch.typed.column_names)
 
     @cached_property
+    def _number(self) -> list[str]:
+        return unused_names([ROW_NUMBER], self.batch.typed.column_names) if self.numbered else []
+
+    @cached_property
+    def _in_file_order(self) -> list[str]:
+        return [*self._number, *self.batch.typed.column_names, *self.added]
+
+    @cached_property
     def names(self) -> list[str]:
-        number = unused_names([ROW_NUMBER], self.batch.typed.column_names) if self.numbered else []
-        return [*number, *self.batch.typed.column_names, *self.added]
+        if not (self.is_ranked and self.ranking):
+            return self._in_file_order
+        batch, given = self.batch, dict(zip(self._wanted, self.added, strict=True))
+        share = share_names(batch.predictor.target.labels.tolist())[self.ranking.positive]
+        first = [given[RANK], *self._number, batch.table.identifier, given[share], given[PREDICTION]]
+        first += [given.get(ACTUAL, batch.actual_column), *map(given.get, () if self.reasons is None else self.reasons)]
+        return list(dict.fromkeys(filter(None, [*first, *self._in_file_order])))
 
     @property
     def notes(self) -> list[str]:
@@ -87,7 +103,7 @@ class Output:
         if self.batch.actual is not None:
             texts[self.added[0]] = pa.array(self.batch.actual.astype("str"))
         if self.reasons is not None:
-            texts |= {name: pa.array(column) for name, column in self.reasons.items()}
+            texts |= {name: pa.array(column) for name, column in self._reasons(slice(None)).items()}
         numbers = self.batch.numbers
         if unanswered := self.batch.unanswered:
             numbers = np.r_[numbers, [row.index + 1 for row in unanswered]]
@@ -127,34 +143,39 @@ class Output:
 
     def _blocks(self, progress: Progress | None) -> Iterator[tuple[np.ndarray, pa.Table]]:
         """The file in pieces, so that memory does not grow with its length. Each has its rows' indices in the table."""
-        n_rows, step = self.batch.n_rows, max(1, BLOCK_CELLS // len(self.names))
+        batch, n_rows, step = self.batch, self.batch.n_rows, max(1, BLOCK_CELLS // len(self.names))
         for start in range(0, n_rows, step):
-            rows = slice(start, min(start + step, n_rows))
-            number = [pa.array(self.batch.numbers[rows])] if self.numbered else []
-            columns = [*number, *self.batch.typed[rows].columns, *as_block(self._answers(rows)).columns]
-            columns += [pa.nulls(rows.stop - start, pa.string())] * (len(self.names) - len(columns))
-            yield self._with_unanswered(rows, pa.table(columns, names=self.names))
+            span = slice(start, min(start + step, n_rows))
+            rows = self.ranking.order[span] if self.is_ranked and self.ranking else span
+            typed = batch.typed[rows] if isinstance(rows, slice) else batch.typed.take(rows)
+            number = [pa.array(batch.numbers[rows])] if self.numbered else []
+            columns = [*number, *typed.columns, *as_block(self._answers(rows)).columns]
+            columns += [pa.nulls(span.stop - start, pa.string())] * (len(self.names) - len(columns))
+            block = pa.table(columns, names=self._in_file_order).select(self.names)
+            yield self._with_unanswered(span, batch.numbers[rows] - 1, block)
             if progress:
-                progress(rows.stop, n_rows)
+                progress(span.stop, n_rows)
 
-    def _with_unanswered(self, rows: slice, block: pa.Table) -> tuple[np.ndarray, pa.Table]:
-        """Put the rows without answers back among a stretch of the others."""
-        batch = self.batch
-        indices = batch.numbers[rows] - 1
-        first, end = indices[0] if rows.start else 0, batch.numbers[rows.stop] - 1 if rows.stop < batch.n_rows else inf
+    def _with_unanswered(self, span: slice, indices: np.ndarray, block: pa.Table) -> tuple[np.ndarray, pa.Table]:
+        """Put the rows without answers back among a stretch of the others, or after the last of a ranked list."""
+        batch, is_last = self.batch, span.stop == self.batch.n_rows
+        if self.is_ranked:
+            first, end = 0, inf if is_last else 0
+        else:
+            first, end = indices[0] if span.start else 0, inf if is_last else batch.numbers[span.stop] - 1
         if not (unanswered := [row for row in batch.unanswered if first <= row.index < end]):
             return indices, block
         problem, names = self.added[self._wanted.index(PROBLEM)], self._cell_names
         records = [
-            ({self.names[0]: row.index + 1} if self.numbered else {})
+            dict.fromkeys(self._number, row.index + 1)
             | {problem: row.reason, **dict(zip(names, row.cells, strict=False))}
             for row in unanswered
         ]
         indices = np.r_[indices, [row.index for row in unanswered]]
-        order = np.argsort(indices)
+        order = np.arange(len(indices)) if self.is_ranked else np.argsort(indices)
         return indices[order], pa.concat_tables([block, pa.Table.from_pylist(records, block.schema)]).take(order)
 
-    def _answers(self, rows: slice) -> pd.DataFrame:
+    def _answers(self, rows: slice | np.ndarray) -> pd.DataFrame:
         shares, target = self.batch.shares(rows), self.batch.predictor.target
         answers = pd.DataFrame(shares)
         answers.insert(0, PREDICTION, target.labels[target.answer(shares)])
@@ -162,9 +183,11 @@ class Output:
             answers.insert(0, ACTUAL, self.batch.actual.iloc[rows].to_numpy())
         if self.ranking:
             answers[RANK] = self.ranking.ranks[rows]
-        if self.reasons is None:
-            return answers
-        return pd.concat([answers, self.reasons.iloc[rows].reset_index(drop=True)], axis=1)
+        return answers if self.reasons is None else pd.concat([answers, self._reasons(rows)], axis=1)
+
+    def _reasons(self, rows: slice | np.ndarray) -> pd.DataFrame:
+        assert self.reasons is not None
+        return self.reasons.reindex(np.arange(self.batch.n_rows)[rows], fill_value="").reset_index(drop=True)
 
 
 def check_scores_workbook(table: Table, classes: Iterable[Any]) -> None:

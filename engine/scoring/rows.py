@@ -1,4 +1,4 @@
-"""Single rows and labelled rows: a model's prediction for one, finding one, and reading a file of known classes."""
+"""Single rows and labelled rows: a model's prediction for one, and reading a file of known classes."""
 
 from dataclasses import dataclass, replace
 
@@ -44,22 +44,6 @@ def predict_row(predictor: Predictor, row: pd.DataFrame) -> RowPrediction:
 def supports(predictor: Predictor, X: pd.DataFrame) -> Array | None:
     """For a single tree, the training rows behind each row's shares. A forest's shares rest on many nodes."""
     return None if predictor.model.is_forest else predictor.model.tree.n_rows[predictor.stops(X)]
-
-
-def search_rows(sought: str, numbers: np.ndarray, identifiers: pd.Series | None) -> np.ndarray:
-    """How well each row fits: 0 for not at all.
-
-    From the best down: its identifier is the text; is the text in another case; its number is; its identifier holds it.
-    """
-    sought, fit = sought.strip(), np.zeros(len(numbers), np.int8)
-    if (digits := sought.replace(",", "")).isdecimal() and len(digits) < 16:
-        fit[numbers == int(digits)] = 2
-    if identifiers is not None:
-        folded = identifiers.str.lower()
-        fit = np.maximum(fit, folded.str.contains(sought.lower(), regex=False).to_numpy(bool))
-        fit[(folded == sought.lower()).to_numpy(bool)] = 3
-        fit[(identifiers == sought).to_numpy(bool)] = 4
-    return fit
 
 
 def labelled_rows(model: FittedModel, table: Table, target: str) -> tuple[Rows, list[str]]:

@@ -34,12 +34,10 @@ def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_li
     visitor.open("predict", sample="penguins", task="export", voting="entropy").click("Forest", "radio")
     model, report = (download(visitor, label, tmp_path) for label in ("Model", "Report"))
     visitor.click("Who comes first", "radio").upload(rows).click("Download")
-    for option in ("Add the rank", "Add the top reasons"):
-        visitor.page.get_by_text(option).click()
-        visitor.idle()
+    visitor.click("All", "radio")
     predictions = download(visitor, "CSV", tmp_path)
 
-    printed = CliRunner().invoke(main, ["predict", str(model), str(rows), "--rank", "--reasons", "3"]).stdout
+    printed = CliRunner().invoke(main, ["predict", str(model), str(rows), "--sort", "--reasons", "3"]).stdout
     assert pd.read_csv(StringIO(printed)).equals(pd.read_csv(predictions).drop(columns="row"))
     assert (pd.read_csv(predictions).eval("prediction == species")).mean() > 0.95
     visitor.page.goto(report.as_uri())

@@ -4,9 +4,9 @@ import threading
 
 import pytest
 
-from dashboard.background import time_left
 from dashboard.state.jobs import Job, Jobs
 from engine.threads import in_threads
+from engine.wording import time_left
 
 
 @pytest.mark.skipif(sys.platform != "linux" or os.nice(0) == 19, reason="needs a priority a thread, with room to drop")

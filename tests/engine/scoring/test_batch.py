@@ -13,7 +13,7 @@ from engine.evaluation import matrix_of
 from engine.models import Predictor, read_for
 from engine.preparation import prepare, suggest_recipe
 from engine.reading import ReadingSettings
-from engine.scoring import Batch, Output, answered_rows, labelled_rows, output, search_rows, spreadsheet, to_csv
+from engine.scoring import Batch, Output, RowSearch, answered_rows, labelled_rows, output, spreadsheet, to_csv
 from engine.scoring import batch as batches
 from tests.engine.generated import predictor_of, reading_like, tables, tree_options
 
@@ -193,9 +193,20 @@ def test_rows_are_ranked_found_and_written_with_one_walk(football, monkeypatch):
     assert (ranking.ranks.tolist(), ranking.n_flagged) == ([7, 4, 1, 8, 5, 2, 9, 6, 3], 3)
     assert csv_of(batch, ranking=ranking).splitlines()[3] == "C-30,Rain,Hot,High,Weak,Yes,0.0,1.0,1"
     assert np.array_equal(batch.shares(slice(3, 9)), expected) and walked == [4, 4, 1]
-    fits = [search_rows(text, batch.numbers, batch.identifiers) for text in ("c-2", " 3", "(")]
-    assert [batch.numbers[fit > 0].tolist() for fit in fits] == [[2], [3], []]
-    assert search_rows("a1", np.arange(4), pd.Series(["a10", "A1", "a1", "b"])).tolist() == [1, 3, 4, 0]
+    reasons = batch.reasons(ranking.order[:1], 1, most=1)
+    assert csv_of(batch, numbered=True, ranking=ranking, reasons=reasons, is_ranked=True).splitlines()[:3] == [
+        "rank,row,id,share_Yes,prediction,reason_1,Outlook,Temperature,Humidity,Wind,share_No",
+        f"1,3,C-30,1.0,Yes,{reasons.iloc[0, 0]},Rain,Hot,High,Weak,0.0",
+        "2,6,C-60,1.0,Yes,,Rain,Hot,High,Weak,0.0",
+    ]
+    assert (ranking.leading(1) + 1).tolist() == [3, 6, 9] and (ranking.leading(4) + 1).tolist() == [3, 6, 9, 2]
+
+
+def test_every_identifier_column_is_searched_and_whole_matches_come_first():
+    search = RowSearch.of(read_table(BytesIO(b"id,Tag No,x\na10,3,1\nA1,7,1\na1,7,2\nb,31,2\n")))
+    assert search.find(" a1").to_records().tolist() == [(2, "id", True), (3, "id", True), (1, "id", False)]
+    assert search.find("3").to_records().tolist() == [(1, "Tag No", True), (3, "", True), (4, "Tag No", False)]
+    assert search.find("(").empty and search.find("9" * 5000).empty
 
 
 def test_dropped_empty_rows_are_named(football):
@@ -242,6 +253,8 @@ def test_a_row_that_cannot_be_read_is_named_and_keeps_its_cells_but_gets_no_answ
         "4,Bob,45,30000,yes,0.0,1.0,1,,",
         "5,Cy,28,25000,yes,0.0,1.0,2,,",
     ]
+    ranked = pd.read_csv(StringIO(csv_of(batch, numbered=True, ranking=batch.ranking(1), is_ranked=True)))
+    assert ranked["row"].tolist() == [4, 5, 2, 1, 3] and ranked["problem"].count() == 2
 
 
 def test_a_total_gets_no_answer_in_a_workbook_and_a_long_number_stays_text(lender):
