@@ -9,8 +9,8 @@ import numpy as np
 
 from engine import InputError
 from engine.metrics import fill
-from engine.rendering import description, tie_note
-from engine.scoring import MOST_REASONS, Batch, Output
+from engine.rendering import USUAL_REASONS, batch_reasons, description, tie_note
+from engine.scoring import Batch, Output
 from engine.wording import counted, quoted
 
 from .new_file import matching_advised, read_new_file
@@ -60,12 +60,12 @@ def predict(
     ranking = batch.ranking(index) if is_ranked else None
     output = Output(batch, ranking=ranking, is_ranked=sort)
     if is_workbook(out):
-        output.check_workbook(reasons or (MOST_REASONS if reasons_top else 0))
+        output.check_workbook(reasons or (USUAL_REASONS if reasons_top else 0))
     if reasons or reasons_top:
         positions = ranking.order[:reasons_top] if ranking else np.arange(batch.n_rows)
         explained = index if ranking else batch.predictor.target.positive
         with progress_line("Finding reasons") as progress:
-            output = replace(output, reasons=batch.reasons(positions, explained, progress, reasons))
+            output = replace(output, reasons=batch_reasons(batch, positions, explained, progress, reasons))
     note(output.notes)
     if out is None:
         # On a terminal, a progress line would get in among the rows.

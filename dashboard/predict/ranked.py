@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from engine.rendering import SMALL_LEAF, leaf_share, policy_text, score_sentences, tie_note
+from engine.rendering import SMALL_LEAF, batch_reasons, leaf_share, policy_text, score_sentences, tie_note
 from engine.scoring import Batch, Ranking, supports
 from engine.wording import counted, quoted
 
@@ -190,7 +190,7 @@ def _columns(
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     model, names, X = selected.model, _names(selected), batch.X.iloc[listed]
-    work = partial(batch.reasons, listed, ranking.positive)
+    work = partial(batch_reasons, batch, listed, ranking.positive)
     reasons = in_background(selected.workspace, "Finding the reasons", work, selected.scope, list_key, "rows")
     column, share = st.column_config, f"Share of {text.shortened(names[ranking.positive], 16)}"
     rows = pd.DataFrame({"why": "Explain", "rank": ranking.ranks[listed], "row": batch.numbers[listed]})

@@ -8,6 +8,7 @@ from io import BytesIO
 import numpy as np
 import streamlit as st
 
+from engine.rendering import batch_reasons
 from engine.scoring import TOP_ROWS, Batch, Output, Ranking
 
 from .. import text
@@ -60,7 +61,7 @@ def _output(selected: SelectedModel, batch: Batch, ranking: Ranking, key: Hashab
         return output
     if not is_open:
         return None
-    work = partial(batch.reasons, explained, ranking.positive)
+    work = partial(batch_reasons, batch, explained, ranking.positive)
     reasons = in_background(workspace, FINDING, work, selected.scope, (key, len(explained)), "rows")
     return None if reasons is None else replace(output, reasons=reasons)
 

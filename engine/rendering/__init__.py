@@ -15,6 +15,7 @@ from .caveats import (
 )
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
+from .listing import USUAL_REASONS, batch_reasons
 from .mistakes import MEASURE_TITLES, breakdown_texts, gap_sentence, interval_text, measure_text
 from .narration import judge_guess, table_notes, tell
 from .outline import description, outline_text, tree_html
@@ -48,6 +49,7 @@ __all__ = [
     "PICTURE_COLOURS",
     "ROUNDING",
     "SMALL_LEAF",
+    "USUAL_REASONS",
     "WORDS",
     "Equation",
     "ReportSource",
@@ -56,6 +58,7 @@ __all__ = [
     "Worksheet",
     "agreement_reason",
     "amount",
+    "batch_reasons",
     "branch_counts",
     "breakdown_texts",
     "candidate_lines",

@@ -1,6 +1,6 @@
 """A model at work on a new table: its predictions, ranked and written out."""
 
-from .batch import MOST_REASONS, TOP_ROWS, Batch, Ranking
+from .batch import TOP_ROWS, Batch, Ranking
 from .drift import drift_warnings
 from .output import Output, answered_rows, check_scores_workbook
 from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, supports
@@ -8,7 +8,6 @@ from .search import RowSearch
 from .spreadsheet import as_block, csv_block, to_csv
 
 __all__ = [
-    "MOST_REASONS",
     "TOP_ROWS",
     "Batch",
     "Output",

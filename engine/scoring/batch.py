@@ -12,14 +12,12 @@ import pyarrow as pa
 from ..models import Predictor, Voters, matched_for, unanswered_notes
 from ..preparation import Dataset, Rows, class_labels
 from ..reading import Table, UnreadableRow
-from ..rendering import top_reasons
 from ..threads import Progress
 from ..wording import Note, category_text, counted, quoted
 from .drift import drift_warnings
 from .recognition import voters_of_file, voters_of_own_rows
 
 TOP_ROWS = 100  # these get reasons unasked, as flagged rows do
-MOST_REASONS = 3
 BLOCK_ROWS = 100_000
 MOST_SHARES_KEPT = 20_000_000
 TIE_DIGITS = 12  # shares that differ only in how their votes were added up rank as equal
@@ -181,16 +179,6 @@ class Batch:
 
     def _outputs(self, rows: slice | np.ndarray) -> np.ndarray:
         return self.predictor.outputs(self.X.iloc[rows], self.voters_at(rows))
-
-    def reasons(
-        self, positions: np.ndarray, index: int | None, progress: Progress | None = None, most: int | None = None
-    ) -> pd.DataFrame:
-        """Return some rows' `top_reasons`, by their positions."""
-        n_reasons = most or min(MOST_REASONS, len(self.predictor.schema.columns))
-        found = top_reasons(
-            self.predictor, self.X.iloc[positions], n_reasons, index, progress, self.voters_at(positions)
-        )
-        return found.set_axis(positions)
 
     def shares(self, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
         """Rows by classes, for some of the rows. The trees are walked once, unless the shares are too many."""

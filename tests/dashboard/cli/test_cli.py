@@ -281,7 +281,7 @@ def test_escapes_and_line_breaks_in_a_table_stay_text(monkeypatch, capsysbinary)
 @pytest.mark.parametrize("line", ["predict forest birds.csv --reasons 3 --out x.xlsx", f"{TRAIN} --scores x.xlsx"])
 def test_too_large_a_workbook_is_refused_before_the_work(line, monkeypatch):
     monkeypatch.setattr("engine.scoring.spreadsheet.MOST_WORKBOOK_CELLS", 344 * (12 if "train" in line else 15))
-    monkeypatch.setattr("engine.scoring.batch.top_reasons", None)
+    monkeypatch.setattr("dashboard.cli.predict.batch_reasons", None)
     monkeypatch.setattr("dashboard.cli.train.train_forest", None)
     assert "A workbook may have" in run(line, status=1).stderr
 

@@ -13,6 +13,7 @@ from engine.evaluation import matrix_of
 from engine.models import Predictor, read_for
 from engine.preparation import prepare, suggest_recipe
 from engine.reading import ReadingSettings
+from engine.rendering import batch_reasons
 from engine.scoring import Batch, Output, RowSearch, answered_rows, labelled_rows, output, spreadsheet, to_csv
 from engine.scoring import batch as batches
 from tests.engine.generated import predictor_of, reading_like, tables, tree_options
@@ -193,7 +194,7 @@ def test_rows_are_ranked_found_and_written_with_one_walk(football, monkeypatch):
     assert (ranking.ranks.tolist(), ranking.n_flagged) == ([7, 4, 1, 8, 5, 2, 9, 6, 3], 3)
     assert csv_of(batch, ranking=ranking).splitlines()[3] == "C-30,Rain,Hot,High,Weak,Yes,0.0,1.0,1"
     assert np.array_equal(batch.shares(slice(3, 9)), expected) and walked == [4, 4, 1]
-    reasons = batch.reasons(ranking.order[:1], 1, most=1)
+    reasons = batch_reasons(batch, ranking.order[:1], 1, most=1)
     assert csv_of(batch, numbered=True, ranking=ranking, reasons=reasons, is_ranked=True).splitlines()[:3] == [
         "rank,row,id,share_Yes,prediction,reason_1,Outlook,Temperature,Humidity,Wind,share_No",
         f"1,3,C-30,1.0,Yes,{reasons.iloc[0, 0]},Rain,Hot,High,Weak,0.0",
