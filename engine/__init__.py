@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .errors import InputError
-    from .estimators import ForestClassifier, ID3Classifier, compare_voting, load_model, save_model
+    from .estimators import (
+        ForestClassifier,
+        ForestRegressor,
+        ID3Classifier,
+        TreeRegressor,
+        compare_voting,
+        load_model,
+        save_model,
+    )
     from .explaining import entropy, information_gain
     from .metrics import ConfusionMatrix
     from .models import tally
@@ -19,8 +27,10 @@ if TYPE_CHECKING:
 __all__ = [
     "ConfusionMatrix",
     "ForestClassifier",
+    "ForestRegressor",
     "ID3Classifier",
     "InputError",
+    "TreeRegressor",
     "check_table",
     "compare_voting",
     "entropy",
@@ -37,8 +47,10 @@ __all__ = [
 _HOMES = {
     "ConfusionMatrix": "metrics",
     "ForestClassifier": "estimators",
+    "ForestRegressor": "estimators",
     "ID3Classifier": "estimators",
     "InputError": "errors",
+    "TreeRegressor": "estimators",
     "check_table": "pitfalls",
     "compare_voting": "estimators",
     "entropy": "explaining",

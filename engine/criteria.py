@@ -15,7 +15,10 @@ from .checks import check_choice
 
 @dataclass(frozen=True)
 class Impurity:
-    """A measure of how mixed some rows' classes are: the sum of one term for each class's share."""
+    """A measure of how much some rows' targets differ.
+
+    It is the sum of a term for each class's share. For a number, it is the mean of a term for each row's deviation.
+    """
 
     name: str
     word: str  # its name within a line of figures
@@ -67,6 +70,17 @@ GINI = Impurity(
     letter="G",
     unit="",
     term=_gini_term,
+    is_quadratic=True,
+)
+VARIANCE = Impurity(
+    name="Variance",
+    word="variance",
+    remainder="Conditional variance",
+    split_name="Split Gini",
+    columns=("conditional_variance", "variance_reduction", "split_gini", "variance_ratio"),
+    letter="V",
+    unit="",
+    term=np.square,
     is_quadratic=True,
 )
 
@@ -136,12 +150,23 @@ CRITERIA = {
     )
 }
 DEFAULT_CRITERION = next(iter(CRITERIA))
+VARIANCE_REDUCTION = Criterion(
+    name="variance",
+    label="Variance reduction",
+    impurity=VARIANCE,
+    achievement="lowers the variance by {}",
+    task="work out the variance, then each column's conditional variance and reduction. "
+    "Choose the column that lowers it the most.",
+    aliases=("squared_error",),
+)
+NUMBER_CRITERIA = {VARIANCE_REDUCTION.name: VARIANCE_REDUCTION}
 CATEGORICAL_SPLITS = ("multiway", "binary")
 
 
-def criterion_named(name: Any) -> Criterion:
-    """Return the criterion with this name or alias."""
-    for criterion in CRITERIA.values():
+def criterion_named(name: Any, criteria: dict[str, Criterion] | None = None) -> Criterion:
+    """Return the criterion with this name or alias, among some or all."""
+    criteria = criteria or CRITERIA | NUMBER_CRITERIA
+    for criterion in criteria.values():
         if isinstance(name, str) and name in criterion.aliases:
             return criterion
-    return CRITERIA[check_choice("criterion", name, CRITERIA)]
+    return criteria[check_choice("criterion", name, criteria)]

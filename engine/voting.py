@@ -1,4 +1,4 @@
-"""The voting rules. Menus, links, flags, charts and checks all list them from `VOTING_RULES`.
+"""The voting rules. Menus, links, flags, charts and checks all list them from a target's `rules`.
 
 Under any rule, a row's total is the sum over the trees of the tree's weight times the values of the row's node.
 Nothing slow is imported here, so that the command line can name the rules at once.
@@ -7,7 +7,7 @@ Nothing slow is imported here, so that the command line can name the rules at on
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from .checks import check_choice
@@ -25,6 +25,9 @@ class Scores(Protocol):
     @property
     def information(self) -> Array: ...
 
+    @property
+    def precision(self) -> Array: ...
+
 
 @dataclass(frozen=True)
 class VotingRule:
@@ -37,8 +40,12 @@ class VotingRule:
     symbol: str
     # The score of each tree that becomes its weight. Without one, every tree weighs 1.
     score: Callable[[Scores], Array] | None = None
-    # The table of node values that is added up: a whole vote, the class shares, or those shrunk by `smoothing_`.
-    values: Literal["votes", "shares", "smoothed shares"] = "votes"
+    # The table of node values that is added up: a whole vote, the class shares or the mean, or those smoothed.
+    values: Literal["votes", "shares", "smoothed shares", "means", "smoothed means"] = "votes"
+
+    @property
+    def is_smoothed(self) -> bool:
+        return self.values.startswith("smoothed")
 
     @property
     def title(self) -> str:
@@ -81,7 +88,27 @@ SMOOTHED = VotingRule(
 
 VOTING_RULES = {rule.name: rule for rule in (MAJORITY, PERFORMANCE, ENTROPY, SOFT, SMOOTHED)}
 
+# The rules for a numeric target. Each looks as its counterpart for classes does.
+EQUAL = replace(MAJORITY, name="equal", meaning="The answer is the plain mean of the trees' answers.", values="means")
+AVERAGING_RULES = {
+    rule.name: rule
+    for rule in (
+        EQUAL,
+        replace(
+            PERFORMANCE,
+            meaning="A tree's answer counts as much as 1 over its mean squared error.",
+            score=lambda scores: scores.precision,
+            values="means",
+        ),
+        replace(
+            SMOOTHED,
+            meaning="The trees count equally, and each trusts a small leaf less than the larger groups above it.",
+            values="smoothed means",
+        ),
+    )
+}
 
-def voting_rule(name: object) -> VotingRule:
+
+def voting_rule(name: object, rules: dict[str, VotingRule]) -> VotingRule:
     """The rule of this name. Any other name is an error."""
-    return VOTING_RULES[check_choice("voting", name, VOTING_RULES)]
+    return rules[check_choice("voting", name, rules)]

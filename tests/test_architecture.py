@@ -27,7 +27,14 @@ PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
 # Each imports only from those before it. The page lists the rest, in order.
 BASICS = ["errors", "arrays", "wording", "checks", "threads", "display", "criteria", "voting"]
 LAYERS = BASICS + re.findall(r"^\| `(\w+)` \|", PAGE.split("## Four rules")[0], re.MULTILINE)
-KERNEL_USERS = ("engine/kernels", "engine/encoding", "engine/splitters", "engine/trees", "engine/warmup")
+KERNEL_USERS = (
+    "engine/kernels",
+    "engine/encoding",
+    "engine/splitters",
+    "engine/targets",
+    "engine/trees",
+    "engine/warmup",
+)
 USER_INTERFACE = {"streamlit", "starlette", "plotly", "click", "dashboard"}
 PEERS = ("sklearn.tree", "sklearn.ensemble")
 X, y = learnable(n_rows=60)

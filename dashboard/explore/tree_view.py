@@ -94,7 +94,7 @@ class TreeView:
 
     @property
     def view(self) -> View:
-        shaded_by = self.tree.classes.tolist().index(self.positive.value) if self.is_shaded.value else None
+        shaded_by = self.tree.classes.labels.tolist().index(self.positive.value) if self.is_shaded.value else None
         return View(
             self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, target=self.target
         )
@@ -102,7 +102,7 @@ class TreeView:
 
 def _among_classes(choice: Choice[Any], tree: Tree) -> Choice[Any]:
     """A class that only held-out rows have is in no leaf."""
-    classes = tree.classes.tolist()
+    classes = tree.classes.labels.tolist()
     return Choice(choice.name, lambda: choice.value if choice.value in classes else classes[-1], choice.set)
 
 
@@ -115,7 +115,7 @@ def size(tree: Tree) -> str:
 
 
 def shading(explored: TreeView) -> None:
-    class_picker(explored.positive, explored.tree.classes.tolist())
+    class_picker(explored.positive, explored.tree.classes.labels.tolist())
     st.toggle("Shade by its rate", **explored.is_shaded.bind())
 
 

@@ -53,7 +53,7 @@ def _shares(model: FittedModel, node: int) -> str:
     index = int(tree.predictions[node]) if model.target.cutoff is None else model.positive
     share, n_rows = float(tree.values(SHARES, [node])[0, index]), int(tree.n_rows[node])
     has = leaf_share(share, n_rows, tree.is_weighted)
-    return text.markdown(f"{quoted(tree.classes[index])} has {has} there. {small_leaf_note(share, n_rows)}")
+    return text.markdown(f"{quoted(tree.classes.labels[index])} has {has} there. {small_leaf_note(share, n_rows)}")
 
 
 def _steps(model: FittedModel, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:

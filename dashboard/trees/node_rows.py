@@ -54,7 +54,7 @@ def training_listing(workspace: Workspace, tree: Tree, node: int, most: int) -> 
     indices, n_distinct = explainer.rows_at(node, most), explainer.n_distinct(node)
     table, heading = _listing(workspace, workspace.dataset.training, indices), counted(n_distinct, "training row")
     if tree.growth.shuffled:
-        _prepend(table, "Shuffled label", tree.classes[explainer.labels[indices]])
+        _prepend(table, "Shuffled label", tree.classes.labels[explainer.labels[indices]])
     if tree.growth.seed is not None:
         heading += f", drawn {counted(tree.n_rows[node], 'time')} in all"
         _prepend(table, "Times drawn", explainer.repeats[indices])

@@ -1,7 +1,15 @@
 """The library's front door: scikit-learn estimators over the layers below. Nothing in the engine imports this."""
 
-from .forest import ForestClassifier
+from .forest import ForestClassifier, ForestRegressor
 from .functions import compare_voting, load_model, save_model
-from .tree import ID3Classifier
+from .tree import ID3Classifier, TreeRegressor
 
-__all__ = ["ForestClassifier", "ID3Classifier", "compare_voting", "load_model", "save_model"]
+__all__ = [
+    "ForestClassifier",
+    "ForestRegressor",
+    "ID3Classifier",
+    "TreeRegressor",
+    "compare_voting",
+    "load_model",
+    "save_model",
+]

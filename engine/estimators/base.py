@@ -4,21 +4,20 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import accuracy_score
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.metrics import accuracy_score, r2_score
 from sklearn.utils.validation import check_is_fitted
 
 from ..arrays import Array
+from ..criteria import CRITERIA, criterion_named
 from ..errors import InputError
 from ..explaining import importance
 from ..models import FittedModel, Predictor, rows_of_file
 from ..reading import Table
-from ..targets import Classes, Target, read_cutoff_option
+from ..targets import Classes, read_cutoff_option
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
-    cutoff: Any = None
-
+class Estimator(BaseEstimator):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
@@ -28,24 +27,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
     @classmethod
     def _around(cls, model: FittedModel) -> Self:
         """Return a fitted estimator for a model that was loaded, or that grew in a forest."""
-        return cls(**vars(model.options), cutoff=model.target.cutoff_option)._hold(model)
+        given = vars(model.options) | {"cutoff": getattr(model.target, "cutoff_option", None)}
+        return cls(**{name: given[name] for name in cls._get_param_names()})._hold(model)
 
     def _options(self) -> dict[str, Any]:
         return {name: value for name, value in self.get_params(deep=False).items() if name != "cutoff"}
 
     def _hold(self, model: FittedModel) -> Self:
-        self.model_, self.classes_, self.n_features_in_ = model, model.target.labels, len(model.schema.columns)
+        self.model_, self.n_features_in_ = model, len(model.schema.columns)
         return self
 
-    def _check_cutoff(self, y: Any) -> None:
-        """Refuse a mistaken cut-off before a fit, unless a meta-estimator may have encoded the labels.
-
-        Those mostly want only the shares, which no cut-off changes.
-        """
-        if self.cutoff is not None:
-            read_cutoff_option(self.cutoff)
-            if not _looks_encoded(target := Classes.learn(y, None)[0]):
-                target.with_cutoff_option(self.cutoff)
+    def _check_arguments(self, y: Any) -> None:
+        """Refuse, before a fit, what the options themselves do not."""
 
     def _model(self) -> FittedModel:
         """Return the fitted model, under those of the estimator's options that need no new fit, except the cut-off."""
@@ -57,13 +50,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return Predictor.of(self._model(), voting)
 
     def _predictor(self, voting: str | None = None) -> Predictor:
-        predictor = self._shares(voting)
-        try:
-            return predictor.with_target(predictor.target.with_cutoff_option(self.cutoff))
-        except InputError as error:
-            if not _looks_encoded(predictor.target):
-                raise
-            raise InputError(f"{error} Inside a VotingClassifier or the like, a class goes by its number.") from None
+        return self._shares(voting)
 
     @property
     def feature_names_in_(self) -> Array:
@@ -81,8 +68,9 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._model().importances()
 
     def importance(self, X: Any, y: Any) -> pd.DataFrame:
-        """Return a row a column: the rise in Brier `loss` when it is shuffled, with a 95% interval, `low` to `high`.
+        """Return a row a column: the rise in `loss` when it is shuffled, with a 95% interval, `low` to `high`.
 
+        The loss is the Brier score or the squared error.
         Give rows that the model did not learn from. A column whose `low` is not above 0 is not shown to help, and comes
         after those that are.
         """
@@ -103,6 +91,35 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """
         return rows_of_file(self._model(), source, **options)
 
+
+class Classifier(ClassifierMixin, Estimator):
+    criterion: str
+    cutoff: Any = None
+
+    def _hold(self, model: FittedModel) -> Self:
+        self.classes_ = model.classes.labels
+        return super()._hold(model)
+
+    def _check_arguments(self, y: Any) -> None:
+        """Refuse a mistaken cut-off before a fit, unless a meta-estimator may have encoded the labels.
+
+        Those mostly want only the shares, which no cut-off changes.
+        """
+        criterion_named(self.criterion, CRITERIA)
+        if self.cutoff is not None:
+            read_cutoff_option(self.cutoff)
+            if not _looks_encoded(target := Classes.learn(y, None)[0]):
+                target.with_cutoff_option(self.cutoff)
+
+    def _predictor(self, voting: str | None = None) -> Predictor:
+        predictor = self._shares(voting)
+        try:
+            return predictor.with_target(predictor.classes.with_cutoff_option(self.cutoff))
+        except InputError as error:
+            if not _looks_encoded(predictor.classes):
+                raise
+            raise InputError(f"{error} Inside a VotingClassifier or the like, a class goes by its number.") from None
+
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy. Unlike scikit-learn's own, it takes any labels that `fit` does, such as intervals."""
         predictor = self._predictor()
@@ -113,5 +130,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return float(accuracy_score(actual, answers, sample_weight=sample_weight))
 
 
-def _looks_encoded(target: Target) -> bool:
+class Regressor(RegressorMixin, Estimator):
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R²: the share of the squared error of always answering these rows' mean that the model removes."""
+        predictor = self._predictor()
+        estimates = predictor.predict(X)
+        return float(r2_score(predictor.target.encode(y, len(estimates)), estimates, sample_weight=sample_weight))
+
+
+def _looks_encoded(target: Classes) -> bool:
     return target.labels.dtype.kind in "iu" and target.labels.tolist() == list(range(len(target)))

@@ -7,22 +7,29 @@ from ..errors import InputError
 from ..evaluation import VotingComparison, compare_rules, voting_results
 from ..models import FittedModel
 from ..storage import read_model, write_model
-from .base import Classifier
-from .forest import ForestClassifier
-from .tree import ID3Classifier
+from .base import Estimator
+from .forest import Forest, ForestClassifier, ForestRegressor
+from .tree import ID3Classifier, TreeRegressor
+
+_ESTIMATORS: dict[tuple[str, str], type[Estimator]] = {
+    ("tree", "classes"): ID3Classifier,
+    ("forest", "classes"): ForestClassifier,
+    ("tree", "number"): TreeRegressor,
+    ("forest", "number"): ForestRegressor,
+}
 
 
-def compare_voting(forest: ForestClassifier, X: Any, y: Any) -> VotingComparison:
+def compare_voting(forest: Forest, X: Any, y: Any) -> VotingComparison:
     """Score every voting rule on rows that the forest did not learn from: `scores`, `intervals` and a `verdict`."""
-    if not isinstance(forest, ForestClassifier):
-        raise InputError(f"Only a ForestClassifier has voting rules to compare, and this is {type(forest).__name__}.")
+    if not isinstance(forest, Forest):
+        raise InputError(f"Only a forest has voting rules to compare, and this is {type(forest).__name__}.")
     return compare_rules(voting_results(forest._predictor(), X, y))
 
 
-def save_model(model: Classifier, path: str | os.PathLike | IO[bytes]) -> None:
+def save_model(model: Estimator, path: str | os.PathLike | IO[bytes]) -> None:
     """Write a fitted tree or forest to a path or a binary file. A failed write leaves the path's old file whole."""
-    if not isinstance(model, Classifier) or not hasattr(model, "model_"):
-        raise InputError("Only a fitted ID3Classifier or ForestClassifier can be saved.")
+    if not isinstance(model, Estimator) or not hasattr(model, "model_"):
+        raise InputError("Only a fitted Glasswood tree or forest can be saved.")
     write_model(model._predictor().model, path)
 
 
@@ -32,4 +39,4 @@ def load_model(path: str | os.PathLike | IO[bytes]) -> Any:
 
 
 def as_estimator(model: FittedModel) -> Any:
-    return (ForestClassifier if model.is_forest else ID3Classifier)._around(model)
+    return _ESTIMATORS[model.kind, model.target.kind]._around(model)

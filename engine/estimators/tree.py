@@ -1,5 +1,6 @@
-"""The single tree, as a scikit-learn estimator."""
+"""The single trees, as scikit-learn estimators."""
 
+from abc import abstractmethod
 from typing import Any, Self
 
 import numpy as np
@@ -14,10 +15,92 @@ from ..splitters import splitter_for
 from ..threads import Progress
 from ..trees import Tree
 from ..trees.sizing import Sizing
-from .base import Classifier
+from .base import Classifier, Estimator, Regressor
+
+_NUMBERS = TreeOptions.for_numbers()
 
 
-class ID3Classifier(Classifier):
+class SingleTree(Estimator):
+    """What the two kinds of tree share."""
+
+    @abstractmethod
+    def _tree_options(self) -> TreeOptions: ...
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None) -> Self:
+        """Grow the tree. X may hold numbers, text, categories, booleans and missing values.
+
+        The folds of "auto" keep rows with the same value of `groups` together, or look only forwards in `time`.
+        """
+        self._check_arguments(y)
+        X, schema = learn_frame(as_frame(X))
+        splitter = splitter_for(len(X), groups, time)
+        return self._hold(fit_tree(X, y, self._tree_options(), sample_weight, splitter=splitter, schema=schema))
+
+    @property
+    def tree_(self) -> Tree:
+        return self._model().tree
+
+    @property
+    def sizing_(self) -> Sizing | None:
+        """What cross-validation found, after a fit with `max_leaf_nodes="auto"`."""
+        return self._model().sizing
+
+    @property
+    def n_leaves_(self) -> int:
+        """The number of leaves."""
+        return self.tree_.n_leaves
+
+    def apply(self, X: Any) -> Array:
+        """The node at which each row stops: a leaf, or a split that has no branch for the row's category."""
+        return self._shares().stops(X).astype(np.intp)
+
+    def predict(self, X: Any) -> Array:
+        """Each row's class, or the mean of the node at which it stops."""
+        return self._predictor().predict(X)
+
+    def nodes(self) -> pd.DataFrame:
+        """A row a node, breadth first. The root is node 0."""
+        return node_table(self.tree_)
+
+    def gain_table(
+        self, X: Any, y: Any, node: int = 0, sample_weight: Any = None, *, groups: Any = None, time: Any = None
+    ) -> pd.DataFrame:
+        """A row for each column that could split a node. The other arguments are those that were passed to `fit`."""
+        node, splitter = self.tree_.check(node), splitter_for(len(X := as_frame(X)), groups, time)
+        return Explainer(self.tree_, X, y, sample_weight, splitter).explain(node).gain_table()
+
+    def explain(self, X: Any, *, progress: Progress | None = None) -> Contributions:
+        """Each column's contribution to each row's class shares: exact Shapley values.
+
+        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
+        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+        """
+        return explain(self._shares(), X, progress)
+
+    def effect(self, X: Any, column: Any) -> pd.DataFrame:
+        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
+        return effect(self._shares(), X, column)
+
+    def to_dot(self) -> str:
+        """The whole tree in Graphviz's DOT language."""
+        return whole_dot(self._predictor())
+
+    def rules(self) -> pd.DataFrame:
+        """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
+        return rules(self.tree_, self._predictor().target)
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """Return what a notebook shows: a fitted tree's picture, or else scikit-learn's diagram."""
+        if not hasattr(self, "model_"):
+            return dict(super()._repr_mimebundle_(**options))
+        return {"text/plain": repr(self), "text/html": tree_html(self._predictor())}
+
+    def to_sql(self) -> str:
+        """One CASE expression that gives each row the answer that `predict` gives it."""
+        return to_sql(self._predictor())
+
+
+class ID3Classifier(Classifier, SingleTree):
     """A decision tree that can show the gain table behind each of its splits.
 
     Parameters
@@ -57,62 +140,12 @@ class ID3Classifier(Classifier):
         self.max_leaf_nodes = max_leaf_nodes
         self.cutoff = cutoff
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None) -> Self:
-        """Grow the tree. X may hold numbers, text, categories, booleans and missing values.
-
-        The folds of "auto" keep rows with the same value of `groups` together, or look only forwards in `time`.
-        """
-        self._check_cutoff(y)
-        X, schema = learn_frame(as_frame(X))
-        splitter = splitter_for(len(X), groups, time)
-        return self._hold(
-            fit_tree(X, y, TreeOptions(**self._options()), sample_weight, splitter=splitter, schema=schema)
-        )
-
-    @property
-    def tree_(self) -> Tree:
-        return self._model().tree
-
-    @property
-    def sizing_(self) -> Sizing | None:
-        """What cross-validation found, after a fit with `max_leaf_nodes="auto"`."""
-        return self._model().sizing
-
-    @property
-    def n_leaves_(self) -> int:
-        """The number of leaves."""
-        return self.tree_.n_leaves
-
-    def apply(self, X: Any) -> Array:
-        """The node at which each row stops: a leaf, or a split that has no branch for the row's category."""
-        return self._shares().stops(X).astype(np.intp)
-
-    def predict(self, X: Any) -> Array:
-        """Each row's class."""
-        return self._predictor().predict(X)
+    def _tree_options(self) -> TreeOptions:
+        return TreeOptions(**self._options())
 
     def predict_proba(self, X: Any) -> Array:
         """The class shares of the node at which each row stops, in the order of `classes_`."""
         return self._shares().outputs(X)
-
-    def nodes(self) -> pd.DataFrame:
-        """A row a node, breadth first. The root is node 0."""
-        return node_table(self.tree_)
-
-    def gain_table(
-        self, X: Any, y: Any, node: int = 0, sample_weight: Any = None, *, groups: Any = None, time: Any = None
-    ) -> pd.DataFrame:
-        """A row for each column that could split a node. The other arguments are those that were passed to `fit`."""
-        node, splitter = self.tree_.check(node), splitter_for(len(X := as_frame(X)), groups, time)
-        return Explainer(self.tree_, X, y, sample_weight, splitter).explain(node).gain_table()
-
-    def explain(self, X: Any, *, progress: Progress | None = None) -> Contributions:
-        """Each column's contribution to each row's class shares: exact Shapley values.
-
-        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
-        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
-        """
-        return explain(self._shares(), X, progress)
 
     def what_if(self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3) -> pd.DataFrame:
         """Changed copies of a one-row table that get another class, fewest changes first; empty if none is found.
@@ -122,18 +155,6 @@ class ID3Classifier(Classifier):
         """
         return what_if(self._predictor(), row, to, fixed, limit)
 
-    def effect(self, X: Any, column: Any) -> pd.DataFrame:
-        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
-        return effect(self._shares(), X, column)
-
-    def to_dot(self) -> str:
-        """The whole tree in Graphviz's DOT language."""
-        return whole_dot(self._predictor())
-
-    def rules(self) -> pd.DataFrame:
-        """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
-        return rules(self.tree_, self._predictor().target)
-
     def segments(self, X: Any, y: Any, positive: Any) -> pd.DataFrame:
         """Return a row a leaf, indexed by node, with how common the class `positive` is among these rows there.
 
@@ -142,12 +163,32 @@ class ID3Classifier(Classifier):
         """
         return segments(self.tree_, self._shares().frame(X), y, positive)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        """Return what a notebook shows: a fitted tree's picture, or else scikit-learn's diagram."""
-        if not hasattr(self, "model_"):
-            return dict(super()._repr_mimebundle_(**options))
-        return {"text/plain": repr(self), "text/html": tree_html(self._predictor())}
 
-    def to_sql(self) -> str:
-        """One CASE expression that gives each row the class that `predict` gives it."""
-        return to_sql(self._predictor())
+class TreeRegressor(Regressor, SingleTree):
+    """A tree that predicts a number. Each split lowers the variance the most, and each leaf answers with its mean.
+
+    Parameters
+    ----------
+    max_leaf_nodes : the most leaves, None for no limit, or "auto" to choose it by cross-validation (see `sizing_`)
+    min_gain : the least fall in variance worth a split, in the target's units squared
+
+    The other options are ID3Classifier's.
+    """
+
+    def __init__(
+        self,
+        *,
+        max_leaf_nodes: int | str | None = _NUMBERS.max_leaf_nodes,
+        categorical_split: str = _NUMBERS.categorical_split,
+        max_depth: int | None = TreeOptions.max_depth,
+        min_samples_leaf: int = TreeOptions.min_samples_leaf,
+        min_gain: float = TreeOptions.min_gain,
+    ) -> None:
+        self.max_leaf_nodes = max_leaf_nodes
+        self.categorical_split = categorical_split
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.min_gain = min_gain
+
+    def _tree_options(self) -> TreeOptions:
+        return TreeOptions.for_numbers(**self._options())

@@ -14,7 +14,6 @@ from ..arrays import Array
 from ..forests import OnTree
 from ..forests.bagging import spread_evenly
 from ..forests.scores import TreeScores
-from ..forests.smoothing import Smoothing
 from ..models import FittedModel, Predictor, fit_forest, map_blocks, totals_of
 from ..models.predictor import node_values
 from ..splitters import AT_RANDOM, Splitter
@@ -48,10 +47,11 @@ def grow_pair(
     for done, share in enumerate(missing):
         n_drawn = forest.tree.growth.n_drawn
         options = forest.forest_options(shuffled_share=share, max_features=n_drawn, voting=MAJORITY.name)
-        report, smoothing = stage(progress, done, len(missing)), Smoothing() if share else None  # only one is used
-        grown[share] = fit_forest(
-            X, y, options, progress=report, on_tree=on_tree, splitter=splitter, smoothing=smoothing
-        )
+        report, like = (
+            stage(progress, done, len(missing)),
+            forest.forest if share else None,
+        )  # only one smoothing is used
+        grown[share] = fit_forest(X, y, options, progress=report, on_tree=on_tree, splitter=splitter, like=like)
     return ForestPair(grown[0.0], grown[1.0])
 
 

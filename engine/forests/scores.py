@@ -1,7 +1,7 @@
 """How well the trees do on rows that they did not learn from, and the weights that follow."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,7 +9,8 @@ from scipy import sparse
 
 from ..arrays import TIE, Array
 from ..criteria import ENTROPY
-from ..trees import Block, EncodedTable, Ensemble
+from ..targets import Classes
+from ..trees import MEANS, Block, EncodedTable, Ensemble, NodeValues
 from ..trees.impurity import mutual_information
 from ..voting import VotingRule
 from .bagging import Bags
@@ -19,11 +20,22 @@ Source = Literal["validation", "out-of-bag"]
 
 @dataclass(frozen=True, eq=False)
 class TreeScores:
-    """A number a tree, from 0 to 1; NaN where it could not be measured."""
+    """A number a tree, NaN where it was not measured. Classes have the first two, from 0 to 1, and a number `error`."""
 
     source: Source
     accuracy: Array
     information: Array  # the share of the uncertainty about the class that the tree's answer removes
+    error: Array = field(default_factory=lambda: np.empty(0))  # the mean squared error
+
+    @classmethod
+    def of_errors(cls, source: Source, error: Array) -> Self:
+        return cls(source, np.full(len(error), np.nan), np.full(len(error), np.nan), error)
+
+    @property
+    def precision(self) -> Array:
+        """1 over each tree's error. A tree that made none counts as much as the best that made some."""
+        made_some = self.error > np.finfo(float).tiny * len(self.error) / TIE
+        return np.asarray(1 / np.maximum(self.error, self.error[made_some].min() if made_some.any() else 1.0))
 
     @classmethod
     def measure(cls, source: Source, votes: Iterable[Array], actual: Iterable[Array]) -> Self:
@@ -36,7 +48,9 @@ class TreeScores:
         if rule.score is None:
             return np.ones(len(self.accuracy))
         scores = rule.score(self)
-        measured, weights = ~np.isnan(scores), scores**power
+        measured = ~np.isnan(scores)
+        unit = scores[measured].max(initial=0) if len(self.error) else 1.0  # so that no power of a precision overflows
+        weights = (scores / (unit or 1.0)) ** power * unit
         if not weights[measured].any():
             return np.ones(len(scores))
         return np.where(measured, weights, weights[measured].mean())
@@ -60,17 +74,17 @@ class OutOfBag:
     """
 
     tree_scores: TreeScores
-    score: float  # the accuracy of majority voting; NaN if every row was in every bag
+    score: float  # the accuracy of majority voting, or the R² of smoothed voting; NaN if every row was in every bag
     n_left_out: int  # rows that were in every bag, and so are not in the score
     bags: Bags | None = None
-    totals: sparse.csr_array | None = None  # rows by classes. With many classes, few have a vote on any one row
+    totals: sparse.csr_array | None = None  # rows by totals. With many classes, few have a vote on any one row
 
 
 def measure_out_of_bag(
     ensemble: Ensemble, bags: Bags, table: EncodedTable, labels: Array, n_counted: int, n_jobs: int | None
 ) -> OutOfBag:
     """Score each tree, and majority voting, in one walk. `n_counted` is the number of rows that have any weight."""
-    small = _ballot_type(ensemble)
+    small, target = _ballot_type(ensemble), ensemble.trees[0].classes
 
     def vote(rows: slice, block: Block) -> tuple[list[Array], list[Array], int, int, sparse.csr_array]:
         asked, actual = bags.left_out(rows), labels[rows].astype(small)
@@ -81,7 +95,7 @@ def measure_out_of_bag(
             votes.append(cast.take(kept).astype(small))
             answers.append(actual.take(kept))
         scored = asked.any(axis=0)
-        n_right = np.count_nonzero(scored & ensemble.target.is_right(totals, actual))
+        n_right = np.count_nonzero(scored & target.is_right(totals, actual))
         return votes, answers, int(n_right), int(np.count_nonzero(scored)), sparse.csr_array(totals)
 
     blocks = ensemble.map_blocks(table, vote, n_jobs, keeps_ballots=True)
@@ -92,8 +106,15 @@ def measure_out_of_bag(
     return OutOfBag(scores, accuracy, n_counted - sum(n_scored), bags, sparse.vstack(totals, format="csr"))
 
 
-def collect_ballots(ensemble: Ensemble, table: EncodedTable, n_jobs: int | None) -> Array:
-    """Return trees by rows: the class that each tree gives each row."""
+def collect_ballots(ensemble: Ensemble, table: EncodedTable, n_jobs: int | None, values: NodeValues = MEANS) -> Array:
+    """Return trees by rows: the class that each tree gives each row, or its answer by these `values` of a number."""
+    if not isinstance(ensemble.target, Classes):
+
+        def answer(_: slice, block: Block) -> Array:
+            pairs = zip(ensemble.trees, ensemble.stops(block), strict=True)
+            return np.array([tree.values(values, stops)[:, 0] for tree, stops in pairs])
+
+        return np.hstack(table.map_blocks(answer, n_jobs, len(ensemble)))
     ballots = np.empty((len(ensemble), table.n_rows), _ballot_type(ensemble))
 
     def collect(rows: slice, block: Block) -> None:

@@ -7,18 +7,21 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
+from ..targets import Quantity
 from ..trees import SHARES, Block, Ensemble, Tree, smoothed
 from ..trees.training import Training
 from .bagging import Bags
 
 SMOOTHINGS = (0.0, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0)
+# A correction with nothing to learn needs to be smoothed away altogether.
+NUMBER_SMOOTHINGS = (*SMOOTHINGS, 1e3, 3e3, 1e4, 3e4, 1e5)
 # The choice is made on a sample of the rows, which is smaller where there are many trees or columns.
 MOST_ROWS, FEWEST_ROWS, MOST_CELLS = 4_000, 500, 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class RowSample:
-    """Some of a table's rows, each with its position, its class and its weight."""
+    """Some of a table's rows, each with its position, its encoded target and its weight."""
 
     X: pd.DataFrame
     positions: Array
@@ -63,7 +66,7 @@ class Smoothing:
     @property
     def value(self) -> float:
         if evidence := self._evidence:
-            self._value = first_lowest(smoothing_scores(*evidence)["brier"])
+            self._value = first_lowest(smoothing_scores(*evidence).iloc[:, 0])
             self._evidence = None
         return self._value
 
@@ -73,10 +76,13 @@ class Smoothing:
 
 
 def smoothing_scores(ensemble: Ensemble, bags: Bags | None, sample: RowSample, n_jobs: int | None) -> pd.DataFrame:
-    """A row for each smoothing: the sample's `brier` score and `accuracy`; NaN if no tree may answer any row.
+    """A row for each smoothing: the sample's `brier` score and `accuracy`, or for a number its squared `error`.
 
-    With `bags`, the rows are training rows, and each is answered by the trees that left it out.
+    They are NaN if no tree may answer any row. With `bags`, the rows are training rows, and each is answered
+    by the trees that left it out.
     """
+    if isinstance(ensemble.target, Quantity):
+        return _squared_errors(ensemble, bags, sample, n_jobs)
     target, tables = ensemble.target, [smoothed(smoothing) for smoothing in SMOOTHINGS]
     weights = np.ones((len(tables), len(ensemble)))
 
@@ -93,19 +99,36 @@ def smoothing_scores(ensemble: Ensemble, bags: Bags | None, sample: RowSample, n
     return pd.DataFrame(means, SMOOTHINGS, ["brier", "accuracy"])
 
 
+def _squared_errors(ensemble: Ensemble, bags: Bags | None, sample: RowSample, n_jobs: int | None) -> pd.DataFrame:
+    smoothings = np.array(NUMBER_SMOOTHINGS)
+
+    def answer(rows: slice, block: Block) -> Array:
+        asked = bags.left_out_at(sample.positions[rows]) if bags else np.ones((len(ensemble), len(block)), bool)
+        sums = np.zeros((len(block), len(smoothings)))
+        for index, is_asked in enumerate(asked):
+            ensemble.add_each_smoothing(index, block, np.flatnonzero(is_asked), smoothings, sums)
+        with np.errstate(invalid="ignore"):
+            return np.asarray(sums / asked.sum(axis=0)[:, None])
+
+    squares = (np.vstack(ensemble.read(sample.X).map_blocks(answer, n_jobs)) - sample.labels[:, None]) ** 2
+    is_scored = ~np.isnan(squares[:, 0])
+    means = np.average(squares[is_scored], axis=0, weights=sample.weights[is_scored]) if is_scored.any() else np.nan
+    return pd.DataFrame({"error": means}, NUMBER_SMOOTHINGS)
+
+
 def first_lowest(scores: pd.Series) -> float:
     """The label of the lowest score. A tie goes to the first, and so does having no score at all."""
-    return float((scores <= scores.min() + TIE).idxmax())
+    return float((scores <= scores.min() + TIE * scores.max()).idxmax())
 
 
 def smoothing_steps(tree: Tree, node: int, index: int, smoothing: float) -> pd.DataFrame:
-    """A row for each node from the root down to this one, about the class at `index`.
+    """A row for each node from the root down to this one, about the class at `index`, or a number at 0.
 
-    `weight` and `share` are the node's own. `kept` is the part of the change from its parent's share that counts,
-    and `value` is the smoothed share.
+    `weight` and `share`, which for a number is its mean, are the node's own. `kept` is the part of the change
+    from its parent's share that counts, and `value` is the smoothed share.
     """
     path = tree.path(node)
-    weights = np.array([tree.class_weights(each).sum() for each in path])
+    weights = tree.weights[path]
     return pd.DataFrame(
         {
             "weight": weights,

@@ -1,4 +1,4 @@
-"""Choose how many columns a node draws, by the Brier score of a pilot forest for each candidate.
+"""Choose how many columns a node draws, by the Brier score or squared error of a pilot forest for each candidate.
 
 A pilot is scored out of bag or, under a split by time, on later rows than it learned from.
 """
@@ -61,7 +61,7 @@ def run_pilots(
     for n_drawn, name in tries.items():
         ensemble, bags = grow_trees(pilot, [replace(plan, n_drawn=n_drawn) for plan in plans], n_jobs, on_tree)
         scores = smoothing_scores(ensemble, None if later else bags, sample, n_jobs)
-        smoothing = first_lowest(scores["brier"])
+        smoothing = first_lowest(scores.iloc[:, 0])
         tried[n_drawn] = {"columns": name, "smoothing": smoothing, **scores.loc[smoothing]}
     return pd.DataFrame.from_dict(tried, orient="index").rename_axis("max_features")
 
@@ -70,6 +70,9 @@ def best_candidate(tried: pd.DataFrame) -> int:
     """The one with the lowest Brier score, of those that are no less accurate than the first, which is the default.
 
     More columns sharpen the shares, and the Brier score can reward that even where more rows are answered wrongly.
+    For a number, the squared error alone decides.
     """
+    if "error" in tried:
+        return int(first_lowest(tried["error"]))
     is_less_accurate = tried["accuracy"] < tried["accuracy"].iloc[0] - TIE
     return int(first_lowest(tried["brier"][~is_less_accurate]))

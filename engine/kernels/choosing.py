@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import TIE, Array
+from ..arrays import Array
+from . import class_nodes, number_nodes
 from .drawing import random_below
-from .jit import i64, pick, step, u64
+from .jit import by_type, i64, pick, step, u64
 from .layout import (
     INSEPARABLE,
     MIN_GAIN,
@@ -17,13 +18,15 @@ from .layout import (
     WORK_PER_CALL,
     Codes,
     Histograms,
+    MomentBins,
+    Node,
     NodeScratch,
-    OpenNode,
     Record,
     SplitRules,
 )
-from .packed_splitter import score_packed
-from .splitter import cost_of, narrow_codes, score_column, term_of
+from .splitter import cost_of
+
+_score = by_type({Histograms: class_nodes.score, MomentBins: number_nodes.score})
 
 
 class ForcedSplit(NamedTuple):
@@ -43,25 +46,17 @@ def forced_at(forced: Array, key: int) -> ForcedSplit:
 
 
 @step
-def _node_cost(node: OpenNode) -> float:
-    class_terms = 0.0
-    for label in node.present:
-        class_terms += term_of(node, node.totals[label])
-    return cost_of(node, node.weight, class_terms)
-
-
-@step
-def _bit(node: OpenNode) -> float:
-    """Return what one bit is worth as a cost. The Gini impurity is a variance, of which a bit is 2 ln 2 times."""
-    return 2 * math.log(2) * _node_cost(node) / node.weight if node.is_quadratic else 1.0
+def _bit(node: Node) -> float:
+    """Return what one bit is worth as a cost. It is 2 ln 2 times a variance, and the Gini impurity is one."""
+    return 2 * math.log(2) * node.cost / node.weight if node.is_quadratic else 1.0
 
 
 @step
 def score_columns(
-    node: OpenNode,
+    node: Node,
     codes: Codes,
     rules: SplitRules,
-    bins: Histograms,
+    bins: Histograms | MomentBins,
     scratch: NodeScratch,
     key: int,
     forced: ForcedSplit,
@@ -81,7 +76,7 @@ def score_columns(
         if cursor.work > WORK_PER_CALL:
             cursor.n_scored = count
             return False
-        cursor.work += len(node.entries) * len(node.present)
+        cursor.work += node.work
         here, candidate = u64(count), candidates[u64(count)]
         candidate.drawn_from = drawn = u64(
             count + (random_below(key, count, len(columns) - count) if rules.n_drawn else 0)
@@ -91,10 +86,7 @@ def score_columns(
         candidate.cost, candidate.charge, candidate.n_left = np.inf, 0.0, 0
         if not is_settled:
             column = codes.columns[u64(candidate.column)]
-            if node.packed and not column.wide:
-                score_packed(node, narrow_codes(codes, column, node), column, bins, rules.min_rows, candidate)
-            else:
-                score_column(node, codes, rules, bins, forced.threshold, candidate)
+            _score(bins, node, codes, rules, forced.threshold, candidate)
             if column.categorical and column.n_codes - 1 > MOST_FREE_CATEGORIES:
                 candidate.charge = rules.category_penalty * (candidate.n_bins - 2) * _bit(node)
         # No later column can beat pure branches that are free of charge.
@@ -108,9 +100,9 @@ def score_columns(
 
 
 @step
-def choose(node: OpenNode, rules: SplitRules, candidates: Array) -> tuple[int, int]:
+def choose(node: Node, rules: SplitRules, candidates: Array) -> tuple[int, int]:
     """Return the winner's index among the candidates, and SPLIT or the reason for not splitting."""
-    node_cost, margin = _node_cost(node), TIE * node.weight
+    node_cost, margin = node.cost, node.margin
 
     cost_limit = np.inf
     if rules.is_ratio:  # only columns with at least the mean gain may win
@@ -132,4 +124,4 @@ def choose(node: OpenNode, rules: SplitRules, candidates: Array) -> tuple[int, i
         best, best_score = pick(is_better, i, best), pick(is_better, score, best_score)
     if best < 0:
         return best, MIN_SAMPLES_LEAF if separable else INSEPARABLE
-    return best, MIN_GAIN if node_cost - candidates[best].cost < rules.min_gain * node.weight - margin else SPLIT
+    return best, MIN_GAIN if node_cost - candidates[best].cost < node.least_gain - margin else SPLIT

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..arrays import TIE, Array
 from .jit import i64, pick, step, trailing_zeros, u64
-from .layout import GrowingTree, Histograms, OpenNode, Record
+from .layout import GrowingTree, Histograms, MomentBins, Node, OpenNode, Record
 
 ONE = u64(1)
 
@@ -38,13 +38,13 @@ def summarise(tree: GrowingTree, node: int, n_rows: int, labels: Array, totals: 
         is_ahead = totals[label] > most
         best, most = pick(is_ahead, label, best), pick(is_ahead, totals[label] + margin, most)
         totals[label] = 0
-    summary.class_start, summary.n_classes, summary.n_children = first, end - first, 0
+    summary.class_start, summary.n_labels, summary.n_children = first, end - first, 0
     summary.n_rows, summary.prediction = n_rows, best
     tree.cursor[0].n_weights = end
 
 
 @step
-def _list_bits(words: Array, index: int, order: Array, count: int) -> int:
+def list_bits(words: Array, index: int, order: Array, count: int) -> int:
     """Append the positions of one word's set bits to `order`, and clear the word."""
     word = words[index]
     words[index] = 0
@@ -53,6 +53,31 @@ def _list_bits(words: Array, index: int, order: Array, count: int) -> int:
         count += 1
         word &= word - ONE
     return count
+
+
+@step
+def list_busy_words(busy_words: Array, occupied: Array, n_codes: int, order: Array) -> int:
+    """List the set bits of the words of `occupied` that `busy_words` marks, and clear both."""
+    count = 0
+    for group in range((n_codes + 4095) >> 12):
+        busy = busy_words[group]
+        busy_words[group] = 0
+        while busy:
+            count = list_bits(occupied, 64 * group + i64(trailing_zeros(busy)), order, count)
+            busy &= busy - ONE
+    return count
+
+
+@step
+def list_word(word: Any, first_code: int, order: Array, count: int) -> int:
+    """Append the codes whose bits are set to `order`. They go four at a time, and any surplus is not counted."""
+    while True:
+        for _ in range(4):
+            order[u64(count)] = first_code + i64(trailing_zeros(word))
+            count += word != 0
+            word &= word - ONE
+        if not word:
+            return count
 
 
 @step
@@ -75,7 +100,7 @@ def bin_narrow(node: OpenNode, codes: Array, n_codes: int, bins: Histograms, ord
         histogram[code, entries[i].label] += weight_of(entries[i], node.weights)
         bins.occupied[code >> 6] |= ONE << u64(code & 63)
     for index in range((n_codes + 63) >> 6):
-        count = _list_bits(bins.occupied, index, order, count)
+        count = list_bits(bins.occupied, index, order, count)
     return count
 
 
@@ -88,18 +113,11 @@ def bin_wide(node: OpenNode, codes: Array, n_codes: int, bins: Histograms, order
         bins.heads[code] = i + 1
         bins.occupied[code >> 6] |= ONE << u64(code & 63)
         bins.busy_words[code >> 12] |= ONE << u64((code >> 6) & 63)
-    count = 0
-    for group in range((n_codes + 4095) >> 12):
-        busy = bins.busy_words[group]
-        bins.busy_words[group] = 0
-        while busy:
-            count = _list_bits(bins.occupied, 64 * group + i64(trailing_zeros(busy)), order, count)
-            busy &= busy - ONE
-    return count
+    return list_busy_words(bins.busy_words, bins.occupied, n_codes, order)
 
 
 @step
-def count_sizes(node: OpenNode, codes: Array, bins: Histograms) -> None:
+def count_sizes(node: Node, codes: Array, bins: Histograms | MomentBins) -> None:
     """Count each bin's rows, whatever they weigh."""
     for i in range(len(node.entries)):
         bins.sizes[codes[node.entries[i].row]] += node.entries[i].repeats

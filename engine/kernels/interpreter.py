@@ -52,12 +52,12 @@ def array_at(address: int, length: int, dtype: Any) -> Any:
 
 
 @cache
-def _in_python(function: FunctionType) -> Callable[..., Any]:
+def in_python(function: FunctionType) -> Callable[..., Any]:
     """Return a copy of a function that calls Python's versions of its steps."""
     names = dict(function.__globals__)
     for name in function.__code__.co_names:
         if callable(value := names.get(name)):
-            names[name] = _in_python(SOURCES[value]) if value in SOURCES else STAND_INS.get(value, value)
+            names[name] = in_python(SOURCES[value]) if value in SOURCES else STAND_INS.get(value, value)
     return FunctionType(function.__code__, names)
 
 
@@ -74,4 +74,4 @@ def largest_array(argument: Any) -> int:
 
 def interpret(function: FunctionType, arguments: tuple[Any, ...]) -> Any:
     with np.errstate(all="ignore"):  # unsigned words wrap round, and a division by zero gives an infinity
-        return _in_python(function)(*map(_prepared, arguments))
+        return in_python(function)(*map(_prepared, arguments))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, overload
 
 from . import interpreter
 from .numba_internals import NO_REFERENCE_COUNTS, StepCompiler, as_value, keep_on_disk
@@ -17,7 +17,7 @@ u64: Any = np.uint64  # an unsigned index spares numba its test for negative one
 i64: Any = np.int64  # a step is compiled again for each bare constant that it is given, but not for this
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True} | NO_REFERENCE_COUNTS
-
+_STEP: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True, "pipeline_class": StepCompiler}
 
 MOST_INTERPRETED = 5_000  # elements in a kernel's largest array
 
@@ -50,7 +50,19 @@ def _should_interpret(compiled: Any, arguments: tuple[Any, ...]) -> bool:
 
 def step(function: Any) -> Callable[..., Any]:
     """Compile a named step of a kernel. It is inlined there, and Python cannot call it."""
-    return _as_step(function, forceinline=True, no_cpython_wrapper=True, pipeline_class=StepCompiler)
+    return _as_step(function, **_STEP)
+
+
+def by_type(steps: dict[type, Callable[..., Any]]) -> Callable[..., Any]:
+    """Return a step that is whichever of these suits its first argument. The others are not compiled."""
+    sources = {kind: interpreter.SOURCES[each] for kind, each in steps.items()}
+
+    def chosen(first: Any, *rest: Any) -> Any:
+        return interpreter.in_python(sources[type(first)])(first, *rest)
+
+    options: Any = _STEP | _OPTIONS
+    overload(chosen, jit_options=options, strict=False)(lambda *types: sources[types[0].instance_class])
+    return chosen
 
 
 def view_step(function: Any) -> Callable[..., Any]:

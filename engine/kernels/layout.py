@@ -29,13 +29,30 @@ NODE = np.dtype([("test", "<i8"), ("child", "<u4"), ("feature", "<u2"), ("kind",
 
 # A row of the sample that a tree is grown on. A bootstrap sample holds each row once, with how often it was drawn.
 ENTRY = np.dtype([("row", "u4"), ("label", "u2"), ("repeats", "u2")], align=True)
+NUMBER_ENTRY = np.dtype([("row", "u4"), ("repeats", "u4"), ("label", "f8")], align=True)
 MOST_REPEATS = 2**16 - 1  # a row drawn more often takes several entries
 
-# What else is known of a node while its tree grows. Its class weights are `n_classes` long from `class_start` on.
+# What else is known of a node while its tree grows. Its class weights are `n_labels` long from `class_start` on.
 SUMMARY = np.dtype(
-    [("class_start", "u4"), ("n_rows", "u4"), ("n_children", "u4"), ("n_classes", "u2"), ("prediction", "u2")],
+    [("class_start", "u4"), ("n_rows", "u4"), ("n_children", "u4"), ("n_labels", "u2"), ("prediction", "u2")],
     align=True,
 )
+# The same for a numeric target. A row's moment is its weight times its label's height above the node's least, times
+# `scale`, as a whole number: so moments add exactly, in any order, and each node has all the digits to itself.
+NUMBER_SUMMARY = np.dtype(
+    [
+        ("n_rows", "u4"),
+        ("n_children", "u4"),
+        ("n_labels", "i8"),  # distinct ones, counted up to 2
+        ("weight", "i8"),
+        ("moment", "i8"),
+        ("scale", "f8"),  # a power of two
+        ("cost", "f8"),  # the variance times the weight, times the square of `scale`
+        ("mean", "f8"),
+    ],
+    align=True,
+)
+NUMBER_TIE = 1e-10  # gains that differ by this part of their node's variance are equal
 
 # A node that waits to be opened. `key` depends on the path to it alone, and seeds its draw of columns.
 PENDING = np.dtype([("key", "u8"), ("node", "u4"), ("start", "u4"), ("end", "u4"), ("depth", "u4")], align=True)
@@ -74,6 +91,11 @@ CURSOR = np.dtype(
 # Python sees Ctrl+C only between calls, so growth pauses after this much work: about a tenth of a second's.
 WORK_PER_CALL = 2**22
 
+# A row's totals for a numeric target: the weighted sum of its values and the sum of the weights, in the first forest
+# and in the correction.
+SUM, WEIGHT, CORRECTION_SUM, CORRECTION_WEIGHT = range(4)
+SQUARES = 2  # in a spread's totals, which are of the first forest alone
+N_TOTALS = 4
 
 NARROW_CODES = 256
 MOST_FREE_CATEGORIES = 20  # a column with more is charged the category penalty
@@ -124,7 +146,7 @@ class SplitRules(NamedTuple):
 class TreeSample(NamedTuple):
     """The rows of one tree."""
 
-    entries: Array  # ENTRY (2, rows): a node's rows lie in the half given by its depth's parity
+    entries: Array  # ENTRY or NUMBER_ENTRY (2, rows): a node's rows lie in the half given by its depth's parity
     weights: Array  # int64 a table row, or empty where all weigh 1. Whole numbers add exactly, in any order
     terms: Array  # float64: an impurity's term for each small weight, in place of logarithms
     forced: Array  # FORCED
@@ -132,7 +154,7 @@ class TreeSample(NamedTuple):
 
 
 class OpenNode(NamedTuple):
-    """The node being split."""
+    """The node being split, where the target is classes. `NumberNode` has the fields that choosing reads, too."""
 
     entries: Array
     weights: Array
@@ -145,6 +167,31 @@ class OpenNode(NamedTuple):
     packed: int  # `totals` in one word, or 0 where the packed steps do not apply
     is_quadratic: bool
     is_scattered: bool
+    cost: float  # its impurity times its weight
+    margin: float  # costs this close are equal
+    least_gain: float  # as a cost
+    work: int  # that scoring a column takes
+
+
+class NumberNode(NamedTuple):
+    """The node being split, where the target is a number. Costs are in the units of its summary's."""
+
+    entries: Array
+    weights: Array
+    terms: Array
+    moments: Array  # int64 an entry
+    mean_moment: float  # for a weight of 1
+    weight: int
+    n_rows: int
+    is_quadratic: bool
+    is_scattered: bool
+    cost: float
+    margin: float
+    least_gain: float
+    work: int
+
+
+Node = OpenNode | NumberNode
 
 
 class Histograms(NamedTuple):
@@ -162,6 +209,19 @@ class Histograms(NamedTuple):
     order: Array  # uint32: the codes present, in scanning order
     shares: Array  # float64: the keys by which categories are sorted
     left: Array  # int64 a class: its weight on the left of a cut
+
+
+class MomentBins(NamedTuple):
+    """The same for a numeric target. The grower is compiled for whichever of the two it is given."""
+
+    moments: Array  # int64 an entry, in step with the sample's
+    sums: Array  # int64 a code: its moments
+    weights: Array  # int64 a code
+    sizes: Array  # int64 a code: its rows. Where all weigh 1, this is `weights` itself
+    occupied: Array
+    busy_words: Array
+    order: Array
+    shares: Array
 
 
 class NodeScratch(NamedTuple):
@@ -182,8 +242,8 @@ class GrowingTree(NamedTuple):
     cursor: Array  # one CURSOR
     pending: Array  # PENDING, a stack
     nodes: Array  # NODE
-    summaries: Array  # SUMMARY
-    class_id: Array  # uint16
+    summaries: Array  # SUMMARY or NUMBER_SUMMARY; the root has no rows until growth begins
+    class_id: Array  # uint16; empty for a numeric target
     class_weight: Array  # int64
     list_code: Array  # uint32, ascending within a node
     list_branch: Array  # uint32

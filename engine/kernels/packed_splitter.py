@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import TIE, Array
-from .counting import ONE
-from .jit import i64, pick, step, trailing_zeros, u64
+from ..arrays import Array
+from .counting import ONE, list_word
+from .jit import i64, pick, step, u64
 from .layout import Histograms, OpenNode, Record
 from .splitter import offer_cut
 
@@ -41,18 +41,6 @@ def _rows_in(pack: int) -> Any:
 
 
 @step
-def _list_word(word: Any, first_code: int, order: Array, count: int) -> int:
-    """Append the codes whose bits are set to `order`. They go four at a time, and any surplus is not counted."""
-    while True:
-        for _ in range(4):
-            order[u64(count)] = first_code + i64(trailing_zeros(word))
-            count += word != 0
-            word &= word - ONE
-        if not word:
-            return count
-
-
-@step
 def _bin(node: OpenNode, codes: Array, n_codes: int, bins: Histograms, order: Array) -> int:
     """Make the column's histogram, list the codes present in `order`, and return their number."""
     entries, packs, shifts = node.entries, bins.packs, bins.shifts
@@ -62,7 +50,7 @@ def _bin(node: OpenNode, codes: Array, n_codes: int, bins: Histograms, order: Ar
             code = codes[entries[i].row]
             packs[code] += i64(entries[i].repeats) << shifts[entries[i].label]
             word |= ONE << u64(code & 63)
-        return _list_word(word, count, order, count)
+        return list_word(word, count, order, count)
     if len(entries) > 2 * n_codes:
         for i in range(len(entries)):
             packs[codes[entries[i].row]] += i64(entries[i].repeats) << shifts[entries[i].label]
@@ -75,7 +63,7 @@ def _bin(node: OpenNode, codes: Array, n_codes: int, bins: Histograms, order: Ar
         packs[code] += i64(entries[i].repeats) << shifts[entries[i].label]
         bins.occupied[u64(code >> 6)] |= ONE << u64(code & 63)
     for index in range(4):
-        count = _list_word(bins.occupied[index], 64 * index, order, count)
+        count = list_word(bins.occupied[index], 64 * index, order, count)
         bins.occupied[index] = 0
     return count
 
@@ -106,7 +94,7 @@ def _cheapest_cut(
     """
     terms, whole, has_three = node.terms, u64(node.weight), len(node.present) > 2
     all_a, all_b, all_c = _unpack(node.packed)
-    best_cost, best_count, best_left, margin = np.inf, i64(0), i64(0), TIE * node.weight
+    best_cost, best_count, best_left, margin = np.inf, i64(0), i64(0), node.margin
     for i in range(len(order)):
         left += packs[order[i]]
         if is_last_scan:

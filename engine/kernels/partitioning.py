@@ -17,6 +17,7 @@ from .layout import (
     Codes,
     GrowingTree,
     Histograms,
+    MomentBins,
     NodeScratch,
     Record,
 )
@@ -51,7 +52,7 @@ def record_groups(
     column: Record,
     winner: Record,
     multiway: bool,
-    bins: Histograms,
+    bins: Histograms | MomentBins,
     branch_of: Array,
     tree: GrowingTree,
 ) -> None:

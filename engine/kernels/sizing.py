@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..arrays import Array
-from .jit import i64, kernel, step
+from .jit import by_type, i64, kernel, step
 
 
 class Splits(NamedTuple):
@@ -66,8 +66,19 @@ class NodeShares(NamedTuple):
     shares: Array  # float64, in step with `class_id`
 
 
+class NodeMeans(NamedTuple):
+    parents: Array
+    means: Array
+
+
 @step
-def _measure(tree: NodeShares, node: int, label: int) -> tuple[float, float, float]:
+def _measure_number(tree: NodeMeans, node: int, label: float) -> tuple[float, float, float]:
+    loss = (tree.means[node] - label) ** 2
+    return 0.0, loss, loss * loss
+
+
+@step
+def _measure_class(tree: NodeShares, node: int, label: int) -> tuple[float, float, float]:
     """Return, for a row of this class that stops here: 1 if it is right, its Brier score, and that score squared."""
     brier = 1.0
     for i in range(tree.class_start[node], tree.class_start[node + 1]):
@@ -75,9 +86,12 @@ def _measure(tree: NodeShares, node: int, label: int) -> tuple[float, float, flo
     return 1.0 if tree.predictions[node] == label else 0.0, brier, brier * brier
 
 
+_measure = by_type({NodeShares: _measure_class, NodeMeans: _measure_number})
+
+
 @kernel
 def add_benefits(
-    tree: NodeShares, stops: Array, labels: Array, weights: Array, benefits: Array, at_root: Array
+    tree: NodeShares | NodeMeans, stops: Array, labels: Array, weights: Array, benefits: Array, at_root: Array
 ) -> None:
     """Credit each split on a row's path with what it changes in the row's weighted measures."""
     for row in range(len(stops)):

@@ -8,33 +8,38 @@ import math
 
 import numpy as np
 
-from ..arrays import TIE, Array
+from ..arrays import Array
 from .counting import add_bin, bin_narrow, bin_wide, count_sizes, empty_bins
 from .jit import pick, step, u64, view_step
-from .layout import Codes, Histograms, OpenNode, Record, SplitRules
+from .layout import Codes, Histograms, Node, OpenNode, Record, SplitRules
 
 
 @view_step
-def narrow_codes(codes: Codes, column: Record, node: OpenNode) -> Array:
+def narrow_codes(codes: Codes, column: Record, node: Node) -> Array:
     """Return a one-byte column's codes, from the copy that suits the node."""
     return codes.narrow_by_row[:, column.slot] if node.is_scattered else codes.narrow[column.slot]
 
 
 @view_step
-def wide_codes(codes: Codes, column: Record, node: OpenNode) -> Array:
+def wide_codes(codes: Codes, column: Record, node: Node) -> Array:
     return codes.wide_by_row[:, column.slot] if node.is_scattered else codes.wide[column.slot]
 
 
 @step
-def term_of(node: OpenNode, weight: int) -> float:
+def term(terms: Array, is_quadratic: bool, weight: int) -> float:
     """Return w log2 w, or for Gini w squared."""
-    if weight < len(node.terms):
-        return node.terms[u64(weight)]
-    return float(weight) * (float(weight) if node.is_quadratic else math.log2(weight))
+    if weight < len(terms):
+        return terms[u64(weight)]
+    return float(weight) * (float(weight) if is_quadratic else math.log2(weight))
 
 
 @step
-def cost_of(node: OpenNode, weight: int, class_terms: float) -> float:
+def term_of(node: Node, weight: int) -> float:
+    return term(node.terms, node.is_quadratic, weight)
+
+
+@step
+def cost_of(node: Node, weight: int, class_terms: float) -> float:
     """Return a branch's impurity times its weight."""
     return weight - class_terms / weight if node.is_quadratic else term_of(node, weight) - class_terms
 
@@ -55,7 +60,7 @@ def _cheapest_cut(
 ) -> tuple[float, int, int]:
     """Try sending from `first` to `last` bins left. Returns the best cut's cost, and its bins and weight there."""
     best_cost, best_count, best_weight = np.inf, 0, 0
-    margin = TIE * node.weight
+    margin = node.margin
     weight = 0
     for count in range(1, last + 1):
         weight += add_bin(node, wide, bins, order[count - 1], left)
@@ -125,12 +130,12 @@ def _score_multiway(
 
 
 @step
-def offer_cut(node: OpenNode, candidate: Record, cost: float, n_left: int, weight: int, missing_left: bool) -> bool:
+def offer_cut(node: Node, candidate: Record, cost: float, n_left: int, weight: int, missing_left: bool) -> bool:
     """Make a cut the candidate's if it is better, and say so. `n_left` values go left, and `weight` in all.
 
     A tie goes to the lower cut, and then puts the missing numbers on the larger side.
     """
-    larger_left, margin = 2 * weight >= node.weight, TIE * node.weight
+    larger_left, margin = 2 * weight >= node.weight, node.margin
     wins_tie = (n_left < candidate.n_left) | ((n_left == candidate.n_left) & larger_left)
     if cost >= candidate.cost + pick(wins_tie, margin, -margin):
         return False

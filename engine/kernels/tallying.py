@@ -10,8 +10,8 @@ from .layout import NODE
 from .routing import Routes, StridedCells, route_rows
 
 # Where a tree's arrays lie in memory, so that one call can walk many trees without copying them together.
-ADDRESSED = ("nodes", "parents", "predictions", "class_start", "class_id", "class_weight", "list_code", "list_branch")
-SIZES = ("n_nodes", "n_weights", "n_listed", "weight_bytes", "depth")
+ADDRESSED = ("nodes", "parents", "list_code", "list_branch", "predictions", "class_start", "class_id", "class_weight")
+SIZES = ("n_nodes", "n_listed", "depth", "n_weights", "weight_bytes")
 TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, *SIZES, "list_mask")])
 # A kind of node value: a vote, or class shares with this much smoothing.
 TABLE = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
@@ -51,7 +51,7 @@ class Walk(NamedTuple):
 
 
 @step
-def _routes_at(tree: Any) -> Routes:
+def routes_at(tree: Any) -> Routes:
     return Routes(
         array_at(tree.nodes, tree.n_nodes, NODE),
         array_at(tree.list_code, tree.n_listed, np.uint32),
@@ -171,7 +171,7 @@ def add_node_values(trees: Array, kinds: Array, rows: Array, nodes: Array, known
 
 
 @step
-def _list_asked(asked: Array, rows: Array) -> Any:
+def list_asked(asked: Array, rows: Array) -> Any:
     count = i64(0)
     for row in range(len(asked)):
         rows[u64(count)] = row
@@ -214,9 +214,9 @@ def add_trees(
         if not is_wanted:
             continue
         if len(asked):
-            n_rows = _list_asked(asked[index], walk.rows)
+            n_rows = list_asked(asked[index], walk.rows)
         tree, rows = _classes_at(trees[index]), walk.rows[:n_rows]
-        route_rows(_routes_at(trees[index]), cells, rows, walk.batch, walk.stops)
+        route_rows(routes_at(trees[index]), cells, rows, walk.batch, walk.stops)
         if len(ballots):
             for row in rows:
                 ballots[index, row] = tree.predictions[walk.stops[row]]

@@ -3,7 +3,8 @@
 from .ballots import Ballots, row_ballots, tally, typed_ballots
 from .editing import Edit, carried_over, take_over
 from .fitted import FittedModel
-from .fitting import fit_forest, fit_tree, reweighted
+from .fitting import fit_tree
+from .forest_fitting import fit_forest, reweighted
 from .members import bootstrap_counts, root_columns, shuffled_trees
 from .model_input import (
     Cell,
@@ -17,7 +18,7 @@ from .model_input import (
     unanswered_notes,
 )
 from .options import AUTO, ForestOptions, Options, TreeOptions
-from .predictor import Predictor, map_blocks, totals_of
+from .predictor import Estimates, Predictor, map_blocks, totals_of
 from .provenance import Finding, LearnedRows, Voters, table_digest
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Ballots",
     "Cell",
     "Edit",
+    "Estimates",
     "Finding",
     "FittedModel",
     "ForestOptions",

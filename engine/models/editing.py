@@ -11,6 +11,7 @@ import numpy as np
 from ..encoding import as_frame
 from ..errors import InputError
 from ..splitters import AT_RANDOM, Splitter
+from ..targets import Classes
 from ..trees import Ensemble, Tree, prune
 from ..trees.grower import grow
 from ..trees.settings import Override
@@ -36,7 +37,8 @@ def take_over(model: FittedModel, X: Any, y: Any, edits: Iterable[Edit], splitte
     if tree.growth.seed is not None:
         model.check_splitter(splitter)
     frame = tree.schema.select(as_frame(X))
-    labels = tree.target.encode(y, len(frame)).astype(np.uint16)
+    labels = tree.target.encode(y, len(frame))
+    labels = labels.astype(np.uint16) if isinstance(tree.target, Classes) else labels
     training = Training.prepare(tree.schema, frame, tree.target, labels, tree.growth, n_jobs=-1, splitter=splitter)
     entries = training.entries(tree.growth)
     for edit in edits:

@@ -10,12 +10,13 @@ from ..arrays import Array
 from ..encoding import Schema
 from ..errors import InputError
 from ..forests import TreeScores
+from ..forests.ranges import Ranges
 from ..forests.scores import OutOfBag
 from ..forests.smoothing import Smoothing
 from ..metrics import usual_positive
 from ..reading import ReadingSettings
 from ..splitters import AT_RANDOM, Split, Splitter
-from ..targets import Target
+from ..targets import Classes, HasTarget, Target
 from ..trees import Ensemble, Tree
 from ..trees.sizing import Sizing
 from ..voting import VotingRule
@@ -31,10 +32,13 @@ class Bagging:
     out_of_bag: OutOfBag
     smoothing: Smoothing
     tuning: pd.DataFrame | None = None  # what a tuned fit tried
+    # These are a regression forest's.
+    correction_smoothing: float = 0.0
+    ranges: Ranges | None = None
 
 
 @dataclass(frozen=True, eq=False)
-class FittedModel:
+class FittedModel(HasTarget):
     """Each method that changes something returns a copy, which shares the trees' nodes."""
 
     ensemble: Ensemble
@@ -49,7 +53,13 @@ class FittedModel:
 
     @property
     def trees(self) -> tuple[Tree, ...]:
+        """Every tree: the `members`, and then any that correct them."""
         return self.ensemble.trees
+
+    @property
+    def members(self) -> tuple[Tree, ...]:
+        """The trees that learned the target itself."""
+        return self.trees[: len(self.trees) - np.count_nonzero(self.ensemble.corrects)]
 
     @property
     def tree(self) -> Tree:
@@ -83,21 +93,23 @@ class FittedModel:
     @property
     def positive(self) -> int:
         """The class of interest: the chosen one, or else the usual one for its training rows."""
-        if self.target.positive is not None:
-            return self.target.positive
+        if self.classes.positive is not None:
+            return self.classes.positive
         sizes = np.sum([tree.class_weights(0) for tree in self.trees], axis=0)  # one bootstrap sample would mislead
         if class_weights := self.tree.growth.class_weights:
             sizes /= [weight or 1.0 for weight in class_weights]
-        counts = pd.Series((sizes / sizes.sum() * self.tree.n_rows[0]).round(6), self.target.names)
+        counts = pd.Series((sizes / sizes.sum() * self.tree.n_rows[0]).round(6), self.classes.names)
         return usual_positive(counts)
 
     def importances(self) -> Array:
         """Return each column's share of the impurity that the splits removed, averaged over the trees."""
-        totals = np.sum([tree.importances() for tree in self.trees], axis=0)
+        totals = np.sum([tree.importances() for tree in self.members], axis=0)
         return np.asarray(totals / (totals.sum() or 1.0))
 
     def tree_weights(self, rule: VotingRule) -> Array:
-        return self.bagging.tree_scores.weights(rule, self.options.weight_power) if self.bagging else np.ones(1)
+        """Return a weight for each of `trees`. No rule changes a correction, whose trees count equally."""
+        weights = self.bagging.tree_scores.weights(rule, self.options.weight_power) if self.bagging else np.ones(1)
+        return np.concatenate([weights, np.ones(len(self.trees) - len(self.members))])
 
     def check_splitter(self, splitter: Splitter) -> None:
         """Refuse to set the model's rows apart in another way than its fit did."""
@@ -128,7 +140,7 @@ class FittedModel:
 
     def member(self, index: int) -> "FittedModel":
         """Return one of a forest's trees as a model of its own, without the forest's cut-off."""
-        tree = self.trees[index]
+        tree, target = self.members[index], self.target
         options = TreeOptions(
             criterion=tree.growth.criterion,
             categorical_split=tree.growth.categorical_split,
@@ -137,4 +149,9 @@ class FittedModel:
             min_gain=tree.growth.min_gain,
             class_weight=self.options.class_weight,
         )
-        return FittedModel(Ensemble([tree]), self.target.with_cutoff_option(None), options, split=self.split)
+        return FittedModel(
+            Ensemble([tree]),
+            target.with_cutoff_option(None) if isinstance(target, Classes) else target,
+            options,
+            split=self.split,
+        )

@@ -3,24 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from sklearn.utils import check_random_state
 
 from ..arrays import Array
 from ..checks import check_choice, check_number, check_whole
-from ..criteria import CATEGORICAL_SPLITS, DEFAULT_CRITERION, criterion_named
+from ..criteria import CATEGORICAL_SPLITS, DEFAULT_CRITERION, NUMBER_CRITERIA, VARIANCE_REDUCTION, criterion_named
 from ..errors import MAX_SEED, MAX_TREES, InputError
 from ..forests import TUNED
 from ..forests.bagging import count_drawn, spread_evenly
-from ..targets import Target
+from ..targets import Classes, Quantity, Target
 from ..trees.settings import GrowthParams
 from ..trees.training import read_sample_weight
-from ..voting import MAJORITY, SOFT, voting_rule
+from ..voting import EQUAL, MAJORITY, SMOOTHED, SOFT, VotingRule, voting_rule
 
 AUTO = "auto"
 MOST_PENALTY = 1_000
+MOST_LEAVES = 25_000  # of a forest's tree under an "auto" least leaf. Two hundred such trees take 440 MB
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,27 +31,34 @@ class _SharedOptions:
     criterion: str = DEFAULT_CRITERION
     categorical_split: str = "multiway"
     max_depth: int | None = None
-    min_samples_leaf: int = 1
+    min_samples_leaf: Any = 1
     min_gain: float = 0.0
     class_weight: Any = None
+
+    @property
+    def target_type(self) -> type[Target]:
+        """The criterion says which kind of target is learned."""
+        return Quantity if criterion_named(self.criterion).name in NUMBER_CRITERIA else Classes
+
+    def _least_leaf(self, n_rows: int) -> int:
+        return check_whole("min_samples_leaf", self.min_samples_leaf, 1)
 
     def growth(self, target: Target, labels: Array, sample_weight: Any = None) -> GrowthParams:
         """Check the options that a tree and a forest share. "auto" splits of categories start as the textbook's."""
         categorical_split = check_choice("categorical_split", self.categorical_split, self.categorical_splits)
+        weights = read_sample_weight(sample_weight, labels)
         return GrowthParams(
             criterion_named(self.criterion).name,
             "multiway" if categorical_split == AUTO else categorical_split,
             None if self.max_depth is None else check_whole("max_depth", self.max_depth, 0),
-            check_whole("min_samples_leaf", self.min_samples_leaf, 1),
+            self._least_leaf(len(labels) if weights is None else int(np.count_nonzero(weights))),
             check_number("min_gain", self.min_gain, 0),
-            _class_weights(self.class_weight, target.labels, labels, read_sample_weight(sample_weight, labels)),
+            _class_weights(self.class_weight, target, labels, weights),
         )
 
 
 @dataclass(frozen=True, kw_only=True)
 class TreeOptions(_SharedOptions):
-    # A single tree answers with its node's shares, which is soft voting among one.
-    voting: ClassVar[str] = SOFT.name
     weight_power: ClassVar[float] = 1.0
     n_jobs: ClassVar[int] = -1
     categorical_splits: ClassVar[tuple[str, ...]] = (*CATEGORICAL_SPLITS, AUTO)
@@ -58,7 +66,23 @@ class TreeOptions(_SharedOptions):
     prune_confidence: float | None = None
     max_leaf_nodes: int | str | None = None
 
+    @classmethod
+    def for_numbers(cls, **changes: Any) -> Self:
+        """Return a regression tree's defaults, with any changes."""
+        return replace(cls(criterion=VARIANCE_REDUCTION.name, categorical_split=AUTO, max_leaf_nodes=AUTO), **changes)
+
+    @property
+    def rule(self) -> VotingRule:
+        """A single tree answers with its node's shares or mean, which is soft or equal voting among one."""
+        return EQUAL if self.target_type is Quantity else SOFT
+
+    @property
+    def voting(self) -> str:
+        return self.rule.name
+
     def check(self) -> None:
+        if self.prune_confidence is not None and self.target_type is Quantity:
+            raise InputError("C4.5's pruning counts wrong classes: for a number, limit the leaves instead.")
         if self.prune_confidence is not None and not check_number("prune_confidence", self.prune_confidence, 0, 0.5):
             raise InputError("prune_confidence must be above 0: the usual value is 0.25, and None turns pruning off.")
         limit = self.max_leaf_nodes
@@ -80,10 +104,31 @@ class ForestOptions(_SharedOptions):
     category_penalty: float = 1.0
     shuffled_share: float = 0.0
     random_state: Any = None
+    correction: bool = False
     # These can change without a new fit.
     voting: str = MAJORITY.name
     weight_power: float = 1.0
     n_jobs: int | None = -1
+
+    @classmethod
+    def for_numbers(cls, **changes: Any) -> Self:
+        """Return a regression forest's defaults, with any changes."""
+        defaults = cls(
+            criterion=VARIANCE_REDUCTION.name,
+            max_features=1 / 3,
+            min_samples_leaf=AUTO,
+            correction=True,
+            voting=SMOOTHED.name,
+        )
+        return replace(defaults, **changes)
+
+    @property
+    def rule(self) -> VotingRule:
+        return voting_rule(self.voting, self.target_type.rules)
+
+    def _least_leaf(self, n_rows: int) -> int:
+        is_auto = isinstance(self.min_samples_leaf, str) and self.min_samples_leaf == AUTO
+        return max(1, -(-n_rows // MOST_LEAVES)) if is_auto else super()._least_leaf(n_rows)
 
     @property
     def is_tuned(self) -> bool:
@@ -91,32 +136,43 @@ class ForestOptions(_SharedOptions):
 
     def check(self) -> None:
         """Check the options that predicting depends on."""
-        voting_rule(self.voting)
+        voting_rule(self.voting, self.target_type.rules)
+        if self.correction not in (False, self.target_type is Quantity):
+            raise InputError(f"correction must be False or, for a numeric target, True, not {self.correction!r}.")
         check_number("weight_power", self.weight_power, 0, 100)
         if self.n_jobs is not None and (not isinstance(self.n_jobs, Integral) or self.n_jobs == 0):
             raise InputError(f"n_jobs must be a number of threads, or -1 for one a core, not {self.n_jobs!r}.")
 
     def plans(self, shared: GrowthParams, n_columns: int) -> list[GrowthParams]:
-        """Each tree's settings. Every seed is drawn here, so the forest is the same however the work is shared out."""
+        """Each tree's settings, and then those of any correction's trees.
+
+        Every seed is drawn here, so the forest is the same however the work is shared out.
+        """
         n_drawn = 0 if self.is_tuned else count_drawn(self.max_features, n_columns)
         n_trees = check_whole("n_estimators", self.n_estimators, 1, MAX_TREES)
         max_bins = None if self.max_bins is None else check_whole("max_bins", self.max_bins, 2)
         if self.random_state is not None and not isinstance(self.random_state, np.random.RandomState):
             check_whole("random_state", self.random_state, 0, MAX_SEED)
-        seeds = check_random_state(self.random_state).randint(2**32, size=n_trees, dtype=np.uint32)
+        seeds = check_random_state(self.random_state).randint(
+            2**32, size=n_trees * (2 if self.correction else 1), dtype=np.uint32
+        )
         shuffled = spread_evenly(check_number("shuffled_share", self.shuffled_share, 0, 1), n_trees)
-        pairs = zip(seeds.tolist(), shuffled.tolist(), strict=True)
+        pairs = zip(seeds[:n_trees].tolist(), shuffled.tolist(), strict=True)
         penalty = check_number("category_penalty", self.category_penalty, 0, MOST_PENALTY)
         shared = replace(shared, max_bins=max_bins, n_drawn=n_drawn, category_penalty=penalty)
-        return [replace(shared, seed=seed, shuffled=flag) for seed, flag in pairs]
+        correcting = [replace(shared, seed=seed, corrects=True) for seed in seeds[n_trees:].tolist()]
+        return [replace(shared, seed=seed, shuffled=flag) for seed, flag in pairs] + correcting
 
 
 Options: TypeAlias = TreeOptions | ForestOptions
 
 
-def _class_weights(option: Any, classes: Array, labels: Array, weights: Array | None) -> tuple[float, ...] | None:
+def _class_weights(option: Any, target: Target, labels: Array, weights: Array | None) -> tuple[float, ...] | None:
     if option is None:
         return None
+    if not isinstance(target, Classes):
+        raise InputError("A numeric target has no classes to weigh: give sample_weight instead.")
+    classes = target.labels
     if isinstance(option, str) and option == "balanced":
         counts = np.bincount(labels if weights is None else labels[weights > 0], minlength=len(classes))
         return tuple((counts.sum() / np.maximum(np.count_nonzero(counts) * counts, 1)).tolist())

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from ..errors import InputError
 from ..forests import OnTree
-from ..forests.smoothing import Smoothing
 from ..models import FittedModel, ForestOptions, LearnedRows, TreeOptions, fit_forest, fit_tree, table_digest
-from ..models.fitting import Validation
+from ..models.forest_fitting import Validation
 from ..threads import Progress
 from .dataset import Dataset, Rows
 
@@ -28,7 +27,7 @@ def train_on_all_rows(held_out: FittedModel, dataset: Dataset, progress: Progres
     """Fit a dataset's model again on all its rows, for use. No row is left to score it on, or to choose anything.
 
     So it keeps the held-out model's class of interest and cut-off, a tree's size and kind of split, and a forest's
-    smoothing and columns drawn. A forest's trees are weighed out of bag.
+    smoothing, ranges and columns drawn. A forest's trees are weighed out of bag.
     """
     rows, growth, options = dataset.all_rows(), held_out.tree.growth, held_out.options
     if growth.overrides:
@@ -39,8 +38,8 @@ def train_on_all_rows(held_out: FittedModel, dataset: Dataset, progress: Progres
         if model.tree.n_leaves == 1 < held_out.tree.n_leaves:  # the root now has too many branches for the limit
             model = fit_tree(rows.X, rows.y, replace(options, categorical_split="binary"), splitter=rows.splitter)
     else:
-        options, smoothing = replace(options, max_features=growth.n_drawn), Smoothing(held_out.forest.smoothing.value)
-        model = fit_forest(rows.X, rows.y, options, progress=progress, splitter=rows.splitter, smoothing=smoothing)
+        options = replace(options, max_features=growth.n_drawn)
+        model = fit_forest(rows.X, rows.y, options, progress=progress, splitter=rows.splitter, like=held_out.forest)
         model = replace(model, bagging=replace(model.forest, tuning=held_out.forest.tuning))
     target, old = model.target, held_out.target
     if old.positive is not None:  # by its label, since the held-out rows may bring another class

@@ -105,7 +105,7 @@ def rules(tree: Tree, target: Target | None = None) -> pd.DataFrame:
             "node": nodes,
             "rule": pd.array(texts, "str"),
             "support": tree.n_rows[nodes].astype(np.int64),
-            "prediction": tree.classes[answers],
+            "prediction": tree.classes.labels[answers],
             "share": tree.shares_of(nodes, answers),
         }
     )
@@ -124,7 +124,7 @@ def node_table(tree: Tree) -> pd.DataFrame:
             "feature": pd.array(features, "str"),
             "n_rows": tree.n_rows.astype(np.int64),
             "entropy": tree.impurities(ENTROPY),
-            "prediction": tree.classes[tree.predictions],
+            "prediction": tree.classes.labels[tree.predictions],
             "stop_reason": pd.array(tree.stop_reasons, "str"),
         }
     )

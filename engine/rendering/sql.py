@@ -62,7 +62,7 @@ def _name_check(tree: Tree) -> str:
 
 class _CaseWriter:
     def __init__(self, tree: Tree, target: Target) -> None:
-        self._tree, self._answers = tree, tree.classes[tree.answers(target)].tolist()
+        self._tree, self._answers = tree, tree.classes.labels[tree.answers(target)].tolist()
         # A cell's own CASE nests too, and NULLIF is one.
         cells = (column.sql(lambda _: "", lambda _: "") for column in tree.schema.columns)
         self._most_nested = MOST_NESTED - max(cell.count("CASE") + cell.count("NULLIF") for cell in cells)

@@ -1,5 +1,6 @@
-"""Several trees over the same columns and classes, and the one function that adds up their answers."""
+"""Several trees over the same columns and target, and the one function that adds up their answers."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,17 +11,20 @@ import pandas as pd
 
 from ..arrays import Array
 from ..encoding import MANY_COLUMNS, Schema, learn_profiles
-from ..kernels.layout import MASK
+from ..kernels.averaging import TERM, Errors, add_each_smoothing, add_means
+from ..kernels.layout import CORRECTION_SUM, MASK, SUM
 from ..kernels.routing import BATCH, POSITION
 from ..kernels.tallying import Walk, add_trees
+from ..targets import Quantity
 from ..threads import Progress
 from .node_stats import VOTES, NodeValues
 from .routing import Block, EncodedTable, stops_in_block
 from .tree import Tree
-from .values import addresses_of, as_records, room_for_ancestors
+from .values import addresses_of, as_records, room_for_ancestors, smoothed_means
 
 Result = TypeVar("Result")
 _EVERY_ROW, _NO_BALLOTS = np.empty((0, 0), dtype=bool), np.empty((0, 0), dtype=np.int16)
+_NO_ERRORS = np.empty(0), np.empty(0)
 _MAJORITY = 0.5 + 1e-9  # of all the weight: a class with more than this wins, and not by a tie
 
 
@@ -30,6 +34,9 @@ class Ensemble:
     def __init__(self, trees: Sequence[Tree]) -> None:
         self.trees = tuple(trees)
         self.schema, self.target = trees[0].schema, trees[0].target
+        self.corrects = np.array([tree.growth.corrects for tree in trees])
+        self._means: dict[NodeValues, tuple[Array, list[Array]]] = {}
+        self._lock = threading.Lock()
 
     def __len__(self) -> int:
         return len(self.trees)
@@ -71,7 +78,7 @@ class Ensemble:
     ) -> list[Result]:
         """Call `function(rows, block)` on blocks whose totals take bounded memory. Progress is in rows."""
         for_ballots = len(self) // 2 if keeps_ballots else 0  # a ballot is much smaller than a total
-        return table.map_blocks(function, n_jobs, n_tables * len(self.target) + for_ballots, progress)
+        return table.map_blocks(function, n_jobs, n_tables * self.target.n_totals + for_ballots, progress)
 
     def with_schema(self, schema: Schema) -> "Ensemble":
         return Ensemble([replace(tree, schema=schema) for tree in self.trees])
@@ -104,40 +111,85 @@ class Ensemble:
         ballots: Array | None = None,
         out: Array | None = None,
         decisive: bool = False,
+        errors: tuple[Array, Array] | None = None,
     ) -> Array:
-        """Return tables by rows by classes: the weighted sum of the values at which each row stops in each tree.
+        """Return tables by rows by totals: the weighted sum of the values at which each row stops in each tree.
 
         Each of the `tables` of node values has its row of `weights`, which is tables by trees.
         `asked`, trees by rows, limits each tree to some rows. `ballots`, trees by rows, receives each tree's class,
         or -1 where it was not asked. The sums are added to `out` if that is given. With `decisive`, a row's sum may
         stop as soon as its largest class can no longer change.
+
+        A regression forest has no ballots. Its `errors` are the rows' actual values, and an array to which each tree
+        adds its squared errors by the first table.
         """
-        n_rows, n_classes = len(block), len(self.target)
-        totals = np.zeros((len(tables), n_rows, n_classes)) if out is None else out
+        n_rows, n_totals = len(block), self.target.n_totals
+        totals = np.zeros((len(tables), n_rows, n_totals)) if out is None else out
         weights = np.array(weights, dtype=np.float64, order="C")
         for array, shape in (
             (block.cells, (n_rows, len(self.schema.columns))),
-            (totals, (len(tables), n_rows, n_classes)),
+            (totals, (len(tables), n_rows, n_totals)),
             (weights, (len(tables), len(self))),
             (asked, (len(self), n_rows)),
             (ballots, (len(self), n_rows)),
+            *(zip(errors, [(n_rows,), (len(self),)], strict=True) if errors else ()),
         ):
             if array is not None and array.shape != shape:  # the kernel checks no bounds
                 raise ValueError(f"An array has the shape {array.shape} where {shape} is needed.")
+        addresses, _masks = self._in_memory
+        walk = Walk(np.arange(n_rows, dtype=np.uint32), np.empty(n_rows, dtype=np.uint32), np.empty(BATCH, POSITION))
+        who = _EVERY_ROW if asked is None else np.ascontiguousarray(asked, dtype=bool)
+        if isinstance(self.target, Quantity):
+            terms, _values = self._terms(tables, weights)
+            add_means(
+                addresses, block.strided(), terms, self.target.mean, who, Errors(*errors or _NO_ERRORS), walk, totals
+            )
+            return totals
         if ballots is not None:
             ballots.fill(-1)
         may_stop = decisive and len(tables) == 1 and asked is None and ballots is None and out is None
-        addresses, _masks = self._in_memory
         add_trees(
             addresses,
             block.strided(),
             as_records(tables),
             weights,
-            _EVERY_ROW if asked is None else np.ascontiguousarray(asked, dtype=bool),
+            who,
             _NO_BALLOTS if ballots is None else ballots,
             weights.sum() * _MAJORITY if may_stop else np.inf,
-            Walk(np.arange(n_rows, dtype=np.uint32), np.empty(n_rows, dtype=np.uint32), np.empty(BATCH, POSITION)),
-            room_for_ancestors(addresses, tables, n_rows, n_classes),
+            walk,
+            room_for_ancestors(addresses, tables, n_rows, n_totals),
             totals,
         )
         return totals
+
+    def add_each_smoothing(self, index: int, block: Block, rows: Array, smoothings: Array, sums: Array) -> None:
+        """Add one regression tree's answers to some of a block's rows, under each smoothing, to rows by smoothings."""
+        flat, rows = self.trees[index].flat, rows.astype(np.uint32)
+        stops, moments = stops_in_block(flat, block, rows), flat.moments
+        add_each_smoothing(flat.parents, moments.weight, moments.mean, smoothings, rows, stops, sums)
+
+    def _terms(self, tables: Sequence[NodeValues], weights: Array) -> tuple[Array, list[list[Array]]]:
+        """Return trees by tables, for the averaging kernel, and the values to which they point."""
+        terms, kept = np.empty((len(self), len(tables)), TERM), []
+        for index, table in enumerate(tables):
+            addresses, values = self._means_in(table)
+            terms["values"][:, index], terms["is_spread"][:, index] = addresses, table.is_spread
+            terms["weight"][:, index] = ~self.corrects if table.is_spread else weights[index]
+            kept.append(values)
+        terms["slot"] = np.where(self.corrects, CORRECTION_SUM, SUM)[:, None]
+        return terms, kept
+
+    def _means_in(self, table: NodeValues) -> tuple[Array, list[Array]]:
+        """Return each tree's values in a table, after their addresses. Tables share what they can."""
+        with self._lock:
+            if table not in self._means:
+                values = [self._tree_means(index, table) for index in range(len(self))]
+                self._means[table] = np.array([each.ctypes.data for each in values]), values
+            return self._means[table]
+
+    def _tree_means(self, index: int, table: NodeValues) -> Array:
+        tree = self.trees[index]
+        for other, (_, values) in self._means.items():
+            if tree.smoothing_in(other) == tree.smoothing_in(table):
+                return values[index]
+        return smoothed_means(tree.flat, tree.smoothing_in(table))

@@ -6,10 +6,11 @@ import numpy as np
 
 from ..arrays import Array
 from ..encoding import Column
+from ..errors import InputError
 from ..kernels import layout
 from ..kernels.routing import Routes, fill_list_masks
 from .branches import Branch, Categories, Side
-from .node_stats import NodeStats
+from .node_stats import ClassCounts, Moments, NodeStats
 
 
 class FlatTree(NamedTuple):
@@ -26,6 +27,18 @@ class FlatTree(NamedTuple):
     def arrays(self) -> dict[str, Array]:
         """Every array by its name, those of `stats` included."""
         return {name: array for name, array in self._asdict().items() if name != "stats"} | self.stats._asdict()
+
+    @property
+    def counts(self) -> ClassCounts:
+        if not isinstance(self.stats, ClassCounts):
+            raise InputError("This needs a tree of classes, and this one predicts a number.")
+        return self.stats
+
+    @property
+    def moments(self) -> Moments:
+        if not isinstance(self.stats, Moments):
+            raise InputError("This needs a tree that predicts a number, and this one predicts classes.")
+        return self.stats
 
     def routes(self, with_masks: bool = False) -> Routes:
         """Return what routing reads. The masks speed up many rows at nodes with many categories, and take memory."""

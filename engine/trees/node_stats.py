@@ -13,19 +13,22 @@ from ..criteria import Impurity
 class NodeValues:
     """A table of values, a number for each output, that every node of every tree has.
 
-    All are worked out from the nodes' statistics when they are read, so none takes memory of its own.
+    All are worked out from the nodes' statistics. Only a forest's smoothed means are then kept.
     """
 
     is_vote: bool = False
     smoothing: float = 0.0
+    correction_smoothing: float = 0.0  # in its place, for the trees that correct a regression forest
+    is_spread: bool = False  # whether its totals say how far the first forest's trees differ, rather than what they say
 
 
 VOTES = NodeValues(is_vote=True)  # 1 for the node's commonest class, 0 for the others
-SHARES = NodeValues()  # each class's share of the node's weight
+SHARES = MEANS = NodeValues()  # each class's share of the node's weight, or the node's mean
+SPREAD = NodeValues(is_spread=True)
 
 
 def smoothed(smoothing: float) -> NodeValues:
-    """Return the shares shrunk towards the ancestors', as in Agarwal, Tan, Ronen, Singh and Yu (2022).
+    """Return the shares, or the means, shrunk towards the ancestors', as in Agarwal, Tan, Ronen, Singh and Yu (2022).
 
     value(child) = value(parent) + (shares(child) - shares(parent)) / (1 + smoothing / weight(parent))
     """
@@ -75,4 +78,22 @@ class ClassCounts(NamedTuple):
         return ClassCounts(self.predictions[kept], class_start, self.class_id[entries], self.class_weight[entries])
 
 
-NodeStats: TypeAlias = ClassCounts
+class Moments(NamedTuple):
+    """The weight, mean and variance of a numeric target at each node."""
+
+    weight: Array  # float32 where that is exact, else float64
+    mean: Array
+    variance: Array  # about that mean, and divided by the weight
+
+    @property
+    def weights(self) -> Array:
+        return self.weight.astype(np.float64)
+
+    def impurities(self, impurity: Impurity) -> Array:
+        return self.variance
+
+    def of_nodes(self, kept: Array) -> "Moments":
+        return Moments(*(array[kept] for array in self))
+
+
+NodeStats: TypeAlias = ClassCounts | Moments

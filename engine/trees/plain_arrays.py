@@ -8,7 +8,7 @@ from ..arrays import Array
 from ..kernels import layout
 from ..kernels.layout import LEAF, LIST, MASK, MASK_BITS, MISSING_RIGHT, SAW_MISSING
 from .flat import FlatTree, parents_of
-from .node_stats import ClassCounts
+from .node_stats import ClassCounts, Moments, NodeStats
 from .tree import Tree
 
 Arrays = dict[str, Array]
@@ -27,7 +27,7 @@ def owners(counts: Array) -> Array:
 
 def plain_array(tree: Tree, name: str) -> Array:
     """Return one of the arrays in which docs/model-file.md lays out a tree's nodes."""
-    flat, nodes, stats = tree.flat, tree.flat.nodes, tree.flat.stats
+    flat, nodes = tree.flat, tree.flat.nodes
     numeric = nodes["kind"] < MASK
     makers: dict[str, Callable[[], Array]] = {
         "node_children": lambda: tree.n_children,
@@ -36,14 +36,17 @@ def plain_array(tree: Tree, name: str) -> Array:
         "node_missing_branch": lambda: numeric & (nodes["kind"] & MISSING_RIGHT > 0),
         "node_saw_missing": lambda: numeric & (nodes["kind"] & SAW_MISSING > 0),
         "node_categories": lambda: _category_counts(nodes),
-        "node_classes": lambda: np.diff(stats.class_start),
+        "node_classes": lambda: np.diff(flat.counts.class_start),
         "node_rows": lambda: flat.n_rows,
-        "node_prediction": lambda: stats.predictions,
+        "node_prediction": lambda: flat.counts.predictions,
         "node_stop": lambda: nodes["stop"],
         "category_code": lambda: _categories(flat)[0],
         "category_branch": lambda: _categories(flat)[1],
-        "mix_class": lambda: stats.class_id,
-        "mix_weight": lambda: stats.class_weight,
+        "mix_class": lambda: flat.counts.class_id,
+        "mix_weight": lambda: flat.counts.class_weight,
+        "node_weight": lambda: flat.moments.weight,
+        "node_mean": lambda: flat.moments.mean,
+        "node_variance": lambda: flat.moments.variance,
     }
     return makers[name]()
 
@@ -87,18 +90,27 @@ def from_plain(arrays: Arrays, n_categories: Array) -> FlatTree:
     nodes["test"][masked] = np.bitwise_or.reduceat(bits, starts(counts[masked])[:-1])
     nodes["test"][listed] = starts(counts[listed])[:-1] << 32 | counts[listed]
 
-    weights = arrays["mix_weight"]
-    are_small_counts = weights.max() <= 2**24 and (weights == np.rint(weights)).all()
     return FlatTree(
         nodes=nodes,
         parents=parents_of(n_children),
         n_rows=arrays["node_rows"].astype(np.uint32),
-        stats=ClassCounts(
-            predictions=arrays["node_prediction"].astype(np.uint16),
-            class_start=starts(arrays["node_classes"]).astype(np.uint32),
-            class_id=arrays["mix_class"].astype(np.uint16),
-            class_weight=weights.astype(np.float32 if are_small_counts else np.float64),
-        ),
+        stats=_stats(arrays),
         list_code=code[~in_mask].astype(np.uint32),
         list_branch=branch[~in_mask].astype(np.uint32),
     )
+
+
+def _stats(arrays: Arrays) -> NodeStats:
+    if "node_mean" in arrays:
+        return Moments(_narrowed(arrays["node_weight"]), arrays["node_mean"].copy(), arrays["node_variance"].copy())
+    return ClassCounts(
+        predictions=arrays["node_prediction"].astype(np.uint16),
+        class_start=starts(arrays["node_classes"]).astype(np.uint32),
+        class_id=arrays["mix_class"].astype(np.uint16),
+        class_weight=_narrowed(arrays["mix_weight"]),
+    )
+
+
+def _narrowed(weights: Array) -> Array:
+    are_small_counts = weights.max() <= 2**24 and (weights == np.rint(weights)).all()
+    return weights.astype(np.float32 if are_small_counts else np.float64)

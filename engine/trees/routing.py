@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 _BLOCK_ROWS = 65_000  # enough to pay for bringing a tree into the cache
 _BLOCK_CELLS = 4_000_000
 _LEAST_SHARED = 500  # fewer rows than this are not worth a thread
+_FIXED_AT_ONCE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,12 +90,17 @@ class EncodedTable:
         n_jobs: int | None,
         width: int = 1,
         progress: Progress | None = None,
+        fixed_blocks: bool = False,
     ) -> list[Result]:
-        """Call `function(rows, block)` on each block. It may hold `width` numbers a row, and memory stays bounded."""
+        """Call `function(rows, block)` on each block. It may hold `width` numbers a row, and memory stays bounded.
+
+        `fixed_blocks` are the same for any number of threads, so that a sum over them is too, to the last bit.
+        """
         done: list[int] = []
         most = min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1 if self._is_borrowed else self._n_columns))
         n_threads = max(1, min(count_threads(n_jobs), self.n_rows // _LEAST_SHARED))
-        n_blocks = n_threads * max(1, -(-self.n_rows // (most * n_threads)))
+        at_once = max(1, min(_FIXED_AT_ONCE, self.n_rows // _LEAST_SHARED)) if fixed_blocks else n_threads
+        n_blocks = at_once * max(1, -(-self.n_rows // (most * at_once)))
 
         def run(index: int) -> Result:
             rows = slice(index * self.n_rows // n_blocks, (index + 1) * self.n_rows // n_blocks)

@@ -34,6 +34,7 @@ class GrowthParams:
     n_drawn: int = 0  # columns a node; 0 for all of them, from left to right
     seed: int | None = None  # of the bootstrap sample and the draws; None for every row, once
     shuffled: bool = False  # whether it learned from shuffled labels
+    corrects: bool = False  # whether it learned the out-of-bag errors of a regression forest's other trees
 
     def penalty_for(self, column: Column) -> float:
         """Return the bits that a column is charged for each category at a node beyond two."""

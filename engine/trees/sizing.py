@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import TIE, Array
-from ..kernels.sizing import NodeShares, add_benefits
+from ..kernels.sizing import NodeMeans, NodeShares, add_benefits
 from ..splitters import AT_RANDOM, Fold, GroupSplitter, TimeSplitter
+from ..targets import Quantity
 from .grower import grow
 from .leaf_limit import best_first
 from .routing import EncodedTable, stops_in_block
@@ -20,18 +21,28 @@ TOLERANCE = 0.5  # in standard errors
 MOST_GIVEN_UP = 0.005  # the accuracy that a tree chosen for its shares may lose to the commonest class
 MOST_COPIES = 25  # more identical rows than this are a common kind of row
 MOST_LEVELS = 30  # a numeric column with more values is a measurement, in which rows seldom agree by chance
+TAIL, WILD = 0.05, 100  # a value is wild if it lies this many times the range of the middle 90% outside that
 
 
 @dataclass(frozen=True, eq=False)
 class Sizing:
-    """What cross-validation found for each leaf limit. Accuracies are weighted where the rows or classes are."""
+    """What cross-validation found for each leaf limit. Accuracies are weighted where the rows or classes are.
+
+    No estimate of a number is counted as right, so there the squared error alone decides.
+    """
 
     limits: Array  # ascending, from 1 to the full tree's number of leaves
     accuracies: Array  # one a limit
     standard_error: float  # of the best accuracy
-    briers: Array  # one a limit: the mean squared error of the class shares
+    briers: Array  # one a limit: the mean squared error of the class shares, or of the estimates
     brier_errors: Array  # their standard errors
     n_folds: int
+    margin: float = TIE  # squared errors this close are equal
+
+    @property
+    def rmses(self) -> Array:
+        """For a numeric target, each limit's root mean squared error."""
+        return np.asarray(np.sqrt(np.maximum(self.briers, 0)))
 
     @property
     def best(self) -> int:
@@ -54,7 +65,7 @@ class Sizing:
             return self._by_accuracy
         briers = np.where(self.accuracies >= self.accuracies[0] - MOST_GIVEN_UP, self.briers, np.inf)
         best = np.argmin(briers)
-        return int(np.argmax(briers <= briers[best] + TOLERANCE * self.brier_errors[best] + TIE))
+        return int(np.argmax(briers <= briers[best] + TOLERANCE * self.brier_errors[best] + self.margin))
 
     @property
     def limit(self) -> int:
@@ -75,12 +86,13 @@ class Sizing:
             return bool(lead > 0)
         if self.limit != other.limit and not (self.by_brier or other.by_brier):
             return self.limit < other.limit
-        return bool(self.briers[self.chosen] < other.briers[other.chosen] - TIE)
+        return bool(self.briers[self.chosen] < other.briers[other.chosen] - self.margin)
 
 
 def choose_size(full: Tree, training: Training, table: EncodedTable, limit: int | None = None) -> Sizing:
     """Cross-validate the leaf limits of a full tree, or just the one `limit`. `table` holds its training rows."""
     weights = training.weights.astype(float) if len(training.weights) else np.ones(table.n_rows)
+    training, unit = _tamed(training) if isinstance(training.target, Quantity) else (training, 1.0)
     folds, units = _assign_folds(training, weights)
     scored = np.concatenate([fold.held_out for fold in folds])  # by time, the earliest rows are only learned from
     weights /= np.sort(weights[scored]).sum()
@@ -90,7 +102,9 @@ def choose_size(full: Tree, training: Training, table: EncodedTable, limit: int 
         repeats = np.zeros(table.n_rows, dtype=np.uint32)
         repeats[learned if len(learned) else held_out] = 1  # a table of one row has nothing else to learn from
         tree = grow(training, full.growth, training.entries(full.growth, repeats)).tree
-        sums += _measure(tree, limits, _stops(tree, table, held_out), training.labels[held_out], weights[held_out])
+        sums += _measure(
+            tree, limits, _stops(tree, table, held_out), training.labels[held_out], weights[held_out], unit
+        )
     accuracies, briers, squares = sums.T
     # With equal weights and no copies, this is 1 / the number of rows.
     one_in = np.sort(np.bincount(units[scored], weights[scored]) ** 2).sum()
@@ -99,7 +113,20 @@ def choose_size(full: Tree, training: Training, table: EncodedTable, limit: int 
         np.sqrt(max(best * (1 - best), 0) * one_in),
         np.sqrt(np.maximum(squares - briers**2, 0) * one_in),
     )
-    return Sizing(limits, accuracies, float(error), briers, brier_errors, len(folds))
+    return Sizing(limits, accuracies, float(error), briers * unit**2, brier_errors * unit**2, len(folds), TIE * unit**2)
+
+
+def _tamed(training: Training) -> tuple[Training, float]:
+    """Return the rows with any wild values drawn in, and the range of the values then.
+
+    One such value would make every size's error the same to many digits, and leave the tree a single leaf.
+    """
+    values = np.sort(training.labels[training.counted])
+    tail = int(np.ceil(TAIL * (len(values) - 1)))
+    low, high = values[tail], values[-1 - tail]
+    if high > low:
+        values = values[(values >= low - WILD * (high - low)) & (values <= high + WILD * (high - low))]
+    return training.with_values(np.clip(training.labels, values[0], values[-1])), float(np.ptp(values)) or 1.0
 
 
 def _limits(n_leaves: int) -> Array:
@@ -125,7 +152,9 @@ def _assign_folds(training: Training, weights: Array) -> tuple[list[Fold], Array
         splitter = AT_RANDOM
     if splitter.split.kind == "random" and units.max() + 1 < len(order):
         splitter = GroupSplitter(units[order])
-    folds = splitter.folds(np.arange(len(order)), training.labels[order], N_FOLDS, np.random.RandomState(0))
+    folds = splitter.folds(
+        np.arange(len(order)), training.target.strata(training.labels[order]), N_FOLDS, np.random.RandomState(0)
+    )
     return [Fold(order[learned], order[held_out]) for learned, held_out in folds], units
 
 
@@ -160,9 +189,16 @@ def _stops(tree: Tree, table: EncodedTable, rows: Array) -> Array:
     return np.asarray(np.concatenate(blocks)[rows])
 
 
-def _measure(tree: Tree, limits: Array, stops: Array, labels: Array, weights: Array) -> Array:
-    """Return limits by three weighted sums over some rows: of being right, of the Brier score and of its square."""
-    stats, benefits, at_root = tree.flat.stats, np.zeros((len(tree), 3)), np.zeros(3)
-    shares = NodeShares(tree.flat.parents, stats.predictions, stats.class_start, stats.class_id, stats.shares())
-    add_benefits(shares, stops, labels, weights, benefits, at_root)
+def _measure(tree: Tree, limits: Array, stops: Array, labels: Array, weights: Array, unit: float) -> Array:
+    """Return limits by three weighted sums over some rows: of being right, of the squared error and of its square.
+
+    A number's errors are in so many of its units.
+    """
+    flat, benefits, at_root = tree.flat, np.zeros((len(tree), 3)), np.zeros(3)
+    if isinstance(tree.target, Quantity):
+        add_benefits(NodeMeans(flat.parents, tree.means / unit), stops, labels / unit, weights, benefits, at_root)
+    else:
+        counts = flat.counts
+        shares = NodeShares(flat.parents, counts.predictions, counts.class_start, counts.class_id, counts.shares())
+        add_benefits(shares, stops, labels, weights, benefits, at_root)
     return np.asarray(at_root + best_first(tree, limits, benefits)[1])

@@ -1,6 +1,6 @@
 """The training rows, made ready once for every tree that grows on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,11 @@ from ..encoding import Codes, Schema, encode
 from ..errors import InputError
 from ..kernels import drawing, layout
 from ..splitters import AT_RANDOM, Splitter
-from ..targets import Target
+from ..targets import Quantity, Target
 from .settings import GrowthParams
 
 _MOST_TERMS = 2**20  # heavier branches are rare enough to be worth a logarithm each. It also bounds packed counts
+_MOST_DECIMALS, _MOST_WHOLE = 22, 2.0**49  # beyond these, a float is too coarse to tell
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,12 +24,13 @@ class Training:
     schema: Schema
     codes: Codes
     target: Target
-    labels: Array  # uint16
+    labels: Array  # uint16 for classes, float64 for a number
     weights: Array  # int64 a row, or empty where all weigh 1
     unit: float  # what a weight of 1 there stands for
     terms: Array
     chances: Array | None  # in a forest, weights are chances of being drawn instead
     splitter: Splitter
+    grid: float = 0.0  # the power of ten that makes a numeric target whole, if one does
 
     @classmethod
     def prepare(
@@ -51,7 +53,14 @@ class Training:
         is_quadratic = criterion_named(growth.criterion).impurity.is_quadratic
         terms = small**2 if is_quadratic else small * np.log2(np.maximum(small, 1))
         codes = encode(schema, frame, growth.max_bins, None if given is None or given.all() else given > 0, n_jobs)
-        return cls(schema, codes, target, labels, weights, unit, terms, chances, splitter)
+        if not isinstance(target, Quantity):
+            return cls(schema, codes, target, labels, weights, unit, terms, chances, splitter)
+        target = Quantity.of(labels, given)
+        return cls(schema, codes, target, labels, weights, unit, terms[:1], chances, splitter, _grid(labels))
+
+    def with_values(self, labels: Array) -> "Training":
+        """Return the same rows with other values of a numeric target."""
+        return replace(self, labels=labels, grid=_grid(labels))
 
     @property
     def counted(self) -> Array:
@@ -80,8 +89,27 @@ class Training:
 
 
 def list_entries(rows: Array, repeats: Array, labels: Array) -> Array:
-    entries = np.empty(len(rows) + len(repeats) // layout.MOST_REPEATS + 1, dtype=layout.ENTRY)
+    dtype = layout.NUMBER_ENTRY if labels.dtype.kind == "f" else layout.ENTRY
+    entries = np.empty(len(rows) + len(repeats) // layout.MOST_REPEATS + 1, dtype=dtype)
     return entries[: drawing.fill_entries(rows.astype(np.uint32, copy=False), repeats, labels, entries)]
+
+
+def _grid(values: Array) -> float:
+    """Return the least power of ten that makes all the values whole, but for their last bit; 0 if none does.
+
+    Trees grow on those whole numbers. Then 0.1, 0.2 and 0.3 are evenly spaced, even with a thousand million added.
+    """
+    largest = np.abs(values).max()
+    for grid in (float(10**power) for power in range(_MOST_DECIMALS + 1)):
+        if largest * grid >= _MOST_WHOLE:
+            break
+        if _are_whole(values[:100] * grid) and _are_whole(values * grid):
+            return grid
+    return 0.0
+
+
+def _are_whole(values: Array) -> bool:
+    return bool((np.abs(values - np.rint(values)) <= 2 * np.finfo(float).eps * np.abs(values)).all())
 
 
 def read_sample_weight(sample_weight: Any, labels: Array) -> Array | None:

@@ -15,16 +15,16 @@ from ..criteria import Criterion, Impurity, criterion_named
 from ..encoding import Column, Schema
 from ..errors import InputError
 from ..kernels import layout
-from ..targets import Target
+from ..targets import Classes, HasTarget, Quantity, Target
 from .branches import Branch
 from .flat import FlatTree
 from .node_stats import ClassCounts, NodeValues
 from .settings import GrowthParams
-from .values import values_at
+from .values import smoothed_means, values_at
 
 
 @dataclass(frozen=True, eq=False)
-class Tree:
+class Tree(HasTarget):
     """The arrays, with the names that give them meaning and the settings that made them.
 
     Nothing here recurses, since a tree can be thousands of levels deep.
@@ -42,10 +42,6 @@ class Tree:
         if not isinstance(node, Integral) or not 0 <= int(node) < len(self):
             raise InputError(f"There is no node {node!r}: this tree's nodes are 0 to {len(self) - 1}.")
         return int(node)
-
-    @property
-    def classes(self) -> Array:
-        return self.target.labels
 
     @property
     def criterion(self) -> Criterion:
@@ -93,12 +89,15 @@ class Tree:
         return self.flat.branch(parent, self.column(parent), node - siblings.start, len(siblings))
 
     def class_weights(self, node: int) -> Array:
-        return self.flat.stats.at(node, len(self.target))
+        return self.flat.counts.at(node, len(self.target))
 
     def prediction(self, node: int) -> Any:
+        """Return the node's commonest class, or its mean."""
+        if isinstance(self.target, Quantity):
+            return float(self.means[node])
         return self.target.label(int(self.predictions[node]))
 
-    def answer(self, node: int, target: Target) -> int:
+    def answer(self, node: int, target: Classes) -> int:
         return int(target.answer(self.class_weights(node)))
 
     def stop_reason(self, node: int) -> str | None:
@@ -141,7 +140,16 @@ class Tree:
     @property
     def predictions(self) -> Array:
         """The index of each node's commonest class."""
-        return self.flat.stats.predictions
+        return self.flat.counts.predictions
+
+    @property
+    def means(self) -> Array:
+        """Each node's mean of a numeric target."""
+        return self.flat.moments.mean
+
+    @property
+    def variances(self) -> Array:
+        return self.flat.moments.variance
 
     @property
     def features(self) -> Array:
@@ -161,28 +169,38 @@ class Tree:
     @property
     def top_shares(self) -> Array:
         """The share of each node's weight that its commonest class has."""
-        return self.flat.stats.top_shares()
+        return self.flat.counts.top_shares()
 
     def impurities(self, impurity: Impurity) -> Array:
         return self.flat.stats.impurities(impurity)
 
     def counts(self) -> Array:
         """Return nodes by classes: numbers of training rows, or their weights where those were given."""
-        return self.flat.stats.dense(len(self.target))
+        return self.flat.counts.dense(len(self.target))
 
     def shares_of(self, nodes: Array, classes: Array) -> Array:
         """Return the share of one class at each of some nodes."""
-        stats = self.flat.stats
+        stats = self.flat.counts
         shares = sparse.csr_array((stats.shares(), stats.class_id, stats.class_start), (len(self), len(self.target)))
         return np.asarray(shares[nodes, classes])
 
     def answers(self, target: Target) -> Array:
-        """Return each node's class under a target. Without a cut-off, growing has stored it already."""
+        """Return each node's class under a target, or its mean. Without a cut-off, growing has stored it already."""
+        if isinstance(target, Quantity):
+            return self.means
         return self.predictions if target.cutoff is None else target.answer(self.counts())
 
     def values(self, table: NodeValues, nodes: Any = None) -> Array:
-        """Return nodes by classes: one table's values at these nodes, or at all of them."""
-        return values_at(self.flat, table, np.arange(len(self)) if nodes is None else nodes, len(self.classes))
+        """Return nodes by outputs: one table's values at these nodes, or at all of them."""
+        nodes = np.array(np.arange(len(self)) if nodes is None else nodes, dtype=np.uint32, ndmin=1)
+        if len(nodes) and nodes.max() >= len(self):
+            raise IndexError(f"The tree has no node {nodes.max()}.")
+        if isinstance(self.target, Quantity):
+            return smoothed_means(self.flat, self.smoothing_in(table))[nodes, None]
+        return values_at(self.flat, table, nodes, len(self.target))
+
+    def smoothing_in(self, table: NodeValues) -> float:
+        return table.correction_smoothing if self.growth.corrects else table.smoothing
 
     @property
     def leaves(self) -> Array:
@@ -245,7 +263,7 @@ class Tree:
         return totals / (totals.sum() or 1.0)
 
 
-def single_leaf(schema: Schema, target: Target, vote: int) -> Tree:
+def single_leaf(schema: Schema, target: Classes, vote: int) -> Tree:
     """Return a tree that gives every row one class."""
     nodes, classes, none = np.zeros(1, layout.NODE), np.array([vote], np.uint16), np.empty(0, np.uint32)
     nodes["child"], nodes["kind"], nodes["stop"] = 1, layout.LEAF, layout.BY_HAND

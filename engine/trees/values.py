@@ -1,26 +1,32 @@
-"""What the tallying kernel needs to read tables of node values."""
+"""What the tallying and averaging kernels need to read tables of node values."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Array
-from ..kernels import tallying
+from ..kernels import averaging, tallying
 from .flat import FlatTree
 from .node_stats import NodeValues
 
 _MOST_INHERITED = 2**20  # numbers; past this, a tree's ancestors are worked out afresh
+_ABSENT = np.empty(0)  # a regression tree has no arrays of classes
 
 
-def values_at(flat: FlatTree, table: NodeValues, nodes: Any, n_classes: int) -> Array:
+def values_at(flat: FlatTree, table: NodeValues, nodes: Array, n_classes: int) -> Array:
     """Return nodes by classes: one table's values at some of a tree's nodes."""
-    nodes = np.array(nodes, dtype=np.uint32, ndmin=1)
-    if len(nodes) and nodes.max() >= len(flat.nodes):
-        raise IndexError(f"The tree has no node {nodes.max()}.")
     trees, values = addresses_of([flat]), np.zeros((len(nodes), n_classes))
     rows, known = np.arange(len(nodes), dtype=np.uint32), room_for_ancestors(trees, [table], len(nodes), n_classes)
     tallying.add_node_values(trees, as_records([table]), rows, nodes, known, values)
+    return values
+
+
+def smoothed_means(flat: FlatTree, smoothing: float) -> Array:
+    """Return a value for each node of a regression tree."""
+    if not smoothing:
+        return flat.moments.mean
+    values = np.empty(len(flat.nodes))
+    averaging.smooth_means(flat.parents, flat.moments.weight, flat.moments.mean, float(smoothing), values)
     return values
 
 
@@ -28,8 +34,9 @@ def addresses_of(flats: Sequence[FlatTree]) -> Array:
     """Return where these trees' arrays lie. The result is valid only in this process, and only while they live."""
 
     def record(flat: FlatTree) -> tuple[int, ...]:
-        arrays, weights = flat.arrays, flat.stats.class_weight
-        sizes = len(flat.nodes), len(weights), len(flat.list_code), weights.itemsize, flat.depth
+        arrays = dict.fromkeys(tallying.ADDRESSED, _ABSENT) | flat.arrays
+        weights = arrays["class_weight"]
+        sizes = len(flat.nodes), len(flat.list_code), flat.depth, len(weights), weights.itemsize
         return *(arrays[name].ctypes.data for name in tallying.ADDRESSED), *sizes, 0  # no list masks
 
     return np.array(list(map(record, flats)), dtype=tallying.TREE)

@@ -27,13 +27,17 @@ NODE_ARRAYS = {
     "node_missing_branch": "|u1",
     "node_saw_missing": "|u1",
     "node_categories": "<u4",
-    "node_classes": "<u2",
     "node_rows": "<u4",
-    "node_prediction": "<u2",
     "node_stop": "|u1",
 }
-LIST_ARRAYS = {"category_code": "<u4", "category_branch": "<u4", "mix_class": "<u2", "mix_weight": "<f8"}
-SCORE_ARRAYS = dict.fromkeys(["accuracy", "information", "out_of_bag_accuracy", "out_of_bag_information"], "<f8")
+LIST_ARRAYS = {"category_code": "<u4", "category_branch": "<u4"}
+# What the nodes hold of the target, by its kind.
+STATS_ARRAYS = {
+    "classes": {"node_classes": "<u2", "node_prediction": "<u2", "mix_class": "<u2", "mix_weight": "<f8"},
+    "number": dict.fromkeys(["node_weight", "node_mean", "node_variance"], "<f8"),
+}
+SCORES = {"classes": ("accuracy", "information"), "number": ("error",)}  # a tree has each, and each out of bag
+RANGE_ARRAYS = dict.fromkeys(["range_plain", "range_smoothed"], "<f8")
 PROFILE_ARRAYS = {
     "column_values": "<u4",
     "column_missing": "<f8",
@@ -41,7 +45,16 @@ PROFILE_ARRAYS = {
     "value_rank": "<f8",
     "column_decimals": "|i1",
 }
-TYPES = TREE_ARRAYS | NODE_ARRAYS | LIST_ARRAYS | SCORE_ARRAYS | PROFILE_ARRAYS
+TYPES = (
+    TREE_ARRAYS
+    | NODE_ARRAYS
+    | LIST_ARRAYS
+    | RANGE_ARRAYS
+    | PROFILE_ARRAYS
+    | STATS_ARRAYS["classes"]
+    | STATS_ARRAYS["number"]
+)
+TYPES |= {prefix + name: "<f8" for names in SCORES.values() for name in names for prefix in ("", "out_of_bag_")}
 
 
 class Damaged(InputError):

@@ -15,12 +15,23 @@ from ...targets import Target
 from ...trees import Tree
 from ...trees.plain_arrays import Arrays, from_plain, owners, plain_array
 from ...trees.settings import GrowthParams
-from .archive import LIST_ARRAYS, NODE_ARRAYS, PROFILE_ARRAYS, TREE_ARRAYS, Archive, Pieces, require
+from .archive import (
+    LIST_ARRAYS,
+    NODE_ARRAYS,
+    PROFILE_ARRAYS,
+    RANGE_ARRAYS,
+    SCORES,
+    STATS_ARRAYS,
+    TREE_ARRAYS,
+    Archive,
+    Pieces,
+    require,
+)
 from .checks import NUMERIC, check_tree
 
 NO_SEED = -1
 # For each array of lists, the array that says how many entries each node has in it.
-LENGTHS = {name: "node_categories" if name.startswith("category") else "node_classes" for name in LIST_ARRAYS}
+LENGTHS = dict.fromkeys(LIST_ARRAYS, "node_categories") | dict.fromkeys(["mix_class", "mix_weight"], "node_classes")
 
 
 def model_arrays(model: FittedModel) -> dict[str, Pieces]:
@@ -35,7 +46,9 @@ def model_arrays(model: FittedModel) -> dict[str, Pieces]:
         arrays |= zip(PROFILE_ARRAYS, parts, strict=True)
     if model.bagging:
         for prefix, scores in (("", model.bagging.tree_scores), ("out_of_bag_", model.bagging.out_of_bag.tree_scores)):
-            arrays[f"{prefix}accuracy"], arrays[f"{prefix}information"] = scores.accuracy, scores.information
+            arrays |= {prefix + name: getattr(scores, name) for name in SCORES[model.target.kind]}
+        if ranges := model.bagging.ranges:
+            arrays |= zip(RANGE_ARRAYS, (ranges.plain, ranges.smoothed), strict=True)
     return _node_pieces(trees) | {name: Pieces.of(array) for name, array in arrays.items()}
 
 
@@ -45,32 +58,48 @@ def _node_pieces(trees: Sequence[Tree]) -> dict[str, Pieces]:
     def pieces(name: str) -> Iterator[Array]:
         return (plain_array(tree, name) for tree in trees)
 
-    totals = {name: sum(int(counts.sum()) for counts in pieces(name)) for name in set(LENGTHS.values())}
-    lengths = dict.fromkeys(NODE_ARRAYS, sum(map(len, trees))) | {name: totals[LENGTHS[name]] for name in LIST_ARRAYS}
-    return {name: Pieces(length, pieces(name)) for name, length in lengths.items()}
+    names = _node_names(trees[0].target)
+    totals = {name: sum(int(counts.sum()) for counts in pieces(name)) for name in set(LENGTHS.values()) & set(names)}
+    n_nodes = sum(map(len, trees))
+    return {name: Pieces(totals[LENGTHS[name]] if name in LENGTHS else n_nodes, pieces(name)) for name in names}
 
 
-def read_trees(archive: Archive, schema: Schema, target: Target, shared: GrowthParams) -> list[Tree]:
+def _node_names(target: Target) -> list[str]:
+    """The arrays of nodes and of their lists. A list comes after the array that gives its lengths."""
+    return [*NODE_ARRAYS, *LIST_ARRAYS, *STATS_ARRAYS[target.kind]]
+
+
+def read_trees(archive: Archive, schema: Schema, target: Target, shared: GrowthParams, n_correcting: int) -> list[Tree]:
+    """The last `n_correcting` of them are a correction."""
     sizes, seeds, shuffled = map(archive.whole, TREE_ARRAYS)
-    require(len(sizes) == len(seeds) == len(shuffled) <= MAX_TREES, "it has too many trees, or they differ in number")
+    require(
+        len(sizes) == len(seeds) == len(shuffled) <= MAX_TREES + n_correcting,
+        "it has too many trees, or they differ in number",
+    )
     require((seeds >= NO_SEED) & (seeds < 2**32) & (shuffled <= (seeds != NO_SEED)), "a tree's seed is not valid")
-    n_categories, trees = np.array([NUMERIC if each.numeric else len(each.categories) for each in schema.features]), []
-    for arrays, seed, is_shuffled in zip(_each_tree(archive, sizes), seeds.tolist(), shuffled.tolist(), strict=True):
-        check_tree(arrays, n_categories, len(target))
+    n_categories = np.array([NUMERIC if each.numeric else len(each.categories) for each in schema.features])
+    trees: list[Tree] = []
+    for arrays, seed, is_shuffled in zip(
+        _each_tree(archive, sizes, target), seeds.tolist(), shuffled.tolist(), strict=True
+    ):
+        check_tree(arrays, n_categories, target)
         growth = replace(shared, seed=None if seed == NO_SEED else seed, shuffled=bool(is_shuffled))
+        growth = replace(growth, corrects=len(trees) >= len(sizes) - n_correcting)
         trees.append(Tree(from_plain(arrays, n_categories), schema, target, growth))
         for override in growth.overrides:
             trees[-1].follow(override.branch_path)  # raises if the path leads nowhere
     return trees
 
 
-def _each_tree(archive: Archive, sizes: Array) -> Iterator[Arrays]:
+def _each_tree(archive: Archive, sizes: Array, target: Target) -> Iterator[Arrays]:
     """Each tree's stretch of the arrays. `sizes` holds the trees' numbers of nodes."""
     require(sizes > 0, "a tree has no nodes")
-    readers = {name: archive.reader(name) for name in NODE_ARRAYS | LIST_ARRAYS}
+    readers = {name: archive.reader(name) for name in _node_names(target)}
     for n_nodes in sizes.tolist():
-        arrays = {name: readers[name].take(n_nodes) for name in NODE_ARRAYS}
-        yield arrays | {name: readers[name].take(int(arrays[LENGTHS[name]].sum(dtype=np.int64))) for name in LENGTHS}
+        arrays: Arrays = {}
+        for name, reader in readers.items():
+            arrays[name] = reader.take(int(arrays[LENGTHS[name]].sum(dtype=np.int64)) if name in LENGTHS else n_nodes)
+        yield arrays
     for name, reader in readers.items():
         require(not reader.n_left, f"{name} has the wrong length")
 

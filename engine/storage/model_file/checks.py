@@ -3,19 +3,25 @@
 import numpy as np
 
 from ...arrays import Array
+from ...targets import Quantity, Target
+from ...targets.quantity import LARGEST
 from ...trees.plain_arrays import N_STOP_REASONS, Arrays, owners, starts
 from .archive import require
 
 NUMERIC = -1  # in place of a column's number of categories
 HEAVIEST = 1e300  # a thousand such weights still have a finite sum
+WIDEST = 4 * LARGEST  # a correction learns differences between values
 
 
-def check_tree(arrays: Arrays, n_categories: Array, n_classes: int) -> None:
+def check_tree(arrays: Arrays, n_categories: Array, target: Target) -> None:
     """Each check may rely on those before it."""
     _check_shape(arrays)
     _check_tests(arrays, n_categories)
     _check_categories(arrays, n_categories)
-    _check_classes(arrays, n_classes)
+    if isinstance(target, Quantity):
+        _check_moments(arrays)
+    else:
+        _check_classes(arrays, len(target))
 
 
 def _check_shape(arrays: Arrays) -> None:
@@ -59,6 +65,13 @@ def _check_classes(arrays: Arrays, n_classes: int) -> None:
     require((weights > 0) & (weights < HEAVIEST), "a class's weight is not a positive number")
     holds_its_prediction = np.bincount(owner[classes == arrays["node_prediction"][owner]], minlength=len(counts))
     require(holds_its_prediction, "a node predicts a class that it does not hold")
+
+
+def _check_moments(arrays: Arrays) -> None:
+    weights, variances = arrays["node_weight"], arrays["node_variance"]
+    require((weights > 0) & (weights < HEAVIEST), "a node's weight is not a positive number")
+    require(np.abs(arrays["node_mean"]) <= WIDEST, "a node's mean is not valid")
+    require((variances >= 0) & (variances <= WIDEST**2), "a node's variance is not valid")
 
 
 def _ascend_in_each_node(values: Array, owner: Array) -> Array:

@@ -13,7 +13,7 @@ import pandas as pd
 from msgspec import Meta, Struct
 
 from ...checks import check_choice, check_number
-from ...criteria import CATEGORICAL_SPLITS, CRITERIA
+from ...criteria import CATEGORICAL_SPLITS
 from ...encoding import CategoryColumn, Column, DateColumn, NumberColumn, Schema
 from ...errors import MAX_CLASSES, MAX_COLUMNS, InputError
 from ...forests.scores import Source
@@ -23,7 +23,8 @@ from ...models.options import MOST_PENALTY
 from ...models.provenance import Provenance
 from ...reading import ReadingSettings
 from ...splitters import Split, SplitKind
-from ...targets import Classes, Target
+from ...targets import Classes, Quantity, Target
+from ...targets.quantity import LARGEST
 from ...trees.settings import GrowthParams, Override
 from .archive import require
 from .migrations import migrated
@@ -33,12 +34,12 @@ Positive = Annotated[int, Meta(ge=1)]
 Finite = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]
 Weight = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
 Share = Annotated[float, Meta(ge=0, le=1)]
+Value = Annotated[float, Meta(ge=-LARGEST, le=LARGEST)]
 # NumPy's names for the types of a `classes_` array.
 CLASS_TYPES = re.compile(r"object|str|bool|u?int(8|16|32|64)|float(16|32|64)|(datetime|timedelta)64\[(D|s|ms|us|ns)]")
 
 
-class StoredTarget(Struct):
-    kind: Literal["classes"]
+class StoredClasses(Struct, tag_field="kind", tag=Classes.kind):
     name: str | None
     type: str
     values: Annotated[list[Any], Meta(min_length=2, max_length=MAX_CLASSES)]
@@ -47,13 +48,13 @@ class StoredTarget(Struct):
     cutoff: Share | None
 
     @classmethod
-    def of(cls, target: Target) -> Self:
+    def of(cls, target: Classes) -> Self:
         labels = target.labels
         dtype = "str" if labels.dtype.kind == "U" else labels.dtype.name
         if not CLASS_TYPES.fullmatch(dtype):
             raise InputError(f"A model file cannot hold classes of type {labels.dtype}: make them text and refit.")
         values = [_to_json(value) for value in (labels.astype(np.int64) if labels.dtype.kind in "mM" else labels)]
-        return cls("classes", target.name, dtype, values, target.cuts, target.positive, target.cutoff)
+        return cls(target.name, dtype, values, target.cuts, target.positive, target.cutoff)
 
     def load(self) -> Target:
         require(CLASS_TYPES.fullmatch(self.type), "its classes are not valid")
@@ -65,6 +66,21 @@ class StoredTarget(Struct):
         is_known = self.cutoff is None if self.positive is None else self.positive < len(labels)
         require(is_known, "its class of interest is not one of its classes")
         return target
+
+
+class StoredQuantity(Struct, tag_field="kind", tag=Quantity.kind):
+    low: Value
+    high: Value
+    mean: Value
+    decimals: Annotated[int, Meta(ge=0, le=400)]
+    name: str | None
+    prefix: str
+    suffix: str
+    coverage: Annotated[float, Meta(gt=0, lt=1)]
+
+    def load(self) -> Target:
+        require(self.low <= self.mean <= self.high, "its target's range is not valid")
+        return Quantity(**msgspec.structs.asdict(self))
 
 
 class StoredNumbers(Struct, tag_field="kind", tag=NumberColumn.kind):
@@ -130,10 +146,13 @@ class StoredGrowth(Struct):
         return cls(**shared, columns_drawn=growth.n_drawn, edits=edits)
 
     def load(self, schema: Schema, target: Target) -> GrowthParams:
-        check_choice("criterion", self.criterion, CRITERIA)
+        check_choice("criterion", self.criterion, target.criteria)
         check_choice("categorical_split", self.categorical_split, CATEGORICAL_SPLITS)
         weights = self.class_weights
-        require(weights is None or len(weights) == len(target), "its class weights do not match its classes")
+        require(
+            weights is None or (isinstance(target, Classes) and len(weights) == len(target)),
+            "its class weights do not match its classes",
+        )
         require(self.columns_drawn <= len(schema.features), "it draws more columns than it has")
         for edit in self.edits:
             column = None if edit.column is None else schema.features[edit.column]
@@ -146,15 +165,20 @@ class StoredGrowth(Struct):
 class StoredForest(Struct):
     weighed_on: Source
     smoothing: Weight | None
-    out_of_bag_score: Share | None
+    out_of_bag_score: Annotated[float, Meta(ge=-sys.float_info.max, le=1)] | None
     rows_left_out: Count
+    correction_smoothing: Weight = 0.0
+    added_spread: Weight | None = None  # None for a forest without ranges
 
     @classmethod
     def of(cls, bagging: Bagging) -> Self:
         smoothing, out_of_bag = bagging.smoothing, bagging.out_of_bag
         score = None if math.isnan(out_of_bag.score) else out_of_bag.score
         chosen = smoothing.value if smoothing.was_chosen else None
-        return cls(bagging.tree_scores.source, chosen, score, out_of_bag.n_left_out)
+        added = bagging.ranges.added_spread if bagging.ranges else None
+        return cls(
+            bagging.tree_scores.source, chosen, score, out_of_bag.n_left_out, bagging.correction_smoothing, added
+        )
 
 
 class StoredSplit(Struct):
@@ -168,7 +192,7 @@ class StoredSplit(Struct):
 
 class Manifest(Struct):
     options: dict[str, Any]
-    target: StoredTarget
+    target: StoredClasses | StoredQuantity
     columns: Annotated[list[StoredColumn], Meta(min_length=1, max_length=MAX_COLUMNS)]
     named_columns: bool
     reading: dict[str, Any]
@@ -180,9 +204,10 @@ class Manifest(Struct):
 
     @classmethod
     def of(cls, model: FittedModel) -> Self:
+        target = model.target
         return cls(
             options={name: _option_to_json(value) for name, value in vars(model.options).items()},
-            target=StoredTarget.of(model.target),
+            target=StoredClasses.of(target) if isinstance(target, Classes) else StoredQuantity(**vars(target)),
             columns=list(map(_stored_column, model.schema.columns)),
             named_columns=model.schema.named,
             reading=model.schema.reading.to_json(),

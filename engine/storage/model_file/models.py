@@ -8,17 +8,19 @@ from pathlib import Path
 from typing import IO, Any
 
 import msgspec
+import numpy as np
 
 from ...checks import check_whole
 from ...errors import MAX_TREES, InputError
-from ...forests.scores import OutOfBag, TreeScores
+from ...forests.ranges import MOST_KEPT, Ranges
+from ...forests.scores import OutOfBag, Source, TreeScores
 from ...forests.smoothing import Smoothing
-from ...models import FittedModel
+from ...models import FittedModel, ForestOptions
 from ...models.fitted import Bagging
-from ...targets import Classes
+from ...targets import Classes, Target
 from ...trees import Ensemble
 from ..files import replacing
-from .archive import SCORE_ARRAYS, Archive, Damaged, require, write_archive
+from .archive import RANGE_ARRAYS, SCORES, Archive, Damaged, require, write_archive
 from .arrays import model_arrays, read_profiles, read_trees
 from .manifest import Manifest, StoredForest
 
@@ -70,17 +72,37 @@ def _model(archive: Archive) -> FittedModel:
     manifest = Manifest.parse(archive.manifest)
     schema, target = manifest.load_schema(), manifest.target.load()
     schema = replace(schema, profiles=read_profiles(archive, schema))
-    trees = read_trees(archive, schema, Classes(target.labels), manifest.growth.load(schema, target))
-    check_whole("The number of trees", len(trees), 1, MAX_TREES if manifest.forest else 1)
-    bagging = _bagging(archive, manifest.forest, len(trees)) if manifest.forest else None
-    model = FittedModel(Ensemble(trees), target, manifest.load_options(), bagging, provenance=manifest.provenance)
+    options = manifest.load_options()
+    require(isinstance(target, options.target_type), "its criterion does not suit its target")
+    n_correcting = 0
+    if isinstance(options, ForestOptions) and options.correction:
+        n_correcting = check_whole("n_estimators", options.n_estimators, 1, MAX_TREES)
+    trees = read_trees(archive, schema, target.as_learned, manifest.growth.load(schema, target), n_correcting)
+    n_members = check_whole("The number of trees", len(trees) - n_correcting, 1, MAX_TREES if manifest.forest else 1)
+    bagging = _bagging(archive, manifest.forest, target, n_members) if manifest.forest else None
+    model = FittedModel(Ensemble(trees), target, options, bagging, provenance=manifest.provenance)
     return replace(model, split=manifest.split.load(), learned_all_rows=manifest.split.learned_all_rows)
 
 
-def _bagging(archive: Archive, stored: StoredForest, n_trees: int) -> Bagging:
-    arrays = [archive.whole(name).copy() for name in SCORE_ARRAYS]
-    require([len(array) == n_trees for array in arrays], "its tree arrays differ in length")
-    require([not ((array < 0) | (array > 1)).any() for array in arrays], "a weight is not valid")
+def _bagging(archive: Archive, stored: StoredForest, target: Target, n_trees: int) -> Bagging:
+    def scores(source: Source, prefix: str) -> TreeScores:
+        arrays = [archive.whole(prefix + name).copy() for name in SCORES[target.kind]]
+        most = 1 if isinstance(target, Classes) else np.finfo(float).max
+        require([len(array) == n_trees for array in arrays], "its tree arrays differ in length")
+        require([not ((array < 0) | (array > most)).any() for array in arrays], "a weight is not valid")
+        return TreeScores(source, *arrays) if isinstance(target, Classes) else TreeScores.of_errors(source, *arrays)
+
     score = math.nan if stored.out_of_bag_score is None else stored.out_of_bag_score
-    out_of_bag = OutOfBag(TreeScores("out-of-bag", *arrays[2:]), score, stored.rows_left_out)
-    return Bagging(TreeScores(stored.weighed_on, *arrays[:2]), out_of_bag, Smoothing(stored.smoothing))
+    require(not (score < 0 and isinstance(target, Classes)), "its out-of-bag score is not valid")
+    out_of_bag = OutOfBag(scores("out-of-bag", "out_of_bag_"), score, stored.rows_left_out)
+    ranges = None if stored.added_spread is None else _ranges(archive, stored.added_spread)
+    smoothing = Smoothing(stored.smoothing)
+    return Bagging(scores(stored.weighed_on, ""), out_of_bag, smoothing, None, stored.correction_smoothing, ranges)
+
+
+def _ranges(archive: Archive, added_spread: float) -> Ranges:
+    arrays = [archive.whole(name).copy() for name in RANGE_ARRAYS]
+    for errors in arrays:
+        is_sorted = np.isfinite(errors).all() and (np.diff(errors) >= 0).all()
+        require(is_sorted and len(errors) <= MOST_KEPT, "its ranges are not valid")
+    return Ranges(added_spread, *arrays)

@@ -159,7 +159,7 @@ def test_bad_input_is_named(forest, digits):
         ((forest, X, y.astype(str)), "No row has one of the model's classes"),
         ((forest, X, y[1:]), "give one class a row"),
         ((forest, X[:0], y[:0]), "no rows"),
-        ((ID3Classifier(), X, y), "Only a ForestClassifier"),
+        ((ID3Classifier(), X, y), "Only a forest"),
     ]:
         with pytest.raises(InputError, match=cause):
             compare_voting(*arguments)

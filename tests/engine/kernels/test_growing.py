@@ -36,7 +36,7 @@ def test_pausing_after_every_column_changes_no_tree(calls, monkeypatch, model):
     X, y = learnable(n_rows=50)
     expected, n_unpaused = answers(model, X, y), len(calls)
     monkeypatch.setattr(choosing, "WORK_PER_CALL", 0)  # compiled code has the constant built in, so interpret
-    monkeypatch.setattr(interpreter, "_in_python", interpreter._in_python.__wrapped__)
+    monkeypatch.setattr(interpreter, "in_python", interpreter.in_python.__wrapped__)
     with interpreted():
         assert answers(model, X, y) == expected
     assert len(calls) > 10 * n_unpaused

@@ -49,7 +49,8 @@ def test_the_library_gives_the_recipes_rows_and_forest(visits, split, keyword):
     masks = split_rows(y, **{keyword: keys} if keyword else {})
     assert [rows.y.index.tolist() for rows in dataset.parts] == [np.flatnonzero(mask).tolist() for mask in masks]
     keywords = {keyword: keys[masks[0]]} if keyword else {}
-    forest = ForestClassifier(**vars(SMALL)).fit(X[masks[0]], y[masks[0]], X[masks[1]], y[masks[1]], **keywords)
+    forest = ForestClassifier(SMALL.n_estimators, SMALL.voting, random_state=SMALL.random_state)
+    forest.fit(X[masks[0]], y[masks[0]], X[masks[1]], y[masks[1]], **keywords)
     model = train_forest(dataset, SMALL)
     assert (forest.predict_proba(X) == Predictor.of(model).outputs(X)).all() and forest.model_.split == split
     write_model(model, file := BytesIO())

@@ -1,26 +1,29 @@
-"""What a model predicts: how y is encoded, how the trees' totals become an answer, and what a miss costs.
-
-scikit-learn's estimator checks fix some of the errors' wording.
-"""
+"""A target of classes. scikit-learn's estimator checks fix some of the errors' wording."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import column_or_1d
 
-from .arrays import TIE, Array
-from .errors import MAX_CLASSES, InputError
-from .metrics import Baseline, baseline_of
-from .wording import category_text, listed, named, quoted
+from ..arrays import TIE, Array
+from ..criteria import CRITERIA, Criterion
+from ..errors import MAX_CLASSES, InputError
+from ..metrics import Baseline, baseline_of
+from ..voting import VOTING_RULES, VotingRule
+from ..wording import category_text, listed, named, quoted
+from .given import as_column, refuse_gaps
 
 
 @dataclass(frozen=True, eq=False)
 class Classes:
     """A target of classes. A class is passed around as its index in `labels`, and outputs are rows by classes."""
+
+    kind: ClassVar[Literal["classes"]] = "classes"
+    rules: ClassVar[dict[str, VotingRule]] = VOTING_RULES
+    criteria: ClassVar[dict[str, Criterion]] = CRITERIA
 
     labels: Array  # ascending
     name: str | None = None  # of the table's column
@@ -31,7 +34,7 @@ class Classes:
     @classmethod
     def learn(cls, y: Any, n_rows: int | None) -> tuple[Self, Array]:
         """Return the target of some training labels, and those labels encoded."""
-        y = _as_labels(y, n_rows)
+        y = as_column(y, n_rows, "class")
         codes, distinct = _factorize(y)
         classes = (
             np.asarray(distinct) if isinstance(y.dtype, np.dtype) and y.dtype != object else _label_array(distinct)
@@ -74,6 +77,16 @@ class Classes:
         return len(self.labels)
 
     @property
+    def n_totals(self) -> int:
+        """The numbers that are added up for each row."""
+        return len(self.labels)
+
+    @property
+    def as_learned(self) -> "Classes":
+        """The target as its trees know it, without a name or anything chosen."""
+        return Classes(self.labels)
+
+    @property
     def names(self) -> list[str]:
         return [category_text(label) for label in self.labels.tolist()]
 
@@ -90,7 +103,7 @@ class Classes:
 
     def encode(self, y: Any, n_rows: int) -> Array:
         """Return each row's class. Labels that training never saw get the indices after the last class."""
-        codes, distinct = _factorize(_as_labels(y, n_rows))
+        codes, distinct = _factorize(as_column(y, n_rows, "class"))
         known = {label: index for index, label in enumerate(self.labels.tolist())}
         return np.array([known.setdefault(label, len(known)) for label in distinct.tolist()], dtype=np.int64)[codes]
 
@@ -101,6 +114,13 @@ class Classes:
         actual = self.encode(y, n_rows)
         if not (actual < len(self)).any():
             raise InputError(f"No row has one of the model's classes, which are {named(self.labels)}.")
+        return actual
+
+    def decode(self, answers: Array) -> Array:
+        return np.asarray(self.labels[answers])
+
+    def strata(self, actual: Array) -> Array:
+        """Return a code a row, by which rows are shared out evenly among folds."""
         return actual
 
     # The cut-off
@@ -151,6 +171,10 @@ class Classes:
     def is_right(self, totals: Array, actual: Array) -> Array:
         return np.asarray(self.answer(totals) == actual)
 
+    def misses(self, outputs: Array, actual: Array) -> Array:
+        """Return 1 for each row that is answered wrongly, and 0 for the others."""
+        return 1.0 - self.is_right(outputs, actual)
+
     def losses(self, outputs: Array, actual: Array) -> Array:
         """Return each row's Brier score: the squared distance of its shares from certainty in its class."""
         return np.asarray(((outputs - (actual[:, None] == np.arange(len(self)))) ** 2).sum(axis=-1))
@@ -158,9 +182,6 @@ class Classes:
     def baseline(self, actual: Array) -> Baseline:
         """Return what always answering the commonest class of these encoded rows would score."""
         return baseline_of(self.labels[actual])
-
-
-Target: TypeAlias = Classes
 
 
 def read_cutoff_option(option: Any) -> tuple[Any, float]:
@@ -177,25 +198,9 @@ def _greatest(totals: Array) -> Array:
     return np.asarray(totals >= totals.max(axis=-1, keepdims=True) * (1 - TIE))
 
 
-def _as_labels(y: Any, n_rows: int | None) -> Any:
-    if y is None:
-        raise InputError("This needs each row's class: it requires y to be passed, but the target y is None.")
-    if isinstance(y, str):
-        raise InputError(f"y must hold each row's class, not a column's name: pass frame[{y!r}], and drop it from X.")
-    if not isinstance(y, pd.Series | pd.Categorical):
-        y = np.asarray(pd.Series(y) if isinstance(y, list | tuple) and np.ndim(y) == 1 else y)
-        if y.ndim != 1 and y.shape[1:] != (1,):
-            raise InputError(f"y should be a 1d array, a class a row, but its shape is {y.shape}.")
-        y = column_or_1d(y, warn=True) if y.ndim == 2 else y
-    if n_rows not in (None, len(y)):
-        raise InputError(f"X has {n_rows:,} rows but y has {len(y):,}: give one class a row.")
-    return y
-
-
 def _factorize(y: Any) -> tuple[Array, Any]:
     codes, distinct = pd.factorize(y)
-    if n_missing := np.count_nonzero(codes < 0):
-        raise InputError(f"The target is missing (NaN) in {n_missing:,} of {len(codes):,} rows: leave those rows out.")
+    refuse_gaps(codes < 0)
     return codes, distinct
 
 

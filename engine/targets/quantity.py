@@ -1,0 +1,151 @@
+"""A numeric target."""
+
+import math
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Any, ClassVar, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..criteria import NUMBER_CRITERIA, Criterion
+from ..errors import InputError
+from ..kernels.layout import CORRECTION_SUM, CORRECTION_WEIGHT, N_TOTALS, SQUARES, SUM, WEIGHT
+from ..voting import AVERAGING_RULES, VotingRule
+from ..wording import MISSING, quoted
+from .given import as_column, refuse_gaps
+
+LARGEST = 1e100  # squared errors of such numbers can still be added up
+DEFAULT_COVERAGE = 0.9
+MOST_DECIMALS = 12  # a target that needs more is written with exponents
+N_STRATA = 10
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A numeric target. Outputs are rows by one estimate, and an answer is that held within `low` to `high`."""
+
+    kind: ClassVar[Literal["number"]] = "number"
+    rules: ClassVar[dict[str, VotingRule]] = AVERAGING_RULES
+    criteria: ClassVar[dict[str, Criterion]] = NUMBER_CRITERIA
+    n_totals: ClassVar[int] = N_TOTALS
+
+    low: float  # of the training rows, as the next two are
+    high: float
+    mean: float
+    decimals: int = 2  # enough to show three digits of the usual difference between two rows
+    name: str | None = None  # of the table's column
+    prefix: str = ""  # such as "$"
+    suffix: str = ""  # such as " kg", or "%", with which 0.45 is written 45%
+    coverage: float = DEFAULT_COVERAGE  # the share of new rows that their ranges are to hold
+
+    @classmethod
+    def learn(cls, y: Any, n_rows: int | None) -> tuple[Self, Array]:
+        """Return the target of some training values, and those values as floats."""
+        values = _numbers(y, n_rows)
+        return cls.of(values), values
+
+    @classmethod
+    def of(cls, values: Array, weights: Array | None = None) -> Self:
+        """Return the target of some floats. Rows of no weight are as good as absent."""
+        if weights is not None:
+            values, weights = values[weights > 0], weights[weights > 0]
+        low, first, third, high = np.quantile(values, [0, 0.25, 0.75, 1]).tolist()
+        usual = (third - first) or float(values.std()) or abs(high) or 1.0
+        mean = low + float(np.average(values - low, weights=weights))
+        return cls(low, high, min(mean, high), max(0, 2 - math.floor(math.log10(usual))))
+
+    def __len__(self) -> int:
+        return 1
+
+    @property
+    def as_learned(self) -> "Quantity":
+        """The target as its trees know it, without a name or anything chosen."""
+        return Quantity(self.low, self.high, self.mean, self.decimals)
+
+    def encode(self, y: Any, n_rows: int) -> Array:
+        return _numbers(y, n_rows)
+
+    def encode_scored(self, y: Any, n_rows: int) -> Array:
+        """`encode`, for rows that a model is to be measured on."""
+        if not n_rows:
+            raise InputError("There are no rows to score.")
+        return self.encode(y, n_rows)
+
+    def decode(self, answers: Array) -> Array:
+        return answers
+
+    def strata(self, actual: Array) -> Array:
+        """Return each row's tenth by size, by which rows are shared out evenly among folds. Equal values share one."""
+        tenths = np.searchsorted(np.sort(actual), actual) * N_STRATA // max(len(actual), 1)
+        return np.asarray(np.unique(tenths, return_inverse=True)[1])
+
+    def with_coverage(self, coverage: Any) -> Self:
+        if isinstance(coverage, bool) or not isinstance(coverage, Real) or not 0 < float(coverage) < 1:
+            raise InputError(f"coverage must be above 0 and below 1, such as 0.9, not {coverage!r}.")
+        return replace(self, coverage=float(coverage))
+
+    def text(self, value: float, signed: bool = False) -> str:
+        """Return a value or a difference for a reader, as in "$14,250" or "+2.5%"."""
+        if math.isnan(value):
+            return MISSING
+        size, decimals = (
+            (100 * abs(value), max(0, self.decimals - 2)) if self.suffix == "%" else (abs(value), self.decimals)
+        )
+        digits = f"{size:.4g}" if decimals > MOST_DECIMALS else f"{size:,.{decimals}f}"
+        sign = "" if not digits.strip("0.") else "\N{MINUS SIGN}" if value < 0 else "+" if signed else ""
+        return f"{sign}{self.prefix}{digits}{self.suffix}"
+
+    # From totals to answers
+
+    def parts(self, totals: Array) -> tuple[Array, Array]:
+        """Return each row's weighted mean of the first forest's trees, NaN if none answered, and its correction."""
+        weights = totals[..., CORRECTION_WEIGHT]
+        with np.errstate(invalid="ignore"):
+            return totals[..., SUM] / totals[..., WEIGHT], totals[..., CORRECTION_SUM] / np.where(weights, weights, 1)
+
+    def spreads(self, totals: Array) -> Array:
+        """Return the standard deviation of the trees' answers to each row, from the totals of a spread."""
+        counts = np.maximum(totals[..., WEIGHT], 1)
+        squares = np.maximum(totals[..., SQUARES] - totals[..., SUM] ** 2 / counts, 0)
+        return np.asarray(np.sqrt(squares / np.maximum(counts - 1, 1)))
+
+    def outputs(self, totals: Array) -> Array:
+        """Return rows by one estimate, not yet held. Outputs themselves are returned as they are."""
+        return totals if totals.shape[-1] == 1 else np.asarray(np.add(*self.parts(totals))[..., None])
+
+    def answer(self, totals: Array) -> Array:
+        """Return each row's estimate, from totals or outputs."""
+        return np.asarray(np.clip(self.outputs(totals)[..., 0], self.low, self.high))
+
+    # Losses
+
+    def misses(self, outputs: Array, actual: Array) -> Array:
+        """Return each row's absolute error."""
+        return np.asarray(np.abs(self.answer(outputs) - actual))
+
+    def losses(self, outputs: Array, actual: Array) -> Array:
+        """Return each row's squared error."""
+        return self.misses(outputs, actual) ** 2
+
+
+def _numbers(y: Any, n_rows: int | None) -> Array:
+    column = pd.Series(as_column(y, n_rows, "number"), copy=False)
+    if column.dtype.kind == "c":
+        raise InputError("Complex data not supported: the target holds complex numbers.")
+    if column.dtype.kind in "mM":
+        raise InputError("The target holds dates or durations: make it a number, such as a count of days.")
+    refuse_gaps(column.isna())
+    numbers = column if column.dtype.kind in "biuf" else pd.to_numeric(column.astype(object), errors="coerce")
+    if (is_text := numbers.isna()).any():
+        raise InputError(
+            f"The target must be a number, and {is_text.sum():,} of {len(column):,} rows have text such as "
+            f"{quoted(column[is_text].iloc[0])}. read_table reads amounts such as $1,200; classes need a classifier."
+        )
+    values = np.array(numbers, dtype=np.float64)
+    if n_huge := np.count_nonzero(np.abs(values) > LARGEST):
+        raise InputError(
+            f"The target is infinite, or beyond {LARGEST:g}, in {n_huge:,} of {len(values):,} rows: leave them out."
+        )
+    return values
