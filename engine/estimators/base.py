@@ -11,10 +11,13 @@ from sklearn.utils.validation import check_is_fitted
 from ..arrays import Array
 from ..criteria import CRITERIA, criterion_named
 from ..errors import InputError
+from ..evaluation import breakdown, outcomes_of, weak_spots
 from ..explaining import importance
 from ..models import FittedModel, Predictor, rows_of_file
 from ..reading import Table
+from ..rendering import gap_sentence, weak_spot_table
 from ..targets import Classes, read_cutoff_option
+from ..wording import require_name
 
 
 class Estimator(BaseEstimator):
@@ -75,6 +78,32 @@ class Estimator(BaseEstimator):
         after those that are.
         """
         return importance(self._shares(), X, y).table
+
+    def breakdown(self, X: Any, y: Any, *, by: Any, positive: Any = None) -> pd.DataFrame:
+        """Return a row a group: n_rows, and each measure with its 95% interval, as in recall_low and recall_high.
+
+        `by` is the name of one of X's columns, or has a value for each row. `positive` is the class that the rates are
+        for. `attrs["verdict"]` names the largest gap that is beyond chance.
+        """
+        predictor = self._predictor()
+        if isinstance(by, str):
+            X = predictor.frame(X)
+            require_name(by, list(map(str, X.columns)))
+            by = X[by]
+        index = None if positive is None else predictor.classes.index(positive)
+        found = breakdown(outcomes_of(predictor, X, y, index), by, predictor.schema.reading)
+        found.table.attrs["verdict"] = gap_sentence(found)
+        return found.table
+
+    def weak_spots(self, X: Any, y: Any, *, groups: Any = None) -> pd.DataFrame:
+        """Return up to five confirmed rules for where the model is most wrong: rule, n_rows, loss and ratio.
+
+        Give rows that the model did not learn from. `groups` names the subjects, if one can have several rows.
+        """
+        predictor = self._predictor()
+        X = predictor.select(X)
+        found = weak_spots(outcomes_of(predictor, X, y), X, predictor.schema.reading, groups)
+        return weak_spot_table(found).drop(columns="miss").reset_index(drop=True)
 
     def reads_like(self, table: Any) -> Self:
         """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""

@@ -5,31 +5,50 @@ from .breakdown import AMOUNTS, Breakdown, breakdown
 from .comparison import VotingComparison, compare_rules, rule_verdict
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .forest_size import RunningAccuracy, accuracy_by_size
+from .groups import group_rows
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
-from .outcomes import Outcomes
+from .outcomes import Outcomes, outcomes_of, residuals_of
 from .policies import cutoff_for_costs
 from .routed_rows import RoutedRows, compare_trees
 from .scored_forest import ScoredForest
-from .scores import Score, answered_unseen, fair_role, fair_score, offered_cutoff, score_of, training_voters
+from .scores import (
+    UNSEEN,
+    ClassScore,
+    NumberScore,
+    Score,
+    answered_unseen,
+    fair_role,
+    fair_rows,
+    fair_score,
+    offered_cutoff,
+    score_of,
+    training_voters,
+)
 from .shuffling import ForestPair, accuracy_by_share, grow_pair
-from .significance import changes_text, loss_significance, significance
+from .significance import Significance, changes_text, loss_significance, significance
 from .teaching import teaching_forest
 from .voting_results import VotingResults, WeightSpread, voting_results, weight_spread, weight_table
+from .weak_spots import WeakSpots, weak_spots
 
 __all__ = [
     "AMOUNTS",
     "N_FOLDS",
+    "UNSEEN",
     "Assessment",
     "Breakdown",
+    "ClassScore",
     "CrossValidation",
     "ForestPair",
+    "NumberScore",
     "Outcomes",
     "RoutedRows",
     "RunningAccuracy",
     "Score",
     "ScoredForest",
+    "Significance",
     "VotingComparison",
     "VotingResults",
+    "WeakSpots",
     "WeightSpread",
     "accuracy_by_share",
     "accuracy_by_size",
@@ -43,18 +62,23 @@ __all__ = [
     "cutoff_curves",
     "cutoff_for_costs",
     "fair_role",
+    "fair_rows",
     "fair_score",
+    "group_rows",
     "grow_pair",
     "loss_significance",
     "matrix_of",
     "offered_cutoff",
     "out_of_bag_matrix",
+    "outcomes_of",
+    "residuals_of",
     "rule_verdict",
     "score_of",
     "significance",
     "teaching_forest",
     "training_voters",
     "voting_results",
+    "weak_spots",
     "weight_spread",
     "weight_table",
 ]

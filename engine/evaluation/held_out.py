@@ -13,13 +13,13 @@ from ..preparation import Role, Rows
 
 def matrix_of(predictor: Predictor, rows: Rows) -> ConfusionMatrix:
     """Classes that the model never saw come last."""
-    classes = dict.fromkeys([*pd.Series(predictor.target.labels).tolist(), *rows.y.unique().tolist()])
+    classes = dict.fromkeys([*pd.Series(predictor.classes.labels).tolist(), *rows.y.unique().tolist()])
     return ConfusionMatrix.from_labels(rows.y, predictor.predict(rows.X), classes)
 
 
 def out_of_bag_matrix(forest: Predictor, training: Rows) -> ConfusionMatrix:
     """A newly fitted forest's matrix on its training rows, each answered by the trees that left it out."""
-    shares, labels = forest.out_of_bag_outputs(training.X), forest.target.labels
+    shares, labels = forest.out_of_bag_outputs(training.X), forest.classes.labels
     scored = ~np.isnan(shares[:, 0])
     predicted = labels[forest.target.answer(shares[scored])]
     return ConfusionMatrix.from_labels(training.y[scored], predicted, pd.Series(labels).tolist())

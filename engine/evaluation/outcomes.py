@@ -1,6 +1,5 @@
 """How each of some rows came out, in terms that are the same for classes and for numbers."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,7 +7,9 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..metrics import Answers, Residuals
+from ..metrics import Residuals
+from ..models import Predictor
+from ..targets import Quantity
 from .significance import Significance, loss_significance, significance
 
 
@@ -19,43 +20,69 @@ class Outcomes:
     misses: 1 for a wrong answer and 0 for a right one; for a number, the absolute error.
     losses: each row's Brier score or squared error. Answers that come without shares have their misses.
     positive: the class that the rates are about.
-    unit_text: writes an amount of a number, with its unit. Classes have none.
+    quantity: the number that the amounts are of.
     """
 
     measures: pd.DataFrame
     misses: Array
     losses: Array
     positive: Any = None
-    unit_text: Callable[..., str] | None = None
+    quantity: Quantity | None = None
 
     @classmethod
-    def of_answers(cls, answers: Answers, positive: int, losses: Array | None = None) -> Self:
-        is_member, is_flagged = answers.actual == positive, answers.predicted == positive
+    def of_answers(cls, actual: Array, answers: Array, positive: int, label: Any, losses: Array | None = None) -> Self:
+        """Classes are given by their indices. `label` is that of the class at `positive`."""
+        is_member, is_flagged, is_right = actual == positive, answers == positive, actual == answers
         measures = {
-            "accuracy": answers.right,
+            "accuracy": is_right,
             "false_positive_rate": np.where(is_member, np.nan, is_flagged),
             "recall": np.where(is_member, is_flagged, np.nan),
             "precision": np.where(is_flagged, is_member, np.nan),
             "actual_rate": is_member,
             "flagged_rate": is_flagged,
         }
-        misses, label = 1.0 - answers.right, answers.classes.tolist()[positive]
+        misses = 1.0 - is_right
         return cls(pd.DataFrame(measures, dtype=float), misses, misses if losses is None else losses, label)
 
     @classmethod
-    def of_residuals(cls, residuals: Residuals, unit_text: Callable[..., str]) -> Self:
+    def of_residuals(cls, residuals: Residuals, quantity: Quantity) -> Self:
         """The column for the RMSE holds squares, so the measure is the root of its mean."""
         squares = residuals.errors**2
         measures = {"mae": residuals.misses, "rmse": squares, "bias": residuals.errors}
         if residuals.has_ranges:
             measures["coverage"] = residuals.is_covered
-        return cls(pd.DataFrame(measures, dtype=float), residuals.misses, squares, unit_text=unit_text)
+        return cls(pd.DataFrame(measures, dtype=float), residuals.misses, squares, quantity=quantity)
 
     def __len__(self) -> int:
         return len(self.misses)
 
+    def figures(self) -> dict[str, float]:
+        means = self.measures.mean().to_dict()
+        return {str(name): mean**0.5 if name == "rmse" else mean for name, mean in means.items()}
+
     def against(self, first: "Outcomes") -> Significance:
         """Test these against another model's on the same rows: by the rows that are right, or by the absolute error."""
-        if self.unit_text is None:
+        if self.quantity is None:
             return significance({"first": first.misses == 0, "second": self.misses == 0}, "first", "second")
         return loss_significance({"first": first.misses, "second": self.misses}, "first", "second")
+
+
+def outcomes_of(predictor: Predictor, X: Any, y: Any, positive: int | None = None) -> Outcomes:
+    """Return how a model does on some labelled rows. The rates are for `positive`, or its class of interest."""
+    if predictor.target.kind == "number":
+        return Outcomes.of_residuals(residuals_of(predictor, X, y), predictor.quantity)
+    shares = predictor.outputs(X)
+    return class_outcomes(predictor, shares, predictor.target.encode_scored(y, len(shares)), positive)
+
+
+def class_outcomes(predictor: Predictor, shares: Array, actual: Array, positive: int | None = None) -> Outcomes:
+    target, positive = predictor.classes, predictor.model.positive if positive is None else positive
+    losses = target.losses(shares, actual)
+    return Outcomes.of_answers(actual, target.answer(shares), positive, target.label(positive), losses)
+
+
+def residuals_of(predictor: Predictor, X: Any, y: Any) -> Residuals:
+    found, target = predictor.estimates(X), predictor.quantity
+    return Residuals.of(
+        target.encode_scored(y, len(found.estimate)), found.estimate, target.mean, found.low, found.high
+    )

@@ -1,48 +1,64 @@
-"""A model's score on rows that it did not learn from: how often it is right, and how well it ranks a class."""
+"""A model's score on rows that it did not learn from: how often it is right and how well it ranks, or how far off."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
-from ..metrics import Baseline, ConfusionMatrix, RankingScores, baseline_of, cutoff_for_capacity, ranking_scores
+from ..metrics import (
+    Baseline,
+    ConfusionMatrix,
+    RankingScores,
+    Residuals,
+    baseline_of,
+    cutoff_for_capacity,
+    ranking_scores,
+)
 from ..models import FittedModel, Predictor, TreeOptions, Voters, fit_forest, fit_tree
 from ..preparation import Role, Rows
-from ..targets import Target
+from ..targets import Classes, Quantity
 from ..wording import counted
 from .cross_validation import N_FOLDS
 from .held_out import cutoff_curves
+from .outcomes import Outcomes, class_outcomes, residuals_of
 from .significance import is_significant, significance
 
 FEWEST_IN_TOP_TENTH = 5
+UNSEEN = (Role.OUT_OF_BAG, Role.CROSS_VALIDATED)  # training rows, answered as if they were not
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
+class ClassScore:
     rows: str  # such as "1,409 test rows"
+    outcomes: Outcomes
     matrix: ConfusionMatrix
-    positive: Any  # the class of interest
-    ranking: RankingScores  # of that class
+    ranking: RankingScores  # of the class of interest
     is_clearly_accurate: bool  # whether it beats the baseline by more than chance
 
     @classmethod
-    def of(cls, target: Target, positive: int, outputs: Array, y: pd.Series, kind: str) -> Self:
-        """Score some rows' class shares. `kind` names the rows, as "test" does."""
-        actual, answers = target.encode(y, len(y)), target.answer(outputs)
+    def of(cls, predictor: Predictor, rows: Rows, outputs: Array | None) -> Self:
+        shares, y = predictor.outputs(rows.X) if outputs is None else outputs, rows.y
+        target, positive = predictor.classes, predictor.model.positive
+        actual, answers = target.encode(y, len(y)), target.answer(shares)
         classes = dict.fromkeys([*pd.Series(target.labels).tolist(), *y.unique().tolist()])
         right = {"baseline": actual == np.bincount(actual).argmax(), "model": actual == answers}
         gain = significance(right, "baseline", "model")
         return cls(
-            rows=counted(len(y), f"{kind} row"),
+            rows=counted(len(y), f"{rows.name} row"),
+            outcomes=class_outcomes(predictor, shares, actual),
             matrix=ConfusionMatrix.from_labels(y, target.labels[answers], classes),
-            positive=target.label(positive),
-            ranking=ranking_scores(actual == positive, outputs[:, positive]),
-            is_clearly_accurate=gain.is_clear and gain.fixed > gain.broken,
+            ranking=ranking_scores(actual == positive, shares[:, positive]),
+            is_clearly_accurate=gain.is_clear and gain.is_better,
         )
+
+    @property
+    def positive(self) -> Any:
+        """The class of interest."""
+        return self.outcomes.positive
 
     @property
     def accuracy(self) -> float:
@@ -58,6 +74,10 @@ class Score:
         return baseline_of(self.matrix)
 
     @property
+    def beats_baseline(self) -> bool:
+        return self.baseline.is_beaten_by(self.accuracy)
+
+    @property
     def only_ranks(self) -> bool:
         """Whether it ranks better than chance, but is not clearly more accurate than the baseline."""
         ranking = self.ranking
@@ -65,16 +85,56 @@ class Score:
         return is_significant(ranking.p_value) and has_good_top and not self.is_clearly_accurate
 
 
-def score_of(predictor: Predictor, rows: Rows) -> Score:
-    return Score.of(predictor.target, predictor.model.positive, predictor.outputs(rows.X), rows.y, rows.name)
+@dataclass(frozen=True, eq=False)
+class NumberScore:
+    only_ranks: ClassVar[bool] = False
+
+    rows: str
+    outcomes: Outcomes
+    residuals: Residuals
+    quantity: Quantity
+
+    @classmethod
+    def of(cls, predictor: Predictor, rows: Rows, outputs: Array | None) -> Self:
+        """Unseen rows get no ranges: they are the rows that set the ranges' width, and so cannot test it."""
+        target = predictor.quantity
+        if outputs is not None and rows.name in UNSEEN:
+            residuals = Residuals.of(rows.y, target.answer(outputs), target.mean)
+        else:
+            residuals = residuals_of(predictor, rows.X, rows.y)
+        return cls(
+            counted(len(rows.y), f"{rows.name} row"), Outcomes.of_residuals(residuals, target), residuals, target
+        )
+
+    @property
+    def line(self) -> str:
+        found, text = self.residuals, self.quantity.text
+        r2 = "" if np.isnan(found.r2) else f", R² {found.r2:z.3f}"
+        return f"Error on {self.rows}: MAE {text(found.mae)}, RMSE {text(found.rmse)}{r2}"
+
+    @property
+    def beats_baseline(self) -> bool:
+        return self.residuals.beats_baseline
+
+
+Score: TypeAlias = ClassScore | NumberScore
+
+
+def score_of(predictor: Predictor, rows: Rows, outputs: Array | None = None) -> Score:
+    """Give `outputs` for rows that were answered out of bag or by cross-validation, or that are answered already."""
+    return (NumberScore if predictor.target.kind == "number" else ClassScore).of(predictor, rows, outputs)
 
 
 def fair_score(predictor: Predictor, parts: Sequence[Rows]) -> Score:
     """Score a model on the last of its `parts`, unless it learned from those: then out of bag, or cross-validated."""
+    return score_of(predictor, *fair_rows(predictor, parts))
+
+
+def fair_rows(predictor: Predictor, parts: Sequence[Rows]) -> tuple[Rows, Array | None]:
+    """Return the rows of `fair_score`, with their outputs if they are training rows."""
     if (rows := parts[-1]).name is not Role.TRAINING:
-        return score_of(predictor, rows)
-    rows, outputs = answered_unseen(predictor, rows, fair_role(predictor.model, rows))
-    return Score.of(predictor.target, predictor.model.positive, outputs, rows.y, rows.name)
+        return rows, None
+    return answered_unseen(predictor, rows, fair_role(predictor.model, rows))
 
 
 def fair_role(model: FittedModel, training: Rows) -> Role:
@@ -84,7 +144,7 @@ def fair_role(model: FittedModel, training: Rows) -> Role:
 
 
 def answered_unseen(predictor: Predictor, training: Rows, role: Role) -> tuple[Rows, Array]:
-    """Return the training rows that can be answered out of bag or by cross-validation, and their class shares."""
+    """Return the training rows that can be answered out of bag or by cross-validation, and their outputs."""
     is_out_of_bag = role is Role.OUT_OF_BAG
     outputs = predictor.out_of_bag_outputs(training.X) if is_out_of_bag else _cross_validated(predictor, training)
     is_answered = ~np.isnan(outputs[:, 0])
@@ -98,21 +158,23 @@ def training_voters(model: FittedModel, training: Rows) -> Voters | None:
 
 
 def _cross_validated(predictor: Predictor, rows: Rows) -> Array:
-    """Return each row's shares from a model with the same options that was fitted without its fold; NaN if none was."""
+    """Return each row's outputs from a model with the same options, fitted without its fold; NaN if none was."""
     options, target = predictor.model.options, predictor.target
-    labels, outputs = target.encode(rows.y, len(rows.y)), np.full((len(rows.y), len(target)), np.nan)
-    for learned, held_out in rows.splitter.folds(np.arange(len(labels)), labels, N_FOLDS, np.random.default_rng(0)):
-        classes, X, splitter = np.unique(labels[learned]), rows.X.iloc[learned], rows.splitter.take(learned)
+    actual, outputs = target.encode(rows.y, len(rows.y)), np.full((len(rows.y), len(target)), np.nan)
+    folds = rows.splitter.folds(np.arange(len(actual)), target.strata(actual), N_FOLDS, np.random.default_rng(0))
+    for learned, held_out in folds:
+        X, splitter, y, columns = rows.X.iloc[learned], rows.splitter.take(learned), actual[learned], np.zeros(1, int)
         outputs[held_out] = 0
-        if len(classes) == 1:
-            outputs[held_out, classes[0]] = 1
-            continue
-        y = pd.Categorical.from_codes(labels[learned], target.labels)  # class weights go by the labels
+        if isinstance(target, Classes):  # a fold may lack some classes, and class weights go by the labels
+            y, columns = pd.Categorical.from_codes(y, target.labels), np.unique(y)
+            if len(columns) == 1:
+                outputs[held_out, columns[0]] = 1
+                continue
         if isinstance(options, TreeOptions):
             model = fit_tree(X, y, options, splitter=splitter)
         else:
             model = fit_forest(X, y, options, splitter=splitter)
-        outputs[np.ix_(held_out, classes)] = Predictor.of(model).outputs(rows.X.iloc[held_out])
+        outputs[np.ix_(held_out, columns)] = Predictor.of(model).outputs(rows.X.iloc[held_out])
     return outputs
 
 
@@ -121,7 +183,7 @@ def offered_cutoff(score: Score, predictor: Predictor, parts: Sequence[Rows]) ->
 
     Test rows have no say in it, so there is none if no other rows can propose one.
     """
-    if not score.only_ranks or predictor.target.cutoff is not None:
+    if not score.only_ranks or predictor.classes.cutoff is not None:
         return None
     try:
         _, found = cutoff_curves(predictor, parts, predictor.model.positive)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..arrays import TIE, Array
 from ..errors import InputError
+from .confusion import pair_counts
 from .significance import margin_of_mean, wilson_interval
 
 N_CELLS = 24  # along each side of the grid of predicted against actual
@@ -144,10 +145,18 @@ class Residuals:
             return np.asarray(np.arange(np.rint(low) - 0.5, np.rint(high) + 1))
         return np.linspace(low, high, N_CELLS + 1)
 
+    @property
+    def centres(self) -> Array:
+        return np.asarray((self.edges[:-1] + self.edges[1:]) / 2)
+
     @cached_property
     def cells(self) -> Array:
         """Rows by two: the index of the cell of each row's actual value, and of its estimate."""
         return np.asarray(np.searchsorted(self.edges[1:-1], np.c_[self.actual, self.estimate], side="right"))
+
+    def cell_counts(self, rows: Array) -> Array:
+        """Return how many of these rows are in each cell: actual values down, and estimates across."""
+        return pair_counts(self.cells[rows, 0], self.cells[rows, 1], len(self.edges) - 1)
 
 
 def _from_zero(values: Array) -> Array:

@@ -3,8 +3,11 @@
 from .arithmetic import ROUNDING, Equation, branch_counts, candidate_lines, node_line
 from .caveats import (
     SMALL_LEAF,
+    baseline_sentence,
+    coverage_sentence,
     cutoff_offer,
     cutoff_text,
+    error_sentence,
     fine_share,
     flagging_sentence,
     leaf_share,
@@ -16,7 +19,19 @@ from .caveats import (
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
 from .listing import USUAL_REASONS, batch_reasons
-from .mistakes import MEASURE_TITLES, breakdown_texts, gap_sentence, interval_text, measure_text
+from .mistakes import (
+    MEASURE_TITLES,
+    breakdown_texts,
+    gap_sentence,
+    interval_text,
+    learned_caution,
+    measure_text,
+    measure_texts,
+    miss_text,
+    versus_sentence,
+    weak_spot_sentences,
+    weak_spot_table,
+)
 from .narration import judge_guess, table_notes, tell
 from .outline import description, outline_text, tree_html
 from .palette import class_colours
@@ -58,6 +73,7 @@ __all__ = [
     "Worksheet",
     "agreement_reason",
     "amount",
+    "baseline_sentence",
     "batch_reasons",
     "branch_counts",
     "breakdown_texts",
@@ -66,12 +82,14 @@ __all__ = [
     "class_colours",
     "class_counts",
     "class_name",
+    "coverage_sentence",
     "cutoff_offer",
     "cutoff_text",
     "depth_sentence",
     "depth_with_room",
     "description",
     "direction_text",
+    "error_sentence",
     "figure",
     "fine_share",
     "flagging_sentence",
@@ -83,9 +101,12 @@ __all__ = [
     "judge_guess",
     "leading_sentence",
     "leaf_share",
+    "learned_caution",
     "make_worksheet",
     "map_note",
     "measure_text",
+    "measure_texts",
+    "miss_text",
     "node_line",
     "node_table",
     "outline_text",
@@ -117,9 +138,12 @@ __all__ = [
     "top_reasons",
     "top_segment",
     "tree_html",
+    "versus_sentence",
     "vote_sum",
     "way_to",
     "ways_to",
+    "weak_spot_sentences",
+    "weak_spot_table",
     "weight_origins",
     "weight_texts",
     "whole_dot",

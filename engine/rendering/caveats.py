@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..display import readable
-from ..evaluation import Score
+from ..evaluation import NumberScore, Score
 from ..explaining import DecisionMap
-from ..metrics import ConfusionMatrix, wilson_interval
-from ..targets import Target
+from ..metrics import ConfusionMatrix, Residuals, wilson_interval
+from ..targets import Quantity, Target
 from ..wording import category_text, counted, listed, per_cent, quoted
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
@@ -16,6 +16,10 @@ SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time 
 
 def score_sentences(score: Score, subject: str = "The model") -> list[str]:
     """How good a model is. One that only ranks well leads with that, since its accuracy hides what it is good for."""
+    if isinstance(score, NumberScore):
+        found, text = score.residuals, score.quantity.text
+        error = f"{subject} is typically off by {text(found.mae)} on {score.rows}. {baseline_sentence(score)}"
+        return [error, coverage_sentence(found, score.quantity)] if found.has_ranges else [error]
     baseline, ranking, label = score.baseline, score.ranking, quoted(category_text(score.positive))
     accuracy = f"is right on {score.accuracy:.1%} of {score.rows}. {baseline.sentence(score.accuracy, just_given=True)}"
     if not score.only_ranks:
@@ -26,6 +30,33 @@ def score_sentences(score: Score, subject: str = "The model") -> list[str]:
         f"(AUC {ranking.auc:.2f}).",
         f"Accuracy hides that: it {accuracy}",
     ]
+
+
+def baseline_sentence(score: Score) -> str:
+    """What always giving one answer would score, with a warning if the model does no better."""
+    if not isinstance(score, NumberScore):
+        return score.baseline.sentence(score.accuracy)
+    off = score.quantity.text(score.residuals.baseline.mae)
+    if score.beats_baseline:
+        return f"Always answering the mean is off by {off}."
+    return f"That is no better than always answering the mean, which is off by {off}."
+
+
+def error_sentence(residuals: Residuals, quantity: Quantity) -> str:
+    """Such as `Typically off by $14,000; always answering the mean is off by $58,000.`"""
+    own, baseline = quantity.text(residuals.mae), quantity.text(residuals.baseline.mae)
+    if residuals.beats_baseline:
+        return f"Typically off by {own}; always answering the mean is off by {baseline}."
+    return f"Typically off by {own}, which is no better than always answering the mean: that is off by {baseline}."
+
+
+def coverage_sentence(residuals: Residuals, quantity: Quantity) -> str:
+    """The coverage that the ranges aim at, beside what they reached."""
+    low, high = wilson_interval(residuals.is_covered.sum(), len(residuals))
+    return (
+        f"Its {per_cent(quantity.coverage)} ranges hold {residuals.coverage:.1%} of the actual values "
+        f"({low:.1%} to {high:.1%}), and are {quantity.text(residuals.width)} wide on average."
+    )
 
 
 def cutoff_offer(positive: Any, cutoff: float) -> str:

@@ -3,9 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ..evaluation import AMOUNTS, Breakdown, Outcomes
+from ..evaluation import AMOUNTS, Breakdown, Outcomes, WeakSpots
 from ..evaluation.breakdown import FEWEST_COMPARED
+from ..evaluation.weak_spots import FEWEST_TO_SEARCH
+from ..metrics import Residuals
 from ..wording import category_text, quoted
+from .rules import rule_text
 
 MEASURE_TITLES = {
     "accuracy": "Accuracy",
@@ -37,8 +40,8 @@ def measure_text(outcomes: Outcomes, measure: str, value: float) -> str:
     """Return a rate in per cent, or an amount with its unit."""
     if not np.isfinite(value):
         return "undefined"
-    if outcomes.unit_text and measure in AMOUNTS:
-        return outcomes.unit_text(value, signed=measure == "bias")
+    if outcomes.quantity and measure in AMOUNTS:
+        return outcomes.quantity.text(value, signed=measure == "bias")
     return f"{value:z.3f}".replace("-", "−") if measure == "r2" else f"{value:.1%}"
 
 
@@ -46,6 +49,20 @@ def interval_text(outcomes: Outcomes, measure: str, low: float, high: float) -> 
     if not np.isfinite([low, high]).all():
         return "undefined"
     return f"{measure_text(outcomes, measure, low)} to {measure_text(outcomes, measure, high)}"
+
+
+def measure_texts(outcomes: Outcomes, residuals: Residuals) -> pd.DataFrame:
+    """Return a row for each of a number's defined measures, with its interval and what the mean would score."""
+    baseline = residuals.baseline.figures()
+    rows = {
+        MEASURE_TITLES[name]: [
+            measure_text(outcomes, name, value),
+            interval_text(outcomes, name, low, high),
+            "" if name == "coverage" else measure_text(outcomes, name, baseline[name]),
+        ]
+        for name, value, low, high in residuals.intervals().dropna(subset="value").itertuples()
+    }
+    return pd.DataFrame.from_dict(rows, "index", columns=["Measured", "95% interval", "Always the mean"])
 
 
 def gap_sentence(found: Breakdown, rows: str = "rows") -> str:
@@ -83,3 +100,45 @@ def breakdown_texts(found: Breakdown) -> pd.DataFrame:
         for name in found.measures
     }
     return pd.DataFrame({"Rows": [f"{n_rows:,}" for n_rows in table["n_rows"]], **columns}, table.index)
+
+
+def weak_spot_table(found: WeakSpots) -> pd.DataFrame:
+    """Return the spots' table with each one's `rule` first."""
+    rules = [rule_text(found.tree, leaf) for leaf in found.table.index] if found.tree else []
+    return found.table.assign(rule=pd.array(rules, "str"))[["rule", *found.table]]
+
+
+def weak_spot_sentences(found: WeakSpots, rows: str = "rows") -> list[str]:
+    """Return a sentence for each spot, the worst first; or one that says why there is none."""
+    outcomes = found.outcomes
+    if len(outcomes) < FEWEST_TO_SEARCH:
+        return [f"Looking for weak spots takes at least {FEWEST_TO_SEARCH} {rows}, and there are {len(outcomes)}."]
+    if found.table.empty:
+        return [f"No weak spot was confirmed: no simple rule picks out {rows} on which the model does clearly worse."]
+    overall = miss_text(outcomes, outcomes.misses.mean())
+    how = "is typically off by {} on" if outcomes.quantity else "is wrong on {} of"
+    return [
+        f"Where {rule}, the model {how.format(miss_text(outcomes, miss))} {n_rows:,} {rows}, against {overall} overall."
+        for rule, n_rows, miss in weak_spot_table(found)[["rule", "n_rows", "miss"]].itertuples(index=False)
+    ]
+
+
+def miss_text(outcomes: Outcomes, miss: float) -> str:
+    """Return an error rate, or a mean absolute error."""
+    return measure_text(outcomes, "mae" if outcomes.quantity else "accuracy", miss)
+
+
+def versus_sentence(first: Outcomes, second: Outcomes, first_name: str, second_name: str) -> str:
+    """Return two models' errors on the same rows, and whether the difference is more than chance."""
+    test, (one, other) = second.against(first), (miss_text(each, each.misses.mean()) for each in (first, second))
+    how = "is typically off by {}" if first.quantity else "is wrong on {} of these rows"
+    return f"{second_name} {how.format(other)}, against {one} for {first_name}: it is {test.changes}. {test.sentence}"
+
+
+def learned_caution(subject: str, n_rows: int | None) -> str:
+    """Return a caution for a model that has `n_rows` of the scored rows in its training table. None is not known."""
+    if n_rows is None:
+        return f"{subject} does not record its rows: if the model learned from any of these, they flatter it."
+    if not n_rows:
+        return ""
+    return f"{subject} was trained on a table with {n_rows:,} of these rows in it, which may flatter it."

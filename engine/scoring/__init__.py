@@ -3,6 +3,7 @@
 from .batch import TOP_ROWS, Batch, Ranking
 from .drift import drift_warnings
 from .output import Output, answered_rows, check_scores_workbook
+from .overlap import n_rows_among, same_rows
 from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, supports
 from .search import RowSearch
 from .spreadsheet import as_block, csv_block, to_csv
@@ -21,7 +22,9 @@ __all__ = [
     "drift_warnings",
     "is_training_table",
     "labelled_rows",
+    "n_rows_among",
     "predict_row",
+    "same_rows",
     "supports",
     "to_csv",
 ]

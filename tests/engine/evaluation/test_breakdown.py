@@ -4,21 +4,20 @@ import pytest
 from scipy import stats
 from sklearn import metrics
 
-from engine import InputError
+from engine import ForestClassifier, InputError, TreeRegressor
 from engine.evaluation import Outcomes, breakdown
 from engine.evaluation.groups import group_rows
-from engine.metrics import Answers, Residuals, rates_differ_p
+from engine.metrics import Residuals, rates_differ_p
 from engine.rendering import breakdown_texts, gap_sentence
+from engine.targets import Quantity
 
-
-def dollars(value, signed=False):
-    return f"${value:,.0f}"
+DOLLARS = Quantity(0, 1, 0, decimals=0, prefix="$")
 
 
 def flagged(random, by, false_alarms):
     actual = random.random(len(by)) < 0.4
     predicted = random.random(len(by)) < np.where(actual, 0.7, false_alarms)
-    return actual, predicted, Outcomes.of_answers(Answers(actual, predicted), 1)
+    return actual, predicted, Outcomes.of_answers(actual, predicted, 1, True)
 
 
 def test_each_groups_rates_are_scikit_learns_and_a_planted_gap_is_named():
@@ -46,7 +45,7 @@ def test_a_numbers_groups_have_their_error_and_coverage():
     size = pd.Series(random.integers(1, 401, 1200), name="size")
     actual = random.normal(0, np.where(size > 300, 300, 100))
     residuals = Residuals.of(actual, np.zeros(1200), low=np.full(1200, -200), high=np.full(1200, 200))
-    found = breakdown(Outcomes.of_residuals(residuals, dollars), size)
+    found = breakdown(Outcomes.of_residuals(residuals, DOLLARS), size)
     top = residuals.take(found.groups.rows_in(3)).intervals().drop("r2")
     assert found.table.iloc[3, 1:].tolist() == pytest.approx(top.to_numpy().ravel())
     assert gap_sentence(found).startswith(
@@ -59,13 +58,13 @@ def test_groups_that_are_alike_seldom_show_a_gap():
     random, n_found = np.random.default_rng(0), 0
     for _ in range(30):
         by = random.choice(list("abc"), 400, p=[0.7, 0.2, 0.1])
-        skewed = Outcomes.of_residuals(Residuals.of(random.lognormal(size=400), np.ones(400)), dollars)
+        skewed = Outcomes.of_residuals(Residuals.of(random.lognormal(size=400), np.ones(400)), DOLLARS)
         n_found += sum(breakdown(each, by).gap is not None for each in (flagged(random, by, 0.2)[2], skewed))
     assert n_found <= 4
 
 
 def test_too_few_rows_and_too_few_values_are_said():
-    outcomes = Outcomes.of_answers(Answers(list("aab"), list("aaa")), 1)
+    outcomes = Outcomes.of_answers(np.array([0, 0, 1]), np.zeros(3), 1, "b")
     found = breakdown(outcomes, ["x", "x", "y"])
     assert "enough rows to compare" in gap_sentence(found)
     assert breakdown_texts(found).loc["x", "Recall"] == "undefined"
@@ -95,3 +94,20 @@ def test_fishers_test_is_scipys():
 def test_any_column_falls_into_a_few_groups(values, names):
     groups = group_rows(values)
     assert groups.names == names and set(groups.codes) == set(range(len(names)))
+
+
+def test_an_estimator_groups_by_a_column_in_use_or_not():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"x": random.normal(size=400), "site": random.choice(["a", "b"], 400)})
+    amount = X["x"] + random.normal(size=400) * X["site"].map({"a": 0.1, "b": 2})
+    tree = TreeRegressor(max_depth=2).fit(X[["x"]], amount)
+    table = tree.breakdown(X, amount, by="site")
+    assert table["mae"].to_dict() == pytest.approx((tree.predict(X) - amount).abs().groupby(X["site"]).mean().to_dict())
+    assert "where site is b" in table.attrs["verdict"]
+
+    y = np.where(amount > 0, "high", "low")
+    forest = ForestClassifier(5, max_depth=2, cutoff={"high": 0.3}, random_state=0).fit(X[["x"]], y)
+    table, in_b = forest.breakdown(X[["x"]], y, by=X["site"].tolist(), positive="low"), X["site"] == "b"
+    assert table.loc["b", "recall"] == metrics.recall_score(y[in_b], forest.predict(X[in_b]), pos_label="low")
+    with pytest.raises(InputError, match="did you mean “site”"):
+        forest.breakdown(X, y, by="sight")

@@ -1,0 +1,98 @@
+"""Rules for where a model is most wrong: found on half of some rows, and kept only if the other half confirms them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
+from ..encoding.schema import learn_column
+from ..errors import InputError
+from ..metrics import higher_mean_p
+from ..models import TreeOptions, fit_tree
+from ..reading import ReadingSettings
+from ..trees import Tree, find_stops
+from .outcomes import Outcomes
+from .significance import beyond_chance
+
+MOST_SPOTS = 5
+MOST_CONDITIONS = 3
+FEWEST_ROWS = 15  # of a spot, in the half that finds it
+LEAST_SHARE = 0.01  # likewise
+FEWEST_TO_SEARCH = 4 * FEWEST_ROWS
+LEAST_RATIO = 1.25  # on many rows, a difference can be certain and still too small to matter
+CAPPED_SHARE = 0.01  # of the losses, the greatest, lest the search chase a few outliers
+ROWS_A_CATEGORY = 20  # a column of rarer categories, such as names, would only fit noise
+
+
+@dataclass(frozen=True, eq=False)
+class WeakSpots:
+    """`table` has a row a spot, the worst first, indexed by its leaf in `tree`. Its figures are of all the rows.
+
+    Its columns are n_rows; loss, their mean loss; ratio, that over all the rows' mean loss; and miss, their error
+    rate or mean absolute error. `stops` has each row's node. With too few rows to search, there is no tree.
+    """
+
+    outcomes: Outcomes
+    table: pd.DataFrame
+    tree: Tree | None
+    stops: Array
+
+    def rows_in(self, leaf: int) -> Array:
+        return np.flatnonzero(self.stops == leaf)
+
+
+def weak_spots(
+    outcomes: Outcomes, X: pd.DataFrame, reading: ReadingSettings | None = None, groups: Any = None
+) -> WeakSpots:
+    """Search the columns of X, whose rows are those of the outcomes.
+
+    `reading` gives the rules their units. Rows with one value of `groups` stay in one half, and count as one there.
+    """
+    losses, units = outcomes.losses, _units(groups, len(outcomes))
+    X = X.iloc[:, [index for index, (_, values) in enumerate(X.items()) if _can_be_searched(values)]]
+    finds = np.random.default_rng(0).permutation(units.max() + 1)[units] % 2 == 0
+    tree, stops, confirmed = None, np.zeros(len(losses), int), []
+    if len(losses) >= FEWEST_TO_SEARCH and X.shape[1] and not finds.all():
+        capped = np.minimum(losses, np.quantile(losses, 1 - CAPPED_SHARE, method="higher") or np.inf)
+        options = TreeOptions.for_numbers(
+            categorical_split="binary",
+            max_depth=MOST_CONDITIONS,
+            max_leaf_nodes="auto",
+            min_samples_leaf=max(FEWEST_ROWS, round(LEAST_SHARE * np.count_nonzero(finds))),
+        )
+        model = fit_tree(X[finds], capped[finds], options)
+        tree = (model.reading_like(reading) if reading else model).tree
+        stops = find_stops(tree, X)
+        suspects = np.flatnonzero(tree.leaves & (tree.means > LEAST_RATIO * tree.means[0])).tolist()
+        confirmed = _confirmed(suspects, stops[~finds], capped[~finds], units[~finds])
+    by_leaf = pd.DataFrame({"loss": losses, "miss": outcomes.misses}).groupby(stops)
+    table = by_leaf.mean().assign(n_rows=by_leaf.size()).loc[confirmed]
+    table = table.assign(ratio=table["loss"] / losses.mean()).nlargest(MOST_SPOTS, "ratio").rename_axis("node")
+    return WeakSpots(outcomes, table[["n_rows", "loss", "ratio", "miss"]], tree, stops)
+
+
+def _units(groups: Any, n_rows: int) -> Array:
+    """Return a code for each row, shared only within a group. A row without one is alone."""
+    if groups is None:
+        return np.arange(n_rows)
+    if np.shape(groups) != (n_rows,):
+        raise InputError(f"groups must be one column, with a value for each of the {n_rows:,} rows.")
+    codes = pd.factorize(pd.Series(groups))[0]
+    return np.asarray(pd.factorize(np.where(codes < 0, -1 - np.arange(n_rows), codes))[0])
+
+
+def _can_be_searched(values: pd.Series) -> bool:
+    return len(learn_column("", values).categories) <= max(len(values) / ROWS_A_CATEGORY, ROWS_A_CATEGORY)
+
+
+def _confirmed(suspects: list[int], stops: Array, losses: Array, units: Array) -> list[int]:
+    """Return the leaves whose rows here have a clearly higher loss than the rest."""
+
+    def by_unit(rows: Array) -> Array:
+        return pd.Series(losses[rows]).groupby(units[rows]).mean().to_numpy()
+
+    is_clear = beyond_chance(higher_mean_p(by_unit(stops == leaf), by_unit(stops != leaf)) for leaf in suspects)
+    clear = [leaf for leaf, is_so in zip(suspects, is_clear, strict=True) if is_so]
+    return [leaf for leaf in clear if losses[stops == leaf].mean() > LEAST_RATIO * losses.mean()]

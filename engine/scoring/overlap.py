@@ -1,0 +1,27 @@
+"""The same rows for a second model, and how many of them it may have learned from."""
+
+import numpy as np
+
+from ..errors import InputError
+from ..models import FittedModel
+from ..models.provenance import row_hashes
+from ..preparation import Rows
+from ..reading import Table
+from .rows import labelled_rows
+
+
+def same_rows(model: FittedModel, table: Table, rows: Rows) -> tuple[Rows, Rows]:
+    """Return another model's rows of a table as this model reads them, and all of the table's labelled rows."""
+    labelled, _ = labelled_rows(model, table, str(rows.y.name))
+    if not rows.y.index.isin(labelled.y.index).all():
+        raise InputError("They do not find a target in the same rows.")
+    y = labelled.y.loc[rows.y.index]
+    if len(set(zip(y, rows.y, strict=True))) > min(y.nunique(), rows.y.nunique()):
+        raise InputError("They read the target differently, as when its bands have other edges.")
+    return Rows.of(labelled.name, labelled.X, y, labelled.identifiers), labelled
+
+
+def n_rows_among(model: FittedModel, rows: Rows, training: Rows) -> int:
+    """Return how many of the rows have the very cells of one of a model's training rows."""
+    given, known = (row_hashes(model.ensemble.read(each.X)) for each in (rows, training))
+    return int(np.count_nonzero(np.isin(given, known)))
