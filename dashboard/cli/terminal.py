@@ -18,6 +18,7 @@ from engine.models import Predictor
 from engine.reading import present_columns
 from engine.rendering import cutoff_text
 from engine.storage import check_writable, read_model, replacing
+from engine.targets import Quantity
 from engine.wording import Note, named, printable, require_name, time_left
 
 SECONDS_TO_PACE = 2  # less work than this says little of the time left
@@ -129,13 +130,25 @@ def remark(notes: Sequence[str]) -> None:
     warn(warnings)
 
 
-def open_model(path: Path, voting: str | None, positive: str | None, cutoff: float | None) -> Predictor:
-    """A saved model, under whichever of its voting rule, class of interest and cut-off the options overrule."""
+def open_model(
+    path: Path,
+    voting: str | None = None,
+    positive: str | None = None,
+    cutoff: float | None = None,
+    coverage: float | None = None,
+) -> Predictor:
+    """A saved model, under whichever of its rule, class of interest, cut-off and coverage the options overrule."""
     model = read_model(path)
     if voting is not None and not model.is_forest:
         raise InputError("--voting is for forests, and this model is a single tree.")
     saved = model.target
-    if positive is not None or cutoff is not None:
+    if isinstance(saved, Quantity):
+        if positive is not None or cutoff is not None:
+            raise InputError("--positive and --cutoff are not for a model that predicts a number.")
+        model = model if coverage is None else model.with_target(saved.with_coverage(coverage))
+    elif coverage is not None:
+        raise InputError("--coverage is not for a model that predicts classes.")
+    elif positive is not None or cutoff is not None:
         index = (
             saved.positive if positive is None and saved.positive is not None else class_index(saved.names, positive)
         )

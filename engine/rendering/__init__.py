@@ -2,6 +2,7 @@
 
 from .arithmetic import ROUNDING, Equation, branch_counts, candidate_lines, node_line
 from .caveats import (
+    NOT_PROMISED,
     SMALL_LEAF,
     baseline_sentence,
     coverage_sentence,
@@ -61,6 +62,7 @@ __all__ = [
     "MEASURE_TITLES",
     "MOST_DRAWN",
     "MOST_WRITTEN_OUT",
+    "NOT_PROMISED",
     "PICTURE_COLOURS",
     "ROUNDING",
     "SMALL_LEAF",

@@ -12,6 +12,7 @@ from ..targets import Quantity, Target
 from ..wording import category_text, counted, listed, per_cent, quoted
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
+NOT_PROMISED = "Later rows can differ from earlier ones, so under a split by time this is measured, not promised."
 
 
 def score_sentences(score: Score, subject: str = "The model") -> list[str]:

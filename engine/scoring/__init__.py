@@ -3,7 +3,7 @@
 from .batch import TOP_ROWS, Batch, Ranking
 from .drift import drift_warnings
 from .output import Output, answered_rows, check_scores_workbook
-from .overlap import n_rows_among, same_rows
+from .overlap import n_rows_among, same_rows, subjects_of
 from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, supports
 from .search import RowSearch
 from .spreadsheet import as_block, csv_block, to_csv
@@ -25,6 +25,7 @@ __all__ = [
     "n_rows_among",
     "predict_row",
     "same_rows",
+    "subjects_of",
     "supports",
     "to_csv",
 ]

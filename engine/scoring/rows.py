@@ -9,8 +9,9 @@ from ..arrays import Array
 from ..errors import InputError
 from ..models import FittedModel, Predictor, table_digest
 from ..models.model_input import columns_to_match
-from ..preparation import Role, Rows, class_labels, unlabelled_notes
+from ..preparation import Role, Rows, target_values, unlabelled_notes
 from ..reading import Table, match_table
+from ..targets import Classes
 from ..wording import named, quoted
 from .drift import drift_warnings
 
@@ -47,16 +48,18 @@ def supports(predictor: Predictor, X: pd.DataFrame) -> Array | None:
 
 
 def labelled_rows(model: FittedModel, table: Table, target: str) -> tuple[Rows, list[str]]:
-    """The rows that have a class, read as the model's columns and classes, with warnings and then notes."""
-    known, cuts = columns_to_match(model, table, target), model.target.cuts
+    """The rows that have a target, read as the model's columns and target were, with warnings and then notes."""
+    known = columns_to_match(model, table, target)
     if target in known:
         raise InputError(f"The model predicts from {quoted(target)}, so that column cannot be its target.")
-    classes = pd.Series(model.target.labels).tolist()
+    cuts, classes = None, None
+    if isinstance(model.target, Classes):
+        cuts, classes = model.target.cuts, pd.Series(model.target.labels).tolist()
     matched = match_table(table, {**known, target: None if cuts else classes})
-    y = class_labels(matched.frame[target], np.array(cuts) if cuts else None)
+    y = target_values(matched.frame[target], model.target.kind, np.array(cuts) if cuts else None)
     if y.empty:
         raise InputError(f"No row has a value for {quoted(target)}, so there is nothing to score.")
-    if not y.isin(classes).any():
+    if classes and not y.isin(classes).any():
         raise InputError(f"{quoted(target)} holds {named(y.unique())}, but the model's classes are {named(classes)}.")
     is_identifier = table.identifier == table.present([target])[target]
     rows = Rows.of(Role.LABELLED, matched.frame[list(known)], y, None if is_identifier else table.identifiers)
