@@ -46,7 +46,7 @@ def frame(page: PageName) -> Iterator[None]:
             with st.container(horizontal=True, width="content", vertical_alignment="center"):
                 hint_container = st.container(horizontal=True, width="content", vertical_alignment="center")
                 with st.container(width="content"):
-                    menus()
+                    menus(workspace.words)
         notices(this_visit, workspace)
 
     def update_address() -> None:

@@ -1,15 +1,18 @@
-"""The two menus on every page: Share, and Project."""
+"""The menus on every page: Names, Share and Project."""
 
 import streamlit as st
 
+from engine.rendering import Words
 from engine.storage import PROJECT_ENDING
+from engine.wording import category_text, quoted
 
 from . import text
 from .components.address import share_link
 from .components.uploader import uploader
 from .saved_files import open_saved_file
-from .state import Scope, Workspace, current, session
+from .state import ModelKind, Scope, Workspace, current, session
 from .state.keep_folder import KEEP_DAYS
+from .state.model_choices import LONGEST_WORD
 from .state.saving import saved_bytes
 from .state.store import IDLE_HOURS, STORE
 
@@ -19,17 +22,32 @@ MOST_LISTED, LIST_HEIGHT = 3, 140  # more projects than that scroll
 
 
 @st.fragment
-def menus() -> None:
-    """A menu is drawn only while it is open, and opening one does not run the page again."""
+def menus(words: Words) -> None:
+    """A menu is drawn only while it is open. Only a change to the page's `words` runs the page again."""
     workspace = current()
+    if workspace.words != words:
+        st.rerun()
+    offered = [("Share", "share", _share), ("Project", "folder", _project)]
+    if workspace.project.is_for_analysis or workspace.model_kind.value == ModelKind.OPENED:
+        offered.insert(0, ("Names", "label", _names))
     with st.container(horizontal=True, wrap=False, width="content", gap="small"):
-        for label, icon, draw in (("Share", "share", _share), ("Project", "folder", _project)):
+        for label, icon, draw in offered:
             # A new key closes the menu once it has led to another workspace.
             key = workspace.widget_key(f"{label} menu", Scope.NONE)
             menu = st.popover(label, icon=f":material/{icon}:", type="tertiary", key=key, on_change="rerun")
             if menu.open:
                 with menu.container(width=WIDTH):
                     draw(workspace)
+
+
+def _names(workspace: Workspace) -> None:
+    choices = workspace.controls_of(workspace.model_kind.value)
+    words, label = choices.words, choices.class_of_interest.value
+    options: dict = {"max_chars": LONGEST_WORD, "autocomplete": "off"}
+    st.text_input("The rows are", placeholder=words.rows_example, **options, **choices.rows_name.bind())
+    question = text.markdown(words.outcome_question.format(quoted(category_text(label))))
+    st.text_input(question, placeholder=words.outcome_example, **options, **choices.outcome_name.bind())
+    st.caption("Every page, the report and a saved model use these words.")
 
 
 def _share(workspace: Workspace) -> None:

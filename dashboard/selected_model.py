@@ -222,6 +222,7 @@ def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> Selec
 
 def under_choices(model: FittedModel, choices: ModelControls) -> Predictor:
     """The model with the class of interest, the rule and any plain cut-off that are chosen."""
+    model = model.with_provenance(rows_name=choices.rows_name.value, outcome_names=choices.outcome_names.value)
     label, target = choices.class_of_interest.value, model.target
     positive = target.index(label) if label in target.labels.tolist() else None
     cutoff = choices.cutoff.value

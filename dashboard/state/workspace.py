@@ -238,8 +238,8 @@ class Workspace:
             choices.cutoff_chosen_on,
             choices.typed_row,
             choices.tree_index.starting_at(0).among(range(len(model.trees))),
-            choices.rows_name,
-            choices.outcome_names,
+            choices.rows_name.starting_at(model.provenance.rows_name),
+            choices.outcome_names.starting_at(model.provenance.outcome_names),
         )
 
     def _class_choice(self, kept: FieldChoice[str], classes: Iterable, default: Any, cutoff: Choice) -> Choice[Any]:

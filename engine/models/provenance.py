@@ -1,7 +1,7 @@
 """What a model knows of the table that it was trained on: the checks' findings, a digest, and the rows it learned."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, Self
 
 import numpy as np
@@ -34,6 +34,9 @@ class Provenance:
     digest: str | None = None  # of the table's labelled rows, whether learned from or held out
     findings: tuple[Finding, ...] = ()
     score: str | None = None  # a sentence on how it did on rows that it did not learn from
+    rows_name: str = ""  # the user's word for the rows, such as "employees"
+    # Their word for the outcome, by class, since "left" names only one. A number's is under "".
+    outcome_names: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

@@ -55,7 +55,7 @@ from .sql import to_sql, why_no_sql
 from .svg import to_svg
 from .tree_size import depth_sentence, size_sentence
 from .vote_sums import MOST_WRITTEN_OUT, agreement_reason, class_name, vote_sum, weight_origins, weight_texts
-from .words import WORDS, Words
+from .words import WORDS, Words, with_names, words_of
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
 __all__ = [
@@ -150,4 +150,6 @@ __all__ = [
     "weight_texts",
     "whole_dot",
     "why_no_sql",
+    "with_names",
+    "words_of",
 ]

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
-from ..wording import counted
+from ..models import FittedModel
+from ..wording import category_text, counted, quoted
 
 # How a plural ends, and how its singular does. The first that fits is used.
 _SINGULARS = (
@@ -27,6 +28,9 @@ class Words:
     ranking_question: str  # the question that the ranked list answers
     answer: str  # what a model gives a row
     actuals: str  # what labelled rows have
+    rows_example: str  # these three ask the user for the names below
+    outcome_question: str  # with a place for the class of interest
+    outcome_example: str
     rows: str = "rows"
     # A verb for the class of interest, as in "16% left"; or a noun for a number. Empty unless the user gave one.
     outcome: str = ""
@@ -46,6 +50,14 @@ class Words:
         """Return words such as `1 row`, `294 employees` or `294 test employees`."""
         return counted(n_rows, f"{role} {self.row}".lstrip(), f"{role} {self.rows}".lstrip())
 
+    def are(self, label: Any, n_rows: int = 2) -> str:
+        """Return what is said of rows of the class of interest: `left`, or else `are “Yes”` or `is “Yes”`."""
+        return self.outcome or f"{'is' if n_rows == 1 else 'are'} {quoted(category_text(label))}"
+
+    def called(self, label: Any) -> str:
+        """Return the class of interest or the number as a name: `“left”`, or else `“Yes”`."""
+        return quoted(self.outcome or category_text(label))
+
 
 # By `target.kind`.
 WORDS = {
@@ -55,6 +67,9 @@ WORDS = {
         ranking_question="Who comes first?",
         answer="answer",
         actuals="true classes",
+        rows_example="such as: employees",
+        outcome_question="Those that are {} did what?",
+        outcome_example="such as: left",
     ),
     "number": Words(
         errors_page="Errors",
@@ -62,5 +77,28 @@ WORDS = {
         ranking_question="How much for each?",
         answer="estimate",
         actuals="actual values",
+        rows_example="such as: houses",
+        outcome_question="The number is their",
+        outcome_example="such as: sale price",
     ),
 }
+
+
+def words_of(model: FittedModel) -> Words:
+    """Return the words for a model's kind of target, with the names that it was given."""
+    kept = model.provenance
+    outcome = kept.outcome_names.get(_outcome_key(model), "") if kept.outcome_names else ""
+    return WORDS[model.target.kind].with_names(kept.rows_name, outcome)
+
+
+def with_names(model: FittedModel, rows: str | None, outcome: str | None) -> FittedModel:
+    """Return the model with names for its rows, and for its class of interest or its number. None keeps a name."""
+    kept = model.provenance
+    return model.with_provenance(
+        rows_name=kept.rows_name if rows is None else rows,
+        outcome_names=kept.outcome_names | ({} if outcome is None else {_outcome_key(model): outcome}),
+    )
+
+
+def _outcome_key(model: FittedModel) -> str:
+    return str(model.classes.labels.tolist()[model.positive]) if model.target.kind == "classes" else ""
