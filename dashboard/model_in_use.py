@@ -63,7 +63,7 @@ def listed_filling(selected: SelectedModel) -> Filling | None:
 
     def compute() -> Filling:
         with st.spinner("Scoring the rows", show_time=True):
-            return fill(batch.ranking(positive).shares, n_places)
+            return fill(batch.ranking(positive).scores, n_places)
 
     return uncut.memo(("filling", source, selected.workspace.predict.file_to_score.value, positive, n_places), compute)
 
@@ -74,7 +74,7 @@ def row_sources(selected: SelectedModel) -> list[RankedRows]:
         RankedRows.FILE: table_of(selected, RowOrigin.TO_SCORE) is not None,
         RankedRows.SCORED: lists_scored_rows(selected),
         RankedRows.UNLABELLED: _unlabelled(selected) is not None,
-        RankedRows.OTHERS: selected.data is not None and selected.is_for_analysis,
+        RankedRows.OTHERS: bool(selected.data and selected.is_for_analysis and selected.target.kind == "classes"),
     }
     return [source for source in is_there if is_there[source]]
 

@@ -13,11 +13,11 @@ from engine import InputError
 from engine.models import Cell, Predictor, cells_of, read_for, typed_row, typical_cells
 from engine.preparation import Role, Rows
 from engine.reading import Table
-from engine.scoring import Batch
+from engine.scoring import Batch, RankBy
 
 from . import text
 from .selected_model import SelectedModel
-from .state import Scope, Upload, Workspace
+from .state import Choice, Scope, Upload, Workspace
 from .state.page_choices import RankedRows, RowOrigin
 
 LONGEST_IDENTIFIER = 20
@@ -98,7 +98,16 @@ def first_number(selected: SelectedModel, origin: RowOrigin) -> int | None:
 
 def _top_number(selected: SelectedModel, batch: Batch) -> int:
     with st.spinner("Finding the row that comes first", show_time=True):
-        return int(batch.numbers[batch.ranking(selected.model.positive).order[0]])
+        return int(batch.numbers[batch.ranking(ranked_by(selected, batch)).order[0]])
+
+
+def rank_choice(selected: SelectedModel, batch: Batch) -> Choice[RankBy]:
+    return selected.workspace.predict.order.among(batch.orders)
+
+
+def ranked_by(selected: SelectedModel, batch: Batch) -> int | RankBy:
+    """What a list of these rows is in the order of."""
+    return rank_choice(selected, batch).value if selected.target.kind == "number" else selected.model.positive
 
 
 def table_of(selected: SelectedModel, origin: RowOrigin) -> Table | None:

@@ -223,7 +223,15 @@ def check(**options: Any) -> None:
 @click.argument("file", type=FILE)
 @click.option("--out", type=FILE, metavar="FILE", help="Write CSV, or an .xlsx workbook, here.")
 @click.option("--excel", is_flag=True, help="Write CSV that Excel opens: with FILE's separator and decimal mark.")
-@click.option("--rank", is_flag=True, help="Add each row's rank by its share of the class of interest.")
+@click.option(
+    "--rank", is_flag=True, help="Add each row's rank, by its share of the class of interest or its estimate."
+)
+@click.option(
+    "--rank-by",
+    type=click.Choice(["highest", "lowest", "above", "below"]),
+    help="For a number: the estimate, or how far the actual value is above or below it.  [default: highest]",
+)
+@click.option("--coverage", type=float, metavar="SHARE", help="For a number: how often a range holds.  [default: 0.9]")
 @click.option("--sort", is_flag=True, help="Write the rows in order of rank, with the answers first.")
 @click.option("--reasons", type=click.IntRange(1, MOST_REASONS), metavar="N", help="Add each row's top N reasons.")
 @click.option("--reasons-top", type=click.IntRange(1), metavar="N", help="Give reasons only for the first N by rank.")
@@ -233,7 +241,7 @@ def check(**options: Any) -> None:
 @match_option
 @reading_options
 def predict(**options: Any) -> None:
-    """Add predictions and class shares to FILE's rows."""
+    """Add predictions, with class shares or ranges, to FILE's rows."""
     from .predict import predict
 
     predict(**options)

@@ -9,9 +9,10 @@ import numpy as np
 
 from engine import InputError
 from engine.metrics import fill
+from engine.models import Predictor
 from engine.rendering import USUAL_REASONS, batch_reasons, description, tie_note
-from engine.scoring import Batch, Output
-from engine.wording import counted, quoted
+from engine.scoring import Batch, Output, RankBy
+from engine.wording import counted, named, per_cent, quoted
 
 from .new_file import matching_advised, read_new_file
 from .terminal import (
@@ -24,6 +25,14 @@ from .terminal import (
     writing,
 )
 
+MOST_CHANGED = 10
+FIRST = {
+    RankBy.HIGHEST: "highest estimate",
+    RankBy.LOWEST: "lowest estimate",
+    RankBy.ABOVE: "row whose actual value is furthest above its estimate",
+    RankBy.BELOW: "row whose actual value is furthest below its estimate",
+}
+
 
 def predict(
     model: Path,
@@ -35,6 +44,8 @@ def predict(
     reasons: int | None,
     reasons_top: int | None,
     capacity: int | None,
+    rank_by: str | None,
+    coverage: float | None,
     voting: str | None,
     positive: str | None,
     cutoff: float | None,
@@ -44,26 +55,34 @@ def predict(
     check_destination(out, model, file)
     if capacity and cutoff is not None:
         raise InputError("Give --capacity or --cutoff, not both.")
-    predictor = open_model(model, voting, positive, cutoff)
+    predictor = open_model(model, voting, positive, cutoff, coverage)
+    is_number = predictor.target.kind == "number"
+    if capacity and is_number:
+        raise InputError("--capacity is not for a model that predicts a number.")
+    if rank_by and not is_number:
+        raise InputError("--rank-by is not for a model that predicts classes.")
     table = read_new_file(predictor.model, file, match, reading | {"odd_rows": "keep"})
     with matching_advised(predictor.model, table):
         batch = Batch.of(predictor, table)
-    index, is_ranked = predictor.model.positive, bool(rank or sort or reasons_top)
     if capacity:
-        filling = fill(batch.ranking(index).shares, capacity)
-        batch = replace(batch, predictor=predictor.with_target(predictor.target.with_interest(index, filling.cutoff)))
-        note([f"Flagged {counted(filling.n_flagged, 'row')}. {tie_note(filling)}".strip()])
-    note([description(batch.predictor), *batch.notes])
-    if is_ranked:
-        note([f"Rank 1 is the highest share of {quoted(predictor.target.names[index])}.", batch.learned_note])
-    warn(batch.warnings)
-    ranking = batch.ranking(index) if is_ranked else None
+        batch = _within_capacity(batch, capacity)
+    note([description(batch.predictor), *batch.notes, *filter(None, [batch.drift.limits])])
+    ranking = None
+    if rank or sort or reasons_top or rank_by:
+        with progress_line("Ranking") as progress:
+            ranking = batch.ranking(RankBy(rank_by) if rank_by else None, progress)
+        note([f"Rank 1 is the {_first_text(predictor, ranking.by)}.", batch.learned_note])
+    if is_number:
+        _remark_on_estimates(batch)
+    warn(each.sentence for each in batch.drift.changed[:MOST_CHANGED])
+    if others := batch.drift.changed[MOST_CHANGED:]:
+        warn([f"{named(each.name for each in others)} changed too."])
     output = Output(batch, ranking=ranking, is_ranked=sort)
     if is_workbook(out):
         output.check_workbook(reasons or (USUAL_REASONS if reasons_top else 0))
     if reasons or reasons_top:
         positions = ranking.order[:reasons_top] if ranking else np.arange(batch.n_rows)
-        explained = index if ranking else batch.predictor.target.positive
+        explained = ranking.positive if ranking else getattr(batch.predictor.target, "positive", None)
         with progress_line("Finding reasons") as progress:
             output = replace(output, reasons=batch_reasons(batch, positions, explained, progress, reasons))
     note(output.notes)
@@ -73,6 +92,24 @@ def predict(
             output.write_csv(standard_output(), excel, progress)
         return
     write_output(output, out, excel)
+
+
+def _within_capacity(batch: Batch, capacity: int) -> Batch:
+    predictor, filling = batch.predictor, fill(batch.ranking().scores, capacity)
+    note([f"Flagged {counted(filling.n_flagged, 'row')}. {tie_note(filling)}".strip()])
+    target = predictor.classes.with_interest(predictor.model.positive, filling.cutoff)
+    return replace(batch, predictor=predictor.with_target(target))
+
+
+def _first_text(predictor: Predictor, by: int | RankBy) -> str:
+    return FIRST[by] if isinstance(by, RankBy) else f"highest share of {quoted(predictor.classes.names[by])}"
+
+
+def _remark_on_estimates(batch: Batch) -> None:
+    coverage = per_cent(batch.predictor.quantity.coverage)
+    note([f"low to high is each row's {coverage} range." if batch.predictor.has_ranges else batch.why_no_ranges])
+    if batch.outside_note:
+        warn([f"{batch.outside_note} See the column outside_range."])
 
 
 def is_workbook(out: Path | None) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from engine.metrics import ConfusionMatrix, Cost, RowCount
 from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS
+from engine.scoring import RankBy
 
 from .data import Data, Upload
 from .fields import Choices, Field, Scope
@@ -255,6 +256,8 @@ class PredictChoices(Choices):
     source: Field[RankedRows] = Field(RankedRows.SCORED, Scope.TABLE, "predict.source")
     # The selected row, while `shared.row_number` is None.
     row_in_file: Field[int | None] = Field(None, Scope.TABLE, "predict.row_in_file")
+    order: Field[RankBy] = Field(RankBy.HIGHEST, Scope.TARGET, "predict.order")  # of a number's list
+    drift_column: Field[str] = Field(None, Scope.TABLE)
     search: Field[str] = Field("", Scope.NONE)
     page: Field[tuple[Hashable, int]] = Field((None, 1), Scope.MODEL)  # a list, and its page on show
     with_rank: Field[bool] = Field(False, Scope.NONE, "predict.with_rank")

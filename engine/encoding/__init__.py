@@ -6,7 +6,7 @@ from .column import CategoryColumn, Column, NumberColumn
 from .dates import DateColumn
 from .float32 import with_decimals
 from .frames import learn_frame
-from .profiles import Profiles, learn_profiles
+from .profiles import Profiles, Tallies, learn_profiles
 from .schema import MANY_COLUMNS, Schema, as_frame
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "NumberColumn",
     "Profiles",
     "Schema",
+    "Tallies",
     "as_frame",
     "encode",
     "learn_frame",

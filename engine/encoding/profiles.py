@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Array
+from ..kernels.layout import Codes
 from ..threads import in_threads
 
 FEWEST_ROWS_SHOWN = 5  # what fewer rows share may tell of one person, so files that are passed on leave it out
@@ -18,6 +19,25 @@ EXACT = -1  # in place of a column's decimals, if none of its values was rounded
 
 _QUANTILES = np.linspace(0, 1, 51)
 _BLOCK_CELLS = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Tallies:
+    """How the training rows were spread over each column's values, for comparing new rows with them."""
+
+    n_rows: int
+    at_most: NDArray[np.float64]  # for each of the profiles' values, the share of its column's numbers up to it
+    n_categories: NDArray[np.int64]  # one a column
+    category_rows: NDArray[np.uint32]  # column after column; 0 for a category that is not common
+    n_singles: NDArray[np.uint32]  # how many of each column's categories came only once
+
+    @cached_property
+    def _starts(self) -> NDArray[np.int64]:
+        return np.r_[0, np.cumsum(self.n_categories)]
+
+    def of(self, column: int) -> NDArray[np.uint32]:
+        """Return the rows in each of a column's categories."""
+        return self.category_rows[self._starts[column] : self._starts[column + 1]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +53,25 @@ class Profiles:
     ranks: NDArray[np.float64]  # the share of the column's numbers that are less, counting equal ones as half
     missing_shares: NDArray[np.float64]  # one a column
     decimals: NDArray[np.int8]  # how many each column's numbers have, up to one more than MOST_DECIMALS; or EXACT
+    tallies: Tallies | None = None  # an older model file has none
 
     @cached_property
     def _starts(self) -> NDArray[np.int64]:
         return np.r_[0, np.cumsum(self.counts, dtype=np.int64)]
 
+    def span(self, column: int) -> slice:
+        return slice(self._starts[column], self._starts[column + 1])
+
     def of(self, column: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Return one column's values and their ranks."""
-        span = slice(self._starts[column], self._starts[column + 1])
-        return self.values[span], self.ranks[span]
+        return self.values[self.span(column)], self.ranks[self.span(column)]
 
 
 def learn_profiles(
     frame: pd.DataFrame,
     numeric: NDArray[np.bool_],
     counted: NDArray[np.bool_],
+    codes: Codes,
     tested: NDArray[Any],
     thresholds: NDArray[np.float64],
     n_jobs: int | None = None,
@@ -57,10 +81,9 @@ def learn_profiles(
     thresholds = thresholds[np.argsort(tested, kind="stable")]
     ends = np.r_[0, np.cumsum(np.bincount(tested, minlength=len(numeric)))].tolist()
     counts, missing_shares = np.zeros(len(numeric), dtype=np.uint32), np.zeros(len(numeric))
-    missing_shares[~numeric] = frame.iloc[:, ~numeric].isna().to_numpy().mean(axis=0)
     decimals = np.full(len(numeric), EXACT, dtype=np.int8)
 
-    def profile(columns: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def profile(columns: NDArray[np.intp]) -> tuple[Array, Array, Array]:
         numbers = np.array(frame.iloc[:, columns].to_numpy(np.float64, na_value=np.nan).T, order="C")
         numbers[np.isinf(numbers)] = np.nan
         numbers.sort(axis=1)
@@ -70,13 +93,24 @@ def learn_profiles(
         owners, values, decimals[columns] = _summarised(numbers, n_present, cuts)
         counts[columns] = np.bincount(owners, minlength=len(columns))
         pairs = zip(numbers, np.split(values, np.cumsum(counts[columns])[:-1]), strict=True)
-        positions = [ordered.searchsorted(own) + ordered.searchsorted(own, side="right") for ordered, own in pairs]
-        return values, np.concatenate(positions) / 2 / n_present[owners]
+        positions = [(ordered.searchsorted(own), ordered.searchsorted(own, side="right")) for ordered, own in pairs]
+        less, at_most = map(np.concatenate, zip(*positions, strict=True))
+        return values, (less + at_most) / 2 / n_present[owners], at_most / n_present[owners]
 
     columns, width = np.flatnonzero(numeric), max(1, _BLOCK_CELLS // len(frame))
     blocks = in_threads(profile, [columns[start : start + width] for start in range(0, len(columns), width)], n_jobs)
-    values, ranks = (np.concatenate([np.empty(0), *(block[part] for block in blocks)]) for part in (0, 1))
-    return Profiles(counts, values, ranks, missing_shares, decimals)
+    values, ranks, at_most = (np.concatenate([np.empty(0), *(block[part] for block in blocks)]) for part in range(3))
+
+    n_categories, n_singles = np.zeros(len(numeric), dtype=np.int64), np.zeros(len(numeric), dtype=np.uint32)
+    category_rows = [np.empty(0, dtype=np.uint32)]
+    for index in np.flatnonzero(~numeric).tolist():
+        cells = codes.of(index) if counted.all() else codes.of(index)[counted]
+        with_missing = np.bincount(cells, minlength=codes.columns["n_codes"][index])
+        sizes, missing_shares[index] = with_missing[:-1], with_missing[-1] / len(frame)
+        n_categories[index], n_singles[index] = len(sizes), np.count_nonzero(sizes == 1)
+        category_rows.append(np.where(sizes >= FEWEST_ROWS_SHOWN, sizes, 0).astype(np.uint32))
+    tallies = Tallies(len(frame), at_most, n_categories, np.concatenate(category_rows), n_singles)
+    return Profiles(counts, values, ranks, missing_shares, decimals, tallies)
 
 
 def rounded_towards(numbers: Array, decimals: Array | int, sign: Array | int) -> Array:

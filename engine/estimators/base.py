@@ -1,5 +1,6 @@
 """What the estimators share. Each checks its arguments, holds a `FittedModel` as `model_`, and calls downwards."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..explaining import importance
 from ..models import FittedModel, Predictor, rows_of_file
 from ..reading import Table
 from ..rendering import gap_sentence, weak_spot_table
+from ..scoring import find_drift
 from ..targets import Classes, read_cutoff_option
 from ..wording import require_name
 
@@ -104,6 +106,17 @@ class Estimator(BaseEstimator):
         X = predictor.select(X)
         found = weak_spots(outcomes_of(predictor, X, y), X, predictor.schema.reading, groups)
         return weak_spot_table(found).drop(columns="miss").reset_index(drop=True)
+
+    def drift(self, X: Any) -> pd.DataFrame:
+        """Return a row a column: its `shift` since training, if it has `changed`, and how, in `training` and `new`.
+
+        The shift is the population stability index. Changed columns come first, from the one that matters most.
+        """
+        predictor = self._shares()
+        drift = find_drift(predictor.model, predictor.frame(X))
+        if drift.limits:
+            warnings.warn(drift.limits, stacklevel=2)
+        return drift.table()
 
     def reads_like(self, table: Any) -> Self:
         """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""

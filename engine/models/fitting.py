@@ -36,7 +36,7 @@ def fit_tree(
     tree, sizing = grow(training, growth, training.entries(growth)).tree, None
     if options.max_leaf_nodes is not None:
         tree, sizing = _sized(tree, training, frame, options)
-    [tree] = Ensemble([tree]).profiled(frame, training.counted).trees
+    [tree] = Ensemble([tree]).profiled(frame, training.codes, training.counted).trees
     if options.prune_confidence is not None:
         tree = prune(tree, options.prune_confidence)
     return FittedModel(Ensemble([tree]), training.target, options, sizing=sizing, split=splitter.split)

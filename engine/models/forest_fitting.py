@@ -120,7 +120,7 @@ def _finish_classes(
     rows: _Rows, ensemble: Ensemble, bags: Bags, smoothing: Smoothing | None
 ) -> tuple[Ensemble, Bagging]:
     counted, n_jobs = rows.training.counted, rows.n_jobs
-    ensemble = ensemble.profiled(rows.frame, counted, n_jobs)
+    ensemble = ensemble.profiled(rows.frame, rows.training.codes, counted, n_jobs)
     table, n_counted = ensemble.read_to_predict(rows.frame), int(np.count_nonzero(counted))
     out_of_bag = measure_out_of_bag(ensemble, bags, table, rows.training.labels, n_counted, n_jobs)
     scores = _tree_scores(ensemble, out_of_bag, rows.validation, n_jobs)
@@ -152,7 +152,7 @@ def _finish_regression(
     ranges = like.ranges if like else (validation if rows.later and validation else own).ranges()
     out_of_bag = own.out_of_bag(bags, int(np.count_nonzero(training.counted)))
     bagging = Bagging((validation or own).tree_scores, out_of_bag, smoothing, None, correction_smoothing, ranges)
-    return Ensemble(trees).profiled(rows.frame, training.counted, n_jobs), bagging
+    return Ensemble(trees).profiled(rows.frame, training.codes, training.counted, n_jobs), bagging
 
 
 def _earlier_forest(

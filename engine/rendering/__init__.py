@@ -19,7 +19,7 @@ from .caveats import (
 )
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
-from .listing import USUAL_REASONS, batch_reasons
+from .listing import USUAL_REASONS, batch_reasons, listing, range_text, top_of_list
 from .mistakes import (
     MEASURE_TITLES,
     breakdown_texts,
@@ -104,6 +104,7 @@ __all__ = [
     "leading_sentence",
     "leaf_share",
     "learned_caution",
+    "listing",
     "make_worksheet",
     "map_note",
     "measure_text",
@@ -114,6 +115,7 @@ __all__ = [
     "outline_text",
     "points_text",
     "policy_text",
+    "range_text",
     "ratio_text",
     "reasons_sentence",
     "report_html",
@@ -137,6 +139,7 @@ __all__ = [
     "to_latex",
     "to_sql",
     "to_svg",
+    "top_of_list",
     "top_reasons",
     "top_segment",
     "tree_html",

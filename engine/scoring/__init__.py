@@ -1,9 +1,10 @@
 """A model at work on a new table: its predictions, ranked and written out."""
 
-from .batch import TOP_ROWS, Batch, Ranking
-from .drift import drift_warnings
+from .batch import TOP_ROWS, Batch
+from .drift import Drift, drift_warnings, find_drift, outside_range
 from .output import Output, answered_rows, check_scores_workbook
 from .overlap import n_rows_among, same_rows, subjects_of
+from .ranking import RankBy, Ranking
 from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, supports
 from .search import RowSearch
 from .spreadsheet import as_block, csv_block, to_csv
@@ -11,7 +12,9 @@ from .spreadsheet import as_block, csv_block, to_csv
 __all__ = [
     "TOP_ROWS",
     "Batch",
+    "Drift",
     "Output",
+    "RankBy",
     "Ranking",
     "RowPrediction",
     "RowSearch",
@@ -20,9 +23,11 @@ __all__ = [
     "check_scores_workbook",
     "csv_block",
     "drift_warnings",
+    "find_drift",
     "is_training_table",
     "labelled_rows",
     "n_rows_among",
+    "outside_range",
     "predict_row",
     "same_rows",
     "subjects_of",

@@ -1,6 +1,6 @@
 """A model at work on a table's rows: the same for the dashboard and the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,56 +9,20 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from ..errors import InputError
+from ..metrics import Residuals
 from ..models import Predictor, Voters, matched_for, unanswered_notes
 from ..preparation import Dataset, Rows, class_labels
-from ..reading import Table, UnreadableRow
+from ..reading import Table, UnreadableRow, match_table
 from ..threads import Progress
-from ..wording import Note, category_text, counted, quoted
-from .drift import drift_warnings
+from ..wording import Note, category_text, counted, named, per_cent, quoted
+from .drift import Drift, find_drift, outside_range
+from .ranking import RankBy, Ranking
 from .recognition import voters_of_file, voters_of_own_rows
 
 TOP_ROWS = 100  # these get reasons unasked, as flagged rows do
 BLOCK_ROWS = 100_000
 MOST_SHARES_KEPT = 20_000_000
-TIE_DIGITS = 12  # shares that differ only in how their votes were added up rank as equal
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    """A batch's rows by their share of one class. Rows with equal shares keep the file's order."""
-
-    positive: int
-    shares: np.ndarray  # in the file's order
-    answers: np.ndarray  # each row's predicted class
-    members: np.ndarray  # whether each row is known to be of that class
-    order: np.ndarray  # the rows' positions, the highest share first
-
-    @cached_property
-    def ranks(self) -> np.ndarray:
-        """Each row's position in `order`, counting from 1."""
-        ranks = np.empty(len(self.order), np.int64)
-        ranks[self.order] = np.arange(1, len(ranks) + 1)
-        return ranks
-
-    @property
-    def is_flagged(self) -> np.ndarray:
-        return np.asarray(self.answers == self.positive)
-
-    @property
-    def n_flagged(self) -> int:
-        return int(np.count_nonzero(self.is_flagged))
-
-    def leading(self, n_top: int) -> np.ndarray:
-        """Return the positions of the flagged rows and of the first `n_top`, in order of rank."""
-        return np.asarray(self.order[(self.is_flagged | (self.ranks <= n_top))[self.order]])
-
-    @property
-    def n_members(self) -> int:
-        return int(np.count_nonzero(self.members))
-
-    @property
-    def n_members_flagged(self) -> int:
-        return int(np.count_nonzero(self.members[self.is_flagged]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +33,10 @@ class Batch:
     table: Table
     X: pd.DataFrame
     notes: list[Note]
-    actual: pd.Series | None = None  # the classes of rows that were prepared for training or testing
+    actual: pd.Series | None = None  # the target of rows that were prepared for training or testing
     voters: Voters | None = None  # if a forest learned from some of the rows
     unanswered: Sequence[UnreadableRow] = ()  # the table's rows that are not in X, and are written without answers
-    _kept: dict[int, np.ndarray] = field(default_factory=dict, repr=False)  # each block's shares, by its first row
+    _kept: dict[int, np.ndarray] = field(default_factory=dict, repr=False)  # each block's figures, by its first row
 
     @classmethod
     def of(cls, predictor: Predictor, table: Table) -> "Batch":
@@ -140,33 +104,87 @@ class Batch:
         target = self.predictor.target.name
         return self.table.present([target]).get(target) if target else None
 
-    def _are_actually(self, index: int) -> np.ndarray:
+    def are_actually(self, index: int) -> np.ndarray:
         """Whether each row is known to be of a class."""
         if self.actual is None:
             return np.zeros(self.n_rows, bool)
-        return self.actual.isin([self.predictor.target.label(index)]).to_numpy()
+        return self.actual.isin([self.predictor.classes.label(index)]).to_numpy()
 
     @cached_property
-    def warnings(self) -> list[Note]:
-        return drift_warnings(self.predictor.model, self.X)
+    def actual_values(self) -> np.ndarray | None:
+        """The rows' values of a numeric target, with NaN where they are not known; or None if none is."""
+        if self.actual is not None:
+            return self.actual.to_numpy(float)
+        if self.actual_column is None or (name := self.predictor.target.name) is None:
+            return None
+        try:
+            column = match_table(self.table.readable(), {name: None}).frame[name].loc[self.X.index]
+        except InputError:  # a column of that name need not hold numbers
+            return None
+        values = column.to_numpy(float, na_value=np.nan)
+        return np.where(np.isfinite(values), values, np.nan) if np.isfinite(values).any() else None
+
+    @cached_property
+    def residuals(self) -> Residuals | None:
+        """The errors of the estimates, on the rows whose values are known."""
+        if self.actual_values is None:
+            return None
+        is_known = ~np.isnan(self.actual_values)
+        estimates, low, high = self.figures()[is_known].T
+        ends = {"low": low, "high": high} if self.predictor.has_ranges else {}
+        return Residuals.of(self.actual_values[is_known], estimates, mean=self.predictor.quantity.mean, **ends)
+
+    @property
+    def why_no_ranges(self) -> str:
+        if not self.predictor.model.is_forest:
+            return "A single tree gives no ranges. A forest does."
+        return f"The forest had too few rows to give {per_cent(self.predictor.quantity.coverage)} ranges."
+
+    @cached_property
+    def drift(self) -> Drift:
+        return find_drift(self.predictor.model, self.X)
+
+    @cached_property
+    def outside(self) -> pd.DataFrame:
+        """Rows by columns, as `outside_range` gives them."""
+        return outside_range(self.predictor.model, self.X)
+
+    @property
+    def outside_note(self) -> str:
+        """A sentence on any rows that lie outside training's range, or nothing."""
+        if not (n_outside := int(self.outside.any(axis=1).sum())):
+            return ""
+        return (
+            f"{counted(n_outside, 'row is', 'rows are')} outside training's range in {named(self.outside)}, "
+            f"and a {self.predictor.model.kind} cannot extrapolate."
+        )
+
+    def outside_texts(self, rows: slice | np.ndarray) -> list[str]:
+        """For each of some rows, the names of the columns in which it is outside training's range."""
+        names, marks = self.outside.columns.to_numpy(), self.outside.to_numpy(bool)[rows]
+        texts = [""] * len(marks)
+        for row in np.flatnonzero(marks.any(axis=1)).tolist():
+            texts[row] = ", ".join(names[marks[row]])
+        return texts
 
     @property
     def learned_note(self) -> str:
         """A sentence on any of the rows that the model learned from, or nothing."""
         model = self.predictor.model
+        had = "value" if model.target.kind == "number" else "class"
         if self.voters is not None:
             n_learned, groups = self.voters.n_learned, model.learned.groups if model.learned else None
             kin = "" if groups is None else f", or from rows with the same {quoted(groups.name)}"
             some = "all" if n_learned == self.n_rows else f"{n_learned:,}"
             return (
                 f"The forest learned from {some} of these {counted(self.n_rows, 'row')}{kin}. Each gets its "
-                "share and reasons from the trees that left it out, which a saved model cannot do."
+                "answer and reasons from the trees that left it out, which a saved model cannot do."
             )
         if model.learned is None:
-            return "A saved model cannot tell which rows it learned from. Any such row leans to the class that it had."
+            return f"A saved model cannot tell which rows it learned from. Any such row leans to the {had} that it had."
         if model.is_forest:
             return ""
-        return "A row that the tree learned from leans to the class that it had. A forest can avoid that."
+        return f"A row that the tree learned from leans to the {had} that it had. A forest can avoid that."
 
     def voters_at(self, positions: slice | np.ndarray) -> Voters | None:
         return self.voters and self.voters[positions]
@@ -177,31 +195,57 @@ class Batch:
         mask = None if voters is None else voters.mask(self.predictor.weights)[:, 0]
         return None if mask is None or mask.all() else mask
 
-    def _outputs(self, rows: slice | np.ndarray) -> np.ndarray:
-        return self.predictor.outputs(self.X.iloc[rows], self.voters_at(rows))
+    def figures(self, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
+        """For some rows, each class's share; or a number's estimate, low and high.
 
-    def shares(self, rows: slice | np.ndarray = slice(None)) -> np.ndarray:
-        """Rows by classes, for some of the rows. The trees are walked once, unless the shares are too many."""
+        The trees are walked once, unless the shares are too many to keep.
+        """
         if self.n_rows * len(self.predictor.target) > MOST_SHARES_KEPT:
-            return self._outputs(rows)
+            return self._figures(rows)
         if not isinstance(rows, slice):
-            return np.asarray(self.shares()[rows])
+            return np.asarray(self.figures()[rows])
         start, stop, _ = rows.indices(self.n_rows)
         firsts = range(start - start % BLOCK_ROWS, stop, BLOCK_ROWS)
         for first in firsts:
             if first not in self._kept:
-                self._kept[first] = self._outputs(slice(first, first + BLOCK_ROWS))
+                self._kept[first] = self._figures(slice(first, first + BLOCK_ROWS))
         return np.concatenate([self._kept[first][max(0, start - first) : stop - first] for first in firsts])
 
-    def ranking(self, positive: int, progress: Progress | None = None) -> Ranking:
-        """The rows by their share of a class."""
-        shares, answers = np.empty(self.n_rows), np.empty(self.n_rows, np.int16)
+    def _figures(self, rows: slice | np.ndarray) -> np.ndarray:
+        X, voters = self.X.iloc[rows], self.voters_at(rows)
+        if self.predictor.target.kind == "classes":
+            return self.predictor.outputs(X, voters)
+        found = self.predictor.estimates(X, voters)
+        return np.column_stack([found.estimate, found.low, found.high])
+
+    @property
+    def orders(self) -> list[RankBy]:
+        """What the rows of a numeric target can be ranked by."""
+        return [each for each in RankBy if self.actual_values is not None or not each.needs_actual]
+
+    def ranking(self, by: int | RankBy | None = None, progress: Progress | None = None) -> Ranking:
+        """The rows by their share of the class at an index, or a number's in the given order.
+
+        By default, it is by the class of interest or the highest estimate.
+        """
+        target = self.predictor.target
+        if target.kind == "classes":
+            index = self.predictor.model.positive if by is None else int(by)
+            parts = [
+                (block[:, index].copy(), target.answer(block).astype(np.int16)) for block in self._blocks(progress)
+            ]
+            shares, answers = map(np.concatenate, zip(*parts, strict=True))
+            return Ranking.of(index, shares, answers)
+        order = by if isinstance(by, RankBy) else RankBy.HIGHEST
+        if order not in self.orders:
+            raise InputError(f"To rank by actual minus estimate, the file needs numbers under {quoted(target.name)}.")
+        estimates = np.concatenate([block[:, 0] for block in self._blocks(progress)])
+        scores = self.actual_values - estimates if order.needs_actual else estimates
+        return Ranking.of(order, scores, estimates, max(abs(target.low), abs(target.high)) or 1.0)
+
+    def _blocks(self, progress: Progress | None) -> Iterator[np.ndarray]:
         step = min(BLOCK_ROWS, max(1, MOST_SHARES_KEPT // len(self.predictor.target)))
         for start in range(0, self.n_rows, step):
-            rows = slice(start, min(start + step, self.n_rows))
-            block = self.shares(rows)
-            shares[rows], answers[rows] = block[:, positive], self.predictor.target.answer(block)
+            yield self.figures(slice(start, start + step))
             if progress:
-                progress(rows.stop, self.n_rows)
-        order = np.argsort(-shares.round(TIE_DIGITS), kind="stable")
-        return Ranking(positive, shares, answers, self._are_actually(positive), order)
+                progress(min(start + step, self.n_rows), self.n_rows)

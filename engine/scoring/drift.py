@@ -1,51 +1,221 @@
-"""Warnings of columns whose new values are mostly unlike those of training, as after a misreading."""
+"""Which of a model's columns have changed since training, by the population stability index."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy import special, stats
 
-from ..encoding import Column, DateColumn, NumberColumn
+from ..arrays import Array
+from ..encoding import Column
+from ..errors import InputError
 from ..models import FittedModel
-from ..wording import Note, named, quoted
+from ..wording import MISSING, Note, counted, named, quoted
+from .training_bins import OTHERS, TrainingBins, value_text
 
+LARGE_SHIFT = 0.25
+CHANCE = 0.001  # at most about so many fresh samples of the training rows' kind get a warning
+LEAST_SHARE = 1e-4  # stands for an empty bin, whose logarithm is infinite
 MOSTLY = 0.5
-MORE_MISSING = 0.25  # a column that training often lacked is remarked on only if it is now missing this much more often
 MOST_WARNINGS = 3  # any further columns share one
+NO_TALLIES = (
+    "This model's file is older, and cannot show a shift among the categories that it knows, or among numbers that "
+    "have few values. Train it again to compare those."
+)
+NO_PROFILES = (
+    "This model's file is older, and can show only gaps and unseen categories. Train it again to compare more."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnDrift:
+    """One column's new values beside training's. `shift` is the population stability index."""
+
+    _training: TrainingBins
+    _counts: Array
+    _median: float  # of the new numbers
+    _n_strays: int
+    _stray_ends: Array
+    _chance: float
+
+    @classmethod
+    def of(cls, training: TrainingBins, cells: Array, chance: float) -> "ColumnDrift":
+        counts, strays = training.counts(cells), training.strays(cells)
+        median = float(np.nanmedian(cells)) if training.at_most is not None and counts[:-1].any() else np.nan
+        ends = np.array([strays.min(), strays.max()]) if len(strays) else strays
+        return cls(training, counts, median, len(strays), ends, chance)
+
+    @property
+    def name(self) -> str:
+        return self._training.column.name
+
+    @cached_property
+    def _n_rows(self) -> int:
+        return int(self._counts.sum())
+
+    @cached_property
+    def _terms(self) -> Array:
+        old, new = (np.maximum(each, LEAST_SHARE) for each in (self._training.shares, self._counts / self._n_rows))
+        return np.asarray((new - old) * np.log(new / old))
+
+    @property
+    def shift(self) -> float:
+        return float(self._terms.sum())
+
+    @cached_property
+    def changed(self) -> bool:
+        """Whether the shift is large and beyond chance, or most cells are missing or unlike any of training's."""
+        return (self.shift > LARGE_SHIFT and self._is_beyond_chance) or self._is_gone or self._has_strayed
+
+    @property
+    def _is_beyond_chance(self) -> bool:
+        """A G-test that both sets of rows have one distribution."""
+        table = np.array([self._training.shares * self._training.n_rows, self._counts])
+        table = table[:, table.sum(axis=0) > 0]
+        statistic = 2 * special.rel_entr(table, stats.contingency.expected_freq(table)).sum()
+        return bool(statistic > special.chdtri(max(table.shape[1] - 1, 1), self._chance))
+
+    def _is_unlikely(self, count: int, share: float) -> bool:
+        return bool(special.bdtrc(count - 1, self._n_rows, share) < self._chance)
+
+    @property
+    def _is_gone(self) -> bool:
+        n_missing, was_missing = int(self._counts[-1]), self._training.shares[-1]
+        is_mostly = n_missing > max(MOSTLY, was_missing + LARGE_SHIFT) * self._n_rows
+        return bool(is_mostly and self._is_unlikely(n_missing, was_missing))
+
+    @property
+    def _has_strayed(self) -> bool:
+        return bool(self.stray_sentence) and self._is_unlikely(self._n_strays, self._training.unseen_share)
+
+    @property
+    def stray_sentence(self) -> str:
+        """What to say if most of its values are outside training's range or unseen; or nothing."""
+        if self._n_strays <= MOSTLY * self._counts[:-1].sum():
+            return ""
+        column, values, rows = self._training.column, self._training.values, _in_rows(self._n_strays, self._n_rows)
+        if values is None:
+            return f"{quoted(self.name)} has a category that training never saw{rows}."
+        spans = _span(column, self._stray_ends), _span(column, values)
+        return f"{quoted(self.name)} is {spans[0]}{rows}, outside its training range of {spans[1]}."
+
+    @cached_property
+    def _contrast(self) -> tuple[str, str, str]:
+        """What differs most: its name, and its figure in training and in the new rows."""
+        training, most = self._training, int(self._terms.argmax())
+        column, values, at_most = training.column, training.values, training.at_most
+        if self._is_gone:
+            most = len(self._terms) - 1
+        elif values is not None and self._has_strayed:
+            return "range", _span(column, values), _span(column, self._stray_ends)
+        elif values is not None and at_most is not None and most < len(self._terms) - 1 and not np.isnan(self._median):
+            low, median, high = values.take(np.searchsorted(at_most, [0.4, 0.5, 0.6]), mode="clip")
+            if not low <= self._median <= high:
+                return "median", value_text(column, median), value_text(column, self._median)
+        label = training.labels[most]
+        what = {MISSING: "missing", OTHERS: "rare or unseen"}.get(label, label if column.numeric else quoted(label))
+        return what, f"{training.shares[most]:.0%}", f"{self._counts[most] / self._n_rows:.0%}"
+
+    @property
+    def before(self) -> str:
+        """Training's side of what differs most, such as `median: 12` or `missing: 0%`."""
+        return f"{self._contrast[0]}: {self._contrast[1]}"
+
+    @property
+    def after(self) -> str:
+        return f"{self._contrast[0]}: {self._contrast[2]}"
+
+    @property
+    def sentence(self) -> str:
+        what, before, after = self._contrast
+        if self._has_strayed and not self._is_gone:
+            return self.stray_sentence
+        now = f"has a median of {after}" if what == "median" else f"is {what} in {after} of rows"
+        return f"{quoted(self.name)} {now}, against {before} in training."
+
+    @property
+    def bins(self) -> pd.DataFrame:
+        """The share of the `training` rows and of the `new` ones in each bin that has any."""
+        bins = pd.DataFrame(
+            {"training": self._training.shares, "new": self._counts / self._n_rows}, self._training.labels
+        )
+        return bins[bins.sum(axis=1) > 1e-9]
+
+
+@dataclass(frozen=True, eq=False)
+class Drift:
+    """Some rows beside a model's training rows. `columns` are in the model's order."""
+
+    model: FittedModel
+    columns: list[ColumnDrift]
+
+    @cached_property
+    def changed(self) -> list[ColumnDrift]:
+        """The columns that have changed, with those that matter most to the model first."""
+        changed = [each for each in self.columns if each.changed]
+        return self._in_order[: len(changed)] if len(changed) > 1 else changed
+
+    @cached_property
+    def _in_order(self) -> list[ColumnDrift]:
+        order = np.lexsort((-self.model.importances(), [not each.changed for each in self.columns]))
+        return [self.columns[index] for index in order]
+
+    @property
+    def limits(self) -> str:
+        """What an older model file cannot tell, if anything."""
+        profiles = self.model.schema.profiles
+        return NO_PROFILES if profiles is None else NO_TALLIES if profiles.tallies is None else ""
+
+    @property
+    def headline(self) -> str:
+        if not (names := [each.name for each in self.changed]):
+            return "No column has clearly changed since training."
+        return f"{counted(len(names), 'column has', 'columns have')} changed since training: {named(names)}."
+
+    @property
+    def warnings(self) -> list[Note]:
+        found = [Note(each.sentence, "drift", [each.name]) for each in self.changed[: MOST_WARNINGS + 1]]
+        if len(self.changed) <= MOST_WARNINGS + 1:
+            return found
+        others = [each.name for each in self.changed[MOST_WARNINGS:]]
+        return [*found[:MOST_WARNINGS], Note(f"{named(others)} have changed too.", "drift", others)]
+
+    def table(self) -> pd.DataFrame:
+        """Return a row a column: its `shift`, whether it has `changed`, and how, in `training` and `new`."""
+        rows = [(each.name, each.shift, each.changed, each.before, each.after) for each in self._in_order]
+        return pd.DataFrame(rows, columns=["column", "shift", "changed", "training", "new"]).set_index("column")
+
+
+def find_drift(model: FittedModel, X: pd.DataFrame) -> Drift:
+    """Compare some rows with the model's training rows."""
+    schema, X = model.schema, model.schema.select(X)
+    if not len(X):
+        raise InputError("There are no rows to compare with training's.")
+    chance = CHANCE / len(schema.columns)
+    columns = [
+        ColumnDrift.of(TrainingBins.of(model, index), column.read(values), chance)
+        for index, (column, (_, values)) in enumerate(zip(schema.columns, X.items(), strict=True))
+    ]
+    return Drift(model, columns)
 
 
 def drift_warnings(model: FittedModel, X: pd.DataFrame) -> list[Note]:
-    """A warning for each column that is mostly missing, unseen or outside its training range.
+    return find_drift(model, X).warnings
 
-    `X` holds the model's columns in its order. A model in format 1 does not know its ranges.
+
+def outside_range(model: FittedModel, X: pd.DataFrame) -> pd.DataFrame:
+    """Return whether each row's cell lies beyond training's values, for the split columns that have any such.
+
+    `X` holds the model's columns in its order.
     """
-    schema, found = model.schema, []
-    for index, (column, (name, values)) in enumerate(zip(schema.columns, X.items(), strict=True)):
-        seen = schema.profiles.of(index)[0] if schema.profiles else np.empty(0)
-        was_missing = schema.profiles.missing_shares[index] if schema.profiles else 0.0
-        if fault := _fault(column, column.read(values), seen, was_missing):
-            found.append(Note(f"{quoted(name)} {fault}.", "drift", [name]))
-    if len(found) <= MOST_WARNINGS + 1:
-        return found
-    others = [note.columns[0] for note in found[MOST_WARNINGS:]]
-    return [*found[:MOST_WARNINGS], Note(f"{named(others)} are also unlike the training rows.", "drift", others)]
-
-
-def _fault(column: Column, cells: np.ndarray, seen: np.ndarray, was_missing: float) -> str:
-    """What is wrong with a column's numbers or codes, as the end of a sentence; or nothing."""
-    present = cells[~column.is_missing(cells)]
-    n_missing = len(cells) - len(present)
-    if n_missing > max(MOSTLY, was_missing + MORE_MISSING) * len(cells):
-        return f"is missing{_in_rows(n_missing, len(cells))}"
-    if not column.numeric:
-        n_unseen = int(np.count_nonzero(present > len(column.categories)))
-        if n_unseen > MOSTLY * len(present):
-            return f"has a category that training never saw{_in_rows(n_unseen, len(cells))}"
-    elif len(seen):
-        is_later_normal = isinstance(column, DateColumn)
-        outside = present[(present < seen[0]) | ((present > seen[-1]) & (not is_later_normal))]
-        if len(outside) > MOSTLY * len(present):
-            rows = _in_rows(len(outside), len(cells))
-            return f"is {_span(column, outside)}{rows}, outside its training range of {_span(column, seen)}"
-    return ""
+    schema, outside = model.schema, {}
+    for index in np.unique(schema.sources[model.ensemble.columns_tested]).tolist():
+        if schema.profiles and len(values := schema.profiles.of(index)[0]):
+            cells = schema.columns[index].read(X.iloc[:, index])
+            if (is_outside := (cells < values[0]) | (cells > values[-1])).any():
+                outside[schema.columns[index].name] = is_outside
+    return pd.DataFrame(outside, pd.RangeIndex(len(X)), dtype=bool)
 
 
 def _in_rows(count: int, n_rows: int) -> str:
@@ -54,7 +224,5 @@ def _in_rows(count: int, n_rows: int) -> str:
     return " in every row" if count == n_rows else f" in {count:,} of {n_rows:,} rows"
 
 
-def _span(column: Column, cells: np.ndarray) -> str:
-    ends = column.values(np.array([cells.min(), cells.max()])).tolist()
-    is_bare = isinstance(column, NumberColumn) and not column.unit
-    return " to ".join(dict.fromkeys(f"{end:,.10g}" if is_bare else column.cell_text(end) for end in ends))
+def _span(column: Column, ascending: Array) -> str:
+    return " to ".join(dict.fromkeys(value_text(column, end) for end in ascending[[0, -1]]))

@@ -1,7 +1,7 @@
 """A scored file on its way out: the rows as they were typed, with what the model adds."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -18,10 +18,12 @@ from ..preparation.dataset import ROW_NUMBER
 from ..reading import Table, kind_of
 from ..threads import Progress
 from ..wording import category_text, quoted
-from .batch import Batch, Ranking
+from .batch import Batch
+from .ranking import RankBy, Ranking
 from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
 
 ACTUAL, PREDICTION, RANK, PROBLEM = "actual", "prediction", "rank", "problem"
+LOW, HIGH, OUTSIDE, DIFFERENCE = "low", "high", "outside_range", "actual_minus_estimate"
 BLOCK_CELLS = 1_000_000
 LONG_CODE = r"^\s*[-+]?\d{16,}\s*$"  # Excel keeps 15 digits
 BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell would lose it in becoming a number
@@ -29,7 +31,7 @@ BARE_NUMBER = r"^[-+\d\s.,eE]+$"  # with a per cent or currency sign, a cell wou
 
 @dataclass(frozen=True, eq=False)
 class Output:
-    """The columns that are written for a batch: the file's own, then the prediction and each class's share.
+    """The columns that are written for a batch: the file's own, then the prediction, and shares or a range.
 
     `numbered` puts each row's number first. A `ranking` adds each row's rank, and `reasons` adds its own columns,
     for the rows at the positions in its index. With `is_ranked`, the rows are in the ranking's order, and the columns
@@ -45,7 +47,10 @@ class Output:
 
     @property
     def _wanted(self) -> list[str]:
-        names = [PREDICTION, *share_names(self.batch.predictor.target.labels.tolist())]
+        target = self.batch.predictor.target
+        names = answer_names(target.labels.tolist() if target.kind == "classes" else None)
+        if self._has_differences:
+            names.append(DIFFERENCE)
         if self.batch.actual is not None:
             names.insert(0, ACTUAL)
         if self.ranking:
@@ -56,6 +61,10 @@ class Output:
             n_extra = max(len(row.cells) for row in self.batch.unanswered) - self.batch.typed.num_columns
             names += [PROBLEM, *(f"extra_{number + 1}" for number in range(n_extra))]
         return names
+
+    @property
+    def _has_differences(self) -> bool:
+        return self.ranking is not None and isinstance(self.ranking.by, RankBy) and self.batch.actual_values is not None
 
     @cached_property
     def added(self) -> list[str]:
@@ -75,9 +84,10 @@ class Output:
         if not (self.is_ranked and self.ranking):
             return self._in_file_order
         batch, given = self.batch, dict(zip(self._wanted, self.added, strict=True))
-        share = share_names(batch.predictor.target.labels.tolist())[self.ranking.positive]
-        first = [given[RANK], *self._number, batch.table.identifier, given[share], given[PREDICTION]]
-        first += [given.get(ACTUAL, batch.actual_column), *map(given.get, () if self.reasons is None else self.reasons)]
+        positive, reasons = self.ranking.positive, () if self.reasons is None else self.reasons
+        share = [] if positive is None else share_names([batch.predictor.classes.label(positive)])
+        first = [given[RANK], *self._number, batch.table.identifier, *map(given.get, [*share, PREDICTION, LOW, HIGH])]
+        first += [given.get(ACTUAL, batch.actual_column), *map(given.get, [DIFFERENCE, OUTSIDE, *reasons])]
         return list(dict.fromkeys(filter(None, [*first, *self._in_file_order])))
 
     @property
@@ -176,9 +186,14 @@ class Output:
         return indices[order], pa.concat_tables([block, pa.Table.from_pylist(records, block.schema)]).take(order)
 
     def _answers(self, rows: slice | np.ndarray) -> pd.DataFrame:
-        shares, target = self.batch.shares(rows), self.batch.predictor.target
-        answers = pd.DataFrame(shares)
-        answers.insert(0, PREDICTION, target.labels[target.answer(shares)])
+        figures, target = self.batch.figures(rows), self.batch.predictor.target
+        answers = pd.DataFrame(figures)
+        if target.kind == "classes":
+            answers.insert(0, PREDICTION, target.labels[target.answer(figures)])
+        else:
+            answers[OUTSIDE] = self.batch.outside_texts(rows)
+        if self._has_differences and (actual := self.batch.actual_values) is not None:
+            answers[DIFFERENCE] = actual[rows] - figures[:, 0]
         if self.batch.actual is not None:
             answers.insert(0, ACTUAL, self.batch.actual.iloc[rows].to_numpy())
         if self.ranking:
@@ -190,10 +205,13 @@ class Output:
         return self.reasons.reindex(np.arange(self.batch.n_rows)[rows], fill_value="").reset_index(drop=True)
 
 
-def check_scores_workbook(table: Table, classes: Iterable[Any]) -> None:
-    """Refuse, before a model has been grown, a table that a workbook could not hold with its scores."""
+def check_scores_workbook(table: Table, classes: Sequence[Any]) -> None:
+    """Refuse, before a model has been grown, a table that a workbook could not hold with its scores.
+
+    A numeric target has no `classes`.
+    """
     typed = table.cells.texts()
-    names = [*typed.column_names, PREDICTION, *share_names(classes)]
+    names = [*typed.column_names, *answer_names(classes or None)]
     texts = dict(zip(typed.column_names, typed.columns, strict=True))
     if refusal := why_no_workbook(np.arange(typed.num_rows) + 1, names, texts):
         raise InputError(refusal)
@@ -220,6 +238,11 @@ def answered_rows(
     added = pd.DataFrame(dict(zip(names, answers.values(), strict=True)))
     parts = [keys.set_axis([number, *keys.columns[1:]], axis=1), added, cells]
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+
+def answer_names(classes: Iterable[Any] | None) -> list[str]:
+    """The columns that a model adds for its classes or, without any, for a number."""
+    return [PREDICTION, *([LOW, HIGH, OUTSIDE] if classes is None else share_names(classes))]
 
 
 def share_names(classes: Iterable[Any]) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..encoding import MANY_COLUMNS, Schema, learn_profiles
+from ..encoding import MANY_COLUMNS, Codes, Schema, learn_profiles
 from ..kernels.averaging import TERM, Errors, add_each_smoothing, add_means
 from ..kernels.layout import CORRECTION_SUM, MASK, SUM
 from ..kernels.routing import BATCH, POSITION
@@ -83,14 +83,16 @@ class Ensemble:
     def with_schema(self, schema: Schema) -> "Ensemble":
         return Ensemble([replace(tree, schema=schema) for tree in self.trees])
 
-    def profiled(self, frame: pd.DataFrame, counted: Array, n_jobs: int | None = None) -> "Ensemble":
+    def profiled(self, frame: pd.DataFrame, codes: Codes, counted: Array, n_jobs: int | None = None) -> "Ensemble":
         """Return the trees under a schema that remembers the values of the `counted` rows on which they grew."""
         splits = (tree.flat.nodes.compress(tree.flat.nodes["kind"] < MASK) for tree in self.trees)
         tests = [(nodes["feature"].copy(), nodes["test"].view(np.float64).copy()) for nodes in splits]
         tested, thresholds = map(np.concatenate, zip(*tests, strict=True))
         is_own = tested < len(self.schema.columns)
         numbers = self.schema.with_numbers_for_dates(frame)
-        profiles = learn_profiles(numbers, self.schema.numeric, counted, tested[is_own], thresholds[is_own], n_jobs)
+        profiles = learn_profiles(
+            numbers, self.schema.numeric, counted, codes, tested[is_own], thresholds[is_own], n_jobs
+        )
         return self.with_schema(replace(self.schema, profiles=profiles))
 
     def count_votes(self, block: Block, **options: Any) -> Array:

@@ -45,12 +45,14 @@ PROFILE_ARRAYS = {
     "value_rank": "<f8",
     "column_decimals": "|i1",
 }
+TALLY_ARRAYS = {"training_rows": "<i8", "value_at_most": "<f8", "category_rows": "<u4", "column_singles": "<u4"}
 TYPES = (
     TREE_ARRAYS
     | NODE_ARRAYS
     | LIST_ARRAYS
     | RANGE_ARRAYS
     | PROFILE_ARRAYS
+    | TALLY_ARRAYS
     | STATS_ARRAYS["classes"]
     | STATS_ARRAYS["number"]
 )

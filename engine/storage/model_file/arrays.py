@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array
-from ...encoding import Profiles, Schema
+from ...encoding import Profiles, Schema, Tallies
 from ...encoding.profiles import EXACT, MOST_DECIMALS
 from ...errors import MAX_TREES
 from ...models import FittedModel
@@ -22,6 +22,7 @@ from .archive import (
     RANGE_ARRAYS,
     SCORES,
     STATS_ARRAYS,
+    TALLY_ARRAYS,
     TREE_ARRAYS,
     Archive,
     Pieces,
@@ -44,6 +45,9 @@ def model_arrays(model: FittedModel) -> dict[str, Pieces]:
     if profiles:
         parts = profiles.counts, profiles.missing_shares, profiles.values, profiles.ranks, profiles.decimals
         arrays |= zip(PROFILE_ARRAYS, parts, strict=True)
+    if tallies := profiles and profiles.tallies:
+        counts = [tallies.n_rows], tallies.at_most, tallies.category_rows, tallies.n_singles
+        arrays |= zip(TALLY_ARRAYS, counts, strict=True)
     if model.bagging:
         for prefix, scores in (("", model.bagging.tree_scores), ("out_of_bag_", model.bagging.out_of_bag.tree_scores)):
             arrays |= {prefix + name: getattr(scores, name) for name in SCORES[model.target.kind]}
@@ -118,4 +122,20 @@ def read_profiles(archive: Archive, schema: Schema) -> Profiles | None:
     ascend = (values[1:] > values[:-1]) | (np.diff(owners(counts)) > 0)
     require(np.isfinite(values).all() and ascend.all(), "its training values are out of order")
     require([((shares >= 0) & (shares <= 1)).all() for shares in (missing, ranks)], "a share is not valid")
-    return Profiles(counts, values, ranks, missing, decimals)
+    return Profiles(counts, values, ranks, missing, decimals, _read_tallies(archive, schema, counts))
+
+
+def _read_tallies(archive: Archive, schema: Schema, n_values: Array) -> Tallies | None:
+    if TALLY_ARRAYS.keys().isdisjoint(archive.names):
+        return None
+    n_rows, at_most, category_rows, n_singles = (archive.whole(name).copy() for name in TALLY_ARRAYS)
+    n_categories = np.array([len(column.categories) for column in schema.columns], dtype=np.int64)
+    lengths = len(n_rows), len(at_most), len(category_rows), len(n_singles)
+    expected = 1, n_values.sum(dtype=np.int64), n_categories.sum(), len(n_categories)
+    require(lengths == expected, "its training counts have the wrong length")
+    sums = np.bincount(owners(n_categories), category_rows, len(n_categories)) + n_singles
+    require(0 < n_rows[0] < 2**32 and (sums <= n_rows[0]).all(), "its training counts are not valid")
+    ascend = (at_most[1:] >= at_most[:-1]) | (np.diff(owners(n_values)) > 0)
+    is_whole = at_most[np.cumsum(n_values, dtype=np.int64)[n_values > 0] - 1] == 1
+    require((at_most >= 0).all() and ascend.all() and is_whole.all(), "a share is not valid")
+    return Tallies(int(n_rows[0]), at_most, n_categories, category_rows, n_singles)

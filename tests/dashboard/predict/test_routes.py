@@ -112,7 +112,7 @@ def test_every_route_gives_the_same_prediction(seed, separator, decimal, encodin
 
     routes = {
         "a test file": model.predict(data.dataset.test.X),
-        "a file to score": model.classes_[batch.predictor.target.answer(batch.shares())],
+        "a file to score": model.classes_[batch.predictor.target.answer(batch.figures())],
         "a typed row": [model.predict(typed_row(model.model_, row).frame)[0] for row in marked.to_dict("records")],
         "the command line": predicted("predict m new.csv"),
         "the snippet": snippet["model"].predict("new.csv"),

@@ -36,7 +36,7 @@ def csv_of(batch, like_source=False, progress=None, **columns):
 
 
 def predictions(batch):
-    return batch.predictor.target.labels[batch.predictor.target.answer(batch.shares())].tolist()
+    return batch.predictor.target.labels[batch.predictor.target.answer(batch.figures())].tolist()
 
 
 def test_rows_come_back_as_typed_whatever_the_order_and_case_of_columns(football):
@@ -193,7 +193,7 @@ def test_rows_are_ranked_found_and_written_with_one_walk(football, monkeypatch):
     ranking = batch.ranking(1)
     assert (ranking.ranks.tolist(), ranking.n_flagged) == ([7, 4, 1, 8, 5, 2, 9, 6, 3], 3)
     assert csv_of(batch, ranking=ranking).splitlines()[3] == "C-30,Rain,Hot,High,Weak,Yes,0.0,1.0,1"
-    assert np.array_equal(batch.shares(slice(3, 9)), expected) and walked == [4, 4, 1]
+    assert np.array_equal(batch.figures(slice(3, 9)), expected) and walked == [4, 4, 1]
     reasons = batch_reasons(batch, ranking.order[:1], 1, most=1)
     assert csv_of(batch, numbered=True, ranking=ranking, reasons=reasons, is_ranked=True).splitlines()[:3] == [
         "rank,row,id,share_Yes,prediction,reason_1,Outlook,Temperature,Humidity,Wind,share_No",

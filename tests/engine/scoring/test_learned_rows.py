@@ -36,14 +36,14 @@ def test_everyone_who_is_still_no_is_scored_as_if_new_by_either_route():
     assert batch.X.index.equals(STAFF.index[STAFF["left"] == "No"])
     expected = pd.DataFrame(predictor.outputs(table.frame))
     expected.loc[dataset.training.X.index] = predictor.out_of_bag_outputs(dataset.training.X)
-    assert batch.shares() == pytest.approx(expected.loc[batch.X.index].to_numpy())
-    assert batch.shares()[:, 1].mean() > 0.4 > predictor.outputs(batch.X)[:, 1].mean()  # the class is noise
+    assert batch.figures() == pytest.approx(expected.loc[batch.X.index].to_numpy())
+    assert batch.figures()[:, 1].mean() > 0.4 > predictor.outputs(batch.X)[:, 1].mean()  # the class is noise
     n_learned = (dataset.training.y == "No").sum()
     assert batch.learned_note.startswith(f"The forest learned from {n_learned} of these {batch.n_rows} rows.")
 
     stayers = STAFF[STAFF["left"] == "No"].iloc[::-1, ::-1]
     for file in (stayers, stayers.drop(columns="staff_id"), stayers.assign(staff_id="N" + stayers["staff_id"])):
-        assert scored(predictor, file).shares() == pytest.approx(batch.shares()[::-1])
+        assert scored(predictor, file).figures() == pytest.approx(batch.figures()[::-1])
     assert scored(predictor, stayers.assign(a=stayers["a"] + 1)).voters is None
     assert Batch.of_rows(predictor, table, dataset.test).learned_note == ""
 
@@ -52,18 +52,18 @@ def test_the_reasons_are_those_of_the_trees_that_gave_the_share():
     predictor, table, dataset = trained(n_trees=6)  # so that some rows are in every bag
     batch = Batch.of_table(predictor, table, dataset)
     reasons = find_reasons(predictor, batch.X, 3, 1, voters=batch.voters)
-    assert not np.isnan(batch.shares()).any()
+    assert not np.isnan(batch.figures()).any()
     for row in range(0, 300, 15):
         trees = batch.trees_at(row)
         why = explain_row(batch.predictor if trees is None else batch.predictor.of_trees(trees), batch.X.iloc[[row]], 1)
-        assert why.share == pytest.approx(batch.shares()[row, 1])
+        assert why.share == pytest.approx(batch.figures()[row, 1])
         assert reasons.values[row, : len(why.values)] == pytest.approx(why.values)
 
 
 def test_where_many_rows_are_alike_the_identifier_says_which_were_learned():
     coarse = STAFF.assign(**(STAFF[list("abc")] > 0).astype(int))
     predictor, table, dataset = trained(coarse)
-    assert scored(predictor, coarse).shares() == pytest.approx(Batch.of_table(predictor, table, dataset).shares())
+    assert scored(predictor, coarse).figures() == pytest.approx(Batch.of_table(predictor, table, dataset).figures())
     assert scored(predictor, coarse.assign(staff_id="N" + coarse["staff_id"])).voters is None
 
 

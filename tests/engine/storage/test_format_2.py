@@ -38,10 +38,7 @@ def test_a_file_is_read_as_the_training_file_was_and_held_against_its_ranges():
     text = f"ring;{';'.join(ROWS)}\nA1;Dream;-999;17,900;19;3.300;female;2007\n"
     batch = Batch.of(predictor_of(model), read_for(model.model_, StringIO(text)))
     assert batch.X.iloc[0, 2:5].tolist() == [17.9, 19, 3300] and batch.identifiers.tolist() == ["A1"]
-    assert batch.warnings == [
-        "“bill_length_mm” is missing.",
-        "“flipper_length_mm” is 19, outside its training range of 172 to 231.",
-    ]
+    assert batch.drift.warnings == ["“flipper_length_mm” is 19, outside its training range of 172 to 231."]
 
 
 @pytest.mark.parametrize(("name", "saved"), json.loads((MODELS / "format-2.json").read_text()).items())
