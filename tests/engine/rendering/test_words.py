@@ -34,8 +34,8 @@ def test_many_rows_are_counted_under_the_users_name():
 def test_a_saved_model_keeps_its_names_and_an_outcome_names_only_its_own_class():
     model = ID3Classifier().fit(*sample("play_football")).model_
     file = BytesIO()
-    write_model(with_names(model, "days", "stayed at home"), file)
+    write_model(with_names(model, "days", "had a game"), file)
     opened = read_model(BytesIO(file.getvalue()))
-    assert (words_of(opened).count(2), words_of(opened).are("No")) == ("2 days", "stayed at home")
-    other = opened.with_target(opened.target.with_interest(opened.target.index("Yes"), None))
-    assert (words_of(other).rows, words_of(other).are("Yes", 1)) == ("days", "is “Yes”")
+    assert (words_of(opened).count(2), words_of(opened).are("Yes")) == ("2 days", "had a game")
+    other = opened.with_target(opened.target.with_interest(opened.target.index("No"), None))
+    assert (words_of(other).rows, words_of(other).are("No", 1)) == ("days", "is “No”")
