@@ -14,15 +14,15 @@ from engine.models import FittedModel, Predictor
 from engine.preparation import Role, Rows
 from engine.reading import Table
 from engine.rendering import Words, description
-from engine.targets import Target
-from engine.voting import VOTING_RULES
+from engine.targets import Classes, Quantity, Target
+from engine.wording import per_cent
 
 from . import labelled_file, text
 from .background import require_forest, single_tree
 from .components.uploader import uploader
 from .frame import LONGEST_NAME, set_context_line
-from .state import Choice, Data, ModelKind, Scope, Upload, Workspace
-from .state.model_choices import ModelControls
+from .state import Data, ModelKind, Scope, Upload, Workspace
+from .state.model_controls import COVERAGES, ModelControls
 
 T = TypeVar("T")
 
@@ -58,6 +58,10 @@ class SelectedModel:
     @property
     def target(self) -> Target:
         return self.predictor.target
+
+    @property
+    def quantity(self) -> Quantity:
+        return self.predictor.quantity
 
     @property
     def title(self) -> str:
@@ -124,7 +128,8 @@ class SelectedModel:
     @property
     def classes(self) -> list:
         """The model's classes, and then any others that its data has. One of them is the class of interest."""
-        return list(dict.fromkeys([*self.target.labels.tolist(), *(self.data.dataset.classes if self.data else ())]))
+        known = self.target.labels.tolist() if isinstance(self.target, Classes) else []
+        return list(dict.fromkeys([*known, *(self.data.dataset.classes if self.data else ())]))
 
     @property
     def is_for_analysis(self) -> bool:
@@ -143,9 +148,10 @@ class SelectedModel:
     @property
     def key_for_every_rule(self) -> Hashable:
         """`key`, for work that covers all of a forest's voting rules at once."""
-        shared, cutoff = self.workspace.shared, self.target.cutoff_option or {}
+        shared, target = self.workspace.shared, self.target
+        chosen = tuple((target.cutoff_option or {}).items()) if isinstance(target, Classes) else target.coverage
         labelled = None if self.data else (shared.labelled_file.value, shared.labelled_target.value)
-        return self._trees_key, tuple(cutoff.items()), labelled
+        return self._trees_key, chosen, labelled
 
     @property
     def _trees_key(self) -> Hashable:
@@ -160,12 +166,12 @@ class SelectedModel:
     @property
     def policy(self) -> Capacity | Costs | None:
         """What its cut-off is derived from, unless that is a plain share."""
-        kept = self.choices.cutoff.value
-        is_known = self.choices.class_of_interest.value in self.target.labels.tolist()
-        return kept if isinstance(kept, Capacity | Costs) and is_known else None
+        if not isinstance(kept := self.choices.cutoff.value, Capacity | Costs):
+            return None
+        return kept if self.choices.class_of_interest.value in self.predictor.classes.labels.tolist() else None
 
     def with_cutoff(self, share: float | None) -> "SelectedModel":
-        if share == self.target.cutoff:
+        if not isinstance(self.target, Classes) or share == self.target.cutoff:
             return self
         target = self.target.with_interest(self.model.positive, share)
         return replace(self, predictor=self.predictor.with_target(target))
@@ -221,12 +227,15 @@ def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> Selec
 
 
 def under_choices(model: FittedModel, choices: ModelControls) -> Predictor:
-    """The model with the class of interest, the rule and any plain cut-off that are chosen."""
+    """The model with the rule that is chosen, and the coverage or the class of interest and any plain cut-off."""
     model = model.with_provenance(rows_name=choices.rows_name.value, outcome_names=choices.outcome_names.value)
-    label, target = choices.class_of_interest.value, model.target
-    positive = target.index(label) if label in target.labels.tolist() else None
-    cutoff = choices.cutoff.value
-    model = model.with_target(target.with_interest(positive, None if isinstance(cutoff, Capacity | Costs) else cutoff))
+    target, label, cutoff = model.target, choices.class_of_interest.value, choices.cutoff.value
+    if isinstance(target, Quantity):
+        target = target.with_coverage(choices.coverage.value)
+    else:
+        positive = target.index(label) if label in target.labels.tolist() else None
+        target = target.with_interest(positive, None if isinstance(cutoff, Capacity | Costs) else cutoff)
+    model = model.with_target(target)
     return Predictor.of(model, choices.voting.value if model.is_forest else None)
 
 
@@ -243,16 +252,24 @@ def model_switch(workspace: Workspace) -> ModelKind:
     options: dict = {"required": True, "label_visibility": "collapsed", "format_func": KINDS.__getitem__}
     st.segmented_control("Model", workspace.model_kinds, **options, **kind.bind())
     if is_forest(workspace, kind.value):
-        rule_menu(workspace.controls_of(kind.value).voting)
+        rule_menu(workspace.controls_of(kind.value))
     return kind.value
 
 
-def rule_menu(voting: Choice[str]) -> str:
+def rule_menu(choices: ModelControls) -> str:
     """The control for a forest's rule where the rules are not the subject. Returns the rule."""
-    titles = {name: f"{rule.title} voting" for name, rule in VOTING_RULES.items()}
+    titles = {name: f"{rule.title} voting" for name, rule in choices.rules.items()}
     options: dict = {"format_func": titles.__getitem__, "label_visibility": "collapsed", "width": 178}
-    st.selectbox("Voting rule", titles, **options, **voting.bind())
-    return voting.value
+    st.selectbox("Voting rule", titles, **options, **choices.voting.bind())
+    return choices.voting.value
+
+
+def coverage_menu(selected: SelectedModel) -> None:
+    """The control for a number's ranges. A single tree has none."""
+    if selected.model.is_forest:
+        coverage, tip = selected.choices.coverage, "How often a row's range should hold its actual value."
+        options: dict = {"format_func": lambda each: f"{per_cent(each)} range", "label_visibility": "collapsed"}
+        st.selectbox("Range", sorted({*COVERAGES, coverage.value}), help=tip, width=132, **options, **coverage.bind())
 
 
 def model_opener(workspace: Workspace) -> None:

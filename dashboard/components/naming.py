@@ -5,7 +5,8 @@ import streamlit as st
 from engine.wording import category_text, quoted
 
 from .. import text
-from ..state.model_choices import LONGEST_WORD, ModelControls
+from ..state.model_choices import LONGEST_WORD
+from ..state.model_controls import ModelControls
 
 
 def name_fields(choices: ModelControls) -> None:

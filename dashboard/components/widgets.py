@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from engine.metrics import Baseline
+from engine.models import AUTO
 from engine.wording import category_text
 
 from .. import text
@@ -33,7 +34,10 @@ def class_picker(choice: Choice[Any], classes: Iterable[Any], label: str = "Clas
 def number_setting(label: str, setting: SettingChoice, **looks: Any) -> None:
     """Draw a box that takes every number that a link or a project file could hold."""
     least, most = setting.bounds
-    st.number_input(label, least, most, **looks, **setting.bind())
+    if setting.value == AUTO:
+        looks |= {"value": None, "placeholder": "Automatic"}
+    shown = setting.shown_as(lambda value: None if value == AUTO else value, lambda value: value)
+    st.number_input(label, least, most, **looks, **shown.bind())
 
 
 def download_after_typing(label: str, content: Callable[[], str], file_name: str, mime: str, **looks: Any) -> None:

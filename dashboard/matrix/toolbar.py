@@ -67,7 +67,7 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSour
     rival = NOTHING
     with bar:
         if is_forest(workspace, kind):
-            own = rule_menu(workspace.controls_of(kind).voting)
+            own = rule_menu(workspace.controls_of(kind))
         if has_training or own != ModelKind.TREE:
             names = {
                 name: title

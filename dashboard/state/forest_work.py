@@ -4,12 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Generic, TypeVar
 
-from msgspec import structs
-
 from engine.errors import InputError
 from engine.evaluation import RunningAccuracy
 from engine.forests import OnTree
-from engine.models import FittedModel, ForestOptions
+from engine.models import FittedModel
 from engine.preparation import Dataset, train_forest
 from engine.threads import Progress
 from engine.trees import Tree
@@ -59,6 +57,7 @@ class GrowingWork(Generic[T]):
 
 def growing_forest(settings: ForestSettings, dataset: Dataset) -> GrowingWork[FittedModel]:
     """On a large table, the forest is previewed on the rows that it will be scored on."""
-    grow, scored = partial(train_forest, dataset, ForestOptions(**structs.asdict(settings))), dataset.scored
-    preview = RunningAccuracy(scored.X, scored.y) if len(dataset.training.y) >= LEAST_PREVIEWED else None
+    grow, scored = partial(train_forest, dataset, settings.options), dataset.scored
+    is_previewed = dataset.classes and len(dataset.training.y) >= LEAST_PREVIEWED
+    preview = RunningAccuracy(scored.X, scored.y) if is_previewed else None
     return GrowingWork(grow, settings.n_estimators, preview)

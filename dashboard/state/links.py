@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import astuple, replace
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, structs
 
 from engine.models import Edit
-from engine.preparation import Recipe, Split
+from engine.preparation import Dataset, Recipe, Split, check_options
 from engine.reading import SAMPLES
 from engine.wording import listed, quoted
 
@@ -21,6 +21,8 @@ from .model_choices import ModelKind, SharedChoices
 from .project import usual_forest_settings, usual_tree_settings
 from .settings import ForestSettings, Seed, TreeSettings, Weighting
 from .workspace import Workspace
+
+Settings = TypeVar("Settings", TreeSettings, ForestSettings)
 
 DATA, TREE, FOREST, WEIGHTS = PREFIXES = "data.", "tree.", "forest.", "weights."
 LINKED_FIELDS = {field.link: field for field in SAVED_FIELDS.values() if field.link}
@@ -89,8 +91,8 @@ class Link:
 
     def workspace(self) -> Workspace:
         workspace = Workspace(self._data())
-        workspace.tree_settings = structs.replace(workspace.tree_settings, **self._fields(TREE, TreeSettings))
-        workspace.forest_settings = structs.replace(workspace.forest_settings, **self._fields(FOREST, ForestSettings))
+        workspace.tree_settings = self._settings(TREE, workspace.tree_settings, workspace.dataset)
+        workspace.forest_settings = self._settings(FOREST, workspace.forest_settings, workspace.dataset)
         workspace.weighting = Weighting(**self._fields(WEIGHTS, Weighting))
         try:
             for edit in self._values({"edits": LinkedEdits}).get("edits", []):
@@ -114,6 +116,16 @@ class Link:
             except ValueError:
                 self._used.remove(DATA + name)
         return data
+
+    def _settings(self, prefix: str, settings: Settings, dataset: Dataset) -> Settings:
+        """The settings, with those of the query's that suit the dataset's kind of target."""
+        for name, value in self._fields(prefix, type(settings)).items():
+            try:
+                check_options(dataset, (changed := structs.replace(settings, **{name: value})).options)
+                settings = changed
+            except ValueError:
+                self._used.remove(prefix + name)
+        return settings
 
     def _fields(self, prefix: str, struct: type[msgspec.Struct]) -> dict[str, Any]:
         """The valid values that the query gives for a struct's fields."""

@@ -1,27 +1,24 @@
 """The choices that hold on every page: the selected model and row, and the one set of choices that a model has."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from engine.metrics import Capacity, Costs
 from engine.models import Edit
-from engine.rendering import WORDS, Words
-from engine.voting import VOTING_RULES
+from engine.voting import AVERAGING_RULES, VOTING_RULES
 
-from .choice import Choice
 from .data import Upload
 from .fields import Choices, Field, Scope
-from .settings import Share, TreeSettings, one_of
+from .settings import Fraction, Share, TreeSettings, one_of
 
 MOST_HAND_EDITS = 1_000
 LONGEST_WORD = 40
 
 TypedCells = dict[str, float | str | None]
 Word = Annotated[str, Meta(max_length=LONGEST_WORD)]
-RuleName = Annotated[str, one_of(VOTING_RULES)]
+RuleName = Annotated[str, one_of(VOTING_RULES | AVERAGING_RULES)]
 
 
 class ModelKind(StrEnum):
@@ -61,6 +58,7 @@ class ModelChoices(Choices):
     cutoff_chosen_on: Field[tuple[float, str] | None] = Field(
         None, Scope.TARGET, "model.cutoff_chosen_on", is_work=True
     )
+    coverage: Field[Fraction] = Field(None, Scope.TABLE, "model.coverage", link="coverage")
     typed_row: Field[TypedCells] = Field({}, Scope.TABLE, "model.typed_row", is_work=True)
     tree_index: Field[int | None] = Field(None, Scope.FOREST, "model.tree_index", link="forest_tree")
     rows_name: Field[Word] = Field("", Scope.TABLE, "model.rows_name", is_work=True)
@@ -70,33 +68,3 @@ class ModelChoices(Choices):
 
 class OpenedChoices(ModelChoices, copy_as="opened", scope=Scope.OPENED):
     """The same choices for an opened model. They lapse with its file, and not with the table."""
-
-
-@dataclass(frozen=True)
-class ModelControls:
-    """One model's choices, each with the default and the options that the model gives it.
-
-    cutoff: the share from which the model answers the class of interest, or the policy from which that share is
-        derived. None lets the greatest share win.
-    typed_row: the cells typed over the selected row, by column.
-    tree_index: which of the forest's trees the stepper and the viewer show. None is the single tree.
-    rows_name, outcome_name: the user's own words for the rows, and for the class of interest or the number.
-    """
-
-    voting: Choice[str]
-    class_of_interest: Choice[Any]
-    cutoff: Choice[float | Capacity | Costs | None]
-    cutoff_chosen_on: Choice[tuple[float, str] | None]
-    typed_row: Choice[TypedCells]
-    tree_index: Choice[int | None]
-    rows_name: Choice[str]
-    outcome_names: Choice[dict[str, str]]
-
-    @property
-    def outcome_name(self) -> Choice[str]:
-        label = self.class_of_interest.value
-        return self.outcome_names.at("" if label is None else str(label), "")
-
-    @property
-    def words(self) -> Words:
-        return WORDS["classes"].with_names(self.rows_name.value, self.outcome_name.value)

@@ -172,13 +172,10 @@ def _in_scopes(choices: Mapping[Field, Any], scopes: Container[Scope]) -> dict[F
 
 def usual_forest_settings(data: Data) -> ForestSettings:
     """The settings with which a table's forest starts."""
-    if data.recipe.kind == "classes":
-        return ForestSettings()
     return convert(usual_forest_options(data.dataset), ForestSettings, from_attributes=True)
 
 
 def usual_tree_settings(data: Data) -> TreeSettings:
     """The settings with which a table's single tree starts."""
-    if not Project(data.origin).is_for_analysis:
-        return TreeSettings()
-    return convert(usual_tree_options(data.dataset), TreeSettings, from_attributes=True)
+    options = usual_tree_options(data.dataset, is_lesson=not Project(data.origin).is_for_analysis)
+    return convert(options, TreeSettings, from_attributes=True)

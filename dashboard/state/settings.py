@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, inspect, structs
 
-from engine.criteria import CRITERIA, DEFAULT_CRITERION
+from engine.criteria import CRITERIA, DEFAULT_CRITERION, NUMBER_CRITERIA
 from engine.errors import MAX_SEED, MAX_TREES
 from engine.forests import TUNED
 from engine.models import ForestOptions, TreeOptions
@@ -25,10 +25,11 @@ def one_of(names: Iterable[str]) -> Meta:
 
 
 Share = Annotated[float, Meta(ge=0, le=1)]
+Fraction = Annotated[float, Meta(gt=0, lt=1)]
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 LeafRows = Annotated[int, Meta(ge=1, le=1_000_000)]
 Seed = Annotated[int, Meta(ge=0, le=MAX_SEED)]
-CriterionName = Annotated[str, one_of(CRITERIA)]
+CriterionName = Annotated[str, one_of(CRITERIA | NUMBER_CRITERIA)]
 
 
 class Settings(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,23 +41,34 @@ class TreeSettings(Settings, frozen=True):
     categorical_split: Annotated[str, one_of(TreeOptions.categorical_splits)] = "multiway"
     max_depth: Count | None = None
     min_samples_leaf: LeafRows = 1
-    min_gain: Share = 0.0
+    min_gain: Annotated[float, Meta(ge=0, le=1e24)] = 0.0  # a variance is in the target's units, squared
     prune_confidence: Annotated[float, Meta(ge=0.001, le=0.5)] | None = None
     class_weight: Literal["balanced"] | None = None
     max_leaf_nodes: Count | Literal["auto"] | None = None
 
+    @property
+    def options(self) -> TreeOptions:
+        return TreeOptions(**structs.asdict(self))
+
 
 class ForestSettings(Settings, frozen=True):
     n_estimators: Annotated[int, Meta(ge=1, le=MAX_TREES)] = 100
-    max_features: Annotated[str, one_of(["sqrt", "log2", TUNED])] | Count | None = "sqrt"
+    max_features: Annotated[str, one_of(["sqrt", "log2", TUNED])] | Count | Fraction | None = "sqrt"
     criterion: CriterionName = DEFAULT_CRITERION
     categorical_split: Annotated[str, one_of(ForestOptions.categorical_splits)] = "binary"
     max_depth: Count | None = None
-    min_samples_leaf: LeafRows = 1
+    min_samples_leaf: LeafRows | Literal["auto"] = 1
     class_weight: Literal["balanced"] | None = None
     shuffled_share: Share = 0.0
     random_state: Seed = 0
     category_penalty: Annotated[float, Meta(ge=0, le=100)] = 1.0
+    correction: bool = False
+
+    @property
+    def options(self) -> ForestOptions:
+        """With the rule by which a fit adds up its totals anyway. The visitor's own rule is applied afterwards."""
+        fields = structs.asdict(self)
+        return ForestOptions.for_numbers(**fields) if self.criterion in NUMBER_CRITERIA else ForestOptions(**fields)
 
 
 class WeightRows(StrEnum):

@@ -1,16 +1,16 @@
 """One visitor's work: a project, and the models that follow from it."""
 
 import secrets
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from io import BytesIO
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec import structs
 
 from engine import InputError
-from engine.models import Edit, FittedModel, ForestOptions, TreeOptions, carried_over, reweighted, take_over
-from engine.preparation import Dataset, Rows, as_validation, train_tree, usual_forest_options
+from engine.models import Edit, FittedModel, carried_over, reweighted, take_over
+from engine.preparation import Dataset, Rows, as_validation, train_tree
 from engine.rendering import Words
 from engine.storage import read_model
 from engine.trees import Tree
@@ -20,11 +20,12 @@ from . import page_choices
 from .caches import CachedModel, Caches
 from .choice import Choice
 from .data import FIRST_SAMPLE, Data, Upload
-from .fields import FieldChoice, Scope
+from .fields import Scope
 from .forest_work import GrowingWork, growing_forest
 from .history import History
 from .jobs import Jobs
-from .model_choices import HandEdits, ModelChoices, ModelControls, ModelKind, OpenedChoices, SharedChoices, TypedCells
+from .model_choices import HandEdits, ModelChoices, ModelKind, OpenedChoices, SharedChoices, TypedCells
+from .model_controls import ModelControls, opened_controls, own_controls
 from .project import Project
 from .settings import Controls, ForestSettings, TreeSettings, Weighting, WeightRows
 
@@ -198,7 +199,12 @@ class Workspace:
         return self.dataset.all_rows() if kept and tree in kept.model.trees else self.dataset.training
 
     def controls_of(self, kind: ModelKind) -> ModelControls:
-        return self._opened_controls() if kind == ModelKind.OPENED else self.own
+        return opened_controls(self.history, self.opened_model) if kind == ModelKind.OPENED else self.own
+
+    @property
+    def target_kind(self) -> str:
+        """That of the selected model's target: "classes" or "number"."""
+        return self.controls_of(self.model_kind.value).target_kind
 
     @property
     def words(self) -> Words:
@@ -213,49 +219,7 @@ class Workspace:
     @property
     def own(self) -> ModelControls:
         """The choices of the visitor's tree and forest."""
-        choices, dataset = ModelChoices(self.history), self.dataset
-        usual = usual_forest_options(dataset) if self.project.is_for_analysis else ForestOptions()
-        return ModelControls(
-            choices.voting.starting_at(usual.voting),
-            self._class_choice(choices.class_of_interest, dataset.classes, dataset.usual_positive, choices.cutoff),
-            choices.cutoff,
-            choices.cutoff_chosen_on,
-            choices.typed_row,
-            choices.tree_index.among(range(self.forest_settings.n_estimators)),
-            choices.rows_name,
-            choices.outcome_names,
-        )
-
-    def _opened_controls(self) -> ModelControls:
-        """The opened model's choices, which start as its file has them."""
-        choices, model = OpenedChoices(self.history), self.opened_model
-        classes = model.target.labels.tolist()
-        cutoff = choices.cutoff.starting_at(model.target.cutoff)
-        return ModelControls(
-            choices.voting.starting_at(model.options.voting),
-            self._class_choice(choices.class_of_interest, classes, classes[model.positive], cutoff),
-            cutoff,
-            choices.cutoff_chosen_on,
-            choices.typed_row,
-            choices.tree_index.starting_at(0).among(range(len(model.trees))),
-            choices.rows_name.starting_at(model.provenance.rows_name),
-            choices.outcome_names.starting_at(model.provenance.outcome_names),
-        )
-
-    def _class_choice(self, kept: FieldChoice[str], classes: Iterable, default: Any, cutoff: Choice) -> Choice[Any]:
-        """A choice among classes of any type, kept as text. A cut-off belongs to its class, so another clears it."""
-        by_text, history = {str(each): each for each in classes}, self.history
-        text = kept.starting_at(str(default)).among(by_text)
-
-        def set_(label: Any) -> None:
-            if str(label) != text.value:
-                before, had_cutoff = history.project, cutoff.value is not None
-                text.set(str(label))
-                cutoff.set(None)
-                if had_cutoff and cutoff.value is None:
-                    history.set_aside("the cut-off", before)
-
-        return Choice(text.name, lambda: by_text[text.value], set_)
+        return own_controls(self.history, self.dataset)
 
     @property
     def shown_index(self) -> Choice[int | None]:
@@ -303,8 +267,8 @@ class Workspace:
 
     def tree_under(self, settings: TreeSettings) -> FittedModel:
         """ID3's own tree under any settings."""
-        dataset, options = self.dataset, TreeOptions(**structs.asdict(settings))
-        return self._tree(dataset.training, settings, lambda: train_tree(dataset, options))
+        dataset = self.dataset
+        return self._tree(dataset.training, settings, lambda: train_tree(dataset, settings.options))
 
     @property
     def tree(self) -> FittedModel:

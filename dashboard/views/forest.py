@@ -32,7 +32,7 @@ def forest_panel() -> None:
             teaching.back_button(workspace)
         else:
             forest_switch(workspace)
-            rule_menu(workspace.controls_of(kind).voting)
+            rule_menu(workspace.controls_of(kind))
             (settings.settings_menu if is_own else labelled_file_menu)(workspace)
         if is_first_tab and (is_own or workspace.shared.labelled_file.value):
             present_button(workspace)

@@ -15,7 +15,7 @@ from .defaults import usual_forest_options, usual_tree_options, usually_learns_a
 from .labels import class_labels, edges_text, target_values, typed_edges
 from .overview import MOST_GAIN_ROWS, class_balance, column_overview
 from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
-from .training import as_validation, train_forest, train_on_all_rows, train_tree
+from .training import as_validation, check_options, train_forest, train_on_all_rows, train_tree
 
 __all__ = [
     "FEWEST_ROWS_TO_SPLIT",
@@ -27,6 +27,7 @@ __all__ = [
     "Rows",
     "Split",
     "as_validation",
+    "check_options",
     "class_balance",
     "class_labels",
     "column_overview",

@@ -1,20 +1,34 @@
 """The options with which a user's own table starts, in the dashboard and in `train`. `Recipe` has the rows' shares.
 
-The library's classifiers, the samples and tables too small to split keep the textbook's: full ID3 and majority voting.
+The library's classifiers, the lessons and tables too small to split keep the textbook's: a full tree, and equal votes.
 """
 
+from dataclasses import replace
+
+from ..criteria import VARIANCE_REDUCTION
 from ..models import AUTO, ForestOptions, TreeOptions
-from ..voting import MAJORITY, SMOOTHED
+from ..voting import EQUAL, SMOOTHED
 from .dataset import FEWEST_ROWS_TO_SPLIT, Dataset
 
+# By the kind of target.
+TEXTBOOK_TREES = {"classes": TreeOptions(), "number": TreeOptions(criterion=VARIANCE_REDUCTION.name)}
+TEXTBOOK_FORESTS = {
+    "classes": ForestOptions(random_state=0),
+    "number": ForestOptions.for_numbers(voting=EQUAL.name, random_state=0),
+}
 
-def usual_tree_options(dataset: Dataset) -> TreeOptions:
-    return TreeOptions() if _is_tiny(dataset) else TreeOptions(max_leaf_nodes=AUTO, categorical_split=AUTO)
+
+def usual_tree_options(dataset: Dataset, is_lesson: bool = False) -> TreeOptions:
+    textbook = TEXTBOOK_TREES[dataset.kind]
+    return (
+        textbook if is_lesson or _is_tiny(dataset) else replace(textbook, max_leaf_nodes=AUTO, categorical_split=AUTO)
+    )
 
 
-def usual_forest_options(dataset: Dataset) -> ForestOptions:
+def usual_forest_options(dataset: Dataset, is_lesson: bool = False) -> ForestOptions:
     # On a tiny table, smoothing would give every row the same answer.
-    return ForestOptions(voting=(MAJORITY if _is_tiny(dataset) else SMOOTHED).name, random_state=0)
+    textbook = TEXTBOOK_FORESTS[dataset.kind]
+    return textbook if is_lesson or _is_tiny(dataset) else replace(textbook, voting=SMOOTHED.name)
 
 
 def usually_learns_all_rows(dataset: Dataset) -> bool:

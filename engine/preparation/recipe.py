@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..reading import Table, kind_of
+from ..reading import Table, affixes_of, kind_of
 from ..splitters import AT_RANDOM, Split, check_split
 from ..wording import quoted, require_name
 from .labels import band_cuts, check_target, target_values
 from .target_guess import MOST_LIKELY_CLASSES, likeliest_target
 
 MOST_BANDS = 20
+FEWEST_MEASUREMENTS = 6
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def suggest_recipe(table: Table, target: str | None = None) -> Recipe:
         target = table.target or likeliest_target(table)
     require_name(target, list(table.frame))
     features = tuple(name for name in table.frame if name != target and name not in table.left_out)
-    return Recipe(target, features, bands=3 if _is_measurement(table.frame[target]) else None)
+    return Recipe(target, features, regression=_is_measurement(table, target))
 
 
 def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | None = None) -> Recipe:
@@ -98,5 +99,8 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
     return revised.predicting_like(recipe if same_target else fresh)
 
 
-def _is_measurement(column: pd.Series) -> bool:
-    return kind_of(column) == "numeric" and column.nunique() > MOST_LIKELY_CLASSES
+def _is_measurement(table: Table, name: str) -> bool:
+    """Whether a column is a number with many values. A few will do if it is money, or if few rows share one."""
+    column, (currency, _) = table.frame[name], affixes_of(table.units.get(name))
+    most_classes = 2 if currency else np.clip(column.count() // 2, FEWEST_MEASUREMENTS - 1, MOST_LIKELY_CLASSES)
+    return kind_of(column) == "numeric" and bool(column.nunique() > most_classes)

@@ -6,11 +6,18 @@ from ..errors import InputError
 from ..forests import OnTree
 from ..models import FittedModel, ForestOptions, LearnedRows, TreeOptions, fit_forest, fit_tree, table_digest
 from ..models.forest_fitting import Validation
+from ..models.options import Options
+from ..reading import affixes_of
+from ..targets import Quantity
 from ..threads import Progress
+from ..wording import quoted
 from .dataset import Dataset, Rows
+
+KIND_NAMES = {"classes": "of classes", "number": "that is a number"}
 
 
 def train_tree(dataset: Dataset, options: TreeOptions) -> FittedModel:
+    check_options(dataset, options)
     rows = dataset.training
     return _described(fit_tree(rows.X, rows.y, options, splitter=rows.splitter), dataset, rows)
 
@@ -18,6 +25,7 @@ def train_tree(dataset: Dataset, options: TreeOptions) -> FittedModel:
 def train_forest(
     dataset: Dataset, options: ForestOptions, progress: Progress | None = None, on_tree: OnTree | None = None
 ) -> FittedModel:
+    check_options(dataset, options)
     rows, validation = dataset.training, as_validation(dataset.validation)
     model = fit_forest(rows.X, rows.y, options, validation, None, progress, on_tree, splitter=rows.splitter)
     return _described(model, dataset, rows)
@@ -42,11 +50,24 @@ def train_on_all_rows(held_out: FittedModel, dataset: Dataset, progress: Progres
         model = fit_forest(rows.X, rows.y, options, progress=progress, splitter=rows.splitter, like=held_out.forest)
         model = replace(model, bagging=replace(model.forest, tuning=held_out.forest.tuning))
     target, old = model.target, held_out.target
-    if old.positive is not None:  # by its label, since the held-out rows may bring another class
-        target = target.with_interest(target.index(old.label(old.positive)), old.cutoff)
+    if isinstance(old, Quantity):
+        target = model.quantity.with_coverage(old.coverage)
+    elif old.positive is not None:  # by its label, since the held-out rows may bring another class
+        target = model.classes.with_interest(model.classes.index(old.label(old.positive)), old.cutoff)
     return _described(
         replace(model, target=target, learned_all_rows=True, provenance=held_out.provenance), dataset, rows
     )
+
+
+def check_options(dataset: Dataset, options: Options) -> None:
+    """Refuse options that are for another kind of target than the dataset's."""
+    if options.target_type.kind != dataset.kind:
+        raise InputError(
+            f"The criterion {quoted(options.criterion)} does not suit a target {KIND_NAMES[dataset.kind]}."
+        )
+    if options.class_weight and not dataset.classes:
+        raise InputError("A numeric target has no classes to balance.")
+    options.check()
 
 
 def as_validation(rows: Rows | None) -> Validation:
@@ -54,7 +75,12 @@ def as_validation(rows: Rows | None) -> Validation:
 
 
 def _described(model: FittedModel, dataset: Dataset, rows: Rows) -> FittedModel:
-    target = replace(model.target, name=dataset.target, cuts=dataset.cuts)
+    target = replace(model.target, name=dataset.target)
+    if isinstance(target, Quantity):
+        prefix, suffix = affixes_of(dict(dataset.reading.units).get(dataset.target))
+        target = replace(target, prefix=prefix, suffix=suffix)
+    else:
+        target = replace(target, cuts=dataset.cuts)
     model = model.with_target(target).reading_like(dataset.reading)
     digest = table_digest(*(model.ensemble.read(part.X) for part in dataset.own_parts))
     groups = None if dataset.groups is None else dataset.groups.loc[rows.X.index]

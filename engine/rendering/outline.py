@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ..display import as_html
 from ..explaining.segments import class_rates
 from ..models import FittedModel, Predictor, shuffled_trees
-from ..targets import Target
+from ..targets import Classes, Target
 from ..trees.tree import Tree
 from ..voting import SMOOTHED
 from ..wording import counted, printable, quoted
@@ -60,14 +60,15 @@ def description(predictor: Predictor) -> str:
     """Such as `A tree of 8 nodes and 5 leaves that predicts “Play” (2 classes) from 4 columns.`"""
     model, target, tree = predictor.model, predictor.target, predictor.model.tree
     if model.is_forest:
-        kind = f"A forest of {counted(len(model.trees), 'tree')}, with {predictor.voting} voting,"
+        corrected = " and a correction" if len(model.trees) > len(model.members) else ""
+        kind = f"A forest of {counted(len(model.members), 'tree')}, with {predictor.voting} voting{corrected},"
     else:
         size = f"{counted(len(tree), 'node')} and {counted(tree.n_leaves, 'leaf', 'leaves')}"
         kind = f"A hand-edited tree of {size}" if tree.growth.overrides else f"A tree of {size}"
-    classes = counted(len(target), "class", "classes")
-    predicts = f"{quoted(target.name)} ({classes})" if target.name else classes
+    what = counted(len(target), "class", "classes") if isinstance(target, Classes) else "a number"
+    predicts = f"{quoted(target.name)} ({what})" if target.name else what
     sentence = f"{kind} that predicts {predicts} from {counted(len(model.schema.columns), 'column')}."
-    if cutoff := cutoff_text(target):
+    if isinstance(target, Classes) and (cutoff := cutoff_text(target)):
         sentence += f" It answers {cutoff}."
     if predictor.voting == SMOOTHED.name and not model.forest.smoothing.was_chosen:
         sentence += " Its file holds no smoothing, so it uses 0, which is soft voting."

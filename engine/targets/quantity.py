@@ -93,6 +93,7 @@ class Quantity:
         size, decimals = (
             (100 * abs(value), max(0, self.decimals - 2)) if self.suffix == "%" else (abs(value), self.decimals)
         )
+        decimals += bool(self.prefix and decimals == 1)  # money has cents, or none
         digits = f"{size:.4g}" if decimals > MOST_DECIMALS else f"{size:,.{decimals}f}"
         sign = "" if not digits.strip("0.") else "\N{MINUS SIGN}" if value < 0 else "+" if signed else ""
         return f"{sign}{self.prefix}{digits}{self.suffix}"

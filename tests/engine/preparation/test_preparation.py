@@ -65,7 +65,7 @@ def test_classes_are_in_the_order_of_the_model(labels):
 
 def test_a_measurement_is_cut_into_bands_that_sort_in_order():
     table = table_of(x=[5, 7] * 60, price=range(10, 1210, 10))
-    dataset = prepared(table, target="price")
+    dataset = prepared(table, target="price", bands=3)
     assert class_balance(dataset.parts, dataset.classes).sum(axis=1).to_dict() == {
         "1: up to 400": 40,
         "2: 400 to 800": 40,
@@ -120,7 +120,9 @@ def test_a_separate_test_file_is_matched_by_name_and_new_classes_are_named():
 
 
 def test_a_test_file_is_cut_at_the_training_table_s_bands():
-    dataset = prepared(table_of(x=[5, 7] * 60, y=range(10, 1210, 10)), read("x,y\n5,400\n7,5000\n"), target="y")
+    dataset = prepared(
+        table_of(x=[5, 7] * 60, y=range(10, 1210, 10)), read("x,y\n5,400\n7,5000\n"), target="y", bands=3
+    )
     assert values(dataset.test.y) == ["1: up to 400", "3: over 800"]
 
 
@@ -132,7 +134,11 @@ def test_a_test_file_is_cut_at_the_training_table_s_bands():
         ({"y": ["a", "b"]}, {}, "no column to predict"),
         ({"name": list("abcdefgh"), "y": list("pq") * 4}, {}, "“name” .likely identifier"),
         ({"x": 1, "y": [f"k{n}" for n in range(1001)]}, {"target": "y"}, "1,001 classes.*identifier"),
-        ({"x": 1, "y": np.arange(1001) / 7}, {"target": "y", "bands": None}, "measurement: predict it as a number"),
+        (
+            {"x": 1, "y": np.arange(1001) / 7},
+            {"target": "y", "regression": False},
+            "measurement: predict it as a number",
+        ),
         ({"size": [1, 5], "y": ["a", "b"]}, {"target": "Sise"}, "did you mean “size”"),
         ({"size": [1, 5], "y": ["a", "b"]}, {"features": ("sizes",)}, "did you mean “size”"),
         ({"x": [1, 5], "y": ["a", "b"]}, {"bands": 3}, "Only numbers"),
