@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from threading import Lock
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..errors import InputError
 from ..models import Predictor, Voters
 from ..threads import Progress, count_threads, in_threads
 from ..trees import Block
-from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes
+from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes, zeros_like
 from ..wording import counted
 
 _BATCH_BYTES = 32 * 1024**2  # of trees made ready at a time
@@ -98,7 +99,7 @@ class _Counter:
                 self._progress(self._done // self._n_trees, self._n_rows)
 
 
-def _batches(predictor: Predictor, indices: Sequence[int]) -> Iterator[list[ShapleyTree]]:
+def _batches(predictor: Predictor, indices: Array) -> Iterator[list[ShapleyTree]]:
     batch: list[ShapleyTree] = []
     n_bytes = 0
     for tree, weight in zip(predictor.model.trees, predictor.weights / predictor.weights.sum(), strict=True):
@@ -110,41 +111,46 @@ def _batches(predictor: Predictor, indices: Sequence[int]) -> Iterator[list[Shap
     yield batch
 
 
-def _add_trees(trees: list[ShapleyTree], block: Block, out: Array) -> None:
+def _add_trees(trees: list[ShapleyTree], block: Block, outputs: Sequence[int], out: Array) -> None:
     lanes = to_lanes(block)
-    for output in range(out.shape[2]):
-        sums = np.zeros(lanes.shape)
+    for position, output in enumerate(outputs):
+        sums = zeros_like(lanes)
         for tree in trees:
             tree.add_to(sums, lanes, output)
-        out[..., output] += from_lanes(sums, block)
+        out[..., position] += from_lanes(sums, block)
 
 
 def _add_contributions(
-    predictor: Predictor, X: Any, indices: Sequence[int], out: Array, counter: _Counter, voters: Voters | None = None
+    predictor: Predictor, X: Any, wanted: Array, out: Array, counter: _Counter, voters: Voters | None = None
 ) -> Array:
-    """Add the contributions to some classes to `out`, which is rows by columns by those. Return their base values.
+    """Add contributions to `out`, which is rows by columns by some outputs. Return those outputs' base values.
 
+    `wanted` has the outputs' indices, for all the rows or for each. Rows that want the same should be together.
     With `voters`, a row's are those of its own trees, and the base values are still the whole forest's.
     """
     mask = None if voters is None else voters.mask(predictor.weights)
-    table, base_values = predictor.read(X), np.zeros(len(indices))
+    indices, outputs = np.unique(wanted, return_inverse=True)
+    table, base_values, outputs = predictor.read(X), np.zeros(len(indices)), np.atleast_2d(outputs)
+    runs = [0, *(np.flatnonzero(np.diff(outputs, axis=0).any(axis=1)) + 1).tolist(), table.n_rows]
     fair_share = -(-table.n_rows // count_threads(predictor.model.options.n_jobs))
 
     def add_batch(batch: list[ShapleyTree], first: int) -> None:
-        def add_block(start: int) -> None:
-            block = table.block(slice(start, start + size))
+        def add_block(rows: slice) -> None:
+            block, own = table.block(rows), outputs[min(rows.start, len(outputs) - 1)].tolist()
             if mask is None:
-                _add_trees(batch, block, out[start : start + size])
+                _add_trees(batch, block, own, out[rows])
             else:
-                for tree, asked in zip(batch, mask[first:, start : start + size], strict=False):
-                    found = np.zeros((np.count_nonzero(asked), *out.shape[1:]))
-                    _add_trees([tree], replace(block, cells=block.cells[asked]), found)
-                    out[start : start + size][asked] += found
+                for tree, asked in zip(batch, mask[first:, rows], strict=False):
+                    if asked.any():
+                        found = np.zeros((np.count_nonzero(asked), *out.shape[1:]))
+                        _add_trees([tree], replace(block, cells=block.cells[asked]), own, found)
+                        out[rows][asked] += found
             counter.add(len(block), len(batch))
 
         most = min(fair_share, _BLOCK_CELLS // out.shape[1], _BLOCK_VISITS // sum(map(len, batch)))
         size = LANES * max(1, -(-most // LANES))
-        in_threads(add_block, range(0, table.n_rows, size), predictor.model.options.n_jobs)
+        blocks = [slice(at, min(at + size, stop)) for start, stop in pairwise(runs) for at in range(start, stop, size)]
+        in_threads(add_block, blocks, predictor.model.options.n_jobs)
 
     n_added = 0
     for batch in _batches(predictor, indices):
@@ -174,7 +180,7 @@ def explain(predictor: Predictor, X: Any, progress: Progress | None = None) -> C
     _check_room(predictor, len(frame), n_classes)
     values = np.zeros((len(frame), len(predictor.schema.columns), n_classes))
     counter = _Counter(progress, len(frame), len(predictor.weights))
-    base_values = _add_contributions(predictor, frame, range(n_classes - 1), values[..., :-1], counter)
+    base_values = _add_contributions(predictor, frame, np.arange(n_classes - 1), values[..., :-1], counter)
     values[..., -1] -= values[..., :-1].sum(axis=2)  # shares add up to 1, so the last class needs no walk of its own
     base_values = np.r_[base_values, max(0.0, 1 - base_values.sum())]
     return Contributions(values, base_values, predictor.schema.names, predictor.target.labels, frame.copy(deep=False))
@@ -183,7 +189,7 @@ def explain(predictor: Predictor, X: Any, progress: Progress | None = None) -> C
 def explain_class(predictor: Predictor, X: Any, index: int, progress: Progress | None = None) -> Contributions:
     """Return the contributions to one class alone, which is quicker where there are many."""
     frame = predictor.select(X)
-    indices = [index]
+    indices = np.array([index])
     _check_room(predictor, len(frame), 1)
     values = np.zeros((len(frame), len(predictor.schema.columns), 1))
     counter = _Counter(progress, len(frame), len(predictor.weights))
@@ -221,13 +227,12 @@ def find_reasons(
         _RANKED_CELLS // max(len(names), len(predictor.weights) // 8),
     )
     _check_room(predictor, min(size, len(frame)), 1)
-    for each in np.unique(indices).tolist():
-        of_class = np.flatnonzero(indices == each)
-        for rows in np.split(of_class, range(size, len(of_class), size)):
-            found = np.zeros((len(rows), len(names), 1))
-            _add_contributions(predictor, frame.iloc[rows], [each], found, counter, voters and voters[rows])
-            order = greatest_first(found[..., 0])[:, :n_reasons]
-            columns[rows, : len(names)], values[rows, : len(names)] = order, np.take_along_axis(found[..., 0], order, 1)
+    by_class = np.argsort(indices, kind="stable")
+    for rows in (by_class[start : start + size] for start in range(0, len(frame), size)):
+        found = np.zeros((len(rows), len(names), 1))
+        _add_contributions(predictor, frame.iloc[rows], indices[rows, None], found, counter, voters and voters[rows])
+        order = greatest_first(found[..., 0])[:, :n_reasons]
+        columns[rows, : len(names)], values[rows, : len(names)] = order, np.take_along_axis(found[..., 0], order, 1)
     return Reasons(indices, columns, np.where(np.abs(values) > TIE, values, 0.0), frame)
 
 

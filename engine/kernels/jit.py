@@ -76,7 +76,8 @@ def _as_step(function: Any, **options: Any) -> Callable[..., Any]:
     return compiled
 
 
-def _instruction(generator: Any, stand_in: Callable[..., Any]) -> Callable[..., Any]:
+def instruction(generator: Any, stand_in: Callable[..., Any]) -> Callable[..., Any]:
+    """Return a function that `generator` writes in LLVM, and that `stand_in` does in Python."""
     compiled: Callable[..., Any] = intrinsic(generator)
     interpreter.STAND_INS[compiled] = stand_in
     return compiled
@@ -125,9 +126,9 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 # `pick(condition, a, b)` is `a if condition else b`, but the compiler may not turn it into a jump.
-pick = _instruction(_pick, lambda condition, if_true, if_false: if_true if condition else if_false)
-trailing_zeros = _instruction(_trailing_zeros, lambda word: u64(np.bitwise_count(~word & (word - u64(1)))))
+pick = instruction(_pick, lambda condition, if_true, if_false: if_true if condition else if_false)
+trailing_zeros = instruction(_trailing_zeros, lambda word: u64(np.bitwise_count(~word & (word - u64(1)))))
 # `prefetch(array, index)` starts to bring an element into the cache. Any index is safe.
-prefetch = _instruction(_prefetch, lambda array, index: None)
+prefetch = instruction(_prefetch, lambda array, index: None)
 # `array_at(address, length, dtype)` is an array over memory that the caller keeps alive.
-array_at = _instruction(_array_at, interpreter.array_at)
+array_at = instruction(_array_at, interpreter.array_at)

@@ -14,11 +14,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from .jit import kernel, step
+from .jit import kernel, step, u64
+from .lanes import LANES, WIDTH, above, at_most, equal, in_mask, load, store, where
 from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT
 from .routing import Routes, listed_branch
 
-LANES = 64  # rows that are walked together, as the innermost loop
+PASS_RATIO, FAIL_RATIO, PASS_CREDIT, FAIL_CREDIT = TERMS = range(4)
+MOST_COMPARED = 64  # with more categories at a node, it is quicker to look each row up
 
 # The branch into a node. A tree is an array of these, depth first, in which the root has index 0 and depth 0.
 BRANCH = np.dtype(
@@ -38,19 +40,22 @@ BRANCH = np.dtype(
 
 
 class Quadrature(NamedTuple):
-    """Points in (0, 1) and their weights."""
+    """Points in (0, 1) and their weights, for the nodes whose paths test from `fewest` to `most` distinct columns."""
 
     points: Array
     weights: Array
+    fewest: int
+    most: int
 
 
 class PathState(NamedTuple):
-    """Scratch arrays. All but `n_changes` have an entry for each depth."""
+    """Scratch arrays. The first four have an entry for each depth."""
 
     path: Array  # uint32: the branches on the present path
-    passes: Array  # float64 by lane: s
-    products: Array  # float64 by point and lane
-    sums: Array  # float64 by point and lane
+    passes: Array  # uint64: s, a bit a lane
+    products: Array  # float64 by vector, point and lane
+    sums: Array  # float64 by vector, point and lane
+    terms: Array  # float64 by point: a branch's ratios or credits, if a row passes it and if it first fails
     n_changes: Array  # uint32: how many branches before each index change the value
 
 
@@ -81,72 +86,108 @@ def order_depth_first(by_node: Array, path: Array, last_depth: Array, ordered: A
 
 
 @step
-def _test_rows(routes: Routes, branch: Any, cells: Array, before: Array, passes: Array) -> None:
-    """Set s for each row: whether it passed the column's earlier tests, and takes this branch too."""
+def _takes_branch(routes: Routes, branch: Any, cells: Array) -> Any:
+    """Return a bit for each row: whether its cell leads down this branch."""
     split = routes.nodes[branch.parent]
     branch_index = np.int64(branch.node) - np.int64(split.child)
     if split.kind == MASK:
-        bits = split.test >> (branch_index * MASK_BITS)
-        for lane in range(LANES):
-            passes[lane] = before[lane] if bits >> (cells[lane] & 63) & 1 else 0.0
-    elif split.kind == LIST:
-        first, n_codes = split.test >> 32, split.test & 0xFFFFFFFF
-        has_one_category = routes.nodes[branch.parent + 1].child - split.child == n_codes
-        if has_one_category and routes.list_branch[first + branch_index] == branch_index:
-            code = routes.list_code[first + branch_index]
-            for lane in range(LANES):
-                passes[lane] = before[lane] if cells[lane] == code else 0.0
-        else:
-            for lane in range(LANES):
-                passes[lane] = before[lane] if listed_branch(routes, split.test, cells[lane]) == branch_index else 0.0
+        return in_mask(cells, split.test >> (branch_index * MASK_BITS))
+    if split.kind == LIST:
+        return _takes_listed(routes, branch.parent, branch_index, cells)
+    threshold = np.int64(split.test).view(np.float64)
+    goes_right = ~at_most(cells, threshold) if split.kind & MISSING_RIGHT else above(cells, threshold)
+    return goes_right if branch_index else ~goes_right
+
+
+@step
+def _takes_listed(routes: Routes, node: int, branch_index: int, cells: Array) -> Any:
+    split, takers = routes.nodes[node], u64(0)
+    first, n_codes = split.test >> 32, split.test & 0xFFFFFFFF
+    has_one_category = routes.nodes[node + 1].child - split.child == n_codes
+    if has_one_category and routes.list_branch[first + branch_index] == branch_index:
+        return equal(cells, routes.list_code[first + branch_index])
+    if n_codes <= MOST_COMPARED:
+        for entry in range(first, first + n_codes):
+            if routes.list_branch[entry] == branch_index:
+                takers |= equal(cells, routes.list_code[entry])
     else:
-        threshold, is_above = np.int64(split.test).view(np.float64), branch_index == 1
-        takes_missing = (split.kind & MISSING_RIGHT) == branch_index
         for lane in range(LANES):
-            number = np.int64(cells[lane]).view(np.float64)
-            takes = (number > threshold) == is_above if number == number else takes_missing
-            passes[lane] = before[lane] if takes else 0.0
+            takers |= u64(listed_branch(routes, split.test, cells[lane]) == branch_index) << u64(lane)
+    return takers
 
 
 @step
-def _ratios(t: float, w: float, w_before: float) -> Any:
-    """Return the column's new factor over its old one: for a row that still passes, and for one that first fails."""
-    inverse = 1 / (t + (1 - t) * w_before)
-    return (t + (1 - t) * w) * inverse, (1 - t) * w * inverse
+def _set_ratios(w: float, w_before: float, scale: float, rule: Quadrature, terms: Array) -> None:
+    """Work out the column's new factor over its old one, times `scale`. For a row that had failed, it is the share."""
+    for point in range(len(rule.points)):
+        t = rule.points[point]
+        inverse = scale / (t + (1 - t) * w_before)
+        terms[point, PASS_RATIO], terms[point, FAIL_RATIO] = (t + (1 - t) * w) * inverse, (1 - t) * w * inverse
 
 
 @step
-def _credits(t: float, w: float, w_before: float) -> Any:
-    """Return the rise in (s - w) / factor, for the same two rows. It is 0 for a row that had failed before."""
-    before = (1 - w_before) / (t + (1 - t) * w_before)
-    return (1 - w) / (t + (1 - t) * w) - before, -1 / (1 - t) - before
+def _set_credits(w: float, w_before: float, rule: Quadrature, terms: Array) -> None:
+    """Work out the rise in (s - w) / factor, times the point's weight. For a row that had failed, it is 0."""
+    for point in range(len(rule.points)):
+        t = rule.points[point]
+        if_fails = -rule.weights[point] / ((1 - t) * (t + (1 - t) * w_before))
+        terms[point, PASS_CREDIT] = if_fails * (1 - t) * (w - w_before) / (t + (1 - t) * w)
+        terms[point, FAIL_CREDIT] = if_fails
+
+
+@step
+def _bits(state: PathState, branch: Any, part: int) -> Any:
+    """Return s for one vector of rows: after the branch, and before it."""
+    return state.passes[branch.depth] >> u64(part * WIDTH), state.passes[branch.previous] >> u64(part * WIDTH)
 
 
 @step
 def _descend(branch: Any, w_before: float, change: float, rule: Quadrature, state: PathState) -> None:
-    depth, share = branch.depth, branch.share
-    passes, passed = state.passes[depth], state.passes[branch.previous]
-    for point in range(len(rule.points)):
-        if_passes, if_fails = _ratios(rule.points[point], branch.w, w_before)
-        above, products, sums = state.products[depth - 1, point], state.products[depth, point], state.sums[depth, point]
-        for lane in range(LANES):
-            ratio = if_fails if passed[lane] else share
-            product = above[lane] * (if_passes if passes[lane] else ratio)
-            products[lane], sums[lane] = product, change * product
+    depth, share, terms = branch.depth, branch.share, state.terms
+    _set_ratios(branch.w, w_before, 1.0, rule, terms)
+    for part in range(LANES // WIDTH):
+        passes, passed = _bits(state, branch, part)
+        for point in range(len(rule.points)):
+            ratios = where(passes, terms[point, PASS_RATIO], where(passed, terms[point, FAIL_RATIO], share))
+            products = load(state.products[depth - 1, part, point]) * ratios
+            store(state.products[depth, part, point], products)
+            store(state.sums[depth, part, point], products * change)
 
 
 @step
 def _ascend(branch: Any, w_before: float, rule: Quadrature, state: PathState, credited: Array) -> None:
-    depth = branch.depth
-    passes, passed = state.passes[depth], state.passes[branch.previous]
-    for point in range(len(rule.points)):
-        if_passes, if_fails = _credits(rule.points[point], branch.w, w_before)
-        if_passes, if_fails = if_passes * rule.weights[point], if_fails * rule.weights[point]
-        sums, above = state.sums[depth, point], state.sums[depth - 1, point]
-        for lane in range(LANES):
-            total, credit = sums[lane], if_fails * passed[lane]
-            credited[lane] += total * (if_passes if passes[lane] else credit)
-            above[lane] += total
+    depth, terms = branch.depth, state.terms
+    _set_credits(branch.w, w_before, rule, terms)
+    for part in range(LANES // WIDTH):
+        (passes, passed), credit = _bits(state, branch, part), where(u64(0), 0.0, 0.0)
+        for point in range(len(rule.points)):
+            sums, parent = load(state.sums[depth, part, point]), state.sums[depth - 1, part, point]
+            credit = credit + sums * where(passes, terms[point, PASS_CREDIT], terms[point, FAIL_CREDIT])
+            store(parent, load(parent) + sums)
+        store(credited[part], load(credited[part]) + where(passed, credit, 0.0))
+
+
+@step
+def _turn_back(
+    branch: Any, w_before: float, change: float, rule: Quadrature, state: PathState, credited: Array
+) -> None:
+    """Descend and ascend at once, keeping nothing, where the value changes no further below."""
+    depth, share, terms = branch.depth, branch.share * change, state.terms
+    _set_ratios(branch.w, w_before, change, rule, terms)
+    _set_credits(branch.w, w_before, rule, terms)
+    for part in range(LANES // WIDTH):
+        (passes, passed), credit = _bits(state, branch, part), where(u64(0), 0.0, 0.0)
+        for point in range(len(rule.points)):
+            ratios = where(passes, terms[point, PASS_RATIO], where(passed, terms[point, FAIL_RATIO], share))
+            sums, parent = load(state.products[depth - 1, part, point]) * ratios, state.sums[depth - 1, part, point]
+            credit = credit + sums * where(passes, terms[point, PASS_CREDIT], terms[point, FAIL_CREDIT])
+            store(parent, load(parent) + sums)
+        store(credited[part], load(credited[part]) + where(passed, credit, 0.0))
+
+
+@step
+def _counts(branch: Any, rule: Quadrature) -> Any:
+    return rule.fewest <= branch.n_columns <= rule.most
 
 
 @step
@@ -160,26 +201,34 @@ def _walk(
             branch = tree[state.path[depth]]
             _ascend(branch, tree[state.path[branch.previous]].w, rule, state, out[branch.column])
             depth -= 1
-        elif state.n_changes[index + tree[index].size] == state.n_changes[index]:
-            index += tree[index].size
+            continue
+        branch = tree[index]
+        end = index + branch.size
+        if state.n_changes[end] == state.n_changes[index]:
+            index = end
+            continue
+        w_before, change = tree[state.path[branch.previous]].w, changes[index] * _counts(branch, rule)
+        state.passes[depth + 1] = state.passes[branch.previous] & _takes_branch(routes, branch, cells[branch.column])
+        if state.n_changes[end] == state.n_changes[index + 1]:
+            _turn_back(branch, w_before, change, rule, state, out[branch.column])
+            index = end
         else:
-            branch, depth = tree[index], depth + 1
-            state.path[depth] = index
-            _test_rows(routes, branch, cells[branch.column], state.passes[branch.previous], state.passes[depth])
-            _descend(branch, tree[state.path[branch.previous]].w, changes[index], rule, state)
-            index += 1
+            _descend(branch, w_before, change, rule, state)
+            state.path[depth + 1] = index
+            depth, index = depth + 1, index + 1
 
 
 @kernel
 def add_shapley_values(
     tree: Array, routes: Routes, changes: Array, rule: Quadrature, cells: Array, state: PathState, out: Array
 ) -> None:
-    """Add to `out` what these quadrature points give. It and `cells` are groups of rows by columns by lanes.
+    """Add to `out` what these quadrature points give. `cells` is groups of rows by columns by lanes.
 
-    At depth 0, `state` holds ones for `passes` and `products`, and zero for `places`.
+    `out` is the same, with each group's lanes divided into vectors. At depth 0, `state` holds every bit for
+    `passes`, ones for `products`, and zero for `path`.
     """
     state.n_changes[0] = 0
     for index in range(len(tree)):
-        state.n_changes[index + 1] = state.n_changes[index] + (changes[index] != 0)
+        state.n_changes[index + 1] = state.n_changes[index] + (changes[index] != 0 and _counts(tree[index], rule))
     for group in range(len(cells)):
         _walk(tree, routes, changes, rule, cells[group], state, out[group])
