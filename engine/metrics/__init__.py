@@ -18,7 +18,16 @@ from .cutoffs import (
     fill,
     saving,
 )
-from .label_files import label_columns, label_pairs, starts_with_labels
+from .label_files import (
+    RANGE,
+    LabelPairs,
+    holds_numbers,
+    label_columns,
+    label_pairs,
+    number_pairs,
+    score_column,
+    starts_with_labels,
+)
 from .residuals import Residuals
 from .significance import (
     higher_mean_p,
@@ -45,6 +54,7 @@ __all__ = [
     "LEAST_COST",
     "MOST_CAPACITY",
     "MOST_COST",
+    "RANGE",
     "Answers",
     "Baseline",
     "Calibration",
@@ -54,6 +64,7 @@ __all__ = [
     "Costs",
     "Curves",
     "Filling",
+    "LabelPairs",
     "Normalisation",
     "RankingScores",
     "Residuals",
@@ -70,6 +81,7 @@ __all__ = [
     "difference",
     "fill",
     "higher_mean_p",
+    "holds_numbers",
     "holm",
     "label_columns",
     "label_pairs",
@@ -78,12 +90,14 @@ __all__ = [
     "means_differ_p",
     "most_confused",
     "normalised",
+    "number_pairs",
     "paired_p",
     "ranked_confusions",
     "ranking_scores",
     "rates_differ_p",
     "retyped",
     "saving",
+    "score_column",
     "starts_with_labels",
     "usual_positive",
     "wilson_interval",

@@ -1,4 +1,4 @@
-"""The confusion matrix, the metrics that follow from its counts, and the rows behind each cell."""
+"""The confusion matrix, the metrics that follow from its counts, and the answers behind it."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -118,30 +118,14 @@ def weighted_mean(values: pd.Series, weights: pd.Series) -> float:
 
 
 class Answers:
-    """Actual and predicted classes row by row, with their matrix and an index of the rows in each of its cells.
-
-    `actual`, `predicted` and the arguments of `rows_in` are indices into `classes`.
-    """
+    """Actual and predicted classes row by row, as indices into `classes`, with their matrix."""
 
     def __init__(self, actual: Any, predicted: Any, classes: Iterable | None = None) -> None:
         self.actual, self.predicted, self.classes = coded_pair(actual, predicted, classes)
-        counts = pair_counts(self.actual, self.predicted, len(self.classes))
-        self.matrix = ConfusionMatrix(counts, self.classes)
-        self._rows_by_cell = np.argsort(self._cell(self.actual, self.predicted), kind="stable")
-        self._cell_starts = np.concatenate([[0], counts.cumsum()])
+        self.matrix = self.matrix_of(slice(None))
 
-    @property
-    def right(self) -> np.ndarray:
-        """Whether each row was answered rightly."""
-        return np.asarray(self.actual == self.predicted)
-
-    def rows_in(self, actual: int, predicted: int) -> np.ndarray:
-        """Return the indices of the rows in one cell, ascending."""
-        cell = self._cell(actual, predicted)
-        return self._rows_by_cell[self._cell_starts[cell] : self._cell_starts[cell + 1]]
-
-    def _cell(self, actual: Any, predicted: Any) -> Any:
-        return actual * len(self.classes) + predicted
+    def matrix_of(self, rows: np.ndarray | slice) -> ConfusionMatrix:
+        return ConfusionMatrix(pair_counts(self.actual[rows], self.predicted[rows], len(self.classes)), self.classes)
 
 
 @dataclass(frozen=True)

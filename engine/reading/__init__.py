@@ -5,7 +5,7 @@ from .files import PathOrFile
 from .formats import FORMATS_HELP
 from .matching import DATE, Known, Spellings, known_columns, match_table
 from .names import AbsentColumns, present_columns
-from .new_rows import match_frame, match_typed, read_like
+from .new_rows import match_frame, match_typed, read_like, retyped_like
 from .numbers import PER_CENT, affixes_of, moved_point, typed_number, with_unit
 from .proposals import Matching, propose_matching
 from .reading import read_frame, read_table, with_kinds
@@ -47,6 +47,7 @@ __all__ = [
     "read_frame",
     "read_like",
     "read_table",
+    "retyped_like",
     "typed_number",
     "with_kinds",
     "with_unit",

@@ -80,6 +80,14 @@ def match_typed(row: Mapping[str, Any], settings: ReadingSettings, known: Known)
     return match_frame(pd.DataFrame([row], dtype=object), settings, known, "The typed row")
 
 
+def retyped_like(table: Table, settings: ReadingSettings, known: Known, missing: Iterable[str] | None = None) -> Table:
+    """The same rows of a table, with their cells read under another training table's settings."""
+    conventions = _inherited(table.conventions, settings, table.present(known))
+    if missing is not None:
+        conventions = conventions.with_missing(missing)
+    return replace(typed_table(table.cells, conventions, table.name), identifier=table.identifier, match=table.match)
+
+
 def _inherited(conventions: Conventions, settings: ReadingSettings, found: dict[str, str]) -> Conventions:
     """The conventions with all that training settled but its decimal marks. `found` gives the new columns' names."""
     return replace(

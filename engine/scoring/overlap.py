@@ -1,19 +1,27 @@
 """What labelled rows have in common: with a second model's, with its training rows, and with each other."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 
 from ..errors import InputError
 from ..models import FittedModel
+from ..models.model_input import columns_to_match
 from ..models.provenance import row_hashes
 from ..preparation import Rows
-from ..reading import Table
+from ..reading import Table, retyped_like
 from .rows import labelled_rows
 
 
-def same_rows(model: FittedModel, table: Table, rows: Rows) -> tuple[Rows, Rows]:
-    """Return another model's rows of a table as this model reads them, and all of the table's labelled rows."""
-    labelled, _ = labelled_rows(model, table, str(rows.y.name))
+def same_rows(model: FittedModel, table: Table, rows: Rows, missing: Iterable[str] | None = None) -> tuple[Rows, Rows]:
+    """Return another model's rows of a table as this model reads them, and all of the table's labelled rows.
+
+    `missing` overrules the model's own words for a missing value.
+    """
+    target = str(rows.y.name)
+    table = retyped_like(table, model.schema.reading, columns_to_match(model, table, target), missing)
+    labelled, _ = labelled_rows(model, table, target)
     if not rows.y.index.isin(labelled.y.index).all():
         raise InputError("They do not find a target in the same rows.")
     y = labelled.y.loc[rows.y.index]

@@ -63,11 +63,10 @@ def test_averages_and_overall_metrics_agree_with_scikit_learn(pair):
 
 
 @given(label_pairs)
-def test_each_cell_leads_to_exactly_its_rows(pair):
-    answers = Answers(*pair, CLASSES)
-    for i, actual in enumerate(CLASSES):
-        for j, predicted in enumerate(CLASSES):
-            assert_array_equal(answers.rows_in(i, j), np.flatnonzero((pair[0] == actual) & (pair[1] == predicted)))
+def test_some_of_the_answers_have_a_matrix_of_their_own_with_every_class(pair):
+    rows = np.arange(0, len(pair[0]), 2)
+    expected = metrics.confusion_matrix(pair[0][rows], pair[1][rows], labels=CLASSES)
+    assert_array_equal(Answers(*pair, CLASSES).matrix_of(rows).counts, expected)
 
 
 def test_a_class_with_no_rows_keeps_its_place_and_is_undefined():

@@ -3,7 +3,14 @@ from io import BytesIO
 import pytest
 
 from engine import InputError
-from engine.metrics.label_files import label_columns, label_pairs, starts_with_labels
+from engine.metrics.label_files import (
+    holds_numbers,
+    label_columns,
+    label_pairs,
+    number_pairs,
+    score_column,
+    starts_with_labels,
+)
 from engine.reading import read_table
 
 
@@ -61,3 +68,41 @@ def test_columns_with_no_label_in_common_get_a_note():
 )
 def test_a_first_line_of_labels_is_not_taken_for_a_header(first, expected):
     assert starts_with_labels(table(f"{first}\ncat,dog\ndog,dog\n", header_row=0)) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("actual,predicted,age,score\nno,no,30,0.1\nyes,no,40,0.4\n", "score"),
+        ("actual,predicted,share_no,share_yes\nno,no,0.9,0.1\nyes,no,0.6,0.4\n", "share_yes"),
+        ("y_true,y_pred\n0,0.1\n1,0.4\n1,0.8\n", "y_pred"),
+        ("y_true,y_pred,age\n0,0,30\n1,0,40\n1,1,50\n", None),
+    ],
+)
+def test_the_column_of_scores_is_guessed(text, expected):
+    read = table(text)
+    assert score_column(read, *label_columns(read)) == expected
+
+
+def test_scores_alone_are_cut_at_the_middle_of_their_scale_and_find_their_class():
+    pairs = label_pairs(
+        table("actual,points\nbad,900\nbad,450\ngood,100\ngood,600\ngood,\n"), "actual", "points", "points"
+    )
+    assert pairs.answers.classes[pairs.positive] == "bad" and not pairs.is_unscaled
+    assert pairs.shares[:, 0].tolist() == [1, 0.4375, 0, 0.625]
+    assert pairs.answers.matrix.counts.to_numpy().tolist() == [[1, 1], [1, 1]]
+    assert "runs from 100 to 900" in pairs.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"), [("1,1\n2,3\n3,3", False), ("1,1.2\n2,2.9\n3,3.1", True), ("0,0.2\n1,0.9\n1,0.4", False)]
+)
+def test_amounts_are_told_from_labels_and_scores(rows, expected):
+    assert holds_numbers(table(f"a,p\n{rows}\n"), "a", "p") is expected
+
+
+def test_a_scored_file_of_numbers_keeps_its_ranges():
+    read = table("size,price,prediction,low,high\n3,10,11.5,9,13\n1,20,17.5,15,19\n2,,5,4,6\n2,30,29.5,25,35\n")
+    assert label_columns(read) == ("price", "prediction")
+    rows, found = number_pairs(read, "price", "prediction")
+    assert (len(rows), found.mae, found.coverage) == (3, 1.5, 2 / 3)
