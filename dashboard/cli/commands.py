@@ -249,12 +249,17 @@ def predict(**options: Any) -> None:
 
 @main.command(
     epilog=examples(
-        "evaluate churn.glasswood test.csv", "evaluate churn.glasswood test.csv --json --report report.html"
+        "evaluate churn.glasswood test.csv --by region",
+        "evaluate churn.glasswood june.csv --versus last-year.glasswood",
+        "evaluate churn.glasswood test.csv --json --report report.html",
     )
 )
 @click.argument("model", type=FILE)
 @click.argument("file", type=FILE)
-@click.option("--target", metavar="COLUMN", help="FILE's column of true classes.  [default: as in training]")
+@click.option("--target", metavar="COLUMN", help="FILE's column of actual values.  [default: as in training]")
+@click.option("--by", metavar="COLUMN", help="Break the errors down by this column, in use or not.")
+@click.option("--versus", type=FILE, metavar="MODEL", help="Compare with a second model on the same rows.")
+@click.option("--coverage", type=float, metavar="SHARE", help="For a number: how often a range holds.  [default: 0.9]")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
 @click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
 @voting_option
@@ -262,7 +267,7 @@ def predict(**options: Any) -> None:
 @match_option
 @reading_options
 def evaluate(**options: Any) -> None:
-    """Score a model on rows whose classes are known."""
+    """Score a model on rows whose classes or values are known."""
     from .evaluate import evaluate
 
     evaluate(**options)

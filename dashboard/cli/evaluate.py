@@ -5,18 +5,46 @@ import math
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from engine import InputError
-from engine.evaluation import Score, VotingComparison, assess, compare_rules, offered_cutoff, score_of, voting_results
-from engine.metrics import ranked_confusions
-from engine.models import FittedModel, matched_for
+from engine.evaluation import (
+    ClassScore,
+    Score,
+    assess,
+    breakdown,
+    compare_rules,
+    offered_cutoff,
+    outcomes_of,
+    score_of,
+    voting_results,
+    weak_spots,
+)
+from engine.models import FittedModel, Predictor, matched_for
+from engine.preparation import Rows
 from engine.reading import Table
-from engine.rendering import ReportSource, cutoff_offer, description, heading, ratio_text, report_html, score_sentences
-from engine.scoring import is_training_table, labelled_rows
-from engine.wording import category_text, counted, quoted
+from engine.rendering import (
+    WORDS,
+    ReportSource,
+    baseline_sentence,
+    cutoff_offer,
+    description,
+    learned_caution,
+    report_html,
+    score_sentences,
+    words_of,
+)
+from engine.scoring import is_training_table, labelled_rows, same_rows, subjects_of
+from engine.wording import counted
 
 from .new_file import matching_advised, read_new_file
+from .sections import (
+    Section,
+    class_section,
+    groups_section,
+    number_section,
+    versus_section,
+    voting_section,
+    weak_spots_section,
+)
 from .terminal import (
     check_destination,
     column_names,
@@ -26,12 +54,9 @@ from .terminal import (
     progress_line,
     remark,
     result,
-    table_lines,
+    warn,
     writing,
 )
-
-MOST_CLASSES = 30
-MOST_CONFUSIONS = 20
 
 
 def evaluate(
@@ -40,37 +65,56 @@ def evaluate(
     target: str | None,
     as_json: bool,
     report: Path | None,
+    by: str | None,
+    versus: Path | None,
     voting: str | None,
     positive: str | None,
     cutoff: float | None,
+    coverage: float | None,
     match: tuple[str, ...],
     **reading: Any,
 ) -> None:
-    check_destination(report, model, file)
-    predictor = open_model(model, voting, positive, cutoff)
+    check_destination(report, model, file, *filter(None, [versus]))
+    predictor = open_model(model, voting, positive, cutoff, coverage)
+    rival = open_model(versus) if versus else None
     if not (target := target or predictor.target.name):
-        raise InputError("This model does not know its target's name: give the column of true classes with --target.")
+        actuals = WORDS[predictor.target.kind].actuals
+        raise InputError(f"This model does not know its target's name: give the column of {actuals} with --target.")
     table = read_new_file(predictor.model, file, match, reading)
     with matching_advised(predictor.model, table):
         if target not in table.match:
             target = _target_in(table, target, predictor.model)
         rows, notes = labelled_rows(predictor.model, table, target)
+    by = by and column_names(list(table.frame), [by])[0]
 
-    if is_training_table(predictor.model, rows):
+    is_training_file = is_training_table(predictor.model, rows)
+    figures = {"target": target, "rows": len(rows.y), "is_training_file": is_training_file}
+    if is_training_file:
         said = _training_file_lines(predictor.model, table)
-        if as_json:
-            figures = {"target": target, "rows": len(rows.y), "is_training_file": True, "note": "\n".join(said)}
-            document(json.dumps(figures, ensure_ascii=False, indent=2))
-        else:
-            result(description(predictor), *said)
+        _print(as_json, [Section([description(predictor), *said], figures | {"note": "\n".join(said)})])
         note(["No report was written: train --report writes one on held-out rows."] if report else [])
+        warn([f"It is not compared with {versus.name}: give rows that neither has seen."] if versus else [])
         return
 
     with progress_line("Scoring"):
         score = score_of(predictor, rows)
-        comparison = compare_rules(voting_results(predictor, rows.X, rows.y)) if predictor.voting else None
-    if not as_json:
-        note(score_sentences(score) if score.only_ranks else [score.baseline.sentence(score.accuracy)])
+        sections = [
+            Section([description(predictor), f"Measured on {counted(len(rows.y), 'row')} of {table.name}."], figures),
+            class_section(score) if isinstance(score, ClassScore) else number_section(score, predictor),
+        ]
+        if predictor.voting and isinstance(score, ClassScore):
+            sections.append(voting_section(compare_rules(voting_results(predictor, rows.X, rows.y))))
+        subjects, words = subjects_of(predictor.model, table, rows), words_of(predictor.model)
+        spots = weak_spots(score.outcomes, rows.X, predictor.schema.reading, subjects)
+        sections.append(weak_spots_section(spots, words))
+        if by:
+            groups = breakdown(score.outcomes, table.frame[by].loc[rows.y.index], table.settings)
+            sections.append(groups_section(groups, words))
+    if versus and rival:
+        names = (model.name, versus.name) if model.name != versus.name else (str(model), str(versus))
+        sections.append(_versus(score, rival, table, rows, names, reading["missing"] or None))
+    if not as_json and isinstance(score, ClassScore):
+        note(score_sentences(score) if score.only_ranks else [baseline_sentence(score)])
         if (offered := offered_cutoff(score, predictor, [rows])) is not None:
             note([cutoff_offer(score.positive, offered)])
     remark(notes)
@@ -78,11 +122,20 @@ def evaluate(
         with writing(report) as html:
             html.write(report_html(ReportSource(table.name, target, notes), assess([predictor], [rows])).encode())
         note([f"Wrote the report to {report}."])
-    if as_json:
-        document(_as_json(target, score, comparison))
-    else:
-        measured = f"Measured on {counted(len(rows.y), 'row')} of {table.name}."
-        result(description(predictor), measured, *_as_text(score, comparison))
+    _print(as_json, sections)
+
+
+def _versus(score: Score, rival: Predictor, table: Table, rows: Rows, names: tuple[str, str], missing: Any) -> Section:
+    try:
+        if (rival.target.kind == "classes") != isinstance(score, ClassScore):
+            raise InputError("One predicts classes and the other a number.")
+        own, labelled = same_rows(rival.model, table, rows, missing)
+    except InputError as error:
+        raise InputError(f"{names[1]} cannot be compared with {names[0]} on {table.name}. {error}") from None
+    is_flattered = is_training_table(rival.model, labelled)
+    caution = learned_caution(names[1], len(own.y)) if is_flattered else learned_caution("A model file", None)
+    (warn if is_flattered else note)([caution])
+    return versus_section(score.outcomes, outcomes_of(rival, own.X, own.y), names, caution)
 
 
 def _training_file_lines(model: FittedModel, table: Table) -> list[str]:
@@ -94,49 +147,26 @@ def _training_file_lines(model: FittedModel, table: Table) -> list[str]:
 
 
 def _target_in(table: Table, target: str, model: FittedModel) -> str:
-    """The column of true classes. If others are absent too, the refusal is about them all."""
+    """The column of actual values. If others are absent too, the refusal is about them all."""
     try:
         return column_names(list(table.frame), [target])[0]
     except InputError as error:
         matched_for(model, table)
-        raise InputError(f"{error} (--target names the column of true classes.)") from None
+        raise InputError(f"{error} (--target names the column of {WORDS[model.target.kind].actuals}.)") from None
 
 
-def _as_text(score: Score, comparison: VotingComparison | None) -> list[str]:
-    matrix, ranking = score.matrix, pd.Series(score.ranking.figures()).rename(heading)
-    ratios: dict[str, Any] = {"float_format": ratio_text, "na_rep": ratio_text(math.nan)}
-    if len(matrix.counts) <= MOST_CLASSES:
-        mistakes = table_lines(matrix.counts)
+def _print(as_json: bool, sections: list[Section]) -> None:
+    if as_json:
+        figures = {name: value for section in sections for name, value in section.figures.items()}
+        document(json.dumps(_defined(figures), ensure_ascii=False, indent=2, default=str))
     else:
-        mistakes = table_lines(ranked_confusions(matrix).head(MOST_CONFUSIONS), index=False, **ratios)
-    sections = [
-        table_lines(matrix.overall().rename(heading), **ratios),
-        [f"Ranking {quoted(category_text(score.positive))}:", *table_lines(ranking, **ratios)],
-        mistakes,
-        table_lines(matrix.per_class().rename_axis(None), **ratios),
-    ]
-    if comparison:
-        sections += [table_lines(comparison.scores.rename_axis(None), **ratios), [comparison.verdict]]
-    return [line for section in sections for line in ("", *section)]
+        result(*[line for section in sections for line in ("", *section.lines)][1:])
 
 
-def _as_json(target: str, score: Score, comparison: VotingComparison | None) -> str:
-    def defined(figures: dict[str, Any]) -> dict[str, Any]:
-        return {name: None if value != value else value for name, value in figures.items()}
-
-    matrix, counts = score.matrix, score.matrix.counts
-    figures = {
-        "target": target,
-        "rows": int(counts.to_numpy().sum()),
-        "is_training_file": False,
-        **defined(matrix.overall().to_dict()),
-        "baseline_accuracy": score.baseline.accuracy,
-        "positive": score.positive,
-        **defined(score.ranking.figures()),
-        "classes": counts.index.tolist(),
-        "confusion_matrix": counts.to_numpy().tolist(),
-        "per_class": [defined(row) for row in matrix.per_class().reset_index().to_dict("records")],
-    }
-    if comparison:
-        figures["voting"] = comparison.scores.to_dict("index")
-    return json.dumps(figures, ensure_ascii=False, indent=2, default=str)
+def _defined(value: Any) -> Any:
+    """JSON has no NaN and no infinity, so they become null."""
+    if isinstance(value, dict):
+        return {name: _defined(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_defined, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
