@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from engine.evaluation import Score, offered_cutoff
+from engine.evaluation import ClassScore, Score, offered_cutoff, score_of
 from engine.preparation import Rows
 from engine.rendering import cutoff_offer, score_sentences
 from engine.wording import per_cent
@@ -14,11 +14,8 @@ from .selected_model import SelectedModel
 
 
 def score_on(selected: SelectedModel, rows: Rows) -> Score:
-    positive = selected.model.positive
-    return selected.memo(
-        ("score", rows.name, positive),
-        lambda: Score.of(selected.target, positive, selected.outputs(rows), rows.y, rows.name),
-    )
+    key = "score", rows, selected.target
+    return selected.memo(key, lambda: score_of(selected.predictor, rows, selected.outputs(rows)))
 
 
 def only_ranks(selected: SelectedModel, rows: Rows) -> bool:
@@ -29,6 +26,7 @@ def only_ranks(selected: SelectedModel, rows: Rows) -> bool:
 def ranking_note(selected: SelectedModel, rows: Rows) -> None:
     """Say how well it ranks, and offer the cut-off that makes use of that."""
     score = score_on(selected, rows)
+    assert isinstance(score, ClassScore)
     offer = partial(offered_cutoff, score, selected.predictor, selected.parts)
     cutoff = selected.memo(("offered cut-off", rows.name, selected.model.positive), offer)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):

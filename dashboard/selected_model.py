@@ -196,7 +196,7 @@ class SelectedModel:
 
     def filling(self, capacity: Capacity, rows: Rows) -> Filling:
         uncut, positive = self.with_cutoff(None), self.model.positive
-        shares = uncut.memo(("shares of", rows.name, positive), lambda: uncut.outputs(rows)[:, positive])
+        shares = uncut.memo(("shares of", rows, positive), lambda: uncut.outputs(rows)[:, positive])
         return fill(shares, capacity.places_among(len(shares)))
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:

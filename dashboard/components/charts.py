@@ -58,9 +58,15 @@ def picture_button(chart_key: str) -> None:
     )
 
 
-def column_chart(figure: go.Figure, key: str, alt: str, on_column: Callable[[str], None]) -> None:
+def point_chart(figure: go.Figure, key: str, alt: str, on_point: Callable[[list], None]) -> None:
+    """A click on a point gives its `customdata`."""
+
     def clicked() -> None:
         if points := widget_state(key)["selection"]["points"]:
-            on_column(points[0]["customdata"][0])
+            on_point(points[0]["customdata"])
 
     st.plotly_chart(figure, key=key, alt=alt, config=CONFIG, on_select=clicked, selection_mode="points")
+
+
+def column_chart(figure: go.Figure, key: str, alt: str, on_column: Callable[[str], None]) -> None:
+    point_chart(figure, key, alt, lambda data: on_column(data[0]))

@@ -1,100 +1,131 @@
-"""The rows that one cell of a matrix counts: to look at, to pick from and to download."""
+"""The rows of one cell, group or weak spot, the worst miss first: to look at, to pick from and to download."""
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from engine.preparation import Rows
-from engine.scoring import answered_rows
-from engine.wording import MISSING, counted
+from engine.wording import MISSING
 
+from .. import text
 from ..components.tables import csv_button, excerpt_table, fitted_height, in_full, pickable_table
+from ..figures.heatmap import MatrixCell
 from ..selected_row import row_title
 from ..state import Choice
 from ..state.page_choices import Trail
-from .source import MatrixSource
+from .source import ErrorSource, MatrixSource, Source
 
 MOST_ROWS_LISTED = 200
 MOST_COLUMNS_LISTED = 100
+
+# The columns that come before a row's cells, by heading: their values, and their format.
+Leading = dict[str, tuple[Any, Any]]
 
 
 def row_name(rows: Rows, position: int) -> str:
     return row_title(rows.numbers[position], None if rows.identifiers is None else rows.identifiers.iloc[position])
 
 
-def cell_rows(source: MatrixSource, trail: Choice[Trail], most_in_view: int) -> None:
+def cell_rows(source: Source, trail: Choice[Trail], most_in_view: int) -> None:
     cell, row = trail.value.cell, trail.value.row
-    assert cell and source.answers and source.rows
-    in_cell = source.answers.rows_in(*cell)
-    listed = in_cell[:MOST_ROWS_LISTED].tolist()
+    assert source.rows
+    found = source.rows_in(cell)
+    listed = found[:MOST_ROWS_LISTED].tolist()
     _pickers(source, trail, listed)
     if not listed:
         st.markdown("No row is in this cell.")
         return
     table, formats = _listing(source, listed, cell)
     options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": MISSING}
-    options |= {"alt": "This cell's rows", "column_config": formats}
-    options["is_excerpt"] = len(listed) < len(in_cell) or source.rows.X.shape[1] > MOST_COLUMNS_LISTED
+    options |= {"alt": "The rows, the worst miss first", "column_config": formats}
+    options["is_excerpt"] = len(listed) < len(found) or source.rows.X.shape[1] > MOST_COLUMNS_LISTED
     if row in listed:
         options["selection_default"] = {"selection": {"rows": [listed.index(row)]}}
-    if source.scored:
-        pickable_table(table, f"rows-{cell}-{row}", lambda index: _open_row(trail, listed[index]), **options)
+    key = f"rows-{trail.value.part and trail.value.part[1]}-{cell}-{row}"
+    if source.selected:
+        pickable_table(table, key, lambda index: _open_row(trail, listed[index]), **options)
     else:
-        excerpt_table(table, f"rows-{cell}", **options)
+        excerpt_table(table, key, **options)
     with st.container(horizontal=True, vertical_alignment="center"):
-        count = counted(len(in_cell), "row")
-        shown = f"The first {len(listed)} of {count}." if len(listed) < len(in_cell) else f"{count}."
-        st.caption(f"{shown} Click one to see why." if source.scored else shown)
-        csv_button("These rows", partial(answered, source, in_cell), "rows.csv")
+        shown = text.markdown(source.words.count(len(found)))
+        if len(listed) < len(found):
+            shown = f"The first {len(listed)} of {shown}"
+        shown += "." if cell else ", the worst first."
+        st.caption(f"{shown} Click one to see why." if source.selected else shown)
+        csv_button("These rows", partial(source.answered, found), "rows.csv")
 
 
-def answered(source: MatrixSource, positions: np.ndarray) -> pd.DataFrame:
-    """Some rows as they are downloaded: number, identifier, actual and predicted class, shares and cells."""
-    rows, answers = source.rows, source.answers
-    assert rows and answers
-    actual, predicted = (answers.classes[indices[positions]] for indices in (answers.actual, answers.predicted))
-    shares = source.scored.shares.iloc[positions] if source.scored else None
-    return answered_rows(rows.keys().iloc[positions], rows.X.iloc[positions], actual, predicted, shares)
-
-
-def _listing(source: MatrixSource, positions: list[int], cell: tuple[int, int]) -> tuple[pd.DataFrame, dict]:
-    """The rows by number, with the identifier and the deciding share first; and their columns' formats."""
-    rows, scored = source.rows, source.scored
-    assert rows
+def _listing(source: Source, positions: list[int], cell: MatrixCell | None) -> tuple[pd.DataFrame, dict]:
+    """The rows by number, with the identifier and how each came out first; and their columns' formats."""
+    rows = source.rows
+    assert rows and source.table
     table = rows.X.iloc[positions, :MOST_COLUMNS_LISTED]
-    formats = in_full(table, dict(scored.selected.model.schema.reading.units) if scored else {})
-    if scored:
-        index = scored.deciding_index(cell[1])
-        label, shares = scored.classes[index], scored.shares.iloc[positions, index]
-        if (heading := f"Share of {label}") not in table:
-            table.insert(0, heading, 100 * shares.to_numpy())
-            formats[heading] = st.column_config.NumberColumn(format="%.1f%%")
+    formats = in_full(
+        table, dict(source.selected.model.schema.reading.units) if source.selected else source.table.units
+    )
+    for heading, (values, format_) in reversed(LEADING[source.kind](source, positions, cell).items()):
+        name = f" {heading}" if heading in table else heading
+        table.insert(0, name, values)
+        formats[name] = format_
     if rows.identifiers is not None and rows.identifiers.name not in table:
         table.insert(0, rows.identifiers.name, rows.identifiers.iloc[positions])
-    if table.columns.empty:  # a file of nothing but labels
-        table = pd.DataFrame({"Actual": source.classes[cell[0]], "Predicted": source.classes[cell[1]]}, table.index)
     return table.set_axis(pd.Index(rows.numbers[positions], name="Row")), formats
 
 
-def _pickers(source: MatrixSource, trail: Choice[Trail], listed: list[int]) -> None:
-    """The same choices as the clicks, for the keyboard."""
-    side, cell, row = trail.value.side, trail.value.cell, trail.value.row
-    assert cell and source.rows
-    names = [str(name) for name in source.classes]
-    pickers = {
-        "Actual": Choice("trail actual", lambda: cell[0], lambda index: trail.set(Trail(side, (index, cell[1])))),
-        "Predicted": Choice("trail predicted", lambda: cell[1], lambda index: trail.set(Trail(side, (cell[0], index)))),
+def _answers(source: MatrixSource, positions: list[int], cell: MatrixCell | None) -> Leading:
+    assert source.rows
+    leading: Leading = {}
+    if cell is None or source.rows.X.columns.empty:
+        for heading, indices in zip(("Actual", "Predicted"), source.cells[positions].T, strict=True):
+            leading[heading] = source.classes[indices].astype(str), None
+    if scored := source.scored:
+        index = scored.deciding_index(cell[1] if cell else None)
+        shares = 100 * scored.outputs[positions, index]
+        leading[f"Share of {scored.classes[index]}"] = shares, st.column_config.NumberColumn(format="%.1f%%")
+    return leading
+
+
+def _estimates(source: ErrorSource, positions: list[int], _: MatrixCell | None) -> Leading:
+    found, quantity = source.residuals, source.quantity
+    columns = {"Actual": found.actual, "Predicted": found.estimate, "Off by": found.errors}
+    scale, sign = (100, "%%") if quantity.suffix == "%" else (1, quantity.suffix.replace("%", "%%"))
+    digits = f",.{quantity.decimals}f"
+    return {
+        heading: (
+            scale * values[positions],
+            st.column_config.NumberColumn(format=f"{quantity.prefix}%{'+' * (heading == 'Off by')}{digits}{sign}"),
+        )
+        for heading, values in columns.items()
     }
+
+
+LEADING: dict[str, Any] = {"classes": _answers, "number": _estimates}
+
+
+def _pickers(source: Source, trail: Choice[Trail], listed: list[int]) -> None:
+    """The same choices as the clicks, for the keyboard."""
+    now = trail.value
+    assert source.rows
     with st.container(horizontal=True):
-        for label, choice in pickers.items():
-            st.selectbox(label, range(len(names)), format_func=names.__getitem__, **choice.bind())
-        if source.scored:
-            titles = {each: row_name(source.rows, each) for each in [*listed, row] if each is not None}
-            picked = Choice("trail row", lambda: row, partial(_open_row, trail))
-            st.selectbox("Row", titles, None, titles.__getitem__, placeholder="Choose a row", **picked.bind())
+        if isinstance(source, MatrixSource) and (cell := now.cell):
+            names = [str(name) for name in source.classes]
+            pickers = {
+                "Actual": Choice("trail actual", lambda: cell[0], lambda index: trail.set(now.at((index, cell[1])))),
+                "Predicted": Choice(
+                    "trail predicted", lambda: cell[1], lambda index: trail.set(now.at((cell[0], index)))
+                ),
+            }
+            for label, choice in pickers.items():
+                st.selectbox(label, range(len(names)), format_func=names.__getitem__, **choice.bind())
+        if source.selected:
+            titles = {each: row_name(source.rows, each) for each in [*listed, now.row] if each is not None}
+            picked = Choice("trail row", lambda: now.row, partial(_open_row, trail))
+            shown = "visible" if isinstance(source, MatrixSource) and now.cell else "collapsed"
+            options: dict = {"placeholder": "Choose a row", "label_visibility": shown}
+            st.selectbox("Row", titles, None, titles.__getitem__, **options, **picked.bind())
 
 
 def _open_row(trail: Choice[Trail], row: int | None) -> None:

@@ -1,12 +1,14 @@
 """A matrix on the page: what it says in a line, its heatmap, and what goes under it."""
 
 from collections.abc import Callable
+from typing import Any, cast
 
 import numpy as np
 import streamlit as st
 
 from engine.metrics import Normalisation, baseline_of, most_confused, normalised, ranked_confusions
-from engine.rendering import cutoff_text
+from engine.rendering import cutoff_text, fine_share, flagging_sentence
+from engine.wording import per_cent, quoted
 
 from .. import text
 from ..components.charts import heatmap, picture_button
@@ -14,7 +16,9 @@ from ..components.tables import csv_button
 from ..components.widgets import baseline_note
 from ..figures.heatmap import Highlights, MatrixCell, legend_notes, matrix_heatmap
 from ..rare_class import only_ranks, ranking_note
-from .source import MatrixSource
+from ..state import Choice, Workspace
+from ..state.page_choices import MatrixTab, Trail
+from .source import MatrixSource, Source
 
 MOST_CLASSES_DRAWN = 30
 PRESENTED_HEIGHT, PRESENTED_TYPE_SCALE = 560, 1.55
@@ -30,25 +34,66 @@ def chart_height(n_classes: int) -> int:
     return min(470, 250 + 55 * n_classes)
 
 
+def cells_shown(workspace: Workspace) -> Normalisation:
+    return cast(Normalisation, workspace.matrix.cells.among(NORMALISATIONS).value)
+
+
+def cell_opener(trail: Choice[Trail]) -> Callable[[MatrixCell], None]:
+    return lambda cell: trail.set(trail.value.at(cell))
+
+
+def shown_class(source: MatrixSource) -> Choice[Any]:
+    """The class on show. It starts as the class of interest, and picking another leaves that as it is."""
+    classes = source.classes.tolist()
+    index = source.workspace.matrix.class_index.starting_at(source.positive).among(range(len(classes)))
+    return Choice(index.name, lambda: classes[index.value], lambda label: index.set(classes.index(label)))
+
+
+def matrix_view(source: MatrixSource, trail: Choice[Trail], beside: MatrixTab | None) -> None:
+    lit_class = source.index_of(shown_class(source).value) if beside == MatrixTab.ONE_CLASS else None
+    headline(source)
+    on_cell = cell_opener(trail) if source.answers else None
+    _matrix_chart(source, Highlights(lit_class, trail.value.cell), on_cell, shorter_by=45 * trail.value.is_open)
+
+
 def headline(source: MatrixSource) -> None:
     """The accuracy beside the commonest class's, the cut-off that shaped it, and any reason to doubt it."""
-    matrix, scored = source.matrix, source.scored
+    matrix, scored, selected, rows = source.matrix, source.scored, source.selected, source.rows
     if np.isnan(matrix.accuracy):
         return
     baseline = baseline_of(matrix)
     with st.container(gap="xxsmall"):
-        ranks = scored is not None and only_ranks(scored.selected, scored.rows)
-        if scored and ranks:
-            ranking_note(scored.selected, scored.rows)
-        st.markdown(f"{source.title}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
-        if ranks:
+        ranks = selected and rows and only_ranks(selected, rows)
+        if selected and rows and ranks and not source.part:
+            ranking_note(selected, rows)
+        st.markdown(f"{source.subject}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
+        if source.part:
+            st.caption(text.markdown(flagging_sentence(matrix, source.positive)))
+        elif ranks:
             st.caption(text.markdown(baseline.sentence(matrix.accuracy)))
         else:
             baseline_note(matrix.accuracy, baseline)
         if scored and scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
             st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
-        for note in source.notes:
-            st.caption(f":orange[:material/info:] {text.markdown(note)}")
+        source_notes(source)
+
+
+def source_notes(source: Source) -> None:
+    for note in source.notes:
+        st.caption(f":orange[:material/info:] {text.markdown(note)}")
+
+
+def row_answer(source: MatrixSource, row: int) -> str:
+    """Return Markdown: the row's answer, and the share that decided it."""
+    scored, predicted = source.scored, source.cell_of(row)[1]
+    assert scored
+    cutoff, index = scored.target.cutoff, scored.deciding_index(predicted)
+    share = f"{quoted(scored.classes[index])} has a share of {fine_share(scored.outputs[row, index])}"
+    if cutoff is not None:
+        why = f"which {'reaches' if predicted == index else 'is below'} the cut-off of {per_cent(cutoff)}"
+    else:
+        why = "the greatest" if index == predicted else "which is no more than half"
+    return f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scored.classes[predicted])}**."
 
 
 def _cutoff_clause(source: MatrixSource) -> str:
@@ -57,14 +102,10 @@ def _cutoff_clause(source: MatrixSource) -> str:
     return f", answering **{text.markdown(cutoff)}**." if cutoff else "."
 
 
-def matrix_chart(
-    source: MatrixSource,
-    by: Normalisation,
-    highlights: Highlights,
-    on_cell: Callable[[MatrixCell], None] | None,
-    shorter_by: int = 0,
+def _matrix_chart(
+    source: MatrixSource, highlights: Highlights, on_cell: Callable[[MatrixCell], None] | None, shorter_by: int
 ) -> None:
-    values, shown = normalised(source.matrix, by), drawn_classes(source, highlights)
+    values, shown = normalised(source.matrix, cells_shown(source.workspace)), drawn_classes(source, highlights)
     figure = matrix_heatmap(values, shown, highlights, chart_height(len(shown)) - shorter_by)
     heatmap(figure, "heatmap", f"{source.title}: actual classes in rows, predicted in columns", on_cell)
 
@@ -84,8 +125,8 @@ def matrix_chart(
         picture_button("heatmap")
 
 
-def presented_chart(source: MatrixSource, by: Normalisation, highlights: Highlights) -> None:
-    values, shown = normalised(source.matrix, by), drawn_classes(source, highlights)
+def presented_chart(source: MatrixSource, highlights: Highlights) -> None:
+    values, shown = normalised(source.matrix, cells_shown(source.workspace)), drawn_classes(source, highlights)
     figure = matrix_heatmap(values, shown, highlights, PRESENTED_HEIGHT, type_scale=PRESENTED_TYPE_SCALE)
     heatmap(figure, "heatmap", f"{source.title}: actual classes in rows, predicted in columns")
     st.caption(" ".join(legend_notes(values, shown)))

@@ -14,10 +14,10 @@ from .. import text
 from ..components.widgets import class_picker
 from ..figures.curves import cost_chart, gains_curve
 from ..figures.style import CONFIG
-from ..selected_row import table_of
 from ..state import Choice
-from ..state.page_choices import CutoffMethod, RowOrigin
-from .source import MatrixSource, ScoredRows
+from ..state.page_choices import CutoffMethod
+from .scored import ScoredRows
+from .source import MatrixSource
 from .tables import cost_text
 
 METHODS = {CutoffMethod.SLIDER: "Slider", CutoffMethod.CAPACITY: "Rows I can act on", CutoffMethod.COSTS: "Costs"}
@@ -27,16 +27,15 @@ USUAL_CAPACITY = 0.1  # of the rows, until the visitor says
 
 def cutoff_panel(source: MatrixSource) -> None:
     assert source.scored
-    scored, interest = source.scored, source.scored.selected.choices.class_of_interest
-    index, kept = scored.classes.index(interest.value), scored.selected.choices.cutoff
+    scored, index, kept = source.scored, source.scored.positive, source.scored.kept
     in_use = METHODS_BY_POLICY.get(type(kept.value), CutoffMethod.SLIDER)
-    method = scored.selected.workspace.matrix.cutoff_method
+    method = scored.workspace.matrix.cutoff_method
     shown = Choice(method.name, lambda: method.value or in_use, method.set)  # a view stays as the policy changes
     with st.container(horizontal=True, vertical_alignment="center"):
-        class_picker(interest, scored.selected.classes)
+        class_picker(scored.interest, scored.interests)
         options: dict = {"required": True, "label_visibility": "collapsed", "format_func": METHODS.__getitem__}
         st.segmented_control("Set by", METHODS, **options, **shown.bind())
-        meaning = "Without a cut-off, the class with the greatest share wins."
+        meaning = f"Without a cut-off, {scored.uncut_rule}."
         st.button("Remove", on_click=kept.set, args=(None,), disabled=kept.value is None, help=meaning)
     if index >= len(scored.target):
         st.markdown("The model never saw this class, so it cannot have a cut-off.")
@@ -49,25 +48,18 @@ def cutoff_panel(source: MatrixSource) -> None:
 
 
 def _by_slider(scored: ScoredRows, index: int) -> None:
-    choices, role, cutoff = scored.selected.choices, scored.rows.name, scored.target.cutoff
-
-    def keep(share: float) -> None:
-        choices.cutoff.set(round(share, 12))
-        choices.cutoff_chosen_on.set((round(share, 12), role))
-
-    share = Choice("cutoff", lambda: 0.5 if cutoff is None else cutoff, keep)
+    cutoff = scored.target.cutoff
+    share = Choice("cutoff", lambda: 0.5 if cutoff is None else cutoff, lambda new: scored.keep_share(round(new, 12)))
     st.slider(f"Answer {_name(scored, index)} from a share of", 0.0, 1.0, step=0.01, format="percent", **share.bind())
-    opening = "There is no cut-off yet, so the greatest share wins. " if cutoff is None else ""
+    opening = f"There is no cut-off yet, so {scored.uncut_rule}. " if cutoff is None else ""
     st.markdown(opening + _effect(scored, index, is_used=True))
     _gains(scored, index)
 
 
 def _by_capacity(scored: ScoredRows, index: int) -> None:
-    selected, drafts = scored.selected, scored.selected.workspace.matrix
-    to_score = table_of(selected, RowOrigin.TO_SCORE)
-    n_to_score = None if to_score is None else len(to_score.frame)
+    drafts, n_to_score = scored.workspace.matrix, scored.n_to_score
     usual = max(1, round(USUAL_CAPACITY * (n_to_score or len(scored.rows.y))))
-    kept, n_actions, out_of = selected.choices.cutoff, drafts.capacity, drafts.capacity_out_of
+    kept, n_actions, out_of = scored.kept, drafts.capacity, drafts.capacity_out_of
     n_actions, out_of = n_actions.starting_at(usual), out_of.starting_at(n_to_score)
     capacity = kept.value if isinstance(kept.value, Capacity) else Capacity(n_actions.value, out_of.value)
     field = partial(_field, kept, capacity)
@@ -76,15 +68,15 @@ def _by_capacity(scored: ScoredRows, index: int) -> None:
         st.number_input("I can act on", 1, MOST_CAPACITY, **field("n_actions", n_actions))
         st.number_input("Out of", 1, MOST_CAPACITY, None, placeholder="any list", help=about, **field("out_of", out_of))
         is_used = _use_button(kept, capacity)
-    filling = selected.filling(capacity, scored.rows)
-    proposed = scored.under(index, filling.cutoff)
+    filling = scored.filling(capacity)
+    proposed = scored.under(filling.cutoff)
     lead = f"Each model, rule and list gets its own cut-off. Here it is **{per_cent(filling.cutoff)}**."
     st.markdown(f"{lead} {_effect(proposed, index, is_used)} {tie_note(filling)}")
     _gains(proposed, index)
 
 
 def _by_costs(scored: ScoredRows, index: int) -> None:
-    selected, drafts, kept = scored.selected, scored.selected.workspace.matrix, scored.selected.choices.cutoff
+    drafts, kept = scored.workspace.matrix, scored.kept
     costs = kept.value if isinstance(kept.value, Costs) else Costs(drafts.miss_cost.value, drafts.alarm_cost.value)
     options: dict = {"min_value": LEAST_COST, "max_value": MOST_COST, "step": 1.0, "format": "%g"}
     field = partial(_field, kept, costs)
@@ -93,8 +85,8 @@ def _by_costs(scored: ScoredRows, index: int) -> None:
         st.number_input("A miss costs", help=miss, **options, **field("miss", drafts.miss_cost))
         st.number_input("A false alarm costs", help=alarm, **options, **field("false_alarm", drafts.alarm_cost))
         is_used = _use_button(kept, costs)
-    chosen_on, cutoff = selected.cheapest(costs)
-    proposed = scored.under(index, cutoff)
+    chosen_on, cutoff = scored.cheapest(costs)
+    proposed = scored.under(cutoff)
     result = saving(proposed.answers.matrix, index, costs)
     lead = f"The {chosen_on} rows propose" if chosen_on else "With no validation rows, the costs alone propose"
     st.markdown(f"{lead} a cut-off of **{per_cent(cutoff)}**. {_effect(proposed, index, is_used)} {_savings(result)}")

@@ -1,6 +1,6 @@
 """What stands beside the heatmap: all the metrics, one class's arithmetic, the worst confusions, the curves."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import streamlit as st
@@ -9,13 +9,16 @@ from engine.metrics import averages, ranked_confusions
 from engine.rendering import class_colours, flagging_sentence
 
 from .. import text
+from ..components.presenting import presenting
 from ..components.tables import excerpt_table, fitted_height, pickable_table
 from ..components.widgets import class_picker
 from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
-from ..figures.heatmap import MatrixCell
+from ..figures.heatmap import Highlights
 from ..figures.style import CONFIG
-from ..rare_class import score_on
-from ..state import Choice, Workspace
+from ..practice.panel import practice_link
+from ..state import Choice
+from ..state.page_choices import Trail
+from .chart import cell_opener, headline, presented_chart, shown_class
 from .source import MatrixSource
 from .tables import METRICS, UNDEFINED, decimal, metric_table
 
@@ -41,32 +44,35 @@ CALIBRATION = (
 )
 
 
+def matrix_presentation(source: MatrixSource) -> None:
+    with presenting(source.workspace) as top:
+        with top:
+            headline(source)
+        left, right = st.columns([10, 9], gap="medium")
+        with left:
+            presented_chart(source, Highlights(source.index_of(shown_class(source).value)))
+        with right:
+            class_panel(source)
+
+
 def metrics_panel(source: MatrixSource) -> None:
-    if source.scored:
-        index = source.index_of(source.scored.selected.choices.class_of_interest.value)
-        st.markdown(text.markdown(flagging_sentence(source.matrix, index)))
+    if scored := source.scored:
+        st.markdown(text.markdown(flagging_sentence(source.matrix, source.positive)))
     _figures(source.matrix.overall()[["accuracy", "balanced_accuracy", "kappa", "mcc"]].items())
-    if source.scored:
-        _figures(score_on(source.scored.selected, source.scored.rows).ranking.figures().items())
+    if scored:
+        _figures(each for each in scored.ranking().figures().items() if scored.are_chances or each[0] != "brier")
     metric_table(source.matrix.per_class(), "Class", "Each class's counts and metrics", most_rows=7)
     metric_table(averages(source.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
 
 
 def _figures(figures: Iterable[tuple[Any, float]]) -> None:
-    for column, (name, value) in zip(st.columns([4, 6, 5, 4], gap=None), figures, strict=True):
+    for column, (name, value) in zip(st.columns([4, 6, 5, 4], gap=None), figures, strict=False):
         label, definition = METRICS[name]
         column.metric(label, decimal(value), help=definition)
 
 
-def shown_class(workspace: Workspace, source: MatrixSource) -> Choice[Any]:
-    """The class on show. It starts as the class of interest, and picking another leaves that as it is."""
-    classes, scored = source.classes.tolist(), source.scored
-    usual = classes.index(scored.selected.choices.class_of_interest.value) if scored else int(len(classes) == 2)
-    index = workspace.matrix.class_index.starting_at(usual).among(range(len(classes)))
-    return Choice(index.name, lambda: classes[index.value], lambda label: index.set(classes.index(label)))
-
-
-def class_panel(source: MatrixSource, selected: Choice[Any]) -> None:
+def class_panel(source: MatrixSource, offers_practice: bool = False) -> None:
+    selected = shown_class(source)
     class_picker(selected, source.classes.tolist(), "Class shown")
     index = source.index_of(selected.value)
     metrics = source.matrix.per_class()
@@ -82,10 +88,12 @@ def class_panel(source: MatrixSource, selected: Choice[Any]) -> None:
         with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
             st.markdown(rf"$\text{{{METRICS[metric][0]}}} = {formula.format(**symbols)}$", width="content")
             st.markdown(f"$= {formula.format(**counts)} {ending}$", width="content")
+    if offers_practice:
+        practice_link(source.workspace, "matrix")
 
 
-def confusions_panel(source: MatrixSource, on_cell: Callable[[MatrixCell], None] | None) -> None:
-    ranked = ranked_confusions(source.matrix)
+def confusions_panel(source: MatrixSource, trail: Choice[Trail]) -> None:
+    ranked, on_cell = ranked_confusions(source.matrix), cell_opener(trail)
     if ranked.empty:
         st.markdown("No row was given the wrong class.")
         return
@@ -103,7 +111,7 @@ def confusions_panel(source: MatrixSource, on_cell: Callable[[MatrixCell], None]
             "share": st.column_config.ProgressColumn("Share of the actual class", format="%.1f%%", max_value=100),
         },
     }
-    if on_cell:
+    if source.answers:
         actual, predicted = (source.classes.get_indexer(worst[axis]).tolist() for axis in ("actual", "predicted"))
         pickable_table(shown, "confusions", lambda i: on_cell((actual[i], predicted[i])), **options)
     else:
@@ -112,10 +120,12 @@ def confusions_panel(source: MatrixSource, on_cell: Callable[[MatrixCell], None]
         st.caption(f"The worst {len(worst)} of {len(ranked):,} confusions.")
 
 
-def curves_panel(source: MatrixSource, selected: Choice[Any]) -> None:
+def curves_panel(source: MatrixSource) -> None:
+    """A file has scores for one class only."""
     assert source.scored
+    selected = shown_class(source) if source.selected else source.scored.interest
     with st.container(horizontal=True, vertical_alignment="center"):
-        class_picker(selected, source.classes.tolist(), "Class shown")
+        class_picker(selected, source.classes.tolist() if source.selected else [selected.value], "Class shown")
         st.caption("The dot is the matrix on screen.")
     index = source.index_of(selected.value)
     curves = source.scored.curves(index)
@@ -136,8 +146,10 @@ def curves_panel(source: MatrixSource, selected: Choice[Any]) -> None:
             precision_recall_curve(curves, colour, now),
         ),
     ]
+    if not source.scored.are_chances:
+        del charts[1]
     columns = [*st.columns(2, gap="xsmall"), *st.columns(2, gap="xsmall")]
-    for column, (heading, meaning, figure) in zip(columns, charts, strict=True):
+    for column, (heading, meaning, figure) in zip(columns, charts, strict=False):
         with column.container(gap=None):
             st.markdown(heading, help=meaning)
             st.plotly_chart(figure, config=CONFIG, alt=heading.replace("*", ""))

@@ -1,108 +1,153 @@
-"""The source of a confusion matrix: a model's answers, a file of labels, or bare counts."""
+"""What the page measures: a model's answers or estimates, a file of any model's, or bare counts."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TypeVar
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from engine.metrics import Answers, Calibration, ConfusionMatrix, Curves, calibration, curves
+from engine.evaluation import Breakdown, NumberScore, Outcomes, WeakSpots, breakdown, weak_spots
+from engine.metrics import Answers, ConfusionMatrix, Residuals
 from engine.preparation import Role, Rows
-from engine.targets import Target
+from engine.reading import Table
+from engine.rendering import Words, learned_caution
+from engine.scoring import answered_rows, subjects_of
+from engine.targets import Quantity
 
+from .. import text
+from ..figures.heatmap import MatrixCell
 from ..labelled_file import is_its_training_table
+from ..rare_class import score_on
 from ..selected_model import CUTOFF_FLATTERY, SelectedModel
-from ..selected_row import rows_batch
-from ..state import ModelKind
+from ..selected_row import origin_of, rows_batch, table_of
+from ..state import ModelKind, Scope, Workspace
+from .scored import ModelScores, ScoredRows
 
 T = TypeVar("T")
 
+LONGEST_CLASS = 16
 CAVEATS = {
     Role.TRAINING: "The model learned from these rows, so they flatter it.",
-    Role.VALIDATION: "These rows help to choose the model and its cut-off, so they flatter it a little.",
+    Role.VALIDATION: "These rows help to choose the model and its settings, so they flatter it a little.",
     Role.OUT_OF_BAG: "No rows are held out, so each is answered by the trees that left it out.",
     Role.CROSS_VALIDATED: "No rows are held out, so each is answered by a model that was grown without it.",
 }
 
 
-@dataclass(frozen=True)
-class ScoredRows:
-    """A model's shares and answers for some rows. Classes are given by their index in `classes`."""
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A group or a weak spot: the condition that its rows meet, and their positions."""
 
-    selected: SelectedModel
-    rows: Rows
+    condition: str
+    positions: np.ndarray
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source(ABC):
+    """Only a model is `selected`. Bare counts have no `rows`, nor the `table` that they are of.
+
+    A source that is narrowed to a `part` keeps all of its rows, so that positions among them hold.
+    """
+
+    kind: ClassVar[str]
+
+    workspace: Workspace
+    title: str
+    words: Words
+    rows: Rows | None = None
+    table: Table | None = None
+    selected: SelectedModel | None = None
+    notes: Sequence[str] = ()
+    part: Part | None = None
 
     @property
-    def target(self) -> Target:
-        return self.selected.target
+    @abstractmethod
+    def outcomes(self) -> Outcomes: ...
+
+    @property
+    @abstractmethod
+    def cells(self) -> np.ndarray:
+        """Rows by two: the actual and the predicted index of each row's cell."""
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """The number of cells along a side."""
+
+    @abstractmethod
+    def cell_name(self, cell: MatrixCell) -> str: ...
+
+    @abstractmethod
+    def answered(self, positions: np.ndarray) -> pd.DataFrame:
+        """Some rows as they are downloaded: number, identifier, actual and predicted value, and cells."""
 
     @property
     def name(self) -> str:
         """A forest's voting rule, or "tree"."""
-        return self.selected.predictor.voting or ModelKind.TREE
-
-    @cached_property
-    def classes(self) -> list:
-        """The model's classes, and then any that only the rows have."""
-        return list(dict.fromkeys([*self.selected.classes, *self.rows.y.unique().tolist()]))
+        return (self.selected and self.selected.predictor.voting) or ModelKind.TREE
 
     @property
-    def shares(self) -> pd.DataFrame:
-        """Rows by the model's classes."""
-        return self._memo("shares", lambda: pd.DataFrame(self.selected.outputs(self.rows), columns=self.target.labels))
+    def subject(self) -> str:
+        """The title in Markdown, with the part that is on show."""
+        return f"{self.title}, where {text.markdown(self.part.condition)}" if self.part else self.title
 
     @property
-    def answers(self) -> Answers:
-        def compute() -> Answers:
-            indices = self.target.answer(self.shares.to_numpy())
-            return Answers(self.rows.y, self.target.labels[indices], self.classes)
+    def positions(self) -> np.ndarray:
+        return self.part.positions if self.part else np.arange(len(self.cells))
 
-        return self.selected.memo(("answers", self.rows.name), compute)
+    def narrowed(self, part: Part) -> Self:
+        return replace(self, part=part)
+
+    def cell_of(self, row: int) -> MatrixCell:
+        return int(self.cells[row, 0]), int(self.cells[row, 1])
+
+    def rows_in(self, cell: MatrixCell | None) -> np.ndarray:
+        """The positions of the rows on show, or of those in one cell, the worst miss first."""
+        rows = self.positions
+        if cell:
+            rows = rows[(self.cells[rows] == cell).all(axis=1)]
+        return rows[np.argsort(-self.outcomes.misses[rows], kind="stable")]
 
     def answering(self, position: int) -> SelectedModel:
         """The model with just the trees that answered one of the rows."""
-        selected, table = self.selected, self.selected.table
-        if self.rows.name is not Role.OUT_OF_BAG or table is None:
-            return selected
-        return selected.of_trees(rows_batch(selected, table, self.rows).trees_at(position))
+        assert self.selected and self.rows and self.table
+        if self.rows.name is not Role.OUT_OF_BAG:
+            return self.selected
+        return self.selected.of_trees(rows_batch(self.selected, self.table, self.rows).trees_at(position))
 
-    def deciding_index(self, predicted: int) -> int:
-        """The class whose share accounts for an answer: that of interest, if it has a cut-off or only one rival."""
-        return self.selected.model.positive if self.target.cutoff is not None or len(self.target) == 2 else predicted
+    def breakdown(self, column: str) -> Breakdown:
+        assert self.rows and self.table
+        outcomes, rows, table = self.outcomes, self.rows, self.table
+        return self.memo(
+            (outcomes, column), lambda: breakdown(outcomes, table.frame[column].loc[rows.y.index], table.settings)
+        )
 
-    def under(self, index: int | None, cutoff: float | None) -> "ScoredRows":
-        """The same, with a cut-off for the class at `index`."""
-        predictor = self.selected.predictor.with_target(self.target.with_interest(index, cutoff))
-        return replace(self, selected=replace(self.selected, predictor=predictor))
+    def weak_spots(self) -> WeakSpots:
+        assert self.rows and self.table
+        outcomes, rows, table, selected = self.outcomes, self.rows, self.table, self.selected
+        groups = subjects_of(selected.model, table, rows) if selected else None
+        if selected and (data := selected.data) and table is data.table and data.dataset.groups is not None:
+            groups = data.dataset.groups.loc[rows.y.index]
+        return self.memo((outcomes, "weak spots"), lambda: weak_spots(outcomes, rows.X, table.settings, groups))
 
-    def curves(self, index: int) -> Curves:
-        return self._memo(("curves", index), lambda: curves(*self._one_class(index)))
-
-    def calibration(self, index: int) -> Calibration:
-        return self._memo(("calibration", index), lambda: calibration(*self._one_class(index)))
-
-    def _one_class(self, index: int) -> tuple[np.ndarray, np.ndarray]:
-        """Which rows are of a class, and their shares for it: none, if the model never saw it."""
-        shares = self.shares.to_numpy()
-        return self.answers.actual == index, shares[:, index] if index < shares.shape[1] else np.zeros(len(shares))
-
-    def _memo(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Remember a result that does not depend on the cut-off, so that moving the cut-off runs no tree again."""
-        return self.under(None, None).selected.memo((self.rows.name, key), compute)
+    def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if self.selected:
+            return self.selected.memo((self.rows, key), compute)
+        return self.workspace.memo(Scope.NONE, (self.rows, key), compute)
 
 
-@dataclass(frozen=True)
-class MatrixSource:
-    """A matrix, and what is known of it. Bare counts have no `answers` or `rows`, and only a model has a `scored`."""
+@dataclass(frozen=True, kw_only=True)
+class MatrixSource(Source):
+    """`matrix` counts the rows on show. `positive` is the index of the class of interest."""
 
-    title: str
+    kind = "classes"
+
     matrix: ConfusionMatrix
+    positive: int
     answers: Answers | None = None
-    rows: Rows | None = None
     scored: ScoredRows | None = None
-    notes: Sequence[str] = ()
 
     @property
     def classes(self) -> pd.Index:
@@ -111,20 +156,102 @@ class MatrixSource:
     def index_of(self, label: Hashable) -> int:
         return self.classes.tolist().index(label)
 
+    @property
+    def outcomes(self) -> Outcomes:
+        answers, scored, positive = self.answers, self.scored, self.positive
+        assert answers
 
-def model_source(selected: SelectedModel, rows: Rows) -> MatrixSource:
-    scored = ScoredRows(selected.under_policy(rows), rows)
-    answers = scored.answers
+        def compute() -> Outcomes:
+            losses = scored.target.losses(scored.outputs, answers.actual) if scored and self.selected else None
+            return Outcomes.of_answers(
+                answers.actual, answers.predicted, positive, self.classes.tolist()[positive], losses
+            )
+
+        return self.memo((answers, positive), compute)
+
+    @property
+    def cells(self) -> np.ndarray:
+        assert self.answers
+        return np.column_stack([self.answers.actual, self.answers.predicted])
+
+    @property
+    def size(self) -> int:
+        return len(self.classes)
+
+    def narrowed(self, part: Part) -> Self:
+        assert self.answers
+        return replace(self, part=part, matrix=self.answers.matrix_of(part.positions))
+
+    def cell_name(self, cell: MatrixCell) -> str:
+        return " predicted as ".join(text.shortened(self.classes[index], LONGEST_CLASS) for index in cell)
+
+    def answered(self, positions: np.ndarray) -> pd.DataFrame:
+        assert self.rows and self.answers
+        actual, predicted = (self.classes[indices] for indices in self.cells[positions].T)
+        shares = self.scored.shares.iloc[positions] if self.scored else None
+        if self.scored and shares is not None and not self.selected:
+            shares = shares.iloc[:, [self.positive]]  # a file has no others
+        return answered_rows(self.rows.keys().iloc[positions], self.rows.X.iloc[positions], actual, predicted, shares)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ErrorSource(Source):
+    kind = "number"
+
+    residuals: Residuals  # of all the rows
+    quantity: Quantity
+
+    @property
+    def shown(self) -> Residuals:
+        return self.residuals.take(self.part.positions) if self.part else self.residuals
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return self.memo(self.residuals, lambda: Outcomes.of_residuals(self.residuals, self.quantity))
+
+    @property
+    def cells(self) -> np.ndarray:
+        return self.residuals.cells
+
+    @property
+    def size(self) -> int:
+        return len(self.residuals.edges) - 1
+
+    def cell_name(self, cell: MatrixCell) -> str:
+        actual, estimate = (self.quantity.text(self.residuals.centres[index]) for index in cell)
+        return f"About {actual}, estimated near {estimate}"
+
+    def answered(self, positions: np.ndarray) -> pd.DataFrame:
+        assert self.rows
+        found, keys = self.residuals.take(positions), self.rows.keys().iloc[positions]
+        return answered_rows(keys, self.rows.X.iloc[positions], found.actual, found.estimate)
+
+
+def model_source(selected: SelectedModel, rows: Rows, notes: Sequence[str] | None = None) -> Source:
+    """Without `notes`, the rows are among the model's own. With them, they are another model's."""
+    selected = selected.under_policy(rows)
     title = selected.title
     if selected.kind == ModelKind.TREE and selected.workspace.edits.value:
         title = "The tree without your edits" if rows.name is Role.CROSS_VALIDATED else "Your edited tree"
-    if selected.model.is_forest:
-        title += f", {scored.name} voting"
-    notes = []
+    if voting := selected.predictor.voting:
+        title += f", {voting} voting"
+    shared: dict = {"workspace": selected.workspace, "title": title, "words": selected.words, "rows": rows}
+    shared |= {"selected": selected, "notes": _caveats(selected, rows) if notes is None else notes}
+    shared["table"] = table_of(selected, origin_of(selected, rows))
+    if selected.target.kind == "number":
+        score = score_on(selected, rows)
+        assert isinstance(score, NumberScore)
+        return ErrorSource(**shared, residuals=score.residuals, quantity=score.quantity)
+    scored = ModelScores.of(selected, rows)
+    answers = scored.answers
+    return MatrixSource(**shared, matrix=answers.matrix, positive=scored.positive, answers=answers, scored=scored)
+
+
+def _caveats(selected: SelectedModel, rows: Rows) -> list[str]:
     if rows.name in CAVEATS:
-        notes.append(CAVEATS[rows.name])
-    elif selected.chose_cutoff_on(rows.name):
-        notes.append(CUTOFF_FLATTERY)
-    elif selected.training is None and not is_its_training_table(selected.workspace):  # which every page says
-        notes.append("If the model learned from any of these rows, they flatter it.")
-    return MatrixSource(title, answers.matrix, answers, rows, scored, notes)
+        return [CAVEATS[rows.name]]
+    if selected.chose_cutoff_on(rows.name):
+        return [CUTOFF_FLATTERY]
+    if selected.training is None and not is_its_training_table(selected.workspace):  # which every page says
+        return [learned_caution("A model file", None)]
+    return []

@@ -1,14 +1,10 @@
 """The controls above the matrix, and the one or two matrices that they ask for."""
 
-from typing import cast
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.evaluation import fair_role
-from engine.metrics import Normalisation
 from engine.preparation import Role, Rows
-from engine.voting import VOTING_RULES
 from engine.wording import Note, counted
 
 from .. import text
@@ -19,31 +15,37 @@ from ..state import Choice, ModelKind, Workspace
 from ..state.page_choices import MatrixOf
 from .chart import NORMALISATIONS
 from .labels_file import file_source
-from .source import MatrixSource, model_source
+from .rivals import NOTHING, rival_model, rival_source, rival_titles
+from .source import Source, model_source
 from .typed_counts import typed_source
 
 TITLES: dict[ModelKind | MatrixOf, str] = {MatrixOf.COUNTS: "Worked example", MatrixOf.LABELS: "Labels file"}
 TITLES |= KINDS.items()
-NOTHING = "nothing"
-RIVALS = {NOTHING: "No comparison", ModelKind.TREE: "vs the single tree"}
-RIVALS |= {rule: f"vs {rule} voting" for rule in VOTING_RULES}
+NUMBER_TITLES = TITLES | {MatrixOf.LABELS: "File of estimates"}
 
 
-def toolbar(workspace: Workspace, bar: DeltaGenerator) -> tuple[list[MatrixSource], Normalisation]:
+def toolbar(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
     """Return no source until a file that is needed is given, and two when models are compared."""
-    kind, by = _source_kind(workspace), workspace.matrix.cells.among(NORMALISATIONS)
+    kind, has_classes = _source_kind(workspace), workspace.target_kind == "classes"
     kinds = [*workspace.model_kinds, MatrixOf.COUNTS, MatrixOf.LABELS]
-    options: dict = {"required": True, "label_visibility": "collapsed"}
-    bar.segmented_control("Matrix of", kinds, format_func=TITLES.__getitem__, **options, **kind.bind())
-    with bar:
-        _menu("Cells show", NORMALISATIONS, by, 140)
-    if kind.value == MatrixOf.COUNTS:
-        sources = [typed_source(workspace)]
-    elif kind.value == MatrixOf.LABELS:
+    if not has_classes and kind.value != MatrixOf.COUNTS:
+        kinds.remove(MatrixOf.COUNTS)
+    title = (TITLES if has_classes else NUMBER_TITLES).__getitem__
+    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": title}
+    bar.segmented_control("Matrix of" if has_classes else "Errors of", kinds, **options, **kind.bind(title))
+    if kind.value == MatrixOf.LABELS:
         sources = list(filter(None, [file_source(workspace, bar)]))
-    else:
-        sources = _model_sources(workspace, bar)
-    return sources, cast(Normalisation, by.value)
+        if sources and sources[0].kind == "classes":
+            _cells_menu(workspace, bar)
+        return sources
+    if has_classes or kind.value == MatrixOf.COUNTS:
+        _cells_menu(workspace, bar)
+    return [typed_source(workspace)] if kind.value == MatrixOf.COUNTS else _model_sources(workspace, bar)
+
+
+def _cells_menu(workspace: Workspace, bar: DeltaGenerator) -> None:
+    with bar:
+        _menu("Cells show", NORMALISATIONS, workspace.matrix.cells.among(NORMALISATIONS), 140)
 
 
 def _source_kind(workspace: Workspace) -> Choice[ModelKind | MatrixOf]:
@@ -60,28 +62,19 @@ def _source_kind(workspace: Workspace) -> Choice[ModelKind | MatrixOf]:
     return Choice(source.name, lambda: model.value if source.value == MatrixOf.MODEL else source.value, choose)
 
 
-def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSource]:
-    """Without the training rows no other model can be grown, so a forest's only rivals are its other rules."""
+def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
     kind, has_training = workspace.model_kind.value, workspace.training_rows is not None
-    own: str = ModelKind.TREE
     rival = NOTHING
     with bar:
         if is_forest(workspace, kind):
-            own = rule_menu(workspace.controls_of(kind))
-        if has_training or own != ModelKind.TREE:
-            names = {
-                name: title
-                for name, title in RIVALS.items()
-                if name != own and (has_training or name != ModelKind.TREE)
-            }
+            rule_menu(workspace.controls_of(kind))
+        if len(names := rival_titles(workspace)) > 1:
             rival = _menu("Compare with", names, workspace.matrix.versus.among(names), 195)
     models = [selected_model(workspace)]
-    if rival == ModelKind.TREE:
-        models.append(selected_model(workspace, ModelKind.TREE))
-    elif rival != NOTHING:
-        forest = selected_model(workspace, ModelKind.FOREST) if own == ModelKind.TREE else models[0]
-        models.append(forest.under_rule(rival))
-    rows = _own_rows(models, bar) if has_training else _labelled_rows(models[0], bar)
+    if rival != NOTHING:
+        models.append(rival_model(models[0], rival))
+    own = [each for each in models if each.data]
+    rows = _own_rows(own, bar) if has_training else _labelled_rows(models[0], bar)
     if rows is None:
         return []
     if not has_training:
@@ -89,7 +82,9 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[MatrixSour
         model, file = (text.markdown(text.shortened(name, LONGEST_NAME)) for name in names_shown)
         set_context_line(f"Opened model: **{model}** · Measured on **{counted(len(rows.y), 'row')}** of {file}")
     with bar, st.spinner("Scoring the rows", show_time=True):
-        return [model_source(selected, rows) for selected in models]
+        first = model_source(models[0], rows)
+    with st.spinner("Scoring the rows", show_time=True):
+        return [first, *(rival_source(first, rival) for rival in models[1:])]
 
 
 def _own_rows(models: list[SelectedModel], bar: DeltaGenerator) -> Rows:
@@ -114,7 +109,7 @@ def _own_rows(models: list[SelectedModel], bar: DeltaGenerator) -> Rows:
 
 def _labelled_rows(selected: SelectedModel, bar: DeltaGenerator) -> Rows | None:
     if not selected.files:
-        st.markdown("A model file holds no rows. Give it some, to see its mistakes and to set its cut-off.")
+        st.markdown("A model file holds no rows. Give it some, to see where it goes wrong.")
     with bar.popover("Labelled file") if selected.files else st.container():
         notes = labelled_file_picker(selected.workspace)
         for note in notes:

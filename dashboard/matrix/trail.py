@@ -1,6 +1,6 @@
-"""The trail from a mistake to its cause: a cell's rows, a row's ballots, a tree's path, a node's gain table."""
+"""The trail from a mistake to its cause: a group, a cell's rows, a row's trees, a tree's path, a node's gain table."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any
@@ -8,33 +8,31 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from engine.metrics import Normalisation
 from engine.models import row_ballots
 from engine.preparation import Role
-from engine.rendering import fine_share
-from engine.wording import per_cent, quoted
 
 from .. import text
 from ..components.back_button import follow_back_button
-from ..figures.heatmap import Highlights, MatrixCell
 from ..panels.ballots import ballot_panel
 from ..panels.reasons import reasons_line
 from ..selected_row import origin_of, select_row
 from ..state import Choice, Workspace
 from ..state.page_choices import Trail
 from .cell_rows import cell_rows, row_name
-from .chart import headline, matrix_chart
+from .groups import part_of
+from .layouts import LAYOUTS
 from .row_path import row_path
-from .source import MatrixSource, ScoredRows
+from .source import Source
 
-LONGEST_CRUMB = 16
+LONGEST_CRUMB = 44
+CROSS_VALIDATED = "That came from a model grown without this row. The one below learned from it, and may differ."
 
 
-def trail_choice(workspace: Workspace, sources: Sequence[MatrixSource]) -> Choice[Trail]:
+def trail_choice(workspace: Workspace, sources: Sequence[Source]) -> Choice[Trail]:
     """The trail, which closes when other models, rows or labels are put on screen, and which Back goes up."""
     kept, view = workspace.matrix.trail, _view(workspace, sources)
     opened_in, trail = kept.value
-    trail = _valid_part(trail, sources) if opened_in == view else Trail()
+    trail = _still_valid(trail, sources) if opened_in == view else Trail()
 
     def keep(new: Trail) -> None:
         kept.set((view, new))
@@ -48,27 +46,27 @@ def trail_choice(workspace: Workspace, sources: Sequence[MatrixSource]) -> Choic
     return Choice("trail", lambda: kept.value[1], keep)
 
 
-def cell_opener(trail: Choice[Trail], side: int = 0) -> Callable[[MatrixCell], None]:
-    return lambda cell: trail.set(Trail(side, cell))
-
-
-def show_trail(workspace: Workspace, source: MatrixSource, trail: Choice[Trail], by: Normalisation) -> None:
+def show_trail(source: Source, trail: Choice[Trail]) -> None:
     """The last two steps side by side, under a way back to each step."""
-    now, scored = trail.value, source.scored
+    now, selected, layout = trail.value, source.selected, LAYOUTS[source.kind]
+    if now.part and (part := part_of(source, now.part)):
+        source = source.narrowed(part)
     _breadcrumbs(source, trail)
-    if now.row is None or scored is None:
+    assert source.rows
+    if now.row is None or selected is None:
         left, right = st.columns([9, 10], gap="medium")
         with left:
-            headline(source)
-            matrix_chart(source, by, Highlights(cell=now.cell), cell_opener(trail, now.side), shorter_by=45)
+            layout.view(source, trail, None)
         with right:
             cell_rows(source, trail, most_in_view=11)
         return
     if now.ballot is None and now.node is None:
         with st.container(gap=None):
-            _answer(scored, now.row)
-            _reasons(workspace, scored, now.row)
-    row, model = scored.rows.X.iloc[[now.row]], scored.selected.model
+            st.markdown(layout.row_answer(source, now.row))
+            if source.rows.name is Role.CROSS_VALIDATED:
+                st.caption(CROSS_VALIDATED)
+            _reasons(source, now.row)
+    row, model = source.rows.X.iloc[[now.row]], selected.model
     ballot = trail.shown_as(lambda step: step.ballot, lambda new: replace(trail.value, ballot=new)).keyed("ballot")
     node = trail.shown_as(lambda step: step.node, lambda new: replace(trail.value, node=new)).keyed("node")
     left, right = st.columns(2, gap="medium")
@@ -76,35 +74,32 @@ def show_trail(workspace: Workspace, source: MatrixSource, trail: Choice[Trail],
         with left:
             cell_rows(source, trail, most_in_view=8)
         with right:
-            ballot_panel(
-                row_ballots(scored.selected.predictor, row, scored.answering(now.row).trees),
-                scored.name,
-                "trail-ballots",
-                ballot,
-            )
+            ballots = row_ballots(selected.predictor, row, source.answering(now.row).trees)
+            ballot_panel(ballots, source.name, "trail-ballots", ballot)
         return
     tree = model.member(now.ballot or 0) if model.is_forest else model
-    row_path(workspace, tree, row, node, left, right)
+    row_path(source.workspace, tree, row, node, left, right)
 
 
-def _view(workspace: Workspace, sources: Sequence[MatrixSource]) -> Hashable:
+def _view(workspace: Workspace, sources: Sequence[Source]) -> Hashable:
     choices, first = workspace.matrix, sources[0]
-    if first.scored:
-        return first.scored.selected.kind, first.scored.rows.name, *(rival.title for rival in sources[1:])
+    if first.selected and first.rows:
+        return first.selected.kind, first.rows.name, *(rival.title for rival in sources[1:])
     return first.title, hash(choices.labels_file.value), tuple(choices.label_columns.value.items())
 
 
-def _valid_part(trail: Trail, sources: Sequence[MatrixSource]) -> Trail:
-    """The part of a trail that is still valid. It follows its row if a rule or cut-off moves that to another cell."""
+def _still_valid(trail: Trail, sources: Sequence[Source]) -> Trail:
+    """As much of a trail as is still valid. It follows its row if a rule or cut-off moves that to another cell."""
     source = sources[trail.side] if trail.side in range(len(sources)) else None
-    if not (source and source.answers and trail.cell and set(trail.cell) <= set(range(len(source.classes)))):
+    if not (source and source.rows) or (trail.part and not part_of(source, trail.part)):
         return Trail()
-    answers, scored = source.answers, source.scored
-    if scored is None or trail.row is None or trail.row not in range(len(answers.actual)):
-        return Trail(trail.side, trail.cell)
-    trail = replace(trail, cell=(int(answers.actual[trail.row]), int(answers.predicted[trail.row])))
-    trees = scored.selected.model.trees
-    if not scored.selected.model.is_forest:
+    if source.selected is None or trail.row is None or trail.row not in range(len(source.rows.y)):
+        trail = trail.at(trail.cell if set(trail.cell or ()) <= set(range(source.size)) else None)
+        return trail if trail.is_open else Trail()
+    if trail.cell:
+        trail = replace(trail, cell=source.cell_of(trail.row))
+    trees = source.selected.model.trees
+    if not source.selected.model.is_forest:
         trail = replace(trail, ballot=None)
     elif trail.ballot not in range(len(trees)):
         return replace(trail, ballot=None, node=None)
@@ -112,12 +107,15 @@ def _valid_part(trail: Trail, sources: Sequence[MatrixSource]) -> Trail:
 
 
 def _steps(trail: Trail) -> list[Trail]:
-    """Each step from the matrix to here."""
-    parts: tuple = trail.cell, trail.row, trail.ballot, trail.node
-    return [Trail(), *(Trail(trail.side, *parts[: n + 1]) for n, part in enumerate(parts) if part is not None)]
+    """Each step from the page's start to here."""
+    steps, step = [Trail()], Trail(trail.side)
+    for name in ("part", "cell", "row", "ballot", "node"):
+        if (value := getattr(trail, name)) is not None:
+            steps.append(step := replace(step, **{name: value}))
+    return steps
 
 
-def _breadcrumbs(source: MatrixSource, trail: Choice[Trail]) -> None:
+def _breadcrumbs(source: Source, trail: Choice[Trail]) -> None:
     *earlier, last = _steps(trail.value)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="breadcrumbs"):
         for depth, step in enumerate(earlier):
@@ -127,7 +125,7 @@ def _breadcrumbs(source: MatrixSource, trail: Choice[Trail]) -> None:
         st.markdown(f"**{_crumb(source, last)}**", width="content")
 
 
-def _crumb(source: MatrixSource, step: Trail) -> str:
+def _crumb(source: Source, step: Trail) -> str:
     if step.node is not None:
         return f"Node {step.node}"
     if step.ballot is not None:
@@ -136,34 +134,21 @@ def _crumb(source: MatrixSource, step: Trail) -> str:
         assert source.rows
         return text.markdown(row_name(source.rows, step.row))
     if step.cell:
-        actual, predicted = (text.markdown(text.shortened(source.classes[i], LONGEST_CRUMB)) for i in step.cell)
-        return f"{actual} predicted as {predicted}"
+        return text.markdown(source.cell_name(step.cell))
+    if step.part and source.part:
+        return text.markdown(text.shortened(source.part.condition, LONGEST_CRUMB))
     return source.title
 
 
-def _answer(scored: ScoredRows, row: int) -> None:
-    """The row's answer, and the share that decided it."""
-    predicted = int(scored.answers.predicted[row])
-    cutoff, index = scored.target.cutoff, scored.deciding_index(predicted)
-    share = f"{quoted(scored.classes[index])} has a share of {fine_share(scored.shares.iat[row, index])}"
-    if cutoff is not None:
-        why = f"which {'reaches' if predicted == index else 'is below'} the cut-off of {per_cent(cutoff)}"
-    else:
-        why = "the greatest" if index == predicted else "which is no more than half"
-    st.markdown(f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scored.classes[predicted])}**.")
-    if scored.rows.name is Role.CROSS_VALIDATED:
-        st.caption("That came from a model grown without this row. The one below learned from it, and may differ.")
-
-
-def _reasons(workspace: Workspace, scored: ScoredRows, position: int) -> None:
-    selected, rows = scored.selected, scored.rows
-    row = rows.X.iloc[[position]]
+def _reasons(source: Source, position: int) -> None:
+    selected, rows = source.selected, source.rows
+    assert selected and rows
 
     def open_row() -> None:
-        select_row(workspace, int(rows.numbers[position]), origin_of(selected, rows))
-        if selected.model.is_forest:
-            selected.choices.voting.set(
-                scored.name
-            )  # the second model of a comparison has another rule than the chosen one
+        select_row(source.workspace, int(rows.numbers[position]), origin_of(selected, rows))
+        if selected.model.is_forest:  # the second model of a comparison has another rule than the chosen one
+            selected.choices.voting.set(source.name)
 
-    reasons_line(scored.answering(position), row, open_row)
+    # Explain numbers rows in the model's own table, so it cannot open those of another model's.
+    if rows.name is not Role.LABELLED or rows is selected.rows:
+        reasons_line(source.answering(position), rows.X.iloc[[position]], open_row)

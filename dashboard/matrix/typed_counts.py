@@ -3,6 +3,7 @@
 import streamlit as st
 
 from engine.metrics import ConfusionMatrix, Typo, retyped
+from engine.rendering import WORDS
 
 from .. import text
 from ..components.counts_grid import MOST_CLASSES, Entries, counts_grid
@@ -20,7 +21,8 @@ def typed_source(workspace: Workspace) -> MatrixSource:
     source = "three dog breeds, after Banso D. Wisdom (2019)" if is_example else "your own counts"
     set_context_line(f"Worked example: **{source}** · No model")
     title = "Three dog breeds" if is_example else "Your counts"
-    return MatrixSource(title, ConfusionMatrix.from_counts(typed.counts, typed.classes))
+    matrix, positive = ConfusionMatrix.from_counts(typed.counts, typed.classes), int(len(typed.classes) == 2)
+    return MatrixSource(workspace=workspace, title=title, words=WORDS["classes"], matrix=matrix, positive=positive)
 
 
 def counts_editor(workspace: Workspace) -> None:

@@ -7,13 +7,13 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from engine.metrics import ConfusionMatrix, Cost, RowCount
+from engine.metrics import Capacity, ConfusionMatrix, Cost, Costs, RowCount
 from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS
 from engine.scoring import RankBy
 
 from .data import Data, Upload
 from .fields import Choices, Field, Scope
-from .settings import one_of
+from .settings import Share, one_of
 
 # The scene that was last shown, and the conditions that lead to its current node.
 NodePath = tuple[str, tuple]
@@ -132,6 +132,10 @@ class MatrixTab(StrEnum):
     CONFUSIONS = "Worst confusions"
     CUTOFF = "Cut-off"
     CURVES = "Curves"
+    GROUPS = "By group"
+    WEAK_SPOTS = "Weak spots"
+    MISSES = "Worst misses"
+    RANGES = "Ranges"
 
 
 class CutoffMethod(StrEnum):
@@ -151,11 +155,20 @@ class TypedCounts:
         ConfusionMatrix.from_counts(self.counts, self.classes)  # so that a project file cannot hold other counts
 
 
+class PartKind(StrEnum):
+    GROUP = "group"
+    SPOT = "spot"
+
+
+PartOf = tuple[PartKind, int]  # a group by its index, or a weak spot by its leaf
+
+
 @dataclass(frozen=True)
 class Trail:
     """How far the visitor has gone from a matrix towards the cause of an answer.
 
     `side` is 1 for the second model of a comparison, `row` a position among the rows, and `ballot` a tree of a forest.
+    A `part` narrows the rows, and comes before the cell.
     """
 
     side: int = 0
@@ -163,6 +176,15 @@ class Trail:
     row: int | None = None
     ballot: int | None = None
     node: int | None = None
+    part: PartOf | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.part or self.cell or self.row is not None)
+
+    def at(self, cell: tuple[int, int] | None) -> "Trail":
+        """The trail as far as another cell of the same rows."""
+        return Trail(self.side, cell, part=self.part)
 
 
 # From Banso D. Wisdom, "Understanding the Confusion Matrix (II)", 2019.
@@ -177,6 +199,7 @@ class MatrixChoices(Choices):
     tab: Field[MatrixTab] = Field(None, Scope.NONE, "matrix.tab", link="tab")
     # The class that One class and Curves show.
     class_index: Field[int] = Field(-1, Scope.DATA, "matrix.class_index", link="shown_class")
+    by: Field[str] = Field("", Scope.NONE, "matrix.by", link="by")  # the column that groups the rows
     # The view in which the trail was opened, and the trail.
     trail: Field[tuple[Hashable, Trail]] = Field((None, Trail()), Scope.MODEL)
 
@@ -192,6 +215,7 @@ class MatrixChoices(Choices):
     typed_resets: Field[int] = Field(0, Scope.NONE)
     labels_file: Field[Upload | None] = Field(None, Scope.NONE, "matrix.labels_file", is_work=True)
     label_columns: Field[dict[str, str]] = Field({}, Scope.NONE, "matrix.label_columns", is_work=True)
+    labels_cutoff: Field[Share | Capacity | Costs | None] = Field(None, Scope.NONE, "matrix.labels_cutoff")
 
 
 class ExplainTab(StrEnum):

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from dashboard.matrix.cell_rows import answered
 from dashboard.matrix.source import model_source
 from dashboard.selected_model import SelectedModel, selected_model
 from dashboard.state import ForestSettings, ModelKind, Upload
@@ -161,7 +160,7 @@ def test_an_upload_opens_on_the_smoothed_forest_and_its_cells_download_whole(app
         SelectedModel(app.workspace, "forest", Predictor.of(app.workspace.forest), app.workspace.data, "churn.csv"),
         app.workspace.dataset.test,
     )
-    rows = answered(source, source.answers.rows_in(1, 0))
+    rows = source.answered(source.rows_in((1, 0)))
     original = table.iloc[rows["row"] - 1]
     assert rows["customer_id"].tolist() == original["customer_id"].tolist() != []
     assert (set(rows["actual"]), set(rows["prediction"])) == ({"Yes"}, {"No"})
@@ -220,7 +219,7 @@ def test_a_labels_file_gives_evenly_spaced_cells_and_a_bad_one_loses_nothing(app
     at.file_uploader[0].upload("labels.csv", b"predicted,actual\n1,1\n3,20\n20,20\n3,\n").run()
     layout = heatmap(at)[1]
     assert (layout["xaxis"]["tickvals"], layout["xaxis"]["ticktext"]) == ([0, 1, 2], ["1", "3", "20"])
-    assert "leaving out 1 without both labels" in at.caption[0].value
+    assert "leaving out 1 with a gap" in at.caption[0].value
     at.file_uploader[0].upload("other.csv", b"actual\na\nb\n").run()
     assert "needs two" in at.error[0].value
     assert counts(at) == [1, 0, 0, 0, 0, 0, 0, 1, 1]
