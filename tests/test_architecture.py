@@ -25,7 +25,7 @@ from tests.engine.generated import learnable, predictor_of, tables, tree_options
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
 # Each imports only from those before it. The page lists the rest, in order.
-BASICS = ["errors", "arrays", "wording", "checks", "threads", "display", "criteria", "voting"]
+BASICS = ["errors", "arrays", "wording", "checks", "threads", "display", "criteria", "voting", "dialects"]
 LAYERS = BASICS + re.findall(r"^\| `(\w+)` \|", PAGE.split("## Four rules")[0], re.MULTILINE)
 KERNEL_USERS = (
     "engine/kernels",

@@ -3,11 +3,12 @@
 from ..kernels.layout import Codes
 from .codes import encode
 from .column import CategoryColumn, Column, NumberColumn
-from .dates import DateColumn
+from .dates import DateColumn, DatePart
 from .float32 import with_decimals
 from .frames import learn_frame
 from .profiles import Profiles, Tallies, learn_profiles
 from .schema import MANY_COLUMNS, Schema, as_frame
+from .spellings import spellings
 
 __all__ = [
     "MANY_COLUMNS",
@@ -15,6 +16,7 @@ __all__ = [
     "Codes",
     "Column",
     "DateColumn",
+    "DatePart",
     "NumberColumn",
     "Profiles",
     "Schema",
@@ -23,5 +25,6 @@ __all__ = [
     "encode",
     "learn_frame",
     "learn_profiles",
+    "spellings",
     "with_decimals",
 ]

@@ -2,7 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -105,7 +105,7 @@ class Column(ABC):
         """Return the cells of each of `parts`, from this column's own."""
         return []
 
-    # Cells and thresholds, as people and databases know them
+    # Cells and thresholds, as people know them
 
     def values(self, cells: Array) -> Array:
         """Return what some numeric cells stand for. It is the reverse of `read`."""
@@ -147,24 +147,6 @@ class Column(ABC):
         texts = ", ".join(map(category_text, values))
         return f"{self.name} = {texts}" if len(values) == 1 else f"{self.name} in {{{texts}}}"
 
-    def sql(self, identifier: Callable[[str], str], literal: Callable[[Any], str]) -> str:
-        """Return an SQL expression for the cell, which is NULL where it is missing."""
-        expression = self._sql_cell(identifier(self.name), literal)
-        for marker in self.missing_numbers:
-            expression = f"NULLIF({expression}, {literal(marker)})"
-        return expression
-
-    def _sql_cell(self, name: str, literal: Callable[[Any], str]) -> str:
-        return name
-
-    def sql_side(self, threshold: float, above: bool) -> tuple[str, Any]:
-        """Return the operator and the value that test `sql` for one side of a threshold."""
-        return ">" if above else "<=", threshold
-
-    def sql_values(self, category: Any) -> tuple[Any, ...]:
-        """Return what `sql` may give for a category or, besides NULL, for None."""
-        return () if category is None else (category,)
-
 
 @dataclass(frozen=True)
 class NumberColumn(Column):
@@ -193,15 +175,6 @@ class NumberColumn(Column):
 
     def cell_text(self, value: Any) -> str:
         return cell_text(value) if pd.isna(value) or isinstance(value, str) else with_unit(value, self.unit)
-
-    def _sql_cell(self, name: str, literal: Callable[[Any], str]) -> str:
-        # A database keeps a column in which the file wrote NA as text, in part or in whole.
-        words = dict(self.reading.missing_words).get(self.name)
-        return _unless_among(name, ("", *words), literal, f"CAST({name} AS DOUBLE PRECISION)") if words else name
-
-
-def _unless_among(name: str, words: tuple[str, ...], literal: Callable[[Any], str], value: str) -> str:
-    return f"CASE WHEN CAST({name} AS VARCHAR) IN ({', '.join(map(literal, words))}) THEN NULL ELSE {value} END"
 
 
 def without_markers(numbers: Array, markers: tuple[float, ...]) -> Array:
@@ -233,31 +206,6 @@ class CategoryColumn(Column):
         if not all(isinstance(each, str) for each in self.categories[:1]):
             return self
         return replace(self, missing_words=tuple(word for word in reading.missing if word not in self.categories))
-
-    # A database may hold true and false, or numbers, in a type that cannot be compared with a word such as "?".
-
-    @cached_property
-    def _spells_truths(self) -> bool:
-        folded = {each.lower() if isinstance(each, str) else each for each in self.categories}
-        return len(folded) == len(self.categories) and folded <= set(_TRUTHS)
-
-    @cached_property
-    def _spells_numbers(self) -> bool:
-        return all(parse_number(str(each)) is not None for each in self.categories)
-
-    def _sql_cell(self, name: str, literal: Callable[[Any], str]) -> str:
-        if self._spells_truths:
-            return f"LOWER(CAST({name} AS VARCHAR))"
-        is_typed = self.missing_words and self._spells_numbers
-        return _unless_among(name, self.missing_words, literal, name) if is_typed else name
-
-    def sql_values(self, category: Any) -> tuple[Any, ...]:
-        if self._spells_truths:
-            spellings = self.missing_words if category is None else (category, str(int(_TRUTHS[category.lower()])))
-            return tuple(map(str.lower, spellings))
-        if category is None:
-            return () if self._spells_numbers else self.missing_words
-        return (category,)
 
     def _codes(self, cells: list[Any]) -> Array:
         """Return the cells' codes, and after them the code of a missing value."""

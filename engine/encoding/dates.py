@@ -26,7 +26,6 @@ _FIRST, _LAST = np.datetime64("0001-01-01", "s"), np.datetime64("9999-12-31", "s
 class _Part(NamedTuple):
     of: Callable[[Array], Array]  # from dates to whole numbers: a category's code, or the number itself
     categories: tuple[str, ...]
-    sql_format: str
 
 
 def _days(dates: Array) -> Array:
@@ -34,10 +33,10 @@ def _days(dates: Array) -> Array:
 
 
 PARTS = {
-    "month": _Part(lambda dates: dates.astype("M8[M]").astype(np.int64) % 12, MONTHS, "%m"),
-    "weekday": _Part(lambda dates: (_days(dates).astype(np.int64) + 3) % 7, WEEKDAYS, "%w"),  # day 0 was a Thursday
-    "day": _Part(lambda dates: (_days(dates) - dates.astype("M8[M]")).astype(np.int64) + 1, (), "%d"),
-    "hour": _Part(lambda dates: dates.astype("M8[h]").astype(np.int64) % 24, (), "%H"),
+    "month": _Part(lambda dates: dates.astype("M8[M]").astype(np.int64) % 12, MONTHS),
+    "weekday": _Part(lambda dates: (_days(dates).astype(np.int64) + 3) % 7, WEEKDAYS),  # day 0 was a Thursday
+    "day": _Part(lambda dates: (_days(dates) - dates.astype("M8[M]")).astype(np.int64) + 1, ()),
+    "hour": _Part(lambda dates: dates.astype("M8[h]").astype(np.int64) % 24, ()),
 }
 
 
@@ -116,17 +115,9 @@ class DateColumn(Column):
     def span_text(self, low: float, high: float) -> str:
         return f"{self.threshold_text(low)} ≤ {self.name} < {self.threshold_text(high)}"
 
-    def sql(self, identifier: Callable[[str], str], literal: Callable[[Any], str]) -> str:
-        # SQLite holds dates as text, in which a time can be spelled in several ways.
-        column = identifier(self.name)
-        return column if self.unit == "D" else f"strftime('%Y-%m-%d %H:%M:%S', {column})"
-
-    def sql_side(self, threshold: float, above: bool) -> tuple[str, Any]:
-        return ">=" if above else "<", self.threshold_text(threshold)
-
 
 @dataclass(frozen=True, kw_only=True)
-class _DatePart(Column):
+class DatePart(Column):
     """One of a date's PARTS. It reads the date's own cells."""
 
     date: DateColumn
@@ -138,28 +129,24 @@ class _DatePart(Column):
     def with_missing(self, reading: ReadingSettings) -> Self:
         return self
 
-    def sql(self, identifier: Callable[[str], str], literal: Callable[[Any], str]) -> str:
-        return f"CAST(strftime('{PARTS[self.part].sql_format}', {identifier(self.date.name)}) AS INTEGER)"
+    def ordinal(self, category: str) -> int:
+        """Return a month's or a weekday's number, as databases count: January and Monday are 1, and Sunday is 0."""
+        number = self.categories.index(category) + 1
+        return number % 7 if self.part == "weekday" else number
 
 
 @dataclass(frozen=True, kw_only=True)
-class DateNumber(_DatePart):
+class DateNumber(DatePart):
     kind, numeric = "number", True
 
 
 @dataclass(frozen=True, kw_only=True)
-class DateCategory(_DatePart):
+class DateCategory(DatePart):
     kind, numeric = "category", False
 
     def among_text(self, values: tuple[Any, ...]) -> str:
         *others, last = ("missing" if value is None else value for value in values)
         return f"{self.name} is {', '.join(others)}{' or ' if others else ''}{last}"
-
-    def sql_values(self, category: Any) -> tuple[Any, ...]:
-        if category is None:
-            return ()
-        number = self.categories.index(category) + 1
-        return (number % 7 if self.part == "weekday" else number,)  # strftime's week starts on Sunday, at 0
 
 
 def holds_dates(values: pd.Series) -> bool:

@@ -12,6 +12,7 @@ from .reading import read_frame, read_table, with_kinds
 from .roles import FEWEST_ROWS_TO_LEAVE_OUT, UNSETTLED_DATES
 from .samples import SAMPLES, load_sample
 from .settings import DEFAULT_MISSING, ReadingSettings
+from .spellings import TYPESET
 from .table import Kind, Table, UnreadableRow, distinct_counts, kind_of, kinds_of
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "FORMATS_HELP",
     "PER_CENT",
     "SAMPLES",
+    "TYPESET",
     "UNSETTLED_DATES",
     "AbsentColumns",
     "Kind",
