@@ -18,6 +18,7 @@ class Dialect:
     error: str  # a condition that raises an error, unless its message is NULL
     malformed: str | None = None  # whether a cell is text that `number` would misread without an error
     exact: str = "{0}"  # text that equals no text but its own
+    double: str = "{0}"  # a literal that has an exponent
     quote: str = '"'
     nul: str = "' || chr(0) || '"  # within a literal
     escapes_backslash: bool = False
@@ -83,6 +84,7 @@ POSTGRESQL = Dialect(
     timestamp="{0}::timestamp",
     date_parts=_EXTRACTED,
     error="{0}::integer = 0",
+    double="{0}::float8",
 )
 MYSQL = Dialect(
     "mysql",

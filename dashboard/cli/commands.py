@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 import click
 
 from engine.criteria import CATEGORICAL_SPLITS, CRITERIA
+from engine.dialects import DIALECT_NAMES
 from engine.errors import MAX_SEED, MAX_TREES, OUT_OF_MEMORY, InputError
 from engine.voting import VOTING_RULES
 from engine.wording import printable
@@ -274,15 +275,26 @@ def evaluate(**options: Any) -> None:
 
 
 @main.command(
-    epilog=examples("show tree.glasswood", "show tree.glasswood --as sql", "show churn.glasswood --tree 7 --as rules")
+    epilog=examples(
+        "show tree.glasswood",
+        "show tree.glasswood --as sql --dialect postgresql",
+        "show churn.glasswood --tree 7 --as rules",
+        "show churn.glasswood --as onnx --out churn.onnx",
+    )
 )
 @click.argument("model", type=FILE)
 @click.option(
-    "--as", "form", type=click.Choice(["text", "rules", "dot", "sql"]), default="text", help="[default: text]"
+    "--as", "form", type=click.Choice(["text", "rules", "dot", "sql", "onnx"]), default="text", help="[default: text]"
 )
 @click.option("--tree", "number", type=click.IntRange(1), metavar="N", help="One of a forest's trees, from 1.")
+@click.option(
+    "--dialect",
+    type=click.Choice(list(DIALECT_NAMES), case_sensitive=False),
+    help="The database that the SQL is for.  [default: standard]",
+)
+@click.option("--out", type=FILE, help="The file to write, which ONNX needs.  [default: standard output]")
 def show(**options: Any) -> None:
-    """Describe a model, or write a tree as rules, DOT or SQL."""
+    """Describe a model or write it as ONNX, or write a tree as rules, DOT or SQL."""
     from .show import show
 
     show(**options)

@@ -1,47 +1,64 @@
 """`glasswood show`"""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 from engine import InputError
+from engine.dialects import STANDARD
 from engine.explaining import gain_importance
 from engine.models import AUTO, FittedModel, Predictor
-from engine.rendering import description, outline_text, ratio_text, rules, to_sql, whole_dot
+from engine.rendering import description, outline_text, ratio_text, rules, to_onnx, to_sql, whole_dot
 from engine.scoring import as_block, csv_block
 from engine.storage import read_model
 from engine.voting import SMOOTHED
-from engine.wording import counted
+from engine.wording import counted, printable
 
-from .terminal import document, result, standard_output, table_lines
+from .terminal import check_destination, standard_output, table_lines, writing
 
 MOST_COLUMNS = 20
 
 
-def show(model: Path, form: str, number: int | None) -> None:
-    fitted = read_model(model)
-    if not fitted.is_forest:
-        if number is not None:
-            raise InputError("--tree picks one of a forest's trees, and this model is a single tree.")
-        _show_tree(Predictor.of(fitted), form)
-    elif number is None and form == "text":
-        result(*_forest_summary(fitted))
-    elif number is None or number > len(fitted.trees):
-        trees = len(fitted.trees)
-        raise InputError(f"This forest has {counted(trees, 'tree')}: pick one with --tree, from 1 to {trees}.")
-    else:
-        _show_tree(Predictor.of(fitted.member(number - 1)), form)
+def show(model: Path, form: str, number: int | None, dialect: str | None, out: Path | None) -> None:
+    if dialect and form != "sql":
+        raise InputError("--dialect is for SQL: add --as sql.")
+    if form == "onnx" and out is None:
+        raise InputError("ONNX is not text, so name a file for it with --out.")
+    check_destination(out, model)
+    content = _written(Predictor.of(_picked(read_model(model), form, number)), form, dialect or STANDARD.name)
+    with writing(out) if out else nullcontext(standard_output()) as file:
+        file.write(content)
 
 
-def _show_tree(predictor: Predictor, form: str) -> None:
-    tree, target = predictor.model.tree, predictor.target
+def _picked(model: FittedModel, form: str, number: int | None) -> FittedModel:
+    """The whole model, or the tree that --tree names."""
+    if number is None and (not model.is_forest or form in ("text", "onnx")):
+        return model
+    if not model.is_forest:
+        raise InputError("--tree picks one of a forest's trees, and this model is a single tree.")
+    n_trees = len(model.members)
+    if number is None or number > n_trees:
+        raise InputError(f"This forest has {counted(n_trees, 'tree')}: pick one with --tree, from 1 to {n_trees}.")
+    return model.member(number - 1)
+
+
+def _written(predictor: Predictor, form: str, dialect: str) -> bytes:
+    model = predictor.model
     match form:
-        case "text":
-            result(description(predictor), "", *outline_text(tree, target).split("\n"))
+        case "onnx":
+            return to_onnx(predictor)
         case "rules":
-            standard_output().write(csv_block(as_block(rules(tree, target)), header=True))
+            return csv_block(as_block(rules(model.tree, model.target)), header=True)
         case "dot":
-            document(whole_dot(predictor).rstrip())
+            text = whole_dot(predictor).rstrip()
         case "sql":
-            document(to_sql(predictor))
+            text = to_sql(predictor, dialect)
+        case _:
+            text = "\n".join(map(printable, _forest_summary(model) if model.is_forest else _outline(predictor)))
+    return f"{text}\n".encode()
+
+
+def _outline(predictor: Predictor) -> list[str]:
+    return [description(predictor), "", *outline_text(predictor.model.tree, predictor.target).split("\n")]
 
 
 def choices_made(model: FittedModel) -> list[str]:

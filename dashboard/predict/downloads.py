@@ -6,11 +6,23 @@ from io import BytesIO
 from typing import Literal
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from engine.dialects import DIALECTS
 from engine.evaluation import assess, fair_score
 from engine.models import FittedModel, Predictor
 from engine.preparation import Rows
-from engine.rendering import ReportSource, description, report_html, rules, to_sql, whole_dot, why_no_sql
+from engine.rendering import (
+    ReportSource,
+    description,
+    report_html,
+    rules,
+    to_onnx,
+    to_sql,
+    whole_dot,
+    why_no_onnx,
+    why_no_sql,
+)
 from engine.scoring import to_csv
 from engine.storage import write_model
 
@@ -27,6 +39,7 @@ from .snippet import loading_snippet, training_snippet
 ButtonType = Literal["primary", "secondary"]
 
 SNIPPET_LINES_WITHOUT_SCROLLING = 40
+BINARY = "application/octet-stream"
 
 
 def download_buttons(selected: SelectedModel) -> None:
@@ -36,29 +49,42 @@ def download_buttons(selected: SelectedModel) -> None:
     about = "For the command line, Python, or this page."
     scored = ((selected.held_out or selected).predictor, selected.data.dataset.parts) if selected.data else None
     content = partial(_model_file, model, scored)
-    _download("Model", about, content, selected.file_name(MODEL_ENDING), "application/octet-stream")
+    _download("Model", about, content, selected.file_name(MODEL_ENDING), BINARY)
+    if reason := selected.memo("why no ONNX", lambda: why_no_onnx(predictor)):
+        st.caption(reason)
+    else:
+        about = "The same answers without Python, from onnxruntime."
+        _download("ONNX", about, lambda: to_onnx(predictor), selected.file_name(".onnx"), BINARY)
     if not model.is_forest:
-        about = "A row a leaf, as CSV."
-        _download(
-            "Rules",
-            about,
-            lambda: to_csv(rules(model.tree, model.target)),
-            selected.file_name("-rules.csv"),
-            "text/csv",
-        )
-        about = "One CASE expression that predicts in your database."
-        if clash := why_no_sql(model.tree):
-            st.caption(text.markdown(f"There is no SQL for this tree. {clash}"))
-        else:
-            _download("SQL", about, lambda: to_sql(predictor), selected.file_name(".sql"), "application/sql")
-        about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
-        _download("Picture", about, lambda: whole_dot(predictor), selected.file_name(".dot"), "text/vnd.graphviz")
+        _tree_downloads(selected)
     if selected.training:
         grown_forest(selected.workspace)  # for the report; its progress is drawn below the buttons
     with report:
         report_button(selected, "primary")
     if model.is_forest:
         st.caption("Rules, SQL and a picture describe one tree, so they come with the single tree.")
+
+
+def _tree_downloads(selected: SelectedModel) -> None:
+    predictor, tree, name = selected.predictor, selected.model.tree, selected.file_name
+    about = "A row a leaf, as CSV."
+    _download("Rules", about, lambda: to_csv(rules(tree, predictor.target)), name("-rules.csv"), "text/csv")
+    if clash := why_no_sql(tree):
+        st.caption(text.markdown(f"There is no SQL for this tree. {clash}"))
+    else:
+        dialect = selected.workspace.predict.dialect
+        content = partial(to_sql, predictor, dialect.value)
+        with _download("SQL", "One CASE expression, for", content, name(".sql"), "application/sql"):
+            st.selectbox(
+                "Database",
+                list(DIALECTS),
+                format_func=lambda each: DIALECTS[each].title,
+                label_visibility="collapsed",
+                width=190,
+                **dialect.bind(),
+            )
+    about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
+    _download("Picture", about, lambda: whole_dot(predictor), name(".dot"), "text/vnd.graphviz")
 
 
 def python_snippet(selected: SelectedModel) -> None:
@@ -115,12 +141,15 @@ def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> No
 
 def _download(
     label: str, about: str, content: Callable[[], str | bytes], name: str, mime: str, type: ButtonType = "secondary"
-) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+) -> DeltaGenerator:
+    """Draw a button and what it is for. Return their row."""
+    row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+    with row:
         st.download_button(
             label, content, name, mime, on_click="ignore", type=type, icon=":material/download:", width=120
         )
         st.caption(about)
+    return row
 
 
 def _model_file(model: FittedModel, scored: tuple[Predictor, list[Rows]] | None) -> bytes:

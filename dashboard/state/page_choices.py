@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
+from engine.dialects import DIALECTS, STANDARD
 from engine.metrics import Capacity, ConfusionMatrix, Cost, Costs, RowCount
 from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS
 from engine.scoring import RankBy
@@ -269,7 +270,11 @@ class ReasonsFor(StrEnum):
     NONE = "none"
 
 
+DialectName = Annotated[str, one_of(DIALECTS)]
+
+
 class PredictChoices(Choices):
+    dialect: Field[DialectName] = Field(STANDARD.name, Scope.NONE)
     task: Field[PredictTask] = Field(None, Scope.NONE, "predict.task", link="task")
     learns_all_rows: Field[bool] = Field(None, Scope.TABLE, "predict.learns_all_rows")
     added_fields: Field[tuple[str, ...]] = Field((), Scope.TABLE, "predict.added_fields", is_work=True)

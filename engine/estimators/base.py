@@ -16,7 +16,7 @@ from ..evaluation import breakdown, outcomes_of, weak_spots
 from ..explaining import importance
 from ..models import FittedModel, Predictor, rows_of_file
 from ..reading import Table
-from ..rendering import gap_sentence, weak_spot_table
+from ..rendering import gap_sentence, to_onnx, weak_spot_table
 from ..scoring import find_drift
 from ..targets import Classes, read_cutoff_option
 from ..wording import require_name
@@ -117,6 +117,10 @@ class Estimator(BaseEstimator):
         if drift.limits:
             warnings.warn(drift.limits, stacklevel=2)
         return drift.table()
+
+    def to_onnx(self) -> bytes:
+        """Return an ONNX model that takes the columns by name, and answers as `predict` does. It needs `onnx`."""
+        return to_onnx(self._predictor())
 
     def reads_like(self, table: Any) -> Self:
         """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..dialects import STANDARD
 from ..encoding import as_frame, learn_frame
 from ..explaining import Contributions, Explainer, effect, explain, what_if
 from ..models import TreeOptions, fit_tree
@@ -95,9 +96,12 @@ class SingleTree(Estimator):
             return dict(super()._repr_mimebundle_(**options))
         return {"text/plain": repr(self), "text/html": tree_html(self._predictor())}
 
-    def to_sql(self) -> str:
-        """One CASE expression that gives each row the answer that `predict` gives it."""
-        return to_sql(self._predictor())
+    def to_sql(self, *, dialect: str = STANDARD.name) -> str:
+        """One CASE expression that gives each row the answer that `predict` gives it.
+
+        `dialect` is "standard", "sqlite", "duckdb", "postgresql", "mysql" or "mariadb".
+        """
+        return to_sql(self._predictor(), dialect)
 
 
 class ID3Classifier(Classifier, SingleTree):

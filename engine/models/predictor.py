@@ -171,10 +171,11 @@ class Predictor(HasTarget):
     @property
     def has_ranges(self) -> bool:
         """Whether it is a regression forest that held out enough rows for ranges of its coverage."""
-        return not np.isnan(self._range_steps[0])
+        return not np.isnan(self.range_steps[0])
 
     @property
-    def _range_steps(self) -> tuple[float, float]:
+    def range_steps(self) -> tuple[float, float]:
+        """The spreads that a range reaches below and above its estimate."""
         if self.model.bagging is None or self.model.bagging.ranges is None:
             return np.nan, np.nan
         return self.model.bagging.ranges.steps(self.quantity.coverage, self.model.options.rule.is_smoothed)
@@ -190,7 +191,7 @@ class Predictor(HasTarget):
         )
         (mean, correction), estimate = target.parts(totals), target.answer(totals)
         spreads = target.spreads(spread) + (ranges.added_spread if ranges else 0.0)
-        low, high = (estimate + step * spreads for step in self._range_steps)
+        low, high = (estimate + step * spreads for step in self.range_steps)
         low = np.maximum(low, 0) if target.low >= 0 else low
         return Estimates(estimate, low, high, mean, correction, estimate - (mean + correction))
 

@@ -34,6 +34,7 @@ from .mistakes import (
     weak_spot_table,
 )
 from .narration import judge_guess, table_notes, tell
+from .onnx import to_onnx, why_no_onnx
 from .outline import description, outline_text, tree_html
 from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
@@ -137,6 +138,7 @@ __all__ = [
     "to_dot",
     "to_html",
     "to_latex",
+    "to_onnx",
     "to_sql",
     "to_svg",
     "top_of_list",
@@ -152,6 +154,7 @@ __all__ = [
     "weight_origins",
     "weight_texts",
     "whole_dot",
+    "why_no_onnx",
     "why_no_sql",
     "with_names",
     "words_of",

@@ -109,7 +109,9 @@ class Quantity:
     def spreads(self, totals: Array) -> Array:
         """Return the standard deviation of the trees' answers to each row, from the totals of a spread."""
         counts = np.maximum(totals[..., WEIGHT], 1)
-        squares = np.maximum(totals[..., SQUARES] - totals[..., SUM] ** 2 / counts, 0)
+        squares = totals[..., SQUARES] - totals[..., SUM] ** 2 / counts
+        rounding = 2 * np.finfo(float).eps * counts * totals[..., SQUARES]  # all that is left where the trees agree
+        squares = np.where(squares > rounding, squares, 0)
         return np.asarray(np.sqrt(squares / np.maximum(counts - 1, 1)))
 
     def outputs(self, totals: Array) -> Array:

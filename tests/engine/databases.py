@@ -1,8 +1,10 @@
-"""The four databases, each in its default mode. The two servers are the tests' own, on a socket in a private folder."""
+"""The four databases, each in its default mode. The two servers are the tests' own, on 127.0.0.1 with a password."""
 
 import os
+import secrets
 import shutil
 import signal
+import socket
 import sqlite3
 import subprocess
 import tempfile
@@ -22,6 +24,7 @@ import pytest
 ERRORS = (sqlite3.Error, duckdb.Error, psycopg.Error, pymysql.Error)
 IS_ROOT = os.name == "posix" and os.geteuid() == 0
 START_SECONDS = 60
+HOST, PASSWORD = "127.0.0.1", secrets.token_hex()
 DUCKDB = duckdb.connect(config={"threads": 1})
 # By what pandas takes a column to hold. Any other is text.
 SQL_TYPES = {"integer": "BIGINT", "floating": "DOUBLE PRECISION", "mixed-integer-float": "DOUBLE PRECISION"}
@@ -108,36 +111,46 @@ def serving(command, connect, stop, **options):
             server.send_signal(stop)
 
 
-@contextmanager
+def free_port():
+    with socket.create_server((HOST, 0)) as probe:
+        return probe.getsockname()[1]
+
+
 def postgresql(folder):
     server = installed("postgres", *sorted(Path("/usr/lib/postgresql").glob("*/bin")))
     options = {"cwd": folder, "user": "nobody" if IS_ROOT else None}  # it refuses to run as root
+    Path(folder, "password").write_text(PASSWORD)
     if IS_ROOT:
         shutil.chown(folder, "nobody")
-    flags = ["-U", "tests", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
+        shutil.chown(Path(folder, "password"), "nobody")
+    flags = ["-U", "tests", "-A", "scram-sha-256", "--pwfile=password", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
     subprocess.run([server.with_name("initdb"), *flags, "data"], check=True, capture_output=True, **options)
+    port = free_port()
 
     def connect():
-        return psycopg.connect(host=folder, port=5432, user="tests", dbname="postgres", autocommit=True)
+        return psycopg.connect(
+            host=HOST, port=port, user="tests", password=PASSWORD, dbname="postgres", autocommit=True
+        )
 
-    command = [server, "-D", "data", "-F", "-h", "", "-p", "5432", "-k", folder]
-    with serving(command, connect, signal.SIGINT, **options) as connection:
-        yield connection
+    return serving(
+        [server, "-D", "data", "-F", "-h", HOST, "-p", str(port), "-k", ""], connect, signal.SIGINT, **options
+    )
 
 
-@contextmanager
 def mariadb(folder):
-    server, socket = installed("mariadbd", "/usr/sbin"), f"{folder}/socket"
-    Path(folder, "tests").mkdir()  # a database is a folder
-    command = [server, "--no-defaults", f"--datadir={folder}", f"--socket={socket}", "--skip-networking"]
-    command += ["--skip-grant-tables", "--innodb-log-file-size=4M", *(["--user=root"] if IS_ROOT else [])]
-    command += ["--character-set-server=utf8mb4", "--collation-server=utf8mb4_general_ci"]  # as Debian sets it up
+    server, setup = installed("mariadbd", "/usr/sbin"), Path(folder, "setup.sql")
+    flags = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=4M", "--skip-name-resolve"]
+    flags += ["--user=root"] if IS_ROOT else []
+    subprocess.run([installed("mariadb-install-db"), *flags, "--skip-test-db"], check=True, capture_output=True)
+    setup.write_text(f"CREATE DATABASE tests;\nGRANT ALL ON tests.* TO tests@'{HOST}' IDENTIFIED BY '{PASSWORD}';\n")
+    port = free_port()
+    flags += [f"--bind-address={HOST}", f"--port={port}", f"--socket={folder}/socket", f"--init-file={setup}"]
+    flags += ["--character-set-server=utf8mb4", "--collation-server=utf8mb4_general_ci"]  # as Debian sets it up
 
     def connect():
-        return pymysql.connect(unix_socket=socket, user="tests", database="tests", autocommit=True)
+        return pymysql.connect(host=HOST, port=port, user="tests", password=PASSWORD, database="tests", autocommit=True)
 
-    with serving(command, connect, signal.SIGTERM) as connection:
-        yield connection
+    return serving([server, *flags], connect, signal.SIGTERM)
 
 
 @contextmanager

@@ -82,3 +82,12 @@ def without_profiles(estimator):
 
 def reading_like(estimator, reading):
     return copy.copy(estimator)._hold(estimator.model_.reading_like(reading))
+
+
+def with_strangers(X):
+    """The rows, and then their cells in new combinations, with gaps and unseen categories."""
+    rng = np.random.default_rng(0)
+    mixed = pd.DataFrame({name: column.sample(150, replace=True, random_state=rng).array for name, column in X.items()})
+    for name in mixed.select_dtypes("str"):
+        mixed[name] = mixed[name].mask(rng.random(len(mixed)) < 0.1, "unseen")
+    return pd.concat([X, mixed.mask(rng.random(mixed.shape) < 0.1)], ignore_index=True)

@@ -38,7 +38,11 @@ def _codes(texts: Value, column: Column) -> Value:
     codes = dict.fromkeys(PRINTED_GAPS, missing)
     codes |= {text: code for code, spelled in enumerate(spellings(column)) for text in spelled}
     return texts.apply(
-        "LabelEncoder", domain=ML, keys_strings=list(codes), values_int64s=list(codes.values()), default_int64=missing + 1
+        "LabelEncoder",
+        domain=ML,
+        keys_strings=list(codes),
+        values_int64s=list(codes.values()),
+        default_int64=missing + 1,
     ).cast(float)
 
 

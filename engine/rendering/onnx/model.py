@@ -5,7 +5,6 @@ import json
 import numpy as np
 
 from ...arrays import TIE, Array
-from ...errors import InputError
 from ...models import Predictor
 from ...targets import Classes
 from ...trees import MEANS, NodeValues
@@ -13,17 +12,9 @@ from .graph import Graph, Value
 from .inputs import feature_matrix
 from .trees import find_stops, stop_nodes
 
-MOST_BYTES = 2**31 - 1  # protobuf's limit on one file
-NODE_BYTES = 32  # at most, besides its values
-
 
 def model_bytes(predictor: Predictor) -> bytes:
     schema, target, trees = predictor.schema, predictor.target, predictor.model.trees
-    if "" in schema.names:
-        raise InputError("ONNX needs a name for every column, and one has none: name it and refit.")
-    n_values = len(target) + predictor.has_ranges
-    if sum(NODE_BYTES * len(tree) + 8 * n_values * len(stop_nodes(tree)) for tree in trees) > MOST_BYTES:
-        raise InputError("This model would pass ONNX's limit of 2 GB: grow fewer trees, or larger leaves.")
     graph = Graph(schema.names)
     stops = find_stops(feature_matrix(graph, schema), trees)
     outputs = _values_at(stops, predictor, predictor.values, predictor.factors).sum()
@@ -67,8 +58,9 @@ def _answers(shares: Value, target: Classes) -> Value:
 def _spreads(stops: Value, predictor: Predictor) -> Value:
     """Return each row's spread, as `Ranges` defines it."""
     model = predictor.model
-    counts = ((predictor.weights > 0) & ~model.ensemble.corrects).astype(float)
+    counts = (~model.ensemble.corrects).astype(float)
     means = _values_at(stops, predictor, MEANS, counts).apply("Squeeze", [2])
     deviations = (means - means.sum(keepdims=True) / counts.sum()).apply("Mul", counts)
     variances = (deviations * deviations).sum() / max(counts.sum() - 1, 1)
-    return variances.apply("Sqrt") + predictor.added_spread
+    ranges = model.forest.ranges
+    return variances.apply("Sqrt") + (ranges.added_spread if ranges else 0.0)

@@ -7,11 +7,12 @@ from ...dialects import STANDARD, Dialect, dialect_named
 from ...encoding import Column
 from ...errors import InputError
 from ...models import Predictor
+from ...targets import Classes
 from ...trees import Side, Tree
 from ...wording import named, printable, quoted
 from ..caveats import cutoff_text
 from .cells import Cells
-from .literals import identifier, literal
+from .literals import estimate, identifier, literal
 
 MOST_NESTED = 9  # a cell may add one more, for SQL Server's limit of ten; SQLite's parser gives up at about 16
 INDENT = "  "
@@ -44,13 +45,14 @@ class _CaseWriter:
     def __init__(self, predictor: Predictor, dialect: Dialect) -> None:
         self._tree, self._target = predictor.model.tree, predictor.target
         self._dialect, self._cells = dialect, Cells(dialect)
+        self._literal = literal if isinstance(self._target, Classes) else estimate
         self._answers = self._target.decode(self._tree.answers(self._target)).tolist()
 
     def whole(self) -> str:
         opening = [NOT_FOR_MYSQL] if self._dialect is STANDARD else []
         if self._tree.is_leaf(0):
             return _case([*opening, f"WHEN 1 = 1 THEN {self._answer(0)}"], 1)
-        if cutoff := cutoff_text(self._target):
+        if isinstance(self._target, Classes) and (cutoff := cutoff_text(self._target)):
             opening.append(f"-- Cut-off: {printable(cutoff)}.")
         if self._dialect is STANDARD:
             opening += self._name_check()
@@ -118,7 +120,7 @@ class _CaseWriter:
             waiting += [(child, (*tests, test(branch)), False) for child, branch in reversed(branches.items())]
 
     def _answer(self, node: int) -> str:
-        return literal(self._answers[node], self._dialect)
+        return self._literal(self._answers[node], self._dialect)
 
 
 def _case(lines: list[str], level: int) -> str:

@@ -27,6 +27,12 @@ def literal(value: Any, dialect: Dialect) -> str:
     return f"{'' if text.isascii() else dialect.charset}'{text}'"
 
 
+def estimate(value: float, dialect: Dialect) -> str:
+    """Without an exponent it would be an integer or a decimal, and rounded to fit the type of the other leaves."""
+    text = number(value)
+    return dialect.double.format(text if "e" in text else f"{text}e0")
+
+
 def number(value: float) -> str:
     if math.isinf(value):
         return "9e999" if value > 0 else "-9e999"

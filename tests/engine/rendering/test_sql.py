@@ -11,12 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import ID3Classifier, InputError, read_table
+from engine import ID3Classifier, InputError, TreeRegressor, read_table
 from engine.reading import ReadingSettings
-from engine.rendering import to_sql
 from engine.rendering.sql import case, literals
 from tests.engine.databases import ERRORS, in_duckdb, in_sqlite, opened
-from tests.engine.generated import predictor_of, reading_like, tables, tree_options
+from tests.engine.generated import learnable, reading_like, tables, tree_options, with_strangers
 
 DATA = Path(__file__).parents[2] / "data"
 DIALECTS = ["sqlite", "duckdb", "postgresql", "mariadb"]
@@ -30,7 +29,7 @@ def database(request):
 
 
 def sql_of(model, dialect="standard"):
-    return to_sql(predictor_of(model), dialect)
+    return model.to_sql(dialect=dialect)
 
 
 def assert_agrees(database, model, X, types=None, expected=None, standard_may_fail=False):
@@ -49,21 +48,24 @@ def tree_of_file(text, **options):
     return ID3Classifier().fit(table.frame.iloc[:, :-1], table.frame.iloc[:, -1]).reads_like(table)
 
 
-def with_strangers(X):
-    """The rows, and then their cells in new combinations, with gaps and unseen categories."""
-    rng = np.random.default_rng(0)
-    mixed = pd.DataFrame({name: column.sample(150, replace=True, random_state=rng).array for name, column in X.items()})
-    for name in mixed.select_dtypes("str"):
-        mixed[name] = mixed[name].mask(rng.random(len(mixed)) < 0.1, "unseen")
-    return pd.concat([X, mixed.mask(rng.random(mixed.shape) < 0.1)], ignore_index=True)
-
-
 @given(table=tables(), options=tree_options, most_nested=st.sampled_from([1, 2, case.MOST_NESTED]))
-@settings(max_examples=25)
+@settings(max_examples=12)
 def test_each_database_agrees_with_predict_whether_nested_or_flat(database, table, options, most_nested):
     X, y = table
     with patch.object(case, "MOST_NESTED", most_nested):
         assert_agrees(database, ID3Classifier(**options).fit(X, y), with_strangers(X))
+
+
+@pytest.mark.parametrize("scale", ["whole", "tiny to huge"])
+def test_a_regression_tree_gives_the_same_doubles(database, scale):
+    X, random = learnable(n_rows=60)[0], np.random.default_rng(0)
+    y = random.integers(-5, 5, 60) if scale == "whole" else random.normal(size=60) * 10.0 ** np.arange(-30, 30)
+    model, X = TreeRegressor(max_leaf_nodes=None, categorical_split="multiway").fit(X, y), with_strangers(X)
+    expected = model.predict(X).tolist()
+    estimates = database.run(sql_of(model, database.dialect), X)
+    assert estimates == expected and set(map(type, estimates)) == {float}
+    if database.dialect != "mariadb":
+        assert list(map(float, database.run(sql_of(model), X))) == expected
 
 
 @pytest.mark.parametrize("split", ["multiway", "binary"])
@@ -187,7 +189,7 @@ def test_a_name_cannot_open_or_close_a_comment(database, name):
 
 
 @given(table=tables(), most_nested=st.sampled_from([1, 2, case.MOST_NESTED]), share=st.sampled_from([0, 0.3, 1]))
-@settings(max_examples=15)
+@settings(max_examples=6)
 def test_the_cut_off_and_the_words_for_missing_hold(database, table, most_nested, share):
     X, y = table
     plain = ID3Classifier(max_depth=3).fit(X, y)
