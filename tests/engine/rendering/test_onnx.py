@@ -86,7 +86,8 @@ def test_the_calendar_holds_across_centuries_and_leap_days(unit):
     days = pd.Timestamp("1900") + pd.to_timedelta(random.integers(0, 200 * 365, 300), "D")
     X = pd.DataFrame({"sold": edges.append(days) + pd.to_timedelta(random.integers(0, 3 * 86_400, 500), "s")})
     model = TreeRegressor(max_leaf_nodes=None).fit(X.assign(sold=X["sold"].dt.floor(unit)), random.random(len(X)))
-    assert {"sold", "month of sold", "weekday of sold", "day of sold"} <= set(model.nodes()["feature"])
+    tested = (model.tree_.column(node).name for node in np.flatnonzero(~model.tree_.leaves))
+    assert {"sold", "month of sold", "weekday of sold", "day of sold"} <= set(tested)
     assert_agrees(model, X)
 
 
