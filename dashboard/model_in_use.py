@@ -1,11 +1,14 @@
 """The model that answers rows and is exported, and the lists of rows that it can rank."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
+from engine.evaluation import with_policy
 from engine.metrics import Capacity, Filling, fill
+from engine.models import FittedModel
 from engine.preparation import train_on_all_rows, usually_learns_all_rows
 from engine.scoring import Batch
 
@@ -66,6 +69,12 @@ def listed_filling(selected: SelectedModel) -> Filling | None:
             return fill(batch.ranking(positive).scores, n_places)
 
     return uncut.memo(("filling", source, selected.workspace.predict.file_to_score.value, positive, n_places), compute)
+
+
+def model_to_save(selected: SelectedModel) -> Callable[[], FittedModel]:
+    """Work that gives the model with its policy. It needs no session, so a download can do it."""
+    scored = selected.held_out or selected
+    return partial(with_policy, selected.model, selected.policy, scored.predictor, scored.parts)
 
 
 def row_sources(selected: SelectedModel) -> list[RankedRows]:

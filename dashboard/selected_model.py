@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 import streamlit as st
 
-from engine.evaluation import answered_unseen, cutoff_for_costs, fair_role
+from engine.evaluation import answered_unseen, cutoff_for_costs, fair_role, saved_cutoff
 from engine.metrics import Capacity, Costs, Filling, fill
 from engine.models import FittedModel, Predictor
 from engine.preparation import Role, Rows
@@ -173,8 +173,7 @@ class SelectedModel:
     def with_cutoff(self, share: float | None) -> "SelectedModel":
         if not isinstance(self.target, Classes) or share == self.target.cutoff:
             return self
-        target = self.target.with_interest(self.model.positive, share)
-        return replace(self, predictor=self.predictor.with_target(target))
+        return replace(self, predictor=self.predictor.with_cutoff(share))
 
     def under_policy(self, rows: Rows | None = None) -> "SelectedModel":
         """The model with the cut-off that its policy gives it. A capacity is filled from `rows`, or its own."""
@@ -182,7 +181,7 @@ class SelectedModel:
             return self.with_cutoff(self.cheapest(policy)[1])
         if policy and (rows := rows or (self.fair_rows if self.rows is self.training else self.rows)):
             return self.with_cutoff(self.filling(policy, rows).cutoff)
-        return self
+        return self.with_cutoff(saved_cutoff(self.predictor, policy)) if policy else self
 
     def under_rule(self, voting: str) -> "SelectedModel":
         """The forest under another rule, with the cut-off that its policy gives that rule."""

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from engine import InputError
-from engine.metrics import fill
+from engine.evaluation import saved_policy
+from engine.metrics import Capacity, fill
 from engine.models import Predictor
-from engine.rendering import USUAL_REASONS, batch_reasons, description, tie_note
+from engine.rendering import USUAL_REASONS, batch_reasons, costs_text, description, tie_note, why_no_ranges
 from engine.scoring import Batch, Output, RankBy
 from engine.wording import counted, named, per_cent, quoted
 
@@ -64,13 +65,19 @@ def predict(
     table = read_new_file(predictor.model, file, match, reading | {"odd_rows": "keep"})
     with matching_advised(predictor.model, table):
         batch = Batch.of(predictor, table)
-    if capacity:
-        batch = _within_capacity(batch, capacity)
-    note([description(batch.predictor), *batch.notes, *filter(None, [batch.drift.limits])])
+    policy, policy_notes = Capacity(capacity) if capacity else saved_policy(predictor.model), []
+    if isinstance(policy, Capacity):
+        filling = fill(batch.ranking().scores, capacity := policy.n_actions)
+        batch = replace(batch, predictor=predictor.with_cutoff(filling.cutoff))
+        policy_notes = [f"That flags {counted(filling.n_flagged, 'row')}, for a capacity of {capacity:,}."]
+        policy_notes.append(tie_note(filling))
+    elif policy:
+        policy_notes = [f"That is {costs_text(policy)}."]
+    note(filter(None, [description(batch.predictor), " ".join(policy_notes).strip(), *batch.notes, batch.drift.limits]))
     ranking = None
-    if rank or sort or reasons_top or rank_by:
+    if rank or sort or reasons_top or rank_by or capacity:
         with progress_line("Ranking") as progress:
-            ranking = batch.ranking(RankBy(rank_by) if rank_by else None, progress)
+            ranking = replace(batch.ranking(RankBy(rank_by) if rank_by else None, progress), n_places=capacity)
         note([f"Rank 1 is the {_first_text(predictor, ranking.by)}.", batch.learned_note])
     if is_number:
         _remark_on_estimates(batch)
@@ -94,20 +101,13 @@ def predict(
     write_output(output, out, excel)
 
 
-def _within_capacity(batch: Batch, capacity: int) -> Batch:
-    predictor, filling = batch.predictor, fill(batch.ranking().scores, capacity)
-    note([f"Flagged {counted(filling.n_flagged, 'row')}. {tie_note(filling)}".strip()])
-    target = predictor.classes.with_interest(predictor.model.positive, filling.cutoff)
-    return replace(batch, predictor=predictor.with_target(target))
-
-
 def _first_text(predictor: Predictor, by: int | RankBy) -> str:
     return FIRST[by] if isinstance(by, RankBy) else f"highest share of {quoted(predictor.classes.names[by])}"
 
 
 def _remark_on_estimates(batch: Batch) -> None:
-    coverage = per_cent(batch.predictor.quantity.coverage)
-    note([f"low to high is each row's {coverage} range." if batch.predictor.has_ranges else batch.why_no_ranges])
+    predictor, coverage = batch.predictor, per_cent(batch.predictor.quantity.coverage)
+    note([f"low to high is each row's {coverage} range." if predictor.has_ranges else why_no_ranges(predictor)])
     if batch.outside_note:
         warn([f"{batch.outside_note} See the column outside_range."])
 

@@ -14,6 +14,7 @@ import click
 import pandas as pd
 
 from engine import InputError
+from engine.evaluation import saved_cutoff, saved_policy
 from engine.models import Predictor
 from engine.reading import present_columns
 from engine.rendering import cutoff_text
@@ -155,7 +156,9 @@ def open_model(
         if cutoff is None and saved.cutoff is not None and index != saved.positive:
             raise InputError(f"The model answers {cutoff_text(saved)}, so another --positive needs a --cutoff.")
         model = model.with_target(saved.with_interest(index, saved.cutoff if cutoff is None else cutoff))
-    return Predictor.of(model, voting)
+    predictor = Predictor.of(model if cutoff is None else model.with_provenance(policy=None), voting)
+    policy = saved_policy(predictor.model)
+    return predictor.with_cutoff(saved_cutoff(predictor, policy)) if policy else predictor
 
 
 def class_index(names: list[str], typed: str | None) -> int:

@@ -1,14 +1,15 @@
 """The model's answer to the selected row, in a line."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import pandas as pd
 import streamlit as st
 
 from engine.models import Predictor
-from engine.rendering import fine_share, leaf_share, small_leaf_note
-from engine.scoring import RowPrediction, predict_row
-from engine.wording import category_text, counted, quoted
+from engine.rendering import SMALL_LEAF, fine_share, leaf_share, range_text, small_leaf_note, why_no_ranges
+from engine.scoring import RowPrediction, estimate_row, predict_row
+from engine.wording import category_text, counted, named, per_cent, quoted
 
 from .. import text
 from ..selected_row import SelectedRow
@@ -16,29 +17,75 @@ from ..selected_row import SelectedRow
 LONGEST_CLASS = 40
 
 
+class AnswerWords(NamedTuple):
+    """One row's answer as plain text."""
+
+    title: str
+    answer: str
+    aside: str  # a few words that go in brackets after the answer, or nothing
+    sentences: list[str]
+    actual: Callable[[Any], str]  # words that follow "It is a test row"
+    warning: str = ""
+
+
+def answer_words(predictor: Predictor, row: pd.DataFrame, label: Any) -> AnswerWords:
+    """`label` is the class whose share is to be given. A number has none."""
+    return _WORDS[predictor.target.kind](predictor, row, label)
+
+
 def share_of(predictor: Predictor, row: pd.DataFrame, label: Any) -> tuple[str, str]:
     """Return a class's share in words and, if it comes from a tiny leaf, a sentence that says how little it means."""
-    return _share(predict_row(predictor, row), predictor.target.index(label))
+    return _share(predict_row(predictor, row), predictor.classes.index(label))
 
 
 def answer_line(
-    predictor: Predictor, row: pd.DataFrame, label: Any, selected: SelectedRow | None, title: str = "Prediction"
+    predictor: Predictor, row: pd.DataFrame, label: Any, selected: SelectedRow | None, title: str | None = None
 ) -> None:
-    """Show the prediction, the share of `label` and, if nothing is typed over the selected row, its actual class."""
-    answer, index = predict_row(predictor, row), predictor.target.index(label)
-    share, doubt = _share(answer, index)
-    said = [f"{quoted(answer.names[index])} has {share}.", doubt]
-    if answer.is_tied:
-        said.append("A tie goes to the first class.")
+    """Show the answer, with the share of `label` or a range and, if nothing is typed over the row, its actual value."""
+    words = answer_words(predictor, row, label)
+    said = list(words.sentences)
     if selected and selected.part and row is selected.X:
-        said.append(f"It is a {selected.part} row of class {quoted(category_text(selected.actual))}.")
+        said.append(f"It is a {selected.part} row {words.actual(selected.actual)}.")
     if selected and selected.trees is not None:
-        said.append(f"Only the {counted(int(selected.trees.sum()), 'tree')} that left it out may answer it.")
+        n_trees = int(selected.trees[: len(predictor.model.members)].sum())
+        said.append(f"Only the {counted(n_trees, 'tree')} that left it out may answer it.")
     if predictor.model.learned_all_rows:
         said.append("This model learned from all the rows.")
-    prediction = text.markdown(text.shortened(answer.name, LONGEST_CLASS))
-    st.subheader(f"{title}: {prediction}", anchor=False, width="content")
-    st.caption(text.markdown(" ".join(said)))
+    st.subheader(f"{title or words.title}: {text.markdown(words.answer)}", anchor=False, width="content")
+    warning = f" :orange[{text.markdown(words.warning)}]" if words.warning else ""
+    st.caption(text.markdown(" ".join(said)) + warning)
+
+
+def _class_words(predictor: Predictor, row: pd.DataFrame, label: Any) -> AnswerWords:
+    answer, index = predict_row(predictor, row), predictor.classes.index(label)
+    (share, doubt), name = _share(answer, index), quoted(answer.names[index])
+    return AnswerWords(
+        "Prediction",
+        text.shortened(answer.name, LONGEST_CLASS),
+        f"{fine_share(answer.shares[index])} for {name}",
+        [f"{name} has {share}.", doubt, *(["A tie goes to the first class."] if answer.is_tied else [])],
+        lambda actual: f"of class {quoted(category_text(actual))}",
+    )
+
+
+def _number_words(predictor: Predictor, row: pd.DataFrame, _: Any) -> AnswerWords:
+    found, target, aside = estimate_row(predictor, row), predictor.quantity, ""
+    if predictor.has_ranges:
+        aside = range_text(target, found.low, found.high)
+        said = f"Its {per_cent(target.coverage)} range is {aside}."
+    elif found.n_rows is None:
+        said = why_no_ranges(predictor)
+    else:
+        said = f"That is the mean of {'only ' if found.n_rows < SMALL_LEAF else ''}{counted(found.n_rows, 'row')}."
+    beyond = f"It is outside training's range in {named(found.outside)}, and trees cannot extrapolate."
+    return AnswerWords(
+        "Estimate",
+        target.text(found.estimate),
+        aside,
+        [said],
+        lambda actual: f"with an actual value of {target.text(actual)}",
+        beyond if found.outside else "",
+    )
 
 
 def _share(answer: RowPrediction, index: int) -> tuple[str, str]:
@@ -46,3 +93,6 @@ def _share(answer: RowPrediction, index: int) -> tuple[str, str]:
     if answer.n_rows is None:
         return fine_share(share), ""
     return leaf_share(share, answer.n_rows, answer.is_weighted), small_leaf_note(share, answer.n_rows)
+
+
+_WORDS = {"classes": _class_words, "number": _number_words}

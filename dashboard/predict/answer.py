@@ -4,14 +4,14 @@ import pandas as pd
 import streamlit as st
 
 from engine.display import readable
-from engine.models import FittedModel, Predictor, row_ballots, typed_row
-from engine.rendering import View, fine_share, policy_text, way_to
-from engine.scoring import RowPrediction, drift_warnings, predict_row
+from engine.models import Predictor, row_ballots, typed_row
+from engine.rendering import View, policy_text, way_to
+from engine.scoring import drift_warnings
 from engine.wording import listed, quoted
 
 from .. import text
 from ..components.tree_viewer import tree_viewer
-from ..panels.answer_line import LONGEST_CLASS, answer_line
+from ..panels.answer_line import answer_line, answer_words
 from ..panels.ballots import ballot_chart, ballot_totals, tree_picker
 from ..panels.reasons import explained_class, reasons_line
 from ..panels.row_finder import row_finder
@@ -33,27 +33,25 @@ def row_heading(selected: SelectedModel) -> SelectedRow:
 def row_details(selected: SelectedModel, row: SelectedRow) -> None:
     selected = selected.of_trees(row.trees)
     model, X = selected.model, changed_row(selected, row)
-    answer = predict_row(selected.predictor, X)
-    if model.target.cutoff_option:
-        st.caption(text.markdown(f"The model answers {policy_text(model.target, selected.policy)}."))
+    if policy := policy_text(model.target, selected.policy):
+        st.caption(text.markdown(f"The model answers {policy}."))
     if changes_to(selected, row):
-        _before_and_after(selected, row, X, answer)
+        _before_and_after(selected, row, X)
     reasons_line(selected, X)
     if not model.is_forest:
-        _path(model, answer, height=370)
+        _path(selected.predictor, X, height=370)
         return
     is_lesson = not selected.is_for_analysis
     with st.expander("How the trees voted", expanded=is_lesson, key="ballots of the row"):
         _ballots(selected, X)
 
 
-def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame, after: RowPrediction) -> None:
-    model, changes = selected.model, changes_to(selected, row)
-    before, positive = predict_row(selected.predictor, row.X), model.target.index(explained_class(selected, row.X))
+def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame) -> None:
+    model, changes, label = selected.model, changes_to(selected, row), explained_class(selected, row.X)
 
-    def outcome(answer: RowPrediction) -> str:
-        share = f"{fine_share(answer.shares[positive])} for {quoted(answer.names[positive])}"
-        return f"**{text.markdown(text.shortened(answer.name, LONGEST_CLASS))}** ({text.markdown(share)})"
+    def outcome(cells: pd.DataFrame) -> str:
+        words = answer_words(selected.predictor, cells, label)
+        return f"**{text.markdown(words.answer)}**" + (f" ({text.markdown(words.aside)})" if words.aside else "")
 
     shown = model.schema.cell_text
     made = text.markdown(
@@ -61,7 +59,7 @@ def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame
             f"{name}: {shown(name, readable(row.cells[name]))} → {shown(name, new)}" for name, new in changes.items()
         )
     )
-    st.info(f"Before: {outcome(before)}. After: {outcome(after)}.  \n{made}", icon=":material/swap_horiz:")
+    st.info(f"Before: {outcome(row.X)}. After: {outcome(X)}.  \n{made}", icon=":material/swap_horiz:")
     present = {name for name in changes if X[name].notna().all()}
     said = [note for note in typed_row(model, changes).notes if note.kind == "missing"]
     said += [note for note in drift_warnings(model, X) if present.issuperset(note.columns)]
@@ -77,15 +75,15 @@ def _ballots(selected: SelectedModel, X: pd.DataFrame) -> None:
     tree_picker(ballots, picked)
     if picked.value is not None:
         tree = Predictor.of(forest.model.member(picked.value))
-        answer = predict_row(tree, X)
         with st.container(horizontal=True, vertical_alignment="center"):
-            answer_line(tree, X, tree.target.label(answer.answer), None, f"Tree {picked.value + 1} says")
-        _path(tree.model, answer, height=340)
+            answer_line(tree, X, tree.predict(X).tolist()[0], None, f"Tree {picked.value + 1} says")
+        _path(tree, X, height=340)
     ballot_totals(ballots)
 
 
-def _path(model: FittedModel, answer: RowPrediction, height: int) -> None:
-    tree, node = model.tree, answer.node or 0
+def _path(predictor: Predictor, X: pd.DataFrame, height: int) -> None:
+    model, node = predictor.model, int(predictor.stops(X)[0])
+    tree = model.tree
     path_text = f"Node {node}: {way_to(tree, node)}." if node else ""
     if not tree.is_leaf(node):
         path_text += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."

@@ -29,6 +29,7 @@ from engine.storage import write_model
 from .. import text
 from ..background import grown_forest, single_tree
 from ..labelled_file import TRAINING_TABLE, is_its_training_table
+from ..model_in_use import model_to_save
 from ..saved_files import MODEL_ENDING
 from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, selected_model
 from ..selected_row import table_of
@@ -48,7 +49,7 @@ def download_buttons(selected: SelectedModel) -> None:
     report = st.container()
     about = "For the command line, Python, or this page."
     scored = ((selected.held_out or selected).predictor, selected.data.dataset.parts) if selected.data else None
-    content = partial(_model_file, model, scored)
+    content = partial(_model_file, model_to_save(selected), scored)
     _download("Model", about, content, selected.file_name(MODEL_ENDING), BINARY)
     if reason := selected.memo("why no ONNX", lambda: why_no_onnx(predictor)):
         st.caption(reason)
@@ -152,8 +153,9 @@ def _download(
     return row
 
 
-def _model_file(model: FittedModel, scored: tuple[Predictor, list[Rows]] | None) -> bytes:
+def _model_file(to_save: Callable[[], FittedModel], scored: tuple[Predictor, list[Rows]] | None) -> bytes:
     """`scored` is the model whose score the file is to quote, with its rows."""
+    model = to_save()
     if scored and (len(scored[1]) > 1 or not model.tree.growth.overrides):  # edits cannot be cross-validated
         model = model.with_provenance(score=fair_score(*scored).line)
     file = BytesIO()

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 import streamlit as st
 
 from engine.metrics import Capacity
-from engine.rendering import policy_text, score_sentences, tie_note
+from engine.rendering import policy_text, score_sentences, tie_note, why_no_ranges
 from engine.scoring import Batch, RankBy, Ranking
 from engine.wording import per_cent, quoted
 
@@ -47,7 +47,10 @@ def _number_controls(selected: SelectedModel, batch: Batch) -> None:
 def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: RankedRows) -> None:
     target, positive, part = selected.predictor.classes, selected.model.positive, _part(selected, source)
     name, rows = quoted(target.names[positive]), selected.words.count(batch.n_rows, part)
-    st.subheader(text.markdown(f"{ranking.n_flagged:,} of {rows} flagged as {name}"), anchor=False)
+    filling, headline = listed_filling(selected), f"{ranking.n_flagged:,} of {rows} flagged as {name}"
+    if filling and filling.n_tied:
+        headline = f"Act on the first {filling.n_places:,} of {rows}"
+    st.subheader(text.markdown(headline), anchor=False)
     if source == RankedRows.OTHERS:
         said = [f"These are all the {selected.words.rows} that are {others_phrase(selected)}."]
     elif not (said := _opening(selected, batch, part)):
@@ -58,8 +61,8 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
         policy = Capacity(policy.n_actions)
     if target.cutoff_option:
         said.append(f"The model answers {policy_text(target, policy)}.")
-    if filling := listed_filling(selected):
-        said.append(tie_note(filling))
+    if filling and filling.n_tied:
+        said += [f"That flags {ranking.n_flagged:,}.", tie_note(filling), "Rows that tie keep the file's order."]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join([*said, _caveat(selected, batch, source)])), width="content")
         label = "Change the cut-off" if target.cutoff_option else "Set a cut-off"
@@ -75,7 +78,7 @@ def _number_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, so
     if (residuals := batch.residuals) and not (part and said):
         said.append(f"Typically off by {target.text(residuals.mae)}.")
     if not selected.predictor.has_ranges:
-        said.append(batch.why_no_ranges)
+        said.append(why_no_ranges(batch.predictor))
     elif residuals:
         said.append(f"The {per_cent(target.coverage)} ranges hold {residuals.coverage:.0%} of the actual values.")
     st.caption(text.markdown(" ".join([*said, batch.outside_note, _caveat(selected, batch, source)])))

@@ -1,6 +1,7 @@
 """Who comes first: rows ranked by their share of the class of interest, or by their estimate, with their reasons."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,7 +16,7 @@ from engine.wording import counted
 from .. import text
 from ..background import in_background
 from ..components.tables import excerpt_table, fitted_height
-from ..model_in_use import for_listed_rows, source_batch
+from ..model_in_use import for_listed_rows, listed_filling, source_batch
 from ..navigation import go_to
 from ..panels.row_finder import NOT_FOUND, best_matches, found_in, offer_matches, search_box
 from ..rare_class import only_ranks, ranking_note
@@ -67,6 +68,8 @@ def ranked_rows(selected: SelectedModel) -> None:
         ranking = in_background(workspace, "Scoring", partial(batch.ranking, by), selected.scope, key, "rows")
         if ranking is None:
             return
+        if filling := listed_filling(selected):
+            ranking = replace(ranking, n_places=filling.n_places)
         head.headline(selected, batch, ranking, source)
     if source in NEW_ROWS:
         with warnings:

@@ -1,30 +1,43 @@
 """Python that makes the model on screen again. It uses only the public API, so it keeps working after an upgrade."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from engine.models import FittedModel
+from engine.models import FittedModel, Predictor
 from engine.preparation import class_labels
 from engine.reading import kind_of
+from engine.targets import Classes
 
 from ..state import Data, Upload
 from ..state.settings import WeightRows
 
-ESTIMATORS = {"tree": "ID3Classifier", "forest": "ForestClassifier"}
 WIDTH = 84
+
+
+class _Kind(NamedTuple):
+    estimators: dict[str, str]  # by the kind of model
+    score: str  # what their `score` gives
+    splitting: list[str]  # arguments of `split_rows`
+
+
+KINDS = {
+    "classes": _Kind({"tree": "ID3Classifier", "forest": "ForestClassifier"}, "Accuracy", []),
+    "number": _Kind({"tree": "TreeRegressor", "forest": "ForestRegressor"}, "R squared", ["stratify=False"]),
+}
 
 
 def loading_snippet(file_name: str, reason: str, model: FittedModel, new_file: Upload | None = None) -> str:
     """Code that loads a model's file, and gives it the voting rule and the cut-off that are on screen."""
-    chosen = {"cutoff": model.target.cutoff_option, **({"voting": model.options.voting} if model.is_forest else {})}
+    chosen = _cutoff(model) | ({"voting": model.options.voting} if model.is_forest else {})
     lines = [
         "from glasswood import load_model\n",
         f"# {reason}",
         f"model = load_model({file_name!r})",
-        _wrapped("model.set_params(", _keywords(chosen), ")\n"),
-        *_scoring(new_file),
+        *([_wrapped("model.set_params(", _keywords(chosen), ")")] if chosen else []),
+        "",
+        *_scoring(model, new_file),
     ]
     return "\n".join(lines) + "\n"
 
@@ -34,12 +47,21 @@ def training_snippet(data: Data, model: FittedModel, new_file: Upload | None = N
     reader, reading = _reading(data)
     labelling, uses_pandas = _labelling(data)
     splitting = _splitting(data)
-    names = [ESTIMATORS[model.kind], reader, *(["split_rows"] if splitting else [])]
+    names = [_estimator(model), reader, *(["split_rows"] if splitting else [])]
     imports = [f"from glasswood import {', '.join(names)}"]
     if uses_pandas:
         imports.insert(0, "import pandas as pd")
-    sections = [imports, [*reading, *labelling], splitting, _fitting(model, data), _scoring(new_file or data.test_file)]
+    scoring = _scoring(model, new_file or data.test_file)
+    sections = [imports, [*reading, *labelling], splitting, _fitting(model, data), scoring]
     return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+
+
+def _estimator(model: FittedModel) -> str:
+    return KINDS[model.target.kind].estimators[model.kind]
+
+
+def _cutoff(model: FittedModel) -> dict[str, Any]:
+    return {"cutoff": model.target.cutoff_option} if isinstance(model.target, Classes) else {}
 
 
 def _reading(data: Data) -> tuple[str, list[str]]:
@@ -96,7 +118,8 @@ def _splitting(data: Data) -> list[str]:
         return []
     test_share = 0.0 if data.test_file else recipe.test_share
     keywords = _keywords({"validation_share": recipe.validation_share, "test_share": test_share, "seed": recipe.seed})
-    return [_wrapped("training, validation, test = split_rows(", ["y", *keywords, *_kept_apart(data)], ")")]
+    arguments = ["y", *keywords, *KINDS[data.dataset.kind].splitting, *_kept_apart(data)]
+    return [_wrapped("training, validation, test = split_rows(", arguments, ")")]
 
 
 def _kept_apart(data: Data, which_rows: str = "") -> list[str]:
@@ -111,8 +134,9 @@ def _has_test_rows(data: Data) -> bool:
 
 
 def _fitting(model: FittedModel, data: Data) -> list[str]:
-    defaults, given = vars(type(model.options)()), vars(model.options) | {"cutoff": model.target.cutoff_option}
-    options = {name: value for name, value in sorted(given.items()) if value != defaults.get(name)}
+    usual = type(model.options)() if isinstance(model.target, Classes) else model.options.for_numbers()
+    given = vars(model.options) | _cutoff(model)
+    options = {name: value for name, value in sorted(given.items()) if value != vars(usual).get(name)}
     training = "X[training], y[training]" if _splitting(data) else "X, y"
     fitted = [training]
     if model.is_forest and model.forest.tree_scores.source == WeightRows.VALIDATION:
@@ -120,23 +144,26 @@ def _fitting(model: FittedModel, data: Data) -> list[str]:
     fitted += _kept_apart(data, "[training]" if _splitting(data) else "")
     name, scored = ("test", "X[test], y[test]") if _has_test_rows(data) else ("training", training)
     return [
-        _wrapped(f"model = {ESTIMATORS[model.kind]}(", _keywords(options), ")"),
+        _wrapped(f"model = {_estimator(model)}(", _keywords(options), ")"),
         _wrapped("model.fit(", fitted, ").reads_like(table)"),
-        f"print('Accuracy on the {name} rows:', model.score({scored}))",
+        f"print('{KINDS[model.target.kind].score} on the {name} rows:', model.score({scored}))",
     ]
 
 
-def _scoring(file: Upload | None) -> list[str]:
-    comment = "# A new file is read as the training table was."
+def _scoring(model: FittedModel, file: Upload | None) -> list[str]:
+    comment, calls = "# A new file is read as the training table was.", ["predictions = model.predict({})"]
+    if Predictor.of(model).has_ranges:
+        calls.append(f"low, high = model.predict_interval({{}}, coverage={model.quantity.coverage}).T")
+    calls.append("print(model.drift({}).query('changed'))")
     if file is None:
-        return [comment, "# predictions = model.predict('new.csv')"]
+        return [comment, *(f"# {call.format(repr('new.csv'))}" for call in calls)]
     lines, options = [comment], _given(file)
     match = options.pop("match", None)
     arguments = [repr(file.name), *_keywords(options)]
     if match:
         lines.append(_wrapped("match = {", [f"{name!r}: {column!r}" for name, column in match.items()], "}"))
         arguments.append("match=match")
-    return [*lines, _wrapped("new = model.read_rows(", arguments, ")"), "predictions = model.predict(new)"]
+    return [*lines, _wrapped("new = model.read_rows(", arguments, ")"), *(call.format("new") for call in calls)]
 
 
 def _given(file: Upload) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from engine.evaluation import saved_policy
 from engine.metrics import Capacity, Costs
 from engine.models import FittedModel
 from engine.preparation import Dataset, usual_forest_options
@@ -81,7 +82,7 @@ def opened_controls(history: History, model: FittedModel) -> ModelControls:
     choices, target = OpenedChoices(history), model.target
     if isinstance(target, Classes):
         classes, positive, coverage = target.labels.tolist(), target.label(model.positive), DEFAULT_COVERAGE
-        cutoff = choices.cutoff.starting_at(target.cutoff)
+        cutoff = choices.cutoff.starting_at(saved_policy(model) or target.cutoff)
     else:
         classes, positive, coverage, cutoff = [], None, target.coverage, choices.cutoff.among([None])
     return ModelControls(

@@ -8,7 +8,7 @@ from dashboard.predict.answer import row_details, row_heading
 from dashboard.predict.downloads import download_buttons, python_snippet
 from dashboard.predict.form import row_form
 from dashboard.predict.ranked import ranked_rows
-from dashboard.selected_model import model_opener, model_switch, selected_model
+from dashboard.selected_model import coverage_menu, model_opener, model_switch, selected_model
 from dashboard.state import current
 from dashboard.state.page_choices import PredictTask
 
@@ -23,11 +23,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()
     )
     kind = model_switch(workspace)
-    options = st.container(width="content")
+    options = st.container(horizontal=True, vertical_alignment="center", width="content")
     st.space("stretch")
     model_opener(workspace)
 selected = selected_model(workspace, kind)
 with options:
+    if selected.target.kind == "number":
+        coverage_menu(selected)
     all_rows_toggle(selected)
 selected = model_in_use(selected)
 which_is_which(selected, task.value == PredictTask.RANKED)

@@ -8,7 +8,7 @@ from .forest_size import RunningAccuracy, accuracy_by_size
 from .groups import group_rows
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
 from .outcomes import Outcomes, outcomes_of, residuals_of
-from .policies import cutoff_for_costs
+from .policies import cutoff_for_costs, saved_cutoff, saved_policy, under_capacity, with_policy
 from .routed_rows import RoutedRows, compare_trees
 from .scored_forest import ScoredForest
 from .scores import (
@@ -73,12 +73,16 @@ __all__ = [
     "outcomes_of",
     "residuals_of",
     "rule_verdict",
+    "saved_cutoff",
+    "saved_policy",
     "score_of",
     "significance",
     "teaching_forest",
     "training_voters",
+    "under_capacity",
     "voting_results",
     "weak_spots",
     "weight_spread",
     "weight_table",
+    "with_policy",
 ]

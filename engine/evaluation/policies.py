@@ -1,11 +1,14 @@
-"""The cut-off at which a model's mistakes cost least, derived again for each model and voting rule."""
+"""A capacity or costs, from which the cut-off is derived again for each model, voting rule and list of rows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ..errors import InputError
-from ..metrics import Costs, cheapest_cutoff
-from ..models import Predictor
+from ..metrics import Capacity, Costs, cheapest_cutoff, fill
+from ..models import FittedModel, Predictor
+from ..models.provenance import SavedPolicy
 from ..preparation import Role, Rows
+from ..targets import Classes
 from .held_out import cutoff_curves
 
 
@@ -13,7 +16,10 @@ def cutoff_for_costs(predictor: Predictor, parts: Sequence[Rows], costs: Costs) 
     """Return the rows that chose the cheapest cut-off for the class of interest, and that cut-off.
 
     `parts` are the model's labelled rows. If none of them may choose, it is the costs' break-even share.
+    A model that was saved with these costs keeps what they gave it then.
     """
+    if (saved := saved_cutoff(predictor, costs)) is not None:
+        return None, saved
     if not parts:
         return None, costs.break_even
     try:
@@ -21,3 +27,40 @@ def cutoff_for_costs(predictor: Predictor, parts: Sequence[Rows], costs: Costs) 
     except InputError:
         return None, costs.break_even
     return role, cheapest_cutoff(found, costs)
+
+
+def with_policy(
+    model: FittedModel, policy: Capacity | Costs | None, scored: Predictor, parts: Sequence[Rows]
+) -> FittedModel:
+    """Return a model to save, with the policy that gave it its cut-off.
+
+    A file holds no rows, so each rule's cheapest cut-off is found now, for the `scored` model on its `parts`.
+    """
+    if policy is None or (cutoff := model.classes.cutoff) is None:
+        return model.with_provenance(policy=None)
+    cutoffs = {}
+    if model.is_forest and isinstance(policy, Costs):
+        cutoffs = {name: cutoff_for_costs(each, parts, policy)[1] for name, each in scored.under_each_rule().items()}
+    return model.with_provenance(policy=SavedPolicy(policy, model.positive, cutoffs | {model.options.voting: cutoff}))
+
+
+def saved_policy(model: FittedModel) -> Capacity | Costs | None:
+    """Return the policy that a model was saved with, unless it has been given another cut-off since."""
+    saved, target = model.provenance.policy, model.target
+    if saved and isinstance(target, Classes) and target.positive == saved.positive:
+        return saved.aim if target.cutoff in saved.cutoffs.values() else None
+    return None
+
+
+def saved_cutoff(predictor: Predictor, policy: Capacity | Costs) -> float | None:
+    """Return the share that a policy gave when the model was saved: under its present rule, or else under its own."""
+    model, saved = predictor.model, predictor.model.provenance.policy
+    if saved is None or (saved.aim, saved.positive) != (policy, model.positive):
+        return None
+    return saved.cutoffs.get(model.options.voting, next(iter(saved.cutoffs.values()), None))
+
+
+def under_capacity(predictor: Predictor, capacity: Capacity, X: Any) -> Predictor:
+    """Return the model with the cut-off that fills a capacity from rows that stand for its list, as test rows do."""
+    shares = predictor.outputs(X)[:, predictor.model.positive]
+    return predictor.with_cutoff(fill(shares, capacity.places_among(len(shares))).cutoff)

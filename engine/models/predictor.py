@@ -57,6 +57,10 @@ class Predictor(HasTarget):
         """Return the predictor under another class of interest, cut-off or coverage."""
         return replace(self, model=self.model.with_target(target))
 
+    def with_cutoff(self, share: float | None) -> Self:
+        """Return the predictor under another cut-off for its class of interest."""
+        return self.with_target(self.classes.with_interest(self.model.positive, share))
+
     def of_trees(self, takes_part: Array) -> Self:
         """Return the part of the sum that the trees marked in a mask give."""
         return replace(self, weights=self.weights * takes_part)

@@ -2,13 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
 import pandas as pd
+from msgspec import Meta
 
 from ..arrays import Array
 from ..forests.bagging import Bags
+from ..metrics import Capacity, Costs
 from ..trees import EncodedTable
 
 FindingKind = Literal["leak", "groups", "time", "twins", "missing_code", "rests_on"]
@@ -28,6 +30,15 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class SavedPolicy:
+    """What the cut-off for the class at `positive` was derived from, and the shares that it gave, by voting rule."""
+
+    aim: Capacity | Costs
+    positive: int
+    cutoffs: dict[str, Annotated[float, Meta(ge=0, le=1)]]
+
+
+@dataclass(frozen=True)
 class Provenance:
     """The part that a model file holds. Nothing in it is about a single row."""
 
@@ -37,6 +48,7 @@ class Provenance:
     rows_name: str = ""  # the user's word for the rows, such as "employees"
     # Their word for the outcome, by class, since "left" names only one. A number's is under "".
     outcome_names: dict[str, str] = field(default_factory=dict)
+    policy: SavedPolicy | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,7 @@ from .caveats import (
 )
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
-from .listing import USUAL_REASONS, batch_reasons, listing, range_text, top_of_list
+from .listing import USUAL_REASONS, batch_reasons, listing, range_text, top_of_list, why_no_ranges
 from .mistakes import (
     MEASURE_TITLES,
     breakdown_texts,
@@ -39,7 +39,7 @@ from .outline import description, outline_text, tree_html
 from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
-from .policies import policy_text, tie_note
+from .policies import costs_text, policy_text, tie_note
 from .reasons import (
     direction_text,
     importance_sentence,
@@ -85,6 +85,7 @@ __all__ = [
     "class_colours",
     "class_counts",
     "class_name",
+    "costs_text",
     "coverage_sentence",
     "cutoff_offer",
     "cutoff_text",
@@ -155,6 +156,7 @@ __all__ = [
     "weight_texts",
     "whole_dot",
     "why_no_onnx",
+    "why_no_ranges",
     "why_no_sql",
     "with_names",
     "words_of",

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..models import Predictor
 from ..scoring import Batch, RankBy, Ranking, supports
 from ..targets import Quantity
 from ..threads import Progress
@@ -58,6 +59,12 @@ def top_of_list(batch: Batch, n_rows: int, by: int | RankBy | None = None) -> pd
 
 def range_text(target: Quantity, low: float, high: float) -> str:
     return f"{target.text(low)} to {target.text(high)}"
+
+
+def why_no_ranges(predictor: Predictor) -> str:
+    if not predictor.model.is_forest:
+        return "A single tree gives no range. A forest does."
+    return f"The forest had too few rows to give a {per_cent(predictor.quantity.coverage)} range."
 
 
 def _class_answers(batch: Batch, ranking: Ranking, positions: Array) -> Columns:

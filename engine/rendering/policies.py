@@ -1,20 +1,22 @@
 """What a cut-off is there to do, in words."""
 
 from ..metrics import Capacity, Costs, Filling
-from ..targets import Target
+from ..targets import Classes, Target
 from ..wording import counted
 from .caveats import cutoff_text, fine_share
 
 
 def policy_text(target: Target, policy: Capacity | Costs | None) -> str:
     """Return a cut-off with its purpose: `“Yes” from a share of 61%, to flag at most 100`. Nothing if it has none."""
-    if not (cutoff := cutoff_text(target)) or policy is None:
+    if not (cutoff := cutoff_text(target) if isinstance(target, Classes) else "") or policy is None:
         return cutoff
     if isinstance(policy, Costs):
-        return (
-            f"{cutoff}, the cheapest if a miss costs {policy.miss:,.10g} and a false alarm {policy.false_alarm:,.10g}"
-        )
+        return f"{cutoff}, {costs_text(policy)}"
     return f"{cutoff}, to flag at most {policy.n_actions:,}" + (f" in {policy.out_of:,}" if policy.out_of else "")
+
+
+def costs_text(costs: Costs) -> str:
+    return f"the cheapest if a miss costs {costs.miss:,.10g} and a false alarm {costs.false_alarm:,.10g}"
 
 
 def tie_note(filling: Filling) -> str:

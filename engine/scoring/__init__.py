@@ -1,11 +1,11 @@
 """A model at work on a new table: its predictions, ranked and written out."""
 
 from .batch import TOP_ROWS, Batch
-from .drift import Drift, drift_warnings, find_drift, outside_range
+from .drift import Drift, drift_warnings, find_drift
 from .output import Output, answered_rows, check_scores_workbook
 from .overlap import n_rows_among, same_rows, subjects_of
 from .ranking import RankBy, Ranking
-from .rows import RowPrediction, is_training_table, labelled_rows, predict_row, supports
+from .rows import RowPrediction, estimate_row, is_training_table, labelled_rows, predict_row, supports
 from .search import RowSearch
 from .spreadsheet import as_block, csv_block, to_csv
 
@@ -23,11 +23,11 @@ __all__ = [
     "check_scores_workbook",
     "csv_block",
     "drift_warnings",
+    "estimate_row",
     "find_drift",
     "is_training_table",
     "labelled_rows",
     "n_rows_among",
-    "outside_range",
     "predict_row",
     "same_rows",
     "subjects_of",

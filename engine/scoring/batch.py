@@ -15,7 +15,7 @@ from ..models import Predictor, Voters, matched_for, unanswered_notes
 from ..preparation import Dataset, Rows, class_labels
 from ..reading import Table, UnreadableRow, match_table
 from ..threads import Progress
-from ..wording import Note, category_text, counted, named, per_cent, quoted
+from ..wording import Note, category_text, counted, named, quoted
 from .drift import Drift, find_drift, outside_range
 from .ranking import RankBy, Ranking
 from .recognition import voters_of_file, voters_of_own_rows
@@ -134,12 +134,6 @@ class Batch:
         ends = {"low": low, "high": high} if self.predictor.has_ranges else {}
         return Residuals.of(self.actual_values[is_known], estimates, mean=self.predictor.quantity.mean, **ends)
 
-    @property
-    def why_no_ranges(self) -> str:
-        if not self.predictor.model.is_forest:
-            return "A single tree gives no ranges. A forest does."
-        return f"The forest had too few rows to give {per_cent(self.predictor.quantity.coverage)} ranges."
-
     @cached_property
     def drift(self) -> Drift:
         return find_drift(self.predictor.model, self.X)
@@ -191,8 +185,8 @@ class Batch:
 
     def trees_at(self, position: int) -> np.ndarray | None:
         """A mask of the trees that answer one row, for its reasons and what-ifs; or None, if all do."""
-        voters = self.voters_at(np.array([position]))
-        mask = None if voters is None else voters.mask(self.predictor.weights)[:, 0]
+        voters, predictor = self.voters_at(np.array([position])), self.predictor
+        mask = None if voters is None else voters.mask(predictor.weights * ~predictor.model.ensemble.corrects)[:, 0]
         return None if mask is None or mask.all() else mask
 
     def figures(self, rows: slice | np.ndarray = slice(None)) -> np.ndarray:

@@ -33,6 +33,7 @@ class Ranking:
     scores: Array  # in the file's order: shares, estimates, or actual minus estimate
     answers: Array  # each row's predicted class, or its estimate
     order: Array  # the rows' positions
+    n_places: int | None = None  # how many of them can be acted on, under a capacity
 
     @classmethod
     def of(cls, by: int | RankBy, scores: Array, answers: Array, scale: float = 1.0) -> Self:
@@ -61,5 +62,7 @@ class Ranking:
         return int(np.count_nonzero(self.is_flagged))
 
     def leading(self, n_top: int) -> Array:
-        """Return the positions of the flagged rows and of the first `n_top`, in order of rank."""
+        """Return the positions of the first `n_top` rows and of those to act on, in order of rank."""
+        if self.n_places:
+            return self.order[: max(n_top, self.n_places)]
         return np.asarray(self.order[(self.is_flagged | (self.ranks <= n_top))[self.order]])

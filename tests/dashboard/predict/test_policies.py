@@ -1,17 +1,24 @@
 """A capacity or costs are kept, and the cut-off follows the model, the rule and the rows."""
 
 import re
+from io import StringIO
 
 import numpy as np
+import pandas as pd
 import pytest
+from click.testing import CliRunner
 
+from dashboard.cli import main
+from dashboard.cli.terminal import open_model
+from dashboard.model_in_use import model_to_save
 from dashboard.selected_model import selected_model
-from dashboard.state import ModelKind
+from dashboard.state import ModelKind, Upload
 from dashboard.state.links import query_of, read_link
 from dashboard.state.settings import ForestSettings
-from engine import load_sample
+from engine import load_model, load_sample, save_model
 from engine.metrics import Capacity, Costs, fill
 from engine.rendering import tie_note
+from engine.storage import write_model
 from engine.voting import VOTING_RULES
 
 
@@ -22,9 +29,19 @@ def churn(app):
 
 
 def places_accounted_for(at):
-    """The rows flagged, and any places that are said to be left empty by a tie."""
-    spare = re.search(r"so any (\d+) of them", " ".join(each.value for each in at.caption))
-    return int(re.match(r"\d+", at.subheader[0].value)[0]) + (int(spare[1]) if spare else 0)
+    """The rows flagged or, if a tie lies across the last place, those to act on."""
+    return int(re.match(r"(?:Act on the first )?(\d+) of", at.subheader[0].value)[1])
+
+
+def saved(workspace, path):
+    write_model(model_to_save(selected_model(workspace))(), path)
+    return path
+
+
+def predicted(model, rows, *options):
+    result = CliRunner().invoke(main, ["predict", str(model), str(rows), *options])
+    assert result.exit_code == 0, result.output
+    return pd.read_csv(StringIO(result.stdout)), result.stderr
 
 
 def test_a_capacity_holds_under_every_rule_for_the_tree_and_in_a_scored_file(churn):
@@ -54,6 +71,41 @@ def test_costs_give_each_rule_its_own_cheapest_cutoff(churn):
         is_yes, shares = (rows.y == "Yes").to_numpy(), forest.outputs(rows.X)[:, 1].round(12)
         costs = [5 * sum(is_yes & (shares < at)) + sum(~is_yes & (shares >= at)) for at in np.unique(shares)]
         assert Costs(5, 1).of_rows(is_yes, shares >= forest.target.cutoff).sum() == min(costs)
+
+
+def test_a_saved_capacity_is_filled_from_the_file_in_use_until_a_cutoff_overrules_it(churn, tmp_path):
+    workspace, rows = churn.workspace, tmp_path / "new.csv"
+    load_sample("churn").frame.tail(300).to_csv(rows, index=False)
+    workspace.own.cutoff.set(Capacity(23))
+    churn.open("matrix")
+    model, share = saved(workspace, tmp_path / "m.glasswood"), selected_model(workspace).target.cutoff
+    scored, said = predicted(model, rows)
+    assert (scored["prediction"] == "Yes").sum() == 23 and "for a capacity of 23" in said
+    by_majority = predicted(model, rows, "--voting", "majority", "--sort")[0]
+    assert by_majority["within_capacity"].tolist() == 23 * ["yes"] + 277 * ["no"]
+    plain = predicted(model, rows, "--cutoff", str(share))[0]
+    assert "within_capacity" not in plain and plain["prediction"].tolist() == load_model(model).predict(rows).tolist()
+
+    workspace.open_model(Upload("m.glasswood", model.read_bytes()))
+    churn.open("predict")
+    assert selected_model(workspace).target.cutoff == share
+    churn.at.file_uploader[-1].upload("new.csv", rows.read_bytes()).run()
+    assert churn.settle().subheader[0].value.startswith("23 of 300 rows")
+
+    save_model(load_model(model).set_params(cutoff={"Yes": 0.123}), model)
+    assert "capacity" not in predicted(model, rows)[1]
+
+
+def test_saved_costs_keep_each_rules_cheapest_cutoff(churn, tmp_path):
+    workspace = churn.workspace
+    workspace.own.cutoff.set(Costs(5, 1))
+    churn.open("matrix")
+    cheapest = {rule: selected_model(workspace).under_rule(rule).target.cutoff for rule in VOTING_RULES}
+    model = saved(workspace, tmp_path / "m.glasswood")
+    assert {rule: open_model(model, rule).target.cutoff for rule in VOTING_RULES} == cheapest
+    workspace.open_model(Upload("m.glasswood", model.read_bytes()))
+    churn.open("predict")
+    assert {rule: selected_model(workspace).under_rule(rule).target.cutoff for rule in VOTING_RULES} == cheapest
 
 
 @pytest.mark.parametrize("policy", [Capacity(100), Capacity(5, 50), Costs(4, 1), 0.3])
