@@ -3,12 +3,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec import structs
 
 import engine
 from dashboard.predict.snippet import training_snippet
 from dashboard.selected_model import under_choices
-from dashboard.state import Data, ForestSettings, Upload, Weighting, Workspace
-from engine import ID3Classifier, load_sample
+from dashboard.state import Data, Upload, Weighting, Workspace
+from engine import ID3Classifier, TreeRegressor, load_sample
 from engine.estimators.functions import as_estimator
 from engine.pitfalls import run_checks
 from engine.preparation import Split, suggest_recipe
@@ -53,7 +54,8 @@ CASES = {
     "another seed and fewer columns": lambda: penguins(seed=5, features=("year", "island", "bill_depth_mm")),
     "a target with gaps": lambda: penguins("sex", validation_share=0.0),
     "a target of whole numbers": lambda: penguins("year", test_share=0.0),
-    "whole numbers with gaps": lambda: penguins("flipper_length_mm", bands=None),
+    "whole numbers with gaps": lambda: penguins("flipper_length_mm", regression=False),
+    "a number": lambda: penguins("body_mass_g"),
     "bands": lambda: penguins("bill_length_mm", bands=12),
     "a separate test file": lambda: replace(
         penguins(), test_file=Upload("t.csv", RENAMED, {"match": {"sex": "gender", "species": "kind"}})
@@ -79,13 +81,16 @@ def assert_reproduces(data, model, folder, monkeypatch):
         assert np.array_equal(names["predictions"], model.predict(data.dataset.test.X))
     assert names["model"].model_.schema.reading == data.table.settings
     assert np.array_equal(names["model"].predict(data.table.frame), model.predict(data.table.frame))
-    assert np.array_equal(names["model"].predict_proba(data.table.frame), model.predict_proba(data.table.frame))
+    for method in {"predict_proba", "predict_interval"} & set(dir(model)):
+        assert np.array_equal(*(getattr(each, method)(data.table.frame) for each in (names["model"], model)), True)
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_it_grows_the_forest_on_screen(case, tmp_path, monkeypatch):
     workspace = Workspace(CASES[case]())
-    workspace.forest_settings = ForestSettings(n_estimators=4, random_state=3, shuffled_share=0.25)
+    workspace.forest_settings = structs.replace(
+        workspace.forest_settings, n_estimators=4, random_state=3, shuffled_share=0.25
+    )
     workspace.own.voting.set("performance")
     workspace.keep_forest(workspace.forest_work()(lambda *_: None))
     if case == "bands":
@@ -99,3 +104,9 @@ def test_it_grows_the_tree_on_screen(tmp_path, monkeypatch):
     data = penguins()
     tree = ID3Classifier("gini", prune_confidence=0.1, class_weight="balanced")
     assert_reproduces(data, tree.fit(data.dataset.training.X, data.dataset.training.y), tmp_path, monkeypatch)
+
+
+def test_it_grows_the_regression_tree_on_screen(tmp_path, monkeypatch):
+    data = penguins("body_mass_g")
+    tree = TreeRegressor(max_leaf_nodes=7).fit(data.dataset.training.X, data.dataset.training.y)
+    assert_reproduces(data, tree, tmp_path, monkeypatch)
