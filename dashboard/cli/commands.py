@@ -233,6 +233,7 @@ def check(**options: Any) -> None:
     help="For a number: the estimate, or how far the actual value is above or below it.  [default: highest]",
 )
 @click.option("--coverage", type=float, metavar="SHARE", help="For a number: how often a range holds.  [default: 0.9]")
+@click.option("--target", metavar="COLUMN", help="FILE's column of actual values.  [default: as in training]")
 @click.option("--sort", is_flag=True, help="Write the rows in order of rank, with the answers first.")
 @click.option("--reasons", type=click.IntRange(1, MOST_REASONS), metavar="N", help="Add each row's top N reasons.")
 @click.option("--reasons-top", type=click.IntRange(1), metavar="N", help="Give reasons only for the first N by rank.")

@@ -14,10 +14,13 @@ from engine.evaluation import (
     compare_rules,
     offered_cutoff,
     outcomes_of,
+    saved_policy,
     score_of,
+    under_capacity,
     voting_results,
     weak_spots,
 )
+from engine.metrics import Capacity
 from engine.models import FittedModel, Predictor, matched_for
 from engine.preparation import Rows
 from engine.reading import Table
@@ -87,6 +90,8 @@ def evaluate(
         rows, notes = labelled_rows(predictor.model, table, target)
     by = by and column_names(list(table.frame), [by])[0]
 
+    if isinstance(policy := saved_policy(predictor.model), Capacity):
+        predictor = under_capacity(predictor, policy, rows.X)
     is_training_file = is_training_table(predictor.model, rows)
     figures = {"target": target, "rows": len(rows.y), "is_training_file": is_training_file}
     if is_training_file:

@@ -18,6 +18,7 @@ from engine.wording import counted, named, per_cent, quoted
 from .new_file import matching_advised, read_new_file
 from .terminal import (
     check_destination,
+    column_names,
     note,
     open_model,
     progress_line,
@@ -47,6 +48,7 @@ def predict(
     capacity: int | None,
     rank_by: str | None,
     coverage: float | None,
+    target: str | None,
     voting: str | None,
     positive: str | None,
     cutoff: float | None,
@@ -63,6 +65,8 @@ def predict(
     if rank_by and not is_number:
         raise InputError("--rank-by is not for a model that predicts classes.")
     table = read_new_file(predictor.model, file, match, reading | {"odd_rows": "keep"})
+    if target:
+        predictor = predictor.with_target(replace(predictor.target, name=column_names(list(table.frame), [target])[0]))
     with matching_advised(predictor.model, table):
         batch = Batch.of(predictor, table)
     policy, policy_notes = Capacity(capacity) if capacity else saved_policy(predictor.model), []

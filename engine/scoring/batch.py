@@ -232,7 +232,8 @@ class Batch:
             return Ranking.of(index, shares, answers)
         order = by if isinstance(by, RankBy) else RankBy.HIGHEST
         if order not in self.orders:
-            raise InputError(f"To rank by actual minus estimate, the file needs numbers under {quoted(target.name)}.")
+            column = f"numbers under {quoted(target.name)}" if target.name else "a named column of actual values"
+            raise InputError(f"To rank by actual minus estimate, the file needs {column}.")
         estimates = np.concatenate([block[:, 0] for block in self._blocks(progress)])
         scores = self.actual_values - estimates if order.needs_actual else estimates
         return Ranking.of(order, scores, estimates, max(abs(target.low), abs(target.high)) or 1.0)
