@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 from msgspec import structs
 
-from engine.evaluation import saved_cutoff
 from engine.metrics import LEAST_COST, MOST_CAPACITY, MOST_COST, Capacity, Costs, Saving, saving
 from engine.rendering import class_colours, tie_note
 from engine.wording import counted, per_cent, quoted
@@ -89,9 +88,7 @@ def _by_costs(scored: ScoredRows, index: int) -> None:
     chosen_on, cutoff = scored.cheapest(costs)
     proposed = scored.under(cutoff)
     result = saving(proposed.answers.matrix, index, costs)
-    lead = f"The {chosen_on} rows propose" if chosen_on else "With no validation rows, the costs alone propose"
-    if saved_cutoff(scored.selected.predictor, costs) is not None:
-        lead = "For these costs, the model's file has"
+    lead = f"The {chosen_on} rows propose" if chosen_on else "For this model, these costs give"
     st.markdown(f"{lead} a cut-off of **{per_cent(cutoff)}**. {_effect(proposed, index, is_used)} {_savings(result)}")
     figure = cost_chart(scored.curves(index), costs, result, cutoff, _colour(scored, index))
     st.plotly_chart(figure, config=CONFIG, alt=f"The cost of the {scored.rows.name} rows' mistakes at each cut-off")
