@@ -30,7 +30,7 @@ def ranking_note(selected: SelectedModel, rows: Rows) -> None:
     offer = partial(offered_cutoff, score, selected.predictor, selected.parts)
     cutoff = selected.memo(("offered cut-off", rows.name, selected.model.positive), offer)
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        st.markdown(f"**{text.markdown(score_sentences(score, f'The {selected.model.kind}')[0])}**")
+        st.markdown(f"**{text.markdown(score_sentences(score, f'The {selected.model.kind}', selected.words)[0])}**")
         if cutoff is not None:
             meaning = text.markdown(cutoff_offer(score.positive, cutoff))
             st.button(

@@ -215,7 +215,8 @@ def selected_model(workspace: Workspace, kind: ModelKind | None = None) -> Selec
     if kind == ModelKind.OPENED and (file := workspace.shared.opened_file.value):
         predictor = under_choices(workspace.opened_model, workspace.controls_of(kind))
         name = text.markdown(text.shortened(file.name, LONGEST_NAME))
-        set_context_line(f"Opened model: **{name}** · {text.markdown(description(predictor))}")
+        if kind == workspace.model_kind.value:  # and it is not just beside another
+            set_context_line(f"Opened model: **{name}** · {text.markdown(description(predictor))}")
         return SelectedModel(workspace, kind, predictor, None, file.name).under_policy()
     grown = single_tree(workspace) if kind == ModelKind.TREE else require_forest(workspace)
     grown = grown.with_provenance(findings=workspace.data.findings)

@@ -68,7 +68,7 @@ def headline(source: MatrixSource) -> None:
             ranking_note(selected, rows)
         st.markdown(f"{source.subject}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
         if source.part:
-            st.caption(text.markdown(flagging_sentence(matrix, source.positive)))
+            st.caption(text.markdown(flagging_sentence(matrix, source.positive, source.words)))
         elif ranks:
             st.caption(text.markdown(baseline.sentence(matrix.accuracy)))
         else:

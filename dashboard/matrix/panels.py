@@ -57,7 +57,7 @@ def matrix_presentation(source: MatrixSource) -> None:
 
 def metrics_panel(source: MatrixSource) -> None:
     if scored := source.scored:
-        st.markdown(text.markdown(flagging_sentence(source.matrix, source.positive)))
+        st.markdown(text.markdown(flagging_sentence(source.matrix, source.positive, source.words)))
     _figures(source.matrix.overall()[["accuracy", "balanced_accuracy", "kappa", "mcc"]].items())
     if scored:
         _figures(each for each in scored.ranking().figures().items() if scored.are_chances or each[0] != "brier")

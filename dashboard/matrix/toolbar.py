@@ -10,12 +10,12 @@ from engine.wording import Note, counted
 from .. import text
 from ..frame import LONGEST_NAME, measured_on, set_context_line
 from ..labelled_file import labelled_file_picker
+from ..panels.rivals import NOTHING, rival_model, rival_rows, rival_titles
 from ..selected_model import KINDS, SelectedModel, is_forest, rule_menu, selected_model
 from ..state import Choice, ModelKind, Workspace
 from ..state.page_choices import MatrixOf
 from .chart import NORMALISATIONS
 from .labels_file import file_source
-from .rivals import NOTHING, rival_model, rival_source, rival_titles
 from .source import Source, model_source
 from .typed_counts import typed_source
 
@@ -84,7 +84,14 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
     with bar, st.spinner("Scoring the rows", show_time=True):
         first = model_source(models[0], rows)
     with st.spinner("Scoring the rows", show_time=True):
-        return [first, *(rival_source(first, rival) for rival in models[1:])]
+        return [first, *(_rival_source(models[0], rival, rows) for rival in models[1:])]
+
+
+def _rival_source(selected: SelectedModel, rival: SelectedModel, rows: Rows) -> Source:
+    if rival.data is selected.data:
+        return model_source(rival, rows)
+    own, caution = rival_rows(selected, rival, rows)
+    return model_source(rival, own, [caution] if caution else [])
 
 
 def _own_rows(models: list[SelectedModel], bar: DeltaGenerator) -> Rows:

@@ -24,5 +24,9 @@ def which_is_which(selected: SelectedModel, is_above_list: bool) -> None:
     subject = f"The held-out {selected.kind}, which learned from {len(dataset.training.y):,},"
     score = score_on(held_out, dataset.parts[-1])
     # The list itself leads with how well such a model ranks.
-    said = f"{subject} is scored below." if is_above_list and score.only_ranks else score_sentences(score, subject)[0]
+    said = (
+        f"{subject} is scored below."
+        if is_above_list and score.only_ranks
+        else score_sentences(score, subject, selected.words)[0]
+    )
     st.caption(text.markdown(f"This {selected.kind} learned from all {n_rows:,} rows. {said}"))

@@ -94,7 +94,7 @@ def _opening(selected: SelectedModel, batch: Batch, part: str) -> list[str]:
         return [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     is_learned = selected.rows is selected.training and selected.is_for_analysis and not batch.voters
     if is_learned and (fair_rows := selected.fair_rows):
-        return score_sentences(score_on(selected, fair_rows), f"The {selected.model.kind}")[:1]
+        return score_sentences(score_on(selected, fair_rows), f"The {selected.model.kind}", selected.words)[:1]
     return []
 
 

@@ -10,24 +10,27 @@ from ..explaining import DecisionMap
 from ..metrics import ConfusionMatrix, Residuals, wilson_interval
 from ..targets import Quantity, Target
 from ..wording import category_text, counted, listed, per_cent, quoted
+from .words import PLAIN, Words
 
 SMALL_LEAF = 20  # with fewer rows, even a unanimous leaf may be wrong one time in six
 NOT_PROMISED = "Later rows can differ from earlier ones, so under a split by time this is measured, not promised."
 
 
-def score_sentences(score: Score, subject: str = "The model") -> list[str]:
+def score_sentences(score: Score, subject: str = "The model", words: Words = PLAIN) -> list[str]:
     """How good a model is. One that only ranks well leads with that, since its accuracy hides what it is good for."""
+    rows = words.renamed(score.rows)
     if isinstance(score, NumberScore):
         found, text = score.residuals, score.quantity.text
-        error = f"{subject} is typically off by {text(found.mae)} on {score.rows}. {baseline_sentence(score)}"
+        error = f"{subject} is typically off by {text(found.mae)} on {rows}. {baseline_sentence(score)}"
         return [error, coverage_sentence(found, score.quantity)] if found.has_ranges else [error]
     baseline, ranking, label = score.baseline, score.ranking, quoted(category_text(score.positive))
-    accuracy = f"is right on {score.accuracy:.1%} of {score.rows}. {baseline.sentence(score.accuracy, just_given=True)}"
+    accuracy = f"is right on {score.accuracy:.1%} of {rows}. {baseline.sentence(score.accuracy, just_given=True)}"
     if not score.only_ranks:
         return [f"{subject} {accuracy}"]
+    ranked, members = (words.rows, f"that {words.outcome}") if words.outcome else (label, f"{label} {words.rows}")
     return [
-        f"{subject} ranks {label} better than chance: the top tenth holds {ranking.n_in_top_tenth:,.0f} of the "
-        f"{ranking.n_members:,} {label} rows, {ranking.top_tenth_lift:.1f} times as many as by chance "
+        f"{subject} ranks {ranked} better than chance: the top tenth holds {ranking.n_in_top_tenth:,.0f} of the "
+        f"{ranking.n_members:,} {members}, {ranking.top_tenth_lift:.1f} times as many as by chance "
         f"(AUC {ranking.auc:.2f}).",
         f"Accuracy hides that: it {accuracy}",
     ]
@@ -65,18 +68,20 @@ def cutoff_offer(positive: Any, cutoff: float) -> str:
     return f"A cut-off of {per_cent(cutoff)} for {quoted(category_text(positive))} would flag about the top tenth."
 
 
-def flagging_sentence(matrix: ConfusionMatrix, index: int) -> str:
+def flagging_sentence(matrix: ConfusionMatrix, index: int, words: Words = PLAIN) -> str:
     """The precision and the recall of the class at `index`, in plain words. A high accuracy can hide a low recall."""
-    score, label = matrix.per_class().iloc[index], quoted(category_text(matrix.counts.index.tolist()[index]))
+    score, label = matrix.per_class().iloc[index], matrix.counts.index.tolist()[index]
     n_flagged, n_right, n_actual = int(score["tp"] + score["fp"]), int(score["tp"]), int(score["support"])
+    as_label = "" if words.outcome else f" as {words.called(label)}"
     if not n_actual:
-        return f"It flags {counted(n_flagged, 'row')} as {label}, and none really is."
+        return f"It flags {words.count(n_flagged)}{as_label}, and none really {words.outcome or 'is'}."
     if not n_flagged:
-        return f"It flags no row as {label}, and so misses the {n_actual:,} that really {_are(n_actual)}."
+        missed = f"{n_actual:,} that really {words.outcome or _are(n_actual)}"
+        return f"It flags no {words.row}{as_label}, and so misses the {missed}."
     return (
-        f"It flags {counted(n_flagged, 'row')} as {label}, and is right about {n_right:,} "
+        f"It flags {words.count(n_flagged)}{as_label}, and is right about {n_right:,} "
         f"({share_text(score['precision'])}). "
-        f"That finds {share_text(score['recall'])} of the {n_actual:,} that really {_are(n_actual)} {label}."
+        f"That finds {share_text(score['recall'])} of the {n_actual:,} that really {words.are(label, n_actual)}."
     )
 
 

@@ -50,6 +50,10 @@ class Words:
         """Return words such as `1 row`, `294 employees` or `294 test employees`."""
         return counted(n_rows, f"{role} {self.row}".lstrip(), f"{role} {self.rows}".lstrip())
 
+    def renamed(self, phrase: str) -> str:
+        """Return a phrase that ends in `row` or `rows`, such as `294 test rows`, with the user's name in its place."""
+        return re.sub(r"\brow(s?)$", lambda found: self.rows if found[1] else self.row, phrase)
+
     def are(self, label: Any, n_rows: int = 2) -> str:
         """Return what is said of rows of the class of interest: `left`, or else `are “Yes”` or `is “Yes”`."""
         return self.outcome or f"{'is' if n_rows == 1 else 'are'} {quoted(category_text(label))}"
@@ -82,6 +86,7 @@ WORDS = {
         outcome_example="such as: sale price",
     ),
 }
+PLAIN = WORDS["classes"]  # for a sentence that needs only the names, where none were given
 
 
 def words_of(model: FittedModel) -> Words:

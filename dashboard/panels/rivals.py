@@ -7,7 +7,6 @@ from engine.scoring import is_training_table, n_rows_among, same_rows
 
 from ..selected_model import SelectedModel, is_forest, selected_model
 from ..state import ModelKind, Workspace
-from .source import Source, model_source
 
 NOTHING = "nothing"
 MODELS = {
@@ -46,12 +45,10 @@ def rival_model(selected: SelectedModel, name: str) -> SelectedModel:
     return (selected if selected.model.is_forest else selected_model(workspace, ModelKind.FOREST)).under_rule(name)
 
 
-def rival_source(first: Source, rival: SelectedModel) -> Source:
-    """A model with other columns or another table reads the first one's rows for itself."""
-    selected, rows, table = first.selected, first.rows, first.table
-    assert selected and rows and table
-    if rival.data is selected.data:
-        return model_source(rival, rows)
+def rival_rows(selected: SelectedModel, rival: SelectedModel, rows: Rows) -> tuple[Rows, str]:
+    """The rows as a model of another table reads them, and any caution that it may have learned from them."""
+    table = selected.table
+    assert table
 
     def read() -> tuple[Rows, str]:
         own, labelled = same_rows(rival.model, table, rows)
@@ -62,7 +59,6 @@ def rival_source(first: Source, rival: SelectedModel) -> Source:
         return own, learned_caution("A model file", None)
 
     try:
-        own, caution = rival.workspace.memo(rival.scope, ("same rows", rival.kind, rows), read)
+        return rival.workspace.memo(rival.scope, ("same rows", rival.kind, rows), read)
     except InputError as error:
         raise InputError(f"The two models cannot be compared on {table.name}. {error}") from None
-    return model_source(rival, own, [caution] if caution else [])
