@@ -149,19 +149,19 @@ def row_at(selected: SelectedModel, number: int, origin: RowOrigin) -> SelectedR
     return SelectedRow(cells_of(selected.model, X), X, number, identifier, origin, file_name, trees=trees)
 
 
-def changes_to(selected: SelectedModel, row: SelectedRow) -> dict[str, Cell]:
-    """The typed cells that differ from the row's and that this model can take."""
+def changes_to(selected: SelectedModel, row: SelectedRow, typed: Mapping[str, Cell] | None = None) -> dict[str, Cell]:
+    """The typed cells that differ from the row's and that this model can take. `typed` stands in for the form's."""
     columns = {column.name: column for column in selected.model.schema.columns}
     return {
         name: cell
-        for name, cell in selected.choices.typed_row.value.items()
+        for name, cell in (selected.choices.typed_row.value if typed is None else typed).items()
         if name in row.cells and cell != row.cells[name] and (cell is None or columns[name].takes(cell))
     }
 
 
-def changed_row(selected: SelectedModel, row: SelectedRow) -> pd.DataFrame:
+def changed_row(selected: SelectedModel, row: SelectedRow, typed: Mapping[str, Cell] | None = None) -> pd.DataFrame:
     """The row with the typed cells in it, which are read as they would be in a file."""
-    if not (changes := changes_to(selected, row)):
+    if not (changes := changes_to(selected, row, typed)):
         return row.X
     X = row.X.copy()
     for name, column in typed_row(selected.model, changes).frame.items():

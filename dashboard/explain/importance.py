@@ -1,4 +1,4 @@
-"""Two measures of a column's importance: the loss on held-out rows when it is shuffled, and its share of the gain."""
+"""Two measures of a column's importance: the loss on held-out rows when it is shuffled, and its part of the gain."""
 
 from functools import partial
 
@@ -8,8 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from engine.evaluation import training_voters
 from engine.explaining import N_SHUFFLES, Importance, gain_importance, importance
 from engine.preparation import Role
-from engine.rendering import importance_sentence
-from engine.wording import counted
+from engine.rendering import importance_sentence, output_words
 
 from .. import text
 from ..background import in_background
@@ -49,13 +48,14 @@ def importance_charts(
             )
         elif ranked := ranked_columns(selected):
             heading.markdown(f"**{text.markdown(importance_sentence(ranked))}**")
-            _losses(ranked, Role.OUT_OF_BAG if selected.rows is selected.training else selected.rows.name)
+            role = Role.OUT_OF_BAG if selected.rows is selected.training else selected.rows.name
+            _losses(ranked, selected.words.count(ranked.n_rows, role), output_words(selected.target, 0).loss)
 
 
-def _losses(ranked: Importance, role: Role) -> None:
+def _losses(ranked: Importance, rows: str, loss: str) -> None:
     st.markdown(
-        f"**Loss when shuffled**, on {counted(ranked.n_rows, f'{role} row')}",
-        help=f"The rise in the Brier score when the column's values are shuffled among the rows, {N_SHUFFLES} times, "
+        f"**Loss when shuffled**, on {text.markdown(rows)}",
+        help=f"The rise in the {loss} when the column's values are shuffled among the rows, {N_SHUFFLES} times, "
         "with its 95% interval. Columns that can stand in for each other all look unimportant.",
     )
     figure = importance_bars(ranked.table.head(MOST_COLUMNS), ranked.helps)
@@ -67,11 +67,11 @@ def _losses(ranked: Importance, role: Role) -> None:
 def _gains(selected: SelectedModel) -> None:
     gains = selected.workspace.memo(selected.scope, "gain importance", lambda: gain_importance(selected.model))
     st.markdown(
-        "**Share of the gain**, on training rows",
+        "**Part of the gain**, on training rows",
         help="How much of all that the splits gained came from each column. It flatters columns with many values, "
         "which can split anything.",
     )
     figure = gain_bars(gains.nlargest(MOST_COLUMNS))
-    st.plotly_chart(figure, key="gains", config=CONFIG, alt="Each column's share of the gain")
+    st.plotly_chart(figure, key="gains", config=CONFIG, alt="Each column's part of the gain")
     if len(gains) > MOST_COLUMNS:
         st.caption(f"The top {MOST_COLUMNS} of {len(gains):,} columns.")

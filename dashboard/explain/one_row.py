@@ -1,4 +1,4 @@
-"""One row: a waterfall from the base rate to its share, the splits behind each bar, and their gain tables."""
+"""One row: a waterfall to its share or estimate, the splits behind each bar, and their gain tables."""
 
 from typing import Any
 
@@ -6,16 +6,15 @@ import pandas as pd
 import streamlit as st
 
 from engine.explaining import RowSplit, splits_met
-from engine.rendering import leaf_share, share_text, short_label
+from engine.rendering import OutputWords, short_label, waterfall_of
 from engine.trees import Tree
 from engine.wording import category_text, counted, quoted
 
 from .. import text
 from ..components.charts import column_chart
 from ..components.tables import fitted_height, pickable_table
-from ..figures.contributions import waterfall
-from ..figures.style import colours_of
-from ..panels.reasons import explained_class, reasons_text, row_contributions, row_key
+from ..figures.contributions import waterfall_chart
+from ..panels.reasons import Output, explained_class, reasons_text, row_contributions, row_key
 from ..selected_model import SelectedModel
 from ..trees.gain_panel import gain_panel
 
@@ -36,26 +35,22 @@ def class_to_explain(selected: SelectedModel, row: pd.DataFrame) -> Any:
     return of_interest if choice.value else usual
 
 
-def one_row_panel(selected: SelectedModel, row: pd.DataFrame, label: Any) -> None:
-    why = row_contributions(selected, row, label)
+def one_row_panel(selected: SelectedModel, row: pd.DataFrame, title: str, output: Output) -> None:
+    why = row_contributions(selected, row, output)
     if why is None:
         return
-    st.markdown(reasons_text(why, label))
+    waterfall, index = waterfall_of(why, output.words), output.index
+    st.markdown(reasons_text(waterfall))
     if not why.names:
         return
-    index = selected.target.index(label)
-    met = selected.memo(("splits met", row_key(row), label), lambda: splits_met(selected.predictor, row, index))
+    met = selected.memo(("splits met", row_key(row), index), lambda: splits_met(selected.predictor, row, index))
     tested = {each.column for each in met}
     first = next((name for name in why.names if name in tested), why.names[0])
     column = selected.workspace.explain.split_column.starting_at(first).among(why.names)
     left, right = st.columns(2, gap="medium")
     with left:
-        colour, cutoff = (
-            colours_of(selected.target.labels.tolist())[label],
-            (selected.target.cutoff_option or {}).get(label),
-        )
-        figure = waterfall(why, category_text(label), colour, column.value, cutoff)
-        column_chart(figure, "waterfall", "The steps from the base rate to this row's share", column.set)
+        figure = waterfall_chart(waterfall, title, output.colour, column.value, output.cutoff)
+        column_chart(figure, "waterfall", f"The steps that lead to this row's {output.words.noun}", column.set)
     with right:
         heading = st.container(horizontal=True, vertical_alignment="center")
         heading.selectbox(
@@ -66,9 +61,9 @@ def one_row_panel(selected: SelectedModel, row: pd.DataFrame, label: Any) -> Non
         opened = selected.workspace.explain.opened_split
         if split := next((each for each in splits if (each.tree, each.node) == opened.value), None):
             heading.button("All splits", icon=":material/arrow_back:", on_click=opened.set, args=(None,))
-            _one_split(selected, split, label)
+            _one_split(selected, split, output.words)
         elif splits:
-            _split_table(selected, splits, label, f"splits {hash((row_key(row), name, label, selected.key))}")
+            _split_table(selected, splits, output.words, f"splits {hash((row_key(row), name, index, selected.key))}")
         else:
             st.markdown(
                 "No split on this row's path tests this column. It counts because it would have decided the answer "
@@ -82,7 +77,7 @@ def _branch_text(tree: Tree, split: RowSplit) -> str:
     return f"{part}: {label}" if part else label
 
 
-def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, key: str) -> None:
+def _split_table(selected: SelectedModel, splits: list[RowSplit], words: OutputWords, key: str) -> None:
     trees, shown, opened = selected.model.trees, splits[:MOST_SPLITS], selected.workspace.explain.opened_split
     nodes = [(each.tree, each.node) for each in shown]
     table = pd.DataFrame(
@@ -90,8 +85,8 @@ def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, ke
             "Tree": [each.tree + 1 for each in shown],
             "Node": [each.node for each in shown],
             "The row follows": [_branch_text(trees[each.tree], each) for each in shown],
-            "Before": [share_text(each.before) for each in shown],
-            "After": [leaf_share(each.after, each.n_rows, trees[each.tree].is_weighted) for each in shown],
+            "Before": [words.at_node(each.before) for each in shown],
+            "After": [words.at_node(each.after, each.n_rows, trees[each.tree].is_weighted) for each in shown],
         }
     )
     pickable_table(
@@ -104,15 +99,15 @@ def _split_table(selected: SelectedModel, splits: list[RowSplit], label: Any, ke
         alt="The splits on this column along the row's paths",
     )
     count = counted(len(splits), "split") + (f"; the strongest {MOST_SPLITS} are here" if splits[MOST_SPLITS:] else "")
-    share = text.markdown(quoted(category_text(label)))
-    st.caption(f"The row meets {count}. Shares are of {share} in training. Click a split for its gain table.")
+    measure = text.markdown(words.of_node)
+    st.caption(f"The row meets {count}, each with its {measure} in training. Click a split for its gain table.")
 
 
-def _one_split(selected: SelectedModel, split: RowSplit, label: Any) -> None:
+def _one_split(selected: SelectedModel, split: RowSplit, words: OutputWords) -> None:
     trees = selected.model.trees
     tree, where = trees[split.tree], f"Tree {split.tree + 1}, node" if len(trees) > 1 else "Node"
-    before, after = share_text(split.before), leaf_share(split.after, split.n_rows, tree.is_weighted)
-    shift = f"takes {quoted(category_text(label))} from {before} to {after}"
+    before, after = words.at_node(split.before), words.at_node(split.after, split.n_rows, tree.is_weighted)
+    shift = f"takes the {words.of_node} from {before} to {after}"
     branch = quoted(_branch_text(tree, split))
     outcome = "The row stops here" if split.child is None else f"The row's branch, {branch}, {shift}"
     st.caption(text.markdown(f"{where} {split.node}. {outcome}."))

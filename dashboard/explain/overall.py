@@ -8,16 +8,18 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine import InputError
-from engine.explaining import category_counts, effect, find_drivers, sample_rows
+from engine.evaluation import observed
+from engine.explaining import common_categories, effect, find_drivers, sample_rows
 from engine.rendering import importance_sentence, leading_sentence
-from engine.wording import category_text, counted, listed
+from engine.wording import listed
 
 from .. import text
 from ..background import in_background
 from ..components.charts import column_chart
-from ..figures.contributions import driver_bars, effect_bars, effect_curve
-from ..figures.style import CONFIG, colours_of
+from ..figures.contributions import driver_bars, effect_curve, effect_dots
+from ..figures.style import CONFIG
 from ..labelled_file import labelled_file_picker
+from ..panels.reasons import Output, output_of
 from ..selected_model import SelectedModel
 from ..selected_row import file_batch
 from ..state import Upload
@@ -25,7 +27,7 @@ from ..state.page_choices import Measure
 from .importance import can_rank, importance_charts, ranked_columns
 
 MOST_COLUMNS = 12
-MOST_CATEGORIES = 15
+N_BANDS = 8
 
 
 def overall_panel(selected: SelectedModel) -> None:
@@ -39,36 +41,43 @@ def overall_panel(selected: SelectedModel) -> None:
             if getattr(note, "kind", "") == "drift":
                 st.warning(text.markdown(note))
     left, right = st.columns([6, 5], gap="medium")
-    rows, noun = _rows_to_explain(selected)
+    rows, role = rows_to_explain(selected)
     if measure.value == Measure.IMPORTANCE:
         importance_charts(selected, heading, left, right)
     elif rows is not None:
-        _contributions(selected, rows, noun, heading, left, right)
+        _contributions(selected, rows, role, heading, left, right)
     if rows is None or (measure.value == Measure.IMPORTANCE and selected.rows is None):
         with left:
-            st.markdown("A model file holds no rows. Give it some to measure its columns on.")
-            labelled_file_picker(selected.workspace)
+            ask_for_rows(selected)
 
 
-def _rows_to_explain(selected: SelectedModel) -> tuple[pd.DataFrame | None, str]:
-    """Return the rows that the model is measured on or else those of the file to score, and what one is called."""
-    if rows := selected.rows:
-        return rows.X, f"{rows.name} row"
+def rows_to_explain(selected: SelectedModel) -> tuple[pd.DataFrame | None, str]:
+    """Return the rows that the model is measured on or else those of the file to score, and which they are."""
+    return (rows.X, rows.name) if (rows := selected.rows) else (rows_to_score(selected), "scored")
+
+
+def rows_to_score(selected: SelectedModel) -> pd.DataFrame | None:
     if upload := selected.workspace.predict.file_to_score.value:
         with suppress(InputError):  # it lacks this model's columns, as the Predict page will say
-            return file_batch(selected, upload).X, "scored row"
-    return None, ""
+            return file_batch(selected, upload).X
+    return None
+
+
+def ask_for_rows(selected: SelectedModel) -> None:
+    st.markdown("A model file holds no rows. Give it some to measure its columns on.")
+    labelled_file_picker(selected.workspace)
 
 
 def _contributions(
     selected: SelectedModel,
     rows: pd.DataFrame,
-    noun: str,
+    role: str,
     heading: DeltaGenerator,
     left: DeltaGenerator,
     right: DeltaGenerator,
 ) -> None:
-    label, among = selected.choices.class_of_interest.value, counted(len(rows), noun)
+    output, among = output_of(selected, selected.choices.class_of_interest.value), selected.words.count(len(rows), role)
+    words = output.words
     source = None if selected.rows else selected.workspace.predict.file_to_score.value
     X = selected.memo(("rows to explain", source), lambda: sample_rows(selected.model, rows))
     with left:
@@ -76,53 +85,55 @@ def _contributions(
         is_lesson = selected.rows is selected.training and not selected.is_for_analysis
         if can_rank(selected) and not is_lesson and (ranked := ranked_columns(selected)) is None:
             return
-        work = partial(find_drivers, selected.predictor, X, selected.target.index(label), ranked, MOST_COLUMNS)
-        key = selected.key, source, label
+        work = partial(find_drivers, selected.predictor, X, output.index, ranked, MOST_COLUMNS)
+        key = selected.key, source, output.index
         drivers = in_background(selected.workspace, "Working out the contributions", work, selected.scope, key, "rows")
         if drivers is None:
             return
-        sentence = importance_sentence(ranked) if ranked else leading_sentence([each.name for each in drivers], label)
+        sentence = importance_sentence(ranked) if ranked else leading_sentence([each.name for each in drivers], words)
         among = among if len(X) == len(rows) else f"{len(X):,} of {among}"
         if ranked and selected.rows is selected.training:
             among += ", and ranked by the trees that left each out"
         heading.markdown(
-            f"**{text.markdown(sentence)}** Measured on {among}.",
-            help="A contribution is how far a column moves a row's share from the base rate, in percentage points: its "
-            "Shapley value. Click a column for its effect.",
+            f"**{text.markdown(sentence)}** Measured on {text.markdown(among)}.",
+            help=f"A contribution is how far a column moves a row's {words.noun} from the {words.start}: its Shapley "
+            "value. Click a column for its effect.",
         )
         if not drivers:
             return
         names = selected.model.schema.names
         column = selected.workspace.explain.effect_column.starting_at(drivers[0].name).among(names)
-        colour = colours_of(selected.target.labels.tolist())[label]
-        figure = driver_bars(drivers, colour, column.value)
+        figure = driver_bars(drivers, words, output.colour, column.value)
         column_chart(figure, "drivers", "Each column's mean contribution, and its direction", column.set)
         if ranked and (others := ranked.table.index[~ranked.helps].tolist()):
             st.caption(text.markdown(f"Not shown to help: {listed(others)}."))
     with right:
         st.selectbox("Column", names, format_func="Effect of {}".format, label_visibility="collapsed", **column.bind())
-        _effect(selected, X, source, names.index(column.value), colour)
+        _effect(selected, X, source, names.index(column.value), output)
 
 
-def _effect(selected: SelectedModel, X: pd.DataFrame, source: Upload | None, index: int, colour: str) -> None:
-    column, label = selected.model.schema.columns[index], selected.choices.class_of_interest.value
-    cells, name = X.iloc[:, index], category_text(label)
+def _effect(selected: SelectedModel, X: pd.DataFrame, source: Upload | None, index: int, output: Output) -> None:
+    column, cells, rows = selected.model.schema.columns[index], X.iloc[:, index], selected.rows
     if cells.isna().all():
         st.markdown("These rows have no values in this column.")
         return
-    counts = None if column.numeric else category_counts(column, cells)
-    values = None if counts is None else counts.index[:MOST_CATEGORIES].tolist()
+    values = None if column.numeric else common_categories(column, cells).index.tolist()
     work, key = partial(effect, selected.predictor, X, column.name, values=values), (selected.key, source, index)
     effects = in_background(selected.workspace, "Working out the effect", work, selected.scope, key, "rows")
     if effects is None:
         return
-    shares = effects.iloc[:, selected.target.index(label)]
-    unit = selected.model.schema.reading.unit_of(column.name)
-    figure = (
-        effect_curve(shares, cells, name, colour, unit) if counts is None else effect_bars(shares, counts, name, colour)
-    )
-    st.plotly_chart(figure, key="effect-chart", config=CONFIG, alt="The class's mean share at each value of the column")
-    note = "What the model would say if every row had each value (partial dependence)."
-    if counts is not None and len(counts) > MOST_CATEGORIES:
-        note += f" These are the {MOST_CATEGORIES} commonest of {len(counts):,} categories."
-    st.caption(note)
+    actual, names = None, selected.words
+    note = f"What the model would say if every {names.row} had each value (partial dependence)."
+    if rows:
+        measure = partial(observed, selected.predictor, rows.X, rows.y, column.name, output.index, N_BANDS)
+        actual = selected.memo(("observed", index, output.index), measure)
+        note += f" Diamonds show the {rows.name} {names.rows} that really have it, with 95% intervals."
+    own, looks = effects.iloc[:, output.index], (output.words, names, output.colour)
+    if values is None:
+        figure = effect_curve(own, cells, actual, *looks, selected.model.schema.reading.unit_of(column.name))
+    else:
+        figure = effect_dots(own, actual, *looks)
+        if len(values) < len(column.categories):
+            note += f" These are the {len(values)} commonest of {len(column.categories):,} categories."
+    st.plotly_chart(figure, key="effect-chart", config=CONFIG, alt=f"The mean {output.words.noun} at each value")
+    st.caption(text.markdown(note))

@@ -8,12 +8,14 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from engine.dialects import DIALECTS, STANDARD
+from engine.explaining import Bound, Direction, Lever
 from engine.metrics import Capacity, ConfusionMatrix, Cost, Costs, RowCount
 from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS
 from engine.scoring import RankBy
 
 from .data import Data, Upload
 from .fields import Choices, Field, Scope
+from .model_choices import TypedCells
 from .settings import Share, one_of
 
 # The scene that was last shown, and the conditions that lead to its current node.
@@ -223,6 +225,7 @@ class ExplainTab(StrEnum):
     OVERALL = "Overall"
     ONE_ROW = "One row"
     WHAT_IF = "What would change it"
+    GROUP = "A change for a whole group"
 
 
 class Measure(StrEnum):
@@ -238,6 +241,9 @@ class RowOrigin(StrEnum):
     TO_SCORE = "to score"
 
 
+Amount = Annotated[float, Meta(ge=-1e300, le=1e300)]
+
+
 class ExplainChoices(Choices):
     tab: Field[ExplainTab] = Field(ExplainTab.OVERALL, Scope.NONE, "explain.tab", link="explain")
     measure: Field[Measure] = Field(Measure.CONTRIBUTIONS, Scope.NONE, "explain.measure", link="measure")
@@ -248,7 +254,16 @@ class ExplainChoices(Choices):
     split_column: Field[str] = Field("", Scope.TABLE, "explain.split_column", link="splits_on")
     opened_split: Field[tuple[int, int] | None] = Field(None, Scope.MODEL)  # a tree and a node
     wanted_class: Field[str] = Field("", Scope.TARGET, "explain.wanted_class", link="become")  # empty for any other
-    locked: Field[tuple[str, ...]] = Field((), Scope.TABLE, "explain.locked", link="locked")
+    wanted_bound: Field[Bound] = Field(None, Scope.TARGET, "explain.wanted_bound", link="bound")
+    wanted_amount: Field[Amount] = Field(None, Scope.TARGET, "explain.wanted_amount", link="amount")
+    levers: Field[dict[str, Direction]] = Field(None, Scope.TABLE, "explain.levers", is_work=True)
+    locked: Field[tuple[str, ...]] = Field((), Scope.TABLE, "explain.locked", link="locked")  # never suggested
+    # The typed cells before a what-if was tried, and with it.
+    tried: Field[tuple[TypedCells, TypedCells] | None] = Field(None, Scope.TABLE, "explain.tried")
+    lever_column: Field[str] = Field("", Scope.TABLE, "explain.lever_column", link="lever")
+    tried_lever: Field[Lever | None] = Field(None, Scope.TABLE, "explain.tried_lever")
+    lever: Field[Lever | None] = Field(None, Scope.TABLE, "explain.lever", is_work=True)  # the one for the report
+    pulls_scored_rows: Field[bool] = Field(False, Scope.NONE, "explain.pulls_scored_rows")
 
 
 class PredictTask(StrEnum):

@@ -9,6 +9,7 @@ from .frames import learn_frame
 from .profiles import Profiles, Tallies, learn_profiles
 from .schema import MANY_COLUMNS, Schema, as_frame
 from .spellings import spellings
+from .ties import Ties, learn_ties
 
 __all__ = [
     "MANY_COLUMNS",
@@ -21,10 +22,12 @@ __all__ = [
     "Profiles",
     "Schema",
     "Tallies",
+    "Ties",
     "as_frame",
     "encode",
     "learn_frame",
     "learn_profiles",
+    "learn_ties",
     "spellings",
     "with_decimals",
 ]

@@ -17,6 +17,7 @@ from .column import Column, NumberColumn, learn_plain, without_markers
 from .dates import DateColumn, holds_dates
 from .float32 import FLOAT32, widened, with_decimals
 from .profiles import Profiles
+from .ties import Ties
 
 MANY_COLUMNS = 50  # with more than this, taking a table's columns one at a time is what takes the time
 _PLAIN_NUMBERS = {type(np.dtype(code)) for code in np.typecodes["AllInteger"] + np.typecodes["Float"]}
@@ -62,6 +63,7 @@ class Schema:
     profiles: Profiles | None = field(default=None, compare=False)  # None in a model of format 1
     reading: ReadingSettings = field(default_factory=ReadingSettings)  # what a new file inherits from training's
     marks_missing: bool = False  # whether its words for "no value" also hold in a DataFrame and in SQL
+    ties: Ties = field(default_factory=Ties, compare=False)
 
     @classmethod
     def learn(cls, frame: pd.DataFrame) -> "Schema":

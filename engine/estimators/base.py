@@ -13,7 +13,7 @@ from ..arrays import Array
 from ..criteria import CRITERIA, criterion_named
 from ..errors import InputError
 from ..evaluation import breakdown, outcomes_of, weak_spots
-from ..explaining import importance
+from ..explaining import Lever, LeverEffect, importance, lever_effect
 from ..models import FittedModel, Predictor, rows_of_file
 from ..reading import Table
 from ..rendering import gap_sentence, to_onnx, weak_spot_table
@@ -121,6 +121,18 @@ class Estimator(BaseEstimator):
     def to_onnx(self) -> bytes:
         """Return an ONNX model that takes the columns by name, and answers as `predict` does. It needs `onnx`."""
         return to_onnx(self._predictor())
+
+    def lever_effect(
+        self, X: Any, column: Any, *, to: Any = None, at_least: Any = None, at_most: Any = None, by: float | None = None
+    ) -> LeverEffect:
+        """Return the rows' mean class shares or estimate, `before` and `after` one change is made to all of them.
+
+        The column is set `to` a value, raised to `at_least` one, lowered to `at_most` one, or changed `by` a share of
+        itself, such as 0.1. A row is left as it is where that would break a tie between columns.
+        """
+        predictor = self._shares()
+        described = predictor.schema.columns[predictor.schema.index(column)]
+        return lever_effect(predictor, X, Lever.of(described, to=to, at_least=at_least, at_most=at_most, by=by))
 
     def reads_like(self, table: Any) -> Self:
         """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""

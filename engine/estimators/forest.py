@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..display import as_html
 from ..encoding import as_frame, learn_frame
 from ..errors import InputError
-from ..explaining import Contributions, effect, explain, what_if
+from ..explaining import Contributions, NumberContributions, effect, explain, what_if
 from ..forests import collect_ballots
 from ..models import FittedModel, ForestOptions, fit_forest
 from ..rendering import description
@@ -78,16 +78,18 @@ class Forest(Estimator):
         """Each row's class, or estimate, under a voting rule; by default, the constructor's."""
         return self._predictor(voting).predict(X)
 
-    def explain(self, X: Any, voting: str | None = None, *, progress: Progress | None = None) -> Contributions:
-        """Each column's contribution to each row's class shares: exact Shapley values.
+    def explain(
+        self, X: Any, voting: str | None = None, *, progress: Progress | None = None
+    ) -> Contributions | NumberContributions:
+        """Each column's contribution to each row's class shares, or to its estimate: exact Shapley values.
 
-        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
-        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+        The result shows as a table. Its `values` are laid out as shap's are. `base_values + values.sum(axis=1)` is
+        `predict_proba(X)`; for a number, with `held` added, it is `predict(X)`.
         """
         return explain(self._shares(voting), X, progress)
 
     def effect(self, X: Any, column: Any, voting: str | None = None) -> pd.DataFrame:
-        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
+        """Partial dependence: the mean class shares or estimate of X, with the column set to each value in turn."""
         return effect(self._shares(voting), X, column)
 
     def tree_weights(self, voting: str | None = None) -> Array:
@@ -181,14 +183,22 @@ class ForestClassifier(Classifier, Forest):
         return self._shares(voting).outputs(X)
 
     def what_if(
-        self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3, voting: str | None = None
+        self,
+        row: Any,
+        to: Any = None,
+        fixed: Any = (),
+        limit: int = 3,
+        voting: str | None = None,
+        *,
+        levers: Any = None,
     ) -> pd.DataFrame:
         """Changed copies of a one-row table that get another class, fewest changes first; empty if none is found.
 
-        The index names the changes. `to` is the class wanted, or None for any but the row's own. `fixed` names columns
-        that must stay as they are, and `limit` is the most answers.
+        The index names the changes. `to` is the class wanted, or None for any but the row's own.
+        `levers` are the columns that may change, as in {"Income": "up", "Plan": "any"}; by default the model suggests
+        some. `fixed` takes columns off them, and `limit` is the most answers.
         """
-        return what_if(self._predictor(voting), row, to, fixed, limit)
+        return what_if(self._predictor(voting), row, levers, fixed, limit, to=to)
 
     def ballots(self, X: Any) -> Array:
         """Rows by trees: the class that each tree gives each row."""
@@ -255,6 +265,23 @@ class ForestRegressor(Regressor, Forest):
 
     def _forest_options(self) -> ForestOptions:
         return ForestOptions.for_numbers(**self._options())
+
+    def what_if(
+        self,
+        row: Any,
+        *,
+        at_least: float | None = None,
+        at_most: float | None = None,
+        levers: Any = None,
+        fixed: Any = (),
+        limit: int = 3,
+        voting: str | None = None,
+    ) -> pd.DataFrame:
+        """Changed copies of a one-row table whose estimate is within the bounds; empty if none is found.
+
+        The index names the changes. `levers`, `fixed` and `limit` are as for a classifier.
+        """
+        return what_if(self._predictor(voting), row, levers, fixed, limit, at_least=at_least, at_most=at_most)
 
     def predict_interval(self, X: Any, coverage: float = DEFAULT_COVERAGE, voting: str | None = None) -> Array:
         """Rows by two: the ends of a range that holds the actual value for this share of new rows like training's."""

@@ -9,7 +9,7 @@ import pandas as pd
 from ..arrays import Array
 from ..dialects import STANDARD
 from ..encoding import as_frame, learn_frame
-from ..explaining import Contributions, Explainer, effect, explain, what_if
+from ..explaining import Contributions, Explainer, NumberContributions, effect, explain, what_if
 from ..models import TreeOptions, fit_tree
 from ..rendering import node_table, rules, segments, to_sql, tree_html, whole_dot
 from ..splitters import splitter_for
@@ -70,16 +70,16 @@ class SingleTree(Estimator):
         node, splitter = self.tree_.check(node), splitter_for(len(X := as_frame(X)), groups, time)
         return Explainer(self.tree_, X, y, sample_weight, splitter).explain(node).gain_table()
 
-    def explain(self, X: Any, *, progress: Progress | None = None) -> Contributions:
-        """Each column's contribution to each row's class shares: exact Shapley values.
+    def explain(self, X: Any, *, progress: Progress | None = None) -> Contributions | NumberContributions:
+        """Each column's contribution to each row's class shares, or to its estimate: exact Shapley values.
 
-        The result shows as a table. Its `values` are rows by columns by classes, as shap's are, and
-        `base_values + values.sum(axis=1)` is `predict_proba(X)`.
+        The result shows as a table. Its `values` are laid out as shap's are. `base_values + values.sum(axis=1)` is
+        `predict_proba(X)`; for a number, with `held` added, it is `predict(X)`.
         """
         return explain(self._shares(), X, progress)
 
     def effect(self, X: Any, column: Any) -> pd.DataFrame:
-        """Partial dependence: the mean class shares of X, a row for each value to which the column is set."""
+        """Partial dependence: the mean class shares or estimate of X, with the column set to each value in turn."""
         return effect(self._shares(), X, column)
 
     def to_dot(self) -> str:
@@ -151,13 +151,14 @@ class ID3Classifier(Classifier, SingleTree):
         """The class shares of the node at which each row stops, in the order of `classes_`."""
         return self._shares().outputs(X)
 
-    def what_if(self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3) -> pd.DataFrame:
+    def what_if(self, row: Any, to: Any = None, fixed: Any = (), limit: int = 3, *, levers: Any = None) -> pd.DataFrame:
         """Changed copies of a one-row table that get another class, fewest changes first; empty if none is found.
 
-        The index names the changes. `to` is the class wanted, or None for any but the row's own. `fixed` names columns
-        that must stay as they are, and `limit` is the most answers.
+        The index names the changes. `to` is the class wanted, or None for any but the row's own.
+        `levers` are the columns that may change, as in {"Income": "up", "Plan": "any"}; by default the model suggests
+        some. `fixed` takes columns off them, and `limit` is the most answers.
         """
-        return what_if(self._predictor(), row, to, fixed, limit)
+        return what_if(self._predictor(), row, levers, fixed, limit, to=to)
 
     def segments(self, X: Any, y: Any, positive: Any) -> pd.DataFrame:
         """Return a row a leaf, indexed by node, with how common the class `positive` is among these rows there.
@@ -196,3 +197,19 @@ class TreeRegressor(Regressor, SingleTree):
 
     def _tree_options(self) -> TreeOptions:
         return TreeOptions.for_numbers(**self._options())
+
+    def what_if(
+        self,
+        row: Any,
+        *,
+        at_least: float | None = None,
+        at_most: float | None = None,
+        levers: Any = None,
+        fixed: Any = (),
+        limit: int = 3,
+    ) -> pd.DataFrame:
+        """Changed copies of a one-row table whose estimate is within the bounds; empty if none is found.
+
+        The index names the changes. `levers`, `fixed` and `limit` are as for a classifier.
+        """
+        return what_if(self._predictor(), row, levers, fixed, limit, at_least=at_least, at_most=at_most)

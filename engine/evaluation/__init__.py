@@ -7,6 +7,7 @@ from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .forest_size import RunningAccuracy, accuracy_by_size
 from .groups import group_rows
 from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
+from .observed import observed
 from .outcomes import Outcomes, outcomes_of, residuals_of
 from .policies import cutoff_for_costs, saved_cutoff, saved_policy, under_capacity, with_policy
 from .routed_rows import RoutedRows, compare_trees
@@ -68,6 +69,7 @@ __all__ = [
     "grow_pair",
     "loss_significance",
     "matrix_of",
+    "observed",
     "offered_cutoff",
     "out_of_bag_matrix",
     "outcomes_of",

@@ -32,7 +32,7 @@ class Groups:
         return np.flatnonzero(self.codes == group)
 
 
-def group_rows(values: Any, reading: ReadingSettings | None = None) -> Groups:
+def group_rows(values: Any, reading: ReadingSettings | None = None, n_bands: int = N_BANDS) -> Groups:
     """Return categories with the commonest first, or numbers and dates in order; then any missing values.
 
     `reading` gives the column its unit.
@@ -44,7 +44,7 @@ def group_rows(values: Any, reading: ReadingSettings | None = None) -> Groups:
     cells = column.read(values)
     is_known = ~column.is_missing(cells)
     if column.numeric:
-        known_codes, names = _bands(replace(column, reading=reading or column.reading), cells[is_known])
+        known_codes, names = _bands(replace(column, reading=reading or column.reading), cells[is_known], n_bands)
     else:
         known_codes, names = _categories(column, cells[is_known])
     codes = np.full(len(values), len(names))
@@ -62,11 +62,11 @@ def _categories(column: Column, cells: Array) -> tuple[Array, list[str]]:
     return np.minimum(np.argsort(order), n_named)[codes], names
 
 
-def _bands(column: Column, cells: Array) -> tuple[Array, list[str]]:
+def _bands(column: Column, cells: Array, n_bands: int) -> tuple[Array, list[str]]:
     """Each band has about as many rows, and is named by the least and the greatest value in it."""
     tops = np.unique(cells)
     if len(tops) > MOST_NUMBERS:
-        cuts = np.quantile(cells, np.arange(1, N_BANDS + 1) / N_BANDS, method="lower")
+        cuts = np.quantile(cells, np.arange(1, n_bands + 1) / n_bands, method="lower")
         # A value that fills a band alone, as 0 often does, must not take the values below it along.
         piled = cuts[:-1][cuts[:-1] == cuts[1:]]
         tops = np.union1d(cuts, tops[np.maximum(np.searchsorted(tops, piled) - 1, 0)])

@@ -1,33 +1,62 @@
 """Numbers about a model: gain tables, contributions, effects, what-ifs, segments, maps and importance."""
 
 from .candidates import Candidate
-from .contributions import Contributions, RowContributions, explain, explain_row
+from .contributions import Contributions, NumberContributions, RowContributions, explain, explain_row
 from .decision_maps import DecisionMap, MapAxis, decision_map, map_columns
 from .drivers import Driver, find_drivers, sample_rows
-from .effects import category_counts, effect
+from .effects import common_categories, effect
 from .gain import entropy, information_gain
 from .gain_tables import Explainer, NodeGains, recorded_gains
 from .importance import N_SHUFFLES, Importance, gain_importance, importance
 from .pruned_away import pruned_away
 from .row_splits import RowSplit, splits_met
 from .thresholds import ThresholdCurve, spread
-from .what_ifs import WhatIf, find_what_ifs, what_if
+from .what_ifs import (
+    DIRECTIONS,
+    NO_PROOF,
+    Bound,
+    Change,
+    Direction,
+    Goal,
+    Lever,
+    LeverEffect,
+    WhatIf,
+    changes_for,
+    find_what_ifs,
+    goal_for,
+    holding_back,
+    lever_effect,
+    suggest_lever,
+    suggest_levers,
+    usual_bound,
+    what_if,
+)
 
 __all__ = [
+    "DIRECTIONS",
+    "NO_PROOF",
     "N_SHUFFLES",
+    "Bound",
     "Candidate",
+    "Change",
     "Contributions",
     "DecisionMap",
+    "Direction",
     "Driver",
     "Explainer",
+    "Goal",
     "Importance",
+    "Lever",
+    "LeverEffect",
     "MapAxis",
     "NodeGains",
+    "NumberContributions",
     "RowContributions",
     "RowSplit",
     "ThresholdCurve",
     "WhatIf",
-    "category_counts",
+    "changes_for",
+    "common_categories",
     "decision_map",
     "effect",
     "entropy",
@@ -36,13 +65,19 @@ __all__ = [
     "find_drivers",
     "find_what_ifs",
     "gain_importance",
+    "goal_for",
+    "holding_back",
     "importance",
     "information_gain",
+    "lever_effect",
     "map_columns",
     "pruned_away",
     "recorded_gains",
     "sample_rows",
     "splits_met",
     "spread",
+    "suggest_lever",
+    "suggest_levers",
+    "usual_bound",
     "what_if",
 ]

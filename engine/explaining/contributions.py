@@ -1,9 +1,6 @@
-"""Contributions: exact path-dependent Shapley values of a model's class shares, one for each column of the table."""
+"""Contributions: exact path-dependent Shapley values of a model's outputs, one for each column of the table."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
-from threading import Lock
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,16 +11,32 @@ from ..arrays import TIE, Array
 from ..display import Displayable, Displayed, cell_label, readable
 from ..errors import InputError
 from ..models import Predictor, Voters
-from ..threads import Progress, count_threads, in_threads
-from ..trees import Block
-from ..trees.shapley import LANES, ShapleyTree, from_lanes, to_lanes, zeros_like
+from ..targets import Quantity, Target
+from ..threads import Progress
 from ..wording import counted
+from .effects import answered
+from .shapley_sums import RowCounter, add_contributions
 
-_BATCH_BYTES = 32 * 1024**2  # of trees made ready at a time
-_BLOCK_CELLS = 250_000
-_BLOCK_VISITS = 50_000_000  # rows times nodes between two reports of progress
+HELD = "Held within training's range"
+
 _RANKED_CELLS = 4_000_000
 _MOST_DISPLAYED = 12
+
+
+def _summary(values: Array, names: list[str], data: pd.DataFrame, outputs: Any) -> pd.DataFrame:
+    """Return columns by outputs, greatest first: one row's contributions or, for many rows, their mean size."""
+    if len(values) == 1:
+        table = pd.DataFrame(values[0], list(map(cell_label, names, data.astype(object).iloc[0])), outputs)
+    else:
+        table = pd.DataFrame(np.abs(values).sum(axis=0) / max(len(values), 1), names, outputs)
+    table = table.iloc[greatest_first(table.abs().sum(axis=1).to_numpy())]
+    shown, others = table.iloc[:_MOST_DISPLAYED], table.iloc[_MOST_DISPLAYED:]
+    return pd.concat([shown, others.sum().to_frame(counted(len(others), "other column")).T]) if len(others) else shown
+
+
+def _heading(n_rows: int, subject: str, layout: str) -> str:
+    mean = f"The mean contribution, up or down, to {subject} over {counted(n_rows, 'row')}"
+    return f"{f'Contributions to {subject}' if n_rows == 1 else mean}. In .values they are {layout}."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,170 +54,125 @@ class Contributions(Displayed):
     data: pd.DataFrame  # the model's columns of the rows
 
     def _parts(self) -> list[Displayable]:
-        """Return one row's contributions from the base rate to its shares; for many rows, each column's mean."""
-        n_rows = len(self.values)
-        if n_rows == 1:
-            labels = list(map(cell_label, self.feature_names, self.data.astype(object).iloc[0]))
-            sentence, table = "Contributions to each class's share", pd.DataFrame(self.values[0], labels, self.classes)
-        else:
-            sentence = f"The mean contribution, up or down, to each class's share over {counted(n_rows, 'row')}"
-            table = pd.DataFrame(np.abs(self.values).sum(axis=0) / max(n_rows, 1), self.feature_names, self.classes)
-        table = table.iloc[greatest_first(table.abs().sum(axis=1).to_numpy())]
-        shown, others = table.iloc[:_MOST_DISPLAYED], table.iloc[_MOST_DISPLAYED:]
-        if len(others):
-            shown = pd.concat([shown, others.sum().to_frame(counted(len(others), "other column")).T])
-        if n_rows == 1:
+        table = _summary(self.values, self.feature_names, self.data, self.classes)
+        if len(self.values) == 1:
             ends = pd.DataFrame(
                 [self.base_values, self.base_values + self.values[0].sum(axis=0)], ["Base rate", "Share"], self.classes
             )
-            shown = pd.concat([ends[:1], shown, ends[1:].abs()])
-        return [f"{sentence}. In .values they are rows by columns by classes.", shown]
+            table = pd.concat([ends[:1], table, ends[1:].abs()])
+        return [_heading(len(self.values), "each class's share", "rows by columns by classes"), table]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NumberContributions(Displayed):
+    """How far each column moves each row's estimate from the average.
+
+    `values` is rows by columns. `base_values + values.sum(axis=1) + held` is `predict(X)`.
+    """
+
+    values: Array
+    base_values: float
+    held: Array  # one a row: the step that keeps its estimate within training's range
+    feature_names: list[str]
+    data: pd.DataFrame
+    target: Quantity
+
+    def _parts(self) -> list[Displayable]:
+        text, is_one = self.target.text, len(self.values) == 1
+        steps = _summary(self.values[..., None], self.feature_names, self.data, [0])[0]
+        lines = [(name, text(step, signed=is_one)) for name, step in steps.items()]
+        if is_one:
+            held = [(HELD, text(step, signed=True)) for step in self.held if step]
+            estimate = self.base_values + self.values.sum() + self.held[0]
+            lines = [("Average", text(self.base_values)), *lines, *held, ("Estimate", text(estimate))]
+        table = pd.DataFrame([line[1:] for line in lines], [line[0] for line in lines], [self.target.name or ""])
+        return [_heading(len(self.values), "the estimate", "rows by columns"), table]
 
 
 @dataclass(frozen=True, eq=False)
 class RowContributions:
-    """One row's contributions to one class, greatest first, leaving out the columns that make none."""
+    """One row's contributions to one output, greatest first, leaving out the columns that make none."""
 
     base_value: float
     names: list[str]
     cells: list[str]  # as they are shown
     values: list[float]
-
-    @property
-    def share(self) -> float:
-        return min(max(self.base_value + sum(self.values), 0.0), 1.0)
+    held: float  # as in `NumberContributions`
+    total: float  # the row's share or estimate
 
 
 @dataclass(frozen=True, eq=False)
 class Reasons:
-    """Each row's greatest contributions to one class, up or down, greatest first."""
+    """Each row's greatest contributions to one output, up or down, greatest first."""
 
-    explained: Array  # one a row: the class that they are contributions to
+    explained: Array  # one a row: the output that they are contributions to
     columns: Array  # rows by reasons
     values: Array  # rows by reasons; 0 where the row has no more
     data: pd.DataFrame  # the model's columns of the rows
 
 
-class _Counter:
-    """Adds up work done in several threads, and reports it in rows."""
-
-    def __init__(self, progress: Progress | None, n_rows: int, n_trees: int) -> None:
-        self._progress, self._n_rows, self._n_trees = progress, n_rows, n_trees
-        self._done, self._lock = 0, Lock()
-
-    def add(self, n_rows: int, n_trees: int) -> None:
-        with self._lock:
-            self._done += n_rows * n_trees
-            if self._progress:
-                self._progress(self._done // self._n_trees, self._n_rows)
-
-
-def _batches(predictor: Predictor, indices: Array) -> Iterator[list[ShapleyTree]]:
-    batch: list[ShapleyTree] = []
-    n_bytes = 0
-    for tree, weight in zip(predictor.model.trees, predictor.weights / predictor.weights.sum(), strict=True):
-        if n_bytes > _BATCH_BYTES:
-            yield batch
-            batch, n_bytes = [], 0
-        batch.append(ShapleyTree(tree, weight * tree.values(predictor.values)[:, indices]))
-        n_bytes += batch[-1].nbytes
-    yield batch
-
-
-def _add_trees(trees: list[ShapleyTree], block: Block, outputs: Sequence[int], out: Array) -> None:
-    lanes = to_lanes(block)
-    for position, output in enumerate(outputs):
-        sums = zeros_like(lanes)
-        for tree in trees:
-            tree.add_to(sums, lanes, output)
-        out[..., position] += from_lanes(sums, block)
-
-
-def _add_contributions(
-    predictor: Predictor, X: Any, wanted: Array, out: Array, counter: _Counter, voters: Voters | None = None
-) -> Array:
-    """Add contributions to `out`, which is rows by columns by some outputs. Return those outputs' base values.
-
-    `wanted` has the outputs' indices, for all the rows or for each. Rows that want the same should be together.
-    With `voters`, a row's are those of its own trees, and the base values are still the whole forest's.
-    """
-    mask = None if voters is None else voters.mask(predictor.weights)
-    indices, outputs = np.unique(wanted, return_inverse=True)
-    table, base_values, outputs = predictor.read(X), np.zeros(len(indices)), np.atleast_2d(outputs)
-    runs = [0, *(np.flatnonzero(np.diff(outputs, axis=0).any(axis=1)) + 1).tolist(), table.n_rows]
-    fair_share = -(-table.n_rows // count_threads(predictor.model.options.n_jobs))
-
-    def add_batch(batch: list[ShapleyTree], first: int) -> None:
-        def add_block(rows: slice) -> None:
-            block, own = table.block(rows), outputs[min(rows.start, len(outputs) - 1)].tolist()
-            if mask is None:
-                _add_trees(batch, block, own, out[rows])
-            else:
-                for tree, asked in zip(batch, mask[first:, rows], strict=False):
-                    if asked.any():
-                        found = np.zeros((np.count_nonzero(asked), *out.shape[1:]))
-                        _add_trees([tree], replace(block, cells=block.cells[asked]), own, found)
-                        out[rows][asked] += found
-            counter.add(len(block), len(batch))
-
-        most = min(fair_share, _BLOCK_CELLS // out.shape[1], _BLOCK_VISITS // sum(map(len, batch)))
-        size = LANES * max(1, -(-most // LANES))
-        blocks = [slice(at, min(at + size, stop)) for start, stop in pairwise(runs) for at in range(start, stop, size)]
-        in_threads(add_block, blocks, predictor.model.options.n_jobs)
-
-    n_added = 0
-    for batch in _batches(predictor, indices):
-        add_batch(batch, n_added)
-        base_values += sum(tree.base_values for tree in batch)
-        n_added += len(batch)
-    if mask is not None:
-        out *= (predictor.weights.sum() / np.einsum("t,tr->r", predictor.weights, mask))[:, None, None]
-    return base_values
+def scale_of(target: Target) -> float:
+    """Return the span of a target's outputs, beside which a difference is or is not a rounding error."""
+    return (target.high - target.low or 1.0) if isinstance(target, Quantity) else 1.0
 
 
 def _check_room(predictor: Predictor, n_rows: int, n_outputs: int) -> None:
     n_columns, largest = len(predictor.schema.columns), max(map(len, predictor.model.trees))
     needed = 8 * (n_rows * n_columns * (n_outputs + 2) + 4 * largest * len(predictor.target))
     if needed > (free := psutil.virtual_memory().available):
+        classes = f" by {n_outputs:,} classes" if n_outputs > 1 else ""
         raise InputError(
-            f"Explaining {counted(n_rows, 'row')} by {counted(n_columns, 'column')} by "
-            f"{counted(n_outputs, 'class', 'classes')} needs {needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB is free: "
+            f"Explaining {counted(n_rows, 'row')} by {counted(n_columns, 'column')}{classes} needs "
+            f"{needed / 1e9:,.1f} GB, and {free / 1e9:,.1f} GB is free: "
             "explain a sample of the rows, or a part of them at a time."
         )
 
 
-def explain(predictor: Predictor, X: Any, progress: Progress | None = None) -> Contributions:
-    """Return every column's contribution to every class, for each row."""
+def explain(predictor: Predictor, X: Any, progress: Progress | None = None) -> Contributions | NumberContributions:
+    """Return every column's contribution to each row's class shares, or to its estimate."""
+    return {"classes": _explain_classes, "number": _explain_number}[predictor.target.kind](predictor, X, progress)
+
+
+def _explain_classes(predictor: Predictor, X: Any, progress: Progress | None) -> Contributions:
     frame = predictor.select(X)
     n_classes = len(predictor.target)
     _check_room(predictor, len(frame), n_classes)
     values = np.zeros((len(frame), len(predictor.schema.columns), n_classes))
-    counter = _Counter(progress, len(frame), len(predictor.weights))
-    base_values = _add_contributions(predictor, frame, np.arange(n_classes - 1), values[..., :-1], counter)
+    counter = RowCounter(progress, len(frame), len(predictor.weights))
+    base_values = add_contributions(predictor, frame, np.arange(n_classes - 1), values[..., :-1], counter)
     values[..., -1] -= values[..., :-1].sum(axis=2)  # shares add up to 1, so the last class needs no walk of its own
     base_values = np.r_[base_values, max(0.0, 1 - base_values.sum())]
-    return Contributions(values, base_values, predictor.schema.names, predictor.target.labels, frame.copy(deep=False))
+    return Contributions(values, base_values, predictor.schema.names, predictor.classes.labels, frame.copy(deep=False))
 
 
-def explain_class(predictor: Predictor, X: Any, index: int, progress: Progress | None = None) -> Contributions:
-    """Return the contributions to one class alone, which is quicker where there are many."""
+def explain_output(predictor: Predictor, X: Any, index: int, progress: Progress | None = None) -> tuple[Array, float]:
+    """Return the contributions to one output alone, rows by columns, and its base value. An estimate is output 0."""
     frame = predictor.select(X)
-    indices = np.array([index])
     _check_room(predictor, len(frame), 1)
     values = np.zeros((len(frame), len(predictor.schema.columns), 1))
-    counter = _Counter(progress, len(frame), len(predictor.weights))
-    base_values = _add_contributions(predictor, frame, indices, values, counter)
-    return Contributions(values, base_values, predictor.schema.names, predictor.target.labels[indices], frame)
+    counter = RowCounter(progress, len(frame), len(predictor.weights))
+    [base_value] = add_contributions(predictor, frame, np.array([index]), values, counter)
+    return values[..., 0], float(base_value)
+
+
+def _explain_number(predictor: Predictor, X: Any, progress: Progress | None) -> NumberContributions:
+    frame, target = predictor.select(X), predictor.quantity
+    (values, base_value), outputs = explain_output(predictor, frame, 0, progress), predictor.outputs(frame)
+    held = target.answer(outputs) - outputs[:, 0]
+    return NumberContributions(values, base_value, held, predictor.schema.names, frame.copy(deep=False), target)
 
 
 def explain_row(predictor: Predictor, row: Any, index: int, progress: Progress | None = None) -> RowContributions:
-    """Return the contributions to a class for a table of one row."""
-    why = explain_class(predictor, row, index, progress)
-    values, cells = why.values[0, :, 0], why.data.astype(object).iloc[0].tolist()
-    columns = [column for column in greatest_first(values).tolist() if abs(values[column]) > TIE]
-    names = [why.feature_names[column] for column in columns]
+    """Return the contributions to one output for a table of one row."""
+    frame, target = predictor.select(row), predictor.target
+    ([values], base_value), outputs = explain_output(predictor, frame, index, progress), predictor.outputs(frame)
+    cells, total = frame.astype(object).iloc[0].tolist(), float(answered(target, outputs)[0, index])
+    columns = [column for column in greatest_first(values).tolist() if abs(values[column]) > TIE * scale_of(target)]
+    names = [predictor.schema.columns[column].name for column in columns]
     cells = [predictor.schema.columns[column].cell_text(readable(cells[column])) for column in columns]
-    return RowContributions(float(why.base_values[0]), names, cells, values[columns].tolist())
+    held = total - float(outputs[0, index])
+    held *= abs(held) > TIE * scale_of(target)
+    return RowContributions(base_value, names, cells, values[columns].tolist(), held, total)
 
 
 def find_reasons(
@@ -215,27 +183,32 @@ def find_reasons(
     progress: Progress | None = None,
     voters: Voters | None = None,
 ) -> Reasons:
-    """Return each row's greatest contributions to a class: the given one, or else the one predicted for the row.
+    """Return each row's greatest contributions to its estimate, or to a class: the given one, or else its own.
 
     Only these are kept, so memory does not grow with rows times columns.
     """
     frame, names = predictor.select(X), predictor.schema.names
-    indices = predictor.target.answer(predictor.outputs(frame, voters)) if index is None else np.full(len(frame), index)
+    if index is None and len(predictor.target) > 1:
+        indices = predictor.target.answer(predictor.outputs(frame, voters))
+    else:
+        indices = np.full(len(frame), index or 0)
     columns, values = np.zeros((len(frame), n_reasons), dtype=np.intp), np.zeros((len(frame), n_reasons))
     counter, size = (
-        _Counter(progress, len(frame), len(predictor.weights)),
+        RowCounter(progress, len(frame), len(predictor.weights)),
         _RANKED_CELLS // max(len(names), len(predictor.weights) // 8),
     )
     _check_room(predictor, min(size, len(frame)), 1)
     by_class = np.argsort(indices, kind="stable")
     for rows in (by_class[start : start + size] for start in range(0, len(frame), size)):
         found = np.zeros((len(rows), len(names), 1))
-        _add_contributions(predictor, frame.iloc[rows], indices[rows, None], found, counter, voters and voters[rows])
+        add_contributions(predictor, frame.iloc[rows], indices[rows, None], found, counter, voters and voters[rows])
         order = greatest_first(found[..., 0])[:, :n_reasons]
         columns[rows, : len(names)], values[rows, : len(names)] = order, np.take_along_axis(found[..., 0], order, 1)
-    return Reasons(indices, columns, np.where(np.abs(values) > TIE, values, 0.0), frame)
+    return Reasons(indices, columns, np.where(np.abs(values) > TIE * scale_of(predictor.target), values, 0.0), frame)
 
 
 def greatest_first(values: Array) -> Array:
     """Return the order of contributions by size along the last axis. Equal ones stay in the order of their columns."""
-    return np.argsort(-np.abs(values).round(12), axis=-1, kind="stable")
+    sizes = np.abs(values)
+    largest = sizes.max(axis=-1, keepdims=True, initial=np.finfo(float).tiny)
+    return np.argsort(-(sizes / largest).round(10), axis=-1, kind="stable")

@@ -1,6 +1,6 @@
 """The columns that drive a model's answers over many rows, and the direction in which each does."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,18 +10,19 @@ from ..arrays import TIE, Array
 from ..encoding import Column, DateColumn
 from ..models import FittedModel, Predictor
 from ..threads import Progress
-from .contributions import explain_class, greatest_first
+from .contributions import explain_output, greatest_first, scale_of
+from .effects import common_categories, effect, values_to_try
 from .importance import Importance
 
 _FEWEST_ROWS, _MOST_ROWS = 128, 1_000
 _MOST_VISITS = 1_000_000_000  # rows times nodes
 _STEADY = 0.5  # the correlation of a number's rank with its contribution, from which a direction is named
-_LEAST_SHARE = 0.01  # a rarer category is not named
+_CURVE_POINTS = 8
 
 
 @dataclass(frozen=True)
 class Driver:
-    """A column's mean contribution to a class, up or down, and which of its values raise the class's share."""
+    """A column's mean contribution to an output, up or down, and which of its values raise that."""
 
     name: str
     size: float
@@ -37,21 +38,35 @@ def sample_rows(model: FittedModel, X: pd.DataFrame) -> pd.DataFrame:
     return X if len(X) <= most else X.sample(most, random_state=0)
 
 
-def _driver(column: Column, cells: pd.Series, contributions: Array) -> Driver:
-    size, read = float(np.abs(contributions).mean()), column.read(cells)
-    if column.numeric:
-        # Were the contributions ranked too, the many tiny ones of a mostly zero column would drown the great ones.
-        pairs = pd.DataFrame({"rank": pd.Series(read).rank().to_numpy(), "contribution": contributions})
-        correlation = pairs.corr().iloc[0, 1]
-        trend, is_date = int(correlation >= _STEADY) - int(correlation <= -_STEADY), isinstance(column, DateColumn)
-        if not trend and (part := _telling_part(column, cells, contributions)):
-            return replace(_driver(part, cells, contributions), name=column.name)
-        return Driver(column.name, size, trend, is_date=is_date)
-    by_code = pd.Series(contributions).groupby(read).agg(["mean", "size"])
-    means = by_code["mean"][(by_code.index <= len(column.categories)) & (by_code["size"] >= _LEAST_SHARE * len(read))]
-    if not means.max() > 0 > means.min():
-        return Driver(column.name, size)
-    return Driver(column.name, size, extremes=(column.category(means.idxmax()), column.category(means.idxmin())))
+def _driver(predictor: Predictor, X: pd.DataFrame, position: int, index: int, contributions: Array) -> Driver:
+    """A direction is named only as the column's effect shows it, since the two are read side by side."""
+    column, cells, size = predictor.schema.columns[position], X.iloc[:, position], float(np.abs(contributions).mean())
+
+    def effect_at(values: pd.Index) -> pd.Series:
+        return effect(predictor, X, column.name, values=values.tolist()).iloc[:, index]
+
+    if not column.numeric:
+        effects = effect_at(common_categories(column, cells).index)
+        return Driver(column.name, size, extremes=_extremes(effects, predictor))
+    # Were the contributions ranked too, the many tiny ones of a mostly zero column would drown the great ones.
+    pairs = pd.DataFrame({"rank": pd.Series(column.read(cells)).rank().to_numpy(), "contribution": contributions})
+    correlation = (pairs / [1, size or 1]).corr().iloc[0, 1]
+    if trend := int(correlation >= _STEADY) - int(correlation <= -_STEADY):
+        grid = values_to_try(column, cells)
+        curve = effect_at(grid[np.unique(np.linspace(0, len(grid) - 1, _CURVE_POINTS).astype(int))]).to_numpy()
+        trend *= trend * (curve - curve.mean()) @ np.arange(len(curve)) > 0
+    if not trend and (part := _telling_part(column, cells, contributions)):
+        means = pd.Series(contributions).groupby(part.read(cells)).mean()
+        means = means[means.index < len(part.categories)].rename(part.category)
+        return Driver(column.name, size, extremes=_extremes(means, predictor))
+    return Driver(column.name, size, int(trend), is_date=isinstance(column, DateColumn))
+
+
+def _extremes(values: pd.Series, predictor: Predictor) -> tuple[Any, ...]:
+    """Return the first and the last of some labelled values, as a chart that sorts them downwards has them."""
+    ordered = values.sort_values(ascending=False, kind="stable")
+    differ = values.max() - values.min() > TIE * scale_of(predictor.target)
+    return tuple(ordered.index[[0, -1]].tolist()) if differ else ()
 
 
 def _telling_part(column: Column, cells: pd.Series, contributions: Array) -> Column | None:
@@ -68,15 +83,17 @@ def _telling_part(column: Column, cells: pd.Series, contributions: Array) -> Col
 def find_drivers(
     predictor: Predictor, X: Any, index: int, ranked: Importance | None, most: int, progress: Progress | None = None
 ) -> list[Driver]:
-    """Return the first of the columns that are shown to help, in `ranked`'s order, and how each moves a class.
+    """Return the first of the columns that are shown to help, in `ranked`'s order, and how each moves an output.
 
     Where no held-out rows can rank them, they are the columns that contribute most, whether or not that helps.
     """
-    why, schema = explain_class(predictor, X, index, progress), predictor.schema
-    values = why.values[..., 0]
+    frame, schema = predictor.select(X), predictor.schema
+    values, _ = explain_output(predictor, frame, index, progress)
     if ranked is None:
         sizes = np.abs(values).mean(axis=0)
-        columns = [column for column in greatest_first(sizes)[:most] if sizes[column] > TIE]
+        columns = [
+            column for column in greatest_first(sizes)[:most] if sizes[column] > TIE * scale_of(predictor.target)
+        ]
     else:
         columns = list(map(schema.index, ranked.table.index[ranked.helps][:most]))
-    return [_driver(schema.columns[each], why.data.iloc[:, each], values[:, each]) for each in columns]
+    return [_driver(predictor, frame, each, index, values[:, each]) for each in columns]

@@ -1,4 +1,4 @@
-"""A column's effect: the partial dependence of the class shares on it."""
+"""A column's effect: the partial dependence of the class shares, or of the estimate, on it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,15 +11,27 @@ from ..arrays import Array
 from ..encoding import Column
 from ..errors import InputError
 from ..models import Predictor, map_blocks
+from ..targets import Classes, Target
 from ..threads import Progress
 from ..trees import Block
 from ..trees.routing import as_cells
 from ..wording import quoted
 
 MOST_QUANTILES = 50
+MOST_CATEGORIES = 15
+_LEAST_SHARE = 0.01
 
 
-def _values_to_try(column: Column, cells: pd.Series) -> pd.Index:
+def answered(target: Target, totals: Array) -> Array:
+    """Return rows by outputs, as a user is given them: class shares, or an estimate held within training's range."""
+    return target.outputs(totals) if isinstance(target, Classes) else target.answer(totals)[:, None]
+
+
+def output_labels(target: Target) -> Any:
+    return target.labels if isinstance(target, Classes) else ["estimate"]
+
+
+def values_to_try(column: Column, cells: pd.Series) -> pd.Index:
     """Return each category, or each number that the rows hold, or quantiles of them if they are many.
 
     Where rows pile up on a few numbers, as on zero, quantiles of the distinct numbers fill up the grid.
@@ -42,36 +54,37 @@ def _quantiles(numbers: Array, count: int) -> Array:
     return np.unique(np.quantile(numbers, np.linspace(0, 1, count), method="nearest"))
 
 
-def category_counts(column: Column, cells: pd.Series) -> pd.Series:
-    """Return how many of the cells hold each of a column's categories, commonest first."""
+def common_categories(column: Column, cells: pd.Series) -> pd.Series:
+    """Return how many of the cells hold each of a column's common categories, commonest first. Two at least are."""
     categories = column.categories
     counts = np.bincount(column.read(cells), minlength=len(categories))[: len(categories)]
-    return pd.Series(counts, pd.Index(categories)).sort_values(ascending=False, kind="stable")
+    n_common = np.clip(np.count_nonzero(counts >= _LEAST_SHARE * len(cells)), 2, MOST_CATEGORIES)
+    return pd.Series(counts, pd.Index(categories)).sort_values(ascending=False, kind="stable").head(n_common)
 
 
 def effect(
     predictor: Predictor, X: Any, column: Any, progress: Progress | None = None, values: Sequence[Any] | None = None
 ) -> pd.DataFrame:
-    """Return values by classes: the mean of the rows' class shares when the column is set to each value."""
+    """Return values by outputs: the rows' mean class shares or estimate, with the column set to each value."""
     index, frame = predictor.schema.index(column), predictor.select(X)
     if not len(frame):
         raise InputError("There are no rows to measure an effect on.")
     described = predictor.schema.columns[index]
-    tried = _values_to_try(described, frame.iloc[:, index]) if values is None else pd.Index(values)
+    tried = values_to_try(described, frame.iloc[:, index]) if values is None else pd.Index(values)
     cells, done = as_cells(described, tried), []
     tests_it = np.array([index in tree.columns_tested for tree in predictor.model.trees])
     testing, others = predictor.of_trees(tests_it), predictor.of_trees(~tests_it)
 
     def add_up(_: slice, block: Block) -> Array:
-        sums = np.tile(others.totals(block).sum(axis=0), (len(cells), 1))
+        sums, unmoved = np.zeros((len(cells), len(predictor.target))), others.totals(block)
         changed = replace(block, cells=block.cells.copy())
         for cell, total in zip(cells, sums, strict=True):
             changed.cells[:, index] = cell
-            total += testing.totals(changed).sum(axis=0)
+            total += answered(predictor.target, unmoved + testing.totals(changed)).sum(axis=0)
             done.append(len(block))
             if progress:
                 progress(sum(done) // len(cells), len(frame))
         return sums
 
     totals = np.sum(map_blocks([predictor], predictor.read(frame), add_up), axis=0)
-    return pd.DataFrame(predictor.target.outputs(totals), tried.rename(described.name), predictor.target.labels)
+    return pd.DataFrame(totals / len(frame), tried.rename(described.name), output_labels(predictor.target))

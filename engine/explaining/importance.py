@@ -1,6 +1,6 @@
 """Importance: how much a model's loss on held-out rows rises when one column's values are shuffled among them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from ..arrays import TIE
 from ..metrics import margin_of_mean
 from ..models import FittedModel, Predictor, Voters
 from ..threads import Progress
+from .contributions import scale_of
 
 N_SHUFFLES = 5
 # The work grows with rows times columns, and this many rows already rank the columns that matter.
@@ -25,11 +26,12 @@ class Importance:
 
     table: pd.DataFrame
     n_rows: int
+    scale: float = 1.0  # of a loss
 
     @property
     def helps(self) -> pd.Series:
         """Whether each column is shown to help: its interval lies above zero."""
-        return self.table["low"] > TIE
+        return self.table["low"] > TIE * self.scale
 
     @property
     def tiers(self) -> list[list[str]]:
@@ -53,7 +55,7 @@ def importance(
     kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
     actual = target.encode_scored(y, len(frame))[kept]
     block, orders = predictor.read(frame.iloc[kept]).block(), [random.permutation(len(kept)) for _ in range(n_shuffles)]
-    asked = None if voters is None else voters[kept].mask(predictor.weights)
+    asked = None if voters is None else voters[kept].mask(predictor.weights * ~predictor.model.ensemble.corrects)
     totals, tests = predictor.totals(block, asked=asked), np.zeros((len(names), len(predictor.weights)), dtype=bool)
     for index, tree in enumerate(predictor.model.trees):
         tests[tree.columns_tested, index] = True
@@ -72,8 +74,8 @@ def importance(
             progress(column + 1, len(names))
     loss, margin = figures.T
     table = pd.DataFrame({"loss": loss, "low": loss - margin, "high": loss + margin}, pd.Index(names, name="column"))
-    helps = Importance(table, len(kept)).helps
-    return Importance(table.iloc[np.lexsort((-loss.round(12), ~helps))], len(kept))
+    found = Importance(table, len(kept), scale_of(target) ** 2)
+    return replace(found, table=table.iloc[np.lexsort((-(loss / found.scale).round(12), ~found.helps))])
 
 
 def gain_importance(model: FittedModel) -> pd.Series:

@@ -36,18 +36,21 @@ from .mistakes import (
 from .narration import judge_guess, table_notes, tell
 from .onnx import to_onnx, why_no_onnx
 from .outline import description, outline_text, tree_html
+from .output_words import OutputWords, output_words
 from .palette import class_colours
 from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
 from .picture import PICTURE_COLOURS
 from .policies import costs_text, policy_text, tie_note
 from .reasons import (
+    Waterfall,
     direction_text,
     importance_sentence,
     leading_sentence,
-    points_text,
+    lever_sentences,
+    lever_text,
     reasons_sentence,
-    signed_points,
     top_reasons,
+    waterfall_of,
 )
 from .report import ReportSource, heading, ratio_text, report_html
 from .rules import node_table, rule_text, rules
@@ -70,8 +73,10 @@ __all__ = [
     "USUAL_REASONS",
     "WORDS",
     "Equation",
+    "OutputWords",
     "ReportSource",
     "View",
+    "Waterfall",
     "Words",
     "Worksheet",
     "agreement_reason",
@@ -106,6 +111,8 @@ __all__ = [
     "leading_sentence",
     "leaf_share",
     "learned_caution",
+    "lever_sentences",
+    "lever_text",
     "listing",
     "make_worksheet",
     "map_note",
@@ -115,7 +122,7 @@ __all__ = [
     "node_line",
     "node_table",
     "outline_text",
-    "points_text",
+    "output_words",
     "policy_text",
     "range_text",
     "ratio_text",
@@ -129,7 +136,6 @@ __all__ = [
     "segments",
     "share_text",
     "short_label",
-    "signed_points",
     "size_sentence",
     "small_leaf_note",
     "stepping_view",
@@ -148,6 +154,7 @@ __all__ = [
     "tree_html",
     "versus_sentence",
     "vote_sum",
+    "waterfall_of",
     "way_to",
     "ways_to",
     "weak_spot_sentences",

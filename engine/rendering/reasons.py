@@ -1,35 +1,28 @@
 """Contributions and what-ifs in words. All of it is plain text that may hold users' own."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from ..display import cell_label, readable
-from ..explaining.contributions import RowContributions, find_reasons
+from ..encoding import Schema
+from ..explaining.contributions import HELD, RowContributions, find_reasons
 from ..explaining.drivers import Driver
 from ..explaining.importance import Importance
+from ..explaining.what_ifs import Lever, LeverEffect
 from ..models import Predictor, Voters
+from ..targets import Classes
 from ..threads import Progress
-from ..wording import category_text, counted, listed, quoted
+from ..wording import category_text, counted, listed, per_cent, quoted
+from .output_words import OutputWords, output_words
+from .words import Words
 
 _MOST_IN_A_SENTENCE = 3
-
-
-def points_text(contribution: float) -> str:
-    """Return the size of a change of share in percentage points: `14`, or `0.4` if it is below one."""
-    points = abs(100 * contribution)
-    return f"{points:.0f}" if points >= 0.95 else f"{points:.1f}" if points >= 0.05 else "<0.1"
-
-
-def signed_points(contribution: float) -> str:
-    """Return `+14` or `−0.4`, and `0` for what is too small to show."""
-    size = points_text(contribution)
-    return "0" if size.startswith("<") else f"{'+' if contribution > 0 else '−'}{size}"
-
-
-def _with_unit(points: str) -> str:
-    return f"{points} point" if points.lstrip("+−") == "1" else f"{points} points"
+_MOST_STEPS = 9
+_FEW_EXPECTED = 3  # a smaller change in an expected count is given to a tenth
 
 
 def top_reasons(
@@ -42,44 +35,109 @@ def top_reasons(
 ) -> pd.DataFrame:
     """Return `reason_1` to `reason_N` for each row, as in `Contract = Month-to-month: +14 points for Yes`.
 
-    They are its greatest contributions, up or down, to the given class or else to its predicted one. A row with fewer
-    has empty texts. The index is that of X. Pass a batch's `voters`, so that the reasons are those of its shares.
+    They are its greatest contributions, up or down, to its estimate, or to the given class or else its predicted one. A
+    row with fewer has empty texts. The index is that of X. Pass a batch's `voters`, to explain the batch's own answers.
     """
     reasons = find_reasons(predictor, X, n_reasons, index, progress, voters)
-    names, columns = predictor.target.names, predictor.schema.columns
+    columns, explained = predictor.schema.columns, reasons.explained.tolist()
+    words = {each: output_words(predictor.target, each) for each in set(explained)}
     cells = {column: reasons.data.iloc[:, column].tolist() for column in set(reasons.columns.ravel().tolist())}
 
     def reason(row: int, column: int, value: float) -> str:
         cell = cell_label(columns[column].name, columns[column].cell_text(readable(cells[column][row])))
-        return f"{cell}: {_with_unit(signed_points(value))} for {names[reasons.explained[row]]}"
+        return f"{cell}: {words[explained[row]].reason(value)}"
 
     texts = [
-        [reason(row, column, value) for column, value in zip(*pairs, strict=True) if signed_points(value) != "0"]
+        [
+            reason(row, column, value)
+            for column, value in zip(*pairs, strict=True)
+            if words[explained[row]].signed(value) != "0"
+        ]
         for row, pairs in enumerate(zip(reasons.columns.tolist(), reasons.values.tolist(), strict=True))
     ]
     filled = [row + [""] * (n_reasons - len(row)) for row in texts]
     return pd.DataFrame(filled, reasons.data.index, [f"reason_{each + 1}" for each in range(n_reasons)], dtype="str")
 
 
-def reasons_sentence(why: RowContributions, marked: Callable[[str], str] = str) -> str:
+@dataclass(frozen=True)
+class Step:
+    """One term of a row's sum. Only that of a single column has a `column` and a `cell`."""
+
+    name: str
+    value: float
+    text: str
+    column: str | None = None
+    cell: str = ""
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    """A row's way from the base value to its share or estimate. The printed steps add up to the printed end."""
+
+    words: OutputWords
+    start: Step
+    steps: list[Step]
+    end: Step
+
+
+def waterfall_of(why: RowContributions, words: OutputWords) -> Waterfall:
+    """The greatest contributions each have a step, and the rest share one.
+
+    Where rounding each to its nearest would not add up, those closest to halfway are rounded the other way.
+    """
+    n_shown = len(why.values) if len(why.values) <= _MOST_STEPS + 1 else _MOST_STEPS
+    n_shown = sum(words.signed(value) != "0" for value in why.values[:n_shown])
+    steps = [
+        Step(name, value, "", name, cell) for name, cell, value in zip(why.names, why.cells, why.values, strict=True)
+    ]
+    steps, others = steps[:n_shown], why.values[n_shown:]
+    if others:
+        steps.append(Step(counted(len(others), "other column"), sum(others), ""))
+    if why.held:
+        steps.append(Step(HELD, why.held, ""))
+    decimals = words.decimals_for([why.base_value, why.total], why.values[:n_shown])
+    unit = 10.0**-decimals
+    first, last, exact = (
+        round(why.base_value / unit),
+        round(why.total / unit),
+        np.array([each.value for each in steps]) / unit,
+    )
+    rounded = np.floor(exact)
+    n_missing = int(last - first - rounded.sum())
+    if steps:
+        rounded += n_missing // len(steps)
+        rounded[np.argsort(rounded - exact, kind="stable")[: n_missing % len(steps)]] += 1
+    return Waterfall(
+        words,
+        Step(words.start.capitalize(), why.base_value, words.level_in_sum(first * unit, decimals)),
+        [replace(step, text=words.signed(count * unit, decimals)) for step, count in zip(steps, rounded, strict=True)],
+        Step("This row", why.total, words.level_in_sum(last * unit, decimals)),
+    )
+
+
+def reasons_sentence(
+    waterfall: Waterfall, marked: Callable[[str], str] = str, escaped: Callable[[str], str] = str
+) -> str:
     """Return `Contract = Month-to-month adds 14 points, tenure = 2 adds 11 and Partner = Yes takes away 3.`
 
-    `marked` is applied to each column with its cell.
+    `marked` is applied to each column with its cell, and `escaped` to each amount.
     """
     parts: list[str] = []
-    for name, cell, value in zip(why.names[:_MOST_IN_A_SENTENCE], why.cells, why.values, strict=False):
-        if signed_points(value) != "0":
-            size = points_text(value) if parts else _with_unit(points_text(value))
-            parts.append(f"{marked(cell_label(name, cell))} {'adds' if value > 0 else 'takes away'} {size}")
-    return f"{listed(parts)}." if parts else "No column moves this row from the base rate."
+    for step in waterfall.steps[:_MOST_IN_A_SENTENCE]:
+        if step.column is not None and step.text != "0":
+            size = escaped(step.text[1:] if parts else waterfall.words.with_unit(step.text[1:]))
+            parts.append(
+                f"{marked(cell_label(step.name, step.cell))} {'adds' if step.value > 0 else 'takes away'} {size}"
+            )
+    return f"{listed(parts)}." if parts else f"No column moves this row from the {waterfall.words.start}."
 
 
-def leading_sentence(names: Sequence[str], label: object) -> str:
+def leading_sentence(names: Sequence[str], words: OutputWords) -> str:
     """Return `Outlook and Wind move the share of “Yes” most.`, where no held-out rows can show which columns help."""
     first = names[:_MOST_IN_A_SENTENCE]
     if not first:
         return "No column matters: the model gives every row the same answer."
-    return f"{listed(first)} {'moves' if len(first) == 1 else 'move'} the share of {quoted(category_text(label))} most."
+    return f"{listed(first)} {'moves' if len(first) == 1 else 'move'} the {words.name} most."
 
 
 def importance_sentence(ranked: Importance, drivers: Sequence[Driver] = ()) -> str:
@@ -101,9 +159,50 @@ def importance_sentence(ranked: Importance, drivers: Sequence[Driver] = ()) -> s
 
 
 def direction_text(driver: Driver) -> str:
-    """Return which of a column's values raise a class's share, in a few words."""
+    """Return which of a column's values raise a share or an estimate, in a few words."""
     if driver.extremes:
         up, down = (quoted(category_text(each)) for each in driver.extremes)
         return f"{up} raises it, {down} lowers it"
     more = "later" if driver.is_date else "higher"
     return {1: f"{more} raises it", -1: f"{more} lowers it", 0: "no steady direction"}[driver.trend]
+
+
+def lever_text(lever: Lever, schema: Schema) -> str:
+    """Return `OverTime set to “No”`, `Income raised to at least $3,000` or `Price lowered by 10%`."""
+    column = schema.columns[schema.index(lever.column)]
+    if lever.change == "by":
+        share = float(lever.value)
+        return f"{column.name} {'lowered' if share < 0 else 'raised'} by {per_cent(abs(share))}"
+    verb = {"to": "set to", "at_least": "raised to at least", "at_most": "lowered to at most"}[lever.change]
+    return f"{column.name} {verb} {column.cell_text(lever.value) if column.numeric else quoted(lever.value)}"
+
+
+def lever_sentences(effect: LeverEffect, predictor: Predictor, index: int, words: Words, role: str = "") -> list[str]:
+    """Return what the model expects of a group under a lever, and then how many of its rows that changes.
+
+    `role` says which rows they are, such as "test".
+    """
+    lever, output = effect.lever, output_words(predictor.target, index)
+    both = effect.before.iloc[index], effect.after.iloc[index]
+    group = words.count(effect.n_rows, role) + (f" with {cell_label(*lever.where)}" if lever.where else "")
+    measure, change = f"mean {output.name} over the {group}", _from_to(*map(output.level, both))
+    if isinstance(predictor.target, Classes) and not predictor.model.tree.is_weighted:  # then shares add up to a count
+        who = f"who {words.outcome}" if words.outcome else f"of {quoted(predictor.target.names[index])}"
+        decimals = int(effect.n_rows * abs(both[0] - both[1]) < _FEW_EXPECTED)
+        counts = _from_to(*(f"{effect.n_rows * each:,.{decimals}f}" for each in both))
+        measure = f"expected number {who} among the {group}"
+        change = f"{counts} ({output.level(both[0])} to {output.level(both[1])})"
+    said = [f"With {lever_text(lever, predictor.schema)}, the {measure} {change}."]
+    said.append(
+        f"That changes {words.count(effect.n_changed)}." if effect.n_changed else f"That changes no {words.row}."
+    )
+    if effect.n_tied:
+        said.append(
+            f"It is not made for {words.count(effect.n_tied)} whose {listed(effect.tied_to)} never went with the new "
+            "value in training."
+        )
+    return said
+
+
+def _from_to(before: str, after: str) -> str:
+    return f"stays at {before}" if before == after else f"goes from {before} to {after}"

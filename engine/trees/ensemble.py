@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..encoding import MANY_COLUMNS, Codes, Schema, learn_profiles
+from ..encoding import MANY_COLUMNS, Codes, Schema, learn_profiles, learn_ties
 from ..kernels.averaging import TERM, Errors, add_each_smoothing, add_means
 from ..kernels.layout import CORRECTION_SUM, MASK, SUM
 from ..kernels.routing import BATCH, POSITION
@@ -84,7 +84,7 @@ class Ensemble:
         return Ensemble([replace(tree, schema=schema) for tree in self.trees])
 
     def profiled(self, frame: pd.DataFrame, codes: Codes, counted: Array, n_jobs: int | None = None) -> "Ensemble":
-        """Return the trees under a schema that remembers the values of the `counted` rows on which they grew."""
+        """Return the trees under a schema that remembers the values and ties of their `counted` training rows."""
         splits = (tree.flat.nodes.compress(tree.flat.nodes["kind"] < MASK) for tree in self.trees)
         tests = [(nodes["feature"].copy(), nodes["test"].view(np.float64).copy()) for nodes in splits]
         tested, thresholds = map(np.concatenate, zip(*tests, strict=True))
@@ -93,7 +93,8 @@ class Ensemble:
         profiles = learn_profiles(
             numbers, self.schema.numeric, counted, codes, tested[is_own], thresholds[is_own], n_jobs
         )
-        return self.with_schema(replace(self.schema, profiles=profiles))
+        ties = learn_ties(numbers, codes, counted, profiles, self.columns_tested)
+        return self.with_schema(replace(self.schema, profiles=profiles, ties=ties))
 
     def count_votes(self, block: Block, **options: Any) -> Array:
         """Return rows by classes: the number of trees that vote for each. The options are those of `totals`."""

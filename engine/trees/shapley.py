@@ -72,8 +72,8 @@ def _changes(tree: Tree, values: Array) -> Array:
 class ShapleyTree:
     """A tree's branches in depth-first order, and how much each changes a table of node values."""
 
-    def __init__(self, tree: Tree, values: Array) -> None:
-        """`values` is nodes by outputs."""
+    def __init__(self, tree: Tree, values: Array, factor: float) -> None:
+        """`values` is nodes by outputs, and `factor` the tree's part in the model's."""
         flat, parents, weights = tree.flat, tree.flat.parents.astype(np.intp), tree.weights
         by_node = np.zeros(len(tree), dtype=BRANCH)
         by_node["node"], by_node["parent"], by_node["column"] = np.arange(len(tree)), parents, tree.features[parents]
@@ -83,12 +83,13 @@ class ShapleyTree:
         order_depth_first(by_node, path, last_depth, self._branches)
 
         self._routes = flat.routes()
-        self._changes = np.ascontiguousarray(_changes(tree, values)[self._branches["node"]].T)
+        self._changes = np.ascontiguousarray(factor * _changes(tree, values)[self._branches["node"]].T)
         self._n_levels = int(self._branches["depth"].max()) + 1
         longest = int(self._branches["n_columns"].max())
         usual = 2 * max(1, math.ceil(np.quantile(self._branches["n_columns"], _USUAL_SHARE) / 2))
         self._rules = _quadratures(0, usual) + (_quadratures(usual + 1, longest) if longest > usual else [])
-        self.base_values: Array = weights[tree.leaves] @ values[tree.leaves] / weights[0]
+        from_root = weights[tree.leaves] @ (values[tree.leaves] - values[0]) / weights[0]
+        self.base_values: Array = factor * (values[0] + from_root)
         self.nbytes = self._branches.nbytes + self._changes.nbytes
 
     def __len__(self) -> int:

@@ -16,7 +16,8 @@ def test_from_a_bar_to_its_splits_and_gain_table_and_from_a_what_if_to_the_form(
     page.wait_for_url("**splits_on=Humidity**")
     visitor.idle().page.get_by_test_id("stDataFrame").click(position={"x": 200, "y": 50})
     page.get_by_text("Conditional entropy").wait_for()
-    assert "0.9710" in visitor.idle().text and "takes “No” from 60% to 100% of only 3 rows" in visitor.text
+    assert "0.9710" in visitor.idle().text and "takes the share of “No” from 60% to 100% of only 3 rows" in visitor.text
 
     visitor.click("What would change it", "tab").click("Try it")
     assert "/predict" in page.url and "Prediction: Yes" in visitor.text
+    assert "Sunny → Overcast" in visitor.back().text and "High → Normal" in visitor.text

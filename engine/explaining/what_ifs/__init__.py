@@ -1,5 +1,27 @@
-"""What-ifs: the smallest changes to a row that put it in another class."""
+"""What-ifs: the smallest changes that give a row another answer, and what one change would do to a whole group."""
 
-from .search import WhatIf, find_what_ifs, what_if
+from .goals import Bound, Goal, goal_for, usual_bound
+from .groups import NO_PROOF, Change, Lever, LeverEffect, changes_for, lever_effect, suggest_lever
+from .levers import DIRECTIONS, Direction, suggest_levers
+from .search import WhatIf, find_what_ifs, holding_back, what_if
 
-__all__ = ["WhatIf", "find_what_ifs", "what_if"]
+__all__ = [
+    "DIRECTIONS",
+    "NO_PROOF",
+    "Bound",
+    "Change",
+    "Direction",
+    "Goal",
+    "Lever",
+    "LeverEffect",
+    "WhatIf",
+    "changes_for",
+    "find_what_ifs",
+    "goal_for",
+    "holding_back",
+    "lever_effect",
+    "suggest_lever",
+    "suggest_levers",
+    "usual_bound",
+    "what_if",
+]

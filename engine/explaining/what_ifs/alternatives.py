@@ -1,17 +1,19 @@
 """The values that a what-if may give a column, and how large a move each one is."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Array
-from ...encoding import Column, DateColumn
+from ...encoding import Column, DateColumn, Ties
 from ...encoding.profiles import EXACT, MOST_DECIMALS, Profiles, rounded_towards
 from ...trees import Block, Tree
-from ...trees.routing import number_in
+from ...trees.routing import changed_copies, number_in
+from .levers import Direction
 
 # Moves are measured in quantiles. Switching a column of 0 and 1 always moves it by a half, so a category does too.
 CATEGORY_MOVE = 0.5
@@ -27,6 +29,10 @@ class Alternatives:
     values: Sequence[Any] | Array
     cells: Array  # the same, as a block holds them
     moves: Array
+
+    def among(self, chosen: Array) -> "Alternatives":
+        values = self.values[chosen] if isinstance(self.values, np.ndarray) else list(compress(self.values, chosen))
+        return Alternatives(values, self.cells[chosen], self.moves[chosen])
 
 
 def _guess_values(thresholds: Array) -> tuple[Array, Array]:
@@ -104,26 +110,58 @@ def _other_dates(column: DateColumn, own: float, values: Array, ranks: Array, th
     return Alternatives(column.values(cells), cells.view(np.int64), moves)
 
 
-def list_alternatives(trees: Sequence[Tree], row: Block, fixed: Collection[int]) -> dict[int, Alternatives]:
-    """Return the alternatives of each column that some tree tests and that may change."""
+def _limits(ties: Ties, index: int) -> Array:
+    """Return the numbers of a column at which a tie can come to be kept or broken. They serve as thresholds."""
+    edges = [edge for tie in ties.ranges if tie.by == index for edge in tie.edges]
+    own = [tie for tie in ties.ranges if tie.column == index]
+    return np.concatenate([edges, *(np.r_[np.nextafter(tie.lows, -np.inf), tie.highs] for tie in own)])
+
+
+def _towards(alternatives: Alternatives, own: float, direction: Direction) -> Alternatives:
+    """A missing number can go neither up nor down."""
+    numbers = alternatives.cells.view(np.float64)
+    return (
+        alternatives
+        if direction == "any"
+        else alternatives.among(numbers > own if direction == "up" else numbers < own)
+    )
+
+
+def keeping_ties(row: Block, alternatives: dict[int, Alternatives], ties: Ties) -> dict[int, Alternatives]:
+    """Return those that break none of these ties when nothing else changes."""
+    kept = dict(alternatives)
+    for index in alternatives.keys() & set(ties.columns.ravel().tolist()):
+        cells = alternatives[index].cells[:, None]
+        copies = changed_copies(row, np.full(cells.shape, index), cells)
+        kept[index] = alternatives[index].among(~ties.broken(copies.cells).any(axis=1))
+    return {index: each for index, each in kept.items() if len(each.moves)}
+
+
+def list_alternatives(
+    trees: Sequence[Tree], row: Block, levers: Mapping[int, Direction], ties: Ties
+) -> dict[int, Alternatives]:
+    """Return the alternatives of each lever that some tree tests, or that may have to follow one that is tested."""
     schema, found = trees[0].schema, {}
     split_columns = np.concatenate([tree.features for tree in trees])
     split_thresholds = np.concatenate([tree.thresholds for tree in trees])
-    for index in sorted({index for tree in trees for index in tree.columns_tested.tolist()} - set(fixed)):
+    tested = levers.keys() & {index for tree in trees for index in tree.columns_tested.tolist()}
+    tied = ties.columns[np.isin(ties.columns, list(tested)).any(axis=1)]
+    for index in sorted(tested | (levers.keys() & set(tied.ravel().tolist()))):
         column = schema.columns[index]
         if not column.numeric:
             codes = np.setdiff1d(np.arange(len(column.categories)), row.cells[0, index])
             values = [column.categories[code] for code in codes]
             found[index] = Alternatives(values, codes, np.full(len(codes), CATEGORY_MOVE))
             continue
-        thresholds = np.unique(split_thresholds[split_columns == index])
+        thresholds = np.union1d(split_thresholds[split_columns == index], _limits(ties, index))
         thresholds = thresholds[np.isfinite(thresholds)]
         if schema.profiles:
             numbers, ranks = _profiled_values(schema.profiles, index, column, thresholds)
         else:
             numbers, ranks = _guess_values(thresholds)
-        if len(numbers) and isinstance(column, DateColumn):
-            found[index] = _other_dates(column, number_in(row, index), numbers, ranks, thresholds)
-        elif len(numbers):
-            found[index] = _other_numbers(column, number_in(row, index), numbers, ranks, thresholds)
-    return {index: each for index, each in found.items() if len(each.moves)}
+        if len(numbers):
+            known = own, *_ = number_in(row, index), numbers, ranks, thresholds
+            others = _other_dates(column, *known) if isinstance(column, DateColumn) else _other_numbers(column, *known)
+            found[index] = _towards(others, own, levers[index])
+    unmendable = ~np.isin(ties.columns, [index for index, each in found.items() if len(each.moves)]).all(axis=1)
+    return keeping_ties(row, found, ties.among(unmendable))

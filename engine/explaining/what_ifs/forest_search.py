@@ -1,11 +1,12 @@
 """The search for a forest: try every single change, then add changes to the most promising rows, as a beam search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import combinations
 
 import numpy as np
 
 from ...arrays import Array
+from ...encoding import Ties
 from ...threads import Progress
 from ...trees import Block
 from ...trees.routing import changed_copies
@@ -17,18 +18,22 @@ _STEPS_A_COLUMN = 6
 _MOST_STEPS = 300
 _ROWS_A_LEVEL = 1_500
 _ROWS_TO_SHRINK = 100
+_MOST_MENDED = 6
 _BLOCK_CELLS = 1_000_000
 
-Judge = Callable[[Block], tuple[Array, Array]]  # whether each row is in the wanted class, and its margin
+Judge = Callable[[Block], tuple[Array, Array]]  # whether each row meets the goal, and its margin
 
 
 class ForestSearch:
-    """All columns' alternatives are numbered in one run. A candidate is a row of those numbers; -1 is no change."""
+    """All columns' alternatives are numbered in one run. A candidate is a row of those numbers; -1 is no change.
+
+    A candidate that breaks a tie is no answer, but a further change may mend it.
+    """
 
     def __init__(
-        self, row: Block, alternatives: dict[int, Alternatives], judge: Judge, progress: Progress | None
+        self, row: Block, alternatives: dict[int, Alternatives], ties: Ties, judge: Judge, progress: Progress | None
     ) -> None:
-        self._row, self._judge, self._progress = row, judge, progress
+        self._row, self._ties, self._judge, self._progress = row, ties, judge, progress
         sizes = [len(each.moves) for each in alternatives.values()]
         self._spans = dict(zip(alternatives, np.split(np.arange(sum(sizes)), np.cumsum(sizes)[:-1]), strict=True))
         self._columns = np.r_[np.repeat(list(alternatives), sizes), -1]
@@ -39,14 +44,20 @@ class ForestSearch:
         """Return up to `limit` answers, fewest changes first and then smallest. None's columns hold another's."""
         candidates = np.arange(len(self._columns) - 1)[:, None]
         flips, margins = self._try(candidates)
-        steps, answers = self._choose_steps(margins), self._best_of_each_set(candidates, flips, margins, limit)
+        steps, answers = (
+            self._choose_steps(margins, self._n_broken(candidates) == 0),
+            self._best_of_each_set(candidates, flips, margins, limit),
+        )
         while len(answers) < limit:
             if self._progress:
                 self._progress(candidates.shape[1], MOST_CHANGES)
             most = min([MOST_CHANGES, *(len(answer) + _BEYOND_FEWEST for answer in answers)])
             width = _ROWS_A_LEVEL // len(steps)
-            beam = self._beam(candidates, margins, ~flips & self._is_new(candidates, answers), width)
-            candidates = self._extend(beam, steps)
+            is_open, is_whole = ~flips & self._is_new(candidates, answers), self._n_broken(candidates) == 0
+            extended = self._extend(self._beam(candidates, margins, is_open & is_whole, width), steps)
+            candidates = np.vstack(
+                [extended, *map(self._mend, self._beam(candidates, margins, is_open & ~is_whole, _MOST_MENDED))]
+            )
             candidates = candidates[self._is_new(candidates, answers)]
             if not len(candidates) or candidates.shape[1] > most:
                 break
@@ -55,24 +66,42 @@ class ForestSearch:
             answers = self._distinct([*answers, *(self._trim(self._shrink(self._trim(each))) for each in found)])
         return [self._as_changes(answer) for answer in answers[:limit]]
 
-    def _try(self, candidates: Array) -> tuple[Array, Array]:
+    def _rows(self, candidates: Array) -> Iterator[Block]:
         size = max(1, _BLOCK_CELLS // self._row.cells.size)
-        parts = np.split(candidates, range(size, len(candidates), size))
-        verdicts = [self._judge(changed_copies(self._row, self._columns[part], self._cells[part])) for part in parts]
-        flips, margins = map(np.concatenate, zip(*verdicts, strict=True))
+        for part in np.split(candidates, range(size, len(candidates), size)):
+            yield changed_copies(self._row, self._columns[part], self._cells[part])
+
+    def _try(self, candidates: Array) -> tuple[Array, Array]:
+        flips, margins = map(np.concatenate, zip(*map(self._judge, self._rows(candidates)), strict=True))
+        flips[flips] = self._n_broken(candidates[flips]) == 0
         return flips, margins
+
+    def _n_broken(self, candidates: Array) -> Array:
+        return np.concatenate([self._ties.broken(rows.cells).sum(axis=1) for rows in self._rows(candidates)])
+
+    def _mend(self, candidate: Array) -> Array:
+        """Return a candidate with, for each column of its broken ties, the least change there that mends the most."""
+        [broken] = self._ties.broken(next(self._rows(candidate[None])).cells)
+        changes = np.flatnonzero(
+            np.isin(self._columns, np.setdiff1d(self._ties.columns[broken], self._columns[candidate]))
+        )
+        longer = self._extend(candidate[None], changes)
+        n_broken = self._n_broken(longer)
+        order = np.lexsort((self._size(longer), n_broken))
+        return self._first_of_each_set(longer[order][n_broken[order] < broken.sum()], len(longer))
 
     def _size(self, candidates: Array) -> Array:
         return np.asarray(self._moves[candidates].sum(axis=-1).round(12))
 
-    def _choose_steps(self, margins: Array) -> Array:
+    def _choose_steps(self, margins: Array, is_whole: Array) -> Array:
         """Return the changes to combine: each column's best on its own, and a few that are spread over its values."""
         steps = []
-        for span in self._spans.values():
+        for every in self._spans.values():
+            span = every[is_whole[every]] if is_whole[every].any() else every
             spread = span[np.linspace(0, len(span) - 1, _STEPS_A_COLUMN).round().astype(int)]
             steps.append(np.unique(np.r_[spread, span[np.lexsort((self._moves[span], -margins[span]))[0]]]))
-        every = np.concatenate(steps)
-        return every[np.argsort(-margins[every], kind="stable")[:_MOST_STEPS]]
+        chosen = np.concatenate(steps)
+        return chosen[np.argsort(-margins[chosen], kind="stable")[:_MOST_STEPS]]
 
     def _first_of_each_set(self, ordered: Array, most: int) -> Array:
         """Return the first candidate for each set of columns, keeping their order."""

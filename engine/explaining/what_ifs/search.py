@@ -1,6 +1,6 @@
 """Ask for what-ifs, and turn them into rows."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -11,13 +11,15 @@ import pandas as pd
 
 from ...arrays import Array
 from ...checks import check_whole
-from ...encoding import Schema, with_decimals
+from ...encoding import Schema, Ties, with_decimals
 from ...models import Predictor
 from ...threads import Progress
 from ...trees import Block
 from ...trees.routing import changed_copies
-from .alternatives import Alternatives, Changes, list_alternatives
+from .alternatives import Alternatives, Changes, keeping_ties, list_alternatives
 from .forest_search import ForestSearch
+from .goals import Goal, goal_for
+from .levers import read_levers, suggest_levers
 from .tree_search import search_tree
 
 
@@ -26,46 +28,50 @@ class WhatIf:
     """New values for some of a row's columns, and the model's answer to the changed row."""
 
     changes: dict[str, Any]
-    shares: Array
-    answer: int  # its class
+    outputs: Array
+    answer: Any  # the index of its class, or its estimate
 
 
-def _shares(predictor: Predictor, block: Block) -> Array:
+def _outputs(predictor: Predictor, block: Block) -> Array:
     return predictor.target.outputs(predictor.totals(block))
 
 
-def _margins(predictor: Predictor, shares: Array, wanted: Array) -> Array:
-    """Return how far each row is into the wanted classes; below zero, how far it is from them."""
-    positive, cutoff, rivals = predictor.target.positive, predictor.target.cutoff, ~wanted
-    if cutoff is None:
-        return np.asarray(shares[:, wanted].max(axis=1) - shares[:, rivals].max(axis=1))
-    past_cutoff = shares[:, positive] - cutoff
-    if wanted[positive]:
-        return np.asarray(past_cutoff)
-    rivals[positive] = False
-    return np.minimum(-past_cutoff, shares[:, wanted].max(axis=1) - shares[:, rivals].max(axis=1, initial=-1))
+def _changed(row: Block, alternatives: dict[int, Alternatives], changes: Changes) -> Block:
+    cells = [alternatives[column].cells[index] for column, index in changes.items()]
+    return changed_copies(row, np.array([list(changes)], np.intp), np.array([cells], np.int64))
+
+
+def _kept_ties(schema: Schema, row: Block, levers: Collection[int]) -> Ties:
+    """Return the ties that the row keeps, and that a lever could break."""
+    ties = schema.ties
+    return ties.among(~ties.broken(row.cells)[0] & np.isin(ties.columns, list(levers)).any(axis=1))
 
 
 def _search(
     predictor: Predictor,
     row: Block,
     alternatives: dict[int, Alternatives],
-    wanted: Array,
+    ties: Ties,
+    goal: Goal,
     limit: int,
     progress: Progress | None,
-) -> list[Changes]:
-    def judge(shares: Array) -> tuple[Array, Array]:
-        return wanted[predictor.target.answer(shares)], _margins(predictor, shares, wanted)
+) -> tuple[dict[int, Alternatives], list[Changes]]:
+    """Return answers, after the alternatives that they index."""
+    tree = predictor.model.tree
+    # The exact search takes each test alone, but a date's parts change together, and so may tied columns.
+    if len(predictor.weights) == 1 and not any(predictor.schema.columns[each].parts for each in tree.columns_tested):
+        alone = keeping_ties(row, alternatives, ties)
 
+        def is_possible(changes: Changes) -> bool:
+            return not ties.broken(_changed(row, alone, changes).cells).any()
+
+        found = search_tree(tree, row, alone, *goal.judge(tree.values(predictor.values)), is_possible)
+        if (answers := list(islice(found, limit))) or not len(ties.columns):
+            return alone, answers
     if not alternatives:
-        return []
-    # The exact search takes each test alone, but a date's parts change together.
-    if len(predictor.weights) == 1 and not any(
-        predictor.schema.columns[each].parts for each in predictor.model.tree.columns_tested
-    ):
-        [tree] = predictor.model.trees
-        return list(islice(search_tree(tree, row, alternatives, *judge(tree.values(predictor.values))), limit))
-    return ForestSearch(row, alternatives, lambda block: judge(_shares(predictor, block)), progress).run(limit)
+        return alternatives, []
+    search = ForestSearch(row, alternatives, ties, lambda block: goal.judge(_outputs(predictor, block)), progress)
+    return alternatives, search.run(limit)
 
 
 def _plain(value: Any) -> Any:
@@ -80,35 +86,44 @@ def _plain(value: Any) -> Any:
 def find_what_ifs(
     predictor: Predictor,
     row: Any,
-    to: Any = None,
-    fixed: Iterable[Any] | None = (),
+    goal: Goal,
+    levers: Any = None,
+    fixed: Any = (),
     limit: int = 3,
     progress: Progress | None = None,
 ) -> list[WhatIf]:
-    """Return the smallest changes that put a row in the class `to`, or in any class but its own.
+    """Return the smallest changes to the levers, less any that are `fixed`, that make a row meet a goal.
 
-    A row that is in that class already gets one answer, with no changes.
+    With no `levers`, the suggested ones are used. A row that meets the goal already gets one answer, with no changes.
     """
-    frame = predictor.frame(row)
+    schema, frame = predictor.schema, predictor.frame(row)
     block = predictor.read_row(frame)
     check_whole("limit", limit, 1)
-    unused = set(frame.columns) - set(predictor.schema.select(frame).columns)
-    names = [fixed] if isinstance(fixed, str) else [] if fixed is None else fixed
-    locked = {predictor.schema.index(name) for name in names if name not in unused}
-    [own], indices = predictor.target.answer(_shares(predictor, block)), np.arange(len(predictor.target))
-    wanted = indices != own if to is None else indices == predictor.target.index(to)
-    alternatives = list_alternatives(predictor.model.trees, block, locked)
+    unused = set(frame.columns) - set(schema.select(frame).columns)
+    locked = read_levers(schema, () if fixed is None else fixed, unused)
+    directions = read_levers(schema, suggest_levers(predictor.model, goal.sign) if levers is None else levers, unused)
+    directions = {index: direction for index, direction in directions.items() if index not in locked}
 
-    def answer(changes: Changes) -> WhatIf:
-        columns = sorted(changes)
-        cells = [alternatives[column].cells[changes[column]] for column in columns]
-        shares = _shares(predictor, changed_copies(block, np.array([columns], np.intp), np.array([cells], np.int64)))
-        values = {predictor.schema.names[each]: _plain(alternatives[each].values[changes[each]]) for each in columns}
-        return WhatIf(values, shares[0], int(predictor.target.answer(shares)[0]))
+    def answer(alternatives: dict[int, Alternatives], changes: Changes) -> WhatIf:
+        outputs = _outputs(predictor, _changed(block, alternatives, changes))
+        values = {schema.names[each]: _plain(alternatives[each].values[changes[each]]) for each in sorted(changes)}
+        return WhatIf(values, outputs[0], predictor.target.answer(outputs).item())
 
-    if wanted[own]:
-        return [answer({})]
-    return [answer(each) for each in _search(predictor, block, alternatives, wanted, limit, progress)]
+    if goal.judge(_outputs(predictor, block))[0].item():
+        return [answer({}, {})]
+    ties = _kept_ties(schema, block, directions)
+    alternatives = list_alternatives(predictor.model.trees, block, directions, ties)
+    alternatives, found = _search(predictor, block, alternatives, ties, goal, limit, progress)
+    return [answer(alternatives, each) for each in found]
+
+
+def holding_back(predictor: Predictor, row: Any, levers: Collection[str]) -> list[str]:
+    """Return the columns that are no levers, but that a lever is tied to by its range or by the row's category."""
+    schema, block = predictor.schema, predictor.read_row(row)
+    indices = set(map(schema.index, levers))
+    ties = _kept_ties(schema, block, indices)
+    held = {pair[at] for pair in ties.pairs for at in (0, 2) if block.cells[0, pair[at]] == pair[at + 1]}
+    return [schema.names[each] for each in sorted((held | {tie.by for tie in ties.ranges}) - indices)]
 
 
 def _like(original: pd.Series, values: list[Any]) -> pd.Series:
@@ -129,10 +144,14 @@ def _like(original: pd.Series, values: list[Any]) -> pd.Series:
     return plain.infer_objects()
 
 
-def what_if(predictor: Predictor, row: Any, to: Any, fixed: Iterable[Any] | None, limit: int) -> pd.DataFrame:
-    """Return a copy of the row for each what-if, with its changes made, and indexed by them."""
+def what_if(predictor: Predictor, row: Any, levers: Any, fixed: Any, limit: int, **wanted: Any) -> pd.DataFrame:
+    """Return a copy of the row for each what-if, with its changes made, and indexed by them.
+
+    `wanted` has the keywords of `goal_for`.
+    """
     schema, frame = predictor.schema, predictor.frame(row)
-    what_ifs = find_what_ifs(predictor, frame, to, fixed, limit)
+    goal = goal_for(predictor.target, _outputs(predictor, predictor.read_row(frame)), **wanted)
+    what_ifs = find_what_ifs(predictor, frame, goal, levers, fixed, limit)
     if what_ifs and not what_ifs[0].changes:
         return frame.copy()
     rows = frame.iloc[[0] * len(what_ifs)].reset_index(drop=True)

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, Self
@@ -74,7 +74,12 @@ def _everything(tree: Tree, row: Block, column: int, among: Alternatives) -> _Al
 
 
 def search_tree(
-    tree: Tree, row: Block, alternatives: dict[int, Alternatives], is_wanted: Array, margins: Array
+    tree: Tree,
+    row: Block,
+    alternatives: dict[int, Alternatives],
+    is_wanted: Array,
+    margins: Array,
+    is_possible: Callable[[Changes], bool],
 ) -> Iterator[Changes]:
     """Yield the changes that stop the row at a wanted node: fewest first, then smallest, then by the node's margin.
 
@@ -95,8 +100,9 @@ def search_tree(
         if any(columns <= changes.keys() for columns in found):
             continue
         if stops:
-            found.append(set(changes))
-            yield changes
+            if is_possible(changes):
+                found.append(set(changes))
+                yield changes
             continue
         column, branches = int(features[node]), tree.branches(node)
         before = allowed.get(column) or _everything(tree, row, column, alternatives.get(column, _NO_ALTERNATIVES))

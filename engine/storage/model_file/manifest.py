@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 
 from ...checks import check_choice, check_number
 from ...criteria import CATEGORICAL_SPLITS
-from ...encoding import CategoryColumn, Column, DateColumn, NumberColumn, Schema
+from ...encoding import CategoryColumn, Column, DateColumn, NumberColumn, Schema, Ties
 from ...errors import MAX_CLASSES, MAX_COLUMNS, InputError
 from ...forests.scores import Source
 from ...models import FittedModel, ForestOptions, Options, TreeOptions
@@ -201,6 +201,7 @@ class Manifest(Struct):
     forest: StoredForest | None
     split: StoredSplit
     provenance: Provenance
+    ties: Ties = Ties()
 
     @classmethod
     def of(cls, model: FittedModel) -> Self:
@@ -216,6 +217,7 @@ class Manifest(Struct):
             forest=StoredForest.of(model.bagging) if model.bagging else None,
             split=StoredSplit(model.split.kind, model.split.column, model.learned_all_rows),
             provenance=model.provenance,
+            ties=model.schema.ties,
         )
 
     @classmethod
@@ -225,7 +227,9 @@ class Manifest(Struct):
         return msgspec.convert(migrated(written), cls)
 
     def load_schema(self) -> Schema:
-        schema = Schema(tuple(column.load() for column in self.columns), self.named_columns)
+        schema = Schema(tuple(column.load() for column in self.columns), self.named_columns, ties=self.ties)
+        sizes = [None if column.numeric else len(column.categories) for column in schema.columns]
+        require(self.ties.are_valid(sizes), "a tie between columns is not valid")
         require(len(set(schema.feature_names)) == len(schema.features) < 2**16, "a column's name repeats")
         return schema.reading_like(ReadingSettings.from_json(self.reading), self.marks_missing)
 

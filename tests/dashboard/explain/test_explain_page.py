@@ -1,16 +1,19 @@
 """The Explain page, with its figures read back and compared with the library's."""
 
 import json
+import re
 from io import BytesIO
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from dashboard.state import Data, ModelKind, Upload
 from dashboard.state.page_choices import ExplainTab, Measure
-from dashboard.state.settings import ForestSettings, TreeSettings
+from dashboard.state.settings import TreeSettings
 from engine import load_sample
 from engine.estimators.functions import as_estimator
+from engine.explaining import Lever
 from engine.storage import write_model
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
@@ -35,7 +38,7 @@ def show(app, tab):
 
 
 def with_small_forest(app):
-    app.workspace.forest_settings = ForestSettings(n_estimators=5)
+    app.workspace.forest_settings = replace(app.workspace.forest_settings, n_estimators=5)
     app.workspace.model_kind.set(ModelKind.FOREST)
     return app
 
@@ -52,7 +55,8 @@ def test_play_football_from_the_reasons_to_a_tried_change(app):
     drivers, effect = charts(app.open("explain"))
     assert "<b>Humidity</b>  “High” raises it, “Normal” lowers it" in ticks(drivers)
     assert "Outlook, Humidity and Wind move the share of “No” most." in prose(app.at)
-    assert len(ticks(drivers)) == 3 and ticks(effect)[-1] == "Overcast"
+    assert len(ticks(drivers)) == 3
+    assert ticks(effect)[-1] == "<b>Overcast</b>  model 0.0%; actual rate 0.0% in 4 rows"
 
     at = show(app, ExplainTab.ONE_ROW)
     assert "**Outlook = Sunny** adds 44 points, **Humidity = High** adds 27 and **Wind = Weak** takes" in prose(at)
@@ -64,10 +68,12 @@ def test_play_football_from_the_reasons_to_a_tried_change(app):
 
     at = show(app, ExplainTab.WHAT_IF)
     assert "Sunny → **Overcast**" in prose(at) and "High → **Normal**" in prose(at)
-    at.multiselect[0].set_value(["Outlook", "Humidity"]).run()
+    at.multiselect[0].set_value(["any Wind"]).run()
     assert "None found" in prose(app.settle())
-    at.multiselect[0].set_value(["Outlook"]).run()
-    app.settle().button("try 0").click().run()
+    at.multiselect[0].set_value(["any Humidity"]).run()
+    cards = prose(app.settle())
+    app.at.button("try 0").click().run()
+    assert prose(show(app, ExplainTab.WHAT_IF)) == cards
     assert app.workspace.own.typed_row.value == {"Humidity": "Normal"}
     text = prose(show(app, ExplainTab.ONE_ROW))
     assert "Prediction: Yes" in text and "with Humidity = Normal typed in" in text
@@ -151,3 +157,40 @@ def test_an_opened_model_is_explained_without_its_table(app):
     app.workspace.shared.labelled_file.set(Upload("labelled.csv", in_millimetres.to_csv(index=False).encode()))
     at = show(app, ExplainTab.OVERALL)
     assert "on 30 labelled rows" in prose(at) and at.warning
+
+
+def test_a_change_for_a_group_is_the_librarys_and_is_kept_only_when_asked(app):
+    workspace = with_small_forest(app.use_sample("churn")).workspace
+    show(app, ExplainTab.GROUP).selectbox("lever").set_value("support_calls").run()
+    app.settle().number_input[0].set_value(0.0).run()
+    app.settle().selectbox("lever group").select_index(1).run()
+    at, (column, category) = app.settle(), workspace.explain.tried_lever.value.where
+    forest, X = as_estimator(workspace.forest), workspace.dataset.test.X
+    effect = forest.lever_effect(X[X[column] == category], "support_calls", at_most=0)
+    before, after = (effect.n_rows * each["Yes"] for each in (effect.before, effect.after))
+    assert f"goes from {before:.0f} to {after:.0f} (" in prose(at) and prose(at).count("no proof of cause") == 1
+    assert workspace.explain.lever.value is None
+    at.checkbox[0].check().run()
+    app.settle().selectbox("lever").set_value("contract").run()
+    assert "instead of support_calls lowered to at most 0" in app.settle().checkbox[0].label
+    assert workspace.explain.lever.value == Lever("support_calls", "at_most", 0, (column, category))
+
+
+def test_a_number_is_explained_in_its_own_units_and_words(app):
+    lines = [f'{n % 7},{"abc"[n % 3]},"${20_000 * (n % 7) + 50_000 * (n % 3 == 1) + 90 * n:,}"\n' for n in range(200)]
+    workspace = with_small_forest(app.use_file("homes.csv", "".join(["rooms,area,price\n", *lines]).encode())).workspace
+    workspace.shared.row_number.set(1)
+    for tab in ExplainTab:
+        said = prose(show(app, tab)) + str(
+            [(ticks(each), each["layout"]["xaxis"].get("title")) for each in charts(app.at)]
+        )
+        assert not re.search(r"(?i)\b(class|share|accuracy|cut-off|points)\b", said), tab
+    assert "mean estimate of price over the" in said
+    assert "**rooms = 0** takes away \\$" in prose(show(app, ExplainTab.ONE_ROW))
+    *terms, total = (
+        int(re.sub(r"&#36;|,", "", each).replace("−", "-")) for each in charts(app.at)[0]["data"][0]["text"]
+    )
+    assert sum(terms) == total
+    show(app, ExplainTab.WHAT_IF).number_input("amount").set_value(70_000.0).run()
+    estimates = re.findall(r"Estimate: \S+ → \*\*\\\$([\d,]+)", prose(app.settle()))
+    assert estimates and all(int(each.replace(",", "")) >= 70_000 for each in estimates)

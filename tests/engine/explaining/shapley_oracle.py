@@ -21,8 +21,8 @@ def expected(tree, values, row, known, node=0):
         return values[node]
     name, children = tree.column(node).name, tree.children(node)
     if name not in known:
-        parts = [tree.class_weights(child).sum() * expected(tree, values, row, known, child) for child in children]
-        return sum(parts) / tree.class_weights(node).sum()
+        parts = [tree.weights[child] * expected(tree, values, row, known, child) for child in children]
+        return sum(parts) / tree.weights[node]
     for child, branch in zip(children, tree.branches(node), strict=True):
         if takes(branch, row[name]):
             return expected(tree, values, row, known, child)
@@ -30,7 +30,7 @@ def expected(tree, values, row, known, node=0):
 
 
 def shapley_values(tree, values, row):
-    """Columns by classes, and the base values."""
+    """Columns by outputs, and the base values."""
     names = tree.schema.names
     coalitions = [frozenset(each) for size in range(len(names) + 1) for each in combinations(names, size)]
     worth = {known: expected(tree, values, row, known) for known in coalitions}

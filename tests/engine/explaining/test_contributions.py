@@ -12,9 +12,9 @@ from scipy.special import expit
 
 import engine
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, load_sample
-from engine.explaining import contributions, explain_row, find_drivers, importance, splits_met
+from engine.explaining import contributions, explain_row, find_drivers, importance, shapley_sums, splits_met
 from engine.reading.churn import churn_log_odds
-from engine.rendering import direction_text, reasons_sentence, top_reasons
+from engine.rendering import direction_text, output_words, reasons_sentence, top_reasons, waterfall_of
 from engine.trees import SHARES, VOTES, smoothed
 from engine.voting import VOTING_RULES
 from tests.engine.explaining.shapley_oracle import shapley_values
@@ -37,6 +37,11 @@ def assert_adds_up(model, X, **rule):
     assert why.values.shape == (len(X), model.n_features_in_, len(model.classes_))
     np.testing.assert_allclose(why.base_values + why.values.sum(axis=1), model.predict_proba(X, **rule), 0, 1e-10)
     return why
+
+
+def waterfall(model, row, index):
+    predictor = predictor_of(model)
+    return waterfall_of(explain_row(predictor, row, index), output_words(predictor.target, index))
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +80,7 @@ def test_every_rule_adds_up_whatever_the_blocks_and_threads(monkeypatch):
     X, y = learnable()
     forest = ForestClassifier(8, random_state=0, n_jobs=1, class_weight="balanced").fit(X, y)
     whole = {rule: assert_adds_up(forest, X, voting=rule) for rule in VOTING_RULES}
-    monkeypatch.setattr(contributions, "_BATCH_BYTES", 1)
+    monkeypatch.setattr(shapley_sums, "_BATCH_BYTES", 1)
     reports = []
     parts = forest.set_params(n_jobs=3).explain(X, progress=lambda *report: reports.append(report))
     np.testing.assert_allclose(parts.values, whole["majority"].values, 0, 1e-14)
@@ -126,7 +131,7 @@ def test_reasons_in_words(football):
         "",
     ]
     sentence = "Outlook = Sunny takes away 44 points, Humidity = High takes away 27 and Wind = Weak adds 7."
-    assert reasons_sentence(explain_row(predictor_of(model), row, 1)) == sentence
+    assert reasons_sentence(waterfall(model, row, 1)) == sentence
     assert top_reasons(predictor_of(model), X, 1)["reason_1"].str.split().str[-1].tolist() == model.predict(X).tolist()
 
 

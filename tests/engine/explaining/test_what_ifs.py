@@ -81,7 +81,7 @@ def test_a_forests_answers_are_sound_and_its_single_changes_exact(rule):
     n_changes = []
     for index, to in product(range(4), ["low", "high"]):
         row = X.iloc[index]
-        answers = forest.what_if(X.iloc[[index]], to=to, fixed=["c5"], voting=rule)
+        answers = forest.what_if(X.iloc[[index]], to=to, fixed=["c5"], voting=rule, levers=X.columns)
         assert_sound(forest, X, row, answers, to, ["c5"], voting=rule)
         sizes = [size(X, answer, row) for _, answer in answers.iterrows()]
         assert [n for n, _ in sizes] == sorted(n for n, _ in sizes)
@@ -96,7 +96,7 @@ def test_a_forests_answers_are_sound_and_its_single_changes_exact(rule):
 def test_a_forest_finds_an_answer_that_needs_many_changes():
     X = pd.DataFrame(np.random.default_rng(0).integers(0, 2, (600, 7)), columns=list("abcdefg"))
     forest = ForestClassifier(15, voting="soft", random_state=0).fit(X, X.sum(axis=1) >= 4)
-    answers = forest.what_if(X[:1] * 0)
+    answers = forest.what_if(X[:1] * 0, levers=X.columns)
     assert answers.sum(axis=1).tolist() == [4, 4, 4] and (answers.dtypes == X.dtypes).all()
 
 

@@ -56,7 +56,7 @@ def test_the_reasons_are_those_of_the_trees_that_gave_the_share():
     for row in range(0, 300, 15):
         trees = batch.trees_at(row)
         why = explain_row(batch.predictor if trees is None else batch.predictor.of_trees(trees), batch.X.iloc[[row]], 1)
-        assert why.share == pytest.approx(batch.figures()[row, 1])
+        assert why.total == pytest.approx(batch.figures()[row, 1])
         assert reasons.values[row, : len(why.values)] == pytest.approx(why.values)
 
 
