@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 import streamlit as st
 
-from engine.evaluation import answered_unseen, cutoff_for_costs, fair_role, saved_cutoff
+from engine.evaluation import Judge, answered_unseen, cutoff_for_costs, fair_role, judge_of, saved_cutoff
 from engine.metrics import Capacity, Costs, Filling, fill
 from engine.models import FittedModel, Predictor
 from engine.preparation import Role, Rows
@@ -186,6 +186,14 @@ class SelectedModel:
     def under_rule(self, voting: str) -> "SelectedModel":
         """The forest under another rule, with the cut-off that its policy gives that rule."""
         return replace(self, predictor=Predictor.of(self.model, voting)).under_policy()
+
+    @cached_property
+    def judge(self) -> Judge:
+        """What a forest's rules are compared by. Under a policy, each has the cut-off that it would have in use."""
+        if (policy := self.policy) is None:
+            return judge_of(self.target)
+        cutoffs = {rule: self.under_rule(rule).predictor.classes.cutoff for rule in self.target.rules}
+        return judge_of(self.target, cutoffs, policy if isinstance(policy, Costs) else None)
 
     def cheapest(self, costs: Costs) -> tuple[Role | None, float]:
         """The rows that choose its cheapest cut-off, and that cut-off."""

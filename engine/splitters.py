@@ -38,6 +38,11 @@ class Split:
         return self.kind in ("group", "time")
 
     @property
+    def has_fair_bags(self) -> bool:
+        """Whether out-of-bag rows can score a forest. By time they flatter it, since its trees learned later rows."""
+        return self.kind != "time"
+
+    @property
     def phrase(self) -> str:
         """The words that follow "Rows are split"."""
         name = None if self.column is None else quoted(self.column)

@@ -1,27 +1,29 @@
-"""One row's ballots: a bar a tree, coloured by its vote and as tall as what it adds to that class."""
+"""One row's ballots: a bar a tree, as tall as what it adds to its class; or a dot a tree, at the number it gives."""
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
-from engine.models import Ballots
+from engine.models import Ballots, NumberBallots
 from engine.rendering import class_colours
 from engine.voting import PERFORMANCE, VOTING_RULES
 from engine.wording import counted
 
 from .. import text
-from .style import CLEAR, styled
+from .style import CLEAR, MUTED, WARNING, styled, unit_axis
 
 # Past these numbers of trees there is no room to number the bars, or to leave gaps between them.
 MOST_NUMBERED = 25
 MOST_SPACED = 120
 # About how many characters of labels fit side by side above the bars.
 LABEL_ROOM = 64
+N_STACKS = 45  # of dots, across the chart
 
 
 def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: int = 145) -> go.Figure:
     """Each class's trees stand together under its name, so that colour is not the only guide. Trees count from 1."""
     votes, weights, classes = ballots.votes, ballots.weights[rule].to_numpy(), ballots.totals.columns
-    support = np.bincount(votes)
+    support, trees = np.bincount(votes), ballots.weights.index.to_numpy()
     # The order is the same under every rule, so that switching rules changes only the heights.
     order = np.lexsort((-ballots.weights[PERFORMANCE.name].to_numpy(), votes, -support[votes]))
     top, colours = weights.max(), class_colours(len(classes))
@@ -42,12 +44,14 @@ def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: 
         y=[top] * len(order),
         width=1,
         marker={"color": CLEAR, "line_width": 0},
-        customdata=[[tree] for tree in order.tolist()],
-        hovertext=[f"Tree {i + 1}: <b>{names[votes[i]]}</b><br>{measure} {weights[i]:.3g}{remarks[i]}" for i in order],
+        customdata=[[tree] for tree in trees[order].tolist()],
+        hovertext=[
+            f"Tree {trees[i] + 1}: <b>{names[votes[i]]}</b><br>{measure} {weights[i]:.3g}{remarks[i]}" for i in order
+        ],
         hoverinfo="text",
     )
     figure.update_traces(unselected={"marker": {"opacity": 1}})
-    _label_trees(figure, order, picked)
+    _label_trees(figure, trees[order], picked)
     figure.update_yaxes(title_text=measure, range=[0, 1.02 * top], nticks=4, exponentformat="e")
     gap = 0.15 if len(votes) <= MOST_SPACED else 0
     return styled(figure, height, showlegend=False, barmode="overlay", bargap=gap, hovermode="closest", margin_t=26)
@@ -63,8 +67,7 @@ def _group_label(name: object, n_votes: int, n_trees: int) -> str:
 
 def _label_trees(figure: go.Figure, order: np.ndarray, picked: int | None) -> None:
     labels = {slot: str(tree + 1) for slot, tree in enumerate(order)} if len(order) <= MOST_NUMBERED else {}
-    if picked is not None:
-        labels[int(np.flatnonzero(order == picked)[0])] = f"<b>▲<br>{picked + 1}</b>"
+    labels |= {slot: f"<b>▲<br>{tree + 1}</b>" for slot, tree in enumerate(order) if tree == picked}
     figure.update_xaxes(
         tickmode="array",
         tickvals=list(labels),
@@ -72,3 +75,52 @@ def _label_trees(figure: go.Figure, order: np.ndarray, picked: int | None) -> No
         tickangle=0,
         range=[-0.5, len(order) - 0.5],
     )
+
+
+def ballot_dots(
+    ballots: NumberBallots, rule: str, picked: int | None = None, actual: float | None = None, height: int = 150
+) -> go.Figure:
+    """Trees that say much the same are stacked, and a dot's area is its tree's weight. Trees count from 1."""
+    target, answers, weights = ballots.target, ballots.answers[rule], ballots.weights[rule]
+    marks = {"Estimate": ballots.parts.loc[rule, "estimate"]} | ({} if actual is None else {"Actual": actual})
+    low, high = min(answers.min(), *marks.values()), max(answers.max(), *marks.values())
+    span = high - low or abs(high) or 1.0
+    stacks = ((answers - low) / span * N_STACKS).round()
+    levels = answers.groupby(stacks).cumcount()
+    size = np.clip(1.3 * (height - 50) / (levels.max() + 1), 7, 15)
+    remarks = pd.Series(np.where(ballots.shuffled, "<br>Grown on shuffled labels", ""), answers.index)
+    figure = go.Figure()
+    figure.add_scatter(
+        x=answers.tolist(),
+        y=levels.tolist(),
+        mode="markers+text",
+        text=[
+            f"<b>{tree + 1}</b>" if tree == picked else str(tree + 1) * (len(answers) <= MOST_NUMBERED)
+            for tree in answers.index
+        ],
+        textposition="middle right",
+        marker={
+            "color": np.where(ballots.shuffled, WARNING, target.rules[rule].colour).tolist(),
+            "symbol": np.where(answers.index == picked, "diamond", np.where(ballots.shuffled, "x", "circle")).tolist(),
+            "size": (size * np.sqrt(weights.clip(0.2, 4)) + 6 * (answers.index == picked)).tolist(),
+            "opacity": 0.8,
+            "line_width": 0,
+        },
+        unselected={"marker": {"opacity": 0.8}},
+        customdata=[[tree] for tree in answers.index.tolist()],
+        hovertext=[
+            f"Tree {tree + 1}: <b>{text.plotly(target.text(answer))}</b><br>Weight {weights[tree]:.3g}{remarks[tree]}"
+            for tree, answer in answers.items()
+        ],
+        hoverinfo="text",
+        cliponaxis=False,
+    )
+    # Two labels point away from each other, and the axis has room for them.
+    anchors = ("center",) if actual is None else ("right", "left")
+    for (name, value), anchor in zip(sorted(marks.items(), key=lambda mark: mark[1]), anchors, strict=True):
+        figure.add_vline(value, line={"color": MUTED, "width": 2, "dash": "dot" if name == "Actual" else "solid"})
+        label = f"{name} <b>{text.plotly(target.text(value))}</b>"
+        figure.add_annotation(x=value, y=1, yref="paper", xanchor=anchor, yanchor="bottom", text=label, showarrow=False)
+    figure.update_xaxes(range=[low - 0.18 * span, high + 0.18 * span], zeroline=False, **unit_axis(target))
+    figure.update_yaxes(visible=False, range=[-1, max(levels.max() + 1, 4)])
+    return styled(figure, height, showlegend=False, hovermode="closest", margin_t=26)

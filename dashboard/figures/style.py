@@ -7,6 +7,9 @@ import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
 from engine.rendering import PICTURE_COLOURS, class_colours
+from engine.targets import Quantity
+
+from .. import text
 
 # For marks that stand for no class. They are legible on either theme's background.
 ACCENT = PICTURE_COLOURS["accent"]
@@ -25,6 +28,13 @@ def translucent(colour: str, opacity: float) -> str:
     """Return a colour such as "#1f9582" at an opacity, in the form that Plotly takes."""
     red, green, blue = hex_to_rgb(colour)
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def unit_axis(target: Quantity) -> dict[str, Any]:
+    """Return the options of an axis whose ticks have a number's unit."""
+    if target.suffix == "%":
+        return {"tickformat": "~%"}
+    return {"tickprefix": text.plotly(target.prefix), "ticksuffix": text.plotly(target.suffix)}
 
 
 def styled(figure: go.Figure, height: int = 320, **layout: Any) -> go.Figure:

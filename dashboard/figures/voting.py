@@ -7,71 +7,77 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.voting import MAJORITY, VOTING_RULES, VotingRule
+from engine.evaluation import ByAccuracy, Judge
+from engine.targets import Quantity
+from engine.voting import VotingRule
 
-from .style import MUTED, WARNING, styled
+from .. import text
+from .style import MUTED, WARNING, styled, unit_axis
 
 HEIGHT = 265
 N_BINS = 40
+MOST_MARKED = 12
 
 
-def size_curves(curves: pd.DataFrame, levels: Mapping[str, float], in_use: str) -> go.Figure:
-    """`levels` are other accuracies to compare with, by name."""
-    figure = _with_levels(_accuracy_curves(curves, in_use, has_markers=len(curves) <= 12), curves, levels)
+def size_curves(curves: pd.DataFrame, judge: Judge, levels: Mapping[str, float], in_use: str) -> go.Figure:
+    """`levels` are other scores to compare with, by name."""
+    figure = _score_curves(curves, judge, levels, in_use)
     ticks = [n * 10**power for power in range(4) for n in (1, 2, 5)]
     span = [-0.03, np.log10(curves.index[-1]) + 0.03]
     return figure.update_xaxes(title_text="Trees", type="log", range=span, tickvals=ticks, hoverformat=",d")
 
 
-def running_curve(accuracies: list[float], n_trees: int, baseline: float) -> go.Figure:
-    """Majority voting's accuracy so far, on an axis with room for all the trees to come."""
-    curve = pd.DataFrame({MAJORITY.name: accuracies}, range(1, len(accuracies) + 1))
-    figure = _accuracy_curves(curve, MAJORITY.name, has_markers=len(curve) <= 12)
-    return _with_levels(figure, curve, {"Commonest class": baseline}).update_xaxes(
-        title_text="Trees", range=[0, n_trees]
-    )
+def running_curve(scores: list[float], judge: Judge, levels: Mapping[str, float], n_trees: int) -> go.Figure:
+    """The plainest rule's score so far, on an axis with room for all the trees to come."""
+    curve = pd.DataFrame({judge.plainest: scores}, range(1, len(scores) + 1))
+    return _score_curves(curve, judge, levels, judge.plainest).update_xaxes(title_text="Trees", range=[0, n_trees])
 
 
-def share_curves(curves: pd.DataFrame, now: float, baseline: float, in_use: str) -> go.Figure:
-    figure = _with_levels(
-        _accuracy_curves(curves, in_use, has_markers=True), curves, {"Commonest class": baseline}, "left"
-    )
+def share_curves(curves: pd.DataFrame, judge: Judge, levels: Mapping[str, float], in_use: str, now: float) -> go.Figure:
+    figure = _score_curves(curves, judge, levels, in_use, "left")
     figure.add_vline(
         now,
         line={"color": MUTED, "width": 1},
         annotation={"text": "This forest"},
         annotation_position="right" if now < 0.5 else "left",
     )
-    return figure.update_xaxes(title_text="Share of the trees grown on shuffled labels", tickformat=".0%")
+    return figure.update_xaxes(title_text="Trees grown on shuffled labels", tickformat=".0%")
 
 
-def _accuracy_curves(curves: pd.DataFrame, in_use: str, has_markers: bool) -> go.Figure:
+def _score_curves(
+    curves: pd.DataFrame, judge: Judge, levels: Mapping[str, float], in_use: str, end: str = "right"
+) -> go.Figure:
     figure = go.Figure()
-    for rule in map(VOTING_RULES.__getitem__, curves):
+    for rule in map(judge.target.rules.__getitem__, curves):
         figure.add_scatter(
             x=curves.index,
             y=curves[rule.name],
             name=rule.title,
-            mode="lines+markers" if has_markers else "lines",
+            mode="lines+markers" if len(curves) <= MOST_MARKED else "lines",
             line={"color": rule.colour, "dash": rule.dash, "width": 3.5 if rule.name == in_use else 2},
             marker={"symbol": rule.symbol, "size": 8},
+            hovertext=[text.plotly(judge.text(score)) for score in curves[rule.name]],
+            hovertemplate="%{hovertext}",
         )
-    figure.update_yaxes(title_text="Accuracy", tickformat=".1~%", hoverformat=".1%", zeroline=False)
-    return styled(figure, HEIGHT, hovermode="x unified")
-
-
-def _with_levels(figure: go.Figure, curves: pd.DataFrame, levels: Mapping[str, float], end: str = "right") -> go.Figure:
     lowest_first = sorted(levels.items(), key=lambda pair: pair[1])
     for (name, level), side in zip(lowest_first, ("bottom", "top"), strict=False):
         figure.add_hline(
             level,
             line={"color": MUTED, "width": 1},
-            annotation={"text": f"{name}, {level:.1%}"},
+            annotation={"text": text.plotly(f"{name}, {judge.text(level)}")},
             annotation_position=f"{side} {end}",
         )
     shown = np.append(curves.to_numpy(), list(levels.values()))
-    margin = max(np.ptp(shown), 0.02) * 0.12
-    return figure.update_yaxes(range=[shown.min() - margin, shown.max() + margin])
+    margin = 0.12 * (max(np.ptp(shown), 0.02 * shown.max()) or 1)
+    span = [shown.min() - margin, shown.max() + margin]
+    figure.update_yaxes(title_text=judge.title, range=span, zeroline=False, **_score_axis(judge))
+    return styled(figure, HEIGHT, hovermode="x unified")
+
+
+def _score_axis(judge: Judge) -> dict[str, Any]:
+    if isinstance(judge.target, Quantity):
+        return unit_axis(judge.target)
+    return {"tickformat": ".1~%"} if isinstance(judge, ByAccuracy) else {}
 
 
 def weight_histogram(weights: np.ndarray, shuffled: np.ndarray, rule: VotingRule) -> go.Figure:
@@ -92,12 +98,12 @@ def weight_histogram(weights: np.ndarray, shuffled: np.ndarray, rule: VotingRule
     return styled(figure, 180, barmode="stack", bargap=0.08, showlegend=bool(shuffled.any()))
 
 
-def fold_strips(accuracies: pd.DataFrame) -> go.Figure:
+def fold_strips(scores: pd.DataFrame, judge: Judge) -> go.Figure:
     """A dot for each fold, over a box of their quartiles."""
     figure = go.Figure()
-    for rule in VOTING_RULES.values():
+    for rule in judge.target.rules.values():
         figure.add_box(
-            x=accuracies[rule.name].tolist(),
+            x=scores[rule.name].tolist(),
             name=rule.title,
             boxpoints="all",
             pointpos=0,
@@ -106,5 +112,5 @@ def fold_strips(accuracies: pd.DataFrame) -> go.Figure:
             line_width=1,
             hoveron="points",
         )
-    figure.update_xaxes(title_text="Accuracy in a fold", tickformat=".1~%", showgrid=True)
+    figure.update_xaxes(title_text=f"{judge.title}, in each fold", showgrid=True, **_score_axis(judge))
     return styled(figure.update_yaxes(autorange="reversed"), 280, showlegend=False)

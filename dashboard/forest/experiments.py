@@ -11,18 +11,16 @@ from engine.evaluation import (
     N_FOLDS,
     CrossValidation,
     ForestPair,
-    accuracy_by_share,
-    accuracy_by_size,
+    Judge,
     cross_validate,
     grow_pair,
-    matrix_of,
+    score_by_share,
+    score_by_size,
 )
 from engine.forests import OnTree
-from engine.metrics import baseline_of
 from engine.models import reweighted
 from engine.preparation import Rows, as_validation
 from engine.threads import Progress
-from engine.voting import VOTING_RULES
 from engine.wording import counted
 
 from .. import text
@@ -37,7 +35,7 @@ from ..state.forest_work import GrowingWork
 from ..state.page_choices import Repeats
 from ..state.settings import WeightRows
 from .results import RuleResults
-from .shown import measured
+from .shown import judged_key, measured
 
 CROSS_VALIDATING, LAST_FINISHED = "Cross-validating", "The last cross-validation"
 
@@ -46,29 +44,38 @@ def size_panel(shown: SelectedModel, results: RuleResults) -> None:
     workspace, rows = shown.workspace, results.rows
     if results.scored.is_out_of_bag:
         measured_on(rows := workspace.dataset.parts[-1])
-    curves = measured(shown, "Adding one tree at a time", partial(accuracy_by_size, shown.predictor, rows.X, rows.y))
-    if curves is None:
+    judge = results.judge
+    work = partial(score_by_size, shown.predictor, rows.X, rows.y, judge=judge)
+    if (curves := measured(shown, "Adding one tree at a time", work)) is None:
         return
-    levels = {"Commonest class": shown.memo_for_every_rule("baseline", lambda: baseline_of(rows.y)).accuracy}
-    sentence = "Accuracy when only the first few trees vote."
+    levels, sentence = _baseline(shown, judge, rows), f"{judge.title} when only the first few trees vote."
     if shown.training:
         tree = selected_model(workspace, ModelKind.TREE)
-        levels["Single tree"] = tree.memo("accuracy", lambda: matrix_of(tree.predictor, rows).accuracy)
-        sentence += f" The single tree scores **{levels['Single tree']:.1%}**."
-    st.markdown(sentence + _flattery(shown, rows))
-    alt = "Each rule's accuracy against the number of trees"
-    st.plotly_chart(size_curves(curves, levels, shown.choices.voting.value), config=CONFIG, alt=alt)
+        levels["Single tree"] = tree.memo(
+            ("judged", tree.policy), lambda: judge.score_of(tree.predictor, rows.X, rows.y)
+        )
+        sentence += f" The single tree scores **{text.markdown(judge.text(levels['Single tree']))}**."
+    st.markdown(sentence + _cautions(shown, rows))
+    figure = size_curves(curves, judge, levels, shown.choices.voting.value)
+    st.plotly_chart(figure, config=CONFIG, alt=f"{judge.title} under each rule, against the number of trees")
 
 
-def _flattery(shown: SelectedModel, rows: Rows) -> str:
-    return " These are training rows, so every score flatters." if rows is shown.training else ""
+def _baseline(shown: SelectedModel, judge: Judge, rows: Rows) -> dict[str, float]:
+    baseline = shown.memo_for_every_rule(("baseline", shown.policy), lambda: judge.baseline(rows.y))
+    return {baseline.name: baseline.score}
+
+
+def _cautions(shown: SelectedModel, rows: Rows | None = None) -> str:
+    flattery = " These are training rows, so every score flatters." if rows and rows is shown.training else ""
+    return flattery + (" Each rule keeps the cut-off that it has in your forest." if shown.policy else "")
 
 
 def shuffling_panel(shown: SelectedModel) -> None:
     workspace, forest, data = shown.workspace, shown.model, shown.workspace.dataset
+    judge, correction = shown.judge, " The correction takes no part here." * forest.forest_options().correction
     st.markdown(
-        "A tree that learns from shuffled labels knows nothing. Majority voting still gives it a full vote; the "
-        f"weighted rules can find it out.{_flattery(shown, data.scored)}"
+        f"A tree that learns from shuffled labels knows nothing. {judge.plainest.capitalize()} voting still gives it "
+        f"a full vote; weights can find it out.{correction}{_cautions(shown, data.scored)}"
     )
     measured_on(data.scored)
     settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)
@@ -83,15 +90,13 @@ def shuffling_panel(shown: SelectedModel) -> None:
 
     def score(progress: Progress) -> pd.DataFrame:
         each = (reweighted(one, validation, power).with_target(forest.target) for one in pair)
-        return accuracy_by_share(ForestPair(*each), data.scored.X, data.scored.y, progress)
+        return score_by_share(ForestPair(*each), data.scored.X, data.scored.y, progress, judge=judge)
 
-    key = settings, workspace.weighting, shown.key_for_every_rule
+    key = settings, workspace.weighting, judged_key(shown)
     if (curves := in_background(workspace, "Scoring the experiment", score, Scope.DATA, key, "rows")) is not None:
-        baseline = shown.memo_for_every_rule("baseline", lambda: baseline_of(data.scored.y))
-        figure = share_curves(
-            curves, forest.forest_options().shuffled_share, baseline.accuracy, shown.choices.voting.value
-        )
-        st.plotly_chart(figure, config=CONFIG, alt="Each rule's accuracy against the share of shuffled trees")
+        levels, now = _baseline(shown, judge, data.scored), forest.forest_options().shuffled_share
+        figure = share_curves(curves, judge, levels, shown.choices.voting.value, now)
+        st.plotly_chart(figure, config=CONFIG, alt=f"{judge.title} under each rule, as more trees are shuffled")
 
 
 def cross_validation_panel(shown: SelectedModel) -> None:
@@ -103,7 +108,7 @@ def cross_validation_panel(shown: SelectedModel) -> None:
         used = f"the {sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows"
         folds = f"period of {used}, grown on the periods before it" if is_by_time else f"of {N_FOLDS} folds of {used}"
         st.markdown(
-            f"One split can be lucky, so score a new forest on each {folds}.",
+            f"One split can be lucky, so score a new forest on each {folds}.{_cautions(shown)}",
             help=text.markdown(
                 f"Rows are split {dataset.split.phrase}. Each forest is weighted on its out-of-bag rows."
             ),
@@ -123,13 +128,17 @@ def cross_validation_panel(shown: SelectedModel) -> None:
     if not (n_repeats := workspace.forest_page.cross_validated.value):
         return
 
+    judge = shown.judge
+
     def grow(progress: Progress, on_tree: OnTree) -> CrossValidation:
         rows, seed = dataset.all_rows(with_test=False), forest.forest_options().random_state
         X, y = rows.X, rows.y
-        return cross_validate(shown.predictor, X, y, n_repeats, seed, progress, on_tree, splitter=rows.splitter)
+        return cross_validate(
+            shown.predictor, X, y, n_repeats, seed, progress, on_tree, splitter=rows.splitter, judge=judge
+        )
 
-    work = GrowingWork(grow, len(forest.trees))
-    if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, shown.key_for_every_rule)):
+    work = GrowingWork(grow, len(forest.members))
+    if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, judged_key(shown))):
         _folds(result, shown.choices.voting.value)
 
 
@@ -154,22 +163,18 @@ def _return_after_cancel(workspace: Workspace) -> None:
 
 def _folds(result: CrossValidation, in_use: str) -> None:
     left, right = st.columns(2, gap="medium")
-    left.plotly_chart(fold_strips(result.accuracies), config=CONFIG, alt="Each rule's accuracy in every fold")
-    summary = result.summary()
+    judge, summary = result.judge, result.summary()
+    left.plotly_chart(fold_strips(result.scores, judge), config=CONFIG, alt=f"{judge.title} in every fold, by rule")
     baseline = text.markdown(result.baseline.sentence(summary.loc[in_use, "mean"]))
-    summary = summary.rename(index=lambda name: VOTING_RULES[name].title)
-    columns = {name: st.column_config.NumberColumn(name.capitalize()) for name in ("better", "level", "worse")}
-    for name, label in (("mean", "Mean"), ("sd", "SD")):
-        summary[name] *= 100
-        columns[name] = st.column_config.NumberColumn(label, format="%.2f%%")
+    summary[["mean", "sd"]] = summary[["mean", "sd"]].map(judge.fine_text)
     right.dataframe(
-        summary,
-        column_config=columns,
+        summary.rename(index=str.capitalize),
+        column_config={name: "SD" if name == "sd" else name.capitalize() for name in summary},
         row_height=ROW_HEIGHT,
         height=fitted_height(len(summary), len(summary)),
-        alt="Each rule's cross-validated accuracy",
+        alt=f"{judge.title} in cross-validation, by rule",
     )
-    n_folds = len(result.accuracies)
-    right.caption(f"Better, level and worse count the {n_folds} folds against majority voting. {baseline}")
+    folds = counted(len(result.scores), "fold")
+    right.caption(f"Better, level and worse count the {folds} against {judge.plainest} voting. {baseline}")
     for note in result.notes:
         right.caption(text.markdown(note))

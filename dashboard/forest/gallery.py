@@ -30,7 +30,7 @@ def trees_panel(shown: SelectedModel) -> None:
         if len(roots) > MOST_ROOTS:
             commonest.append(f"{roots.iloc[MOST_ROOTS:].sum():,} with others")
         st.markdown(f"Random draws make the trees start differently: {listed(commonest)}.")
-    trees = forest.trees[:N_THUMBNAILS]
+    trees = forest.members[:N_THUMBNAILS]
     pictures = shown.memo_for_every_rule(
         "thumbnails", lambda: [_thumbnail(index, tree) for index, tree in enumerate(trees)]
     )
@@ -55,4 +55,4 @@ def bootstrap_panel(shown: SelectedModel) -> None:
     figure = bootstrap_grid(counts, training.numbers[: len(counts)].tolist())
     st.plotly_chart(figure, key="bootstrap", config=CONFIG, alt="How often each tree drew each training row")
     n_rows, n_trees = counts.shape
-    st.caption(f"The first {n_rows} of {len(training.y):,} rows, and {n_trees} of {len(shown.model.trees):,} trees.")
+    st.caption(f"The first {n_rows} of {len(training.y):,} rows, and {n_trees} of {len(shown.model.members):,} trees.")

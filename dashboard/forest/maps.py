@@ -1,12 +1,14 @@
 """The decision map of one tree beside the forest's, with where majority and performance voting disagree."""
 
+from collections.abc import Hashable
+
 import streamlit as st
 
 from engine.explaining import DecisionMap, decision_map, map_columns
 from engine.models import Predictor
 from engine.preparation import Rows
 from engine.rendering import map_note
-from engine.voting import MAJORITY, PERFORMANCE, VOTING_RULES
+from engine.voting import MAJORITY, PERFORMANCE
 
 from .. import text
 from ..components.widgets import MapAxes
@@ -25,34 +27,38 @@ def map_panel(shown: SelectedModel, results: RuleResults) -> None:
         st.info("A map needs two columns that hold numbers or a few categories.")
         return
     axes = MapAxes.of(page.map_across, page.map_up, columns, forest.schema.names)
-    index = page.voted_tree.starting_at(0).among(range(len(forest.trees))).keyed("mapped")
+    index = page.voted_tree.starting_at(0).among(range(len(forest.members))).keyed("mapped")
 
     controls, left, right = st.columns([2, 4, 4], gap="small")
     with controls.container(gap="xsmall"):
         axes.pickers()
-        st.selectbox("Tree", range(len(forest.trees)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
+        st.selectbox("Tree", range(len(forest.members)), format_func=lambda n: f"Tree {n + 1}", **index.bind())
     rows = shown.training or results.rows
     number = index.value or 0
 
     def under(name: str) -> DecisionMap:
-        return _plane(shown, Predictor.of(forest, name), name, rows, axes.names)
+        target = results.judge.targets[name]
+        return _plane(shown, Predictor.of(forest.with_target(target), name), (name, target), rows, axes.names)
 
-    disputed = under(MAJORITY.name).predicted != under(PERFORMANCE.name).predicted
+    disputed, dispute = None, ""
+    if MAJORITY.name in shown.target.rules:  # two estimates differ everywhere
+        disputed = under(MAJORITY.name).predicted != under(PERFORMANCE.name).predicted
+        where = "disagree in the outlined places" if disputed.any() else "agree all over this map"
+        dispute = f"Majority and performance voting {where}. "
     with left.container(gap=None):
         st.markdown(f"**Tree {number + 1}** alone")
         figure = map_figure(_plane(shown, Predictor.of(forest.member(number)), number, rows, axes.names), height=HEIGHT)
         st.plotly_chart(figure, key="tree-map", config=CONFIG, alt="One tree's answer over the two columns")
     with right.container(gap=None):
-        st.markdown(f"**The forest**, by {VOTING_RULES[rule].name} voting")
+        st.markdown(f"**The forest**, by {rule} voting")
         figure = map_figure(under(rule), disputed, HEIGHT)
         st.plotly_chart(figure, key="forest-map", config=CONFIG, alt="The forest's answer over the two columns")
-    where = "disagree in the outlined places" if disputed.any() else "agree all over this map"
     note = text.markdown(map_note(under(rule)))
-    st.caption(f"Majority and performance voting {where}. The points are {rows.name} rows. {note}")
+    st.caption(f"{dispute}The points are {rows.name} rows. {note}")
 
 
 def _plane(
-    shown: SelectedModel, predictor: Predictor, name: str | int, rows: Rows, axes: tuple[str, str]
+    shown: SelectedModel, predictor: Predictor, name: Hashable, rows: Rows, axes: tuple[str, str]
 ) -> DecisionMap:
-    """`name` is the forest's rule, or the tree's index."""
+    """`name` is the forest's rule with its target, or the tree's index."""
     return shown.memo_for_every_rule(("map", name, axes), lambda: decision_map(predictor, rows.X, rows.y, axes))

@@ -1,34 +1,57 @@
 """The page's tabs, each of which holds one or more panels. A link names a panel, and so its tab."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from engine.preparation import FEWEST_ROWS_TO_SPLIT
 
+from ..components.panel_tabs import PanelTabs
 from ..selected_model import SelectedModel
-from ..state import Choice, ModelKind, Workspace
+from ..state import ModelKind, Workspace
 from ..state.page_choices import ForestPanel
+from .estimates import estimates_panel, estimates_presentation
 from .experiments import cross_validation_panel, shuffling_panel, size_panel
 from .gallery import bootstrap_panel, trees_panel
 from .maps import map_panel
 from .results import RuleResults
 from .rules import rules_panel
 from .smoothing import smoothing_panel
-from .votes import votes_panel
+from .votes import votes_panel, votes_presentation
 from .weights import weights_panel
 
 Draw = Callable[[SelectedModel, RuleResults | None], None]
 
-TABS = {
-    "Majority or performance": [ForestPanel.BALLOTS],
-    "Ten trees by hand": [ForestPanel.SANDBOX],
+_CLOSER_LOOKS = {
     "All the rules": [ForestPanel.RULES, ForestPanel.WEIGHTS, ForestPanel.SMOOTHING],
     "See the forest": [ForestPanel.FIRST_TREES, ForestPanel.BOOTSTRAP, ForestPanel.MAP],
     "Experiments": [ForestPanel.SIZE, ForestPanel.SHUFFLING, ForestPanel.CROSS_VALIDATION],
 }
-TAB_OF = {panel: tab for tab, panels in TABS.items() for panel in panels}
+
+
+class Layout(NamedTuple):
+    tabs: dict[str, list[ForestPanel]]
+    first_tab: Callable[[SelectedModel, RuleResults], None]
+    presentation: Callable[[SelectedModel, RuleResults], None]
+    can_teach: bool  # whether it has the imagined trees, and the teaching forest
+
+
+# By the kind of target.
+LAYOUTS = {
+    "classes": Layout(
+        {"Majority or performance": [ForestPanel.BALLOTS], "Ten trees by hand": [ForestPanel.SANDBOX], **_CLOSER_LOOKS},
+        votes_panel,
+        votes_presentation,
+        can_teach=True,
+    ),
+    "number": Layout(
+        {"Equal or performance": [ForestPanel.BALLOTS], **_CLOSER_LOOKS},
+        estimates_panel,
+        estimates_presentation,
+        can_teach=False,
+    ),
+}
 
 
 def _needing_scored_rows(draw: Callable[[SelectedModel, RuleResults], None]) -> Draw:
@@ -38,7 +61,7 @@ def _needing_scored_rows(draw: Callable[[SelectedModel, RuleResults], None]) -> 
         elif shown.training:
             st.info("No row can test this forest fairly. On the Data page, set some aside as test rows.")
         else:
-            st.info("To see this, give the opened forest a **Labelled file**: a table with the true classes.")
+            st.info(f"To see this, give the opened forest a **Labelled file**: a table with the {shown.words.actuals}.")
 
     return panel
 
@@ -55,7 +78,9 @@ def _needing_training_rows(draw: Callable[[SelectedModel], None]) -> Draw:
 
 # The sandbox alone needs no forest.
 PANELS: dict[ForestPanel, Draw] = {
-    ForestPanel.BALLOTS: _needing_scored_rows(votes_panel),
+    ForestPanel.BALLOTS: _needing_scored_rows(
+        lambda shown, results: LAYOUTS[shown.target.kind].first_tab(shown, results)
+    ),
     ForestPanel.RULES: _needing_scored_rows(rules_panel),
     ForestPanel.WEIGHTS: weights_panel,
     ForestPanel.SMOOTHING: _needing_scored_rows(smoothing_panel),
@@ -68,20 +93,9 @@ PANELS: dict[ForestPanel, Draw] = {
 }
 
 
-def panel_choice(workspace: Workspace, kind: ModelKind) -> Choice[ForestPanel]:
-    """A table that is too small to set rows aside starts on the imagined trees."""
-    dataset = workspace.dataset
+def panel_tabs(workspace: Workspace, kind: ModelKind, layout: Layout) -> PanelTabs[ForestPanel]:
+    """A table of classes that is too small to set rows aside starts on the imagined trees."""
+    dataset, panels = workspace.dataset, [panel for tab in layout.tabs.values() for panel in tab]
     is_small = kind == ModelKind.FOREST and not dataset.test and len(dataset.training.y) < FEWEST_ROWS_TO_SPLIT
-    return workspace.forest_page.tab.starting_at(ForestPanel.SANDBOX if is_small else ForestPanel.BALLOTS)
-
-
-def open_tab(panel: Choice[ForestPanel]) -> DeltaGenerator:
-    """Draw the tabs, and return the one that is open."""
-    tab = Choice("forest tab", lambda: TAB_OF[panel.value], lambda name: panel.set(TABS[name][0]))
-    return st.tabs(list(TABS), **tab.bind())[list(TABS).index(tab.value)]
-
-
-def panel_picker(panel: Choice[ForestPanel]) -> None:
-    tab = TAB_OF[panel.value]
-    if len(TABS[tab]) > 1:
-        st.pills("Panel", TABS[tab], required=True, label_visibility="collapsed", **panel.keyed(tab).bind())
+    first = ForestPanel.SANDBOX if is_small and layout.can_teach else ForestPanel.BALLOTS
+    return PanelTabs(layout.tabs, workspace.forest_page.tab.starting_at(first).among(panels))

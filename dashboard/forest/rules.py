@@ -1,78 +1,118 @@
 """Every voting rule in a table, with the verdict, and what tuning tried."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
-from engine.evaluation import changes_text, compare_rules
-from engine.forests import SMOOTHINGS
+from engine.evaluation import ByAccuracy, ByCost, ByError, Judge, changes_text, compare_rules
 from engine.models import FittedModel
 from engine.rendering import ratio_text
-from engine.voting import MAJORITY, VOTING_RULES
-from engine.wording import counted, listed
+from engine.wording import counted, listed, per_cent
 
 from .. import text
 from ..selected_model import SelectedModel
 from .results import RuleResults
 from .scoreboard import likely_range
 
+LIKELY = "Likely on new rows (95% interval)"
+OUT_OF_BAG_CHECKS = {
+    "classes": "a majority vote of the trees that never drew it: **{:.1%}** were right (out-of-bag accuracy)",
+    "number": "the smoothed trees that never drew it: they account for **{:.1%}** of the variance (out-of-bag R²)",
+}
+TUNING_ERRORS = {
+    "classes": "The error is the Brier score: how far the predicted shares lie from the truth, squared. The lowest "
+    "error wins, unless it is right less often than the first.",
+    "number": "The error is the RMSE before the correction, and the lowest wins.",
+}
+
 
 def rules_panel(shown: SelectedModel, results: RuleResults) -> None:
-    in_use = shown.choices.voting.value
-    balanced = shown.memo_for_every_rule("balanced", results.votes.balanced_accuracy)
-    lines = {
-        f"**{rule.title}**{' :green-badge[in use]' * (name == in_use)}": {
-            "Right": f"**{results.comparison.scores.loc[name, 'accuracy']:.1%}**",
-            "Likely on new rows (95% interval)": likely_range(results, name),
-            "If classes count equally (balanced accuracy)": f"{balanced[name]:.1%}",
-            "Against majority voting": "" if rule is MAJORITY else _changes(results, name),
-        }
-        for name, rule in VOTING_RULES.items()
-    }
+    in_use, judge, rules = shown.choices.voting.value, results.judge, shown.target.rules
+    lines = {}
+    for name, rule in rules.items():
+        cells = {title: text.markdown(cell) for title, cell in COLUMNS[type(judge)](results, name).items()}
+        cells[next(iter(cells))] = f"**{next(iter(cells.values()))}**"
+        if shown.policy:
+            cells["Its own cut-off"] = per_cent(judge.cutoffs[name])
+        cells[f"Against {judge.plainest} voting"] = "" if name == judge.plainest else _changes(results, name)
+        lines[f"**{rule.title}**{' :green-badge[in use]' * (name == in_use)}"] = cells
     st.table(pd.DataFrame.from_dict(lines, orient="index"), border="horizontal")
-    baseline = results.baseline.sentence(results.comparison.scores.loc[in_use, "accuracy"])
-    verdict = shown.memo("verdict", lambda: compare_rules(replace(results.votes, in_use=in_use)).verdict)
-    st.markdown(f"{text.markdown(baseline)} {verdict}")
-    st.markdown("\n".join(f"- **{rule.title}.** {rule.meaning}" for rule in VOTING_RULES.values()))
+    verdict = shown.memo(
+        ("verdict", shown.policy), lambda: compare_rules(replace(results.votes, in_use=in_use)).verdict
+    )
+    st.markdown(text.markdown(f"{results.baseline.sentence(results.score(in_use))} {verdict}"))
+    st.markdown("\n".join(f"- **{rule.title}.** {rule.meaning}" for rule in rules.values()))
     if not results.scored.is_out_of_bag:
-        _out_of_bag_note(shown.model)
+        _out_of_bag_note(shown.model, has_cutoff=bool(judge.cutoffs))
     _tuning_note(shown.model)
+
+
+def _accuracy_cells(results: RuleResults, rule: str) -> dict[str, str]:
+    return {
+        "Right": f"{results.score(rule):.1%}",
+        LIKELY: likely_range(results, rule),
+        "If classes count equally (balanced accuracy)": f"{results.votes.balanced_accuracy[rule]:.1%}",
+    }
+
+
+def _cost_cells(results: RuleResults, rule: str) -> dict[str, str]:
+    return {
+        results.judge.title: results.judge.text(results.score(rule)),
+        LIKELY: likely_range(results, rule),
+        "Right": f"{results.comparison.scores.loc[rule, 'accuracy']:.1%}",
+    }
+
+
+def _error_cells(results: RuleResults, rule: str) -> dict[str, str]:
+    return {
+        results.judge.title: results.judge.text(results.score(rule)),
+        LIKELY: likely_range(results, rule),
+        "If large misses count more (RMSE)": results.judge.text(results.comparison.scores.loc[rule, "rmse"]),
+    }
+
+
+COLUMNS: dict[type[Judge], Callable[[RuleResults, str], dict[str, str]]] = {
+    ByAccuracy: _accuracy_cells,
+    ByCost: _cost_cells,
+    ByError: _error_cells,
+}
 
 
 def _changes(results: RuleResults, rule: str) -> str:
     score = results.comparison.scores.loc[rule]
-    changes = changes_text(int(score["fixed"]), int(score["broken"]))
-    return changes.capitalize() if score["changed"] else "The same answers"
+    if not results.votes.changed[rule].any():
+        return "The same answers"
+    if "fixed" in score:
+        return changes_text(int(score["fixed"]), int(score["broken"])).capitalize()
+    return results.judge.test(results.votes.scores, rule).changes.capitalize()
 
 
-def _out_of_bag_note(forest: FittedModel) -> None:
-    """Under a split by time, out-of-bag rows flatter."""
-    out_of_bag = forest.forest.out_of_bag
-    if math.isnan(out_of_bag.score) or forest.split.kind == "time":
+def _out_of_bag_note(forest: FittedModel, has_cutoff: bool) -> None:
+    if math.isnan(score := forest.out_of_bag_score):
         return
-    note = (
-        "As a second check, each training row was put to a majority vote of the trees that never drew it: "
-        f"**{out_of_bag.score:.1%}** were right (out-of-bag accuracy)"
-    )
-    if out_of_bag.n_left_out:
-        note += f", without {counted(out_of_bag.n_left_out, 'row')} that every tree drew"
-    st.caption(f"{note}{', before the cut-off' if forest.target.cutoff_option else ''}.")
+    note = f"As a second check, each training row was put to {OUT_OF_BAG_CHECKS[forest.target.kind].format(score)}"
+    if n_left_out := forest.forest.out_of_bag.n_left_out:
+        note += f", without {counted(n_left_out, 'row')} that every tree drew"
+    st.caption(f"{note}{', before the cut-off' if has_cutoff else ''}.")
 
 
 def _tuning_note(forest: FittedModel) -> None:
     """For a forest that was tuned here, each candidate's score and the choice."""
     if (tried := forest.forest.tuning) is None:
         return
-    candidates = listed(
-        f"{n:,} ({accuracy:.1%} right, error {ratio_text(brier)})"
-        for n, accuracy, brier in tried[["accuracy", "brier"]].itertuples()
-    )
+    if "error" in tried:
+        scores = [f"error {text.markdown(forest.quantity.text(error**0.5))}" for error in tried["error"]]
+    else:
+        scores = [
+            f"{right:.1%} right, error {ratio_text(brier)}" for right, brier in tried[["accuracy", "brier"]].values
+        ]
+    candidates = listed(f"{n:,} ({score})" for n, score in zip(tried.index, scores, strict=True))
     st.caption(
-        f"Tuning tried {candidates} columns a split, and kept **{forest.tree.growth.n_drawn:,}**. "
-        f"Of smoothings from {SMOOTHINGS[0]:g} to {SMOOTHINGS[-1]:g}, it kept **{forest.forest.smoothing.value:g}**.",
-        help="Each is a trial forest, scored on training rows that its voting trees never saw. The error is the Brier "
-        "score: how far the predicted shares lie from the truth, squared. The lowest error wins, unless it is right "
-        "less often than the first.",
+        f"Tuning tried {candidates} columns a split, and kept **{forest.tree.growth.n_drawn:,}**, with a smoothing "
+        f"of **{forest.forest.smoothing.value:g}**.",
+        help=f"Each is a trial forest, scored on rows that its voting trees never saw. "
+        f"{TUNING_ERRORS[forest.target.kind]}",
     )

@@ -1,17 +1,18 @@
-"""The top of the page: what the forest is, and the rules' scores side by side; or its accuracy while it grows."""
+"""The top of the page: what the forest is, and the rules' scores side by side; or its score while it grows."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
-from engine.evaluation import rule_verdict
-from engine.metrics import baseline_of
+from engine.evaluation import ByAccuracy, ByCost, ByError, Judge, rule_verdict
+from engine.metrics import Costs
 from engine.models import shuffled_trees
 from engine.rendering import cutoff_text
-from engine.voting import MAJORITY, SMOOTHED, VOTING_RULES
-from engine.wording import counted
+from engine.voting import SMOOTHED
+from engine.wording import counted, per_cent, quoted
 
 from .. import text
 from ..background import growing_job
-from ..components.widgets import baseline_note
 from ..figures.style import CONFIG
 from ..figures.voting import running_curve
 from ..rare_class import only_ranks, ranking_note
@@ -30,20 +31,31 @@ ONE_ANSWER = "The leaves were poor guides, so they were smoothed away, and every
 def forest_line(shown: SelectedModel, results: RuleResults | None) -> None:
     """The forest's size, its cut-off, and the settings in force that are out of sight."""
     forest = shown.model
-    parts = [f"**{counted(len(forest.trees), 'tree')}**"]
+    parts = [f"**{counted(len(forest.members), 'tree')}**"]
     if forest.options.max_depth is not None:
         parts[0] += f", at most {forest.options.max_depth:,} deep"
     if forest.options.class_weight == "balanced":
         parts[0] += ", with balanced classes"
+    if len(forest.trees) > len(forest.members):
+        parts[0] += ", and a correction"
     if n_shuffled := shuffled_trees(forest).sum():
         parts[0] += f" :orange-badge[Experiment: {n_shuffled:,} on shuffled labels]"
     if forest.options.weight_power != 1:
         parts.append(f"Weights to the power {forest.options.weight_power:g}")
-    if forest.target.cutoff_option:
-        parts.append(f"Every rule answers {text.markdown(cutoff_text(forest.target))}")
+    if cutoffs := _cutoffs(shown):
+        parts.append(text.markdown(cutoffs))
     if results and shown.training is None:
         parts.append(f"Measured on **{counted(len(results.rows.y), f'{results.rows.name} row')}**")
     st.markdown(" · ".join(parts))
+
+
+def _cutoffs(shown: SelectedModel) -> str:
+    if (policy := shown.policy) is None:
+        return f"Every rule answers {cutoff_text(shown.predictor.classes)}" if shown.judge.cutoffs else ""
+    label = quoted(shown.choices.class_of_interest.value)
+    if isinstance(policy, Costs):
+        return f"A missed {label} costs {policy.miss:,.10g} and a false alarm {policy.false_alarm:,.10g}"
+    return f"Each rule flags at most {policy.n_actions:,}{f' in {policy.out_of:,}' if policy.out_of else ''} as {label}"
 
 
 def right_on(results: RuleResults, rule: str) -> str:
@@ -53,52 +65,69 @@ def right_on(results: RuleResults, rule: str) -> str:
 
 def likely_range(results: RuleResults, rule: str) -> str:
     low, high = results.comparison.intervals.loc[rule]
-    return f"{100 * low:.0f}–{high:.0%}"
+    if isinstance(results.judge, ByAccuracy):
+        return f"{100 * low:.0f}–{high:.0%}"
+    return f"{results.judge.text(low)} to {results.judge.text(high)}" if high < float("inf") else "anything"
+
+
+def _rows(results: RuleResults) -> str:
+    return counted(len(results.rows.y), f"{results.rows.name} row")
+
+
+# What a card says beside its figure.
+CAPTIONS: dict[type[Judge], Callable[[RuleResults, str], str]] = {
+    ByAccuracy: lambda results, rule: right_on(results, rule).capitalize(),
+    ByCost: lambda results, rule: f"Cost a row, or {results.votes.scores[rule].sum():,.10g} on {_rows(results)}",
+    ByError: lambda results, _: f"Typical miss on {_rows(results)}",
+}
 
 
 def scoreboard(shown: SelectedModel, results: RuleResults, rules: list[str]) -> None:
     """A card for each of these rules. No rule is in use in a teaching forest, which is weak on purpose."""
-    accuracies, baseline = results.comparison.scores["accuracy"], results.baseline
+    judge, baseline = results.judge, results.baseline
     in_use = None if results.is_teaching else shown.choices.voting.value
-    ranks = in_use is not None and not results.scored.is_out_of_bag and only_ranks(shown, results.rows)
-    is_poor = in_use is not None and not ranks and not baseline.is_beaten_by(accuracies[in_use])
+    may_rank = in_use is not None and isinstance(judge, ByAccuracy) and not results.scored.is_out_of_bag
+    ranks = may_rank and only_ranks(shown, results.rows)
+    is_poor = in_use is not None and not ranks and not baseline.is_beaten_by(results.score(in_use))
     if ranks:
         ranking_note(shown, results.rows)
     for rule, column in zip(rules, st.columns(len(rules), gap="xsmall"), strict=True):
         with column.container(border=True, gap="xxsmall", height="stretch"):
-            _score(results, rule, rule == in_use)
+            _score(results, rule, rule == in_use, shows_cutoff=in_use is not None and shown.policy is not None)
             if rule == SMOOTHED.name and results.is_smoothed_to_one_answer:
                 st.markdown(ONE_ANSWER)
-            elif rule != MAJORITY.name:
-                st.markdown(rule_verdict(results.votes, rule))
+            elif rule != judge.plainest:
+                st.markdown(text.markdown(rule_verdict(results.votes, rule)))
             elif not is_poor:
-                st.markdown(text.markdown(baseline.sentence(accuracies[rule], just_given=True)))
-    if is_poor:
-        baseline_note(accuracies[in_use], baseline)
+                st.markdown(text.markdown(baseline.sentence(results.score(rule), just_given=True)))
+    if in_use and is_poor:
+        st.warning(text.markdown(baseline.sentence(results.score(in_use))), icon=":material/warning:")
     if results.scored.is_out_of_bag:
         st.caption(OUT_OF_BAG)
 
 
-def _score(results: RuleResults, rule: str, is_in_use: bool) -> None:
-    title, accuracy = f"{VOTING_RULES[rule].title} voting", results.comparison.scores.loc[rule, "accuracy"]
-    st.markdown(f"**{title}**{' :green-badge[in use]' * is_in_use}")
+def _score(results: RuleResults, rule: str, is_in_use: bool, shows_cutoff: bool) -> None:
+    judge, title = results.judge, f"{rule.capitalize()} voting"
+    cutoff = f" · cut-off {per_cent(judge.cutoffs[rule])}" if shows_cutoff else ""
+    st.markdown(f"**{title}**{cutoff}{' :green-badge[in use]' * is_in_use}")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        st.metric(f"{title}'s accuracy", f"{accuracy:.1%}", label_visibility="collapsed", width="content")
+        figure = text.markdown(judge.text(results.score(rule)))
+        st.metric(f"{title}: {judge.title}", figure, label_visibility="collapsed", width="content")
         likely = f"Likely {likely_range(results, rule)} on new rows (95% interval)"
-        st.caption(f"{right_on(results, rule).capitalize()}  \n{likely}")
+        st.caption(f"{text.markdown(CAPTIONS[type(judge)](results, rule))}  \n{text.markdown(likely)}")
 
 
 @st.fragment(run_every=REDRAW_SECONDS)
 def growing_preview(workspace: Workspace) -> None:
     job, rows_name = growing_job(workspace), workspace.dataset.scored.name
     running = job.preview if job and not job.cancelled else None
-    if running is None or not (accuracies := list(running.accuracies)):
+    if running is None or not (scores := list(running.scores)):
         return
-    baseline = baseline_of(running.y)
+    judge, baseline = running.judge, running.judge.baseline(running.y)
     st.container(key="preview").markdown(
-        f"So far, a majority vote of {counted(len(accuracies), 'tree')} gets **{accuracies[-1]:.1%}** of "
-        f"{counted(len(running.y), f'sampled {rows_name} row')} right. "
-        + text.markdown(baseline.sentence(accuracies[-1]))
+        f"{judge.title} so far: **{text.markdown(judge.text(scores[-1]))}**, by {judge.plainest} voting among "
+        f"{counted(len(scores), 'tree')}, on {counted(len(running.y), f'sampled {rows_name} row')}. "
+        + text.markdown(baseline.sentence(scores[-1]))
     )
-    figure = running_curve(accuracies, workspace.forest_settings.n_estimators, baseline.accuracy)
-    st.plotly_chart(figure, key="growing", config=CONFIG, alt="Majority voting's accuracy as the trees arrive")
+    figure = running_curve(scores, judge, {baseline.name: baseline.score}, workspace.forest_settings.n_estimators)
+    st.plotly_chart(figure, key="growing", config=CONFIG, alt=f"{judge.title} as the trees arrive")

@@ -6,12 +6,20 @@ from engine.forests import TUNED
 from engine.voting import SMOOTHED
 
 from ..components.widgets import number_setting
-from ..state import ForestSettings, Weighting, Workspace
+from ..panels.ballots import CORRECTION
+from ..state import Weighting, Workspace
 from ..state.page_choices import ForestPanel
-from ..state.settings import WeightRows
+from ..state.project import usual_forest_settings
+from ..state.settings import Controls, WeightRows
 from ..trees.settings import split_options
 
-DRAWS = {"sqrt": "Square root of their number", "log2": "Log₂ of their number", "all": "All of them", TUNED: "Tuned"}
+DRAWS = {
+    1 / 3: "A third of them",
+    "sqrt": "Square root of their number",
+    "log2": "Log₂ of their number",
+    "all": "All of them",
+    TUNED: "Tuned",
+}
 POWERS = {1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0}
 WEIGHT_ROWS = {WeightRows.VALIDATION: "Set aside (validation)", WeightRows.OUT_OF_BAG: "Never drawn (out-of-bag)"}
 MENU_WIDTH = 680
@@ -31,13 +39,16 @@ def settings_menu(workspace: Workspace) -> None:
                 1.0,
                 step=0.05,
                 format="percent",
-                help="The share of the trees that learn from shuffled labels, and so know nothing. It spoils the "
+                help="How many of the trees learn from shuffled labels, and so know nothing. It spoils the "
                 "forest on purpose, to show what weighting is for.",
                 **workspace.forest_controls.shuffled_share.bind(),
             )
             with st.container(horizontal=True):
                 _tune_button(workspace)
-                is_usual = (workspace.forest_settings, workspace.weighting) == (ForestSettings(), Weighting())
+                is_usual = (workspace.forest_settings, workspace.weighting) == (
+                    usual_forest_settings(workspace.data),
+                    Weighting(),
+                )
                 looks: dict = {"icon": ":material/undo:", "disabled": is_usual}
                 st.button("Reset the forest", on_click=_reset, args=(workspace,), **looks)
 
@@ -53,18 +64,38 @@ def _growth(workspace: Workspace) -> None:
     draw = controls.max_features.shown_as(lambda n: n or "all", lambda n: None if n == "all" else n)
     st.selectbox(
         "Columns drawn at each node",
-        list(dict.fromkeys([*DRAWS, *range(1, len(workspace.dataset.features)), draw.value])),
-        format_func=lambda option: DRAWS.get(str(option), str(option)),
+        list(
+            dict.fromkeys(
+                [
+                    usual_forest_settings(workspace.data).max_features,
+                    *list(DRAWS)[1:],
+                    *range(1, len(workspace.dataset.features)),
+                    draw.value,
+                ]
+            )
+        ),
+        format_func=lambda option: DRAWS.get(option, str(option)),
         **draw.bind(),
     )
     for label, choice, names in split_options(controls):
         st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
+    TOGGLES[workspace.dataset.kind](controls)
+
+
+def _balance_toggle(controls: Controls) -> None:
     st.toggle(
         "Balance the classes",
         help="Rows of rare classes are drawn more often, so that each class fills an equal part of a tree's sample. "
         "Judge it by balanced accuracy, under All the rules.",
         **controls.is_balanced.bind(),
     )
+
+
+def _correction_toggle(controls: Controls) -> None:
+    st.toggle("Correct the trees' mean", help=CORRECTION, **controls.correction.bind())
+
+
+TOGGLES = {"classes": _balance_toggle, "number": _correction_toggle}
 
 
 def _category_penalty(workspace: Workspace) -> None:
@@ -81,7 +112,8 @@ def _weighing(workspace: Workspace) -> None:
         list(WeightRows),
         format_func=WEIGHT_ROWS.__getitem__,
         required=True,
-        disabled=not has_validation or (workspace.dataset.split.kind == "time" and rows.value == WeightRows.VALIDATION),
+        disabled=not has_validation
+        or (not workspace.dataset.split.has_fair_bags and rows.value == WeightRows.VALIDATION),
         help="The validation rows, if the data has any, or the training rows that each tree's sample left out. "
         "Never the test rows. No tree is grown again.",
         **rows.shown_as(lambda name: name if has_validation else WeightRows.OUT_OF_BAG, WeightRows).bind(),
@@ -97,7 +129,7 @@ def _weighing(workspace: Workspace) -> None:
 
 def _reset(workspace: Workspace) -> None:
     before = workspace.project
-    workspace.history.change(forest_settings=ForestSettings(), weighting=Weighting())
+    workspace.history.change(forest_settings=usual_forest_settings(workspace.data), weighting=Weighting())
     workspace.history.set_aside("the forest's settings", before)
 
 

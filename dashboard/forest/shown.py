@@ -1,6 +1,6 @@
 """The forest that the page is about: the visitor's own, or one opened from a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TypeVar
 
 import streamlit as st
@@ -17,9 +17,18 @@ from ..state import Choice, ModelKind, Workspace
 T = TypeVar("T")
 
 
+def judged_key(shown: SelectedModel) -> Hashable:
+    """All that the rules' scores depend on. Under a policy, that is not the cut-off of the rule in use."""
+    return (
+        (shown.with_cutoff(None).key_for_every_rule, shown.policy, shown.model.positive)
+        if shown.policy
+        else shown.key_for_every_rule
+    )
+
+
 def measured(shown: SelectedModel, label: str, work: Callable[[Progress], T]) -> T | None:
     """The result of a pass over the rows under every rule; or None, having drawn its progress here."""
-    return in_background(shown.workspace, label, work, shown.scope, shown.key_for_every_rule, "rows")
+    return in_background(shown.workspace, label, work, shown.scope, judged_key(shown), "rows")
 
 
 def open_tree(shown: SelectedModel, index: int, page: PageName) -> None:

@@ -1,12 +1,13 @@
 """Smoothed voting for one leaf, with the numbers put in."""
 
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import pandas as pd
 import streamlit as st
 
 from engine.forests import SMOOTHINGS, smoothing_steps
-from engine.models import row_ballots
+from engine.models import Ballots, NumberBallots, row_ballots
 from engine.rendering import way_to
 from engine.trees import Tree
 from engine.wording import quoted
@@ -14,85 +15,123 @@ from engine.wording import quoted
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..selected_model import SelectedModel
-from .results import RuleResults, row_picker, voted_row
+from .results import RuleResults
+from .rows import row_picker, voted_row
 
 LONGEST_CONDITION = 34
 
 
+@dataclass(frozen=True)
+class Smoothed:
+    """What is smoothed: the share of the class that a tree votes for, or a number's mean.
+
+    `found` words the node's own value, and `given` the smoothed one, in Markdown.
+    """
+
+    index: int
+    noun: str
+    meaning: str
+    places: int
+    written: Callable[[float], str]
+    found: Callable[[str, str], str]
+    given: Callable[[str], str]
+    unsmoothed_rule: str
+
+
+def _smoothed(ballots: Ballots | NumberBallots, tree: int) -> Smoothed:
+    if isinstance(ballots, NumberBallots):
+        return Smoothed(
+            index=0,
+            noun="mean",
+            meaning="The mean of those rows.",
+            places=min(ballots.target.decimals, 12),
+            written=lambda value: text.markdown(ballots.target.text(value)),
+            found=lambda value, rows: f"the mean of {rows} is {value}",
+            given=lambda value: f"says {value}",
+            unsmoothed_rule="equal",
+        )
+    name = text.markdown(quoted(ballots.target.labels[ballots.votes[tree]]))
+    return Smoothed(
+        index=int(ballots.votes[tree]),
+        noun="share",
+        meaning="The part of those rows that have the class that this tree votes for.",
+        places=3,
+        written="{:.1%}".format,
+        found=lambda value, rows: f"{value} of {rows} had {name}",
+        given=lambda value: f"gives {name} {value} of its vote",
+        unsmoothed_rule="soft",
+    )
+
+
 def smoothing_panel(shown: SelectedModel, results: RuleResults) -> None:
     forest, position = shown.model, voted_row(shown, results)
-    row = results.rows.X.iloc[[position.value]]
+    row, trees = results.rows.X.iloc[[position.value]], range(len(forest.members))
     ballots = shown.memo_for_every_rule(("ballots", position.value), lambda: row_ballots(shown.predictor, row))
-    index = shown.workspace.forest_page.voted_tree.starting_at(0).among(range(len(ballots.votes)))
+    index = shown.workspace.forest_page.voted_tree.starting_at(0).among(trees)
     assert ballots.stops is not None and index.value is not None
-    tree, vote = forest.trees[index.value], int(ballots.votes[index.value])
-    node = int(ballots.stops[index.value])
+    tree, node, what = forest.trees[index.value], int(ballots.stops[index.value]), _smoothed(ballots, index.value)
     tried = shown.workspace.forest_page.tried_smoothing.starting_at(forest.forest.smoothing.value)
     smoothing = tried.value or 0.0
     steps = shown.memo_for_every_rule(
-        ("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, vote, smoothing)
+        ("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, what.index, smoothing)
     )
 
     left, right = st.columns([2, 3], gap="medium")
     with left.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             row_picker(results.rows, position)
-            trees = range(len(ballots.votes))
             looks: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
             st.selectbox("Tree", trees, width=130, **looks, **index.keyed("smoothing").bind())
-        st.markdown(_outcome(steps, text.markdown(quoted(forest.target.labels[vote])), smoothing))
+        st.markdown(_outcome(steps, what, smoothing))
         if len(steps) > 1:
-            st.markdown(_last_step(steps, smoothing))
+            st.markdown(_last_step(steps, what.places, smoothing))
         options = sorted({*SMOOTHINGS, forest.forest.smoothing.value})
         st.select_slider("Try another smoothing, for this sum only", options, format_func="{:g}".format, **tried.bind())
-        st.caption(_source(shown))
+        st.caption(f"{_source(shown)} 0 is {what.unsmoothed_rule} voting.")
     with right:
-        _table(tree, steps)
+        _table(tree, steps, what)
 
 
-def _outcome(steps: pd.DataFrame, name: str, smoothing: float) -> str:
+def _outcome(steps: pd.DataFrame, what: Smoothed, smoothing: float) -> str:
     leaf = steps.iloc[-1]
     rows = f"{leaf['weight']:,.6g} training row{'' if leaf['weight'] == 1 else 's'}"
     how = "Few rows can mislead, so each step down counts only in part" if smoothing else "Nothing is smoothed"
-    return (
-        f"Where this row stops, **{leaf['share']:.1%}** of {rows} had {name}. {how}, and the tree gives {name} "
-        f"**{leaf['value']:.1%}** of its vote."
-    )
+    own, smoothed = (f"**{what.written(leaf[name])}**" for name in ("share", "value"))
+    return f"Where this row stops, {what.found(own, rows)}. {how}, and the tree {what.given(smoothed)}."
 
 
-def _last_step(steps: pd.DataFrame, smoothing: float) -> str:
-    parent, leaf = steps.iloc[-2], steps.iloc[-1]
-    change = rf"\dfrac{{{leaf['share']:.3f} - {parent['share']:.3f}}}{{1 + {smoothing:g} / {parent['weight']:.8g}}}"
-    return f"The last step: ${parent['value']:.3f} + {change} = {leaf['value']:.3f}$"
+def _last_step(steps: pd.DataFrame, places: int, smoothing: float) -> str:
+    (above, before), (own, after) = steps[["share", "value"]].tail(2).map(f"{{:.{places}f}}".format).to_numpy()
+    above = f"({above})" if above.startswith("-") else above
+    change = rf"\dfrac{{{own} - {above}}}{{1 + {smoothing:g} / {steps['weight'].iloc[-2]:.8g}}}"
+    return f"The last step: ${before} + {change} = {after}$"
 
 
 def _source(shown: SelectedModel) -> str:
-    forest = shown.model
-    if not forest.forest.smoothing.was_chosen:
-        return "This model's file is of an older format that holds no smoothing, so it uses 0, which is soft voting."
-    value = forest.forest.smoothing.value
-    return f"This forest uses {value:g}, which did best on rows that its trees had not seen. 0 is soft voting."
+    smoothing = shown.model.forest.smoothing
+    if not smoothing.was_chosen:
+        return "This model's file holds no smoothing, so it uses 0."
+    return f"This forest uses {smoothing.value:g}, which did best on rows that its trees had not seen."
 
 
-def _table(tree: Tree, steps: pd.DataFrame) -> None:
+def _table(tree: Tree, steps: pd.DataFrame, what: Smoothed) -> None:
     names = ["All rows", *(text.shortened(way_to(tree, node, 1), LONGEST_CONDITION) for node in steps.index[1:])]
-
-    def share(label: str, meaning: str) -> Any:
-        return st.column_config.NumberColumn(label, help=meaning, format="%.3f")
-
+    column, digits, noun = st.column_config.NumberColumn, f"%,.{what.places}f", what.noun
+    kept = "How much of this step's change counts: 1 / (1 + smoothing / parent's rows)."
+    value = f"The parent's smoothed {noun}, plus the part kept of the change in {noun}."
     st.dataframe(
         steps.reset_index(drop=True).assign(step=names),
         column_order=["step", "weight", "share", "kept", "value"],
         column_config={
             "step": "Step",
-            "weight": st.column_config.NumberColumn("Rows", help="A row that was drawn twice counts twice."),
-            "share": share("Share", "The part of those rows that have the class that this tree votes for."),
-            "kept": share("Part kept", "How much of this step's change counts: 1 / (1 + smoothing / parent's rows)."),
-            "value": share("Smoothed", "The parent's smoothed share, plus the part kept of the change in share."),
+            "weight": column("Rows", help="A row that was drawn twice counts twice."),
+            "share": column(noun.capitalize(), help=what.meaning, format=digits),
+            "kept": column("Part kept", help=kept, format="%.3f"),
+            "value": column("Smoothed", help=value, format=digits),
         },
         placeholder="",
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=fitted_height(len(steps), 9),
-        alt="The smoothed share at each node from the root to the leaf",
+        alt=f"The smoothed {noun} at each node from the root to the leaf",
     )

@@ -5,7 +5,9 @@ import streamlit as st
 
 from engine.preparation import Role
 from engine.rendering import View
+from engine.targets import Quantity, Target
 
+from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..components.tree_viewer import tree_viewer
 from ..navigation import PageName
@@ -15,6 +17,7 @@ from .results import RuleResults
 from .shown import open_tree
 
 MOST_IN_VIEW, MOST_NODES = 12, 15
+TITLES = {"actual": "Actual", "answer": "The tree says", "is_right": "Right?", "error": "Off by"}
 MEANINGS = {
     Role.VALIDATION: "Validation rows are set aside before any tree grows.",
     Role.OUT_OF_BAG: "A tree's out-of-bag rows are the training rows that it never drew.",
@@ -22,8 +25,15 @@ MEANINGS = {
 
 
 def tree_weight_dialog(
-    shown: SelectedModel, results: RuleResults, position: int, opened: Choice[int | None], origin: str
+    shown: SelectedModel,
+    results: RuleResults,
+    position: int,
+    opened: Choice[int | None],
+    origin: str,
+    stop: int | None = None,
+    answer: str = "",
 ) -> None:
+    """With `stop`, the row's path to that node is drawn, under a sentence on its `answer`."""
     index, scored = opened.value or 0, results.scored
     forest = scored.predictor.model
 
@@ -31,17 +41,20 @@ def tree_weight_dialog(
         opened.set(None)
         open_tree(shown, index, page)
 
-    @st.dialog(f"Tree {index + 1}: {origin}", width="large", on_dismiss=lambda: opened.set(None))
+    @st.dialog(f"Tree {index + 1}: {text.markdown(origin)}", width="large", on_dismiss=lambda: opened.set(None))
     def dialog() -> None:
         left, right = st.columns([2, 3])
         with left:
-            if scored.dataset:
-                _marked_rows(scored.marked_rows(position, index))
+            if scored.training:
+                _marked_rows(scored.marked_rows(position, index), forest.target)
             st.caption(MEANINGS[Role(forest.forest.tree_scores.source)])
-            if not scored.dataset:
+            if not scored.training:
                 st.caption("A model file does not hold those rows.")
         with right:
-            tree_viewer(forest.trees[index], View(most=MOST_NODES), "weighed", height=380, alt=f"Tree {index + 1}")
+            if answer:
+                st.markdown(text.markdown(answer))
+            view = View(most=MOST_NODES) if stop is None else View(path_to=stop, current=stop, depth=0)
+            tree_viewer(forest.member(index).tree, view, "weighed", height=380, alt=f"Tree {index + 1}")
             with st.container(horizontal=True):
                 # The other pages show only the visitor's forest, and stepping takes the training rows.
                 if not results.is_teaching and shown.training and st.button("Step through it"):
@@ -52,10 +65,18 @@ def tree_weight_dialog(
     dialog()
 
 
-def _marked_rows(rows: pd.DataFrame) -> None:
+def _marked_rows(rows: pd.DataFrame, target: Target) -> None:
+    if isinstance(target, Quantity):
+        digits = f"%,.{min(target.decimals, 12)}f"
+        columns = {name: st.column_config.NumberColumn(title, format=digits) for name, title in TITLES.items()}
+    else:
+        rows = rows.astype({"actual": str, "answer": str}).assign(
+            is_right=rows["is_right"].map({True: "✓", False: "✗"})
+        )
+        columns = {name: st.column_config.Column(title) for name, title in TITLES.items()}
     st.dataframe(
-        rows.astype({"actual": str, "answer": str}).assign(is_right=rows["is_right"].map({True: "✓", False: "✗"})),
-        column_config={"row": "Row", "actual": "Actual", "answer": "The tree says", "is_right": "Right?"},
+        rows,
+        column_config={"row": "Row", **columns},
         hide_index=True,
         row_height=ROW_HEIGHT,
         height=fitted_height(len(rows), MOST_IN_VIEW),

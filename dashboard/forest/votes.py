@@ -1,21 +1,20 @@
-"""The first tab: majority beside performance voting, and then one row on which they differ, with its sums."""
+"""The first tab for classes: majority beside performance voting, and then one row on which they differ."""
 
-import pandas as pd
 import streamlit as st
 
-from engine.display import cell_text
-from engine.preparation import Rows
+from engine.evaluation import WeightSpread
+from engine.models import Ballots, Predictor, member_weights
 from engine.rendering import agreement_reason, weight_origins
 from engine.voting import MAJORITY, PERFORMANCE
 from engine.wording import counted
 
 from .. import text
 from ..components.presenting import presenting
-from ..components.tables import ROW_HEIGHT, fitted_height
 from ..components.vote_board import vote_board
 from ..selected_model import SelectedModel
 from .board import board_html
-from .results import RuleResults, row_picker, voted_row
+from .results import RuleResults
+from .rows import row_menu, row_name, step_buttons, voted_row
 from .scoreboard import right_on, scoreboard
 from .teaching import teaching_button
 from .tree_weight import tree_weight_dialog
@@ -33,10 +32,7 @@ def votes_panel(shown: SelectedModel, results: RuleResults) -> None:
                 teaching_button(shown.workspace, "Find a forest where they differ")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         _row_bar(shown, results)
-        with st.popover("This row, or another", type="tertiary"):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                row_picker(results.rows, position := voted_row(shown, results))
-            _values(results.rows, position.value)
+        row_menu(shown, results)
     _vote(shown, results, rules)
 
 
@@ -51,24 +47,14 @@ def votes_presentation(shown: SelectedModel, results: RuleResults) -> None:
 
 
 def _agreement(results: RuleResults) -> str:
-    reason = agreement_reason(results.spreads[PERFORMANCE.name], len(results.scored.predictor.model.trees))
+    weights = member_weights(Predictor.of(results.scored.predictor.model, PERFORMANCE.name))
+    reason = agreement_reason(WeightSpread.of(weights), len(weights))
     return f"**The two rules agree on every row.** {reason}"
 
 
 def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
-    """Draw Previous and Next, and say which row this is."""
-    position, listed, rows = voted_row(shown, results), results.listed, results.rows
-
-    def index() -> int:
-        return listed.index(position.value) if position.value in listed else -1
-
-    def move(by: int) -> None:
-        position.set(listed[min(max(index() + by, 0), len(listed) - 1)])
-
-    at = index()
-    st.button("Previous", "previous", on_click=move, args=(-1,), icon=":material/chevron_left:", disabled=at <= 0)
-    looks: dict = {"icon": ":material/chevron_right:", "type": "primary" if results.disputed else "secondary"}
-    st.button("Next", "next", on_click=move, args=(1,), disabled=at == len(listed) - 1, **looks)
+    at, listed, rows = step_buttons(shown, results), results.listed, results.rows
+    position = voted_row(shown, results).value
     if at < 0:
         which = "The two rules agree on it."
     elif len(results.disputed) == 1:
@@ -77,32 +63,20 @@ def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
         which = f"It is {at + 1:,} of {counted(len(listed), 'row')} on which the two rules differ."
     else:
         which = f"It is number {at + 1:,} among the closest votes." if at else "It has the closest vote."
-    number, *identifier = rows.keys().iloc[[position.value]].astype(object).iloc[0]
-    name = f"Row {number}" + "".join(f" ({text.markdown(text.shortened(each, 24))})" for each in identifier)
-    actual = text.markdown(text.shortened(rows.y.iloc[position.value], 24))
-    st.markdown(f"**{name} is really “{actual}”.** {which}", width="stretch")
+    actual = text.markdown(text.shortened(rows.y.iloc[position], 24))
+    st.markdown(f"**{row_name(rows, position)} is really “{actual}”.** {which}", width="stretch")
 
 
 def _vote(shown: SelectedModel, results: RuleResults, rules: list[str]) -> None:
     scored, position = results.scored, voted_row(shown, results).value
     forest = scored.predictor.model
     ballots, records = shown.memo_for_every_rule(
-        ("vote", results.is_teaching, position), lambda: (scored.ballots(position), scored.records(position))
+        ("vote", results.is_teaching, position, shown.policy),
+        lambda: (scored.ballots(position), scored.records(position)),
     )
+    assert isinstance(ballots, Ballots)
     origins = weight_origins(records, scored.weight_source, forest.options.weight_power)
     opened = shown.workspace.forest_page.opened_tree.among(range(len(forest.trees)))
     vote_board(board_html(ballots, rules, origins, int(results.votes.actual[position])), opened.set)
     if opened.value is not None:
         tree_weight_dialog(shown, results, position, opened, origins[opened.value])
-
-
-def _values(rows: Rows, position: int) -> None:
-    row = rows.X.iloc[[position]].astype(object).iloc[0]
-    st.dataframe(
-        pd.DataFrame({"Column": row.index, "Value": list(map(cell_text, row))}),
-        hide_index=True,
-        width=340,
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(row), 10),
-        alt="This row's value in each column",
-    )

@@ -1,27 +1,38 @@
-"""One row's ballots as a piece of any page: the bars, a way to pick a tree, and the totals under each rule."""
+"""One row's ballots as a piece of any page: the bars or dots, a way to pick a tree, and the totals under each rule."""
 
 import pandas as pd
 import streamlit as st
 
-from engine.models import Ballots
-from engine.rendering import cutoff_text
+from engine.models import Ballots, NumberBallots
+from engine.rendering import cutoff_text, estimate_sum, mean_sum
 from engine.voting import MAJORITY, VOTING_RULES
-from engine.wording import listed
+from engine.wording import listed, per_cent
 
 from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
-from ..figures.ballots import ballot_bars
+from ..figures.ballots import ballot_bars, ballot_dots
 from ..figures.style import CONFIG
 from ..state import Choice, widget_state
 
 MOST_CLASSES = 2  # unless the rules have more winners than that
+CORRECTION = "The correction is the answer of a second forest, which learned what the first one misses."
 
 
-def ballot_chart(ballots: Ballots, rule: str, key: str, picked: Choice[int | None] | None = None) -> None:
-    """With `picked`, a click on a bar sets it to that tree, counted from 0."""
-    figure = ballot_bars(ballots, rule, picked.value if picked else None)
-    winner = ballots.totals.columns[ballots.winner(rule)]
-    alt = f"A bar for each tree, grouped by its vote and as tall as its weight. Under {rule} voting, {winner} wins."
+def ballot_chart(
+    ballots: Ballots | NumberBallots,
+    rule: str,
+    key: str,
+    picked: Choice[int | None] | None = None,
+    actual: float | None = None,
+) -> None:
+    """With `picked`, a click on a bar or a dot sets it to that tree, counted from 0. `actual` is the row's number."""
+    tree = picked.value if picked else None
+    if isinstance(ballots, NumberBallots):
+        figure = ballot_dots(ballots, rule, tree, actual)
+        alt = f"A dot for each tree, at its answer. Under {rule} voting: {estimate_sum(ballots, rule)}."
+    else:
+        figure, winner = ballot_bars(ballots, rule, tree), ballots.totals.columns[ballots.winner(rule)]
+        alt = f"A bar for each tree, grouped by its vote and as tall as its weight. Under {rule} voting, {winner} wins."
     if picked is None:
         st.plotly_chart(figure, key=key, alt=alt, config=CONFIG)
         return
@@ -36,25 +47,49 @@ def ballot_chart(ballots: Ballots, rule: str, key: str, picked: Choice[int | Non
     st.plotly_chart(figure, key=key, alt=alt, config=CONFIG, on_select=clicked, selection_mode="points")
 
 
-def tree_picker(ballots: Ballots, picked: Choice[int | None]) -> None:
-    """The keyboard's way to a bar."""
-    names = [text.shortened(name, 24) for name in ballots.totals.columns]
-    labels = [f"Tree {tree + 1}: {names[vote]}" for tree, vote in enumerate(ballots.votes.tolist())]
-    for tree in ballots.shuffled.nonzero()[0]:
-        labels[tree] += " (shuffled)"
+def tree_picker(ballots: Ballots | NumberBallots, picked: Choice[int | None], rule: str | None = None) -> None:
+    """The keyboard's way to a bar or a dot. A tree's number depends on the `rule`, and is left out without one."""
+    if isinstance(ballots, NumberBallots):
+        said = (
+            [f": {ballots.target.text(each)}" for each in ballots.answers[rule]] if rule else [""] * len(ballots.stops)
+        )
+    else:
+        said = [f": {text.shortened(name, 24)}" for name in ballots.totals.columns[ballots.votes]]
+    labels = {
+        tree: f"Tree {tree + 1}{answer}{' (shuffled)' if is_shuffled else ''}"
+        for tree, answer, is_shuffled in zip(ballots.weights.index.tolist(), said, ballots.shuffled, strict=True)
+    }
     st.selectbox(
         "Tree",
-        range(len(labels)),
+        labels,
         index=None,
         format_func=labels.__getitem__,
-        placeholder="Pick a tree or a bar",
+        placeholder="Open a tree",
         label_visibility="collapsed",
         width=190,
         **picked.bind(),
     )
 
 
-def ballot_totals(ballots: Ballots) -> None:
+def ballot_totals(ballots: Ballots | NumberBallots) -> None:
+    """What each rule makes of the ballots."""
+    if isinstance(ballots, NumberBallots):
+        _estimate_sums(ballots)
+    else:
+        _class_shares(ballots)
+
+
+def _estimate_sums(ballots: NumberBallots) -> None:
+    with st.container(gap="xxsmall"):
+        for name, rule in ballots.target.rules.items():
+            terms, _, estimate = estimate_sum(ballots, name).rpartition(" = ")
+            meaning = f"{rule.meaning} {CORRECTION if ballots.is_corrected else ''}"
+            st.markdown(f"**{rule.title}:** {text.markdown(terms)} = **{text.markdown(estimate)}**", help=meaning)
+            if by_hand := mean_sum(ballots, name):
+                st.caption(text.markdown(by_hand))
+
+
+def _class_shares(ballots: Ballots) -> None:
     """Each rule's answer, and the share of its vote that went to each of the classes that did best."""
     shares, classes = ballots.shares, ballots.totals.columns
     table = pd.DataFrame([(VOTING_RULES[rule].title, _answer(ballots, rule)) for rule in shares.index])
@@ -78,16 +113,22 @@ def ballot_totals(ballots: Ballots) -> None:
     differing = [rule for rule in shares.index if ballots.winner(rule) != ballots.winner(MAJORITY.name)]
     if splitting := [rule for rule in differing if VOTING_RULES[rule].values != "votes"]:
         st.caption(f"Under {listed(splitting)} voting each tree splits its vote, so the class of most trees can lose.")
-    if cutoff := cutoff_text(ballots.target):
+    cutoffs = {rule: ballots.target_of(rule).cutoff or 0 for rule in shares.index}
+    if len(set(cutoffs.values())) > 1:
+        own = listed(f"{rule} {per_cent(share)}" for rule, share in cutoffs.items())
+        st.caption(f"Each rule has its own cut-off: {own}.")
+    elif cutoff := cutoff_text(ballots.target):
         st.caption(f"Cut-off, under every rule: {text.markdown(cutoff)}.")
     if any(map(ballots.is_tied, shares.index)):
         st.caption("A tie goes to the first class.")
 
 
-def ballot_panel(ballots: Ballots, rule: str, key: str, picked: Choice[int | None] | None = None) -> None:
+def ballot_panel(
+    ballots: Ballots | NumberBallots, rule: str, key: str, picked: Choice[int | None] | None = None
+) -> None:
     ballot_chart(ballots, rule, key, picked)
     if picked:
-        tree_picker(ballots, picked)
+        tree_picker(ballots, picked, rule)
     ballot_totals(ballots)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from engine.errors import InputError
-from engine.evaluation import RunningAccuracy
+from engine.evaluation import RunningScore
 from engine.forests import OnTree
 from engine.models import FittedModel
 from engine.preparation import Dataset, train_forest
@@ -28,9 +28,7 @@ class GrowingWork(Generic[T]):
     As the trees arrive, `nbytes` counts them and `preview`, if there is one, scores them.
     """
 
-    def __init__(
-        self, grow: Callable[[Progress, OnTree], T], n_held: int, preview: RunningAccuracy | None = None
-    ) -> None:
+    def __init__(self, grow: Callable[[Progress, OnTree], T], n_held: int, preview: RunningScore | None = None) -> None:
         self._grow, self._n_held, self.preview = grow, n_held, preview
         self._n_grown = self.nbytes = 0
 
@@ -58,6 +56,5 @@ class GrowingWork(Generic[T]):
 def growing_forest(settings: ForestSettings, dataset: Dataset) -> GrowingWork[FittedModel]:
     """On a large table, the forest is previewed on the rows that it will be scored on."""
     grow, scored = partial(train_forest, dataset, settings.options), dataset.scored
-    is_previewed = dataset.classes and len(dataset.training.y) >= LEAST_PREVIEWED
-    preview = RunningAccuracy(scored.X, scored.y) if is_previewed else None
+    preview = RunningScore(scored.X, scored.y) if len(dataset.training.y) >= LEAST_PREVIEWED else None
     return GrowingWork(grow, settings.n_estimators, preview)

@@ -169,9 +169,7 @@ class Workspace:
     def weighting(self) -> Weighting:
         """Under a split by time, out-of-bag rows flatter, so the trees are weighed on validation rows."""
         weighting = self.project.weighting
-        return (
-            structs.replace(weighting, rows=WeightRows.VALIDATION) if self.dataset.split.kind == "time" else weighting
-        )
+        return weighting if self.dataset.split.has_fair_bags else structs.replace(weighting, rows=WeightRows.VALIDATION)
 
     @weighting.setter
     def weighting(self, weighting: Weighting) -> None:

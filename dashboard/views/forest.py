@@ -5,12 +5,11 @@ import streamlit as st
 from dashboard.background import grown_forest
 from dashboard.components.presenting import present_button
 from dashboard.forest import settings, teaching
-from dashboard.forest.panels import PANELS, open_tab, panel_choice, panel_picker
+from dashboard.forest.panels import LAYOUTS, PANELS, panel_tabs
 from dashboard.forest.results import rule_results, teaching_results
 from dashboard.forest.sandbox import sandbox_panel
 from dashboard.forest.scoreboard import forest_line, growing_preview
 from dashboard.forest.shown import forest_switch, labelled_file_menu, shown_kind
-from dashboard.forest.votes import votes_presentation
 from dashboard.frame import measured_on
 from dashboard.selected_model import rule_menu, selected_model
 from dashboard.state import ModelKind, current
@@ -18,15 +17,17 @@ from dashboard.state.page_choices import ForestPanel
 
 workspace = current()
 kind = shown_kind(workspace).value
-panel = panel_choice(workspace, kind)
+layout = LAYOUTS[workspace.controls_of(kind).target_kind]
+tabs = panel_tabs(workspace, kind, layout)
+panel = tabs.panel
 is_own, is_first_tab = kind == ModelKind.FOREST, panel.value == ForestPanel.BALLOTS
-is_teaching = is_own and is_first_tab and workspace.forest_page.is_teaching.value
+is_teaching = is_own and is_first_tab and layout.can_teach and workspace.forest_page.is_teaching.value
 
 
 def forest_panel() -> None:
     # The controls come before the forest, so that they stay where they are while it grows.
     with st.container(horizontal=True, vertical_alignment="center"):
-        panel_picker(panel)
+        tabs.picker()
         line = st.container(horizontal=True, vertical_alignment="center")
         if is_teaching:
             teaching.back_button(workspace)
@@ -52,12 +53,12 @@ def forest_panel() -> None:
     if results and is_own:
         measured_on(results.rows)
     if results and is_first_tab and workspace.grow.is_presenting.value:
-        votes_presentation(shown, results)
+        layout.presentation(shown, results)
     else:
         PANELS[panel.value](shown, results)
 
 
-with open_tab(panel):
+with tabs.open():
     if panel.value == ForestPanel.SANDBOX:
         sandbox_panel(workspace, offers_forests=is_own)
     else:

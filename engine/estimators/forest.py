@@ -52,7 +52,8 @@ class Forest(Estimator):
         """Grow the trees, and weigh them on the validation rows if there are any, else on their out-of-bag rows.
 
         With `groups`, a value a row, each tree draws whole groups. With `time`, a date or a number a row, smoothing
-        and tuning are chosen on later rows: the validation rows, or else the latest of these.
+        and tuning are chosen on later rows: the validation rows, or else the latest of these. Out-of-bag rows would
+        flatter such a forest, so its `oob_` figures are NaN.
         `progress(done, total)` is called after each tree. If it raises, the fit is abandoned.
         """
         if (X_val is None) != (y_val is None):
@@ -67,7 +68,7 @@ class Forest(Estimator):
 
     def _hold(self, model: FittedModel) -> Self:
         self.estimators_ = [self._member_type._around(model.member(index)) for index in range(len(model.members))]
-        self.oob_score_, self.tuning_ = model.forest.out_of_bag.score, model.forest.tuning
+        self.oob_score_, self.tuning_ = model.out_of_bag_score, model.forest.tuning
         self.max_features_ = model.tree.growth.n_drawn
         return super()._hold(model)
 
@@ -106,7 +107,8 @@ class Forest(Estimator):
         model = self._model()
         if (totals := model.forest.out_of_bag.totals) is None:
             raise AttributeError("A model file holds nothing about single training rows, so no out-of-bag answers.")
-        return model.target.outputs(totals.toarray())
+        outputs = model.target.outputs(totals.toarray())
+        return outputs if model.split.has_fair_bags else np.full_like(outputs, np.nan)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         """Return what a notebook shows: scikit-learn's diagram, under a sentence on a fitted forest."""

@@ -4,9 +4,10 @@ from .assessment import Assessment, assess
 from .breakdown import AMOUNTS, Breakdown, breakdown
 from .comparison import VotingComparison, compare_rules, rule_verdict
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
-from .forest_size import RunningAccuracy, accuracy_by_size
+from .forest_size import RunningScore, score_by_size
 from .groups import group_rows
-from .held_out import cutoff_curves, matrix_of, out_of_bag_matrix
+from .held_out import cutoff_curves, matrix_of
+from .judges import AccuracyBaseline, ByAccuracy, ByCost, ByError, Judge, LossBaseline, judge_of
 from .observed import observed
 from .outcomes import Outcomes, outcomes_of, residuals_of
 from .policies import cutoff_for_costs, saved_cutoff, saved_policy, under_capacity, with_policy
@@ -25,25 +26,31 @@ from .scores import (
     score_of,
     training_voters,
 )
-from .shuffling import ForestPair, accuracy_by_share, grow_pair
+from .shuffling import ForestPair, grow_pair, score_by_share
 from .significance import Significance, changes_text, loss_significance, significance
 from .teaching import teaching_forest
-from .voting_results import VotingResults, WeightSpread, voting_results, weight_spread, weight_table
+from .voting_results import VotingResults, WeightSpread, reach, voting_results, weight_table
 from .weak_spots import WeakSpots, weak_spots
 
 __all__ = [
     "AMOUNTS",
     "N_FOLDS",
     "UNSEEN",
+    "AccuracyBaseline",
     "Assessment",
     "Breakdown",
+    "ByAccuracy",
+    "ByCost",
+    "ByError",
     "ClassScore",
     "CrossValidation",
     "ForestPair",
+    "Judge",
+    "LossBaseline",
     "NumberScore",
     "Outcomes",
     "RoutedRows",
-    "RunningAccuracy",
+    "RunningScore",
     "Score",
     "ScoredForest",
     "Significance",
@@ -51,8 +58,6 @@ __all__ = [
     "VotingResults",
     "WeakSpots",
     "WeightSpread",
-    "accuracy_by_share",
-    "accuracy_by_size",
     "answered_unseen",
     "assess",
     "breakdown",
@@ -67,16 +72,19 @@ __all__ = [
     "fair_score",
     "group_rows",
     "grow_pair",
+    "judge_of",
     "loss_significance",
     "matrix_of",
     "observed",
     "offered_cutoff",
-    "out_of_bag_matrix",
     "outcomes_of",
+    "reach",
     "residuals_of",
     "rule_verdict",
     "saved_cutoff",
     "saved_policy",
+    "score_by_share",
+    "score_by_size",
     "score_of",
     "significance",
     "teaching_forest",
@@ -84,7 +92,6 @@ __all__ = [
     "under_capacity",
     "voting_results",
     "weak_spots",
-    "weight_spread",
     "weight_table",
     "with_policy",
 ]

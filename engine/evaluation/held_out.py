@@ -17,14 +17,6 @@ def matrix_of(predictor: Predictor, rows: Rows) -> ConfusionMatrix:
     return ConfusionMatrix.from_labels(rows.y, predictor.predict(rows.X), classes)
 
 
-def out_of_bag_matrix(forest: Predictor, training: Rows) -> ConfusionMatrix:
-    """A newly fitted forest's matrix on its training rows, each answered by the trees that left it out."""
-    shares, labels = forest.out_of_bag_outputs(training.X), forest.classes.labels
-    scored = ~np.isnan(shares[:, 0])
-    predicted = labels[forest.target.answer(shares[scored])]
-    return ConfusionMatrix.from_labels(training.y[scored], predicted, pd.Series(labels).tolist())
-
-
 def cutoff_curves(predictor: Predictor, parts: Sequence[Rows], positive: int) -> tuple[Role, Curves]:
     """Return the rows from which to propose a cut-off for a class, and their curves.
 
@@ -36,7 +28,7 @@ def cutoff_curves(predictor: Predictor, parts: Sequence[Rows], positive: int) ->
     by_role = {rows.name: rows for rows in parts}
     rows = by_role.get(Role.VALIDATION) or by_role.get(Role.TRAINING) or by_role[Role.LABELLED]
     is_out_of_bag = rows.name is Role.TRAINING and predictor.model.is_forest
-    if is_out_of_bag and predictor.model.split.kind == "time":
+    if is_out_of_bag and not predictor.model.split.has_fair_bags:
         raise InputError("Under a split by time a cut-off is chosen on validation rows: raise their share above 0.")
     shares = (predictor.out_of_bag_outputs(rows.X) if is_out_of_bag else predictor.outputs(rows.X))[:, positive]
     is_scored, is_positive = ~np.isnan(shares), predictor.target.encode(rows.y, len(shares)) == positive

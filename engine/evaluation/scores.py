@@ -25,6 +25,7 @@ from ..wording import counted
 from .cross_validation import N_FOLDS
 from .held_out import cutoff_curves
 from .outcomes import Outcomes, class_outcomes, residuals_of
+from .scored_forest import ScoredForest
 from .significance import is_significant, significance
 
 FEWEST_IN_TOP_TENTH = 5
@@ -145,8 +146,10 @@ def fair_role(model: FittedModel, training: Rows) -> Role:
 
 def answered_unseen(predictor: Predictor, training: Rows, role: Role) -> tuple[Rows, Array]:
     """Return the training rows that can be answered out of bag or by cross-validation, and their outputs."""
-    is_out_of_bag = role is Role.OUT_OF_BAG
-    outputs = predictor.out_of_bag_outputs(training.X) if is_out_of_bag else _cross_validated(predictor, training)
+    if role is Role.OUT_OF_BAG:
+        scored = ScoredForest.out_of_bag(predictor, training)
+        return scored.rows, scored.out_of_bag_outputs()
+    outputs = _cross_validated(predictor, training)
     is_answered = ~np.isnan(outputs[:, 0])
     return Rows.of(role, training.X, training.y[is_answered], training.identifiers), outputs[is_answered]
 
@@ -154,7 +157,7 @@ def answered_unseen(predictor: Predictor, training: Rows, role: Role) -> tuple[R
 def training_voters(model: FittedModel, training: Rows) -> Voters | None:
     """Return the trees that can fairly answer a forest's training rows. Under a split by time, none can."""
     bags = model.bagging.out_of_bag.bags if model.bagging else None
-    return None if bags is None or model.split.kind == "time" else Voters(bags, np.arange(len(training.y)))
+    return Voters(bags, np.arange(len(training.y))) if bags and model.split.has_fair_bags else None
 
 
 def _cross_validated(predictor: Predictor, rows: Rows) -> Array:

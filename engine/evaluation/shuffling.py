@@ -1,7 +1,8 @@
 """An experiment: how each rule copes as more of the trees learn from shuffled labels.
 
 A tree depends only on its own seed and on whether its labels were shuffled. So a clean forest and a wholly shuffled
-one from the same `random_state` hold every tree that any share of shuffled trees needs.
+one from the same `random_state` hold every tree that any share of shuffled trees needs. A regression
+forest's correction takes no part, since it would make up for the shuffled trees.
 """
 
 from dataclasses import replace
@@ -19,7 +20,8 @@ from ..models.predictor import node_values
 from ..splitters import AT_RANDOM, Splitter
 from ..threads import Progress, stage
 from ..trees import Block, Ensemble
-from ..voting import MAJORITY, VOTING_RULES
+from .cross_validation import QUICKEST_RULES
+from .judges import Judge, judge_of
 
 SHUFFLED_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)
 
@@ -46,7 +48,9 @@ def grow_pair(
     missing = [share for share in (0.0, 1.0) if share not in grown]
     for done, share in enumerate(missing):
         n_drawn = forest.tree.growth.n_drawn
-        options = forest.forest_options(shuffled_share=share, max_features=n_drawn, voting=MAJORITY.name)
+        options = forest.forest_options(
+            shuffled_share=share, max_features=n_drawn, voting=QUICKEST_RULES[forest.target.kind], correction=False
+        )
         report, like = (
             stage(progress, done, len(missing)),
             forest.forest if share else None,
@@ -55,25 +59,28 @@ def grow_pair(
     return ForestPair(grown[0.0], grown[1.0])
 
 
-def accuracy_by_share(pair: ForestPair, X: Any, y: Any, progress: Progress | None = None) -> pd.DataFrame:
-    """Each rule's accuracy, indexed by the share of shuffled trees, with the clean forest's smoothing throughout.
+def score_by_share(
+    pair: ForestPair, X: Any, y: Any, progress: Progress | None = None, *, judge: Judge | None = None
+) -> pd.DataFrame:
+    """Each rule's score, indexed by the share of shuffled trees, with the clean forest's smoothing throughout.
 
     Both forests must be weighted on the same rows.
     """
-    both = replace(pair.clean, ensemble=Ensemble([*pair.clean.trees, *pair.shuffled.trees]))
+    both = replace(pair.clean, ensemble=Ensemble([*pair.clean.members, *pair.shuffled.members]))
+    judged, rules = judge or judge_of(both.target), both.target.rules
     predictors = [
         Predictor(both, node_values(rule, pair.clean), weights)
         for share in SHUFFLED_SHARES
-        for rule, weights in zip(VOTING_RULES.values(), _weights(pair, share), strict=True)
+        for rule, weights in zip(rules.values(), _weights(pair, share), strict=True)
     ]
     table, actual = predictors[0].read_labelled(X, y)
 
-    def count_right(rows: slice, block: Block) -> Array:
-        return np.asarray(both.target.is_right(totals_of(predictors, block), actual[rows]).sum(axis=1))
+    def add_up(rows: slice, block: Block) -> list[Array]:
+        by_share = np.split(totals_of(predictors, block), len(SHUFFLED_SHARES))
+        return [judged.scores(judged.answers(totals), actual[rows]).sum(axis=1) for totals in by_share]
 
-    right = map_blocks(predictors, table, count_right, progress)
-    accuracies = np.sum(right, axis=0).reshape(len(SHUFFLED_SHARES), -1) / table.n_rows
-    return pd.DataFrame(accuracies, pd.Index(SHUFFLED_SHARES, name="share"), list(VOTING_RULES))
+    sums = np.sum(map_blocks(predictors, table, add_up, progress), axis=0)
+    return pd.DataFrame(sums / table.n_rows, pd.Index(SHUFFLED_SHARES, name="share"), list(rules))
 
 
 def _weights(pair: ForestPair, share: float) -> Array:
@@ -84,6 +91,8 @@ def _weights(pair: ForestPair, share: float) -> Array:
         clean.source,
         np.where(swapped, shuffled.accuracy, clean.accuracy),
         np.where(swapped, shuffled.information, clean.information),
+        np.where(swapped[: len(clean.error)], shuffled.error, clean.error),
     )
-    weights = np.array([scores.weights(rule, pair.clean.options.weight_power) for rule in VOTING_RULES.values()])
+    power = pair.clean.options.weight_power
+    weights = np.array([scores.weights(rule, power) for rule in pair.clean.target.rules.values()])
     return np.hstack([np.where(swapped, 0, weights), np.where(swapped, weights, 0)])

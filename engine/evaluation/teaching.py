@@ -6,7 +6,7 @@ import numpy as np
 
 from ..models import ForestOptions, Predictor
 from ..preparation import Dataset, train_forest
-from ..targets import Target
+from ..targets import Classes
 from ..threads import Progress
 from ..voting import PERFORMANCE
 from .scored_forest import ScoredForest
@@ -18,7 +18,7 @@ SHAPES = ((1, 1), (2, 1), (2, "sqrt"), (3, "sqrt"))
 N_SEEDS = 4
 
 
-def teaching_forest(dataset: Dataset, target: Target, progress: Progress | None = None) -> ScoredForest | None:
+def teaching_forest(dataset: Dataset, target: Classes, progress: Progress | None = None) -> ScoredForest | None:
     """Return the tried forest whose weights change most answers, under `target`'s cut-off; None if they change none.
 
     Overturning a majority counts before settling a tie. Seeds are tried only until some majority is overturned.

@@ -1,48 +1,62 @@
 """What each voting rule answers for some labelled rows, how close each vote was, and what weights could overturn."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..models import FittedModel, Predictor, map_blocks, totals_of
+from ..models import Predictor, map_blocks, member_weights, totals_of
+from ..targets import Classes
 from ..threads import Progress
 from ..trees import Block
-from ..voting import MAJORITY, VOTING_RULES
+from .judges import Judge, judge_of
 
 
 @dataclass(frozen=True, eq=False)
 class VotingResults:
-    """A class is given by its index. Those that the forest never saw come after its own."""
+    """An answer is an estimate, or a class's index. Classes that the forest never saw come after its own."""
 
     actual: Array
     answers: pd.DataFrame  # rows by rules
-    first: Array  # how many trees voted for the class with the most votes
-    second: Array  # and for the runner-up
-    in_use: str = MAJORITY.name  # the forest's own rule
+    leads: Array  # in trees, under majority voting; 0 for a number, which has no winner
+    judge: Judge
+    in_use: str  # the forest's own rule
 
     @classmethod
     def joined(cls, parts: Sequence[Self], order: Array) -> Self:
         """The parts' rows end to end, and then taken in this order."""
-        actual, first, second = np.hstack([[part.actual, part.first, part.second] for part in parts])[:, order]
-        answers = pd.concat([part.answers for part in parts]).iloc[order].reset_index(drop=True)
-        return cls(actual, answers, first, second, parts[0].in_use)
+        return replace(
+            parts[0],
+            actual=np.concatenate([part.actual for part in parts])[order],
+            answers=pd.concat([part.answers for part in parts]).iloc[order].reset_index(drop=True),
+            leads=np.concatenate([part.leads for part in parts])[order],
+        )
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """Rows by rules, as the judge scores them."""
+        return pd.DataFrame(self.judge.scores(self.answers.to_numpy().T, self.actual).T, columns=self.answers.columns)
 
     @property
     def right(self) -> pd.DataFrame:
         return self.answers.eq(self.actual, axis=0)
 
+    @cached_property
+    def moves(self) -> pd.DataFrame:
+        """Rows by rules: how far each answer is from the plainest rule's. Rounding noise is none."""
+        plain = self.answers[self.judge.plainest]
+        moves = self.answers.sub(plain, axis=0).abs()
+        return moves.where(moves > max(TIE * np.ptp(plain), 1e-14 * plain.abs().max()), 0)
+
     @property
     def changed(self) -> pd.DataFrame:
-        return self.answers.ne(self.answers[MAJORITY.name], axis=0)
+        return self.moves > 0
 
-    @property
-    def leads(self) -> Array:
-        return np.asarray(self.first - self.second)
-
+    @cached_property
     def balanced_accuracy(self) -> pd.Series:
         """Under each rule, the mean recall of the classes that these rows have."""
         return self.right.groupby(self.actual).mean().mean()
@@ -52,29 +66,56 @@ class VotingResults:
         return np.argsort(self.leads, kind="stable")
 
     def changed_by(self, rule: str) -> Array:
-        """The positions of the rows on which a rule differs from majority voting, the widest lead first."""
+        """The positions of the rows that a rule changes: the widest lead first, or the estimate that moves most."""
         rows = np.flatnonzero(self.changed[rule])
-        return rows[np.argsort(-self.leads[rows], kind="stable")]
+        sizes = self.leads if isinstance(self.judge.target, Classes) else self.moves[rule].to_numpy()
+        return rows[np.argsort(-sizes[rows], kind="stable")]
 
 
 def voting_results(
-    forest: Predictor, X: Any, y: Any, progress: Progress | None = None, asked: Array | None = None
+    forest: Predictor,
+    X: Any,
+    y: Any,
+    progress: Progress | None = None,
+    asked: Array | None = None,
+    *,
+    judge: Judge | None = None,
 ) -> VotingResults:
-    """Every rule's answers, from one walk of the trees and under the forest's cut-off.
-
-    `asked`, trees by rows, limits each row to some of the trees.
-    """
-    by_rule = forest.under_each_rule()
+    """Every rule's answers, from one walk of the trees. `asked`, trees by rows, limits each row to some of them."""
+    judged, predictors = judge or judge_of(forest.target), forest.under_each_rule().values()
     table, actual = forest.read_labelled(X, y)
+    target = judged.target
 
-    def vote(rows: slice, block: Block) -> Array:
-        totals = totals_of(by_rule.values(), block, asked=None if asked is None else asked[:, rows].copy())
-        top_two = np.partition(totals[list(by_rule).index(MAJORITY.name)], -2, axis=1)[:, -2:]
-        return np.hstack([forest.target.answer(totals).T, top_two]).astype(np.int16)
+    def vote(rows: slice, block: Block) -> tuple[Array, Array]:
+        totals = totals_of(predictors, block, asked=None if asked is None else asked[:, rows].copy())
+        leads = _leads(target, totals[0]) if isinstance(target, Classes) else np.zeros(len(block), int)
+        return judged.answers(totals).T, leads
 
-    *answers, second, first = np.concatenate(map_blocks(by_rule.values(), table, vote, progress)).T
-    by_name = pd.DataFrame(dict(zip(by_rule, answers, strict=True)))
-    return VotingResults(actual, by_name, first, second, forest.model.options.voting)
+    answers, leads = map(np.concatenate, zip(*map_blocks(predictors, table, vote, progress), strict=True))
+    by_rule = pd.DataFrame(answers, columns=list(judged.targets))
+    return VotingResults(actual, by_rule, leads, judged, forest.model.options.voting)
+
+
+def _leads(target: Classes, votes: Array) -> Array:
+    """Return each winner's lead over the runner-up or, under a cut-off, how many trees the vote is from that.
+
+    Where the cut-off is missed and several other classes compete, the narrower of the two contests counts.
+    """
+    if target.cutoff is None or target.positive is None:
+        return _lead_of_first(votes)
+    over = votes[:, target.positive].astype(int) - _votes_needed(target.cutoff, votes.sum(axis=1))
+    if len(target) == 2:
+        return np.asarray(np.abs(over))
+    return np.where(over >= 0, over, np.minimum(-over, _lead_of_first(np.delete(votes, target.positive, axis=1))))
+
+
+def _lead_of_first(votes: Array) -> Array:
+    second, first = np.partition(votes, -2, axis=1)[:, -2:].T
+    return np.asarray(first - second, dtype=int)
+
+
+def _votes_needed(cutoff: float, n_voters: Any) -> Array:
+    return np.asarray(np.ceil((cutoff - TIE) * n_voters), dtype=int)
 
 
 @dataclass(frozen=True)
@@ -82,19 +123,22 @@ class WeightSpread:
     lightest: float
     heaviest: float
     effective_trees: float  # the number of equal votes that would be as concentrated as these weights
-    widest_lead: int  # the widest lead, in trees, that the weights could overturn
-    n_close: int  # rows whose lead is no wider than that
+
+    @classmethod
+    def of(cls, weights: Array) -> Self:
+        relative = weights / weights.max()
+        return cls(float(weights.min()), float(weights.max()), float(relative.sum() ** 2 / (relative**2).sum()))
 
 
-def weight_spread(weights: Array, results: VotingResults) -> WeightSpread:
-    widest, relative = widest_lead(weights), weights / weights.max()
-    return WeightSpread(
-        float(weights.min()),
-        float(weights.max()),
-        float(relative.sum() ** 2 / (relative**2).sum()),
-        widest,
-        int(np.count_nonzero(results.leads <= widest)),
-    )
+def reach(weights: Array, results: VotingResults, rule: str) -> tuple[int, int]:
+    """Return the widest lead that a rule's weights could overturn, and the number of rows whose lead is no wider."""
+    judge, cutoffs = results.judge, results.judge.cutoffs
+    widest = widest_lead(weights) if not cutoffs or len(judge.target) > 2 else 0
+    if cutoffs:
+        widest = max(widest, widest_from_cutoff(weights, cutoffs[judge.plainest], cutoffs[rule]))
+    # Out of bag, each row has voters and weights of its own, which can reach a little further.
+    widest = int(results.leads[results.changed[rule]].max(initial=widest))
+    return widest, int(np.count_nonzero(results.leads <= widest))
 
 
 def widest_lead(weights: Array) -> int:
@@ -105,6 +149,17 @@ def widest_lead(weights: Array) -> int:
     return int((np.minimum(n_matched, len(weights) - n_heavy) - n_heavy).max(initial=0))
 
 
-def weight_table(forest: FittedModel) -> pd.DataFrame:
+def widest_from_cutoff(weights: Array, plain_cutoff: float, cutoff: float) -> int:
+    """The most trees by which a vote could pass or miss `plain_cutoff`, and once weighted do the other to `cutoff`."""
+    ascending = np.sort(weights) / weights.sum()
+    least, most = np.r_[0, np.cumsum(ascending)], np.r_[0, np.cumsum(ascending[::-1])]
+    over = np.arange(len(weights) + 1) - _votes_needed(plain_cutoff, len(weights))
+    return int(np.abs(over[np.where(over >= 0, least < cutoff - TIE, most >= cutoff - TIE)]).max(initial=0))
+
+
+def weight_table(forest: Predictor) -> pd.DataFrame:
     """Trees by the rules that weight them."""
-    return pd.DataFrame({name: forest.tree_weights(rule) for name, rule in VOTING_RULES.items() if rule.score})
+    rules = forest.target.rules
+    return pd.DataFrame(
+        {name: member_weights(each) for name, each in forest.under_each_rule().items() if rules[name].score}
+    )

@@ -1,6 +1,6 @@
 """A fitted tree or forest: its options, how it is fitted and edited, and how it predicts."""
 
-from .ballots import Ballots, row_ballots, tally, typed_ballots
+from .ballots import Ballots, NumberBallots, member_weights, row_ballots, tally, typed_ballots
 from .editing import Edit, carried_over, take_over
 from .fitted import FittedModel
 from .fitting import fit_tree
@@ -31,6 +31,7 @@ __all__ = [
     "FittedModel",
     "ForestOptions",
     "LearnedRows",
+    "NumberBallots",
     "Options",
     "Predictor",
     "TreeOptions",
@@ -43,6 +44,7 @@ __all__ = [
     "map_blocks",
     "matched_for",
     "matching_for",
+    "member_weights",
     "read_for",
     "reweighted",
     "root_columns",

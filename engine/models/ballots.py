@@ -1,7 +1,7 @@
 """One row's ballots and what each rule makes of them, from a forest's trees or from votes typed by hand."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,13 @@ import pandas as pd
 from ..arrays import Array
 from ..encoding import NumberColumn, Schema
 from ..errors import MAX_CLASSES, MAX_TREES, InputError
-from ..targets import Classes, Target
-from ..trees import VOTES, Ensemble
+from ..targets import Classes, Quantity, Target
+from ..trees import VOTES, Block, Ensemble
 from ..trees.tree import single_leaf
 from ..voting import MAJORITY, PERFORMANCE
 from ..wording import named
 from .members import shuffled_trees
-from .predictor import Predictor, totals_of
+from .predictor import Estimates, Predictor, totals_of
 
 _LEAF_SCHEMA = Schema((NumberColumn("unused"),), named=False)
 
@@ -25,12 +25,17 @@ _LEAF_SCHEMA = Schema((NumberColumn("unused"),), named=False)
 class Ballots:
     """Each tree's vote on one row, and each rule's totals. A class is given by its index in `totals.columns`."""
 
-    target: Target
+    target: Classes
     votes: Array  # a class for each tree
     weights: pd.DataFrame  # the voting trees, by index, and rules: what each adds to the class that it votes for
     totals: pd.DataFrame  # rules by classes
     shuffled: Array  # whether each tree learned from shuffled labels
     stops: Array | None = None  # the node at which the row stops in each tree; None for imagined trees
+    targets: Mapping[str, Any] = field(default_factory=dict)  # of the rules that have cut-offs of their own
+
+    def target_of(self, rule: str) -> Classes:
+        target: Classes = self.targets.get(rule, self.target)
+        return target
 
     @property
     def shares(self) -> pd.DataFrame:
@@ -38,11 +43,11 @@ class Ballots:
         return pd.DataFrame(self.target.outputs(self.totals.to_numpy()), self.totals.index, self.totals.columns)
 
     def winner(self, rule: str) -> int:
-        return int(self.target.answer(self.totals.loc[rule].to_numpy()))
+        return int(self.target_of(rule).answer(self.totals.loc[rule].to_numpy()))
 
     def is_tied(self, rule: str) -> bool:
         """Whether the winner won only by coming first among the classes."""
-        return bool(self.target.is_tied(self.totals.loc[rule].to_numpy()))
+        return bool(self.target_of(rule).is_tied(self.totals.loc[rule].to_numpy()))
 
     def contenders(self, most: int, rule: str | None = None) -> list[int]:
         """Every rule's winner, or one's, made up to `most` classes with the next best supported; in class order."""
@@ -54,10 +59,55 @@ class Ballots:
         return sorted([*won, *others[: max(0, most - len(won))]])
 
 
-def row_ballots(forest: Predictor, row: Any, voters: Array | None = None) -> Ballots:
-    """The ballots on a table of one row, from every tree or from those that the mask `voters` marks."""
-    by_rule, trees, block = forest.under_each_rule(), forest.model.trees, forest.read_row(row)
-    voters = np.ones(len(trees), dtype=bool) if voters is None else voters
+@dataclass(frozen=True, eq=False)
+class NumberBallots:
+    """Each tree's answer to one row, and the estimate that each rule makes of them."""
+
+    target: Quantity
+    answers: pd.DataFrame  # the voting trees, by index, and rules
+    weights: pd.DataFrame  # the same
+    parts: pd.DataFrame  # rules by the fields of `Estimates`
+    is_corrected: bool
+    shuffled: Array
+    stops: Array
+
+
+def member_weights(forest: Predictor) -> Array:
+    """Return the weights of the trees that vote. A number's are in its units, so they are scaled to average 1."""
+    weights = forest.weights[: len(forest.model.members)]
+    return weights if isinstance(forest.target, Classes) else np.asarray(weights / weights.mean())
+
+
+def row_ballots(
+    forest: Predictor, row: Any, voters: Array | None = None, targets: Mapping[str, Target] | None = None
+) -> Ballots | NumberBallots:
+    """The ballots on a table of one row, from every tree or from those that the mask `voters` marks.
+
+    `targets` gives rules cut-offs of their own.
+    """
+    voters = np.ones(len(forest.weights), dtype=bool) if voters is None else voters
+    if isinstance(forest.target, Quantity):
+        return _number_ballots(forest, forest.read_row(row), voters)
+    return _class_ballots(forest, forest.read_row(row), voters, targets or {})
+
+
+def _number_ballots(forest: Predictor, block: Block, voters: Array) -> NumberBallots:
+    by_rule, members = forest.under_each_rule(), forest.model.members
+    stops, votes = forest.model.ensemble.stops(block)[: len(members), 0], voters[: len(members)]
+    values = {
+        table: [tree.values(table, stop)[0, 0] for tree, stop in zip(members, stops, strict=True)]
+        for table in {each.values for each in by_rule.values()}
+    }
+    answers = pd.DataFrame({name: values[each.values] for name, each in by_rule.items()})
+    weights = pd.DataFrame({name: member_weights(each) for name, each in by_rule.items()})
+    estimates = [np.concatenate(each.estimates_in(block, voters[:, None].copy())) for each in by_rule.values()]
+    parts, is_corrected = pd.DataFrame(estimates, list(by_rule), Estimates._fields), len(voters) > len(members)
+    shuffled = shuffled_trees(forest.model)[votes]
+    return NumberBallots(forest.quantity, answers[votes], weights[votes], parts, is_corrected, shuffled, stops[votes])
+
+
+def _class_ballots(forest: Predictor, block: Block, voters: Array, targets: Mapping[str, Target]) -> Ballots:
+    by_rule, trees, target = forest.under_each_rule(), forest.model.trees, forest.classes
     stops = forest.model.ensemble.stops(block)[:, 0]
     votes = np.array([int(tree.predictions[stop]) for tree, stop in zip(trees, stops, strict=True)])
     values = {
@@ -66,8 +116,8 @@ def row_ballots(forest: Predictor, row: Any, voters: Array | None = None) -> Bal
     }
     weights = pd.DataFrame({name: each.weights * values[each.values] for name, each in by_rule.items()})
     sums = totals_of(by_rule.values(), block, asked=voters[:, None].copy())[:, 0]
-    totals, shuffled = pd.DataFrame(sums, list(by_rule), forest.target.labels), shuffled_trees(forest.model)
-    return Ballots(forest.target, votes[voters], weights[voters], totals, shuffled[voters], stops[voters])
+    totals, shuffled = pd.DataFrame(sums, list(by_rule), target.labels), shuffled_trees(forest.model)
+    return Ballots(target, votes[voters], weights[voters], totals, shuffled[voters], stops[voters], targets)
 
 
 def typed_ballots(votes: pd.Series, accuracies: pd.Series, classes: Sequence[str]) -> Ballots:
@@ -95,7 +145,7 @@ def tally(votes: Any, weights: Any = None) -> pd.Series:
     return pd.Series(totals, classes.rename("class"), np.int64 if weights is None else float, "votes")
 
 
-def _add_up(target: Target, votes: Array, weights: Array) -> Array:
+def _add_up(target: Classes, votes: Array, weights: Array) -> Array:
     """Return totals for each row of weights. A vote is cast by a tree of one leaf, so it counts as a forest's does."""
     if votes.max() >= len(target):
         raise InputError(f"Each vote must be for one of {named(target.labels)}.")

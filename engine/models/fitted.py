@@ -87,6 +87,11 @@ class FittedModel(HasTarget):
         return self.bagging
 
     @property
+    def out_of_bag_score(self) -> float:
+        """A forest's accuracy or R² out of bag; NaN if no such row can score it fairly."""
+        return self.forest.out_of_bag.score if self.split.has_fair_bags else np.nan
+
+    @property
     def nbytes(self) -> int:
         return sum(tree.nbytes for tree in self.trees)
 

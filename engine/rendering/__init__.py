@@ -58,7 +58,17 @@ from .segments import segment_sentence, segment_table, segments, top_segment
 from .sql import to_sql, why_no_sql
 from .svg import to_svg
 from .tree_size import depth_sentence, size_sentence
-from .vote_sums import MOST_WRITTEN_OUT, agreement_reason, class_name, vote_sum, weight_origins, weight_texts
+from .vote_sums import (
+    MOST_WRITTEN_OUT,
+    agreement_reason,
+    class_name,
+    error_origins,
+    estimate_sum,
+    mean_sum,
+    vote_sum,
+    weight_origins,
+    weight_texts,
+)
 from .words import WORDS, Words, with_names, words_of
 from .worksheet import Worksheet, check_size, make_worksheet, to_html, to_latex
 
@@ -98,7 +108,9 @@ __all__ = [
     "depth_with_room",
     "description",
     "direction_text",
+    "error_origins",
     "error_sentence",
+    "estimate_sum",
     "figure",
     "fine_share",
     "flagging_sentence",
@@ -116,6 +128,7 @@ __all__ = [
     "listing",
     "make_worksheet",
     "map_note",
+    "mean_sum",
     "measure_text",
     "measure_texts",
     "miss_text",

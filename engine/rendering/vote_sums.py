@@ -10,12 +10,14 @@ import pandas as pd
 
 from ..arrays import TIE
 from ..evaluation import WeightSpread
-from ..models import Ballots
+from ..models import Ballots, NumberBallots
+from ..targets import Quantity
 from ..voting import MAJORITY, PERFORMANCE, VOTING_RULES
 from ..wording import LONGEST_QUOTED, counted, per_cent, quoted
 
 MOST_WRITTEN_OUT = 12  # the votes of more trees are summed by class
 MOST_CLASSES = 3
+MINUS = "\N{MINUS SIGN}"
 PLACES = range(2, 9)
 NEARLY_EQUAL = 0.98  # the effective number of trees over their number; here the weights' SD is a seventh of their mean
 
@@ -50,6 +52,36 @@ def vote_sum(ballots: Ballots, rule: str) -> VoteSum:
     return VoteSum(lines, ballots.winner(rule), _outcome(ballots, rule, classes, spec))
 
 
+def estimate_sum(ballots: NumberBallots, rule: str) -> str:
+    """Return a line such as `Mean of 100 trees $201,340 + correction $2,110 = $203,450`.
+
+    Each step is the difference between two rounded running totals, so the line adds up as it is printed.
+    """
+    target, parts = ballots.target, ballots.parts.loc[rule]
+    places = max(target.decimals, 2) if target.suffix == "%" else target.decimals
+    totals = parts["mean"], parts["mean"] + parts["correction"], parts["estimate"]
+    mean, corrected, estimate = (round(float(total), places) for total in totals)
+    how = "Weighted mean" if target.rules[rule].score else "Mean"
+    steps = {"correction": corrected - mean} if ballots.is_corrected else {}
+    if estimate != corrected:
+        steps["held within training's range"] = estimate - corrected
+    terms = [f"{MINUS if step < 0 else '+'} {name} {target.text(abs(step))}" for name, step in steps.items()]
+    start = f"{how} of {counted(len(ballots.answers), 'tree')}"
+    return " ".join([start, *([target.text(mean), *terms] if terms else []), "=", target.text(estimate)])
+
+
+def mean_sum(ballots: NumberBallots, rule: str) -> str:
+    """Return the trees' mean term by term, or nothing if there are too many. It is of rounded terms, hence the ≈."""
+    text, answers, weights = ballots.target.text, ballots.answers[rule], ballots.weights[rule]
+    if not 1 < len(answers) <= MOST_WRITTEN_OUT:
+        return ""
+    if ballots.target.rules[rule].score:
+        terms = [f"{weight:.3g} × {text(answer)}" for weight, answer in zip(weights, answers, strict=True)]
+    else:
+        terms = list(map(text, answers))
+    return f"({' + '.join(terms)}) / {weights.sum():.4g} ≈ {text(ballots.parts.loc[rule, 'mean'])}"
+
+
 def class_name(ballots: Ballots, index: int) -> str:
     """A name that could be taken for one of the numbers around it is quoted, and so is a long one, cut short."""
     name = ballots.target.names[index]
@@ -57,7 +89,7 @@ def class_name(ballots: Ballots, index: int) -> str:
 
 
 def _outcome(ballots: Ballots, rule: str, classes: list[int], spec: str) -> str:
-    target, winner, totals = ballots.target, ballots.winner(rule), ballots.totals.loc[rule].to_numpy()
+    target, winner, totals = ballots.target_of(rule), ballots.winner(rule), ballots.totals.loc[rule].to_numpy()
     name = class_name(ballots, winner)
     if target.cutoff is not None and target.positive is not None:
         share = ballots.shares.loc[rule].iloc[target.positive]
@@ -110,6 +142,18 @@ def weight_origins(records: pd.DataFrame, source: str, power: float) -> list[str
         if "rows" not in record:
             return f"right on {record['accuracy']:.1%} of its {source} rows{ending}"
         return f"right on {record['right']:,} of {counted(record['rows'], f'{source} row')}{ending}"
+
+    return [origin(record) for record in records.to_dict("records")]
+
+
+def error_origins(records: pd.DataFrame, source: str, target: Quantity) -> list[str]:
+    """Return `weight_origins` for a number."""
+
+    def origin(record: dict) -> str:
+        if np.isnan(record["rmse"]):
+            return f"no {source} row to test it on"
+        rows = counted(record["rows"], f"{source} row") if "rows" in record else f"its {source} rows"
+        return f"off by {target.text(record['rmse'])} (RMSE) on {rows}"
 
     return [origin(record) for record in records.to_dict("records")]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 import pandas as pd
 
 from engine import ForestClassifier, read_table
-from engine.evaluation import accuracy_by_share, compare_rules, cross_validate, grow_pair, significance, voting_results
+from engine.evaluation import compare_rules, cross_validate, grow_pair, score_by_share, significance, voting_results
 from engine.models import Predictor, reweighted
 from engine.preparation import prepare, suggest_recipe
 
@@ -48,7 +48,7 @@ def measure(path, target, unused, n_repeats):
     scores = {power: against_majority(reweighted(forest, *validation, power), *test) for power in POWERS}
     pair = grow_pair(forest, *training)
     pair = pair._replace(shuffled=reweighted(pair.shuffled, *validation))
-    return folds, pd.concat(scores, names=["power"]), accuracy_by_share(pair, *test).loc[SHARES]
+    return folds, pd.concat(scores, names=["power"]), score_by_share(pair, *test).loc[SHARES]
 
 
 def against_majority(forest, X, y):

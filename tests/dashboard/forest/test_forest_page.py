@@ -5,18 +5,22 @@ from io import BytesIO
 from itertools import cycle
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from dashboard.figures.ballots import ballot_bars
 from dashboard.forest import experiments
-from dashboard.forest.panels import TAB_OF
+from dashboard.forest.panels import PANELS
 from dashboard.state import ForestSettings, ModelKind, Upload, Weighting
 from engine import ForestClassifier, compare_voting, save_model
 from engine.estimators.functions import as_estimator
+from engine.evaluation import cutoff_for_costs
 from engine.forests.smoothing import Smoothing
+from engine.metrics import Costs
 from engine.models import Predictor, row_ballots
 from engine.storage import write_model
 from engine.voting import PERFORMANCE, VOTING_RULES
+from engine.wording import per_cent
 from tests.dashboard.grow.test_grow import words
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
@@ -105,8 +109,34 @@ def test_a_cut_off_decides_the_written_vote_also_when_presenting(spoilt):
     assert board(at).count("its cut-off of 30%") == 2 and "In all, majority voting is right on" in prose(at)
 
 
+def test_with_costs_each_rule_has_its_own_cut_off_and_is_judged_by_what_it_costs(spoilt):
+    workspace, costs = spoilt.workspace, Costs(9, 1)
+    workspace.own.cutoff.set(costs)
+    workspace.own.voting.set("smoothed")
+    at, test, label = spoilt.open("forest"), workspace.dataset.test, workspace.own.class_of_interest.value
+    spent = {}
+    for rule in ("majority", "performance", "smoothed"):
+        _, cutoff = cutoff_for_costs(Predictor.of(workspace.forest, rule), workspace.dataset.parts, costs)
+        forest = as_estimator(workspace.forest).set_params(cutoff={label: cutoff})
+        is_flagged, is_member = forest.predict(test.X, rule) == label, test.y == label
+        spent[rule] = (9 * sum(is_member & ~is_flagged) + sum(is_flagged & ~is_member)) / len(test.y)
+        assert f"**{rule.capitalize()} voting** · cut-off {per_cent(cutoff)}" in prose(at)
+        assert f"its cut-off of {per_cent(cutoff)}" in board(at)
+    assert [metric.value for metric in at.metric] == [f"{cost:.3g}" for cost in spent.values()]
+    change = spent["smoothed"] - spent["majority"]
+    assert change and f"its mistakes cost {abs(change):.3g} {'less' if change < 0 else 'more'} a row" in prose(at)
+    assert re.search(r"within \d+ trees? of (the|majority voting's) cut-off", prose(show(spoilt, "Weights")))
+    for panel in ("Scores", "Decision map", "Shuffled labels", "Number of trees"):
+        show(spoilt, panel)
+    measured = workspace.jobs["Adding one tree at a time"]
+    assert measured.result.iloc[-1][list(spent)].tolist() == pytest.approx(list(spent.values()))
+    workspace.own.voting.set("soft")
+    spoilt.open("forest")
+    assert workspace.jobs["Adding one tree at a time"] is measured
+
+
 def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
-    for panel in TAB_OF:
+    for panel in PANELS:
         show(spoilt, panel)
     for rule in VOTING_RULES:  # how well a rule ranks the class of interest is measured once it is in use
         spoilt.workspace.own.voting.set(rule)
@@ -168,6 +198,12 @@ def test_each_bar_is_its_trees_weight(spoilt):
     trees = [tree for (tree,) in overlay.customdata]
     assert sorted(trees) == list(range(15))
     assert [height for group in groups for height in group.y] == forest.tree_weights("entropy")[trees].tolist()
+
+
+def test_a_bar_keeps_its_trees_number_where_only_some_trees_vote(spoilt):
+    voters, row = np.arange(15) % 4 == 3, spoilt.workspace.dataset.test.X.head(1)
+    overlay = ballot_bars(row_ballots(Predictor.of(spoilt.workspace.forest), row, voters), "majority", 11).data[-1]
+    assert sorted(tree for (tree,) in overlay.customdata) == [3, 7, 11]
 
 
 def test_cross_validation_waits_to_be_asked_and_names_a_lone_class(app):
@@ -244,10 +280,10 @@ def test_tiny_weights_are_shown_as_shares_of_the_vote(spoilt):
 def test_cross_validation_counts_its_trees_and_runs_again_after_a_cancel(spoilt, monkeypatch):
     real, go_on, counted = experiments.cross_validate, threading.Event(), []
 
-    def held_up(*arguments, splitter):
+    def held_up(*arguments, **keywords):
         *given, progress, on_tree = arguments
         go_on.wait(60)
-        return real(*given, progress, lambda tree: counted.append(tree) or on_tree(tree), splitter=splitter)
+        return real(*given, progress, lambda tree: counted.append(tree) or on_tree(tree), **keywords)
 
     monkeypatch.setattr(experiments, "cross_validate", held_up)
     monkeypatch.setattr("dashboard.background.PATIENCE_SECONDS", 0)
@@ -277,7 +313,7 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
     assert f"**{forest.estimators_[0].tree_.column(0).name}**" in prose(show(app, "First trees"))
 
     workspace.shared.labelled_file.set(Upload("iris.csv", frame.iloc[:, ::-1].to_csv(index=False).encode()))
-    for panel in TAB_OF:
+    for panel in PANELS:
         show(app, panel)
     monkeypatch.setitem(vars(workspace.opened_model.forest), "smoothing", Smoothing())
     assert "holds no smoothing, so it uses 0" in prose(show(app, "Smoothing"))

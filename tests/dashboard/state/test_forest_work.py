@@ -81,5 +81,5 @@ def test_a_large_forest_is_scored_as_its_trees_arrive(workspace, monkeypatch):
     monkeypatch.setattr(forest_work, "LEAST_PREVIEWED", 1)
     workspace.forest_settings = ForestSettings(n_estimators=3)
     work, seen, test = workspace.forest_work(), [], workspace.dataset.test
-    forest = as_estimator(work(lambda *_: seen.append(work.preview.accuracies[-1])))
+    forest = as_estimator(work(lambda *_: seen.append(work.preview.scores[-1])))
     assert (seen[0], seen[2]) == (forest.estimators_[0].score(test.X, test.y), forest.score(test.X, test.y))

@@ -10,12 +10,15 @@ from scipy import stats
 from sklearn.metrics import accuracy_score, balanced_accuracy_score
 
 from engine import ForestClassifier, ID3Classifier, InputError, compare_voting, load_sample
-from engine.evaluation import VotingResults, voting_results
+from engine.evaluation import VotingResults, judge_of, voting_results
 from engine.evaluation.comparison import compare_rules, verdict
 from engine.evaluation.significance import significance
 from engine.preparation import prepare, suggest_recipe
+from engine.targets import Classes
 from engine.voting import VOTING_RULES
 from tests.engine.generated import predictor_of
+
+BY_ACCURACY = judge_of(Classes(np.arange(3)))
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +39,7 @@ def results_of(n_rows, **changes):
     for rule, (fixed, broken) in changes.items():
         answers.loc[n_rows - fixed :, rule] = 0
         answers.loc[: broken - 1, rule] = 1
-    return VotingResults(np.zeros(n_rows, int), answers, np.ones(n_rows), np.zeros(n_rows))
+    return VotingResults(np.zeros(n_rows, int), answers, np.ones(n_rows), BY_ACCURACY, "majority")
 
 
 def test_every_rule_answers_as_predict_does(forest, digits):
@@ -50,15 +53,14 @@ def test_every_rule_answers_as_predict_does(forest, digits):
         predicted = forest.predict(X, rule)
         assert (forest.classes_[results.answers[rule]] == predicted).all()
         assert scores.loc[rule, "accuracy"] == pytest.approx(accuracy_score(y, predicted))
-        assert results.balanced_accuracy()[rule] == pytest.approx(balanced_accuracy_score(y, predicted))
+        assert results.balanced_accuracy[rule] == pytest.approx(balanced_accuracy_score(y, predicted))
 
 
 def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
     X = digits.test.X
     results = voting_results(predictor_of(forest), X, digits.test.y)
     counts = np.sort([np.bincount(row, minlength=10) for row in forest.ballots(X)])
-    assert (results.first == counts[:, -1]).all()
-    assert (results.second == counts[:, -2]).all()
+    assert (results.leads == counts[:, -1] - counts[:, -2]).all()
     answers = np.array([forest.predict(X, rule) for rule in VOTING_RULES])
     changed = results.changed_by("performance")
     assert set(changed) == set(np.flatnonzero(answers[1] != answers[0]))
@@ -70,7 +72,9 @@ def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
 def test_statistics_match_scipy(rows):
     actual, *answers = np.array(rows).T
     comparison = compare_rules(
-        VotingResults(actual, pd.DataFrame(dict(zip(VOTING_RULES, answers, strict=True))), actual, actual)
+        VotingResults(
+            actual, pd.DataFrame(dict(zip(VOTING_RULES, answers, strict=True))), actual, BY_ACCURACY, "majority"
+        )
     )
     for rule, answer in zip(VOTING_RULES, answers, strict=True):
         triples = list(zip(actual, answers[0], answer, strict=True))

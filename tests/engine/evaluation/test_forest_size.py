@@ -1,7 +1,7 @@
 import pytest
 
 from engine import ForestClassifier, compare_voting, load_sample
-from engine.evaluation.forest_size import MOST_SIZES, RunningAccuracy, accuracy_by_size
+from engine.evaluation.forest_size import MOST_SIZES, RunningScore, score_by_size
 from engine.models import ForestOptions, Predictor, fit_forest
 from tests.engine.generated import predictor_of
 
@@ -18,7 +18,7 @@ def test_each_point_is_the_accuracy_of_a_forest_of_that_size(halves):
     def grown(size):
         return ForestClassifier(size, max_depth=4, random_state=0).fit(*training)
 
-    curve = accuracy_by_size(predictor_of(grown(9)), *test)
+    curve = score_by_size(predictor_of(grown(9)), *test)
     assert list(curve.index) == list(range(1, 10))
     for size in (1, 2, 6, 9):
         own = compare_voting(grown(size), *test).scores["accuracy"]
@@ -30,7 +30,7 @@ def test_first_trees_of_no_weight_vote_equally(halves):
     training, test = halves
     forest = ForestClassifier(3, random_state=0).fit(*training)
     forest.model_.forest.tree_scores.information[0] = 0
-    first = accuracy_by_size(predictor_of(forest), *test).loc[1]
+    first = score_by_size(predictor_of(forest), *test).loc[1]
     assert first["entropy"] == first["majority"] == forest.estimators_[0].score(*test)
 
 
@@ -38,7 +38,7 @@ def test_a_large_forest_has_a_bounded_curve_that_ends_with_all_its_trees(halves)
     training, test = halves
     reports = []
     forest = ForestClassifier(150, max_depth=1, random_state=0).fit(*training)
-    curve = accuracy_by_size(predictor_of(forest), *test, progress=lambda *report: reports.append(report))
+    curve = score_by_size(predictor_of(forest), *test, progress=lambda *report: reports.append(report))
     assert len(curve) <= MOST_SIZES
     assert curve.index[-1] == 150
     assert reports[-1] == (479, 479)
@@ -46,6 +46,6 @@ def test_a_large_forest_has_a_bounded_curve_that_ends_with_all_its_trees(halves)
 
 def test_the_running_accuracy_is_majority_votings_after_each_tree(halves):
     training, test = halves
-    running = RunningAccuracy(*test)
+    running = RunningScore(*test)
     forest = fit_forest(*training, ForestOptions(n_estimators=9, max_depth=4, random_state=0), on_tree=running.add)
-    assert running.accuracies == accuracy_by_size(Predictor.of(forest), *test)["majority"].tolist()
+    assert running.scores == score_by_size(Predictor.of(forest), *test)["majority"].tolist()

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from engine import load_sample
-from engine.evaluation import ScoredForest, teaching, teaching_forest
+from engine.evaluation import ScoredForest, fair_score, teaching, teaching_forest
 from engine.models import ForestOptions, Predictor, bootstrap_counts
 from engine.preparation import Split, prepare, suggest_recipe, train_forest
 
@@ -59,6 +59,8 @@ def test_out_of_bag_a_row_meets_only_trees_that_missed_it_and_has_no_say_in_thei
             totals = counts.groupby(votes[voters, row]).sum().reindex(forest.target.labels, fill_value=0).round(9)
             assert results.answers[rule][position] == ballots.winner(rule) == totals.argmax()
     assert results.right["majority"].mean() == pytest.approx(forest.forest.out_of_bag.score)
+    for rule, accuracy in results.right.mean().items():
+        assert fair_score(Predictor.of(forest, rule), dataset.parts).accuracy == pytest.approx(accuracy)
 
 
 def test_under_a_split_by_time_only_test_rows_can_score_a_forest():

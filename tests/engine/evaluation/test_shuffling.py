@@ -1,7 +1,7 @@
 import pytest
 
 from engine import ForestClassifier, compare_voting, load_sample
-from engine.evaluation.shuffling import ForestPair, accuracy_by_share, grow_pair
+from engine.evaluation.shuffling import ForestPair, grow_pair, score_by_share
 from engine.models import reweighted
 
 
@@ -24,7 +24,7 @@ def test_each_point_scores_as_the_forest_with_that_share_does(thirds, on_validat
     pair = grow_pair(grown(own_share).model_, *training, progress=lambda *report: reports.append(report))
     n_grown = 26 if own_share else 13
     assert reports == [(done + 1, n_grown) for done in range(n_grown)]
-    curve = accuracy_by_share(
+    curve = score_by_share(
         ForestPair(*(reweighted(each, validation if on_validation else None, power) for each in pair)), *test
     )
     for share in (0.0, 0.3, 0.5, 0.8, 1.0):

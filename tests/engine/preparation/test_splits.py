@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from engine import ForestClassifier, ID3Classifier, InputError, read_table, split_rows
-from engine.evaluation import cutoff_curves, out_of_bag_matrix
+from engine.evaluation import cutoff_curves, fair_score
 from engine.evaluation.cross_validation import cross_validate
 from engine.evaluation.shuffling import grow_pair
 from engine.forests import SMOOTHINGS, tuning
@@ -65,10 +65,10 @@ def test_no_score_or_choice_sees_a_patient_twice(visits, split, leaks):
         train_tree(dataset, TreeOptions(max_leaf_nodes="auto")).sizing.accuracies.max(),
         forest.forest.tuning["accuracy"].max(),
         forest.forest.tree_scores.accuracy.mean(),
-        cross_validate(Predictor.of(forest), rows.X, rows.y, 1, splitter=rows.splitter).accuracies["majority"].mean(),
+        cross_validate(Predictor.of(forest), rows.X, rows.y, 1, splitter=rows.splitter).scores["majority"].mean(),
     ]
     if split != BY_DAY:
-        scores.append(out_of_bag_matrix(Predictor.of(forest), dataset.training).accuracy)
+        scores.append(fair_score(Predictor.of(forest), [dataset.training]).accuracy)
     assert all(score > 0.8 if leaks else score < 0.7 for score in scores), scores
     assert forest.forest.smoothing.value <= 1 if leaks else forest.forest.smoothing.value >= 10
 
@@ -146,7 +146,7 @@ def test_cross_validation_leaves_out_a_fold_with_one_class_to_learn_from(visits)
     dataset = dataset_of(visits.assign(ill=visits["ill"].mask(visits["patient"] < 25, "no")), BY_DAY)
     forest, rows = Predictor.of(train_forest(dataset, replace(SMALL, n_estimators=2))), dataset.all_rows()
     found = cross_validate(forest, rows.X, rows.y, 3, splitter=rows.splitter)
-    assert found.accuracies.index.tolist() == [(1, fold) for fold in range(2, 6)] and "1 fold" in found.notes[0]
+    assert found.scores.index.tolist() == [(1, fold) for fold in range(2, 6)] and "1 fold" in found.notes[0]
 
 
 def test_two_groups_are_refused_and_two_times_are_enough(visits):

@@ -88,6 +88,6 @@ def test_where_a_weight_comes_from():
 
 
 def test_weights_are_called_nearly_equal_only_if_they_are():
-    assert "nearly equal, from 0.79 to 1.00" in agreement_reason(WeightSpread(0.79, 1, 99.7, 3, 0), 100)
-    assert "run from 0.00 to 1.00" in agreement_reason(WeightSpread(0, 1, 80, 30, 9), 100)
-    assert "the same weight" in agreement_reason(WeightSpread(1, 1, 100, 0, 0), 100)
+    assert "nearly equal, from 0.79 to 1.00" in agreement_reason(WeightSpread(0.79, 1, 99.7), 100)
+    assert "run from 0.00 to 1.00" in agreement_reason(WeightSpread(0, 1, 80), 100)
+    assert "the same weight" in agreement_reason(WeightSpread(1, 1, 100), 100)
