@@ -13,15 +13,15 @@ from typing import Any, NoReturn
 
 import click
 
-from engine.criteria import CATEGORICAL_SPLITS, CRITERIA
+from engine.criteria import CATEGORICAL_SPLITS, CRITERIA, NUMBER_CRITERIA
 from engine.dialects import DIALECT_NAMES
 from engine.errors import MAX_SEED, MAX_TREES, OUT_OF_MEMORY, InputError
-from engine.voting import VOTING_RULES
+from engine.voting import AVERAGING_RULES, VOTING_RULES
 from engine.wording import printable
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, max_open=True)
-CRITERION_NAMES = [name for criterion in CRITERIA.values() for name in (criterion.name, *criterion.aliases)]
+CRITERION_NAMES = [name for each in (CRITERIA | NUMBER_CRITERIA).values() for name in (each.name, *each.aliases)]
 DATE_ORDERS = ("auto", "day_first", "month_first")
 MOST_REASONS = 100
 OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO, errno.EAGAIN)
@@ -91,6 +91,7 @@ def table_options(command: Callable) -> Callable:
         click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column."),
         click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it as it is, whatever it looks like."),
         click.option("--categorical", metavar="COLUMN", multiple=True, help="Read its numbers as categories."),
+        click.option("--regression", is_flag=True, help="Predict a number, even if it has only a few values."),
         click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes."),
         click.option("--group", metavar="COLUMN", help="Keep rows together that share a value of this column."),
         click.option("--time", metavar="COLUMN", help="Test on the latest rows, by this date or number."),
@@ -162,6 +163,7 @@ def serve(
 @main.command(
     epilog=examples(
         "train churn.csv --target Churn --out churn.glasswood",
+        "train houses.csv --target price --out houses.glasswood",
         "train churn.csv --target Churn --out tree.glasswood --model tree --group CustomerID",
     )
 )
@@ -188,7 +190,7 @@ def serve(
 @click.option("--max-leaves", type=leaf_limit, metavar="N|auto|all", help="Tree only.  [default: auto]")
 @click.option("--prune-confidence", type=float, metavar="C", help="Tree only: prune as C4.5 does; 0.25 is usual.")
 @click.option("--trees", type=click.IntRange(1, MAX_TREES), metavar="N", help="Forest only.  [default: 100]")
-@click.option("--voting", type=click.Choice(VOTING_RULES), help="Forest only.  [default: smoothed]")
+@click.option("--voting", type=click.Choice(VOTING_RULES | AVERAGING_RULES), help="Forest only.  [default: smoothed]")
 @click.option("--category-penalty", type=click.FloatRange(0), metavar="N", help="Forest only.  [default: 1]")
 @click.option("--tune", flag_value=True, default=None, help="Forest only: tune the columns drawn.")
 @click.option("--scheduler", metavar="ADDRESS", help="Forest only: grow the trees on this Dask cluster.")

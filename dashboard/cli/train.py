@@ -11,7 +11,9 @@ from engine.forests import TUNED
 from engine.models import FittedModel, Options, Predictor, TreeOptions
 from engine.pitfalls import Checked
 from engine.preparation import (
+    TEXTBOOK_TREES,
     Dataset,
+    check_options,
     prepare,
     train_forest,
     train_on_all_rows,
@@ -20,7 +22,8 @@ from engine.preparation import (
     usual_tree_options,
     usually_learns_all_rows,
 )
-from engine.rendering import ReportSource, cutoff_offer, description, report_html, score_sentences
+from engine.reading import kind_of
+from engine.rendering import ReportSource, baseline_sentence, cutoff_offer, description, report_html, score_sentences
 from engine.scoring import Batch, Output, check_scores_workbook
 from engine.storage import write_model
 from engine.voting import SMOOTHED
@@ -65,16 +68,15 @@ def train(
     dataset = prepare(checked.table, replace(checked.recipe, seed=seed, **shares))
     if is_workbook(scores):
         check_scores_workbook(checked.table, dataset.classes)
+    model_options, label = _options(kind, dataset, settings, seed), _class_of_interest(dataset, positive, cutoff)
+    check_options(dataset, model_options)
     notes = _notes(checked, dataset)
     note([*notes, *map(finding_line, checked.findings)])
-    names = list(map(category_text, dataset.classes))
-    label = None if positive is None and cutoff is None else dataset.classes[class_index(names, positive)]
 
     with nullcontext() if scheduler is None else on_cluster(scheduler):
-        model = _grow(dataset, _options(kind, dataset, settings, seed))
-        model = model.with_target(
-            model.target.with_interest(None if label is None else model.target.index(label), cutoff)
-        )
+        model = _grow(dataset, model_options)
+        if label is not None:
+            model = model.with_target(model.classes.with_interest(model.classes.index(label), cutoff))
         with progress_line("Scoring"):
             score = fair_score(Predictor.of(model), dataset.parts)
         model = saved = model.with_provenance(findings=checked.findings, score=score.line)
@@ -122,21 +124,30 @@ def _options(kind: str, dataset: Dataset, settings: dict[str, Any], seed: int) -
         return replace(usual_forest_options(dataset), random_state=seed, **settings)
     limit = settings.get("max_leaf_nodes")
     if limit == "all" or (limit is None and {"max_depth", "prune_confidence"} & settings.keys()):
-        return replace(TreeOptions(**settings), max_leaf_nodes=None)  # ID3's own, cut short only as the user says
+        return replace(TEXTBOOK_TREES[dataset.kind], **settings | {"max_leaf_nodes": None})  # cut only as the user says
     return replace(usual_tree_options(dataset), **settings)
+
+
+def _class_of_interest(dataset: Dataset, positive: str | None, cutoff: float | None) -> Any:
+    if positive is None and cutoff is None:
+        return None
+    if not dataset.classes:
+        raise InputError(f"{quoted(dataset.target)} is a number: --positive and --cutoff need classes, or --bands.")
+    return dataset.classes[class_index(list(map(category_text, dataset.classes)), positive)]
 
 
 def _notes(checked: Checked, dataset: Dataset) -> list[str]:
     """The reader's notes, with those on what starts left out replaced by what was in fact left out."""
     table = checked.table
     reasons = {name: why for name, why in table.left_out.items() if name not in (*dataset.features, dataset.target)}
+    if (groups := checked.recipe.unlearned_groups) in checked.recipe.features:
+        reasons[str(groups)] = "it marks the groups"
     notes: list[str] = [each for each in table.notes if each.kind != "left_out"]
     notes += by_column({name: [f"left out ({why}); --keep overrules that"] for name, why in reasons.items()})
     if checked.recipe.bands:
-        notes.append(
-            f"{quoted(dataset.target)} is cut into the bands {named(dataset.classes)}; "
-            "--bands sets their number, and --categorical makes each value a class."
-        )
+        notes.append(f"{quoted(dataset.target)} is cut into the bands {named(dataset.classes)}.")
+    elif len(dataset.classes) > 2 and kind_of(table.frame[dataset.target]) == "numeric":
+        notes.append(f"Each value of {quoted(dataset.target)} is a class; --regression predicts it as a number.")
     return [*notes, *dataset.notes]
 
 
@@ -172,5 +183,4 @@ def _judge(score: Score, predictor: Predictor, dataset: Dataset) -> None:
         offer = [] if cutoff is None else [f"{cutoff_offer(score.positive, cutoff)[:-1]}: see --positive and --cutoff."]
         note([*score_sentences(score), *offer])
     else:
-        sentence = f"{score.baseline.sentence(score.accuracy)[:-1]} on {score.rows}."
-        (note if score.baseline.is_beaten_by(score.accuracy) else warn)([sentence])
+        (note if score.beats_baseline else warn)([f"{baseline_sentence(score)[:-1]} on {score.rows}."])

@@ -22,6 +22,7 @@ def checked_file(
     keep: tuple[str, ...],
     categorical: tuple[str, ...],
     bands: int | None,
+    regression: bool,
     group: str | None,
     time: str | None,
     split: str | None,
@@ -29,6 +30,8 @@ def checked_file(
 ) -> Checked:
     if [group, time, split].count(None) < 2:
         raise InputError("Give only one of --group, --time and --split.")
+    if regression and bands is not None:
+        raise InputError("Give --regression or --bands, not both.")
     with progress_line("Reading"):
         table = read_table(file, **reading_keywords(reading))
     names = list(table.frame)
@@ -36,8 +39,10 @@ def checked_file(
         table = with_kinds(table, dict.fromkeys(column_names(names, categorical), "categorical"))
     recipe, kept = suggest_recipe(table, *column_names(names, [target])), tuple(column_names(names, keep))
     used = {*recipe.features, *kept} - {*column_names(names, leave_out)}
-    recipe = replace(recipe, features=tuple(name for name in names if name in used))
-    recipe = _split_as_chosen(recipe if bands is None else replace(recipe, bands=bands), names, group, time)
+    features = tuple(name for name in names if name in used)
+    recipe = replace(recipe, features=features, bands=bands, regression=regression or recipe.regression)
+    recipe = _split_as_chosen(recipe, names, group, time)
+    recipe = replace(recipe, learns_groups=recipe.split.column in kept)
     with progress_line("Checking"):
         return run_checks(table, recipe, Overruled(columns=kept, codes=kept, split=split is not None))
 

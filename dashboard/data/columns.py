@@ -20,7 +20,12 @@ MOST_COLUMNS_SHOWN = 12
 FIRST_GAINS = 100
 PREVIEW_ROWS = 100
 PREVIEW_COLUMNS = 200
-GIVES_AWAY = "gives the answer away"
+GIVES_AWAY, MARKS_GROUPS = "gives the answer away", "marks the groups"
+# The heading, the format and the meaning of a column's gain, by the kind of target.
+GAINS = {
+    "classes": ("Gain, bits", "%.4f", "What one split on it tells about the target"),
+    "number": ("Variance removed", "percent", "How much of the target's variance one split on it removes"),
+}
 
 
 def heading(data: Data) -> None:
@@ -38,6 +43,8 @@ def column_table(workspace: Workspace) -> None:
     overview = overview.assign(used=overview.index.isin(workspace.dataset.features))
     leaks = [finding.column for finding in workspace.data.findings if finding.kind == "leak"]
     remarks = overview["left_out"].mask(overview.index.isin(leaks), GIVES_AWAY)
+    remarks = remarks.mask(overview.index == workspace.data.recipe.unlearned_groups, MARKS_GROUPS)
+    gain_heading, gain_format, gain_meaning = GAINS[workspace.dataset.kind]
     shown = overview.assign(remark=remarks).rename_axis("name").reset_index()
     names = list(overview.index)
     # The key outlasts a tick in the Use column, so that the table keeps its scroll position and the keyboard focus.
@@ -71,11 +78,11 @@ def column_table(workspace: Workspace) -> None:
             "distinct": st.column_config.NumberColumn("Distinct", width=68, format="localized"),
             "missing": st.column_config.NumberColumn("Missing", width=68, format="localized"),
             "gain": st.column_config.ProgressColumn(
-                "Gain, bits",
+                gain_heading,
                 width=140,
-                format="%.4f",
+                format=gain_format,
                 max_value=float(longest_bar),
-                help=f"What one split on it tells about the target, on up to {MOST_GAIN_ROWS:,} training rows.",
+                help=f"{gain_meaning}, on up to {MOST_GAIN_ROWS:,} training rows.",
             ),
             "remark": st.column_config.TextColumn("Remark", width=140),
         },

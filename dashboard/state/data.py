@@ -152,12 +152,13 @@ class Data:
 
     def with_columns(self, chosen: dict[str, bool]) -> "Data":
         """Return the data with these columns used or left out by hand."""
-        used = set(self.dataset.features)
+        used, recipe = set(self.recipe.features), self.recipe
         features = tuple(name for name in self.table.frame if chosen.get(name, name in used))
+        learns_groups = chosen.get(str(recipe.split.column), recipe.learns_groups)
         kept = tuple(name for name in dict.fromkeys([*self.overruled.columns, *chosen]) if chosen.get(name, True))
         return replace(
             self,
-            recipe=replace(self.recipe, features=features),
+            recipe=replace(recipe, features=features, learns_groups=learns_groups),
             findings=tuple(each for each in self.findings if each.kind != "leak" or each.column not in chosen),
             overruled=replace(self.overruled, columns=kept),
         )
@@ -166,7 +167,7 @@ class Data:
         """Return the data under a split that was chosen by hand."""
         return replace(
             self,
-            recipe=replace(self.recipe, split=split),
+            recipe=replace(self.recipe, split=split, learns_groups=False),
             findings=tuple(each for each in self.findings if each.kind not in SPLITS),
             overruled=replace(self.overruled, split=split == Split()),
         )

@@ -41,6 +41,7 @@ class LinkedRecipe(msgspec.Struct):
     edges: tuple[float, ...]
     split: Split
     regression: bool
+    learns_groups: bool
 
 
 def query_of(workspace: Workspace) -> dict[str, str]:

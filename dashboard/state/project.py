@@ -127,10 +127,6 @@ class Project:
             seen.add(target.recipe)
         return replace(self, choices=choices, earlier_targets=tuple(remaining[:MOST_EARLIER_TARGETS]))
 
-    def earlier_recipes(self, target: str) -> list[Recipe]:
-        """The recipes with which a column was the target, the latest first."""
-        return [each.recipe for each in self.earlier_targets if each.recipe.target == target]
-
     def scope_key(self, scope: Scope) -> Hashable:
         """A value that changes whenever the thing that `scope` names does."""
         origin, key, is_opened = self.origin, self.scope_key, self.model_kind == ModelKind.OPENED

@@ -38,6 +38,7 @@ class StoredRecipe(Stored, frozen=True):
     overruled: tuple[str, ...]
     split: Split
     regression: bool = False
+    learns_groups: bool = True  # as every project did that does not say
 
 
 class StoredOrigin(Stored, frozen=True):

@@ -2,11 +2,14 @@
 
 import streamlit as st
 
+from dashboard import text
 from dashboard.checks import finding_lines, finish_checks
-from dashboard.data import columns, reading, separate_file, task
+from dashboard.data import columns, reading, separate_file
 from dashboard.data.changes import make_requested_changes
 from dashboard.data.next_steps import next_steps
 from dashboard.data.sources import source_pickers
+from dashboard.data.split import split_menu
+from dashboard.data.target import target_chart, target_picker
 from dashboard.state import Upload, current
 from engine.reading import SAMPLES
 
@@ -38,12 +41,12 @@ with table_side:
 with task_side:
     reading.sheet_picker(workspace)
     reading.date_order(workspace)
-    task.target_picker(workspace)
-    task.balance(workspace)
-    task.split(workspace)
+    target_picker(workspace)
+    target_chart(workspace)
+    split_menu(workspace)
     checking = st.container()
     if isinstance(source, str):
-        st.info(SAMPLES[source].lesson, icon=":material/lightbulb:")
+        st.info(text.markdown(SAMPLES[source].lesson), icon=":material/lightbulb:")
     else:
         with st.container(horizontal=True, vertical_alignment="center"):
             has_notes = reading.notes_to_check(workspace.data) or reading.other_notes(workspace.data)

@@ -1,4 +1,4 @@
-"""Entropy and information gain, for labels and columns as users have them."""
+"""Entropy, information gain and variance reduction, for labels and columns as users have them."""
 
 from typing import Any
 
@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..criteria import ENTROPY
+from ..criteria import ENTROPY, VARIANCE_REDUCTION
 from ..encoding import Schema
 from ..errors import InputError
-from ..targets import Classes
+from ..targets import Classes, Quantity, Target
 from ..trees.impurity import mutual_information
 from ..trees.settings import GrowthParams
 from ..trees.training import Training
@@ -39,8 +39,19 @@ def information_gain(column: Any, labels: Any) -> float:
     schema = Schema.learn(frame)
     if not schema.columns[0].numeric:
         return mutual_information(schema.columns[0].read(frame["column"]), codes)
-    target, indices = Classes.learn(codes, len(frame))
-    growth = GrowthParams()
-    training = Training.prepare(schema, frame, target, indices, growth)
+    return _best_gain(schema, frame, *Classes.learn(codes, len(frame)), GrowthParams())
+
+
+def variance_reduction(column: pd.Series, y: pd.Series) -> float:
+    """Return the variance of a number that the same split on a column removes."""
+    frame = column.to_frame("column")
+    schema, (target, values) = Schema.learn(frame), Quantity.learn(y, len(frame))
+    if schema.columns[0].numeric:
+        return _best_gain(schema, frame, target, values, GrowthParams(VARIANCE_REDUCTION.name))
+    return float(pd.Series(values).groupby(schema.columns[0].read(frame["column"])).transform("mean").var(ddof=0))
+
+
+def _best_gain(schema: Schema, frame: pd.DataFrame, target: Target, labels: Array, growth: GrowthParams) -> float:
+    training = Training.prepare(schema, frame, target, labels, growth)
     tried = (try_column(training, growth, training.entries(growth), index) for index in range(len(schema.features)))
     return max((best.gain for best in tried if best), default=0.0)

@@ -10,17 +10,18 @@ import pandas as pd
 from ..encoding import as_frame, learn_frame
 from ..errors import InputError
 from ..models import Finding
-from ..preparation import Recipe, Split, class_labels, prepare
+from ..preparation import Recipe, Split, prepare
 from ..preparation.dataset import checked_features
-from ..preparation.labels import check_classes, classes_of
+from ..preparation.recipe import is_measurement
 from ..reading import Table
 from ..splitters import AT_RANDOM, SplitKind, splitter_for
-from ..targets import Classes
+from ..targets.given import as_column
 from ..wording import named, number_text, quoted
 from .columns import find_leaks, find_mainstays
 from .missing_codes import codes_of, find_missing_codes, true_uses, with_codes_missing
+from .sample import MOST_ROWS, Sample, sample_of
 from .splits import find_groups, find_parted, find_time, find_twins
-from .trials import MOST_ROWS, ForestTrial, Sample
+from .trials import ForestTrial
 
 FEWEST_ROWS_TO_CHECK = 100
 # The kind of split that each finding calls for.
@@ -69,14 +70,15 @@ def check_table(X: Any, y: Any, groups: Any = None, time: Any = None) -> pd.Data
     """Return a row for each thing that would make a score on this table mislead: kind, column, figure and text.
 
     Nothing is changed. Pass the `groups` or `time` that you mean to split by, to hear only of what that split parts.
+    A y with fractions, or with over 30 different numbers, is checked as a number, unless it is categorical.
     docs/checks.md gives each kind's rule. A table of under 100 rows is not checked.
     """
     frame, schema = learn_frame(as_frame(X), leaves_out=False)  # an identifier may mark groups
-    target, labels = Classes.learn(y, len(frame))
-    splitter, findings = splitter_for(len(frame), groups, time), []
-    features = schema.names
+    column, features, findings = pd.Series(as_column(y, len(frame), "target")), schema.names, []
+    is_number = is_measurement(column) or (column.dtype.kind == "f" and (column % 1 > 0).any())
+    splitter = splitter_for(len(frame), groups, time)
+    whole = sample_of(frame.set_axis(features, axis=1), y, "number" if is_number else "classes", splitter)
     if len(frame) >= FEWEST_ROWS_TO_CHECK:
-        whole = Sample(frame.set_axis(features, axis=1), target, labels, splitter)
         findings = find_missing_codes(_some_rows(whole.frame)) + _trial_findings(whole, features, Overruled())
     columns = ["kind", "column", "figure", "text"]
     return pd.DataFrame(list(map(asdict, findings)), columns=columns).astype({"figure": float})
@@ -89,19 +91,20 @@ def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None)
     left out, and that the recipe has all the same, counts as chosen.
     """
     overruled = overruled or Overruled()
-    overruled = replace(overruled, columns=(*overruled.columns, *table.left_out))
+    kept = overruled.columns
+    overruled = replace(overruled, columns=(*kept, *table.left_out))
     features = list(checked_features(table, recipe))
     is_small, findings = table.frame[recipe.target].count() < FEWEST_ROWS_TO_CHECK, list[Finding]()
-    if not is_small:  # a code in a target that is cut into bands would pass for the lowest or the highest
-        measured = [*features, recipe.target] if recipe.bands else features
+    if not is_small:  # among classes, a code is only one more class
+        measured = [*features, recipe.target] if recipe.bands or recipe.regression else features
         table, findings = _read_codes_as_missing(table, measured, overruled.codes)
-    y = class_labels(table.frame[recipe.target], recipe.cuts(table))
-    check_classes(table.frame[recipe.target], classes_of(y))
+    y = recipe.target_values(table)
     if len(y) < FEWEST_ROWS_TO_CHECK:
         return Checked(table, recipe, tuple(findings))
     rows, frame = table.frame.index.get_indexer(y.index), table.frame.drop(columns=recipe.target)
     splitter = recipe.split.splitter(table.frame, tuple(features)).take(rows)
-    whole = Sample(frame if len(y) == len(frame) else frame.iloc[rows], *Classes.learn(y, len(y)), splitter)
+    frame = frame if len(y) == len(frame) else frame.iloc[rows]
+    whole = sample_of(frame, y, recipe.kind, splitter, table.units.get(recipe.target))
     for finding in _trial_findings(whole, features, overruled):
         if finding.kind == "rests_on":
             findings.append(finding)
@@ -117,7 +120,7 @@ def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None)
         elif not _can_be_prepared(table, resplit := replace(recipe, split=Split(SPLITS[finding.kind], finding.column))):
             findings.append(_with_outcome(finding, "The rows cannot be split that way, so the score may flatter."))
         else:
-            recipe = resplit
+            recipe = replace(resplit, learns_groups=finding.column in kept)
             findings.append(_with_outcome(finding, f"Rows are split {recipe.split.phrase}.", is_applied=True))
     return Checked(table, recipe, tuple(findings))
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from ..explaining import importance
 from ..metrics import margin_of_mean
-from ..models import Finding, Predictor, TreeOptions, fit_tree
+from ..models import Finding, Predictor, fit_tree
 from ..splitters import AT_RANDOM, TEST
 from ..wording import quoted
-from .trials import MOST_TRIED, ForestTrial, Sample, Trial, outputs_for
+from .sample import Sample
+from .trials import MOST_TRIED, ForestTrial, Trial, outputs_for
 
-LEAK_SKILL = 0.8
 SCREENING_SKILL = 0.6  # a column with less by the quick estimate gets no tree
-MOST_LEAKING = 0.25  # of the columns. Where more can tell the class, the task is simply easy
+MOST_LEAKING = 0.25  # of the columns. Where more can tell the target, the task is simply easy
 NEARLY_DOUBLE, LEAST_DOUBLING = 1.7, 0.05  # the second, since next to no error is easily doubled
 LEAST_SKILL = 0.1  # below this there is no score to rest on anything
 N_RANKING_ROWS = 1_000
@@ -19,11 +19,11 @@ QUESTION = "Is it known in advance?"
 
 
 def find_leaks(sample: Sample, features: list[str]) -> tuple[list[Finding], ForestTrial | None]:
-    """Return the columns that alone tell the class far better than all the others, and the trial without them."""
+    """Return the columns that alone tell the target far better than all the others, and the trial without them."""
     alone: dict[str, Trial] = {}
     for name in features:
         if _neighbour_skill(sample, name) >= SCREENING_SKILL and (trial := _tree_on(sample, name)):
-            if 1 - trial.error >= LEAK_SKILL:
+            if 1 - trial.error >= sample.leak_skill:
                 alone[name] = trial
             if len(alone) > MOST_LEAKING * len(features):
                 return [], None
@@ -44,23 +44,18 @@ def find_leaks(sample: Sample, features: list[str]) -> tuple[list[Finding], Fore
 
 
 def _neighbour_skill(sample: Sample, name: str) -> float:
-    """Estimate a column's skill without a model.
-
-    Two rows with like values differ in class as often as the Brier score of the best guess from that value.
-    """
-    labels = sample.labels[np.argsort(sample.codes[name], kind="stable")]
-    return float(1 - np.mean(labels[1:] != labels[:-1]) / sample.baseline_loss)
+    """Estimate a column's skill without a model."""
+    return 1 - sample.neighbour_loss(np.argsort(sample.codes[name], kind="stable")) / sample.baseline_loss
 
 
 def _tree_on(sample: Sample, name: str) -> Trial | None:
     """Try a small tree on one column. Each half of the rows is answered by a tree that learned from the other."""
-    is_second = AT_RANDOM.hold_out(np.unique(sample.labels, return_inverse=True)[1], 0, 0.5, 0) == TEST
-    options = TreeOptions(categorical_split="binary", max_leaf_nodes=max(8, 2 * len(sample.target)))
+    is_second = AT_RANDOM.hold_out(sample.strata, 0, 0.5, 0) == TEST
     outputs = np.zeros((len(sample), len(sample.target)))
     for is_held_out in (is_second, ~is_second):
         if not np.ptp(labels := sample.labels[~is_held_out]):
             return None
-        tree = fit_tree(sample.frame[[name]][~is_held_out], labels, options)
+        tree = fit_tree(sample.frame[[name]][~is_held_out], labels, sample.tree_options)
         outputs[is_held_out] = outputs_for(sample, Predictor.of(tree), np.flatnonzero(is_held_out))
     return Trial(sample, np.arange(len(sample)), outputs)
 

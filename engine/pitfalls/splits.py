@@ -11,13 +11,13 @@ from ..models import Finding
 from ..reading.roles import is_named_like_identifier
 from ..splitters import AT_RANDOM, TEST, GroupSplitter, splitter_for
 from ..wording import quoted
+from .sample import Sample
 from .trials import (
     LEAST_RISE,
     MOST_TRIED,
     N_TREES,
     OUT_OF_BAG_SHARE,
     ForestTrial,
-    Sample,
     Trial,
     outputs_for,
     small_forest,
@@ -140,7 +140,7 @@ def find_parted(whole: Sample, sample: Sample, features: list[str]) -> Finding |
     groups, _ = find_groups(whole.split_by(AT_RANDOM), base, features) or (None, base)
     for finding in filter(None, [groups, twins]):
         kin = _groups_of(whole.frame[finding.column or features]).groups
-        is_held_out = whole.splitter.hold_out(whole.labels, 0, LATEST_SHARE, 0) == TEST
+        is_held_out = whole.splitter.hold_out(whole.strata, 0, LATEST_SHARE, 0) == TEST
         if np.isin(kin[is_held_out], kin[~is_held_out]).sum() > MOST_PARTED * is_held_out.sum():
             return finding
     return None
@@ -153,7 +153,7 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
     dates = [name for name in sample.dates if name not in suspects and np.mean(sample.codes[name] < 0) < 0.05]
     for name in [name for name in dates if sample.codes[name].max() > 0][:MOST_TRIED]:
         is_latest = (
-            splitter_for(len(sample), time=sample.frame[name]).hold_out(sample.labels, 0, LATEST_SHARE, 0) == TEST
+            splitter_for(len(sample), time=sample.frame[name]).hold_out(sample.strata, 0, LATEST_SHARE, 0) == TEST
         )
         latest, earlier = np.flatnonzero(is_latest), sample.take(np.flatnonzero(~is_latest))
         if len(latest) < FEWEST_PAIRS or len(latest) > len(earlier) or not np.ptp(earlier.labels):

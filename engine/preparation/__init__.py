@@ -11,17 +11,20 @@ from .dataset import (
     read_test_table,
     unlabelled_notes,
 )
-from .defaults import usual_forest_options, usual_tree_options, usually_learns_all_rows
+from .defaults import TEXTBOOK_TREES, usual_forest_options, usual_tree_options, usually_learns_all_rows
 from .labels import class_labels, edges_text, target_values, typed_edges
-from .overview import MOST_GAIN_ROWS, class_balance, column_overview
-from .recipe import MOST_BANDS, Recipe, revised_recipe, suggest_recipe
+from .overview import MOST_GAIN_ROWS, Histogram, class_balance, column_overview
+from .recipe import MOST_BANDS, USUAL_BANDS, Recipe, could_be_classes, revised_recipe, suggest_recipe
 from .training import as_validation, check_options, train_forest, train_on_all_rows, train_tree
 
 __all__ = [
     "FEWEST_ROWS_TO_SPLIT",
     "MOST_BANDS",
     "MOST_GAIN_ROWS",
+    "TEXTBOOK_TREES",
+    "USUAL_BANDS",
     "Dataset",
+    "Histogram",
     "Recipe",
     "Role",
     "Rows",
@@ -31,6 +34,7 @@ __all__ = [
     "class_balance",
     "class_labels",
     "column_overview",
+    "could_be_classes",
     "edges_text",
     "matching_for_test",
     "prepare",

@@ -213,7 +213,9 @@ def checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:
     for name in (recipe.target, *recipe.features):
         if name not in table.frame:
             require_name(name, list(table.frame))
-    features = tuple(name for name in dict.fromkeys(recipe.features) if name != recipe.target)
+    features = tuple(
+        name for name in dict.fromkeys(recipe.features) if name not in (recipe.target, recipe.unlearned_groups)
+    )
     if not features:
         advice = (
             "at least one is needed" if table.frame.shape[1] > 1 else "the table has one column, so check its separator"

@@ -1,14 +1,23 @@
-"""A table's columns and classes at a glance."""
+"""A table's columns and target at a glance."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
+import numpy as np
 import pandas as pd
 
+from ..arrays import Array
 from ..explaining import information_gain
+from ..explaining.gain import variance_reduction
 from ..reading import Table, distinct_counts, kinds_of
+from ..targets import Quantity
 from .dataset import Dataset, Rows
+from .training import named_quantity
 
 MOST_GAIN_ROWS = 50_000
+MOST_BINS = 30
+FAR = 3  # times the range of the middle 98% of the rows
 
 
 def column_overview(table: Table, dataset: Dataset, most_gains: int | None = None) -> pd.DataFrame:
@@ -16,13 +25,17 @@ def column_overview(table: Table, dataset: Dataset, most_gains: int | None = Non
 
     Gain is measured on the training rows alone, so that choosing columns by it does not look at the test rows; and on
     a sample of them in a large table. Columns after the first `most_gains` are not measured.
+    It is in bits or, for a number, the part of its variance that one split removes.
     """
     y = dataset.training.y
     if len(y) > MOST_GAIN_ROWS:
         y = y.sample(MOST_GAIN_ROWS, random_state=0)
     training = table.frame[table.frame.columns.drop(dataset.target)[:most_gains]].loc[y.index]
-    classes, _ = pd.factorize(y)
-    gains = {name: information_gain(column, classes) for name, column in training.items()}
+    if dataset.classes:
+        classes, _ = pd.factorize(y)
+        gains = {name: information_gain(column, classes) for name, column in training.items()}
+    else:
+        gains = {name: variance_reduction(column, y) / (y.var(ddof=0) or 1) for name, column in training.items()}
     names = table.frame.columns
     return pd.DataFrame(
         {
@@ -42,3 +55,30 @@ def class_balance(parts: Sequence[Rows], classes: Sequence) -> pd.DataFrame:
     return pd.DataFrame(
         {name: [sizes.get(label, 0) for label in classes] for name, sizes in counts.items()}, list(classes)
     )
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """A numeric target in all of a dataset's rows. A few far outside the rest are in no bin, or they would hide it."""
+
+    quantity: Quantity
+    median: float
+    edges: Array
+    counts: Array
+    n_outside: int
+    is_by_value: bool  # whether each bin is centred on one whole number
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        values = np.concatenate([rows.y.to_numpy(float) for rows in dataset.parts])
+        low, high = np.quantile(values, [0.01, 0.99], method="nearest")
+        reach = FAR * (high - low) or np.inf
+        near = values[(low - reach <= values) & (values <= high + reach)]
+        least, span = near.min(), np.ptp(near)
+        if (near % 1 == 0).all():  # each bin must hold as many whole numbers as the next
+            step = span // MOST_BINS + 1
+            edges = least - 0.5 + step * np.arange(span // step + 2)
+        else:
+            step, edges = 0, np.linspace(least, near.max(), min(MOST_BINS, len(near)) + 1)
+        quantity, counts = named_quantity(Quantity.of(values), dataset), np.histogram(near, edges)[0]
+        return cls(quantity, float(np.median(values)), edges, counts, len(values) - len(near), bool(step == 1))

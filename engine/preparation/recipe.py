@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..errors import MAX_CLASSES, InputError
 from ..reading import Table, affixes_of, kind_of
 from ..splitters import AT_RANDOM, Split, check_split
 from ..wording import quoted, require_name
@@ -14,7 +14,9 @@ from .labels import band_cuts, check_target, target_values
 from .target_guess import MOST_LIKELY_CLASSES, likeliest_target
 
 MOST_BANDS = 20
+USUAL_BANDS = 3
 FEWEST_MEASUREMENTS = 6
+FEWEST_IN_CLASS = 10  # rows, on average
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Recipe:
     With `regression`, a numeric target is predicted as a number. `bands` overrules that, and cuts it into that many
     classes of about equal size; `edges` cuts it at those values instead. With none of them, each value is a class.
     `overruled` remembers columns that the user ticked or unticked, while they are the target or on another sheet.
+    Under a split by group, every held-out group is new, so its column is learned from only with `learns_groups`.
     """
 
     target: str
@@ -36,6 +39,7 @@ class Recipe:
     overruled: tuple[str, ...] = ()
     split: Split = AT_RANDOM.split
     regression: bool = False
+    learns_groups: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "features", tuple(self.features))
@@ -51,6 +55,13 @@ class Recipe:
             object.__setattr__(self, "bands", len(self.edges) + 1)
         if self.bands:
             object.__setattr__(self, "regression", False)
+        if self.split.kind != "group":
+            object.__setattr__(self, "learns_groups", False)
+
+    @property
+    def unlearned_groups(self) -> str | None:
+        """The column of groups, unless it may be learned from."""
+        return self.split.column if self.split.kind == "group" and not self.learns_groups else None
 
     @property
     def kind(self) -> str:
@@ -79,7 +90,7 @@ def suggest_recipe(table: Table, target: str | None = None) -> Recipe:
         target = table.target or likeliest_target(table)
     require_name(target, list(table.frame))
     features = tuple(name for name in table.frame if name != target and name not in table.left_out)
-    return Recipe(target, features, regression=_is_measurement(table, target))
+    return Recipe(target, features, regression=is_measurement(table.frame[target], table.units.get(target)))
 
 
 def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | None = None) -> Recipe:
@@ -99,8 +110,13 @@ def revised_recipe(recipe: Recipe, before: Table, after: Table, target: str | No
     return revised.predicting_like(recipe if same_target else fresh)
 
 
-def _is_measurement(table: Table, name: str) -> bool:
+def is_measurement(column: pd.Series, unit: str | None = None) -> bool:
     """Whether a column is a number with many values. A few will do if it is money, or if few rows share one."""
-    column, (currency, _) = table.frame[name], affixes_of(table.units.get(name))
+    currency, _ = affixes_of(unit)
     most_classes = 2 if currency else np.clip(column.count() // 2, FEWEST_MEASUREMENTS - 1, MOST_LIKELY_CLASSES)
-    return kind_of(column) == "numeric" and bool(column.nunique() > most_classes)
+    return column.dtype.kind in "fiu" and bool(column.nunique() > most_classes)
+
+
+def could_be_classes(column: pd.Series) -> bool:
+    """Whether a number has so few values, or so many rows for each, that each could be a class."""
+    return bool(column.nunique() <= np.clip(column.count() // FEWEST_IN_CLASS, MOST_LIKELY_CLASSES, MAX_CLASSES))

@@ -74,13 +74,18 @@ def as_validation(rows: Rows | None) -> Validation:
     return (rows.X, rows.y) if rows else None
 
 
+def named_quantity(quantity: Quantity, dataset: Dataset) -> Quantity:
+    """Return a numeric target with its column's name and unit."""
+    prefix, suffix = affixes_of(dict(dataset.reading.units).get(dataset.target))
+    return replace(quantity, name=dataset.target, prefix=prefix, suffix=suffix)
+
+
 def _described(model: FittedModel, dataset: Dataset, rows: Rows) -> FittedModel:
-    target = replace(model.target, name=dataset.target)
+    target = model.target
     if isinstance(target, Quantity):
-        prefix, suffix = affixes_of(dict(dataset.reading.units).get(dataset.target))
-        target = replace(target, prefix=prefix, suffix=suffix)
+        target = named_quantity(target, dataset)
     else:
-        target = replace(target, cuts=dataset.cuts)
+        target = replace(target, name=dataset.target, cuts=dataset.cuts)
     model = model.with_target(target).reading_like(dataset.reading)
     digest = table_digest(*(model.ensemble.read(part.X) for part in dataset.own_parts))
     groups = None if dataset.groups is None else dataset.groups.loc[rows.X.index]

@@ -1,15 +1,20 @@
 import gc
 import io
 import json
+import re
 import weakref
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from dashboard.data import columns, task
+from dashboard import text
+from dashboard.data import columns, target
 from dashboard.state.keep_folder import KeepFolder
 from dashboard.state.store import STORE
+from engine.models import Edit
+from engine.preparation import Split
 from engine.reading import kind_of
 
 PETS = b"id,size,colour,pet\n" + b"".join(
@@ -36,6 +41,10 @@ def edit_columns(at, edits):
     edited = json.dumps({"edited_rows": edits, "added_rows": [], "deleted_rows": []})
     states.widgets.add(id=at.dataframe[0].proto.id, string_value=edited)
     return at._run(states)
+
+
+def predict_it(at, form):
+    return at.segmented_control(key="target form").set_value(form).run()
 
 
 @pytest.fixture
@@ -125,6 +134,7 @@ def test_columns_can_be_left_out_and_switched(app, at):
 
 def test_a_numeric_target_in_bands(app, at):
     at.selectbox(key="target").select("size").run()
+    predict_it(at, "In bands")
     at.selectbox(key="bands").select(2).run()
     assert app.workspace.dataset.classes == ("1: up to 3", "2: over 3")
     assert app.workspace.dataset.features == ("colour", "pet")
@@ -142,6 +152,7 @@ def test_the_split_and_a_separate_test_file(app, at):
 
 def test_typed_edges_make_the_bands_until_a_number_of_bands_is_chosen(app, at):
     at.selectbox(key="target").select("size").run()
+    predict_it(at, "In bands")
     at.text_input(key="edges").set_value("4, 1").run()
     assert app.workspace.dataset.classes == ("1: up to 1", "2: 1 to 4", "3: over 4")
     assert (at.selectbox(key="bands").value, at.text_input(key="edges").value) == (3, "1; 4")
@@ -184,7 +195,7 @@ def test_a_wide_table_has_its_other_gains_measured_on_request(app, at, monkeypat
 
 
 def test_a_redraw_computes_nothing_from_the_rows(at, monkeypatch):
-    for module, name in ((columns, "column_overview"), (columns, "_first_rows"), (task, "class_balance")):
+    for module, name in ((columns, "column_overview"), (columns, "_first_rows"), (target, "class_balance")):
         monkeypatch.setattr(module, name, None)
     assert not at.run().error and len(at.dataframe) == 2
 
@@ -220,3 +231,40 @@ def test_a_target_that_the_test_file_lacks_is_refused_with_the_remedy(app, at):
     app.workspace.use(app.workspace.data.with_recipe(features=("colour",)))
     upload(app.open("data"), "new.csv", b"colour,pet\nred,cat\n", "Or test")
     assert "first stop testing on that file" in at.selectbox(key="target").select("size").run().error[0].value
+
+
+def test_the_rents_are_a_number_with_the_variance_that_each_column_removes(app):
+    at = app.use_sample("rents").open("data")
+    gains = at.dataframe[0].value.set_index("name")["gain"]
+    rents = app.workspace.data.table.frame
+    by_area = rents["Rent"].groupby(rents["Area"] > 50).transform("mean").var(ddof=0)
+    assert (gains["Location"], gains["Area"]) == pytest.approx((335 / 550, by_area / 550))
+    assert text.markdown("From $30.00 to $100.00. Mean $60.00, median $65.00.") in words(at)
+    assert not re.search("class|accuracy|share|cut-off", words(at), re.IGNORECASE)
+
+
+def test_a_number_its_bands_and_another_target_each_come_back_as_they_were_left(app):
+    at, workspace = app.use_sample("rents").open("data"), app.workspace
+    workspace.edit(Edit(0, "Floor"))
+    workspace.own.voting.set("performance")
+    workspace.forest_controls.n_estimators.set(7)
+    as_number = replace(workspace.project, earlier_targets=())
+    predict_it(at, "In bands").text_input(key="edges").set_value("50").run()
+    assert workspace.tree.classes.names == ["1: up to 50", "2: over 50"] and workspace.own.voting.value == "majority"
+    workspace.own.cutoff.set(0.3)
+    in_bands = replace(workspace.project, earlier_targets=())
+    for target in ("Balcony", "Rent"):
+        at.selectbox(key="target").select(target).run()
+    assert replace(workspace.project, earlier_targets=()) == in_bands
+    for form, project in (("As a number", as_number), ("In bands", in_bands), ("As a number", as_number)):
+        assert not predict_it(at, form).error
+        assert replace(workspace.project, earlier_targets=()) == project
+    assert workspace.tree.tree.growth.overrides and workspace.tree.quantity.mean == 60
+
+
+def test_the_column_of_groups_is_out_of_use_until_it_is_ticked(app, at):
+    app.workspace.use(app.workspace.data.with_split(Split("group", "size")))
+    shown = at.run().dataframe[0].value.set_index("name").loc["size"]
+    assert (shown["used"], shown["remark"]) == (False, "marks the groups")
+    edit_columns(at, {"1": {"used": True}})
+    assert app.workspace.dataset.features == ("size", "colour")

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 
 from engine import InputError, check_table, read_table
-from engine.pitfalls import Overruled, run_checks, trials, undo_label
-from engine.preparation import Split, suggest_recipe
+from engine.pitfalls import Overruled, run_checks, sample, undo_label
+from engine.preparation import Split, prepare, suggest_recipe
 
 
 def ordinary(n_rows=600, seed=0):
@@ -92,7 +92,7 @@ def test_a_chosen_split_wins_but_is_told_of_if_it_parts_subjects(kind):
 
 
 def test_subjects_and_twins_are_found_in_a_table_far_larger_than_the_sample(monkeypatch):
-    monkeypatch.setattr(trials, "MOST_ROWS", 600)
+    monkeypatch.setattr(sample, "MOST_ROWS", 600)
     X, y = visits(4000, 4)
     assert found(X, y)[0] == ("groups", "patient")
     X, y = ordinary(6000)
@@ -141,10 +141,11 @@ def test_it_takes_an_array_and_refuses_what_fit_does():
         check_table(X, y[1:])
 
 
-def test_a_code_in_a_target_of_bands_is_no_band():
+@pytest.mark.parametrize("bands", [None, 3])
+def test_a_code_in_a_numeric_target_is_no_value(bands):
     X, _ = ordinary()
-    checked = run_checks(*table_of(X.drop(columns="e"), X["e"].mask(X.index % 5 == 0, -200)))
-    assert checked.recipe.bands and checked.table.frame["y"].isna().sum() == 120
+    table, recipe = table_of(X.drop(columns="e"), X["e"].mask(X.index % 5 == 0, -200))
+    assert run_checks(table, replace(recipe, bands=bands)).table.frame["y"].isna().sum() == 120
 
 
 def test_a_split_that_cannot_be_made_is_only_told_of():
@@ -162,3 +163,38 @@ def test_leaving_a_date_out_does_not_trade_twins_for_a_split_by_it():
     table, recipe = table_of(X.iloc[rows].reset_index(drop=True), ((y == "yes") ^ (X.index >= 320)).to_numpy()[rows])
     assert run_checks(table, recipe).recipe.split == Split("time", "day")
     assert run_checks(table, replace(recipe, features=tuple("abcde"))).recipe.split == Split("twins")
+
+
+def amounts(X, seed=3):
+    return (X["a"] + X["b"] + X["c"] + np.random.default_rng(seed).normal(0, 1.5, len(X))).round(3)
+
+
+def test_an_ordinary_number_and_pure_noise_give_nothing():
+    X, _ = ordinary()
+    X["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(len(X)) // 3, "D")
+    assert found(X, amounts(X)) == found(X, np.random.default_rng(0).permutation(amounts(X))) == []
+
+
+def test_a_numbers_leak_is_found_despite_a_long_tail_and_a_wild_value_but_a_strong_column_is_only_asked_about():
+    X, _ = ordinary()
+    price = np.exp(amounts(X) / 3).mask(X.index == 7, 1e6)
+    assert found(X.assign(tax=0.2 * price), price) == [("leak", "tax")]
+    [leak] = run_checks(*table_of(X.assign(tax=0.2 * price), price.map("${:.2f}".format))).findings
+    assert "alone it gets an error of $0.0" in leak.text
+    assert found(X, 3 * X["d"] + X["e"]) == [("rests_on", "d")]
+
+
+def test_a_numbers_subjects_and_its_trend_change_the_split():
+    X, _ = visits()
+    own_level = np.random.default_rng(0).normal(0, 3, 120)[X["patient"]]
+    assert found(X, amounts(X) + own_level)[0] == ("groups", "patient")
+    X, _ = ordinary()
+    X["day"] = pd.Timestamp("2020-01-01") + pd.to_timedelta(np.arange(600), "D")
+    assert ("time", "day") in found(X, amounts(X) + (np.arange(600) / 150) ** 2)
+
+
+def test_the_column_of_groups_is_learned_from_only_if_it_is_kept():
+    table, recipe = table_of(*visits())
+    assert "patient" in recipe.features
+    assert prepare(table, run_checks(table, recipe).recipe).features == tuple("abcde")
+    assert "patient" in prepare(table, run_checks(table, recipe, Overruled(columns=("patient",))).recipe).features

@@ -1,20 +1,16 @@
-"""The target, its classes and the split of the rows."""
+"""The split of the rows."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from engine.errors import MAX_SEED
-from engine.pitfalls import Checked
-from engine.preparation import MOST_BANDS, Split, class_balance, edges_text, revised_recipe, typed_edges
-from engine.reading import kind_of, kinds_of
+from engine.preparation import Split
+from engine.reading import kinds_of
 
 from .. import text
-from ..figures.balance import MOST_BARS, balance_chart
-from ..figures.style import CONFIG
-from ..state import Choice, Data, Scope, Workspace
+from ..state import Choice, Data, Workspace
 from . import separate_file
 from .changes import control, request
 
@@ -28,51 +24,7 @@ SPLIT_KINDS = {
 }
 
 
-def target_picker(workspace: Workspace) -> None:
-    table, recipe = workspace.data.table, workspace.data.recipe
-    with st.container(horizontal=True):
-        bound = control(workspace, "target", recipe.target, _retargeted)
-        st.selectbox("Target", list(table.frame), help="The column to predict.", **bound)
-        could_be_cut = recipe.bands or len(workspace.dataset.classes) > 2
-        if could_be_cut and kind_of(table.frame[recipe.target]) == "numeric":
-            st.selectbox(
-                "Cut into bands",
-                [0, *range(2, MOST_BANDS + 1)],
-                format_func=lambda bands: f"{bands} bands" if bands else "No",
-                help="Bands hold about as many rows each. A value on an edge goes in the lower band.",
-                width=125,
-                **control(
-                    workspace, "bands", recipe.bands or 0, lambda data, n: data.with_recipe(bands=n or None, edges=None)
-                ),
-            )
-            st.text_input(
-                "Or at edges",
-                placeholder="e.g. 10; 25",
-                help="Your own edges between the bands, with semicolons or spaces between them.",
-                width=115,
-                **control(workspace, "edges", edges_text(recipe.edges or (), table), _cut_at),
-            )
-
-
-def _retargeted(data: Data, target: str) -> Data:
-    _, recipe = Checked(data.table, data.recipe, data.findings).undone()  # or a check's change would pass for a choice
-    return replace(data, recipe=revised_recipe(recipe, data.table, data.table, target))
-
-
-def _cut_at(data: Data, typed: str) -> Data:
-    return data.with_recipe(edges=typed_edges(typed, data.table, data.recipe.target))
-
-
-def balance(workspace: Workspace) -> None:
-    counts = workspace.memo(
-        Scope.DATA, "balance", lambda: class_balance(workspace.dataset.parts, workspace.dataset.classes)
-    )
-    st.plotly_chart(balance_chart(counts), config=CONFIG, alt="Bar chart of the number of rows in each class")
-    if len(counts) > MOST_BARS:
-        st.caption(f"The {MOST_BARS} largest of {len(counts):,} classes.")
-
-
-def split(workspace: Workspace) -> None:
+def split_menu(workspace: Workspace) -> None:
     sizes = " · ".join(f"**{len(rows.y):,}** {rows.name}" for rows in workspace.dataset.parts)
     if (chosen := workspace.dataset.split).kind != "random":
         how = f"by {text.shortened(chosen.column, LONGEST_NAME)}" if chosen.column else "twins together"
