@@ -3,7 +3,7 @@
 import re
 
 from ..errors import MAX_CLASSES
-from ..reading import Table, distinct_counts, kinds_of
+from ..reading import Table, affixes_of, distinct_counts, kinds_of
 from ..reading.roles import words_in
 
 MOST_LIKELY_CLASSES = 30  # a number with more values is a measurement
@@ -35,7 +35,8 @@ def likeliest_target(table: Table) -> str:
         words, is_last = words_in(name), name == last
         is_text, has_few = kinds[name] == "categorical", distinct[name] <= MOST_LIKELY_CLASSES
         is_event = any(map(EVENT.fullmatch, words)) or (is_last and bool(PAST_TENSE.fullmatch(words[-1])))
-        is_amount = not (is_text or has_few) and any(map(AMOUNT.fullmatch, words))
+        is_money = any(map(AMOUNT.fullmatch, words)) or bool(affixes_of(table.units.get(name))[0])
+        is_amount = is_money and not (is_text or has_few)
         has_target_word = not TARGET_WORDS.isdisjoint(words)
         return (
             len(words) == 1 and has_target_word,

@@ -253,8 +253,8 @@ def test_a_number_its_bands_and_another_target_each_come_back_as_they_were_left(
     assert workspace.tree.classes.names == ["1: up to 50", "2: over 50"] and workspace.own.voting.value == "majority"
     workspace.own.cutoff.set(0.3)
     in_bands = replace(workspace.project, earlier_targets=())
-    for target in ("Balcony", "Rent"):
-        at.selectbox(key="target").select(target).run()
+    for name in ("Balcony", "Rent"):
+        at.selectbox(key="target").select(name).run()
     assert replace(workspace.project, earlier_targets=()) == in_bands
     for form, project in (("As a number", as_number), ("In bands", in_bands), ("As a number", as_number)):
         assert not predict_it(at, form).error
