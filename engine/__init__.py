@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         ID3Classifier,
         TreeRegressor,
         compare_voting,
+        from_sklearn,
         load_model,
         save_model,
     )
@@ -34,6 +35,7 @@ __all__ = [
     "check_table",
     "compare_voting",
     "entropy",
+    "from_sklearn",
     "information_gain",
     "load_model",
     "load_sample",
@@ -54,6 +56,7 @@ _HOMES = {
     "check_table": "pitfalls",
     "compare_voting": "estimators",
     "entropy": "explaining",
+    "from_sklearn": "estimators",
     "information_gain": "explaining",
     "load_model": "estimators",
     "load_sample": "reading",

@@ -2,7 +2,7 @@
 
 from ..kernels.layout import Codes
 from .codes import encode
-from .column import CategoryColumn, Column, NumberColumn
+from .column import CategoryColumn, Column, Float32Column, NumberColumn
 from .dates import DateColumn, DatePart
 from .float32 import with_decimals
 from .frames import learn_frame
@@ -18,6 +18,7 @@ __all__ = [
     "Column",
     "DateColumn",
     "DatePart",
+    "Float32Column",
     "NumberColumn",
     "Profiles",
     "Schema",

@@ -177,6 +177,37 @@ class NumberColumn(Column):
         return cell_text(value) if pd.isna(value) or isinstance(value, str) else with_unit(value, self.unit)
 
 
+@dataclass(frozen=True)
+class Float32Column(NumberColumn):
+    """A number that is compared as a float32, as scikit-learn does it. Its thresholds are written as float32 too."""
+
+    @staticmethod
+    def widest(thresholds: Array) -> Array:
+        """Return the greatest float64 that, once rounded to a float32, is not above each threshold."""
+        nearest = thresholds.astype(np.float32)
+        below = np.where(nearest > thresholds, np.nextafter(nearest, -np.inf), nearest)
+        midway = (below.astype(np.float64) + np.nextafter(below, np.inf)) / 2
+        return np.where(midway.astype(np.float32) == below, midway, np.nextafter(midway, -np.inf))
+
+    def threshold_value(self, threshold: float) -> Any:
+        return float(str(np.float32(threshold)))
+
+    def _bound(self, threshold: float) -> tuple[str, str, str]:
+        """Return a threshold's text, and the signs of being under and over it: `< 2.45`, rather than `≤ 2.4499998`."""
+        at_most, under = (
+            self.threshold_text(each) for each in (threshold, np.nextafter(np.float32(threshold), np.inf))
+        )
+        return (under, "<", "≥") if len(under) < len(at_most) else (at_most, "≤", ">")
+
+    def side_text(self, threshold: float, above: bool) -> str:
+        text, under, over = self._bound(threshold)
+        return f"{over if above else under} {text}"
+
+    def span_text(self, low: float, high: float) -> str:
+        (low_text, _, over), (high_text, under, _) = self._bound(low), self._bound(high)
+        return f"{low_text} {'<' if over == '>' else '≤'} {self.name} {under} {high_text}"
+
+
 def without_markers(numbers: Array, markers: tuple[float, ...]) -> Array:
     return np.where(np.isin(numbers, markers), np.nan, numbers) if markers else numbers
 

@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from ..errors import InputError
 from ..evaluation import VotingComparison, compare_rules, voting_results
-from ..models import FittedModel
+from ..models import FittedModel, imported
 from ..storage import read_model, write_model
 from .base import Estimator
 from .forest import Forest, ForestClassifier, ForestRegressor
@@ -36,6 +36,11 @@ def save_model(model: Estimator, path: str | os.PathLike | IO[bytes]) -> None:
 def load_model(path: str | os.PathLike | IO[bytes]) -> Any:
     """Read a tree or a forest from a path or a binary file. Nothing in the file is run, and all of it is checked."""
     return as_estimator(read_model(path))
+
+
+def from_sklearn(fitted: Any) -> Any:
+    """Return the Glasswood tree or forest that answers as a fitted DecisionTree, RandomForest or ExtraTrees does."""
+    return as_estimator(imported(fitted))
 
 
 def as_estimator(model: FittedModel) -> Any:

@@ -2,9 +2,10 @@
 
 from .ballots import Ballots, NumberBallots, member_weights, row_ballots, tally, typed_ballots
 from .editing import Edit, carried_over, take_over
-from .fitted import FittedModel
+from .fitted import NOT_MEASURED, FittedModel
 from .fitting import fit_tree
 from .forest_fitting import fit_forest, reweighted
+from .importing import imported
 from .members import bootstrap_counts, root_columns, shuffled_trees
 from .model_input import (
     Cell,
@@ -23,6 +24,7 @@ from .provenance import Finding, LearnedRows, Voters, table_digest
 
 __all__ = [
     "AUTO",
+    "NOT_MEASURED",
     "Ballots",
     "Cell",
     "Edit",
@@ -41,6 +43,7 @@ __all__ = [
     "cells_of",
     "fit_forest",
     "fit_tree",
+    "imported",
     "map_blocks",
     "matched_for",
     "matching_for",

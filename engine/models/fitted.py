@@ -20,8 +20,11 @@ from ..targets import Classes, HasTarget, Target
 from ..trees import Ensemble, Tree
 from ..trees.sizing import Sizing
 from ..voting import VotingRule
+from ..wording import listed
 from .options import ForestOptions, Options, TreeOptions
 from .provenance import LearnedRows, Provenance
+
+NOT_MEASURED = "A forest from scikit-learn has no out-of-bag scores, and so no tree weights, smoothing or ranges."
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +93,21 @@ class FittedModel(HasTarget):
     def out_of_bag_score(self) -> float:
         """A forest's accuracy or R² out of bag; NaN if no such row can score it fairly."""
         return self.forest.out_of_bag.score if self.split.has_fair_bags else np.nan
+
+    @property
+    def imported_from(self) -> str | None:
+        """The name of the scikit-learn class that grew it, if one did."""
+        return self.tree.growth.imported_from
+
+    @property
+    def rules(self) -> dict[str, VotingRule]:
+        """The voting rules that it can use. Weights and smoothing are measured by Glasswood's own fit alone."""
+        rules = self.target.rules.items()
+        return {name: rule for name, rule in rules if not (self.imported_from and (rule.score or rule.is_smoothed))}
+
+    def check_rule(self, rule: VotingRule) -> None:
+        if rule.name not in self.rules:
+            raise InputError(f"{NOT_MEASURED} It can use only {listed(self.rules)} voting.")
 
     @property
     def nbytes(self) -> int:

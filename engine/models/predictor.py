@@ -46,12 +46,12 @@ class Predictor(HasTarget):
     def of(cls, model: FittedModel, voting: str | None = None) -> Self:
         """Return the model under its own voting rule, or a forest under the named one."""
         model = model if voting is None else model.with_options(voting=voting)
-        rule = model.options.rule
+        model.check_rule(rule := model.options.rule)
         return cls(model, node_values(rule, model), model.tree_weights(rule))
 
     def under_each_rule(self) -> dict[str, Self]:
         """Return a forest under every voting rule, by name."""
-        return {name: self.of(self.model, name) for name in self.target.rules}
+        return {name: self.of(self.model, name) for name in self.model.rules}
 
     def with_target(self, target: Target) -> Self:
         """Return the predictor under another class of interest, cut-off or coverage."""

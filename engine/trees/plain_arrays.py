@@ -12,7 +12,7 @@ from .node_stats import ClassCounts, Moments, NodeStats
 from .tree import Tree
 
 Arrays = dict[str, Array]
-N_STOP_REASONS = len(layout.STOP_REASONS)  # the values that `node_stop` can have
+STOP_CODES = {reason: code for code, reason in enumerate(layout.STOP_REASONS)}  # the values of `node_stop`
 
 
 def starts(counts: Array) -> Array:

@@ -28,6 +28,7 @@ class GrowthParams:
     class_weights: tuple[float, ...] | None = None
     overrides: tuple[Override, ...] = ()
     max_leaves: int | None = None  # where it was "auto", the number that was chosen
+    imported_from: str | None = None  # the scikit-learn class that grew it. Such a tree cannot be grown again
     # The rest is for a forest's trees.
     max_bins: int | None = None
     category_penalty: float = 0.0

@@ -5,7 +5,7 @@ import numpy as np
 from ...arrays import Array
 from ...targets import Quantity, Target
 from ...targets.quantity import LARGEST
-from ...trees.plain_arrays import N_STOP_REASONS, Arrays, owners, starts
+from ...trees.plain_arrays import STOP_CODES, Arrays, owners, starts
 from .archive import require
 
 NUMERIC = -1  # in place of a column's number of categories
@@ -32,7 +32,7 @@ def _check_shape(arrays: Arrays) -> None:
     require((first_child[splits] > splits) & (n_children[splits] >= 2), "its nodes do not make a tree")
     below = np.add.reduceat(n_rows, first_child[splits], dtype=np.int64)
     require(n_rows.all() and (below == n_rows[splits]).all(), "its counts of rows do not add up")
-    require((stops < N_STOP_REASONS) & ((stops == 0) == (n_children > 0)), "a leaf's reason is not valid")
+    require((stops < len(STOP_CODES)) & ((stops == 0) == (n_children > 0)), "a leaf's reason is not valid")
 
 
 def _check_tests(arrays: Arrays, n_categories: Array) -> None:

@@ -14,11 +14,12 @@ from msgspec import Meta, Struct
 
 from ...checks import check_choice, check_number
 from ...criteria import CATEGORICAL_SPLITS
-from ...encoding import CategoryColumn, Column, DateColumn, NumberColumn, Schema, Ties
+from ...encoding import CategoryColumn, Column, DateColumn, Float32Column, NumberColumn, Schema, Ties
 from ...errors import MAX_CLASSES, MAX_COLUMNS, InputError
 from ...forests.scores import Source
 from ...models import FittedModel, ForestOptions, Options, TreeOptions
 from ...models.fitted import Bagging
+from ...models.importing import IMPORTABLE
 from ...models.options import MOST_PENALTY
 from ...models.provenance import Provenance
 from ...reading import ReadingSettings
@@ -83,11 +84,12 @@ class StoredQuantity(Struct, tag_field="kind", tag=Quantity.kind):
         return Quantity(**msgspec.structs.asdict(self))
 
 
-class StoredNumbers(Struct, tag_field="kind", tag=NumberColumn.kind):
+class StoredNumbers(Struct, tag_field="kind", tag=NumberColumn.kind, omit_defaults=True):
     name: str
+    float32: bool = False
 
     def load(self) -> Column:
-        return NumberColumn(self.name)
+        return Float32Column(self.name) if self.float32 else NumberColumn(self.name)
 
 
 class StoredCategories(Struct, tag_field="kind", tag=CategoryColumn.kind):
@@ -116,7 +118,7 @@ def _stored_column(column: Column) -> Any:
     if isinstance(column, DateColumn):
         return msgspec.convert({"name": column.name, "unit": column.unit, "parts": column.part_names}, StoredDates)
     if column.numeric:
-        return StoredNumbers(column.name)
+        return StoredNumbers(column.name, isinstance(column, Float32Column))
     return StoredCategories(column.name, tuple(map(_to_json, column.categories)))
 
 
@@ -126,7 +128,7 @@ class StoredEdit(Struct):
     threshold: Finite | None
 
 
-class StoredGrowth(Struct):
+class StoredGrowth(Struct, kw_only=True):
     criterion: str
     categorical_split: str
     max_depth: Count | None
@@ -136,6 +138,7 @@ class StoredGrowth(Struct):
     class_weights: tuple[Weight, ...] | None
     max_bins: Annotated[int, Meta(ge=2)] | None
     category_penalty: Annotated[float, Meta(ge=0, le=MOST_PENALTY)]
+    imported_from: str | None = None
     columns_drawn: Count
     edits: list[StoredEdit]
 
@@ -148,6 +151,7 @@ class StoredGrowth(Struct):
     def load(self, schema: Schema, target: Target) -> GrowthParams:
         check_choice("criterion", self.criterion, target.criteria)
         check_choice("categorical_split", self.categorical_split, CATEGORICAL_SPLITS)
+        require(self.imported_from in (None, *IMPORTABLE), "it names an unknown scikit-learn model")
         weights = self.class_weights
         require(
             weights is None or (isinstance(target, Classes) and len(weights) == len(target)),

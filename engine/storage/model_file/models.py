@@ -81,6 +81,7 @@ def _model(archive: Archive) -> FittedModel:
     n_members = check_whole("The number of trees", len(trees) - n_correcting, 1, MAX_TREES if manifest.forest else 1)
     bagging = _bagging(archive, manifest.forest, target, n_members) if manifest.forest else None
     model = FittedModel(Ensemble(trees), target, options, bagging, provenance=manifest.provenance)
+    model.check_rule(options.rule)
     return replace(model, split=manifest.split.load(), learned_all_rows=manifest.split.learned_all_rows)
 
 
