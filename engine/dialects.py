@@ -17,6 +17,7 @@ class Dialect:
     date_parts: dict[str, str]  # of a timestamp, by name. The week starts on Sunday, at 0
     error: str  # a condition that raises an error, unless its message is NULL
     malformed: str | None = None  # whether a cell is text that `number` would misread without an error
+    narrow: str | None = None  # whether a cell is a float32 that prints otherwise than {1}, its value
     exact: str = "{0}"  # text that equals no text but its own
     double: str = "{0}"  # a literal that has an exponent
     quote: str = '"'
@@ -51,6 +52,7 @@ STANDARD = Dialect(
     },
     error="ABS(CAST({0} AS BIGINT) - 9223372036854775807 - 1) = 0",  # SQLite casts words to 0, and then overflows
     malformed="TRIM(CAST({0} AS VARCHAR), '0123456789.+-eE ') <> ''",
+    narrow="ABS(CAST(CAST({0} AS VARCHAR) AS DOUBLE PRECISION) - {1}) * 1e13 > ABS({1})",
     nul="' || char(0) || '",
     reads_numbers_as_text=False,
 )

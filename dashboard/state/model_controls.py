@@ -25,7 +25,7 @@ class ModelControls:
     """What a page may show and change of one model. None of it needs the model to have grown.
 
     target_kind: "classes" or "number", the key of the tables of words and panels.
-    rules: the voting rules that its kind of target has.
+    rules: the voting rules that it can use.
     class_of_interest: None for a number.
     cutoff: the share from which the model answers the class of interest, or the policy from which that share is
         derived. None lets the greatest share win.
@@ -87,8 +87,8 @@ def opened_controls(history: History, model: FittedModel) -> ModelControls:
         classes, positive, coverage, cutoff = [], None, target.coverage, choices.cutoff.among([None])
     return ModelControls(
         target.kind,
-        target.rules,
-        choices.voting.starting_at(model.options.voting).among(target.rules),
+        model.rules,
+        choices.voting.starting_at(model.options.voting).among(model.rules),
         _class_choice(history, choices.class_of_interest, classes, positive, cutoff),
         cutoff,
         choices.cutoff_chosen_on,

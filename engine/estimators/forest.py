@@ -12,7 +12,7 @@ from ..encoding import as_frame, learn_frame
 from ..errors import InputError
 from ..explaining import Contributions, NumberContributions, effect, explain, what_if
 from ..forests import collect_ballots
-from ..models import FittedModel, ForestOptions, fit_forest
+from ..models import NOT_MEASURED, FittedModel, ForestOptions, fit_forest
 from ..rendering import description
 from ..splitters import splitter_for
 from ..targets import DEFAULT_COVERAGE
@@ -68,8 +68,7 @@ class Forest(Estimator):
 
     def _hold(self, model: FittedModel) -> Self:
         self.estimators_ = [self._member_type._around(model.member(index)) for index in range(len(model.members))]
-        self.oob_score_, self.tuning_ = model.out_of_bag_score, model.forest.tuning
-        self.max_features_ = model.tree.growth.n_drawn
+        self.tuning_, self.max_features_ = model.forest.tuning, model.tree.growth.n_drawn
         return super()._hold(model)
 
     def _model(self) -> FittedModel:
@@ -98,13 +97,24 @@ class Forest(Estimator):
         predictor = self._shares(voting)
         return predictor.weights[: len(predictor.model.members)]
 
+    def _measured(self) -> FittedModel:
+        """Return the model, for an attribute that only Glasswood's own fit gives."""
+        if (model := self._model()).imported_from:
+            raise AttributeError(NOT_MEASURED)
+        return model
+
+    @property
+    def oob_score_(self) -> float:
+        """The accuracy of majority voting, or the R² of smoothed voting, on the rows that each tree left out."""
+        return self._measured().out_of_bag_score
+
     @property
     def smoothing_(self) -> float:
         """How much smoothed voting shrinks each node towards its parent: the best out of bag."""
-        return self._model().forest.smoothing.value
+        return self._measured().forest.smoothing.value
 
     def _out_of_bag_outputs(self) -> Array:
-        model = self._model()
+        model = self._measured()
         if (totals := model.forest.out_of_bag.totals) is None:
             raise AttributeError("A model file holds nothing about single training rows, so no out-of-bag answers.")
         outputs = model.target.outputs(totals.toarray())
@@ -289,6 +299,8 @@ class ForestRegressor(Regressor, Forest):
         """Rows by two: the ends of a range that holds the actual value for this share of new rows like training's."""
         predictor = self._predictor(voting)
         predictor = predictor.with_target(predictor.quantity.with_coverage(coverage))
+        if predictor.model.imported_from:
+            raise InputError(NOT_MEASURED)
         if not predictor.has_ranges:
             raise InputError(f"The forest had too few held-out rows to measure a {per_cent(coverage)} range.")
         estimates = predictor.estimates(X)

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..models import Predictor, map_blocks, member_weights, totals_of
+from ..errors import InputError
+from ..models import NOT_MEASURED, Predictor, map_blocks, member_weights, totals_of
 from ..targets import Classes
 from ..threads import Progress
 from ..trees import Block
@@ -82,6 +83,8 @@ def voting_results(
     judge: Judge | None = None,
 ) -> VotingResults:
     """Every rule's answers, from one walk of the trees. `asked`, trees by rows, limits each row to some of them."""
+    if forest.model.imported_from:
+        raise InputError(f"{NOT_MEASURED} So its voting rules cannot be compared.")
     judged, predictors = judge or judge_of(forest.target), forest.under_each_rule().values()
     table, actual = forest.read_labelled(X, y)
     target = judged.target

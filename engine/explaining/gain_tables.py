@@ -126,6 +126,8 @@ class Explainer:
     """A tree with its training rows. Making one reads every row; explaining a node then reads that node's alone."""
 
     def __init__(self, tree: Tree, X: Any, y: Any, sample_weight: Any = None, splitter: Splitter = AT_RANDOM) -> None:
+        if tree.growth.imported_from:
+            raise InputError("scikit-learn chose this tree's splits and kept no gains, so it has no gain tables.")
         frame = tree.schema.select(as_frame(X))
         labels = tree.target.encode(y, len(frame))
         if not len(labels) or labels.max() >= len(tree.classes):

@@ -26,6 +26,7 @@ NO_TALLIES = (
 NO_PROFILES = (
     "This model's file is older, and can show only gaps and unseen categories. Train it again to compare more."
 )
+IMPORTED = "A model from scikit-learn does not know its training values, so it can show only gaps."
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,7 +164,9 @@ class Drift:
 
     @property
     def limits(self) -> str:
-        """What an older model file cannot tell, if anything."""
+        """What an imported model or an older file cannot tell, if anything."""
+        if self.model.imported_from:
+            return IMPORTED
         profiles = self.model.schema.profiles
         return NO_PROFILES if profiles is None else NO_TALLIES if profiles.tallies is None else ""
 

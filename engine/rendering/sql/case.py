@@ -76,7 +76,8 @@ class _CaseWriter:
         lines = []
         for column in _tested(self._tree):
             if faults := self._cells.faults(column):
-                wanted = "an ISO date" if column.kind == "date" else "a finite number"
+                number = "a finite number in double precision" if self._dialect.narrow else "a finite number"
+                wanted = "an ISO date" if column.kind == "date" else number
                 message = literal(printable(f"A cell of {quoted(column.name)} is not {wanted}"), self._dialect)
                 failure = self._dialect.error.format(f"CASE WHEN {' OR '.join(faults)} THEN {message} END")
                 lines.append(f"WHEN {failure} THEN NULL")

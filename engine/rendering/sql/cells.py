@@ -38,6 +38,9 @@ class Cells:
         faults = [f"+{self._value(column)} NOT BETWEEN -{LARGEST} AND {LARGEST}"]  # the sign stops SQLite from casting
         if dialect.malformed and not self._is_bare(column):
             faults.append(dialect.malformed.format(self._number_text(column)))
+        if dialect.narrow:
+            cell = identifier(column.name, dialect) if self._is_bare(column) else self._number_text(column)
+            faults.append(dialect.narrow.format(cell, self._value(column)))
         return faults
 
     def _beside(self, side: Side) -> list[str]:

@@ -10,8 +10,9 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.tree import DecisionTreeClassifier
 
-from engine import ID3Classifier, InputError, TreeRegressor, read_table
+from engine import ID3Classifier, InputError, TreeRegressor, from_sklearn, read_table
 from engine.reading import ReadingSettings
 from engine.rendering.sql import case, literals
 from tests.engine.databases import ERRORS, in_duckdb, in_sqlite, opened
@@ -150,7 +151,16 @@ def test_sqlite_reads_every_threshold_as_the_model_holds_it():
 def test_a_narrow_number_on_a_threshold_is_the_decimal_that_it_prints_as(database, kind):
     model = ID3Classifier().fit(pd.DataFrame({"x": [0.1, 0.3]}), ["low", "high"])
     X = pd.DataFrame({"x": [0.2, 0.201]})
-    assert database.run(sql_of(model, database.dialect), X, {"x": kind}) == ["low", "high"]
+    assert_agrees(database, model, X, {"x": kind}, ["low", "high"], standard_may_fail=kind == "FLOAT4")
+
+
+def test_a_tree_from_scikit_learn_on_either_side_of_its_thresholds(database):
+    numbers = np.random.default_rng(0).normal(size=(40, 1)) * 10.0 ** np.arange(-4, 6).repeat(4)[:, None]
+    theirs = DecisionTreeClassifier().fit(numbers, np.arange(40))
+    model = from_sklearn(theirs)
+    on = model.tree_.thresholds[~model.tree_.leaves]
+    X = pd.DataFrame({"x0": np.r_[on, np.nextafter(on, np.inf), np.nan]})
+    assert_agrees(database, model, X, expected=theirs.predict(X.to_numpy()).tolist())
 
 
 def test_a_tree_over_a_thousand_levels_deep_nests_nine_and_stays_short(database):
