@@ -61,6 +61,8 @@ def written_numbers(
     values, decimal = parsed.values, parsed.decimal if np.isfinite(parsed.values).any() or not is_stored.any() else None
     if is_stored.any():
         values = np.where(is_stored, stored, values)
+    if kind == "numeric" and np.isnan(values).all():  # scikit-learn takes a column of booleans for numbers
+        values = pc.index_in(pc.ascii_lower(texts), pa.array(["false", "true"])).cast(pa.float64()).to_numpy(False)
     missing = are_missing(distinct.texts, conventions.missing) | _are_markers(values, conventions)
     values = np.where(missing, np.nan, values)
     if kind is None and _are_codes(distinct.texts, values):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..models import Predictor
+from ..models import NOT_MEASURED, Predictor
 from ..scoring import Batch, RankBy, Ranking, supports
 from ..targets import Quantity
 from ..threads import Progress
@@ -64,6 +64,8 @@ def range_text(target: Quantity, low: float, high: float) -> str:
 def why_no_ranges(predictor: Predictor) -> str:
     if not predictor.model.is_forest:
         return "A single tree gives no range. A forest does."
+    if predictor.model.imported_from:
+        return NOT_MEASURED
     return f"The forest had too few rows to give a {per_cent(predictor.quantity.coverage)} range."
 
 

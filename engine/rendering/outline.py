@@ -70,6 +70,8 @@ def description(predictor: Predictor) -> str:
     sentence = f"{kind} that predicts {predicts} from {counted(len(model.schema.columns), 'column')}."
     if isinstance(target, Classes) and (cutoff := cutoff_text(target)):
         sentence += f" It answers {cutoff}."
+    if model.imported_from:
+        sentence += f" It is scikit-learn's {model.imported_from}."
     if predictor.voting == SMOOTHED.name and not model.forest.smoothing.was_chosen:
         sentence += " Its file holds no smoothing, so it uses 0, which is soft voting."
     return f"{sentence} {shuffling_sentence(model)}".strip()

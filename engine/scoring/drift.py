@@ -26,7 +26,7 @@ NO_TALLIES = (
 NO_PROFILES = (
     "This model's file is older, and can show only gaps and unseen categories. Train it again to compare more."
 )
-IMPORTED = "A model from scikit-learn does not know its training values, so it can show only gaps."
+IMPORTED = "A model from scikit-learn does not know its training values, so new rows cannot be compared with them."
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,6 +159,8 @@ class Drift:
 
     @cached_property
     def _in_order(self) -> list[ColumnDrift]:
+        if not self.columns:
+            return []
         order = np.lexsort((-self.model.importances(), [not each.changed for each in self.columns]))
         return [self.columns[index] for index in order]
 
@@ -173,7 +175,7 @@ class Drift:
     @property
     def headline(self) -> str:
         if not (names := [each.name for each in self.changed]):
-            return "No column has clearly changed since training."
+            return "No column has clearly changed since training." if self.columns else self.limits
         return f"{counted(len(names), 'column has', 'columns have')} changed since training: {named(names)}."
 
     @property
@@ -195,6 +197,8 @@ def find_drift(model: FittedModel, X: pd.DataFrame) -> Drift:
     schema, X = model.schema, model.schema.select(X)
     if not len(X):
         raise InputError("There are no rows to compare with training's.")
+    if model.imported_from:
+        return Drift(model, [])
     chance = CHANCE / len(schema.columns)
     columns = [
         ColumnDrift.of(TrainingBins.of(model, index), column.read(values), chance)

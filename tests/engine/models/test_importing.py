@@ -174,7 +174,7 @@ def test_what_it_cannot_have_says_so():
     with pytest.raises(InputError, match="has no gain tables"):
         classes.estimators_[0].gain_table(X, CLASS)
     with pytest.warns(UserWarning, match="does not know its training values"):
-        classes.drift(X)
+        assert classes.drift(GAPPY).query("changed").empty
 
 
 class Subclass(DecisionTreeClassifier):
