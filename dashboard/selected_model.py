@@ -192,7 +192,7 @@ class SelectedModel:
         """What a forest's rules are compared by. Under a policy, each has the cut-off that it would have in use."""
         if (policy := self.policy) is None:
             return judge_of(self.target)
-        cutoffs = {rule: self.under_rule(rule).predictor.classes.cutoff for rule in self.target.rules}
+        cutoffs = {rule: self.under_rule(rule).predictor.classes.cutoff for rule in self.model.rules}
         return judge_of(self.target, cutoffs, policy if isinstance(policy, Costs) else None)
 
     def cheapest(self, costs: Costs) -> tuple[Role | None, float]:

@@ -107,7 +107,7 @@ def evaluate(
             Section([description(predictor), f"Measured on {counted(len(rows.y), 'row')} of {table.name}."], figures),
             class_section(score) if isinstance(score, ClassScore) else number_section(score, predictor),
         ]
-        if predictor.voting and isinstance(score, ClassScore):
+        if predictor.voting and isinstance(score, ClassScore) and not predictor.model.imported_from:
             sections.append(voting_section(compare_rules(voting_results(predictor, rows.X, rows.y))))
         subjects, words = subjects_of(predictor.model, table, rows), words_of(predictor.model)
         spots = weak_spots(score.outcomes, rows.X, predictor.schema.reading, subjects)

@@ -1,12 +1,13 @@
 """`glasswood show`"""
 
+import math
 from contextlib import nullcontext
 from pathlib import Path
 
 from engine import InputError
 from engine.dialects import STANDARD
 from engine.explaining import gain_importance
-from engine.models import AUTO, FittedModel, Predictor
+from engine.models import AUTO, NOT_MEASURED, FittedModel, Predictor
 from engine.rendering import description, outline_text, ratio_text, rules, to_onnx, to_sql, whole_dot
 from engine.scoring import as_block, csv_block
 from engine.storage import read_model
@@ -16,6 +17,7 @@ from engine.wording import counted, printable
 from .terminal import check_destination, standard_output, table_lines, writing
 
 MOST_COLUMNS = 20
+OUT_OF_BAG_SCORES = {"classes": "Out-of-bag accuracy, by majority", "number": "Out-of-bag R², smoothed"}
 
 
 def show(model: Path, form: str, number: int | None, dialect: str | None, out: Path | None) -> None:
@@ -75,13 +77,13 @@ def choices_made(model: FittedModel) -> list[str]:
 
 
 def _forest_summary(model: FittedModel) -> list[str]:
-    sizes, source = [len(tree) for tree in model.trees], model.forest.tree_scores.source
-    scores = [model.provenance.score] if model.provenance.score else []
-    if model.split.kind != "time":  # by time, out-of-bag rows flatter it
-        scores.append(f"Out-of-bag accuracy, by majority: {ratio_text(model.forest.out_of_bag.score)}")
+    sizes, scores = [len(tree) for tree in model.trees], [model.provenance.score] if model.provenance.score else []
+    if not math.isnan(model.out_of_bag_score):
+        scores.append(f"{OUT_OF_BAG_SCORES[model.target.kind]}: {ratio_text(model.out_of_bag_score)}")
+    weights = f". {NOT_MEASURED}" if model.imported_from else f", weighed on {model.forest.tree_scores.source} rows."
     return [
         description(Predictor.of(model)),
-        f"Its trees have {min(sizes):,} to {max(sizes):,} nodes, weighed on {source} rows.",
+        f"Its trees have {min(sizes):,} to {max(sizes):,} nodes{weights}",
         *choices_made(model),
         *(finding.text for finding in model.provenance.findings),
         *scores,

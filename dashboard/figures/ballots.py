@@ -25,7 +25,8 @@ def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: 
     votes, weights, classes = ballots.votes, ballots.weights[rule].to_numpy(), ballots.totals.columns
     support, trees = np.bincount(votes), ballots.weights.index.to_numpy()
     # The order is the same under every rule, so that switching rules changes only the heights.
-    order = np.lexsort((-ballots.weights[PERFORMANCE.name].to_numpy(), votes, -support[votes]))
+    sorted_by = PERFORMANCE.name if PERFORMANCE.name in ballots.weights else rule
+    order = np.lexsort((-ballots.weights[sorted_by].to_numpy(), votes, -support[votes]))
     top, colours = weights.max(), class_colours(len(classes))
     measure = "Weight" if VOTING_RULES[rule].values == "votes" else "Share"
     figure = go.Figure()

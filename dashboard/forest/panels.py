@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from engine.models import NOT_MEASURED
 from engine.preparation import FEWEST_ROWS_TO_SPLIT
 
 from ..components.panel_tabs import PanelTabs
@@ -93,9 +94,19 @@ PANELS: dict[ForestPanel, Draw] = {
 }
 
 
+def imported_panel(shown: SelectedModel, panel: ForestPanel) -> None:
+    """All the panels but one are about rules that a forest from scikit-learn cannot use, or about its training rows."""
+    if panel == ForestPanel.FIRST_TREES:
+        trees_panel(shown)
+    else:
+        st.info(f"{NOT_MEASURED} Its trees are under **See the forest**, and a row's votes on **Predict and export**.")
+
+
 def panel_tabs(workspace: Workspace, kind: ModelKind, layout: Layout) -> PanelTabs[ForestPanel]:
     """A table of classes that is too small to set rows aside starts on the imagined trees."""
     dataset, panels = workspace.dataset, [panel for tab in layout.tabs.values() for panel in tab]
     is_small = kind == ModelKind.FOREST and not dataset.test and len(dataset.training.y) < FEWEST_ROWS_TO_SPLIT
     first = ForestPanel.SANDBOX if is_small and layout.can_teach else ForestPanel.BALLOTS
+    if kind == ModelKind.OPENED and workspace.opened_model.imported_from:
+        first = ForestPanel.FIRST_TREES
     return PanelTabs(layout.tabs, workspace.forest_page.tab.starting_at(first).among(panels))

@@ -81,7 +81,8 @@ def ballot_totals(ballots: Ballots | NumberBallots) -> None:
 
 def _estimate_sums(ballots: NumberBallots) -> None:
     with st.container(gap="xxsmall"):
-        for name, rule in ballots.target.rules.items():
+        for name in ballots.parts.index:
+            rule = ballots.target.rules[name]
             terms, _, estimate = estimate_sum(ballots, name).rpartition(" = ")
             meaning = f"{rule.meaning} {CORRECTION if ballots.is_corrected else ''}"
             st.markdown(f"**{rule.title}:** {text.markdown(terms)} = **{text.markdown(estimate)}**", help=meaning)

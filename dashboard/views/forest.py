@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard.background import grown_forest
 from dashboard.components.presenting import present_button
 from dashboard.forest import settings, teaching
-from dashboard.forest.panels import LAYOUTS, PANELS, panel_tabs
+from dashboard.forest.panels import LAYOUTS, PANELS, imported_panel, panel_tabs
 from dashboard.forest.results import rule_results, teaching_results
 from dashboard.forest.sandbox import sandbox_panel
 from dashboard.forest.scoreboard import forest_line, growing_preview
@@ -41,6 +41,9 @@ def forest_panel() -> None:
         growing_preview(workspace)
         return
     shown = selected_model(workspace, kind)
+    if shown.model.imported_from:
+        imported_panel(shown, panel.value)
+        return
     results = rule_results(shown)
     if results and is_teaching and (results := teaching_results(shown)) is None:
         line.markdown("The two rules agree on every row in each small forest that was tried.")

@@ -228,7 +228,7 @@ def judge_of(target: Target, cutoffs: Mapping[str, float | None] | None = None, 
         return ByError(dict.fromkeys(target.rules, target))
     if cutoffs is None:
         return ByAccuracy(dict.fromkeys(target.rules, target))
-    targets = {rule: target.with_interest(target.positive, cutoffs[rule]) for rule in target.rules}
+    targets = {rule: target.with_interest(target.positive, cutoff) for rule, cutoff in cutoffs.items()}
     return ByCost(targets, costs) if costs else ByAccuracy(targets)
 
 
