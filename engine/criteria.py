@@ -29,11 +29,12 @@ class Impurity:
     unit: str  # with its leading space; empty for a pure number
     term: Callable[[Array], Array]
     is_quadratic: bool  # whether it is made of squares, rather than of logarithms
+    gain_name: str = "Gain"  # the name of what a split removes of it
 
     @property
     def gain_label(self) -> str:
         """The title of an axis that shows how much of it is removed."""
-        return f"Gain,{self.unit}" if self.unit else f"{self.word} gain"
+        return f"Gain,{self.unit}" if self.unit else f"{self.word.capitalize()} {self.gain_name.lower()}"
 
     def of(self, counts: Any) -> Any:
         """Return the impurity along the last axis of an array of class counts."""
@@ -82,6 +83,7 @@ VARIANCE = Impurity(
     unit="",
     term=np.square,
     is_quadratic=True,
+    gain_name="Reduction",
 )
 
 
@@ -102,7 +104,7 @@ class Criterion:
         """A gain table's headings, by the name of the `Candidate` attribute under each. The last is the score."""
         if self.is_ratio:
             return {"gain": "Gain", "split_impurity": self.impurity.split_name, "ratio": self.label}
-        return {"remainder": self.impurity.remainder, "gain": "Gain"}
+        return {"remainder": self.impurity.remainder, "gain": self.impurity.gain_name}
 
     @property
     def unit(self) -> str:
@@ -155,8 +157,8 @@ VARIANCE_REDUCTION = Criterion(
     label="Variance reduction",
     impurity=VARIANCE,
     achievement="lowers the variance by {}",
-    task="work out the variance, then each column's conditional variance and reduction. "
-    "Choose the column that lowers it the most.",
+    task="work out the variance, dividing by the number of rows, then each column's conditional variance and "
+    "reduction. Choose the column that lowers it the most.",
     aliases=("squared_error",),
 )
 NUMBER_CRITERIA = {VARIANCE_REDUCTION.name: VARIANCE_REDUCTION}

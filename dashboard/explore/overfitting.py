@@ -1,16 +1,18 @@
-"""Accuracy against depth, and what pruning takes away."""
+"""Accuracy or error against depth, and what pruning takes away."""
 
 from functools import partial
 
 import pandas as pd
 import streamlit as st
 from msgspec import structs
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.explaining import pruned_away
-from engine.rendering import View, depth_sentence, way_to
+from engine.rendering import SCORE_NAMES, View, depth_sentence, way_to
 from engine.trees import Tree, prune
 from engine.wording import counted
 
+from .. import text
 from ..background import GROWING_TREE
 from ..components.tables import fitted_height, pickable_table
 from ..components.tree_viewer import tree_viewer
@@ -27,13 +29,33 @@ PICTURE_HEIGHT = 400
 
 
 def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
-    full = workspace.memo(Scope.SHOWN_TREE, "unpruned", explainer_of(workspace, tree).unpruned)
-    chart, pruning = st.columns(2, gap="medium")
+    chart, beside = st.columns(2, gap="medium")
     with chart:
         _by_depth(workspace, tree)
     if workspace.shown_index.value is not None:
-        pruning.caption("A forest's trees are not pruned: their vote evens out what each has overfitted.")
-        return
+        beside.caption("A forest's trees are not pruned: together they even out what each has overfitted.")
+    else:
+        REMEDIES[tree.target.kind](workspace, tree, beside)
+
+
+def _unlimited(workspace: Workspace, tree: Tree) -> TreeSettings:
+    now = workspace.tree_settings
+    return TreeSettings(now.criterion, tree.growth.categorical_split, class_weight=now.class_weight)
+
+
+def _sizing(workspace: Workspace, tree: Tree, place: DeltaGenerator) -> None:
+    """Set the tree beside the full one, and beside the size that cross-validation chooses."""
+    full = _unlimited(workspace, tree)
+    sizes = {"Full": full, "Right size": structs.replace(full, max_leaf_nodes="auto", categorical_split="auto")}
+    with place:
+        with st.spinner(GROWING_TREE, show_time=True):
+            trees = {name: workspace.tree_under(settings).tree for name, settings in sizes.items()}
+        st.markdown("A full tree learns its rows' noise too. Cross-validation finds how many leaves are worth having.")
+        size_table(workspace, trees if tree in trees.values() else trees | {"Yours": tree})
+
+
+def _pruning(workspace: Workspace, tree: Tree, pruning: DeltaGenerator) -> None:
+    full = workspace.memo(Scope.SHOWN_TREE, "unpruned", explainer_of(workspace, tree).unpruned)
     confidence = workspace.tree_settings.prune_confidence or USUAL_CONFIDENCE
     pruned, removed = workspace.memo(
         Scope.SHOWN_TREE, "pruned", lambda: (prune(full, confidence), pruned_away(full, confidence))
@@ -52,25 +74,30 @@ def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
         _removed(workspace, full, removed)
 
 
+# By the kind of target. C4.5's pruning counts wrong classes, so a number has a leaf limit instead.
+REMEDIES = {"classes": _pruning, "number": _sizing}
+
+
 def _by_depth(workspace: Workspace, tree: Tree) -> None:
     """The single tree is charted as it would grow with no limit, since a limit hides what it guards against."""
     unlimited, rows = tree, held_out(workspace)
-    now = workspace.tree_settings
-    settings = TreeSettings(now.criterion, tree.growth.categorical_split, class_weight=now.class_weight)
+    now, settings = workspace.tree_settings, _unlimited(workspace, tree)
     if workspace.shows_single_tree:
         with st.spinner(GROWING_TREE, show_time=True):
             unlimited = workspace.tree_under(settings).tree
     evaluations = evaluations_of(workspace, unlimited)
     if rows is None:
-        st.markdown("Overfitting shows only on held-out rows, and this table has none. Try the penguins.")
+        st.markdown("Overfitting shows only on held-out rows, and this table has none. Try a larger one.")
     else:
-        st.markdown(depth_sentence(evaluations[rows.name], evaluation_of(workspace, tree, rows), rows.name))
+        sentence = depth_sentence(evaluations[rows.name], evaluation_of(workspace, tree, rows), rows.name)
+        st.markdown(text.markdown(sentence))
         if workspace.shows_single_tree and (depth := evaluations[rows.name].best_depth()):
             best = structs.replace(settings, max_depth=depth)
             use = partial(workspace.tree_controls.settings.set, best)
             st.button(f"Use depth {depth}", icon=":material/content_cut:", on_click=use, disabled=now == best)
-    accuracies = {name: evaluation.accuracy_by_depth() for name, evaluation in evaluations.items()}
-    st.plotly_chart(depth_figure(accuracies), config=CONFIG, alt="Accuracy against the depth of the unlimited tree")
+    scores = {name: evaluation.scores_by_depth for name, evaluation in evaluations.items()}
+    alt = f"The {SCORE_NAMES[tree.target.kind]} against the depth of the unlimited tree"
+    st.plotly_chart(depth_figure(scores, tree.target), config=CONFIG, alt=alt)
 
 
 def _removed(workspace: Workspace, full: Tree, removed: pd.DataFrame) -> None:

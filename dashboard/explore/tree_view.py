@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from numbers import Real
 from typing import Any
 
 import pandas as pd
@@ -9,10 +10,19 @@ import streamlit as st
 
 from engine.evaluation import RoutedRows
 from engine.preparation import Rows
-from engine.rendering import MOST_DRAWN, View, cutoff_text, depth_with_room
-from engine.targets import Target
+from engine.rendering import (
+    MOST_DRAWN,
+    View,
+    answer_text,
+    baseline_note,
+    cutoff_text,
+    depth_with_room,
+    error_sentence,
+    label_text,
+)
+from engine.targets import Classes, Target
 from engine.trees import Tree, find_stops
-from engine.wording import category_text, counted
+from engine.wording import MISSING, category_text, counted
 
 from .. import text
 from ..background import shown_tree
@@ -22,7 +32,7 @@ from ..navigation import go_to
 from ..rare_class import only_ranks
 from ..selected_model import SelectedModel, selected_model
 from ..state import Choice, ModelKind, Workspace
-from ..trees.analysis import baseline_on, evaluation_of, held_out
+from ..trees.analysis import evaluation_of, held_out
 from ..trees.position import kept_node, show_node
 
 READABLE_NODES = 25
@@ -36,7 +46,6 @@ class TreeView:
     root: Choice[int]
     levels: Choice[int]
     row: Choice[int | None]  # counted from 1, as tables show them
-    positive: Choice[Any]
     held_out: Rows | None
 
     @classmethod
@@ -51,9 +60,16 @@ class TreeView:
         levels = workspace.explore.levels.starting_at(readable).among(range(1, _most_levels(tree) + 1))
         has_table = workspace.training_rows is not None
         row = workspace.explore.row.among(range(1, len(workspace.data.table.frame) + 1) if has_table else ())
-        positive = _among_classes(workspace.controls_of(workspace.model_kind.value).class_of_interest, tree)
         rows = held_out(workspace) if has_table else selected_model(workspace).rows
-        return cls(workspace, tree, node, root, levels, row, positive, rows)
+        return cls(workspace, tree, node, root, levels, row, rows)
+
+    @property
+    def positive(self) -> Choice[Any]:
+        return _among_classes(self.workspace.controls_of(self.workspace.model_kind.value).class_of_interest, self.tree)
+
+    @property
+    def has_classes(self) -> bool:
+        return isinstance(self.tree.target, Classes)
 
     @property
     def is_shaded(self) -> Choice:
@@ -66,7 +82,7 @@ class TreeView:
         if workspace.training_rows and not workspace.shows_single_tree:
             return None
         model = selected_model(workspace, ModelKind.TREE if workspace.shows_single_tree else None).model
-        return None if model.is_forest or model.target.cutoff is None else model.target
+        return None if model.is_forest or not cutoff_text(model.target) else model.target
 
     @property
     def single_tree(self) -> SelectedModel | None:
@@ -94,7 +110,9 @@ class TreeView:
 
     @property
     def view(self) -> View:
-        shaded_by = self.tree.classes.labels.tolist().index(self.positive.value) if self.is_shaded.value else None
+        shaded_by = None
+        if self.has_classes and self.is_shaded.value:
+            shaded_by = self.tree.classes.labels.tolist().index(self.positive.value)
         return View(
             self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, target=self.target
         )
@@ -115,8 +133,10 @@ def size(tree: Tree) -> str:
 
 
 def shading(explored: TreeView) -> None:
-    class_picker(explored.positive, explored.tree.classes.labels.tolist())
-    st.toggle("Shade by its rate", **explored.is_shaded.bind())
+    """A number's leaves are always shaded by their mean, and need no control."""
+    if explored.has_classes:
+        class_picker(explored.positive, explored.tree.classes.labels.tolist())
+        st.toggle("Shade by its rate", **explored.is_shaded.bind())
 
 
 def finder(explored: TreeView) -> None:
@@ -140,14 +160,16 @@ def _follow(workspace: Workspace, row: int | None) -> None:
 
 
 def score(explored: TreeView) -> str:
-    """Return, as Markdown, the tree's accuracy on held-out rows beside the commonest class's."""
+    """Return, as Markdown, the tree's accuracy or error on held-out rows, beside that of one constant answer."""
     rows, evaluation = explored.held_out, explored.evaluation
     if rows is None or evaluation is None:
         return ""
-    accuracy, baseline = evaluation.accuracy, baseline_on(explored.workspace, rows)
-    sentence = text.markdown(baseline.sentence(accuracy))
-    if baseline.is_beaten_by(accuracy) or explored.only_ranks:
-        return f"It is right on {accuracy:.1%} of {rows.name} rows. {sentence}"
+    if not explored.has_classes:
+        sentence = error_sentence(evaluation.residuals, explored.tree.quantity)
+        return text.markdown(f"On {rows.name} rows: {sentence[0].lower()}{sentence[1:]}")
+    sentence = text.markdown(baseline_note(evaluation))
+    if evaluation.beats_baseline or explored.only_ranks:
+        return f"It is right on {evaluation.score:.1%} of {rows.name} rows. {sentence}"
     return f":material/warning: **{sentence}**"
 
 
@@ -162,12 +184,10 @@ def caption(explored: TreeView) -> None:
         st.caption(" ".join(sentences))
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
-    says, target = (
-        tree.target.names[tree.answer(stop, explored.target or tree.target)],
-        explored.workspace.dataset.target,
-    )
+    says, target = answer_text(tree, stop, explored.target), explored.workspace.dataset.target
     actual = explored.workspace.data.table.frame[target].iloc[row - 1]
-    actual = category_text(None if pd.isna(actual) else actual)
+    is_value = isinstance(actual, Real) and not explored.has_classes
+    actual = MISSING if pd.isna(actual) else label_text(tree, actual) if is_value else category_text(actual)
     st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 

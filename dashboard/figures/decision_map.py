@@ -1,4 +1,4 @@
-"""A decision map: the predicted class as the ground, the borders between regions, and the rows on top."""
+"""A decision map: the predicted class or estimate as the ground, the borders between regions, and the rows on top."""
 
 from itertools import cycle
 from typing import Any
@@ -7,16 +7,18 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.explaining import DecisionMap, MapAxis
-from engine.rendering import class_colours
+from engine.rendering import class_colours, value_text
+from engine.targets import Quantity
 
 from .. import text
-from .style import ACCENT, CLEAR, MUTED, styled
+from .style import ACCENT, CLEAR, MUTED, styled, unit_ticks
 
 LONGEST_NAME = 30
 LONGEST_TICK = 14
 MOST_IN_LEGEND = 10
 FEW_POINTS = 60
 GROUND_OPACITY = 0.24
+LOW_TO_HIGH = "Viridis"  # its lightness rises evenly, and both of its ends show on either theme
 SYMBOLS = ("circle", "triangle-up", "square", "diamond", "cross", "triangle-down", "x", "star", "pentagon")
 
 
@@ -25,15 +27,12 @@ def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int
 
     Only the node gets an entry in the legend, so that two maps of the same rows line up.
     """
-    colours, edges = class_colours(len(plane.classes)), {"x": plane.across.edges, "y": plane.up.edges}
-    ground = {"showscale": False, "hoverinfo": "skip", **edges}
-    bands = [[(index + end) / len(colours), colour] for index, colour in enumerate(colours) for end in (0, 1)]
+    ground = {"showscale": False, "hoverinfo": "skip", "x": plane.across.edges, "y": plane.up.edges}
+    scale, rows = _by_value(plane, plane.target) if isinstance(plane.target, Quantity) else _by_class(plane)
     traces = [
-        go.Heatmap(
-            z=plane.predicted, colorscale=bands, zmin=-0.5, zmax=len(colours) - 0.5, opacity=GROUND_OPACITY, **ground
-        ),
+        go.Heatmap(z=plane.predicted, **scale, **ground),
         _borders(plane, plane.regions, line={"color": MUTED, "width": 1.2}, showlegend=False),
-        *_rows(plane, colours),
+        *rows,
     ]
     legend = {"name": "This node", "showlegend": marked is None}
     marked = plane.marked if marked is None else marked
@@ -44,10 +43,40 @@ def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int
     return styled(go.Figure(traces), height, xaxis=_axis(plane.across), yaxis=_axis(plane.up), showlegend=True)
 
 
+def _by_value(plane: DecisionMap, target: Quantity) -> tuple[dict[str, Any], list[go.Scatter]]:
+    """Return the ground's colours, and the rows on the same scale. A row that stands out from its ground is a miss."""
+    low, high = plane.colour_range
+    bar = {"thickness": 10, "xpad": 4, "outlinewidth": 0, **unit_ticks(target)}
+    marker = {"color": plane.labels, "colorscale": LOW_TO_HIGH, "cmin": low, "cmax": high, "colorbar": bar}
+    rows = go.Scatter(
+        x=plane.across.points,
+        y=plane.up.points,
+        mode="markers",
+        marker=marker | {"size": _size(plane), "line": {"color": MUTED, "width": 0.5}},
+        text=[text.plotly(value_text(target, value)) for value in plane.labels],
+        hovertemplate=f"%{{text}}<br>{_position(plane)}<extra></extra>",
+        showlegend=False,
+    )
+    return {"colorscale": LOW_TO_HIGH, "zmin": low, "zmax": high, "opacity": 2 * GROUND_OPACITY}, [rows]
+
+
+def _by_class(plane: DecisionMap) -> tuple[dict[str, Any], list[go.Scatter]]:
+    colours = class_colours(len(plane.target))
+    bands = [[(index + end) / len(colours), colour] for index, colour in enumerate(colours) for end in (0, 1)]
+    scale = {"colorscale": bands, "zmin": -0.5, "zmax": len(colours) - 0.5, "opacity": GROUND_OPACITY}
+    return scale, _rows(plane, colours)
+
+
+def _size(plane: DecisionMap) -> int:
+    return 10 if len(plane.labels) <= FEW_POINTS else 6
+
+
+def _position(plane: DecisionMap) -> str:
+    return ", ".join(f"%{{{letter}}}" for letter, axis in (("x", plane.across), ("y", plane.up)) if axis.ticks is None)
+
+
 def _rows(plane: DecisionMap, colours: list[str]) -> list[go.Scatter]:
     """Return a trace for each class. Its symbol tells it apart as well as its colour."""
-    numbers = [f"%{{{letter}}}" for letter, axis in (("x", plane.across), ("y", plane.up)) if axis.ticks is None]
-    size = 10 if len(plane.labels) <= FEW_POINTS else 6
     # Of many classes, the legend names those with the most ground.
     areas = np.bincount(plane.predicted.ravel(), minlength=len(colours))
     named = [index for index in np.argsort(-areas)[:MOST_IN_LEGEND] if areas[index] or len(colours) <= MOST_IN_LEGEND]
@@ -57,11 +86,11 @@ def _rows(plane: DecisionMap, colours: list[str]) -> list[go.Scatter]:
             y=plane.up.points[rows],
             mode="markers",
             name=text.plotly(name, LONGEST_NAME),
-            marker={"color": colour, "symbol": symbol, "size": size},
+            marker={"color": colour, "symbol": symbol, "size": _size(plane)},
             showlegend=index in named,
-            hovertemplate=f"{text.plotly(name)}<br>{', '.join(numbers)}<extra></extra>",
+            hovertemplate=f"{text.plotly(name)}<br>{_position(plane)}<extra></extra>",
         )
-        for index, (name, colour, symbol) in enumerate(zip(plane.classes, colours, cycle(SYMBOLS), strict=False))
+        for index, (name, colour, symbol) in enumerate(zip(plane.classes.names, colours, cycle(SYMBOLS), strict=False))
         if (rows := plane.labels == index).any()
     ]
 

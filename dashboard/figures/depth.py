@@ -1,4 +1,4 @@
-"""Accuracy against depth."""
+"""Accuracy or error against depth."""
 
 from collections.abc import Mapping
 
@@ -6,29 +6,35 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.preparation import Role
+from engine.rendering import SCORE_NAMES, score_text
+from engine.targets import Quantity, Target
 
-from .style import ACCENT, MUTED, styled
+from .. import text
+from .style import ACCENT, MUTED, styled, unit_ticks
 
 
-def depth_figure(accuracies: Mapping[str, np.ndarray]) -> go.Figure:
+def depth_figure(scores: Mapping[str, np.ndarray], target: Target) -> go.Figure:
     """A line for each named set of rows, from depth 0."""
     figure = go.Figure(
         [
             go.Scatter(
-                y=accuracy,
+                y=by_depth,
                 name=f"{rows.capitalize()} rows",
                 mode="lines+markers",
                 line={"color": MUTED, "dash": "dot"} if rows == Role.TRAINING else {"color": ACCENT},
-                hovertemplate="%{y:.1%}",
+                text=[text.plotly(score_text(target, score)) for score in by_depth],
+                hovertemplate="%{text}",
             )
-            for rows, accuracy in accuracies.items()
+            for rows, by_depth in scores.items()
         ]
     )
-    n_depths = max(map(len, accuracies.values()))
+    n_depths = max(map(len, scores.values()))
+    name = SCORE_NAMES[target.kind]
+    ticks = unit_ticks(target) if isinstance(target, Quantity) else {"tickformat": ".1~%"}
     return styled(
         figure,
         showlegend=True,
         hovermode="x unified",
         xaxis={"title": "Greatest depth", "dtick": 1 if n_depths < 12 else None},
-        yaxis={"title": "Accuracy", "tickformat": ".1~%"},
+        yaxis={"title": name[0].upper() + name[1:], **ticks},
     )

@@ -4,12 +4,23 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from engine.explaining import Candidate, NodeGains
-from engine.rendering import ROUNDING, amount, branch_counts, candidate_lines, judge_guess, node_line, tell
+from engine.rendering import (
+    ROUNDING,
+    amount,
+    branch_lines,
+    branch_table,
+    gain_lines,
+    judge_guess,
+    label_text,
+    node_lines,
+    tell,
+)
 from engine.trees import Tree
 from engine.wording import category_text, counted
 
@@ -20,6 +31,7 @@ from ..trees.analysis import explainer_of, gains_at
 from ..trees.gain_panel import gain_table_html
 from ..trees.node_rows import training_listing
 from . import guessing
+from .dots import dot_chart
 from .thresholds import threshold_chart
 
 GAIN_TABLE_HEIGHT = 180
@@ -28,6 +40,10 @@ MOST_ROWS_SHOWN = 6
 MOST_COLUMNS_SHOWN = 12
 SMALL_TABLE = 16, 5  # rows and columns
 MOST_BRANCHES, FIRST_BRANCHES = 4, 2
+BRANCH_NOTES = {
+    "classes": "Rows of each class down each branch.",
+    "number": "A variance is the sum of the squared deviations from the mean, divided by the rows.",
+}
 
 
 @cache
@@ -56,14 +72,15 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
     slots = {
         "sentence": _macros().sentence(sentence if is_hidden else tell(tree, gains)),
         "gains": _guess(workspace, gains) + table + _pure_rows(workspace, tree, gains),
-        "arithmetic": _arithmetic(gains, tree.target.names, split, is_hidden),
+        "arithmetic": _arithmetic(gains, split, is_hidden),
         "rows": _rows(workspace, tree, gains) if lists_rows(workspace) else "",
         "counts": _counts(tree, gains, split) if split else "",
+        "dots": _dots(workspace, gains, split, is_hidden) if has_dots(tree) else "",
     }
     if split and len(gains.splits) > 1:
-        # While a guess is awaited, the choice of column changes only the counts
-        beside = "counts" if is_hidden else "arithmetic"
-        slots[beside] = _column_picker(gains, split) + slots[beside]
+        # While a guess is awaited, the choice of column changes only the counts and the dots.
+        for beside in ("counts", "dots") if is_hidden else ("arithmetic",):
+            slots[beside] = _column_picker(gains, split) + slots[beside]
     if split and split.column.numeric and gains.has_rivals and not is_hidden:
         slots["counts"] += _thresholds(workspace, tree, gains, split)
     return Step(gains.node, not is_hidden, {name: str(html) for name, html in slots.items()})
@@ -95,31 +112,40 @@ def _column_picker(gains: NodeGains, split: Candidate) -> Markup:
     return Markup(_macros().picker("worked", "Column", gains.node, names, str(gains.splits.index(split))))
 
 
-def _arithmetic(gains: NodeGains, classes: list[str], split: Candidate | None, is_hidden: bool) -> Markup:
+def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
     """While the gains are hidden, only the node's own impurity is worked out."""
-    if split is None:
-        return Markup(_macros().equations([node_line(gains)], ""))
-    if is_hidden:
-        return Markup(_macros().equations([node_line(gains)], "The rest appears once you have guessed."))
-    lines, n_branches = [node_line(gains), *candidate_lines(gains, split)], len(branch_counts(gains, split, classes))
+    if split is None or is_hidden:
+        return Markup(_macros().equations([node_lines(gains)], "The rest appears once you have guessed." * is_hidden))
+    branches = branch_lines(gains, split)
+    groups = [node_lines(gains), *branches, *([line] for line in gain_lines(gains, split))]
     # Many branches are folded away after the first few, so that the result stays in view.
-    folded = range(1 + FIRST_BRANCHES, 1 + n_branches) if n_branches > MOST_BRANCHES else range(0)
-    return Markup(_macros().equations(lines, ROUNDING, folded))
+    folded = range(1 + FIRST_BRANCHES, 1 + len(branches)) if len(branches) > MOST_BRANCHES else range(0)
+    return Markup(_macros().equations(groups, ROUNDING, folded))
+
+
+def has_dots(tree: Tree) -> bool:
+    """Whether the target is a number, so that a node's rows can be plotted by it."""
+    return tree.target.kind == "number"
+
+
+def _dots(workspace: Workspace, gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
+    numbers = workspace.dataset.training.numbers[gains.sample.rows] if gains.sample else np.empty(0)
+    return Markup(_macros().dots(dot_chart(gains, split, numbers, is_hidden)))
 
 
 def _thresholds(workspace: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
     curve = explainer_of(workspace, tree).threshold_curve(gains.node, split)
-    chart = threshold_chart(curve, tree.target.names, split in gains.candidates)
+    chart = threshold_chart(curve, gains, split in gains.candidates)
     return Markup(_macros().thresholds(chart, split.feature, gains.criterion.impurity.gain_label))
 
 
 def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
-    counts, notes = branch_counts(gains, split, tree.target.names), ["Rows of each class down each branch."]
+    counts, notes = branch_table(gains, split), [BRANCH_NOTES[tree.target.kind]]
     if len(counts) < split.n_branches:
         notes.append(f"These are the first {len(counts)} of {split.n_branches:,} branches; the figures count them all.")
     if tree.is_weighted:
         notes.append("The classes are weighted, so these are weights and not numbers of rows.")
-    return Markup(_macros().table(counts, split.feature, amount, " ".join(notes)))
+    return Markup(_macros().table(counts, split.feature, str, " ".join(notes)))
 
 
 def _worked_split(workspace: Workspace, gains: NodeGains) -> Candidate | None:
@@ -148,4 +174,6 @@ def _rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
 def _listing(workspace: Workspace, tree: Tree, gains: NodeGains, most: int) -> tuple[pd.DataFrame, str]:
     table, caption = training_listing(workspace, tree, gains.node, most)
     cells = table.iloc[:, :MOST_COLUMNS_SHOWN].astype(object)
+    if has_dots(tree) and (name := workspace.dataset.target) in cells:
+        cells[name] = [label_text(tree, value) for value in cells[name]]
     return cells.where(cells.notna(), None), caption

@@ -10,16 +10,17 @@ from ..components.stepper import fitted_slots, slot
 from ..state import Workspace
 from ..trees.settings import forest_tree_notice, lesson, size_choice, size_note, tree_settings
 from . import guessing, plane, take_over
-from .slots import lists_rows
+from .slots import has_dots, lists_rows
 from .stepper import growing_picture, step_controls
 
 PICTURE_HEIGHT, MAPPED_HEIGHT, SHORT_PICTURE_HEIGHT = 500, 400, 325
+PICTURE_OVER_DOTS = 270
 BAR_HEIGHT, MAP_HEIGHT, STRIP_HEIGHT = 75, 290, 225
 MOST_BESIDE = 6  # a single split with more branches is presented across the whole window
 
 
 def stage(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
-    """The arithmetic stands under the gain table, unless a map leaves that too narrow."""
+    """The arithmetic stands under the gain table, and a number's dots under the tree. A map swaps them."""
     tree, node, has_map = model.tree, gains.node, plane.is_shown(workspace, model)
     with st.container(horizontal=True, vertical_alignment="center", key="step-bar"):
         step_controls(workspace, tree, node)
@@ -35,7 +36,8 @@ def stage(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
 
     left, right = st.columns([7, 4] if has_map else 2)
     with left.container(gap="xsmall"):
-        height = MAPPED_HEIGHT if has_map else SHORT_PICTURE_HEIGHT if lists_rows(workspace) else PICTURE_HEIGHT
+        alone = SHORT_PICTURE_HEIGHT if lists_rows(workspace) else PICTURE_HEIGHT
+        height = MAPPED_HEIGHT if has_map else PICTURE_OVER_DOTS if has_dots(tree) else alone
         picture, *beside = st.columns(2 if has_map else 1)
         with picture:
             growing_picture(workspace, tree, node, f"min({height}px, 85vw)")
@@ -45,8 +47,11 @@ def stage(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
             if note:
                 st.container(key="follows-step-note").caption(note)
             slot("arithmetic")
-        elif lists_rows(workspace):
-            slot("rows")
+        else:
+            if has_dots(tree):
+                slot("dots")
+            if lists_rows(workspace):
+                slot("rows")
         if note := size_note(workspace):
             st.caption(f"{note} The size is under Settings.")
         elif workspace.training_rows and not workspace.grow.is_guessing.value:
@@ -58,6 +63,8 @@ def stage(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
         slot("gains")
         if not has_map:
             slot("arithmetic")
+        elif has_dots(tree):
+            slot("dots")
 
 
 def presentation(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
@@ -68,7 +75,7 @@ def presentation(workspace: Workspace, model: FittedModel, gains: NodeGains) -> 
             step_controls(workspace, tree, node)
         slot("sentence")
         has_map = plane.is_shown(workspace, model)
-        if not has_map and len(tree) - 1 == tree.n_leaves > MOST_BESIDE:
+        if not has_map and not has_dots(tree) and len(tree) - 1 == tree.n_leaves > MOST_BESIDE:
             growing_picture(workspace, tree, node, f"{STRIP_HEIGHT}px")
             columns = st.container(key="under-strip").columns([1, 2])
             for name, column in zip(("gains", "arithmetic"), columns, strict=True):
@@ -76,8 +83,10 @@ def presentation(workspace: Workspace, model: FittedModel, gains: NodeGains) -> 
                     fitted_slots(name)
             return
         picture, figures = st.columns([9, 11])
-        with picture:
-            growing_picture(workspace, tree, node, f"min(90vh - {BAR_HEIGHT}px, 85vw)")
+        with picture.container(gap="xsmall"):
+            growing_picture(workspace, tree, node, f"min({46 if has_dots(tree) else 90}vh - {BAR_HEIGHT}px, 85vw)")
+            if has_dots(tree):
+                slot("dots")
         with figures.container(key="over-map" if has_map else None, gap=None):
             fitted_slots("gains", *([] if has_map else ["arithmetic"]))
             if has_map:

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.encoding import DateColumn
 from engine.explaining import NodeGains
 from engine.models import Edit
-from engine.rendering import View
+from engine.rendering import SCORE_NAMES, View, baseline_note, score_text
 from engine.trees import Tree
 from engine.wording import counted
 
@@ -15,7 +15,7 @@ from ..components.tree_viewer import tree_viewer
 from ..components.value_input import value_input
 from ..failures import failures_shown
 from ..state import Scope, Workspace
-from ..trees.analysis import baseline_on, evaluation_of, held_out
+from ..trees.analysis import evaluation_of, held_out
 from ..trees.position import show_node
 from ..trees.size_table import size_table
 
@@ -69,11 +69,14 @@ def summary(workspace: Workspace) -> None:
     if not workspace.edits.value or not workspace.shows_single_tree:
         return
     rows = held_out(workspace) or workspace.dataset.training
-    evaluations = [evaluation_of(workspace, tree, rows) for tree in _both(workspace).values()]
-    yours, own = (f"{counted(len(evaluation.tree), 'node')}, {evaluation.accuracy:.1%}" for evaluation in evaluations)
-    beside = text.markdown(baseline_on(workspace, rows).sentence(evaluations[0].accuracy))
+    yours, own = (evaluation_of(workspace, tree, rows) for tree in _both(workspace).values())
+    figures = [
+        f"{counted(len(each.tree), 'node')}, {score_text(each.tree.target, each.score)}" for each in (yours, own)
+    ]
+    first, second, beside = map(text.markdown, [*figures, baseline_note(yours)])
+    measure = SCORE_NAMES[yours.tree.target.kind]
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        st.caption(f"**Your tree:** {yours} right on {rows.name} rows. **ID3's:** {own}. {beside}")
+        st.caption(f"**Your tree:** {first} {measure} on {rows.name} rows. **ID3's:** {second}. {beside}")
         st.button("Undo", icon=":material/undo:", on_click=_undo, args=(workspace,), wrap=False)
 
 

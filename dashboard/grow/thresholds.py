@@ -1,4 +1,4 @@
-"""Gain against threshold over the classes' rows, as SVG that is light enough to be sent ahead with each step."""
+"""Gain against threshold over the rows' distribution, as SVG that is light enough to be sent ahead with each step."""
 
 from dataclasses import dataclass
 
@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from engine.encoding import Column, DateColumn
-from engine.explaining import ThresholdCurve
-from engine.rendering import class_colours
+from engine.explaining import NodeGains, ThresholdCurve
+from engine.rendering import Figures, class_colours
 from engine.wording import counted, listed
 
 MOST_TICKS = 6
@@ -22,14 +22,15 @@ class ThresholdChart:
     points: list[tuple[float, float, str]]  # each with its tooltip
     marked: tuple[float, str] | None
     bars: list[tuple[str, str, str]]  # a class's name, its colour and the path of its bars
-    greatest_gain: float
+    greatest_gain: str
     tallest_bar: float
     note: str
 
 
-def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) -> ThresholdChart:
+def threshold_chart(curve: ThresholdCurve, gains: NodeGains, is_best: bool) -> ThresholdChart:
     """`is_best` tells that the marked threshold was chosen by its gain, and not by hand."""
-    column = curve.column
+    column, figure = curve.column, Figures.at(gains.tree, gains.node)
+    classes = getattr(gains.tree.target, "names", [""])  # a number's rows make one plain series
     low, high = np.nan_to_num(curve.bar_edges[[0, -1]])  # an edge can lie past the greatest float
 
     def across(values: np.ndarray) -> list[float]:
@@ -38,27 +39,27 @@ def threshold_chart(curve: ThresholdCurve, classes: list[str], is_best: bool) ->
 
     greatest, xs = float(np.nanmax(curve.gains, initial=0)), across(curve.thresholds)
     points = [
-        (x, round(100 - 100 * gain / (greatest or 1), 1), f"{gain:.4f} at {column.threshold_text(threshold)}")
+        (x, round(100 - 100 * gain / (greatest or 1), 1), f"{figure(gain)} at {column.threshold_text(threshold)}")
         for x, gain, threshold in zip(xs, curve.gains.tolist(), curve.thresholds, strict=True)
         if not np.isnan(gain)
     ]
     marked = None if curve.marked is None else (xs[curve.marked], column.threshold_text(curve.thresholds[curve.marked]))
-    ticks, tallest = _ticks(column, low, high), float(curve.bars.sum(axis=1).max())
+    ticks, tallest = round_ticks(column, low, high), float(curve.bars.sum(axis=1).max())
     return ThresholdChart(
         ticks=list(zip(across(np.array(list(ticks))), ticks.values(), strict=True)),
         points=points,
         marked=marked,
         bars=_bars(across(curve.bar_edges), 100 * curve.bars / (tallest or 1), classes),
-        greatest_gain=greatest,
+        greatest_gain=figure(greatest),
         tallest_bar=tallest,
         note=_note(curve, is_best),
     )
 
 
-def _ticks(column: Column, low: float, high: float) -> dict[float, str]:
+def round_ticks(column: Column, low: float, high: float) -> dict[float, str]:
     """Return a few round values between two cells, each with its label."""
     if not isinstance(column, DateColumn):
-        return {tick: column.cell_text(float(f"{tick:.15g}")) for tick in _round_numbers(low, high)}
+        return {tick: column.cell_text(float(f"{tick:.15g}")) for tick in round_numbers(low, high)}
     first, last = column.values(np.array([np.ceil(low), high]))
     for unit in "YMDhms":  # the longest of which two begin in the span
         start, end = (first - np.timedelta64(1, "s")).astype(f"M8[{unit}]") + 1, last.astype(f"M8[{unit}]")
@@ -70,7 +71,7 @@ def _ticks(column: Column, low: float, high: float) -> dict[float, str]:
     return dict(zip(column.read(pd.Series(dates.astype("M8[s]"))).tolist(), labels, strict=True))
 
 
-def _round_numbers(low: float, high: float) -> np.ndarray:
+def round_numbers(low: float, high: float) -> np.ndarray:
     """Return a few multiples of 1, 2 or 5 times a power of ten, between two numbers."""
     least = high / MOST_TICKS - low / MOST_TICKS
     if not least > 0:

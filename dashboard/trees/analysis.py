@@ -4,7 +4,6 @@ import streamlit as st
 
 from engine.evaluation import RoutedRows
 from engine.explaining import Explainer, NodeGains, recorded_gains
-from engine.metrics import Baseline, baseline_of
 from engine.preparation import Rows
 from engine.targets import Target
 from engine.trees import Tree
@@ -33,10 +32,6 @@ def gains_at(workspace: Workspace, tree: Tree, node: int) -> NodeGains:
 def held_out(workspace: Workspace) -> Rows | None:
     """Return the rows to judge a choice of tree by. The test rows are spared unless there are no others."""
     return workspace.dataset.validation or workspace.dataset.test
-
-
-def baseline_on(workspace: Workspace, rows: Rows) -> Baseline:
-    return workspace.memo(Scope.DATA, ("baseline", rows), lambda: baseline_of(rows.y))
 
 
 def evaluation_of(workspace: Workspace, tree: Tree, rows: Rows, target: Target | None = None) -> RoutedRows:

@@ -8,8 +8,8 @@ import streamlit as st
 from jinja2 import Environment, FileSystemLoader, Template
 
 from engine.explaining import Candidate, NodeGains
-from engine.rendering import class_colours, class_counts, figure, table_notes, tell, way_to
-from engine.targets import Target
+from engine.rendering import Figures, answer_text, class_colours, class_counts, spread_text, table_notes, tell, way_to
+from engine.targets import Quantity, Target
 from engine.trees import Side, Tree
 from engine.wording import counted
 
@@ -40,27 +40,27 @@ def _template() -> Template:
 def gain_panel(workspace: Workspace, tree: Tree, node: int, height: int = 300, target: Target | None = None) -> None:
     """Show what happened at a node of any tree, and its gain table."""
     gains = gains_at(workspace, tree, node)
-    sentence, answer = tell(tree, gains), tree.answer(node, target or tree.target)
-    if tree.is_leaf(node) and answer != tree.predictions[node]:
-        sentence += f" The cut-off turns that to {tree.target.names[answer]}."
+    sentence, answer = tell(tree, gains), answer_text(tree, node, target)
+    if tree.is_leaf(node) and answer != answer_text(tree, node):
+        sentence += f" The cut-off turns that to {answer}."
     st.markdown(text.markdown(sentence))
     st.html(gain_table_html(tree, gains, height))
 
 
 def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = False) -> str:
-    """Return the node's rule, classes and gains. With `hidden`, nothing gives the winner away."""
+    """Return the node's rule, contents and gains. With `hidden`, nothing gives the winner away."""
     criterion, impurity = gains.criterion, gains.criterion.impurity
     splits = [] if gains.stop_reason == "pure" else list(gains.splits)
     is_long, notes = len(splits) > MOST_IN_TABLE_ORDER, []
     if is_long and not hidden:
-        splits.sort(key=lambda each: (each is not gains.featured, -round(each.score(criterion), 12)))
+        splits.sort(key=lambda each: (each is not gains.featured, -round(each.score(criterion) / (gains.tie or 1))))
         which = f"The best {MOST_LISTED} of " if len(splits) > MOST_LISTED else ""
         notes.append(f"{which}{len(gains.candidates):,} columns, ranked. The table scrolls.")
     return _template().render(
         rule=way_to(tree, gains.node),
         n_rows=counted(gains.n_rows, "row"),
-        impurity=f"{impurity.word} {figure(gains.impurity)}{impurity.unit}",
-        classes=_classes(tree, gains),
+        impurity=f"{impurity.word} {Figures.at(tree, gains.node)(gains.impurity)}{impurity.unit}",
+        contents=_contents(tree, gains.node),
         headings=gains.headings.values(),
         rows=_rows(gains, splits[:MOST_LISTED], hidden),
         notes=[] if hidden else notes + table_notes(tree, gains),
@@ -70,15 +70,17 @@ def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = Fa
     )
 
 
-def _classes(tree: Tree, gains: NodeGains) -> list[tuple[str, str]]:
-    """Return a colour and a count for each of the commonest classes."""
-    colours = class_colours(len(tree.classes))
-    counts = class_counts(gains.class_weights, tree.target.names, MOST_CLASSES)
+def _contents(tree: Tree, node: int) -> list[tuple[str, str]]:
+    """Return a colour and a count for each of the commonest classes, or a number's mean and spread."""
+    if isinstance(tree.target, Quantity):
+        return [("", f"Mean {answer_text(tree, node)}, standard deviation {spread_text(tree, node)}")]
+    colours = class_colours(len(tree.target))
+    counts = class_counts(tree.class_weights(node), tree.target.names, MOST_CLASSES)
     return [("" if index is None else colours[index], count) for index, count in counts.items()]
 
 
 def _rows(gains: NodeGains, candidates: list[Candidate], hidden: bool) -> list[GainRow]:
-    criterion, headings = gains.criterion, gains.headings
+    criterion, headings, figure = gains.criterion, gains.headings, Figures.at(gains.tree, gains.node)
     if hidden:
         return [GainRow(each.feature, "", ["?"] * len(headings), 0, "", False) for each in candidates]
     top = max((each.score(criterion) for each in candidates if each.score(criterion) > 0), default=1)
@@ -86,7 +88,7 @@ def _rows(gains: NodeGains, candidates: list[Candidate], hidden: bool) -> list[G
         GainRow(
             each.feature,
             side.label if isinstance(side := each.branch(0), Side) else "",
-            [figure(getattr(each, name)) for name in headings],
+            [figure(getattr(each, name), in_column=True) for name in headings],
             round(100 * max(each.score(criterion), 0) / top, 1),
             _mark(gains, each),
             each is gains.chosen,

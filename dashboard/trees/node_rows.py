@@ -6,8 +6,8 @@ import streamlit as st
 
 from engine.explaining import spread
 from engine.preparation import Rows
-from engine.rendering import rule_text
-from engine.targets import Target
+from engine.rendering import answer_text, rule_text, value_text
+from engine.targets import Quantity, Target
 from engine.trees import Tree
 from engine.wording import MISSING, counted
 
@@ -22,10 +22,7 @@ LONGEST_RULE = 1_000
 
 
 def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | None) -> None:
-    rule, label = (
-        text.shortened(rule_text(tree, node), LONGEST_RULE),
-        tree.target.names[tree.answer(node, target or tree.target)],
-    )
+    rule, label = text.shortened(rule_text(tree, node), LONGEST_RULE), answer_text(tree, node, target)
     condition = f"**If** {text.markdown(rule)}, **then**" if node else "**With no test at all,**"
     st.markdown(f"{condition} the tree {'says' if tree.is_leaf(node) else 'would say'} {text.markdown(label)}.")
     others = held_out(workspace)
@@ -36,7 +33,9 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | 
         evaluation = evaluation_of(workspace, tree, others, target)
         n_rows = int(evaluation.reached[node])
         heading = counted(n_rows, f"{others.name} row")
-        if n_rows:
+        if n_rows and isinstance(tree.target, Quantity):
+            heading += f", typically {value_text(tree.target, evaluation.residuals_at(node).mae)} from {label}"
+        elif n_rows:
             heading += f", {evaluation.right[node]:,} of them {label}"
         table = _listing(workspace, others, np.sort(spread(evaluation.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
@@ -54,7 +53,7 @@ def training_listing(workspace: Workspace, tree: Tree, node: int, most: int) -> 
     indices, n_distinct = explainer.rows_at(node, most), explainer.n_distinct(node)
     table, heading = _listing(workspace, workspace.dataset.training, indices), counted(n_distinct, "training row")
     if tree.growth.shuffled:
-        _prepend(table, "Shuffled label", tree.classes.labels[explainer.labels[indices]])
+        _prepend(table, "Shuffled label", tree.target.decode(explainer.labels[indices]))
     if tree.growth.seed is not None:
         heading += f", drawn {counted(tree.n_rows[node], 'time')} in all"
         _prepend(table, "Times drawn", explainer.repeats[indices])

@@ -14,7 +14,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_bool_dtype, is_numeric_dtype
 
 from ..arrays import Array
-from ..display import cell_text
+from ..display import cell_text, readable
 from ..errors import InputError
 from ..reading import ReadingSettings, Spellings, match_frame, with_unit
 from ..wording import category_text
@@ -132,7 +132,8 @@ class Column(ABC):
         return float(value)
 
     def threshold_text(self, threshold: float) -> str:
-        return self.cell_text(self.threshold_value(float(threshold)))
+        """Return a threshold for a reader. One of more digits than anyone would type is rounded."""
+        return self.cell_text(readable(self.threshold_value(float(threshold))))
 
     def side_text(self, threshold: float, above: bool) -> str:
         """Return one side of a threshold, to follow the column's name."""
@@ -140,7 +141,8 @@ class Column(ABC):
 
     def span_text(self, low: float, high: float) -> str:
         """Return the condition of being above one threshold, and not above another."""
-        return f"{self.threshold_text(low)} < {self.name} ≤ {self.threshold_text(high)}"
+        text = self.cell_text if readable(low) == readable(high) else self.threshold_text
+        return f"{text(low)} < {self.name} ≤ {text(high)}"
 
     def among_text(self, values: tuple[Any, ...]) -> str:
         """Return the condition of being one of some categories."""

@@ -9,9 +9,10 @@ import pandas as pd
 from ..arrays import Array
 from ..dialects import STANDARD
 from ..encoding import as_frame, learn_frame
+from ..evaluation import RoutedRows
 from ..explaining import Contributions, Explainer, NumberContributions, effect, explain, what_if
 from ..models import TreeOptions, fit_tree
-from ..rendering import node_table, rules, segments, to_sql, tree_html, whole_dot
+from ..rendering import node_table, rules, segments, to_sql, tree_html, value_segments, whole_dot
 from ..splitters import splitter_for
 from ..threads import Progress
 from ..trees import Tree
@@ -87,7 +88,7 @@ class SingleTree(Estimator):
         return whole_dot(self._predictor())
 
     def rules(self) -> pd.DataFrame:
-        """A row a leaf: node, rule, support, prediction and share. Conditions on one column are merged."""
+        """A row a leaf: node, rule, support, prediction, and share or std. Conditions on one column are merged."""
         return rules(self.tree_, self._predictor().target)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
@@ -213,3 +214,11 @@ class TreeRegressor(Regressor, SingleTree):
         The index names the changes. `levers`, `fixed` and `limit` are as for a classifier.
         """
         return what_if(self._predictor(), row, levers, fixed, limit, at_least=at_least, at_most=at_most)
+
+    def segments(self, X: Any, y: Any) -> pd.DataFrame:
+        """Return a row a leaf, indexed by node, with what these rows' target comes to there. The highest comes first.
+
+        The columns are rule, n_rows, mean, median, and the ends of the middle 80%, low and high.
+        """
+        routed = RoutedRows(self.tree_, self._shares().frame(X), y)
+        return value_segments(self.tree_, routed).drop(columns=["training_rows", "prediction"])

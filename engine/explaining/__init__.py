@@ -10,6 +10,7 @@ from .gain_tables import Explainer, NodeGains, recorded_gains
 from .importance import N_SHUFFLES, Importance, gain_importance, importance
 from .pruned_away import pruned_away
 from .row_splits import RowSplit, splits_met
+from .segments import FEWEST_FOR_RANGE
 from .thresholds import ThresholdCurve, spread
 from .what_ifs import (
     DIRECTIONS,
@@ -34,6 +35,7 @@ from .what_ifs import (
 
 __all__ = [
     "DIRECTIONS",
+    "FEWEST_FOR_RANGE",
     "NO_PROOF",
     "N_SHUFFLES",
     "Bound",

@@ -6,14 +6,26 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import TIE, Array
 from ..criteria import Criterion, Impurity
 from ..encoding import Column
+from ..kernels.layout import NUMBER_TIE
+from ..targets import Quantity
 from ..trees.branches import Branch, Categories, Side
 from ..trees.grower import grow
 from ..trees.settings import GrowthParams, Override
 from ..trees.training import Training
 from ..trees.tree import Tree
+
+
+def impurity_at(tree: Tree, node: int, impurity: Impurity) -> float:
+    """Return one node's impurity, without working out every other's."""
+    return float(tree.variances[node] if isinstance(tree.target, Quantity) else impurity.of(tree.class_weights(node)))
+
+
+def tie_at(tree: Tree, node: int) -> float:
+    """Return how close two gains at a node must be for the kernel to take them as equal."""
+    return NUMBER_TIE * float(tree.variances[node]) if isinstance(tree.target, Quantity) else TIE
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +45,8 @@ class Candidate:
         return self.column.name
 
     @cached_property
-    def _children(self) -> slice:
+    def children(self) -> slice:
+        """Its branches' nodes in `tree`."""
         children = self.tree.children(self.node)
         return slice(children.start, children.stop)
 
@@ -42,11 +55,11 @@ class Candidate:
         return len(self.tree.children(self.node))
 
     def branch(self, index: int) -> Branch:
-        return self.tree.branch_into(self._children.start + index)
+        return self.tree.branch_into(self.children.start + index)
 
     def class_weights(self, index: int) -> Array:
         """Return the rows of each class down one branch, or their weights where rows or classes are weighted."""
-        return self.tree.class_weights(self._children.start + index)
+        return self.tree.class_weights(self.children.start + index)
 
     @property
     def threshold(self) -> float:
@@ -55,7 +68,7 @@ class Candidate:
 
     @cached_property
     def branch_shares(self) -> Array:
-        weights = self.tree.weights[self._children]
+        weights = self.tree.weights[self.children]
         return np.asarray(weights / weights.sum())
 
     @property
@@ -73,11 +86,11 @@ class Candidate:
     @cached_property
     def remainder(self) -> float:
         """The branches' impurities, averaged by weight."""
-        return float(self.branch_shares @ self.tree.impurities(self.impurity)[self._children])
+        return float(self.branch_shares @ self.tree.impurities(self.impurity)[self.children])
 
     @cached_property
     def gain(self) -> float:
-        return max(0.0, float(self.impurity.of(self.tree.class_weights(self.node))) - self.remainder)
+        return max(0.0, impurity_at(self.tree, self.node, self.impurity) - self.remainder)
 
     @cached_property
     def split_impurity(self) -> float:
@@ -99,9 +112,8 @@ class Candidate:
         tree, impurity = self.tree, self.tree.criterion.impurity
         if not (penalty := tree.growth.penalty_for(self.column)):
             return 0.0
-        weights = tree.class_weights(self.node)
-        bit = 2 * np.log(2) * impurity.of(weights) if impurity.is_quadratic else 1.0
-        return float(penalty * (self.n_categories - 2) * bit / weights.sum())
+        bit = 2 * np.log(2) * impurity_at(tree, self.node, impurity) if impurity.is_quadratic else 1.0
+        return float(penalty * (self.n_categories - 2) * bit / tree.weights[self.node])
 
     @property
     def net_gain(self) -> float:

@@ -11,6 +11,7 @@ from ..arrays import Array
 from ..encoding import Column, DateColumn, Schema, as_frame
 from ..errors import InputError
 from ..models import FittedModel, Predictor
+from ..targets import HasTarget, Quantity, Target
 from ..trees import Tree, find_stops
 from ..wording import category_text, quoted, require_name
 from .thresholds import spread
@@ -22,6 +23,7 @@ MOST_POINTS = 600
 MOST_READ = 20_000  # rows from which the axes and the held values are taken
 MOST_GRID_VALUES = 5_000_000
 MARGIN = 0.04
+OUTLYING = 0.02
 JITTER = 0.35
 
 
@@ -37,18 +39,24 @@ class MapAxis:
 
 
 @dataclass(frozen=True, eq=False)
-class DecisionMap:
+class DecisionMap(HasTarget):
     """Each grid has a row for each cell of `up`, and a column for each cell of `across`."""
 
     across: MapAxis
     up: MapAxis
     held: dict[str, Any]  # the value of each other column; None for a missing one
-    classes: list[str]
-    predicted: Array  # a grid of indices in `classes`
+    target: Target
+    predicted: Array  # a grid of classes' indices, or of estimates
     regions: Array  # a grid that is the same within a tree's node or, for a forest, within a predicted class
     marked: Array | None  # a grid of the cells that reach the current node
-    labels: Array  # each plotted row's index in `classes`
+    labels: Array  # each plotted row's class index, or its value
     n_rows: int  # in the table, whether plotted or not
+
+    @property
+    def colour_range(self) -> tuple[float, float]:
+        """For a number, the ends of a scale of colours that a few outlying rows cannot squash."""
+        low, high = np.quantile(self.labels, [OUTLYING, 1 - OUTLYING])
+        return float(low), float(high)
 
 
 def map_columns(model: FittedModel) -> list[str]:
@@ -78,7 +86,8 @@ def decision_map(
     read = spread(np.arange(len(table)), MOST_READ)
     frame = schema.select(table.iloc[read]).set_axis(schema.names, axis=1)
     labels = target.encode(np.asarray(y)[read], len(frame))
-    plotted = spread(np.flatnonzero(labels < len(target)), MOST_POINTS)
+    is_number = isinstance(target, Quantity)
+    plotted = spread(np.flatnonzero(is_number | (labels < len(target))), MOST_POINTS)
 
     tree = None if predictor.model.is_forest else predictor.model.tree
     by_name = dict(zip(schema.names, schema.columns, strict=True))
@@ -93,19 +102,20 @@ def decision_map(
 
     marked = None
     if tree is None:
-        regions = predicted = predictor.answers(grid)
+        predicted = predictor.answers(grid)
+        regions = np.zeros(len(grid), dtype=np.int64) if is_number else predicted
     elif n_opened is None:
         regions, predicted = predictor.stops(grid), predictor.answers(grid)
     else:
         regions = _grown_so_far(tree, predictor.stops(grid), n_opened)
-        predicted = tree.predictions[regions]
+        predicted = tree.answers(tree.target)[regions]
     if tree is not None and node is not None:
         marked = _passes(tree, node, regions).reshape(shape)
     return DecisionMap(
         across,
         up,
         held,
-        target.names,
+        target,
         predicted.reshape(shape),
         regions.reshape(shape),
         marked,

@@ -7,31 +7,55 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import TIE, Array
+from ..arrays import Array
 from ..criteria import ENTROPY, Criterion
 from ..encoding import as_frame
 from ..errors import InputError
 from ..splitters import AT_RANDOM, Splitter
+from ..targets import Classes, Quantity
 from ..trees.grower import grow
-from ..trees.routing import RowIndex
+from ..trees.routing import RowIndex, find_stops
 from ..trees.settings import Override
 from ..trees.training import Training, list_entries
 from ..trees.tree import Tree
-from .candidates import Candidate, try_column
+from .candidates import Candidate, impurity_at, tie_at, try_column
 from .thresholds import NumericCells, ThresholdCurve, midpoints, spread, trace
 
 LARGE_NODE = 20_000  # rows; explaining a smaller node is too quick to notice
+MOST_SAMPLED = 300  # of a node's rows, to be plotted
 FIGURES = ("remainder", "gain", "split_impurity", "ratio")  # a candidate's, in the order of `Impurity.columns`
+
+
+@dataclass(frozen=True, eq=False)
+class NodeSample:
+    """Some of a node's training rows, with their values of a numeric target."""
+
+    rows: Array  # their positions in the table
+    frame: pd.DataFrame
+    values: Array
+    weights: Array  # a row drawn twice weighs 2
+    n_distinct: int  # at the node, whether sampled or not
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.rows) == self.n_distinct
+
+    def branches(self, split: Candidate) -> Array:
+        """Return the index of the branch that each row takes."""
+        return find_stops(split.tree, self.frame).astype(np.int64) - split.children.start
+
+    def cells(self, split: Candidate) -> Array:
+        """Return each row's cell in the split's column, as a tree reads it."""
+        schema = split.tree.schema
+        return split.column.read(self.frame.iloc[:, schema.sources[split.tree.features[split.node]]])
 
 
 @dataclass(frozen=True, eq=False)
 class NodeGains:
     """A node's gain table, and what was done there."""
 
+    tree: Tree
     node: int
-    n_rows: int
-    class_weights: Array
-    criterion: Criterion
     drawn: tuple[str, ...]  # the columns looked at, in the order that breaks ties
     candidates: tuple[Candidate, ...]  # the best split of each of them that can split these rows
     too_small: tuple[str, ...]  # those that could, but for the fewest rows allowed in a leaf
@@ -40,6 +64,19 @@ class NodeGains:
     by_hand: bool
     stop_reason: str | None
     has_rivals: bool  # without the training rows, only the split that was made is known
+    sample: NodeSample | None = None  # for a numeric target, if the training rows are known
+
+    @property
+    def n_rows(self) -> int:
+        return int(self.tree.n_rows[self.node])
+
+    @property
+    def criterion(self) -> Criterion:
+        return self.tree.criterion
+
+    @cached_property
+    def tie(self) -> float:
+        return tie_at(self.tree, self.node)
 
     @property
     def constant(self) -> list[str]:
@@ -58,7 +95,7 @@ class NodeGains:
     @property
     def impurity(self) -> float:
         """The node's impurity, by the measure that the criterion uses."""
-        return float(self.criterion.impurity.of(self.class_weights))
+        return impurity_at(self.tree, self.node, self.criterion.impurity)
 
     @property
     def charged(self) -> tuple[Candidate, ...]:
@@ -79,7 +116,7 @@ class NodeGains:
         """The candidates that may win: under a ratio, only those with at least the mean gain."""
         if not self.criterion.is_ratio or not self.candidates:
             return self.candidates
-        least = self.mean_gain - TIE
+        least = self.mean_gain - self.tie
         return tuple(candidate for candidate in self.candidates if candidate.net_gain >= least)
 
     @cached_property
@@ -88,7 +125,7 @@ class NodeGains:
         if self.winner is None:
             return ()
         top, rivals = self.winner.score(self.criterion), (each for each in self.eligible if each is not self.winner)
-        return self.winner, *(each for each in rivals if abs(each.score(self.criterion) - top) <= TIE)
+        return self.winner, *(each for each in rivals if abs(each.score(self.criterion) - top) <= self.tie)
 
     @property
     def featured(self) -> Candidate | None:
@@ -101,17 +138,21 @@ class NodeGains:
     def given_up(self, candidate: Candidate) -> float:
         """Return the winner's score less a candidate's. It can be negative for one that may not win."""
         shortfall = self.best[0].score(self.criterion) - candidate.score(self.criterion)
-        return 0.0 if abs(shortfall) <= TIE else shortfall
+        return 0.0 if abs(shortfall) <= self.tie else shortfall
 
     def gain_table(self) -> pd.DataFrame:
         """Return a row for each split: its figures by entropy, and then those by the criterion's own impurity.
 
-        If a column is charged for its many categories, `charge` is what each loses from the criterion's gain.
+        For a number they are by variance alone. If a column is charged for its many categories, `charge` is what each
+        loses from the criterion's gain.
         """
         table = {
             "threshold": pd.Series([each.column.threshold_value(each.threshold) for each in self.splits] or np.empty(0))
         }
-        for impurity, n_shown in ((ENTROPY, 4), (self.criterion.impurity, 4 if self.criterion.is_ratio else 2)):
+        measures = [(ENTROPY, 4), (self.criterion.impurity, 4 if self.criterion.is_ratio else 2)]
+        if isinstance(self.tree.target, Quantity):
+            table["variance"], measures = np.full(len(self.splits), self.impurity), measures[1:]
+        for impurity, n_shown in measures:
             splits = [replace(each, measured_by=impurity) for each in self.splits]
             for name, figure in zip(impurity.columns[:n_shown], FIGURES, strict=False):
                 table[name] = np.array([getattr(each, figure) for each in splits], dtype=float)
@@ -130,21 +171,22 @@ class Explainer:
             raise InputError("scikit-learn chose this tree's splits and kept no gains, so it has no gain tables.")
         frame = tree.schema.select(as_frame(X))
         labels = tree.target.encode(y, len(frame))
-        if not len(labels) or labels.max() >= len(tree.classes):
+        has_classes = isinstance(tree.target, Classes)
+        if not len(labels) or (has_classes and labels.max() >= len(tree.target)):
             raise _other_rows()
         self.tree = tree
         self.training = Training.prepare(
             tree.schema,
             frame,
             tree.target,
-            labels.astype(np.uint16),
+            labels.astype(np.uint16) if has_classes else labels,
             tree.growth,
             sample_weight,
             n_jobs=-1,
             splitter=splitter,
         )
         self.repeats = self.training.repeats(tree.growth)  # how often each row is in the tree's sample
-        self.labels = self.training.labels_for(tree.growth)  # each row's index in `classes`, as the tree saw it
+        self.labels = self.training.labels_for(tree.growth)  # each row's class index or value, as the tree saw it
         self._frame = frame
         self._sampled = np.flatnonzero(self.repeats)
         self._index = RowIndex(tree, frame if len(self._sampled) == len(frame) else frame.iloc[self._sampled])
@@ -156,8 +198,16 @@ class Explainer:
     def _check_rows(self) -> None:
         tree = self.tree
         n_rows = tree.sum_below(np.bincount(self._index.stops, self.repeats[self._sampled], minlength=len(tree)))
-        at_root = np.bincount(self.labels[self._sampled], self._weights(self._sampled), minlength=len(tree.classes))
-        if (n_rows != tree.n_rows).any() or not np.allclose(at_root, tree.class_weights(0), rtol=1e-9, atol=0):
+        labels, weights = self.labels[self._sampled], self._weights(self._sampled)
+        if isinstance(tree.target, Quantity):
+            deviations, variance = labels - tree.means[0], tree.variances[0]
+            rounding = 1e-9 * variance**0.5 + 4 * np.spacing(np.abs(labels).max())
+            is_off = abs(np.average(deviations, weights=weights)) > rounding
+            is_off |= abs(np.average(deviations**2, weights=weights) ** 0.5 - variance**0.5) > rounding
+            at_root, expected = weights.sum(), tree.weights[0]
+        else:
+            is_off, at_root, expected = False, np.bincount(labels, weights, len(tree.target)), tree.class_weights(0)
+        if is_off or (n_rows != tree.n_rows).any() or not np.allclose(at_root, expected, rtol=1e-9, atol=0):
             raise _other_rows()
 
     def _weights(self, rows: Array) -> Array:
@@ -186,11 +236,9 @@ class Explainer:
             return self._large_curves[key]
         rows, column = self.rows_at(node), self.tree.schema.feature_names.index(candidate.feature)
         values = candidate.column.read(self._frame.iloc[:, self.tree.schema.sources[column]].iloc[rows])
-        numbers = NumericCells(
-            values, self.labels[rows], self._weights(rows), self.repeats[rows], len(self.tree.classes)
-        )
+        numbers = NumericCells(values, self.labels[rows], self._weights(rows), self.repeats[rows], self.tree.target)
         gaps = midpoints(self.training.codes, column, rows)
-        curve = trace(candidate.column, numbers, gaps, candidate.threshold, self.tree.growth)
+        curve = trace(candidate.column, numbers, gaps, candidate.threshold, self.tree.growth, tie_at(self.tree, node))
         if self.tree.n_rows[node] >= LARGE_NODE:
             self._large_curves[key] = curve
         return curve
@@ -245,7 +293,12 @@ class Explainer:
             winner=tried[self._winning_column(node, entries, usable[0])] if usable else None,
             chosen=chosen,
             has_rivals=True,
+            sample=self._sample(node) if isinstance(tree.target, Quantity) else None,
         )
+
+    def _sample(self, node: int) -> NodeSample:
+        rows = self.rows_at(node, MOST_SAMPLED)
+        return NodeSample(rows, self._frame.iloc[rows], self.labels[rows], self._weights(rows), self.n_distinct(node))
 
     def _winning_column(self, node: int, entries: Array, first: int) -> int:
         """Return the column that the kernel picked at a node or, where it was overruled, the one that it would pick."""
@@ -263,10 +316,8 @@ def recorded_gains(tree: Tree, node: int) -> NodeGains:
     """Return what a tree itself records of a node, without its training rows: the split that was made, alone."""
     chosen = None if tree.is_leaf(node) else Candidate(tree, node)
     return NodeGains(
+        tree=tree,
         node=node,
-        n_rows=int(tree.n_rows[node]),
-        class_weights=tree.class_weights(node),
-        criterion=tree.criterion,
         drawn=(chosen.feature,) if chosen else (),
         candidates=(chosen,) if chosen else (),
         too_small=(),

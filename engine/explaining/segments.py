@@ -1,4 +1,4 @@
-"""Segments: how common one class is among the rows that reach each leaf."""
+"""Segments: how common one class is, or what a number comes to, among the rows that reach each leaf."""
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,9 @@ from ..arrays import Array
 from ..metrics.significance import CONFIDENCE
 from ..targets import Target
 from ..trees.tree import Tree
+
+FEWEST_FOR_RANGE = 10  # rows; the middle 80% of fewer leaves none out
+QUANTILES = {"median": 0.5, "low": 0.1, "high": 0.9}
 
 
 def class_rates(tree: Tree, node: int) -> Array:
@@ -50,3 +53,25 @@ def _rates(tree: Tree, n_rows: Array, n_positive: Array, overall: float) -> pd.D
     table = pd.DataFrame({"n_rows": n_rows, "n_positive": n_positive}, leaves)
     rate = table["n_positive"] / table["n_rows"]
     return table.assign(rate=rate, lift=rate / overall)
+
+
+def leaf_values(tree: Tree, stops: Array, actual: Array) -> pd.DataFrame:
+    """Return a row a leaf, indexed by node: n_rows, and its rows' mean, median and middle 80%, `low` to `high`.
+
+    The highest median comes first, but leaves with few of the rows come after all the others.
+    """
+    by_leaf, leaves = pd.Series(actual).groupby(stops), pd.Index(np.flatnonzero(tree.leaves), name="node")
+    figures = {"mean": by_leaf.mean(), **{name: by_leaf.quantile(share) for name, share in QUANTILES.items()}}
+    table = pd.DataFrame({"n_rows": np.bincount(stops, minlength=len(tree))[leaves], **figures}, leaves)
+    return _highest_first(table, "median")
+
+
+def training_values(tree: Tree) -> pd.DataFrame:
+    """Return what the tree alone knows of its training rows: each leaf's n_rows, mean and standard deviation."""
+    leaves = pd.Index(np.flatnonzero(tree.leaves), name="node")
+    figures = {"n_rows": tree.n_rows.astype(np.int64), "mean": tree.means, "std": np.sqrt(tree.variances)}
+    return _highest_first(pd.DataFrame({name: each[leaves] for name, each in figures.items()}, leaves), "mean")
+
+
+def _highest_first(table: pd.DataFrame, figure: str) -> pd.DataFrame:
+    return table.iloc[np.lexsort((-table[figure], table["n_rows"] < FEWEST_FOR_RANGE))]

@@ -152,7 +152,11 @@ class FittedModel(HasTarget):
         return replace(self, options=self.forest_options(**changes))
 
     def with_target(self, target: Target) -> Self:
-        return replace(self, target=target)
+        """A number's name and unit reach the trees too, which write their means in it."""
+        if isinstance(target, Classes) or target.as_learned == self.tree.target:
+            return replace(self, target=target)
+        trees = [replace(tree, target=target.as_learned) for tree in self.trees]
+        return replace(self, target=target, ensemble=Ensemble(trees))
 
     def with_provenance(self, **changes: Any) -> Self:
         return replace(self, provenance=replace(self.provenance, **changes))

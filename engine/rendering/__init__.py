@@ -1,6 +1,6 @@
 """Numbers as sentences, formulas, DOT, rules, SQL, the report and the worksheet."""
 
-from .arithmetic import ROUNDING, Equation, branch_counts, candidate_lines, node_line
+from .arithmetic import ROUNDING, branch_lines, branch_table, gain_lines, node_lines
 from .caveats import (
     NOT_PROMISED,
     SMALL_LEAF,
@@ -38,7 +38,18 @@ from .onnx import to_onnx, why_no_onnx
 from .outline import description, outline_text, tree_html
 from .output_words import OutputWords, output_words
 from .palette import class_colours
-from .phrases import amount, class_counts, figure, short_label, way_to, ways_to
+from .phrases import (
+    Figures,
+    amount,
+    answer_text,
+    class_counts,
+    label_text,
+    short_label,
+    spread_text,
+    value_text,
+    way_to,
+    ways_to,
+)
 from .picture import PICTURE_COLOURS
 from .policies import costs_text, policy_text, tie_note
 from .reasons import (
@@ -54,10 +65,10 @@ from .reasons import (
 )
 from .report import ReportSource, heading, ratio_text, report_html
 from .rules import node_table, rule_text, rules
-from .segments import segment_sentence, segment_table, segments, top_segment
+from .segments import segment_sentence, segment_table, segments, top_segment, value_segment_sentence, value_segments
 from .sql import to_sql, why_no_sql
 from .svg import to_svg
-from .tree_size import depth_sentence, size_sentence
+from .tree_size import SCORE_NAMES, baseline_note, baseline_text, depth_sentence, score_text, size_sentence
 from .vote_sums import (
     MOST_WRITTEN_OUT,
     agreement_reason,
@@ -79,10 +90,11 @@ __all__ = [
     "NOT_PROMISED",
     "PICTURE_COLOURS",
     "ROUNDING",
+    "SCORE_NAMES",
     "SMALL_LEAF",
     "USUAL_REASONS",
     "WORDS",
-    "Equation",
+    "Figures",
     "OutputWords",
     "ReportSource",
     "View",
@@ -91,11 +103,14 @@ __all__ = [
     "Worksheet",
     "agreement_reason",
     "amount",
+    "answer_text",
+    "baseline_note",
     "baseline_sentence",
+    "baseline_text",
     "batch_reasons",
-    "branch_counts",
+    "branch_lines",
+    "branch_table",
     "breakdown_texts",
-    "candidate_lines",
     "check_size",
     "class_colours",
     "class_counts",
@@ -111,15 +126,16 @@ __all__ = [
     "error_origins",
     "error_sentence",
     "estimate_sum",
-    "figure",
     "fine_share",
     "flagging_sentence",
     "fold",
+    "gain_lines",
     "gap_sentence",
     "heading",
     "importance_sentence",
     "interval_text",
     "judge_guess",
+    "label_text",
     "leading_sentence",
     "leaf_share",
     "learned_caution",
@@ -132,7 +148,7 @@ __all__ = [
     "measure_text",
     "measure_texts",
     "miss_text",
-    "node_line",
+    "node_lines",
     "node_table",
     "outline_text",
     "output_words",
@@ -144,6 +160,7 @@ __all__ = [
     "rule_text",
     "rules",
     "score_sentences",
+    "score_text",
     "segment_sentence",
     "segment_table",
     "segments",
@@ -151,6 +168,7 @@ __all__ = [
     "short_label",
     "size_sentence",
     "small_leaf_note",
+    "spread_text",
     "stepping_view",
     "table_notes",
     "tell",
@@ -165,6 +183,9 @@ __all__ = [
     "top_reasons",
     "top_segment",
     "tree_html",
+    "value_segment_sentence",
+    "value_segments",
+    "value_text",
     "versus_sentence",
     "vote_sum",
     "waterfall_of",

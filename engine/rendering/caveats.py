@@ -119,7 +119,7 @@ def small_leaf_note(share: float, n_rows: int) -> str:
 
 def cutoff_text(target: Target) -> str:
     """A target's cut-off in words, such as `“Yes” from a share of 25%`; or nothing."""
-    option = target.cutoff_option or {}
+    option = getattr(target, "cutoff_option", None) or {}
     return "".join(f"{quoted(label)} from a share of {per_cent(share)}" for label, share in option.items())
 
 

@@ -30,7 +30,7 @@ class View:
     cut: frozenset[int] = frozenset()  # nodes whose subtrees pruning removes
     most: int | None = MOST_DRAWN
     fewest_rows: int = 0  # no node of fewer rows is drawn, or can be worked out from those that are
-    shaded_by: int | None = None  # the index of the class whose rate colours every node
+    shaded_by: int | None = None  # the index of the class whose rate colours every node; 0 for a number's mean
     target: Target | None = None  # if it has a cut-off, that decides each leaf's class
 
     def is_opened(self, node: int) -> bool:

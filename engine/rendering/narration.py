@@ -5,15 +5,15 @@ from itertools import islice
 import numpy as np
 
 from ..arrays import TIE
-from ..criteria import Criterion
 from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import NodeGains
 from ..explaining.segments import class_rates
+from ..targets import Classes, Quantity
 from ..trees.branches import Side
 from ..trees.tree import Tree
 from ..wording import category_text, counted, listed
 from .caveats import leaf_share, small_leaf_note
-from .phrases import figure
+from .phrases import Figures, answer_text, figure
 
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 MOST_NAMED = 3
@@ -27,7 +27,7 @@ def tell(tree: Tree, gains: NodeGains) -> str:
     chosen, criterion = gains.chosen, gains.criterion
     count = SMALL_NUMBERS[chosen.n_branches] if chosen.n_branches < len(SMALL_NUMBERS) else f"{chosen.n_branches:,}"
     splits = f"splits these {counted(gains.n_rows, 'row')} {count} ways{_at(chosen)}"
-    scores = f"{chosen.feature} {_scores(chosen, criterion)}"
+    scores = f"{chosen.feature} {_scores(gains, chosen)}"
     if gains.by_hand:
         return f"Your choice: {scores} and {splits}."
     if not gains.has_rivals:
@@ -48,18 +48,18 @@ def tell(tree: Tree, gains: NodeGains) -> str:
 def judge_guess(gains: NodeGains, guess: Candidate) -> str:
     """Return how a learner's pick compares with the best."""
     criterion, best, shortfall = gains.criterion, gains.best[0], gains.given_up(guess)
-    scores = f"{guess.feature} {_scores(guess, criterion)}"
+    scores = f"{guess.feature} {_scores(gains, guess)}"
     if guess in gains.best:
         return f"Right: {scores}, and you gave up nothing."
     if guess not in gains.eligible:
         return f"{scores}, but its gain is below the mean of {_mean_gain(gains)}, so it may not win."
-    return f"{scores}, so you gave up {figure(shortfall)}{criterion.unit} against {best.feature}."
+    return f"{scores}, so you gave up {_figure(gains, shortfall)}{criterion.unit} against {best.feature}."
 
 
 def table_notes(tree: Tree, gains: NodeGains) -> list[str]:
     """Return the sentences under a node's gain table: what is not in it and why, and how sure a leaf can be."""
     notes = [] if gains.stop_reason == "pure" else _notes_on_columns(tree, gains)
-    if gains.chosen is None:
+    if gains.chosen is None and isinstance(tree.target, Classes):
         node, n_rows = gains.node, gains.n_rows
         share = float(class_rates(tree, node)[tree.predictions[node]])
         if caveat := small_leaf_note(share, n_rows):
@@ -83,7 +83,7 @@ def _notes_on_columns(tree: Tree, gains: NodeGains) -> list[str]:
     if right := [each.feature for each in gains.splits if each.missing_side == "right"]:  # a row's label shows "left"
         notes.append(f"Missing values go right (>) for {listed(dict.fromkeys(right))}.")
     for each in gains.charged[:MOST_NAMED]:
-        charge = f"{figure(each.charge)}{gains.criterion.impurity.unit}"
+        charge = f"{_figure(gains, each.charge)}{gains.criterion.impurity.unit}"
         notes.append(f"{each.feature} is charged {charge}, as its {each.n_categories:,} categories would gain by luck.")
     if len(gains.eligible) < len(gains.candidates):
         notes.append(f"A column is barred if it gains less than the mean, {_mean_gain(gains)}.")
@@ -94,8 +94,13 @@ def _mean_gain(gains: NodeGains) -> str:
     return f"{figure(gains.mean_gain)}{gains.criterion.impurity.unit}"
 
 
-def _scores(candidate: Candidate, criterion: Criterion) -> str:
-    return criterion.achieves(figure(candidate.score(criterion))) + (" after its charge" if candidate.charge else "")
+def _figure(gains: NodeGains, number: float) -> str:
+    return Figures.at(gains.tree, gains.node)(number)
+
+
+def _scores(gains: NodeGains, candidate: Candidate) -> str:
+    score = _figure(gains, candidate.score(gains.criterion))
+    return gains.criterion.achieves(score) + (" after its charge" if candidate.charge else "")
 
 
 def _at(candidate: Candidate) -> str:
@@ -112,11 +117,13 @@ def _named(candidates: list[Candidate]) -> str:
 
 
 def _tell_leaf(tree: Tree, gains: NodeGains) -> str:
-    label, n_rows = category_text(tree.prediction(gains.node)), gains.n_rows
+    label, n_rows = answer_text(tree, gains.node), gains.n_rows
     if gains.stop_reason == "pure":
         rows = {1: "The one row here is", 2: "Both rows here are"}.get(n_rows, f"All {n_rows:,} rows here are")
         return f"{rows} {label}, so there is nothing left to gain: this is a leaf."
-    weights = gains.class_weights
+    if isinstance(tree.target, Quantity):
+        return f"{_stopping_reason(tree, gains)}, so this is a leaf. It says {label}, the mean of its rows."
+    weights = tree.class_weights(gains.node)
     tied = np.flatnonzero(weights >= weights.max() - TIE * weights.sum())
     if len(tied) > 1:
         names = tree.target.names

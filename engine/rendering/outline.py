@@ -13,6 +13,7 @@ from ..voting import SMOOTHED
 from ..wording import counted, printable, quoted
 from .caveats import cutoff_text, share_text
 from .folding import View, fold
+from .phrases import answer_text
 from .rules import merged
 from .svg import SMALL, to_svg
 
@@ -21,10 +22,10 @@ from .svg import SMALL, to_svg
 class Line:
     depth: int
     condition: str
-    answer: int  # the index of the node's class
+    answer: int  # the index of the node's class; 0 for a number
     prediction: str
     n_rows: int
-    share: float  # of its rows, whatever the classes weigh
+    share: float | None  # of its rows, whatever the classes weigh; None for a number
     n_children: int  # those that the outline shows
     n_hidden: int  # nodes below this one that it does not show
 
@@ -32,16 +33,16 @@ class Line:
 def outline(tree: Tree, most: int | None = None, target: Target | None = None, fewest_rows: int = 0) -> Iterator[Line]:
     """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
     folding = fold(tree, View(most=most, fewest_rows=fewest_rows))
-    names, indices = tree.target.names, tree.answers(target or tree.target)
+    answers, has_classes = tree.answers(target or tree.target), tree.target.kind == "classes"
     for node in sorted(folding.children, key=tree.preorder.__getitem__):
-        index = int(indices[node])
+        index = int(answers[node]) if has_classes else 0
         yield Line(
             depth=int(tree.depths[node]),
             condition=merged([tree.branch_into(node)])[0] if node else "All rows",
             answer=index,
-            prediction=names[index],
+            prediction=answer_text(tree, node, target),
             n_rows=int(tree.n_rows[node]),
-            share=float(class_rates(tree, node)[index]),
+            share=float(class_rates(tree, node)[index]) if has_classes else None,
             n_children=len(folding.children[node]),
             n_hidden=folding.hidden.get(node, 0),
         )
@@ -50,7 +51,8 @@ def outline(tree: Tree, most: int | None = None, target: Target | None = None, f
 def outline_text(tree: Tree, target: Target | None = None) -> str:
     def text(line: Line) -> str:
         rows = counted(line.n_rows, "row")
-        ending = f" ({rows})" if line.n_children else f": {line.prediction} ({share_text(line.share)} of {rows})"
+        part = "mean" if line.share is None else share_text(line.share)
+        ending = f" ({rows})" if line.n_children else f": {line.prediction} ({part} of {rows})"
         return printable(f"{'|  ' * line.depth}{line.condition}{ending}")
 
     return "\n".join(map(text, outline(tree, target=target)))

@@ -16,6 +16,7 @@ DISTINCT = (
     "#ddcc77",
     "#44bb99",
 )
+LOW_TO_HIGH = DISTINCT[0]  # a number is shown by how deep this colour is
 GOLDEN_TURN = 0.381966
 LIGHTNESSES = (0.42, 0.68, 0.55)
 

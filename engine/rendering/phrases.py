@@ -1,10 +1,15 @@
 """Nodes and branches in a few words. All of it is plain text that may hold users' own."""
 
+import math
+import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array
+from ..reading import with_unit
+from ..targets import Classes, Quantity, Target
 from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
 from ..wording import counted
@@ -13,11 +18,66 @@ from .rules import Conditions, narrowed
 MOST_CATEGORIES = 8
 MOST_CONDITIONS = 5
 LONGEST_CONDITION = 100
+VARIANCE_DIGITS = 5
+PLAIN_POWERS = range(-8, 15)  # of ten; beyond them, a figure is written with an exponent
 
 
 def figure(number: float) -> str:
     """Return an entropy or a gain, to the four places that textbooks print."""
     return f"{number + 0.0:.4f}"
+
+
+def to_digits(number: float, size: float, digits: int, keeps_zeros: bool = False) -> str:
+    """Return a number to the decimal place at which another, `size`, has so many digits."""
+    power = math.floor(math.log10(abs(size) or abs(number) or 1))
+    if power not in PLAIN_POWERS:
+        return f"{number if abs(number) > abs(size) / 10**digits else 0:z.{digits}g}"
+    text = f"{number:z,.{max(0, digits - 1 - power)}f}"
+    return text if keeps_zeros or "." not in text else text.rstrip("0").rstrip(".")
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Writes one node's impurities and gains. A variance may be of any size, so the node's own sets their places."""
+
+    variance: float | None = None
+    scale: float = 1.0  # from the target's values to the numbers shown: 100 for per cents
+
+    @classmethod
+    def at(cls, tree: Tree, node: int) -> "Figures":
+        if not isinstance(tree.target, Quantity):
+            return cls()
+        return cls(float(tree.variances[node]), 100.0 if tree.target.suffix == "%" else 1.0)
+
+    def __call__(self, number: float, in_column: bool = False) -> str:
+        """`in_column` keeps zeros at the end, so that the points line up."""
+        if self.variance is None:
+            return figure(number)
+        return to_digits(number * self.scale**2, self.variance * self.scale**2, VARIANCE_DIGITS, in_column)
+
+
+def value_text(target: Quantity, value: float) -> str:
+    """Return a value with its unit, as `$70` or `$46.67`."""
+    return re.sub(r"\.0+(?!\d)", "", target.text(value), count=1)
+
+
+def answer_text(tree: Tree, node: int, target: Target | None = None) -> str:
+    """Return what a node answers: its class, under the cut-off of any `target`, or its mean."""
+    if isinstance(tree.target, Quantity):
+        return value_text(tree.target, tree.means[node])
+    return tree.target.names[tree.answer(node, target if isinstance(target, Classes) else tree.target)]
+
+
+def label_text(tree: Tree, label: float) -> str:
+    """Return a training row's class, or its value in full with its unit."""
+    if isinstance(target := tree.target, Quantity):
+        return with_unit(float(label), target.prefix or target.suffix.strip() or None)
+    return target.names[int(label)]
+
+
+def spread_text(tree: Tree, node: int) -> str:
+    """Return a node's standard deviation, with the target's unit."""
+    return value_text(tree.quantity, tree.variances[node] ** 0.5)
 
 
 def amount(weight: float) -> str:

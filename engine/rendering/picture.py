@@ -3,23 +3,27 @@
 import re
 import textwrap
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from ..explaining.segments import class_rates
+from ..targets import Classes, Quantity
 from ..trees.tree import Tree
 from ..wording import counted
 from .caveats import share_text
 from .folding import Folding, View, fold
-from .palette import class_colours
-from .phrases import class_counts, short_label
+from .palette import LOW_TO_HIGH, class_colours
+from .phrases import answer_text, class_counts, short_label
 
 # The picture brings its own paper, so it is legible on any background.
 PAPER, INK, LINE, ACCENT = "#ffffff", "#1b2422", "#7d8885", "#1f9582"
 PICTURE_COLOURS = {"paper": PAPER, "line": LINE, "accent": ACCENT}
 LEAF_OPACITY = 0.19
 DEEPEST_SHADE = 0.65  # ink stays legible on every class's colour at this opacity
+PALEST_SHADE = 0.04
+SHADED_SPAN = 2  # standard deviations either side of the mean, so that one outlying leaf does not pale the rest
 BAR_WIDTH = 64
 LINE_LENGTH = 20
 MOST_LINES = 4
@@ -68,7 +72,7 @@ class Picture:
 
     def __init__(self, tree: Tree, view: View) -> None:
         self._tree, self._view = tree, view
-        self._names, self._colours = tree.target.names, class_colours(len(tree.classes))
+        self._paint = self._by_mean if isinstance(tree.target, Quantity) else self._by_class
         self._lit = set() if view.path_to is None else set(tree.path(view.path_to))
         self._removed: set[int] = set()
         self.boxes: list[Box] = []
@@ -90,30 +94,53 @@ class Picture:
 
     def _box(self, node: int, n_hidden: int) -> Box:
         tree, view = self._tree, self._view
-        weights, prediction = tree.class_weights(node), tree.answer(node, view.target or tree.target)
-        is_leaf = view.is_opened(node) and tree.is_leaf(node)
-        summary = [counted(tree.n_rows[node], "row")]
-        box = Box(f"n{node}", ("unopened",), node, ["?"], summary, self._bar(weights), stroke=Stroke(dash="dashed"))
+        is_leaf, answer = view.is_opened(node) and tree.is_leaf(node), answer_text(tree, node, view.target)
+        box = Box(
+            f"n{node}", ("unopened",), node, ["?"], [counted(tree.n_rows[node], "row")], stroke=Stroke(dash="dashed")
+        )
         if is_leaf:
-            colour, title = self._colours[prediction], self._lines(self._names[prediction])
-            box = replace(box, kinds=("leaf",), title=title, stroke=Stroke(colour), fill=tint(colour, LEAF_OPACITY))
+            box = replace(box, kinds=("leaf",), title=self._lines(answer))
         elif view.is_opened(node):
             box = replace(box, kinds=("split",), title=self._lines(tree.column(node).name), stroke=Stroke())
-
-        if view.shaded_by is not None:
-            rate = class_rates(tree, node)[view.shaded_by]
-            fill = tint(self._colours[view.shaded_by], DEEPEST_SHADE * rate)
-            detail = self._lines(f"{share_text(rate)} are {self._names[view.shaded_by]}")
-            box = replace(box, details=[detail], fill=fill)
-        elif np.count_nonzero(weights) > 1 or not is_leaf or node in view.steps:
-            counts = _packed([*class_counts(weights, self._names, 2).values()])
-            box = replace(box, details=[self._lines(line) for line in counts])
-
+        box = self._paint(box, node, is_leaf)
         if node in view.cut:
-            box = replace(box, remark=self._lines(f"pruned to {self._names[prediction]}"))
+            box = replace(box, remark=self._lines(f"pruned to {answer}"))
         elif n_hidden:
             box = replace(box, remark=[f"+{n_hidden:,} more"])
         return self._marked(box, node)
+
+    def _by_class(self, box: Box, node: int, is_leaf: bool) -> Box:
+        """Return the box with its node's classes, as a bar, counts and colour."""
+        tree, view = self._tree, self._view
+        weights, names, colours = tree.class_weights(node), tree.classes.names, class_colours(len(tree.classes))
+        box = replace(box, bar=_bar(colours, weights))
+        if is_leaf:
+            colour = colours[tree.answer(node, view.target if isinstance(view.target, Classes) else tree.classes)]
+            box = replace(box, stroke=Stroke(colour), fill=tint(colour, LEAF_OPACITY))
+        if view.shaded_by is not None:
+            rate = class_rates(tree, node)[view.shaded_by]
+            detail = self._lines(f"{share_text(rate)} are {names[view.shaded_by]}")
+            return replace(box, details=[detail], fill=tint(colours[view.shaded_by], DEEPEST_SHADE * rate))
+        if np.count_nonzero(weights) > 1 or not is_leaf or node in view.steps:
+            counts = _packed([*class_counts(weights, names, 2).values()])
+            return replace(box, details=[self._lines(line) for line in counts])
+        return box
+
+    def _by_mean(self, box: Box, node: int, is_leaf: bool) -> Box:
+        """Return the box with its node's mean. The higher that is, the deeper a leaf's shade."""
+        if is_leaf:
+            box = replace(box, stroke=Stroke(LOW_TO_HIGH))
+        if is_leaf or self._view.shaded_by is not None:
+            shade = np.interp(self._tree.means[node], self._shaded_range, (PALEST_SHADE, DEEPEST_SHADE))
+            box = replace(box, fill=tint(LOW_TO_HIGH, float(shade)))
+        if is_leaf and node not in self._view.steps:
+            return box
+        return replace(box, details=[self._lines(f"mean {answer_text(self._tree, node)}")])
+
+    @cached_property
+    def _shaded_range(self) -> tuple[float, float]:
+        means, reach = self._tree.means, SHADED_SPAN * self._tree.variances[0] ** 0.5
+        return max(means.min(), means[0] - reach), min(means.max(), means[0] + reach)
 
     def _marked(self, box: Box, node: int) -> Box:
         if node in self._removed:
@@ -143,11 +170,6 @@ class Picture:
             return replace(arrow, kind="removed", stroke=Stroke(dash="dotted"), ink=LINE)
         return arrow
 
-    def _bar(self, weights: np.ndarray) -> list[tuple[str, int]]:
-        edges = np.r_[0, np.rint(np.cumsum(weights) / weights.sum() * BAR_WIDTH)].astype(int).tolist()
-        parts = zip(self._colours, pairwise(edges), strict=True)
-        return [(colour, end - start) for colour, (start, end) in parts if end > start]
-
     def _lines(self, text: str) -> list[str]:
         """Return the text wrapped. A word is never broken, unless it is too long for a folded picture."""
         if len(text) > LONGEST_WHOLE_TEXT:
@@ -166,6 +188,11 @@ class Picture:
 def tint(colour: str, opacity: float) -> str:
     """Return the colour as it looks on white paper at this opacity."""
     return "#" + bytes(round(255 - opacity * (255 - channel)) for channel in bytes.fromhex(colour[1:])).hex()
+
+
+def _bar(colours: list[str], weights: np.ndarray) -> list[tuple[str, int]]:
+    edges = np.r_[0, np.rint(np.cumsum(weights) / weights.sum() * BAR_WIDTH)].astype(int).tolist()
+    return [(colour, end - start) for colour, (start, end) in zip(colours, pairwise(edges), strict=True) if end > start]
 
 
 def _packed(items: list[str]) -> list[str]:

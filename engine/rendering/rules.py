@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..criteria import ENTROPY
+from ..criteria import ENTROPY, VARIANCE
 from ..encoding import Column
-from ..targets import Target
+from ..targets import Quantity, Target
 from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
 
@@ -96,25 +96,26 @@ def _leaf_rules(tree: Tree) -> Iterator[tuple[int, str]]:
 
 
 def rules(tree: Tree, target: Target | None = None) -> pd.DataFrame:
-    """A row a leaf, from left to right: node, rule, support (its training rows), prediction, and that class's share."""
+    """A row a leaf, from left to right: node, rule, support (its training rows), prediction, and that class's share.
+
+    For a number, the prediction is the mean, and `std` takes the share's place.
+    """
     leaves, texts = zip(*_leaf_rules(tree), strict=True)
     nodes = np.array(leaves)
     answers = tree.answers(target or tree.target)[nodes]
-    return pd.DataFrame(
-        {
-            "node": nodes,
-            "rule": pd.array(texts, "str"),
-            "support": tree.n_rows[nodes].astype(np.int64),
-            "prediction": tree.classes.labels[answers],
-            "share": tree.shares_of(nodes, answers),
-        }
+    table = pd.DataFrame(
+        {"node": nodes, "rule": pd.array(texts, "str"), "support": tree.n_rows[nodes].astype(np.int64)}
     )
+    if isinstance(tree.target, Quantity):
+        return table.assign(prediction=answers, std=np.sqrt(tree.variances[nodes]))
+    return table.assign(prediction=tree.target.labels[answers], share=tree.shares_of(nodes, answers))
 
 
 def node_table(tree: Tree) -> pd.DataFrame:
     """A row a node, breadth first."""
     splits = np.flatnonzero(~tree.leaves).tolist()
     features = np.array([*tree.schema.feature_names, None], dtype=object)[tree.features]
+    impurity = VARIANCE if isinstance(tree.target, Quantity) else ENTROPY
     return pd.DataFrame(
         {
             "node": np.arange(len(tree)),
@@ -123,8 +124,8 @@ def node_table(tree: Tree) -> pd.DataFrame:
             "branch": pd.array([None, *(each.label for node in splits for each in tree.branches(node))], "str"),
             "feature": pd.array(features, "str"),
             "n_rows": tree.n_rows.astype(np.int64),
-            "entropy": tree.impurities(ENTROPY),
-            "prediction": tree.classes.labels[tree.predictions],
+            impurity.word: tree.impurities(impurity),
+            "prediction": tree.target.decode(tree.answers(tree.target)),
             "stop_reason": pd.array(tree.stop_reasons, "str"),
         }
     )

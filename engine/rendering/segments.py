@@ -6,19 +6,29 @@ import numpy as np
 import pandas as pd
 
 from ..evaluation import RoutedRows
-from ..explaining.segments import leaf_rates, surest_first, training_rates
+from ..explaining.segments import (
+    FEWEST_FOR_RANGE,
+    leaf_rates,
+    leaf_values,
+    surest_first,
+    training_rates,
+    training_values,
+)
 from ..preparation import Rows
-from ..targets import Target
+from ..targets import Quantity, Target
 from ..trees import Tree, find_stops
 from ..wording import category_text, counted, quoted
 from .caveats import share_text
+from .phrases import value_text
 from .rules import ALWAYS, rule_text, rules
 
 
 def segments(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
     """Return a row a leaf, indexed by node, the surest high rate first: rule, n_rows, n_positive, rate and lift."""
     stops = find_stops(tree, X)
-    rates = surest_first(leaf_rates(tree, stops, tree.target.encode_scored(y, len(stops)), tree.target.index(positive)))
+    rates = surest_first(
+        leaf_rates(tree, stops, tree.target.encode_scored(y, len(stops)), tree.classes.index(positive))
+    )
     return rates.assign(rule=_rules(tree))[["rule", *rates]]
 
 
@@ -29,7 +39,7 @@ def segment_table(tree: Tree, positive: int, routed: RoutedRows | None, target: 
     table = surest_first(rates).assign(
         rule=_rules(tree), training_rows=learned["n_rows"], training_accuracy=learned["accuracy"]
     )
-    return table.assign(prediction=np.array(tree.target.names, dtype=object)[answers[table.index]])
+    return table.assign(prediction=np.array(tree.classes.names, dtype=object)[answers[table.index]])
 
 
 def top_segment(tree: Tree, positive: int, routed: RoutedRows | None) -> pd.Series:
@@ -55,6 +65,32 @@ def segment_sentence(segment: pd.Series, positive: Any, rows: Rows | None, brief
     if not segment["n_positive"] or segment["rule"] == ALWAYS:
         return f"{sentence}."
     return f"{sentence}: {share_text(segment['rate'])}, {segment['lift']:.1f} times the overall rate."
+
+
+def value_segments(tree: Tree, routed: RoutedRows | None, most: int | None = None) -> pd.DataFrame:
+    """Return a regression tree's leaves, the highest first, with their `rule`, `training_rows` and `prediction`.
+
+    On routed rows, the figures are `leaf_values`. Without any, they are `training_values`.
+    """
+    table = training_values(tree) if routed is None else leaf_values(tree, routed.index.stops, routed.actual)
+    nodes = table.index[:most]
+    texts = _rules(tree) if most is None else [rule_text(tree, node) for node in nodes]
+    learned = {"training_rows": tree.n_rows[nodes].astype(np.int64), "prediction": tree.means[nodes]}
+    return table.loc[nodes].assign(rule=texts, **learned)[["rule", *table, *learned]]
+
+
+def value_segment_sentence(segment: pd.Series, target: Quantity, rows: Rows | None) -> str:
+    """Return such as `Where Area > 50, the median of 80 test rows is $90, and the middle 80% run from $70 to $120.`"""
+    where = "Overall" if segment["rule"] == ALWAYS else f"Where {segment['rule']}"
+    noun = f"{rows.name if rows else 'training'} row"
+    if not segment["n_rows"]:
+        return f"{where}, there is no {noun}."
+    middle = "median" if "median" in segment else "mean"
+    sentence = f"{where}, the {middle} of {counted(segment['n_rows'], noun)} is {value_text(target, segment[middle])}"
+    if middle == "mean" or segment["n_rows"] < FEWEST_FOR_RANGE:
+        return f"{sentence}."
+    low, high = (value_text(target, segment[end]) for end in ("low", "high"))
+    return f"{sentence}, and the middle 80% run from {low} to {high}."
 
 
 def _routed_rates(routed: RoutedRows, positive: int) -> pd.DataFrame:

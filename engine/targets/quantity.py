@@ -61,8 +61,8 @@ class Quantity:
 
     @property
     def as_learned(self) -> "Quantity":
-        """The target as its trees know it, without a name or anything chosen."""
-        return Quantity(self.low, self.high, self.mean, self.decimals)
+        """The target as its trees know it: with its name and unit, but nothing chosen."""
+        return replace(self, coverage=DEFAULT_COVERAGE)
 
     def encode(self, y: Any, n_rows: int) -> Array:
         return _numbers(y, n_rows)

@@ -14,12 +14,14 @@ from ...display import cell_text
 from ...errors import InputError
 from ...explaining.candidates import Candidate
 from ...explaining.gain_tables import Explainer, NodeGains
+from ...targets import Quantity
 from ...trees.branches import Side
 from ...trees.tree import Tree
-from ...wording import category_text, counted
-from ..arithmetic import ROUNDING, Equation, candidate_lines, node_line
+from ...wording import counted
+from ..arithmetic import ROUNDING, candidate_lines, node_lines
+from ..formulas import Equation
 from ..narration import tell
-from ..phrases import class_counts, figure
+from ..phrases import Figures, answer_text, class_counts, label_text
 from ..rules import rule_text, rules
 
 MOST_ROWS = 150
@@ -45,8 +47,8 @@ class NodeQuestion:
     rows: str
     given: str  # a split that was made by hand
     rule: str  # the rest is for the key alone
-    classes: str
-    impurity: Equation
+    contents: str
+    impurity: list[Equation]
     workings: list[TableRow]
     answer: str
 
@@ -84,12 +86,12 @@ def make_worksheet(
     """Return the sheet for the table X that the explainer was given. Its rows count from 1, or have these `numbers`."""
     tree = explainer.tree
     check_size(tree)
-    criterion, names = tree.criterion, tree.target.names
+    criterion = tree.criterion
     numbers = np.arange(1, len(X) + 1) if numbers is None else numbers
     sample = np.repeat(np.arange(len(X)), explainer.repeats)  # a row drawn twice is listed twice
     cells = tree.schema.with_derived(tree.schema.select(X).iloc[sample]).astype(object)
     rows = [
-        [str(number), *(cell_text(cell) for cell in row), names[label]]
+        [str(number), *(cell_text(cell) for cell in row), label_text(tree, label)]
         for number, row, label in zip(numbers[sample], cells.to_numpy(), explainer.labels[sample], strict=True)
     ]
     table = rules(tree)
@@ -103,8 +105,8 @@ def make_worksheet(
         headings=list(criterion.headings.values()),
         questions=[_question(explainer, node, numbers) for node in np.flatnonzero(~tree.leaves).tolist()],
         rules=[
-            f"If {rule}, then {category_text(label)}."
-            for rule, label in zip(table["rule"], table["prediction"], strict=True)
+            f"If {rule}, then {answer_text(tree, node)}."
+            for rule, node in zip(table["rule"], table["node"], strict=True)
         ],
     )
 
@@ -127,10 +129,10 @@ def _limits(tree: Tree) -> Iterator[str]:
     if growth.seed is not None:
         yield "This is a forest's tree: count a row as often as it is listed, and use only each node's listed columns."
     elif growth.class_weights is not None:
-        weights = zip(tree.target.names, growth.class_weights, strict=True)
+        weights = zip(tree.classes.names, growth.class_weights, strict=True)
         yield f"Count each row by its class's weight ({'; '.join(f'{name}: {each:.5g}' for name, each in weights)})."
     if growth.shuffled:
-        yield "The classes have been shuffled among the rows."
+        yield f"The {'values' if isinstance(tree.target, Quantity) else 'classes'} have been shuffled among the rows."
 
 
 def _given_leaves(explainer: Explainer, numbers: Array) -> Iterator[str]:
@@ -152,11 +154,17 @@ def _question(explainer: Explainer, node: int, numbers: Array) -> NodeQuestion:
         rows=f"The node with {_rows_at(explainer, node, numbers)}" if node else "The root, with every row",
         given=given,
         rule=rule_text(tree, node) if node else "The root",
-        classes=", ".join(class_counts(gains.class_weights, tree.target.names, len(tree.classes)).values()),
-        impurity=node_line(gains),
+        contents=_contents(tree, node),
+        impurity=node_lines(gains),
         workings=[row for name in gains.drawn for row in _table_rows(tree, gains, name)],
         answer=tell(tree, gains),
     )
+
+
+def _contents(tree: Tree, node: int) -> str:
+    if isinstance(tree.target, Quantity):
+        return counted(tree.n_rows[node], "row")
+    return ", ".join(class_counts(tree.class_weights(node), tree.target.names, len(tree.target)).values())
 
 
 def _table_rows(tree: Tree, gains: NodeGains, feature: str) -> Iterator[TableRow]:
@@ -167,7 +175,7 @@ def _table_rows(tree: Tree, gains: NodeGains, feature: str) -> Iterator[TableRow
         verdict = "a branch too small" if feature in gains.too_small else "cannot split"
         yield TableRow(feature, [NO_FIGURE] * len(headings), [], verdict)
     for split in splits:
-        figures = [figure(getattr(split, field)) for field in headings]
+        figures = [Figures.at(tree, gains.node)(getattr(split, field), in_column=True) for field in headings]
         yield TableRow(_name(tree, split), figures, candidate_lines(gains, split), _verdict(gains, split))
 
 

@@ -24,7 +24,7 @@ def model():
 def test_accuracy_at_each_depth_is_that_of_a_tree_limited_to_it(model, held_out):
     depths = range(model.nodes()["depth"].max() + 1)
     expected = [ID3Classifier(max_depth=depth).fit(*learnable()).score(*held_out) for depth in depths]
-    assert RoutedRows(model.tree_, *held_out).accuracy_by_depth() == pytest.approx(expected)
+    assert RoutedRows(model.tree_, *held_out).scores_by_depth == pytest.approx(expected)
 
 
 def test_each_leaf_is_scored_on_the_rows_that_reach_it(model, held_out):
