@@ -1,4 +1,4 @@
-"""The tree's leaves as segments: groups of rows, with the rate of the class of interest or the median of a number in each."""
+"""The tree's leaves as segments: groups of rows, with a class's rate or a number's median in each."""
 
 from typing import Any
 

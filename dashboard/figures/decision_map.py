@@ -11,7 +11,7 @@ from engine.rendering import class_colours, value_text
 from engine.targets import Quantity
 
 from .. import text
-from .style import ACCENT, CLEAR, MUTED, styled, unit_ticks
+from .style import ACCENT, CLEAR, MUTED, styled, unit_axis
 
 LONGEST_NAME = 30
 LONGEST_TICK = 14
@@ -46,7 +46,7 @@ def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int
 def _by_value(plane: DecisionMap, target: Quantity) -> tuple[dict[str, Any], list[go.Scatter]]:
     """Return the ground's colours, and the rows on the same scale. A row that stands out from its ground is a miss."""
     low, high = plane.colour_range
-    bar = {"thickness": 10, "xpad": 4, "outlinewidth": 0, **unit_ticks(target)}
+    bar = {"thickness": 10, "xpad": 4, "outlinewidth": 0, **unit_axis(target)}
     marker = {"color": plane.labels, "colorscale": LOW_TO_HIGH, "cmin": low, "cmax": high, "colorbar": bar}
     rows = go.Scatter(
         x=plane.across.points,

@@ -10,7 +10,7 @@ from engine.rendering import SCORE_NAMES, score_text
 from engine.targets import Quantity, Target
 
 from .. import text
-from .style import ACCENT, MUTED, styled, unit_ticks
+from .style import ACCENT, MUTED, styled, unit_axis
 
 
 def depth_figure(scores: Mapping[str, np.ndarray], target: Target) -> go.Figure:
@@ -30,7 +30,7 @@ def depth_figure(scores: Mapping[str, np.ndarray], target: Target) -> go.Figure:
     )
     n_depths = max(map(len, scores.values()))
     name = SCORE_NAMES[target.kind]
-    ticks = unit_ticks(target) if isinstance(target, Quantity) else {"tickformat": ".1~%"}
+    ticks = unit_axis(target) if isinstance(target, Quantity) else {"tickformat": ".1~%"}
     return styled(
         figure,
         showlegend=True,

@@ -41,7 +41,7 @@ def _box(question: Question, answer: Choice[str], feedback: Feedback) -> None:
         chosen: Choice = answer.shown_as(lambda name: name if name in question.options else None, str)
         st.radio(label, question.options, None, text.markdown, horizontal=True, width="content", **chosen.bind())
     else:
-        width = max(BOX_WIDTH, 230 if question.about else 8 * len(question.label))
+        width = max(BOX_WIDTH, 230 if question.about else 9 * len(question.label))
         st.text_input(label, width=width, autocomplete="off", **answer.bind())
 
 

@@ -12,10 +12,11 @@ from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..components.widgets import download_after_typing
 from ..navigation import go_to
-from ..state import Workspace
+from ..state import Choice, Workspace
 from ..state.page_choices import GrowTab
 from .answers import answer_boxes
 
+FIRST_TOPICS = {"classes": "node", "number": "variance"}  # by the kind of target
 # The tab lies below the stepper, where someone who follows a link to it would not see it.
 COME_INTO_VIEW = """
 export default function () {
@@ -32,8 +33,12 @@ export default function () {
 """
 
 
+def _topic(workspace: Workspace) -> Choice[str]:
+    return workspace.practice.topic.starting_at(FIRST_TOPICS[workspace.target_kind])
+
+
 def practice_panel(workspace: Workspace) -> None:
-    topic, number = workspace.practice.topic, workspace.practice.exercise
+    topic, number = _topic(workspace), workspace.practice.exercise
     with st.container(key="practice-panel"):
         with st.container(horizontal=True, vertical_alignment="center"):
             options: dict = {"required": True, "label_visibility": "collapsed"}
@@ -81,7 +86,11 @@ def _chosen_part(workspace: Workspace, exercise: Exercise) -> Part:
 def _link(workspace: Workspace) -> None:
     """Exercises do not depend on the table, so the link opens a sample whatever the visitor has loaded."""
     topic, number = workspace.practice.topic, workspace.practice.exercise
-    shown: dict = {workspace.grow.tab.field: GrowTab.PRACTICE, topic.field: topic.value, number.field: number.value}
+    shown: dict = {
+        workspace.grow.tab.field: GrowTab.PRACTICE,
+        topic.field: _topic(workspace).value,
+        number.field: number.value,
+    }
     query = {"sample": "play_football"} | {field.link: value for field, value in shown.items()}
     with st.popover("Link", icon=":material/link:"):
         st.caption("Everyone who opens this link gets this exercise.")
@@ -96,10 +105,10 @@ def _variants(workspace: Workspace) -> None:
         st.caption("A page each, starting with this exercise.")
         for label, keys in (("Questions", False), ("Keys", True)):
             content = partial(_handout, workspace, keys)
-            name = f"{choices.topic.value}-{label.lower()}.html"
+            name = f"{_topic(workspace).value}-{label.lower()}.html"
             download_after_typing(label, content, name, "text/html", icon=":material/download:")
 
 
 def _handout(workspace: Workspace, keys: bool) -> str:
     choices = workspace.practice
-    return handout(choices.topic.value, choices.exercise.value, choices.n_variants.value, keys=keys)
+    return handout(_topic(workspace).value, choices.exercise.value, choices.n_variants.value, keys=keys)

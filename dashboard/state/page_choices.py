@@ -62,7 +62,7 @@ VariantCount = Annotated[int, Meta(ge=1, le=MOST_VARIANTS)]
 
 
 class PracticeChoices(Choices):
-    topic: Field[Topic] = Field("node", Scope.NONE, "practice.topic", link="practice")
+    topic: Field[Topic | None] = Field(None, Scope.NONE, "practice.topic", link="practice")
     exercise: Field[ExerciseNumber] = Field(0, Scope.NONE, "practice.exercise", link="exercise")
     parts: Field[dict[int, int]] = Field({}, Scope.NONE)  # the part on show, by exercise
     # By part, and then by question: the answers that have been checked, and those typed since.

@@ -7,7 +7,7 @@ import streamlit as st
 from msgspec import structs
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.criteria import CRITERIA
+from engine.criteria import CRITERIA, NUMBER_CRITERIA
 from engine.reading import SAMPLES
 from engine.rendering import size_sentence
 from engine.trees import Tree
@@ -32,6 +32,7 @@ SIZES = {
     Size.SLIDE: TreeSettings(max_leaf_nodes=8, categorical_split="binary"),
 }
 USUAL_CONFIDENCE = 0.25
+LEAST_GAINS = {"classes": ("Least gain", 0.01), "number": ("Least reduction", 1.0)}  # a label and a step
 
 
 def size_choice(workspace: Workspace) -> None:
@@ -67,10 +68,10 @@ def split_options(controls: Controls) -> list[tuple[str, Choice[str], dict[str, 
     categories = {"multiway": "A branch each", "binary": "Two groups"}
     if isinstance(controls.settings.value, TreeSettings):
         categories["auto"] = "The better"
-    return [
-        ("Choose splits by", controls.criterion, {name: criterion.label for name, criterion in CRITERIA.items()}),
-        ("Categories", controls.categorical_split, categories),
-    ]
+    options = [("Categories", controls.categorical_split, categories)]
+    if controls.criterion.value in NUMBER_CRITERIA:  # there is only one
+        return options
+    return [("Choose splits by", controls.criterion, {name: each.label for name, each in CRITERIA.items()}), *options]
 
 
 def tree_settings(workspace: Workspace) -> DeltaGenerator:
@@ -107,10 +108,12 @@ def _growth(workspace: Workspace) -> None:
     with st.container(horizontal=True):
         number_setting("Greatest depth", controls.max_depth, width=130, value=None, placeholder="No limit")
         number_setting("Fewest rows a leaf", controls.min_samples_leaf, width=130)
-        number_setting("Least gain", controls.min_gain, width=130, step=0.01, format="%g")
-    pruning_controls(workspace, "settings")
-    tip = "Weigh the rows so that every class counts the same."
-    st.toggle("Balance the classes", help=tip, **controls.is_balanced.bind())
+        least, step = LEAST_GAINS[workspace.dataset.kind]
+        number_setting(least, controls.min_gain, width=130, step=step, format="%g")
+    if workspace.dataset.kind == "classes":
+        pruning_controls(workspace, "settings")
+        tip = "Weigh the rows so that every class counts the same."
+        st.toggle("Balance the classes", help=tip, **controls.is_balanced.bind())
     usual = usual_tree_settings(workspace.data)
     st.button("Reset", on_click=controls.settings.set, args=(usual,), disabled=workspace.tree_settings == usual)
 

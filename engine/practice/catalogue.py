@@ -12,6 +12,7 @@ from ..reading import load_sample
 from .exercise import Exercise
 from .matrices import random_matrix_exercise
 from .nodes import node_exercise, random_node_exercise
+from .variances import random_variance_exercise
 from .votes import random_vote_exercise
 
 LAST_EXERCISE = 999_999
@@ -28,6 +29,7 @@ class Topic:
 
 TOPICS = {
     "node": Topic("Entropy and gain", random_node_exercise),
+    "variance": Topic("Variance", random_variance_exercise),
     "matrix": Topic("Confusion matrix", random_matrix_exercise),
     "vote": Topic("Weighted vote", random_vote_exercise),
 }

@@ -2,9 +2,10 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from engine import ConfusionMatrix, ID3Classifier, InputError
+from engine import ConfusionMatrix, ID3Classifier, InputError, TreeRegressor, load_sample
 from engine.practice import TOPICS, handout, make_exercise, mark
 from engine.practice.matrices import matrix_exercise
+from engine.practice.variances import variance_exercise
 from engine.practice.votes import vote_exercise
 
 DOGS = ConfusionMatrix.from_counts([[250, 25, 18], [21, 320, 24], [22, 12, 180]], ["Greyhound", "Mastiff", "Samoyed"])
@@ -69,6 +70,36 @@ def test_a_tables_key_is_id3s_tree_and_each_winner_is_clear(number):
         assert sorted(gains.values())[-1] - sorted(gains.values())[-2] >= 0.05
 
 
+@pytest.mark.parametrize(
+    ("label", "typed", "said"),
+    [
+        ("Variance of the node", "550", "Right"),
+        ("Variance of the node", "600", "n − 1"),
+        ("Variance of the node", "23.45", "standard deviation"),
+        ("Location: conditional variance", "215", "Right"),
+        ("Location: conditional variance", "213.667", "unweighted branches"),
+        ("Location: conditional variance", "287.5", "n − 1"),
+        ("Location: reduction", "8.793", "standard deviations"),
+    ],
+)
+def test_slips_in_a_variance_are_named(label, typed, said):
+    [root] = variance_exercise(load_sample("rents").frame[["Location", "Balcony", "Rent"]]).parts
+    assert said in mark(next(each for each in root.questions if each.label == label), typed).message
+
+
+@pytest.mark.parametrize("number", range(4))
+def test_a_variance_exercise_has_whole_means_and_the_trees_own_answers(number):
+    exercise = make_exercise("variance", number)
+    X, y = exercise.table.iloc[:, :-1], exercise.table.iloc[:, -1]
+    gains = TreeRegressor(max_leaf_nodes=None, categorical_split="multiway").fit(X, y).gain_table(X, y)
+    *questions, choice = exercise.parts[0].questions
+    assert [each.answer for each in questions if each.asked == "Reduction"] == pytest.approx(
+        gains["variance_reduction"].tolist()
+    )
+    assert choice.answer == gains.query("chosen")["feature"].item()
+    assert all((y.groupby(X[name]).mean() % 1 == 0).all() for name in X)
+
+
 @pytest.mark.parametrize("topic", TOPICS)
 def test_a_rightly_rounded_answer_passes_and_a_slip_that_rounds_otherwise_never_does(topic):
     parts = [part for number in range(8) for part in make_exercise(topic, number).parts]
@@ -86,6 +117,7 @@ def test_a_number_always_gives_the_same_exercise():
     tables = {topic: " ".join(make_exercise(topic, 7).table.iloc[:, -1].astype(str)) for topic in TOPICS}
     assert tables == {
         "node": "Yes Yes Yes Yes Yes Yes Yes Yes No Yes No Yes No Yes",
+        "variance": "11 21 20 18 18 18 14 15 24 11",
         "matrix": "7 59",
         "vote": "A B B A A",
     }

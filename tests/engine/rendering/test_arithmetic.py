@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 
-from engine.rendering.arithmetic import MOST_TERMS, branch_counts, candidate_lines, node_line
+from engine.rendering.arithmetic import MOST_TERMS, branch_table, candidate_lines, node_lines
 from tests.engine.generated import tables, tree_options
 from tests.engine.trees.grown import explained, identifiers, sample
 
@@ -25,26 +25,26 @@ def evaluate(line):
 def test_a_sum_over_very_many_classes_shows_how_it_begins():
     root = explained(pd.DataFrame({"x": range(16)}), list("abcdefghijklmnop")).explain(0)
     term = r"\dfrac{1}{16} \log_2 \dfrac{1}{16}"
-    assert node_line(root).latex == rf"H ( S ) = -{term} - {term} - \cdots = 4.0000"
+    assert node_lines(root)[0].latex == rf"H ( S ) = -{term} - {term} - \cdots = 4.0000"
     assert evaluate(candidate_lines(root, root.chosen)[0]) == (3, 3)
 
 
 def test_play_football_as_in_the_textbook():
     root = explained(*sample("play_football")).explain(0)
-    assert node_line(root).latex == (
+    assert node_lines(root)[0].latex == (
         r"H ( S ) = -\dfrac{9}{14} \log_2 \dfrac{9}{14} - \dfrac{5}{14} \log_2 \dfrac{5}{14} = 0.9403"
     )
     lines = candidate_lines(root, root.chosen)
     assert [line.label for line in lines] == ["Overcast", "Rain", "Sunny", "Conditional entropy", "Gain"]
     assert [line.value for line in lines] == pytest.approx([0, 0.9710, 0.9710, 0.6935, 0.2468], abs=1e-4)
-    assert branch_counts(root, root.chosen, ["No", "Yes"]).to_dict("list") == {"No": [0, 2, 3], "Yes": [4, 3, 2]}
+    assert branch_table(root, root.chosen).astype(int).to_dict("list") == {"No": [0, 2, 3], "Yes": [4, 3, 2]}
 
 
 @settings(max_examples=25)
 @given(tables(most_rows=MOST_TERMS), tree_options)
 def test_every_line_comes_to_its_result_and_both_notations_hold_the_same_numbers(table, options):
     root = explained(*table, **options).explain(0)
-    for line in [node_line(root), *(line for each in root.candidates for line in candidate_lines(root, each))]:
+    for line in [*node_lines(root), *(line for each in root.candidates for line in candidate_lines(root, each))]:
         worked, printed = evaluate(line)
         assert worked == pytest.approx(printed, abs=6e-4 if line.label == "Gain ratio" else 2e-4)
         mathml = ElementTree.fromstring(f"<math>{''.join(piece.mathml for piece in line.pieces)}</math>")
