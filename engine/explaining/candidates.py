@@ -6,26 +6,14 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import TIE, Array
+from ..arrays import Array
 from ..criteria import Criterion, Impurity
 from ..encoding import Column
-from ..kernels.layout import NUMBER_TIE
-from ..targets import Quantity
 from ..trees.branches import Branch, Categories, Side
 from ..trees.grower import grow
 from ..trees.settings import GrowthParams, Override
 from ..trees.training import Training
 from ..trees.tree import Tree
-
-
-def impurity_at(tree: Tree, node: int, impurity: Impurity) -> float:
-    """Return one node's impurity, without working out every other's."""
-    return float(tree.variances[node] if isinstance(tree.target, Quantity) else impurity.of(tree.class_weights(node)))
-
-
-def tie_at(tree: Tree, node: int) -> float:
-    """Return how close two gains at a node must be for the kernel to take them as equal."""
-    return NUMBER_TIE * float(tree.variances[node]) if isinstance(tree.target, Quantity) else TIE
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +78,7 @@ class Candidate:
 
     @cached_property
     def gain(self) -> float:
-        return max(0.0, impurity_at(self.tree, self.node, self.impurity) - self.remainder)
+        return max(0.0, self.tree.impurity_at(self.node, self.impurity) - self.remainder)
 
     @cached_property
     def split_impurity(self) -> float:
@@ -112,7 +100,7 @@ class Candidate:
         tree, impurity = self.tree, self.tree.criterion.impurity
         if not (penalty := tree.growth.penalty_for(self.column)):
             return 0.0
-        bit = 2 * np.log(2) * impurity_at(tree, self.node, impurity) if impurity.is_quadratic else 1.0
+        bit = 2 * np.log(2) * tree.impurity_at(self.node, impurity) if impurity.is_quadratic else 1.0
         return float(penalty * (self.n_categories - 2) * bit / tree.weights[self.node])
 
     @property

@@ -18,7 +18,7 @@ from ..trees.routing import RowIndex, find_stops
 from ..trees.settings import Override
 from ..trees.training import Training, list_entries
 from ..trees.tree import Tree
-from .candidates import Candidate, impurity_at, tie_at, try_column
+from .candidates import Candidate, try_column
 from .thresholds import NumericCells, ThresholdCurve, midpoints, spread, trace
 
 LARGE_NODE = 20_000  # rows; explaining a smaller node is too quick to notice
@@ -76,7 +76,7 @@ class NodeGains:
 
     @cached_property
     def tie(self) -> float:
-        return tie_at(self.tree, self.node)
+        return self.tree.tie_at(self.node)
 
     @property
     def constant(self) -> list[str]:
@@ -95,7 +95,7 @@ class NodeGains:
     @property
     def impurity(self) -> float:
         """The node's impurity, by the measure that the criterion uses."""
-        return impurity_at(self.tree, self.node, self.criterion.impurity)
+        return self.tree.impurity_at(self.node, self.criterion.impurity)
 
     @property
     def charged(self) -> tuple[Candidate, ...]:
@@ -238,7 +238,7 @@ class Explainer:
         values = candidate.column.read(self._frame.iloc[:, self.tree.schema.sources[column]].iloc[rows])
         numbers = NumericCells(values, self.labels[rows], self._weights(rows), self.repeats[rows], self.tree.target)
         gaps = midpoints(self.training.codes, column, rows)
-        curve = trace(candidate.column, numbers, gaps, candidate.threshold, self.tree.growth, tie_at(self.tree, node))
+        curve = trace(candidate.column, numbers, gaps, candidate.threshold, self.tree.growth, self.tree.tie_at(node))
         if self.tree.n_rows[node] >= LARGE_NODE:
             self._large_curves[key] = curve
         return curve

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..criteria import Impurity
-from ..explaining.candidates import Candidate, impurity_at
+from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import NodeGains
 from ..targets import Quantity
 from ..trees.tree import Tree
@@ -74,7 +74,7 @@ def gain_lines(gains: NodeGains, split: Candidate) -> list[Equation]:
         return chain("−", [number(text(first)), number(text(second))])
 
     products = [
-        joined(share, sign("×"), number(text(impurity_at(split.tree, node, impurity))))
+        joined(share, sign("×"), number(text(split.tree.impurity_at(node, impurity))))
         for share, node in zip(shares, shown, strict=True)
     ]
     gain = impurity.gain_name

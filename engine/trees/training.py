@@ -55,7 +55,7 @@ class Training:
         codes = encode(schema, frame, growth.max_bins, None if given is None or given.all() else given > 0, n_jobs)
         if not isinstance(target, Quantity):
             return cls(schema, codes, target, labels, weights, unit, terms, chances, splitter)
-        target = Quantity.of(labels, given)
+        target = replace(Quantity.of(labels, given), name=target.name, prefix=target.prefix, suffix=target.suffix)
         return cls(schema, codes, target, labels, weights, unit, terms[:1], chances, splitter, _grid(labels))
 
     def with_values(self, labels: Array) -> "Training":

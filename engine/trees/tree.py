@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..arrays import Array
+from ..arrays import TIE, Array
 from ..criteria import Criterion, Impurity, criterion_named
 from ..encoding import Column, Schema
 from ..errors import InputError
@@ -99,6 +99,14 @@ class Tree(HasTarget):
 
     def answer(self, node: int, target: Classes) -> int:
         return int(target.answer(self.class_weights(node)))
+
+    def impurity_at(self, node: int, impurity: Impurity) -> float:
+        is_number = isinstance(self.target, Quantity)
+        return float(self.variances[node] if is_number else impurity.of(self.class_weights(node)))
+
+    def tie_at(self, node: int) -> float:
+        """Return how close two gains at a node must be for the kernel to take them as equal."""
+        return layout.NUMBER_TIE * float(self.variances[node]) if isinstance(self.target, Quantity) else TIE
 
     def stop_reason(self, node: int) -> str | None:
         return layout.STOP_REASONS[self.flat.nodes["stop"][node]]

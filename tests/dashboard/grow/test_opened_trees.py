@@ -3,7 +3,7 @@
 from io import BytesIO
 
 from dashboard.state import Upload
-from engine import ForestClassifier, ID3Classifier, save_model
+from engine import ForestClassifier, ID3Classifier, TreeRegressor, save_model
 from tests.dashboard.grow.test_grow import gain_rows, sentence, slot, words
 from tests.engine.trees.grown import sample
 
@@ -31,3 +31,11 @@ def test_any_tree_of_an_opened_forest_can_be_presented(app):
     app.workspace.grow.is_presenting.set(True)
     root = forest.estimators_[2].gain_table(*sample("iris")).query("chosen").iloc[0]
     assert sentence(app.open("grow")).startswith(f"{root['feature']} gains {root['gain']:.4f} bits")
+
+
+def test_an_opened_regression_tree_has_sums_and_bands_for_dots_and_means_for_medians(app):
+    at = opened(app, TreeRegressor(max_leaf_nodes=3, categorical_split="multiway").fit(*sample("rents")))
+    assert "= 6,600 ÷ 12 = 550" in words(slot(at, "arithmetic"))
+    assert slot(at, "dots").count("<rect") == 3 and "<circle" not in slot(at, "dots")
+    segments = app.open("explore").dataframe[0].value
+    assert segments[["Mean", "Standard deviation"]].iloc[0].tolist() == ["85", "15"]
