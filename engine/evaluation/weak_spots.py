@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
+from ..arrays import TIE, Array
 from ..encoding.schema import learn_column
 from ..errors import InputError
 from ..metrics import higher_mean_p
@@ -22,16 +22,18 @@ FEWEST_ROWS = 15  # of a spot, in the half that finds it
 LEAST_SHARE = 0.01  # likewise
 FEWEST_TO_SEARCH = 4 * FEWEST_ROWS
 LEAST_RATIO = 1.25  # on many rows, a difference can be certain and still too small to matter
-CAPPED_SHARE = 0.01  # of the losses, the greatest, lest the search chase a few outliers
+CAPPED_SHARE = 0.01  # of the losses, the greatest
+CONDITION_COST = 4  # what each condition of a rule must add to its squared z-score, in the half that finds it
 ROWS_A_CATEGORY = 20  # a column of rarer categories, such as names, would only fit noise
 
 
 @dataclass(frozen=True, eq=False)
 class WeakSpots:
-    """`table` has a row a spot, the worst first, indexed by its leaf in `tree`. Its figures are of all the rows.
+    """`table` has a row a spot, the worst first, indexed by its node in `tree`. Its figures are of all the rows.
 
     Its columns are n_rows; loss, their mean loss; ratio, that over all the rows' mean loss; and miss, their error
-    rate or mean absolute error. `stops` has each row's node. With too few rows to search, there is no tree.
+    rate or mean absolute error. `stops` has each row's node, with the tree cut back to its spots. With too few rows
+    to search, there is no tree.
     """
 
     outcomes: Outcomes
@@ -55,18 +57,21 @@ def weak_spots(
     finds = np.random.default_rng(0).permutation(units.max() + 1)[units] % 2 == 0
     tree, stops, confirmed = None, np.zeros(len(losses), int), []
     if len(losses) >= FEWEST_TO_SEARCH and X.shape[1] and not finds.all():
-        capped = np.minimum(losses, np.quantile(losses, 1 - CAPPED_SHARE, method="higher") or np.inf)
+        # Roots, capped, lest the search chase a few outliers.
+        sizes = np.sqrt(np.minimum(losses, np.quantile(losses, 1 - CAPPED_SHARE, method="higher") or np.inf))
         options = TreeOptions.for_numbers(
             categorical_split="binary",
             max_depth=MOST_CONDITIONS,
-            max_leaf_nodes="auto",
+            max_leaf_nodes=None,
             min_samples_leaf=max(FEWEST_ROWS, round(LEAST_SHARE * np.count_nonzero(finds))),
         )
-        model = fit_tree(X[finds], capped[finds], options)
+        model = fit_tree(X[finds], sizes[finds], options)
         tree = (model.reading_like(reading) if reading else model).tree
-        stops = find_stops(tree, X)
-        suspects = np.flatnonzero(tree.leaves & (tree.means > LEAST_RATIO * tree.means[0])).tolist()
-        confirmed = _confirmed(suspects, stops[~finds], capped[~finds], units[~finds])
+        suspects = _suspects(tree)
+        pruned = [next((each for each in tree.path(node) if each in suspects), node) for node in range(len(tree))]
+        stops = np.array(pruned)[find_stops(tree, X)]
+        clear = _confirmed(suspects, stops[~finds], sizes[~finds], units[~finds])
+        confirmed = [node for node in clear if _matters(outcomes, stops == node)]
     by_leaf = pd.DataFrame({"loss": losses, "miss": outcomes.misses}).groupby(stops)
     table = by_leaf.mean().assign(n_rows=by_leaf.size()).loc[confirmed]
     table = table.assign(ratio=table["loss"] / losses.mean()).nlargest(MOST_SPOTS, "ratio").rename_axis("node")
@@ -87,6 +92,19 @@ def _can_be_searched(values: pd.Series) -> bool:
     return len(learn_column("", values).categories) <= max(len(values) / ROWS_A_CATEGORY, ROWS_A_CATEGORY)
 
 
+def _suspects(tree: Tree) -> list[int]:
+    """Return the nodes that stand out most from the rest of the rows, none of them below another."""
+    paths = [tree.path(node) for node in range(len(tree))]
+    leads, n_rows = np.maximum(tree.means - tree.means[0], 0), tree.n_rows.astype(float)
+    squared_z = leads**2 * n_rows / np.maximum(1 - n_rows / n_rows[0], TIE) / (tree.variances[0] or 1)
+    merits = squared_z - CONDITION_COST * np.array([len(path) - 1 for path in paths])
+    suspects: list[int] = []
+    for node in np.argsort(-merits, kind="stable").tolist():
+        if merits[node] > 0 and not any(other in paths[node] or node in paths[other] for other in suspects):
+            suspects.append(node)
+    return suspects
+
+
 def _confirmed(suspects: list[int], stops: Array, losses: Array, units: Array) -> list[int]:
     """Return the leaves whose rows here have a clearly higher loss than the rest."""
 
@@ -94,5 +112,9 @@ def _confirmed(suspects: list[int], stops: Array, losses: Array, units: Array) -
         return pd.Series(losses[rows]).groupby(units[rows]).mean().to_numpy()
 
     is_clear = beyond_chance(higher_mean_p(by_unit(stops == leaf), by_unit(stops != leaf)) for leaf in suspects)
-    clear = [leaf for leaf, is_so in zip(suspects, is_clear, strict=True) if is_so]
-    return [leaf for leaf in clear if losses[stops == leaf].mean() > LEAST_RATIO * losses.mean()]
+    return [leaf for leaf, is_so in zip(suspects, is_clear, strict=True) if is_so]
+
+
+def _matters(outcomes: Outcomes, rows: Array) -> bool:
+    losses, misses = outcomes.losses, outcomes.misses
+    return bool(losses[rows].mean() > LEAST_RATIO * losses.mean() and misses[rows].mean() > misses.mean())
