@@ -20,7 +20,7 @@ from ..wording import named, number_text, quoted
 from .columns import find_leaks, find_mainstays
 from .missing_codes import codes_of, find_missing_codes, true_uses, with_codes_missing
 from .sample import MOST_ROWS, Sample, sample_of
-from .splits import find_groups, find_parted, find_time, find_twins
+from .splits import find_groups, find_parted, find_time, find_twins, parts_kin
 from .trials import ForestTrial
 
 FEWEST_ROWS_TO_CHECK = 100
@@ -195,5 +195,15 @@ def _trial_findings(whole: Sample, features: list[str], overruled: Overruled) ->
     # That may be why a date is not in use.
     doubted = {str(each.column) for each in questions} | (set(sample.dates) - set(used))
     suspects = leaking | doubted if twins else leaking
-    reason = groups or (find_time(base, used, suspects) if is_random else find_parted(whole, sample, used)) or twins
+    if not is_random:
+        reason = find_parted(whole, sample, used)
+    elif groups:  # they may only stand for days, and then a split by time keeps them together too
+        reason = find_time(base, used, leaking | doubted | _dates_that_part(whole, str(groups.column))) or groups
+    else:
+        reason = find_time(base, used, suspects) or twins
     return [*findings, *filter(None, [reason]), *questions]
+
+
+def _dates_that_part(whole: Sample, groups: str) -> set[str]:
+    by_date = {name: whole.split_by(splitter_for(len(whole), time=whole.frame[name])) for name in whole.dates}
+    return {name for name, sample in by_date.items() if parts_kin(sample, groups)}

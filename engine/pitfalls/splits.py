@@ -139,11 +139,16 @@ def find_parted(whole: Sample, sample: Sample, features: list[str]) -> Finding |
     twins, base = find_twins(base, features) or (None, base)
     groups, _ = find_groups(whole.split_by(AT_RANDOM), base, features) or (None, base)
     for finding in filter(None, [groups, twins]):
-        kin = _groups_of(whole.frame[finding.column or features]).groups
-        is_held_out = whole.splitter.hold_out(whole.strata, 0, LATEST_SHARE, 0) == TEST
-        if np.isin(kin[is_held_out], kin[~is_held_out]).sum() > MOST_PARTED * is_held_out.sum():
+        if parts_kin(whole, finding.column or features):
             return finding
     return None
+
+
+def parts_kin(whole: Sample, keys: str | list[str]) -> bool:
+    """Whether the sample's split holds out many rows that are equal, in the `keys`, to rows that it keeps."""
+    kin = _groups_of(whole.frame[keys]).groups
+    is_held_out = whole.splitter.hold_out(whole.strata, 0, LATEST_SHARE, 0) == TEST
+    return bool(np.isin(kin[is_held_out], kin[~is_held_out]).sum() > MOST_PARTED * is_held_out.sum())
 
 
 def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Finding | None:

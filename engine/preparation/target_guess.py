@@ -15,12 +15,12 @@ WEAK_WORDS = frozenset(["type", "category", "result", "letter", "digit", "status
 # The name of a yes or no that says what became of a row.
 EVENT = re.compile(r"attrition|cancel+ed|churned|converted|defaulted|died|exited|fraud\w*|left|purchased|readmitted")
 PAST_TENSE = re.compile(r"\w{2,}ed|bought|sold|paid|won|lost")
-AMOUNT = re.compile(r"\w*price|sales|revenue|profit|salary|wage|rent|cost|charges")
+AMOUNT = re.compile(r"\w*price|sales|revenue|profit|salary|wage|rent(als?|ed)?|cost|charges|demand|delay|yield|mpg")
 FEWEST_IN_SERIES = 5
 
 
 def likeliest_target(table: Table) -> str:
-    """Return a column named like a target or an outcome; failing that, an amount of money, the last or the first."""
+    """Return a column named like a target or an outcome; failing that, an amount, the last or the first."""
     frame = table.frame
     distinct, kinds = distinct_counts(frame).to_dict(), kinds_of(frame)
     undated = [name for name in frame if kinds[name] != "date"] or list(frame)
@@ -35,8 +35,8 @@ def likeliest_target(table: Table) -> str:
         words, is_last = words_in(name), name == last
         is_text, has_few = kinds[name] == "categorical", distinct[name] <= MOST_LIKELY_CLASSES
         is_event = any(map(EVENT.fullmatch, words)) or (is_last and bool(PAST_TENSE.fullmatch(words[-1])))
-        is_money = any(map(AMOUNT.fullmatch, words)) or bool(affixes_of(table.units.get(name))[0])
-        is_amount = is_money and not (is_text or has_few)
+        sounds_like_amount = any(map(AMOUNT.fullmatch, words)) or bool(affixes_of(table.units.get(name))[0])
+        is_amount = sounds_like_amount and not (is_text or has_few)
         has_target_word = not TARGET_WORDS.isdisjoint(words)
         return (
             len(words) == 1 and has_target_word,
@@ -48,6 +48,8 @@ def likeliest_target(table: Table) -> str:
             is_amount,
             is_last and not is_text and (name == first or not has_text_classes),
             has_few,
+            is_last and is_text,
+            name.casefold() in ("status", "result"),
             is_last,
             has_target_word,
             name == first and is_text,

@@ -89,6 +89,8 @@ def test_a_measurement_is_cut_into_bands_that_sort_in_order():
         ({"price": MANY, "weight": MANY, "grade": FEW}, "grade"),
         ({"hotel": YES_NO, "is_cancelled": YES_NO, "price": MANY, "room_type": FEW}, "is_cancelled"),
         ({"cement": MANY, "days": [7, 28] * 20, "strength": MANY}, "strength"),
+        ({"days": MANY, "status": [0, 2] * 20, "sex": YES_NO, "stage": [1, 3] * 20}, "status"),
+        ({"segment": FEW, "total": [f"${n}" for n in MANY]}, "total"),
         ({"variety": FEW, "length": MANY, "width": MANY}, "variety"),
         ({"minutes": MANY, "day": FEW, **{f"item_{n}": [0, 1] * 20 for n in range(8)}}, "minutes"),
     ],
