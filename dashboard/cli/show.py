@@ -77,7 +77,7 @@ def choices_made(model: FittedModel) -> list[str]:
 
 
 def _forest_summary(model: FittedModel) -> list[str]:
-    sizes, scores = [len(tree) for tree in model.trees], [model.provenance.score] if model.provenance.score else []
+    sizes, scores = [len(tree) for tree in model.members], [model.provenance.score] if model.provenance.score else []
     if not math.isnan(model.out_of_bag_score):
         scores.append(f"{OUT_OF_BAG_SCORES[model.target.kind]}: {ratio_text(model.out_of_bag_score)}")
     weights = f". {NOT_MEASURED}" if model.imported_from else f", weighed on {model.forest.tree_scores.source} rows."
@@ -88,6 +88,6 @@ def _forest_summary(model: FittedModel) -> list[str]:
         *(finding.text for finding in model.provenance.findings),
         *scores,
         "",
-        "Shares of the gain on training rows, which flatter columns of many values:",
+        "Each column's part of the gain on training rows, which flatters columns of many values:",
         *table_lines(gain_importance(model).nlargest(MOST_COLUMNS), float_format=ratio_text),
     ]

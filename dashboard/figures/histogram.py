@@ -7,7 +7,7 @@ from engine.preparation import Histogram
 from engine.wording import counted
 
 from .. import text
-from .style import ACCENT, styled
+from .style import ACCENT, styled, unit_axis
 
 
 def histogram_chart(histogram: Histogram) -> go.Figure:
@@ -20,6 +20,4 @@ def histogram_chart(histogram: Histogram) -> go.Figure:
         f"<b>{text.plotly(span)}</b><br>{counted(n, 'row')}" for span, n in zip(spans, histogram.counts, strict=True)
     ]
     bars = go.Bar(x=(starts + ends) / 2, y=histogram.counts, marker_color=ACCENT, hovertext=hovers, hoverinfo="text")
-    signs = {"tickprefix": text.plotly(quantity.prefix), "ticksuffix": text.plotly(quantity.suffix)}
-    axis = {"tickformat": "~%"} if quantity.suffix == "%" else signs
-    return styled(go.Figure(bars), 150, xaxis=axis, yaxis_title="Rows", bargap=0.08)
+    return styled(go.Figure(bars), 150, xaxis=unit_axis(quantity), yaxis_title="Rows", bargap=0.08)

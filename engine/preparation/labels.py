@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..errors import MAX_CLASSES, InputError
 from ..reading import Table, kind_of, typed_number
+from ..targets.quantity import LARGEST
 from ..wording import category_text, number_text, quoted
 
 
@@ -22,7 +23,7 @@ def target_values(column: pd.Series, kind: str, cuts: np.ndarray | None = None) 
             f"{quoted(category_text(column.dropna().iloc[0]))}, so it cannot be predicted as a number."
         )
     values = column.dropna().astype("float64")
-    return values[np.isfinite(values)]
+    return values[values.abs() <= LARGEST]
 
 
 def check_target(column: pd.Series, y: pd.Series, kind: str) -> None:

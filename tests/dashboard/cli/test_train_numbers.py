@@ -65,7 +65,7 @@ def test_a_flag_that_does_not_suit_the_target_gets_one_sentence(flags, cause):
         (["1.5", "2", "9"], 0, "Trained on 3 rows"),
         (["1", "", "inf", "-inf", "4", "2", "8"], 0, "Left out 3 rows without a target"),
         (['"$1,200"', "$900", '"$2,500"', "$40"], 0, "MAE $"),
-        (["1e200", "2", "9", "4"], 1, "beyond 1e+100"),
+        (["1e200", "2", "9", "4"], 0, "Left out 1 row"),
     ],
 )
 def test_an_awkward_number_gives_a_model_or_one_sentence(model, cells, status, said):

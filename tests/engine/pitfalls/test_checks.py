@@ -193,6 +193,14 @@ def test_a_numbers_subjects_and_its_trend_change_the_split():
     assert ("time", "day") in found(X, amounts(X) + (np.arange(600) / 150) ** 2)
 
 
+def test_groups_that_only_stand_for_days_give_way_to_a_split_by_time():
+    X, _ = ordinary()
+    days = np.arange(600) // 10
+    X["batch_id"], y = days * 37 % 60, amounts(X) + np.random.default_rng(0).normal(0, 2, 60)[days] + (days / 12) ** 2
+    assert found(X, y)[0] == ("groups", "batch_id")
+    assert found(X.assign(day=pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D")), y)[0] == ("time", "day")
+
+
 def test_the_column_of_groups_is_learned_from_only_if_it_is_kept():
     table, recipe = table_of(*visits())
     assert "patient" in recipe.features
