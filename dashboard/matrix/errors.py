@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine.evaluation import UNSEEN, group_rows, residuals_of
 from engine.metrics import Residuals
+from engine.models import NOT_MEASURED
 from engine.rendering import (
     MEASURE_TITLES,
     NOT_PROMISED,
@@ -131,6 +132,8 @@ def _why_no_ranges(source: ErrorSource) -> str:
         return (
             "These rows set the ranges' width, so they cannot test it. On the Data page, set some aside as test rows."
         )
+    if source.selected.model.imported_from:
+        return NOT_MEASURED
     return "This forest gives no ranges: it has too few rows that it did not learn from to set their width by."
 
 

@@ -56,6 +56,7 @@ class Column(ABC):
 
     kind: ClassVar[str]
     numeric: ClassVar[bool]  # whether a tree splits it at a threshold, rather than by category
+    precision: ClassVar[float] = 1e-14  # how nearly its thresholds lie midway between two values, relative to them
 
     name: str
     categories: tuple[Any, ...] = ()  # in the order of their codes
@@ -182,6 +183,8 @@ class NumberColumn(Column):
 @dataclass(frozen=True)
 class Float32Column(NumberColumn):
     """A number that is compared as a float32, as scikit-learn does it. Its thresholds are written as float32 too."""
+
+    precision = 3e-7
 
     @staticmethod
     def widest(thresholds: Array) -> Array:

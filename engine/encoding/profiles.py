@@ -113,6 +113,23 @@ def learn_profiles(
     return Profiles(counts, values, ranks, missing_shares, decimals, tallies)
 
 
+def guessed_values(thresholds: Array, precision: float) -> tuple[Array, Array]:
+    """Return values and ranks for a model that kept none: the neighbours of each of its ascending thresholds.
+
+    A threshold lies midway between two training values, so the thresholds tell how many decimals those had.
+    """
+    for decimals in range(MOST_DECIMALS):
+        halves = thresholds * 2 * 10**decimals
+        if np.allclose(halves, halves.round(), rtol=precision, atol=0):
+            below = halves.round() // 2
+            overshoots = below / 10**decimals > thresholds
+            values = np.unique(np.r_[below - overshoots, below - overshoots + 1]) / 10**decimals
+            break
+    else:
+        values = np.unique(np.r_[thresholds, np.nextafter(thresholds, np.inf)])
+    return values, np.searchsorted(thresholds, values) / max(1, len(thresholds))
+
+
 def rounded_towards(numbers: Array, decimals: Array | int, sign: Array | int) -> Array:
     """Return numbers rounded up where `sign` is 1, down where it is -1 and to the nearest where it is 0.
 

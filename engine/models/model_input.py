@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..encoding.profiles import guessed_values
 from ..errors import InputError
 from ..reading import (
     AbsentColumns,
@@ -25,6 +26,7 @@ from ..wording import Note, counted, on_lines
 from .fitted import FittedModel
 
 Cell = float | str | None  # a date is its ISO text
+TREES_TO_GUESS_FROM = 20
 
 
 def read_for(model: FittedModel, source: PathOrFile, **options: Any) -> Table:
@@ -92,6 +94,17 @@ def typical_cells(model: FittedModel) -> dict[str, Cell]:
         if schema.profiles and schema.profiles.counts[index]:
             values, ranks = schema.profiles.of(index)
             cells[column.name] = column.typed(column.values(values)[np.argmin(np.abs(ranks - 0.5))])
+    return cells if schema.profiles else cells | _middle_numbers(model)
+
+
+def _middle_numbers(model: FittedModel) -> dict[str, Cell]:
+    """For a model that kept no training values: the value just below each column's middle threshold."""
+    trees, cells = model.trees[:TREES_TO_GUESS_FROM], dict[str, Cell]()
+    thresholds = pd.concat(pd.Series(tree.thresholds, tree.features) for tree in trees)
+    for index, own in thresholds[np.isfinite(thresholds)].groupby(level=0):
+        column = model.schema.features[index]
+        values, _ = guessed_values(np.unique(own), column.precision)
+        cells[column.name] = float(values[values <= own.median()].max(initial=values[0]))
     return cells
 
 

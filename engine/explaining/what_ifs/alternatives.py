@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...arrays import Array
 from ...encoding import Column, DateColumn, Ties
-from ...encoding.profiles import EXACT, MOST_DECIMALS, Profiles, rounded_towards
+from ...encoding.profiles import EXACT, MOST_DECIMALS, Profiles, guessed_values, rounded_towards
 from ...trees import Block, Tree
 from ...trees.routing import changed_copies, number_in
 from .levers import Direction
@@ -33,22 +33,6 @@ class Alternatives:
     def among(self, chosen: Array) -> "Alternatives":
         values = self.values[chosen] if isinstance(self.values, np.ndarray) else list(compress(self.values, chosen))
         return Alternatives(values, self.cells[chosen], self.moves[chosen])
-
-
-def _guess_values(thresholds: Array) -> tuple[Array, Array]:
-    """Return values and ranks for a model that kept none: the neighbours of each threshold.
-
-    A threshold lies midway between two training values, so the thresholds tell how many decimals those had.
-    """
-    for decimals in range(MOST_DECIMALS):
-        halves = thresholds * 2 * 10**decimals
-        if np.allclose(halves, halves.round(), rtol=1e-14, atol=0):
-            below = halves.round() // 2
-            values = np.unique(np.r_[below, below + 1]) / 10**decimals
-            break
-    else:
-        values = np.unique(np.r_[thresholds, np.nextafter(thresholds, np.inf)])
-    return values, np.searchsorted(thresholds, values) / max(1, len(thresholds))
 
 
 def _profiled_values(profiles: Profiles, index: int, column: Column, thresholds: Array) -> tuple[Array, Array]:
@@ -158,7 +142,7 @@ def list_alternatives(
         if schema.profiles:
             numbers, ranks = _profiled_values(schema.profiles, index, column, thresholds)
         else:
-            numbers, ranks = _guess_values(thresholds)
+            numbers, ranks = guessed_values(thresholds, column.precision)
         if len(numbers):
             known = own, *_ = number_in(row, index), numbers, ranks, thresholds
             others = _other_dates(column, *known) if isinstance(column, DateColumn) else _other_numbers(column, *known)

@@ -21,6 +21,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeRegressor
 
 from engine import InputError, compare_voting, from_sklearn, load_model, save_model
+from engine.models import typical_cells
 from tests.engine.onnx_runner import in_onnx
 
 FOREST = {"n_estimators": 3, "random_state": 0}
@@ -146,6 +147,17 @@ def test_rules_read_as_plainly_as_a_float32_allows():
     rules = saved_and_loaded(from_sklearn(theirs)).rules().set_index("prediction")["rule"]
     assert rules.to_dict() == {"a": "x ≤ 0.8", "b": "0.8 < x < 2.45", "c": "x ≥ 2.45"}
     assert theirs.predict(pd.DataFrame({"x": [0.8, 2.45]})).tolist() == ["a", "c"]
+
+
+def test_what_ifs_and_a_typical_row_have_the_decimals_that_training_had():
+    rows = X[["tenths", "flag"]].astype(float)
+    theirs = fit(RandomForestClassifier(**FOREST), rows)
+    ours = from_sklearn(theirs)
+    changed = pd.concat(ours.what_if(rows[at : at + 1], to="low") for at in np.flatnonzero(CLASS == "high")[:5])
+    assert len(changed) and set(theirs.predict(changed)) == {"low"}
+    for each in (changed, pd.DataFrame([typical_cells(ours.model_)])):
+        assert each["tenths"].equals(each["tenths"].round(1)) and each["tenths"].between(0, 3).all()
+        assert set(each["flag"]) <= {0, 1}
 
 
 def test_a_tree_knows_its_class_weights_and_why_its_leaves_stopped():
