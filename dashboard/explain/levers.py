@@ -10,11 +10,11 @@ import streamlit as st
 from engine import InputError
 from engine.encoding import Column, NumberColumn, Schema
 from engine.explaining import (
-    DIRECTIONS,
     NO_PROOF,
     Direction,
     Lever,
     changes_for,
+    directions_for,
     lever_effect,
     sample_rows,
     suggest_lever,
@@ -32,13 +32,14 @@ from ..selected_model import SelectedModel
 from ..state import Choice
 from .overall import ask_for_rows, rows_to_explain, rows_to_score
 
-ARROWS = {"any": "", "up": " ↑", "down": " ↓"}
+ARROWS = {"up": " ↑", "down": " ↓", "better": " ↗", "any": ""}
 CHANGES = {"to": "Set to", "at_least": "Raise to at least", "at_most": "Lower to at most", "by": "Change by"}
 USUAL_STEP = 0.1
 MOST_GROUPS = 30  # categories of a column that is offered as a way to pick a group
 LEVERS_HELP = (
-    "Only these columns change: ↑ only upwards, and ↓ only downwards. No answer puts together values that never went "
-    "together in training. The suggested levers are the strongest columns, apart from those such as age, sex or tenure."
+    "Only these columns change: ↑ only upwards, ↓ only downwards, ↗ only to a category that helps on the whole, and "
+    "a plain name in any way. No answer puts together values that never went together in training. The suggested "
+    "levers are the strongest columns, apart from those such as age, sex or tenure."
 )
 
 
@@ -52,7 +53,7 @@ def lever_picker(selected: SelectedModel, sign: int) -> dict[str, Direction]:
     options = {
         f"{direction} {column.name}": (column.name, direction)
         for column in columns
-        for direction in sorted(DIRECTIONS if column.numeric else ["any"], key=list(ARROWS).index)
+        for direction in directions_for(column)
     }
     usual = {name: way for name, way in _suggested(selected, sign).items() if name not in choices.locked.value}
     chosen = choices.levers.starting_at(usual).shown_as(

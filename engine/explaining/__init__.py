@@ -13,7 +13,6 @@ from .row_splits import RowSplit, splits_met
 from .segments import FEWEST_FOR_RANGE
 from .thresholds import ThresholdCurve, spread
 from .what_ifs import (
-    DIRECTIONS,
     NO_PROOF,
     Bound,
     Change,
@@ -23,6 +22,7 @@ from .what_ifs import (
     LeverEffect,
     WhatIf,
     changes_for,
+    directions_for,
     find_what_ifs,
     goal_for,
     holding_back,
@@ -34,7 +34,6 @@ from .what_ifs import (
 )
 
 __all__ = [
-    "DIRECTIONS",
     "FEWEST_FOR_RANGE",
     "NO_PROOF",
     "N_SHUFFLES",
@@ -60,6 +59,7 @@ __all__ = [
     "changes_for",
     "common_categories",
     "decision_map",
+    "directions_for",
     "effect",
     "entropy",
     "explain",

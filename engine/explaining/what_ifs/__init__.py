@@ -2,11 +2,10 @@
 
 from .goals import Bound, Goal, goal_for, usual_bound
 from .groups import NO_PROOF, Change, Lever, LeverEffect, changes_for, lever_effect, suggest_lever
-from .levers import DIRECTIONS, Direction, suggest_levers
+from .levers import Direction, directions_for, suggest_levers
 from .search import WhatIf, find_what_ifs, holding_back, what_if
 
 __all__ = [
-    "DIRECTIONS",
     "NO_PROOF",
     "Bound",
     "Change",
@@ -16,6 +15,7 @@ __all__ = [
     "LeverEffect",
     "WhatIf",
     "changes_for",
+    "directions_for",
     "find_what_ifs",
     "goal_for",
     "holding_back",

@@ -11,9 +11,10 @@ import pandas as pd
 from ...arrays import Array
 from ...encoding import Column, DateColumn, Ties
 from ...encoding.profiles import EXACT, MOST_DECIMALS, Profiles, guessed_values, rounded_towards
-from ...trees import Block, Tree
+from ...models import FittedModel
+from ...trees import Block
 from ...trees.routing import changed_copies, number_in
-from .levers import Direction
+from .levers import Direction, category_scores
 
 # Moves are measured in quantiles. Switching a column of 0 and 1 always moves it by a half, so a category does too.
 CATEGORY_MOVE = 0.5
@@ -122,10 +123,10 @@ def keeping_ties(row: Block, alternatives: dict[int, Alternatives], ties: Ties) 
 
 
 def list_alternatives(
-    trees: Sequence[Tree], row: Block, levers: Mapping[int, Direction], ties: Ties
+    model: FittedModel, row: Block, levers: Mapping[int, Direction], ties: Ties, sign: int
 ) -> dict[int, Alternatives]:
     """Return the alternatives of each lever that some tree tests, or that may have to follow one that is tested."""
-    schema, found = trees[0].schema, {}
+    schema, trees, found = model.schema, model.trees, {}
     split_columns = np.concatenate([tree.features for tree in trees])
     split_thresholds = np.concatenate([tree.thresholds for tree in trees])
     tested = levers.keys() & {index for tree in trees for index in tree.columns_tested.tolist()}
@@ -136,6 +137,10 @@ def list_alternatives(
             codes = np.setdiff1d(np.arange(len(column.categories)), row.cells[0, index])
             values = [column.categories[code] for code in codes]
             found[index] = Alternatives(values, codes, np.full(len(codes), CATEGORY_MOVE))
+            if levers[index] == "better":
+                scores = category_scores(model.members, index)
+                own_score = scores[column.category(int(row.cells[0, index]))]
+                found[index] = found[index].among(sign * (np.array([scores[each] for each in values]) - own_score) >= 0)
             continue
         thresholds = np.union1d(split_thresholds[split_columns == index], _limits(ties, index))
         thresholds = thresholds[np.isfinite(thresholds)]

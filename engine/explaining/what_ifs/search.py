@@ -112,7 +112,7 @@ def find_what_ifs(
     if goal.judge(_outputs(predictor, block))[0].item():
         return [answer({}, {})]
     ties = _kept_ties(schema, block, directions)
-    alternatives = list_alternatives(predictor.model.trees, block, directions, ties)
+    alternatives = list_alternatives(predictor.model, block, directions, ties, goal.sign)
     alternatives, found = _search(predictor, block, alternatives, ties, goal, limit, progress)
     return [answer(alternatives, each) for each in found]
 

@@ -165,7 +165,7 @@ def test_a_change_for_a_group_is_the_librarys_and_is_kept_only_when_asked(app):
     app.settle().number_input[0].set_value(0.0).run()
     app.settle().selectbox("lever group").select_index(1).run()
     at, (column, category) = app.settle(), workspace.explain.tried_lever.value.where
-    forest, X = as_estimator(workspace.forest), workspace.dataset.test.X
+    forest, X = as_estimator(workspace.forest).set_params(voting=workspace.own.voting.value), workspace.dataset.test.X
     effect = forest.lever_effect(X[X[column] == category], "support_calls", at_most=0)
     before, after = (effect.n_rows * each["Yes"] for each in (effect.before, effect.after))
     assert f"goes from {before:.0f} to {after:.0f} (" in prose(at) and prose(at).count("no proof of cause") == 1

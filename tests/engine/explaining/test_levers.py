@@ -84,7 +84,7 @@ def test_tied_columns_change_together_and_a_tie_that_the_row_broke_does_not_bind
 
 
 def test_by_default_nobody_is_told_to_be_older_or_to_earn_less(customers, forest):
-    assert suggest_levers(forest.model_, -1) == {"support": "any", "internet": "any", "income": "up"}
+    assert suggest_levers(forest.model_, -1) == {"support": "better", "internet": "better", "income": "up"}
     assert suggest_levers(forest.model_, 1)["income"] == "down"
     flagged = customers[0][forest.predict(customers[0]) == "Yes"][:8]
     for index, row in flagged.iterrows():
@@ -103,13 +103,24 @@ def test_a_lever_goes_only_in_its_direction():
     assert [model.what_if(row, levers={"x": way})["x"].item() for way in ("up", "down", "any")] == [7, 2, 2]
     assert model.what_if(row, levers=[]).empty
     for levers, words in [
-        ({"kind": "up"}, "no up or down"),
+        ({"kind": "up"}, "better"),
         ({"x": "Up"}, "direction"),
         ("X", "did you mean"),
         (3, "dict"),
     ]:
         with pytest.raises(InputError, match=words):
             model.what_if(row, levers=levers)
+
+
+def test_a_better_category_is_one_that_helps_on_the_whole():
+    """Overtime makes most people leave, but the few in one team stay for it."""
+    X = pd.DataFrame(
+        [*[("no", "a"), ("yes", "a")] * 60, *[("no", "b"), ("yes", "b")] * 10], columns=["overtime", "team"]
+    )
+    model = ID3Classifier().fit(X, (X["overtime"] == "yes") == (X["team"] == "a"))
+    assert "overtime = no" in model.what_if(X[1:2]).index
+    assert "overtime = yes" not in model.what_if(X[120:121]).index
+    assert model.what_if(X[120:121], levers="overtime").index.tolist() == ["overtime = yes"]
 
 
 def test_a_groups_lever_is_the_mean_answer_of_the_changed_rows(customers, forest):
