@@ -12,6 +12,7 @@ from engine.evaluation import (
     assess,
     breakdown,
     compare_rules,
+    judge_under,
     offered_cutoff,
     outcomes_of,
     saved_policy,
@@ -107,8 +108,9 @@ def evaluate(
             Section([description(predictor), f"Measured on {counted(len(rows.y), 'row')} of {table.name}."], figures),
             class_section(score) if isinstance(score, ClassScore) else number_section(score, predictor),
         ]
-        if predictor.voting and isinstance(score, ClassScore) and not predictor.model.imported_from:
-            sections.append(voting_section(compare_rules(voting_results(predictor, rows.X, rows.y))))
+        if predictor.voting and not predictor.model.imported_from:
+            votes = voting_results(predictor, rows.X, rows.y, judge=judge_under(predictor, policy, rows.X))
+            sections.append(voting_section(compare_rules(votes)))
         subjects, words = subjects_of(predictor.model, table, rows), words_of(predictor.model)
         spots = weak_spots(score.outcomes, rows.X, predictor.schema.reading, subjects)
         sections.append(weak_spots_section(spots, words))

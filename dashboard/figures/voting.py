@@ -14,7 +14,7 @@ from engine.voting import VotingRule
 from .. import text
 from .style import MUTED, WARNING, styled, unit_axis
 
-HEIGHT = 265
+HEIGHT = 340
 N_BINS = 40
 MOST_MARKED = 12
 
@@ -56,18 +56,25 @@ def _score_curves(
             mode="lines+markers" if len(curves) <= MOST_MARKED else "lines",
             line={"color": rule.colour, "dash": rule.dash, "width": 3.5 if rule.name == in_use else 2},
             marker={"symbol": rule.symbol, "size": 8},
-            hovertext=[text.plotly(judge.text(score)) for score in curves[rule.name]],
+            hovertext=[text.plotly(judge.fine_text(score)) for score in curves[rule.name]],
             hovertemplate="%{hovertext}",
         )
-    lowest_first = sorted(levels.items(), key=lambda pair: pair[1])
-    for (name, level), side in zip(lowest_first, ("bottom", "top"), strict=False):
+    shown = np.append(curves.to_numpy(), list(levels.values()))
+    # A label goes on the side away from the curves, unless two lines are too close for that.
+    lowest_first, final = (
+        sorted(levels.items(), key=lambda pair: pair[1]),
+        curves.iloc[-1 if end == "right" else 0].mean(),
+    )
+    sides = ["top" if level > final else "bottom" for _, level in lowest_first]
+    if len(levels) > 1 and np.ptp(list(levels.values())) < 0.1 * np.ptp(shown):
+        sides = ["bottom", "top"]
+    for (name, level), side in zip(lowest_first, sides, strict=True):
         figure.add_hline(
             level,
             line={"color": MUTED, "width": 1},
             annotation={"text": text.plotly(f"{name}, {judge.text(level)}")},
             annotation_position=f"{side} {end}",
         )
-    shown = np.append(curves.to_numpy(), list(levels.values()))
     margin = 0.12 * (max(np.ptp(shown), 0.02 * shown.max()) or 1)
     span = [shown.min() - margin, shown.max() + margin]
     figure.update_yaxes(title_text=judge.title, range=span, zeroline=False, **_score_axis(judge))

@@ -34,9 +34,11 @@ def estimates_presentation(shown: SelectedModel, results: RuleResults) -> None:
 def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
     at, position = step_buttons(shown, results), voted_row(shown, results).value
     if at < 0 or not results.disputed:
-        which = "The weights do not move its estimate."
+        which = "Equal and performance voting agree on it."
+    elif at:
+        which = f"It is number {at + 1:,} by the gap between equal and performance voting."
     else:
-        which = f"It is number {at + 1:,} by how far the weights move it." if at else "The weights move it most."
+        which = "It has the widest gap between equal and performance voting."
     actual = text.markdown(results.judge.text(results.votes.actual[position]))
     st.markdown(f"**{row_name(results.rows, position)} is really {actual}.** {which}", width="stretch")
 
@@ -54,7 +56,7 @@ def _estimate(shown: SelectedModel, results: RuleResults) -> None:
         ballot_totals(ballots)
     with picker.container(gap="xxsmall"):
         tree_picker(ballots, opened, rule)
-        st.caption(f"Or click its dot, which is its answer under {rule} voting.")
+        st.caption(f"Each dot is a tree under {rule} voting. Click to open it.")
     if (tree := opened.value) is not None:
         origin = error_origins(records, scored.weight_source, ballots.target)[tree]
         own, smoothed = (

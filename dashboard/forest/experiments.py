@@ -54,7 +54,7 @@ def size_panel(shown: SelectedModel, results: RuleResults) -> None:
         levels["Single tree"] = tree.memo(
             ("judged", tree.policy), lambda: judge.score_of(tree.predictor, rows.X, rows.y)
         )
-        sentence += f" The single tree scores **{text.markdown(judge.text(levels['Single tree']))}**."
+        sentence += f" For the single tree it is **{text.markdown(judge.text(levels['Single tree']))}**."
     st.markdown(sentence + _cautions(shown, rows))
     figure = size_curves(curves, judge, levels, shown.choices.voting.value)
     st.plotly_chart(figure, config=CONFIG, alt=f"{judge.title} under each rule, against the number of trees")

@@ -58,9 +58,8 @@ def _cutoffs(shown: SelectedModel) -> str:
     return f"Each rule flags at most {policy.n_actions:,}{f' in {policy.out_of:,}' if policy.out_of else ''} as {label}"
 
 
-def right_on(results: RuleResults, rule: str) -> str:
-    rows = results.rows
-    return f"right on {results.votes.right[rule].sum():,} of {counted(len(rows.y), f'{rows.name} row')}"
+def n_right(results: RuleResults, rule: str) -> str:
+    return f"{results.votes.right[rule].sum():,}"
 
 
 def likely_range(results: RuleResults, rule: str) -> str:
@@ -70,15 +69,11 @@ def likely_range(results: RuleResults, rule: str) -> str:
     return f"{results.judge.text(low)} to {results.judge.text(high)}" if high < float("inf") else "anything"
 
 
-def _rows(results: RuleResults) -> str:
-    return counted(len(results.rows.y), f"{results.rows.name} row")
-
-
-# What a card says beside its figure.
-CAPTIONS: dict[type[Judge], Callable[[RuleResults, str], str]] = {
-    ByAccuracy: lambda results, rule: right_on(results, rule).capitalize(),
-    ByCost: lambda results, rule: f"Cost a row, or {results.votes.scores[rule].sum():,.10g} on {_rows(results)}",
-    ByError: lambda results, _: f"Typical miss on {_rows(results)}",
+# What a card says beside its figure, given the words for the scored rows.
+CAPTIONS: dict[type[Judge], Callable[[RuleResults, str, str], str]] = {
+    ByAccuracy: lambda results, rule, rows: f"Right on {n_right(results, rule)} of {rows}",
+    ByCost: lambda results, rule, rows: f"Cost a row, or {results.votes.scores[rule].sum():,.10g} on {rows}",
+    ByError: lambda results, rule, rows: f"Typical miss on {rows}",
 }
 
 
@@ -93,7 +88,7 @@ def scoreboard(shown: SelectedModel, results: RuleResults, rules: list[str]) -> 
         ranking_note(shown, results.rows)
     for rule, column in zip(rules, st.columns(len(rules), gap="xsmall"), strict=True):
         with column.container(border=True, gap="xxsmall", height="stretch"):
-            _score(results, rule, rule == in_use, shows_cutoff=in_use is not None and shown.policy is not None)
+            _score(shown, results, rule, rule == in_use)
             if rule == SMOOTHED.name and results.is_smoothed_to_one_answer:
                 st.markdown(ONE_ANSWER)
             elif rule != judge.plainest:
@@ -106,15 +101,16 @@ def scoreboard(shown: SelectedModel, results: RuleResults, rules: list[str]) -> 
         st.caption(OUT_OF_BAG)
 
 
-def _score(results: RuleResults, rule: str, is_in_use: bool, shows_cutoff: bool) -> None:
+def _score(shown: SelectedModel, results: RuleResults, rule: str, is_in_use: bool) -> None:
+    rows = shown.words.count(len(results.rows.y), results.rows.name)
     judge, title = results.judge, f"{rule.capitalize()} voting"
-    cutoff = f" · cut-off {per_cent(judge.cutoffs[rule])}" if shows_cutoff else ""
+    cutoff = f" · cut-off {per_cent(judge.cutoffs[rule])}" if shown.policy and not results.is_teaching else ""
     st.markdown(f"**{title}**{cutoff}{' :green-badge[in use]' * is_in_use}")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         figure = text.markdown(judge.text(results.score(rule)))
         st.metric(f"{title}: {judge.title}", figure, label_visibility="collapsed", width="content")
         likely = f"Likely {likely_range(results, rule)} on new rows (95% interval)"
-        st.caption(f"{text.markdown(CAPTIONS[type(judge)](results, rule))}  \n{text.markdown(likely)}")
+        st.caption(f"{text.markdown(CAPTIONS[type(judge)](results, rule, rows))}  \n{text.markdown(likely)}")
 
 
 @st.fragment(run_every=REDRAW_SECONDS)

@@ -44,7 +44,7 @@ def _smoothed(ballots: Ballots | NumberBallots, tree: int) -> Smoothed:
             index=0,
             noun="mean",
             meaning="The mean of those rows.",
-            places=min(ballots.target.decimals, 12),
+            places=min(ballots.target.places + 1, 12),
             written=lambda value: text.markdown(ballots.target.text(value)),
             found=lambda value, rows: f"the mean of {rows} is {value}",
             given=lambda value: f"says {value}",

@@ -67,7 +67,7 @@ def tree_weight_dialog(
 
 def _marked_rows(rows: pd.DataFrame, target: Target) -> None:
     if isinstance(target, Quantity):
-        digits = f"%,.{min(target.decimals, 12)}f"
+        digits = f"%,.{min(target.places, 12)}f"
         columns = {name: st.column_config.NumberColumn(title, format=digits) for name, title in TITLES.items()}
     else:
         rows = rows.astype({"actual": str, "answer": str}).assign(

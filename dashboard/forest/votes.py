@@ -15,7 +15,7 @@ from ..selected_model import SelectedModel
 from .board import board_html
 from .results import RuleResults
 from .rows import row_menu, row_name, step_buttons, voted_row
-from .scoreboard import right_on, scoreboard
+from .scoreboard import n_right, scoreboard
 from .teaching import teaching_button
 from .tree_weight import tree_weight_dialog
 
@@ -41,7 +41,8 @@ def votes_presentation(shown: SelectedModel, results: RuleResults) -> None:
         with bar:
             _row_bar(shown, results)
         _vote(shown, results, list(TWO_RULES))
-        scores = (f"{rule} voting is {right_on(results, rule)}" for rule in TWO_RULES)
+        rows = text.markdown(shown.words.count(len(results.rows.y), results.rows.name))
+        scores = (f"{rule} voting is right on {n_right(results, rule)} of {rows}" for rule in TWO_RULES)
         which = "In this teaching forest," if results.is_teaching else "In all,"
         st.markdown(f"{which} {', and '.join(scores)}.")
 

@@ -57,7 +57,7 @@ def _overturning(weights: np.ndarray, results: RuleResults, rule: str) -> str:
 
 
 def _moving(_: np.ndarray, results: RuleResults, rule: str) -> str:
-    moves, amount = results.votes.moves[rule], results.judge.text
+    moves, amount = results.votes.moves[rule], results.judge.fine_text
     moved = f"by {amount(moves.mean())} on average, and by {amount(moves.max())} at most"
     return f", where the average tree has 1. They move an estimate {moved}."
 

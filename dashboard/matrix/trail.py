@@ -8,13 +8,15 @@ from typing import Any
 import msgspec
 import streamlit as st
 
-from engine.models import row_ballots
-from engine.preparation import Role
+from engine.evaluation import ScoredForest
+from engine.models import Ballots, NumberBallots
+from engine.preparation import Role, Rows
 
 from .. import text
 from ..components.back_button import follow_back_button
-from ..panels.ballots import ballot_panel
+from ..panels.ballots import ballot_judge, ballot_panel
 from ..panels.reasons import reasons_line
+from ..selected_model import SelectedModel
 from ..selected_row import origin_of, select_row
 from ..state import Choice, Workspace
 from ..state.page_choices import Trail
@@ -74,11 +76,17 @@ def show_trail(source: Source, trail: Choice[Trail]) -> None:
         with left:
             cell_rows(source, trail, most_in_view=8)
         with right:
-            ballots = row_ballots(selected.predictor, row, source.answering(now.row).trees)
-            ballot_panel(ballots, source.name, "trail-ballots", ballot)
+            ballot_panel(_ballots(selected, source.rows, now.row), source.name, "trail-ballots", ballot)
         return
     tree = model.member(now.ballot or 0) if model.is_forest else model
     row_path(source.workspace, tree, row, node, left, right)
+
+
+def _ballots(selected: SelectedModel, rows: Rows, position: int) -> Ballots | NumberBallots:
+    scored = ScoredForest(selected.predictor, rows, selected.training, judge=ballot_judge(selected))
+    return selected.memo(
+        ("ballots", rows.name, rows.numbers[position], selected.policy), lambda: scored.ballots(position)
+    )
 
 
 def _view(workspace: Workspace, sources: Sequence[Source]) -> Hashable:

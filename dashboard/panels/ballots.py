@@ -1,8 +1,11 @@
 """One row's ballots as a piece of any page: the bars or dots, a way to pick a tree, and the totals under each rule."""
 
+from dataclasses import replace
+
 import pandas as pd
 import streamlit as st
 
+from engine.evaluation import Judge, judge_of
 from engine.models import Ballots, NumberBallots
 from engine.rendering import cutoff_text, estimate_sum, mean_sum
 from engine.voting import MAJORITY, VOTING_RULES
@@ -12,10 +15,17 @@ from .. import text
 from ..components.tables import ROW_HEIGHT, fitted_height
 from ..figures.ballots import ballot_bars, ballot_dots
 from ..figures.style import CONFIG
+from ..selected_model import SelectedModel
 from ..state import Choice, widget_state
 
 MOST_CLASSES = 2  # unless the rules have more winners than that
 CORRECTION = "The correction is the answer of a second forest, which learned what the first one misses."
+
+
+def ballot_judge(selected: SelectedModel) -> Judge:
+    """Each rule has its own cut-off, as on the Forest page, unless the one in use was filled from other rows."""
+    judge = replace(selected, trees=None).judge
+    return judge if judge.targets[selected.model.options.voting] == selected.target else judge_of(selected.target)
 
 
 def ballot_chart(
@@ -47,16 +57,14 @@ def ballot_chart(
     st.plotly_chart(figure, key=key, alt=alt, config=CONFIG, on_select=clicked, selection_mode="points")
 
 
-def tree_picker(ballots: Ballots | NumberBallots, picked: Choice[int | None], rule: str | None = None) -> None:
-    """The keyboard's way to a bar or a dot. A tree's number depends on the `rule`, and is left out without one."""
+def tree_picker(ballots: Ballots | NumberBallots, picked: Choice[int | None], rule: str) -> None:
+    """The keyboard's way to a bar or a dot."""
     if isinstance(ballots, NumberBallots):
-        said = (
-            [f": {ballots.target.text(each)}" for each in ballots.answers[rule]] if rule else [""] * len(ballots.stops)
-        )
+        said = list(map(ballots.target.text, ballots.answers[rule]))
     else:
-        said = [f": {text.shortened(name, 24)}" for name in ballots.totals.columns[ballots.votes]]
+        said = [text.shortened(name, 24) for name in ballots.totals.columns[ballots.votes]]
     labels = {
-        tree: f"Tree {tree + 1}{answer}{' (shuffled)' if is_shuffled else ''}"
+        tree: f"Tree {tree + 1}: {answer}{' (shuffled)' if is_shuffled else ''}"
         for tree, answer, is_shuffled in zip(ballots.weights.index.tolist(), said, ballots.shuffled, strict=True)
     }
     st.selectbox(
@@ -87,7 +95,7 @@ def _estimate_sums(ballots: NumberBallots) -> None:
             meaning = f"{rule.meaning} {CORRECTION if ballots.is_corrected else ''}"
             st.markdown(f"**{rule.title}:** {text.markdown(terms)} = **{text.markdown(estimate)}**", help=meaning)
             if by_hand := mean_sum(ballots, name):
-                st.caption(text.markdown(by_hand))
+                st.caption(f"The mean is {text.markdown(by_hand)}")
 
 
 def _class_shares(ballots: Ballots) -> None:

@@ -12,7 +12,7 @@ from engine.wording import listed, quoted
 from .. import text
 from ..components.tree_viewer import tree_viewer
 from ..panels.answer_line import answer_line, answer_words
-from ..panels.ballots import ballot_chart, ballot_totals, tree_picker
+from ..panels.ballots import ballot_chart, ballot_judge, ballot_totals, tree_picker
 from ..panels.reasons import explained_class, reasons_line
 from ..panels.row_finder import row_finder
 from ..selected_model import SelectedModel
@@ -69,10 +69,10 @@ def _before_and_after(selected: SelectedModel, row: SelectedRow, X: pd.DataFrame
 
 def _ballots(selected: SelectedModel, X: pd.DataFrame) -> None:
     forest = selected.predictor
-    ballots = row_ballots(forest, X, selected.trees)
+    ballots = row_ballots(forest, X, selected.trees, ballot_judge(selected).targets)
     picked = selected.workspace.predict.ballot.among(ballots.weights.index)
     ballot_chart(ballots, forest.model.options.voting, "row ballots", picked)
-    tree_picker(ballots, picked)
+    tree_picker(ballots, picked, forest.model.options.voting)
     if picked.value is not None:
         tree = Predictor.of(forest.model.member(picked.value))
         with st.container(horizontal=True, vertical_alignment="center"):

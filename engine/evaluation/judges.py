@@ -1,5 +1,6 @@
 """What a forest's voting rules are judged by: their accuracy, the cost of their mistakes, or a number's error."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -201,9 +202,16 @@ class ByError(Judge):
     def text(self, score: float) -> str:
         return str(self.targets[self.plainest].text(score))
 
+    def fine_text(self, score: float, n_digits: int = 3) -> str:
+        target = self.targets[self.plainest]
+        needed = n_digits - 1 - math.floor(math.log10(score)) if score > 0 else 0
+        return str(replace(target, decimals=max(target.decimals, needed)).text(score))
+
     def baseline(self, y: Any) -> LossBaseline:
         score = float(self.scores(self.targets[self.plainest].mean, self.target.encode(y, len(y))).mean())
-        return LossBaseline("The mean", score, "always answering the mean", lambda mae: f"is off by {self.text(mae)}")
+        return LossBaseline(
+            "Always the mean", score, "always answering the mean", lambda mae: f"is off by {self.text(mae)}"
+        )
 
     def table(self, answers: pd.DataFrame, actual: Array, scores: pd.DataFrame) -> pd.DataFrame:
         tests = [loss_significance(scores, self.plainest, rule) for rule in self.targets]
@@ -217,8 +225,7 @@ class ByError(Judge):
         test = loss_significance(scores, self.plainest, rule)
         if not test.fixed + test.broken:
             return f"gives the same estimates as {self.plainest} voting"
-        amount = self.text(abs(test.change))
-        by = "about as much as" if amount == self.text(0) else f"{amount} {'less' if test.is_better else 'more'} than"
+        by = f"{self.fine_text(abs(test.change), 1)} {'less' if test.is_better else 'more'} than"
         return f"typically misses by {by} {self.plainest} voting: {test.changes}"
 
 

@@ -10,6 +10,7 @@ from ..models.provenance import SavedPolicy
 from ..preparation import Role, Rows
 from ..targets import Classes
 from .held_out import cutoff_curves
+from .judges import Judge, judge_of
 
 
 def cutoff_for_costs(predictor: Predictor, parts: Sequence[Rows], costs: Costs) -> tuple[Role | None, float]:
@@ -64,3 +65,13 @@ def under_capacity(predictor: Predictor, capacity: Capacity, X: Any) -> Predicto
     """Return the model with the cut-off that fills a capacity from rows that stand for its list, as test rows do."""
     shares = predictor.outputs(X)[:, predictor.model.positive]
     return predictor.with_cutoff(fill(shares, capacity.places_among(len(shares))).cutoff)
+
+
+def judge_under(forest: Predictor, policy: Capacity | Costs | None, X: Any) -> Judge:
+    """Return what a saved forest's rules are compared by on some rows, under the policy that it was saved with."""
+    if policy is None:
+        return judge_of(forest.target)
+    rules = forest.under_each_rule().items()
+    if isinstance(policy, Costs):
+        return judge_of(forest.target, {name: saved_cutoff(each, policy) for name, each in rules}, policy)
+    return judge_of(forest.target, {name: under_capacity(each, policy, X).classes.cutoff for name, each in rules})

@@ -51,7 +51,7 @@ class OutputWords(ABC):
 
     def decimals_for(self, levels: list[float], changes: list[float]) -> int:
         """The decimals with which to write all of a sum's terms."""
-        return max(self.written.decimals, 2 * (self.written.suffix == "%"))
+        return self.written.places
 
     def level_in_sum(self, value: float, decimals: int) -> str:
         return self.level(value)

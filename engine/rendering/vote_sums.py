@@ -55,23 +55,22 @@ def vote_sum(ballots: Ballots, rule: str) -> VoteSum:
 def estimate_sum(ballots: NumberBallots, rule: str) -> str:
     """Return a line such as `Mean of 100 trees $201,340 + correction $2,110 = $203,450`.
 
-    Each step is the difference between two rounded running totals, so the line adds up as it is printed.
+    The mean takes up the rounding, so the line adds up as it is printed and every rule shows the same correction.
     """
     target, parts = ballots.target, ballots.parts.loc[rule]
-    places = max(target.decimals, 2) if target.suffix == "%" else target.decimals
-    totals = parts["mean"], parts["mean"] + parts["correction"], parts["estimate"]
-    mean, corrected, estimate = (round(float(total), places) for total in totals)
-    how = "Weighted mean" if target.rules[rule].score else "Mean"
-    steps = {"correction": corrected - mean} if ballots.is_corrected else {}
-    if estimate != corrected:
-        steps["held within training's range"] = estimate - corrected
+    steps = {"correction": parts["correction"]} if ballots.is_corrected else {}
+    if held := round(float(parts["held"]), target.places):
+        steps["held within the values seen"] = held
+    estimate = round(float(parts["estimate"]), target.places)
+    steps = {name: round(float(step), target.places) for name, step in steps.items()}
+    mean, how = estimate - sum(steps.values()), "Weighted mean" if target.rules[rule].score else "Mean"
     terms = [f"{MINUS if step < 0 else '+'} {name} {target.text(abs(step))}" for name, step in steps.items()]
     start = f"{how} of {counted(len(ballots.answers), 'tree')}"
     return " ".join([start, *([target.text(mean), *terms] if terms else []), "=", target.text(estimate)])
 
 
 def mean_sum(ballots: NumberBallots, rule: str) -> str:
-    """Return the trees' mean term by term, or nothing if there are too many. It is of rounded terms, hence the ≈."""
+    """Return the trees' mean term by term, or nothing if there are too many."""
     text, answers, weights = ballots.target.text, ballots.answers[rule], ballots.weights[rule]
     if not 1 < len(answers) <= MOST_WRITTEN_OUT:
         return ""
@@ -79,7 +78,7 @@ def mean_sum(ballots: NumberBallots, rule: str) -> str:
         terms = [f"{weight:.3g} × {text(answer)}" for weight, answer in zip(weights, answers, strict=True)]
     else:
         terms = list(map(text, answers))
-    return f"({' + '.join(terms)}) / {weights.sum():.4g} ≈ {text(ballots.parts.loc[rule, 'mean'])}"
+    return f"({' + '.join(terms)}) / {weights.sum():.4g}"
 
 
 def class_name(ballots: Ballots, index: int) -> str:

@@ -86,14 +86,18 @@ class Quantity:
             raise InputError(f"coverage must be above 0 and below 1, such as 0.9, not {coverage!r}.")
         return replace(self, coverage=float(coverage))
 
+    @property
+    def places(self) -> int:
+        """The decimal places of a value that `text` keeps. Terms that are rounded to them add up as printed."""
+        if self.suffix == "%":
+            return max(self.decimals, 2)
+        return 2 if self.prefix and self.decimals == 1 else self.decimals  # money has cents, or none
+
     def text(self, value: float, signed: bool = False) -> str:
         """Return a value or a difference for a reader, as in "$14,250" or "+2.5%"."""
         if math.isnan(value):
             return MISSING
-        size, decimals = (
-            (100 * abs(value), max(0, self.decimals - 2)) if self.suffix == "%" else (abs(value), self.decimals)
-        )
-        decimals += bool(self.prefix and decimals == 1)  # money has cents, or none
+        size, decimals = (100 * abs(value), self.places - 2) if self.suffix == "%" else (abs(value), self.places)
         digits = f"{size:.4g}" if decimals > MOST_DECIMALS else f"{size:,.{decimals}f}"
         sign = "" if not digits.strip("0.") else "\N{MINUS SIGN}" if value < 0 else "+" if signed else ""
         return f"{sign}{self.prefix}{digits}{self.suffix}"

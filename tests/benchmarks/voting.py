@@ -30,7 +30,10 @@ def tasks(arguments):
         return [(*pair.split(":", 1), []) for pair in arguments.files]
     index = pd.read_csv(arguments.index, sep="\t", dtype=str).reindex(columns=["file", "target", "leave_out"])
     index = index[index["file"].isin(arguments.files)] if arguments.files else index
-    return [(file, target, unused.replace(",", " ").split()) for file, target, unused in index.astype(object).fillna("").to_numpy()]
+    return [
+        (file, target, unused.replace(",", " ").split())
+        for file, target, unused in index.astype(object).fillna("").to_numpy()
+    ]
 
 
 def read(path, target, unused):

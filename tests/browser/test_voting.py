@@ -39,3 +39,17 @@ def test_a_link_opens_its_panel_and_a_small_tree_opens_itself(visitor):
     page.get_by_role("button", name="Open tree 3").click()
     expect(page).to_have_title("Explore the tree · Glasswood")
     assert "forest_tree=2" in visitor.idle().query
+
+
+def test_a_trees_dot_opens_it_every_time(visitor):
+    page = visitor.open("forest", sample="orders", **{"forest.n_estimators": 5}).page
+    for _ in range(2):
+        dot = page.locator(".scatterlayer .point").nth(2)
+        dot.hover(force=True)
+        expect(page.locator(".hovertext")).to_contain_text("Tree 3")
+        dot.click(force=True)
+        expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"Tree 3: off by \$\d+.*leaf has a mean of"))
+        page.keyboard.press("Escape")
+        expect(page.get_by_role("dialog")).to_have_count(0)
+        visitor.idle()
+    assert not visitor.errors

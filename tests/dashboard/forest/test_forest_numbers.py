@@ -8,7 +8,7 @@ from engine.estimators.functions import as_estimator
 from engine.storage import write_model
 from tests.dashboard.forest.test_forest_page import open_tree, press, prose, show
 
-CLASS_WORDS = re.compile(r"\b(class(es)?|accuracy|shares?|cut-off|majority)\b", re.IGNORECASE)
+CLASS_WORDS = re.compile(r"\b(class(es)?|accuracy|(?<!which )shares?|cut-off|majority)\b", re.IGNORECASE)
 
 
 def plain(at):

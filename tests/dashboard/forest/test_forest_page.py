@@ -325,11 +325,11 @@ def test_an_opened_forest_shows_its_trees_and_with_a_labelled_file_its_ballots(a
 
 def test_the_single_tree_is_scored_under_the_same_cut_off_as_the_forest(spoilt):
     workspace, rows = spoilt.workspace, spoilt.workspace.dataset.test
-    assert f"scores **{as_estimator(workspace.tree).score(rows.X, rows.y):.1%}**" in prose(
+    assert f"it is **{as_estimator(workspace.tree).score(rows.X, rows.y):.1%}**" in prose(
         show(spoilt, "Number of trees")
     )
     workspace.own.cutoff.set(0.0)
-    assert f"scores **{(rows.y == workspace.own.class_of_interest.value).mean():.1%}**" in prose(spoilt.open("forest"))
+    assert f"it is **{(rows.y == workspace.own.class_of_interest.value).mean():.1%}**" in prose(spoilt.open("forest"))
 
 
 def test_settings_that_are_out_of_sight_are_named_beside_the_scores(spoilt):

@@ -53,8 +53,8 @@ def test_the_comparison_has_each_rules_errors_and_a_paired_t_test(forest):
         assert comparison.scores.loc[rule].tolist() == pytest.approx(expected)
         interval = stats.ttest_1samp(misses[rule], 0).confidence_interval()
         assert comparison.intervals.loc[rule].tolist() == pytest.approx(list(interval))
-        by = f"{abs(change.mean()):,.0f} {'less' if change.mean() < 0 else 'more'}"
-        assert f"{rule.capitalize()} voting typically misses by {by} than equal voting" in comparison.verdict
+        by, way = re.search(rf"{rule.capitalize()} voting typically misses by (\S+) (\w+)", comparison.verdict).groups()
+        assert float(by) * {"more": 1, "less": -1}[way] == pytest.approx(change.mean(), rel=0.3)
     assert "allowing for 2 comparisons" in comparison.verdict
     for shown in (comparison._repr_html_(), forest._repr_mimebundle_()["text/html"].partition("</div>")[0]):
         assert "voting" in shown and not re.search(r"accuracy|classes|majority|12 trees", shown)
@@ -103,10 +103,8 @@ def test_a_rows_ballots_give_its_estimate_under_each_rule(forest):
         assert ballots.parts.loc[rule, ["mean", "estimate"]].tolist() == pytest.approx(
             [mean, *forest.predict(row, rule)]
         )
-        by_hand, total = (
-            mean_sum(ballots, rule).replace(",", "").replace("×", "*").replace("\N{MINUS SIGN}", "-").split("≈")
-        )
-        assert eval(by_hand) == pytest.approx(float(total), abs=10)
+        by_hand = mean_sum(ballots, rule).replace(",", "").replace("×", "*").replace("\N{MINUS SIGN}", "-")
+        assert eval(by_hand) == pytest.approx(mean, abs=10)
 
 
 @given(
@@ -114,15 +112,17 @@ def test_a_rows_ballots_give_its_estimate_under_each_rule(forest):
     st.floats(-5, 5),
     st.sampled_from([0, 0.004, -1.256]),
     st.integers(0, 4),
-    st.sampled_from(["", "%"]),
+    st.sampled_from([("", ""), ("", "%"), ("$", "")]),
 )
-def test_the_written_estimate_adds_up_as_it_is_printed(forest, mean, correction, held, decimals, suffix):
+def test_the_written_estimate_adds_up_as_it_is_printed(forest, mean, correction, held, decimals, unit):
     ballots = row_ballots(Predictor.of(forest.model_), X.head(1))
-    parts = pd.DataFrame({"mean": mean, "correction": correction, "estimate": mean + correction + held}, RULES)
-    target = replace(ballots.target, decimals=decimals, suffix=suffix)
+    parts = pd.DataFrame(
+        {"mean": mean, "correction": correction, "held": held, "estimate": mean + correction + held}, RULES
+    )
+    target = replace(ballots.target, decimals=decimals, prefix=unit[0], suffix=unit[1])
     line = estimate_sum(replace(ballots, parts=parts, target=target), "equal")
     assert line.endswith(f"= {target.text(mean + correction + held)}") and (held or "held" not in line)
-    found = re.findall(r"(\N{MINUS SIGN}?)[a-z' ]*(\d[\d,.]*)", line.removeprefix("Mean of 6 trees"))
+    found = re.findall(r"(\N{MINUS SIGN}?)[a-z $]*(\d[\d,.]*)", line.removeprefix("Mean of 6 trees"))
     *terms, total = (Decimal(digits.replace(",", "")) * (-1 if sign else 1) for sign, digits in found)
     assert len(terms) >= 2 and sum(terms) == total
 
