@@ -26,6 +26,15 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+DATABASES = ["sqlite", "duckdb", "postgresql", "mariadb"]
+
+
+# With `-n`, one worker takes all of a database's tests, and so its server starts once.
+@pytest.fixture(scope="session", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in DATABASES])
+def database(request):
+    with import_module("tests.engine.databases").opened(request.param) as database:
+        yield database
+
 
 def pytest_unconfigure():
     KEPT_WORK.cleanup()

@@ -7,7 +7,10 @@ import re
 import subprocess
 import sys
 import tempfile
+from io import StringIO
 from pathlib import Path
+
+import pandas as pd
 
 from dashboard.navigation import PAGES
 from tests.browser.driver import CHECKOUT, Visitor, chromium
@@ -20,6 +23,13 @@ assert "site-packages" in engine.__file__, engine.__file__
 assert all(getattr(glasswood, name) is getattr(engine, name) for name in engine.__all__)
 for name in SAMPLES:
     glasswood.load_sample(name).frame.to_csv(f"{name}.csv", index=False)
+"""
+WITHOUT_ONNX = """
+import glasswood
+try:
+    glasswood.load_model("mass.model").to_onnx()
+except glasswood.InputError as error:
+    print(error)
 """
 
 
@@ -42,6 +52,11 @@ def check_command_line(run):
     )
     assert "Adelie" in run("glasswood", "predict", "penguins.model", "penguins.csv")
     assert "trained on" in run("glasswood", "evaluate", "penguins.model", "penguins.csv")
+    run("glasswood", "train", "penguins.csv", "--target", "body_mass_g", "--out", "mass.model", "--report", "mass.html")
+    estimates = pd.read_csv(StringIO(run("glasswood", "predict", "mass.model", "penguins.csv")))
+    assert estimates["prediction"].between(estimates["low"], estimates["high"]).all()
+    assert estimates["prediction"].corr(estimates["body_mass_g"]) > 0.9
+    assert "needs the onnx package" in run("python", "-P", "-c", WITHOUT_ONNX)
 
 
 def check_dashboard(command, options, browser):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from sklearn.ensemble import RandomForestRegressor
 
 import engine
 from dashboard.cli import main
@@ -32,7 +33,7 @@ def test_the_librarys_examples():
     assert outcome.attempted and not outcome.failed
 
 
-@pytest.mark.parametrize("name", ["../README.md", "voting.md", "metrics.md"])
+@pytest.mark.parametrize("name", ["../README.md", "exporting.md", "importing.md", "voting.md", "metrics.md"])
 def test_the_examples_in_the_guides_run(name):
     examples = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
     assert examples
@@ -58,3 +59,11 @@ def test_every_public_name_argument_option_and_array_is_documented():
     }
     for name, words in wanted.items():
         assert words - {"self"} - set(re.findall(r"[\w-]+", page(name))) == set()
+
+
+def test_the_readmes_lines_for_a_scikit_learn_forest():
+    [example] = re.findall(r"```py\n(.*?)```", page("../README.md"), re.DOTALL)
+    rows = [[0], [1], [2], [3]]
+    theirs = RandomForestRegressor(2, random_state=0).fit(rows, [1, 2, 4, 8])
+    exec(example, {"your_forest": theirs, "your_rows": rows})
+    assert engine.load_model("yours.glasswood").predict(rows) == pytest.approx(theirs.predict(rows))

@@ -178,6 +178,9 @@ def test_show():
         ("predict tree birds.csv", 1, "“Outlook”"),
         ("predict tree birds.csv --voting soft", 1, "single tree"),
         ("show forest --as sql", 1, "--tree"),
+        ("show forest --as onnx", 1, "--out"),
+        ("show forest --as onnx --out forest", 1, "would replace a file that this command reads"),
+        ("show tree --dialect mysql", 1, "add --as sql"),
         ("show forest --tree 10", 1, "from 1 to 9"),
     ],
 )

@@ -1,6 +1,7 @@
 """A row gets the same prediction however it arrives. The oracle is a tree fitted on what the files stand for."""
 
 import shlex
+from functools import cache
 from io import BytesIO, StringIO
 from pathlib import Path
 
@@ -19,8 +20,9 @@ from engine import ID3Classifier, load_model
 from engine.models import read_for, typed_row
 from engine.preparation import Recipe
 from engine.scoring import Batch
+from tests.engine.databases import in_duckdb, in_sqlite
 from tests.engine.generated import predictor_of
-from tests.engine.rendering.test_sql import in_duckdb, in_sqlite
+from tests.engine.onnx_runner import in_onnx
 
 CASES = Path(__file__).parents[2] / "data" / "cases"
 MODELS = Path(__file__).parents[2] / "data" / "models"
@@ -120,10 +122,61 @@ def test_every_route_gives_the_same_prediction(seed, separator, decimal, encodin
         "a DataFrame as typed": model.predict(marked.assign(town=as_people_type(new["town"]).fillna(" k.A."))),
         "SQLite": in_sqlite(model.to_sql(), marked),
         "DuckDB": in_duckdb(model.to_sql(), marked),
+        "ONNX": in_onnx(model.to_onnx(), marked)["prediction"],
         "the snippet's SQL": in_sqlite(snippet["model"].to_sql(), marked),
     }
     assert {name: list(answers) for name, answers in routes.items()} == dict.fromkeys(routes, expected)
     assert model.predict("old.csv").tolist() == oracle.predict(old).tolist()
+
+
+def dated_rows(random, n_rows):
+    """`true_rows`, with a date, and a price that depends on every column."""
+    rows, sold = true_rows(random, n_rows), pd.Timestamp("2023") + pd.to_timedelta(random.integers(0, 500, n_rows), "D")
+    price = 30 * (sold.day_of_week > 4) + 20 * (sold > "2023-09-01") + 15 * (rows["answer"] == "ja")
+    price += rows["town"].map({"Köln": 90, "Bonn": 60, "Ulm": 30}).fillna(0) + random.random(n_rows)
+    return rows.assign(
+        sold=sold.where(random.random(n_rows) > 0.1), price=price, answer=np.where(price > 80, "ja", "nein")
+    )
+
+
+@cache
+def trained(target, model):
+    """A saved model, new rows with gaps and an unseen town, and what `predict` writes for them."""
+    random, folder = np.random.default_rng(0), Path.cwd()
+    other, cutoff = ("price", "--positive ja --cutoff 0.3") if target == "answer" else ("answer", "")
+    dated_rows(random, 90).drop(columns=other).to_csv("dated.csv", index=False)
+    new = dated_rows(random, 40).drop(columns=["answer", "price"])
+    new = new.assign(town=new["town"].mask(new.index % 7 == 0, "Trier"))
+    new.to_csv("later.csv", index=False)
+    size = "--trees 8" if model == "forest" else "--max-leaves all"
+    path = folder / f"{target}-{model}"
+    run(
+        f"train dated.csv --target {target} --model {model} {size} --categorical-split multiway {cutoff} --out '{path}'"
+    )
+    trees = load_model(path).model_.trees
+    assert any(tree.n_children.max() > 2 for tree in trees) and any(3 in tree.columns_tested for tree in trees)
+    return path, new, pd.read_csv(StringIO(run(f"predict '{path}' later.csv").stdout))
+
+
+def assert_same(answers, expected):
+    assert list(answers) == (pytest.approx(list(expected), abs=1e-9) if expected.dtype == float else list(expected))
+
+
+@pytest.mark.parametrize("model", ["tree", "forest"])
+@pytest.mark.parametrize("target", ["answer", "price"])
+def test_onnx_gives_what_predict_writes(target, model):
+    path, new, written = trained(target, model)
+    run(f"show '{path}' --as onnx --out model.onnx")
+    outputs = in_onnx("model.onnx", new)
+    for name in {"prediction", "low", "high"} & set(written):
+        assert_same(outputs[name], written[name])
+
+
+@pytest.mark.parametrize("target", ["answer", "price"])
+def test_each_database_gives_what_predict_writes(database, target):
+    path, new, written = trained(target, "tree")
+    sql = run(f"show '{path}' --as sql --dialect {database.dialect}").stdout
+    assert_same(database.run(sql, new), written["prediction"])
 
 
 def test_points_as_thousands_are_read_as_in_training_and_a_plain_file_speaks_for_itself():

@@ -15,18 +15,10 @@ from sklearn.tree import DecisionTreeClassifier
 from engine import ID3Classifier, InputError, TreeRegressor, from_sklearn, read_table
 from engine.reading import ReadingSettings
 from engine.rendering.sql import case, literals
-from tests.engine.databases import ERRORS, in_duckdb, in_sqlite, opened
+from tests.engine.databases import ERRORS, in_duckdb, in_sqlite
 from tests.engine.generated import learnable, reading_like, tables, tree_options, with_strangers
 
 DATA = Path(__file__).parents[2] / "data"
-DIALECTS = ["sqlite", "duckdb", "postgresql", "mariadb"]
-
-
-# With `-n`, one worker takes all of a database's tests, and so its server starts once.
-@pytest.fixture(scope="module", params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in DIALECTS])
-def database(request):
-    with opened(request.param) as database:
-        yield database
 
 
 def sql_of(model, dialect="standard"):

@@ -14,12 +14,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import ForestClassifier, InputError, load_model
+from engine import InputError, load_model
 from engine.models import typical_cells
 from engine.rendering.outline import description, outline_text
 from engine.scoring import drift_warnings
 from engine.storage.model_file import archive
-from engine.voting import VOTING_RULES
 from tests.engine.generated import predictor_of
 
 
@@ -59,9 +58,10 @@ def assert_refused_or_sound(file):
     values = {"number": [0, 45, 200, 5000], "date": ["2022-03-05", "2022-11-20", "2031-01-01"], "category": ["new"]}
     cells = [[None, *values[each.kind], *each.categories] for each in tree.schema.columns]
     X = pd.DataFrame(dict(zip(tree.schema.names, (rng.choice(np.array(each), 60) for each in cells), strict=True)))
-    is_forest = isinstance(model, ForestClassifier)
-    for rule in [(rule,) for rule in list(VOTING_RULES)[1:]] if is_forest else [()]:
-        assert np.allclose(model.predict_proba(X, *rule).sum(axis=1), 1)
+    is_forest = model.model_.is_forest
+    for rule in model.model_.rules if is_forest else [None]:
+        outputs = predictor_of(model, rule).outputs(X)
+        assert np.allclose(outputs.sum(axis=1), 1) if hasattr(model, "classes_") else np.isfinite(outputs).all()
     assert all(isinstance(warning, str) for warning in drift_warnings(model.model_, X)) and typical_cells(model.model_)
     single = model.estimators_[-1] if is_forest else model
     assert len(single.predict(X)) == len(X) and len(single.rules()) <= len(single.nodes())
