@@ -168,7 +168,7 @@ def test_onnx_gives_what_predict_writes(target, model):
     path, new, written = trained(target, model)
     run(f"show '{path}' --as onnx --out model.onnx")
     outputs = in_onnx("model.onnx", new)
-    for name in {"prediction", "low", "high"} & set(written):
+    for name in ["prediction", *(["low", "high"] if (target, model) == ("price", "forest") else [])]:
         assert_same(outputs[name], written[name])
 
 
