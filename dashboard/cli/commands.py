@@ -102,6 +102,23 @@ def table_options(command: Callable) -> Callable:
     return command
 
 
+def report_options(command: Callable) -> Callable:
+    new_rows = click.Path(exists=True, dir_okay=False, path_type=Path)
+    options = [
+        click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline."),
+        click.option("--title", metavar="TEXT", help="Report: its title."),
+        click.option("--note", metavar="TEXT", help="Report: a note under the title."),
+        click.option("--lever", metavar="COLUMN=VALUE", help="Report: what the model expects of this change."),
+        click.option("--top", type=click.IntRange(1), metavar="N", help="Report: name the first N rows, with reasons."),
+        click.option("--new", type=new_rows, metavar="FILE", help="Report: score these rows, and say what changed."),
+        click.option("--rows-are", metavar="WORD", help="What to call the rows, such as employees."),
+        click.option("--outcome", metavar="WORD", help="What to call the outcome, such as left or price."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
 def cutoff_options(command: Callable) -> Callable:
     about = "Answer that class whenever its share is at least this."
     command = click.option("--cutoff", type=click.FloatRange(0, 1), metavar="SHARE", help=about)(command)
@@ -181,7 +198,6 @@ def serve(
 @click.option("--test-share", type=SHARE, metavar="SHARE", help="Rows to score the model on.  [default: 0]")
 @click.option("--all-rows/--no-all-rows", default=None, help="Then learn from all rows.  [default: with --time]")
 @click.option("--scores", type=FILE, metavar="FILE", help="Forest only: write FILE's rows, scored out of bag.")
-@click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
 @click.option("--criterion", type=click.Choice(CRITERION_NAMES), help="What a split is chosen by.")
 @click.option("--categorical-split", type=click.Choice(CATEGORICAL_SPLITS), help="A branch a category, or two.")
 @click.option("--max-depth", type=click.IntRange(0), metavar="N", help="The most splits from the root to a leaf.")
@@ -195,6 +211,8 @@ def serve(
 @click.option("--tune", flag_value=True, default=None, help="Forest only: tune the columns drawn.")
 @click.option("--scheduler", metavar="ADDRESS", help="Forest only: grow the trees on this Dask cluster.")
 @cutoff_options
+@report_options
+@click.option("--by", metavar="COLUMN", help="Report: break the errors down by this column.")
 @reading_options
 def train(**options: Any) -> None:
     """Grow a forest or a tree on FILE, and save it.
@@ -265,10 +283,10 @@ def predict(**options: Any) -> None:
 @click.option("--versus", type=FILE, metavar="MODEL", help="Compare with a second model on the same rows.")
 @click.option("--coverage", type=float, metavar="SHARE", help="For a number: how often a range holds.  [default: 0.9]")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
-@click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline.")
 @voting_option
 @cutoff_options
 @match_option
+@report_options
 @reading_options
 def evaluate(**options: Any) -> None:
     """Score a model on rows whose classes or values are known."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,6 @@ from engine import InputError
 from engine.evaluation import (
     ClassScore,
     Score,
-    assess,
     breakdown,
     compare_rules,
     judge_under,
@@ -28,11 +28,11 @@ from engine.reading import Table
 from engine.rendering import (
     WORDS,
     ReportSource,
+    Rival,
     baseline_sentence,
     cutoff_offer,
     description,
     learned_caution,
-    report_html,
     score_sentences,
     words_of,
 )
@@ -40,6 +40,7 @@ from engine.scoring import is_training_table, labelled_rows, same_rows, subjects
 from engine.wording import counted
 
 from .new_file import matching_advised, read_new_file
+from .report import ReportOptions
 from .sections import (
     Section,
     class_section,
@@ -59,7 +60,6 @@ from .terminal import (
     remark,
     result,
     warn,
-    writing,
 )
 
 
@@ -68,7 +68,6 @@ def evaluate(
     file: Path,
     target: str | None,
     as_json: bool,
-    report: Path | None,
     by: str | None,
     versus: Path | None,
     voting: str | None,
@@ -78,8 +77,10 @@ def evaluate(
     match: tuple[str, ...],
     **reading: Any,
 ) -> None:
-    check_destination(report, model, file, *filter(None, [versus]))
+    asked = ReportOptions.taken_from(reading)
+    check_destination(asked.report, model, file, *filter(None, [versus, asked.new]))
     predictor = open_model(model, voting, positive, cutoff, coverage)
+    predictor = replace(predictor, model=asked.named(predictor.model))
     rival = open_model(versus) if versus else None
     if not (target := target or predictor.target.name):
         actuals = WORDS[predictor.target.kind].actuals
@@ -98,7 +99,7 @@ def evaluate(
     if is_training_file:
         said = _training_file_lines(predictor.model, table)
         _print(as_json, [Section([description(predictor), *said], figures | {"note": "\n".join(said)})])
-        note(["No report was written: train --report writes one on held-out rows."] if report else [])
+        note(["No report was written: train --report writes one on held-out rows."] if asked.report else [])
         warn([f"It is not compared with {versus.name}: give rows that neither has seen."] if versus else [])
         return
 
@@ -117,22 +118,21 @@ def evaluate(
         if by:
             groups = breakdown(score.outcomes, table.frame[by].loc[rows.y.index], table.settings)
             sections.append(groups_section(groups, words))
+    second = None
     if versus and rival:
         names = (model.name, versus.name) if model.name != versus.name else (str(model), str(versus))
-        sections.append(_versus(score, rival, table, rows, names, reading["missing"] or None))
+        second = _versus(score, rival, table, rows, names, reading["missing"] or None)
+        sections.append(versus_section(score.outcomes, second.outcomes, names, second.caution))
     if not as_json and isinstance(score, ClassScore):
         note(score_sentences(score) if score.only_ranks else [baseline_sentence(score)])
         if (offered := offered_cutoff(score, predictor, [rows])) is not None:
             note([cutoff_offer(score.positive, offered)])
     remark(notes)
-    if report:
-        with writing(report) as html:
-            html.write(report_html(ReportSource(table.name, target, notes), assess([predictor], [rows])).encode())
-        note([f"Wrote the report to {report}."])
+    asked.write(ReportSource(table.name, table, notes), predictor, [rows], by, second, policy=policy)
     _print(as_json, sections)
 
 
-def _versus(score: Score, rival: Predictor, table: Table, rows: Rows, names: tuple[str, str], missing: Any) -> Section:
+def _versus(score: Score, rival: Predictor, table: Table, rows: Rows, names: tuple[str, str], missing: Any) -> Rival:
     try:
         if (rival.target.kind == "classes") != isinstance(score, ClassScore):
             raise InputError("One predicts classes and the other a number.")
@@ -142,7 +142,7 @@ def _versus(score: Score, rival: Predictor, table: Table, rows: Rows, names: tup
     is_flattered = is_training_table(rival.model, labelled)
     caution = learned_caution(names[1], len(own.y)) if is_flattered else learned_caution("A model file", None)
     (warn if is_flattered else note)([caution])
-    return versus_section(score.outcomes, outcomes_of(rival, own.X, own.y), names, caution)
+    return Rival(names[1], outcomes_of(rival, own.X, own.y), caution)
 
 
 def _training_file_lines(model: FittedModel, table: Table) -> list[str]:

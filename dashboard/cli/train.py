@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import InputError
-from engine.evaluation import Score, assess, fair_score, offered_cutoff
+from engine.evaluation import Score, fair_score, offered_cutoff
 from engine.forests import TUNED
 from engine.models import FittedModel, Options, Predictor, TreeOptions
 from engine.pitfalls import Checked
@@ -23,7 +23,7 @@ from engine.preparation import (
     usually_learns_all_rows,
 )
 from engine.reading import kind_of
-from engine.rendering import ReportSource, baseline_sentence, cutoff_offer, description, report_html, score_sentences
+from engine.rendering import ReportSource, baseline_sentence, cutoff_offer, description, score_sentences, split_lever
 from engine.scoring import Batch, Output, check_scores_workbook
 from engine.storage import write_model
 from engine.voting import SMOOTHED
@@ -31,8 +31,9 @@ from engine.wording import by_column, category_text, counted, named, quoted
 
 from .cluster import on_cluster
 from .predict import is_workbook, write_output
+from .report import ReportOptions
 from .show import choices_made
-from .terminal import check_destination, class_index, note, progress_line, result, warn, writing
+from .terminal import check_destination, class_index, column_names, note, progress_line, result, warn, writing
 from .training_file import checked_file, finding_line
 
 SHARED_OPTIONS = ("criterion", "categorical_split", "max_depth", "min_samples_leaf", "class_weight")
@@ -50,12 +51,12 @@ def train(
     seed: int,
     all_rows: bool | None,
     scores: Path | None,
-    report: Path | None,
     positive: str | None,
     cutoff: float | None,
     **options: Any,
 ) -> None:
-    _check_destinations(file, out, scores, report)
+    asked, by = ReportOptions.taken_from(options, "by"), options.pop("by")
+    _check_destinations([file, *filter(None, [asked.new])], out, scores, asked.report)
     if scores and kind == "tree":
         raise InputError("--scores is only for --model forest: a single tree has learned from its training rows.")
     settings = _take_settings(kind, options)
@@ -70,6 +71,9 @@ def train(
         check_scores_workbook(checked.table, dataset.classes)
     model_options, label = _options(kind, dataset, settings, seed), _class_of_interest(dataset, positive, cutoff)
     check_options(dataset, model_options)
+    by = by and column_names(list(checked.table.frame), [by])[0]
+    if asked.lever is not None:
+        split_lever(asked.lever, dataset.features)  # so that a slip is refused before the work
     notes = _notes(checked, dataset)
     note([*notes, *map(finding_line, checked.findings)])
 
@@ -79,7 +83,7 @@ def train(
             model = model.with_target(model.classes.with_interest(model.classes.index(label), cutoff))
         with progress_line("Scoring"):
             score = fair_score(Predictor.of(model), dataset.parts)
-        model = saved = model.with_provenance(findings=checked.findings, score=score.line)
+        model = saved = asked.named(model).with_provenance(findings=checked.findings, score=score.line)
         if len(dataset.parts) > 1 and (usually_learns_all_rows(dataset) if all_rows is None else all_rows):
             with progress_line("Learning from all rows") as progress:
                 saved = train_on_all_rows(model, dataset, progress)
@@ -90,18 +94,15 @@ def train(
         batch = Batch.of_table(Predictor.of(saved), checked.table, dataset)
         write_output(Output(batch), scores)
         note([batch.learned_note])
-    if report:
-        source = ReportSource(checked.table.name, dataset.target, notes, seed if len(dataset.parts) > 1 else None)
-        with writing(report) as html:
-            html.write(report_html(source, assess([Predictor.of(model)], dataset.parts)).encode())
-        note([f"Wrote the report to {report}."])
+    source = ReportSource(checked.table.name, checked.table, notes, seed if len(dataset.parts) > 1 else None)
+    asked.write(source, Predictor.of(model), dataset.parts, by, in_use=Predictor.of(saved))
     _judge(score, Predictor.of(model), dataset)
 
 
-def _check_destinations(file: Path, *outputs: Path | None) -> None:
+def _check_destinations(inputs: list[Path], *outputs: Path | None) -> None:
     given = [each for each in outputs if each]
     for each in given:
-        check_destination(each, file)
+        check_destination(each, *inputs)
     if len({each.resolve() for each in given}) < len(given):
         raise InputError("--out, --scores and --report each need a file of their own.")
 

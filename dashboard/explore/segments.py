@@ -55,7 +55,7 @@ def _cross_validated_score(selected: SelectedModel) -> None:
         ranking_note(selected, rows)
     else:
         subject = "Without your edits, the tree" if selected.workspace.edits.value else "The tree"
-        st.markdown(f"**{text.markdown(score_sentences(score_on(selected, rows), subject)[0])}**")
+        st.markdown(f"**{text.markdown(score_sentences(score_on(selected, rows), subject, selected.words)[0])}**")
 
 
 def _surest_rate(explored: TreeView) -> tuple[str, int]:
@@ -65,7 +65,9 @@ def _surest_rate(explored: TreeView) -> tuple[str, int]:
         ("top segment", positive, rows),
         lambda: top_segment(explored.tree, explored.tree.classes.index(positive), evaluation),
     )
-    sentence = text.shortened(segment_sentence(segment, positive, rows), LONGEST_HEADLINE)
+    sentence = text.shortened(
+        segment_sentence(segment, positive, rows, words=explored.workspace.words), LONGEST_HEADLINE
+    )
     if rows and not segment["n_positive"]:
         name = quoted(text.shortened(category_text(positive), LONGEST_HEADLINE))
         sentence = f"No {rows.name} row in any segment is {name}. Pick another class to rank the segments by."
@@ -85,7 +87,7 @@ def _highest_median(explored: TreeView) -> tuple[str, int]:
     )
     segment = top.iloc[0].copy()
     segment["rule"] = text.shortened(segment["rule"], LONGEST_HEADLINE - 100)  # the figures come last, and must stay
-    return value_segment_sentence(segment, tree.quantity, rows), int(top.index[0])
+    return value_segment_sentence(segment, tree.quantity, rows, explored.workspace.words), int(top.index[0])
 
 
 def segments_panel(explored: TreeView) -> None:
@@ -127,7 +129,10 @@ def _by_rate(explored: TreeView) -> None:
             "lift": listed["lift"],
             "prediction": listed["prediction"],
             "training_accuracy": 100 * listed["training_accuracy"],
-            "sentence": [segment_sentence(segment, positive, rows, brief=True) for _, segment in listed.iterrows()],
+            "sentence": [
+                segment_sentence(segment, positive, rows, True, explored.workspace.words)
+                for _, segment in listed.iterrows()
+            ],
         }
     )
     number = st.column_config.NumberColumn

@@ -3,19 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from io import BytesIO
-from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.dialects import DIALECTS
-from engine.evaluation import assess, fair_score
+from engine.evaluation import fair_score
 from engine.models import FittedModel, Predictor
 from engine.preparation import Rows
 from engine.rendering import (
-    ReportSource,
     description,
-    report_html,
     rules,
     to_onnx,
     to_sql,
@@ -27,17 +24,14 @@ from engine.scoring import to_csv
 from engine.storage import write_model
 
 from .. import text
-from ..background import grown_forest, single_tree
-from ..labelled_file import TRAINING_TABLE, is_its_training_table
+from ..background import grown_forest
 from ..model_in_use import model_to_save
 from ..saved_files import MODEL_ENDING
-from ..selected_model import CUTOFF_FLATTERY, KINDS, SelectedModel, selected_model
+from ..selected_model import SelectedModel
 from ..selected_row import table_of
-from ..state import ModelKind
 from ..state.page_choices import RowOrigin
+from .report import report_button
 from .snippet import loading_snippet, training_snippet
-
-ButtonType = Literal["primary", "secondary"]
 
 SNIPPET_LINES_WITHOUT_SCROLLING = 40
 BINARY = "application/octet-stream"
@@ -105,50 +99,11 @@ def python_snippet(selected: SelectedModel) -> None:
     st.code(code, height="content" if code.count("\n") <= SNIPPET_LINES_WITHOUT_SCROLLING else 500)
 
 
-def report_button(selected: SelectedModel, type: ButtonType = "secondary") -> None:
-    """The report on the visitor's own models, or on an opened one if it has labelled rows."""
-    is_refitted, selected = selected.held_out is not None, (selected.held_out or selected).under_policy()
-    workspace, rows, table = selected.workspace, selected.rows, selected.table
-    if rows is None or table is None:
-        return
-    remarks = [CUTOFF_FLATTERY] if selected.chose_cutoff_on(rows.name) else []
-    predictors, parts, about = [selected.predictor], [rows], "Findings"
-    if (data := selected.data) is None:
-        if is_its_training_table(workspace):
-            remarks.insert(0, TRAINING_TABLE)
-        source = ReportSource(table.name, str(rows.y.name), [], remarks=remarks)
-    else:
-        dataset, parts = data.dataset, data.dataset.parts
-        if (other := workspace.forest if selected.kind == ModelKind.TREE else single_tree(workspace)) is not None:
-            predictors.append(selected_model(workspace, ModelKind(other.kind)).predictor)
-        if is_refitted:
-            remarks.append("The model in use has the same settings, and went on to learn from the held-out rows too.")
-        if data.test_file:
-            remarks.insert(0, f"They are those of {data.test_file.name}.")
-        seed = data.recipe.seed if len(dataset.parts) > 1 else None
-        notes = [*data.table.notes, *dataset.notes]
-        source = ReportSource(data.table.name, dataset.target, notes, seed, remarks)
-        about = f"Findings from the {KINDS[selected.kind].lower()}"
-    name = text.file_name(source.name, "-report.html")
-    _download(
-        "Report",
-        f"{about}, in one page to pass on.",
-        lambda: report_html(source, assess(predictors, parts)),
-        name,
-        "text/html",
-        type,
-    )
-
-
-def _download(
-    label: str, about: str, content: Callable[[], str | bytes], name: str, mime: str, type: ButtonType = "secondary"
-) -> DeltaGenerator:
+def _download(label: str, about: str, content: Callable[[], str | bytes], name: str, mime: str) -> DeltaGenerator:
     """Draw a button and what it is for. Return their row."""
     row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
     with row:
-        st.download_button(
-            label, content, name, mime, on_click="ignore", type=type, icon=":material/download:", width=120
-        )
+        st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", width=120)
         st.caption(about)
     return row
 

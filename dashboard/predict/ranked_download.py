@@ -15,7 +15,7 @@ from .. import text
 from ..background import in_background
 from ..selected_model import SelectedModel
 from ..state.page_choices import ReasonsFor
-from .downloads import report_button
+from .report import report_button
 
 MENU_WIDTH = 400
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"

@@ -288,7 +288,17 @@ class ReasonsFor(StrEnum):
 DialectName = Annotated[str, one_of(DIALECTS)]
 
 
+LONGEST_TITLE, LONGEST_NOTE, MOST_LISTED = 120, 1_000, 100
+ReportTitle = Annotated[str, Meta(max_length=LONGEST_TITLE)]
+ReportNote = Annotated[str, Meta(max_length=LONGEST_NOTE)]
+ListLength = Annotated[int, Meta(ge=0, le=MOST_LISTED)]
+
+
 class PredictChoices(Choices):
+    report_title: Field[ReportTitle] = Field("", Scope.TABLE, "predict.report_title", is_work=True)
+    report_note: Field[ReportNote] = Field("", Scope.TABLE, "predict.report_note", is_work=True)
+    report_top: Field[ListLength] = Field(0, Scope.TABLE, "predict.report_top")
+
     dialect: Field[DialectName] = Field(STANDARD.name, Scope.NONE)
     task: Field[PredictTask] = Field(None, Scope.NONE, "predict.task", link="task")
     learns_all_rows: Field[bool] = Field(None, Scope.TABLE, "predict.learns_all_rows")

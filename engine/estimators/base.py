@@ -1,6 +1,7 @@
 """What the estimators share. Each checks its arguments, holds a `FittedModel` as `model_`, and calls downwards."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -16,10 +17,11 @@ from ..evaluation import breakdown, outcomes_of, weak_spots
 from ..explaining import Lever, LeverEffect, importance, lever_effect
 from ..models import FittedModel, Predictor, rows_of_file
 from ..reading import Table
-from ..rendering import gap_sentence, to_onnx, weak_spot_table
+from ..rendering import ReportRequest, gap_sentence, to_onnx, weak_spot_table, with_names
 from ..scoring import find_drift
 from ..targets import Classes, read_cutoff_option
 from ..wording import require_name
+from .reporting import report_on
 
 
 class Estimator(BaseEstimator):
@@ -133,6 +135,33 @@ class Estimator(BaseEstimator):
         predictor = self._shares()
         described = predictor.schema.columns[predictor.schema.index(column)]
         return lever_effect(predictor, X, Lever.of(described, to=to, at_least=at_least, at_most=at_most, by=by))
+
+    def report(
+        self,
+        X: Any,
+        y: Any,
+        *,
+        title: str = "",
+        note: str = "",
+        rows_are: str | None = None,
+        outcome: str | None = None,
+        lever: str | None = None,
+        by: Any = None,
+        top: int = 0,
+        new: Any = None,
+        versus: "Estimator | None" = None,
+    ) -> str:
+        """Return a report as one HTML page, measured on rows that the model did not learn from.
+
+        `rows_are` and `outcome` name things, as in "employees" and "left". `lever` is a change such as "OverTime=No",
+        and `by` is as for `breakdown`. `new` rows are compared with training's, and `top` names the first of them, or
+        else of X. `versus` is a second model to compare on X.
+        """
+        if versus is not None and not isinstance(versus, Estimator):
+            raise InputError(f"versus must be a fitted Glasswood model, not a {type(versus).__name__}.")
+        own, rival = self._predictor(), None if versus is None else versus._predictor()
+        own = replace(own, model=with_names(own.model, rows_are, outcome))
+        return report_on(own, X, y, ReportRequest(str(title), str(note), n_top=top), lever, by, new, rival)
 
     def reads_like(self, table: Any) -> Self:
         """Make the fitted model read new rows as this `Table` was read, here and once it is saved. Returns it."""

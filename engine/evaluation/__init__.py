@@ -1,6 +1,6 @@
 """How good a model is, measured on rows that it did not learn from."""
 
-from .assessment import Assessment, assess
+from .assessment import Assessment, Segments, assess
 from .breakdown import AMOUNTS, Breakdown, breakdown
 from .comparison import VotingComparison, compare_rules, rule_verdict
 from .cross_validation import N_FOLDS, CrossValidation, cross_validate
@@ -53,6 +53,7 @@ __all__ = [
     "RunningScore",
     "Score",
     "ScoredForest",
+    "Segments",
     "Significance",
     "VotingComparison",
     "VotingResults",

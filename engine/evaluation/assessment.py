@@ -1,83 +1,164 @@
-"""Everything that a report measures of some models. `rendering` puts it into words."""
+"""What every report measures of some models. `rendering` puts it into words."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+import pandas as pd
+
+from ..arrays import Array
 from ..encoding.profiles import FEWEST_ROWS_SHOWN
-from ..explaining import Driver, Importance, find_drivers, importance, sample_rows
-from ..models import Predictor, TreeOptions, fit_tree
+from ..explaining import Importance, importance
+from ..metrics import Residuals
+from ..models import Predictor, TreeOptions, fit_forest, fit_tree
 from ..preparation import Role, Rows
-from ..trees.leaf_limit import limit_leaves
+from ..targets import Classes
 from .comparison import VotingComparison, compare_rules
+from .cross_validation import N_FOLDS
+from .judges import Judge
+from .observed import observed
+from .outcomes import residuals_of
 from .routed_rows import RoutedRows
-from .scores import Score, fair_score, offered_cutoff, training_voters
+from .scores import Score, fair_rows, fair_score, offered_cutoff, score_of, training_voters
 from .voting_results import voting_results
 
-SUMMARY_LEAVES = 12  # unless the root alone has more branches
 N_DRIVERS = 3
-MANY_CATEGORIES = 20
+LEAST_IMPORTANCE = 0.02  # of the first column's. One idle column in forty is shown to help a little, by chance
+MOST_LEAVES = 12
+MOST_CONDITIONS = 3  # in a segment's rule
+SEGMENT_ROWS = 30  # the measured rows that a new segment should expect
 SMALL_TABLE = 40  # a table of fewer rows is a lesson, and its report shows every node
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """A tree that fits a page, with `rows` sent down it. Only a lesson's are rows that it learned from."""
+
+    routed: RoutedRows
+    rows: Rows
+    index: int  # of the class of interest in that tree; 0 for a number
+    n_grown_on: int  # the rows of a tree that was grown for the report; 0 for the model's own
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
     """A tree, a forest or both, measured on the last of `parts` or, if they learned from those, by `fair_score`.
 
-    The first model leads.
+    The first model leads, and all but `scores` and `voting` is about it.
     """
 
     predictors: Sequence[Predictor]
     parts: Sequence[Rows]
+    rows: Rows  # those that are scored
     scores: list[Score]  # one a model
-    cutoff: float | None  # on offer, if the leading model only ranks well
-    importance: Importance | None  # None if no row was held out from the leading model
-    drivers: list[Driver]  # of the leading model's class of interest
-    forest: Predictor | None
+    index: int  # of the class of interest; 0 for a number
+    actual: Array  # of all the parts' rows, encoded
+    cutoff: float | None  # on offer, if it only ranks well
+    trial_ranges: Residuals | None  # of a forest like it, if no row was held out to test its own ranges
+    importance: Importance | None  # None in a lesson that holds no rows out from a single tree
+    helping: list[str]  # the columns that are shown to help, and by enough to tell of
+    drivers: list[pd.DataFrame]  # for the first of those, what all the parts' rows had at each value
+    segments: Segments | None
     voting: VotingComparison | None
-    outlined: Predictor  # the single tree if there is one, or else the forest, whose first tree stands for it
-    summary: RoutedRows  # a tree that fits a page, with the scored rows sent down it
-    is_summary_regrown: bool  # whether that is a new tree, rather than the outlined one or its top
     fewest_rows: int  # in any group that the report may show
 
+    @property
+    def lead(self) -> Predictor:
+        return self.predictors[0]
 
-def assess(predictors: Sequence[Predictor], parts: Sequence[Rows]) -> Assessment:
-    lead, rows = predictors[0], parts[-1]
-    forest = next((each for each in predictors if each.model.is_forest), None)
-    outlined = next((each for each in predictors if each is not forest), lead)
-    tree, training = outlined.model.tree, parts[0]
-    is_held_out, scores = rows.name is not Role.TRAINING, [fair_score(each, parts) for each in predictors]
-    voters = None if is_held_out else training_voters(lead.model, rows)
-    ranked = importance(lead, rows.X, rows.y, voters=voters) if is_held_out or voters else None
-    summary = limit_leaves(tree, max(SUMMARY_LEAVES, len(tree.children(0))))
-    fewest_rows = FEWEST_ROWS_SHOWN if max(tree.n_rows[0], sum(len(each.y) for each in parts)) >= SMALL_TABLE else 0
-    # Cutting back is second best: a split with many branches does not fit, so the largest group may be left whole.
-    is_regrown = summary is not tree and training.name is Role.TRAINING
-    if is_regrown:
-        options = TreeOptions(
-            categorical_split="binary", max_leaf_nodes=SUMMARY_LEAVES, min_samples_leaf=fewest_rows or 1
-        )
-        summary = fit_tree(training.X[_fit_to_summarise(lead, ranked)], training.y, options).tree
-    explained = sample_rows(lead.model, rows.X)
+
+def assess(predictors: Sequence[Predictor], parts: Sequence[Rows], judge: Judge | None = None) -> Assessment:
+    """`judge` compares the forest's voting rules, if its cut-off follows a policy."""
+    lead, last = predictors[0], parts[-1]
+    X, y = pd.concat([each.X for each in parts]), pd.concat([each.y for each in parts])
+    index = lead.model.positive if isinstance(lead.target, Classes) else 0
+    is_held_out, is_lesson = last.name is not Role.TRAINING, max(lead.model.tree.n_rows[0], len(y)) < SMALL_TABLE
+    rows, outputs = fair_rows(lead, parts)
+    scores = [score_of(lead, rows, outputs), *(fair_score(each, parts) for each in predictors[1:])]
+
+    voters, ranked, trial_ranges = None if is_held_out else training_voters(lead.model, last), None, None
+    if is_held_out or voters:
+        ranked = importance(lead, last.X, last.y, voters=voters)
+    if not is_held_out and not is_lesson and (ranked is None or lead.has_ranges):
+        trial, unseen = _trial(lead, last)
+        ranked = ranked or importance(trial, unseen.X, unseen.y)
+        trial_ranges = residuals_of(trial, unseen.X, unseen.y) if trial.has_ranges else None
+    helping = _helping(ranked) if ranked else []
+
+    forest = next((each for each in predictors if each.model.is_forest and not each.model.imported_from), None)
     return Assessment(
         predictors=predictors,
         parts=parts,
+        rows=rows,
         scores=scores,
+        index=index,
+        actual=lead.target.encode(y, len(y)),
         cutoff=offered_cutoff(scores[0], lead, parts),
+        trial_ranges=trial_ranges,
         importance=ranked,
-        drivers=find_drivers(lead, explained, lead.model.positive, ranked, N_DRIVERS) if ranked else [],
-        forest=forest,
-        voting=compare_rules(voting_results(forest, rows.X, rows.y)) if forest and is_held_out else None,
-        outlined=outlined,
-        summary=RoutedRows(summary, rows.X, rows.y),
-        is_summary_regrown=is_regrown,
-        fewest_rows=fewest_rows,
+        helping=helping,
+        drivers=[observed(lead, X, y, name, index) for name in helping[:N_DRIVERS]],
+        segments=_segments(lead, parts, index, helping, is_lesson),
+        voting=compare_rules(voting_results(forest, last.X, last.y, judge=judge)) if forest and is_held_out else None,
+        fewest_rows=0 if is_lesson else FEWEST_ROWS_SHOWN,
     )
 
 
-def _fit_to_summarise(predictor: Predictor, ranked: Importance | None) -> list[str]:
-    """Return the columns for a summary tree. It would carve noise out of many categories that are not shown to help."""
-    columns, helps = predictor.schema.columns, ranked.helps if ranked else None
-    fit = [
-        each.name for each in columns if helps is None or helps[each.name] or len(each.categories) <= MANY_CATEGORIES
-    ]
-    return fit or predictor.schema.names
+def _helping(ranked: Importance) -> list[str]:
+    losses = ranked.table["loss"][ranked.helps]
+    return losses.index[losses >= LEAST_IMPORTANCE * losses.max()].tolist()
+
+
+def _set_apart(predictor: Predictor, rows: Rows, n_parts: int) -> tuple[Rows, Rows]:
+    """Return some rows as training rows and test rows. The test rows are about one of `n_parts`."""
+    strata = predictor.target.strata(predictor.target.encode(rows.y, len(rows.y)))
+    fold = rows.splitter.folds(np.arange(len(strata)), strata, n_parts, np.random.default_rng(0))[-1]
+    training, test = (
+        Rows(role, rows.X.iloc[each], rows.y.iloc[each], splitter=rows.splitter.take(each))
+        for role, each in zip((Role.TRAINING, Role.TEST), fold, strict=True)
+    )
+    return training, test
+
+
+def _trial(predictor: Predictor, rows: Rows) -> tuple[Predictor, Rows]:
+    """Return a model with the same options that has not learned from some of the training rows, and those rows."""
+    (training, test), options = _set_apart(predictor, rows, N_FOLDS), predictor.model.options
+    if isinstance(options, TreeOptions):
+        return Predictor.of(fit_tree(training.X, training.y, options, splitter=training.splitter)), test
+    trial = Predictor.of(fit_forest(training.X, training.y, options, splitter=training.splitter))
+    if predictor.has_ranges:
+        trial = trial.with_target(trial.quantity.with_coverage(predictor.quantity.coverage))
+    return trial, test
+
+
+def _segments(
+    lead: Predictor, parts: Sequence[Rows], index: int, helping: list[str], is_lesson: bool
+) -> Segments | None:
+    """Return the leaves of the model's own tree if they are few, or else those of one on the columns that help."""
+    model, last = lead.model, parts[-1]
+    if not model.is_forest and model.tree.n_leaves <= MOST_LEAVES and (is_lesson or last.name is not Role.TRAINING):
+        return Segments(RoutedRows(model.tree, last.X, last.y), last, index, 0) if len(model.tree) > 1 else None
+    if not helping or sum(len(each.y) for each in parts) < SMALL_TABLE:
+        return None
+    training, test = (parts[0], last) if len(parts) > 1 else _set_apart(lead, last, 2)
+    fewest = math.ceil(min(SEGMENT_ROWS * len(training.y) / len(test.y), len(training.y) / 4))
+    size: dict = {
+        "max_depth": MOST_CONDITIONS,
+        "max_leaf_nodes": "auto",
+        "min_samples_leaf": max(fewest, FEWEST_ROWS_SHOWN),
+    }
+    X, ys = lead.select(training.X)[helping], [training.y, test.y]
+    if isinstance(target := lead.target, Classes):
+        name = target.names[index]
+        other = target.names[1 - index] if len(target) == 2 else f"not {name}"
+        ys = [pd.Series(np.where(target.encode(y, len(y)) == index, name, other)) for y in ys]
+        if ys[0].nunique() < 2:
+            return None
+        grown = fit_tree(X, ys[0], TreeOptions(categorical_split="binary", **size))
+        index = grown.classes.index(name)
+    else:
+        grown = fit_tree(X, ys[0], TreeOptions.for_numbers(categorical_split="binary", **size)).with_target(target)
+    tree = grown.reading_like(lead.schema.reading).tree
+    routed = RoutedRows(tree, lead.select(test.X)[helping], ys[1])
+    return Segments(routed, test, index, len(training.y)) if len(tree) > 1 else None

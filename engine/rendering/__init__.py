@@ -24,11 +24,13 @@ from .mistakes import (
     MEASURE_TITLES,
     breakdown_texts,
     gap_sentence,
+    heading,
     interval_text,
     learned_caution,
     measure_text,
     measure_texts,
     miss_text,
+    ratio_text,
     versus_sentence,
     weak_spot_sentences,
     weak_spot_table,
@@ -63,7 +65,7 @@ from .reasons import (
     top_reasons,
     waterfall_of,
 )
-from .report import ReportSource, heading, ratio_text, report_html
+from .report import ReportRequest, ReportSource, Rival, read_lever, report_html, split_lever
 from .rules import node_table, rule_text, rules
 from .segments import segment_sentence, segment_table, segments, top_segment, value_segment_sentence, value_segments
 from .sql import to_sql, why_no_sql
@@ -96,7 +98,9 @@ __all__ = [
     "WORDS",
     "Figures",
     "OutputWords",
+    "ReportRequest",
     "ReportSource",
+    "Rival",
     "View",
     "Waterfall",
     "Words",
@@ -155,6 +159,7 @@ __all__ = [
     "policy_text",
     "range_text",
     "ratio_text",
+    "read_lever",
     "reasons_sentence",
     "report_html",
     "rule_text",
@@ -168,6 +173,7 @@ __all__ = [
     "short_label",
     "size_sentence",
     "small_leaf_note",
+    "split_lever",
     "spread_text",
     "stepping_view",
     "table_notes",

@@ -36,6 +36,17 @@ _GAPS = {
 }
 
 
+def ratio_text(value: float) -> str:
+    return "undefined" if np.isnan(value) else f"{value:z.4f}"
+
+
+def heading(name: str) -> str:
+    """A metric's name as a person writes it."""
+    if name in MEASURE_TITLES:
+        return MEASURE_TITLES[name]
+    return name.upper() if len(name) <= 3 else name.replace("_", " ").capitalize().replace("f1", "F1")
+
+
 def measure_text(outcomes: Outcomes, measure: str, value: float) -> str:
     """Return a rate in per cent, or an amount with its unit."""
     if not np.isfinite(value):

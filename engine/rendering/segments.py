@@ -17,10 +17,10 @@ from ..explaining.segments import (
 from ..preparation import Rows
 from ..targets import Quantity, Target
 from ..trees import Tree, find_stops
-from ..wording import category_text, counted, quoted
 from .caveats import share_text
 from .phrases import value_text
 from .rules import ALWAYS, rule_text, rules
+from .words import PLAIN, Words
 
 
 def segments(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
@@ -48,20 +48,21 @@ def top_segment(tree: Tree, positive: int, routed: RoutedRows | None) -> pd.Seri
     return rates.head(1).assign(rule=rule_text(tree, int(rates.index[0]))).reset_index().iloc[0]
 
 
-def segment_sentence(segment: pd.Series, positive: Any, rows: Rows | None, brief: bool = False) -> str:
+def segment_sentence(
+    segment: pd.Series, positive: Any, rows: Rows | None, brief: bool = False, words: Words = PLAIN
+) -> str:
     """Return such as `Where Contract = Monthly, 71 of 100 test rows are “Yes”: 71%, 2.7 times the overall rate.`
 
     A `brief` one stands beside those figures, and keeps only the rate.
     """
     where = "Overall" if segment["rule"] == ALWAYS else f"Where {segment['rule']}"
-    noun = f"{rows.name if rows else 'training'} row"
+    role = rows.name if rows else "training"
     if not segment["n_rows"]:
-        return f"{where}, there is no {noun}."
+        return f"{where}, there is no {role} {words.row}."
     if brief:
-        return f"{where}, {share_text(segment['rate'])} are {quoted(category_text(positive))}."
-    verb = "is" if segment["n_positive"] == 1 else "are"
-    some = f"{segment['n_positive']:,} of {counted(segment['n_rows'], noun)}"
-    sentence = f"{where}, {some} {verb} {quoted(category_text(positive))}"
+        return f"{where}, {share_text(segment['rate'])} {words.are(positive)}."
+    some = f"{segment['n_positive']:,} of {words.count(segment['n_rows'], role)}"
+    sentence = f"{where}, {some} {words.are(positive, segment['n_positive'])}"
     if not segment["n_positive"] or segment["rule"] == ALWAYS:
         return f"{sentence}."
     return f"{sentence}: {share_text(segment['rate'])}, {segment['lift']:.1f} times the overall rate."
@@ -79,14 +80,15 @@ def value_segments(tree: Tree, routed: RoutedRows | None, most: int | None = Non
     return table.loc[nodes].assign(rule=texts, **learned)[["rule", *table, *learned]]
 
 
-def value_segment_sentence(segment: pd.Series, target: Quantity, rows: Rows | None) -> str:
+def value_segment_sentence(segment: pd.Series, target: Quantity, rows: Rows | None, words: Words = PLAIN) -> str:
     """Return such as `Where Area > 50, the median of 80 test rows is $90, and the middle 80% run from $70 to $120.`"""
     where = "Overall" if segment["rule"] == ALWAYS else f"Where {segment['rule']}"
-    noun = f"{rows.name if rows else 'training'} row"
+    role = rows.name if rows else "training"
     if not segment["n_rows"]:
-        return f"{where}, there is no {noun}."
+        return f"{where}, there is no {role} {words.row}."
     middle = "median" if "median" in segment else "mean"
-    sentence = f"{where}, the {middle} of {counted(segment['n_rows'], noun)} is {value_text(target, segment[middle])}"
+    some = f"{middle} {words.outcome}".rstrip() + f" of {words.count(segment['n_rows'], role)}"
+    sentence = f"{where}, the {some} is {value_text(target, segment[middle])}"
     if middle == "mean" or segment["n_rows"] < FEWEST_FOR_RANGE:
         return f"{sentence}."
     low, high = (value_text(target, segment[end]) for end in ("low", "high"))

@@ -41,7 +41,7 @@ def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_li
     assert pd.read_csv(StringIO(printed)).equals(pd.read_csv(predictions).drop(columns="row"))
     assert (pd.read_csv(predictions).eval("prediction == species")).mean() > 0.95
     visitor.page.goto(report.as_uri())
-    assert visitor.page.get_by_role("heading", name="Confusion matrix: forest, entropy voting").is_visible()
+    assert visitor.page.get_by_text("Forest, entropy voting: the confusion matrix").is_visible()
 
 
 def test_the_model_the_typed_row_and_the_file_outlast_a_change_of_columns_and_lead_to_explain(visitor, tmp_path):

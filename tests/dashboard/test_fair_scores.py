@@ -4,7 +4,6 @@ from io import BytesIO
 import numpy as np
 import pytest
 
-from dashboard.predict import downloads
 from dashboard.selected_model import under_choices
 from dashboard.selected_row import select_row
 from dashboard.state.page_choices import ExplainTab, PredictTask, Trail
@@ -74,7 +73,7 @@ def test_everyone_who_is_still_no_is_ranked_and_keeps_their_share_on_every_page(
 @pytest.mark.parametrize("kind", ["tree", "forest"])
 def test_by_time_the_model_in_use_learns_all_rows_and_its_file_has_the_findings_and_the_score(app, kind, monkeypatch):
     workspace, files = upload(app, leaking(), kind), {}
-    monkeypatch.setattr(downloads, "_download", lambda label, _, content, *rest: files.update({label: content}))
+    monkeypatch.setattr("streamlit.download_button", lambda label, content, *_, **__: files.update({label: content}))
     workspace.use(workspace.data.with_split(Split("time", "d")))
     workspace.predict.task.set(PredictTask.EXPORT)
     at = app.open("predict")
