@@ -24,7 +24,7 @@ GIVES_AWAY, MARKS_GROUPS = "gives the answer away", "marks the groups"
 # The heading, the format and the meaning of a column's gain, by the kind of target.
 GAINS = {
     "classes": ("Gain, bits", "%.4f", "What one split on it tells about the target"),
-    "number": ("Variance removed", "percent", "How much of the target's variance one split on it removes"),
+    "number": ("Variance removed", "%.1f%%", "How much of the target's variance one split on it removes"),
 }
 
 

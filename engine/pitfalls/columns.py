@@ -37,7 +37,8 @@ def find_leaks(sample: Sample, features: list[str]) -> tuple[list[Finding], Fore
             "leak",
             name,
             1 - trial.error,
-            f"{quoted(name)} gives the answer away: alone it gets {trial.figure}, and the others {others.figure}.",
+            f"{quoted(name)} gives the answer away: alone it gets {trial.figure}, "
+            f"and the others {others.second_figure}.",
         )
         for name, trial in alone.items()
     ], others
@@ -78,6 +79,6 @@ def find_mainstays(base: ForestTrial, features: list[str]) -> list[Finding]:
         loses_half = rises.mean() - margin_of_mean(rises) > (1 - base.error) / 2
         nearly_doubles = without.error >= max(NEARLY_DOUBLE * base.error, base.error + LEAST_DOUBLING)
         if without.is_clearly_worse_than(base) and (loses_half or nearly_doubles or name in dates):
-            sentence = f"The score rests on {quoted(name)}: {base.figure} with it, and {without.figure} without."
+            sentence = f"The score rests on {quoted(name)}: {base.figure} with it, and {without.second_figure} without."
             findings.append(Finding("rests_on", name, without.error - base.error, f"{sentence} {QUESTION}"))
     return findings

@@ -17,6 +17,7 @@ from ..targets import Classes, Quantity, Target
 
 MOST_ROWS = 5_000
 EXTREME_SHARE = 0.01  # of a number's rows, at each end
+ERROR_OF = "an error of "
 LOPSIDED = 0.8  # where one of two classes has this share of the rows, accuracy hardly moves, so AUC is quoted
 
 
@@ -137,7 +138,7 @@ class NumberSample(Sample):
         return outputs
 
     def figure(self, outputs: Array, rows: Array) -> str:
-        return f"an error of {self.target.text(float(self.target.misses(outputs, self.labels[rows]).mean()))}"
+        return f"{ERROR_OF}{self.target.text(float(self.target.misses(outputs, self.labels[rows]).mean()))}"
 
 
 def sample_of(frame: pd.DataFrame, y: Any, kind: str, splitter: Splitter, unit: str | None = None) -> Sample:

@@ -48,7 +48,7 @@ def find_groups(whole: Sample, base: ForestTrial, features: list[str]) -> tuple[
         if is_large and together.is_clearly_worse_than(at_random, groups.groups):
             sentence = (
                 f"Several rows share each {quoted(name)}: a model gets {at_random.figure} where it has met that "
-                f"{quoted(name)}, and {together.figure} where it has not."
+                f"{quoted(name)}, and {together.second_figure} where it has not."
             )
             return Finding("groups", name, rise, sentence), together
     return None
@@ -124,7 +124,7 @@ def find_twins(base: ForestTrial, features: list[str]) -> tuple[Finding, ForestT
         return None
     sentence = (
         f"{has_twin.mean():.0%} of the rows have an identical twin: a model gets {base.figure} when twins may be "
-        f"parted, and {together.figure} when they are not."
+        f"parted, and {together.second_figure} when they are not."
     )
     return Finding("twins", None, together.error - base.error, sentence), together
 
@@ -169,7 +169,7 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
         if ahead.is_clearly_worse_than(at_random) and ahead.figure != at_random.figure:
             sentence = (
                 f"Things change with {quoted(name)}: on the latest rows a model gets {at_random.figure} if it has "
-                f"seen their period, and {ahead.figure} if it knows only earlier ones."
+                f"seen their period, and {ahead.second_figure} if it knows only earlier ones."
             )
             return Finding("time", name, ahead.error - at_random.error, sentence)
     return None

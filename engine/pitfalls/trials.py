@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..metrics import margin_of_mean
 from ..models import Predictor, Voters, fit_forest
 from ..trees import smoothed
-from .sample import Sample
+from .sample import ERROR_OF, Sample
 
 N_TREES = 24
 MOST_TRIED = 2  # columns of groups, and columns of dates
@@ -52,6 +52,11 @@ class Trial:
     def figure(self) -> str:
         """Its score in words: `82.8% right`, `AUC 0.91` or `an error of $1,200`."""
         return self.sample.figure(self.outputs, self.rows)
+
+    @property
+    def second_figure(self) -> str:
+        """The same, after another in one sentence."""
+        return self.figure.removeprefix(ERROR_OF)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """A table's columns and target at a glance."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -16,7 +17,7 @@ from .dataset import Dataset, Rows
 from .training import named_quantity
 
 MOST_GAIN_ROWS = 50_000
-MOST_BINS = 30
+MOST_BINS = 40
 FAR = 3  # times the range of the middle 98% of the rows
 
 
@@ -25,7 +26,7 @@ def column_overview(table: Table, dataset: Dataset, most_gains: int | None = Non
 
     Gain is measured on the training rows alone, so that choosing columns by it does not look at the test rows; and on
     a sample of them in a large table. Columns after the first `most_gains` are not measured.
-    It is in bits or, for a number, the part of its variance that one split removes.
+    It is in bits or, for a number, the per cent of its variance that one split removes.
     """
     y = dataset.training.y
     if len(y) > MOST_GAIN_ROWS:
@@ -35,7 +36,7 @@ def column_overview(table: Table, dataset: Dataset, most_gains: int | None = Non
         classes, _ = pd.factorize(y)
         gains = {name: information_gain(column, classes) for name, column in training.items()}
     else:
-        gains = {name: variance_reduction(column, y) / (y.var(ddof=0) or 1) for name, column in training.items()}
+        gains = {name: 100 * variance_reduction(column, y) / (y.var(ddof=0) or 1) for name, column in training.items()}
     names = table.frame.columns
     return pd.DataFrame(
         {
@@ -63,10 +64,10 @@ class Histogram:
 
     quantity: Quantity
     median: float
-    edges: Array
+    centres: Array
+    width: float  # of a bin; 0 if each holds one whole number
     counts: Array
     n_outside: int
-    is_by_value: bool  # whether each bin is centred on one whole number
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -74,11 +75,21 @@ class Histogram:
         low, high = np.quantile(values, [0.01, 0.99], method="nearest")
         reach = FAR * (high - low) or np.inf
         near = values[(low - reach <= values) & (values <= high + reach)]
-        least, span = near.min(), np.ptp(near)
-        if (near % 1 == 0).all():  # each bin must hold as many whole numbers as the next
-            step = span // MOST_BINS + 1
-            edges = least - 0.5 + step * np.arange(span // step + 2)
-        else:
-            step, edges = 0, np.linspace(least, near.max(), min(MOST_BINS, len(near)) + 1)
-        quantity, counts = named_quantity(Quantity.of(values), dataset), np.histogram(near, edges)[0]
-        return cls(quantity, float(np.median(values)), edges, counts, len(values) - len(near), bool(step == 1))
+        is_whole = bool((near % 1 == 0).all())
+        width = max(_round_up(np.ptp(near) / min(MOST_BINS, len(near)) or 1.0), float(is_whole))
+        bins = np.floor(near / width + 0.5)
+        counts = np.bincount((bins - bins.min()).astype(int))
+        return cls(
+            named_quantity(Quantity.of(values), dataset),
+            float(np.median(values)),
+            width * (bins.min() + np.arange(len(counts))),
+            0.0 if is_whole and width == 1 else width,
+            counts,
+            len(values) - len(near),
+        )
+
+
+def _round_up(size: float) -> float:
+    """Return the least of 1, 2, 5, 10, 20 and so on, at any scale, that reaches a size."""
+    power = 10.0 ** math.floor(math.log10(size))
+    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= size)

@@ -238,7 +238,7 @@ def test_the_rents_are_a_number_with_the_variance_that_each_column_removes(app):
     gains = at.dataframe[0].value.set_index("name")["gain"]
     rents = app.workspace.data.table.frame
     by_area = rents["Rent"].groupby(rents["Area"] > 50).transform("mean").var(ddof=0)
-    assert (gains["Location"], gains["Area"]) == pytest.approx((335 / 550, by_area / 550))
+    assert (gains["Location"], gains["Area"]) == pytest.approx((335 / 5.5, by_area / 5.5))
     assert text.markdown("From $30.00 to $100.00. Mean $60.00, median $65.00.") in words(at)
     assert not re.search("class|accuracy|share|cut-off", words(at), re.IGNORECASE)
 

@@ -196,7 +196,7 @@ def test_a_numbers_subjects_and_its_trend_change_the_split():
 def test_groups_that_only_stand_for_days_give_way_to_a_split_by_time():
     X, _ = ordinary()
     days = np.arange(600) // 10
-    X["batch_id"], y = days * 37 % 60, amounts(X) + np.random.default_rng(0).normal(0, 2, 60)[days] + (days / 12) ** 2
+    X["batch_id"], y = days * 37 % 60, amounts(X) + np.random.default_rng(0).normal(0, 2, 60)[days] + 8 * (days >= 50)
     assert found(X, y)[0] == ("groups", "batch_id")
     assert found(X.assign(day=pd.Timestamp("2020-01-01") + pd.to_timedelta(days, "D")), y)[0] == ("time", "day")
 

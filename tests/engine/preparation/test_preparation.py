@@ -7,7 +7,7 @@ from sklearn.metrics import mutual_info_score
 
 from engine import ID3Classifier, InputError, load_sample
 from engine.preparation import Recipe, prepare, revised_recipe, suggest_recipe
-from engine.preparation.overview import class_balance, column_overview
+from engine.preparation.overview import Histogram, class_balance, column_overview
 from engine.reading import with_kinds
 from tests.engine.reading.reading import read, values
 
@@ -159,3 +159,25 @@ def test_the_overview_measures_gain_on_training_rows():
     nats = mutual_info_score(dataset.training.X["island"], dataset.training.y)
     assert overview.loc["island", "gain"] == pytest.approx(nats / np.log(2))
     assert overview.loc["sex", ["kind", "distinct", "missing"]].tolist() == ["categorical", 2, 11]
+
+
+@pytest.mark.parametrize(
+    ("y", "name", "kind"),
+    [
+        (np.arange(124) % 31, "{}", "number"),
+        (np.arange(120) % 30, "{}", "classes"),
+        (np.arange(120) % 3, "${}", "number"),
+        (np.arange(12) * 3, "{}", "number"),
+        (np.arange(12) % 6, "{}", "classes"),
+    ],
+)
+def test_what_starts_as_a_number(y, name, kind):
+    assert prepared(table_of(x=np.arange(len(y)) % 5, y=list(map(name.format, y))), target="y").kind == kind
+
+
+def test_a_histogram_has_round_bins_and_is_not_flattened_by_a_wild_value():
+    y = np.random.default_rng(0).normal(500, 100, 400).round(2)
+    histogram = Histogram.of(prepared(table_of(x=np.arange(401) % 5, y=[*y, 1e9]), target="y"))
+    edges = np.append(histogram.centres - 10, histogram.centres[-1] + 10)
+    assert (histogram.width, histogram.n_outside, histogram.quantity.high) == (20, 1, 1e9)
+    assert not (histogram.centres % 20).any() and histogram.counts.tolist() == np.histogram(y, edges)[0].tolist()
