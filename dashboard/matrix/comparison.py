@@ -21,7 +21,7 @@ from ..state.page_choices import Trail
 from .chart import cell_opener, cells_shown, chart_height, drawn_classes
 from .errors import error_chart, text_table
 from .source import ErrorSource, MatrixSource, Source, model_source
-from .tables import cost_text, metric_table
+from .tables import UNDEFINED, cost_text, metric_table
 
 DIFFERENCE = "Second minus first"
 
@@ -76,7 +76,8 @@ def error_comparison(pair: Sequence[ErrorSource], trail: Choice[Trail]) -> None:
         MEASURE_TITLES[str(name)]: values.map(lambda value, name=name: measure_text(first.outcomes, name, value))
         for name, values in figures.dropna(axis=1, how="all").items()
     }
-    text_table(pd.DataFrame(texts), "Both models' measures of error")
+    table = pd.DataFrame(texts).replace({MEASURE_TITLES["coverage"]: {UNDEFINED: "no ranges"}})
+    text_table(table, "Both models' measures of error")
 
 
 def _heading(pair: Sequence[Source], sentences: list[str], legend: list[str]) -> None:

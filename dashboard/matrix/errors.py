@@ -47,7 +47,9 @@ def error_headline(source: ErrorSource) -> None:
             st.markdown(f"**{sentence}**")
         else:
             st.warning(sentence, icon=":material/warning:")
-        st.caption(f"{source.subject}.")
+        aim = f"{per_cent(source.quantity.coverage)} " if source.selected else ""  # a file does not say
+        held = f" Its {aim}ranges hold {source.shown.coverage:.1%} of the actual values." * source.shown.has_ranges
+        st.caption(f"{source.subject}.{held}")
         source_notes(source)
 
 
@@ -66,7 +68,7 @@ def errors_view(source: ErrorSource, trail: Choice[Trail], _: MatrixTab | None) 
     error_headline(source)
     error_chart(source, trail, HEIGHT - 40 * trail.value.is_open)
     if len(source.positions) > MOST_POINTS:
-        how = "Darker cells hold more rows, and the outermost take in the extremes. Click a cell for its rows."
+        how = "A stronger colour means more rows: click a cell for them."
     else:
         how = "Click a point for its row."
     st.caption(f"On the dotted line, the estimate is exact. {how}")
@@ -106,14 +108,16 @@ def ranges_panel(source: ErrorSource) -> None:
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.markdown(text.markdown(coverage_sentence(found, source.quantity)))
         coverage_menu(selected)
-    if selected.model.split.kind == "time":
+    if is_by_time := selected.model.split.kind == "time":
         st.caption(NOT_PROMISED)
 
     def at(coverage: float) -> Residuals:
         predictor = selected.predictor.with_target(source.quantity.with_coverage(coverage))
         return source.memo(("ranges", coverage), partial(residuals_of, predictor, rows.X, rows.y))
 
-    _coverages(source, "Promised", {per_cent(coverage): at(coverage) for coverage in COVERAGES})
+    _coverages(
+        source, "Aim" if is_by_time else "Promised", {per_cent(coverage): at(coverage) for coverage in COVERAGES}
+    )
     bands = group_rows(found.estimate)
     by_band = [found.take(bands.rows_in(band)) for band in range(len(bands.names))]
     names = [

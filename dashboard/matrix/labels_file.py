@@ -123,9 +123,7 @@ def _error_source(workspace: Workspace, table: Table, actual: str, predicted: st
         return {"rows": rows, "residuals": residuals, "quantity": quantity}
 
     measured = workspace.memo(Scope.NONE, ("numbers", table, actual, predicted), read)
-    return ErrorSource(
-        workspace=workspace, title="The file's estimates", words=WORDS["number"], table=table, **measured
-    )
+    return ErrorSource(workspace=workspace, title="File of estimates", words=WORDS["number"], table=table, **measured)
 
 
 def _picked(workspace: Workspace, key: str, guess: str, options: Sequence[str]) -> Choice[str]:

@@ -5,7 +5,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.models import FittedModel
-from engine.rendering import View, leaf_share, short_label, small_leaf_note
+from engine.rendering import View, answer_text, leaf_share, short_label, small_leaf_note, spread_text
 from engine.trees import SHARES, find_stops
 from engine.wording import quoted
 
@@ -50,15 +50,26 @@ def row_path(
 def _shares(model: FittedModel, node: int) -> str:
     """A sentence on the share that decides a node's answer: that of the cut-off's class, or else the greatest."""
     tree = model.tree
-    index = int(tree.predictions[node]) if model.target.cutoff is None else model.positive
+    index = int(tree.predictions[node]) if model.classes.cutoff is None else model.positive
     share, n_rows = float(tree.values(SHARES, [node])[0, index]), int(tree.n_rows[node])
     has = leaf_share(share, n_rows, tree.is_weighted)
     return text.markdown(f"{quoted(tree.classes.labels[index])} has {has} there. {small_leaf_note(share, n_rows)}")
 
 
+def _spread(model: FittedModel, node: int) -> str:
+    tree = model.tree
+    if (n_rows := int(tree.n_rows[node])) == 1:
+        return "That is the value of its one training row."
+    spread = text.markdown(spread_text(tree, node))
+    return f"That is the mean of its {n_rows:,} training rows, whose standard deviation is {spread}."
+
+
+GROUNDS = {"classes": _shares, "number": _spread}  # of a node's answer
+
+
 def _steps(model: FittedModel, path: list[int], row: pd.DataFrame, node: Choice[int | None]) -> None:
     tree, end = model.tree, path[-1]
-    answer = f"**{text.markdown(model.target.label(tree.answer(end, model.target)))}**. {_shares(model, end)}"
+    answer = f"**{text.markdown(answer_text(tree, end, model.target))}**. {GROUNDS[model.target.kind](model, end)}"
     if tree.is_leaf(end):
         st.markdown(f"The row ends in leaf {end}, which says {answer}")
     else:

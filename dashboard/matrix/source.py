@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from engine.evaluation import Breakdown, NumberScore, Outcomes, WeakSpots, breakdown, weak_spots
-from engine.metrics import Answers, ConfusionMatrix, Residuals
+from engine.metrics import RANGE, Answers, ConfusionMatrix, Residuals
 from engine.preparation import Role, Rows
 from engine.reading import Table
-from engine.rendering import Words, learned_caution
+from engine.rendering import Words, learned_caution, value_text
 from engine.scoring import answered_rows, subjects_of
 from engine.targets import Quantity
 
@@ -218,13 +218,14 @@ class ErrorSource(Source):
         return len(self.residuals.edges) - 1
 
     def cell_name(self, cell: MatrixCell) -> str:
-        actual, estimate = (self.quantity.text(self.residuals.centres[index]) for index in cell)
+        actual, estimate = (value_text(self.quantity, self.residuals.centres[index]) for index in cell)
         return f"About {actual}, estimated near {estimate}"
 
     def answered(self, positions: np.ndarray) -> pd.DataFrame:
         assert self.rows
         found, keys = self.residuals.take(positions), self.rows.keys().iloc[positions]
-        return answered_rows(keys, self.rows.X.iloc[positions], found.actual, found.estimate)
+        ends = pd.DataFrame(dict(zip(RANGE, (found.low, found.high), strict=True))) if found.has_ranges else None
+        return answered_rows(keys, self.rows.X.iloc[positions], found.actual, found.estimate, ranges=ends)
 
 
 def model_source(selected: SelectedModel, rows: Rows, notes: Sequence[str] | None = None) -> Source:

@@ -11,6 +11,7 @@ import streamlit as st
 from engine.evaluation import ScoredForest
 from engine.models import Ballots, NumberBallots
 from engine.preparation import Role, Rows
+from engine.voting import SMOOTHED
 
 from .. import text
 from ..components.back_button import follow_back_button
@@ -24,10 +25,11 @@ from .cell_rows import cell_rows, row_name
 from .groups import part_of
 from .layouts import LAYOUTS
 from .row_path import row_path
-from .source import Source
+from .source import ErrorSource, Source
 
 LONGEST_CRUMB = 44
 CROSS_VALIDATED = "That came from a model grown without this row. The one below learned from it, and may differ."
+SMOOTHING = "Smoothed voting then draws the leaf's answer towards those of the nodes above it."
 
 
 def trail_choice(workspace: Workspace, sources: Sequence[Source]) -> Choice[Trail]:
@@ -76,17 +78,18 @@ def show_trail(source: Source, trail: Choice[Trail]) -> None:
         with left:
             cell_rows(source, trail, most_in_view=8)
         with right:
-            ballot_panel(_ballots(selected, source.rows, now.row), source.name, "trail-ballots", ballot)
+            actual = source.residuals.actual[now.row] if isinstance(source, ErrorSource) else None
+            ballot_panel(_ballots(selected, source.rows, now.row), source.name, "trail-ballots", ballot, actual)
         return
     tree = model.member(now.ballot or 0) if model.is_forest else model
     row_path(source.workspace, tree, row, node, left, right)
+    if now.node is None and source.name == SMOOTHED.name:
+        right.caption(SMOOTHING)
 
 
 def _ballots(selected: SelectedModel, rows: Rows, position: int) -> Ballots | NumberBallots:
     scored = ScoredForest(selected.predictor, rows, selected.training, judge=ballot_judge(selected))
-    return selected.memo(
-        ("ballots", rows.name, rows.numbers[position], selected.policy), lambda: scored.ballots(position)
-    )
+    return selected.memo(("ballots", rows, position, selected.policy), lambda: scored.ballots(position))
 
 
 def _view(workspace: Workspace, sources: Sequence[Source]) -> Hashable:
@@ -106,7 +109,7 @@ def _still_valid(trail: Trail, sources: Sequence[Source]) -> Trail:
         return trail if trail.is_open else Trail()
     if trail.cell:
         trail = replace(trail, cell=source.cell_of(trail.row))
-    trees = source.selected.model.trees
+    trees = source.selected.model.members
     if not source.selected.model.is_forest:
         trail = replace(trail, ballot=None)
     elif trail.ballot not in range(len(trees)):

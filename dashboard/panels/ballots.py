@@ -133,9 +133,13 @@ def _class_shares(ballots: Ballots) -> None:
 
 
 def ballot_panel(
-    ballots: Ballots | NumberBallots, rule: str, key: str, picked: Choice[int | None] | None = None
+    ballots: Ballots | NumberBallots,
+    rule: str,
+    key: str,
+    picked: Choice[int | None] | None = None,
+    actual: float | None = None,
 ) -> None:
-    ballot_chart(ballots, rule, key, picked)
+    ballot_chart(ballots, rule, key, picked, actual)
     if picked:
         tree_picker(ballots, picked, rule)
     ballot_totals(ballots)

@@ -28,7 +28,7 @@ from .label_files import (
     score_column,
     starts_with_labels,
 )
-from .residuals import Residuals
+from .residuals import Residuals, round_step
 from .significance import (
     higher_mean_p,
     holm,
@@ -96,6 +96,7 @@ __all__ = [
     "ranking_scores",
     "rates_differ_p",
     "retyped",
+    "round_step",
     "saving",
     "score_column",
     "starts_with_labels",

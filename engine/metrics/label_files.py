@@ -55,7 +55,7 @@ def label_columns(table: Table) -> tuple[str, str]:
 
     def likeness(name: str) -> float:
         if is_amount:
-            return 0.0 if name in RANGE or SCORE.search(name) else _correlation(frame[name], frame[predicted])
+            return 0.0 if name in RANGE or SCORE.search(name) else _closeness(frame[name], frame[predicted])
         own = set(frame[name].dropna().unique())
         return len(own & labels) / max(len(own | labels), 1)
 
@@ -66,12 +66,16 @@ def _is_amount(column: pd.Series) -> bool:
     return kind_of(column) == "numeric" and (column.nunique() > MOST_LABELS or bool((column.dropna() % 1).any()))
 
 
-def _correlation(column: pd.Series, amounts: pd.Series) -> float:
-    """Return the size of the rank correlation, for a column of numbers or of two labels; otherwise 0."""
-    if kind_of(column) != "numeric" and column.nunique() != 2:
+def _closeness(column: pd.Series, amounts: pd.Series) -> float:
+    """Return the size of the rank correlation, for two labels or for numbers. Numbers on another scale get less."""
+    if column.nunique() == 2:
+        numbers, distance = column.astype("category").cat.codes.where(column.notna()), 0.0
+    elif kind_of(column) == "numeric":
+        numbers, distance = column, (column - amounts).abs().mean() / (min(column.std(), amounts.std()) or 1)
+    else:
         return 0.0
-    numbers = column if kind_of(column) == "numeric" else column.astype("category").cat.codes.where(column.notna())
-    return abs(float(pd.DataFrame({0: numbers, 1: amounts}).corr("spearman").fillna(0).to_numpy()[0, 1]))
+    correlation = pd.DataFrame({0: numbers, 1: amounts}).corr("spearman").to_numpy()[0, 1]
+    return float(np.nan_to_num(abs(correlation) / (1 + distance)))
 
 
 def holds_numbers(table: Table, actual: str, predicted: str) -> bool:

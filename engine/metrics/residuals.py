@@ -12,7 +12,7 @@ from ..errors import InputError
 from .confusion import pair_counts
 from .significance import margin_of_mean, wilson_interval
 
-N_CELLS = 24  # along each side of the grid of predicted against actual
+MOST_CELLS = 40  # along each side of the grid of predicted against actual
 OUTER_SHARE = 0.002  # of the values at each end, which may lie beyond the grid, lest one outlier squash the rest
 
 
@@ -135,15 +135,16 @@ class Residuals:
 
     @cached_property
     def edges(self) -> Array:
-        """The cells' edges, the same on both axes. The outermost cells also take whatever lies beyond them."""
+        """The cells' edges on both axes, midway between round numbers. The outermost cells take what lies beyond."""
         values = np.r_[self.actual, self.estimate]
         low = np.quantile(values, OUTER_SHARE, method="lower")
         high = np.quantile(values, 1 - OUTER_SHARE, method="higher")
         if low == high:
             low, high = values.min() - 0.5, values.max() + 0.5
-        if high - low < N_CELLS and (self.actual % 1 == 0).all() and high - low >= 2:  # a cell for each whole number
-            return np.asarray(np.arange(np.rint(low) - 0.5, np.rint(high) + 1))
-        return np.linspace(low, high, N_CELLS + 1)
+        step = round_step((high - low) / MOST_CELLS)
+        if high - low >= 2 and (self.actual % 1 == 0).all():
+            step = max(step, 1)
+        return np.asarray((np.arange(np.rint(low / step), np.rint(high / step) + 2) - 0.5) * step)
 
     @property
     def centres(self) -> Array:
@@ -157,6 +158,12 @@ class Residuals:
     def cell_counts(self, rows: Array) -> Array:
         """Return how many of these rows are in each cell: actual values down, and estimates across."""
         return pair_counts(self.cells[rows, 0], self.cells[rows, 1], len(self.edges) - 1)
+
+
+def round_step(least: float) -> float:
+    """Return the first of ..., 0.5, 1, 2, 5, 10, ... that is at least this."""
+    power = 10 ** np.floor(np.log10(least))
+    return float(next(power * each for each in (1, 2, 5, 10) if power * each >= least))
 
 
 def _from_zero(values: Array) -> Array:

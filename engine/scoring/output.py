@@ -226,15 +226,22 @@ def _numbers_where_bare(texts: pa.ChunkedArray, numbers: np.ndarray) -> list[Any
 
 
 def answered_rows(
-    keys: pd.DataFrame, X: pd.DataFrame, actual: Any, predicted: Any, shares: pd.DataFrame | None = None
+    keys: pd.DataFrame,
+    X: pd.DataFrame,
+    actual: Any,
+    predicted: Any,
+    shares: pd.DataFrame | None = None,
+    ranges: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """Each row's number and identifier, its actual and predicted class, each class's share, and then its cells.
+    """Each row's number and identifier, its actual and predicted value, its shares or its range, and its cells.
 
-    All five hold the same rows in the same order. `keys` is as `Rows.keys` gives it, and `shares` has a column a class.
+    All hold the same rows in the same order. `keys` is as `Rows.keys` gives it, and `shares` has a column a class.
     """
     answers = {ACTUAL: np.asarray(actual), PREDICTION: np.asarray(predicted)}
     if shares is not None:
         answers |= dict(zip(share_names(shares.columns.tolist()), shares.to_numpy().T, strict=True))
+    if ranges is not None:
+        answers |= {str(name): ends.to_numpy() for name, ends in ranges.items()}
     cells = X.drop(columns=keys.columns[1:], errors="ignore")
     number, *names = unused_names([ROW_NUMBER, *answers], [*keys.columns[1:], *cells.columns])
     added = pd.DataFrame(dict(zip(names, answers.values(), strict=True)))

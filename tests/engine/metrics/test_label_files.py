@@ -25,6 +25,7 @@ def table(text, **options):
         ("y_pred,y_true\na,b\nb,b\n", ("y_true", "y_pred")),
         ("actual,other\na,b\nb,b\n", ("actual", "other")),
         ("colour,species,prediction,share\nred,cat,cat,0.9\nred,dog,cat,0.6\n", ("species", "prediction")),
+        ("size,price,estimate\n1,10,10.5\n2,31,20.5\n3,29,30.5\n", ("price", "estimate")),
         ("true,pred_score,pred_label\na,0.1,a\nb,0.2,a\nb,0.9,b\n", ("true", "pred_label")),
     ],
 )
