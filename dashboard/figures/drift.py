@@ -18,4 +18,4 @@ def drift_chart(bins: pd.DataFrame) -> go.Figure:
         for name, colour in (("training", MUTED), ("new", WARNING))
     ]
     axes = {"xaxis": {"tickvals": indices, "ticktext": labels}, "yaxis": {"tickformat": ".0%", "title": "Rows"}}
-    return styled(go.Figure(bars), 220, **axes)
+    return styled(go.Figure(bars), 170, **axes)

@@ -52,8 +52,9 @@ def answer_line(
     if predictor.model.learned_all_rows:
         said.append("This model learned from all the rows.")
     st.subheader(f"{title or words.title}: {text.markdown(words.answer)}", anchor=False, width="content")
-    warning = f" :orange[{text.markdown(words.warning)}]" if words.warning else ""
-    st.caption(text.markdown(" ".join(said)) + warning)
+    st.caption(text.markdown(" ".join(said)), width="content" if words.warning else "stretch")
+    if words.warning:
+        st.markdown(f":small[:orange[:material/warning: {text.markdown(words.warning)}]]", width="content")
 
 
 def _class_words(predictor: Predictor, row: pd.DataFrame, label: Any) -> AnswerWords:

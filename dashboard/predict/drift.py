@@ -20,16 +20,14 @@ def drift_warning(selected: SelectedModel, drift: Drift, advice: str) -> None:
     """Name the columns that have changed, beside a way to see how. With none, draw nothing."""
     if drift.changed:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.warning(text.markdown(" ".join([*drift.warnings, advice])), icon=":material/warning:")
+            said = text.markdown(" ".join([*drift.warnings, advice]))
+            st.warning(f"**Unlike training, so trust the answers less.** {said}", icon=":material/warning:")
             with st.popover("Compare", icon=":material/compare_arrows:", width=140), st.container(width=MENU_WIDTH):
                 _comparison(selected, drift)
 
 
 def _comparison(selected: SelectedModel, drift: Drift) -> None:
     changed = {each.name: each for each in drift.changed[:MOST_OFFERED]}
-    st.caption(
-        "Those that matter most to the model come first. Shift is the population stability index: over 0.25 is large."
-    )
     rows = {
         text.markdown(text.shortened(name, LONGEST_NAME)): [
             *map(text.markdown, [each.before, each.after]),
@@ -43,3 +41,4 @@ def _comparison(selected: SelectedModel, drift: Drift) -> None:
         st.selectbox("Column to compare", changed, label_visibility="collapsed", **shown.bind())
     figure = drift_chart(changed[shown.value].bins)
     st.plotly_chart(figure, config=CONFIG, alt="The column's values in training, beside those of the new rows")
+    st.caption("Those that matter most to the model come first. Shift is the population stability index.")

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 import streamlit as st
 
 from engine.metrics import Capacity
-from engine.rendering import policy_text, score_sentences, tie_note, why_no_ranges
+from engine.rendering import error_sentence, policy_text, score_sentences, tie_note, why_no_ranges
 from engine.scoring import Batch, RankBy, Ranking
 from engine.wording import per_cent, quoted
 
@@ -48,7 +48,9 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     target, positive, part = selected.predictor.classes, selected.model.positive, _part(selected, source)
     name, rows = quoted(target.names[positive]), selected.words.count(batch.n_rows, part)
     filling, headline = listed_filling(selected), f"{ranking.n_flagged:,} of {rows} flagged as {name}"
-    if filling and filling.n_tied:
+    if filling and filling.n_tied == batch.n_rows:
+        headline = f"This {selected.model.kind} cannot tell the {rows} apart"
+    elif filling and filling.n_tied:
         headline = f"Act on the first {filling.n_places:,} of {rows}"
     st.subheader(text.markdown(headline), anchor=False)
     if source == RankedRows.OTHERS:
@@ -62,7 +64,7 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     if target.cutoff_option:
         said.append(f"The model answers {policy_text(target, policy)}.")
     if filling and filling.n_tied:
-        said += [f"That flags {ranking.n_flagged:,}.", tie_note(filling), "Rows that tie keep the file's order."]
+        said += [f"That flags {ranking.n_flagged:,}.", tie_note(filling)]
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join([*said, _caveat(selected, batch, source)])), width="content")
         label = "Change the cut-off" if target.cutoff_option else "Set a cut-off"
@@ -76,7 +78,7 @@ def _number_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, so
     st.subheader(text.markdown(f"{rows}, estimated at {mean} on average"), anchor=False)
     said = _opening(selected, batch, part)
     if (residuals := batch.residuals) and not (part and said):
-        said.append(f"Typically off by {target.text(residuals.mae)}.")
+        said.append(error_sentence(residuals, target))
     if not selected.predictor.has_ranges:
         said.append(why_no_ranges(batch.predictor))
     elif residuals:

@@ -169,6 +169,7 @@ def _columns(
         column.NumberColumn("Rank", format="localized"),
         column.NumberColumn("Row", format="%d"),
     )
+    config["identifier" if "identifier" in rows else "row"]["pinned"] = True  # in view beside a reason, on a phone
     behind = supports(selected.predictor, batch.X.iloc[listed])
     if behind is None and not is_number:
         rows["share"] = 100 * ranking.scores[listed]

@@ -12,15 +12,15 @@ from dashboard.selected_model import coverage_menu, model_opener, model_switch, 
 from dashboard.state import current
 from dashboard.state.page_choices import PredictTask
 
-TASKS = {PredictTask.RANKED: "Who comes first", PredictTask.ONE_ROW: "One row", PredictTask.EXPORT: "Export"}
-
 workspace = current()
+ranking = workspace.words.ranking_question.removesuffix("?")
+tasks = {PredictTask.RANKED: ranking, PredictTask.ONE_ROW: "One row", PredictTask.EXPORT: "Export"}
 task = workspace.predict.task.starting_at(
     PredictTask.RANKED if workspace.project.is_for_analysis else PredictTask.ONE_ROW
 )
 with st.container(horizontal=True, vertical_alignment="center"):
     st.segmented_control(
-        "Task", list(TASKS), format_func=TASKS.__getitem__, required=True, label_visibility="collapsed", **task.bind()
+        "Task", list(tasks), format_func=tasks.__getitem__, required=True, label_visibility="collapsed", **task.bind()
     )
     kind = model_switch(workspace)
     options = st.container(horizontal=True, vertical_alignment="center", width="content")

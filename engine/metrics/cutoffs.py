@@ -99,11 +99,13 @@ def cheapest_cutoff(curves: Curves, costs: Costs) -> float:
 def fill(shares: np.ndarray, n_places: int) -> Filling:
     """Return the lowest cut-off that flags at most `n_places` of these rows. Their classes play no part.
 
-    Rows with equal shares are flagged together, so if even the highest share has too many rows, it flags those.
+    Rows with equal shares are flagged together, or not at all. No cut-off can pass over a share of 1.
     """
     if n_places < 1:
         raise InputError("Give at least 1 row to act on.")
     levels, counts = (each[::-1] for each in np.unique(shares.round(TIE_DECIMALS), return_counts=True))
+    if counts[0] > n_places and levels[0] < 1:
+        return Filling(_cutoff_at(np.r_[1, levels], 0), n_places, 0, int(counts[0]), float(levels[0]))
     flagged = np.cumsum(counts)
     n_within = int(np.count_nonzero(flagged <= n_places))
     last = max(n_within - 1, 0)
@@ -114,10 +116,11 @@ def fill(shares: np.ndarray, n_places: int) -> Filling:
 
 
 def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
-    """Return the cut-off that fills `n_actions` places in every `n_rows` of the curves' rows."""
+    """Return the cut-off that fills `n_actions` places in every `n_rows` of the curves' rows, and flags some."""
     points = curves.points
     shares = np.repeat(points["cutoff"].to_numpy()[1:], np.diff(points["tp"] + points["fp"]))
-    return fill(shares, Capacity(n_actions, n_rows).places_among(len(shares))).cutoff
+    filling = fill(shares, Capacity(n_actions, n_rows).places_among(len(shares)))
+    return (filling if filling.n_flagged else fill(shares, filling.n_tied)).cutoff
 
 
 def _cutoff_at(levels: np.ndarray, index: int) -> float:

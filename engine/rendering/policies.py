@@ -26,5 +26,5 @@ def tie_note(filling: Filling) -> str:
     tied, share = counted(filling.n_tied, "row"), fine_share(filling.tied_share)
     if filling.n_flagged > filling.n_places:
         return f"No cut-off flags as few as {filling.n_places:,}: the first {tied} tie at {share}."
-    spare = filling.n_places - filling.n_flagged
-    return f"The next {tied} tie at {share}, so any {spare:,} of them would make up the {filling.n_places:,}."
+    spare, which = filling.n_places - filling.n_flagged, "next" if filling.n_flagged else "first"
+    return f"The {which} {tied} tie at {share}, so any {spare:,} of them would make up the {filling.n_places:,}."

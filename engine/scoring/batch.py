@@ -15,7 +15,7 @@ from ..models import Predictor, Voters, matched_for, unanswered_notes
 from ..preparation import Dataset, Rows, class_labels
 from ..reading import Table, UnreadableRow, match_table
 from ..threads import Progress
-from ..wording import Note, category_text, counted, named, quoted
+from ..wording import Note, category_text, counted, quoted
 from .drift import Drift, find_drift, outside_range
 from .ranking import RankBy, Ranking
 from .recognition import voters_of_file, voters_of_own_rows
@@ -148,10 +148,11 @@ class Batch:
         """A sentence on any rows that lie outside training's range, or nothing."""
         if not (n_outside := int(self.outside.any(axis=1).sum())):
             return ""
-        return (
-            f"{counted(n_outside, 'row is', 'rows are')} outside training's range in {named(self.outside)}, "
-            f"and a {self.predictor.model.kind} cannot extrapolate."
-        )
+        where = quoted(self.outside.sum().idxmax())
+        if n_others := self.outside.shape[1] - 1:
+            where += f" or {counted(n_others, 'other column')}"
+        rows = counted(n_outside, "row is", "rows are")
+        return f"{rows} outside training's range in {where}, and trees cannot extrapolate."
 
     def outside_texts(self, rows: slice | np.ndarray) -> list[str]:
         """For each of some rows, the names of the columns in which it is outside training's range."""

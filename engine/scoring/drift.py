@@ -56,13 +56,9 @@ class ColumnDrift:
         return int(self._counts.sum())
 
     @cached_property
-    def _terms(self) -> Array:
-        old, new = (np.maximum(each, LEAST_SHARE) for each in (self._training.shares, self._counts / self._n_rows))
-        return np.asarray((new - old) * np.log(new / old))
-
-    @property
     def shift(self) -> float:
-        return float(self._terms.sum())
+        old, new = (np.maximum(each, LEAST_SHARE) for each in (self._training.shares, self._counts / self._n_rows))
+        return float(((new - old) * np.log(new / old)).sum())
 
     @cached_property
     def changed(self) -> bool:
@@ -104,13 +100,14 @@ class ColumnDrift:
     @cached_property
     def _contrast(self) -> tuple[str, str, str]:
         """What differs most: its name, and its figure in training and in the new rows."""
-        training, most = self._training, int(self._terms.argmax())
+        training = self._training
+        most = int(np.abs(self._counts / self._n_rows - training.shares).argmax())
         column, values, at_most = training.column, training.values, training.at_most
         if self._is_gone:
-            most = len(self._terms) - 1
+            most = len(self._counts) - 1
         elif values is not None and self._has_strayed:
             return "range", _span(column, values), _span(column, self._stray_ends)
-        elif values is not None and at_most is not None and most < len(self._terms) - 1 and not np.isnan(self._median):
+        elif values is not None and at_most is not None and most < len(self._counts) - 1 and not np.isnan(self._median):
             low, median, high = values.take(np.searchsorted(at_most, [0.4, 0.5, 0.6]), mode="clip")
             if not low <= self._median <= high:
                 return "median", value_text(column, median), value_text(column, self._median)

@@ -92,4 +92,6 @@ class TrainingBins:
 
 def value_text(column: Column, cell: float) -> str:
     [value] = column.values(np.array([cell])).tolist()
-    return f"{value:,.10g}" if isinstance(column, NumberColumn) and not column.unit else column.cell_text(value)
+    if not isinstance(column, NumberColumn) or column.unit:
+        return column.cell_text(value)
+    return f"{value:.10g}" if abs(value) < 10_000 else f"{value:,.10g}"  # a year has no comma

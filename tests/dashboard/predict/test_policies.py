@@ -118,5 +118,7 @@ def test_a_link_keeps_the_policy(churn, policy):
 def test_a_tie_across_the_last_place_is_said():
     shares = np.array([0.9, 0.9, 0.6, 0.6, 0.6, 0.1])
     assert tie_note(fill(shares, 4)) == "The next 3 rows tie at 60.0%, so any 2 of them would make up the 4."
-    assert tie_note(fill(shares, 1)) == "No cut-off flags as few as 1: the first 2 rows tie at 90.0%."
+    assert tie_note(fill(shares, 1)) == "The first 2 rows tie at 90.0%, so any 1 of them would make up the 1."
+    assert fill(shares, 1).cutoff > 0.9
+    assert tie_note(fill(shares.round(), 1)) == "No cut-off flags as few as 1: the first 5 rows tie at 100%."
     assert tie_note(fill(shares, 5)) == tie_note(fill(shares, 50)) == ""

@@ -76,7 +76,7 @@ def test_a_fresh_sample_gets_no_warning(lender, n_rows):
         ({"age": [1, 20, 1500, 1501], "town": ["x", "y", "a", "b"], "rare": np.nan}, []),
         (
             {"age": [0.2, 0.3, 0.4, 30]},
-            ["“age” is 0.2 to 0.4 in 3 of 4 rows, outside its training range of 20 to 1,500."],
+            ["“age” is 0.2 to 0.4 in 3 of 4 rows, outside its training range of 20 to 1500."],
         ),
         ({"age": [np.nan, np.nan, np.inf, 30]}, ["“age” is missing in 75% of rows, against 0% in training."]),
         ({"town": None}, ["“town” is missing in 100% of rows, against 0% in training."]),
