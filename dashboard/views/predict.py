@@ -20,7 +20,12 @@ task = workspace.predict.task.starting_at(
 )
 with st.container(horizontal=True, vertical_alignment="center"):
     st.segmented_control(
-        "Task", list(tasks), format_func=tasks.__getitem__, required=True, label_visibility="collapsed", **task.bind()
+        "Task",
+        list(tasks),
+        format_func=tasks.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **task.bind(tasks.__getitem__),
     )
     kind = model_switch(workspace)
     options = st.container(horizontal=True, vertical_alignment="center", width="content")

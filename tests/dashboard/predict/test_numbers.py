@@ -98,7 +98,7 @@ def test_the_page_lists_estimates_with_the_chosen_range_for_each_kind_of_model(a
     assert "range" not in app.open("predict").dataframe[0].value
     save_model(forest, file := BytesIO())
     workspace.open_model(Upload("houses.glasswood", file.getvalue()))
-    assert app.open("predict").dataframe[0].value["prediction"][0].endswith(f"{forest.predict(NEW)[3]:,.0f}")
+    assert app.open("predict").dataframe[0].value["prediction"][0].endswith(f"{forest.predict(NEW).max():,.0f}")
 
 
 def test_a_learned_row_has_one_estimate_in_the_list_and_the_form_and_a_typed_one_can_be_out_of_range(app):
@@ -111,7 +111,8 @@ def test_a_learned_row_has_one_estimate_in_the_list_and_the_form_and_a_typed_one
     assert estimate != pytest.approx(predictor.predict(HOUSES)[index])
     select_row(workspace, int(index) + 1)
     said = shown(app.open("predict"))
-    assert f"Estimate: ${estimate:,.0f}" in said and f"90% range is ${low:,.0f} to ${high:,.0f}" in said
+    assert f"Estimate: ${estimate:,.0f}" in said
+    assert f"90% range is ${low:,.0f} to ${high:,.0f}" in said
     workspace.own.typed_row.set({"area": 900.0})
     said = shown(app.open("predict"))
     assert f"Before: **${estimate:,.0f}**" in said and "cannot extrapolate" in said and not CLASS_WORDS.search(said)

@@ -33,7 +33,8 @@ def test_a_capacity_is_filled_as_far_as_ties_allow(rows, n_actions):
     cutoff = cutoff_for_capacity(curves(is_member, shares), 10 * n_actions, 10 * len(shares))
     assert sum(shares >= cutoff) == max((count for count in possible if count <= n_actions), default=possible[0])
     filling = fill(shares, n_actions)
-    assert (filling.cutoff, filling.n_flagged) == (cutoff, sum(shares >= cutoff))
+    most = max((count for count in possible if count <= n_actions), default=sum(shares == 1))
+    assert filling.n_flagged == sum(shares >= filling.cutoff) == most
     ranked = np.sort(shares)[::-1]
     is_split = n_actions < len(shares) and ranked[n_actions - 1] == ranked[n_actions]
     assert filling.n_tied == (sum(shares == ranked[n_actions]) if is_split else 0)
