@@ -177,7 +177,7 @@ class Ensemble:
         for index, table in enumerate(tables):
             addresses, values = self._means_in(table)
             terms["values"][:, index], terms["is_spread"][:, index] = addresses, table.is_spread
-            terms["weight"][:, index] = ~self.corrects if table.is_spread else weights[index]
+            terms["weight"][:, index] = ~self.corrects & (weights[index] > 0) if table.is_spread else weights[index]
             kept.append(values)
         terms["slot"] = np.where(self.corrects, CORRECTION_SUM, SUM)[:, None]
         return terms, kept
