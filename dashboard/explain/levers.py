@@ -32,13 +32,13 @@ from ..selected_model import SelectedModel
 from ..state import Choice
 from .overall import ask_for_rows, rows_to_explain, rows_to_score
 
-ARROWS = {"up": " ↑", "down": " ↓", "better": " ↗", "any": ""}
+ARROWS = {"up": " ↑", "down": " ↓", "better": "", "any": " ↕"}
 CHANGES = {"to": "Set to", "at_least": "Raise to at least", "at_most": "Lower to at most", "by": "Change by"}
 USUAL_STEP = 0.1
 MOST_GROUPS = 30  # categories of a column that is offered as a way to pick a group
 LEVERS_HELP = (
-    "Only these columns change: ↑ only upwards, ↓ only downwards, ↗ only to a category that helps on the whole, and "
-    "a plain name in any way. No answer puts together values that never went together in training. The suggested "
+    "Only these columns change: ↑ only upwards, ↓ only downwards, ↕ in any way, and a plain name only to a category "
+    "that helps on the whole. No answer puts together values that never went together in training. The suggested "
     "levers are the strongest columns, apart from those such as age, sex or tenure."
 )
 
@@ -60,7 +60,11 @@ def lever_picker(selected: SelectedModel, sign: int) -> dict[str, Direction]:
         lambda levers: [key for name, way in levers.items() if (key := f"{way} {name}") in options],
         lambda keys: dict(map(options.__getitem__, keys)),  # a column's later direction replaces its earlier one
     )
-    looks: dict = {"format_func": lambda key: options[key][0] + ARROWS[options[key][1]], "help": LEVERS_HELP}
+    looks: dict = {
+        "format_func": lambda key: options[key][0] + ARROWS[options[key][1]],
+        "help": LEVERS_HELP,
+        "wrap": True,
+    }
     st.multiselect("Levers: what may change", options, placeholder="Pick what you can act on", **looks, **chosen.bind())
     if choices.levers.value is not None:
         st.button("Suggest", icon=":material/undo:", type="tertiary", on_click=choices.levers.set, args=(None,))

@@ -225,7 +225,7 @@ class ExplainTab(StrEnum):
     OVERALL = "Overall"
     ONE_ROW = "One row"
     WHAT_IF = "What would change it"
-    GROUP = "A change for a whole group"
+    GROUP = "For a whole group"
 
 
 class Measure(StrEnum):
