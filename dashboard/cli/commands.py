@@ -198,6 +198,12 @@ def serve(
 @click.option("--test-share", type=SHARE, metavar="SHARE", help="Rows to score the model on.  [default: 0]")
 @click.option("--all-rows/--no-all-rows", default=None, help="Then learn from all rows.  [default: with --time]")
 @click.option("--scores", type=FILE, metavar="FILE", help="Forest only: write FILE's rows, scored out of bag.")
+@click.option(
+    "--costs",
+    type=(float, float),
+    metavar="MISS ALARM",
+    help="Save the cut-off that is cheapest if a miss and a false alarm cost so much.",
+)
 @click.option("--criterion", type=click.Choice(CRITERION_NAMES), help="What a split is chosen by.")
 @click.option("--categorical-split", type=click.Choice(CATEGORICAL_SPLITS), help="A branch a category, or two.")
 @click.option("--max-depth", type=click.IntRange(0), metavar="N", help="The most splits from the root to a leaf.")

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from engine import InputError
-from engine.evaluation import Score, fair_score, offered_cutoff
+from engine.evaluation import Score, at_cheapest, fair_score, offered_cutoff
 from engine.forests import TUNED
+from engine.metrics import Costs
 from engine.models import FittedModel, Options, Predictor, TreeOptions
 from engine.pitfalls import Checked
 from engine.preparation import (
@@ -53,13 +54,16 @@ def train(
     scores: Path | None,
     positive: str | None,
     cutoff: float | None,
+    costs: tuple[float, float] | None,
     **options: Any,
 ) -> None:
     asked, by = ReportOptions.taken_from(options, "by"), options.pop("by")
     _check_destinations([file, *filter(None, [asked.new])], out, scores, asked.report)
     if scores and kind == "tree":
         raise InputError("--scores is only for --model forest: a single tree has learned from its training rows.")
-    settings = _take_settings(kind, options)
+    if costs and cutoff is not None:
+        raise InputError("Give --costs or --cutoff, not both.")
+    settings, policy = _take_settings(kind, options), Costs(*costs) if costs else None
     scheduler = settings.pop("scheduler", None)
     shares = {name: share for name in ("validation_share", "test_share") if (share := options.pop(name)) is not None}
 
@@ -69,7 +73,8 @@ def train(
     dataset = prepare(checked.table, replace(checked.recipe, seed=seed, **shares))
     if is_workbook(scores):
         check_scores_workbook(checked.table, dataset.classes)
-    model_options, label = _options(kind, dataset, settings, seed), _class_of_interest(dataset, positive, cutoff)
+    model_options = _options(kind, dataset, settings, seed)
+    label = _class_of_interest(dataset, positive) if (positive, cutoff, costs) != (None, None, None) else None
     check_options(dataset, model_options)
     by = by and column_names(list(checked.table.frame), [by])[0]
     if asked.lever is not None:
@@ -81,6 +86,8 @@ def train(
         model = _grow(dataset, model_options)
         if label is not None:
             model = model.with_target(model.classes.with_interest(model.classes.index(label), cutoff))
+        if policy:
+            model = at_cheapest(model, policy, dataset.parts)
         with progress_line("Scoring"):
             score = fair_score(Predictor.of(model), dataset.parts)
         model = saved = asked.named(model).with_provenance(findings=checked.findings, score=score.line)
@@ -129,11 +136,10 @@ def _options(kind: str, dataset: Dataset, settings: dict[str, Any], seed: int) -
     return replace(usual_tree_options(dataset), **settings)
 
 
-def _class_of_interest(dataset: Dataset, positive: str | None, cutoff: float | None) -> Any:
-    if positive is None and cutoff is None:
-        return None
+def _class_of_interest(dataset: Dataset, positive: str | None) -> Any:
     if not dataset.classes:
-        raise InputError(f"{quoted(dataset.target)} is a number: --positive and --cutoff need classes, or --bands.")
+        name = quoted(dataset.target)
+        raise InputError(f"{name} is a number: --positive, --cutoff and --costs need classes, or --bands.")
     return dataset.classes[class_index(list(map(category_text, dataset.classes)), positive)]
 
 

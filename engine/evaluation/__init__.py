@@ -10,7 +10,15 @@ from .held_out import cutoff_curves, matrix_of
 from .judges import AccuracyBaseline, ByAccuracy, ByCost, ByError, Judge, LossBaseline, judge_of
 from .observed import observed
 from .outcomes import Outcomes, outcomes_of, residuals_of
-from .policies import cutoff_for_costs, judge_under, saved_cutoff, saved_policy, under_capacity, with_policy
+from .policies import (
+    at_cheapest,
+    cutoff_for_costs,
+    judge_under,
+    saved_cutoff,
+    saved_policy,
+    under_capacity,
+    with_policy,
+)
 from .routed_rows import RoutedRows, compare_trees
 from .scored_forest import ScoredForest
 from .scores import (
@@ -61,6 +69,7 @@ __all__ = [
     "WeightSpread",
     "answered_unseen",
     "assess",
+    "at_cheapest",
     "breakdown",
     "changes_text",
     "compare_rules",

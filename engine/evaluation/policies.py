@@ -45,6 +45,13 @@ def with_policy(
     return model.with_provenance(policy=SavedPolicy(policy, model.positive, cutoffs | {model.options.voting: cutoff}))
 
 
+def at_cheapest(model: FittedModel, costs: Costs, parts: Sequence[Rows]) -> FittedModel:
+    """Return a model to save, with the cut-off at which its mistakes cost least."""
+    predictor = Predictor.of(model)
+    predictor = predictor.with_cutoff(cutoff_for_costs(predictor, parts, costs)[1])
+    return with_policy(predictor.model, costs, predictor, parts)
+
+
 def saved_policy(model: FittedModel) -> Capacity | Costs | None:
     """Return the policy that a model was saved with, unless it has been given another cut-off since."""
     saved, target = model.provenance.policy, model.target

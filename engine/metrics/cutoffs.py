@@ -24,8 +24,8 @@ class Costs(Struct, frozen=True, forbid_unknown_fields=True, tag="costs"):
     false_alarm: Cost
 
     def __post_init__(self) -> None:
-        if not all(0 < cost < math.inf for cost in (self.miss, self.false_alarm)):
-            raise InputError("A miss and a false alarm must each cost more than 0.")
+        if not all(LEAST_COST <= cost <= MOST_COST for cost in (self.miss, self.false_alarm)):
+            raise InputError(f"A miss and a false alarm must each cost from {LEAST_COST} to {MOST_COST:,.0f}.")
 
     @property
     def break_even(self) -> float:

@@ -13,7 +13,7 @@ from dashboard.selected_model import selected_model
 from dashboard.selected_row import select_row
 from dashboard.state import ModelKind, Upload
 from dashboard.state.page_choices import PredictTask
-from engine import ForestRegressor, TreeRegressor, read_table, save_model
+from engine import ForestRegressor, TreeRegressor, load_model, read_table, save_model
 from engine.scoring import Batch, RankBy
 
 random = np.random.default_rng(0)
@@ -80,6 +80,17 @@ def test_a_tree_has_no_range_and_what_cannot_be_done_is_said(forest, predict):
     assert pd.read_csv(StringIO(result.stdout))["low"].isna().all() and "gives no range" in result.stderr
     assert "not for a model that predicts a number" in predict(forest, "--capacity", "2").stderr
     assert "needs numbers under “town”" in predict(forest, "--rank-by", "above", "--target", "town").stderr
+
+
+def test_train_scores_each_row_by_trees_that_did_not_learn_from_it(tmp_path):
+    rows, model, scores = (str(tmp_path / name) for name in ("old.csv", "m.glasswood", "scores.csv"))
+    HOUSES.to_csv(rows, index=False)
+    options = ["--target", "price", "--trees", "30", "--voting", "equal", "--out", model, "--scores", scores]
+    assert CliRunner().invoke(main, ["train", rows, *options]).exit_code == 0
+    scored = pd.read_csv(scores)
+    learned = np.abs(load_model(model).predict(HOUSES) - HOUSES["price"]).mean()
+    assert (scored["prediction"] - scored["price"]).abs().mean() > 1.3 * learned
+    assert 0.8 < scored.eval("low <= price <= high").mean() < 1
 
 
 def test_the_page_lists_estimates_with_the_chosen_range_for_each_kind_of_model(app, forest):

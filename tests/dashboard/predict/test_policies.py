@@ -108,6 +108,19 @@ def test_saved_costs_keep_each_rules_cheapest_cutoff(churn, tmp_path):
     assert {rule: selected_model(workspace).under_rule(rule).target.cutoff for rule in VOTING_RULES} == cheapest
 
 
+def test_train_saves_the_cheapest_cutoff_for_its_out_of_bag_scores(tmp_path):
+    rows, model, scores = (str(tmp_path / name) for name in ("old.csv", "m.glasswood", "scores.csv"))
+    load_sample("churn").frame.head(90).to_csv(rows, index=False)
+    target = load_sample("churn").frame.columns[-1]
+    options = ["--target", target, "--trees", "20", "--costs", "5", "1", "--out", model, "--scores", scores]
+    assert CliRunner().invoke(main, ["train", rows, *options]).exit_code == 0
+    scored = pd.read_csv(scores)
+    is_yes, shares = scored[target] == "Yes", scored["share_Yes"].round(12)
+    least = min(5 * sum(is_yes & (shares < at)) + sum(~is_yes & (shares >= at)) for at in shares)
+    assert Costs(5, 1).of_rows(is_yes, scored["prediction"] == "Yes").sum() == least
+    assert "a miss costs 5 and a false alarm 1" in predicted(model, rows)[1]
+
+
 @pytest.mark.parametrize("policy", [Capacity(100), Capacity(5, 50), Costs(4, 1), 0.3])
 def test_a_link_keeps_the_policy(churn, policy):
     churn.workspace.own.cutoff.set(policy)

@@ -43,7 +43,7 @@ def test_a_capacity_is_filled_as_far_as_ties_allow(rows, n_actions):
 def test_the_saving_is_against_acting_on_all_and_on_none():
     result = saving(ConfusionMatrix.from_counts([[70, 10], [5, 15]], ["No", "Yes"]), 1, Costs(miss=8, false_alarm=1))
     assert (result.cost, result.against_all, result.against_none) == (50, 30, 110)
-    with pytest.raises(InputError, match="more than 0"):
+    with pytest.raises(InputError, match="must each cost from"):
         Costs(0, 1)
 
 
