@@ -111,7 +111,9 @@ class TreeView:
     @property
     def view(self) -> View:
         shaded_by = None
-        if self.has_classes and self.is_shaded.value:
+        if not self.has_classes:
+            shaded_by = 0
+        elif self.is_shaded.value:
             shaded_by = self.tree.classes.labels.tolist().index(self.positive.value)
         return View(
             self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, target=self.target
@@ -133,7 +135,7 @@ def size(tree: Tree) -> str:
 
 
 def shading(explored: TreeView) -> None:
-    """A number's leaves are always shaded by their mean, and need no control."""
+    """A number's nodes are always shaded by their mean, and need no control."""
     if explored.has_classes:
         class_picker(explored.positive, explored.tree.classes.labels.tolist())
         st.toggle("Shade by its rate", **explored.is_shaded.bind())

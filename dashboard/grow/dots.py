@@ -49,7 +49,7 @@ class DotChart:
     branches: list[Group]  # none while they would give a guess away
     strips: list[str]  # the groups of categories, if `branches` does not name them
     dots: list[Dot]
-    cuts: list[tuple[float, str]]  # between the branches; a threshold has its value
+    cuts: list[float]  # between the branches
     across: list[tuple[float, str]]
     up: list[tuple[float, str]]
     has_sticks: bool
@@ -89,7 +89,6 @@ def dot_chart(gains: NodeGains, split: Candidate | None, numbers: np.ndarray, is
         for x, y, index, number, value in zip(layout.xs.round(2), ys, taken, numbers, values, strict=True)
         if index < len(nodes)
     ]
-    cut = split.column.threshold_text(split.threshold) if split and is_threshold else ""
     ticks, has_sticks = round_numbers(low, high), bool(sample) and len(dots) <= MOST_STICKS
     return DotChart(
         target=target.name or "Target",
@@ -98,7 +97,7 @@ def dot_chart(gains: NodeGains, split: Candidate | None, numbers: np.ndarray, is
         branches=branches,
         strips=labels if is_hidden and not is_threshold else [],
         dots=dots,
-        cuts=[] if is_hidden and is_threshold else [(x, cut) for x in layout.edges[1:-1]],
+        cuts=[] if is_hidden and is_threshold else layout.edges[1:-1],
         across=layout.ticks,
         up=[(100 - y, value_text(target, tick)) for y, tick in zip(_scaled(ticks, low, high), ticks, strict=True)],
         has_sticks=has_sticks,
@@ -147,4 +146,4 @@ def _note(gains: NodeGains, split: Candidate | None, n_dots: int, has_sticks: bo
         rows += f", in the first {MOST_BRANCHES} of {split.n_branches:,} branches"
     if not gains.impurity:
         return f"{rows}."
-    return f"{rows}. The variance is the mean square of the sticks' lengths." if has_sticks else f"{rows}; {band}."
+    return f"{rows}. A variance is the mean of its sticks squared." if has_sticks else f"{rows}; {band}."

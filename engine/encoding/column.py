@@ -145,9 +145,13 @@ class Column(ABC):
         text = self.cell_text if readable(low) == readable(high) else self.threshold_text
         return f"{text(low)} < {self.name} ≤ {text(high)}"
 
+    def group_texts(self, values: tuple[Any, ...]) -> list[str]:
+        """Return some categories as they are listed."""
+        return list(map(category_text, values))
+
     def among_text(self, values: tuple[Any, ...]) -> str:
         """Return the condition of being one of some categories."""
-        texts = ", ".join(map(category_text, values))
+        texts = ", ".join(self.group_texts(values))
         return f"{self.name} = {texts}" if len(values) == 1 else f"{self.name} in {{{texts}}}"
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from pandas.api.types import infer_dtype
 
 from ..arrays import Array
 from ..reading import DATE, ReadingSettings
-from ..wording import category_text
+from ..wording import MISSING, category_text
 from .column import Column
 
 UNITS = {"D": 86_400, "h": 3_600, "m": 60, "s": 1}  # NumPy's names, and their seconds
@@ -144,8 +145,14 @@ class DateNumber(DatePart):
 class DateCategory(DatePart):
     kind, numeric = "category", False
 
+    def group_texts(self, values: tuple[Any, ...]) -> list[str]:
+        """A run of four or more is given by its ends, as in `Jan to Oct`."""
+        runs = [list(run) for is_in, run in groupby(self.categories, values.__contains__) if is_in]
+        texts = [text for run in runs for text in (run if len(run) < 4 else [f"{run[0]} to {run[-1]}"])]
+        return texts + [MISSING] * (None in values)
+
     def among_text(self, values: tuple[Any, ...]) -> str:
-        *others, last = ("missing" if value is None else value for value in values)
+        *others, last = (text.strip("()") for text in self.group_texts(values))
         return f"{self.name} is {', '.join(others)}{' or ' if others else ''}{last}"
 
 

@@ -3,6 +3,8 @@
 S is the node's rows, A the candidate column, and S1, S2 and so on the rows down each of its branches.
 """
 
+import math
+
 import numpy as np
 import pandas as pd
 
@@ -38,7 +40,8 @@ MOST_TERMS = 30
 # With more classes than anyone would add up by hand, a sum shows only how it begins.
 MOST_CLASSES, FIRST_CLASSES = 10, 2
 MOST_VALUES = 12  # different ones; more are written as their sum
-SPREAD_DIGITS = 4  # a mean is written to the place at which its rows' standard deviation has this many
+TYPED_DIGITS = 7  # a value or a mean with no more is written in full
+SPREAD_DIGITS = 4  # any other is written to the place at which its rows' standard deviation has this many
 ROUNDING = "Figures are rounded only when shown, so a last digit can differ from one worked out of rounded figures."
 
 Y, SUM_OF = Piece("y", "<mi>y</mi>"), Piece(r"\Sigma", '<mi mathvariant="normal">Σ</mi>')
@@ -135,7 +138,10 @@ def _variance_lines(
     mean, variance, weight = float(tree.means[node]), float(tree.variances[node]), float(tree.weights[node])
 
     def written(value: float) -> str:
-        return to_digits(value * text.scale, (variance**0.5 or mean / 100) * text.scale, SPREAD_DIGITS)
+        value *= text.scale
+        if math.isclose(value, float(f"{value:.{TYPED_DIGITS}g}"), rel_tol=1e-14):
+            return to_digits(value, value, TYPED_DIGITS)
+        return to_digits(value, (variance or tree.variances[0]) ** 0.5 * text.scale, SPREAD_DIGITS)
 
     def operand(value: float) -> Piece:
         piece = number(written(value))

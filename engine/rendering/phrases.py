@@ -97,7 +97,7 @@ def class_counts(weights: Array, names: list[str], most: int) -> dict[int | None
 
 def short_label(branch: Branch) -> str:
     """Return a branch's label, with a long group of categories cut short."""
-    if not isinstance(branch, Categories) or len(branch.values) <= MOST_CATEGORIES:
+    if not isinstance(branch, Categories) or len(branch.column.group_texts(branch.values)) <= MOST_CATEGORIES:
         return branch.label
     first = branch.values[: MOST_CATEGORIES - 2]
     return f"{Categories(branch.column, first).label} and {len(branch.values) - len(first):,} more"

@@ -98,7 +98,7 @@ class Quantity:
         if math.isnan(value):
             return MISSING
         size, decimals = (100 * abs(value), self.places - 2) if self.suffix == "%" else (abs(value), self.places)
-        digits = f"{size:.4g}" if decimals > MOST_DECIMALS else f"{size:,.{decimals}f}"
+        digits = f"{size:.4g}" if decimals > MOST_DECIMALS or size >= 1e16 else f"{size:,.{decimals}f}"
         sign = "" if not digits.strip("0.") else "\N{MINUS SIGN}" if value < 0 else "+" if signed else ""
         return f"{sign}{self.prefix}{digits}{self.suffix}"
 

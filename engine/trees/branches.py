@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..encoding import Column
-from ..wording import MISSING, category_text
+from ..wording import MISSING
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Categories:
 
     @property
     def label(self) -> str:
-        return ", ".join(category_text(value) for value in self.values)
+        return ", ".join(self.column.group_texts(self.values))
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def test_a_step_has_the_gains_the_working_and_the_rows_as_dots(app):
     assert slot(at, "dots").count("<circle") == 12 and "Beach mean $85 variance 225" in words(slot(at, "dots"))
     assert "Beach 4 $85 900.00 225.00" in words(slot(at, "counts"))
     app.workspace.grow.worked.at(0, "").set("1")
-    assert re.search(r'class="threshold"[^>]*>50<', slot(app.open("grow"), "dots"))
+    assert 'class="threshold" x1="45.91%"' in slot(app.open("grow"), "dots")  # 50 of 25 to 80, within margins of 5%
     assert not CLASS_WORDS.search(said(at) + " ".join(words(slot(at, name)) for name in ("gains", "counts", "dots")))
 
 

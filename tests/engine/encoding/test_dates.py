@@ -85,7 +85,7 @@ def test_rules_and_gain_tables_speak_in_dates_and_weekdays():
     tree = ID3Classifier(categorical_split="binary").fit(X, y)
     assert sorted(tree.rules()["rule"]) == [
         "sold before 2017-03-04",
-        "sold from 2017-03-04 and weekday of sold is Mon, Tue, Wed, Thu or Fri",
+        "sold from 2017-03-04 and weekday of sold is Mon to Fri",
         "sold from 2017-03-04 and weekday of sold is Sat or Sun",
     ]
     table = tree.gain_table(X, y).set_index("feature")
