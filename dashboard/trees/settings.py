@@ -80,7 +80,7 @@ def tree_settings(workspace: Workspace) -> DeltaGenerator:
         top = st.container()
         if not workspace.training_rows:
             st.caption("An opened model's trees stay as they were saved.")
-            if (n_trees := len(workspace.opened_model.trees)) > 1:
+            if (n_trees := len(workspace.opened_model.members)) > 1:
                 _tree_picker(workspace.shown_index, range(n_trees))
             return top
         if workspace.forest is not None:
@@ -133,7 +133,9 @@ def forest_tree_notice(workspace: Workspace, tree: Tree) -> None:
     """Say which tree is shown, with a way back, unless it is the visitor's single tree."""
     if not workspace.training_rows:
         which = (
-            f"Tree {(workspace.shown_index.value or 0) + 1} of the" if len(workspace.opened_model.trees) > 1 else "The"
+            f"Tree {(workspace.shown_index.value or 0) + 1} of the"
+            if len(workspace.opened_model.members) > 1
+            else "The"
         )
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.caption(f"**{which} opened model.**")

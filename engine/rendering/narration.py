@@ -12,7 +12,7 @@ from ..targets import Classes, Quantity
 from ..trees.branches import Side
 from ..trees.tree import Tree
 from ..wording import category_text, counted, listed
-from .caveats import leaf_share, small_leaf_note
+from .caveats import leaf_share, share_text, small_leaf_note
 from .phrases import Figures, answer_text, figure
 
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -100,6 +100,8 @@ def _figure(gains: NodeGains, number: float) -> str:
 
 def _scores(gains: NodeGains, candidate: Candidate) -> str:
     score = _figure(gains, candidate.score(gains.criterion))
+    if isinstance(gains.tree.target, Quantity) and candidate.net_gain > gains.tie:  # squared units say little alone
+        score += f" ({share_text(candidate.net_gain / gains.impurity)})"
     return gains.criterion.achieves(score) + (" after its charge" if candidate.charge else "")
 
 

@@ -148,3 +148,18 @@ def test_awkward_text_is_drawn_and_downloaded_as_typed(visitor):
     assert struct.unpack(">II", started.value.path().read_bytes()[16:24]) == (2560, 1440)
     assert download(visitor, "Download DOT").startswith("digraph")
     assert "<mfrac>" in download(visitor.click("Worksheet", "tab"), "Worksheet to print")
+
+
+def test_a_regression_split_is_guessed_from_its_dots(visitor):
+    page = visitor.open("grow", sample="rents").page
+    dots = page.locator('[data-slot="dots"]')
+    expect(dots.locator("circle")).to_have_count(12)
+    page.keyboard.press("ArrowRight")
+    expect(dots.locator("circle")).to_have_count(4)
+    visitor.idle().page.get_by_text("Guess first").click()
+    dots.get_by_role("button", name="Floor").click()
+    expect(dots).to_contain_text("Rent by Floor")
+    expect(dots.locator(".mean")).to_have_count(0)
+    page.get_by_role("group", name="Your guess").get_by_role("button", name="Floor").click()
+    wait_for_words(visitor, "you gave up 150 against Area")
+    expect(dots.locator(".mean")).to_have_count(2)

@@ -16,7 +16,7 @@ def said(at):
 
 def test_a_step_has_the_gains_the_working_and_the_rows_as_dots(app):
     at = app.use_sample("rents").open("grow")
-    assert sentence(at).startswith("Location lowers the variance by 335, the most")
+    assert sentence(at).startswith("Location lowers the variance by 335 (61%), the most")
     assert gain_rows(at)[:2] == ["Location 215.00 335.00 ✓ chosen", "Area ≤ 50 264.29 285.71"]
     assert "= 6,600 ÷ 12 = 550" in words(slot(at, "arithmetic"))
     assert slot(at, "dots").count("<circle") == 12 and "Beach mean $85 variance 225" in words(slot(at, "dots"))
@@ -59,3 +59,14 @@ def test_explore_lists_medians_and_finds_the_size(app):
         workspace.explore.tab.set(tab)
         text = said(app.open("explore"))
         assert expected in text and not CLASS_WORDS.search(text)
+
+
+def test_a_forests_tree_is_stepped_and_explored_in_the_targets_unit(app):
+    workspace = app.use_sample("rents").workspace
+    workspace.forest_controls.n_estimators.set(3)
+    app.open("forest")
+    workspace.shown_index.set(2)
+    at = app.open("grow")
+    assert "Tree 3 of the forest" in captions(at) and "Drawn at this node" in slot(at, "gains")
+    assert f"Mean ${int(workspace.forest.members[2].means[0])}" in words(slot(at, "gains"))
+    assert "the median of" in said(app.open("explore"))

@@ -114,8 +114,9 @@ def test_the_key_says_why_the_greatest_gain_may_not_be_used():
     [
         (lambda: sample("play_football"), "gain_ratio", ["0.9403", "0.1564", "If Outlook = Overcast, then Yes."]),
         (awkward, "gini", ["C:\\temp\\", "$5-$10", "{a|b}", "50%", "<=50K", "[U+6674]"]),
+        (lambda: sample("rents"), "variance", ["335.00", "6,600", "then 100."]),
     ],
-    ids=["play_football", "awkward_text"],
+    ids=["play_football", "awkward_text", "rents"],
 )
 def test_latex_compiles_to_a_page_that_holds_the_text(tmp_path, table, criterion, printed):
     (tmp_path / "sheet.tex").write_text(to_latex(worksheet(*table(), criterion=criterion)), encoding="utf-8")

@@ -5,8 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from engine import ID3Classifier, load_sample, read_table
+from engine import load_sample, read_table
 from engine.explaining.gain_tables import Explainer
+from engine.models import TreeOptions, fit_tree
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"
 
@@ -33,4 +34,4 @@ def identifiers(n_rows):
 
 
 def explained(X, y, **options):
-    return Explainer(ID3Classifier(**options).fit(X, y).tree_, X, y)
+    return Explainer(fit_tree(X, y, TreeOptions(**options)).tree, X, y)
