@@ -34,6 +34,7 @@ from .overall import ask_for_rows, rows_to_explain, rows_to_score
 
 ARROWS = {"up": " ↑", "down": " ↓", "better": "", "any": " ↕"}
 CHANGES = {"to": "Set to", "at_least": "Raise to at least", "at_most": "Lower to at most", "by": "Change by"}
+DATE_CHANGES = CHANGES | {"at_least": "No earlier than", "at_most": "No later than"}
 USUAL_STEP = 0.1
 MOST_GROUPS = 30  # categories of a column that is offered as a way to pick a group
 LEVERS_HELP = (
@@ -139,7 +140,8 @@ def _change_controls(column: Column, lever: Lever, usual: float | str, tried: Ch
         st.selectbox("Set to", list(map(column.typed, column.categories)), width=220, **value.bind())
         return
     change = Choice(f"lever change {column.kind}", lambda: lever.change, set_change)
-    st.selectbox("Change", changes_for(column), format_func=CHANGES.__getitem__, width=180, **change.bind())
+    names = CHANGES if isinstance(column, NumberColumn) else DATE_CHANGES
+    st.selectbox("Change", changes_for(column), format_func=names.__getitem__, width=180, **change.bind())
     if not isinstance(column, NumberColumn):
         day = value.shown_as(lambda typed: pd.Timestamp(typed).date(), str)
         st.date_input(

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..display import cell_label, readable
-from ..encoding import Schema
+from ..encoding import DateColumn, Schema
 from ..explaining.contributions import HELD, RowContributions, find_reasons
 from ..explaining.drivers import Driver
 from ..explaining.importance import Importance
@@ -22,6 +22,8 @@ from .words import Words
 
 _MOST_IN_A_SENTENCE = 3
 _MOST_STEPS = 9
+_VERBS = {"to": "set to", "at_least": "raised to at least", "at_most": "lowered to at most"}
+_DATE_VERBS = _VERBS | {"at_least": "no earlier than", "at_most": "no later than"}
 _FEW_EXPECTED = 3  # a smaller change in an expected count is given to a tenth
 
 
@@ -173,7 +175,7 @@ def lever_text(lever: Lever, schema: Schema) -> str:
     if lever.change == "by":
         share = float(lever.value)
         return f"{column.name} {'lowered' if share < 0 else 'raised'} by {per_cent(abs(share))}"
-    verb = {"to": "set to", "at_least": "raised to at least", "at_most": "lowered to at most"}[lever.change]
+    verb = (_DATE_VERBS if isinstance(column, DateColumn) else _VERBS)[lever.change]
     return f"{column.name} {verb} {column.cell_text(lever.value) if column.numeric else quoted(lever.value)}"
 
 
@@ -191,7 +193,7 @@ def lever_sentences(effect: LeverEffect, predictor: Predictor, index: int, words
         decimals = int(effect.n_rows * abs(both[0] - both[1]) < _FEW_EXPECTED)
         counts = _from_to(*(f"{effect.n_rows * each:,.{decimals}f}" for each in both))
         measure = f"expected number {who} among the {group}"
-        change = f"{counts} ({output.level(both[0])} to {output.level(both[1])})"
+        change = counts if counts.startswith("stays") else f"{counts} ({' to '.join(map(output.level, both))})"
     said = [f"With {lever_text(lever, predictor.schema)}, the {measure} {change}."]
     said.append(
         f"That changes {words.count(effect.n_changed)}." if effect.n_changed else f"That changes no {words.row}."

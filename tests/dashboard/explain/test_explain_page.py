@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from dashboard.state import Data, ModelKind, Upload
+from dashboard.state import Data, ModelKind, Upload, saving
 from dashboard.state.page_choices import ExplainTab, Measure
 from dashboard.state.settings import TreeSettings
 from engine import load_sample
@@ -174,6 +174,8 @@ def test_a_change_for_a_group_is_the_librarys_and_is_kept_only_when_asked(app):
     app.settle().selectbox("lever").set_value("contract").run()
     assert "instead of support_calls lowered to at most 0" in app.settle().checkbox[0].label
     assert workspace.explain.lever.value == Lever("support_calls", "at_most", 0, (column, category))
+    workspace.explain.levers.set({"monthly_charge": "down", "contract": "better"})
+    assert saving.load(BytesIO(saving.saved_bytes(workspace))).project == workspace.project
 
 
 def test_a_number_is_explained_in_its_own_units_and_words(app):
