@@ -69,13 +69,13 @@ def _tree_downloads(selected: SelectedModel) -> None:
     else:
         dialect = selected.workspace.predict.dialect
         content = partial(to_sql, predictor, dialect.value)
-        with _download("SQL", "One CASE expression, for", content, name(".sql"), "application/sql"):
+        with _download("SQL", "Database:", content, name(".sql"), "application/sql"):
             st.selectbox(
                 "Database",
                 list(DIALECTS),
                 format_func=lambda each: DIALECTS[each].title,
                 label_visibility="collapsed",
-                width=190,
+                width=170,
                 **dialect.bind(),
             )
     about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
