@@ -14,11 +14,13 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 import engine
-from tests.benchmarks.tables import KINDS, as_numbers, from_file, generated, many_categories, wide
+from tests.benchmarks.tables import KINDS, as_numbers, from_file, generated, many_categories, unrelated, wide
 from tests.benchmarks.timing import medians
 
 REAL = {"adult": ("adult_income.csv", "Income"), "letter": ("letterdata.csv", "letter")}
 MADE = {kind: partial(generated, kind) for kind in KINDS} | {
+    "other numeric": partial(unrelated, "numeric"),
+    "other categorical": partial(unrelated, "categorical"),
     "5,000 columns": wide,
     "10,000 categories": many_categories,
 }
@@ -90,7 +92,9 @@ def time_forests(entrants, X, y, new, arguments):
     if new is not None:
         given = {name: convert(new) for name, (_, convert) in entrants.items()}
         seconds["Predict new rows"] = predict(given)
-    return seconds | {"Class shares, of new rows where there are any": predict(given, "predict_proba")}
+    seconds["Class shares, of new rows where there are any"] = predict(given, "predict_proba")
+    models["Glasswood"].set_params(voting="smoothed").predict(X[:1])  # the first call chooses the smoothing
+    return seconds | {"Smoothed class shares, of the same rows": predict(given, "predict_proba")}
 
 
 def time_one_row(entrants, X, y, arguments, **options):

@@ -65,6 +65,14 @@ def learnable(seed=0, n_rows=300):
     return X, np.array(["low", "mid", "high"], dtype=object)[y]
 
 
+def measurable(seed=0, n_rows=300):
+    """The same columns, and a number that follows three of them. Its noise is larger where c0 is."""
+    X, _ = make_table(seed, n_rows, KINDS[:3] * 2, 2, missing_share=0.05)
+    signal = 20 + 3 * X["c0"].fillna(0) + 4 * X["c2"].isin(["a", "b"]) + 2 * X["c1"].fillna(0)
+    noise = np.random.default_rng(seed + 1).normal(size=n_rows) * (0.5 + X["c0"].fillna(0) / 2)
+    return X, (signal + noise).round(2).to_numpy()
+
+
 def predictor_of(estimator, voting=None):
     """What the engine's own functions take, from a fitted estimator."""
     return estimator._predictor(voting)

@@ -5,7 +5,9 @@ A row is a (cells, label, weight) triple, a missing cell is None, and a category
 
 import math
 from dataclasses import dataclass, field
+from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 
 TIE = 1e-12
@@ -25,6 +27,15 @@ def entropy(shares):
 
 def gini(shares):
     return 1 - sum(p * p for p in shares)
+
+
+def mean(rows, power=1):
+    """Exactly, with each label as it is written."""
+    return Fraction(sum(Decimal(str(row[1])) ** power * Decimal(str(row[2])) for row in rows)) / Fraction(weight(rows))
+
+
+def variance(rows):
+    return mean(rows, 2) - mean(rows) ** 2
 
 
 def commonest(rows):
@@ -48,6 +59,12 @@ class Split:
 
     def gain(self, impurity=entropy):
         return impurity(shares([row for part in self.parts for row in part])) - self.left_over(impurity)
+
+    @cached_property
+    def reduction(self):
+        rows = [row for part in self.parts for row in part]
+        left_over = sum(Fraction(weight(part)) * variance(part) for part in self.parts)
+        return variance(rows) - left_over / Fraction(weight(rows))
 
     @property
     def ratio(self):
@@ -74,13 +91,15 @@ def splits_of_numbers(rows, column):
         yield from (Split(column, parts, (below + above) / 2) for parts in sides)
 
 
-def splits_of_categories(rows, column, multiway):
+def splits_of_categories(rows, column, multiway, by_mean=False):
     values = sorted({row[0][column] for row in rows}, key=lambda value: (value is None, value))
     groups = [[row for row in rows if row[0][column] == value] for value in values]
     if multiway and len(groups) > 1:
         yield Split(column, groups)
     elif not multiway:
-        if len(groups) > 2:
+        if len(groups) > 2 and by_mean:
+            groups.sort(key=mean)
+        elif len(groups) > 2:
             label = commonest(rows)
             groups.sort(key=lambda group: Fraction(weight(group, label)) / Fraction(weight(group)))
         for cut in range(1, len(groups)):
@@ -107,6 +126,8 @@ class Oracle:
     charged: tuple = ()  # the columns that have over 20 categories in the whole table
 
     def gain(self, split):
+        if self.criterion == "variance":
+            return split.reduction
         return split.gain(gini if self.criterion == "gini" else entropy)
 
     def candidates(self, rows, columns):
@@ -116,7 +137,9 @@ class Oracle:
             if self.numeric[column]:
                 splits = splits_of_numbers(rows, column)
             else:
-                splits = splits_of_categories(rows, column, self.categorical_split == "multiway")
+                splits = splits_of_categories(
+                    rows, column, self.categorical_split == "multiway", self.criterion == "variance"
+                )
             if allowed := [split for split in splits if min(map(len, split.parts)) >= self.min_samples_leaf]:
                 best.append(first_best(allowed, self.gain))
                 best[-1].charge = self.charge(rows, column)
@@ -125,7 +148,8 @@ class Oracle:
     def charge(self, rows, column):
         if column not in self.charged:
             return 0.0
-        bit = 2 * math.log(2) * gini(shares(rows)) if self.criterion == "gini" else 1
+        spread = variance(rows) if self.criterion == "variance" else gini(shares(rows))
+        bit = 2 * math.log(2) * spread if self.criterion in ("gini", "variance") else 1
         return self.category_penalty * (len({row[0][column] for row in rows}) - 2) * bit / weight(rows)
 
     def net_gain(self, split):

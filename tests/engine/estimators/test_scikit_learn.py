@@ -7,7 +7,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_class_weight_classifiers, parametrize_with_checks
 
-from engine import ForestClassifier, ID3Classifier
+from engine import ForestClassifier, ForestRegressor, ID3Classifier, TreeRegressor
 from engine.errors import InputError
 from tests.engine.generated import learnable
 
@@ -18,11 +18,13 @@ DO_NOT_APPLY = {
     ForestClassifier: {
         "check_sample_weight_equivalence_on_dense_data": "weighted rows and repeated rows give different bootstraps"
     },
+    TreeRegressor: {},
 }
+DO_NOT_APPLY[ForestRegressor] = DO_NOT_APPLY[ForestClassifier]
 
 
 @parametrize_with_checks(
-    [ID3Classifier(), ForestClassifier(n_estimators=10, n_jobs=1)],
+    [ID3Classifier(), ForestClassifier(n_estimators=10, n_jobs=1), TreeRegressor(), ForestRegressor(10, n_jobs=1)],
     expected_failed_checks=lambda model: DO_NOT_APPLY[type(model)],
     xfail_strict=True,
 )
