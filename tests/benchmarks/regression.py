@@ -25,24 +25,38 @@ def interval_score(ranges, y):
     return np.mean(high - low + 2 / (1 - COVERAGE) * (np.maximum(low - y, 0) + np.maximum(y - high, 0)))
 
 
-def measure(X, y, seed):
-    one_hot = pd.get_dummies(X).to_numpy(np.float32)
+def in_folds(answer, X, y):
+    """Every row's answer, from `answer(training rows, their values, test rows)`."""
+    folds = list(KFold(5, shuffle=True, random_state=0).split(X))
+    answers = np.concatenate([answer(X.iloc[train], y[train], X.iloc[test]) for train, test in folds])
+    return answers[np.argsort(np.concatenate([test for _, test in folds]))]
+
+
+def ask_peers(X, y, seed):
+    """scikit-learn's and LightGBM's estimates, and quantile-forest's ranges."""
+    one_hot = pd.DataFrame(pd.get_dummies(X).to_numpy(np.float32))
     native = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category")).set_axis(range(X.shape[1]), axis=1)
-    estimates, ranges = {}, {}
 
-    def keep(into, name, rows, values):
-        into.setdefault(name, np.empty((len(y), *values.shape[1:])))[rows] = values
+    def ask(model, table, *arguments):
+        return in_folds(lambda rows, values, new: model.fit(rows, values).predict(new, *arguments), table, y)
 
-    for train, test in KFold(5, shuffle=True, random_state=0).split(X):
-        forest = ForestRegressor(random_state=seed).fit(X.iloc[train], y[train])
-        keep(estimates, "Glasswood", test, forest.predict(X.iloc[test]))
-        keep(ranges, "Glasswood", test, forest.predict_interval(X.iloc[test], COVERAGE))
-        peer = RandomForestRegressor(n_jobs=-1, random_state=seed).fit(one_hot[train], y[train])
-        keep(estimates, "scikit-learn", test, peer.predict(one_hot[test]))
-        boosted = LGBMRegressor(random_state=seed, verbose=-1).fit(native.iloc[train], y[train])
-        keep(estimates, "LightGBM", test, boosted.predict(native.iloc[test]))
-        peer = RandomForestQuantileRegressor(n_jobs=-1, random_state=seed).fit(one_hot[train], y[train])
-        keep(ranges, "quantile-forest", test, peer.predict(one_hot[test], [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]))
+    filled = one_hot.fillna(one_hot.median())  # quantile-forest takes no gaps
+    ends = [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]
+    return (
+        ask(RandomForestRegressor(n_jobs=-1, random_state=seed), one_hot),
+        ask(LGBMRegressor(random_state=seed, n_jobs=1, verbose=-1), native),
+        ask(RandomForestQuantileRegressor(n_jobs=-1, random_state=seed), filled, ends),
+    )
+
+
+def measure(X, y, seed):
+    def ask(rows, values, new):
+        forest = ForestRegressor(random_state=seed).fit(rows, values)
+        return np.column_stack([forest.predict(new), forest.predict_interval(new, COVERAGE)])
+
+    ours, (plain, boosted, quantiles) = in_folds(ask, X, y), ask_peers(X, y, seed)
+    estimates = {"Glasswood": ours[:, 0], "scikit-learn": plain, "LightGBM": boosted}
+    ranges = {"Glasswood": ours[:, 1:], "quantile-forest": quantiles}
     rmse = {name: np.sqrt(np.mean((values - y) ** 2)) for name, values in estimates.items()}
     holds = {name: (ends[:, 0] <= y) & (y <= ends[:, 1]) for name, ends in ranges.items()}
     thirds = pd.Series(holds["Glasswood"]).groupby(pd.qcut(estimates["Glasswood"], 3, labels=False)).mean()

@@ -4,6 +4,7 @@ Glasswood's times include reading the DataFrame, choosing the smoothing and meas
 """
 
 import argparse
+import math
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearnex.ensemble import RandomForestRegressor as OneDalForest
 
 from engine import ForestRegressor
+from engine.models.options import MOST_LEAVES
 from tests.benchmarks.speed import show
 from tests.benchmarks.tables import KINDS, as_numbers, generated, indexed, measured
 from tests.benchmarks.timing import medians
@@ -36,7 +38,7 @@ def list_tables(arguments):
 def time_alike(X, y, new, arguments):
     """The same trees, columns and leaf size for all, and no correction."""
     options = {"n_estimators": arguments.trees, "max_features": max(1, X.shape[1] // 3), "random_state": 0}
-    options |= {"min_samples_leaf": arguments.leaf, "n_jobs": arguments.threads}
+    options |= {"min_samples_leaf": arguments.leaf or math.ceil(len(y) / MOST_LEAVES), "n_jobs": arguments.threads}
     ours = ForestRegressor(correction=False, **options)
     peers = {"scikit-learn": RandomForestRegressor(**options), "oneDAL": OneDalForest(**options)}
     ranged = RandomForestQuantileRegressor(**options).fit(as_numbers(X), y)
@@ -64,7 +66,7 @@ def main():
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--tables", nargs="+", choices=[*KINDS, *REAL], default=[*KINDS, *REAL])
     parser.add_argument("--trees", type=int, default=50)
-    parser.add_argument("--leaf", type=int, default=1)
+    parser.add_argument("--leaf", type=int, help="the least leaf for all, in place of Glasswood's default")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
