@@ -52,6 +52,19 @@ def _bit(node: Node) -> float:
 
 
 @step
+def _column_bit(column: int) -> int:
+    return i64(column < 64) << (column & 63)
+
+
+@step
+def constant_below(constant: int, candidates: Array, winner: Record, n_children: int) -> int:
+    """Add to a node's constant columns those that it found to have one value, and one that gave each a branch."""
+    for i in range(len(candidates)):
+        constant |= pick(candidates[i].n_bins == 1, _column_bit(candidates[i].column), 0)
+    return constant | pick(winner.n_bins == n_children, _column_bit(winner.column), 0)
+
+
+@step
 def score_columns(
     node: Node,
     codes: Codes,
@@ -59,6 +72,7 @@ def score_columns(
     bins: Histograms | MomentBins,
     scratch: NodeScratch,
     key: int,
+    constant: int,
     forced: ForcedSplit,
     cursor: Record,
 ) -> bool:
@@ -83,8 +97,8 @@ def score_columns(
         )
         columns[here], columns[drawn] = columns[drawn], columns[here]
         candidate.column = forced.column if forced.applies else i64(columns[here])
-        candidate.cost, candidate.charge, candidate.n_left = np.inf, 0.0, 0
-        if not is_settled:
+        candidate.cost, candidate.charge, candidate.n_left, candidate.n_bins = np.inf, 0.0, 0, 0
+        if not (is_settled or constant & _column_bit(candidate.column)):
             column = codes.columns[u64(candidate.column)]
             _score(bins, node, codes, rules, forced.threshold, candidate)
             if column.categorical and column.n_codes - 1 > MOST_FREE_CATEGORIES:

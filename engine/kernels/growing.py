@@ -6,7 +6,7 @@ pick a column (choosing), share out the rows (partitioning), and summarise each 
 
 from ..arrays import Array
 from . import class_nodes, number_nodes
-from .choosing import ForcedSplit, choose, forced_at, score_columns
+from .choosing import ForcedSplit, choose, constant_below, forced_at, score_columns
 from .drawing import child_key
 from .jit import by_type, i64, kernel, step, u64
 from .layout import (
@@ -47,7 +47,9 @@ def _early_stop(summary: Record, rules: SplitRules, depth: int, forced: ForcedSp
 
 
 @step
-def _queue_children(tree: GrowingTree, ends: Array, start: int, depth: int, key: int, any_forced: bool) -> None:
+def _queue_children(
+    tree: GrowingTree, ends: Array, start: int, depth: int, key: int, constant: int, any_forced: bool
+) -> None:
     """Make each new child a pure leaf, and queue it unless that is plainly what it stays."""
     cursor, first = tree.cursor[0], start
     for branch in range(len(ends)):
@@ -55,7 +57,7 @@ def _queue_children(tree: GrowingTree, ends: Array, start: int, depth: int, key:
         record = tree.nodes[child]
         record.kind, record.stop, record.test, record.feature = LEAF, PURE, 0, 0
         pending.node, pending.depth, pending.key = child, depth + 1, child_key(key, branch)
-        pending.start, pending.end = first, start + ends[branch]
+        pending.start, pending.end, pending.constant = first, start + ends[branch], constant
         first = start + ends[branch]
         cursor.n_pending += any_forced | (tree.summaries[child].n_labels > 1)
     cursor.n_nodes += len(ends)
@@ -93,7 +95,7 @@ def grow(
             return False
         cursor.n_pending -= 1
         top = tree.pending[u64(cursor.n_pending)]
-        start, end, depth, key = i64(top.start), i64(top.end), top.depth, top.key
+        start, end, depth, key, constant = i64(top.start), i64(top.end), top.depth, top.key, top.constant
         record, summary, forced = tree.nodes[top.node], tree.summaries[top.node], forced_at(sample.forced, key)
         record.kind, record.test, record.feature = LEAF, 0, 0
         record.stop = _early_stop(summary, rules, depth, forced)
@@ -102,15 +104,16 @@ def grow(
 
         entries, target = sample.entries[depth & 1][start:end], sample.entries[1 - (depth & 1)][start:end]
         node = _open(bins, summary, entries, start, sample, rules, forced.applies, scratch, tree)
-        if not score_columns(node, codes, rules, bins, scratch, key, forced, cursor):
+        if not score_columns(node, codes, rules, bins, scratch, key, constant, forced, cursor):
             cursor.n_pending += 1
             return False
-        best, stop = choose(node, rules, scratch.candidates[: cursor.n_drawn])
+        candidates = scratch.candidates[: cursor.n_drawn]
+        best, stop = choose(node, rules, candidates)
         record.stop = SPLIT if forced.applies and stop == MIN_GAIN else stop
         if record.stop != SPLIT:
             continue
 
-        winner = scratch.candidates[u64(best)]
+        winner = candidates[u64(best)]
         column = codes.columns[u64(winner.column)]
         record.feature, record.child = winner.column, cursor.n_nodes
         if column.categorical:
@@ -125,5 +128,6 @@ def grow(
             partition(entries, target, narrow_codes(codes, column, node), column, winner, scratch, ends)
 
         _summarise_children(bins, node, target, ends, column, winner, tree)
-        _queue_children(tree, ends, start, depth, key, len(sample.forced) > 0)
+        constant = constant_below(constant, candidates, winner, len(ends))
+        _queue_children(tree, ends, start, depth, key, constant, len(sample.forced) > 0)
     return True

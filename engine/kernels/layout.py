@@ -55,7 +55,10 @@ NUMBER_SUMMARY = np.dtype(
 NUMBER_TIE = 1e-10  # gains that differ by this part of their node's variance are equal
 
 # A node that waits to be opened. `key` depends on the path to it alone, and seeds its draw of columns.
-PENDING = np.dtype([("key", "u8"), ("node", "u4"), ("start", "u4"), ("end", "u4"), ("depth", "u4")], align=True)
+# `constant` has a bit for each of the first 64 columns that was seen to have one value at an ancestor.
+PENDING = np.dtype(
+    [("key", "u8"), ("constant", "i8"), ("node", "u4"), ("start", "u4"), ("end", "u4"), ("depth", "u4")], align=True
+)
 
 # A decision made for the node with this key: a column (-1 for a leaf) and a threshold (NaN for the best).
 FORCED = np.dtype([("key", "u8"), ("column", "i8"), ("threshold", "f8")], align=True)

@@ -101,7 +101,7 @@ def _cheapest_cut(
         added = _take(bins, order[i], empties)
         moment, weight, n_rows = moment + added[0], weight + added[1], n_rows + added[2]
         excess = moment - weight * node.mean_moment
-        gain = excess * excess / (float(weight) * float(node.weight - weight))  # for a weight of 1
+        gain = excess * excess / (np.float64(weight) * (node.weight - weight))  # for a weight of 1
         is_better = (gain - margin > best) & (fewest <= n_rows) & (n_rows <= most)
         best, best_count = pick(is_better, gain, best), pick(is_better, i + 1, best_count)
         best_weight = pick(is_better, weight, best_weight)

@@ -54,7 +54,7 @@ def grow(training: Training, growth: GrowthParams, entries: Array, branch_path: 
     rules, bins = _rules(growth, training), (_moment_bins if is_number else _histograms)(training, n_entries)
     scratch = _scratch(training, n_entries, 0 if is_number else len(training.target))
     tree = _root(n_entries, scratch, _number_room(n_entries, rules) if is_number else _class_room(n_entries, scratch))
-    tree.pending[0] = node_key(growth, branch_path), 0, 0, n_entries, len(branch_path)
+    tree.pending[0] = node_key(growth, branch_path), 0, 0, 0, n_entries, len(branch_path)
     while not growing.grow(codes, rules, sample, bins, scratch, tree):
         tree = _with_more_room(tree, scratch)  # the kernel also returns now and then just to let Ctrl+C through
     grown = Tree(_collect(tree, training), training.schema, training.target, growth)

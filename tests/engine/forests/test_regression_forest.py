@@ -124,7 +124,9 @@ def test_ranges_keep_their_coverage_for_new_groups_only_if_groups_are_drawn_whol
 
     (rows, values, groups), (new, actual, _) = visits(0), visits(1)
     forest = ForestRegressor(N_TREES, random_state=0)
-    assert covered(forest.fit(rows, values, groups=groups).predict_interval(new), actual) == pytest.approx(0.9, abs=0.05)
+    assert covered(forest.fit(rows, values, groups=groups).predict_interval(new), actual) == pytest.approx(
+        0.9, abs=0.05
+    )
     assert covered(forest.fit(rows, values).predict_interval(new), actual) != pytest.approx(0.9, abs=0.05)
 
 

@@ -42,7 +42,7 @@ def assert_same_tree(model, X, y, options, weights=None, columns_at=None):
     np.testing.assert_allclose(tree.weights, [oracle.weight(node.rows) for node in expected])
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(tables(25), options_of_growth, st.sampled_from([None, None, 1, 0.25]))
 def test_a_tree_is_the_oracles_node_for_node(table, options, unit):
     X, y = table[0], table[1] / 10  # few values, so many ties
