@@ -198,7 +198,7 @@ def _trial_findings(whole: Sample, features: list[str], overruled: Overruled) ->
     if not is_random:
         reason = find_parted(whole, sample, used)
     elif groups:  # they may only stand for days, and then a split by time keeps them together too
-        reason = find_time(base, used, leaking | doubted | _dates_that_part(whole, str(groups.column))) or groups
+        reason = find_time(base, used, suspects | _dates_that_part(whole, str(groups.column))) or groups
     else:
         reason = find_time(base, used, suspects) or twins
     return [*findings, *filter(None, [reason]), *questions]
