@@ -50,16 +50,16 @@ def _on_all_rows(selected: SelectedModel) -> SelectedModel:
     return replace(selected, predictor=predictor, held_out=selected)
 
 
-def for_listed_rows(selected: SelectedModel) -> SelectedModel:
-    """The model with the cut-off that fills its capacity, if it has one, from the rows that Predict lists."""
-    filling = listed_filling(selected)
+def for_listed_rows(selected: SelectedModel, source: RankedRows | None = None) -> SelectedModel:
+    """The model with the cut-off that fills any capacity from `source` or the rows that Predict lists."""
+    filling = listed_filling(selected, source)
     return selected if filling is None else selected.with_cutoff(filling.cutoff)
 
 
-def listed_filling(selected: SelectedModel) -> Filling | None:
+def listed_filling(selected: SelectedModel, source: RankedRows | None = None) -> Filling | None:
     """How the listed rows fill the model's capacity; None without either."""
     capacity, uncut = selected.policy, selected.with_cutoff(None)
-    if not isinstance(capacity, Capacity) or (source := listed_source(uncut)) is None:
+    if not isinstance(capacity, Capacity) or (source := source or listed_source(uncut)) is None:
         return None
     batch, positive = source_batch(uncut, source), selected.model.positive
     n_places = capacity.places_among(batch.n_rows) if source == RankedRows.SCORED else capacity.n_actions

@@ -15,7 +15,7 @@ from engine.wording import listed
 from .. import text
 from ..background import single_tree
 from ..labelled_file import TRAINING_TABLE, is_its_training_table
-from ..model_in_use import listed_source, source_batch
+from ..model_in_use import for_listed_rows, listed_source, row_sources, source_batch
 from ..panels.reasons import chosen_lever
 from ..panels.rivals import MODELS, rival_rows, rival_titles
 from ..selected_model import CUTOFF_FLATTERY, SelectedModel, selected_model
@@ -67,9 +67,9 @@ def _source(selected: SelectedModel, rows: Rows, table: Table, has_learned_all_r
 
 def _request(in_use: SelectedModel, selected: SelectedModel, table: Table) -> ReportRequest:
     """What has been chosen here and on the other pages."""
-    workspace, origin = selected.workspace, listed_source(in_use)
-    n_top, is_new = workspace.predict.report_top.value, origin == RankedRows.FILE
-    batch = source_batch(in_use, origin) if origin and (n_top or is_new) else None
+    workspace, is_new = selected.workspace, RankedRows.FILE in row_sources(in_use)
+    n_top, origin = workspace.predict.report_top.value, RankedRows.FILE if is_new else listed_source(in_use)
+    batch = source_batch(for_listed_rows(in_use, origin), origin) if origin and (n_top or is_new) else None
     return ReportRequest(
         lever=chosen_lever(selected),
         pulls_listed=is_new and workspace.explain.pulls_scored_rows.value,
