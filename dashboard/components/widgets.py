@@ -35,7 +35,7 @@ def number_setting(label: str, setting: SettingChoice, **looks: Any) -> None:
     """Draw a box that takes every number that a link or a project file could hold."""
     least, most = setting.bounds
     if setting.value == AUTO:
-        looks |= {"value": None, "placeholder": "Automatic"}
+        looks |= {"value": None, "placeholder": "Auto"}
     shown = setting.shown_as(lambda value: None if value == AUTO else value, lambda value: value)
     st.number_input(label, least, most, **looks, **shown.bind())
 

@@ -88,7 +88,7 @@ def ballot_dots(
     span = high - low or abs(high) or 1.0
     stacks = ((answers - low) / span * N_STACKS).round()
     levels = answers.groupby(stacks).cumcount()
-    size = np.clip(1.3 * (height - 50) / (levels.max() + 1), 7, 15)
+    size = np.clip(1.3 * (height - 50) / (levels.max() + 1), 7, height / 12)
     remarks = pd.Series(np.where(ballots.shuffled, "<br>Grown on shuffled labels", ""), answers.index)
     figure = go.Figure()
     figure.add_scatter(

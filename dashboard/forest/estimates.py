@@ -28,7 +28,7 @@ def estimates_presentation(shown: SelectedModel, results: RuleResults) -> None:
     with presenting(shown.workspace) as bar:
         with bar:
             _row_bar(shown, results)
-        _estimate(shown, results)
+        _estimate(shown, results, height=330)
 
 
 def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
@@ -43,14 +43,14 @@ def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
     st.markdown(f"**{row_name(results.rows, position)} is really {actual}.** {which}", width="stretch")
 
 
-def _estimate(shown: SelectedModel, results: RuleResults) -> None:
+def _estimate(shown: SelectedModel, results: RuleResults, height: int = 150) -> None:
     scored, position, rule = results.scored, voted_row(shown, results).value, shown.choices.voting.value
     ballots, records = shown.memo_for_every_rule(
         ("vote", position), lambda: (scored.ballots(position), scored.records(position))
     )
     assert isinstance(ballots, NumberBallots)
     opened = shown.workspace.forest_page.opened_tree.among(ballots.answers.index.tolist())
-    ballot_chart(ballots, rule, "dots", opened, float(results.votes.actual[position]))
+    ballot_chart(ballots, rule, "dots", opened, float(results.votes.actual[position]), height)
     sums, picker = st.columns([7, 3])
     with sums:
         ballot_totals(ballots)

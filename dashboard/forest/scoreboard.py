@@ -25,6 +25,7 @@ OUT_OF_BAG = (
     "This table has no test rows, so each row is put only to the trees that never drew it (out-of-bag), and has no "
     "say in their weights."
 )
+UNSMOOTHED = "On this table the trees did best without any smoothing, so the estimates are equal voting's."
 ONE_ANSWER = "The leaves were poor guides, so they were smoothed away, and every row gets the same answer."
 
 
@@ -91,6 +92,8 @@ def scoreboard(shown: SelectedModel, results: RuleResults, rules: list[str]) -> 
             _score(shown, results, rule, rule == in_use)
             if rule == SMOOTHED.name and results.is_smoothed_to_one_answer:
                 st.markdown(ONE_ANSWER)
+            elif rule == SMOOTHED.name and isinstance(judge, ByError) and not shown.model.forest.smoothing.value:
+                st.markdown(UNSMOOTHED)
             elif rule != judge.plainest:
                 st.markdown(text.markdown(rule_verdict(results.votes, rule)))
             elif not is_poor:

@@ -34,14 +34,15 @@ def ballot_chart(
     key: str,
     picked: Choice[int | None] | None = None,
     actual: float | None = None,
+    height: int = 150,
 ) -> None:
     """With `picked`, a click on a bar or a dot sets it to that tree, counted from 0. `actual` is the row's number."""
     tree = picked.value if picked else None
     if isinstance(ballots, NumberBallots):
-        figure = ballot_dots(ballots, rule, tree, actual)
+        figure = ballot_dots(ballots, rule, tree, actual, height)
         alt = f"A dot for each tree, at its answer. Under {rule} voting: {estimate_sum(ballots, rule)}."
     else:
-        figure, winner = ballot_bars(ballots, rule, tree), ballots.totals.columns[ballots.winner(rule)]
+        figure, winner = ballot_bars(ballots, rule, tree, height), ballots.totals.columns[ballots.winner(rule)]
         alt = f"A bar for each tree, grouped by its vote and as tall as its weight. Under {rule} voting, {winner} wins."
     if picked is None:
         st.plotly_chart(figure, key=key, alt=alt, config=CONFIG)

@@ -170,7 +170,7 @@ class ByCost(Judge):
         return self.costs.of_rows(actual == positive, answers == positive)
 
     def text(self, score: float) -> str:
-        return f"{score:,.0f}" if score >= 100 else f"{score:.3g}"
+        return f"{score:,.0f}" if score >= 100 else np.format_float_positional(score, 3, fractional=False, trim="-")
 
     def baseline(self, y: Any) -> LossBaseline:
         is_member = self.target.encode(y, len(y)) == self.targets[self.plainest].positive

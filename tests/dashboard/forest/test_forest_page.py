@@ -16,7 +16,7 @@ from engine import ForestClassifier, compare_voting, save_model
 from engine.estimators.functions import as_estimator
 from engine.evaluation import cutoff_for_costs
 from engine.forests.smoothing import Smoothing
-from engine.metrics import Costs
+from engine.metrics import Capacity, Costs
 from engine.models import Predictor, row_ballots
 from engine.storage import write_model
 from engine.voting import PERFORMANCE, VOTING_RULES
@@ -133,6 +133,19 @@ def test_with_costs_each_rule_has_its_own_cut_off_and_is_judged_by_what_it_costs
     workspace.own.voting.set("soft")
     spoilt.open("forest")
     assert workspace.jobs["Adding one tree at a time"] is measured
+
+
+def test_a_capacity_is_filled_for_each_rule_and_other_pages_ballots_have_those_cut_offs(spoilt):
+    workspace = spoilt.workspace
+    workspace.own.cutoff.set(Capacity(30))
+    workspace.model_kind.set(ModelKind.FOREST)
+    cutoffs = show(spoilt, "Scores").table[0].value["Its own cut-off"].str.replace("\\", "")
+    forest, label = as_estimator(workspace.forest), workspace.own.class_of_interest.value
+    for rule, cutoff in zip(VOTING_RULES, cutoffs, strict=True):
+        forest.set_params(cutoff={label: float(cutoff.rstrip("%")) / 100})
+        assert 15 <= sum(forest.predict(workspace.dataset.test.X, rule) == label) <= 30
+    workspace.predict.task.set("row")
+    assert f"own cut-off: majority {cutoffs.iloc[0]}, performance {cutoffs.iloc[1]}" in prose(spoilt.open("predict"))
 
 
 def test_once_measured_no_rule_or_view_asks_a_tree_again(spoilt, monkeypatch):
