@@ -49,7 +49,7 @@ def _sizing(workspace: Workspace, tree: Tree, place: DeltaGenerator) -> None:
     sizes = {"Full": full, "Right size": structs.replace(full, max_leaf_nodes="auto", categorical_split="auto")}
     with place:
         with st.spinner(GROWING_TREE, show_time=True):
-            trees = {name: workspace.tree_under(settings).tree for name, settings in sizes.items()}
+            trees = {name: workspace.single_tree.under(settings).tree for name, settings in sizes.items()}
         st.markdown("A full tree learns its rows' noise too. Cross-validation finds how many leaves are worth having.")
         size_table(workspace, trees if tree in trees.values() else trees | {"Yours": tree})
 
@@ -84,7 +84,7 @@ def _by_depth(workspace: Workspace, tree: Tree) -> None:
     now, settings = workspace.tree_settings, _unlimited(workspace, tree)
     if workspace.shows_single_tree:
         with st.spinner(GROWING_TREE, show_time=True):
-            unlimited = workspace.tree_under(settings).tree
+            unlimited = workspace.single_tree.under(settings).tree
     evaluations = evaluations_of(workspace, unlimited)
     if rows is None:
         st.markdown("Overfitting shows only on held-out rows, and this table has none. Try a larger one.")

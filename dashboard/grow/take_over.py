@@ -81,7 +81,7 @@ def summary(workspace: Workspace) -> None:
 
 
 def _both(workspace: Workspace) -> dict[str, Tree]:
-    return {"Your tree": workspace.tree.tree, "ID3's tree": workspace.id3_tree.tree}
+    return {"Your tree": workspace.tree.tree, "ID3's tree": workspace.single_tree.unedited.tree}
 
 
 def comparison(workspace: Workspace) -> None:

@@ -2,19 +2,17 @@
 
 import secrets
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from io import BytesIO
 from typing import TypeVar
 
 from msgspec import structs
 
 from engine import InputError
-from engine.models import Edit, FittedModel, carried_over, reweighted, take_over
-from engine.preparation import Dataset, Rows, as_validation, train_tree
+from engine.models import Edit, FittedModel, reweighted
+from engine.preparation import Dataset, Rows, as_validation
 from engine.rendering import Words
 from engine.storage import read_model
 from engine.trees import Tree
-from engine.wording import counted
 
 from . import page_choices
 from .caches import CachedModel, Caches
@@ -24,10 +22,11 @@ from .fields import Scope
 from .forest_work import GrowingWork, growing_forest
 from .history import History
 from .jobs import Jobs
-from .model_choices import HandEdits, ModelChoices, ModelKind, OpenedChoices, SharedChoices, TypedCells
+from .model_choices import ModelChoices, ModelKind, OpenedChoices, SharedChoices, TypedCells
 from .model_controls import ModelControls, opened_controls, own_controls
 from .project import Project
 from .settings import Controls, ForestSettings, TreeSettings, Weighting, WeightRows
+from .single_tree import SingleTree
 
 T = TypeVar("T")
 
@@ -231,54 +230,24 @@ class Workspace:
     # The single tree
 
     @property
+    def single_tree(self) -> SingleTree:
+        return SingleTree(self.history, self.dataset, self.caches)
+
+    @property
     def edits(self) -> Choice[tuple[Edit, ...]]:
         """The splits that the learner has forced, in order. `edits.set(edits.value[:-1])` undoes the last."""
-
-        def set_(edits: tuple[Edit, ...]) -> None:
-            before, made = self.project, self.shared.hand_edits.value
-            n_left_out = len(made.edits) - len(self._edits_that_apply()) if made else 0
-            self.shared.hand_edits.set(HandEdits(self.tree_settings, edits) if edits else None)
-            if made and n_left_out and self.project is not before:
-                self.history.set_aside(counted(n_left_out, "hand edit"), replace(before, tree_settings=made.settings))
-
-        return Choice("edits", self._edits_that_apply, set_)
-
-    def _edits_that_apply(self) -> tuple[Edit, ...]:
-        made, settings, rows = self.shared.hand_edits.value, self.tree_settings, self.dataset.training
-        if made is None or made.settings == settings:
-            return made.edits if made else ()
-
-        def carry() -> tuple[Edit, ...]:
-            return carried_over(self.tree_under(made.settings), self.tree_under(settings), rows.X, rows.y, made.edits)
-
-        return self.memo(Scope.ID3, made, carry)
+        return Choice("edits", lambda: self.single_tree.edits_that_apply(), lambda new: self.single_tree.set_edits(new))
 
     def edit(self, edit: Edit) -> None:
         """Take over at a node. An edit that the engine refuses is not kept."""
         edits = (*self.edits.value, edit)
-        self._edited(edits)
+        self.single_tree.with_edits(edits)
         self.edits.set(edits)
-
-    @property
-    def id3_tree(self) -> FittedModel:
-        return self.tree_under(self.tree_settings)
-
-    def tree_under(self, settings: TreeSettings) -> FittedModel:
-        """ID3's own tree under any settings."""
-        dataset = self.dataset
-        return self._tree(dataset.training, settings, lambda: train_tree(dataset, settings.options))
 
     @property
     def tree(self) -> FittedModel:
         """ID3's tree with the learner's edits: the one that predicts, is scored and is exported."""
-        return self._edited(self.edits.value)
-
-    def _edited(self, edits: tuple[Edit, ...]) -> FittedModel:
-        own, rows = self.id3_tree, self.dataset.training
-        return self._tree(rows, (own, edits), lambda: take_over(own, rows.X, rows.y, edits)) if edits else own
-
-    def _tree(self, rows: Rows, key: Hashable, grow: Callable[[], FittedModel]) -> FittedModel:
-        return self.caches.trees.get(Scope.DATA, rows, key, grow)
+        return self.single_tree.with_edits(self.edits.value)
 
     # The forest
 

@@ -56,7 +56,7 @@ def size_choice(workspace: Workspace) -> None:
 
 def size_note(workspace: Workspace) -> str:
     """Return, as Markdown, what the size leaves out of the tree that is shown; nothing if it is whole."""
-    return text.markdown(size_sentence(workspace.id3_tree)) if workspace.shows_single_tree else ""
+    return text.markdown(size_sentence(workspace.single_tree.unedited)) if workspace.shows_single_tree else ""
 
 
 def _size_of(settings: TreeSettings) -> Size:

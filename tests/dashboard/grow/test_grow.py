@@ -169,10 +169,11 @@ def test_taking_over_with_a_threshold_comparing_and_undoing(app):
     assert len([row for row in gain_rows(at) if row.startswith("sepal length")]) == 2
     rows, sizes = app.workspace.dataset.validation, at.dataframe[0].value
     assert sizes["validation"].tolist() == [
-        f"{as_estimator(tree).score(rows.X, rows.y):.1%}" for tree in (app.workspace.tree, app.workspace.id3_tree)
+        f"{as_estimator(tree).score(rows.X, rows.y):.1%}"
+        for tree in (app.workspace.tree, app.workspace.single_tree.unedited)
     ]
     assert sent(press(at, "Undo"))["node"] == 2
-    assert app.workspace.tree is app.workspace.id3_tree
+    assert app.workspace.tree is app.workspace.single_tree.unedited
 
 
 def test_a_tree_of_one_leaf_and_settings_that_grow_it_again(app):

@@ -45,9 +45,12 @@ def test_a_refused_edit_or_model_changes_nothing():
 def test_edits_change_the_tree_but_not_id3s_own_and_can_be_undone():
     workspace = on("play_football")
     workspace.edit(Edit(0, "Wind"))
-    assert [model.tree.column(0).name for model in (workspace.id3_tree, workspace.tree)] == ["Outlook", "Wind"]
+    assert [model.tree.column(0).name for model in (workspace.single_tree.unedited, workspace.tree)] == [
+        "Outlook",
+        "Wind",
+    ]
     workspace.edits.set(workspace.edits.value[:-1])
-    assert workspace.tree is workspace.id3_tree
+    assert workspace.tree is workspace.single_tree.unedited
 
 
 def test_a_choice_lapses_with_its_own_model_only():
