@@ -61,8 +61,8 @@ def train(
     _check_destinations([file, *filter(None, [asked.new])], out, scores, asked.report)
     if scores and kind == "tree":
         raise InputError("--scores is only for --model forest: a single tree has learned from its training rows.")
-    if costs and cutoff is not None:
-        raise InputError("Give --costs or --cutoff, not both.")
+    if costs and (positive is None or cutoff is not None):
+        raise InputError("--costs needs --positive, the class that can be missed, and takes the place of --cutoff.")
     settings, policy = _take_settings(kind, options), Costs(*costs) if costs else None
     scheduler = settings.pop("scheduler", None)
     shares = {name: share for name in ("validation_share", "test_share") if (share := options.pop(name)) is not None}
@@ -73,8 +73,7 @@ def train(
     dataset = prepare(checked.table, replace(checked.recipe, seed=seed, **shares))
     if is_workbook(scores):
         check_scores_workbook(checked.table, dataset.classes)
-    model_options = _options(kind, dataset, settings, seed)
-    label = _class_of_interest(dataset, positive) if (positive, cutoff, costs) != (None, None, None) else None
+    model_options, label = _options(kind, dataset, settings, seed), _class_of_interest(dataset, positive, cutoff)
     check_options(dataset, model_options)
     by = by and column_names(list(checked.table.frame), [by])[0]
     if asked.lever is not None:
@@ -136,10 +135,11 @@ def _options(kind: str, dataset: Dataset, settings: dict[str, Any], seed: int) -
     return replace(usual_tree_options(dataset), **settings)
 
 
-def _class_of_interest(dataset: Dataset, positive: str | None) -> Any:
+def _class_of_interest(dataset: Dataset, positive: str | None, cutoff: float | None) -> Any:
+    if positive is None and cutoff is None:
+        return None
     if not dataset.classes:
-        name = quoted(dataset.target)
-        raise InputError(f"{name} is a number: --positive, --cutoff and --costs need classes, or --bands.")
+        raise InputError(f"{quoted(dataset.target)} is a number: --positive and --cutoff need classes, or --bands.")
     return dataset.classes[class_index(list(map(category_text, dataset.classes)), positive)]
 
 

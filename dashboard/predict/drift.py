@@ -41,4 +41,6 @@ def _comparison(selected: SelectedModel, drift: Drift) -> None:
         st.selectbox("Column to compare", changed, label_visibility="collapsed", **shown.bind())
     figure = drift_chart(changed[shown.value].bins)
     st.plotly_chart(figure, config=CONFIG, alt="The column's values in training, beside those of the new rows")
-    st.caption("Those that matter most to the model come first. Shift is the population stability index.")
+    n_changed = len(drift.changed)
+    some = f" The table has {MOST_ROWS} of the {n_changed:,}." if n_changed > MOST_ROWS else ""
+    st.caption(f"Those that matter most to the model come first.{some} Shift is the population stability index.")

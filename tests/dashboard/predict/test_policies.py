@@ -112,7 +112,8 @@ def test_train_saves_the_cheapest_cutoff_for_its_out_of_bag_scores(tmp_path):
     rows, model, scores = (str(tmp_path / name) for name in ("old.csv", "m.glasswood", "scores.csv"))
     load_sample("churn").frame.head(90).to_csv(rows, index=False)
     target = load_sample("churn").frame.columns[-1]
-    options = ["--target", target, "--trees", "20", "--costs", "5", "1", "--out", model, "--scores", scores]
+    options = ["--target", target, "--trees", "20", "--out", model, "--scores", scores]
+    options += ["--positive", "Yes", "--costs", "5", "1"]
     assert CliRunner().invoke(main, ["train", rows, *options]).exit_code == 0
     scored = pd.read_csv(scores)
     is_yes, shares = scored[target] == "Yes", scored["share_Yes"].round(12)
