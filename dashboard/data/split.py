@@ -29,8 +29,9 @@ def split_menu(workspace: Workspace) -> None:
     if (chosen := workspace.dataset.split).kind != "random":
         how = f"by {text.shortened(chosen.column, LONGEST_NAME)}" if chosen.column else "twins together"
         sizes += f" :gray[· {text.markdown(how)}]"
+    rows = workspace.own.words.rows
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        st.markdown(f"Rows: {sizes}", width="stretch")
+        st.markdown(f"{text.markdown(rows[0].upper() + rows[1:])}: {sizes}", width="stretch")
         # A new key closes the popover, which would cover the offer to match a test file's columns.
         key = f"split {hash(workspace.data_page.unmatched_test_file.value)}"
         with st.popover("Split", icon=":material/call_split:", key=key, wrap=False):

@@ -166,12 +166,13 @@ def score(explored: TreeView) -> str:
     rows, evaluation = explored.held_out, explored.evaluation
     if rows is None or evaluation is None:
         return ""
+    which = f"{rows.name} {explored.workspace.words.rows}"
     if not explored.has_classes:
         sentence = error_sentence(evaluation.residuals, explored.tree.quantity)
-        return text.markdown(f"On {rows.name} rows: {sentence[0].lower()}{sentence[1:]}")
+        return text.markdown(f"On {which}: {sentence[0].lower()}{sentence[1:]}")
     sentence = text.markdown(baseline_note(evaluation))
     if evaluation.beats_baseline or explored.only_ranks:
-        return f"It is right on {evaluation.score:.1%} of {rows.name} rows. {sentence}"
+        return f"It is right on {evaluation.score:.1%} of {text.markdown(which)}. {sentence}"
     return f":material/warning: **{sentence}**"
 
 

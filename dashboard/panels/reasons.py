@@ -39,7 +39,7 @@ def output_of(selected: SelectedModel, label: Any) -> Output:
     """`label` is a class. A number has none."""
     target = selected.target
     if not isinstance(target, Classes):
-        return Output(0, output_words(target, 0), ACCENT, None)
+        return Output(0, output_words(target, 0, selected.words.outcome), ACCENT, None)
     index, colours = target.index(label), colours_of(target.labels.tolist())
     return Output(index, output_words(target, index), colours[label], (target.cutoff_option or {}).get(label))
 

@@ -8,7 +8,7 @@ import streamlit as st
 from engine.metrics import Capacity
 from engine.rendering import error_sentence, policy_text, score_sentences, tie_note, why_no_ranges
 from engine.scoring import Batch, RankBy, Ranking
-from engine.wording import per_cent, quoted
+from engine.wording import per_cent
 
 from .. import text
 from ..components.widgets import class_picker
@@ -46,8 +46,11 @@ def _number_controls(selected: SelectedModel, batch: Batch) -> None:
 
 def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: RankedRows) -> None:
     target, positive, part = selected.predictor.classes, selected.model.positive, _part(selected, source)
-    name, rows = quoted(target.names[positive]), selected.words.count(batch.n_rows, part)
-    filling, headline = listed_filling(selected), f"{ranking.n_flagged:,} of {rows} flagged as {name}"
+    label, rows = target.label(positive), selected.words.count(batch.n_rows, part)
+    filling, headline = (
+        listed_filling(selected),
+        f"{ranking.n_flagged:,} of {rows} flagged as {selected.words.called(label)}",
+    )
     if filling and filling.n_tied == batch.n_rows:
         headline = f"This {selected.model.kind} cannot tell the {rows} apart"
     elif filling and filling.n_tied:
@@ -56,8 +59,8 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     if source == RankedRows.OTHERS:
         said = [f"These are all the {selected.words.rows} that are {others_phrase(selected)}."]
     elif not (said := _opening(selected, batch, part)):
-        members = batch.are_actually(positive)
-        said = [f"Of the {members.sum():,} that really are {name}, {members[ranking.is_flagged].sum():,} are flagged."]
+        members, are = batch.are_actually(positive), selected.words.are(label)
+        said = [f"Of the {members.sum():,} that really {are}, {members[ranking.is_flagged].sum():,} are flagged."]
     policy = selected.policy
     if isinstance(policy, Capacity) and not part:  # only test rows stand for another list
         policy = Capacity(policy.n_actions)

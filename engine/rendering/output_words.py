@@ -1,7 +1,7 @@
 """How the output that is being explained is written: one class's share in per cents and points, or an estimate."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from ..targets import Classes, Quantity, Target
@@ -124,6 +124,8 @@ class _Estimate(OutputWords):
         return self.level(value) + ("" if n_rows is None else f" over {counted(n_rows, 'row')}")
 
 
-def output_words(target: Target, index: int) -> OutputWords:
-    """Return the words for the share of the class at `index`, or for a number's estimate."""
-    return _Share(target.names[index]) if isinstance(target, Classes) else _Estimate(target)
+def output_words(target: Target, index: int, outcome: str = "") -> OutputWords:
+    """Return the words for the share of the class at `index`, or for a number's estimate, which `outcome` names."""
+    if isinstance(target, Classes):
+        return _Share(target.names[index])
+    return _Estimate(replace(target, name=outcome or target.name))

@@ -184,7 +184,7 @@ def lever_sentences(effect: LeverEffect, predictor: Predictor, index: int, words
 
     `role` says which rows they are, such as "test".
     """
-    lever, output = effect.lever, output_words(predictor.target, index)
+    lever, output = effect.lever, output_words(predictor.target, index, words.outcome)
     both = effect.before.iloc[index], effect.after.iloc[index]
     group = words.count(effect.n_rows, role) + (f" with {cell_label(*lever.where)}" if lever.where else "")
     measure, change = f"mean {output.name} over the {group}", _from_to(*map(output.level, both))
