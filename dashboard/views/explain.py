@@ -12,7 +12,7 @@ from dashboard.model_in_use import model_in_use
 from dashboard.panels.answer_line import answer_line
 from dashboard.panels.reasons import explained_class, output_of
 from dashboard.panels.row_finder import row_finder
-from dashboard.selected_model import model_switch, selected_model
+from dashboard.selected_model import coverage_menu, model_switch, selected_model
 from dashboard.selected_row import changed_row
 from dashboard.state import current
 from dashboard.state.page_choices import ExplainTab
@@ -24,9 +24,11 @@ bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
     kind = model_switch(workspace)
 selected = selected_model(workspace, kind)
-if isinstance(selected.target, Classes):
-    with bar:
+with bar:
+    if isinstance(selected.target, Classes):
         class_picker(selected.choices.class_of_interest, selected.target.labels.tolist())
+    else:
+        coverage_menu(selected)
 
 tab = workspace.explain.tab
 with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:

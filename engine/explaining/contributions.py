@@ -26,7 +26,9 @@ _MOST_DISPLAYED = 12
 def _summary(values: Array, names: list[str], data: pd.DataFrame, outputs: Any) -> pd.DataFrame:
     """Return columns by outputs, greatest first: one row's contributions or, for many rows, their mean size."""
     if len(values) == 1:
-        table = pd.DataFrame(values[0], list(map(cell_label, names, data.astype(object).iloc[0])), outputs)
+        table = pd.DataFrame(
+            values[0], list(map(cell_label, names, map(readable, data.astype(object).iloc[0]))), outputs
+        )
     else:
         table = pd.DataFrame(np.abs(values).sum(axis=0) / max(len(values), 1), names, outputs)
     table = table.iloc[greatest_first(table.abs().sum(axis=1).to_numpy())]

@@ -196,3 +196,7 @@ def test_a_number_is_explained_in_its_own_units_and_words(app):
     show(app, ExplainTab.WHAT_IF).number_input("amount").set_value(70_000.0).run()
     estimates = re.findall(r"Estimate: \S+ → \*\*\\\$([\d,]+)", prose(app.settle()))
     assert estimates and all(int(each.replace(",", "")) >= 70_000 for each in estimates)
+    write_model(workspace.forest, file := BytesIO())
+    workspace.open_model(Upload("homes.glasswood", file.getvalue()))
+    assert "is counted from the average, \\$" in prose(show(app, ExplainTab.ONE_ROW))
+    assert "1 change" in prose(show(app, ExplainTab.WHAT_IF))
