@@ -14,7 +14,7 @@ from engine.scoring import Batch
 
 from .background import in_background
 from .selected_model import SelectedModel, under_choices
-from .selected_row import file_batch, lists_scored_rows, others_batch, rows_batch, table_of
+from .selected_row import SelectedRow, file_batch, lists_scored_rows, others_batch, rows_batch, table_of
 from .state import Choice
 from .state.caches import CachedModel
 from .state.page_choices import RankedRows, RowOrigin
@@ -56,13 +56,24 @@ def for_listed_rows(selected: SelectedModel, source: RankedRows | None = None) -
     return selected if filling is None else selected.with_cutoff(filling.cutoff)
 
 
+def for_row(selected: SelectedModel, row: SelectedRow) -> SelectedModel:
+    """The model as it answers one row: by the trees that left it out, and as the list does if it won a tie."""
+    if (filling := listed_filling(selected)) and filling.n_tied and (source := listed_source(selected)):
+        batch = source_batch(selected, source)
+        flagged = selected.memo((batch, "flagged"), lambda: batch.numbers[batch.ranking().is_flagged])
+        if batch.table is table_of(selected, row.origin) and row.number in flagged:
+            selected = selected.with_cutoff(filling.tied_share)
+    return selected.of_trees(row.trees)
+
+
 def listed_filling(selected: SelectedModel, source: RankedRows | None = None) -> Filling | None:
     """How the listed rows fill the model's capacity; None without either."""
-    capacity, uncut = selected.policy, selected.with_cutoff(None)
-    if not isinstance(capacity, Capacity) or (source := source or listed_source(uncut)) is None:
+    uncut = selected.with_cutoff(None)
+    if not isinstance(selected.policy, Capacity) or (source := source or listed_source(uncut)) is None:
         return None
     batch, positive = source_batch(uncut, source), selected.model.positive
-    n_places = capacity.places_among(batch.n_rows) if source == RankedRows.SCORED else capacity.n_actions
+    n_places = batch.n_places
+    assert n_places
 
     def compute() -> Filling:
         with st.spinner("Scoring the rows", show_time=True):
@@ -94,6 +105,15 @@ def listed_source(selected: SelectedModel) -> RankedRows | None:
 
 
 def source_batch(selected: SelectedModel, source: RankedRows) -> Batch:
+    """One of the lists. Under a capacity, exactly so many of its rows are flagged."""
+    batch, capacity = _plain_batch(selected, source), selected.policy
+    if not isinstance(capacity, Capacity):
+        return batch
+    n_places = capacity.places_among(batch.n_rows) if source == RankedRows.SCORED else capacity.n_actions
+    return selected.memo((batch, n_places), lambda: replace(batch, n_places=n_places))
+
+
+def _plain_batch(selected: SelectedModel, source: RankedRows) -> Batch:
     upload, rows, table = selected.workspace.predict.file_to_score.value, selected.rows, selected.table
     if source == RankedRows.FILE and upload:
         return file_batch(selected, upload)

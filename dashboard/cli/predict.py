@@ -11,7 +11,7 @@ from engine import InputError
 from engine.evaluation import saved_policy
 from engine.metrics import Capacity, fill
 from engine.models import Predictor
-from engine.rendering import USUAL_REASONS, batch_reasons, costs_text, description, tie_note, why_no_ranges
+from engine.rendering import USUAL_REASONS, batch_reasons, costs_text, description, filled_tie_note, why_no_ranges
 from engine.scoring import Batch, Output, RankBy
 from engine.wording import counted, named, per_cent, quoted
 
@@ -71,17 +71,17 @@ def predict(
         batch = Batch.of(predictor, table)
     policy, policy_notes = Capacity(capacity) if capacity else saved_policy(predictor.model), []
     if isinstance(policy, Capacity):
-        filling = fill(batch.ranking().scores, capacity := policy.n_actions)
-        batch = replace(batch, predictor=predictor.with_cutoff(filling.cutoff))
-        policy_notes = [f"That flags {counted(filling.n_flagged, 'row')}, for a capacity of {capacity:,}."]
-        policy_notes.append(tie_note(filling))
+        filling = fill(batch.ranking().scores, policy.n_actions)
+        batch = replace(batch, predictor=predictor.with_cutoff(filling.cutoff), n_places=policy.n_actions)
+        flagged = counted(min(policy.n_actions, batch.n_rows), "row")
+        policy_notes = [f"Flagged {flagged}, for a capacity of {policy.n_actions:,}.", filled_tie_note(filling)]
     elif policy:
         policy_notes = [f"That is {costs_text(policy)}."]
     note(filter(None, [description(batch.predictor), " ".join(policy_notes).strip(), *batch.notes, batch.drift.limits]))
     ranking = None
-    if rank or sort or reasons_top or rank_by or capacity:
+    if rank or sort or reasons_top or rank_by:
         with progress_line("Ranking") as progress:
-            ranking = replace(batch.ranking(RankBy(rank_by) if rank_by else None, progress), n_places=capacity)
+            ranking = batch.ranking(RankBy(rank_by) if rank_by else None, progress)
         note([f"Rank 1 is the {_first_text(predictor, ranking.by)}.", batch.learned_note])
     if is_number:
         _remark_on_estimates(batch)

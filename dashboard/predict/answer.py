@@ -11,6 +11,7 @@ from engine.wording import listed, quoted
 
 from .. import text
 from ..components.tree_viewer import tree_viewer
+from ..model_in_use import for_row
 from ..panels.answer_line import answer_line, answer_words
 from ..panels.ballots import ballot_chart, ballot_judge, ballot_totals, tree_picker
 from ..panels.reasons import explained_class, reasons_line
@@ -25,13 +26,13 @@ def row_heading(selected: SelectedModel) -> SelectedRow:
     """The controls that choose the row, and beside them the answer. Returns the row."""
     with st.container(horizontal=True, vertical_alignment="center"):
         row = row_finder(selected)
-        X, answering = changed_row(selected, row), selected.of_trees(row.trees)
+        X, answering = changed_row(selected, row), for_row(selected, row)
         answer_line(answering.predictor, X, explained_class(answering, X), row)
     return row
 
 
 def row_details(selected: SelectedModel, row: SelectedRow) -> None:
-    selected = selected.of_trees(row.trees)
+    selected = for_row(selected, row)
     model, X = selected.model, changed_row(selected, row)
     if policy := policy_text(model.target, selected.policy):
         st.caption(text.markdown(f"The model answers {policy}."))

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 import streamlit as st
 
 from engine.metrics import Capacity
-from engine.rendering import error_sentence, policy_text, score_sentences, tie_note, why_no_ranges
+from engine.rendering import error_sentence, filled_tie_note, policy_text, score_sentences, why_no_ranges
 from engine.scoring import Batch, RankBy, Ranking
 from engine.wording import per_cent
 
@@ -53,8 +53,6 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     )
     if filling and filling.n_tied == batch.n_rows:
         headline = f"This {selected.model.kind} cannot tell the {rows} apart"
-    elif filling and filling.n_tied:
-        headline = f"Act on the first {filling.n_places:,} of {rows}"
     st.subheader(text.markdown(headline), anchor=False)
     if source == RankedRows.OTHERS:
         said = [f"These are all the {selected.words.rows} that are {others_phrase(selected)}."]
@@ -64,10 +62,10 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     policy = selected.policy
     if isinstance(policy, Capacity) and not part:  # only test rows stand for another list
         policy = Capacity(policy.n_actions)
-    if target.cutoff_option:
-        said.append(f"The model answers {policy_text(target, policy)}.")
     if filling and filling.n_tied:
-        said += [f"That flags {ranking.n_flagged:,}.", tie_note(filling)]
+        said.append(f"You can act on {filling.n_places:,}. {filled_tie_note(filling)}")
+    elif target.cutoff_option:
+        said.append(f"The model answers {policy_text(target, policy)}.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.caption(text.markdown(" ".join([*said, _caveat(selected, batch, source)])), width="content")
         label = "Change the cut-off" if target.cutoff_option else "Set a cut-off"

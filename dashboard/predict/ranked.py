@@ -1,7 +1,6 @@
 """Who comes first: rows ranked by their share of the class of interest, or by their estimate, with their reasons."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -16,7 +15,7 @@ from engine.wording import counted
 from .. import text
 from ..background import in_background
 from ..components.tables import excerpt_table, fitted_height
-from ..model_in_use import for_listed_rows, listed_filling, source_batch
+from ..model_in_use import for_listed_rows, source_batch
 from ..navigation import go_to
 from ..panels.row_finder import NOT_FOUND, best_matches, found_in, offer_matches, search_box
 from ..rare_class import only_ranks, ranking_note
@@ -63,13 +62,11 @@ def ranked_rows(selected: SelectedModel) -> None:
     with controls:
         head.controls(selected, batch)
     by = ranked_by(selected, batch)
-    key = (selected.key, source, workspace.predict.file_to_score.value, by)
+    key = (selected.key, source, workspace.predict.file_to_score.value, by, batch.n_places)
     with headline:
         ranking = in_background(workspace, "Scoring", partial(batch.ranking, by), selected.scope, key, "rows")
         if ranking is None:
             return
-        if filling := listed_filling(selected):
-            ranking = replace(ranking, n_places=filling.n_places)
         head.headline(selected, batch, ranking, source)
     if source in NEW_ROWS:
         with warnings:

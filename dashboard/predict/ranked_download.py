@@ -40,7 +40,7 @@ def _output(selected: SelectedModel, batch: Batch, ranking: Ranking, key: Hashab
         text.markdown(order), ORDERS, format_func=ORDERS.__getitem__, required=True, **choices.in_file_order.bind()
     )
     is_ranked = not choices.in_file_order.value
-    with_rank = is_ranked or ranking.n_places or st.checkbox("Add the rank", **choices.with_rank.bind())
+    with_rank = is_ranked or st.checkbox("Add the rank", **choices.with_rank.bind())
     output = Output(batch, numbered=True, ranking=ranking if with_rank else None, is_ranked=is_ranked)
 
     leading = ranking.leading(TOP_ROWS)

@@ -8,7 +8,7 @@ from dashboard.explain.levers import group_panel
 from dashboard.explain.one_row import class_to_explain, one_row_panel
 from dashboard.explain.overall import overall_panel
 from dashboard.explain.what_if import before_trying, changes_note, what_if_panel
-from dashboard.model_in_use import model_in_use
+from dashboard.model_in_use import for_row, model_in_use
 from dashboard.panels.answer_line import answer_line
 from dashboard.panels.reasons import explained_class, output_of
 from dashboard.panels.row_finder import row_finder
@@ -41,7 +41,7 @@ with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
         heading = st.container(horizontal=True, vertical_alignment="center")
         with heading:
             selected_row = row_finder(selected)
-        selected = selected.of_trees(selected_row.trees)
+        selected = for_row(selected, selected_row)
         typed = selected.choices.typed_row.value if is_one_row else before_trying(selected)
         changes_note(selected, selected_row, typed)
         row = changed_row(selected, selected_row, typed)

@@ -53,7 +53,7 @@ from .phrases import (
     ways_to,
 )
 from .picture import PICTURE_COLOURS
-from .policies import costs_text, policy_text, tie_note
+from .policies import costs_text, filled_tie_note, policy_text, tie_note
 from .reasons import (
     Waterfall,
     direction_text,
@@ -130,6 +130,7 @@ __all__ = [
     "error_origins",
     "error_sentence",
     "estimate_sum",
+    "filled_tie_note",
     "fine_share",
     "flagging_sentence",
     "fold",

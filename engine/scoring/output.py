@@ -22,7 +22,7 @@ from .batch import Batch
 from .ranking import RankBy, Ranking
 from .spreadsheet import PLAIN_CSV, CsvStyle, as_block, csv_block, why_no_workbook, write_workbook
 
-ACTUAL, PREDICTION, RANK, WITHIN, PROBLEM = "actual", "prediction", "rank", "within_capacity", "problem"
+ACTUAL, PREDICTION, RANK, PROBLEM = "actual", "prediction", "rank", "problem"
 LOW, HIGH, OUTSIDE, DIFFERENCE = "low", "high", "outside_range", "actual_minus_estimate"
 BLOCK_CELLS = 1_000_000
 LONG_CODE = r"^\s*[-+]?\d{16,}\s*$"  # Excel keeps 15 digits
@@ -54,7 +54,7 @@ class Output:
         if self.batch.actual is not None:
             names.insert(0, ACTUAL)
         if self.ranking:
-            names += [RANK, WITHIN] if self.ranking.n_places else [RANK]
+            names.append(RANK)
         if self.reasons is not None:
             names += list(self.reasons.columns)
         if self.batch.unanswered:
@@ -87,7 +87,7 @@ class Output:
         positive, reasons = self.ranking.positive, () if self.reasons is None else self.reasons
         share = [] if positive is None else share_names([batch.predictor.classes.label(positive)])
         first = [given[RANK], *self._number, batch.table.identifier, *map(given.get, [*share, PREDICTION, LOW, HIGH])]
-        first += [given.get(ACTUAL, batch.actual_column), *map(given.get, [DIFFERENCE, OUTSIDE, WITHIN, *reasons])]
+        first += [given.get(ACTUAL, batch.actual_column), *map(given.get, [DIFFERENCE, OUTSIDE, *reasons])]
         return list(dict.fromkeys(filter(None, [*first, *self._in_file_order])))
 
     @property
@@ -185,11 +185,17 @@ class Output:
         order = np.arange(len(indices)) if self.is_ranked else np.argsort(indices)
         return indices[order], pa.concat_tables([block, pa.Table.from_pylist(records, block.schema)]).take(order)
 
+    @cached_property
+    def _under_capacity(self) -> np.ndarray:
+        """Each row's class, where that depends on its rank."""
+        return (self.ranking or self.batch.ranking()).answers
+
     def _answers(self, rows: slice | np.ndarray) -> pd.DataFrame:
         figures, target = self.batch.figures(rows), self.batch.predictor.target
         answers = pd.DataFrame(figures)
         if target.kind == "classes":
-            answers.insert(0, PREDICTION, target.labels[target.answer(figures)])
+            indices = self._under_capacity[rows] if self.batch.n_places else target.answer(figures)
+            answers.insert(0, PREDICTION, target.labels[indices])
         else:
             answers[OUTSIDE] = self.batch.outside_texts(rows)
         if self._has_differences and (actual := self.batch.actual_values) is not None:
@@ -198,8 +204,6 @@ class Output:
             answers.insert(0, ACTUAL, self.batch.actual.iloc[rows].to_numpy())
         if self.ranking:
             answers[RANK] = self.ranking.ranks[rows]
-            if self.ranking.n_places:
-                answers[WITHIN] = np.where(answers[RANK] <= self.ranking.n_places, "yes", "no")
         return answers if self.reasons is None else pd.concat([answers, self._reasons(rows)], axis=1)
 
     def _reasons(self, rows: slice | np.ndarray) -> pd.DataFrame:

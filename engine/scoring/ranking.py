@@ -1,6 +1,6 @@
 """The order in which scored rows are listed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Self
@@ -33,7 +33,6 @@ class Ranking:
     scores: Array  # in the file's order: shares, estimates, or actual minus estimate
     answers: Array  # each row's predicted class, or its estimate
     order: Array  # the rows' positions
-    n_places: int | None = None  # how many of them can be acted on, under a capacity
 
     @classmethod
     def of(cls, by: int | RankBy, scores: Array, answers: Array, scale: float = 1.0) -> Self:
@@ -61,8 +60,12 @@ class Ranking:
     def n_flagged(self) -> int:
         return int(np.count_nonzero(self.is_flagged))
 
+    def flagging(self, n_places: int) -> Self:
+        """Return the ranking with just its first rows flagged, so that the file's order settles a tie for a place."""
+        # A row that a capacity's cut-off flags beyond the places has a share of 1, so the other classes tie at 0.
+        others = np.where(self.is_flagged, int(self.by == 0), self.answers)
+        return replace(self, answers=np.where(self.ranks <= n_places, self.by, others))
+
     def leading(self, n_top: int) -> Array:
-        """Return the positions of the first `n_top` rows and of those to act on, in order of rank."""
-        if self.n_places:
-            return self.order[: max(n_top, self.n_places)]
+        """Return the positions of the flagged rows and of the first `n_top`, in order of rank."""
         return np.asarray(self.order[(self.is_flagged | (self.ranks <= n_top))[self.order]])

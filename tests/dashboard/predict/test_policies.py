@@ -1,6 +1,5 @@
 """A capacity or costs are kept, and the cut-off follows the model, the rule and the rows."""
 
-import re
 from io import StringIO
 
 import numpy as np
@@ -12,12 +11,15 @@ from dashboard.cli import main
 from dashboard.cli.terminal import open_model
 from dashboard.model_in_use import model_to_save
 from dashboard.selected_model import selected_model
+from dashboard.selected_row import select_row
 from dashboard.state import ModelKind, Upload
 from dashboard.state.links import query_of, read_link
+from dashboard.state.page_choices import PredictTask, RowOrigin
 from dashboard.state.settings import ForestSettings
 from engine import load_model, load_sample, save_model
 from engine.metrics import Capacity, Costs, fill
-from engine.rendering import tie_note
+from engine.rendering import filled_tie_note, tie_note
+from engine.scoring import Ranking
 from engine.storage import write_model
 from engine.voting import VOTING_RULES
 
@@ -28,9 +30,8 @@ def churn(app):
     return app
 
 
-def places_accounted_for(at):
-    """The rows flagged or, if a tie lies across the last place, those to act on."""
-    return int(re.match(r"(?:Act on the first )?(\d+) of", at.subheader[0].value)[1])
+def n_flagged(at):
+    return int(at.subheader[0].value.split()[0])
 
 
 def saved(workspace, path):
@@ -50,7 +51,7 @@ def test_a_capacity_holds_under_every_rule_for_the_tree_and_in_a_scored_file(chu
     cutoffs = set()
     for rule in VOTING_RULES:
         workspace.own.voting.set(rule)
-        assert places_accounted_for(churn.open("predict")) == 100
+        assert n_flagged(churn.open("predict")) == 100
         cutoffs.add(selected_model(workspace).target.cutoff)
     assert len(cutoffs) > 1
 
@@ -59,7 +60,11 @@ def test_a_capacity_holds_under_every_rule_for_the_tree_and_in_a_scored_file(chu
     churn.open("predict").file_uploader[-1].upload("new.csv", new).run()
     assert churn.settle().subheader[0].value.startswith("100 of 300 rows")
     workspace.model_kind.set(ModelKind.TREE)
-    assert places_accounted_for(churn.open("predict")) == 100
+    at = churn.open("predict")
+    assert n_flagged(at) == 100 and any("the file's order picks" in each.value for each in at.caption)
+    select_row(workspace, int(at.dataframe[0].value["row"].iloc[-1]), RowOrigin.TO_SCORE)
+    workspace.predict.task.set(PredictTask.ONE_ROW)
+    assert churn.open("predict").subheader[0].value == "Prediction: Yes"
 
 
 def test_costs_give_each_rule_its_own_cheapest_cutoff(churn):
@@ -82,9 +87,9 @@ def test_a_saved_capacity_is_filled_from_the_file_in_use_until_a_cutoff_overrule
     scored, said = predicted(model, rows)
     assert (scored["prediction"] == "Yes").sum() == 23 and "for a capacity of 23" in said
     by_majority = predicted(model, rows, "--voting", "majority", "--sort")[0]
-    assert by_majority["within_capacity"].tolist() == 23 * ["yes"] + 277 * ["no"]
+    assert by_majority["prediction"].tolist() == 23 * ["Yes"] + 277 * ["No"]
     plain = predicted(model, rows, "--cutoff", str(share))[0]
-    assert "within_capacity" not in plain and plain["prediction"].tolist() == load_model(model).predict(rows).tolist()
+    assert plain["prediction"].tolist() == load_model(model).predict(rows).tolist()
 
     workspace.open_model(Upload("m.glasswood", model.read_bytes()))
     churn.open("predict")
@@ -135,4 +140,7 @@ def test_a_tie_across_the_last_place_is_said():
     assert tie_note(fill(shares, 1)) == "The first 2 rows tie at 90.0%, so any 1 of them would make up the 1."
     assert fill(shares, 1).cutoff > 0.9
     assert tie_note(fill(shares.round(), 1)) == "No cut-off flags as few as 1: the first 5 rows tie at 100%."
+    assert filled_tie_note(fill(shares, 4)) == "3 rows tie at 60.0%, so the file's order picks 2 of them."
+    sure = Ranking.of(0, shares.round(), np.array([0, 0, 0, 0, 0, 1]))
+    assert sure.flagging(2).answers.tolist() == [0, 0, 1, 1, 1, 1]
     assert tie_note(fill(shares, 5)) == tie_note(fill(shares, 50)) == ""
