@@ -1,4 +1,4 @@
-"""Contributions beside shap and shapiq on one thread, and what-ifs beside a fit. Needs the `benchmarks` extra.
+"""Contributions beside shap and shapiq on one thread, reasons, and what-ifs. Needs the `benchmarks` extra.
 
 The peers explain scikit-learn's forest, grown on the same rows to a like size. shapiq needs Python 3.12.
 """
@@ -6,6 +6,7 @@ The peers explain scikit-learn's forest, grown on the same rows to a like size. 
 import argparse
 import math
 import time
+import timeit
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,15 +14,24 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import shap
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from threadpoolctl import threadpool_limits
 
-from engine import ForestClassifier, split_rows
-from tests.benchmarks.tables import as_numbers, from_file
+from engine import ForestClassifier, ForestRegressor, split_rows
+from engine.models import Predictor
+from engine.rendering import top_reasons
+from tests.benchmarks.tables import KINDS, as_numbers, from_file, generated
 from tests.benchmarks.timing import medians
 
 TELCO = "telco-churn.csv"
 TABLES = {TELCO: ("Churn", ["customerID"]), "adult_income.csv": ("Income", [])}
+NUMBERS = {"diamonds.csv": "price", "wages.csv": "wage"}
+ADVISED = {
+    TELCO: ("Churn", ["customerID"], {"Yes": 0.5}),
+    "pitfalls/attrition.csv": ("Attrition", [], {"Yes": 0.3}),
+    "pitfalls/lending_club.csv": ("Class", [], {"bad": 0.15}),
+}
+SHAP_ROWS = 32  # its time is in proportion to the rows
 
 
 def divided(folder, name):
@@ -58,38 +68,92 @@ def contributions(X, y, new, n_trees, n_rows, repeats):
     return figures
 
 
-def what_ifs(X, y, new, repeats):
-    forest = ForestClassifier(random_state=0).fit(X, y)
-    fit = medians({"fit": partial(ForestClassifier(random_state=0).fit, X, y)}, max(repeats, 5))["fit"]
-    flagged, seconds, n_changes = new[forest.predict(new) == "Yes"], [], []
-    for place in range(len(flagged)):
-        row, start = flagged.iloc[[place]], time.perf_counter()
-        answers = forest.what_if(row, to="No")
-        seconds.append(time.perf_counter() - start)
-        assert (forest.predict(answers) == "No").all()
-        if len(answers):
-            pairs = zip(answers.iloc[0], row.iloc[0], strict=True)
-            n_changes.append(sum(pd.notna(after) and after != before for after, before in pairs))
-    print(f"\nWhat-ifs on {TELCO}: {len(n_changes)} of {len(flagged)} flagged test rows get one.")
-    print(f"Changes in the first: {pd.Series(n_changes).value_counts().sort_index().to_dict()}")
-    median, slowest = np.median(seconds), max(seconds)
-    print(f"Median {median:.3f} s, {median / fit:.2f} of a fit's {fit:.3f} s; slowest {slowest:.3f} s.")
+def against_shap(X, y, new, n_trees, n_rows, repeats):
+    """For a number: without the correction, so that both forests have the same number of trees. In CPU time."""
+    shared = {"n_estimators": n_trees, "max_features": 1 / 3, "min_samples_leaf": 1, "random_state": 0}
+    ours = ForestRegressor(correction=False, **shared).fit(X, y).set_params(n_jobs=1)
+    theirs = RandomForestRegressor(n_jobs=-1, **shared).fit(np.nan_to_num(as_numbers(X)), y)
+    rows, explainer = new[:n_rows], shap.TreeExplainer(theirs)
+    why, numbers = ours.explain(rows), np.nan_to_num(as_numbers(rows[:SHAP_ROWS]))
+    gap = np.abs(why.base_values + why.values.sum(axis=1) + why.held - ours.predict(rows)).max() / y.std()
+    assert gap < 1e-8, gap
+    own = cpu_seconds(partial(ours.explain, rows), repeats) / len(rows)
+    peer = cpu_seconds(partial(explainer.shap_values, numbers, check_additivity=False), repeats) / len(numbers)
+    return {
+        "nodes": sum(len(each.tree_) for each in ours.estimators_),
+        "shap's nodes": sum(each.tree_.node_count for each in theirs.estimators_),
+        "ms a row": 1000 * own,
+        "shap's time as a multiple": peer / own,
+    }
+
+
+def cpu_seconds(run, repeats):
+    with threadpool_limits(1):
+        return np.median(timeit.repeat(run, timer=time.process_time, repeat=repeats, number=1))
+
+
+def classes_part(arguments):
+    sizes = arguments.trees, arguments.rows, arguments.repeats
+    return {name: contributions(*divided(arguments.folder, name), *sizes) for name in TABLES}
+
+
+def numbers_part(arguments):
+    figures, sizes = {}, (arguments.trees, arguments.rows, arguments.repeats)
+    for kind in KINDS:
+        figures[kind] = against_shap(*generated(kind, as_number=True), generated(kind, 1_000, seed=1)[0], *sizes)
+    for name, target in NUMBERS.items():
+        X, y = from_file(arguments.folder / "numbers" / name, target)
+        is_new = np.arange(len(X)) % 5 == 0
+        figures[name] = against_shap(X[~is_new], y[~is_new].astype(float), X[is_new], *sizes)
+    return figures
+
+
+def reasons_part(arguments):
+    """Each row's reasons for its own class, beside the contributions to all of 200 classes."""
+    X = generated("mixed", 5_000)[0]
+    y = pd.qcut(X["x0"] + 0.1 * X["x2"], 200, labels=False)
+    forest, rows = (
+        ForestClassifier(arguments.trees, voting="smoothed", n_jobs=1, random_state=0).fit(X, y),
+        X[: arguments.rows],
+    )
+    predictor = Predictor.of(forest.model_)
+    forest.explain(rows[:1])
+    runs = {"explain": partial(forest.explain, rows), "reasons": partial(top_reasons, predictor, rows, 3)}
+    return {"200 classes": {f"{name}: seconds": cpu_seconds(run, arguments.repeats) for name, run in runs.items()}}
+
+
+def what_ifs_part(arguments):
+    """The flagged test rows that get an answer, with the suggested levers and the ties."""
+    figures = {}
+    for name, (target, leave_out, cutoff) in ADVISED.items():
+        X, y = from_file(arguments.folder / name, target, leave_out)
+        training, _, test = split_rows(y, validation_share=0)
+        forest = ForestClassifier(voting="smoothed", random_state=0, n_jobs=1, cutoff=cutoff).fit(
+            X[training], y[training]
+        )
+        flagged, start = X[test][forest.predict(X[test]) == next(iter(cutoff))], time.process_time()
+        answers = [forest.what_if(flagged.loc[[row]]) for row in flagged.index]
+        seconds = time.process_time() - start
+        assert not (forest.predict(pd.concat(answers)) == next(iter(cutoff))).any()
+        n_answered = sum(len(each) > 0 for each in answers)
+        figures[name] = {"flagged": len(flagged), "answered": n_answered, "seconds a row": seconds / len(flagged)}
+    return figures
+
+
+PARTS = {"classes": classes_part, "numbers": numbers_part, "reasons": reasons_part, "what-ifs": what_ifs_part}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help=f"a folder with {' and '.join(TABLES)}")
+    parser.add_argument("folder", type=Path, help=f"a folder with {', '.join(TABLES | ADVISED)} and numbers/")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--trees", type=int, default=20)
     parser.add_argument("--rows", type=int, default=256)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
 
-    tables = {name: divided(arguments.folder, name) for name in TABLES}
-    sizes = arguments.trees, arguments.rows, arguments.repeats
-    print(f"Contributions of {arguments.trees} trees to {arguments.rows} test rows, on one thread")
-    results = pd.DataFrame({name: contributions(*table, *sizes) for name, table in tables.items()})
-    print(results.to_string(float_format="{:,.2f}".format), flush=True)
-    what_ifs(*tables[TELCO], arguments.repeats)
+    for part in arguments.parts:
+        print(f"\n{part}\n{pd.DataFrame(PARTS[part](arguments)).to_string(float_format='{:,.2f}'.format)}", flush=True)
 
 
 if __name__ == "__main__":
