@@ -139,6 +139,8 @@ def _versus(score: Score, rival: Predictor, table: Table, rows: Rows, names: tup
         own, labelled = same_rows(rival.model, table, rows, missing)
     except InputError as error:
         raise InputError(f"{names[1]} cannot be compared with {names[0]} on {table.name}. {error}") from None
+    if isinstance(policy := saved_policy(rival.model), Capacity):
+        rival = under_capacity(rival, policy, own.X)
     is_flattered = is_training_table(rival.model, labelled)
     caution = learned_caution(names[1], len(own.y)) if is_flattered else learned_caution("A model file", None)
     (warn if is_flattered else note)([caution])
