@@ -20,6 +20,7 @@ from .source import ErrorSource, MatrixSource, Source
 
 MOST_ROWS_LISTED = 200
 MOST_COLUMNS_LISTED = 100
+ORDERS = {"classes": "the mistakes first", "number": "the worst first"}
 
 # The columns that come before a row's cells, by heading: their values, and their format.
 Leading = dict[str, tuple[Any, Any]]
@@ -53,7 +54,7 @@ def cell_rows(source: Source, trail: Choice[Trail], most_in_view: int) -> None:
         shown = text.markdown(source.words.count(len(found)))
         if len(listed) < len(found):
             shown = f"The first {len(listed)} of {shown}"
-        shown += "." if cell else ", the worst first."
+        shown += "." if cell else f", {ORDERS[source.kind]}."
         st.caption(f"{shown} Click one to see why." if source.selected else shown)
         csv_button("These rows", partial(source.answered, found), "rows.csv")
 
@@ -80,7 +81,7 @@ def _answers(source: MatrixSource, positions: list[int], cell: MatrixCell | None
     leading: Leading = {}
     if cell is None or source.rows.X.columns.empty:
         for heading, indices in zip(("Actual", "Predicted"), source.cells[positions].T, strict=True):
-            leading[heading] = source.classes[indices].astype(str), None
+            leading[heading] = source.classes[indices].astype(str), st.column_config.TextColumn()
     if scored := source.scored:
         index = scored.deciding_index(cell[1] if cell else None)
         shares = 100 * scored.outputs[positions, index]

@@ -1,5 +1,7 @@
 """The controls above the matrix, and the one or two matrices that they ask for."""
 
+from dataclasses import replace
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -84,14 +86,16 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
     with bar, st.spinner("Scoring the rows", show_time=True):
         first = model_source(models[0], rows)
     with st.spinner("Scoring the rows", show_time=True):
-        return [first, *(_rival_source(models[0], rival, rows) for rival in models[1:])]
+        return [first, *(_rival_source(first, rival) for rival in models[1:])]
 
 
-def _rival_source(selected: SelectedModel, rival: SelectedModel, rows: Rows) -> Source:
+def _rival_source(first: Source, rival: SelectedModel) -> Source:
+    selected, rows = first.selected, first.rows
+    assert selected and rows
     if rival.data is selected.data:
         return model_source(rival, rows)
     own, caution = rival_rows(selected, rival, rows)
-    return model_source(rival, own, [caution] if caution else [])
+    return replace(model_source(rival, own, [caution] if caution else []), table=first.table)
 
 
 def _own_rows(models: list[SelectedModel], bar: DeltaGenerator) -> Rows:

@@ -6,6 +6,7 @@ from engine.rendering import learned_caution
 from engine.scoring import is_training_table, n_rows_among, same_rows
 
 from ..selected_model import SelectedModel, is_forest, selected_model
+from ..selected_row import origin_of, table_of
 from ..state import ModelKind, Workspace
 
 NOTHING = "nothing"
@@ -47,7 +48,7 @@ def rival_model(selected: SelectedModel, name: str) -> SelectedModel:
 
 def rival_rows(selected: SelectedModel, rival: SelectedModel, rows: Rows) -> tuple[Rows, str]:
     """The rows as a model of another table reads them, and any caution that it may have learned from them."""
-    table = selected.table
+    table = table_of(selected, origin_of(selected, rows))
     assert table
 
     def read() -> tuple[Rows, str]:

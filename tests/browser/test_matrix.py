@@ -140,3 +140,16 @@ def test_quickly_typed_counts_are_kept_or_explained_and_lead_on_to_practice(visi
     visitor.click("One class", "tab").click("Practise this")
     expect(page.get_by_label("TP", exact=True)).to_be_in_viewport()
     assert not visitor.errors
+
+
+def test_a_cell_of_many_estimates_and_a_group_lead_to_their_rows(visitor, tmp_path):
+    actual, estimate = [10.0, 11.0] * 500 + [30.5] * 700, [10.0] * 1000 + [20.5] * 700
+    table = pd.DataFrame({"shop": ["a"] * 1000 + ["b"] * 700, "actual": actual, "estimate": estimate})
+    table.to_csv(tmp_path / "output.csv", index=False)
+    visitor.open("matrix", sample="iris", matrix="labels", tab="By group").upload(tmp_path / "output.csv")
+
+    click_mark(visitor, visitor.page.locator("[class*=st-key-groups] .scatterlayer .point").nth(1))
+    assert crumbs(visitor)[-1] == "shop is b" and "Typically off by 10.0" in visitor.text
+    click_mark(visitor, visitor.page.locator("[class*=st-key-estimates] .scatterlayer .point").first)
+    assert crumbs(visitor)[-1].startswith("About 30") and "of 700 rows" in visitor.text
+    assert download(visitor, "These rows").count(b",30.5,20.5,") == 700

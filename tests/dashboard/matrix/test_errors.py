@@ -8,6 +8,7 @@ import pytest
 from sklearn import metrics
 
 from dashboard.state import ModelKind, Upload
+from dashboard.state.page_choices import Trail
 from engine import save_model
 from engine.estimators.functions import as_estimator
 from tests.dashboard.matrix.test_matrix import choose, click, counts, open_tab, said
@@ -95,6 +96,11 @@ def test_an_opened_model_is_compared_with_the_current_one_from_either_side(price
     page = plain(choose(prices, versus="opened"))
     assert f"Opened model: typically off by ${np.abs(rows.y - tree.predict(rows.X)).mean():,.0f}" in page
     assert "chance (p" in page and f"trained on a table with {len(rows.y)} of these rows" in page
+    view, _ = workspace.matrix.trail.value
+    workspace.matrix.trail.set((view, Trail(side=1, row=0)))
+    assert f"leaf {tree.apply(rows.X)[0]}," in said(prices.open("matrix"))
+    workspace.matrix.trail.set((view, Trail(side=1, cell=(3, 3))))
+    assert prices.open("matrix").get_by_key("back-0").label == "Opened model"
 
     learned = houses().loc[workspace.dataset.training.y.index[:7]]
     choose(prices, matrix="opened").file_uploader[0].upload(
