@@ -93,14 +93,10 @@ def _estimates(source: ErrorSource, positions: list[int], _: MatrixCell | None) 
     found, quantity = source.residuals, source.quantity
     columns = {"Actual": found.actual, "Predicted": found.estimate, "Off by": found.errors}
     scale, sign = (100, "%%") if quantity.suffix == "%" else (1, quantity.suffix.replace("%", "%%"))
-    digits = f",.{quantity.decimals}f"
-    return {
-        heading: (
-            scale * values[positions],
-            st.column_config.NumberColumn(format=f"{quantity.prefix}%{'+' * (heading == 'Off by')}{digits}{sign}"),
-        )
-        for heading, values in columns.items()
-    }
+    # A format cannot put the sign before a currency, so the error goes without one.
+    starts = {"Actual": f"{quantity.prefix}%", "Predicted": f"{quantity.prefix}%", "Off by": "%+"}
+    ending, column = f",.{quantity.decimals}f{sign}", st.column_config.NumberColumn
+    return {name: (scale * values[positions], column(format=starts[name] + ending)) for name, values in columns.items()}
 
 
 LEADING: dict[str, Any] = {"classes": _answers, "number": _estimates}

@@ -67,7 +67,7 @@ def groups_panel(source: Source, on_part: Callable[[PartOf], None]) -> None:
         hidden: dict = {"label_visibility": "collapsed"}
         st.selectbox("Group by", names, format_func=lambda name: f"By {name}", **hidden, **column.bind())
         opened, titles = Choice("open group", lambda: None, open_group), found.groups.names
-        prompt = "Click a group, or pick one"
+        prompt = "Open a group"
         st.selectbox(
             "Group", range(len(titles)), None, titles.__getitem__, placeholder=prompt, **hidden, **opened.bind()
         )
@@ -75,8 +75,12 @@ def groups_panel(source: Source, on_part: Callable[[PartOf], None]) -> None:
     st.markdown(text.markdown(gap_sentence(found, source.words.rows)))
     alt = "Each group's measures, with their 95% intervals"
     point_chart(group_chart(found), f"groups-{names.index(column.value)}", alt, lambda data: open_group(data[0]))
-    about = "" if found.outcomes.quantity else f"The rates are for **{text.markdown(found.outcomes.positive)}**. "
-    st.caption(f"{about}A bar is a 95% interval.")
+    about = (
+        ""
+        if found.outcomes.quantity
+        else f"The rates are for {text.markdown(source.words.called(found.outcomes.positive))}. "
+    )
+    st.caption(f"{about}A bar is a 95% interval. Click a dot for its group.")
     with st.expander("All the figures"):
         table = breakdown_texts(found)
         pickable_table(table, "group figures", open_group, height=fitted_height(len(table), 13), alt=alt)
