@@ -117,7 +117,7 @@ def _along(split: Candidate, cells: np.ndarray) -> _Layout:
     known, width = np.r_[cells[~is_missing], split.threshold], MISSING_FROM if is_missing.any() else 100
     low, high = float(known.min()), float(known.max())
     xs, ticks = _scaled(cells, low, high, width), round_ticks(split.column, low, high)
-    xs[is_missing] = _evenly(np.count_nonzero(is_missing), MISSING_FROM, 100)
+    xs[is_missing] = _evenly(int(np.sum(is_missing)), MISSING_FROM, 100)
     labels = list(zip(_scaled(np.array(list(ticks)), low, high, width).tolist(), ticks.values(), strict=True))
     edges = [0, float(_scaled(known[-1:], low, high, width)[0]), width]
     return _Layout(xs, edges, labels + [((MISSING_FROM + 100) / 2, "missing")] * bool(is_missing.any()))
@@ -127,7 +127,7 @@ def _in_strips(taken: np.ndarray, n_branches: int) -> _Layout:
     """Give each branch a strip, with its rows side by side in the table's order."""
     xs, edges = np.zeros(len(taken)), np.linspace(0, 100, n_branches + 1).round(2).tolist()
     for index, (left, right) in enumerate(pairwise(edges)):
-        xs[taken == index] = _evenly(np.count_nonzero(taken == index), left, right)
+        xs[taken == index] = _evenly(int(np.sum(taken == index)), left, right)
     return _Layout(xs, edges, [])
 
 

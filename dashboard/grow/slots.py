@@ -80,7 +80,7 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
     if split and len(gains.splits) > 1:
         # While a guess is awaited, the choice of column changes only the counts and the dots.
         for beside in ("counts", "dots") if is_hidden else ("arithmetic",):
-            slots[beside] = _column_picker(gains, split) + slots[beside]
+            slots[beside] = _column_picker(gains, split, is_hidden) + slots[beside]
     if split and split.column.numeric and gains.has_rivals and not is_hidden:
         slots["counts"] += _thresholds(workspace, tree, gains, split)
     return Step(gains.node, not is_hidden, {name: str(html) for name, html in slots.items()})
@@ -104,12 +104,13 @@ def _pure_rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
     return Markup(_macros().table(cells, "Row", category_text, caption))
 
 
-def _column_picker(gains: NodeGains, split: Candidate) -> Markup:
+def _column_picker(gains: NodeGains, split: Candidate, is_hidden: bool) -> Markup:
     names = {
         str(index): each.feature if each in gains.candidates else f"{each.feature} (yours)"
         for index, each in enumerate(gains.splits)
     }
-    return Markup(_macros().picker("worked", "Column", gains.node, names, str(gains.splits.index(split))))
+    label, picked = "Look at" if is_hidden else "Column", str(gains.splits.index(split))
+    return Markup(_macros().picker("worked", label, gains.node, names, picked, is_hidden))
 
 
 def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:

@@ -33,7 +33,7 @@ export default function () {
 """
 
 
-def _topic(workspace: Workspace) -> Choice[str]:
+def _topic(workspace: Workspace) -> Choice:
     return workspace.practice.topic.starting_at(FIRST_TOPICS[workspace.target_kind])
 
 

@@ -68,7 +68,7 @@ def split_options(controls: Controls) -> list[tuple[str, Choice[str], dict[str, 
     categories = {"multiway": "A branch each", "binary": "Two groups"}
     if isinstance(controls.settings.value, TreeSettings):
         categories["auto"] = "The better"
-    options = [("Categories", controls.categorical_split, categories)]
+    options: list[tuple[str, Choice[str], dict[str, str]]] = [("Categories", controls.categorical_split, categories)]
     if controls.criterion.value in NUMBER_CRITERIA:  # there is only one
         return options
     return [("Choose splits by", controls.criterion, {name: each.label for name, each in CRITERIA.items()}), *options]
