@@ -30,10 +30,10 @@ def check_target(column: pd.Series, y: pd.Series, kind: str) -> None:
     """Refuse a column, whose `target_values` are `y`, if no model can learn from it."""
     if y.empty:
         raise InputError(f"The target {quoted(y.name)} is empty in every row: choose another column.")
+    if kind_of(column) == "numeric" and (value := column.loc[y.index].min()) == column.loc[y.index].max():
+        raise InputError(f"The target {quoted(y.name)} is always {number_text(value)}: choose a column that varies.")
     if kind == "classes":
         check_classes(column, classes_of(y))
-    elif y.min() == y.max():
-        raise InputError(f"The target {quoted(y.name)} is always {number_text(y.min())}: choose a column that varies.")
 
 
 def class_labels(column: pd.Series, cuts: np.ndarray | None) -> pd.Series:

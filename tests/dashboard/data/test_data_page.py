@@ -268,3 +268,9 @@ def test_the_column_of_groups_is_out_of_use_until_it_is_ticked(app, at):
     assert (shown["used"], shown["remark"]) == (False, "marks the groups")
     edit_columns(at, {"1": {"used": True}})
     assert app.workspace.dataset.features == ("size", "colour")
+
+
+def test_a_constant_target_gets_one_sentence_and_loses_nothing(app):
+    at = app.use_file("flats.csv", b"area,fee,price\n30,7.5,$1\n55,7.5,$4\n41,7.5,$9\n").open("data")
+    assert "always 7.5" in at.selectbox(key="target").select("fee").run().error[0].value
+    assert at.selectbox(key="target").value == "price" and app.workspace.tree.tree.n_leaves == 3

@@ -1,12 +1,16 @@
 """A numeric target in a workspace."""
 
+from io import BytesIO
+
 import numpy as np
 import pytest
 
-from dashboard.selected_model import under_choices
+from dashboard.navigation import title_of
+from dashboard.selected_model import selected_model, under_choices
 from dashboard.state import Data, Upload, Workspace
 from dashboard.state.links import query_of, read_link
 from engine import ForestRegressor
+from engine.storage import write_model
 
 
 def test_the_rents_give_the_textbook_tree_in_dollars():
@@ -38,3 +42,12 @@ def test_a_link_carries_a_number_and_drops_what_is_for_classes():
     assert query_of(workspace) == kept
     assert "tree.criterion=gini" in notice
     assert read_link({"sample": "iris", "tree.criterion": "variance"})[0].tree.target.kind == "classes"
+
+
+def test_the_frame_names_its_errors_page_by_the_selected_model():
+    write_model(Workspace(Data.from_sample("rents")).tree, file := BytesIO())
+    workspace = Workspace(Data.from_sample("iris"))
+    assert title_of("matrix", workspace.words) == "Confusion matrix"
+    workspace.open_model(Upload("rents.glasswood", file.getvalue()))
+    assert title_of("matrix", workspace.words) == "Errors"
+    assert selected_model(workspace).quantity.text(70) == "$70.00"
