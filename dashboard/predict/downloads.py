@@ -69,7 +69,7 @@ def _tree_downloads(selected: SelectedModel) -> None:
     else:
         dialect = selected.workspace.predict.dialect
         content = partial(to_sql, predictor, dialect.value)
-        with _download("SQL", "Database:", content, name(".sql"), "application/sql"):
+        with _download("SQL", "Made for", content, name(".sql"), "application/sql"):
             st.selectbox(
                 "Database",
                 list(DIALECTS),

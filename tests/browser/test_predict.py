@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from dashboard.cli import main
 from dashboard.components.tables import ROW_HEIGHT
 from dashboard.state import Data
+from engine import load_model
 
 HEADER_HEIGHT = 35
 
@@ -42,6 +43,13 @@ def test_the_downloaded_model_gives_the_dashboards_predictions_on_the_command_li
     assert (pd.read_csv(predictions).eval("prediction == species")).mean() > 0.95
     visitor.page.goto(report.as_uri())
     assert visitor.page.get_by_text("Forest, entropy voting: the confusion matrix").is_visible()
+
+
+def test_the_sql_is_for_the_chosen_database_and_the_onnx_is_the_saved_model(visitor, tmp_path):
+    visitor.open("predict", sample="rents", task="export", model="tree").select("Database", "PostgreSQL")
+    model, sql, onnx = (download(visitor, label, tmp_path) for label in ("Model", "SQL", "ONNX"))
+    assert sql.read_text(encoding="utf-8") == load_model(model).to_sql(dialect="postgresql")
+    assert onnx.read_bytes() == load_model(model).to_onnx()
 
 
 def test_the_model_the_typed_row_and_the_file_outlast_a_change_of_columns_and_lead_to_explain(visitor, tmp_path):

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.tree import DecisionTreeRegressor
 
 from engine import ID3Classifier, InputError, TreeRegressor, from_sklearn, read_table
 from engine.reading import ReadingSettings
@@ -148,7 +148,7 @@ def test_a_narrow_number_on_a_threshold_is_the_decimal_that_it_prints_as(databas
 
 def test_a_tree_from_scikit_learn_on_either_side_of_its_thresholds(database):
     numbers = np.random.default_rng(0).normal(size=(40, 1)) * 10.0 ** np.arange(-4, 6).repeat(4)[:, None]
-    theirs = DecisionTreeClassifier().fit(numbers, np.arange(40))
+    theirs = DecisionTreeRegressor().fit(numbers, np.arange(40))
     model = from_sklearn(theirs)
     on = model.tree_.thresholds[~model.tree_.leaves]
     X = pd.DataFrame({"x0": np.r_[on, np.nextafter(on, np.inf), np.nan]})
