@@ -197,7 +197,7 @@ def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
 
 def others_batch(selected: SelectedModel) -> Batch:
     """The table's labelled rows that are not of the class of interest."""
-    data, positive = selected.data, selected.target.label(selected.model.positive)
+    data, positive = selected.data, selected.predictor.classes.label(selected.model.positive)
     assert data
     return _kept_batch(
         selected, ("others", positive), lambda model: Batch.of_others(model, data.table, data.dataset, positive)

@@ -35,7 +35,7 @@ DOWNLOAD_WIDTH = 118
 LONGEST_HEADING = 25
 CLICKED = "explain a ranked row"
 NEW_ROWS = (RankedRows.FILE, RankedRows.UNLABELLED)
-AMOUNTS = ("prediction", "range", "actual", "difference")  # of a numeric target: texts that are aligned as numbers are
+AMOUNTS = ("prediction", "range", "leaf", "actual", "difference")  # of a number: texts that are aligned as numbers
 
 
 def ranked_rows(selected: SelectedModel) -> None:
@@ -159,7 +159,9 @@ def _columns(
     shown, is_number = listing(batch, ranking, listed, reasons), ranking.positive is None
     rows, headings = shown.rows, {key: text.shortened(each, LONGEST_HEADING) for key, each in shown.headings.items()}
     amounts = AMOUNTS if is_number else ()
-    config = {key: column.TextColumn(headings[key], alignment="right" if key in amounts else None) for key in rows}
+    config: dict[str, Any] = {
+        key: column.TextColumn(headings[key], alignment="right" if key in amounts else None) for key in rows
+    }
     rows.insert(0, "why", "Explain")
     config["why"] = column.ButtonColumn("Why", key=CLICKED, pinned=True)
     config["rank"], config["row"] = (

@@ -105,7 +105,7 @@ def _title(selected: SelectedModel, source: RankedRows) -> str:
 
 def others_phrase(selected: SelectedModel) -> str:
     """The rows that are not of the class of interest, in words that follow "who is"."""
-    names, positive = selected.model.tree.target.names, selected.model.positive
+    names, positive = selected.predictor.classes.names, selected.model.positive
     word, name = ("still", names[1 - positive]) if len(names) == 2 else ("not", names[positive])
     return f"{word} {quoted(text.shortened(name, LONGEST_CLASS))}"
 

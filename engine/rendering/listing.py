@@ -10,7 +10,7 @@ from ..models import NOT_MEASURED, Predictor
 from ..scoring import Batch, RankBy, Ranking, supports
 from ..targets import Quantity
 from ..threads import Progress
-from ..wording import per_cent
+from ..wording import counted, per_cent
 from .caveats import fine_share, leaf_share
 from .reasons import top_reasons
 
@@ -89,6 +89,8 @@ def _number_answers(batch: Batch, ranking: Ranking, positions: Array) -> Columns
     if batch.predictor.has_ranges:
         texts = [range_text(target, *ends) for ends in zip(lows, highs, strict=True)]
         columns["range"] = f"{per_cent(target.coverage)} range", texts
+    if (behind := supports(batch.predictor, batch.X.iloc[positions])) is not None:
+        columns["leaf"] = "Mean of", [counted(n_rows, "row") for n_rows in behind.tolist()]
     if batch.actual_values is not None:
         actual = batch.actual_values[positions]
         columns["actual"] = "Actual", ["" if np.isnan(each) else target.text(each) for each in actual]

@@ -38,14 +38,17 @@ class ColumnDrift:
     _median: float  # of the new numbers
     _n_strays: int
     _stray_ends: Array
+    _ends: Array  # of all the new values, if any have strayed
     _chance: float
 
     @classmethod
     def of(cls, training: TrainingBins, cells: Array, chance: float) -> "ColumnDrift":
         counts, strays = training.counts(cells), training.strays(cells)
         median = float(np.nanmedian(cells)) if training.at_most is not None and counts[:-1].any() else np.nan
-        ends = np.array([strays.min(), strays.max()]) if len(strays) else strays
-        return cls(training, counts, median, len(strays), ends, chance)
+        stray_ends, ends = (
+            np.r_[np.nanmin(each), np.nanmax(each)] if len(strays) else strays for each in (strays, cells)
+        )
+        return cls(training, counts, median, len(strays), stray_ends, ends, chance)
 
     @property
     def name(self) -> str:
@@ -106,7 +109,7 @@ class ColumnDrift:
         if self._is_gone:
             most = len(self._counts) - 1
         elif values is not None and self._has_strayed:
-            return "range", _span(column, values), _span(column, self._stray_ends)
+            return "range", _span(column, values), _span(column, self._ends)
         elif values is not None and at_most is not None and most < len(self._counts) - 1 and not np.isnan(self._median):
             low, median, high = values.take(np.searchsorted(at_most, [0.4, 0.5, 0.6]), mode="clip")
             if not low <= self._median <= high:
@@ -158,7 +161,7 @@ class Drift:
     def _in_order(self) -> list[ColumnDrift]:
         if not self.columns:
             return []
-        order = np.lexsort((-self.model.importances(), [not each.changed for each in self.columns]))
+        order = np.lexsort((-self.model.importances(), np.array([not each.changed for each in self.columns])))
         return [self.columns[index] for index in order]
 
     @property

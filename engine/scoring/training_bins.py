@@ -87,7 +87,12 @@ class TrainingBins:
         if not self.column.numeric:
             return [*(category_text(self.column.categories[code]) for code in self.edges.tolist()), OTHERS, MISSING]
         ends = [value_text(self.column, edge) for edge in self.edges]
-        return [f"up to {ends[0]}", *(f"{low} to {high}" for low, high in pairwise(ends)), f"over {ends[-1]}", MISSING]
+        return [
+            f"up to {ends[0]}",
+            *(f"over {low} to {high}" for low, high in pairwise(ends)),
+            f"over {ends[-1]}",
+            MISSING,
+        ]
 
 
 def value_text(column: Column, cell: float) -> str:

@@ -87,6 +87,11 @@ def test_in_a_few_rows_only_a_column_that_is_mostly_unlike_training_gets_a_warni
     assert drift_warnings(MODEL.model_, TRAINING.assign(**changes)) == expected
 
 
+def test_a_column_that_left_its_range_shows_all_of_its_new_range():
+    drift = MODEL.drift(TRAINING.assign(age=[0.2, 0.3, 0.4, 30]))
+    assert drift.loc["age", ["training", "new"]].tolist() == ["range: 20 to 1500", "range: 0.2 to 30"]
+
+
 def test_many_columns_share_a_warning():
     X = pd.DataFrame(np.eye(9), columns=list("abcdefghi"))
     warnings = drift_warnings(ID3Classifier().fit(X, range(9)).model_, X + 5)
