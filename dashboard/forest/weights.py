@@ -46,7 +46,7 @@ def _overturning(weights: np.ndarray, results: RuleResults, rule: str) -> str:
         line = "the cut-off"
         if cutoffs[rule] != cutoffs[judge.plainest]:
             subject, line = f"With their own cut-off of {per_cent(cutoffs[rule])}, they", "majority voting's cut-off"
-        where = f"within {trees} of {line}" if widest else f"exactly at {line}"
+        where = f"within {trees} of {line}" if widest else f"the least that reaches {line}"
         where += f" of {per_cent(cutoffs[judge.plainest])}"
         if len(judge.target) > 2:
             where += ", or as close between two other classes"

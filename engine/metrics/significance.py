@@ -30,14 +30,17 @@ def mcnemar_p(fixed: int, broken: int) -> float:
 
 
 def paired_p(differences: np.ndarray) -> float:
-    """Return the p-value of the two-sided paired t-test, on each row's difference between two losses."""
-    n_rows = len(differences)
+    """Return the p-value of the two-sided paired t-test, on each row's difference between two losses.
+
+    The t-test is too sure where few rows differ, so the result is never below the chance that all would go one way.
+    """
+    n_rows, least = len(differences), mcnemar_p(int(np.count_nonzero(differences)), 0)
     if n_rows < 2 or not differences.any():
         return 1.0
     if not np.ptp(differences):  # no spread to judge by, which leaves the sign test
-        return mcnemar_p(n_rows, 0)
+        return least
     t = differences.mean() / differences.std(ddof=1) * n_rows**0.5
-    return float(2 * stats.t.sf(abs(t), n_rows - 1))
+    return max(least, float(2 * stats.t.sf(abs(t), n_rows - 1)))
 
 
 def rates_differ_p(first: np.ndarray, second: np.ndarray) -> float:

@@ -25,3 +25,9 @@ def test_rounding_is_no_difference():
 def test_rules_allow_for_how_many_are_compared():
     alone, among = (loss_significance(LOSSES, "equal", "less", rules) for rules in ((), LOSSES))
     assert (among.n_tests, among.p_value) == (2, pytest.approx(2 * alone.p_value))
+
+
+def test_five_rows_that_all_go_one_way_are_not_beyond_chance():
+    costs = {"first": np.r_[np.ones(5), np.zeros(795)], "second": np.zeros(800)}
+    assert stats.ttest_rel(*costs.values()).pvalue < 0.05
+    assert loss_significance(costs, "first", "second").p_value == pytest.approx(2 / 2**5)
