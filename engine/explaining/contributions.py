@@ -132,7 +132,7 @@ def _check_room(predictor: Predictor, n_rows: int, n_outputs: int) -> None:
 
 def explain(predictor: Predictor, X: Any, progress: Progress | None = None) -> Contributions | NumberContributions:
     """Return every column's contribution to each row's class shares, or to its estimate."""
-    return {"classes": _explain_classes, "number": _explain_number}[predictor.target.kind](predictor, X, progress)
+    return (_explain_number if isinstance(predictor.target, Quantity) else _explain_classes)(predictor, X, progress)
 
 
 def _explain_classes(predictor: Predictor, X: Any, progress: Progress | None) -> Contributions:

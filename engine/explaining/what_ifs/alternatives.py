@@ -118,7 +118,7 @@ def keeping_ties(row: Block, alternatives: dict[int, Alternatives], ties: Ties) 
     for index in alternatives.keys() & set(ties.columns.ravel().tolist()):
         cells = alternatives[index].cells[:, None]
         copies = changed_copies(row, np.full(cells.shape, index), cells)
-        kept[index] = alternatives[index].among(~ties.broken(copies.cells).any(axis=1))
+        kept[index] = alternatives[index].among(ties.broken(copies.cells).sum(axis=1) == 0)
     return {index: each for index, each in kept.items() if len(each.moves)}
 
 
@@ -153,4 +153,4 @@ def list_alternatives(
             others = _other_dates(column, *known) if isinstance(column, DateColumn) else _other_numbers(column, *known)
             found[index] = _towards(others, own, levers[index])
     unmendable = ~np.isin(ties.columns, [index for index, each in found.items() if len(each.moves)]).all(axis=1)
-    return keeping_ties(row, found, ties.among(unmendable))
+    return keeping_ties(row, found, ties.among(np.asarray(unmendable)))

@@ -77,7 +77,8 @@ def suggest_levers(model: FittedModel, sign: int = 0) -> dict[str, Direction]:
     With a goal's `sign`, each may go only the way that helps on the whole. A table too small to tell, such as a
     lesson's, gets every column.
     """
-    schema, every = model.schema, dict[str, Direction].fromkeys(model.schema.names, "any")
+    schema = model.schema
+    every: dict[str, Direction] = dict.fromkeys(schema.names, "any")
     if model.tree.n_rows[0] < FEWEST_ROWS:
         return every
     fixed = {index for index, name in enumerate(schema.names) if _UNCHANGEABLE.search(_words(name))}
@@ -96,7 +97,7 @@ def suggest_levers(model: FittedModel, sign: int = 0) -> dict[str, Direction]:
     free = [index for index in np.lexsort((-unsigned, -evidence)).tolist() if index not in fixed and unsigned[index]]
     chosen = list(filter(is_strong, free)) or free
     levers = {schema.names[index]: direction(index) for index in chosen[:MOST_SUGGESTED]}
-    return levers or {name: "any" for index, name in enumerate(schema.names) if index not in fixed} or every
+    return levers or {name: every[name] for index, name in enumerate(schema.names) if index not in fixed} or every
 
 
 def category_scores(trees: Sequence[Tree], index: int) -> dict[Any, float]:
