@@ -55,6 +55,7 @@ class Cells:
 
     def _among(self, branch: Categories) -> list[str]:
         column, present = branch.column, [value for value in branch.values if value is not None]
+        listed: dict[str, list[Any]]
         if isinstance(column, DatePart):
             cell = self._value(column)
             listed = {cell: [column.ordinal(value) for value in present]}
