@@ -58,7 +58,7 @@ def error_chart(source: ErrorSource, trail: Choice[Trail], height: int = HEIGHT,
     now, rows = trail.value, source.positions
 
     def clicked(data: list[int]) -> None:
-        trail.set(Trail(now.side, (data[0], data[1]), *data[2:], part=now.part))
+        trail.set(Trail(now.side, (data[0], data[1]), data[2] if len(data) > 2 else None, part=now.part))
 
     figure = estimates_chart(source.residuals, rows, source.quantity, height, now.cell)
     point_chart(figure, f"{key}-{now.cell}", f"{source.title}: predicted against actual", clicked)

@@ -86,5 +86,5 @@ def _steps(model: FittedModel, path: list[int], row: pd.DataFrame, node: Choice[
             "So it follows": [short_label(tree.branch_into(each)) for each in path[1:]],
         }
     )
-    options = {"hide_index": True, "height": fitted_height(len(steps), 10), "alt": "The tests on this row's path"}
-    pickable_table(steps, "trail-steps", lambda step: node.set(path[step]), **options)
+    options: dict = {"height": fitted_height(len(steps), 10), "alt": "The tests on this row's path"}
+    pickable_table(steps, "trail-steps", lambda step: node.set(path[step]), hide_index=True, **options)

@@ -113,7 +113,7 @@ class Residuals:
     def intervals(self) -> pd.DataFrame:
         """Return a row for each of `figures`: its `value`, and its 95% interval, `low` to `high`."""
         squares, bias_margin = self.errors**2, margin_of_mean(self.errors)
-        ends = {
+        ends: dict[str, Any] = {
             "mae": _from_zero(self.misses),
             "rmse": np.sqrt(_from_zero(squares)),
             "r2": self._r2_interval(),

@@ -90,7 +90,7 @@ def test_the_trail_leads_from_a_cell_to_a_gain_table_and_back(visitor):
 def test_awkward_labels_appear_as_typed_and_the_matrix_downloads(visitor):
     table = pd.read_csv(AWKWARD)
     visitor.open("matrix", sample="xor", matrix="labels").upload(AWKWARD).click("File and columns")
-    visitor.select("Actual labels", "<b>bold</b>").select("Predicted labels", "$cost$")
+    visitor.select("Actual", "<b>bold</b>").select("Predicted", "$cost$")
     visitor.page.keyboard.press("Escape")
     labels = sorted({*table["<b>bold</b>"], *table["$cost$"]})
     assert visitor.page.locator(".st-key-heatmap .ytick text").all_text_contents() == labels

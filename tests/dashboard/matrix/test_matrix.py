@@ -116,7 +116,7 @@ def test_a_cutoff_holds_in_every_tab_the_trail_and_the_ballots(games):
     at = choose(games, **{"trail row": row})
     assert "reaches the cut-off of 30%, so the answer is **no**" in said(at)
     assert at.dataframe[-1].value.iloc[0, 1] == "no"
-    assert "Counted from a base rate" in said(at)
+    assert "is counted from the base rate" in said(at)
     click(games, "Explain this row")
     assert games.workspace.shared.row_number.value == rows.numbers[row]
 
