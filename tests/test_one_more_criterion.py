@@ -11,7 +11,8 @@ import pytest
 from engine import ID3Classifier, load_model
 from engine.criteria import CRITERIA, GINI, Criterion
 from engine.explaining import Explainer
-from engine.rendering import candidate_lines, table_notes, tell
+from engine.rendering import table_notes, tell
+from engine.rendering.arithmetic import candidate_lines
 from engine.rendering.worksheet import make_worksheet, to_html
 from tests.engine import oracle
 from tests.engine.generated import KINDS, make_table

@@ -85,7 +85,11 @@ def _highest_median(explored: TreeView) -> tuple[str, int]:
     top = explored.workspace.memo(
         Scope.SHOWN_TREE, ("top segment", rows), lambda: value_segments(tree, _measured(explored), most=1)
     )
-    segment = top.iloc[0].copy()
+    segment, workspace = top.iloc[0].copy(), explored.workspace
+    is_lesson = workspace.training_rows and not workspace.project.is_for_analysis
+    if segment["n_rows"] < FEWEST_FOR_RANGE and not is_lesson:
+        enough = workspace.words.count(FEWEST_FOR_RANGE, rows.name if rows else "training")
+        return f"No segment has {enough}, so even the highest may be chance.", int(top.index[0])
     segment["rule"] = text.shortened(segment["rule"], LONGEST_HEADLINE - 100)  # the figures come last, and must stay
     return value_segment_sentence(segment, tree.quantity, rows, explored.workspace.words), int(top.index[0])
 

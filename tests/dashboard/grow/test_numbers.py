@@ -70,3 +70,14 @@ def test_a_forests_tree_is_stepped_and_explored_in_the_targets_unit(app):
     assert "Tree 3 of the forest" in captions(at) and "Drawn at this node" in slot(at, "gains")
     assert f"Mean ${int(workspace.forest.members[2].means[0])}" in words(slot(at, "gains"))
     assert "the median of" in said(app.open("explore"))
+
+
+def test_per_cents_are_worked_as_they_are_written(app):
+    rows = "".join(f"{day % 7},{20 + day}%\n" for day in range(31))  # 31 values a point apart have a variance of 80
+    workspace = app.use_file("rates.csv", f"day,target\n{rows}3,\n".encode()).workspace
+    at = app.open("grow")
+    assert "variance 80 Mean 35%, standard deviation 8.9%" in words(slot(at, "gains"))
+    assert "= 1,085 ÷ 31 = 35" in words(slot(at, "arithmetic"))
+    for row, actual in ((8, "27%"), (32, "(missing)")):
+        workspace.explore.row.set(row)
+        assert f"Its target is {actual}." in captions(app.open("explore")).replace("\\", "")

@@ -39,3 +39,4 @@ def test_an_opened_regression_tree_has_sums_and_bands_for_dots_and_means_for_med
     assert slot(at, "dots").count("<rect") == 3 and "<circle" not in slot(at, "dots")
     segments = app.open("explore").dataframe[0].value
     assert segments[["Mean", "Standard deviation"]].iloc[0].tolist() == ["85", "15"]
+    assert any("No segment has 10 training rows" in each.value for each in app.at.markdown)
