@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from engine import InputError
-from engine.evaluation import Score, at_cheapest, fair_score, offered_cutoff
+from engine.evaluation import ClassScore, Score, at_cheapest, fair_score, offered_cutoff
 from engine.forests import TUNED
 from engine.metrics import Costs
 from engine.models import FittedModel, Options, Predictor, TreeOptions
@@ -131,7 +131,7 @@ def _options(kind: str, dataset: Dataset, settings: dict[str, Any], seed: int) -
         return replace(usual_forest_options(dataset), random_state=seed, **settings)
     limit = settings.get("max_leaf_nodes")
     if limit == "all" or (limit is None and {"max_depth", "prune_confidence"} & settings.keys()):
-        return replace(TEXTBOOK_TREES[dataset.kind], **settings | {"max_leaf_nodes": None})  # cut only as the user says
+        return replace(replace(TEXTBOOK_TREES[dataset.kind], **settings), max_leaf_nodes=None)  # cut only as told
     return replace(usual_tree_options(dataset), **settings)
 
 
@@ -185,7 +185,7 @@ def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score:
 
 
 def _judge(score: Score, predictor: Predictor, dataset: Dataset) -> None:
-    if score.only_ranks:
+    if isinstance(score, ClassScore) and score.only_ranks:
         cutoff = offered_cutoff(score, predictor, dataset.parts)
         offer = [] if cutoff is None else [f"{cutoff_offer(score.positive, cutoff)[:-1]}: see --positive and --cutoff."]
         note([*score_sentences(score), *offer])

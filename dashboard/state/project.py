@@ -67,7 +67,7 @@ class Project:
     @property
     def has_own_work(self) -> bool:
         """Whether it holds anything that the visitor uploaded, typed or edited."""
-        fields = [each for holder in (self, *self.earlier_targets) for each in holder.choices]
+        fields = [*self.choices, *(each for target in self.earlier_targets for each in target.choices)]
         return bool(self.files or self.origin.kinds) or any(each.is_work for each in fields)
 
     @property

@@ -190,7 +190,11 @@ def _trial_findings(whole: Sample, features: list[str], overruled: Overruled) ->
         # Twins come first, so that their effect is not put down to a group or a period that they share.
         twins, base = find_twins(base, used) or (None, base)
         groups, base = find_groups(whole, base, used) or (None, base)
-    questions = find_mainstays(base, used) if used == unsuspected else []
+    learned, trial = used, base
+    if groups and groups.column in used and len(used) > 1:  # a split by it takes it out of use
+        learned = [name for name in used if name != groups.column]
+        trial = ForestTrial.of(base.sample, learned)
+    questions = find_mainstays(trial, learned) if used == unsuspected else []
     # A date that may have been written afterwards is no ground for giving up a split that is known to be needed.
     # That may be why a date is not in use.
     doubted = {str(each.column) for each in questions} | (set(sample.dates) - set(used))
