@@ -51,3 +51,6 @@ def _run_each_kernel() -> None:
     explain(Predictor.of(forest), X)
     fit_forest(np.array([*"abc"] * 4)[:, None], [0, 1, 1] * 4, replace(options, categorical_split="multiway"))
     grower.node_key(forest.tree.growth, (0,))
+    for sample_weight in (None, y + 0.5):
+        fit_tree(X, X[:, 0], TreeOptions.for_numbers(max_leaf_nodes=AUTO), sample_weight)
+    explain(Predictor.of(fit_forest(X, X[:, 0], ForestOptions.for_numbers(n_estimators=2, n_jobs=1))), X)

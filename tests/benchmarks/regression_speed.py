@@ -1,6 +1,6 @@
 """The regression forest's speed and size beside scikit-learn, oneDAL and quantile-forest.
 
-Glasswood's times include reading the DataFrame, choosing the smoothing and measuring the ranges. Peers get ready arrays.
+Glasswood's times include reading the DataFrame, choosing the smoothing and measuring ranges. Peers get ready arrays.
 """
 
 import argparse

@@ -34,7 +34,7 @@ def generated(kind, n_rows=100_000, seed=0, as_number=False):
 
 
 def unrelated(kind, n_rows=100_000, seed=0):
-    """A table that owes nothing to `generated`: scikit-learn's make_classification, with 4 to 12 categories a column."""
+    """A table that owes nothing to `generated`: scikit-learn's make_classification, with 4 to 12 values a column."""
     x, y = make_classification(2 * n_rows, 20, n_informative=10, flip_y=0.05, random_state=0)
     X = pd.DataFrame(x).add_prefix("x")
     if kind == "categorical":

@@ -8,9 +8,9 @@ from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
 from dashboard.cli import main
-from engine import ForestClassifier
+from engine import ForestClassifier, ForestRegressor
 from engine.trees.training import Training
-from tests.engine.generated import learnable
+from tests.engine.generated import learnable, measurable
 
 X, y = learnable(0, 3000)
 
@@ -40,6 +40,16 @@ def test_the_command_line_saves_the_same_file_from_a_cluster(cluster, tmp_path):
     n_tasks = cluster.scheduler.n_tasks
     assert saved("--scheduler", cluster.scheduler_address) == saved()
     assert cluster.scheduler.n_tasks > n_tasks
+
+
+def test_a_regression_forest_and_its_correction_are_the_local_ones(cluster):
+    rows, values = measurable()
+    local = ForestRegressor(20, random_state=0).fit(rows, values)
+    n_tasks = cluster.scheduler.n_tasks
+    with Client(cluster), joblib.parallel_config(backend="dask"):
+        forest = ForestRegressor(20, random_state=0).fit(rows, values)
+    assert cluster.scheduler.n_tasks > n_tasks
+    assert (forest.predict_interval(rows) == local.predict_interval(rows)).all()
 
 
 def test_the_forest_is_the_local_one_even_if_a_worker_stops(cluster, monkeypatch):

@@ -1,4 +1,7 @@
-"""Files in format 3, of made-up sales with dates, units, a leak and -200 for missing. Never write them again."""
+"""Files in format 3. Never write them again.
+
+Those of classes learned made-up sales with dates, units, a leak and -200 for missing. The others learned orders.
+"""
 
 import json
 
@@ -9,6 +12,7 @@ from engine.splitters import Split
 from tests.engine.storage.test_format_1 import MODELS
 
 THEN = json.loads((MODELS / "format-3.json").read_text())
+NUMBERS = json.loads((MODELS / "format-3-numbers.json").read_text())
 
 
 @pytest.mark.parametrize("name", THEN["models"])
@@ -26,3 +30,15 @@ def test_how_it_was_trained_is_kept():
     assert (forest.split, forest.learned_all_rows) == (Split("time", "sold"), True)
     assert [each.column for each in forest.provenance.findings] == ["temperature", "refund"]
     assert forest.provenance.score == "Accuracy on 32 test rows: 0.7188"
+
+
+@pytest.mark.parametrize("name", NUMBERS["models"])
+def test_a_model_of_a_number_gives_the_estimates_that_it_gave(name, tmp_path):
+    (file := tmp_path / "new.csv").write_text(NUMBERS["rows"])
+    model, saved = load_model(MODELS / f"{name}.glasswood"), NUMBERS["models"][name]
+    assert model.get_params().items() >= saved["options"].items()
+    assert model.predict(file).tolist() == pytest.approx(saved["estimates"], abs=1e-9)
+    assert model.model_.quantity.text(1200) == saved["written"]
+    if "ranges" in saved:
+        assert model.predict_interval(file).ravel().tolist() == pytest.approx(saved["ranges"], abs=1e-9)
+        assert model.predict(file, voting="performance").tolist() == pytest.approx(saved["performance"], abs=1e-9)
