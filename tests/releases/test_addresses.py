@@ -33,7 +33,7 @@ ADDRESSES = {
     "/explore?sample=tic_tac_toe&about=Overfitting and pruning&tree.prune_confidence=0.1": "confidence of 0.1 removed",
     f"/forest?{FOREST}&panel=Weights&weights.power=4&weights.rows=out-of-bag": "on out-of-bag rows, to the power 4",
     f"/forest?{FOREST}&panel=Number of trees": "[Aa]ccuracy.{0,30} number of trees",
-    f"/forest?{FOREST}&panel=Shuffled labels": "Share of .*shuffled",
+    f"/forest?{FOREST}&panel=Shuffled labels": "Trees grown on shuffled",
     f"/forest?{FOREST}&panel=Cross-validation": "Cross-validate",
     f"/forest?{FOREST}&panel=Sandbox": "Performance voting says A",
     f"/forest?{FOREST}&voting=soft": "Under <b>soft voting",
