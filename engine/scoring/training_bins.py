@@ -99,4 +99,4 @@ def value_text(column: Column, cell: float) -> str:
     [value] = column.values(np.array([cell])).tolist()
     if not isinstance(column, NumberColumn) or column.unit:
         return column.cell_text(value)
-    return f"{value:.10g}" if abs(value) < 10_000 else f"{value:,.10g}"  # a year has no comma
+    return f"{value:.7g}" if abs(value) < 10_000 else f"{value:,.10g}"  # a year has no comma
