@@ -26,7 +26,7 @@ def report_on(
 ) -> str:
     check_whole("top", asked.n_top, 0)
     frame = predictor.frame(X)
-    table, actual = _table(predictor, frame, "the labelled rows"), predictor.target.encode_scored(y, len(frame))
+    table, actual = _table(predictor, frame, "the labelled table"), predictor.target.encode_scored(y, len(frame))
     labels = pd.Series(np.asarray(y, object).ravel() if predictor.target.kind == "classes" else actual).infer_objects()
     rows = Rows(Role.LABELLED, predictor.select(frame).reset_index(drop=True), labels.rename(getattr(y, "name", None)))
     if _has_learned(predictor, rows):
@@ -41,7 +41,9 @@ def report_on(
         listed = Batch.of(predictor, read_for(predictor.model, new))
     else:
         new_rows = predictor.select(new).reset_index(drop=True)
-        listed = Batch(predictor, _table(predictor, predictor.frame(new), "the new rows"), new_rows, [])
+        listed = Batch(predictor, _table(predictor, predictor.frame(new), "the new table"), new_rows, [])
+    if not listed.n_rows:
+        raise InputError("new has no rows to score.")
     asked = replace(asked, listed=listed, is_new=new is not None)
     if lever is not None:
         asked = replace(asked, lever=read_lever(predictor, listed.X, lever), pulls_listed=new is not None)

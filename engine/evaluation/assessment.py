@@ -148,7 +148,8 @@ def _segments(
         "max_leaf_nodes": "auto",
         "min_samples_leaf": max(fewest, FEWEST_ROWS_SHOWN),
     }
-    X, ys = lead.select(training.X)[helping], [training.y, test.y]
+    X, X_test = (lead.select(each.X).set_axis(lead.schema.names, axis=1)[helping] for each in (training, test))
+    ys = [training.y, test.y]
     if isinstance(target := lead.target, Classes):
         name = target.names[index]
         other = target.names[1 - index] if len(target) == 2 else f"not {name}"
@@ -160,5 +161,5 @@ def _segments(
     else:
         grown = fit_tree(X, ys[0], TreeOptions.for_numbers(categorical_split="binary", **size)).with_target(target)
     tree = grown.reading_like(lead.schema.reading).tree
-    routed = RoutedRows(tree, lead.select(test.X)[helping], ys[1])
+    routed = RoutedRows(tree, X_test, ys[1])
     return Segments(routed, test, index, len(training.y)) if len(tree) > 1 else None

@@ -47,7 +47,7 @@ class Kind(ABC):
 
     @property
     def target_name(self) -> str:
-        return str(self.found.lead.target.name or self.found.rows.y.name or "the target")
+        return str(self.found.lead.target.name or self.found.rows.y.name or "y")
 
     def score_sentences(self) -> list[str]:
         return score_sentences(self.found.scores[0], f"The {self.found.lead.model.kind}", self.words)
@@ -133,8 +133,10 @@ class OfClasses(Kind):
         actual, n_classes = self.found.actual, len(self.found.lead.target)
         n_members = int(np.count_nonzero(actual == self.found.index))
         some = f"{n_members:,} of the {self.words.count(len(actual))} {self.words.are(self._label, n_members)}"
-        sentence = f"{some} ({share_text(n_members / len(actual))})."
-        return sentence + (f" That is one of {n_classes:,} classes, and the rates below are its." * (n_classes > 2))
+        sentence = f"{some} ({share_text(n_members / len(actual))})." if len(actual) >= SMALL_LEAF else f"{some}."
+        return sentence + (
+            f" That is one of {n_classes:,} classes, and the one that the rates are for." * (n_classes > 2)
+        )
 
     def trust(self, policy: Capacity | Costs | None) -> list[str]:
         found, score, cutoff = self.found, self._scores[0], policy_text(self.found.lead.target, policy)
@@ -145,7 +147,8 @@ class OfClasses(Kind):
 
     def batch_sentence(self, batch: Batch) -> str:
         n_flagged, rows = batch.ranking().n_flagged, self.words.count(batch.n_rows)
-        return f"Of the {rows} in {batch.table.name}, it flags {n_flagged:,} as {self.words.called(self._label)}."
+        flags = f"the {batch.predictor.model.kind} flags {n_flagged:,} as {self.words.called(self._label)}"
+        return f"Of the {rows} in {batch.table.name}, {flags}."
 
     def _segment_table(self, segments: Segments) -> pd.DataFrame:
         return segment_table(segments.routed.tree, segments.index, segments.routed)
@@ -232,7 +235,7 @@ class OfNumber(Kind):
 
     def batch_sentence(self, batch: Batch) -> str:
         mean = self.level(batch.ranking().answers.mean())
-        said = f"It estimates the {self.words.count(batch.n_rows)} in {batch.table.name} at {mean} on average."
+        said = f"The {self.words.count(batch.n_rows)} in {batch.table.name} are estimated at {mean} on average."
         return f"{said} {batch.outside_note}".strip()
 
     def _segment_table(self, segments: Segments) -> pd.DataFrame:

@@ -84,9 +84,11 @@ def read_lever(predictor: Predictor, X: Any, text: Any) -> Lever:
         if X.iloc[:, schema.index(name)].isna().all():
             raise InputError(f"{quoted(name)} is missing in every row, so give the lever a value.")
         return suggest_lever(predictor, X, name, predictor.model.positive if predictor.target.kind == "classes" else 0)
+    if sign != "=" and not column.numeric:
+        raise InputError(f"{quoted(name)} holds categories, which have no floor or ceiling: give one of them after =.")
     cell = typed_row(predictor.model, {name: value}).frame[name].iloc[0] if column.numeric else value
     if pd.isna(cell):
         raise InputError(f"{quoted(name)} holds {column.kind}s, and {quoted(value)} is none.")
     lever = Lever.of(column, **{SIGNS[sign]: column.typed(cell)})
-    lever_effect(predictor, X.head(1), lever)  # which refuses a change that the column cannot take
+    lever_effect(predictor, X.head(1), lever)  # which refuses an unknown category
     return lever

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from importlib.resources import files
 
+import numpy as np
 import pandas as pd
 from jinja2 import Environment, StrictUndefined
 
@@ -229,7 +230,11 @@ class Report:
         caption = f"The top {len(cells)} of {n_columns:,}. " * (len(cells) < n_columns) + f"Of the {rows.name} rows."
         if ranked:
             text = "{:z,.4f}".format if ranked.scale < 1e4 else "{:z,.0f}".format
-            figures = ranked.table.loc[cells.index].map(text)
+            figures = (
+                ranked.table.loc[cells.index]
+                .map(text, na_action="ignore")
+                .where(np.isfinite(ranked.table), "undefined")
+            )
             cells["Importance"], cells["95% interval"] = figures["loss"], figures["low"] + " to " + figures["high"]
             cells["Shown to help"] = ranked.helps.map({True: "yes", False: "no"})
             loss = output_words(lead.target, self.found.index).loss

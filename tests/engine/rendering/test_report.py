@@ -103,6 +103,8 @@ def test_it_names_the_top_of_new_rows_and_tells_their_drift_the_groups_and_a_sec
         ({"lever": "overtim=never"}, "did you mean “overtime”"),
         ({"lever": "overtime=nver"}, "did you mean “never”"),
         ({"lever": "age>=old"}, "old"),
+        ({"lever": "overtime>=3"}, "holds categories"),
+        ({"new": TEST[:0]}, "no rows"),
         ({"by": [1, 2]}, "each of the 400 rows"),
         ({"top": -1}, "top must be"),
         ({"versus": "tree"}, "fitted Glasswood model"),
@@ -127,6 +129,12 @@ def test_a_numbers_report_has_its_error_and_coverage_and_no_word_of_classes(mode
         low, high = model.predict_interval(TEST).T
         assert f"90% ranges hold {TEST_PAY.between(low, high).mean():.1%}" in page.text
         assert "90% ranges hold" in unsplit.text
+
+
+def test_a_model_of_bare_arrays_has_drivers_and_segments():
+    X, X_test = ((each["overtime"] == "often").to_numpy(float)[:, None] for each in (TRAINING, TEST))
+    page = Page(ForestClassifier(3, random_state=0).fit(X, LEFT).report(X_test, TEST_LEFT, top=1))
+    assert "x0 matters most" in page.text and "Where x0 > 0.5" in page.text
 
 
 def test_the_appendix_has_both_models_the_settings_the_tree_and_scikit_learns_figures():
