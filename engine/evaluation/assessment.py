@@ -27,6 +27,7 @@ N_DRIVERS = 3
 LEAST_IMPORTANCE = 0.02  # of the first column's. One idle column in forty is shown to help a little, by chance
 MOST_LEAVES = 12
 MOST_CONDITIONS = 3  # in a segment's rule
+MANY_CATEGORIES = 20  # a rule that lists more is hard to read, so only a driver gets to
 SEGMENT_ROWS = 30  # the measured rows that a new segment should expect
 SMALL_TABLE = 40  # a table of fewer rows is a lesson, and its report shows every node
 
@@ -142,13 +143,15 @@ def _segments(
     if not helping or sum(len(each.y) for each in parts) < SMALL_TABLE:
         return None
     training, test = (parts[0], last) if len(parts) > 1 else _set_apart(lead, last, 2)
-    fewest = math.ceil(min(SEGMENT_ROWS * len(training.y) / len(test.y), len(training.y) / 4))
+    fewest = math.ceil(min(SEGMENT_ROWS * len(training.y) / len(test.y), len(training.y) / 2**MOST_CONDITIONS))
     size: dict = {
         "max_depth": MOST_CONDITIONS,
         "max_leaf_nodes": "auto",
         "min_samples_leaf": max(fewest, FEWEST_ROWS_SHOWN),
     }
-    X, X_test = (lead.select(each.X).set_axis(lead.schema.names, axis=1)[helping] for each in (training, test))
+    n_categories = {column.name: len(column.categories) for column in lead.schema.columns}
+    names = [name for name in helping if name in helping[:N_DRIVERS] or n_categories[name] <= MANY_CATEGORIES]
+    X, X_test = (lead.select(each.X).set_axis(lead.schema.names, axis=1)[names] for each in (training, test))
     ys = [training.y, test.y]
     if isinstance(target := lead.target, Classes):
         name = target.names[index]

@@ -65,3 +65,15 @@ def test_a_saved_model_keeps_the_names_and_is_compared_either_way_round(app, dow
     workspace.model_kind.set(ModelKind.TREE)
     workspace.matrix.versus.set(ModelKind.OPENED)
     assert "old.glasswood is wrong on" in Page(download("Report")).between("Whether it still holds", "Appendix")
+
+
+@pytest.mark.parametrize("kind", [ModelKind.TREE, ModelKind.FOREST])
+def test_a_number_has_its_currency_and_no_word_of_classes(app, download, kind):
+    X, _, pay = staff(0, 90)
+    workspace = app.use_file("pay.csv", X.assign(price=pay.map("${:,.0f}".format)).to_csv().encode()).workspace
+    workspace.forest_controls.n_estimators.set(5)
+    workspace.model_kind.set(kind)
+    workspace.predict.report_top.set(2)
+    text = Page(download("Report")).text
+    assert f"The mean price of the 90 rows is ${pay.round().mean():,.0f}" in text and "typically off by $" in text
+    assert not re.findall("class|accura|share|cut-?off", text, re.IGNORECASE)

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
+from typing import ClassVar, cast
 
 import numpy as np
 import pandas as pd
 
 from ...evaluation import Assessment, ClassScore, NumberScore, Segments
-from ...metrics import Capacity, Costs, wilson_interval
+from ...metrics import Capacity, Costs, margin_of_mean, wilson_interval
 from ...metrics.summaries import most_confused, normalised
 from ...models import Predictor
 from ...preparation import class_balance
@@ -39,6 +39,8 @@ def model_title(predictor: Predictor) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Kind(ABC):
+    reasons_note: ClassVar[str] = ""
+
     found: Assessment
 
     @cached_property
@@ -106,6 +108,8 @@ class Kind(ABC):
 
 
 class OfClasses(Kind):
+    reasons_note = "Each reason is in percentage points."
+
     @property
     def _scores(self) -> list[ClassScore]:
         return cast(list[ClassScore], self.found.scores)
@@ -226,6 +230,10 @@ class OfNumber(Kind):
 
     def trust(self, policy: Capacity | Costs | None) -> list[str]:
         lead, trial, said = self.found.lead, self.found.trial_ranges, self.score_sentences()
+        errors = self._scores[0].residuals
+        if abs(errors.bias) > errors.mae / 2 and abs(errors.bias) > margin_of_mean(errors.errors):
+            way = "high" if errors.bias > 0 else "low"
+            said[0] += f" Its estimates run {way}, by {self.level(abs(errors.bias))} on average."
         if trial:
             how = f"That is measured on {self.words.count(len(trial))} held out from a forest with the same settings."
             said.append(f"{coverage_sentence(trial, lead.quantity)} {how}")

@@ -1,16 +1,17 @@
 """A report's sections, in the order in which they are read, and the page that holds them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.resources import files
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 from ...errors import InputError
 from ...evaluation import Assessment, breakdown, weak_spots
 from ...explaining import NO_PROOF, lever_effect
+from ...models import Finding
 from ...pitfalls import undo_label
 from ...preparation import Role
 from ...reading import kind_of
@@ -35,14 +36,16 @@ UNLISTED_OPTIONS = ("n_jobs", "shuffled_share")  # one changes no answer, and th
 
 
 def report_html(source: ReportSource, found: Assessment, asked: ReportRequest | None = None) -> str:
+    report = Report(source, found, asked or ReportRequest(), KINDS[found.lead.target.kind](found))
+    return _template().render(report=report, words=report.kind.words, **vars(report))
+
+
+@cache
+def _template() -> Template:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     environment.filters |= {"whole": "{:,}".format, "share": share_text}
-    template, style = (
-        files(__package__).joinpath(name).read_text(encoding="utf-8") for name in ("report.html.jinja", "report.css")
-    )
-    kind = KINDS[found.lead.target.kind](found)
-    report = Report(source, found, asked or ReportRequest(), kind)
-    return environment.from_string(template).render(report=report, style=style, words=kind.words, **vars(report))
+    page, style = ((files(__package__) / name).read_text("utf-8") for name in ("report.html.jinja", "report.css"))
+    return environment.from_string(page, {"style": style})
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +67,7 @@ class Report:
     def cautions(self) -> list[str]:
         """What a reader must know before trusting the scores."""
         model, drift = self.found.lead.model, self.drift
-        said = [shuffling_sentence(model), *(each.text for each in model.provenance.findings if not each.is_applied)]
+        said = [shuffling_sentence(model), *(each.text for each in model.provenance.findings if _flatters(each))]
         return list(filter(None, [*said, drift[1].headline if drift and drift[1].changed else ""]))
 
     def measured_on(self) -> str:
@@ -116,7 +119,7 @@ class Report:
         lowest = sorted(bars[N_HIGHEST:], key=lambda bar: bar.value)[:1]
         shown, rows, n_leaves = bars[:N_HIGHEST] + lowest, segments.rows, segments.routed.tree.n_leaves
         caption = f"Measured on {kind.words.count(len(rows.y), rows.name)}"
-        caption += "." if rows.name is Role.TRAINING else ", which had no part in finding them."
+        caption += "." if rows.name is Role.TRAINING else ", which their tree did not learn from."
         if len(shown) < n_leaves:
             caption += f" These are the highest and the lowest; the appendix draws all {n_leaves}."
         axis = Axis.of(shown, *kind.bar_ends(segments.routed.actual, segments.index))
@@ -142,7 +145,8 @@ class Report:
         top = top_of_list(batch, self.asked.n_top, self.asked.order)
         caption = f"The first {len(top):,} of {self.kind.words.count(batch.n_rows)} from {batch.table.name}."
         cells = top.iloc[:, 1:].fillna("").set_axis(pd.Index(top.iloc[:, 0], name=top.columns[0]))
-        return Grid(cells, f"{caption} {batch.learned_note if batch.voters else ''}")
+        said = [caption, self.kind.reasons_note, batch.learned_note if batch.voters else ""]
+        return Grid(cells.replace(r"(: [+−][\d.]+) points?$", r"\1", regex=True), " ".join(filter(None, said)))
 
     # Where it fails, and whether it still holds
 
@@ -200,7 +204,8 @@ class Report:
         return to_svg(segments.routed.tree, view), f"{caption} {self.kind.figure}."
 
     def checks(self) -> list[tuple[str, str]]:
-        return [(each.text, undo_label(each)) for each in self.found.lead.model.provenance.findings if each.is_applied]
+        findings = self.found.lead.model.provenance.findings
+        return [(each.text, undo_label(each)) for each in findings if not _flatters(each)]
 
     def voting(self) -> Grid | None:
         if (voting := self.found.voting) is None:
@@ -249,3 +254,8 @@ class Report:
             return ", ".join(f"{name}={options[name]}" for name in names)
 
         return [(description(each), listed(vars(each.model.options))) for each in self.found.predictors]
+
+
+def _flatters(finding: Finding) -> bool:
+    """Whether a check found a fault that was left as it is. That a score rests on one column is only a question."""
+    return not finding.is_applied and finding.kind != "rests_on"

@@ -131,6 +131,13 @@ def test_a_numbers_report_has_its_error_and_coverage_and_no_word_of_classes(mode
         assert "90% ranges hold" in unsplit.text
 
 
+def test_estimates_that_run_low_are_said_to():
+    model = TreeRegressor(max_depth=4).fit(TRAINING, PAY)
+    short = (TEST_PAY + 2000 - model.predict(TEST)).mean()
+    assert f"run low, by {short:,.0f} on average" in Page(model.report(TEST, TEST_PAY + 2000)).text
+    assert "estimates run" not in Page(model.report(TEST, TEST_PAY)).text
+
+
 def test_a_model_of_bare_arrays_has_drivers_and_segments():
     X, X_test = ((each["overtime"] == "often").to_numpy(float)[:, None] for each in (TRAINING, TEST))
     page = Page(ForestClassifier(3, random_state=0).fit(X, LEFT).report(X_test, TEST_LEFT, top=1))
