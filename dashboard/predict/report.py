@@ -42,8 +42,8 @@ def report_button(in_use: SelectedModel, type: Literal["primary", "secondary"] =
     def content() -> str:
         found = assess([each.predictor for each in models], parts, judge)
         # They are read last, since a click here may also be what ends the typing of either.
-        typed = {"title": workspace.predict.report_title.value, "note": workspace.predict.report_note.value}
-        return report_html(source, found, replace(asked, **typed))
+        title, note = workspace.predict.report_title.value, workspace.predict.report_note.value
+        return report_html(source, found, replace(asked, title=title, note=note))
 
     name = text.file_name(source.name, "-report.html")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -77,7 +77,7 @@ def _request(in_use: SelectedModel, selected: SelectedModel, table: Table) -> Re
         listed=batch,
         is_new=is_new,
         n_top=n_top,
-        order=batch and ranked_by(in_use, batch),
+        order=ranked_by(in_use, batch) if batch else None,
         rival=_rival(selected),
         policy=selected.policy,
     )

@@ -8,6 +8,7 @@ import pytest
 from dashboard.state import ModelKind, Upload
 from dashboard.state.page_choices import PredictTask
 from engine.explaining import Lever
+from engine.metrics import Capacity
 from engine.rendering import words_of
 from engine.storage import read_model
 from tests.engine.rendering.test_report import Page, staff
@@ -42,10 +43,12 @@ def test_the_report_holds_what_was_chosen_on_each_page_and_names_nobody_until_as
     workspace.predict.report_title.set("Leavers <2026>")
     workspace.predict.report_top.set(4)
     workspace.matrix.by.set("overtime")
+    workspace.own.cutoff.set(Capacity(30))
     workspace.explain.lever.set(Lever("overtime", "to", "never"))
     page = Page(download("Report"))
     assert page.text.startswith("Leavers <2026>") and "With overtime set to “never”" in page.text
     assert len(re.findall(r"E1-\d+", page.between("The top of the list", "Where it fails"))) == 4
+    assert 25 <= int(re.search(r"in next.csv, the forest flags (\d+)", page.text)[1]) <= 30
     assert "By overtime, with 95% intervals" in page.text
 
 
