@@ -5,8 +5,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import is_classifier
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, RandomForestClassifier, RandomForestRegressor
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier, ExtraTreeRegressor
 
 from ..arrays import TIE, Array
 from ..criteria import VARIANCE_REDUCTION, criterion_named
@@ -22,15 +20,15 @@ from ..voting import EQUAL, SOFT
 from .fitted import Bagging, FittedModel
 from .options import ForestOptions, TreeOptions
 
-TREES = (DecisionTreeClassifier, DecisionTreeRegressor, ExtraTreeClassifier, ExtraTreeRegressor)
-FORESTS = (RandomForestClassifier, RandomForestRegressor, ExtraTreesClassifier, ExtraTreesRegressor)
-IMPORTABLE = tuple(each.__name__ for each in TREES + FORESTS)
+TREES = ("DecisionTreeClassifier", "DecisionTreeRegressor", "ExtraTreeClassifier", "ExtraTreeRegressor")
+FORESTS = ("RandomForestClassifier", "RandomForestRegressor", "ExtraTreesClassifier", "ExtraTreesRegressor")
+IMPORTABLE = TREES + FORESTS
 _NO_CATEGORIES = np.empty(0, dtype=np.int64)
 
 
 def imported(fitted: Any) -> FittedModel:
     _check(fitted)
-    is_forest = isinstance(fitted, FORESTS)
+    is_forest = type(fitted).__name__ in FORESTS
     members = fitted.estimators_ if is_forest else [fitted]
     names = getattr(fitted, "feature_names_in_", [f"x{index}" for index in range(fitted.n_features_in_)])
     schema = Schema(tuple(Float32Column(str(name)) for name in names), hasattr(fitted, "feature_names_in_"))
@@ -52,15 +50,14 @@ def imported(fitted: Any) -> FittedModel:
 
 
 def _check(fitted: Any) -> None:
-    name = type(fitted).__name__
-    if type(fitted) not in TREES + FORESTS:  # a subclass may predict in a way of its own
+    package, name = type(fitted).__module__.partition(".")[0], type(fitted).__name__
+    if package != "sklearn" or name not in IMPORTABLE:  # a subclass may predict in a way of its own
         inside = "best_estimator_" if hasattr(fitted, "best_estimator_") else "last step" * hasattr(fitted, "steps")
         raise InputError(
             "from_sklearn takes scikit-learn's own DecisionTree, RandomForest or ExtraTrees classifier or regressor, "
-            f"and this is {type(fitted).__module__.partition('.')[0]}'s {name}."
-            + (f" Pass its {inside}, if that is one of them." if inside else "")
+            f"and this is {package}'s {name}." + (f" Pass its {inside}, if that is one of them." if inside else "")
         )
-    if not hasattr(fitted, "estimators_" if isinstance(fitted, FORESTS) else "tree_"):
+    if not hasattr(fitted, "estimators_" if name in FORESTS else "tree_"):
         raise InputError(f"This {name} has not been fitted: call its fit first.")
     if fitted.n_outputs_ > 1:
         raise InputError(f"This {name} has {fitted.n_outputs_} outputs, and a Glasswood model has one.")
