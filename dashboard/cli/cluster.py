@@ -15,7 +15,7 @@ def on_cluster(address: str) -> Iterator[None]:
     try:
         import distributed
     except ImportError:
-        raise InputError("--scheduler needs Dask: install it with pip install 'glasswood[cluster]'.") from None
+        raise InputError('--scheduler needs Dask: install it with pip install "dask[distributed]".') from None
     try:
         client = distributed.Client(address, timeout=PATIENCE_SECONDS)
     except (OSError, ValueError, TypeError):

@@ -41,6 +41,9 @@ class OneLineErrors(click.Group):
         if sys.stdout and isinstance(raw := getattr(sys.stdout, "buffer", None), io.RawIOBase):
             # Under PYTHONUNBUFFERED a write may take only some of its bytes. A buffer writes the rest, or raises.
             sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, sys.stdout.errors)
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # Windows would write a file or a pipe in its old code page
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
         try:
             sys.exit(super().main(*args, **extra))
         except click.ClickException as error:

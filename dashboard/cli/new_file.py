@@ -1,6 +1,5 @@
 """The file that `predict` and `evaluate` read, and matching its columns to the model's."""
 
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -11,7 +10,7 @@ from engine import InputError
 from engine.models import FittedModel, matching_for, read_for
 from engine.reading import AbsentColumns, Table
 
-from .terminal import column_names, progress_line, reading_keywords
+from .terminal import column_names, progress_line, reading_keywords, shell_word
 
 MOST_PROPOSED = 40
 
@@ -37,7 +36,7 @@ def matching_advised(model: FittedModel, table: Table) -> Iterator[None]:
         advice = f"{error.lack}: if only the names differ, match them with --match COLUMN=NAME."
         pairs = [f"{name}={column}" for name, column in matching.proposed.items() if column is not None]
         if 0 < len(pairs) <= MOST_PROPOSED:
-            advice += f" These seem to fit: {' '.join(f'--match {shlex.quote(pair)}' for pair in pairs)}"
+            advice += f" These seem to fit: {' '.join(f'--match {shell_word(pair)}' for pair in pairs)}"
         raise InputError(advice) from None
 
 

@@ -1,6 +1,8 @@
 """What the commands share. Results go to standard output; notes and progress go to standard error."""
 
 import io
+import re
+import shlex
 import signal
 import sys
 import threading
@@ -38,6 +40,16 @@ def result(*lines: str) -> None:
 def document(text: str) -> None:
     """Print SQL, DOT or JSON, which a file or a pipe gets exactly."""
     standard_output().write(f"{text}\n".encode())
+
+
+def shell_word(text: str) -> str:
+    """Text as one argument of a command that we suggest. Command Prompt knows only double quotes."""
+    if re.fullmatch(r"[\w.=-]+", text):
+        return text
+    if sys.platform != "win32" and re.search(r'["$`\\!]', text):  # double quotes do not shield these from sh
+        return shlex.quote(text)
+    text = re.sub(r'\\+(?="|\Z)', r"\g<0>\g<0>", text)  # on Windows a backslash is an escape only before a quote
+    return '"' + text.replace('"', '""') + '"'
 
 
 def table_lines(table: pd.DataFrame | pd.Series, **options: Any) -> list[str]:
@@ -95,8 +107,11 @@ def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
     """A function that shows progress on a terminal, on a line that is wiped at the end."""
 
     def rewrite(text: str) -> None:
+        nonlocal shown
         if sys.stderr and sys.stderr.isatty():
-            click.echo(f"\r\x1b[K{text}", nl=False, err=True)
+            # Spaces wipe it, because Windows' classic console prints an escape code as text.
+            click.echo(f"\r{' ' * len(shown)}\r{text}", nl=False, err=True)
+        shown = text
 
     def report(done: int, total: int) -> None:
         elapsed = time.monotonic() - start
@@ -105,7 +120,7 @@ def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
         )
         rewrite(f"{label}: {done:,} of {total:,}{left}")
 
-    start = time.monotonic()
+    start, shown = time.monotonic(), ""
     rewrite(label)
     try:
         yield report
@@ -120,8 +135,9 @@ def reading_keywords(options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def warn(warnings: Iterable[str]) -> None:
+    colour = False if sys.platform == "win32" else None  # its classic console would print the escape codes
     for sentence in warnings:
-        click.secho(f"Warning: {printable(sentence)}", err=True, fg="yellow", bold=True)
+        click.secho(f"Warning: {printable(sentence)}", err=True, fg="yellow", bold=True, color=colour)
 
 
 def remark(notes: Sequence[str]) -> None:

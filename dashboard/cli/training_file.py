@@ -1,7 +1,6 @@
 """The file that `train` and `check` read, and what the checks make of it. `glasswood check` prints just that."""
 
 import json
-import shlex
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from engine.pitfalls import FEWEST_ROWS_TO_CHECK, Checked, Overruled, run_checks
 from engine.preparation import Recipe, Split, suggest_recipe
 from engine.reading import with_kinds
 
-from .terminal import column_names, document, note, progress_line, reading_keywords, result
+from .terminal import column_names, document, note, progress_line, reading_keywords, result, shell_word
 
 
 def checked_file(
@@ -55,7 +54,7 @@ def _split_as_chosen(recipe: Recipe, names: list[str], group: str | None, time: 
 
 def finding_line(finding: Finding) -> str:
     """A finding, with the option that undoes its change or answers its question."""
-    column = shlex.quote(finding.column or "")
+    column = shell_word(finding.column or "")
     if finding.kind == "rests_on":
         return f"{finding.text} If not, give --leave-out {column}."
     if not finding.is_applied:

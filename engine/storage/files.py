@@ -4,13 +4,14 @@ import errno
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from ..errors import InputError
+
+SHARING_VIOLATION = 32  # Windows' number for a file that another program holds open
 
 
 @contextmanager
@@ -29,28 +30,46 @@ def replacing(path: str | os.PathLike) -> Iterator[IO[bytes]]:
 
 
 def check_writable(path: Path) -> None:
-    """Refuse, before any work is done for it, a path that is read-only or whose folder takes no new file."""
+    """Refuse, before any work is done for it, a file that cannot be replaced or whose folder takes no new one."""
     given = path.expanduser()
     try:
         if not given.parent.is_dir():
             raise InputError(f"Cannot write “{path}”: there is no folder “{path.parent}”.")
         with suppress(FileNotFoundError):
             given.stat()  # raises for a name that is too long, which `exists` hides from Python 3.14 on
-        if given.exists() and not os.access(given, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        _check_replaceable(given)
         if given.is_file() or not given.exists():
-            tempfile.TemporaryFile(dir=given.resolve().parent).close()
+            # Not with `tempfile`, which on Windows takes a refusal for a name in use and tries others without end.
+            draft = _draft_beside(given.resolve())
+            draft.open("xb").close()
+            draft.unlink()
     except OSError as error:
         raise _cannot_write(path, error) from None
 
 
+def _check_replaceable(path: Path) -> None:
+    if path.exists() and not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+    if path.is_file():
+        path.rename(path)  # this changes nothing, but Windows refuses it while the file is open, and says why
+
+
 def _cannot_write(path: str | os.PathLike, error: OSError) -> InputError:
+    if getattr(error, "winerror", None) == SHARING_VIOLATION:
+        return InputError(
+            f"Cannot write “{path}”: it is open in another program, such as Excel. Close it, or choose another name."
+        )
     return InputError(f"Cannot write “{path}”: {(error.strerror or str(error)).lower()}.")
+
+
+def _draft_beside(path: Path) -> Path:
+    return path.with_name(f".glasswood-{secrets.token_hex(8)}")
 
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[IO[bytes]]:
-    draft = path.with_name(f".glasswood-{secrets.token_hex(8)}")
+    _check_replaceable(path)
+    draft = _draft_beside(path)
     try:
         with draft.open("xb") as file:
             if path.exists():
@@ -58,6 +77,7 @@ def _draft_of(path: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        _check_replaceable(path)  # it may have been opened meanwhile
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

@@ -13,7 +13,7 @@ import pytest
 import engine
 from dashboard.cli import main
 
-DOCUMENTED = json.loads((Path(__file__).parent / "documented.json").read_text())
+DOCUMENTED = json.loads((Path(__file__).parent / "documented.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", DOCUMENTED["calls"])

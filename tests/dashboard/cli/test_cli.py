@@ -108,7 +108,7 @@ def test_predict_writes_only_csv_to_standard_output(voting):
     assert (scored.filter(like="share_") == load_model("forest").predict_proba(scored, voting)).all(axis=None)
     assert "in 344 rows: “Anvers”" in outcome.stderr
     assert run(f"{line} --out scored.csv").stdout == ""
-    assert Path("scored.csv").read_text() == outcome.stdout
+    assert Path("scored.csv").read_text("utf-8") == outcome.stdout
 
 
 def test_evaluate_gives_scikit_learns_figures():
@@ -122,7 +122,7 @@ def test_evaluate_gives_scikit_learns_figures():
     assert figures["positive"] == "Chinstrap" and not figures["is_training_file"]
     assert figures["auc"] == pytest.approx(metrics.roc_auc_score(actual == "Chinstrap", shares))
     assert f"{figures['accuracy']:.4f}" in run("evaluate forest birds.csv").stdout
-    assert f"{figures['accuracy']:.4f}" in Path("report.html").read_text()
+    assert f"{figures['accuracy']:.4f}" in Path("report.html").read_text("utf-8")
 
 
 def test_evaluate_takes_another_target_and_an_undefined_ratio_is_null():
@@ -197,7 +197,7 @@ def test_a_scheduler_that_does_not_answer_or_no_dask(monkeypatch):
         line = f"{TRAIN} --scheduler tcp://127.0.0.1:{unanswered.getsockname()[1]}"
         assert run(line, status=1).stderr.splitlines()[-1].startswith("Error: No Dask scheduler answers")
         monkeypatch.setitem(sys.modules, "distributed", None)
-        assert "glasswood[cluster]" in run(line, status=1).stderr
+        assert 'pip install "dask[distributed]"' in run(line, status=1).stderr
 
 
 def test_predict_writes_for_excel_when_asked():
@@ -205,19 +205,10 @@ def test_predict_writes_for_excel_when_asked():
     plain = pd.read_csv(StringIO(run("predict forest neu.csv --voting soft").stdout))
     run("predict forest neu.csv --voting soft --excel --out excel.csv")
     run("predict forest neu.csv --voting soft --out excel.XLSX")
-    assert Path("excel.csv").read_text().startswith("\ufeffspecies;island;")
+    assert Path("excel.csv").read_text("utf-8").startswith("\ufeffspecies;island;")
     for scored in (pd.read_csv("excel.csv", sep=";", decimal=","), pd.read_excel("excel.XLSX", engine="openpyxl")):
         assert scored["share_Adelie"].tolist() == pytest.approx(plain["share_Adelie"].tolist())
         assert scored["bill_length_mm"].tolist() == [39.1, 39.5, 40.3]
-
-
-def test_an_unwritable_output_is_refused_before_the_file_is_read(monkeypatch):
-    def refuse(**_):
-        raise PermissionError(13, "Permission denied")
-
-    assert "too long" in run(f"train absent.csv --target species --out {'m' * 300}", status=1).stderr
-    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)
-    assert "permission denied" in run("train absent.csv --target species --out m", status=1).stderr
 
 
 def test_arguments_are_not_expanded_on_windows(monkeypatch):
@@ -420,7 +411,7 @@ def test_a_leak_is_left_out_and_recorded_unless_it_is_kept():
     noise = write_noise()
     noise.assign(**{"paid out": noise["y"]}).to_csv("leaky.csv", index=False)
     line = run("check leaky.csv --target y").stdout
-    assert line.endswith("It is left out. To undo that, give --keep 'paid out'.\n")
+    assert line.endswith('It is left out. To undo that, give --keep "paid out".\n')
     [finding] = json.loads(run("check leaky.csv --target y --json").stdout)
     assert (finding["kind"], finding["column"], finding["is_applied"]) == ("leak", "paid out", True)
     assert line in run("train leaky.csv --target y --out m --trees 3 --report r.html").stderr

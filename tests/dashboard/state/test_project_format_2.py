@@ -18,11 +18,11 @@ def test_its_split_findings_choices_and_answers_come_back():
     assert workspace.forest_settings.category_penalty == 0.5 and workspace.predict.learns_all_rows.value
     assert workspace.own.typed_row.value == {"sold": "2022-03-05", "discount": 0.25}
     assert workspace.predict.file_to_score.value.name == "new.csv"
-    assert_same_answers(workspace, json.loads((FOLDER / "format-2.json").read_text()))
+    assert_same_answers(workspace, json.loads((FOLDER / "format-2.json").read_text("utf-8")))
 
 
 def test_a_number_comes_back_with_its_choices_and_the_bands_that_it_had_before():
-    workspace, then = opened("format-2-number"), json.loads((FOLDER / "format-2-number.json").read_text())
+    workspace, then = opened("format-2-number"), json.loads((FOLDER / "format-2-number.json").read_text("utf-8"))
     assert workspace.dataset.split == Split("group", "customer_id") and "customer_id" not in workspace.dataset.features
     workspace.keep_forest(workspace.forest_work()(None))
     tree, forest = (selected_model(workspace, kind) for kind in (ModelKind.TREE, ModelKind.FOREST))

@@ -41,7 +41,7 @@ def test_a_file_is_read_as_the_training_file_was_and_held_against_its_ranges():
     assert batch.drift.warnings == ["“flipper_length_mm” is 19, outside its training range of 172 to 231."]
 
 
-@pytest.mark.parametrize(("name", "saved"), json.loads((MODELS / "format-2.json").read_text()).items())
+@pytest.mark.parametrize(("name", "saved"), json.loads((MODELS / "format-2.json").read_text("utf-8")).items())
 def test_a_model_gives_the_options_and_answers_that_its_release_gave(name, saved):
     """Bands and pruning; validation weights and a cut-off; hand edits; a bare array with intervals for classes."""
     model, rows = load_model(MODELS / f"{name}_2.glasswood"), pd.read_csv(MODELS.parents[2] / "data/penguins.csv")[::23]

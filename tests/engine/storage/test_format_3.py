@@ -11,8 +11,8 @@ from engine import load_model
 from engine.splitters import Split
 from tests.engine.storage.test_format_1 import MODELS
 
-THEN = json.loads((MODELS / "format-3.json").read_text())
-NUMBERS = json.loads((MODELS / "format-3-numbers.json").read_text())
+THEN = json.loads((MODELS / "format-3.json").read_text("utf-8"))
+NUMBERS = json.loads((MODELS / "format-3-numbers.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", THEN["models"])

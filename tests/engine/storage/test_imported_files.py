@@ -10,7 +10,7 @@ from engine import InputError, load_model
 from tests.engine.storage.test_damaged_files import PARTS, rewritten
 from tests.engine.storage.test_format_1 import MODELS
 
-THEN = json.loads((MODELS / "imported.json").read_text())
+THEN = json.loads((MODELS / "imported.json").read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", THEN["outputs"])
