@@ -46,12 +46,12 @@ def report_button(in_use: SelectedModel, type: Literal["primary", "secondary"] =
         return report_html(source, found, replace(asked, title=title, note=note))
 
     name = text.file_name(source.name, "-report.html")
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    with st.container(horizontal=True, vertical_alignment="center"):
         style: dict = {"on_click": "ignore", "type": type, "icon": ":material/download:", "width": 120}
         st.download_button("Report", content, name, "text/html", **style)
-        st.caption(text.markdown(_contents(selected, asked)))
         if type == "primary":
             _options(selected, table)
+        st.caption(text.markdown(_contents(selected, asked)), width="content")
 
 
 def _source(selected: SelectedModel, rows: Rows, table: Table, has_learned_all_rows: bool) -> ReportSource:

@@ -8,6 +8,7 @@ from typing import ClassVar, cast
 import numpy as np
 import pandas as pd
 
+from ...encoding.profiles import FEWEST_ROWS_SHOWN
 from ...evaluation import Assessment, ClassScore, NumberScore, Segments
 from ...metrics import Capacity, Costs, margin_of_mean, wilson_interval
 from ...metrics.summaries import most_confused, normalised
@@ -56,11 +57,11 @@ class Kind(ABC):
 
     @cached_property
     def segments(self) -> pd.DataFrame:
-        """Those with enough measured rows to quote, the highest first."""
+        """Those that may be shown, the highest first."""
         if self.found.segments is None:
             return pd.DataFrame()
         table = self._segment_table(self.found.segments)
-        return table[(table["n_rows"] >= SMALL_LEAF) & (table["training_rows"] >= self.found.fewest_rows)]
+        return table[table[["n_rows", "training_rows"]].min(axis=1) >= FEWEST_ROWS_SHOWN]
 
     @property
     @abstractmethod

@@ -60,7 +60,7 @@ class Report:
     def answer(self) -> list[str]:
         kind, segments, listed = self.kind, self.found.segments, self.asked.listed
         said = [kind.overview()]
-        if segments and len(kind.segments) > 1:
+        if segments and len(kind.segments) > 1 and kind.segments["n_rows"].iloc[0] >= SMALL_LEAF:
             said.append(kind.top_segment(segments))
         return [*said, kind.batch_sentence(listed)] if listed and self.asked.is_new else said
 
@@ -118,10 +118,15 @@ class Report:
         bars, headings = kind.segment_bars()
         lowest = sorted(bars[N_HIGHEST:], key=lambda bar: bar.value)[:1]
         shown, rows, n_leaves = bars[:N_HIGHEST] + lowest, segments.rows, segments.routed.tree.n_leaves
+        shown.sort(key=lambda bar: bar.n_rows < SMALL_LEAF)
+        if shown[0].n_rows < SMALL_LEAF:
+            return None
         caption = f"Measured on {kind.words.count(len(rows.y), rows.name)}"
         caption += "." if rows.name is Role.TRAINING else ", which their tree did not learn from."
+        if shown[-1].n_rows < SMALL_LEAF:
+            caption += f" Those with under {SMALL_LEAF} {kind.words.rows} are less sure, and come last."
         if len(shown) < n_leaves:
-            caption += f" These are the highest and the lowest; the appendix draws all {n_leaves}."
+            caption += f" The appendix draws all {n_leaves}."
         axis = Axis.of(shown, *kind.bar_ends(segments.routed.actual, segments.index))
         return Charts({"Where": shown}, axis, caption, headings)
 

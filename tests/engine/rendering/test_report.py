@@ -188,6 +188,14 @@ def test_a_root_with_many_branches_gives_few_segments_and_two_rows_do_not_lead(r
     assert int(lead[1]) >= 20
 
 
+def test_a_highest_segment_of_few_rows_comes_last_and_no_lesser_one_opens_in_its_place():
+    X = pd.DataFrame({"size": np.repeat([1, 2, 3], [40, 40, 15])})
+    model = TreeRegressor().fit(pd.concat([X, X]), 100 * pd.concat([X, X])["size"])
+    page = Page(model.report(X, 100 * X["size"]))
+    assert "Where" not in page.between("The answer", "How far to trust it")
+    assert re.findall(r"to (\d00) \d+", page.between("Segments", "Where it fails")) == ["200", "100", "300"]
+
+
 def test_segments_are_measured_on_rows_that_had_no_part_in_finding_them():
     X = TRAINING.reset_index(drop=True)
     segments = assess([predictor_of(ID3Classifier().fit(X, LEFT))], [Rows(Role.TRAINING, X, pd.Series(LEFT))]).segments
