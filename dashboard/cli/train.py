@@ -176,6 +176,7 @@ def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score:
         f"{trained} of {n_rows:,}, {dataset.split_phrase}." if len(dataset.parts) > 1 else f"{trained}.",
         *choices_made(held_out),
         score.line,
+        *([baseline_sentence(score)] if score.beats_baseline and not score.only_ranks else []),
     ]
     if saved.learned_all_rows:
         lines.append(f"The saved model is not that one: it has the same settings, and learned all {n_rows:,} rows.")
@@ -189,5 +190,5 @@ def _judge(score: Score, predictor: Predictor, dataset: Dataset) -> None:
         cutoff = offered_cutoff(score, predictor, dataset.parts)
         offer = [] if cutoff is None else [f"{cutoff_offer(score.positive, cutoff)[:-1]}: see --positive and --cutoff."]
         note([*score_sentences(score), *offer])
-    else:
-        (note if score.beats_baseline else warn)([f"{baseline_sentence(score)[:-1]} on {score.rows}."])
+    elif not score.beats_baseline:
+        warn([f"{baseline_sentence(score)[:-1]} on {score.rows}."])

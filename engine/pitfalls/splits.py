@@ -1,6 +1,7 @@
 """Signs that a random split flatters a model: repeated subjects, identical rows, and change over time."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -163,13 +164,28 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
         latest, earlier = np.flatnonzero(is_latest), sample.take(np.flatnonzero(~is_latest))
         if len(latest) < FEWEST_PAIRS or len(latest) > len(earlier) or not np.ptp(earlier.labels):
             continue
-        # As many trees as answer a row in the other trial, so that the two differ only in what they learned from.
-        forest = small_forest(earlier, features, round(N_TREES * OUT_OF_BAG_SHARE))
-        ahead, at_random = Trial(sample, latest, outputs_for(sample, forest, latest)), base.on(latest)
-        if ahead.is_clearly_worse_than(at_random) and ahead.figure != at_random.figure:
+        ahead, at_random = _trial_ahead(sample, is_latest, features), base.on(latest)
+        if not ahead.is_clearly_worse_than(at_random) or ahead.figure == at_random.figure:
+            continue
+        # Splits on a date that means nothing also hurt the latest rows, which all go the same way at each.
+        if _trial_ahead(_with_dates_shuffled(sample), is_latest, features).is_clearly_worse_than(at_random):
             sentence = (
                 f"Things change with {quoted(name)}: on the latest rows a model gets {at_random.figure} if it has "
                 f"seen their period, and {ahead.second_figure} if it knows only earlier ones."
             )
             return Finding("time", name, ahead.error - at_random.error, sentence)
     return None
+
+
+def _trial_ahead(sample: Sample, is_latest: Array, features: list[str]) -> Trial:
+    """It has as many trees as answer a row out of bag, so that the two trials differ only in what they learned from."""
+    latest, earlier = np.flatnonzero(is_latest), sample.take(np.flatnonzero(~is_latest))
+    forest = small_forest(earlier, features, round(N_TREES * OUT_OF_BAG_SHARE))
+    return Trial(sample, latest, outputs_for(sample, forest, latest))
+
+
+def _with_dates_shuffled(sample: Sample) -> Sample:
+    order = np.random.default_rng(0).permutation(len(sample))
+    return replace(
+        sample, frame=sample.frame.assign(**{name: sample.frame[name].array[order] for name in sample.dates})
+    )

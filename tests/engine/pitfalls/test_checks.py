@@ -206,3 +206,11 @@ def test_the_column_of_groups_is_learned_from_only_if_it_is_kept():
     assert "patient" in recipe.features
     assert prepare(table, run_checks(table, recipe).recipe).features == tuple("abcde")
     assert "patient" in prepare(table, run_checks(table, recipe, Overruled(columns=("patient",))).recipe).features
+
+
+def test_a_date_that_means_nothing_does_not_change_the_split_of_a_number_with_little_noise():
+    n_alarms = 0
+    for seed in range(6):
+        X = ordinary(seed=seed)[0][["a", "b", "c"]].assign(day=pd.date_range("2020-01-01", periods=600))
+        n_alarms += "time" in dict(found(X, X["a"] + X["b"] + np.random.default_rng(seed + 9).normal(0, 0.2, 600)))
+    assert not n_alarms
