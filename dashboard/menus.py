@@ -9,6 +9,7 @@ from engine.wording import category_text, quoted
 from . import text
 from .components.address import share_link
 from .components.uploader import uploader
+from .components.widgets import download
 from .saved_files import open_saved_file
 from .state import ModelKind, Scope, Workspace, current, session
 from .state.keep_folder import KEEP_DAYS
@@ -108,11 +109,10 @@ def back_button(workspace_id: str, title: str, key_part: str) -> None:
 
 def _save_button(workspace: Workspace) -> None:
     name = text.file_name(workspace.data.table.name, PROJECT_ENDING)
-    style: dict = {"type": "primary", "icon": ":material/download:", "on_click": "ignore"}
     visit, as_drawn = session.visit(), workspace.copy()
 
     def content() -> bytes:
         """The work as it is at the click, since another tab may have changed it; or, if it has expired, as it was."""
         return saved_bytes(STORE.find(visit.workspace_id, visit.browser_id) or as_drawn)
 
-    st.download_button("Save project", content, name, "application/octet-stream", **style)
+    download("Save project", content, name, "application/octet-stream", type="primary")

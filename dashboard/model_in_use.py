@@ -13,8 +13,9 @@ from engine.preparation import train_on_all_rows, usually_learns_all_rows
 from engine.scoring import Batch
 
 from .background import in_background
+from .batches import file_batch, lists_scored_rows, others_batch, rows_batch
 from .selected_model import SelectedModel, under_choices
-from .selected_row import SelectedRow, file_batch, lists_scored_rows, others_batch, rows_batch, table_of
+from .selected_row import SelectedRow, table_of
 from .state import Choice
 from .state.caches import CachedModel
 from .state.page_choices import RankedRows, RowOrigin
@@ -84,7 +85,7 @@ def listed_filling(selected: SelectedModel, source: RankedRows | None = None) ->
 
 def model_to_save(selected: SelectedModel) -> Callable[[], FittedModel]:
     """Work that gives the model with its policy. It needs no session, so a download can do it."""
-    scored = selected.held_out or selected
+    scored = selected.scored
     return partial(with_policy, selected.model, selected.policy, scored.predictor, scored.parts)
 
 

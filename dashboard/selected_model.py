@@ -6,30 +6,35 @@ from functools import cached_property, partial
 from typing import TypeVar
 
 import numpy as np
-import streamlit as st
 
-from engine.evaluation import Judge, answered_unseen, cutoff_for_costs, fair_role, judge_of, saved_cutoff
+from engine.evaluation import (
+    UNSEEN,
+    Judge,
+    Score,
+    answered_unseen,
+    cutoff_for_costs,
+    fair_role,
+    judge_of,
+    saved_cutoff,
+    score_of,
+)
 from engine.metrics import Capacity, Costs, Filling, fill
 from engine.models import FittedModel, Predictor
 from engine.preparation import Role, Rows
 from engine.reading import Table
 from engine.rendering import Words, description
 from engine.targets import Classes, Quantity, Target
-from engine.wording import per_cent
 
 from . import labelled_file, text
 from .background import require_forest, single_tree
-from .components.uploader import uploader
 from .frame import LONGEST_NAME, set_context_line
 from .state import Data, ModelKind, Scope, Upload, Workspace
-from .state.model_controls import COVERAGES, ModelControls
+from .state.model_controls import ModelControls
 
 T = TypeVar("T")
 
 TITLES = {ModelKind.TREE: "Single tree", ModelKind.FOREST: "Forest", ModelKind.OPENED: "Opened model"}
-KINDS = TITLES | {ModelKind.TREE: "Tree"}  # for controls
 SCOPES = {ModelKind.TREE: Scope.TREE, ModelKind.FOREST: Scope.WEIGHTS, ModelKind.OPENED: Scope.OPENED}
-UNSEEN = (Role.OUT_OF_BAG, Role.CROSS_VALIDATED)
 CUTOFF_FLATTERY = "These rows helped to choose the cut-off, so they flatter it a little."
 
 
@@ -60,8 +65,9 @@ class SelectedModel:
         return self.predictor.target
 
     @property
-    def quantity(self) -> Quantity:
-        return self.predictor.quantity
+    def scored(self) -> "SelectedModel":
+        """The model whose scores are given for this one: itself, unless it learned from all the rows."""
+        return self.held_out or self
 
     @property
     def title(self) -> str:
@@ -104,6 +110,13 @@ class SelectedModel:
             return self.unseen(rows.name)[1]
         key = "outputs", self._trees_key, self.predictor.voting, rows
         return self.workspace.memo(self.scope, key, lambda: self.predictor.outputs(rows.X))
+
+    def score_on(self, rows: Rows) -> Score:
+        return self.memo(("score", rows, self.target), lambda: score_of(self.predictor, rows, self.outputs(rows)))
+
+    def only_ranks(self, rows: Rows) -> bool:
+        """Whether it ranks a class well, but is no more accurate than the baseline. Training rows cannot show that."""
+        return rows is not self.training and self.score_on(rows).only_ranks
 
     def of_trees(self, trees: np.ndarray | None) -> "SelectedModel":
         return self if trees is None else replace(self, predictor=self.predictor.of_trees(trees), trees=trees)
@@ -197,7 +210,7 @@ class SelectedModel:
 
     def cheapest(self, costs: Costs) -> tuple[Role | None, float]:
         """The rows that choose its cheapest cut-off, and that cut-off."""
-        uncut = (self.held_out or self).with_cutoff(None)
+        uncut = self.scored.with_cutoff(None)
         work = partial(cutoff_for_costs, uncut.predictor, uncut.parts, costs)
         return uncut.memo(("cheapest", self.model.positive, costs), work)
 
@@ -252,35 +265,3 @@ def is_forest(workspace: Workspace, kind: ModelKind) -> bool:
     if kind == ModelKind.OPENED:
         return kind in workspace.model_kinds and workspace.opened_model.is_forest
     return kind == ModelKind.FOREST
-
-
-def model_switch(workspace: Workspace) -> ModelKind:
-    """The controls for the kind of model and, for a forest, its rule. Returns the kind."""
-    kind = workspace.model_kind
-    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": KINDS.__getitem__}
-    st.segmented_control("Model", workspace.model_kinds, **options, **kind.bind())
-    if is_forest(workspace, kind.value):
-        rule_menu(workspace.controls_of(kind.value))
-    return kind.value
-
-
-def rule_menu(choices: ModelControls) -> str:
-    """The control for a forest's rule where the rules are not the subject. Returns the rule."""
-    titles = {name: f"{rule.title} voting" for name, rule in choices.rules.items()}
-    options: dict = {"format_func": titles.__getitem__, "label_visibility": "collapsed", "width": 178}
-    st.selectbox("Voting rule", titles, **options, **choices.voting.bind())
-    return choices.voting.value
-
-
-def coverage_menu(selected: SelectedModel) -> None:
-    """The control for a number's ranges. A single tree has none."""
-    if selected.model.is_forest:
-        coverage, tip = selected.choices.coverage, "How often a row's range should hold its actual value."
-        options: dict = {"format_func": lambda each: f"{per_cent(each)} range", "label_visibility": "collapsed"}
-        st.selectbox("Range", sorted({*COVERAGES, coverage.value}), help=tip, width=132, **options, **coverage.bind())
-
-
-def model_opener(workspace: Workspace) -> None:
-    # A new key closes the popover once a model has been opened.
-    with st.popover("Open a model", icon=":material/folder_open:", key=workspace.widget_key("opener", Scope.OPENED)):
-        uploader("A model file", workspace.open_model, width=340)

@@ -1,8 +1,7 @@
-"""The selected row, which Explain and Predict share, and the file to score that it may come from."""
+"""The selected row, which Explain and Predict share, and the tables that it may come from."""
 
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
-from io import BytesIO
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,14 +9,15 @@ import pandas as pd
 import streamlit as st
 
 from engine import InputError
-from engine.models import Cell, Predictor, cells_of, read_for, typed_row, typical_cells
+from engine.models import Cell, cells_of, typed_row, typical_cells
 from engine.preparation import Role, Rows
 from engine.reading import Table
-from engine.scoring import Batch, RankBy
+from engine.scoring import Batch
 
 from . import text
+from .batches import file_batch, lists_scored_rows, others_batch, ranked_by, rows_batch
 from .selected_model import SelectedModel
-from .state import Choice, Scope, Upload, Workspace
+from .state import Upload, Workspace
 from .state.page_choices import RankedRows, RowOrigin
 
 LONGEST_IDENTIFIER = 20
@@ -48,6 +48,10 @@ def row_title(number: int, identifier: object = None, file_name: str | None = No
     if pd.isna(identifier) or str(identifier) in ("", str(number)):
         return title
     return f"{title} ({text.shortened(identifier, LONGEST_IDENTIFIER)})"
+
+
+def row_name(rows: Rows, position: int) -> str:
+    return row_title(rows.numbers[position], None if rows.identifiers is None else rows.identifiers.iloc[position])
 
 
 def select_row(workspace: Workspace, number: int | None, origin: RowOrigin = RowOrigin.OWN) -> None:
@@ -99,15 +103,6 @@ def first_number(selected: SelectedModel, origin: RowOrigin) -> int | None:
 def _top_number(selected: SelectedModel, batch: Batch) -> int:
     with st.spinner("Finding the row that comes first", show_time=True):
         return int(batch.numbers[batch.ranking(ranked_by(selected, batch)).order[0]])
-
-
-def rank_choice(selected: SelectedModel, batch: Batch) -> Choice[RankBy]:
-    return selected.workspace.predict.order.among(batch.orders)
-
-
-def ranked_by(selected: SelectedModel, batch: Batch) -> int | RankBy:
-    """What a list of these rows is in the order of."""
-    return rank_choice(selected, batch).value if selected.target.kind == "number" else selected.model.positive
 
 
 def table_of(selected: SelectedModel, origin: RowOrigin) -> Table | None:
@@ -167,53 +162,6 @@ def changed_row(selected: SelectedModel, row: SelectedRow, typed: Mapping[str, C
     for name, column in typed_row(selected.model, changes).frame.items():
         X[name] = column.array
     return X
-
-
-def table_to_score(selected: SelectedModel, upload: Upload) -> Table:
-    """Read a file to score, keeping every row.
-
-    If it is also the training, test or labelled file, lines such as totals are skipped as they were there, so that
-    each row has the same number in both.
-    """
-    workspace = selected.workspace
-    is_in_use = any(file.content == upload.content for file in selected.files)
-
-    def read() -> Table:
-        options = {name: value for name, value in upload.options.items() if value is not None}
-        options.setdefault("odd_rows", None if is_in_use else "keep")
-        with st.spinner("Reading the file", show_time=True):
-            return read_for(selected.model, BytesIO(upload.content), name=upload.name, **options)
-
-    return workspace.memo(Scope.DATA if selected.data else Scope.OPENED, ("table to score", upload, is_in_use), read)
-
-
-def file_batch(selected: SelectedModel, upload: Upload) -> Batch:
-    return _kept_batch(selected, upload, lambda model: Batch.of(model, table_to_score(selected, upload)))
-
-
-def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
-    return _kept_batch(selected, rows.name, lambda model: Batch.of_rows(model, table, rows))
-
-
-def others_batch(selected: SelectedModel) -> Batch:
-    """The table's labelled rows that are not of the class of interest."""
-    data, positive = selected.data, selected.predictor.classes.label(selected.model.positive)
-    assert data
-    return _kept_batch(
-        selected, ("others", positive), lambda model: Batch.of_others(model, data.table, data.dataset, positive)
-    )
-
-
-def _kept_batch(selected: SelectedModel, key: Hashable, make: Callable[[Predictor], Batch]) -> Batch:
-    """A batch whose rows are read and scored once, whatever the cut-off."""
-    uncut = selected.with_cutoff(None)
-    batch = uncut.memo(("batch", key), lambda: make(uncut.predictor))
-    return selected.memo(("batch", key), lambda: replace(batch, predictor=selected.predictor))
-
-
-def lists_scored_rows(selected: SelectedModel) -> bool:
-    """Whether Predict can list the rows that the model is measured on. Not if it went on to learn from them."""
-    return bool(selected.rows and (selected.held_out is None or selected.workspace.data.test_file))
 
 
 def _lists_others(selected: SelectedModel) -> bool:

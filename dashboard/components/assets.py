@@ -1,10 +1,22 @@
-"""Registering a component from the HTML, CSS and JavaScript files that lie beside its module."""
+"""The files that lie beside the modules: a component's HTML, CSS and JavaScript, and the pages' templates."""
 
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from engine.rendering import amount
+
+from .. import text
+
+LONGEST_LABEL = 60
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parents[1]), autoescape=True, undefined=StrictUndefined, auto_reload=False
+)
+TEMPLATES.filters |= {"amount": amount, "shortened": lambda label: text.shortened(label, LONGEST_LABEL)}
 
 
 def component_named(name: str, isolate_styles: bool = True) -> Any:

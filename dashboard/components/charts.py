@@ -1,14 +1,15 @@
-"""Charts that can be clicked, and a button that saves one as a picture."""
+"""The one way to draw a chart, and a button that saves one as a picture."""
 
 from collections.abc import Callable
+from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from ..figures.heatmap import MatrixCell
-from ..figures.style import CONFIG
 from ..state import widget_state
 
+CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"scale": 2}}
 # Only the browser can make the picture, so the button presses the chart's own.
 SAVE_PICTURE = """
 export default function ({ data }) {
@@ -35,19 +36,25 @@ LEGIBLE_FIGURES = """<style>
 </style>"""
 
 
-def heatmap(figure: go.Figure, key: str, alt: str, on_cell: Callable[[MatrixCell], None] | None = None) -> None:
-    def clicked() -> None:
-        points = widget_state(key)["selection"]["points"]
-        if points and on_cell:
-            actual, predicted = points[0]["customdata"]
-            on_cell((actual, predicted))
+def chart(
+    figure: go.Figure, alt: str, key: str | None = None, on_point: Callable[..., None] | None = None, **options: Any
+) -> None:
+    """A click on a point calls `on_point` with the items of its `customdata`. That needs a `key`."""
 
+    def clicked() -> None:
+        points = [point for point in widget_state(str(key))["selection"]["points"] if point.get("customdata")]
+        if on_point and points:
+            on_point(*points[0]["customdata"])
+
+    if on_point:
+        options |= {"on_select": clicked, "selection_mode": "points"}
+    st.plotly_chart(figure, key=key, alt=alt, **{"config": CONFIG, **options})
+
+
+def heatmap(figure: go.Figure, alt: str, key: str, on_cell: Callable[[MatrixCell], None] | None = None) -> None:
     st.html(LEGIBLE_FIGURES.format(key=key, size=figure.data[-1].textfont.size, **figure.layout.meta))
     config = CONFIG | {"toImageButtonOptions": {"scale": 2, "filename": "confusion-matrix"}}
-    if on_cell:
-        st.plotly_chart(figure, key=key, alt=alt, config=config, on_select=clicked, selection_mode="points")
-    else:
-        st.plotly_chart(figure, key=key, alt=alt, config=config)
+    chart(figure, alt, key, (lambda *cell: on_cell(cell)) if on_cell else None, config=config)
 
 
 def picture_button(chart_key: str) -> None:
@@ -56,17 +63,3 @@ def picture_button(chart_key: str) -> None:
     st.components.v2.component("save_picture", js=SAVE_PICTURE)(
         data={"button": key, "chart": chart_key}, width="content"
     )
-
-
-def point_chart(figure: go.Figure, key: str, alt: str, on_point: Callable[[list], None]) -> None:
-    """A click on a point gives its `customdata`."""
-
-    def clicked() -> None:
-        if points := widget_state(key)["selection"]["points"]:
-            on_point(points[0]["customdata"])
-
-    st.plotly_chart(figure, key=key, alt=alt, config=CONFIG, on_select=clicked, selection_mode="points")
-
-
-def column_chart(figure: go.Figure, key: str, alt: str, on_column: Callable[[str], None]) -> None:
-    point_chart(figure, key, alt, lambda data: on_column(data[0]))

@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ..state import Choice
+from .widgets import open_tab
 
 Panel = TypeVar("Panel", bound=str)
 
@@ -24,7 +25,7 @@ class PanelTabs(Generic[Panel]):
     def open(self) -> DeltaGenerator:
         """Draw the tabs, and return the one that is open."""
         tab = Choice(f"{self.panel.name} group", lambda: self._tab, lambda name: self.panel.set(self.tabs[name][0]))
-        return st.tabs(list(self.tabs), **tab.bind())[list(self.tabs).index(self._tab)]
+        return open_tab(list(self.tabs), tab)
 
     def picker(self) -> None:
         """Draw the choice among the open tab's panels, if it has several."""

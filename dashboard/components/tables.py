@@ -10,6 +10,7 @@ from engine.reading import PER_CENT
 from engine.scoring import to_csv
 
 from ..state import widget_state
+from .widgets import download
 
 ROW_HEIGHT = 30
 
@@ -30,6 +31,17 @@ def in_full(frame: pd.DataFrame, units: Mapping[str, str]) -> dict[str, Any]:
     return config
 
 
+def compact_table(frame: pd.DataFrame, most_rows: int | None = None, **options: Any) -> None:
+    """A table of low rows, which scrolls if it has more than `most_rows`."""
+    st.dataframe(frame, row_height=ROW_HEIGHT, height=fitted_height(len(frame), most_rows or len(frame)), **options)
+
+
+def text_table(frame: pd.DataFrame, alt: str) -> None:
+    """A table of figures that are already written out."""
+    columns = {name: st.column_config.TextColumn(alignment="right") for name in frame}
+    compact_table(frame, most_rows=8, column_config=columns, alt=alt)
+
+
 def excerpt_table(frame: pd.DataFrame, key: str, is_excerpt: bool, **options: Any) -> None:
     """A table that may hold only some of its rows. Then it cannot be sorted, searched or downloaded as if it were all.
 
@@ -39,7 +51,7 @@ def excerpt_table(frame: pd.DataFrame, key: str, is_excerpt: bool, **options: An
         options = {"on_select": "rerun", **options}
         options["selection_mode"] = [*options.get("selection_mode", ["multi-cell"]), "single-column"]
     with st.container(key=f"excerpt {key}" if is_excerpt else None):
-        st.dataframe(frame, key=key, row_height=ROW_HEIGHT, **options)
+        compact_table(frame, key=key, **options)
 
 
 def pickable_table(
@@ -56,6 +68,4 @@ def pickable_table(
 
 
 def csv_button(label: str, frame: Callable[[], pd.DataFrame], file_name: str) -> None:
-    """The file is made only if it is asked for."""
-    style: dict = {"type": "tertiary", "icon": ":material/download:"}
-    st.download_button(label, lambda: to_csv(frame()), file_name, "text/csv", on_click="ignore", **style)
+    download(label, lambda: to_csv(frame()), file_name, "text/csv", type="tertiary")

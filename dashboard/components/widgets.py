@@ -1,34 +1,48 @@
-"""Small controls and notes that several pages draw."""
+"""Small controls that several pages draw."""
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from engine.metrics import Baseline
 from engine.models import AUTO
 from engine.wording import category_text
 
-from .. import text
 from ..state import Choice
 from ..state.fields import FieldChoice
 from ..state.settings import SettingChoice
 
+T = TypeVar("T")
 LONGEST_CLICK_SECONDS = 10
 
 
-def class_picker(choice: Choice[Any], classes: Iterable[Any], label: str = "Class of interest") -> None:
-    """Draw the choice of class. It is as high as a button, so that it sits in a row of them."""
-    st.selectbox(
-        label,
-        list(classes),
-        format_func=lambda each: f"{label}: {category_text(each)}",
-        label_visibility="collapsed",
-        width=230,
-        **choice.bind(),
+def switch(label: str, options: Iterable[T], choice: Choice[T], title: Callable[[T], str] = str) -> None:
+    """Draw a few options side by side. Only a screen reader gets the label."""
+    st.segmented_control(
+        label, list(options), format_func=title, required=True, label_visibility="collapsed", **choice.bind(title)
     )
+
+
+def menu(label: str, options: Iterable[Any], choice: Choice, title: Callable[[Any], str] = str, **looks: Any) -> None:
+    """Draw a list that is as high as a button, so that it sits in a row of them. The titles must say what it is for."""
+    st.selectbox(label, list(options), format_func=title, label_visibility="collapsed", **looks, **choice.bind())
+
+
+def class_picker(choice: Choice[Any], classes: Iterable[Any], label: str = "Class of interest") -> None:
+    menu(label, classes, choice, lambda each: f"{label}: {category_text(each)}", width=230)
+
+
+def open_tab(names: Sequence[str], tab: Choice) -> DeltaGenerator:
+    """Draw tabs, and return the one that is open."""
+    return st.tabs(names, **tab.bind())[names.index(tab.value)]
+
+
+def download(label: str, content: Callable[[], str | bytes], file_name: str, mime: str, **looks: Any) -> None:
+    """Draw a button for a file that is made only if it is asked for."""
+    st.download_button(label, content, file_name, mime, **{"on_click": "ignore", **looks}, icon=":material/download:")
 
 
 def number_setting(label: str, setting: SettingChoice, **looks: Any) -> None:
@@ -40,7 +54,7 @@ def number_setting(label: str, setting: SettingChoice, **looks: Any) -> None:
     st.number_input(label, least, most, **looks, **shown.bind())
 
 
-def download_after_typing(label: str, content: Callable[[], str], file_name: str, mime: str, **looks: Any) -> None:
+def download_after_typing(label: str, content: Callable[[], str], file_name: str, mime: str) -> None:
     """Draw a download button whose `content` reads a box that may have been left without Enter.
 
     The browser asks for the file at once, but sends the box's value with the click, so the file waits for the click.
@@ -51,7 +65,7 @@ def download_after_typing(label: str, content: Callable[[], str], file_name: str
         clicks.acquire(timeout=LONGEST_CLICK_SECONDS)
         return content()
 
-    st.download_button(label, after_click, file_name, mime, on_click=clicks.release, **looks)
+    download(label, after_click, file_name, mime, on_click=clicks.release)
 
 
 @dataclass(frozen=True)
@@ -77,12 +91,3 @@ class MapAxes:
     def pickers(self) -> None:
         st.selectbox("Across", self.columns, **self.across.bind())
         st.selectbox("Up", [name for name in self.columns if name != self.across.value], **self.up.bind())
-
-
-def baseline_note(accuracy: float, baseline: Baseline) -> None:
-    """Show the score of always answering the commonest class: as a caption, or a warning if it is not beaten."""
-    sentence = text.markdown(baseline.sentence(accuracy))
-    if baseline.is_beaten_by(accuracy):
-        st.caption(sentence)
-    else:
-        st.warning(sentence, icon=":material/warning:")

@@ -103,9 +103,9 @@ def preview(workspace: Workspace) -> None:
     excerpt_table(
         first,
         workspace.widget_key("preview"),
+        most_rows=14,
         is_excerpt=first.shape != frame.shape,
         hide_index=True,
-        height=fitted_height(len(first), most=14),
         placeholder=MISSING,
         column_config=in_full(first, workspace.data.table.units),
         alt="The first rows of the table",

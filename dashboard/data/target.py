@@ -22,9 +22,9 @@ from engine.reading import kind_of
 from engine.wording import counted
 
 from .. import text
+from ..components.charts import chart
 from ..figures.balance import MOST_BARS, balance_chart
 from ..figures.histogram import histogram_chart
-from ..figures.style import CONFIG
 from ..state import Data, Scope, Workspace
 from .changes import control
 
@@ -102,14 +102,14 @@ def _cut_at(data: Data, typed: str) -> Data:
 def _balance(workspace: Workspace) -> None:
     dataset = workspace.dataset
     counts = workspace.memo(Scope.DATA, "balance", lambda: class_balance(dataset.parts, dataset.classes))
-    st.plotly_chart(balance_chart(counts), config=CONFIG, alt="Bar chart of the number of rows in each class")
+    chart(balance_chart(counts), "Bar chart of the number of rows in each class")
     if len(counts) > MOST_BARS:
         st.caption(f"The {MOST_BARS} largest of {len(counts):,} classes.")
 
 
 def _histogram(workspace: Workspace) -> None:
     histogram = workspace.memo(Scope.DATA, "histogram", lambda: Histogram.of(workspace.dataset))
-    st.plotly_chart(histogram_chart(histogram), config=CONFIG, alt="Histogram of the target's values")
+    chart(histogram_chart(histogram), "Histogram of the target's values")
     quantity = histogram.quantity
     low, high, mean, median = map(quantity.text, (quantity.low, quantity.high, quantity.mean, histogram.median))
     far = f" Too far out to draw: {counted(histogram.n_outside, 'row')}." if histogram.n_outside else ""

@@ -12,8 +12,8 @@ from engine.rendering import importance_sentence, output_words
 
 from .. import text
 from ..background import in_background
+from ..components.charts import chart
 from ..figures.contributions import gain_bars, importance_bars
-from ..figures.style import CONFIG
 from ..selected_model import SelectedModel
 
 MOST_COLUMNS = 15
@@ -59,7 +59,7 @@ def _losses(ranked: Importance, rows: str, loss: str) -> None:
         "with its 95% interval. Columns that can stand in for each other all look unimportant.",
     )
     figure = importance_bars(ranked.table.head(MOST_COLUMNS), ranked.helps)
-    st.plotly_chart(figure, key="losses", config=CONFIG, alt="The loss when each column is shuffled")
+    chart(figure, "The loss when each column is shuffled", "losses")
     if not ranked.helps.head(MOST_COLUMNS).all():
         st.caption("Grey columns are not shown to help: their interval reaches zero.")
 
@@ -72,6 +72,6 @@ def _gains(selected: SelectedModel) -> None:
         "which can split anything.",
     )
     figure = gain_bars(gains.nlargest(MOST_COLUMNS))
-    st.plotly_chart(figure, key="gains", config=CONFIG, alt="Each column's part of the gain")
+    chart(figure, "Each column's part of the gain", "gains")
     if len(gains) > MOST_COLUMNS:
         st.caption(f"The top {MOST_COLUMNS} of {len(gains):,} columns.")

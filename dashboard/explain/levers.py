@@ -25,8 +25,8 @@ from engine.rendering import lever_sentences, lever_text
 
 from .. import text
 from ..background import in_background
+from ..components.charts import chart
 from ..figures.contributions import lever_bars
-from ..figures.style import CONFIG
 from ..panels.reasons import Output, chosen_lever, output_of
 from ..selected_model import SelectedModel
 from ..state import Choice
@@ -106,7 +106,7 @@ def group_panel(selected: SelectedModel) -> None:
     answer, *details = lever_sentences(effect, selected.predictor, output.index, selected.words, role)
     st.markdown(f"**{text.markdown(answer)}**  \n{text.markdown(' '.join(details))}")
     figure = lever_bars(effect.before.iloc[output.index], effect.after.iloc[output.index], output.words, output.colour)
-    st.plotly_chart(figure, key="lever-chart", config=CONFIG, width=700, alt="The group before and after the change")
+    chart(figure, "The group before and after the change", "lever-chart", width=700)
     st.caption(NO_PROOF)
     is_kept = Choice(
         "lever in report", lambda: lever == kept, lambda is_on: choices.lever.set(lever if is_on else None)

@@ -11,8 +11,9 @@ from engine.trees import Tree
 from engine.wording import category_text, counted, quoted
 
 from .. import text
-from ..components.charts import column_chart
-from ..components.tables import fitted_height, pickable_table
+from ..components.charts import chart
+from ..components.tables import pickable_table
+from ..components.widgets import menu, switch
 from ..figures.contributions import waterfall_chart
 from ..panels.reasons import Output, explained_class, reasons_text, row_contributions, row_key
 from ..selected_model import SelectedModel
@@ -30,8 +31,7 @@ def class_to_explain(selected: SelectedModel, row: pd.DataFrame) -> Any:
     choice = selected.workspace.explain.asks_why_not
     first, second = (text.markdown(text.shortened(category_text(each), LONGEST_CLASS)) for each in (usual, of_interest))
     names = {False: f"Why {first}", True: f"Why not {second}"}
-    options: dict = {"format_func": names.__getitem__, "required": True, "label_visibility": "collapsed"}
-    st.segmented_control("Question", list(names), **options, **choice.bind())
+    switch("Question", names, choice, names.__getitem__)
     return of_interest if choice.value else usual
 
 
@@ -50,12 +50,11 @@ def one_row_panel(selected: SelectedModel, row: pd.DataFrame, title: str, output
     left, right = st.columns(2, gap="medium")
     with left:
         figure = waterfall_chart(waterfall, title, output.colour, column.value, output.cutoff)
-        column_chart(figure, "waterfall", f"The steps that lead to this row's {output.words.noun}", column.set)
+        chart(figure, f"The steps that lead to this row's {output.words.noun}", "waterfall", column.set)
     with right:
         heading = st.container(horizontal=True, vertical_alignment="center")
-        heading.selectbox(
-            "Column", why.names, format_func="Splits on {}".format, label_visibility="collapsed", **column.bind()
-        )
+        with heading:
+            menu("Column", why.names, column, "Splits on {}".format)
         name = column.value
         splits = [each for each in met if each.column == name]
         opened = selected.workspace.explain.opened_split
@@ -93,9 +92,9 @@ def _split_table(selected: SelectedModel, splits: list[RowSplit], words: OutputW
         table if len(trees) > 1 else table.drop(columns="Tree"),
         key,
         lambda index: opened.set(nodes[index]),
+        most_rows=8,
         is_excerpt=len(shown) < len(splits),
         hide_index=True,
-        height=fitted_height(len(shown), 8),
         alt="The splits on this column along the row's paths",
     )
     count = counted(len(splits), "split") + (f"; the strongest {MOST_SPLITS} are here" if splits[MOST_SPLITS:] else "")

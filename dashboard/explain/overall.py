@@ -15,13 +15,13 @@ from engine.wording import listed
 
 from .. import text
 from ..background import in_background
-from ..components.charts import column_chart
+from ..batches import file_batch
+from ..components.charts import chart
+from ..components.widgets import menu, switch
 from ..figures.contributions import driver_bars, effect_curve, effect_dots
-from ..figures.style import CONFIG
 from ..labelled_file import labelled_file_picker
 from ..panels.reasons import Output, output_of
 from ..selected_model import SelectedModel
-from ..selected_row import file_batch
 from ..state import Upload
 from ..state.page_choices import Measure
 from .importance import can_rank, importance_charts, ranked_columns
@@ -33,7 +33,8 @@ N_BANDS = 8
 def overall_panel(selected: SelectedModel) -> None:
     measure = selected.workspace.explain.measure
     heading = st.container(horizontal=True, vertical_alignment="center")
-    heading.segmented_control("Measure", list(Measure), required=True, label_visibility="collapsed", **measure.bind())
+    with heading:
+        switch("Measure", Measure, measure)
     if selected.training is None and selected.rows:
         with heading.popover("Labelled file"):
             notes = labelled_file_picker(selected.workspace)
@@ -104,11 +105,11 @@ def _contributions(
         names = selected.model.schema.names
         column = selected.workspace.explain.effect_column.starting_at(drivers[0].name).among(names)
         figure = driver_bars(drivers, words, output.colour, column.value)
-        column_chart(figure, "drivers", "Each column's mean contribution, and its direction", column.set)
+        chart(figure, "Each column's mean contribution, and its direction", "drivers", column.set)
         if ranked and (others := ranked.table.index[~ranked.helps].tolist()):
             st.caption(text.markdown(f"Not shown to help: {listed(others)}."))
     with right:
-        st.selectbox("Column", names, format_func="Effect of {}".format, label_visibility="collapsed", **column.bind())
+        menu("Column", names, column, "Effect of {}".format)
         _effect(selected, X, source, names.index(column.value), output)
 
 
@@ -135,5 +136,5 @@ def _effect(selected: SelectedModel, X: pd.DataFrame, source: Upload | None, ind
         figure = effect_dots(own, actual, *looks)
         if len(values) < len(column.categories):
             note += f" These are the {len(values)} commonest of {len(column.categories):,} categories."
-    st.plotly_chart(figure, key="effect-chart", config=CONFIG, alt=f"The mean {output.words.noun} at each value")
+    chart(figure, f"The mean {output.words.noun} at each value", "effect-chart")
     st.caption(text.markdown(note))

@@ -14,10 +14,10 @@ from engine.wording import counted
 
 from .. import text
 from ..background import GROWING_TREE
-from ..components.tables import fitted_height, pickable_table
+from ..components.charts import chart
+from ..components.tables import pickable_table
 from ..components.tree_viewer import tree_viewer
 from ..figures.depth import depth_figure
-from ..figures.style import CONFIG
 from ..state import Scope, TreeSettings, Workspace
 from ..trees.analysis import evaluation_of, evaluations_of, explainer_of, held_out
 from ..trees.settings import USUAL_CONFIDENCE, pruning_controls
@@ -29,8 +29,8 @@ PICTURE_HEIGHT = 400
 
 
 def overfitting_and_pruning(workspace: Workspace, tree: Tree) -> None:
-    chart, beside = st.columns(2, gap="medium")
-    with chart:
+    left, beside = st.columns(2, gap="medium")
+    with left:
         _by_depth(workspace, tree)
     if workspace.shown_index.value is not None:
         beside.caption("A forest's trees are not pruned: together they even out what each has overfitted.")
@@ -97,7 +97,7 @@ def _by_depth(workspace: Workspace, tree: Tree) -> None:
             st.button(f"Use depth {depth}", icon=":material/content_cut:", on_click=use, disabled=now == best)
     scores = {name: evaluation.scores_by_depth for name, evaluation in evaluations.items()}
     alt = f"The {SCORE_NAMES[tree.target.kind]} against the depth of the unlimited tree"
-    st.plotly_chart(depth_figure(scores, tree.target), config=CONFIG, alt=alt)
+    chart(depth_figure(scores, tree.target), alt)
 
 
 def _removed(workspace: Workspace, full: Tree, removed: pd.DataFrame) -> None:
@@ -117,9 +117,9 @@ def _removed(workspace: Workspace, full: Tree, removed: pd.DataFrame) -> None:
             listed.drop(columns="node").assign(where=[way_to(full, node) for node in nodes]),
             workspace.widget_key("cuts", Scope.SHOWN_TREE),
             lambda index: picked.set(nodes[index]),
+            most_rows=12,
             is_excerpt=len(listed) < len(removed),
             hide_index=True,
-            height=fitted_height(len(listed), 12),
             column_config={
                 "n_removed": "Nodes",
                 "n_rows": st.column_config.NumberColumn("Rows", format="%,d"),

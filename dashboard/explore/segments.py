@@ -19,8 +19,8 @@ from engine.rendering import (
 from engine.wording import category_text, counted, quoted
 
 from .. import text
-from ..components.tables import csv_button, fitted_height, pickable_table
-from ..rare_class import only_ranks, ranking_note, score_on
+from ..components.tables import csv_button, pickable_table
+from ..panels.ranking_note import ranking_note
 from ..selected_model import SelectedModel
 from ..state import Scope
 from ..trees.analysis import evaluation_of
@@ -51,11 +51,11 @@ def _cross_validated_score(selected: SelectedModel) -> None:
     with st.spinner("Cross-validating", show_time=True):
         rows = selected.fair_rows
     assert rows
-    if only_ranks(selected, rows):
+    if selected.only_ranks(rows):
         ranking_note(selected, rows)
     else:
         subject = "Without your edits, the tree" if selected.workspace.edits.value else "The tree"
-        st.markdown(f"**{text.markdown(score_sentences(score_on(selected, rows), subject, selected.words)[0])}**")
+        st.markdown(f"**{text.markdown(score_sentences(selected.score_on(rows), subject, selected.words)[0])}**")
 
 
 def _surest_rate(explored: TreeView) -> tuple[str, int]:
@@ -164,9 +164,9 @@ def _show(explored: TreeView, table: pd.DataFrame, display: pd.DataFrame, column
         display,
         explored.workspace.widget_key("segments", Scope.SHOWN_TREE),
         lambda index: node.set(nodes[index]),
+        most_rows=12,
         is_excerpt=len(display) < len(table),
         hide_index=True,
-        height=fitted_height(len(display), 12),
         placeholder="–",
         column_config={
             "n_rows": number(f"{(rows.name if rows else 'training').capitalize()} rows", format="%,d"),

@@ -29,7 +29,6 @@ from ..background import shown_tree
 from ..components.tree_viewer import node_picker
 from ..components.widgets import class_picker
 from ..navigation import go_to
-from ..rare_class import only_ranks
 from ..selected_model import SelectedModel, selected_model
 from ..state import Choice, ModelKind, Workspace
 from ..trees.analysis import evaluation_of, held_out
@@ -96,7 +95,7 @@ class TreeView:
     @property
     def only_ranks(self) -> bool:
         selected = self.single_tree
-        return bool(selected and self.held_out and only_ranks(selected, self.held_out))
+        return bool(selected and self.held_out and selected.only_ranks(self.held_out))
 
     @property
     def evaluation(self) -> RoutedRows | None:

@@ -17,8 +17,6 @@ MUTED = "#8a9491"
 WARNING = "#e67e14"
 CLEAR = "rgba(0,0,0,0)"
 
-CONFIG = {"displaylogo": False, "modeBarButtons": [["toImage"]], "toImageButtonOptions": {"scale": 2}}
-
 
 def colours_of(classes: Sequence[Hashable]) -> dict[Hashable, str]:
     return dict(zip(classes, class_colours(len(classes)), strict=True))

@@ -1,25 +1,18 @@
 """One row's vote as HTML: each rule's sums side by side, over the trees that voted for each class."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from engine.models import Ballots
 from engine.rendering import MOST_WRITTEN_OUT, class_colours, class_name, vote_sum, weight_texts
 from engine.voting import VOTING_RULES
 from engine.wording import counted
 
+from ..components.assets import TEMPLATES
+
 MOST_IN_A_BAR = 100  # more trees than this are drawn as one block
-
-
-@cache
-def _template() -> Template:
-    loader = FileSystemLoader(Path(__file__).parent)
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined).get_template("board.html")
 
 
 def board_html(ballots: Ballots, rules: Iterable[str], origins: Sequence[str] = (), actual: int | None = None) -> str:
@@ -28,7 +21,7 @@ def board_html(ballots: Ballots, rules: Iterable[str], origins: Sequence[str] = 
     `actual` is the row's class. Imagined trees have no row, and cannot be opened.
     """
     sums = [_sum(ballots, rule, actual) for rule in rules]
-    return _template().render(
+    return TEMPLATES.get_template("forest/board.html").render(
         rules=sums,
         groups=_groups(ballots, origins) if origins else [],
         are_listed=len(ballots.votes) <= MOST_WRITTEN_OUT,

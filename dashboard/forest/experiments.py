@@ -25,8 +25,9 @@ from engine.wording import counted
 
 from .. import text
 from ..background import in_background
-from ..components.tables import ROW_HEIGHT, fitted_height
-from ..figures.style import CONFIG
+from ..components.charts import chart
+from ..components.tables import compact_table
+from ..components.widgets import menu
 from ..figures.voting import fold_strips, share_curves, size_curves
 from ..frame import measured_on
 from ..selected_model import SelectedModel, selected_model
@@ -35,47 +36,47 @@ from ..state.forest_work import GrowingWork
 from ..state.page_choices import Repeats
 from ..state.settings import WeightRows
 from .results import RuleResults
-from .shown import judged_key, measured
+from .selected_forest import judged_key, measured
 
 CROSS_VALIDATING, LAST_FINISHED = "Cross-validating", "The last cross-validation"
 
 
-def size_panel(shown: SelectedModel, results: RuleResults) -> None:
-    workspace, rows = shown.workspace, results.rows
+def size_panel(selected: SelectedModel, results: RuleResults) -> None:
+    workspace, rows = selected.workspace, results.rows
     if results.scored.is_out_of_bag:
         measured_on(rows := workspace.dataset.parts[-1])
     judge = results.judge
-    work = partial(score_by_size, shown.predictor, rows.X, rows.y, judge=judge)
-    if (curves := measured(shown, "Adding one tree at a time", work)) is None:
+    work = partial(score_by_size, selected.predictor, rows.X, rows.y, judge=judge)
+    if (curves := measured(selected, "Adding one tree at a time", work)) is None:
         return
-    levels, sentence = _baseline(shown, judge, rows), f"{judge.title} when only the first few trees vote."
-    if shown.training:
+    levels, sentence = _baseline(selected, judge, rows), f"{judge.title} when only the first few trees vote."
+    if selected.training:
         tree = selected_model(workspace, ModelKind.TREE)
         levels["Single tree"] = tree.memo(
             ("judged", tree.policy), lambda: judge.score_of(tree.predictor, rows.X, rows.y)
         )
         sentence += f" For the single tree it is **{text.markdown(judge.text(levels['Single tree']))}**."
-    st.markdown(sentence + _cautions(shown, rows))
-    figure = size_curves(curves, judge, levels, shown.choices.voting.value)
-    st.plotly_chart(figure, config=CONFIG, alt=f"{judge.title} under each rule, against the number of trees")
+    st.markdown(sentence + _cautions(selected, rows))
+    figure = size_curves(curves, judge, levels, selected.choices.voting.value)
+    chart(figure, f"{judge.title} under each rule, against the number of trees")
 
 
-def _baseline(shown: SelectedModel, judge: Judge, rows: Rows) -> dict[str, float]:
-    baseline = shown.memo_for_every_rule(("baseline", shown.policy), lambda: judge.baseline(rows.y))
+def _baseline(selected: SelectedModel, judge: Judge, rows: Rows) -> dict[str, float]:
+    baseline = selected.memo_for_every_rule(("baseline", selected.policy), lambda: judge.baseline(rows.y))
     return {baseline.name: baseline.score}
 
 
-def _cautions(shown: SelectedModel, rows: Rows | None = None) -> str:
-    flattery = " These are training rows, so every score flatters." if rows and rows is shown.training else ""
-    return flattery + (" Each rule keeps the cut-off that it has in your forest." if shown.policy else "")
+def _cautions(selected: SelectedModel, rows: Rows | None = None) -> str:
+    flattery = " These are training rows, so every score flatters." if rows and rows is selected.training else ""
+    return flattery + (" Each rule keeps the cut-off that it has in your forest." if selected.policy else "")
 
 
-def shuffling_panel(shown: SelectedModel) -> None:
-    workspace, forest, data = shown.workspace, shown.model, shown.workspace.dataset
-    judge, correction = shown.judge, " The correction takes no part here." * forest.forest_options().correction
+def shuffling_panel(selected: SelectedModel) -> None:
+    workspace, forest, data = selected.workspace, selected.model, selected.workspace.dataset
+    judge, correction = selected.judge, " The correction takes no part here." * forest.forest_options().correction
     st.markdown(
         f"A tree that learns from shuffled labels knows nothing. {judge.plainest.capitalize()} voting still gives it "
-        f"a full vote; weights can find it out.{correction}{_cautions(shown, data.scored)}"
+        f"a full vote; weights can find it out.{correction}{_cautions(selected, data.scored)}"
     )
     measured_on(data.scored)
     settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)
@@ -92,15 +93,15 @@ def shuffling_panel(shown: SelectedModel) -> None:
         each = (reweighted(one, validation, power).with_target(forest.target) for one in pair)
         return score_by_share(ForestPair(*each), data.scored.X, data.scored.y, progress, judge=judge)
 
-    key = settings, workspace.weighting, judged_key(shown)
+    key = settings, workspace.weighting, judged_key(selected)
     if (curves := in_background(workspace, "Scoring the experiment", score, Scope.DATA, key, "rows")) is not None:
-        levels, now = _baseline(shown, judge, data.scored), forest.forest_options().shuffled_share
-        figure = share_curves(curves, judge, levels, shown.choices.voting.value, now)
-        st.plotly_chart(figure, config=CONFIG, alt=f"{judge.title} under each rule, as more trees are shuffled")
+        levels, now = _baseline(selected, judge, data.scored), forest.forest_options().shuffled_share
+        figure = share_curves(curves, judge, levels, selected.choices.voting.value, now)
+        chart(figure, f"{judge.title} under each rule, as more trees are shuffled")
 
 
-def cross_validation_panel(shown: SelectedModel) -> None:
-    workspace, forest, dataset = shown.workspace, shown.model, shown.workspace.dataset
+def cross_validation_panel(selected: SelectedModel) -> None:
+    workspace, forest, dataset = selected.workspace, selected.model, selected.workspace.dataset
     parts = [rows for rows in (dataset.training, dataset.validation) if rows]
     measured_on("cross-validated rows")
     is_by_time = dataset.split.kind == "time"
@@ -108,38 +109,31 @@ def cross_validation_panel(shown: SelectedModel) -> None:
         used = f"the {sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows"
         folds = f"period of {used}, grown on the periods before it" if is_by_time else f"of {N_FOLDS} folds of {used}"
         st.markdown(
-            f"One split can be lucky, so score a new forest on each {folds}.{_cautions(shown)}",
+            f"One split can be lucky, so score a new forest on each {folds}.{_cautions(selected)}",
             help=text.markdown(
                 f"Rows are split {dataset.split.phrase}. Each forest is weighted on its out-of-bag rows."
             ),
             width="stretch",
         )
         if not is_by_time:  # every repeat would have the same folds
-            st.selectbox(
-                "Repeats",
-                get_args(Repeats),
-                format_func=lambda n: counted(n, "repeat"),
-                label_visibility="collapsed",
-                width=130,
-                **workspace.forest_page.repeats.bind(),
-            )
+            menu("Repeats", get_args(Repeats), workspace.forest_page.repeats, lambda n: counted(n, "repeat"), width=130)
         st.button("Cross-validate", type="primary", on_click=_request, args=(workspace,))
     _return_after_cancel(workspace)
     if not (n_repeats := workspace.forest_page.cross_validated.value):
         return
 
-    judge = shown.judge
+    judge = selected.judge
 
     def grow(progress: Progress, on_tree: OnTree) -> CrossValidation:
         rows, seed = dataset.all_rows(with_test=False), forest.forest_options().random_state
         X, y = rows.X, rows.y
         return cross_validate(
-            shown.predictor, X, y, n_repeats, seed, progress, on_tree, splitter=rows.splitter, judge=judge
+            selected.predictor, X, y, n_repeats, seed, progress, on_tree, splitter=rows.splitter, judge=judge
         )
 
     work = GrowingWork(grow, len(forest.members))
-    if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, judged_key(shown))):
-        _folds(result, shown.choices.voting.value)
+    if result := in_background(workspace, CROSS_VALIDATING, work, Scope.WEIGHTS, (n_repeats, judged_key(selected))):
+        _folds(result, selected.choices.voting.value)
 
 
 def _request(workspace: Workspace) -> None:
@@ -164,17 +158,15 @@ def _return_after_cancel(workspace: Workspace) -> None:
 def _folds(result: CrossValidation, in_use: str) -> None:
     left, right = st.columns(2, gap="medium")
     judge, summary = result.judge, result.summary()
-    left.plotly_chart(fold_strips(result.scores, judge), config=CONFIG, alt=f"{judge.title} in every fold, by rule")
+    with left:
+        chart(fold_strips(result.scores, judge), f"{judge.title} in every fold, by rule")
     baseline = text.markdown(result.baseline.sentence(summary.loc[in_use, "mean"]))
     summary[["mean", "sd"]] = summary[["mean", "sd"]].map(judge.fine_text)
-    right.dataframe(
-        summary.rename(index=str.capitalize),
-        column_config={name: "SD" if name == "sd" else name.capitalize() for name in summary},
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(summary), len(summary)),
-        alt=f"{judge.title} in cross-validation, by rule",
-    )
-    folds = counted(len(result.scores), "fold")
-    right.caption(f"Better, level and worse count the {folds} against {judge.plainest} voting. {baseline}")
-    for note in result.notes:
-        right.caption(text.markdown(note))
+    headings = {name: "SD" if name == "sd" else name.capitalize() for name in summary}
+    with right:
+        alt = f"{judge.title} in cross-validation, by rule"
+        compact_table(summary.rename(index=str.capitalize), column_config=headings, alt=alt)
+        folds = counted(len(result.scores), "fold")
+        st.caption(f"Better, level and worse count the {folds} against {judge.plainest} voting. {baseline}")
+        for note in result.notes:
+            st.caption(text.markdown(note))

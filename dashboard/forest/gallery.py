@@ -8,11 +8,11 @@ from engine.trees import Tree
 from engine.wording import counted, listed
 
 from .. import text
+from ..components.charts import chart
 from ..components.thumbnails import thumbnails
 from ..figures.bootstrap import bootstrap_grid
-from ..figures.style import CONFIG
 from ..selected_model import SelectedModel
-from .shown import open_tree
+from .selected_forest import open_tree
 
 N_THUMBNAILS = 8
 TOP = View(depth=1, most=5)
@@ -20,9 +20,9 @@ MOST_ROOTS = 3
 GRID_ROWS, GRID_TREES = 14, 20
 
 
-def trees_panel(shown: SelectedModel) -> None:
-    forest = shown.model
-    roots = shown.memo_for_every_rule("roots", lambda: root_columns(forest))
+def trees_panel(selected: SelectedModel) -> None:
+    forest = selected.model
+    roots = selected.memo_for_every_rule("roots", lambda: root_columns(forest))
     if len(roots):
         commonest = [
             f"{n:,} with **{text.markdown(text.shortened(name, 30))}**" for name, n in roots.head(MOST_ROOTS).items()
@@ -31,21 +31,21 @@ def trees_panel(shown: SelectedModel) -> None:
             commonest.append(f"{roots.iloc[MOST_ROOTS:].sum():,} with others")
         st.markdown(f"Random draws make the trees start differently: {listed(commonest)}.")
     trees = forest.members[:N_THUMBNAILS]
-    pictures = shown.memo_for_every_rule(
+    pictures = selected.memo_for_every_rule(
         "thumbnails", lambda: [_thumbnail(index, tree) for index, tree in enumerate(trees)]
     )
     if (clicked := thumbnails(pictures, "first-trees")) is not None:
-        open_tree(shown, clicked, "explore")
+        open_tree(selected, clicked, "explore")
 
 
 def _thumbnail(index: int, tree: Tree) -> tuple[str, str]:
     return f"Open tree {index + 1}: {counted(tree.n_leaves, 'leaf', 'leaves')}", to_svg(tree, TOP, brief=True)
 
 
-def bootstrap_panel(shown: SelectedModel) -> None:
-    training = shown.workspace.dataset.training
-    counts = shown.memo_for_every_rule(
-        "bootstrap", lambda: bootstrap_counts(shown.model, training.y, GRID_TREES, GRID_ROWS, training.splitter)
+def bootstrap_panel(selected: SelectedModel) -> None:
+    training = selected.workspace.dataset.training
+    counts = selected.memo_for_every_rule(
+        "bootstrap", lambda: bootstrap_counts(selected.model, training.y, GRID_TREES, GRID_ROWS, training.splitter)
     )
     sentence = (
         "How often each tree drew each training row for its sample (the bootstrap). "
@@ -53,6 +53,8 @@ def bootstrap_panel(shown: SelectedModel) -> None:
     )
     st.markdown(sentence)
     figure = bootstrap_grid(counts, training.numbers[: len(counts)].tolist())
-    st.plotly_chart(figure, key="bootstrap", config=CONFIG, alt="How often each tree drew each training row")
+    chart(figure, "How often each tree drew each training row", "bootstrap")
     n_rows, n_trees = counts.shape
-    st.caption(f"The first {n_rows} of {len(training.y):,} rows, and {n_trees} of {len(shown.model.members):,} trees.")
+    st.caption(
+        f"The first {n_rows} of {len(training.y):,} rows, and {n_trees} of {len(selected.model.members):,} trees."
+    )

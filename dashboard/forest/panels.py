@@ -56,23 +56,25 @@ LAYOUTS = {
 
 
 def _needing_scored_rows(draw: Callable[[SelectedModel, RuleResults], None]) -> Draw:
-    def panel(shown: SelectedModel, results: RuleResults | None) -> None:
+    def panel(selected: SelectedModel, results: RuleResults | None) -> None:
         if results:
-            draw(shown, results)
-        elif shown.training:
+            draw(selected, results)
+        elif selected.training:
             st.info("No row can test this forest fairly. On the Data page, set some aside as test rows.")
         else:
-            st.info(f"To see this, give the opened forest a **Labelled file**: a table with the {shown.words.actuals}.")
+            st.info(
+                f"To see this, give the opened forest a **Labelled file**: a table with the {selected.words.actuals}."
+            )
 
     return panel
 
 
 def _needing_training_rows(draw: Callable[[SelectedModel], None]) -> Draw:
-    def panel(shown: SelectedModel, _: RuleResults | None) -> None:
-        if shown.training is None:
+    def panel(selected: SelectedModel, _: RuleResults | None) -> None:
+        if selected.training is None:
             st.info("This needs the rows that the forest grew on, and a model file does not hold them.")
         else:
-            draw(shown)
+            draw(selected)
 
     return panel
 
@@ -80,12 +82,12 @@ def _needing_training_rows(draw: Callable[[SelectedModel], None]) -> Draw:
 # The sandbox alone needs no forest.
 PANELS: dict[ForestPanel, Draw] = {
     ForestPanel.BALLOTS: _needing_scored_rows(
-        lambda shown, results: LAYOUTS[shown.target.kind].first_tab(shown, results)
+        lambda selected, results: LAYOUTS[selected.target.kind].first_tab(selected, results)
     ),
     ForestPanel.RULES: _needing_scored_rows(rules_panel),
     ForestPanel.WEIGHTS: weights_panel,
     ForestPanel.SMOOTHING: _needing_scored_rows(smoothing_panel),
-    ForestPanel.FIRST_TREES: lambda shown, _: trees_panel(shown),
+    ForestPanel.FIRST_TREES: lambda selected, _: trees_panel(selected),
     ForestPanel.BOOTSTRAP: _needing_training_rows(bootstrap_panel),
     ForestPanel.MAP: _needing_scored_rows(map_panel),
     ForestPanel.SIZE: _needing_scored_rows(size_panel),
@@ -94,10 +96,10 @@ PANELS: dict[ForestPanel, Draw] = {
 }
 
 
-def imported_panel(shown: SelectedModel, panel: ForestPanel) -> None:
+def imported_panel(selected: SelectedModel, panel: ForestPanel) -> None:
     """All the panels but one are about rules that a forest from scikit-learn cannot use, or about its training rows."""
     if panel == ForestPanel.FIRST_TREES:
-        trees_panel(shown)
+        trees_panel(selected)
     else:
         st.info(f"{NOT_MEASURED} Its trees are under **See the forest**, and a row's votes on **Predict and export**.")
 

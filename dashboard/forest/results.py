@@ -21,7 +21,7 @@ from engine.voting import PERFORMANCE, SMOOTHED, SOFT
 from ..background import in_background
 from ..selected_model import SelectedModel
 from ..state import Scope
-from .shown import measured
+from .selected_forest import measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,31 +58,33 @@ class RuleResults:
         return SOFT.name in answers and answers[SMOOTHED.name].nunique() == 1 < answers[SOFT.name].nunique()
 
 
-def rule_results(shown: SelectedModel) -> RuleResults | None:
+def rule_results(selected: SelectedModel) -> RuleResults | None:
     """None if there are no rows to score; and until the votes are counted, the page ends here."""
-    predictor, rows, data = shown.predictor, shown.rows, shown.data
+    predictor, rows, data = selected.predictor, selected.rows, selected.data
     if rows is None:
         return None
-    judge = shown.judge
+    judge = selected.judge
 
     # A list, since None would mean that the work is still going on.
     def count(progress: Progress) -> list[RuleResults | None]:
         scored = ScoredForest.of(predictor, data.dataset, judge) if data else ScoredForest(predictor, rows, judge=judge)
         return [_results(scored, progress) if scored else None]
 
-    return (measured(shown, "Counting the votes", count) or st.stop())[0]
+    return (measured(selected, "Counting the votes", count) or st.stop())[0]
 
 
-def teaching_results(shown: SelectedModel) -> RuleResults | None:
+def teaching_results(selected: SelectedModel) -> RuleResults | None:
     """Those of a forest on which the two rules differ; None if none was found. Meanwhile, the page ends here."""
-    dataset, target = shown.workspace.dataset, shown.predictor.classes
+    dataset, target = selected.workspace.dataset, selected.predictor.classes
 
     def search(progress: Progress) -> list[RuleResults | None]:
         scored = teaching_forest(dataset, target, progress)
         return [_results(scored, is_teaching=True) if scored else None]
 
-    key = shown.key_for_every_rule
-    return (in_background(shown.workspace, "Trying small forests", search, Scope.DATA, key, "forests") or st.stop())[0]
+    key = selected.key_for_every_rule
+    return (in_background(selected.workspace, "Trying small forests", search, Scope.DATA, key, "forests") or st.stop())[
+        0
+    ]
 
 
 def _results(scored: ScoredForest, progress: Progress | None = None, is_teaching: bool = False) -> RuleResults:

@@ -6,16 +6,15 @@ import streamlit as st
 from engine.display import cell_text
 from engine.preparation import Rows
 
-from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tables import compact_table
 from ..selected_model import SelectedModel
 from ..state import Choice
 from .results import RuleResults
 
 
-def voted_row(shown: SelectedModel, results: RuleResults) -> Choice[int]:
+def voted_row(selected: SelectedModel, results: RuleResults) -> Choice[int]:
     """The position, among the scored rows, of the one whose vote is shown."""
-    return shown.workspace.forest_page.voted_row.starting_at(results.listed[0]).among(range(len(results.rows.y)))
+    return selected.workspace.forest_page.voted_row.starting_at(results.listed[0]).among(range(len(results.rows.y)))
 
 
 def row_picker(rows: Rows, position: Choice[int]) -> None:
@@ -31,9 +30,9 @@ def row_picker(rows: Rows, position: Choice[int]) -> None:
     st.number_input("Row", int(numbers[0]), int(numbers[-1]), label_visibility="collapsed", width=125, **number.bind())
 
 
-def step_buttons(shown: SelectedModel, results: RuleResults) -> int:
+def step_buttons(selected: SelectedModel, results: RuleResults) -> int:
     """Draw Previous and Next, and return the row's index among the listed ones, or -1."""
-    position, listed = voted_row(shown, results), results.listed
+    position, listed = voted_row(selected, results), results.listed
 
     def index() -> int:
         return listed.index(position.value) if position.value in listed else -1
@@ -48,23 +47,16 @@ def step_buttons(shown: SelectedModel, results: RuleResults) -> int:
     return at
 
 
-def row_name(rows: Rows, position: int) -> str:
-    """In Markdown."""
-    number, *identifier = rows.keys().iloc[[position]].astype(object).iloc[0]
-    return f"Row {number}" + "".join(f" ({text.markdown(text.shortened(each, 24))})" for each in identifier)
-
-
-def row_menu(shown: SelectedModel, results: RuleResults) -> None:
-    position = voted_row(shown, results)
+def row_menu(selected: SelectedModel, results: RuleResults) -> None:
+    position = voted_row(selected, results)
     row = results.rows.X.iloc[[position.value]].astype(object).iloc[0]
     with st.popover("This row, or another", type="tertiary"):
         with st.container(horizontal=True, vertical_alignment="center"):
             row_picker(results.rows, position)
-        st.dataframe(
+        compact_table(
             pd.DataFrame({"Column": row.index, "Value": list(map(cell_text, row))}),
+            most_rows=10,
             hide_index=True,
             width=340,
-            row_height=ROW_HEIGHT,
-            height=fitted_height(len(row), 10),
             alt="This row's value in each column",
         )

@@ -29,25 +29,25 @@ TUNING_ERRORS = {
 }
 
 
-def rules_panel(shown: SelectedModel, results: RuleResults) -> None:
-    in_use, judge, rules = shown.choices.voting.value, results.judge, shown.target.rules
+def rules_panel(selected: SelectedModel, results: RuleResults) -> None:
+    in_use, judge, rules = selected.choices.voting.value, results.judge, selected.target.rules
     lines = {}
     for name, rule in rules.items():
         cells = {title: text.markdown(cell) for title, cell in COLUMNS[type(judge)](results, name).items()}
         cells[next(iter(cells))] = f"**{next(iter(cells.values()))}**"
-        if shown.policy:
+        if selected.policy:
             cells["Its own cut-off"] = per_cent(judge.cutoffs[name])
         cells[f"Against {judge.plainest} voting"] = "" if name == judge.plainest else _changes(results, name)
         lines[f"**{rule.title}**{' :green-badge[in use]' * (name == in_use)}"] = cells
     st.table(pd.DataFrame.from_dict(lines, orient="index"), border="horizontal")
-    verdict = shown.memo(
-        ("verdict", shown.policy), lambda: compare_rules(replace(results.votes, in_use=in_use)).verdict
+    verdict = selected.memo(
+        ("verdict", selected.policy), lambda: compare_rules(replace(results.votes, in_use=in_use)).verdict
     )
     st.markdown(text.markdown(f"{results.baseline.sentence(results.score(in_use))} {verdict}"))
     st.markdown("\n".join(f"- **{rule.title}.** {rule.meaning}" for rule in rules.values()))
     if not results.scored.is_out_of_bag:
-        _out_of_bag_note(shown.model, has_cutoff=bool(judge.cutoffs))
-    _tuning_note(shown.model)
+        _out_of_bag_note(selected.model, has_cutoff=bool(judge.cutoffs))
+    _tuning_note(selected.model)
 
 
 def _accuracy_cells(results: RuleResults, rule: str) -> dict[str, str]:

@@ -13,9 +13,9 @@ from engine.wording import counted, per_cent, quoted
 
 from .. import text
 from ..background import growing_job
-from ..figures.style import CONFIG
+from ..components.charts import chart
 from ..figures.voting import running_curve
-from ..rare_class import only_ranks, ranking_note
+from ..panels.ranking_note import ranking_note
 from ..selected_model import SelectedModel
 from ..state import Workspace
 from .results import RuleResults
@@ -29,9 +29,9 @@ UNSMOOTHED = "On this table the trees did best without any smoothing, so the est
 ONE_ANSWER = "The leaves were poor guides, so they were smoothed away, and every row gets the same answer."
 
 
-def forest_line(shown: SelectedModel, results: RuleResults | None) -> None:
+def forest_line(selected: SelectedModel, results: RuleResults | None) -> None:
     """The forest's size, its cut-off, and the settings in force that are out of sight."""
-    forest = shown.model
+    forest = selected.model
     parts = [f"**{counted(len(forest.members), 'tree')}**"]
     if forest.options.max_depth is not None:
         parts[0] += f", at most {forest.options.max_depth:,} deep"
@@ -43,17 +43,17 @@ def forest_line(shown: SelectedModel, results: RuleResults | None) -> None:
         parts[0] += f" :orange-badge[Experiment: {n_shuffled:,} on shuffled labels]"
     if forest.options.weight_power != 1:
         parts.append(f"Weights to the power {forest.options.weight_power:g}")
-    if cutoffs := _cutoffs(shown):
+    if cutoffs := _cutoffs(selected):
         parts.append(text.markdown(cutoffs))
-    if results and shown.training is None:
+    if results and selected.training is None:
         parts.append(f"Measured on **{counted(len(results.rows.y), f'{results.rows.name} row')}**")
     st.markdown(" · ".join(parts))
 
 
-def _cutoffs(shown: SelectedModel) -> str:
-    if (policy := shown.policy) is None:
-        return f"Every rule answers {cutoff_text(shown.predictor.classes)}" if shown.judge.cutoffs else ""
-    label = quoted(shown.choices.class_of_interest.value)
+def _cutoffs(selected: SelectedModel) -> str:
+    if (policy := selected.policy) is None:
+        return f"Every rule answers {cutoff_text(selected.predictor.classes)}" if selected.judge.cutoffs else ""
+    label = quoted(selected.choices.class_of_interest.value)
     if isinstance(policy, Costs):
         return f"A missed {label} costs {policy.miss:,.10g} and a false alarm {policy.false_alarm:,.10g}"
     return f"Each rule flags at most {policy.n_actions:,}{f' in {policy.out_of:,}' if policy.out_of else ''} as {label}"
@@ -78,21 +78,21 @@ CAPTIONS: dict[type[Judge], Callable[[RuleResults, str, str], str]] = {
 }
 
 
-def scoreboard(shown: SelectedModel, results: RuleResults, rules: list[str]) -> None:
+def scoreboard(selected: SelectedModel, results: RuleResults, rules: list[str]) -> None:
     """A card for each of these rules. No rule is in use in a teaching forest, which is weak on purpose."""
     judge, baseline = results.judge, results.baseline
-    in_use = None if results.is_teaching else shown.choices.voting.value
+    in_use = None if results.is_teaching else selected.choices.voting.value
     may_rank = in_use is not None and isinstance(judge, ByAccuracy) and not results.scored.is_out_of_bag
-    ranks = may_rank and only_ranks(shown, results.rows)
+    ranks = may_rank and selected.only_ranks(results.rows)
     is_poor = in_use is not None and not ranks and not baseline.is_beaten_by(results.score(in_use))
     if ranks:
-        ranking_note(shown, results.rows)
+        ranking_note(selected, results.rows)
     for rule, column in zip(rules, st.columns(len(rules), gap="xsmall"), strict=True):
         with column.container(border=True, gap="xxsmall", height="stretch"):
-            _score(shown, results, rule, rule == in_use)
+            _score(selected, results, rule, rule == in_use)
             if rule == SMOOTHED.name and results.is_smoothed_to_one_answer:
                 st.markdown(ONE_ANSWER)
-            elif rule == SMOOTHED.name and isinstance(judge, ByError) and not shown.model.forest.smoothing.value:
+            elif rule == SMOOTHED.name and isinstance(judge, ByError) and not selected.model.forest.smoothing.value:
                 st.markdown(UNSMOOTHED)
             elif rule != judge.plainest:
                 st.markdown(text.markdown(rule_verdict(results.votes, rule)))
@@ -104,10 +104,10 @@ def scoreboard(shown: SelectedModel, results: RuleResults, rules: list[str]) -> 
         st.caption(OUT_OF_BAG)
 
 
-def _score(shown: SelectedModel, results: RuleResults, rule: str, is_in_use: bool) -> None:
-    rows = shown.words.count(len(results.rows.y), results.rows.name)
+def _score(selected: SelectedModel, results: RuleResults, rule: str, is_in_use: bool) -> None:
+    rows = selected.words.count(len(results.rows.y), results.rows.name)
     judge, title = results.judge, f"{rule.capitalize()} voting"
-    cutoff = f" · cut-off {per_cent(judge.cutoffs[rule])}" if shown.policy and not results.is_teaching else ""
+    cutoff = f" · cut-off {per_cent(judge.cutoffs[rule])}" if selected.policy and not results.is_teaching else ""
     st.markdown(f"**{title}**{cutoff}{' :green-badge[in use]' * is_in_use}")
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         figure = text.markdown(judge.text(results.score(rule)))
@@ -129,4 +129,4 @@ def growing_preview(workspace: Workspace) -> None:
         + text.markdown(baseline.sentence(scores[-1]))
     )
     figure = running_curve(scores, judge, {baseline.name: baseline.score}, workspace.forest_settings.n_estimators)
-    st.plotly_chart(figure, key="growing", config=CONFIG, alt=f"{judge.title} as the trees arrive")
+    chart(figure, f"{judge.title} as the trees arrive", "growing")

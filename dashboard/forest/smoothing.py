@@ -13,7 +13,8 @@ from engine.trees import Tree
 from engine.wording import quoted
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tables import compact_table
+from ..components.widgets import menu
 from ..selected_model import SelectedModel
 from .results import RuleResults
 from .rows import row_picker, voted_row
@@ -63,16 +64,16 @@ def _smoothed(ballots: Ballots | NumberBallots, tree: int) -> Smoothed:
     )
 
 
-def smoothing_panel(shown: SelectedModel, results: RuleResults) -> None:
-    forest, position = shown.model, voted_row(shown, results)
+def smoothing_panel(selected: SelectedModel, results: RuleResults) -> None:
+    forest, position = selected.model, voted_row(selected, results)
     row, trees = results.rows.X.iloc[[position.value]], range(len(forest.members))
-    ballots = shown.memo_for_every_rule(("ballots", position.value), lambda: row_ballots(shown.predictor, row))
-    index = shown.workspace.forest_page.voted_tree.starting_at(0).among(trees)
+    ballots = selected.memo_for_every_rule(("ballots", position.value), lambda: row_ballots(selected.predictor, row))
+    index = selected.workspace.forest_page.voted_tree.starting_at(0).among(trees)
     assert ballots.stops is not None and index.value is not None
     tree, node, what = forest.trees[index.value], int(ballots.stops[index.value]), _smoothed(ballots, index.value)
-    tried = shown.workspace.forest_page.tried_smoothing.starting_at(forest.forest.smoothing.value)
+    tried = selected.workspace.forest_page.tried_smoothing.starting_at(forest.forest.smoothing.value)
     smoothing = tried.value or 0.0
-    steps = shown.memo_for_every_rule(
+    steps = selected.memo_for_every_rule(
         ("steps", index.value, node, smoothing), lambda: smoothing_steps(tree, node, what.index, smoothing)
     )
 
@@ -80,14 +81,13 @@ def smoothing_panel(shown: SelectedModel, results: RuleResults) -> None:
     with left.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             row_picker(results.rows, position)
-            looks: dict = {"format_func": lambda each: f"Tree {each + 1}", "label_visibility": "collapsed"}
-            st.selectbox("Tree", trees, width=130, **looks, **index.keyed("smoothing").bind())
+            menu("Tree", trees, index.keyed("smoothing"), lambda each: f"Tree {each + 1}", width=130)
         st.markdown(_outcome(steps, what, smoothing))
         if len(steps) > 1:
             st.markdown(_last_step(steps, what.places, smoothing))
         options = sorted({*SMOOTHINGS, forest.forest.smoothing.value})
         st.select_slider("Try another smoothing, for this sum only", options, format_func="{:g}".format, **tried.bind())
-        st.caption(f"{_source(shown)} 0 is {what.unsmoothed_rule} voting.")
+        st.caption(f"{_source(selected)} 0 is {what.unsmoothed_rule} voting.")
     with right:
         _table(tree, steps, what)
 
@@ -107,8 +107,8 @@ def _last_step(steps: pd.DataFrame, places: int, smoothing: float) -> str:
     return f"The last step: ${before} + {change} = {after}$"
 
 
-def _source(shown: SelectedModel) -> str:
-    smoothing = shown.model.forest.smoothing
+def _source(selected: SelectedModel) -> str:
+    smoothing = selected.model.forest.smoothing
     if not smoothing.was_chosen:
         return "This model's file holds no smoothing, so it uses 0."
     return f"This forest uses {smoothing.value:g}, which did best on rows that its trees had not seen."
@@ -119,8 +119,9 @@ def _table(tree: Tree, steps: pd.DataFrame, what: Smoothed) -> None:
     column, digits, noun = st.column_config.NumberColumn, f"%,.{what.places}f", what.noun
     kept = "How much of this step's change counts: 1 / (1 + smoothing / parent's rows)."
     value = f"The parent's smoothed {noun}, plus the part kept of the change in {noun}."
-    st.dataframe(
+    compact_table(
         steps.reset_index(drop=True).assign(step=names),
+        most_rows=9,
         column_order=["step", "weight", "share", "kept", "value"],
         column_config={
             "step": "Step",
@@ -131,7 +132,5 @@ def _table(tree: Tree, steps: pd.DataFrame, what: Smoothed) -> None:
         },
         placeholder="",
         hide_index=True,
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(steps), 9),
         alt=f"The smoothed {noun} at each node from the root to the leaf",
     )

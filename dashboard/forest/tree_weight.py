@@ -8,13 +8,13 @@ from engine.rendering import View
 from engine.targets import Quantity, Target
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tables import compact_table
 from ..components.tree_viewer import tree_viewer
 from ..navigation import PageName
 from ..selected_model import SelectedModel
 from ..state import Choice
 from .results import RuleResults
-from .shown import open_tree
+from .selected_forest import open_tree
 
 MOST_IN_VIEW, MOST_NODES = 12, 15
 TITLES = {"actual": "Actual", "answer": "The tree says", "is_right": "Right?", "error": "Off by"}
@@ -25,7 +25,7 @@ MEANINGS = {
 
 
 def tree_weight_dialog(
-    shown: SelectedModel,
+    selected: SelectedModel,
     results: RuleResults,
     position: int,
     opened: Choice[int | None],
@@ -39,7 +39,7 @@ def tree_weight_dialog(
 
     def leave_for(page: PageName) -> None:
         opened.set(None)
-        open_tree(shown, index, page)
+        open_tree(selected, index, page)
 
     @st.dialog(f"Tree {index + 1}: {text.markdown(origin)}", width="large", on_dismiss=lambda: opened.set(None))
     def dialog() -> None:
@@ -57,7 +57,7 @@ def tree_weight_dialog(
             tree_viewer(forest.member(index).tree, view, "weighed", height=380, alt=f"Tree {index + 1}")
             with st.container(horizontal=True):
                 # The other pages show only the visitor's forest, and stepping takes the training rows.
-                if not results.is_teaching and shown.training and st.button("Step through it"):
+                if not results.is_teaching and selected.training and st.button("Step through it"):
                     leave_for("grow")
                 if not results.is_teaching and st.button("Explore it"):
                     leave_for("explore")
@@ -74,11 +74,10 @@ def _marked_rows(rows: pd.DataFrame, target: Target) -> None:
             is_right=rows["is_right"].map({True: "✓", False: "✗"})
         )
         columns = {name: st.column_config.Column(title) for name, title in TITLES.items()}
-    st.dataframe(
+    compact_table(
         rows,
+        most_rows=MOST_IN_VIEW,
         column_config={"row": "Row", **columns},
         hide_index=True,
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(rows), MOST_IN_VIEW),
         alt="The rows that weigh this tree, with its answer to each",
     )

@@ -12,9 +12,10 @@ from .. import text
 from ..components.presenting import presenting
 from ..components.vote_board import vote_board
 from ..selected_model import SelectedModel
+from ..selected_row import row_name
 from .board import board_html
 from .results import RuleResults
-from .rows import row_menu, row_name, step_buttons, voted_row
+from .rows import row_menu, step_buttons, voted_row
 from .scoreboard import n_right, scoreboard
 from .teaching import teaching_button
 from .tree_weight import tree_weight_dialog
@@ -22,26 +23,26 @@ from .tree_weight import tree_weight_dialog
 TWO_RULES = MAJORITY.name, PERFORMANCE.name
 
 
-def votes_panel(shown: SelectedModel, results: RuleResults) -> None:
-    rules = list(dict.fromkeys(TWO_RULES if results.is_teaching else [*TWO_RULES, shown.choices.voting.value]))
-    scoreboard(shown, results, rules)
+def votes_panel(selected: SelectedModel, results: RuleResults) -> None:
+    rules = list(dict.fromkeys(TWO_RULES if results.is_teaching else [*TWO_RULES, selected.choices.voting.value]))
+    scoreboard(selected, results, rules)
     if not results.disputed:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(_agreement(results), width="stretch")
-            if shown.training:
-                teaching_button(shown.workspace, "Find a forest where they differ")
+            if selected.training:
+                teaching_button(selected.workspace, "Find a forest where they differ")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        _row_bar(shown, results)
-        row_menu(shown, results)
-    _vote(shown, results, rules)
+        _row_bar(selected, results)
+        row_menu(selected, results)
+    _vote(selected, results, rules)
 
 
-def votes_presentation(shown: SelectedModel, results: RuleResults) -> None:
-    with presenting(shown.workspace) as bar:
+def votes_presentation(selected: SelectedModel, results: RuleResults) -> None:
+    with presenting(selected.workspace) as bar:
         with bar:
-            _row_bar(shown, results)
-        _vote(shown, results, list(TWO_RULES))
-        rows = text.markdown(shown.words.count(len(results.rows.y), results.rows.name))
+            _row_bar(selected, results)
+        _vote(selected, results, list(TWO_RULES))
+        rows = text.markdown(selected.words.count(len(results.rows.y), results.rows.name))
         scores = (f"{rule} voting is right on {n_right(results, rule)} of {rows}" for rule in TWO_RULES)
         which = "In this teaching forest," if results.is_teaching else "In all,"
         st.markdown(f"{which} {', and '.join(scores)}.")
@@ -53,9 +54,9 @@ def _agreement(results: RuleResults) -> str:
     return f"**The two rules agree on every row.** {reason}"
 
 
-def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
-    at, listed, rows = step_buttons(shown, results), results.listed, results.rows
-    position = voted_row(shown, results).value
+def _row_bar(selected: SelectedModel, results: RuleResults) -> None:
+    at, listed, rows = step_buttons(selected, results), results.listed, results.rows
+    position = voted_row(selected, results).value
     if at < 0:
         which = "The two rules agree on it."
     elif len(results.disputed) == 1:
@@ -65,19 +66,19 @@ def _row_bar(shown: SelectedModel, results: RuleResults) -> None:
     else:
         which = f"It is number {at + 1:,} among the closest votes." if at else "It has the closest vote."
     actual = text.markdown(text.shortened(rows.y.iloc[position], 24))
-    st.markdown(f"**{row_name(rows, position)} is really “{actual}”.** {which}", width="stretch")
+    st.markdown(f"**{text.markdown(row_name(rows, position))} is really “{actual}”.** {which}", width="stretch")
 
 
-def _vote(shown: SelectedModel, results: RuleResults, rules: list[str]) -> None:
-    scored, position = results.scored, voted_row(shown, results).value
+def _vote(selected: SelectedModel, results: RuleResults, rules: list[str]) -> None:
+    scored, position = results.scored, voted_row(selected, results).value
     forest = scored.predictor.model
-    ballots, records = shown.memo_for_every_rule(
-        ("vote", results.is_teaching, position, shown.policy),
+    ballots, records = selected.memo_for_every_rule(
+        ("vote", results.is_teaching, position, selected.policy),
         lambda: (scored.ballots(position), scored.records(position)),
     )
     assert isinstance(ballots, Ballots)
     origins = weight_origins(records, scored.weight_source, forest.options.weight_power)
-    opened = shown.workspace.forest_page.opened_tree.among(range(len(forest.trees)))
+    opened = selected.workspace.forest_page.opened_tree.among(range(len(forest.trees)))
     vote_board(board_html(ballots, rules, origins, int(results.votes.actual[position])), opened.set)
     if opened.value is not None:
-        tree_weight_dialog(shown, results, position, opened, origins[opened.value])
+        tree_weight_dialog(selected, results, position, opened, origins[opened.value])

@@ -8,24 +8,25 @@ from engine.models import shuffled_trees
 from engine.wording import counted, per_cent
 
 from .. import text
-from ..figures.style import CONFIG
+from ..components.charts import chart
 from ..figures.voting import weight_histogram
 from ..selected_model import SelectedModel
 from .results import RuleResults
 
 
-def weights_panel(shown: SelectedModel, results: RuleResults | None) -> None:
-    forest = shown.model
-    table, measured = weight_table(shown.predictor), f"on {forest.forest.tree_scores.source} rows"
+def weights_panel(selected: SelectedModel, results: RuleResults | None) -> None:
+    forest = selected.model
+    table, measured = weight_table(selected.predictor), f"on {forest.forest.tree_scores.source} rows"
     if forest.options.weight_power != 1:
         measured += f", to the power {forest.options.weight_power:g}"
     for column, name in zip(st.columns(max(table.shape[1], 2), gap="medium"), table, strict=False):
-        rule, weights = shown.target.rules[name], table[name].to_numpy()
-        column.markdown(f"**{rule.title} weights**, {measured}", help=rule.meaning)
-        figure = weight_histogram(weights, shuffled_trees(forest), rule)
-        column.plotly_chart(figure, key=f"weights-{name}", config=CONFIG, alt=f"How many trees have each {name} weight")
-        if results:
-            column.markdown(text.markdown(_spread_sentence(weights, results, name)))
+        rule, weights = selected.target.rules[name], table[name].to_numpy()
+        with column:
+            st.markdown(f"**{rule.title} weights**, {measured}", help=rule.meaning)
+            figure = weight_histogram(weights, shuffled_trees(forest), rule)
+            chart(figure, f"How many trees have each {name} weight", f"weights-{name}")
+            if results:
+                st.markdown(text.markdown(_spread_sentence(weights, results, name)))
 
 
 def _spread_sentence(weights: np.ndarray, results: RuleResults, rule: str) -> str:

@@ -7,7 +7,7 @@ from engine.explaining import Candidate, NodeGains
 from ..state import Workspace
 
 
-def switch(workspace: Workspace) -> None:
+def toggle(workspace: Workspace) -> None:
     st.toggle("Guess first", **workspace.grow.is_guessing.bind())
 
 

@@ -7,9 +7,9 @@ from engine.models import FittedModel, Predictor
 from engine.rendering import map_note
 
 from .. import text
+from ..components.charts import chart
 from ..components.widgets import MapAxes
 from ..figures.decision_map import map_figure
-from ..figures.style import CONFIG
 from ..state import Choice, Scope, Workspace
 from . import guessing
 
@@ -33,7 +33,7 @@ def is_shown(workspace: Workspace, model: FittedModel) -> bool:
     )
 
 
-def switch(workspace: Workspace, model: FittedModel) -> None:
+def toggle(workspace: Workspace, model: FittedModel) -> None:
     if len(_columns(workspace, model)) > 1:
         tip = "The decision map: what the tree answers over two columns."
         st.toggle("Map", help=tip, **_choice(workspace, model).bind())
@@ -63,7 +63,7 @@ def growing_map(workspace: Workspace, model: FittedModel, gains: NodeGains, heig
     )
     with st.container(key="follows-step-map"):
         alt = f"The tree's answers so far over {columns[0]} and {columns[1]}, with the training rows"
-        st.plotly_chart(map_figure(plane, height=height), config=CONFIG, alt=alt, key="decision-map")
+        chart(map_figure(plane, height=height), alt, "decision-map")
     note = map_note(plane)
     if gains.chosen and not is_hidden and gains.chosen.feature in plane.held:
         note = f"This step splits on {gains.chosen.feature}, which is not on the map. {note}"

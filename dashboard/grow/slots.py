@@ -1,18 +1,14 @@
 """One step as HTML: its sentence, its gain table and its arithmetic, ready for the browser to show at once."""
 
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from engine.explaining import Candidate, NodeGains
 from engine.rendering import (
     ROUNDING,
-    amount,
     branch_lines,
     branch_table,
     gain_lines,
@@ -24,7 +20,7 @@ from engine.rendering import (
 from engine.trees import Tree
 from engine.wording import category_text, counted
 
-from .. import text
+from ..components.assets import TEMPLATES
 from ..components.stepper import Step
 from ..state import Scope, Workspace
 from ..trees.analysis import explainer_of, gains_at
@@ -35,24 +31,15 @@ from .dots import dot_chart
 from .thresholds import threshold_chart
 
 GAIN_TABLE_HEIGHT = 180
-LONGEST_LABEL = 60
 MOST_ROWS_SHOWN = 6
 MOST_COLUMNS_SHOWN = 12
 SMALL_TABLE = 16, 5  # rows and columns
 MOST_BRANCHES, FIRST_BRANCHES = 4, 2
+MACROS: Any = TEMPLATES.get_template("grow/slots.html").module
 BRANCH_NOTES = {
     "classes": "Rows of each class down each branch.",
     "number": "A variance is the sum of the squared deviations from the mean, divided by the rows.",
 }
-
-
-@cache
-def _macros() -> Any:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
-    )
-    environment.filters |= {"amount": amount, "shortened": lambda label: text.shortened(label, LONGEST_LABEL)}
-    return environment.get_template("slots.html").module
 
 
 def step_at(workspace: Workspace, tree: Tree, node: int) -> Step:
@@ -70,7 +57,7 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
     table = Markup(gain_table_html(tree, gains, GAIN_TABLE_HEIGHT, is_hidden))
     split = _worked_split(workspace, gains)
     slots = {
-        "sentence": _macros().sentence(sentence if is_hidden else tell(tree, gains)),
+        "sentence": MACROS.sentence(sentence if is_hidden else tell(tree, gains)),
         "gains": _guess(workspace, gains) + table + _pure_rows(workspace, tree, gains),
         "arithmetic": _arithmetic(gains, split, is_hidden),
         "rows": _rows(workspace, tree, gains) if lists_rows(workspace) else "",
@@ -89,11 +76,11 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
 def _guess(workspace: Workspace, gains: NodeGains) -> Markup:
     """Return the columns to pick from or, afterwards, how the pick did."""
     if guess := guessing.guess_at(workspace, gains):
-        return Markup(_macros().verdict(judge_guess(gains, guess), guess in gains.best))
+        return Markup(MACROS.verdict(judge_guess(gains, guess), guess in gains.best))
     if not guessing.is_waiting(workspace, gains):
         return Markup()
     options = {each.feature: each.feature for each in gains.candidates}
-    return Markup(_macros().picker("guess", "Your guess", gains.node, options, None))
+    return Markup(MACROS.picker("guess", "Your guess", gains.node, options, None))
 
 
 def _pure_rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
@@ -101,7 +88,7 @@ def _pure_rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
     if gains.stop_reason != "pure" or not gains.has_rivals or lists_rows(workspace):
         return Markup()
     cells, caption = _listing(workspace, tree, gains, MOST_ROWS_SHOWN)
-    return Markup(_macros().table(cells, "Row", category_text, caption))
+    return Markup(MACROS.table(cells, "Row", category_text, caption))
 
 
 def _column_picker(gains: NodeGains, split: Candidate, is_hidden: bool) -> Markup:
@@ -110,18 +97,18 @@ def _column_picker(gains: NodeGains, split: Candidate, is_hidden: bool) -> Marku
         for index, each in enumerate(gains.splits)
     }
     label, picked = "Look at" if is_hidden else "Column", str(gains.splits.index(split))
-    return Markup(_macros().picker("worked", label, gains.node, names, picked, is_hidden))
+    return Markup(MACROS.picker("worked", label, gains.node, names, picked, is_hidden))
 
 
 def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
     """While the gains are hidden, only the node's own impurity is worked out."""
     if split is None or is_hidden:
-        return Markup(_macros().equations([node_lines(gains)], "The rest appears once you have guessed." * is_hidden))
+        return Markup(MACROS.equations([node_lines(gains)], "The rest appears once you have guessed." * is_hidden))
     branches = branch_lines(gains, split)
     groups = [node_lines(gains), *branches, *([line] for line in gain_lines(gains, split))]
     # Many branches are folded away after the first few, so that the result stays in view.
     folded = range(1 + FIRST_BRANCHES, 1 + len(branches)) if len(branches) > MOST_BRANCHES else range(0)
-    return Markup(_macros().equations(groups, ROUNDING, folded))
+    return Markup(MACROS.equations(groups, ROUNDING, folded))
 
 
 def has_dots(tree: Tree) -> bool:
@@ -131,13 +118,13 @@ def has_dots(tree: Tree) -> bool:
 
 def _dots(workspace: Workspace, gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
     numbers = workspace.dataset.training.numbers[gains.sample.rows] if gains.sample else np.empty(0)
-    return Markup(_macros().dots(dot_chart(gains, split, numbers, is_hidden)))
+    return Markup(MACROS.dots(dot_chart(gains, split, numbers, is_hidden)))
 
 
 def _thresholds(workspace: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
     curve = explainer_of(workspace, tree).threshold_curve(gains.node, split)
     chart = threshold_chart(curve, gains, split in gains.candidates)
-    return Markup(_macros().thresholds(chart, split.feature, gains.criterion.impurity.gain_label))
+    return Markup(MACROS.thresholds(chart, split.feature, gains.criterion.impurity.gain_label))
 
 
 def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
@@ -146,7 +133,7 @@ def _counts(tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
         notes.append(f"These are the first {len(counts)} of {split.n_branches:,} branches; the figures count them all.")
     if tree.is_weighted:
         notes.append("The classes are weighted, so these are weights and not numbers of rows.")
-    return Markup(_macros().table(counts, split.feature, str, " ".join(notes)))
+    return Markup(MACROS.table(counts, split.feature, str, " ".join(notes)))
 
 
 def _worked_split(workspace: Workspace, gains: NodeGains) -> Candidate | None:
@@ -169,7 +156,7 @@ def _rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
     cells, _ = _listing(workspace, tree, gains, SMALL_TABLE[0])
     half = len(cells) if len(cells) <= SMALL_TABLE[0] // 2 else (len(cells) + 1) // 2
     halves = [part for part in (cells.iloc[:half], cells.iloc[half:]) if len(part)]
-    return Markup(_macros().halves(halves, category_text))
+    return Markup(MACROS.halves(halves, category_text))
 
 
 def _listing(workspace: Workspace, tree: Tree, gains: NodeGains, most: int) -> tuple[pd.DataFrame, str]:

@@ -25,13 +25,13 @@ def stage(workspace: Workspace, model: FittedModel, gains: NodeGains) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="step-bar"):
         step_controls(workspace, tree, node)
         if gains.has_rivals:
-            guessing.switch(workspace)
+            guessing.toggle(workspace)
             take_over.controls(workspace, tree, gains)
         present_button(workspace)
         with tree_settings(workspace), st.container(horizontal=True, vertical_alignment="center"):
             size_choice(workspace)
             if gains.has_rivals:
-                plane.switch(workspace, model)
+                plane.toggle(workspace, model)
     slot("sentence")
 
     left, right = st.columns([7, 4] if has_map else 2)

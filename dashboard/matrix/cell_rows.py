@@ -7,13 +7,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from engine.preparation import Rows
 from engine.wording import MISSING
 
 from .. import text
-from ..components.tables import csv_button, excerpt_table, fitted_height, in_full, pickable_table
+from ..components.tables import csv_button, excerpt_table, in_full, pickable_table
 from ..figures.heatmap import MatrixCell
-from ..selected_row import row_title
+from ..selected_row import row_name
 from ..state import Choice
 from ..state.page_choices import Trail
 from .source import ErrorSource, MatrixSource, Source
@@ -26,10 +25,6 @@ ORDERS = {"classes": "the mistakes first", "number": "the worst first"}
 Leading = dict[str, tuple[Any, Any]]
 
 
-def row_name(rows: Rows, position: int) -> str:
-    return row_title(rows.numbers[position], None if rows.identifiers is None else rows.identifiers.iloc[position])
-
-
 def cell_rows(source: Source, trail: Choice[Trail], most_in_view: int) -> None:
     cell, row = trail.value.cell, trail.value.row
     assert source.rows
@@ -40,7 +35,7 @@ def cell_rows(source: Source, trail: Choice[Trail], most_in_view: int) -> None:
         st.markdown("No row is in this cell.")
         return
     table, formats = _listing(source, listed, cell)
-    options: dict = {"height": fitted_height(len(table), most_in_view), "placeholder": MISSING}
+    options: dict = {"most_rows": most_in_view, "placeholder": MISSING}
     options |= {"alt": "The rows, the worst miss first", "column_config": formats}
     options["is_excerpt"] = len(listed) < len(found) or source.rows.X.shape[1] > MOST_COLUMNS_LISTED
     if row in listed:

@@ -6,16 +6,15 @@ from typing import Any, cast
 import numpy as np
 import streamlit as st
 
-from engine.metrics import Normalisation, baseline_of, most_confused, normalised, ranked_confusions
+from engine.metrics import Baseline, Normalisation, baseline_of, most_confused, normalised, ranked_confusions
 from engine.rendering import cutoff_text, fine_share, flagging_sentence
 from engine.wording import per_cent, quoted
 
 from .. import text
 from ..components.charts import heatmap, picture_button
 from ..components.tables import csv_button
-from ..components.widgets import baseline_note
 from ..figures.heatmap import Highlights, MatrixCell, legend_notes, matrix_heatmap
-from ..rare_class import only_ranks, ranking_note
+from ..panels.ranking_note import ranking_note
 from ..state import Choice, Workspace
 from ..state.page_choices import MatrixTab, Trail
 from .source import MatrixSource, Source
@@ -63,7 +62,7 @@ def headline(source: MatrixSource) -> None:
         return
     baseline = baseline_of(matrix)
     with st.container(gap="xxsmall"):
-        ranks = selected and rows and only_ranks(selected, rows)
+        ranks = selected and rows and selected.only_ranks(rows)
         if selected and rows and ranks and not source.part:
             ranking_note(selected, rows)
         st.markdown(f"{source.subject}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
@@ -76,6 +75,15 @@ def headline(source: MatrixSource) -> None:
         if scored and scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
             st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
         source_notes(source)
+
+
+def baseline_note(accuracy: float, baseline: Baseline) -> None:
+    """Show the score of always answering the commonest class: as a caption, or a warning if it is not beaten."""
+    sentence = text.markdown(baseline.sentence(accuracy))
+    if baseline.is_beaten_by(accuracy):
+        st.caption(sentence)
+    else:
+        st.warning(sentence, icon=":material/warning:")
 
 
 def source_notes(source: Source) -> None:
@@ -107,7 +115,7 @@ def _matrix_chart(
 ) -> None:
     values, shown = normalised(source.matrix, cells_shown(source.workspace)), drawn_classes(source, highlights)
     figure = matrix_heatmap(values, shown, highlights, chart_height(len(shown)) - shorter_by)
-    heatmap(figure, "heatmap", f"{source.title}: actual classes in rows, predicted in columns", on_cell)
+    heatmap(figure, f"{source.title}: actual classes in rows, predicted in columns", "heatmap", on_cell)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         if on_cell and not highlights.cell:
@@ -128,7 +136,7 @@ def _matrix_chart(
 def presented_chart(source: MatrixSource, highlights: Highlights) -> None:
     values, shown = normalised(source.matrix, cells_shown(source.workspace)), drawn_classes(source, highlights)
     figure = matrix_heatmap(values, shown, highlights, PRESENTED_HEIGHT, type_scale=PRESENTED_TYPE_SCALE)
-    heatmap(figure, "heatmap", f"{source.title}: actual classes in rows, predicted in columns")
+    heatmap(figure, f"{source.title}: actual classes in rows, predicted in columns", "heatmap")
     st.caption(" ".join(legend_notes(values, shown)))
 
 

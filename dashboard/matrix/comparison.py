@@ -9,17 +9,16 @@ import streamlit as st
 
 from engine.evaluation import Significance, loss_significance, significance
 from engine.metrics import Costs, baseline_of, difference, normalised
-from engine.rendering import MEASURE_TITLES, baseline_sentence, cutoff_text, measure_text
+from engine.rendering import MEASURE_TITLES, baseline_note, baseline_sentence, cutoff_text, measure_text
 
 from .. import text
 from ..components.charts import heatmap
-from ..components.widgets import baseline_note
+from ..components.tables import text_table
 from ..figures.heatmap import ROOMY, Highlights, legend_notes, matrix_heatmap
-from ..rare_class import score_on
 from ..state import Choice
 from ..state.page_choices import Trail
 from .chart import cell_opener, cells_shown, chart_height, drawn_classes
-from .errors import error_chart, text_table
+from .errors import error_chart
 from .source import ErrorSource, MatrixSource, Source, model_source
 from .tables import UNDEFINED, cost_text, metric_table
 
@@ -47,13 +46,13 @@ def matrix_comparison(pair: Sequence[MatrixSource], trail: Choice[Trail]) -> Non
             drawn = drawn_classes(source, Highlights()) if changes is None else shown
             figure = matrix_heatmap(normalised(source.matrix, by), drawn, Highlights(), height)
             alt = f"The confusion matrix of: {source.title}"
-            heatmap(figure, f"heatmap-{side}", alt, cell_opener(_on_side(trail, side)))
+            heatmap(figure, alt, f"heatmap-{side}", cell_opener(_on_side(trail, side)))
             baseline_note(source.matrix.accuracy, baseline_of(source.matrix))
     if changes is not None:
         with columns[2]:
             st.markdown(f"**{DIFFERENCE}**", help="Green is where the second model does better, orange worse.")
             figure = matrix_heatmap(changes, shown, Highlights(), height, signed=True)
-            heatmap(figure, "heatmap-difference", "The second matrix minus the first")
+            heatmap(figure, "The second matrix minus the first", "heatmap-difference")
     with columns[3] if len(columns) > 3 else st.container():
         overall = pd.DataFrame([source.matrix.overall() for source in pair], [source.title for source in pair])
         overall.loc[DIFFERENCE] = overall.iloc[1] - overall.iloc[0]
@@ -65,7 +64,7 @@ def error_comparison(pair: Sequence[ErrorSource], trail: Choice[Trail]) -> None:
     assert first.selected and first.rows
     misses = {name: source.outcomes.misses for name, source in _contenders(first, second).items()}
     test = loss_significance(misses, *_names(first, second), first.selected.choices.rules)
-    _heading(pair, [_verdict(test), text.markdown(baseline_sentence(score_on(first.selected, first.rows)))], [])
+    _heading(pair, [_verdict(test), text.markdown(baseline_sentence(first.selected.score_on(first.rows)))], [])
     for side, (source, column) in enumerate(zip(pair, st.columns(2, gap="medium"), strict=True)):
         with column:
             off = text.markdown(source.quantity.text(source.residuals.mae))

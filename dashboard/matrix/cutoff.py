@@ -11,9 +11,9 @@ from engine.rendering import class_colours, tie_note
 from engine.wording import counted, per_cent, quoted
 
 from .. import text
-from ..components.widgets import class_picker
+from ..components.charts import chart
+from ..components.widgets import class_picker, switch
 from ..figures.curves import cost_chart, gains_curve
-from ..figures.style import CONFIG
 from ..state import Choice
 from ..state.page_choices import CutoffMethod
 from .scored import ScoredRows
@@ -33,8 +33,7 @@ def cutoff_panel(source: MatrixSource) -> None:
     shown = Choice(method.name, lambda: method.value or in_use, method.set)  # a view stays as the policy changes
     with st.container(horizontal=True, vertical_alignment="center"):
         class_picker(scored.interest, scored.interests)
-        options: dict = {"required": True, "label_visibility": "collapsed", "format_func": METHODS.__getitem__}
-        st.segmented_control("Set by", METHODS, **options, **shown.bind())
+        switch("Set by", METHODS, shown, METHODS.__getitem__)
         meaning = f"Without a cut-off, {scored.uncut_rule}."
         st.button("Remove", on_click=kept.set, args=(None,), disabled=kept.value is None, help=meaning)
     if index >= len(scored.target):
@@ -91,7 +90,7 @@ def _by_costs(scored: ScoredRows, index: int) -> None:
     lead = f"The {chosen_on} rows propose" if chosen_on else "For this model, these costs give"
     st.markdown(f"{lead} a cut-off of **{per_cent(cutoff)}**. {_effect(proposed, index, is_used)} {_savings(result)}")
     figure = cost_chart(scored.curves(index), costs, result, cutoff, _colour(scored, index))
-    st.plotly_chart(figure, config=CONFIG, alt=f"The cost of the {scored.rows.name} rows' mistakes at each cut-off")
+    chart(figure, f"The cost of the {scored.rows.name} rows' mistakes at each cut-off")
 
 
 def _field(kept: Choice, policy: Capacity | Costs, name: str, draft: Choice) -> dict[str, Any]:
@@ -139,7 +138,7 @@ def _gains(scored: ScoredRows, index: int) -> None:
     curves = scored.curves(index)
     if curves.prevalence:
         figure = gains_curve(curves, _colour(scored, index), scored.answers.matrix.per_class().iloc[index])
-        st.plotly_chart(figure, config=CONFIG, alt="How much of the class is found, by the share of rows acted on")
+        chart(figure, "How much of the class is found, by the share of rows acted on")
 
 
 def _name(scored: ScoredRows, index: int) -> str:

@@ -20,10 +20,10 @@ from engine.rendering import (
 from engine.wording import per_cent
 
 from .. import text
-from ..components.charts import point_chart
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.charts import chart
+from ..components.tables import text_table
 from ..figures.estimates import MOST_POINTS, estimates_chart
-from ..selected_model import coverage_menu
+from ..panels.model_menus import coverage_menu
 from ..state import Choice
 from ..state.model_controls import COVERAGES
 from ..state.page_choices import MatrixTab, Trail
@@ -57,11 +57,11 @@ def error_chart(source: ErrorSource, trail: Choice[Trail], height: int = HEIGHT,
     """A click on a cell opens its rows, and one on a point opens that row among its cell's."""
     now, rows = trail.value, source.positions
 
-    def clicked(data: list[int]) -> None:
-        trail.set(Trail(now.side, (data[0], data[1]), data[2] if len(data) > 2 else None, part=now.part))
+    def clicked(actual: int, predicted: int, row: int | None = None) -> None:
+        trail.set(Trail(now.side, (actual, predicted), row, part=now.part))
 
     figure = estimates_chart(source.residuals, rows, source.quantity, height, now.cell)
-    point_chart(figure, f"{key}-{now.cell}", f"{source.title}: predicted against actual", clicked)
+    chart(figure, f"{source.title}: predicted against actual", f"{key}-{now.cell}", clicked)
 
 
 def errors_view(source: ErrorSource, trail: Choice[Trail], _: MatrixTab | None) -> None:
@@ -152,8 +152,3 @@ def _coverages(source: ErrorSource, heading: str, by_name: dict[str, Residuals])
         rows[name] = [*measured, source.quantity.text(found.width)]
     table = pd.DataFrame.from_dict(rows, "index", columns=["Measured", "95% interval", "Mean width"])
     text_table(table.rename_axis(heading), f"{heading}: how many of the actual values the ranges hold")
-
-
-def text_table(table: pd.DataFrame, alt: str) -> None:
-    columns = {name: st.column_config.TextColumn(alignment="right") for name in table}
-    st.dataframe(table, column_config=columns, row_height=ROW_HEIGHT, height=fitted_height(len(table), 8), alt=alt)

@@ -9,8 +9,9 @@ from engine.reading import kind_of
 from engine.rendering import breakdown_texts, gap_sentence, weak_spot_sentences, weak_spot_table
 
 from .. import text
-from ..components.charts import point_chart
-from ..components.tables import csv_button, fitted_height, pickable_table
+from ..components.charts import chart
+from ..components.tables import csv_button, pickable_table
+from ..components.widgets import menu
 from ..figures.groups import group_chart
 from ..state import Choice
 from ..state.page_choices import PartKind, PartOf
@@ -64,17 +65,13 @@ def groups_panel(source: Source, on_part: Callable[[PartOf], None]) -> None:
             on_part((PartKind.GROUP, index))
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        hidden: dict = {"label_visibility": "collapsed"}
-        st.selectbox("Group by", names, format_func=lambda name: f"By {name}", **hidden, **column.bind())
+        menu("Group by", names, column, "By {}".format)
         opened, titles = Choice("open group", lambda: None, open_group), found.groups.names
-        prompt = "Open a group"
-        st.selectbox(
-            "Group", range(len(titles)), None, titles.__getitem__, placeholder=prompt, **hidden, **opened.bind()
-        )
+        menu("Group", range(len(titles)), opened, titles.__getitem__, index=None, placeholder="Open a group")
         csv_button("CSV", found.table.reset_index, "by-group.csv")
     st.markdown(text.markdown(gap_sentence(found, source.words.rows)))
     alt = "Each group's measures, with their 95% intervals"
-    point_chart(group_chart(found), f"groups-{names.index(column.value)}", alt, lambda data: open_group(data[0]))
+    chart(group_chart(found), alt, f"groups-{names.index(column.value)}", open_group)
     about = (
         ""
         if found.outcomes.quantity
@@ -83,7 +80,7 @@ def groups_panel(source: Source, on_part: Callable[[PartOf], None]) -> None:
     st.caption(f"{about}A bar is a 95% interval. Click a dot for its group.")
     with st.expander("All the figures"):
         table = breakdown_texts(found)
-        pickable_table(table, "group figures", open_group, height=fitted_height(len(table), 13), alt=alt)
+        pickable_table(table, "group figures", open_group, most_rows=13, alt=alt)
 
 
 def weak_spots_panel(source: Source, on_part: Callable[[PartOf], None]) -> None:

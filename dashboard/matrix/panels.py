@@ -9,12 +9,12 @@ from engine.metrics import averages, ranked_confusions
 from engine.rendering import class_colours, flagging_sentence
 
 from .. import text
+from ..components.charts import chart
 from ..components.presenting import presenting
-from ..components.tables import excerpt_table, fitted_height, pickable_table
+from ..components.tables import excerpt_table, pickable_table
 from ..components.widgets import class_picker
 from ..figures.curves import calibration_chart, gains_curve, precision_recall_curve, roc_curve
 from ..figures.heatmap import Highlights
-from ..figures.style import CONFIG
 from ..practice.panel import practice_link
 from ..state import Choice
 from ..state.page_choices import Trail
@@ -102,7 +102,7 @@ def confusions_panel(source: MatrixSource, trail: Choice[Trail]) -> None:
     options: dict = {
         "is_excerpt": len(worst) < len(ranked),
         "hide_index": True,
-        "height": fitted_height(len(worst), 14),
+        "most_rows": 14,
         "alt": "The confusions, commonest first",
         "column_config": {
             "actual": "Actual",
@@ -152,4 +152,4 @@ def curves_panel(source: MatrixSource) -> None:
     for column, (heading, meaning, figure) in zip(columns, charts, strict=False):
         with column.container(gap=None):
             st.markdown(heading, help=meaning)
-            st.plotly_chart(figure, config=CONFIG, alt=heading.replace("*", ""))
+            chart(figure, heading.replace("*", ""))

@@ -10,8 +10,9 @@ from engine.trees import SHARES, find_stops
 from engine.wording import quoted
 
 from .. import text
-from ..components.tables import fitted_height, pickable_table
+from ..components.tables import pickable_table
 from ..components.tree_viewer import tree_viewer
+from ..components.widgets import menu
 from ..state import Choice, Workspace
 from ..trees.gain_panel import gain_panel
 
@@ -32,14 +33,13 @@ def row_path(
         view = View(depth=0, current=node.value, path_to=end, target=model.target)
         tree_viewer(tree, view, "trail-tree", node.set, height=440, alt="The tree, with this row's path highlighted")
     with right:
-        st.selectbox(
+        menu(
             "Node",
             path if node.value is None or node.value in path else [*path, node.value],
+            node,
+            lambda each: f"Node {each}: {'a leaf' if tree.is_leaf(each) else tree.column(each).name}",
             index=None,
-            format_func=lambda each: f"Node {each}: {'a leaf' if tree.is_leaf(each) else tree.column(each).name}",
             placeholder="Click a node, or pick one, for its gain table",
-            label_visibility="collapsed",
-            **node.bind(),
         )
         if node.value is None:
             _steps(model, path, row, node)
@@ -86,5 +86,5 @@ def _steps(model: FittedModel, path: list[int], row: pd.DataFrame, node: Choice[
             "So it follows": [short_label(tree.branch_into(each)) for each in path[1:]],
         }
     )
-    options: dict = {"height": fitted_height(len(steps), 10), "alt": "The tests on this row's path"}
+    options: dict = {"most_rows": 10, "alt": "The tests on this row's path"}
     pickable_table(steps, "trail-steps", lambda step: node.set(path[step]), hide_index=True, **options)

@@ -17,11 +17,11 @@ from engine.scoring import answered_rows, subjects_of
 from engine.targets import Quantity
 
 from .. import text
+from ..batches import rows_batch
 from ..figures.heatmap import MatrixCell
 from ..labelled_file import is_its_training_table
-from ..rare_class import score_on
 from ..selected_model import CUTOFF_FLATTERY, SelectedModel
-from ..selected_row import origin_of, rows_batch, table_of
+from ..selected_row import origin_of, table_of
 from ..state import ModelKind, Scope, Workspace
 from .scored import ModelScores, ScoredRows
 
@@ -240,7 +240,7 @@ def model_source(selected: SelectedModel, rows: Rows, notes: Sequence[str] | Non
     shared |= {"selected": selected, "notes": _caveats(selected, rows) if notes is None else notes}
     shared["table"] = table_of(selected, origin_of(selected, rows))
     if selected.target.kind == "number":
-        score = score_on(selected, rows)
+        score = selected.score_on(rows)
         assert isinstance(score, NumberScore)
         return ErrorSource(**shared, residuals=score.residuals, quantity=score.quantity)
     scored = ModelScores.of(selected, rows)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.rendering import ratio_text
 
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.tables import compact_table
 
 METRICS = {
     "tp": ("TP", "True positives: rows of the class that were predicted as it."),
@@ -52,11 +52,4 @@ def metric_table(metrics: pd.DataFrame, first_column: str, alt: str, most_rows: 
         # A column is sized to its numbers alone, which would clip the word.
         width = UNDEFINED_WIDTH if metrics[name].hasnans else None
         columns[name] = st.column_config.NumberColumn(label, help=definition, format=digits, width=width)
-    st.dataframe(
-        metrics.rename(index=str),
-        column_config=columns,
-        placeholder=UNDEFINED,
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(metrics), most_rows),
-        alt=alt,
-    )
+    compact_table(metrics.rename(index=str), most_rows=most_rows, column_config=columns, placeholder=UNDEFINED, alt=alt)

@@ -10,10 +10,12 @@ from engine.preparation import Role, Rows
 from engine.wording import Note, counted
 
 from .. import text
+from ..components.widgets import menu, switch
 from ..frame import LONGEST_NAME, measured_on, set_context_line
 from ..labelled_file import labelled_file_picker
+from ..panels.model_menus import KINDS, rule_menu
 from ..panels.rivals import NOTHING, rival_model, rival_rows, rival_titles
-from ..selected_model import KINDS, SelectedModel, is_forest, rule_menu, selected_model
+from ..selected_model import SelectedModel, is_forest, selected_model
 from ..state import Choice, ModelKind, Workspace
 from ..state.page_choices import MatrixOf
 from .chart import NORMALISATIONS
@@ -33,8 +35,8 @@ def toolbar(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
     if not has_classes and kind.value != MatrixOf.COUNTS:
         kinds.remove(MatrixOf.COUNTS)
     title = (TITLES if has_classes else NUMBER_TITLES).__getitem__
-    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": title}
-    bar.segmented_control("Matrix of" if has_classes else "Errors of", kinds, **options, **kind.bind(title))
+    with bar:
+        switch("Matrix of" if has_classes else "Errors of", kinds, kind, title)
     if kind.value == MatrixOf.LABELS:
         sources = list(filter(None, [file_source(workspace, bar)]))
         if sources and sources[0].kind == "classes":
@@ -47,7 +49,13 @@ def toolbar(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
 
 def _cells_menu(workspace: Workspace, bar: DeltaGenerator) -> None:
     with bar:
-        _menu("Cells show", NORMALISATIONS, workspace.matrix.cells.among(NORMALISATIONS), 140)
+        menu(
+            "Cells show",
+            NORMALISATIONS,
+            workspace.matrix.cells.among(NORMALISATIONS),
+            NORMALISATIONS.__getitem__,
+            width=140,
+        )
 
 
 def _source_kind(workspace: Workspace) -> Choice[ModelKind | MatrixOf]:
@@ -71,7 +79,9 @@ def _model_sources(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
         if is_forest(workspace, kind):
             rule_menu(workspace.controls_of(kind))
         if len(names := rival_titles(workspace)) > 1:
-            rival = _menu("Compare with", names, workspace.matrix.versus.among(names), 195)
+            versus = workspace.matrix.versus.among(names)
+            menu("Compare with", names, versus, names.__getitem__, width=195)
+            rival = versus.value
     models = [selected_model(workspace)]
     if rival != NOTHING:
         models.append(rival_model(models[0], rival))
@@ -111,7 +121,7 @@ def _own_rows(models: list[SelectedModel], bar: DeltaGenerator) -> Rows:
     part = workspace.matrix.rows.starting_at(str(first)).among(titles)
     with bar:
         if len(titles) > 1:
-            _menu("Measured on", titles, part, 150 if len(parts) > 1 else 185)
+            menu("Measured on", titles, part, titles.__getitem__, width=150 if len(parts) > 1 else 185)
         with st.spinner("Scoring the rows", show_time=True):
             rows = parts.get(Role(part.value)) or models[0].unseen(Role(part.value))[0]
     measured_on(rows)
@@ -129,9 +139,3 @@ def _labelled_rows(selected: SelectedModel, bar: DeltaGenerator) -> Rows | None:
         if isinstance(note, Note) and note.kind == "drift":
             st.warning(text.markdown(note), icon=":material/warning:")
     return selected.rows
-
-
-def _menu(label: str, titles: dict[str, str], choice: Choice[str], width: int) -> str:
-    options: dict = {"format_func": titles.__getitem__, "label_visibility": "collapsed", "width": width}
-    st.selectbox(label, titles, **options, **choice.bind())
-    return choice.value

@@ -18,10 +18,10 @@ from ..components.back_button import follow_back_button
 from ..panels.ballots import ballot_judge, ballot_panel
 from ..panels.reasons import reasons_line
 from ..selected_model import SelectedModel
-from ..selected_row import origin_of, select_row
+from ..selected_row import origin_of, row_name, select_row
 from ..state import Choice, Workspace
 from ..state.page_choices import Trail
-from .cell_rows import cell_rows, row_name
+from .cell_rows import cell_rows
 from .groups import part_of
 from .layouts import LAYOUTS
 from .row_path import row_path

@@ -12,11 +12,12 @@ from engine.voting import MAJORITY, VOTING_RULES
 from engine.wording import listed, per_cent
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height
+from ..components.charts import chart
+from ..components.tables import compact_table
+from ..components.widgets import menu
 from ..figures.ballots import ballot_bars, ballot_dots
-from ..figures.style import CONFIG
 from ..selected_model import SelectedModel
-from ..state import Choice, widget_state
+from ..state import Choice
 
 MOST_CLASSES = 2  # unless the rules have more winners than that
 CORRECTION = "The correction is the answer of a second forest, which learned what the first one misses."
@@ -45,17 +46,9 @@ def ballot_chart(
         figure, winner = ballot_bars(ballots, rule, tree, height), ballots.totals.columns[ballots.winner(rule)]
         alt = f"A bar for each tree, grouped by its vote and as tall as its weight. Under {rule} voting, {winner} wins."
     if picked is None:
-        st.plotly_chart(figure, key=key, alt=alt, config=CONFIG)
-        return
-    # A new key clears the chart's own selection, which would otherwise make the next click on that bar unpick it.
-    key = f"{key}-{picked.value}"
-
-    def clicked() -> None:
-        for point in widget_state(key)["selection"]["points"]:
-            if point.get("customdata"):
-                picked.set(point["customdata"][0])
-
-    st.plotly_chart(figure, key=key, alt=alt, config=CONFIG, on_select=clicked, selection_mode="points")
+        chart(figure, alt, key)
+    else:  # a new key clears the chart's own selection, which would make the next click on that bar unpick it
+        chart(figure, alt, f"{key}-{picked.value}", picked.set)
 
 
 def tree_picker(ballots: Ballots | NumberBallots, picked: Choice[int | None], rule: str) -> None:
@@ -68,16 +61,7 @@ def tree_picker(ballots: Ballots | NumberBallots, picked: Choice[int | None], ru
         tree: f"Tree {tree + 1}: {answer}{' (shuffled)' if is_shuffled else ''}"
         for tree, answer, is_shuffled in zip(ballots.weights.index.tolist(), said, ballots.shuffled, strict=True)
     }
-    st.selectbox(
-        "Tree",
-        labels,
-        index=None,
-        format_func=labels.__getitem__,
-        placeholder="Open a tree",
-        label_visibility="collapsed",
-        width=190,
-        **picked.bind(),
-    )
+    menu("Tree", labels, picked, labels.__getitem__, index=None, placeholder="Open a tree", width=190)
 
 
 def ballot_totals(ballots: Ballots | NumberBallots) -> None:
@@ -112,13 +96,8 @@ def _class_shares(ballots: Ballots) -> None:
     for name, (label, column) in sums.items():
         table[name] = [f"{abs(share):.2%}" for share in column]
         columns[name] = st.column_config.TextColumn(text.shortened(label, 16), alignment="right")
-    st.dataframe(
-        table,
-        column_config=columns,
-        hide_index=True,
-        row_height=ROW_HEIGHT,
-        height=fitted_height(len(table), len(table)),
-        alt="Each rule's answer, and each class's share of its vote",
+    compact_table(
+        table, column_config=columns, hide_index=True, alt="Each rule's answer, and each class's share of its vote"
     )
     differing = [rule for rule in shares.index if ballots.winner(rule) != ballots.winner(MAJORITY.name)]
     if splitting := [rule for rule in differing if VOTING_RULES[rule].values != "votes"]:

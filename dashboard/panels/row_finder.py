@@ -11,6 +11,7 @@ from engine.scoring import RowSearch
 from engine.wording import counted, quoted
 
 from .. import text
+from ..components.widgets import menu
 from ..selected_model import SelectedModel
 from ..selected_row import SelectedRow, first_number, row_title, select_row, selected_row, table_of
 from ..state import Choice, Scope, Workspace
@@ -34,18 +35,17 @@ def row_finder(selected: SelectedModel) -> SelectedRow:
 
     table = tables.get(row.origin)
     origin, number, identifier = row.origin, row.number, row.identifier or ""  # callbacks must hold no table
-    hidden: dict = {"label_visibility": "collapsed"}
     if table:
         st.markdown("Row", width="content")
         numbered = Choice("row to explain", lambda: number, partial(_select, workspace, origin, _unreadable(table)))
-        st.number_input("Row", 1, len(table.frame), width=130, **hidden, **numbered.bind())
+        st.number_input("Row", 1, len(table.frame), width=130, label_visibility="collapsed", **numbered.bind())
     if tables.keys() - {origin}:
         names = {each: f"of {text.shortened(table.name, LONGEST_NAME)}" for each, table in tables.items()}
         if RowOrigin.TO_SCORE in names and list(names.values()).count(names[RowOrigin.TO_SCORE]) > 1:
             names[RowOrigin.TO_SCORE] = "of the rows to predict"
         names.setdefault(origin, "A typical row")
         source = Choice("row source", lambda: origin, choices.sought_origin.set)
-        st.selectbox("Rows of", list(names), format_func=names.__getitem__, width=190, **hidden, **source.bind())
+        menu("Rows of", names, source, names.__getitem__, width=190)
     if identified := [each for each in (table, *tables.values()) if each and each.identifying_columns]:
         shown = choices.sought.value or identifier
         search_box(identified[0], Choice("identifier to explain", lambda: shown, choices.sought.set))

@@ -9,8 +9,8 @@ import streamlit as st
 from engine.practice import LAST_EXERCISE, MOST_VARIANTS, TOPICS, Exercise, Part, handout, make_exercise
 
 from .. import text
-from ..components.tables import ROW_HEIGHT, fitted_height
-from ..components.widgets import download_after_typing
+from ..components.tables import compact_table
+from ..components.widgets import download_after_typing, switch
 from ..navigation import go_to
 from ..state import Choice, Workspace
 from ..state.page_choices import GrowTab
@@ -41,10 +41,7 @@ def practice_panel(workspace: Workspace) -> None:
     topic, number = _topic(workspace), workspace.practice.exercise
     with st.container(key="practice-panel"):
         with st.container(horizontal=True, vertical_alignment="center"):
-            options: dict = {"required": True, "label_visibility": "collapsed"}
-            st.segmented_control(
-                "Topic", TOPICS, format_func=lambda name: TOPICS[name].title, **options, **topic.bind()
-            )
+            switch("Topic", TOPICS, topic, lambda name: TOPICS[name].title)
             st.button(
                 "New exercise", icon=":material/casino:", on_click=lambda: number.set(random.randint(1, LAST_EXERCISE))
             )
@@ -59,9 +56,9 @@ def practice_panel(workspace: Workspace) -> None:
             answer_boxes(part, workspace.practice.answers.at(name, {}), workspace.practice.drafts.at(name, {}))
         with left:
             st.markdown(f"**Exercise {number.value}.** {text.markdown(exercise.task)}")
-            rows = exercise.table.loc[part.rows]
-            height, key = fitted_height(len(rows), len(rows)), f"exercise {topic.value} {number.value}"
-            st.dataframe(rows, row_height=ROW_HEIGHT, height=height, alt=exercise.task, key=key)
+            compact_table(
+                exercise.table.loc[part.rows], alt=exercise.task, key=f"exercise {topic.value} {number.value}"
+            )
 
 
 def practice_link(workspace: Workspace, topic: str, label: str = "Practise this") -> None:
@@ -78,8 +75,7 @@ def _chosen_part(workspace: Workspace, exercise: Exercise) -> Part:
         return exercise.parts[0]
     names = ["The root", *(f"Mixed branch {index}" for index in range(1, len(exercise.parts)))]
     chosen = workspace.practice.parts.at(workspace.practice.exercise.value, 0)
-    options: dict = {"required": True, "label_visibility": "collapsed", "format_func": names.__getitem__}
-    st.segmented_control("Node", range(len(names)), **options, **chosen.bind())
+    switch("Node", range(len(names)), chosen, names.__getitem__)
     return exercise.parts[chosen.value]
 
 
@@ -106,7 +102,7 @@ def _variants(workspace: Workspace) -> None:
         for label, keys in (("Questions", False), ("Keys", True)):
             content = partial(_handout, workspace, keys)
             name = f"{_topic(workspace).value}-{label.lower()}.html"
-            download_after_typing(label, content, name, "text/html", icon=":material/download:")
+            download_after_typing(label, content, name, "text/html")
 
 
 def _handout(workspace: Workspace, keys: bool) -> str:

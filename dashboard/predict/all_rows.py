@@ -6,7 +6,6 @@ from engine.rendering import score_sentences
 
 from .. import text
 from ..model_in_use import all_rows_choice
-from ..rare_class import score_on
 from ..selected_model import SelectedModel
 
 
@@ -22,7 +21,7 @@ def which_is_which(selected: SelectedModel, is_above_list: bool) -> None:
     dataset = held_out.data.dataset
     n_rows = sum(len(rows.y) for rows in dataset.own_parts)
     subject = f"The held-out {selected.kind}, which learned from {len(dataset.training.y):,},"
-    score = score_on(held_out, dataset.parts[-1])
+    score = held_out.score_on(dataset.parts[-1])
     # The list itself leads with how well such a model ranks.
     said = (
         f"{subject} is scored below."

@@ -1,4 +1,4 @@
-"""Files to take away. Each is made only when its button is pressed."""
+"""Files to take away."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,6 +25,7 @@ from engine.storage import write_model
 
 from .. import text
 from ..background import grown_forest
+from ..components.widgets import download, menu
 from ..model_in_use import model_to_save
 from ..saved_files import MODEL_ENDING
 from ..selected_model import SelectedModel
@@ -42,7 +43,7 @@ def download_buttons(selected: SelectedModel) -> None:
     st.caption(text.markdown(description(predictor)))
     report = st.container()
     about = "For the command line, Python, or this page."
-    scored = ((selected.held_out or selected).predictor, selected.data.dataset.parts) if selected.data else None
+    scored = (selected.scored.predictor, selected.data.dataset.parts) if selected.data else None
     content = partial(_model_file, model_to_save(selected), scored)
     _download("Model", about, content, selected.file_name(MODEL_ENDING), BINARY)
     if reason := selected.memo("why no ONNX", lambda: why_no_onnx(predictor)):
@@ -70,14 +71,7 @@ def _tree_downloads(selected: SelectedModel) -> None:
         dialect = selected.workspace.predict.dialect
         content = partial(to_sql, predictor, dialect.value)
         with _download("SQL", "Made for", content, name(".sql"), "application/sql"):
-            st.selectbox(
-                "Database",
-                list(DIALECTS),
-                format_func=lambda each: DIALECTS[each].title,
-                label_visibility="collapsed",
-                width=170,
-                **dialect.bind(),
-            )
+            menu("Database", DIALECTS, dialect, lambda each: DIALECTS[each].title, width=170)
     about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
     _download("Picture", about, lambda: whole_dot(predictor), name(".dot"), "text/vnd.graphviz")
 
@@ -103,7 +97,7 @@ def _download(label: str, about: str, content: Callable[[], str | bytes], name: 
     """Draw a button and what it is for. Return their row."""
     row = st.container(horizontal=True, vertical_alignment="center", wrap=False)
     with row:
-        st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:", width=120)
+        download(label, content, name, mime, width=120)
         st.caption(about)
     return row
 

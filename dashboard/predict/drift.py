@@ -6,8 +6,9 @@ import streamlit as st
 from engine.scoring import Drift
 
 from .. import text
+from ..components.charts import chart
+from ..components.widgets import menu
 from ..figures.drift import drift_chart
-from ..figures.style import CONFIG
 from ..selected_model import SelectedModel
 
 MOST_OFFERED = 200
@@ -38,9 +39,9 @@ def _comparison(selected: SelectedModel, drift: Drift) -> None:
     st.table(pd.DataFrame.from_dict(rows, orient="index", columns=["Training", "New", "Shift"]), border="horizontal")
     shown = selected.workspace.predict.drift_column.starting_at(next(iter(changed))).among(changed)
     if len(changed) > 1:
-        st.selectbox("Column to compare", changed, label_visibility="collapsed", **shown.bind())
+        menu("Column to compare", changed, shown)
     figure = drift_chart(changed[shown.value].bins)
-    st.plotly_chart(figure, config=CONFIG, alt="The column's values in training, beside those of the new rows")
+    chart(figure, "The column's values in training, beside those of the new rows")
     n_changed = len(drift.changed)
     some = f" The table has {MOST_ROWS} of the {n_changed:,}." if n_changed > MOST_ROWS else ""
     st.caption(f"Those that matter most to the model come first.{some} Shift is the population stability index.")

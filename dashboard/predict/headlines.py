@@ -11,12 +11,11 @@ from engine.scoring import Batch, RankBy, Ranking
 from engine.wording import per_cent
 
 from .. import text
-from ..components.widgets import class_picker
+from ..batches import rank_choice
+from ..components.widgets import class_picker, menu
 from ..model_in_use import listed_filling
 from ..navigation import go_to
-from ..rare_class import score_on
 from ..selected_model import SelectedModel
-from ..selected_row import rank_choice
 from ..state.page_choices import MatrixChoices, MatrixOf, MatrixTab, RankedRows
 from .row_sources import others_phrase
 
@@ -39,9 +38,7 @@ def _class_controls(selected: SelectedModel, _: Batch) -> None:
 
 
 def _number_controls(selected: SelectedModel, batch: Batch) -> None:
-    order = rank_choice(selected, batch)
-    options: dict = {"format_func": ORDERS.__getitem__, "label_visibility": "collapsed", "width": 235}
-    st.selectbox("Order", batch.orders, **options, **order.bind())
+    menu("Order", batch.orders, rank_choice(selected, batch), ORDERS.__getitem__, width=235)
 
 
 def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, source: RankedRows) -> None:
@@ -97,7 +94,7 @@ def _opening(selected: SelectedModel, batch: Batch, part: str) -> list[str]:
         return [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
     is_learned = selected.rows is selected.training and selected.is_for_analysis and not batch.voters
     if is_learned and (fair_rows := selected.fair_rows):
-        return score_sentences(score_on(selected, fair_rows), f"The {selected.model.kind}", selected.words)[:1]
+        return score_sentences(selected.score_on(fair_rows), f"The {selected.model.kind}", selected.words)[:1]
     return []
 
 

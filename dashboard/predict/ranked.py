@@ -14,13 +14,14 @@ from engine.wording import counted
 
 from .. import text
 from ..background import in_background
-from ..components.tables import excerpt_table, fitted_height
+from ..batches import ranked_by
+from ..components.tables import excerpt_table
 from ..model_in_use import for_listed_rows, source_batch
 from ..navigation import go_to
+from ..panels.ranking_note import ranking_note
 from ..panels.row_finder import NOT_FOUND, best_matches, found_in, offer_matches, search_box
-from ..rare_class import only_ranks, ranking_note
 from ..selected_model import SelectedModel
-from ..selected_row import origin_of, ranked_by, select_row
+from ..selected_row import origin_of, select_row
 from ..state import Choice, widget_state
 from ..state.page_choices import ExplainTab, PredictTask, RankedRows, RowOrigin
 from .drift import drift_warning
@@ -40,8 +41,8 @@ AMOUNTS = ("prediction", "range", "leaf", "actual", "difference")  # of a number
 
 def ranked_rows(selected: SelectedModel) -> None:
     # The model that was scored also proposes the cut-off, even if another one answers.
-    scored = selected.held_out or selected
-    if scored.is_for_analysis and (fair_rows := scored.fair_rows) and only_ranks(scored, fair_rows):
+    scored = selected.scored
+    if scored.is_for_analysis and (fair_rows := scored.fair_rows) and scored.only_ranks(fair_rows):
         ranking_note(scored, fair_rows)
     headline, taker = st.columns([3, 2], gap="medium")
     warnings = st.container()
@@ -49,7 +50,7 @@ def ranked_rows(selected: SelectedModel) -> None:
         file_taker(selected, warnings)
     # Download comes first in its row, since a table's own toolbar covers whatever is above its right-hand corner.
     toolbar = st.container(horizontal=True, vertical_alignment="center")
-    download = toolbar.container(width=DOWNLOAD_WIDTH)
+    download_box = toolbar.container(width=DOWNLOAD_WIDTH)
     controls = toolbar.container(horizontal=True, width="content")
     with toolbar:
         source = source_switch(selected)
@@ -72,7 +73,7 @@ def ranked_rows(selected: SelectedModel) -> None:
         with warnings:
             advice = "If the file was misread, use Reading options." if source == RankedRows.FILE else ""
             drift_warning(selected, batch.drift, advice)
-    with download:
+    with download_box:
         download_menu(selected, batch, ranking, key)
     with toolbar:
         _notes([*batch.notes, *([batch.drift.limits] if source in NEW_ROWS and batch.drift.limits else [])])
@@ -91,12 +92,11 @@ def ranked_rows(selected: SelectedModel) -> None:
     with table:
         excerpt_table(
             rows,
-            # Only a table that reports selections is made afresh by a new key. Any other keeps the last list's widths.
             f"list {hash(list_key)}",
-            is_excerpt=True,  # even a whole list, since Download has its rows' other cells and is the one way out
+            most_rows=ROWS_IN_VIEW,
+            is_excerpt=True,
             column_config=columns,
             hide_index=True,
-            height=fitted_height(len(rows), ROWS_IN_VIEW),
             alt="The rows in order of rank, with their top reasons",
         )
     if click := widget_state(CLICKED):

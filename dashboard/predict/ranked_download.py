@@ -13,6 +13,7 @@ from engine.scoring import TOP_ROWS, Batch, Output, Ranking
 
 from .. import text
 from ..background import in_background
+from ..components.widgets import download
 from ..selected_model import SelectedModel
 from ..state.page_choices import ReasonsFor
 from .report import report_button
@@ -76,11 +77,8 @@ def _buttons(output: Output) -> None:
         return file.getvalue()
 
     name, refusal = text.file_name(output.batch.table.name, "-predictions"), output.why_no_workbook
-    style: dict = {"icon": ":material/download:", "on_click": "ignore"}
     with st.container(horizontal=True):
-        st.download_button("CSV", lambda: content(False), f"{name}.csv", "text/csv", **style)
-        st.download_button(
-            "Excel workbook", lambda: content(True), f"{name}.xlsx", WORKBOOK, disabled=bool(refusal), **style
-        )
+        download("CSV", lambda: content(False), f"{name}.csv", "text/csv")
+        download("Excel workbook", lambda: content(True), f"{name}.xlsx", WORKBOOK, disabled=bool(refusal))
     for sentence in filter(None, [refusal, *output.notes]):
         st.caption(text.markdown(sentence))

@@ -14,12 +14,13 @@ from engine.wording import listed
 
 from .. import text
 from ..background import single_tree
+from ..batches import ranked_by
+from ..components.widgets import download
 from ..labelled_file import TRAINING_TABLE, is_its_training_table
 from ..model_in_use import for_listed_rows, listed_source, row_sources, source_batch
 from ..panels.reasons import chosen_lever
 from ..panels.rivals import MODELS, rival_rows, rival_titles
 from ..selected_model import CUTOFF_FLATTERY, SelectedModel, selected_model
-from ..selected_row import ranked_by
 from ..state import ModelKind
 from ..state.page_choices import LONGEST_NOTE, LONGEST_TITLE, MOST_LISTED, RankedRows
 
@@ -29,7 +30,7 @@ LEARNED_ALL_ROWS = "The model in use has the same settings, and went on to learn
 
 def report_button(in_use: SelectedModel, type: Literal["primary", "secondary"] = "secondary") -> None:
     """The report on the visitor's own models, or on an opened one with labelled rows. A primary one has options."""
-    selected = (in_use.held_out or in_use).under_policy()
+    selected = in_use.scored.under_policy()
     workspace, rows, table = selected.workspace, selected.rows, selected.table
     if rows is None or table is None:
         return
@@ -47,8 +48,7 @@ def report_button(in_use: SelectedModel, type: Literal["primary", "secondary"] =
 
     name = text.file_name(source.name, "-report.html")
     with st.container(horizontal=True, vertical_alignment="center"):
-        style: dict = {"on_click": "ignore", "type": type, "icon": ":material/download:", "width": 120}
-        st.download_button("Report", content, name, "text/html", **style)
+        download("Report", content, name, "text/html", type=type, width=120)
         if type == "primary":
             _options(selected, table)
         st.caption(text.markdown(_contents(selected, asked)), width="content")

@@ -14,12 +14,14 @@ from engine.reading import AbsentColumns, Matching, Table
 from engine.wording import quoted
 
 from .. import text
+from ..batches import file_batch, table_to_score
 from ..components.column_matcher import matching_menu, matching_offer
 from ..components.reading_form import reading_form
 from ..components.uploader import table_uploader
+from ..components.widgets import switch
 from ..model_in_use import listed_source, row_sources
 from ..selected_model import SelectedModel
-from ..selected_row import file_batch, score_file, table_to_score
+from ..selected_row import score_file
 from ..state import Choice, Upload
 from ..state.page_choices import RankedRows
 
@@ -85,8 +87,7 @@ def source_switch(selected: SelectedModel) -> RankedRows | None:
         return None
     upload, titles = choices.file_to_score.value, {each: _title(selected, each) for each in row_sources(selected)}
     if len(titles) > 1:
-        options: dict = {"required": True, "label_visibility": "collapsed", "format_func": titles.__getitem__}
-        st.segmented_control("Rows", titles, **options, **replace(choices.source, get=lambda: source).bind())
+        switch("Rows", titles, replace(choices.source, get=lambda: source), titles.__getitem__)
     if source == RankedRows.FILE and upload:
         _reading_options(selected, choices.file_to_score)
         matching_menu(upload, partial(_matching, selected, upload), choices.file_to_score.set)

@@ -1,11 +1,8 @@
 """One node's gain table, with bars. It is HTML, so that the bars and the winner's mark can sit in its rows."""
 
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
-from jinja2 import Environment, FileSystemLoader, Template
 
 from engine.explaining import Candidate, NodeGains
 from engine.rendering import Figures, answer_text, class_colours, class_counts, spread_text, table_notes, tell, way_to
@@ -14,6 +11,7 @@ from engine.trees import Side, Tree
 from engine.wording import counted
 
 from .. import text
+from ..components.assets import TEMPLATES
 from ..figures.style import ACCENT, MUTED
 from ..state import Workspace
 from .analysis import gains_at
@@ -30,11 +28,6 @@ class GainRow(NamedTuple):
     bar: float  # per cent
     mark: str
     is_winner: bool
-
-
-@cache
-def _template() -> Template:
-    return Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True).get_template("gain_panel.html")
 
 
 def gain_panel(workspace: Workspace, tree: Tree, node: int, height: int = 300, target: Target | None = None) -> None:
@@ -56,7 +49,7 @@ def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = Fa
         splits.sort(key=lambda each: (each is not gains.featured, -round(each.score(criterion) / (gains.tie or 1))))
         which = f"The best {MOST_LISTED} of " if len(splits) > MOST_LISTED else ""
         notes.append(f"{which}{len(gains.candidates):,} columns, ranked. The table scrolls.")
-    return _template().render(
+    return TEMPLATES.get_template("trees/gain_panel.html").render(
         rule=way_to(tree, gains.node),
         n_rows=counted(gains.n_rows, "row"),
         impurity=f"{impurity.word} {Figures.at(tree, gains.node)(gains.impurity)}{impurity.unit}",

@@ -12,7 +12,7 @@ from engine.trees import Tree
 from engine.wording import MISSING, counted
 
 from .. import text
-from ..components.tables import excerpt_table, fitted_height, in_full
+from ..components.tables import excerpt_table, in_full
 from ..state import Workspace
 from .analysis import evaluation_of, explainer_of, held_out
 
@@ -79,7 +79,6 @@ def _caption(heading: str, n_listed: int, n_rows: int) -> str:
 def _show(workspace: Workspace, table: pd.DataFrame, caption: str, is_excerpt: bool) -> None:
     st.caption(text.markdown(caption))
     if len(table):
-        height = fitted_height(len(table), MOST_IN_VIEW)
         config = in_full(table, workspace.data.table.units) | {"_index": st.column_config.NumberColumn("Row")}
-        options: dict = {"column_config": config, "placeholder": MISSING, "height": height, "alt": caption}
+        options: dict = {"column_config": config, "placeholder": MISSING, "most_rows": MOST_IN_VIEW, "alt": caption}
         excerpt_table(table, f"node rows {caption}", is_excerpt, **options)

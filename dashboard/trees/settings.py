@@ -13,7 +13,7 @@ from engine.rendering import size_sentence
 from engine.trees import Tree
 
 from .. import text
-from ..components.widgets import number_setting
+from ..components.widgets import number_setting, switch
 from ..state import Choice, ModelKind, TreeSettings, Workspace
 from ..state.project import usual_tree_settings
 from ..state.settings import Controls
@@ -48,7 +48,7 @@ def size_choice(workspace: Workspace) -> None:
         )
 
     size = Choice("size", lambda: _size_of(workspace.tree_settings), resize)
-    st.segmented_control("Size of the tree", list(SIZES), required=True, label_visibility="collapsed", **size.bind())
+    switch("Size of the tree", SIZES, size)
     if size.value == Size.SLIDE:
         st.markdown("Leaves", width="content")
         number_setting("Leaves", workspace.tree_controls.max_leaf_nodes, width=130, label_visibility="collapsed")

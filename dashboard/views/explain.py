@@ -3,16 +3,17 @@
 import streamlit as st
 
 from dashboard import text
-from dashboard.components.widgets import class_picker
+from dashboard.components.widgets import class_picker, open_tab
 from dashboard.explain.levers import group_panel
 from dashboard.explain.one_row import class_to_explain, one_row_panel
 from dashboard.explain.overall import overall_panel
 from dashboard.explain.what_if import before_trying, changes_note, what_if_panel
 from dashboard.model_in_use import for_row, model_in_use
 from dashboard.panels.answer_line import answer_line
+from dashboard.panels.model_menus import coverage_menu, model_switch
 from dashboard.panels.reasons import explained_class, output_of
 from dashboard.panels.row_finder import row_finder
-from dashboard.selected_model import coverage_menu, model_switch, selected_model
+from dashboard.selected_model import selected_model
 from dashboard.selected_row import changed_row
 from dashboard.state import current
 from dashboard.state.page_choices import ExplainTab
@@ -22,8 +23,8 @@ from engine.targets import Classes
 workspace = current()
 bar = st.container(horizontal=True, vertical_alignment="center")
 with bar:
-    kind = model_switch(workspace)
-selected = selected_model(workspace, kind)
+    model_switch(workspace)
+selected = selected_model(workspace)
 with bar:
     if isinstance(selected.target, Classes):
         class_picker(selected.choices.class_of_interest, selected.target.labels.tolist())
@@ -31,7 +32,7 @@ with bar:
         coverage_menu(selected)
 
 tab = workspace.explain.tab
-with st.tabs(list(ExplainTab), **tab.bind())[list(ExplainTab).index(tab.value)]:
+with open_tab(list(ExplainTab), tab):
     if tab.value == ExplainTab.OVERALL:
         overall_panel(selected)
     elif tab.value == ExplainTab.GROUP:

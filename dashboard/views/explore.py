@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.background import shown_tree
 from dashboard.components.tree_viewer import tree_viewer
+from dashboard.components.widgets import open_tab
 from dashboard.explore import tree_view
 from dashboard.explore.overfitting import overfitting_and_pruning
 from dashboard.explore.segments import headline, segments_panel
@@ -52,7 +53,7 @@ first_tab = (
     ExploreTab.ROWS if workspace.training_rows and not workspace.project.is_for_analysis else ExploreTab.SEGMENTS
 )
 tab = workspace.explore.tab.starting_at(first_tab).among(tabs)
-with st.tabs(tabs, **tab.bind())[tabs.index(tab.value)]:
+with open_tab(tabs, tab):
     if tab.value == ExploreTab.SEGMENTS:
         segments_panel(explored)
     elif tab.value == ExploreTab.ROWS:

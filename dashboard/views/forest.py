@@ -9,14 +9,15 @@ from dashboard.forest.panels import LAYOUTS, PANELS, imported_panel, panel_tabs
 from dashboard.forest.results import rule_results, teaching_results
 from dashboard.forest.sandbox import sandbox_panel
 from dashboard.forest.scoreboard import forest_line, growing_preview
-from dashboard.forest.shown import forest_switch, labelled_file_menu, shown_kind
+from dashboard.forest.selected_forest import forest_kind, forest_switch, labelled_file_menu
 from dashboard.frame import measured_on
-from dashboard.selected_model import rule_menu, selected_model
+from dashboard.panels.model_menus import rule_menu
+from dashboard.selected_model import selected_model
 from dashboard.state import ModelKind, current
 from dashboard.state.page_choices import ForestPanel
 
 workspace = current()
-kind = shown_kind(workspace).value
+kind = forest_kind(workspace).value
 layout = LAYOUTS[workspace.controls_of(kind).target_kind]
 tabs = panel_tabs(workspace, kind, layout)
 panel = tabs.panel
@@ -40,25 +41,25 @@ def forest_panel() -> None:
     if is_own and grown_forest(workspace) is None:
         growing_preview(workspace)
         return
-    shown = selected_model(workspace, kind)
-    if shown.model.imported_from:
-        imported_panel(shown, panel.value)
+    selected = selected_model(workspace, kind)
+    if selected.model.imported_from:
+        imported_panel(selected, panel.value)
         return
-    results = rule_results(shown)
-    if results and is_teaching and (results := teaching_results(shown)) is None:
+    results = rule_results(selected)
+    if results and is_teaching and (results := teaching_results(selected)) is None:
         line.markdown("The two rules agree on every row in each small forest that was tried.")
         return
     with line:
         if results and is_teaching:
             teaching.teaching_line(results.scored.predictor.model)
         else:
-            forest_line(shown, results)
+            forest_line(selected, results)
     if results and is_own:
         measured_on(results.rows)
     if results and is_first_tab and workspace.grow.is_presenting.value:
-        layout.presentation(shown, results)
+        layout.presentation(selected, results)
     else:
-        PANELS[panel.value](shown, results)
+        PANELS[panel.value](selected, results)
 
 
 with tabs.open():

@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.background import shown_tree
 from dashboard.components.stepper import slot
+from dashboard.components.widgets import open_tab
 from dashboard.frame import measured_on
 from dashboard.grow import take_over
 from dashboard.grow.stage import presentation, stage
@@ -44,9 +45,6 @@ if workspace.grow.is_presenting.value:
     presentation(workspace, model, gains)
 else:
     stage(workspace, model, gains)
-    names = list(panels)
-    tabs = st.tabs(names, **workspace.grow.tab.among(names).bind())
-    for tab, panel in zip(tabs, panels.values(), strict=True):
-        if tab.open:
-            with tab:
-                panel()
+    tab = workspace.grow.tab.among(panels)
+    with open_tab(list(panels), tab):
+        panels[tab.value]()

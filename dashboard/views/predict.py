@@ -2,13 +2,15 @@
 
 import streamlit as st
 
+from dashboard.components.widgets import switch
 from dashboard.model_in_use import model_in_use
+from dashboard.panels.model_menus import coverage_menu, model_opener, model_switch
 from dashboard.predict.all_rows import all_rows_toggle, which_is_which
 from dashboard.predict.answer import row_details, row_heading
 from dashboard.predict.downloads import download_buttons, python_snippet
 from dashboard.predict.form import row_form
 from dashboard.predict.ranked import ranked_rows
-from dashboard.selected_model import coverage_menu, model_opener, model_switch, selected_model
+from dashboard.selected_model import selected_model
 from dashboard.state import current
 from dashboard.state.page_choices import PredictTask
 
@@ -19,19 +21,12 @@ task = workspace.predict.task.starting_at(
     PredictTask.RANKED if workspace.project.is_for_analysis else PredictTask.ONE_ROW
 )
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.segmented_control(
-        "Task",
-        list(tasks),
-        format_func=tasks.__getitem__,
-        required=True,
-        label_visibility="collapsed",
-        **task.bind(tasks.__getitem__),
-    )
-    kind = model_switch(workspace)
+    switch("Task", tasks, task, tasks.__getitem__)
+    model_switch(workspace)
     options = st.container(horizontal=True, vertical_alignment="center", width="content")
     st.space("stretch")
     model_opener(workspace)
-selected = selected_model(workspace, kind)
+selected = selected_model(workspace)
 with options:
     if selected.target.kind == "number":
         coverage_menu(selected)

@@ -4,28 +4,18 @@ from functools import partial
 
 import streamlit as st
 
-from engine.evaluation import ClassScore, Score, offered_cutoff, score_of
+from engine.evaluation import ClassScore, offered_cutoff
 from engine.preparation import Rows
 from engine.rendering import cutoff_offer, score_sentences
 from engine.wording import per_cent
 
-from . import text
-from .selected_model import SelectedModel
-
-
-def score_on(selected: SelectedModel, rows: Rows) -> Score:
-    key = "score", rows, selected.target
-    return selected.memo(key, lambda: score_of(selected.predictor, rows, selected.outputs(rows)))
-
-
-def only_ranks(selected: SelectedModel, rows: Rows) -> bool:
-    """Training rows can show no such thing."""
-    return rows is not selected.training and score_on(selected, rows).only_ranks
+from .. import text
+from ..selected_model import SelectedModel
 
 
 def ranking_note(selected: SelectedModel, rows: Rows) -> None:
     """Say how well it ranks, and offer the cut-off that makes use of that."""
-    score = score_on(selected, rows)
+    score = selected.score_on(rows)
     assert isinstance(score, ClassScore)
     offer = partial(offered_cutoff, score, selected.predictor, selected.parts)
     cutoff = selected.memo(("offered cut-off", rows.name, selected.model.positive), offer)

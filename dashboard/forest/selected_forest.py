@@ -9,6 +9,7 @@ from engine.threads import Progress
 
 from .. import text
 from ..background import in_background
+from ..components.widgets import switch
 from ..labelled_file import labelled_file_picker
 from ..navigation import PageName, go_to
 from ..selected_model import SelectedModel, is_forest
@@ -17,29 +18,29 @@ from ..state import Choice, ModelKind, Workspace
 T = TypeVar("T")
 
 
-def judged_key(shown: SelectedModel) -> Hashable:
+def judged_key(selected: SelectedModel) -> Hashable:
     """All that the rules' scores depend on. Under a policy, that is not the cut-off of the rule in use."""
     return (
-        (shown.with_cutoff(None).key_for_every_rule, shown.policy, shown.model.positive)
-        if shown.policy
-        else shown.key_for_every_rule
+        (selected.with_cutoff(None).key_for_every_rule, selected.policy, selected.model.positive)
+        if selected.policy
+        else selected.key_for_every_rule
     )
 
 
-def measured(shown: SelectedModel, label: str, work: Callable[[Progress], T]) -> T | None:
+def measured(selected: SelectedModel, label: str, work: Callable[[Progress], T]) -> T | None:
     """The result of a pass over the rows under every rule; or None, having drawn its progress here."""
-    return in_background(shown.workspace, label, work, shown.scope, judged_key(shown), "rows")
+    return in_background(selected.workspace, label, work, selected.scope, judged_key(selected), "rows")
 
 
-def open_tree(shown: SelectedModel, index: int, page: PageName) -> None:
+def open_tree(selected: SelectedModel, index: int, page: PageName) -> None:
     """Leave for a page that shows one of the forest's trees, counted from 0."""
-    if shown.workspace.model_kind.value == ModelKind.OPENED:  # an opened single tree would be shown in its place
-        shown.workspace.model_kind.set(shown.kind)
-    shown.workspace.shown_index.set(index)
+    if selected.workspace.model_kind.value == ModelKind.OPENED:  # an opened single tree would be shown in its place
+        selected.workspace.model_kind.set(selected.kind)
+    selected.workspace.shown_index.set(index)
     go_to(page)
 
 
-def shown_kind(workspace: Workspace) -> Choice[ModelKind]:
+def forest_kind(workspace: Workspace) -> Choice[ModelKind]:
     """Which forest the page shows."""
     kind = workspace.model_kind
     is_opened = kind.value == ModelKind.OPENED and is_forest(workspace, ModelKind.OPENED)
@@ -50,8 +51,7 @@ def forest_switch(workspace: Workspace) -> None:
     """Drawn only where a forest has been opened."""
     if is_forest(workspace, ModelKind.OPENED):
         titles = {ModelKind.FOREST: "Your forest", ModelKind.OPENED: "Opened forest"}
-        options: dict = {"format_func": titles.__getitem__, "required": True, "label_visibility": "collapsed"}
-        st.segmented_control("Forest", list(titles), **options, **shown_kind(workspace).bind())
+        switch("Forest", titles, forest_kind(workspace), titles.__getitem__)
 
 
 def labelled_file_menu(workspace: Workspace) -> None:
