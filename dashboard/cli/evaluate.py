@@ -36,7 +36,7 @@ from engine.rendering import (
     score_sentences,
     words_of,
 )
-from engine.scoring import is_training_table, labelled_rows, same_rows, subjects_of
+from engine.scoring import is_training_table, labelled_rows, same_rows
 from engine.wording import counted
 
 from .new_file import matching_advised, read_new_file
@@ -110,10 +110,11 @@ def evaluate(
             class_section(score) if isinstance(score, ClassScore) else number_section(score, predictor),
         ]
         if predictor.voting and not predictor.model.imported_from:
-            votes = voting_results(predictor, rows.X, rows.y, judge=judge_under(predictor, policy, rows.X))
+            judge = judge_under(predictor, policy, rows.X)
+            votes = voting_results(predictor, rows.X, rows.y, judge=judge, groups=rows.groups)
             sections.append(voting_section(compare_rules(votes)))
-        subjects, words = subjects_of(predictor.model, table, rows), words_of(predictor.model)
-        spots = weak_spots(score.outcomes, rows.X, predictor.schema.reading, subjects)
+        words = words_of(predictor.model)
+        spots = weak_spots(score.outcomes, rows.X, predictor.schema.reading)
         sections.append(weak_spots_section(spots, words))
         if by:
             groups = breakdown(score.outcomes, table.frame[by].loc[rows.y.index], table.settings)

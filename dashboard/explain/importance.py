@@ -30,7 +30,7 @@ def ranked_columns(selected: SelectedModel) -> Importance | None:
     rows = selected.rows
     assert rows is not None
     voters = training_voters(selected.model, rows) if rows is selected.training else None
-    work = partial(importance, selected.predictor, rows.X, rows.y, voters=voters)
+    work = partial(importance, selected.predictor, rows.X, rows.y, voters=voters, groups=rows.groups)
     return in_background(selected.workspace, "Shuffling each column", work, selected.scope, selected.key, "columns")
 
 

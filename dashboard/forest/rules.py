@@ -87,7 +87,7 @@ def _changes(results: RuleResults, rule: str) -> str:
         return "The same answers"
     if "fixed" in score:
         return changes_text(int(score["fixed"]), int(score["broken"])).capitalize()
-    return results.judge.test(results.votes.scores, rule).changes.capitalize()
+    return results.votes.test(rule).changes.capitalize()
 
 
 def _out_of_bag_note(forest: FittedModel, has_cutoff: bool) -> None:

@@ -63,7 +63,7 @@ def error_comparison(pair: Sequence[ErrorSource], trail: Choice[Trail]) -> None:
     first, second = pair
     assert first.selected and first.rows
     misses = {name: source.outcomes.misses for name, source in _contenders(first, second).items()}
-    test = loss_significance(misses, *_names(first, second), first.selected.choices.rules)
+    test = loss_significance(misses, *_names(first, second), first.selected.choices.rules, first.outcomes.groups)
     _heading(pair, [_verdict(test), text.markdown(baseline_sentence(first.selected.score_on(first.rows)))], [])
     for side, (source, column) in enumerate(zip(pair, st.columns(2, gap="medium"), strict=True)):
         with column:
@@ -99,10 +99,10 @@ def _matrix_verdict(first: MatrixSource, second: MatrixSource) -> str:
     if isinstance(costs := first.selected.policy, Costs) and first.classes.equals(second.classes):
         by_row = {name: costs.of_rows(*(each.cells == first.positive).T) for name, each in contenders.items()}
         one, other = (cost_text(by_row[name].sum()) for name in names)
-        test = loss_significance(by_row, *names, first.selected.choices.rules)
+        test = loss_significance(by_row, *names, first.selected.choices.rules, first.outcomes.groups)
         return f"The first model's mistakes cost {one}, and the second's {other}. {test.sentence}"
     right: dict[str, np.ndarray] = {name: source.outcomes.misses == 0 for name, source in contenders.items()}
-    paired = significance(right, *names)
+    paired = significance(right, *names, first.outcomes.groups)
     return _verdict(paired) if paired.fixed + paired.broken else "The two models get exactly the same rows right."
 
 

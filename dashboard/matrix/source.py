@@ -13,7 +13,7 @@ from engine.metrics import RANGE, Answers, ConfusionMatrix, Residuals
 from engine.preparation import Role, Rows
 from engine.reading import Table
 from engine.rendering import Words, learned_caution, value_text
-from engine.scoring import answered_rows, subjects_of
+from engine.scoring import answered_rows
 from engine.targets import Quantity
 
 from .. import text
@@ -126,11 +126,8 @@ class Source(ABC):
 
     def weak_spots(self) -> WeakSpots:
         assert self.rows and self.table
-        outcomes, rows, table, selected = self.outcomes, self.rows, self.table, self.selected
-        groups = subjects_of(selected.model, table, rows) if selected else None
-        if selected and (data := selected.data) and table is data.table and data.dataset.groups is not None:
-            groups = data.dataset.groups.loc[rows.y.index]
-        return self.memo((outcomes, "weak spots"), lambda: weak_spots(outcomes, rows.X, table.settings, groups))
+        outcomes, rows, table = self.outcomes, self.rows, self.table
+        return self.memo((outcomes, "weak spots"), lambda: weak_spots(outcomes, rows.X, table.settings))
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         if self.selected:
@@ -165,7 +162,7 @@ class MatrixSource(Source):
             losses = scored.target.losses(scored.outputs, answers.actual) if scored and self.selected else None
             return Outcomes.of_answers(
                 answers.actual, answers.predicted, positive, self.classes.tolist()[positive], losses
-            )
+            ).grouped(self.rows and self.rows.groups)
 
         return self.memo((answers, positive), compute)
 

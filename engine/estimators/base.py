@@ -83,11 +83,11 @@ class Estimator(BaseEstimator):
         """
         return importance(self._shares(), X, y).table
 
-    def breakdown(self, X: Any, y: Any, *, by: Any, positive: Any = None) -> pd.DataFrame:
+    def breakdown(self, X: Any, y: Any, *, by: Any, positive: Any = None, groups: Any = None) -> pd.DataFrame:
         """Return a row a group: n_rows, and each measure with its 95% interval, as in recall_low and recall_high.
 
         `by` is the name of one of X's columns, or has a value for each row. `positive` is the class that the rates are
-        for. `attrs["verdict"]` names the largest gap that is beyond chance.
+        for. `attrs["verdict"]` names the largest gap that is beyond chance. `groups` is as for `weak_spots`.
         """
         predictor = self._predictor()
         if isinstance(by, str):
@@ -95,7 +95,7 @@ class Estimator(BaseEstimator):
             require_name(by, list(map(str, X.columns)))
             by = X[by]
         index = None if positive is None else predictor.classes.index(positive)
-        found = breakdown(outcomes_of(predictor, X, y, index), by, predictor.schema.reading)
+        found = breakdown(outcomes_of(predictor, X, y, index).grouped(groups), by, predictor.schema.reading)
         found.table.attrs["verdict"] = gap_sentence(found)
         return found.table
 
@@ -106,7 +106,7 @@ class Estimator(BaseEstimator):
         """
         predictor = self._predictor()
         X = predictor.select(X)
-        found = weak_spots(outcomes_of(predictor, X, y), X, predictor.schema.reading, groups)
+        found = weak_spots(outcomes_of(predictor, X, y).grouped(groups), X, predictor.schema.reading)
         return weak_spot_table(found).drop(columns="miss").reset_index(drop=True)
 
     def drift(self, X: Any) -> pd.DataFrame:

@@ -19,11 +19,11 @@ _ESTIMATORS: dict[tuple[str, str], type[Estimator]] = {
 }
 
 
-def compare_voting(forest: Forest, X: Any, y: Any) -> VotingComparison:
+def compare_voting(forest: Forest, X: Any, y: Any, *, groups: Any = None) -> VotingComparison:
     """Score every voting rule on rows that the forest did not learn from: `scores`, `intervals` and a `verdict`."""
     if not isinstance(forest, Forest):
         raise InputError(f"Only a forest has voting rules to compare, and this is {type(forest).__name__}.")
-    return compare_rules(voting_results(forest._predictor(), X, y))
+    return compare_rules(voting_results(forest._predictor(), X, y, groups=groups))
 
 
 def save_model(model: Estimator, path: str | os.PathLike | IO[bytes]) -> None:

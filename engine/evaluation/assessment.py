@@ -80,14 +80,15 @@ def assess(predictors: Sequence[Predictor], parts: Sequence[Rows], judge: Judge 
 
     voters, ranked, trial_ranges = None if is_held_out else training_voters(lead.model, last), None, None
     if is_held_out or voters:
-        ranked = importance(lead, last.X, last.y, voters=voters)
+        ranked = importance(lead, last.X, last.y, voters=voters, groups=last.groups)
     if not is_held_out and not is_lesson and (ranked is None or lead.has_ranges):
         trial, unseen = _trial(lead, last)
-        ranked = ranked or importance(trial, unseen.X, unseen.y)
+        ranked = ranked or importance(trial, unseen.X, unseen.y, groups=unseen.groups)
         trial_ranges = residuals_of(trial, unseen.X, unseen.y) if trial.has_ranges else None
     helping = _helping(ranked) if ranked else []
 
     forest = next((each for each in predictors if each.model.is_forest and not each.model.imported_from), None)
+    votes = voting_results(forest, last.X, last.y, judge=judge, groups=last.groups) if forest and is_held_out else None
     return Assessment(
         predictors=predictors,
         parts=parts,
@@ -101,7 +102,7 @@ def assess(predictors: Sequence[Predictor], parts: Sequence[Rows], judge: Judge 
         helping=helping,
         drivers=[observed(lead, X, y, name, index) for name in helping[:N_DRIVERS]],
         segments=_segments(lead, parts, index, helping, is_lesson),
-        voting=compare_rules(voting_results(forest, last.X, last.y, judge=judge)) if forest and is_held_out else None,
+        voting=votes and compare_rules(votes),
         fewest_rows=0 if is_lesson else FEWEST_ROWS_SHOWN,
     )
 
@@ -115,11 +116,7 @@ def _set_apart(predictor: Predictor, rows: Rows, n_parts: int) -> tuple[Rows, Ro
     """Return some rows as training rows and test rows. The test rows are about one of `n_parts`."""
     strata = predictor.target.strata(predictor.target.encode(rows.y, len(rows.y)))
     fold = rows.splitter.folds(np.arange(len(strata)), strata, n_parts, np.random.default_rng(0))[-1]
-    training, test = (
-        Rows(role, rows.X.iloc[each], rows.y.iloc[each], splitter=rows.splitter.take(each))
-        for role, each in zip((Role.TRAINING, Role.TEST), fold, strict=True)
-    )
-    return training, test
+    return rows.take(fold.training, Role.TRAINING), rows.take(fold.held_out, Role.TEST)
 
 
 def _trial(predictor: Predictor, rows: Rows) -> tuple[Predictor, Rows]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
-from ..metrics import margin_of_mean, means_differ_p, rates_differ_p, wilson_interval
+from ..metrics import grouped_means_differ_p, margin_of_mean, means_differ_p, rate_interval, rates_differ_p
 from ..reading import ReadingSettings
 from .groups import Groups, group_rows
 from .outcomes import Outcomes
@@ -53,12 +53,15 @@ def breakdown(outcomes: Outcomes, by: Any, reading: ReadingSettings | None = Non
     members = [groups.rows_in(group) for group in range(len(groups.names))]
     table = pd.DataFrame({"n_rows": list(map(len, members))}, pd.Index(groups.names, name=groups.column))
     p_values: dict[Gap, float] = {}
+    subjects = outcomes.groups
     for name, column in outcomes.measures.items():
         values, measure = column.to_numpy(), str(name)
-        samples = [values[rows][~np.isnan(values[rows])] for rows in members]
-        table[[measure, f"{measure}_low", f"{measure}_high"]] = [_with_interval(measure, each) for each in samples]
+        samples = [rows[~np.isnan(values[rows])] for rows in members]
+        table[[measure, f"{measure}_low", f"{measure}_high"]] = [
+            _with_interval(measure, values[rows], None if subjects is None else subjects[rows]) for rows in samples
+        ]
         if measure in COMPARED:
-            p_values |= _gaps(measure, samples)
+            p_values |= _gaps(measure, values, samples, subjects)
 
     def size(gap: Gap) -> float:
         """An amount is measured against the overall error, so that it can be ranked among rates."""
@@ -71,19 +74,26 @@ def breakdown(outcomes: Outcomes, by: Any, reading: ReadingSettings | None = Non
     return Breakdown(outcomes, groups, table, max(clear, key=size, default=None), len(p_values))
 
 
-def _with_interval(measure: str, values: Array) -> tuple[float, ...]:
+def _with_interval(measure: str, values: Array, subjects: Array | None) -> tuple[float, ...]:
     if not len(values):
         return np.nan, np.nan, np.nan
     if measure not in AMOUNTS:
-        return values.mean(), *wilson_interval(values.sum(), len(values))
-    figures = values.mean() + margin_of_mean(values) * np.array([-1, 1])
+        return values.mean(), *rate_interval(values, subjects)
+    figures = values.mean() + margin_of_mean(values, subjects) * np.array([-1, 1])
     figures = np.r_[values.mean(), figures if measure == "bias" else figures.clip(0)]
     return tuple(np.sqrt(figures) if measure == "rmse" else figures)
 
 
-def _gaps(measure: str, samples: list[Array]) -> dict[Gap, float]:
-    """Return the p-value of the gap between each two groups that have enough rows."""
-    test = means_differ_p if measure in AMOUNTS else rates_differ_p
-    large = [group for group, values in enumerate(samples) if len(values) >= FEWEST_COMPARED]
-    large.sort(key=lambda group: -samples[group].mean())
+def _gaps(measure: str, values: Array, samples: list[Array], subjects: Array | None) -> dict[Gap, float]:
+    """Return the p-value of the gap between each two groups that have enough rows. `samples` are their positions."""
+
+    def test(first: Array, second: Array) -> float:
+        p_value = (means_differ_p if measure in AMOUNTS else rates_differ_p)(values[first], values[second])
+        if subjects is None:
+            return p_value
+        both = np.r_[first, second]
+        return max(p_value, grouped_means_differ_p(values[both], np.arange(len(both)) < len(first), subjects[both]))
+
+    large = [group for group, rows in enumerate(samples) if len(rows) >= FEWEST_COMPARED]
+    large.sort(key=lambda group: -values[samples[group]].mean())
     return {Gap(measure, high, low): test(samples[high], samples[low]) for high, low in combinations(large, 2)}

@@ -34,7 +34,9 @@ class VotingComparison(Displayed):
 def compare_rules(results: VotingResults) -> VotingComparison:
     judge, by_row = results.judge, results.scores
     scores = judge.table(results.answers, results.actual, by_row).rename_axis("rule")
-    ends = [judge.interval(by_row[rule].to_numpy()) for rule in scores.index]
+    alone = (by_row[list(dict.fromkeys([judge.plainest, rule]))] for rule in scores.index)
+    scores["p_value"] = [judge.test(pair, pair.columns[-1], results.groups).p_value for pair in alone]
+    ends = [judge.interval(by_row[rule].to_numpy(), results.groups) for rule in scores.index]
     return VotingComparison(scores, pd.DataFrame(ends, scores.index, ["low", "high"]), verdict(results), judge)
 
 
@@ -43,7 +45,7 @@ def verdict(results: VotingResults) -> str:
     judge, n_rows = results.judge, len(results.actual)
     if not results.changed.any(axis=None):
         return f"The rules agree on {'the one row' if n_rows == 1 else f'all {n_rows:,} rows'}."
-    tests = {rule: judge.test(results.scores, rule) for rule in judge.targets if rule != judge.plainest}
+    tests = {rule: results.test(rule) for rule in judge.targets if rule != judge.plainest}
     told = [rule for rule in dict.fromkeys([PERFORMANCE.name, results.in_use]) if rule in tests]
     return " ".join([*(rule_verdict(results, rule) for rule in told), *_others(tests, told, judge.plainest)])
 
@@ -52,7 +54,7 @@ def rule_verdict(results: VotingResults, rule: str) -> str:
     """What one rule changed against the plainest, and whether that is chance."""
     judge = results.judge
     change = f"{rule.capitalize()} voting {judge.change(results.answers, results.scores, rule)}."
-    return f"{change} {judge.test(results.scores, rule).sentence}" if results.changed[rule].any() else change
+    return f"{change} {results.test(rule).sentence}" if results.changed[rule].any() else change
 
 
 def _others(tests: dict[str, Significance], told: list[str], first: str) -> list[str]:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..metrics import Baseline, Costs, Residuals, baseline_of, mcnemar_p, wilson_interval
+from ..metrics import Baseline, Costs, baseline_of, margin_of_mean, rate_interval
 from ..models import Predictor
 from ..targets import Classes, Quantity, Target
 from ..wording import counted
@@ -91,14 +91,14 @@ class Judge(ABC):
         """`text`, for a mean over folds, where the rules differ less."""
         return self.text(score)
 
-    def test(self, scores: pd.DataFrame, rule: str) -> Significance:
+    def test(self, scores: pd.DataFrame, rule: str, groups: Array | None) -> Significance:
         """Test a rule against the plainest, from their rows' scores."""
-        return loss_significance(scores, self.plainest, rule, self.targets)
+        return loss_significance(scores, self.plainest, rule, self.targets, groups)
 
-    def interval(self, scores: Array) -> tuple[float, float]:
+    def interval(self, scores: Array, groups: Array | None) -> tuple[float, float]:
         """Return the 95% interval of a rule's score, from its rows'."""
-        low, high = Residuals.of(np.zeros(len(scores)), scores).intervals().loc["mae", ["low", "high"]]
-        return low, high
+        mean, margin = float(scores.mean()), float(margin_of_mean(scores, groups))
+        return max(mean - margin, 0), mean + margin
 
     @abstractmethod
     def scores(self, answers: Array, actual: Array) -> Array:
@@ -135,18 +135,17 @@ class ByAccuracy(Judge):
     def fine_text(self, score: float) -> str:
         return f"{score:.2%}"
 
-    def test(self, scores: pd.DataFrame, rule: str) -> Significance:
-        return significance(scores, self.plainest, rule)
+    def test(self, scores: pd.DataFrame, rule: str, groups: Array | None) -> Significance:
+        return significance(scores, self.plainest, rule, groups)
 
-    def interval(self, scores: Array) -> tuple[float, float]:
-        return wilson_interval(scores.sum(), len(scores))
+    def interval(self, scores: Array, groups: Array | None) -> tuple[float, float]:
+        return rate_interval(scores, groups)
 
     def baseline(self, y: Any) -> AccuracyBaseline:
         return AccuracyBaseline(**vars(baseline_of(y)))
 
     def table(self, answers: pd.DataFrame, actual: Array, scores: pd.DataFrame) -> pd.DataFrame:
-        table = _changed_classes(answers, actual)
-        return table.assign(p_value=list(map(mcnemar_p, table["fixed"], table["broken"])))
+        return _changed_classes(answers, actual)
 
     def change(self, answers: pd.DataFrame, scores: pd.DataFrame, rule: str) -> str:
         before, after = scores[self.plainest], scores[rule]
@@ -180,8 +179,7 @@ class ByCost(Judge):
         return LossBaseline(guess.capitalize(), score, guess, lambda cost: f"costs {self.text(cost)} a row")
 
     def table(self, answers: pd.DataFrame, actual: Array, scores: pd.DataFrame) -> pd.DataFrame:
-        table = pd.DataFrame({"cost": scores.mean(), "cutoff": self.cutoffs}).join(_changed_classes(answers, actual))
-        return table.assign(p_value=[loss_significance(scores, self.plainest, rule).p_value for rule in table.index])
+        return pd.DataFrame({"cost": scores.mean(), "cutoff": self.cutoffs}).join(_changed_classes(answers, actual))
 
     def change(self, answers: pd.DataFrame, scores: pd.DataFrame, rule: str) -> str:
         before, after = scores[self.plainest].mean(), scores[rule].mean()
@@ -218,7 +216,6 @@ class ByError(Judge):
         return pd.DataFrame({"mae": scores.mean(), "rmse": (scores**2).mean() ** 0.5}).assign(
             closer=[test.fixed for test in tests],
             further=[test.broken for test in tests],
-            p_value=[test.p_value for test in tests],
         )
 
     def change(self, answers: pd.DataFrame, scores: pd.DataFrame, rule: str) -> str:

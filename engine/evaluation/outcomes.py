@@ -1,6 +1,6 @@
 """How each of some rows came out, in terms that are the same for classes and for numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from ..arrays import Array
 from ..metrics import Residuals
 from ..models import Predictor
+from ..row_keys import group_codes
 from ..targets import Quantity
 from .significance import Significance, loss_significance, significance
 
@@ -21,6 +22,7 @@ class Outcomes:
     losses: each row's Brier score or squared error. Answers that come without shares have their misses.
     positive: the class that the rates are about.
     quantity: the number that the amounts are of.
+    groups: a code a row, if rows may repeat a subject. Tests and intervals then allow for that.
     """
 
     measures: pd.DataFrame
@@ -28,6 +30,7 @@ class Outcomes:
     losses: Array
     positive: Any = None
     quantity: Quantity | None = None
+    groups: Array | None = None
 
     @classmethod
     def of_answers(cls, actual: Array, answers: Array, positive: int, label: Any, losses: Array | None = None) -> Self:
@@ -51,10 +54,14 @@ class Outcomes:
         measures = {"mae": residuals.misses, "rmse": squares, "bias": residuals.errors}
         if residuals.has_ranges:
             measures["coverage"] = residuals.is_covered
-        return cls(pd.DataFrame(measures, dtype=float), residuals.misses, squares, quantity=quantity)
+        return cls(pd.DataFrame(measures, dtype=float), residuals.misses, squares, None, quantity, residuals.groups)
 
     def __len__(self) -> int:
         return len(self.misses)
+
+    def grouped(self, groups: Any) -> Self:
+        """`groups` has a value a row, or is None if the rows are independent."""
+        return replace(self, groups=None if groups is None else group_codes(groups, len(self)))
 
     def figures(self) -> dict[str, float]:
         means = self.measures.mean().to_dict()
@@ -62,9 +69,11 @@ class Outcomes:
 
     def against(self, first: "Outcomes") -> Significance:
         """Test these against another model's on the same rows: by the rows that are right, or by the absolute error."""
+        misses, groups = {"first": first.misses, "second": self.misses}, self.groups
+        groups = first.groups if groups is None else groups
         if self.quantity is None:
-            return significance({"first": first.misses == 0, "second": self.misses == 0}, "first", "second")
-        return loss_significance({"first": first.misses, "second": self.misses}, "first", "second")
+            return significance({name: each == 0 for name, each in misses.items()}, "first", "second", groups)
+        return loss_significance(misses, "first", "second", groups=groups)
 
 
 def outcomes_of(predictor: Predictor, X: Any, y: Any, positive: int | None = None) -> Outcomes:

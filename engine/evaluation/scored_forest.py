@@ -51,8 +51,7 @@ class ScoredForest:
     def out_of_bag(cls, predictor: Predictor, training: Rows) -> Self:
         """Return a newly fitted forest with those of its training rows that some tree left out."""
         is_scored = cls(predictor, training)._left_out[: len(predictor.model.members)].any(axis=0)
-        rows = Rows.of(Role.OUT_OF_BAG, training.X, training.y[is_scored], training.identifiers)
-        return cls(predictor, rows, training)
+        return cls(predictor, training.take(is_scored, Role.OUT_OF_BAG), training)
 
     @property
     def is_out_of_bag(self) -> bool:
@@ -67,13 +66,14 @@ class ScoredForest:
     def results(self, progress: Progress | None = None) -> VotingResults:
         X, y = self.rows.X, self.rows.y
         if not self.is_out_of_bag:
-            return voting_results(self.predictor, X, y, progress, judge=self.judge)
+            return voting_results(self.predictor, X, y, progress, judge=self.judge, groups=self.rows.groups)
         parts = []
         for at, predictor, asked in self._by_fold():
             parts.append(voting_results(predictor, X.iloc[at], y.iloc[at], asked=asked, judge=self.judge))
             if progress:
                 progress(sum(len(part.actual) for part in parts), len(y))
-        return VotingResults.joined(parts, np.argsort(np.argsort(self._folds[self._positions], kind="stable")))
+        order = np.argsort(np.argsort(self._folds[self._positions], kind="stable"))
+        return replace(VotingResults.joined(parts, order), groups=self.rows.groups)
 
     def out_of_bag_outputs(self) -> Array:
         """Return rows by outputs under the forest's own rule: those that give its answers in `results`."""

@@ -1,7 +1,7 @@
 """A model's score on rows that it did not learn from: how often it is right and how well it ranks, or how far off."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
@@ -47,10 +47,10 @@ class ClassScore:
         actual, answers = target.encode(y, len(y)), target.answer(shares)
         classes = dict.fromkeys([*pd.Series(target.labels).tolist(), *y.unique().tolist()])
         right = {"baseline": actual == np.bincount(actual).argmax(), "model": actual == answers}
-        gain = significance(right, "baseline", "model")
+        gain = significance(right, "baseline", "model", rows.groups)
         return cls(
             rows=counted(len(y), f"{rows.name} row"),
-            outcomes=class_outcomes(predictor, shares, actual),
+            outcomes=class_outcomes(predictor, shares, actual).grouped(rows.groups),
             matrix=ConfusionMatrix.from_labels(y, target.labels[answers], classes),
             ranking=ranking_scores(actual == positive, shares[:, positive]),
             is_clearly_accurate=gain.is_clear and gain.is_better,
@@ -103,6 +103,7 @@ class NumberScore:
             residuals = Residuals.of(rows.y, target.answer(outputs), target.mean)
         else:
             residuals = residuals_of(predictor, rows.X, rows.y)
+        residuals = replace(residuals, groups=rows.groups)
         return cls(
             counted(len(rows.y), f"{rows.name} row"), Outcomes.of_residuals(residuals, target), residuals, target
         )
@@ -151,7 +152,7 @@ def answered_unseen(predictor: Predictor, training: Rows, role: Role) -> tuple[R
         return scored.rows, scored.out_of_bag_outputs()
     outputs = _cross_validated(predictor, training)
     is_answered = ~np.isnan(outputs[:, 0])
-    return Rows.of(role, training.X, training.y[is_answered], training.identifiers), outputs[is_answered]
+    return training.take(is_answered, role), outputs[is_answered]
 
 
 def training_voters(model: FittedModel, training: Rows) -> Voters | None:

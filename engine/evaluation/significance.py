@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import TIE, Array
-from ..metrics import holm, mcnemar_p, paired_p
+from ..metrics import group_sums, holm, mcnemar_p, paired_p
 from ..voting import VOTING_RULES
 from ..wording import counted
 
@@ -84,24 +84,29 @@ def changes_text(fixed: int, broken: int) -> str:
     return "right on the same rows"
 
 
-def significance(right: Any, first: str, second: str) -> Significance:
+def significance(right: Any, first: str, second: str, groups: Array | None = None) -> Significance:
     """`right` maps each model's or voting rule's name to whether it gets each row right.
 
     Two rules of a forest are one of several pairs that could have been picked, so their p-value has Holm's correction
     for testing every rule against majority voting or, if neither is that, against the earlier of the two.
+    With `groups`, a code a row, a paired t-test of the groups' totals takes the place of McNemar's.
     """
-    p_value, n_tests = _corrected(
-        right, first, second, VOTING_RULES, lambda before, after: mcnemar_p(*_fixed_and_broken(before, after))
-    )
+
+    def test(before: Any, after: Any) -> float:
+        return mcnemar_p(*_fixed_and_broken(before, after)) if groups is None else _paired_p(before, after, groups)
+
+    p_value, n_tests = _corrected(right, first, second, VOTING_RULES, test)
     return Significance(*_fixed_and_broken(right[first], right[second]), p_value, n_tests)
 
 
-def loss_significance(losses: Any, first: str, second: str, rules: Iterable[str] = ()) -> LossSignificance:
+def loss_significance(
+    losses: Any, first: str, second: str, rules: Iterable[str] = (), groups: Array | None = None
+) -> LossSignificance:
     """`losses` maps each model's or voting rule's name to its loss on each row.
 
     `rules` names a forest's voting rules, the plainest first. Two of those get Holm's correction, as for classes.
     """
-    p_value, n_tests = _corrected(losses, first, second, rules, lambda *pair: paired_p(_differences(*pair)))
+    p_value, n_tests = _corrected(losses, first, second, rules, lambda *pair: _paired_p(*pair, groups))
     changes = _differences(losses[first], losses[second])
     fixed, broken = (int(np.count_nonzero(each)) for each in (changes < 0, changes > 0))
     return LossSignificance(fixed, broken, p_value, n_tests, float(changes.mean()))
@@ -119,6 +124,11 @@ def _corrected(
         base, rival, rivals = first, second, [second]
     p_values = holm(test(by_name[base], by_name[name]) for name in rivals)
     return float(p_values[rivals.index(rival)]), len(rivals)
+
+
+def _paired_p(before: Any, after: Any, groups: Array | None) -> float:
+    changes = _differences(before, after)
+    return paired_p(changes if groups is None else group_sums(changes, groups))
 
 
 def _differences(before: Any, after: Any) -> Array:

@@ -11,10 +11,12 @@ import pandas as pd
 from ..arrays import TIE, Array
 from ..errors import InputError
 from ..models import NOT_MEASURED, Predictor, map_blocks, member_weights, totals_of
+from ..row_keys import group_codes
 from ..targets import Classes
 from ..threads import Progress
 from ..trees import Block
 from .judges import Judge, judge_of
+from .significance import Significance
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class VotingResults:
     leads: Array  # in trees, under majority voting; 0 for a number, which has no winner
     judge: Judge
     in_use: str  # the forest's own rule
+    groups: Array | None = None  # a code a row, if rows may repeat a subject
 
     @classmethod
     def joined(cls, parts: Sequence[Self], order: Array) -> Self:
@@ -62,6 +65,10 @@ class VotingResults:
         """Under each rule, the mean recall of the classes that these rows have."""
         return self.right.groupby(self.actual).mean().mean()
 
+    def test(self, rule: str) -> Significance:
+        """Test a rule against the plainest, allowing for the choice among the rules."""
+        return self.judge.test(self.scores, rule, self.groups)
+
     def closest(self) -> Array:
         """Every row's position, the narrowest lead first."""
         return np.argsort(self.leads, kind="stable")
@@ -81,6 +88,7 @@ def voting_results(
     asked: Array | None = None,
     *,
     judge: Judge | None = None,
+    groups: Any = None,
 ) -> VotingResults:
     """Every rule's answers, from one walk of the trees. `asked`, trees by rows, limits each row to some of them."""
     if forest.model.imported_from:
@@ -96,7 +104,8 @@ def voting_results(
 
     answers, leads = map(np.concatenate, zip(*map_blocks(predictors, table, vote, progress), strict=True))
     by_rule = pd.DataFrame(answers, columns=list(judged.targets))
-    return VotingResults(actual, by_rule, leads, judged, forest.model.options.voting)
+    codes = None if groups is None else group_codes(groups, len(actual))
+    return VotingResults(actual, by_rule, leads, judged, forest.model.options.voting, codes)
 
 
 def _leads(target: Classes, votes: Array) -> Array:

@@ -1,14 +1,12 @@
 """Rules for where a model is most wrong: found on half of some rows, and kept only if the other half confirms them."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
 from ..encoding.schema import learn_column
-from ..errors import InputError
 from ..metrics import higher_mean_p
 from ..models import TreeOptions, fit_tree
 from ..reading import ReadingSettings
@@ -45,14 +43,12 @@ class WeakSpots:
         return np.flatnonzero(self.stops == leaf)
 
 
-def weak_spots(
-    outcomes: Outcomes, X: pd.DataFrame, reading: ReadingSettings | None = None, groups: Any = None
-) -> WeakSpots:
+def weak_spots(outcomes: Outcomes, X: pd.DataFrame, reading: ReadingSettings | None = None) -> WeakSpots:
     """Search the columns of X, whose rows are those of the outcomes.
 
-    `reading` gives the rules their units. Rows with one value of `groups` stay in one half, and count as one there.
+    `reading` gives the rules their units. The rows of one group stay in one half, and count as one there.
     """
-    losses, units = outcomes.losses, _units(groups, len(outcomes))
+    losses, units = outcomes.losses, np.arange(len(outcomes)) if outcomes.groups is None else outcomes.groups
     X = X.iloc[:, [index for index, (_, values) in enumerate(X.items()) if _can_be_searched(values)]]
     finds = np.random.default_rng(0).permutation(units.max() + 1)[units] % 2 == 0
     tree, stops, confirmed = None, np.zeros(len(losses), int), []
@@ -76,16 +72,6 @@ def weak_spots(
     table = by_leaf.mean().assign(n_rows=by_leaf.size()).loc[confirmed]
     table = table.assign(ratio=table["loss"] / losses.mean()).nlargest(MOST_SPOTS, "ratio").rename_axis("node")
     return WeakSpots(outcomes, table[["n_rows", "loss", "ratio", "miss"]], tree, stops)
-
-
-def _units(groups: Any, n_rows: int) -> Array:
-    """Return a code for each row, shared only within a group. A row without one is alone."""
-    if groups is None:
-        return np.arange(n_rows)
-    if np.shape(groups) != (n_rows,):
-        raise InputError(f"groups must be one column, with a value for each of the {n_rows:,} rows.")
-    codes = pd.factorize(pd.Series(groups))[0]
-    return np.asarray(pd.factorize(np.where(codes < 0, -1 - np.arange(n_rows), codes))[0])
 
 
 def _can_be_searched(values: pd.Series) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import TIE
+from ..arrays import TIE, Array
 from ..metrics import margin_of_mean
 from ..models import FittedModel, Predictor, Voters
 from ..threads import Progress
@@ -48,6 +48,7 @@ def importance(
     progress: Progress | None = None,
     voters: Voters | None = None,
     n_shuffles: int = N_SHUFFLES,
+    groups: Array | None = None,
 ) -> Importance:
     """Measure on these rows, or on a seeded sample of MOST_ROWS of them. Training rows need their `voters`."""
     frame, random = predictor.frame(X), np.random.default_rng(0)
@@ -69,7 +70,7 @@ def importance(
                 shuffled = target.outputs(others + testing.totals(block, asked=asked))
                 rises += (target.losses(shuffled, actual) - losses) / n_shuffles
             values[:] = intact
-            figures[column] = rises.mean(), margin_of_mean(rises)
+            figures[column] = rises.mean(), margin_of_mean(rises, None if groups is None else groups[kept])
         if progress:
             progress(column + 1, len(names))
     loss, margin = figures.T

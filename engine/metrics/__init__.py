@@ -30,12 +30,15 @@ from .label_files import (
 )
 from .residuals import Residuals, round_step
 from .significance import (
+    group_sums,
+    grouped_means_differ_p,
     higher_mean_p,
     holm,
     margin_of_mean,
     mcnemar_p,
     means_differ_p,
     paired_p,
+    rate_interval,
     rates_differ_p,
     wilson_interval,
 )
@@ -80,6 +83,8 @@ __all__ = [
     "cutoff_for_capacity",
     "difference",
     "fill",
+    "group_sums",
+    "grouped_means_differ_p",
     "higher_mean_p",
     "holds_numbers",
     "holm",
@@ -94,6 +99,7 @@ __all__ = [
     "paired_p",
     "ranked_confusions",
     "ranking_scores",
+    "rate_interval",
     "rates_differ_p",
     "retyped",
     "round_step",

@@ -10,8 +10,9 @@ import pandas as pd
 from ..arrays import TIE, Array
 from ..errors import InputError
 from .confusion import pair_counts
-from .significance import margin_of_mean, wilson_interval
+from .significance import margin_of_mean, rate_interval
 
+BY_ROW = ("actual", "estimate", "low", "high", "groups")
 MOST_CELLS = 40  # along each side of the grid of predicted against actual
 OUTER_SHARE = 0.002  # of the values at each end, which may lie beyond the grid, lest one outlier squash the rest
 
@@ -22,6 +23,7 @@ class Residuals:
 
     mean: the one answer that the estimates are judged beside.
     low, high: each row's range, or NaN in every row if the estimates have none.
+    groups: a code a row, if rows may repeat a subject.
     """
 
     actual: Array
@@ -29,6 +31,7 @@ class Residuals:
     mean: float
     low: Array
     high: Array
+    groups: Array | None = None
 
     @classmethod
     def of(cls, actual: Any, estimate: Any, mean: float | None = None, low: Any = None, high: Any = None) -> Self:
@@ -47,9 +50,8 @@ class Residuals:
         return len(self.actual)
 
     def take(self, rows: Array) -> Self:
-        return replace(
-            self, actual=self.actual[rows], estimate=self.estimate[rows], low=self.low[rows], high=self.high[rows]
-        )
+        by_row = {name: each[rows] for name in BY_ROW if (each := getattr(self, name)) is not None}
+        return replace(self, **by_row)
 
     @property
     def baseline(self) -> Self:
@@ -112,13 +114,13 @@ class Residuals:
 
     def intervals(self) -> pd.DataFrame:
         """Return a row for each of `figures`: its `value`, and its 95% interval, `low` to `high`."""
-        squares, bias_margin = self.errors**2, margin_of_mean(self.errors)
+        squares, bias_margin = self.errors**2, margin_of_mean(self.errors, self.groups)
         ends: dict[str, Any] = {
-            "mae": _from_zero(self.misses),
-            "rmse": np.sqrt(_from_zero(squares)),
+            "mae": _from_zero(self.misses, self.groups),
+            "rmse": np.sqrt(_from_zero(squares, self.groups)),
             "r2": self._r2_interval(),
             "bias": (self.bias - bias_margin, self.bias + bias_margin),
-            "coverage": wilson_interval(self.is_covered.sum(), len(self)) if self.has_ranges else (np.nan, np.nan),
+            "coverage": rate_interval(self.is_covered, self.groups) if self.has_ranges else (np.nan, np.nan),
         }
         rows = {name: (value, *ends[name]) for name, value in self.figures().items()}
         return pd.DataFrame.from_dict(rows, "index", float, ["value", "low", "high"])
@@ -128,7 +130,7 @@ class Residuals:
         if np.isnan(r2 := self.r2):
             return np.nan, np.nan
         spread = (self.actual - self.actual.mean()) ** 2
-        margin = float(margin_of_mean((self.errors**2 - (1 - r2) * spread) / spread.mean()))
+        margin = float(margin_of_mean((self.errors**2 - (1 - r2) * spread) / spread.mean(), self.groups))
         return r2 - margin, min(r2 + margin, 1.0)
 
     # The grid of predicted against actual
@@ -166,7 +168,7 @@ def round_step(least: float) -> float:
     return float(next(power * each for each in (1, 2, 5, 10) if power * each >= least))
 
 
-def _from_zero(values: Array) -> Array:
+def _from_zero(values: Array, groups: Array | None) -> Array:
     """Return the 95% interval of the mean of values that cannot be negative."""
-    margin = margin_of_mean(values)
+    margin = margin_of_mean(values, groups)
     return np.array([max(values.mean() - margin, 0), values.mean() + margin])

@@ -1,4 +1,7 @@
-"""How far a measured rate or mean, or a difference between two, can be trusted."""
+"""How far a measured rate or mean, or a difference between two, can be trusted.
+
+`groups` has a code a row, where rows may repeat a subject. Then the groups are independent, and the rows are not.
+"""
 
 from collections.abc import Iterable
 
@@ -6,22 +9,44 @@ import numpy as np
 from scipy import stats
 
 CONFIDENCE = 0.95
+Z = float(stats.norm.ppf((1 + CONFIDENCE) / 2))
 
 
-def wilson_interval(correct: int, total: int) -> tuple[float, float]:
+def wilson_interval(correct: float, total: float) -> tuple[float, float]:
     """Return the 95% Wilson score interval of an accuracy. With no rows, any accuracy is possible."""
     if total == 0:
         return 0.0, 1.0
-    low, high = stats.binomtest(int(correct), int(total)).proportion_ci(CONFIDENCE, method="wilson")
-    return float(low), float(high)
+    middle, half = correct + Z**2 / 2, Z * (correct * (1 - correct / total) + Z**2 / 4) ** 0.5
+    low, high = (float(end / (total + Z**2)) for end in (middle - half, middle + half))
+    return low if correct else 0.0, high if correct < total else 1.0
 
 
-def margin_of_mean(values: np.ndarray) -> np.ndarray:
+def rate_interval(values: np.ndarray, groups: np.ndarray | None = None) -> tuple[float, float]:
+    """Return the Wilson interval of the mean of 1s and 0s, at the number of independent rows that they are worth."""
+    n_rows = len(values)
+    if groups is None or len(sizes := group_sums(np.ones(n_rows), groups)) == n_rows:
+        return wilson_interval(values.sum(), n_rows)
+    rate = values.mean()
+    if 0 < rate < 1:  # Korn and Graubard, 1998
+        worth = 1 / max(float(margin_of_mean(values, groups) / Z) ** 2 / (rate * (1 - rate)), 1 / n_rows)
+    else:  # nothing shows how alike a group's rows are, so they count as one
+        worth = n_rows**2 / (sizes**2).sum()
+    return wilson_interval(rate * worth, worth)
+
+
+def margin_of_mean(values: np.ndarray, groups: np.ndarray | None = None) -> np.ndarray:
     """Return half the width of the 95% t interval of the mean along the last axis. One value leaves it unbounded."""
+    if groups is not None:
+        sums = group_sums(values - values.mean(), groups)
+        values = sums * len(sums) / len(values)
     n_values = values.shape[-1]
     if n_values < 2:
         return np.full(values.shape[:-1], np.inf)
     return np.asarray(stats.t.ppf((1 + CONFIDENCE) / 2, n_values - 1) * values.std(axis=-1, ddof=1) / n_values**0.5)
+
+
+def group_sums(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    return np.bincount(np.unique(groups, return_inverse=True)[1], values)
 
 
 def mcnemar_p(fixed: int, broken: int) -> float:
@@ -67,6 +92,15 @@ def means_differ_p(first: np.ndarray, second: np.ndarray) -> float:
     """
     by_means = min(1.0, 2 * min(higher_mean_p(first, second), higher_mean_p(second, first)))
     return max(by_means, float(stats.mannwhitneyu(first, second).pvalue)) if by_means < 1 else 1.0
+
+
+def grouped_means_differ_p(values: np.ndarray, is_first: np.ndarray, groups: np.ndarray) -> float:
+    """Return the p-value of a cluster-robust score test of two samples' means. A group may have rows in both."""
+    n_fewer = min(len(np.unique(groups[side])) for side in (is_first, ~is_first))
+    sums = group_sums((values - values.mean()) * (is_first - is_first.mean()), groups)
+    if n_fewer < 2 or not sums.any():
+        return 1.0
+    return float(2 * stats.t.sf(abs(sums.sum()) / np.linalg.norm(sums), n_fewer - 1))
 
 
 def holm(p_values: Iterable[float]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """Training, validation and test rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -20,7 +20,7 @@ from ..reading import (
     propose_matching,
     read_like,
 )
-from ..splitters import AT_RANDOM, TEST, TRAINING, VALIDATION, GroupSplitter, Split, Splitter
+from ..splitters import AT_RANDOM, TEST, TRAINING, VALIDATION, GroupSplitter, Split, Splitter, splitter_for
 from ..wording import Note, counted, listed, named, quoted, require_name
 from .labels import check_classes, classes_of, target_values
 from .recipe import Recipe
@@ -56,6 +56,15 @@ class Rows:
     ) -> "Rows":
         """Those of a whole table's rows that `y` labels. `splitter` is for just those."""
         return cls(name, X.loc[y.index], y, None if identifiers is None else identifiers.loc[y.index], splitter)
+
+    def take(self, rows: np.ndarray, name: Role) -> "Rows":
+        """Some of the rows, given by position or by a mask."""
+        return Rows.of(name, self.X, self.y.iloc[rows], self.identifiers, self.splitter.take(rows))
+
+    @property
+    def groups(self) -> np.ndarray | None:
+        """A code a row, if rows that belong together are kept so. Tests and intervals must allow for those."""
+        return self.splitter.groups if isinstance(self.splitter, GroupSplitter) else None
 
     @property
     def numbers(self) -> np.ndarray:
@@ -158,6 +167,7 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
     notes += _gap_notes(table, recipe.split, labels)
     if test_table is not None:
         test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], recipe.kind, cuts)
+        test = replace(test, splitter=groups_like(recipe.split, test_table, test.y))
         notes += [Note(f"Test file: {note}", note.kind) for note in test_notes]
     classes: tuple = ()
     if not recipe.regression:
@@ -180,6 +190,14 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
         test_table is not None,
         table.frame[recipe.split.column] if recipe.split.kind == "group" else None,
     )
+
+
+def groups_like(split: Split, table: Table, y: pd.Series) -> Splitter:
+    """The groups of another table's labelled rows, if the split is by a column that has several values there."""
+    column = table.present([split.column]).get(split.column) if split.kind == "group" and split.column else None
+    if column is None or (values := table.frame[column].loc[y.index]).nunique() < 2:
+        return AT_RANDOM
+    return splitter_for(len(y), values)
 
 
 def read_test_table(source: PathOrFile, table: Table, recipe: Recipe, **options: Any) -> Table:

@@ -56,7 +56,7 @@ def error_sentence(residuals: Residuals, quantity: Quantity) -> str:
 
 def coverage_sentence(residuals: Residuals, quantity: Quantity) -> str:
     """The coverage that the ranges aim at, beside what they reached."""
-    low, high = wilson_interval(residuals.is_covered.sum(), len(residuals))
+    low, high = residuals.intervals().loc["coverage", ["low", "high"]]
     return (
         f"Its {per_cent(quantity.coverage)} ranges hold {residuals.coverage:.1%} of the actual values "
         f"({low:.1%} to {high:.1%}), and are {quantity.text(residuals.width)} wide on average."

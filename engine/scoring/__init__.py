@@ -3,7 +3,7 @@
 from .batch import TOP_ROWS, Batch
 from .drift import Drift, drift_warnings, find_drift
 from .output import Output, answered_rows, check_scores_workbook
-from .overlap import n_rows_among, same_rows, subjects_of
+from .overlap import n_rows_among, same_rows
 from .ranking import RankBy, Ranking
 from .rows import RowPrediction, estimate_row, is_training_table, labelled_rows, predict_row, supports
 from .search import RowSearch
@@ -30,7 +30,6 @@ __all__ = [
     "n_rows_among",
     "predict_row",
     "same_rows",
-    "subjects_of",
     "supports",
     "to_csv",
 ]

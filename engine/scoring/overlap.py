@@ -1,9 +1,8 @@
-"""What labelled rows have in common: with a second model's, with its training rows, and with each other."""
+"""What labelled rows have in common: with a second model's, and with its training rows."""
 
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
 from ..errors import InputError
 from ..models import FittedModel
@@ -27,17 +26,10 @@ def same_rows(model: FittedModel, table: Table, rows: Rows, missing: Iterable[st
     y = labelled.y.loc[rows.y.index]
     if len(set(zip(y, rows.y, strict=True))) > min(y.nunique(), rows.y.nunique()):
         raise InputError("They read the target differently, as when its bands have other edges.")
-    return Rows.of(labelled.name, labelled.X, y, labelled.identifiers), labelled
+    return Rows.of(labelled.name, labelled.X, y, labelled.identifiers, rows.splitter), labelled
 
 
 def n_rows_among(model: FittedModel, rows: Rows, training: Rows) -> int:
     """Return how many of the rows have the very cells of one of a model's training rows."""
     given, known = (row_hashes(model.ensemble.read(each.X)) for each in (rows, training))
     return int(np.count_nonzero(np.isin(given, known)))
-
-
-def subjects_of(model: FittedModel, table: Table, rows: Rows) -> pd.Series | None:
-    """Return the rows' values in the column by which the model kept rows together, if the table has it."""
-    name = model.split.column if model.split.kind == "group" else None
-    column = table.present([name]).get(name) if name else None
-    return None if column is None else table.frame[column].loc[rows.y.index]

@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..errors import InputError
 from ..models import FittedModel, Predictor, table_digest
 from ..models.model_input import columns_to_match
-from ..preparation import Role, Rows, target_values, unlabelled_notes
+from ..preparation import Role, Rows, groups_like, target_values, unlabelled_notes
 from ..reading import Table, match_table
 from ..targets import Classes
 from ..wording import named, quoted
@@ -78,7 +78,8 @@ def labelled_rows(model: FittedModel, table: Table, target: str) -> tuple[Rows, 
     if classes and not y.isin(classes).any():
         raise InputError(f"{quoted(target)} holds {named(y.unique())}, but the model's classes are {named(classes)}.")
     is_identifier = table.identifier == table.present([target])[target]
-    rows = Rows.of(Role.LABELLED, matched.frame[list(known)], y, None if is_identifier else table.identifiers)
+    identifiers, splitter = None if is_identifier else table.identifiers, groups_like(model.split, table, y)
+    rows = Rows.of(Role.LABELLED, matched.frame[list(known)], y, identifiers, splitter)
     return rows, [*drift_warnings(model, rows.X), *matched.notes, *unlabelled_notes(len(matched.frame) - len(y))]
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...encoding.profiles import FEWEST_ROWS_SHOWN
 from ...evaluation import Assessment, ClassScore, NumberScore, Segments
-from ...metrics import Capacity, Costs, margin_of_mean, wilson_interval
+from ...metrics import Capacity, Costs, margin_of_mean, rate_interval, wilson_interval
 from ...metrics.summaries import most_confused, normalised
 from ...models import Predictor
 from ...preparation import class_balance
@@ -183,7 +183,7 @@ class OfClasses(Kind):
         found, lead = self.found, self._scores[0]
         titles = pd.Index(list(map(model_title, found.predictors)), name="Model")
         overall = pd.DataFrame([each.matrix.overall() for each in self._scores]).set_axis(titles).map(ratio_text)
-        ends = [wilson_interval(each.outcomes.measures["accuracy"].sum(), len(each.outcomes)) for each in self._scores]
+        ends = [rate_interval(1 - each.outcomes.misses, each.outcomes.groups) for each in self._scores]
         overall.insert(1, "95% interval", [" to ".join(map(ratio_text, each)) for each in ends])
         always = f"Always {quoted(category_text(lead.baseline.commonest))}"
         overall.loc[always, "accuracy"] = ratio_text(lead.baseline.accuracy)

@@ -15,7 +15,7 @@ from ...models import Finding
 from ...pitfalls import undo_label
 from ...preparation import Role
 from ...reading import kind_of
-from ...scoring import Drift, find_drift, subjects_of
+from ...scoring import Drift, find_drift
 from ..caveats import SMALL_LEAF, share_text
 from ..folding import View
 from ..listing import top_of_list
@@ -170,8 +170,7 @@ class Report:
 
     def weak_spots(self) -> list[str]:
         lead, rows = self.found.lead, self.found.rows
-        subjects = subjects_of(lead.model, self.source.table, rows)
-        spots = weak_spots(self.found.scores[0].outcomes, rows.X, lead.schema.reading, subjects)
+        spots = weak_spots(self.found.scores[0].outcomes, rows.X, lead.schema.reading)
         return weak_spot_sentences(spots, self.kind.words.rows)
 
     @cached_property

@@ -41,9 +41,9 @@ def test_a_subjects_repeated_rows_do_not_confirm_each_other():
     subjects = np.arange(40).repeat(30)
     X, outcomes = customers(random, 40).iloc[subjects], outcomes_with((random.random(40) < 0.2)[subjects])
     X = X.assign(x=X["x"].to_numpy() + random.normal(0, 1e-3, 1200))
-    assert len(weak_spots(outcomes, X).table) and weak_spots(outcomes, X, groups=subjects).table.empty
-    with pytest.raises(InputError, match="each of the 1,200 rows"):
-        weak_spots(outcomes, X, groups=[1, 2])
+    assert len(weak_spots(outcomes, X).table) and weak_spots(outcomes.grouped(subjects), X).table.empty
+    with pytest.raises(InputError, match="one value a row"):
+        outcomes.grouped([1, 2])
 
 
 def test_too_few_rows_and_a_faultless_model_have_none():
