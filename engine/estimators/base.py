@@ -74,14 +74,14 @@ class Estimator(BaseEstimator):
         """
         return self._model().importances()
 
-    def importance(self, X: Any, y: Any) -> pd.DataFrame:
+    def importance(self, X: Any, y: Any, *, groups: Any = None) -> pd.DataFrame:
         """Return a row a column: the rise in `loss` when it is shuffled, with a 95% interval, `low` to `high`.
 
         The loss is the Brier score or the squared error.
         Give rows that the model did not learn from. A column whose `low` is not above 0 is not shown to help, and comes
-        after those that are.
+        after those that are. `groups` is as for `weak_spots`.
         """
-        return importance(self._shares(), X, y).table
+        return importance(self._shares(), X, y, groups=groups).table
 
     def breakdown(self, X: Any, y: Any, *, by: Any, positive: Any = None, groups: Any = None) -> pd.DataFrame:
         """Return a row a group: n_rows, and each measure with its 95% interval, as in recall_low and recall_high.

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import TIE, Array
+from ..arrays import TIE
 from ..metrics import margin_of_mean
 from ..models import FittedModel, Predictor, Voters
+from ..row_keys import group_codes
 from ..threads import Progress
 from .contributions import scale_of
 
@@ -48,12 +49,13 @@ def importance(
     progress: Progress | None = None,
     voters: Voters | None = None,
     n_shuffles: int = N_SHUFFLES,
-    groups: Array | None = None,
+    groups: Any = None,
 ) -> Importance:
     """Measure on these rows, or on a seeded sample of MOST_ROWS of them. Training rows need their `voters`."""
     frame, random = predictor.frame(X), np.random.default_rng(0)
     names, target = predictor.schema.names, predictor.target
     kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
+    subjects = None if groups is None else group_codes(groups, len(frame))[kept]
     actual = target.encode_scored(y, len(frame))[kept]
     block, orders = predictor.read(frame.iloc[kept]).block(), [random.permutation(len(kept)) for _ in range(n_shuffles)]
     asked = None if voters is None else voters[kept].mask(predictor.weights * ~predictor.model.ensemble.corrects)
@@ -70,7 +72,7 @@ def importance(
                 shuffled = target.outputs(others + testing.totals(block, asked=asked))
                 rises += (target.losses(shuffled, actual) - losses) / n_shuffles
             values[:] = intact
-            figures[column] = rises.mean(), margin_of_mean(rises, None if groups is None else groups[kept])
+            figures[column] = rises.mean(), margin_of_mean(rises, subjects)
         if progress:
             progress(column + 1, len(names))
     loss, margin = figures.T

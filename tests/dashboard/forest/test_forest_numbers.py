@@ -25,7 +25,7 @@ def test_the_rules_errors_and_a_rows_sums_are_the_engines_and_no_panel_speaks_of
     workspace.forest_controls.n_estimators.set(4)
     at = show(app, "Sandbox")  # which a number does not have
     forest, test = as_estimator(workspace.forest), workspace.dataset.test
-    comparison, amount = compare_voting(forest, test.X, test.y), workspace.forest.target.text
+    comparison, amount = compare_voting(forest, test.X, test.y, groups=test.groups), workspace.forest.target.text
     assert [metric.value.replace("\\", "") for metric in at.metric] == list(map(amount, comparison.scores["mae"]))
     estimates = {rule: forest.predict(test.X, rule) for rule in comparison.scores.index}
     position = abs(estimates["performance"] - estimates["equal"]).argmax()
