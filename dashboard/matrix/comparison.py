@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.evaluation import Significance, loss_significance, significance
 from engine.metrics import Costs, baseline_of, difference, normalised
-from engine.rendering import MEASURE_TITLES, baseline_note, baseline_sentence, cutoff_text, measure_text
+from engine.rendering import MEASURE_TITLES, baseline_sentence, cutoff_text, measure_text
 
 from .. import text
 from ..components.charts import heatmap
@@ -17,7 +17,7 @@ from ..components.tables import text_table
 from ..figures.heatmap import ROOMY, Highlights, legend_notes, matrix_heatmap
 from ..state import Choice
 from ..state.page_choices import Trail
-from .chart import cell_opener, cells_shown, chart_height, drawn_classes
+from .chart import baseline_note, cell_opener, cells_shown, chart_height, drawn_classes
 from .errors import error_chart
 from .source import ErrorSource, MatrixSource, Source, model_source
 from .tables import UNDEFINED, cost_text, metric_table
