@@ -17,6 +17,7 @@ from .row_keys import group_codes, time_ranks
 from .wording import quoted, require_name
 
 TRAINING, VALIDATION, TEST = range(3)
+FEW_CLASSES, ROWS_A_CLASS = 30, 10
 
 SplitKind = Literal["random", "group", "time", "twins"]
 
@@ -265,22 +266,32 @@ def split_rows(
     seed: int = 0,
     groups: Any = None,
     time: Any = None,
-    stratify: bool = True,
+    stratify: bool | None = None,
 ) -> tuple[Array, Array, Array]:
     """Three boolean masks over the labels `y`: the training, validation and test rows.
 
-    Every class is shared out in proportion, and keeps at least one training row; pass `stratify=False` for a numeric
-    y. A row without a label is in none. Rows with the same value of `groups` stay together, and `groups=X` keeps
-    identical rows together. With `time`, dates or numbers, the latest rows test and those before them validate.
+    Every class is shared out in proportion, and keeps at least one training row. A y of measurements has no classes;
+    `stratify` overrules that guess. A row without a label is in none. Rows with the same value of `groups` stay
+    together, and `groups=X` keeps identical rows together. With `time`, dates or numbers, the latest rows test and
+    those before them validate.
     """
     check_split(validation_share, test_share, seed)
-    codes, _ = pd.factorize(pd.Series(y), sort=True)
+    codes, _ = pd.factorize(labels := pd.Series(y), sort=True)
+    if stratify is None:
+        stratify = not _are_measurements(labels.dropna())
     is_labelled, parts = codes >= 0, np.full(len(codes), -1, np.int8)
     splitter = splitter_for(len(codes), groups, time).take(is_labelled)
     strata = codes[is_labelled] if stratify else np.zeros_like(codes[is_labelled])
     if len(strata):
         parts[is_labelled] = splitter.hold_out(strata, validation_share, test_share, seed)
     return parts == TRAINING, parts == VALIDATION, parts == TEST
+
+
+def _are_measurements(y: pd.Series) -> bool:
+    """Whether numbers have fractions, or too few rows a value. As classes, nearly all would be kept for training."""
+    if y.dtype.kind not in "fiu":
+        return False
+    return bool((y % 1 > 0).any() or y.nunique() > max(FEW_CLASSES, len(y) // ROWS_A_CLASS))
 
 
 def check_split(validation_share: float, test_share: float, seed: int) -> None:

@@ -23,7 +23,7 @@ class _Kind(NamedTuple):
 
 
 KINDS = {
-    "classes": _Kind({"tree": "ID3Classifier", "forest": "ForestClassifier"}, "Accuracy", []),
+    "classes": _Kind({"tree": "ID3Classifier", "forest": "ForestClassifier"}, "Accuracy", ["stratify=True"]),
     "number": _Kind({"tree": "TreeRegressor", "forest": "ForestRegressor"}, "R squared", ["stratify=False"]),
 }
 

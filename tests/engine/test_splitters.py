@@ -94,8 +94,10 @@ def test_a_table_as_groups_keeps_identical_rows_together():
     assert [len(X[mask].drop_duplicates()) for mask in masks] == [13, 3, 4]
 
 
-def test_numbers_are_split_without_strata():
-    assert [mask.sum() for mask in split_rows(np.arange(100) / 7, stratify=False)] == [65, 15, 20]
+@pytest.mark.parametrize("y", [np.arange(100) / 7, np.arange(100) * 1000, pd.array(np.arange(100), "Int64")])
+def test_numbers_are_split_without_strata(y):
+    assert [mask.sum() for mask in split_rows(y)] == [65, 15, 20]
+    assert split_rows(y, stratify=True)[0].sum() > 65
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ _LARGE_NODE = 0.02  # of a tree's rows
 _UNCHANGEABLE = re.compile(
     r"\b(age|birth\w*|born|dob|sex|gender|race|ethnic\w*|nationality|native|religion|disab\w+|marital|married"
     r"|senior|dependents|children|tenure|years|emp\w* length|built|addr\w*|zip\w*|postcode|country|neighbou?rhood"
-    r"|education|latitude|longitude)\b|^(partner|relationship)$"
+    r"|education|latitude|longitude|id|uid|uuid)\b|^(partner|relationship)$"
 )
 
 

@@ -97,6 +97,12 @@ def test_by_default_nobody_is_told_to_be_older_or_to_earn_less(customers, forest
         )
 
 
+def test_nobody_is_told_to_be_another_customer():
+    X = pd.DataFrame({"customer_id": np.repeat(list("abcd"), 50), "items": np.tile([1, 2], 100)})
+    tree = TreeRegressor(max_leaf_nodes=None).fit(X, X["items"] + 5 * (X["customer_id"] > "b"))
+    assert tree.what_if(X[:1], at_least=2).index.tolist() == ["items = 2"]
+
+
 def test_a_lever_goes_only_in_its_direction():
     X = pd.DataFrame({"x": np.arange(9).repeat(5), "kind": "a"})
     model, row = ID3Classifier().fit(X, X["x"].between(3, 6)), X[20:21]
