@@ -11,7 +11,7 @@ import pytest
 from engine import ID3Classifier, load_model
 from engine.criteria import CRITERIA, GINI, Criterion
 from engine.explaining import Explainer
-from engine.rendering import table_notes, tell
+from engine.rendering import node_sentence, table_notes
 from engine.rendering.arithmetic import candidate_lines
 from engine.rendering.worksheet import make_worksheet, to_html
 from tests.engine import oracle
@@ -66,7 +66,7 @@ def test_the_arithmetic_the_narration_and_the_worksheet_follow_it():
         assert evaluate(line) == pytest.approx((expected, expected), abs=2e-4)
 
     # Humidity gains 0.0918 and splits the rows in half. By the gain ratio in bits, Outlook would win.
-    assert tell(explainer.tree, root).startswith("Humidity has a Gini ratio of 0.1837, the highest")
+    assert node_sentence(explainer.tree, root).startswith("Humidity has a Gini ratio of 0.1837, the highest")
     assert table_notes(explainer.tree, root) == ["A column is barred if it gains less than the mean, 0.0644."]
     sheet = make_worksheet(explainer, X, "Football", "Play")
     assert sheet.headings == ["Gain", "Split Gini", "Gini ratio"] and sheet.task.endswith("find each ratio.")

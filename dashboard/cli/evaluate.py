@@ -29,7 +29,6 @@ from engine.rendering import (
     WORDS,
     ReportSource,
     Rival,
-    baseline_sentence,
     cutoff_offer,
     description,
     learned_caution,
@@ -125,7 +124,7 @@ def evaluate(
         second = _versus(score, rival, table, rows, names, reading["missing"] or None)
         sections.append(versus_section(score.outcomes, second.outcomes, names, second.caution))
     if not as_json and isinstance(score, ClassScore):
-        note(score_sentences(score) if score.only_ranks else [baseline_sentence(score)])
+        note(score_sentences(score) if score.only_ranks else [score.baseline_sentence])
         if (offered := offered_cutoff(score, predictor, [rows])) is not None:
             note([cutoff_offer(score.positive, offered)])
     remark(notes)

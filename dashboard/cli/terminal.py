@@ -105,6 +105,7 @@ def writing(path: Path) -> Iterator[IO[bytes]]:
 @contextmanager
 def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
     """A function that shows progress on a terminal, on a line that is wiped at the end."""
+    start, shown = time.monotonic(), ""
 
     def rewrite(text: str) -> None:
         nonlocal shown
@@ -120,7 +121,6 @@ def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
         )
         rewrite(f"{label}: {done:,} of {total:,}{left}")
 
-    start, shown = time.monotonic(), ""
     rewrite(label)
     try:
         yield report

@@ -24,7 +24,7 @@ from engine.preparation import (
     usually_learns_all_rows,
 )
 from engine.reading import kind_of
-from engine.rendering import ReportSource, baseline_sentence, cutoff_offer, description, score_sentences, split_lever
+from engine.rendering import ReportSource, cutoff_offer, description, score_sentences, split_lever
 from engine.scoring import Batch, Output, check_scores_workbook
 from engine.storage import write_model
 from engine.voting import SMOOTHED
@@ -176,7 +176,7 @@ def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score:
         f"{trained} of {n_rows:,}, {dataset.split_phrase}." if len(dataset.parts) > 1 else f"{trained}.",
         *choices_made(held_out),
         score.line,
-        *([baseline_sentence(score)] if score.beats_baseline and not score.only_ranks else []),
+        *([score.baseline_sentence] if score.beats_baseline and not score.only_ranks else []),
     ]
     if saved.learned_all_rows:
         lines.append(f"The saved model is not that one: it has the same settings, and learned all {n_rows:,} rows.")
@@ -191,4 +191,4 @@ def _judge(score: Score, predictor: Predictor, dataset: Dataset) -> None:
         offer = [] if cutoff is None else [f"{cutoff_offer(score.positive, cutoff)[:-1]}: see --positive and --cutoff."]
         note([*score_sentences(score), *offer])
     elif not score.beats_baseline:
-        warn([f"{baseline_sentence(score)[:-1]} on {score.rows}."])
+        warn([f"{score.baseline_sentence[:-1]} on {score.rows}."])

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import streamlit as st
 
-from engine.rendering import PICTURE_COLOURS, View, fold, to_dot, ways_to
+from engine.rendering import PICTURE_COLOURS, View, fold, path_texts, to_dot
 from engine.trees import Tree
 
 from ..state import Choice, widget_state
@@ -64,5 +64,5 @@ def _mount(pictures: Mapping[View, str], key: str, alt: str, data: dict[str, Any
 def node_picker(tree: Tree, view: View, selected: Choice[int], label: str = "Node") -> None:
     """List the nodes in the picture. A selected node's children are always drawn, so every node can be reached."""
     nodes = sorted({*fold(tree, view).children, *tree.path(selected.value)[-2:], 0})
-    names = {node: f"{node}: {path_text}" for node, path_text in ways_to(tree, nodes, CONDITIONS_IN_PICKER).items()}
+    names = {node: f"{node}: {path}" for node, path in path_texts(tree, nodes, CONDITIONS_IN_PICKER).items()}
     st.selectbox(label, nodes, format_func=names.__getitem__, **selected.bind(names.get))

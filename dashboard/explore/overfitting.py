@@ -8,7 +8,7 @@ from msgspec import structs
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.explaining import pruned_away
-from engine.rendering import SCORE_NAMES, View, depth_sentence, way_to
+from engine.rendering import WORDS, View, depth_sentence, path_text
 from engine.trees import Tree, prune
 from engine.wording import counted
 
@@ -96,7 +96,7 @@ def _by_depth(workspace: Workspace, tree: Tree) -> None:
             use = partial(workspace.tree_controls.settings.set, best)
             st.button(f"Use depth {depth}", icon=":material/content_cut:", on_click=use, disabled=now == best)
     scores = {name: evaluation.scores_by_depth for name, evaluation in evaluations.items()}
-    alt = f"The {SCORE_NAMES[tree.target.kind]} against the depth of the unlimited tree"
+    alt = f"The {WORDS[tree.target.kind].score_name} against the depth of the unlimited tree"
     chart(depth_figure(scores, tree.target), alt)
 
 
@@ -114,7 +114,7 @@ def _removed(workspace: Workspace, full: Tree, removed: pd.DataFrame) -> None:
         st.caption(f"{which}. Pick one to see it.")
         mistakes = "The mistakes that C4.5 expects on new rows"
         pickable_table(
-            listed.drop(columns="node").assign(where=[way_to(full, node) for node in nodes]),
+            listed.drop(columns="node").assign(where=[path_text(full, node) for node in nodes]),
             workspace.widget_key("cuts", Scope.SHOWN_TREE),
             lambda index: picked.set(nodes[index]),
             most_rows=12,

@@ -14,7 +14,6 @@ from engine.rendering import (
     top_segment,
     value_segment_sentence,
     value_segments,
-    value_text,
 )
 from engine.wording import category_text, counted, quoted
 
@@ -106,7 +105,7 @@ def _by_median(explored: TreeView) -> None:
     listed = table.head(MOST_LISTED)
 
     def written(name: str) -> pd.Series:
-        return listed[name].map(lambda value: value_text(tree.quantity, value), na_action="ignore")
+        return listed[name].map(lambda value: tree.quantity.answer_text(value), na_action="ignore")
 
     if "median" in table:
         middle = (written("low").astype("str") + " to " + written("high").astype("str")).where(listed["n_rows"] > 1)

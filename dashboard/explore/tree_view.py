@@ -10,16 +10,7 @@ import streamlit as st
 
 from engine.evaluation import RoutedRows
 from engine.preparation import Rows
-from engine.rendering import (
-    MOST_DRAWN,
-    View,
-    answer_text,
-    baseline_note,
-    cutoff_text,
-    depth_with_room,
-    error_sentence,
-    label_text,
-)
+from engine.rendering import MOST_DRAWN, View, answer_text, cutoff_text, depth_with_room, error_sentence, tree_words
 from engine.targets import Classes, Target
 from engine.trees import Tree, find_stops
 from engine.wording import MISSING, category_text, counted
@@ -169,7 +160,7 @@ def score(explored: TreeView) -> str:
     if not explored.has_classes:
         sentence = error_sentence(evaluation.residuals, explored.tree.quantity)
         return text.markdown(f"On {which}: {sentence[0].lower()}{sentence[1:]}")
-    sentence = text.markdown(baseline_note(evaluation))
+    sentence = text.markdown(tree_words(evaluation.tree).baseline_note(evaluation))
     if evaluation.beats_baseline or explored.only_ranks:
         return f"It is right on {evaluation.score:.1%} of {text.markdown(which)}. {sentence}"
     return f":material/warning: **{sentence}**"
@@ -189,7 +180,7 @@ def caption(explored: TreeView) -> None:
     says, target = answer_text(tree, stop, explored.target), explored.workspace.dataset.target
     actual = explored.workspace.data.table.frame[target].iloc[row - 1]
     is_value = isinstance(actual, Real) and not explored.has_classes
-    actual = MISSING if pd.isna(actual) else label_text(tree, actual) if is_value else category_text(actual)
+    actual = MISSING if pd.isna(actual) else tree.target.label_text(actual) if is_value else category_text(actual)
     st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.explaining import DecisionMap, MapAxis
-from engine.rendering import class_colours, value_text
+from engine.rendering import class_colours
 from engine.targets import Quantity
 
 from .. import text
@@ -53,7 +53,7 @@ def _by_value(plane: DecisionMap, target: Quantity) -> tuple[dict[str, Any], lis
         y=plane.up.points,
         mode="markers",
         marker=marker | {"size": _size(plane), "line": {"color": MUTED, "width": 0.5}},
-        text=[text.plotly(value_text(target, value)) for value in plane.labels],
+        text=[text.plotly(target.answer_text(value)) for value in plane.labels],
         hovertemplate=f"%{{text}}<br>{_position(plane)}<extra></extra>",
         showlegend=False,
     )

@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.preparation import Role
-from engine.rendering import SCORE_NAMES, score_text
+from engine.rendering import WORDS
 from engine.targets import Quantity, Target
 
 from .. import text
@@ -22,14 +22,14 @@ def depth_figure(scores: Mapping[str, np.ndarray], target: Target) -> go.Figure:
                 name=f"{rows.capitalize()} rows",
                 mode="lines+markers",
                 line={"color": MUTED, "dash": "dot"} if rows == Role.TRAINING else {"color": ACCENT},
-                text=[text.plotly(score_text(target, score)) for score in by_depth],
+                text=[text.plotly(target.score_text(score)) for score in by_depth],
                 hovertemplate="%{text}",
             )
             for rows, by_depth in scores.items()
         ]
     )
     n_depths = max(map(len, scores.values()))
-    name = SCORE_NAMES[target.kind]
+    name = WORDS[target.kind].score_name
     ticks = unit_axis(target) if isinstance(target, Quantity) else {"tickformat": ".1~%"}
     return styled(
         figure,

@@ -4,7 +4,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from engine.metrics import Residuals, round_step
-from engine.rendering import value_text
 from engine.targets import Quantity
 
 from .. import text
@@ -32,7 +31,7 @@ def estimates_chart(
         figure.add_shape(x0=x0, x1=x1, y0=y0, y1=y1, line={"width": 2, "color": VIOLET})
     ticks = _ticks(low, high)
     axis = {"range": [low, high], "zeroline": False, "title_standoff": 8, "tickvals": ticks, "tickangle": 0}
-    axis["ticktext"] = [text.plotly(value_text(quantity, tick)) for tick in ticks]
+    axis["ticktext"] = [text.plotly(quantity.answer_text(tick)) for tick in ticks]
     figure.update_xaxes(title_text="<b>Actual</b>", **axis).update_yaxes(title_text="<b>Predicted</b>", **axis)
     return styled(figure, height, showlegend=False, hovermode="closest")
 
@@ -60,7 +59,7 @@ def _points(residuals: Residuals, rows: np.ndarray, quantity: Quantity) -> go.Sc
 def _cells(residuals: Residuals, rows: np.ndarray, quantity: Quantity) -> list[go.Heatmap | go.Scatter]:
     """The shade goes by the logarithm of the count, so that a lone bad miss still shows."""
     counts, centres = residuals.cell_counts(rows), residuals.centres
-    names = [text.plotly(value_text(quantity, centre)) for centre in centres]
+    names = [text.plotly(quantity.answer_text(centre)) for centre in centres]
     shades = np.where(counts > 0, np.log(np.maximum(counts, 1)), np.nan).T
     scale = [translucent(ACCENT, 0.18), translucent(ACCENT, 1)]
     looks = {"colorscale": scale, "zmin": 0, "showscale": False, "xgap": 1, "ygap": 1, "hoverinfo": "skip"}

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import streamlit as st
 
 from engine.evaluation import (
-    AccuracyBaseline,
     Judge,
     LossBaseline,
     ScoredForest,
@@ -14,6 +13,7 @@ from engine.evaluation import (
     compare_rules,
     teaching_forest,
 )
+from engine.metrics import Baseline
 from engine.preparation import Rows
 from engine.threads import Progress
 from engine.voting import PERFORMANCE, SMOOTHED, SOFT
@@ -31,7 +31,7 @@ class RuleResults:
     scored: ScoredForest
     votes: VotingResults
     comparison: VotingComparison
-    baseline: AccuracyBaseline | LossBaseline
+    baseline: Baseline | LossBaseline
     disputed: list[int]
     is_teaching: bool
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from engine.forests import SMOOTHINGS, smoothing_steps
 from engine.models import Ballots, NumberBallots, row_ballots
-from engine.rendering import way_to
+from engine.rendering import path_text
 from engine.trees import Tree
 from engine.wording import quoted
 
@@ -115,7 +115,7 @@ def _source(selected: SelectedModel) -> str:
 
 
 def _table(tree: Tree, steps: pd.DataFrame, what: Smoothed) -> None:
-    names = ["All rows", *(text.shortened(way_to(tree, node, 1), LONGEST_CONDITION) for node in steps.index[1:])]
+    names = ["All rows", *(text.shortened(path_text(tree, node, 1), LONGEST_CONDITION) for node in steps.index[1:])]
     column, digits, noun = st.column_config.NumberColumn, f"%,.{what.places}f", what.noun
     kept = "How much of this step's change counts: 1 / (1 + smoothing / parent's rows)."
     value = f"The parent's smoothed {noun}, plus the part kept of the change in {noun}."

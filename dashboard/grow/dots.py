@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.explaining import Candidate, NodeGains
-from engine.rendering import Figures, answer_text, class_colours, label_text, short_label, value_text
+from engine.rendering import Figures, answer_text, class_colours, short_label
 from engine.trees import Tree
 
 from ..figures.style import MUTED
@@ -85,7 +85,7 @@ def dot_chart(gains: NodeGains, split: Candidate | None, numbers: np.ndarray, is
     branches = [] if is_hidden else [group(tree, node, label, colour, *span) for node, label, colour, span in looks]
     ys = 100 - _scaled(values, low, high)
     dots = [
-        Dot(x, round(y, 2), branches[index] if branches else whole, f"Row {number}: {label_text(tree, value)}")
+        Dot(x, round(y, 2), branches[index] if branches else whole, f"Row {number}: {tree.target.label_text(value)}")
         for x, y, index, number, value in zip(layout.xs.round(2), ys, taken, numbers, values, strict=True)
         if index < len(nodes)
     ]
@@ -99,7 +99,7 @@ def dot_chart(gains: NodeGains, split: Candidate | None, numbers: np.ndarray, is
         dots=dots,
         cuts=[] if is_hidden and is_threshold else layout.edges[1:-1],
         across=layout.ticks,
-        up=[(100 - y, value_text(target, tick)) for y, tick in zip(_scaled(ticks, low, high), ticks, strict=True)],
+        up=[(100 - y, target.answer_text(tick)) for y, tick in zip(_scaled(ticks, low, high), ticks, strict=True)],
         has_sticks=has_sticks,
         note=_note(gains, split, len(dots), has_sticks),
     )

@@ -13,9 +13,8 @@ from engine.rendering import (
     branch_table,
     gain_lines,
     judge_guess,
-    label_text,
     node_lines,
-    tell,
+    node_sentence,
 )
 from engine.trees import Tree
 from engine.wording import category_text, counted
@@ -57,7 +56,7 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
     table = Markup(gain_table_html(tree, gains, GAIN_TABLE_HEIGHT, is_hidden))
     split = _worked_split(workspace, gains)
     slots = {
-        "sentence": MACROS.sentence(sentence if is_hidden else tell(tree, gains)),
+        "sentence": MACROS.sentence(sentence if is_hidden else node_sentence(tree, gains)),
         "gains": _guess(workspace, gains) + table + _pure_rows(workspace, tree, gains),
         "arithmetic": _arithmetic(gains, split, is_hidden),
         "rows": _rows(workspace, tree, gains) if lists_rows(workspace) else "",
@@ -163,5 +162,5 @@ def _listing(workspace: Workspace, tree: Tree, gains: NodeGains, most: int) -> t
     table, caption = training_listing(workspace, tree, gains.node, most)
     cells = table.iloc[:, :MOST_COLUMNS_SHOWN].astype(object)
     if has_dots(tree) and (name := workspace.dataset.target) in cells:
-        cells[name] = [label_text(tree, value) for value in cells[name]]
+        cells[name] = [tree.target.label_text(value) for value in cells[name]]
     return cells.where(cells.notna(), None), caption

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.encoding import DateColumn
 from engine.explaining import NodeGains
 from engine.models import Edit
-from engine.rendering import SCORE_NAMES, View, baseline_note, score_text
+from engine.rendering import WORDS, View, tree_words
 from engine.trees import Tree
 from engine.wording import counted
 
@@ -70,11 +70,9 @@ def summary(workspace: Workspace) -> None:
         return
     rows = held_out(workspace) or workspace.dataset.training
     yours, own = (evaluation_of(workspace, tree, rows) for tree in _both(workspace).values())
-    figures = [
-        f"{counted(len(each.tree), 'node')}, {score_text(each.tree.target, each.score)}" for each in (yours, own)
-    ]
-    first, second, beside = map(text.markdown, [*figures, baseline_note(yours)])
-    measure = SCORE_NAMES[yours.tree.target.kind]
+    figures = [f"{counted(len(each.tree), 'node')}, {each.tree.target.score_text(each.score)}" for each in (yours, own)]
+    first, second, beside = map(text.markdown, [*figures, tree_words(yours.tree).baseline_note(yours)])
+    measure = WORDS[yours.tree.target.kind].score_name
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(f"**Your tree:** {first} {measure} on {rows.name} rows. **ID3's:** {second}. {beside}")
         st.button("Undo", icon=":material/undo:", on_click=_undo, args=(workspace,), wrap=False)

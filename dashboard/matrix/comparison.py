@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.evaluation import Significance, loss_significance, significance
 from engine.metrics import Costs, baseline_of, difference, normalised
-from engine.rendering import MEASURE_TITLES, baseline_sentence, cutoff_text, measure_text
+from engine.rendering import MEASURE_TITLES, cutoff_text, measure_text
 
 from .. import text
 from ..components.charts import heatmap
@@ -64,7 +64,7 @@ def error_comparison(pair: Sequence[ErrorSource], trail: Choice[Trail]) -> None:
     assert first.selected and first.rows
     misses = {name: source.outcomes.misses for name, source in _contenders(first, second).items()}
     test = loss_significance(misses, *_names(first, second), first.selected.choices.rules, first.outcomes.groups)
-    _heading(pair, [_verdict(test), text.markdown(baseline_sentence(first.selected.score_on(first.rows)))], [])
+    _heading(pair, [_verdict(test), text.markdown(first.selected.score_on(first.rows).baseline_sentence)], [])
     for side, (source, column) in enumerate(zip(pair, st.columns(2, gap="medium"), strict=True)):
         with column:
             off = text.markdown(source.quantity.text(source.residuals.mae))

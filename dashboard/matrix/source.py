@@ -12,7 +12,7 @@ from engine.evaluation import Breakdown, NumberScore, Outcomes, WeakSpots, break
 from engine.metrics import RANGE, Answers, ConfusionMatrix, Residuals
 from engine.preparation import Role, Rows
 from engine.reading import Table
-from engine.rendering import Words, learned_caution, value_text
+from engine.rendering import Words, learned_caution
 from engine.scoring import answered_rows
 from engine.targets import Quantity
 
@@ -215,7 +215,7 @@ class ErrorSource(Source):
         return len(self.residuals.edges) - 1
 
     def cell_name(self, cell: MatrixCell) -> str:
-        actual, estimate = (value_text(self.quantity, self.residuals.centres[index]) for index in cell)
+        actual, estimate = (self.quantity.answer_text(self.residuals.centres[index]) for index in cell)
         return f"About {actual}, estimated near {estimate}"
 
     def answered(self, positions: np.ndarray) -> pd.DataFrame:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from engine.display import readable
 from engine.models import Predictor, row_ballots, typed_row
-from engine.rendering import View, policy_text, way_to
+from engine.rendering import View, path_text, policy_text
 from engine.scoring import drift_warnings
 from engine.wording import listed, quoted
 
@@ -85,9 +85,9 @@ def _ballots(selected: SelectedModel, X: pd.DataFrame) -> None:
 def _path(predictor: Predictor, X: pd.DataFrame, height: int) -> None:
     model, node = predictor.model, int(predictor.stops(X)[0])
     tree = model.tree
-    path_text = f"Node {node}: {way_to(tree, node)}." if node else ""
+    path = f"Node {node}: {path_text(tree, node)}." if node else ""
     if not tree.is_leaf(node):
-        path_text += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."
-    st.caption(text.markdown(path_text or "The tree is a single leaf."))
+        path += f" No branch of {quoted(tree.column(node).name)} takes this row, so it stops at that split."
+    st.caption(text.markdown(path or "The tree is a single leaf."))
     view = View(path_to=node, current=node, depth=None if len(tree) <= MOST_DRAWN_WHOLE else 0, target=model.target)
     tree_viewer(tree, view, "row-path", height=height, alt=f"The tree, with this row's path to node {node}")

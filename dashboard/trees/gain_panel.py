@@ -5,7 +5,16 @@ from typing import NamedTuple
 import streamlit as st
 
 from engine.explaining import Candidate, NodeGains
-from engine.rendering import Figures, answer_text, class_colours, class_counts, spread_text, table_notes, tell, way_to
+from engine.rendering import (
+    Figures,
+    answer_text,
+    class_colours,
+    class_counts,
+    node_sentence,
+    path_text,
+    spread_text,
+    table_notes,
+)
 from engine.targets import Quantity, Target
 from engine.trees import Side, Tree
 from engine.wording import counted
@@ -33,7 +42,7 @@ class GainRow(NamedTuple):
 def gain_panel(workspace: Workspace, tree: Tree, node: int, height: int = 300, target: Target | None = None) -> None:
     """Show what happened at a node of any tree, and its gain table."""
     gains = gains_at(workspace, tree, node)
-    sentence, answer = tell(tree, gains), answer_text(tree, node, target)
+    sentence, answer = node_sentence(tree, gains), answer_text(tree, node, target)
     if tree.is_leaf(node) and answer != answer_text(tree, node):
         sentence += f" The cut-off turns that to {answer}."
     st.markdown(text.markdown(sentence))
@@ -50,7 +59,7 @@ def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = Fa
         which = f"The best {MOST_LISTED} of " if len(splits) > MOST_LISTED else ""
         notes.append(f"{which}{len(gains.candidates):,} columns, ranked. The table scrolls.")
     return TEMPLATES.get_template("trees/gain_panel.html").render(
-        rule=way_to(tree, gains.node),
+        rule=path_text(tree, gains.node),
         n_rows=counted(gains.n_rows, "row"),
         impurity=f"{impurity.word} {Figures.at(tree, gains.node)(gains.impurity)}{impurity.unit}",
         contents=_contents(tree, gains.node),

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.explaining import spread
 from engine.preparation import Rows
-from engine.rendering import answer_text, rule_text, value_text
+from engine.rendering import answer_text, rule_text
 from engine.targets import Quantity, Target
 from engine.trees import Tree
 from engine.wording import MISSING, counted
@@ -34,7 +34,7 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | 
         n_rows = int(evaluation.reached[node])
         heading = counted(n_rows, f"{others.name} row")
         if n_rows and isinstance(tree.target, Quantity):
-            heading += f", typically {value_text(tree.target, evaluation.residuals_at(node).mae)} from {label}"
+            heading += f", typically {tree.target.answer_text(evaluation.residuals_at(node).mae)} from {label}"
         elif n_rows:
             heading += f", {evaluation.right[node]:,} of them {label}"
         table = _listing(workspace, others, np.sort(spread(evaluation.index.rows_at(node), MOST_ROWS)))

@@ -34,7 +34,7 @@ class Estimator(BaseEstimator):
     @classmethod
     def _around(cls, model: FittedModel) -> Self:
         """Return a fitted estimator for a model that was loaded, or that grew in a forest."""
-        given = vars(model.options) | {"cutoff": getattr(model.target, "cutoff_option", None)}
+        given = vars(model.options) | {"cutoff": model.target.cutoff_option}
         return cls(**{name: given[name] for name in cls._get_param_names()})._hold(model)
 
     def _options(self) -> dict[str, Any]:

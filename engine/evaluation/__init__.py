@@ -7,7 +7,7 @@ from .cross_validation import N_FOLDS, CrossValidation, cross_validate
 from .forest_size import RunningScore, score_by_size
 from .groups import group_rows
 from .held_out import cutoff_curves, matrix_of
-from .judges import AccuracyBaseline, ByAccuracy, ByCost, ByError, Judge, LossBaseline, judge_of
+from .judges import ByAccuracy, ByCost, ByError, Judge, LossBaseline, judge_of
 from .observed import observed
 from .outcomes import Outcomes, outcomes_of, residuals_of
 from .policies import (
@@ -44,7 +44,6 @@ __all__ = [
     "AMOUNTS",
     "N_FOLDS",
     "UNSEEN",
-    "AccuracyBaseline",
     "Assessment",
     "Breakdown",
     "ByAccuracy",

@@ -73,7 +73,7 @@ def assess(predictors: Sequence[Predictor], parts: Sequence[Rows], judge: Judge 
     """`judge` compares the forest's voting rules, if its cut-off follows a policy."""
     lead, last = predictors[0], parts[-1]
     X, y = pd.concat([each.X for each in parts]), pd.concat([each.y for each in parts])
-    index = lead.model.positive if isinstance(lead.target, Classes) else 0
+    index = lead.model.output_of_interest
     is_held_out, is_lesson = last.name is not Role.TRAINING, max(lead.model.tree.n_rows[0], len(y)) < SMALL_TABLE
     rows, outputs = fair_rows(lead, parts)
     scores = [score_of(lead, rows, outputs), *(fair_score(each, parts) for each in predictors[1:])]

@@ -9,7 +9,13 @@ import pandas as pd
 
 from ..arrays import Array
 from ..errors import InputError
-from ..metrics import grouped_means_differ_p, margin_of_mean, means_differ_p, rate_interval, rates_differ_p
+from ..metrics import (
+    grouped_means_differ_p,
+    mean_with_interval,
+    means_differ_p,
+    rate_with_interval,
+    rates_differ_p,
+)
 from ..reading import ReadingSettings
 from .groups import Groups, group_rows
 from .outcomes import Outcomes
@@ -78,10 +84,9 @@ def _with_interval(measure: str, values: Array, subjects: Array | None) -> tuple
     if not len(values):
         return np.nan, np.nan, np.nan
     if measure not in AMOUNTS:
-        return values.mean(), *rate_interval(values, subjects)
-    figures = values.mean() + margin_of_mean(values, subjects) * np.array([-1, 1])
-    figures = np.r_[values.mean(), figures if measure == "bias" else figures.clip(0)]
-    return tuple(np.sqrt(figures) if measure == "rmse" else figures)
+        return rate_with_interval(values, subjects)
+    figures = mean_with_interval(values, subjects, -np.inf if measure == "bias" else 0)
+    return tuple(np.sqrt(figures)) if measure == "rmse" else figures
 
 
 def _gaps(measure: str, values: Array, samples: list[Array], subjects: Array | None) -> dict[Gap, float]:

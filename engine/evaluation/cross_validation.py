@@ -10,13 +10,14 @@ from ..arrays import TIE, Array
 from ..encoding import as_frame
 from ..errors import InputError
 from ..forests import OnTree
+from ..metrics import Baseline
 from ..models import Predictor, fit_forest
 from ..splitters import AT_RANDOM, Fold, Splitter
 from ..targets import Classes, Target
 from ..threads import Progress, stage
 from ..voting import MAJORITY, SMOOTHED
 from ..wording import counted, named
-from .judges import AccuracyBaseline, Judge, LossBaseline, judge_of
+from .judges import Judge, LossBaseline, judge_of
 from .voting_results import voting_results
 
 N_FOLDS = 5
@@ -28,7 +29,7 @@ QUICKEST_RULES = {"classes": MAJORITY.name, "number": SMOOTHED.name}
 class CrossValidation:
     scores: pd.DataFrame  # indexed by repeat and fold, from 1; a column a rule
     judge: Judge
-    baseline: AccuracyBaseline | LossBaseline
+    baseline: Baseline | LossBaseline
     notes: list[str]
 
     def summary(self) -> pd.DataFrame:

@@ -10,19 +10,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..metrics import Baseline, Costs, baseline_of, margin_of_mean, rate_interval
+from ..metrics import Baseline, Costs, baseline_of, mean_with_interval, rate_interval
 from ..models import Predictor
-from ..targets import Classes, Quantity, Target
+from ..targets import Quantity, Target
 from ..wording import counted
 from .significance import Significance, changes_text, loss_significance, significance
-
-
-class AccuracyBaseline(Baseline):
-    name = "Commonest class"
-
-    @property
-    def score(self) -> float:
-        return self.accuracy
 
 
 @dataclass(frozen=True)
@@ -43,6 +35,12 @@ class LossBaseline:
         return (
             f"{'That' if just_given else 'The forest'} is no better than {self.guess}, which {self.result(self.score)}."
         )
+
+
+def mean_baseline(mae: float, target: Quantity) -> LossBaseline:
+    return LossBaseline(
+        "Always the mean", mae, "always answering the mean", lambda mae: f"is off by {target.text(mae)}"
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,8 +67,7 @@ class Judge(ABC):
     @property
     def cutoffs(self) -> dict[str, float]:
         """By rule; empty without a cut-off."""
-        classes = {rule: each for rule, each in self.targets.items() if isinstance(each, Classes)}
-        return {rule: each.cutoff for rule, each in classes.items() if each.cutoff is not None}
+        return {rule: each.cutoff for rule, each in self.targets.items() if each.cutoff is not None}
 
     def answers(self, totals: Array) -> Array:
         """Return rules by rows, from rules by rows by totals."""
@@ -78,8 +75,6 @@ class Judge(ABC):
 
     def like(self, target: Target) -> Self:
         """Return the judge of a forest that learned from other rows, with the same cut-offs."""
-        if not isinstance(target, Classes):
-            return replace(self, targets=dict.fromkeys(self.targets, target))
         options = {rule: each.cutoff_option for rule, each in self.targets.items()}
         return replace(self, targets={rule: target.with_cutoff_option(each) for rule, each in options.items()})
 
@@ -97,8 +92,7 @@ class Judge(ABC):
 
     def interval(self, scores: Array, groups: Array | None) -> tuple[float, float]:
         """Return the 95% interval of a rule's score, from its rows'."""
-        mean, margin = float(scores.mean()), float(margin_of_mean(scores, groups))
-        return max(mean - margin, 0), mean + margin
+        return mean_with_interval(scores, groups, least=0)[1:]
 
     @abstractmethod
     def scores(self, answers: Array, actual: Array) -> Array:
@@ -108,7 +102,7 @@ class Judge(ABC):
     def text(self, score: float) -> str: ...
 
     @abstractmethod
-    def baseline(self, y: Any) -> AccuracyBaseline | LossBaseline: ...
+    def baseline(self, y: Any) -> Baseline | LossBaseline: ...
 
     @abstractmethod
     def table(self, answers: pd.DataFrame, actual: Array, scores: pd.DataFrame) -> pd.DataFrame:
@@ -141,8 +135,8 @@ class ByAccuracy(Judge):
     def interval(self, scores: Array, groups: Array | None) -> tuple[float, float]:
         return rate_interval(scores, groups)
 
-    def baseline(self, y: Any) -> AccuracyBaseline:
-        return AccuracyBaseline(**vars(baseline_of(y)))
+    def baseline(self, y: Any) -> Baseline:
+        return baseline_of(y)
 
     def table(self, answers: pd.DataFrame, actual: Array, scores: pd.DataFrame) -> pd.DataFrame:
         return _changed_classes(answers, actual)
@@ -206,10 +200,8 @@ class ByError(Judge):
         return str(replace(target, decimals=max(target.decimals, needed)).text(score))
 
     def baseline(self, y: Any) -> LossBaseline:
-        score = float(self.scores(self.targets[self.plainest].mean, self.target.encode(y, len(y))).mean())
-        return LossBaseline(
-            "Always the mean", score, "always answering the mean", lambda mae: f"is off by {self.text(mae)}"
-        )
+        target = self.targets[self.plainest]
+        return mean_baseline(float(self.scores(target.mean, target.encode(y, len(y))).mean()), target)
 
     def table(self, answers: pd.DataFrame, actual: Array, scores: pd.DataFrame) -> pd.DataFrame:
         tests = [loss_significance(scores, self.plainest, rule) for rule in self.targets]

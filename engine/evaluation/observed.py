@@ -5,11 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Array
 from ..explaining import common_categories
-from ..metrics import margin_of_mean, wilson_interval
 from ..models import Predictor
-from ..targets import Classes
 from ..wording import category_text
 from .groups import N_BANDS, group_rows
 
@@ -33,16 +30,6 @@ def observed(predictor: Predictor, X: Any, y: Any, column: str, index: int, n_ba
         values = counts.index[counts > 0].to_numpy(object)
         names = list(map(category_text, values))
         members = [np.flatnonzero(cells == described.categories.index(each)) for each in values]
-    is_rate = isinstance(target, Classes)
-    figures = [_rate(actual[rows] == index) if is_rate else _mean(actual[rows]) for rows in members]
+    figures = [(len(rows), *target.observed(actual[rows], index)) for rows in members]
     table = pd.DataFrame(figures, pd.Index(names, name=described.name), ["n_rows", "mean", "low", "high"])
     return table.assign(value=values)
-
-
-def _rate(is_member: Array) -> tuple[float, ...]:
-    return len(is_member), is_member.mean(), *wilson_interval(is_member.sum(), len(is_member))
-
-
-def _mean(values: Array) -> tuple[float, ...]:
-    mean, margin = float(values.mean()), float(margin_of_mean(values))
-    return len(values), mean, mean - margin, mean + margin

@@ -10,7 +10,7 @@ from ..arrays import Array
 from ..metrics import Residuals
 from ..models import Predictor
 from ..row_keys import group_codes
-from ..targets import Quantity
+from ..targets import Classes, Quantity
 from .significance import Significance, loss_significance, significance
 
 
@@ -25,7 +25,8 @@ class Outcomes:
     groups: a code a row, if rows may repeat a subject. Tests and intervals then allow for that.
     """
 
-    measures: pd.DataFrame
+    kind: str  # of the target
+    measures: pd.DataFrame  # the first is written as a miss is
     misses: Array
     losses: Array
     positive: Any = None
@@ -45,7 +46,9 @@ class Outcomes:
             "flagged_rate": is_flagged,
         }
         misses = 1.0 - is_right
-        return cls(pd.DataFrame(measures, dtype=float), misses, misses if losses is None else losses, label)
+        return cls(
+            Classes.kind, pd.DataFrame(measures, dtype=float), misses, misses if losses is None else losses, label
+        )
 
     @classmethod
     def of_residuals(cls, residuals: Residuals, quantity: Quantity) -> Self:
@@ -54,7 +57,8 @@ class Outcomes:
         measures = {"mae": residuals.misses, "rmse": squares, "bias": residuals.errors}
         if residuals.has_ranges:
             measures["coverage"] = residuals.is_covered
-        return cls(pd.DataFrame(measures, dtype=float), residuals.misses, squares, None, quantity, residuals.groups)
+        table = pd.DataFrame(measures, dtype=float)
+        return cls(Quantity.kind, table, residuals.misses, squares, None, quantity, residuals.groups)
 
     def __len__(self) -> int:
         return len(self.misses)

@@ -8,7 +8,6 @@ from ..metrics import Capacity, Costs, cheapest_cutoff, fill
 from ..models import FittedModel, Predictor
 from ..models.provenance import SavedPolicy
 from ..preparation import Role, Rows
-from ..targets import Classes
 from .held_out import cutoff_curves
 from .judges import Judge, judge_of
 
@@ -55,7 +54,7 @@ def at_cheapest(model: FittedModel, costs: Costs, parts: Sequence[Rows]) -> Fitt
 def saved_policy(model: FittedModel) -> Capacity | Costs | None:
     """Return the policy that a model was saved with, unless it has been given another cut-off since."""
     saved, target = model.provenance.policy, model.target
-    if saved and isinstance(target, Classes) and target.positive == saved.positive:
+    if saved and target.positive == saved.positive:
         return saved.aim if target.cutoff in saved.cutoffs.values() else None
     return None
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..arrays import TIE, Array
 from ..metrics import Baseline, Residuals, baseline_of
-from ..targets import Quantity, Target
+from ..targets import Target
 from ..trees.routing import RowIndex
 from ..trees.tree import Tree
 
@@ -24,11 +24,11 @@ class RoutedRows:
         self.tree, self.index, self._y = tree, RowIndex(tree, X), y
         self.actual = tree.target.encode(y, len(self.index.stops))
         self.reached = tree.sum_below(np.bincount(self.index.stops, minlength=len(tree)))
-        self._answers, self._is_number = tree.answers(target or tree.target), isinstance(tree.target, Quantity)
+        self._answers = tree.answers(target)
 
     @cached_property
     def score(self) -> float:
-        return self.residuals.rmse if self._is_number else float(np.mean(self.actual == self._answered))
+        return self._score_of(self._answered)
 
     @cached_property
     def commonest(self) -> Baseline:
@@ -37,11 +37,15 @@ class RoutedRows:
     @cached_property
     def baseline(self) -> float:
         """The score of always answering these rows' commonest class, or the training rows' mean."""
-        return self.residuals.baseline.rmse if self._is_number else self.commonest.accuracy
+        return self._score_of(self.tree.target.baseline_answer(self.actual))
 
     @property
     def beats_baseline(self) -> bool:
-        return self.score < self.baseline * (1 - TIE) if self._is_number else self.commonest.is_beaten_by(self.score)
+        return self.tree.target.score_sign * (self.score - self.baseline) > TIE * self.baseline
+
+    def _score_of(self, answers: Array | float) -> float:
+        target = self.tree.target
+        return float(target.score(target.score_terms(answers, self.actual).mean()))
 
     @property
     def _answered(self) -> Array:
@@ -59,34 +63,29 @@ class RoutedRows:
     @cached_property
     def right(self) -> Array:
         """The number of rows that pass through each node and have the class that it answers."""
-        tree = self.tree
-        # Sorted by class and then depth first, one class's rows below a node are a single run.
-        keys = np.sort(self.actual * len(tree) + tree.preorder[self.index.stops])
-        starts = self._answers.astype(np.int64) * len(tree) + tree.preorder
-        return np.searchsorted(keys, starts + tree.sizes) - np.searchsorted(keys, starts)
+        return self._terms_by_node.astype(np.int64)
 
-    def _squares(self) -> Array:
-        """Return the squared error of each node's mean, summed over the rows that pass through it."""
-        squares, nodes, actual = np.zeros(len(self.tree)), self.index.stops.astype(np.int64), self.actual
+    @cached_property
+    def _terms_by_node(self) -> Array:
+        """The score's terms for each node's answer, summed over the rows that pass through it."""
+        sums, nodes, actual = np.zeros(len(self.tree)), self.index.stops.astype(np.int64), self.actual
         while len(nodes):
-            np.add.at(squares, nodes, (actual - self._answers[nodes]) ** 2)
+            np.add.at(sums, nodes, self.tree.target.score_terms(self._answers[nodes], actual).astype(float))
             nodes, actual = self.tree.parents[nodes[nodes > 0]], actual[nodes > 0]
-        return squares
+        return sums
 
     @cached_property
     def scores_by_depth(self) -> Array:
         """From depth 0 on: the score of the tree with every node at that depth made a leaf."""
-        depths = self.tree.depths
-        at_nodes = self._squares() if self._is_number else self.right
-        at_stops = self.residuals.errors**2 if self._is_number else self.actual == self._answered
-        stopped = np.bincount(depths[self.index.stops], at_stops, depths[-1] + 1)
-        means = (np.bincount(depths, at_nodes) + np.r_[0, np.cumsum(stopped)[:-1]]) / self.reached[0]
-        return np.asarray(np.sqrt(means) if self._is_number else means)
+        depths, target = self.tree.depths, self.tree.target
+        stopped = np.bincount(depths[self.index.stops], target.score_terms(self._answered, self.actual), depths[-1] + 1)
+        sums = np.bincount(depths, self._terms_by_node) + np.r_[0, np.cumsum(stopped)[:-1]]
+        return np.asarray(target.score(sums / self.reached[0]))
 
     def best_depth(self) -> int:
         """Return the least depth, with at least one split if the tree has any, at which the score is best."""
         scores = self.scores_by_depth[1:]
-        return 1 + int(np.argmin(scores) if self._is_number else np.argmax(scores)) if len(scores) else 0
+        return 1 + int(np.argmax(self.tree.target.score_sign * scores)) if len(scores) else 0
 
 
 def compare_trees(routed: Mapping[str, Mapping[str, RoutedRows]]) -> pd.DataFrame:

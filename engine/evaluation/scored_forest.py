@@ -138,7 +138,7 @@ class ScoredForest:
             scores = TreeScores.measure("out-of-bag", votes, (actual[each] for each in weighs))
         else:
             squares = pd.DataFrame((self._training_votes - actual) ** 2).where(weighs)
-            scores = TreeScores.of_errors("out-of-bag", squares.mean(axis=1).to_numpy())
+            scores = TreeScores.of("out-of-bag", error=squares.mean(axis=1).to_numpy())
         return Predictor.of(replace(model, bagging=replace(model.forest, tree_scores=scores)))
 
     @property

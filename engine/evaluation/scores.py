@@ -24,6 +24,7 @@ from ..targets import Classes, Quantity
 from ..wording import counted
 from .cross_validation import N_FOLDS
 from .held_out import cutoff_curves
+from .judges import mean_baseline
 from .outcomes import Outcomes, class_outcomes, residuals_of
 from .scored_forest import ScoredForest
 from .significance import is_significant, significance
@@ -79,6 +80,11 @@ class ClassScore:
         return self.baseline.is_beaten_by(self.accuracy)
 
     @property
+    def baseline_sentence(self) -> str:
+        """What always giving one answer would score, with a warning if the model does no better."""
+        return self.baseline.sentence(self.accuracy)
+
+    @property
     def only_ranks(self) -> bool:
         """Whether it ranks better than chance, but is not clearly more accurate than the baseline."""
         ranking = self.ranking
@@ -117,6 +123,10 @@ class NumberScore:
     @property
     def beats_baseline(self) -> bool:
         return self.residuals.beats_baseline
+
+    @property
+    def baseline_sentence(self) -> str:
+        return mean_baseline(self.residuals.baseline.mae, self.quantity).sentence(self.residuals.mae, just_given=True)
 
 
 Score: TypeAlias = ClassScore | NumberScore

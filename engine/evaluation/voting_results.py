@@ -12,7 +12,7 @@ from ..arrays import TIE, Array
 from ..errors import InputError
 from ..models import NOT_MEASURED, Predictor, map_blocks, member_weights, totals_of
 from ..row_keys import group_codes
-from ..targets import Classes
+from ..targets import Classes, votes_needed
 from ..threads import Progress
 from ..trees import Block
 from .judges import Judge, judge_of
@@ -95,39 +95,15 @@ def voting_results(
         raise InputError(f"{NOT_MEASURED} So its voting rules cannot be compared.")
     judged, predictors = judge or judge_of(forest.target), forest.under_each_rule().values()
     table, actual = forest.read_labelled(X, y)
-    target = judged.target
 
     def vote(rows: slice, block: Block) -> tuple[Array, Array]:
         totals = totals_of(predictors, block, asked=None if asked is None else asked[:, rows].copy())
-        leads = _leads(target, totals[0]) if isinstance(target, Classes) else np.zeros(len(block), int)
-        return judged.answers(totals).T, leads
+        return judged.answers(totals).T, judged.target.leads(totals[0])
 
     answers, leads = map(np.concatenate, zip(*map_blocks(predictors, table, vote, progress), strict=True))
     by_rule = pd.DataFrame(answers, columns=list(judged.targets))
     codes = None if groups is None else group_codes(groups, len(actual))
     return VotingResults(actual, by_rule, leads, judged, forest.model.options.voting, codes)
-
-
-def _leads(target: Classes, votes: Array) -> Array:
-    """Return each winner's lead over the runner-up or, under a cut-off, how many trees the vote is from that.
-
-    Where the cut-off is missed and several other classes compete, the narrower of the two contests counts.
-    """
-    if target.cutoff is None or target.positive is None:
-        return _lead_of_first(votes)
-    over = votes[:, target.positive].astype(int) - _votes_needed(target.cutoff, votes.sum(axis=1))
-    if len(target) == 2:
-        return np.asarray(np.abs(over))
-    return np.where(over >= 0, over, np.minimum(-over, _lead_of_first(np.delete(votes, target.positive, axis=1))))
-
-
-def _lead_of_first(votes: Array) -> Array:
-    second, first = np.partition(votes, -2, axis=1)[:, -2:].T
-    return np.asarray(first - second, dtype=int)
-
-
-def _votes_needed(cutoff: float, n_voters: Any) -> Array:
-    return np.asarray(np.ceil((cutoff - TIE) * n_voters), dtype=int)
 
 
 @dataclass(frozen=True)
@@ -165,7 +141,7 @@ def widest_from_cutoff(weights: Array, plain_cutoff: float, cutoff: float) -> in
     """The most trees by which a vote could pass or miss `plain_cutoff`, and once weighted do the other to `cutoff`."""
     ascending = np.sort(weights) / weights.sum()
     least, most = np.r_[0, np.cumsum(ascending)], np.r_[0, np.cumsum(ascending[::-1])]
-    over = np.arange(len(weights) + 1) - _votes_needed(plain_cutoff, len(weights))
+    over = np.arange(len(weights) + 1) - votes_needed(plain_cutoff, len(weights))
     return int(np.abs(over[np.where(over >= 0, least < cutoff - TIE, most >= cutoff - TIE)]).max(initial=0))
 
 

@@ -11,10 +11,9 @@ from ..arrays import TIE, Array
 from ..display import Displayable, Displayed, cell_label, readable
 from ..errors import InputError
 from ..models import Predictor, Voters
-from ..targets import Quantity, Target
+from ..targets import Quantity
 from ..threads import Progress
 from ..wording import counted
-from .effects import answered
 from .shapley_sums import RowCounter, add_contributions
 
 HELD = "Held within training's range"
@@ -113,11 +112,6 @@ class Reasons:
     data: pd.DataFrame  # the model's columns of the rows
 
 
-def scale_of(target: Target) -> float:
-    """Return the span of a target's outputs, beside which a difference is or is not a rounding error."""
-    return (target.high - target.low or 1.0) if isinstance(target, Quantity) else 1.0
-
-
 def _check_room(predictor: Predictor, n_rows: int, n_outputs: int) -> None:
     n_columns, largest = len(predictor.schema.columns), max(map(len, predictor.model.trees))
     needed = 8 * (n_rows * n_columns * (n_outputs + 2) + 4 * largest * len(predictor.target))
@@ -168,12 +162,12 @@ def explain_row(predictor: Predictor, row: Any, index: int, progress: Progress |
     """Return the contributions to one output for a table of one row."""
     frame, target = predictor.select(row), predictor.target
     ([values], base_value), outputs = explain_output(predictor, frame, index, progress), predictor.outputs(frame)
-    cells, total = frame.astype(object).iloc[0].tolist(), float(answered(target, outputs)[0, index])
-    columns = [column for column in greatest_first(values).tolist() if abs(values[column]) > TIE * scale_of(target)]
+    cells, total = frame.astype(object).iloc[0].tolist(), float(target.shown_outputs(outputs)[0, index])
+    columns = [column for column in greatest_first(values).tolist() if abs(values[column]) > TIE * target.span]
     names = [predictor.schema.columns[column].name for column in columns]
     cells = [predictor.schema.columns[column].cell_text(readable(cells[column])) for column in columns]
     held = total - float(outputs[0, index])
-    held *= abs(held) > TIE * scale_of(target)
+    held *= abs(held) > TIE * target.span
     return RowContributions(base_value, names, cells, values[columns].tolist(), held, total)
 
 
@@ -206,7 +200,7 @@ def find_reasons(
         add_contributions(predictor, frame.iloc[rows], indices[rows, None], found, counter, voters and voters[rows])
         order = greatest_first(found[..., 0])[:, :n_reasons]
         columns[rows, : len(names)], values[rows, : len(names)] = order, np.take_along_axis(found[..., 0], order, 1)
-    return Reasons(indices, columns, np.where(np.abs(values) > TIE * scale_of(predictor.target), values, 0.0), frame)
+    return Reasons(indices, columns, np.where(np.abs(values) > TIE * predictor.target.span, values, 0.0), frame)
 
 
 def greatest_first(values: Array) -> Array:

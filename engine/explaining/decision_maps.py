@@ -86,8 +86,7 @@ def decision_map(
     read = spread(np.arange(len(table)), MOST_READ)
     frame = schema.select(table.iloc[read]).set_axis(schema.names, axis=1)
     labels = target.encode(np.asarray(y)[read], len(frame))
-    is_number = isinstance(target, Quantity)
-    plotted = spread(np.flatnonzero(is_number | (labels < len(target))), MOST_POINTS)
+    plotted = spread(np.flatnonzero(target.is_known(labels)), MOST_POINTS)
 
     tree = None if predictor.model.is_forest else predictor.model.tree
     by_name = dict(zip(schema.names, schema.columns, strict=True))
@@ -103,12 +102,12 @@ def decision_map(
     marked = None
     if tree is None:
         predicted = predictor.answers(grid)
-        regions = np.zeros(len(grid), dtype=np.int64) if is_number else predicted
+        regions = np.zeros(len(grid), dtype=np.int64) if isinstance(target, Quantity) else predicted
     elif n_opened is None:
         regions, predicted = predictor.stops(grid), predictor.answers(grid)
     else:
         regions = _grown_so_far(tree, predictor.stops(grid), n_opened)
-        predicted = tree.answers(tree.target)[regions]
+        predicted = tree.answers()[regions]
     if tree is not None and node is not None:
         marked = _passes(tree, node, regions).reshape(shape)
     return DecisionMap(

@@ -10,7 +10,7 @@ from ..arrays import TIE, Array
 from ..encoding import Column, DateColumn
 from ..models import FittedModel, Predictor
 from ..threads import Progress
-from .contributions import explain_output, greatest_first, scale_of
+from .contributions import explain_output, greatest_first
 from .effects import common_categories, effect, values_to_try
 from .importance import Importance
 
@@ -65,7 +65,7 @@ def _driver(predictor: Predictor, X: pd.DataFrame, position: int, index: int, co
 def _extremes(values: pd.Series, predictor: Predictor) -> tuple[Any, ...]:
     """Return the first and the last of some labelled values, as a chart that sorts them downwards has them."""
     ordered = values.sort_values(ascending=False, kind="stable")
-    differ = values.max() - values.min() > TIE * scale_of(predictor.target)
+    differ = values.max() - values.min() > TIE * predictor.target.span
     return tuple(ordered.index[[0, -1]].tolist()) if differ else ()
 
 
@@ -91,9 +91,7 @@ def find_drivers(
     values, _ = explain_output(predictor, frame, index, progress)
     if ranked is None:
         sizes = np.abs(values).mean(axis=0)
-        columns = [
-            column for column in greatest_first(sizes)[:most] if sizes[column] > TIE * scale_of(predictor.target)
-        ]
+        columns = [column for column in greatest_first(sizes)[:most] if sizes[column] > TIE * predictor.target.span]
     else:
         columns = list(map(schema.index, ranked.table.index[ranked.helps][:most]))
     return [_driver(predictor, frame, each, index, values[:, each]) for each in columns]

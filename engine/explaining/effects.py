@@ -11,7 +11,6 @@ from ..arrays import Array
 from ..encoding import Column
 from ..errors import InputError
 from ..models import Predictor, map_blocks
-from ..targets import Classes, Target
 from ..threads import Progress
 from ..trees import Block
 from ..trees.routing import as_cells
@@ -20,15 +19,6 @@ from ..wording import quoted
 MOST_QUANTILES = 50
 MOST_CATEGORIES = 15
 _LEAST_SHARE = 0.01
-
-
-def answered(target: Target, totals: Array) -> Array:
-    """Return rows by outputs, as a user is given them: class shares, or an estimate held within training's range."""
-    return target.outputs(totals) if isinstance(target, Classes) else target.answer(totals)[:, None]
-
-
-def output_labels(target: Target) -> Any:
-    return target.labels if isinstance(target, Classes) else ["estimate"]
 
 
 def values_to_try(column: Column, cells: pd.Series) -> pd.Index:
@@ -80,11 +70,11 @@ def effect(
         changed = replace(block, cells=block.cells.copy())
         for cell, total in zip(cells, sums, strict=True):
             changed.cells[:, index] = cell
-            total += answered(predictor.target, unmoved + testing.totals(changed)).sum(axis=0)
+            total += predictor.target.shown_outputs(unmoved + testing.totals(changed)).sum(axis=0)
             done.append(len(block))
             if progress:
                 progress(sum(done) // len(cells), len(frame))
         return sums
 
     totals = np.sum(map_blocks([predictor], predictor.read(frame), add_up), axis=0)
-    return pd.DataFrame(totals / len(frame), tried.rename(described.name), output_labels(predictor.target))
+    return pd.DataFrame(totals / len(frame), tried.rename(described.name), predictor.target.output_labels)

@@ -12,7 +12,7 @@ from ..criteria import ENTROPY, Criterion
 from ..encoding import as_frame
 from ..errors import InputError
 from ..splitters import AT_RANDOM, Splitter
-from ..targets import Classes, Quantity
+from ..targets import Quantity
 from ..trees.grower import grow
 from ..trees.routing import RowIndex, find_stops
 from ..trees.settings import Override
@@ -171,19 +171,11 @@ class Explainer:
             raise InputError("scikit-learn chose this tree's splits and kept no gains, so it has no gain tables.")
         frame = tree.schema.select(as_frame(X))
         labels = tree.target.encode(y, len(frame))
-        has_classes = isinstance(tree.target, Classes)
-        if not len(labels) or (has_classes and labels.max() >= len(tree.target)):
+        if not len(labels) or not tree.target.is_known(labels).all():
             raise _other_rows()
         self.tree = tree
         self.training = Training.prepare(
-            tree.schema,
-            frame,
-            tree.target,
-            labels.astype(np.uint16) if has_classes else labels,
-            tree.growth,
-            sample_weight,
-            n_jobs=-1,
-            splitter=splitter,
+            tree.schema, frame, tree.target, labels, tree.growth, sample_weight, n_jobs=-1, splitter=splitter
         )
         self.repeats = self.training.repeats(tree.growth)  # how often each row is in the tree's sample
         self.labels = self.training.labels_for(tree.growth)  # each row's class index or value, as the tree saw it
@@ -198,16 +190,8 @@ class Explainer:
     def _check_rows(self) -> None:
         tree = self.tree
         n_rows = tree.sum_below(np.bincount(self._index.stops, self.repeats[self._sampled], minlength=len(tree)))
-        labels, weights = self.labels[self._sampled], self._weights(self._sampled)
-        if isinstance(tree.target, Quantity):
-            deviations, variance = labels - tree.means[0], tree.variances[0]
-            rounding = 1e-9 * variance**0.5 + 4 * np.spacing(np.abs(labels).max())
-            is_off = abs(np.average(deviations, weights=weights)) > rounding
-            is_off |= abs(np.average(deviations**2, weights=weights) ** 0.5 - variance**0.5) > rounding
-            at_root, expected = weights.sum(), tree.weights[0]
-        else:
-            is_off, at_root, expected = False, np.bincount(labels, weights, len(tree.target)), tree.class_weights(0)
-        if is_off or (n_rows != tree.n_rows).any() or not np.allclose(at_root, expected, rtol=1e-9, atol=0):
+        has_root = tree.has_at_root(self.labels[self._sampled], self._weights(self._sampled))
+        if not has_root or (n_rows != tree.n_rows).any():
             raise _other_rows()
 
     def _weights(self, rows: Array) -> Array:

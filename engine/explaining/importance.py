@@ -11,7 +11,6 @@ from ..metrics import margin_of_mean
 from ..models import FittedModel, Predictor, Voters
 from ..row_keys import group_codes
 from ..threads import Progress
-from .contributions import scale_of
 
 N_SHUFFLES = 5
 # The work grows with rows times columns, and this many rows already rank the columns that matter.
@@ -77,7 +76,7 @@ def importance(
             progress(column + 1, len(names))
     loss, margin = figures.T
     table = pd.DataFrame({"loss": loss, "low": loss - margin, "high": loss + margin}, pd.Index(names, name="column"))
-    found = Importance(table, len(kept), scale_of(target) ** 2)
+    found = Importance(table, len(kept), target.span**2)
     return replace(found, table=table.iloc[np.lexsort((-(loss / found.scale).round(12), ~found.helps))])
 
 

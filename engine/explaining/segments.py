@@ -34,7 +34,7 @@ def leaf_rates(tree: Tree, stops: Array, actual: Array, positive: int) -> pd.Dat
 
 def training_rates(tree: Tree, positive: int, target: Target | None = None) -> pd.DataFrame:
     """Return `leaf_rates` on the training rows, from the tree alone, with the `accuracy` of each leaf on them."""
-    leaves, answers = np.flatnonzero(tree.leaves), tree.answers(target or tree.target)
+    leaves, answers = np.flatnonzero(tree.leaves), tree.answers(target)
     rates = np.array([class_rates(tree, leaf)[[positive, answers[leaf]]] for leaf in leaves.tolist()])
     n_rows = tree.n_rows[leaves].astype(np.int64)
     n_positive = np.rint(rates[:, 0] * n_rows).astype(np.int64)

@@ -48,7 +48,7 @@ class HeldOut:
     ) -> "HeldOut":
         totals, errors = _walk(first, [MEANS, NodeValues(smoothing=smoothing), SPREAD], table, actual, bags, n_jobs)
         source: Source = "out-of-bag" if bags else "validation"
-        return cls(first.trees[0].quantity, table, actual, Answers(*totals), TreeScores.of_errors(source, errors))
+        return cls(first.trees[0].quantity, table, actual, Answers(*totals), TreeScores.of(source, error=errors))
 
     @property
     def errors(self) -> Array:

@@ -28,8 +28,10 @@ class TreeScores:
     error: Array = field(default_factory=lambda: np.empty(0))  # the mean squared error
 
     @classmethod
-    def of_errors(cls, source: Source, error: Array) -> Self:
-        return cls(source, np.full(len(error), np.nan), np.full(len(error), np.nan), error)
+    def of(cls, source: Source, **measured: Array) -> Self:
+        """Take the scores that a target's `tree_scores` name."""
+        unmeasured = np.full(max(map(len, measured.values())), np.nan)
+        return cls(source, **{"accuracy": unmeasured, "information": unmeasured} | measured)
 
     @property
     def precision(self) -> Array:

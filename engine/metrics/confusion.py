@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -132,8 +132,14 @@ class Answers:
 class Baseline:
     """The commonest class of some rows, and its share of them."""
 
+    name: ClassVar[str] = "Commonest class"
+
     commonest: Any
     accuracy: float
+
+    @property
+    def score(self) -> float:
+        return self.accuracy
 
     def is_beaten_by(self, accuracy: float) -> bool:
         return accuracy > self.accuracy + TIE

@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import TIE, Array
 from ..errors import InputError
 from .confusion import pair_counts
-from .significance import margin_of_mean, rate_interval
+from .significance import margin_of_mean, mean_with_interval, rate_with_interval
 
 BY_ROW = ("actual", "estimate", "low", "high", "groups")
 MOST_CELLS = 40  # along each side of the grid of predicted against actual
@@ -114,15 +114,13 @@ class Residuals:
 
     def intervals(self) -> pd.DataFrame:
         """Return a row for each of `figures`: its `value`, and its 95% interval, `low` to `high`."""
-        squares, bias_margin = self.errors**2, margin_of_mean(self.errors, self.groups)
-        ends: dict[str, Any] = {
-            "mae": _from_zero(self.misses, self.groups),
-            "rmse": np.sqrt(_from_zero(squares, self.groups)),
-            "r2": self._r2_interval(),
-            "bias": (self.bias - bias_margin, self.bias + bias_margin),
-            "coverage": rate_interval(self.is_covered, self.groups) if self.has_ranges else (np.nan, np.nan),
+        rows = {
+            "mae": mean_with_interval(self.misses, self.groups, least=0),
+            "rmse": np.sqrt(mean_with_interval(self.errors**2, self.groups, least=0)),
+            "r2": (self.r2, *self._r2_interval()),
+            "bias": mean_with_interval(self.errors, self.groups),
+            "coverage": rate_with_interval(self.is_covered, self.groups) if self.has_ranges else (np.nan,) * 3,
         }
-        rows = {name: (value, *ends[name]) for name, value in self.figures().items()}
         return pd.DataFrame.from_dict(rows, "index", float, ["value", "low", "high"])
 
     def _r2_interval(self) -> tuple[float, float]:
@@ -166,9 +164,3 @@ def round_step(least: float) -> float:
     """Return the first of ..., 0.5, 1, 2, 5, 10, ... that is at least this."""
     power = 10 ** np.floor(np.log10(least))
     return float(next(power * each for each in (1, 2, 5, 10) if power * each >= least))
-
-
-def _from_zero(values: Array, groups: Array | None) -> Array:
-    """Return the 95% interval of the mean of values that cannot be negative."""
-    margin = margin_of_mean(values, groups)
-    return np.array([max(values.mean() - margin, 0), values.mean() + margin])

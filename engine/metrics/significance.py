@@ -45,6 +45,19 @@ def margin_of_mean(values: np.ndarray, groups: np.ndarray | None = None) -> np.n
     return np.asarray(stats.t.ppf((1 + CONFIDENCE) / 2, n_values - 1) * values.std(axis=-1, ddof=1) / n_values**0.5)
 
 
+def rate_with_interval(values: np.ndarray, groups: np.ndarray | None = None) -> tuple[float, float, float]:
+    """Return the mean of some 1s and 0s, and the ends of its 95% interval."""
+    return float(values.mean()), *rate_interval(values, groups)
+
+
+def mean_with_interval(
+    values: np.ndarray, groups: np.ndarray | None = None, least: float = -np.inf
+) -> tuple[float, float, float]:
+    """Return the mean of values that are never below `least`, and the ends of its 95% interval."""
+    mean, margin = float(values.mean()), float(margin_of_mean(values, groups))
+    return mean, max(mean - margin, least), mean + margin
+
+
 def group_sums(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
     return np.bincount(np.unique(groups, return_inverse=True)[1], values)
 

@@ -6,12 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from ..encoding import as_frame
 from ..errors import InputError
 from ..splitters import AT_RANDOM, Splitter
-from ..targets import Classes
 from ..trees import Ensemble, Tree, prune
 from ..trees.grower import grow
 from ..trees.settings import Override
@@ -38,7 +35,6 @@ def take_over(model: FittedModel, X: Any, y: Any, edits: Iterable[Edit], splitte
         model.check_splitter(splitter)
     frame = tree.schema.select(as_frame(X))
     labels = tree.target.encode(y, len(frame))
-    labels = labels.astype(np.uint16) if isinstance(tree.target, Classes) else labels
     training = Training.prepare(tree.schema, frame, tree.target, labels, tree.growth, n_jobs=-1, splitter=splitter)
     entries = training.entries(tree.growth)
     for edit in edits:

@@ -124,6 +124,11 @@ class FittedModel(HasTarget):
         counts = pd.Series((sizes / sizes.sum() * self.tree.n_rows[0]).round(6), self.classes.names)
         return usual_positive(counts)
 
+    @property
+    def output_of_interest(self) -> int:
+        """The index of the output that is explained unless another is chosen: `positive`, or a number's only one."""
+        return self.positive if isinstance(self.target, Classes) else 0
+
     def importances(self) -> Array:
         """Return each column's share of the impurity that the splits removed, averaged over the trees."""
         totals = np.sum([tree.importances() for tree in self.members], axis=0)
@@ -153,7 +158,7 @@ class FittedModel(HasTarget):
 
     def with_target(self, target: Target) -> Self:
         """A number's name and unit reach the trees too, which write their means in it."""
-        if isinstance(target, Classes) or target.as_learned == self.tree.target:
+        if target.as_learned == self.tree.target:
             return replace(self, target=target)
         trees = [replace(tree, target=target.as_learned) for tree in self.trees]
         return replace(self, target=target, ensemble=Ensemble(trees))
@@ -167,7 +172,7 @@ class FittedModel(HasTarget):
 
     def member(self, index: int) -> "FittedModel":
         """Return one of a forest's trees as a model of its own, without the forest's cut-off."""
-        tree, target = self.members[index], self.target
+        tree = self.members[index]
         options = TreeOptions(
             criterion=tree.growth.criterion,
             categorical_split=tree.growth.categorical_split,
@@ -176,9 +181,4 @@ class FittedModel(HasTarget):
             min_gain=tree.growth.min_gain,
             class_weight=self.options.class_weight,
         )
-        return FittedModel(
-            Ensemble([tree]),
-            target.with_cutoff_option(None) if isinstance(target, Classes) else target,
-            options,
-            split=self.split,
-        )
+        return FittedModel(Ensemble([tree]), self.target.with_cutoff_option(None), options, split=self.split)

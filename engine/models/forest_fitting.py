@@ -190,11 +190,11 @@ def _read_validation(schema: Schema, target: Target, validation: Validation) -> 
     if validation is None:
         return None
     table = EncodedTable(schema, validation[0])
-    if isinstance(target, Quantity):
-        return _Labelled(table, target.encode_scored(validation[1], table.n_rows))
     actual = target.encode(validation[1], table.n_rows)
-    if not (actual < len(target)).any():
-        raise InputError("No validation row has a class that the training rows have, so they cannot weigh the trees.")
+    if not target.is_known(actual).any():
+        raise InputError(
+            f"No validation row has a {target.noun} that the training rows have, so they cannot weigh the trees."
+        )
     return _Labelled(table, actual)
 
 

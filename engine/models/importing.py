@@ -16,7 +16,6 @@ from ..targets import Classes, Quantity, Target
 from ..trees import Ensemble, Tree
 from ..trees.plain_arrays import STOP_CODES, Arrays, from_plain
 from ..trees.settings import GrowthParams
-from ..voting import EQUAL, SOFT
 from .fitted import Bagging, FittedModel
 from .options import ForestOptions, TreeOptions
 
@@ -38,13 +37,9 @@ def imported(fitted: Any) -> FittedModel:
     shared["min_samples_leaf"] = growth.min_samples_leaf
     if not is_forest:
         return FittedModel(Ensemble(trees), target, TreeOptions(**shared, max_leaf_nodes=growth.max_leaves))
-    unmeasured = np.full(len(trees), np.nan)
-    if isinstance(target, Classes):
-        rule, scores = SOFT, TreeScores("out-of-bag", unmeasured, unmeasured)
-    else:
-        rule, scores = EQUAL, TreeScores.of_errors("out-of-bag", unmeasured)
+    scores = TreeScores.of("out-of-bag", **dict.fromkeys(target.tree_scores, np.full(len(trees), np.nan)))
     options = ForestOptions(
-        **shared, n_estimators=len(trees), max_features=growth.n_drawn, max_bins=None, voting=rule.name
+        **shared, n_estimators=len(trees), max_features=growth.n_drawn, max_bins=None, voting=target.tree_rule.name
     )
     return FittedModel(Ensemble(trees), target, options, Bagging(scores, OutOfBag(scores, np.nan, 0), Smoothing()))
 

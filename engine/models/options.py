@@ -17,7 +17,7 @@ from ..forests.bagging import count_drawn, spread_evenly
 from ..targets import Classes, Quantity, Target
 from ..trees.settings import GrowthParams
 from ..trees.training import read_sample_weight
-from ..voting import EQUAL, MAJORITY, SMOOTHED, SOFT, VotingRule, voting_rule
+from ..voting import MAJORITY, SMOOTHED, VotingRule, voting_rule
 
 AUTO = "auto"
 MOST_PENALTY = 1_000
@@ -73,8 +73,7 @@ class TreeOptions(_SharedOptions):
 
     @property
     def rule(self) -> VotingRule:
-        """A single tree answers with its node's shares or mean, which is soft or equal voting among one."""
-        return EQUAL if self.target_type is Quantity else SOFT
+        return self.target_type.tree_rule
 
     @property
     def voting(self) -> str:

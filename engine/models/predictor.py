@@ -12,7 +12,7 @@ from scipy import sparse
 from ..arrays import Array
 from ..encoding import Schema, as_frame
 from ..errors import InputError
-from ..targets import Classes, HasTarget, Target
+from ..targets import HasTarget, Target
 from ..threads import Progress
 from ..trees import MEANS, SHARES, SPREAD, VOTES, Block, EncodedTable, NodeValues, find_stops, smoothed
 from ..voting import VotingRule
@@ -130,9 +130,9 @@ class Predictor(HasTarget):
 
     def answers(self, X: Any) -> Array:
         """Return the index of each row's class, or its estimate."""
-        has_cutoff = isinstance(self.target, Classes) and self.target.cutoff is not None
+        has_cutoff = self.target.cutoff is not None
         if not self.model.is_forest and not has_cutoff:
-            return np.asarray(self.model.tree.answers(self.target)[self.stops(X)])
+            return np.asarray(self.model.tree.answers()[self.stops(X)])
         return self._from_totals(X, self.target.answer, decisive=not has_cutoff)
 
     def predict(self, X: Any) -> Array:

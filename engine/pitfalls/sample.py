@@ -11,7 +11,6 @@ import pandas as pd
 from ..arrays import Array
 from ..metrics import curves
 from ..models import ForestOptions, Predictor, TreeOptions
-from ..reading import affixes_of
 from ..splitters import Splitter
 from ..targets import Classes, Quantity, Target
 
@@ -145,9 +144,9 @@ def sample_of(frame: pd.DataFrame, y: Any, kind: str, splitter: Splitter, unit: 
     """Return all the rows. A number's extremes are drawn in, or a few rows' squared errors would decide every check."""
     if kind == "classes":
         return ClassSample(frame, *Classes.learn(y, len(frame)), splitter)
-    (target, values), (prefix, suffix) = Quantity.learn(y, len(frame)), affixes_of(unit)
+    target, values = Quantity.learn(y, len(frame))
     ends = np.quantile(values, [EXTREME_SHARE, 1 - EXTREME_SHARE], method="nearest")
-    return NumberSample(frame, replace(target, prefix=prefix, suffix=suffix), np.clip(values, *ends), splitter)
+    return NumberSample(frame, target.of_column(None, unit), np.clip(values, *ends), splitter)
 
 
 def _telling_columns(frame: pd.DataFrame, keys: list[str]) -> list[str]:

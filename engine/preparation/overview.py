@@ -1,6 +1,5 @@
 """A table's columns and target at a glance."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,10 +10,10 @@ import pandas as pd
 from ..arrays import Array
 from ..explaining import information_gain
 from ..explaining.gain import variance_reduction
+from ..metrics import round_step
 from ..reading import Table, distinct_counts, kinds_of
 from ..targets import Quantity
 from .dataset import Dataset, Rows
-from .training import named_quantity
 
 MOST_GAIN_ROWS = 50_000
 MOST_BINS = 40
@@ -76,20 +75,14 @@ class Histogram:
         reach = FAR * (high - low) or np.inf
         near = values[(low - reach <= values) & (values <= high + reach)]
         is_whole = bool((near % 1 == 0).all())
-        width = max(_round_up(np.ptp(near) / min(MOST_BINS, len(near)) or 1.0), float(is_whole))
+        width = max(round_step(np.ptp(near) / min(MOST_BINS, len(near)) or 1.0), float(is_whole))
         bins = np.floor(near / width + 0.5)
         counts = np.bincount((bins - bins.min()).astype(int))
         return cls(
-            named_quantity(Quantity.of(values), dataset),
+            Quantity.of(values).of_column(dataset.target, dataset.reading.unit_of(dataset.target)),
             float(np.median(values)),
             width * (bins.min() + np.arange(len(counts))),
             0.0 if is_whole and width == 1 else width,
             counts,
             len(values) - len(near),
         )
-
-
-def _round_up(size: float) -> float:
-    """Return the least of 1, 2, 5, 10, 20 and so on, at any scale, that reaches a size."""
-    power = 10.0 ** math.floor(math.log10(size))
-    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= size)

@@ -7,8 +7,6 @@ from ..forests import OnTree
 from ..models import FittedModel, ForestOptions, LearnedRows, TreeOptions, fit_forest, fit_tree, table_digest
 from ..models.forest_fitting import Validation
 from ..models.options import Options
-from ..reading import affixes_of
-from ..targets import Quantity
 from ..threads import Progress
 from ..wording import quoted
 from .dataset import Dataset, Rows
@@ -49,11 +47,7 @@ def train_on_all_rows(held_out: FittedModel, dataset: Dataset, progress: Progres
         options = replace(options, max_features=growth.n_drawn)
         model = fit_forest(rows.X, rows.y, options, progress=progress, splitter=rows.splitter, like=held_out.forest)
         model = replace(model, bagging=replace(model.forest, tuning=held_out.forest.tuning))
-    target, old = model.target, held_out.target
-    if isinstance(old, Quantity):
-        target = model.quantity.with_coverage(old.coverage)
-    elif old.positive is not None:  # by its label, since the held-out rows may bring another class
-        target = model.classes.with_interest(model.classes.index(old.label(old.positive)), old.cutoff)
+    target = model.target.with_choices_of(held_out.target)
     return _described(
         replace(model, target=target, learned_all_rows=True, provenance=held_out.provenance), dataset, rows
     )
@@ -74,18 +68,8 @@ def as_validation(rows: Rows | None) -> Validation:
     return (rows.X, rows.y) if rows else None
 
 
-def named_quantity(quantity: Quantity, dataset: Dataset) -> Quantity:
-    """Return a numeric target with its column's name and unit."""
-    prefix, suffix = affixes_of(dict(dataset.reading.units).get(dataset.target))
-    return replace(quantity, name=dataset.target, prefix=prefix, suffix=suffix)
-
-
 def _described(model: FittedModel, dataset: Dataset, rows: Rows) -> FittedModel:
-    target = model.target
-    if isinstance(target, Quantity):
-        target = named_quantity(target, dataset)
-    else:
-        target = replace(target, name=dataset.target, cuts=dataset.cuts)
+    target = model.target.of_column(dataset.target, dataset.reading.unit_of(dataset.target), dataset.cuts)
     model = model.with_target(target).reading_like(dataset.reading)
     digest = table_digest(*(model.ensemble.read(part.X) for part in dataset.own_parts))
     groups = None if dataset.groups is None else dataset.groups.loc[rows.X.index]

@@ -1,25 +1,11 @@
 """Numbers as sentences, formulas, DOT, rules, SQL, the report and the worksheet."""
 
 from .arithmetic import ROUNDING, branch_lines, branch_table, gain_lines, node_lines
-from .caveats import (
-    NOT_PROMISED,
-    SMALL_LEAF,
-    baseline_sentence,
-    coverage_sentence,
-    cutoff_offer,
-    cutoff_text,
-    error_sentence,
-    fine_share,
-    flagging_sentence,
-    leaf_share,
-    map_note,
-    score_sentences,
-    share_text,
-    small_leaf_note,
-)
+from .cutoffs import costs_text, cutoff_offer, cutoff_text, filled_tie_note, policy_text, tie_note
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
-from .listing import USUAL_REASONS, batch_reasons, listing, range_text, top_of_list, why_no_ranges
+from .formats import SMALL_LEAF, amount, fine_share, leaf_share, range_text, ratio_text, share_text, small_leaf_note
+from .listing import USUAL_REASONS, batch_reasons, listing, top_of_list, why_no_ranges
 from .mistakes import (
     MEASURE_TITLES,
     breakdown_texts,
@@ -30,30 +16,17 @@ from .mistakes import (
     measure_text,
     measure_texts,
     miss_text,
-    ratio_text,
     versus_sentence,
     weak_spot_sentences,
     weak_spot_table,
 )
-from .narration import judge_guess, table_notes, tell
+from .narration import judge_guess, map_note, node_sentence, table_notes
 from .onnx import to_onnx, why_no_onnx
 from .outline import description, outline_text, tree_html
 from .output_words import OutputWords, output_words
 from .palette import class_colours
-from .phrases import (
-    Figures,
-    amount,
-    answer_text,
-    class_counts,
-    label_text,
-    short_label,
-    spread_text,
-    value_text,
-    way_to,
-    ways_to,
-)
+from .phrases import Figures, answer_text, class_counts, path_text, path_texts, short_label, spread_text
 from .picture import PICTURE_COLOURS
-from .policies import costs_text, filled_tie_note, policy_text, tie_note
 from .reasons import (
     Waterfall,
     direction_text,
@@ -67,10 +40,12 @@ from .reasons import (
 )
 from .report import ReportRequest, ReportSource, Rival, read_lever, report_html, split_lever
 from .rules import node_table, rule_text, rules
+from .scores import NOT_PROMISED, coverage_sentence, error_sentence, flagging_sentence, score_sentences
 from .segments import segment_sentence, segment_table, segments, top_segment, value_segment_sentence, value_segments
 from .sql import to_sql, why_no_sql
 from .svg import to_svg
-from .tree_size import SCORE_NAMES, baseline_note, baseline_text, depth_sentence, score_text, size_sentence
+from .tree_size import depth_sentence, size_sentence
+from .tree_words import tree_words
 from .vote_sums import (
     MOST_WRITTEN_OUT,
     agreement_reason,
@@ -92,7 +67,6 @@ __all__ = [
     "NOT_PROMISED",
     "PICTURE_COLOURS",
     "ROUNDING",
-    "SCORE_NAMES",
     "SMALL_LEAF",
     "USUAL_REASONS",
     "WORDS",
@@ -108,9 +82,6 @@ __all__ = [
     "agreement_reason",
     "amount",
     "answer_text",
-    "baseline_note",
-    "baseline_sentence",
-    "baseline_text",
     "batch_reasons",
     "branch_lines",
     "branch_table",
@@ -140,7 +111,6 @@ __all__ = [
     "importance_sentence",
     "interval_text",
     "judge_guess",
-    "label_text",
     "leading_sentence",
     "leaf_share",
     "learned_caution",
@@ -154,9 +124,12 @@ __all__ = [
     "measure_texts",
     "miss_text",
     "node_lines",
+    "node_sentence",
     "node_table",
     "outline_text",
     "output_words",
+    "path_text",
+    "path_texts",
     "policy_text",
     "range_text",
     "ratio_text",
@@ -166,7 +139,6 @@ __all__ = [
     "rule_text",
     "rules",
     "score_sentences",
-    "score_text",
     "segment_sentence",
     "segment_table",
     "segments",
@@ -178,7 +150,6 @@ __all__ = [
     "spread_text",
     "stepping_view",
     "table_notes",
-    "tell",
     "tie_note",
     "to_dot",
     "to_html",
@@ -190,14 +161,12 @@ __all__ = [
     "top_reasons",
     "top_segment",
     "tree_html",
+    "tree_words",
     "value_segment_sentence",
     "value_segments",
-    "value_text",
     "versus_sentence",
     "vote_sum",
     "waterfall_of",
-    "way_to",
-    "ways_to",
     "weak_spot_sentences",
     "weak_spot_table",
     "weight_origins",

@@ -14,6 +14,7 @@ from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import NodeGains
 from ..targets import Quantity
 from ..trees.tree import Tree
+from .formats import amount, figure, to_digits
 from .formulas import (
     DOTS,
     LOG2,
@@ -34,7 +35,7 @@ from .formulas import (
     sign,
     squared,
 )
-from .phrases import Figures, amount, answer_text, figure, short_label, to_digits
+from .phrases import Figures, answer_text, short_label
 
 MOST_TERMS = 30
 # With more classes than anyone would add up by hand, a sum shows only how it begins.

@@ -8,7 +8,7 @@ import graphviz
 
 from ..models import Predictor
 from ..trees.tree import Tree
-from .caveats import cutoff_text
+from .cutoffs import cutoff_text
 from .folding import View
 from .picture import BAR_WIDTH, INK, LINE, PAPER, Arrow, Box, Picture, Stroke
 

@@ -8,10 +8,9 @@ import pandas as pd
 from ..arrays import Array
 from ..models import NOT_MEASURED, Predictor
 from ..scoring import Batch, RankBy, Ranking, supports
-from ..targets import Quantity
 from ..threads import Progress
 from ..wording import counted, per_cent
-from .caveats import fine_share, leaf_share
+from .formats import fine_share, leaf_share, range_text
 from .reasons import top_reasons
 
 USUAL_REASONS = 3
@@ -55,10 +54,6 @@ def top_of_list(batch: Batch, n_rows: int, by: int | RankBy | None = None) -> pd
     positions = ranking.order[:n_rows]
     top = listing(batch, ranking, positions, batch_reasons(batch, positions, ranking.positive))
     return top.rows.rename(columns=top.headings)
-
-
-def range_text(target: Quantity, low: float, high: float) -> str:
-    return f"{target.text(low)} to {target.text(high)}"
 
 
 def why_no_ranges(predictor: Predictor) -> str:

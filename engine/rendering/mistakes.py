@@ -9,6 +9,7 @@ from ..evaluation.weak_spots import FEWEST_TO_SEARCH
 from ..metrics import Residuals
 from ..wording import category_text, quoted
 from .rules import rule_text
+from .words import WORDS
 
 MEASURE_TITLES = {
     "accuracy": "Accuracy",
@@ -34,10 +35,6 @@ _GAPS = {
     "bias": "in bias: estimate minus actual averages {high} where {first}, and {low} where {second}",
     "coverage": "in coverage: the ranges hold {high} of the actual values where {first}, and {low} where {second}",
 }
-
-
-def ratio_text(value: float) -> str:
-    return "undefined" if np.isnan(value) else f"{value:z.4f}"
 
 
 def heading(name: str) -> str:
@@ -127,7 +124,7 @@ def weak_spot_sentences(found: WeakSpots, rows: str = "rows") -> list[str]:
     if found.table.empty:
         return [f"No weak spot was confirmed: no simple rule picks out {rows} on which the model does clearly worse."]
     overall = miss_text(outcomes, outcomes.misses.mean())
-    how = "is typically off by {} on" if outcomes.quantity else "is wrong on {} of"
+    how = WORDS[outcomes.kind].misses_on
     return [
         f"Where {rule}, the model {how.format(miss_text(outcomes, miss))} {n_rows:,} {rows}, against {overall} overall."
         for rule, n_rows, miss in weak_spot_table(found)[["rule", "n_rows", "miss"]].itertuples(index=False)
@@ -136,13 +133,13 @@ def weak_spot_sentences(found: WeakSpots, rows: str = "rows") -> list[str]:
 
 def miss_text(outcomes: Outcomes, miss: float) -> str:
     """Return an error rate, or a mean absolute error."""
-    return measure_text(outcomes, "mae" if outcomes.quantity else "accuracy", miss)
+    return measure_text(outcomes, outcomes.measures.columns[0], miss)
 
 
 def versus_sentence(first: Outcomes, second: Outcomes, first_name: str, second_name: str) -> str:
     """Return two models' errors on the same rows, and whether the difference is more than chance."""
     test, (one, other) = second.against(first), (miss_text(each, each.misses.mean()) for each in (first, second))
-    how = "is typically off by {}" if first.quantity else "is wrong on {} of these rows"
+    how = f"{WORDS[first.kind].misses_on} these rows"
     return f"{second_name} {how.format(other)}, against {one} for {first_name}: it is {test.changes}. {test.sentence}"
 
 

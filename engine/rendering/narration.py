@@ -1,29 +1,29 @@
-"""What happened at a node, in a sentence. It is plain text, and holds users' own."""
+"""What happened at a node, and what a decision map shows, in sentences. It is plain text, and holds users' own."""
 
 from itertools import islice
 
 import numpy as np
 
-from ..arrays import TIE
+from ..display import readable
+from ..explaining import DecisionMap
 from ..explaining.candidates import Candidate
 from ..explaining.gain_tables import NodeGains
-from ..explaining.segments import class_rates
-from ..targets import Classes, Quantity
 from ..trees.branches import Side
 from ..trees.tree import Tree
 from ..wording import category_text, counted, listed
-from .caveats import leaf_share, share_text, small_leaf_note
-from .phrases import Figures, answer_text, figure
+from .formats import figure
+from .phrases import Figures, answer_text
+from .tree_words import tree_words
 
 SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 MOST_NAMED = 3
 MOST_DRAWN_NAMED = 100
 
 
-def tell(tree: Tree, gains: NodeGains) -> str:
+def node_sentence(tree: Tree, gains: NodeGains) -> str:
     """Return the sentence that says what happened at a node."""
     if gains.chosen is None:
-        return _tell_leaf(tree, gains)
+        return _leaf_sentence(tree, gains)
     chosen, criterion = gains.chosen, gains.criterion
     count = SMALL_NUMBERS[chosen.n_branches] if chosen.n_branches < len(SMALL_NUMBERS) else f"{chosen.n_branches:,}"
     splits = f"splits these {counted(gains.n_rows, 'row')} {count} ways{_at(chosen)}"
@@ -59,12 +59,7 @@ def judge_guess(gains: NodeGains, guess: Candidate) -> str:
 def table_notes(tree: Tree, gains: NodeGains) -> list[str]:
     """Return the sentences under a node's gain table: what is not in it and why, and how sure a leaf can be."""
     notes = [] if gains.stop_reason == "pure" else _notes_on_columns(tree, gains)
-    if gains.chosen is None and isinstance(tree.target, Classes):
-        node, n_rows = gains.node, gains.n_rows
-        share = float(class_rates(tree, node)[tree.predictions[node]])
-        if caveat := small_leaf_note(share, n_rows):
-            notes.append(f"{category_text(tree.prediction(node))} is {leaf_share(share, n_rows)}. {caveat}")
-    return notes
+    return notes if gains.chosen else notes + tree_words(tree).leaf_notes(gains.node)
 
 
 def _notes_on_columns(tree: Tree, gains: NodeGains) -> list[str]:
@@ -99,9 +94,7 @@ def _figure(gains: NodeGains, number: float) -> str:
 
 
 def _scores(gains: NodeGains, candidate: Candidate) -> str:
-    score = _figure(gains, candidate.score(gains.criterion))
-    if isinstance(gains.tree.target, Quantity) and candidate.net_gain > gains.tie:  # squared units say little alone
-        score += f" ({share_text(candidate.net_gain / gains.impurity)})"
+    score = _figure(gains, candidate.score(gains.criterion)) + tree_words(gains.tree).gain_remark(gains, candidate)
     return gains.criterion.achieves(score) + (" after its charge" if candidate.charge else "")
 
 
@@ -118,20 +111,12 @@ def _named(candidates: list[Candidate]) -> str:
     return listed(islice((each.feature for each in candidates), MOST_NAMED), len(candidates))
 
 
-def _tell_leaf(tree: Tree, gains: NodeGains) -> str:
+def _leaf_sentence(tree: Tree, gains: NodeGains) -> str:
     label, n_rows = answer_text(tree, gains.node), gains.n_rows
     if gains.stop_reason == "pure":
         rows = {1: "The one row here is", 2: "Both rows here are"}.get(n_rows, f"All {n_rows:,} rows here are")
         return f"{rows} {label}, so there is nothing left to gain: this is a leaf."
-    if isinstance(tree.target, Quantity):
-        return f"{_stopping_reason(tree, gains)}, so this is a leaf. It says {label}, the mean of its rows."
-    weights = tree.class_weights(gains.node)
-    tied = np.flatnonzero(weights >= weights.max() - TIE * weights.sum())
-    if len(tied) > 1:
-        names = tree.target.names
-        why = f"which ties with {listed(names[index] for index in tied[1:])} and comes first"
-    else:
-        why = "the commonest class" if tree.growth.class_weights is None else "the class with the most weight"
+    why = tree_words(tree).why(gains.node)
     return f"{_stopping_reason(tree, gains)}, so this is a leaf. It says {label}, {why}."
 
 
@@ -153,3 +138,15 @@ def _stopping_reason(tree: Tree, gains: NodeGains) -> str:
             return "Pruning expects the subtree here to do no better on new rows"
         case _:
             return "You stopped the tree here"
+
+
+def map_note(plane: DecisionMap) -> str:
+    """Return how the other columns are held and which rows are plotted, or nothing if the map shows everything."""
+    sentences = []
+    if plane.held:
+        values = listed(f"{name} = {category_text(readable(value))}" for name, value in plane.held.items())
+        sentences.append(f"Other columns are held at a median or commonest value ({values}), so a row may differ.")
+    n_plotted = np.count_nonzero(~np.isnan(plane.across.points + plane.up.points))
+    if n_plotted < plane.n_rows:
+        sentences.append(f"{n_plotted:,} of {counted(plane.n_rows, 'row')} are plotted.")
+    return " ".join(sentences)

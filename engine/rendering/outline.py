@@ -5,27 +5,26 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..display import as_html
-from ..explaining.segments import class_rates
 from ..models import FittedModel, Predictor, shuffled_trees
-from ..targets import Classes, Target
+from ..targets import Target
 from ..trees.tree import Tree
 from ..voting import SMOOTHED
 from ..wording import counted, printable, quoted
-from .caveats import cutoff_text, share_text
+from .cutoffs import cutoff_text
 from .folding import View, fold
 from .phrases import answer_text
 from .rules import merged
 from .svg import SMALL, to_svg
+from .tree_words import tree_words
 
 
 @dataclass(frozen=True)
 class Line:
     depth: int
     condition: str
-    answer: int  # the index of the node's class; 0 for a number
     prediction: str
     n_rows: int
-    share: float | None  # of its rows, whatever the classes weigh; None for a number
+    part: str  # what the prediction is of those rows, such as `64%` or `mean`
     n_children: int  # those that the outline shows
     n_hidden: int  # nodes below this one that it does not show
 
@@ -33,16 +32,13 @@ class Line:
 def outline(tree: Tree, most: int | None = None, target: Target | None = None, fewest_rows: int = 0) -> Iterator[Line]:
     """Depth first. If there are more than `most` nodes, those with the most rows are opened."""
     folding = fold(tree, View(most=most, fewest_rows=fewest_rows))
-    answers, has_classes = tree.answers(target or tree.target), tree.target.kind == "classes"
     for node in sorted(folding.children, key=tree.preorder.__getitem__):
-        index = int(answers[node]) if has_classes else 0
         yield Line(
             depth=int(tree.depths[node]),
             condition=merged([tree.branch_into(node)])[0] if node else "All rows",
-            answer=index,
             prediction=answer_text(tree, node, target),
             n_rows=int(tree.n_rows[node]),
-            share=float(class_rates(tree, node)[index]) if has_classes else None,
+            part=tree_words(tree).part(node, target),
             n_children=len(folding.children[node]),
             n_hidden=folding.hidden.get(node, 0),
         )
@@ -51,8 +47,7 @@ def outline(tree: Tree, most: int | None = None, target: Target | None = None, f
 def outline_text(tree: Tree, target: Target | None = None) -> str:
     def text(line: Line) -> str:
         rows = counted(line.n_rows, "row")
-        part = "mean" if line.share is None else share_text(line.share)
-        ending = f" ({rows})" if line.n_children else f": {line.prediction} ({part} of {rows})"
+        ending = f" ({rows})" if line.n_children else f": {line.prediction} ({line.part} of {rows})"
         return printable(f"{'|  ' * line.depth}{line.condition}{ending}")
 
     return "\n".join(map(text, outline(tree, target=target)))
@@ -67,10 +62,9 @@ def description(predictor: Predictor) -> str:
     else:
         size = f"{counted(len(tree), 'node')} and {counted(tree.n_leaves, 'leaf', 'leaves')}"
         kind = f"A hand-edited tree of {size}" if tree.growth.overrides else f"A tree of {size}"
-    what = counted(len(target), "class", "classes") if isinstance(target, Classes) else "a number"
-    predicts = f"{quoted(target.name)} ({what})" if target.name else what
+    predicts = f"{quoted(target.name)} ({target.summary})" if target.name else target.summary
     sentence = f"{kind} that predicts {predicts} from {counted(len(model.schema.columns), 'column')}."
-    if isinstance(target, Classes) and (cutoff := cutoff_text(target)):
+    if cutoff := cutoff_text(target):
         sentence += f" It answers {cutoff}."
     if model.imported_from:
         sentence += f" It is scikit-learn's {model.imported_from}."

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from ..targets import Classes, Quantity, Target
 from ..wording import counted, quoted
-from .caveats import leaf_share, share_text
+from .formats import leaf_share, share_text
 
 
 class OutputWords(ABC):

@@ -1,39 +1,22 @@
 """Nodes and branches in a few words. All of it is plain text that may hold users' own."""
 
-import math
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array
-from ..reading import with_unit
-from ..targets import Classes, Quantity, Target
+from ..targets import Quantity, Target
 from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
 from ..wording import counted
+from .formats import amount, figure, to_digits
 from .rules import Conditions, narrowed
 
 MOST_CATEGORIES = 8
 MOST_CONDITIONS = 5
 LONGEST_CONDITION = 100
 VARIANCE_DIGITS = 5
-PLAIN_POWERS = range(-8, 15)  # of ten; beyond them, a figure is written with an exponent
-
-
-def figure(number: float) -> str:
-    """Return an entropy or a gain, to the four places that textbooks print."""
-    return f"{number + 0.0:.4f}"
-
-
-def to_digits(number: float, size: float, digits: int, keeps_zeros: bool = False) -> str:
-    """Return a number to the decimal place at which another, `size`, has so many digits."""
-    power = math.floor(math.log10(abs(size) or abs(number) or 1))
-    if power not in PLAIN_POWERS:
-        return f"{number if abs(number) > abs(size) / 10**digits else 0:z.{digits}g}"
-    text = f"{number:z,.{max(0, digits - 1 - power)}f}"
-    return text if keeps_zeros or "." not in text else text.rstrip("0").rstrip(".")
 
 
 @dataclass(frozen=True)
@@ -56,35 +39,14 @@ class Figures:
         return to_digits(number * self.scale**2, self.variance * self.scale**2, VARIANCE_DIGITS, in_column)
 
 
-def value_text(target: Quantity, value: float) -> str:
-    """Return a value with its unit, as `$70` or `$46.67`."""
-    return re.sub(r"\.0+(?!\d)", "", target.text(value), count=1)
-
-
 def answer_text(tree: Tree, node: int, target: Target | None = None) -> str:
     """Return what a node answers: its class, under the cut-off of any `target`, or its mean."""
-    if isinstance(tree.target, Quantity):
-        return value_text(tree.target, tree.means[node])
-    return tree.target.names[tree.answer(node, target if isinstance(target, Classes) else tree.target)]
-
-
-def label_text(tree: Tree, label: float) -> str:
-    """Return a training row's class, or its value in full with its unit."""
-    if isinstance(target := tree.target, Quantity):
-        return with_unit(float(label), target.prefix or target.suffix.strip() or None)
-    return target.names[int(label)]
+    return tree.target.answer_text(tree.answer(node, target))
 
 
 def spread_text(tree: Tree, node: int) -> str:
     """Return a node's standard deviation, with the target's unit."""
-    return value_text(tree.quantity, tree.variances[node] ** 0.5)
-
-
-def amount(weight: float) -> str:
-    """Return a number of rows, or their weight where classes are weighted."""
-    if abs(weight - round(weight)) < 1e-9:
-        return f"{weight:,.0f}"
-    return f"{weight:,.2f}" if weight > 1 else f"{weight:.3g}"
+    return tree.quantity.answer_text(tree.variances[node] ** 0.5)
 
 
 def class_counts(weights: Array, names: list[str], most: int) -> dict[int | None, str]:
@@ -103,13 +65,13 @@ def short_label(branch: Branch) -> str:
     return f"{Categories(branch.column, first).label} and {len(branch.values) - len(first):,} more"
 
 
-def way_to(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:
+def path_text(tree: Tree, node: int, most: int = MOST_CONDITIONS) -> str:
     """Return the rule that leads to a node: a condition a column, for the `most` columns that were tested last."""
-    return ways_to(tree, [node], most)[node]
+    return path_texts(tree, [node], most)[node]
 
 
-def ways_to(tree: Tree, nodes: Iterable[int], most: int = MOST_CONDITIONS) -> dict[int, str]:
-    """Return `way_to` for each node, reading the path that they share only once."""
+def path_texts(tree: Tree, nodes: Iterable[int], most: int = MOST_CONDITIONS) -> dict[int, str]:
+    """Return `path_text` for each node, reading the path that they share only once."""
     known: dict[int, tuple[Conditions, list[str]]] = {0: ({}, [])}  # with the columns that were tested last
     texts = {}
     for node in nodes:

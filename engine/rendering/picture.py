@@ -9,11 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from ..explaining.segments import class_rates
-from ..targets import Classes, Quantity
+from ..targets import Quantity
 from ..trees.tree import Tree
 from ..wording import counted
-from .caveats import share_text
 from .folding import Folding, View, fold
+from .formats import share_text
 from .palette import LOW_TO_HIGH, class_colours
 from .phrases import answer_text, class_counts, short_label
 
@@ -115,7 +115,7 @@ class Picture:
         weights, names, colours = tree.class_weights(node), tree.classes.names, class_colours(len(tree.classes))
         box = replace(box, bar=_bar(colours, weights))
         if is_leaf:
-            colour = colours[tree.answer(node, view.target if isinstance(view.target, Classes) else tree.classes)]
+            colour = colours[tree.answer(node, view.target)]
             box = replace(box, stroke=Stroke(colour), fill=tint(colour, LEAF_OPACITY))
         if view.shaded_by is not None:
             rate = class_rates(tree, node)[view.shaded_by]

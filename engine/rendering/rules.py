@@ -8,9 +8,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from ..criteria import ENTROPY, VARIANCE
 from ..encoding import Column
-from ..targets import Quantity, Target
+from ..targets import Target
 from ..trees.branches import Branch, Categories
 from ..trees.tree import Tree
 
@@ -102,20 +101,18 @@ def rules(tree: Tree, target: Target | None = None) -> pd.DataFrame:
     """
     leaves, texts = zip(*_leaf_rules(tree), strict=True)
     nodes = np.array(leaves)
-    answers = tree.answers(target or tree.target)[nodes]
+    answers = tree.answers(target)[nodes]
     table = pd.DataFrame(
         {"node": nodes, "rule": pd.array(texts, "str"), "support": tree.n_rows[nodes].astype(np.int64)}
     )
-    if isinstance(tree.target, Quantity):
-        return table.assign(prediction=answers, std=np.sqrt(tree.variances[nodes]))
-    return table.assign(prediction=tree.target.labels[answers], share=tree.shares_of(nodes, answers))
+    return table.assign(prediction=tree.target.decode(answers), **tree.certainty(nodes, answers))
 
 
 def node_table(tree: Tree) -> pd.DataFrame:
     """A row a node, breadth first."""
     splits = np.flatnonzero(~tree.leaves).tolist()
     features = np.array([*tree.schema.feature_names, None], dtype=object)[tree.features]
-    impurity = VARIANCE if isinstance(tree.target, Quantity) else ENTROPY
+    impurity = tree.target.impurity
     return pd.DataFrame(
         {
             "node": np.arange(len(tree)),
@@ -125,7 +122,7 @@ def node_table(tree: Tree) -> pd.DataFrame:
             "feature": pd.array(features, "str"),
             "n_rows": tree.n_rows.astype(np.int64),
             impurity.word: tree.impurities(impurity),
-            "prediction": tree.target.decode(tree.answers(tree.target)),
+            "prediction": tree.target.decode(tree.answers()),
             "stop_reason": pd.array(tree.stop_reasons, "str"),
         }
     )

@@ -17,8 +17,7 @@ from ..explaining.segments import (
 from ..preparation import Rows
 from ..targets import Quantity, Target
 from ..trees import Tree, find_stops
-from .caveats import share_text
-from .phrases import value_text
+from .formats import share_text
 from .rules import ALWAYS, rule_text, rules
 from .words import PLAIN, Words
 
@@ -34,7 +33,7 @@ def segments(tree: Tree, X: Any, y: Any, positive: Any) -> pd.DataFrame:
 
 def segment_table(tree: Tree, positive: int, routed: RoutedRows | None, target: Target | None = None) -> pd.DataFrame:
     """Return `segments` on the routed rows, or else on the training rows, beside what each leaf learned and says."""
-    learned, answers = training_rates(tree, positive, target), tree.answers(target or tree.target)
+    learned, answers = training_rates(tree, positive, target), tree.answers(target)
     rates = learned.drop(columns="accuracy") if routed is None else _routed_rates(routed, positive)
     table = surest_first(rates).assign(
         rule=_rules(tree), training_rows=learned["n_rows"], training_accuracy=learned["accuracy"]
@@ -88,10 +87,10 @@ def value_segment_sentence(segment: pd.Series, target: Quantity, rows: Rows | No
         return f"{where}, there is no {role} {words.row}."
     middle = "median" if "median" in segment else "mean"
     some = f"{middle} {words.outcome}".rstrip() + f" of {words.count(segment['n_rows'], role)}"
-    sentence = f"{where}, the {some} is {value_text(target, segment[middle])}"
+    sentence = f"{where}, the {some} is {target.answer_text(segment[middle])}"
     if middle == "mean" or segment["n_rows"] < FEWEST_FOR_RANGE:
         return f"{sentence}."
-    low, high = (value_text(target, segment[end]) for end in ("low", "high"))
+    low, high = (target.answer_text(segment[end]) for end in ("low", "high"))
     return f"{sentence}, and the middle 80% run from {low} to {high}."
 
 

@@ -2,33 +2,10 @@
 
 from ..evaluation import RoutedRows
 from ..models import AUTO, FittedModel
-from ..targets import Quantity, Target
-from ..wording import counted, quoted
-from .phrases import value_text
-
-# A difference in accuracy smaller than this would not show in the figures beside it.
-VISIBLE = 0.0005
-SCORE_NAMES = {"classes": "accuracy", "number": "error (RMSE)"}  # by the kind of target
-
-
-def score_text(target: Target, score: float) -> str:
-    """Return a tree's accuracy, or its RMSE."""
-    return value_text(target, score) if isinstance(target, Quantity) else f"{score:.1%}"
-
-
-def baseline_text(routed: RoutedRows) -> str:
-    """Return such as `answering “No” scores 73.5%`."""
-    score = score_text(routed.tree.target, routed.baseline)
-    if isinstance(routed.tree.target, Quantity):
-        return f"answering the mean has an RMSE of {score}"
-    return f"answering {quoted(routed.commonest.commonest)} scores {score}"
-
-
-def baseline_note(routed: RoutedRows) -> str:
-    """Return what always giving one answer would score, with a warning if the tree does no better."""
-    if not isinstance(routed.tree.target, Quantity):
-        return routed.commonest.sentence(routed.score)
-    return f"Always {baseline_text(routed)}{'' if routed.beats_baseline else ', and the tree does no better'}."
+from ..targets import Classes
+from ..wording import counted
+from .tree_words import tree_words
+from .words import WORDS
 
 
 def size_sentence(model: FittedModel) -> str:
@@ -52,34 +29,31 @@ def _left_out(model: FittedModel, whole: str) -> str:
         if {"max_depth", "min_samples_leaf", "min_gain", "pruned"}.intersection(model.tree.stop_reasons):
             return "Only its settings keep the tree this small: in cross-validation, no smaller one did as well."
         return f"Nothing is left out: in cross-validation, no smaller tree did as well as {whole}."
-    is_number = isinstance(model.target, Quantity)
-    kept, full = (sizing.rmses if is_number else sizing.accuracies)[[sizing.chosen, -1]]
-    if not is_number and sizing.by_brier and sizing.limit > 1:
+    target = model.target
+    if isinstance(target, Classes) and sizing.by_brier and sizing.limit > 1:
         return (
             f"No size beats always answering the commonest class, so the tree keeps the {model.tree.n_leaves:,} of "
             f"{whole}'s {sizing.full_leaves:,} leaves whose rates hold up best in cross-validation."
         )
-    why = "only fit noise" if (kept < full if is_number else kept > full) else "add too little"
+    kept, full = tree_words(model.tree).scores_of(sizing)[[sizing.chosen, -1]]
+    why = "only fit noise" if target.score_sign * (kept - full) > 0 else "add too little"
     n_left_out = sizing.full_leaves - model.tree.n_leaves
     return (
         f"{n_left_out:,} of {whole}'s {sizing.full_leaves:,} leaves are left out, as they {why}: "
-        f"cross-validation {'has an RMSE of' if is_number else 'scores'} {score_text(model.target, kept)} without them "
-        f"and {score_text(model.target, full)} with."
+        f"cross-validation {WORDS[target.kind].scores} {target.score_text(kept)} without them "
+        f"and {target.score_text(full)} with."
     )
 
 
 def depth_sentence(unlimited: RoutedRows, shown: RoutedRows, rows_name: str) -> str:
     """Return where the tree without limits does best, and whether the shown tree's limits hide the harm beyond."""
     scores, best, target = unlimited.scores_by_depth, unlimited.best_depth(), unlimited.tree.target
-    if isinstance(target, Quantity):
-        peaks, falls, has, sign, visible = "is least", "rises", "has", -1, 0.5 / 10**target.decimals
-    else:
-        peaks, falls, has, sign, visible = "peaks", "falls", "scores", 1, VISIBLE
-    name = SCORE_NAMES[target.kind]
-    peak = f"{rows_name.capitalize()} {name} {peaks} at depth {best}, with {score_text(target, scores[best])}"
+    words, sign, visible = WORDS[target.kind], target.score_sign, tree_words(unlimited.tree).least_visible
+    peak = f"{words.score_name} {words.peaks} at depth {best}, with {target.score_text(scores[best])}"
+    peak = f"{rows_name.capitalize()} {peak}"
     if sign * (scores[best] - scores[-1]) < visible:
         return f"{peak}. Even with no limit, depth does no harm here."
-    sentence = f"{peak}, and {falls} to {score_text(target, scores[-1])} in the full tree."
+    sentence = f"{peak}, and {words.falls} to {target.score_text(scores[-1])} in the full tree."
     if len(shown.tree) < len(unlimited.tree) and sign * (shown.score - scores[-1]) > visible:
-        return f"{sentence} Your tree's limits hide that harm: it {has} {score_text(target, shown.score)}."
+        return f"{sentence} Your tree's limits hide that harm: it {words.scores} {target.score_text(shown.score)}."
     return sentence

@@ -28,6 +28,12 @@ class Words:
     ranking_question: str  # the question that the ranked list answers
     answer: str  # what a model gives a row
     actuals: str  # what labelled rows have
+    labels: str  # what training rows have
+    misses_on: str  # what a model does on some rows, with a place for its error rate or its MAE
+    score_name: str  # of a single tree
+    scores: str  # what a tree does, before its score
+    peaks: str  # what the score does at its best,
+    falls: str  # and after that
     rows_example: str  # these three ask the user for the names below
     outcome_question: str  # with a place for the class of interest
     outcome_example: str
@@ -71,6 +77,12 @@ WORDS = {
         ranking_question="Who comes first?",
         answer="answer",
         actuals="true classes",
+        labels="classes",
+        misses_on="is wrong on {} of",
+        score_name="accuracy",
+        scores="scores",
+        peaks="peaks",
+        falls="falls",
         rows_example="such as: employees",
         outcome_question="Those that are {} did what?",
         outcome_example="such as: left",
@@ -81,6 +93,12 @@ WORDS = {
         ranking_question="How much for each?",
         answer="estimate",
         actuals="actual values",
+        labels="values",
+        misses_on="is typically off by {} on",
+        score_name="error (RMSE)",
+        scores="has an RMSE of",
+        peaks="is least",
+        falls="rises",
         rows_example="such as: houses",
         outcome_question="The number is their",
         outcome_example="such as: sale price",

@@ -167,7 +167,7 @@ class Batch:
     def learned_note(self) -> str:
         """A sentence on any of the rows that the model learned from, or nothing."""
         model = self.predictor.model
-        had = "value" if model.target.kind == "number" else "class"
+        had = model.target.noun
         if self.voters is not None:
             n_learned, groups = self.voters.n_learned, model.learned.groups if model.learned else None
             kin = "" if groups is None else f", or from rows with the same {quoted(groups.name)}"

@@ -12,7 +12,7 @@ from ..encoding import Column
 from ..errors import InputError
 from ..models import FittedModel
 from ..wording import MISSING, Note, counted, named, quoted
-from .training_bins import OTHERS, TrainingBins, value_text
+from .training_bins import OTHERS, TrainingBins, numeric_cell_text
 
 LARGE_SHIFT = 0.25
 CHANCE = 0.001  # at most about so many fresh samples of the training rows' kind get a warning
@@ -113,7 +113,7 @@ class ColumnDrift:
         elif values is not None and at_most is not None and most < len(self._counts) - 1 and not np.isnan(self._median):
             low, median, high = values.take(np.searchsorted(at_most, [0.4, 0.5, 0.6]), mode="clip")
             if not low <= self._median <= high:
-                return "median", value_text(column, median), value_text(column, self._median)
+                return "median", numeric_cell_text(column, median), numeric_cell_text(column, self._median)
         label = training.labels[most]
         what = {MISSING: "missing", OTHERS: "rare or unseen"}.get(label, label if column.numeric else quoted(label))
         return what, f"{training.shares[most]:.0%}", f"{self._counts[most] / self._n_rows:.0%}"
@@ -232,4 +232,4 @@ def _in_rows(count: int, n_rows: int) -> str:
 
 
 def _span(column: Column, ascending: Array) -> str:
-    return " to ".join(dict.fromkeys(value_text(column, end) for end in ascending[[0, -1]]))
+    return " to ".join(dict.fromkeys(numeric_cell_text(column, end) for end in ascending[[0, -1]]))

@@ -86,7 +86,7 @@ class TrainingBins:
             return ["has a value", MISSING]
         if not self.column.numeric:
             return [*(category_text(self.column.categories[code]) for code in self.edges.tolist()), OTHERS, MISSING]
-        ends = [value_text(self.column, edge) for edge in self.edges]
+        ends = [numeric_cell_text(self.column, edge) for edge in self.edges]
         return [
             f"up to {ends[0]}",
             *(f"over {low} to {high}" for low, high in pairwise(ends)),
@@ -95,7 +95,7 @@ class TrainingBins:
         ]
 
 
-def value_text(column: Column, cell: float) -> str:
+def numeric_cell_text(column: Column, cell: float) -> str:
     [value] = column.values(np.array([cell])).tolist()
     if not isinstance(column, NumberColumn) or column.unit:
         return column.cell_text(value)

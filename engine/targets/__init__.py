@@ -3,12 +3,12 @@
 from typing import TypeAlias
 
 from ..errors import InputError
-from .classes import Classes, read_cutoff_option
+from .classes import Classes, read_cutoff_option, votes_needed
 from .quantity import DEFAULT_COVERAGE, Quantity
 
 Target: TypeAlias = Classes | Quantity
 
-__all__ = ["DEFAULT_COVERAGE", "Classes", "HasTarget", "Quantity", "Target", "read_cutoff_option"]
+__all__ = ["DEFAULT_COVERAGE", "Classes", "HasTarget", "Quantity", "Target", "read_cutoff_option", "votes_needed"]
 
 
 class HasTarget:

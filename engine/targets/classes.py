@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..criteria import CRITERIA, Criterion
+from ..criteria import CRITERIA, ENTROPY, Criterion, Impurity
 from ..errors import MAX_CLASSES, InputError
-from ..metrics import Baseline, baseline_of
-from ..voting import VOTING_RULES, VotingRule
-from ..wording import category_text, listed, named, quoted
+from ..metrics import rate_with_interval
+from ..voting import SOFT, VOTING_RULES, VotingRule
+from ..wording import category_text, counted, listed, named, quoted
 from .given import as_column, refuse_gaps
 
 
@@ -24,6 +24,14 @@ class Classes:
     kind: ClassVar[Literal["classes"]] = "classes"
     rules: ClassVar[dict[str, VotingRule]] = VOTING_RULES
     criteria: ClassVar[dict[str, Criterion]] = CRITERIA
+    noun: ClassVar[str] = "class"  # what a labelled row has
+    impurity: ClassVar[Impurity] = ENTROPY  # the one that is shown whatever the criterion
+    tree_rule: ClassVar[VotingRule] = SOFT  # a single tree answers as a forest of one does under this rule
+    tree_scores: ClassVar[tuple[str, ...]] = ("accuracy", "information")  # what is measured of a forest's trees
+    label_type: ClassVar[type] = np.uint16  # of the encoded rows that kernels grow trees on
+    span: ClassVar[float] = 1.0  # of an output, beside which a difference is or is not a rounding error
+    score_sign: ClassVar[int] = 1  # of a change for the better in `score`
+    lever_sign: ClassVar[int] = -1  # the way in which a suggested lever moves the output of interest
 
     labels: Array  # ascending
     name: str | None = None  # of the table's column
@@ -86,6 +94,24 @@ class Classes:
         """The target as its trees know it, without a name or anything chosen."""
         return Classes(self.labels)
 
+    def of_column(self, name: str | None, unit: str | None, cuts: tuple[float, ...] | None = None) -> Self:
+        """Return the target as a table's column. Bands keep their `cuts`, and a number its `unit`."""
+        return replace(self, name=name, cuts=cuts)
+
+    def with_choices_of(self, other: Any) -> Self:
+        """Return the target with what was chosen for another of its kind, which may have had fewer classes."""
+        if other.positive is None:
+            return self
+        return self.with_interest(self.index(other.label(other.positive)), other.cutoff)
+
+    @property
+    def output_labels(self) -> Array:
+        return self.labels
+
+    @property
+    def summary(self) -> str:
+        return counted(len(self), "class", "classes")
+
     @property
     def names(self) -> list[str]:
         return [category_text(label) for label in self.labels.tolist()]
@@ -112,9 +138,13 @@ class Classes:
         if not n_rows:
             raise InputError("There are no rows to score.")
         actual = self.encode(y, n_rows)
-        if not (actual < len(self)).any():
+        if not self.is_known(actual).any():
             raise InputError(f"No row has one of the model's classes, which are {named(self.labels)}.")
         return actual
+
+    def is_known(self, actual: Array) -> Array:
+        """Return whether a model of this target could answer each encoded row rightly."""
+        return actual < len(self)
 
     def decode(self, answers: Array) -> Array:
         return np.asarray(self.labels[answers])
@@ -146,6 +176,10 @@ class Classes:
         with np.errstate(invalid="ignore"):
             return np.asarray(totals / totals.sum(axis=-1, keepdims=True))
 
+    def shown_outputs(self, totals: Array) -> Array:
+        """Return `outputs` as a user is given them. Only a number's differ, since they are held within its range."""
+        return self.outputs(totals)
+
     def leaders(self, totals: Array) -> Array:
         """Return which classes have the best claim to each row, from totals or shares. More than one is a tie.
 
@@ -166,6 +200,18 @@ class Classes:
     def is_tied(self, totals: Array) -> Array:
         return np.asarray(np.count_nonzero(self.leaders(totals), axis=-1) > 1)
 
+    def leads(self, votes: Array) -> Array:
+        """Return each winner's lead over the runner-up or, under a cut-off, how many trees the vote is from that.
+
+        Where the cut-off is missed and several other classes compete, the narrower of the two contests counts.
+        """
+        if self.cutoff is None or self.positive is None:
+            return _lead_of_first(votes)
+        over = votes[:, self.positive].astype(int) - votes_needed(self.cutoff, votes.sum(axis=1))
+        if len(self) == 2:
+            return np.asarray(np.abs(over))
+        return np.where(over >= 0, over, np.minimum(-over, _lead_of_first(np.delete(votes, self.positive, axis=1))))
+
     # Losses
 
     def is_right(self, totals: Array, actual: Array) -> Array:
@@ -179,9 +225,35 @@ class Classes:
         """Return each row's Brier score: the squared distance of its shares from certainty in its class."""
         return np.asarray(((outputs - (actual[:, None] == np.arange(len(self)))) ** 2).sum(axis=-1))
 
-    def baseline(self, actual: Array) -> Baseline:
-        """Return what always answering the commonest class of these encoded rows would score."""
-        return baseline_of(self.labels[actual])
+    def observed(self, actual: Array, index: int) -> tuple[float, float, float]:
+        """Return what some encoded rows really have of one output, and the ends of its 95% interval."""
+        return rate_with_interval(actual == index)
+
+    # A single tree's score
+
+    def score_terms(self, answers: Array | float, actual: Array) -> Array:
+        """Return each answer's part in the score, which `score` makes of their mean."""
+        return np.asarray(answers == actual)
+
+    def score(self, mean_term: Any) -> Any:
+        """Return the accuracy."""
+        return mean_term
+
+    def baseline_answer(self, actual: Array) -> int:
+        """Return the one answer that a model of these encoded rows is to beat."""
+        return int(np.bincount(actual).argmax())
+
+    # For a reader
+
+    def answer_text(self, answer: Any) -> str:
+        return category_text(self.label(int(answer)))
+
+    def label_text(self, label: Any) -> str:
+        """Return what an encoded training row has, in full."""
+        return self.answer_text(label)
+
+    def score_text(self, score: float) -> str:
+        return f"{score:.1%}"
 
 
 def read_cutoff_option(option: Any) -> tuple[Any, float]:
@@ -207,3 +279,12 @@ def _factorize(y: Any) -> tuple[Array, Any]:
 def _label_array(labels: Any) -> Array:
     """Distinct labels as an array of their own type, with text as objects."""
     return np.array(pd.Series(np.asarray(labels, dtype=object)).infer_objects())
+
+
+def votes_needed(cutoff: float, n_voters: Any) -> Array:
+    return np.asarray(np.ceil((cutoff - TIE) * n_voters), dtype=int)
+
+
+def _lead_of_first(votes: Array) -> Array:
+    second, first = np.partition(votes, -2, axis=1)[:, -2:].T
+    return np.asarray(first - second, dtype=int)

@@ -1,6 +1,7 @@
 """A numeric target."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, ClassVar, Literal, Self
@@ -9,10 +10,12 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..criteria import NUMBER_CRITERIA, Criterion
+from ..criteria import NUMBER_CRITERIA, VARIANCE, Criterion, Impurity
 from ..errors import InputError
 from ..kernels.layout import CORRECTION_SUM, CORRECTION_WEIGHT, N_TOTALS, SQUARES, SUM, WEIGHT
-from ..voting import AVERAGING_RULES, VotingRule
+from ..metrics import mean_with_interval
+from ..reading import affixes_of, with_unit
+from ..voting import AVERAGING_RULES, EQUAL, VotingRule
 from ..wording import MISSING, quoted
 from .given import as_column, refuse_gaps
 
@@ -24,12 +27,28 @@ N_STRATA = 10
 
 @dataclass(frozen=True)
 class Quantity:
-    """A numeric target. Outputs are rows by one estimate, and an answer is that held within `low` to `high`."""
+    """A numeric target. Outputs are rows by one estimate, and an answer is that held within `low` to `high`.
+
+    What it has in common with `Classes` is described there.
+    """
 
     kind: ClassVar[Literal["number"]] = "number"
     rules: ClassVar[dict[str, VotingRule]] = AVERAGING_RULES
     criteria: ClassVar[dict[str, Criterion]] = NUMBER_CRITERIA
     n_totals: ClassVar[int] = N_TOTALS
+    noun: ClassVar[str] = "value"
+    impurity: ClassVar[Impurity] = VARIANCE
+    tree_rule: ClassVar[VotingRule] = EQUAL
+    tree_scores: ClassVar[tuple[str, ...]] = ("error",)
+    label_type: ClassVar[type] = np.float64
+    score_sign: ClassVar[int] = -1
+    lever_sign: ClassVar[int] = 1
+    output_labels: ClassVar[list[str]] = ["estimate"]
+    summary: ClassVar[str] = "a number"
+    # A number has no class of interest, and so no cut-off.
+    positive: ClassVar[None] = None
+    cutoff: ClassVar[None] = None
+    cutoff_option: ClassVar[None] = None
 
     low: float  # of the training rows, as the next two are
     high: float
@@ -64,6 +83,20 @@ class Quantity:
         """The target as its trees know it: with its name and unit, but nothing chosen."""
         return replace(self, coverage=DEFAULT_COVERAGE)
 
+    def of_column(self, name: str | None, unit: str | None, cuts: tuple[float, ...] | None = None) -> Self:
+        prefix, suffix = affixes_of(unit)
+        return replace(self, name=name, prefix=prefix, suffix=suffix)
+
+    def with_choices_of(self, other: Any) -> Self:
+        return self.with_coverage(other.coverage)
+
+    def with_cutoff_option(self, option: None) -> Self:
+        return self
+
+    @property
+    def span(self) -> float:
+        return self.high - self.low or 1.0
+
     def encode(self, y: Any, n_rows: int) -> Array:
         return _numbers(y, n_rows)
 
@@ -72,6 +105,9 @@ class Quantity:
         if not n_rows:
             raise InputError("There are no rows to score.")
         return self.encode(y, n_rows)
+
+    def is_known(self, actual: Array) -> Array:
+        return np.ones(len(actual), dtype=bool)
 
     def decode(self, answers: Array) -> Array:
         return answers
@@ -85,22 +121,6 @@ class Quantity:
         if isinstance(coverage, bool) or not isinstance(coverage, Real) or not 0 < float(coverage) < 1:
             raise InputError(f"coverage must be above 0 and below 1, such as 0.9, not {coverage!r}.")
         return replace(self, coverage=float(coverage))
-
-    @property
-    def places(self) -> int:
-        """The decimal places of a value that `text` keeps. Terms that are rounded to them add up as printed."""
-        if self.suffix == "%":
-            return max(self.decimals, 2)
-        return 2 if self.prefix and self.decimals == 1 else self.decimals  # money has cents, or none
-
-    def text(self, value: float, signed: bool = False) -> str:
-        """Return a value or a difference for a reader, as in "$14,250" or "+2.5%"."""
-        if math.isnan(value):
-            return MISSING
-        size, decimals = (100 * abs(value), self.places - 2) if self.suffix == "%" else (abs(value), self.places)
-        digits = f"{size:.4g}" if decimals > MOST_DECIMALS or size >= 1e16 else f"{size:,.{decimals}f}"
-        sign = "" if not digits.strip("0.") else "\N{MINUS SIGN}" if value < 0 else "+" if signed else ""
-        return f"{sign}{self.prefix}{digits}{self.suffix}"
 
     # From totals to answers
 
@@ -126,6 +146,13 @@ class Quantity:
         """Return each row's estimate, from totals or outputs."""
         return np.asarray(np.clip(self.outputs(totals)[..., 0], self.low, self.high))
 
+    def shown_outputs(self, totals: Array) -> Array:
+        return self.answer(totals)[:, None]
+
+    def leads(self, totals: Array) -> Array:
+        """An estimate has no winner, so every lead is 0."""
+        return np.zeros(len(totals), dtype=int)
+
     # Losses
 
     def misses(self, outputs: Array, actual: Array) -> Array:
@@ -135,6 +162,49 @@ class Quantity:
     def losses(self, outputs: Array, actual: Array) -> Array:
         """Return each row's squared error."""
         return self.misses(outputs, actual) ** 2
+
+    def observed(self, actual: Array, index: int) -> tuple[float, float, float]:
+        return mean_with_interval(actual)
+
+    # A single tree's score
+
+    def score_terms(self, answers: Array | float, actual: Array) -> Array:
+        return np.asarray((answers - actual) ** 2)
+
+    def score(self, mean_term: Any) -> Any:
+        """Return the RMSE."""
+        return np.sqrt(mean_term)
+
+    def baseline_answer(self, actual: Array) -> float:
+        return self.mean
+
+    # For a reader
+
+    @property
+    def places(self) -> int:
+        """The decimal places of a value that `text` keeps. Terms that are rounded to them add up as printed."""
+        if self.suffix == "%":
+            return max(self.decimals, 2)
+        return 2 if self.prefix and self.decimals == 1 else self.decimals  # money has cents, or none
+
+    def text(self, value: float, signed: bool = False) -> str:
+        """Return a value or a difference for a reader, as in "$14,250" or "+2.5%"."""
+        if math.isnan(value):
+            return MISSING
+        size, decimals = (100 * abs(value), self.places - 2) if self.suffix == "%" else (abs(value), self.places)
+        digits = f"{size:.4g}" if decimals > MOST_DECIMALS or size >= 1e16 else f"{size:,.{decimals}f}"
+        sign = "" if not digits.strip("0.") else "\N{MINUS SIGN}" if value < 0 else "+" if signed else ""
+        return f"{sign}{self.prefix}{digits}{self.suffix}"
+
+    def answer_text(self, answer: Any) -> str:
+        """Return `text` without decimals that are all zero, as `$70` or `$46.67`."""
+        return re.sub(r"\.0+(?!\d)", "", self.text(answer), count=1)
+
+    def label_text(self, label: Any) -> str:
+        return with_unit(float(label), self.prefix or self.suffix.strip() or None)
+
+    def score_text(self, score: float) -> str:
+        return self.answer_text(score)
 
 
 def _numbers(y: Any, n_rows: int | None) -> Array:

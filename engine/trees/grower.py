@@ -50,10 +50,8 @@ def grow(training: Training, growth: GrowthParams, entries: Array, branch_path: 
     sample = TreeSample(
         halves, training.weights, training.terms, _forced(growth), len(codes.narrow_by_row) // SCATTERED
     )
-    is_number = isinstance(training.target, Quantity)
-    rules, bins = _rules(growth, training), (_moment_bins if is_number else _histograms)(training, n_entries)
-    scratch = _scratch(training, n_entries, 0 if is_number else len(training.target))
-    tree = _root(n_entries, scratch, _number_room(n_entries, rules) if is_number else _class_room(n_entries, scratch))
+    rules = _rules(growth, training)
+    bins, scratch, tree = _working_room(training, n_entries, rules)
     tree.pending[0] = node_key(growth, branch_path), 0, 0, 0, n_entries, len(branch_path)
     while not growing.grow(codes, rules, sample, bins, scratch, tree):
         tree = _with_more_room(tree, scratch)  # the kernel also returns now and then just to let Ctrl+C through
@@ -146,12 +144,17 @@ def _scratch(training: Training, n_entries: int, n_classes: int) -> NodeScratch:
     )
 
 
-def _class_room(n_entries: int, scratch: NodeScratch) -> Room:
-    return Room(layout.SUMMARY, 3 * n_entries // 4, 3 * n_entries // 2 + scratch.most_weights + len(scratch.totals))
-
-
-def _number_room(n_entries: int, rules: SplitRules) -> Room:
-    return Room(layout.NUMBER_SUMMARY, min(2 * n_entries, 3 * n_entries // rules.min_rows), 0)
+def _working_room(
+    training: Training, n_entries: int, rules: SplitRules
+) -> tuple[Histograms | MomentBins, NodeScratch, GrowingTree]:
+    """The type of the bins decides which of the kernel's two forms runs."""
+    if isinstance(training.target, Quantity):
+        scratch = _scratch(training, n_entries, 0)
+        room = Room(layout.NUMBER_SUMMARY, min(2 * n_entries, 3 * n_entries // rules.min_rows), 0)
+        return _moment_bins(training, n_entries), scratch, _root(n_entries, scratch, room)
+    scratch = _scratch(training, n_entries, len(training.target))
+    room = Room(layout.SUMMARY, 3 * n_entries // 4, 3 * n_entries // 2 + scratch.most_weights + len(scratch.totals))
+    return _histograms(training, n_entries), scratch, _root(n_entries, scratch, room)
 
 
 def _root(n_entries: int, scratch: NodeScratch, room: Room) -> GrowingTree:

@@ -8,7 +8,6 @@ import numpy as np
 from ..arrays import Array
 from ..kernels import layout
 from ..kernels.sizing import Splits, split_best_first
-from ..targets import Quantity
 from .pruning import collapse
 from .tree import Tree
 
@@ -25,19 +24,12 @@ def _ranks(tree: Tree) -> Array:
     """Rank the splits by the weighted impurity removed for each leaf added. A tie goes to the earlier node."""
     splits = np.flatnonzero(~tree.leaves)
     merits = tree.impurity_removed() / tree.weights[0] / (tree.n_children[splits] - 1)
-    merits = _to_ten_digits(merits, tree, splits) if isinstance(tree.target, Quantity) else merits.round(12)
+    merits = tree.flat.stats.rounded(merits, splits)
     ranks = np.zeros(len(tree), dtype=np.int64)
     ranks[splits[np.argsort(-merits, kind="stable")]] = np.arange(len(splits))
     for override in tree.growth.overrides:  # what was decided by hand stays, whatever the limit
         ranks[tree.path(tree.follow(override.branch_path))] = -1
     return ranks
-
-
-def _to_ten_digits(merits: Array, tree: Tree, splits: Array) -> Array:
-    """Round each by itself, since one split may remove a million million times the variance that the others do."""
-    is_noise = merits <= layout.NUMBER_TIE * (tree.variances * tree.weights)[splits] / tree.weights[0]
-    fractions, exponents = np.frexp(np.where(is_noise, 0.0, merits))
-    return np.asarray(np.ldexp(fractions.round(10), exponents))
 
 
 def limit_leaves(full: Tree, most: int) -> Tree:

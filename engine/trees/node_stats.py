@@ -1,12 +1,15 @@
 """What a tree keeps of the training rows at each node, and the tables of values that follow from it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
+from scipy import sparse
 
-from ..arrays import Array
+from ..arrays import TIE, Array
 from ..criteria import Impurity
+from ..errors import MAX_CLASSES
+from ..kernels import layout
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,10 @@ def smoothed(smoothing: float) -> NodeValues:
 
 
 class ClassCounts(NamedTuple):
-    """The weight of each class at each node. Only the classes that a node holds are listed."""
+    """The weight of each class at each node. Only the classes that a node holds are listed.
+
+    The methods that it shares with `Moments` are described where `Tree` calls them.
+    """
 
     predictions: Array  # uint16: each node's commonest class, which is its vote
     class_start: Array  # uint32, one more than there are nodes: node i's classes run from class_start[i] to the next
@@ -56,6 +62,33 @@ class ClassCounts(NamedTuple):
 
     def impurities(self, impurity: Impurity) -> Array:
         return np.asarray(np.add.reduceat(impurity.term(self.shares()), self.class_start[:-1]) + 0.0)
+
+    def impurity_at(self, node: int, impurity: Impurity) -> float:
+        return float(impurity.of(self.class_weight[self.class_start[node] : self.class_start[node + 1]]))
+
+    def tie_at(self, node: int) -> float:
+        return TIE
+
+    def rounded(self, merits: Array, splits: Array) -> Array:
+        """Return what some splits remove of the root's impurity, without the noise that would part equal ones."""
+        return merits.round(12)
+
+    def answer(self, node: int, target: Any) -> int:
+        return int(target.answer(self.at(node, len(target))))
+
+    def answers(self, target: Any) -> Array:
+        """Without a cut-off, growing has stored them already."""
+        return self.predictions if target.cutoff is None else target.answer(self.dense(len(target)))
+
+    def certainty(self, nodes: Array, answers: Array) -> dict[str, Array]:
+        shares = sparse.csr_array(
+            (self.shares(), self.class_id, self.class_start), (len(self.predictions), MAX_CLASSES)
+        )
+        return {"share": np.asarray(shares[nodes, answers])}
+
+    def has_at_root(self, labels: Array, weights: Array) -> bool:
+        given = np.bincount(labels, weights, int(self.class_id.max()) + 1)
+        return np.allclose(given, self.at(0, len(given)), rtol=1e-9, atol=0)
 
     def at(self, node: int, n_classes: int) -> Array:
         """Return one node's weight of every class."""
@@ -91,6 +124,34 @@ class Moments(NamedTuple):
 
     def impurities(self, impurity: Impurity) -> Array:
         return self.variance
+
+    def impurity_at(self, node: int, impurity: Impurity) -> float:
+        return float(self.variance[node])
+
+    def tie_at(self, node: int) -> float:
+        return layout.NUMBER_TIE * float(self.variance[node])
+
+    def rounded(self, merits: Array, splits: Array) -> Array:
+        """Each keeps ten digits, since one split may remove a million million times the variance that others do."""
+        weights = self.weights
+        is_noise = merits <= layout.NUMBER_TIE * (self.variance * weights)[splits] / weights[0]
+        fractions, exponents = np.frexp(np.where(is_noise, 0.0, merits))
+        return np.asarray(np.ldexp(fractions.round(10), exponents))
+
+    def answer(self, node: int, target: Any) -> float:
+        return float(self.mean[node])
+
+    def answers(self, target: Any) -> Array:
+        return self.mean
+
+    def certainty(self, nodes: Array, answers: Array) -> dict[str, Array]:
+        return {"std": np.sqrt(self.variance[nodes])}
+
+    def has_at_root(self, labels: Array, weights: Array) -> bool:
+        deviations, std = labels - self.mean[0], self.variance[0] ** 0.5
+        misses = np.average(deviations, weights=weights), np.average(deviations**2, weights=weights) ** 0.5 - std
+        rounding = 1e-9 * std + 4 * np.spacing(np.abs(labels).max())
+        return bool(np.abs(misses).max() <= rounding) and np.allclose(weights.sum(), self.weights[0], 1e-9, 0)
 
     def of_nodes(self, kept: Array) -> "Moments":
         return Moments(*(array[kept] for array in self))

@@ -44,6 +44,7 @@ class Training:
         n_jobs: int | None = None,
         splitter: Splitter = AT_RANDOM,
     ) -> "Training":
+        labels = labels.astype(target.label_type, copy=False)
         given = _row_weights(sample_weight, labels, growth.class_weights)
         # Fully grown trees have pure leaves, which no weight can sway. How often a row is drawn does sway a forest.
         chances = None if growth.seed is None else given

@@ -8,9 +8,8 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
-from ..arrays import TIE, Array
+from ..arrays import Array
 from ..criteria import Criterion, Impurity, criterion_named
 from ..encoding import Column, Schema
 from ..errors import InputError
@@ -91,22 +90,20 @@ class Tree(HasTarget):
     def class_weights(self, node: int) -> Array:
         return self.flat.counts.at(node, len(self.target))
 
-    def prediction(self, node: int) -> Any:
-        """Return the node's commonest class, or its mean."""
-        if isinstance(self.target, Quantity):
-            return float(self.means[node])
-        return self.target.label(int(self.predictions[node]))
-
-    def answer(self, node: int, target: Classes) -> int:
-        return int(target.answer(self.class_weights(node)))
+    def answer(self, node: int, target: Target | None = None) -> Any:
+        """Return the index of a node's class, under the cut-off of any `target`; or its mean."""
+        return self.flat.stats.answer(node, target or self.target)
 
     def impurity_at(self, node: int, impurity: Impurity) -> float:
-        is_number = isinstance(self.target, Quantity)
-        return float(self.variances[node] if is_number else impurity.of(self.class_weights(node)))
+        return self.flat.stats.impurity_at(node, impurity)
 
     def tie_at(self, node: int) -> float:
         """Return how close two gains at a node must be for the kernel to take them as equal."""
-        return layout.NUMBER_TIE * float(self.variances[node]) if isinstance(self.target, Quantity) else TIE
+        return self.flat.stats.tie_at(node)
+
+    def has_at_root(self, labels: Array, weights: Array) -> bool:
+        """Return whether these encoded rows add up to what the root holds of the target."""
+        return self.flat.stats.has_at_root(labels, weights)
 
     def stop_reason(self, node: int) -> str | None:
         return layout.STOP_REASONS[self.flat.nodes["stop"][node]]
@@ -186,17 +183,13 @@ class Tree(HasTarget):
         """Return nodes by classes: numbers of training rows, or their weights where those were given."""
         return self.flat.counts.dense(len(self.target))
 
-    def shares_of(self, nodes: Array, classes: Array) -> Array:
-        """Return the share of one class at each of some nodes."""
-        stats = self.flat.counts
-        shares = sparse.csr_array((stats.shares(), stats.class_id, stats.class_start), (len(self), len(self.target)))
-        return np.asarray(shares[nodes, classes])
+    def certainty(self, nodes: Array, answers: Array) -> dict[str, Array]:
+        """Return how far some nodes' rows bear out their answers: as the `share` that have it, or as their `std`."""
+        return self.flat.stats.certainty(nodes, answers)
 
-    def answers(self, target: Target) -> Array:
-        """Return each node's class under a target, or its mean. Without a cut-off, growing has stored it already."""
-        if isinstance(target, Quantity):
-            return self.means
-        return self.predictions if target.cutoff is None else target.answer(self.counts())
+    def answers(self, target: Target | None = None) -> Array:
+        """Return every node's `answer`."""
+        return self.flat.stats.answers(target or self.target)
 
     def values(self, table: NodeValues, nodes: Any = None) -> Array:
         """Return nodes by outputs: one table's values at these nodes, or at all of them."""

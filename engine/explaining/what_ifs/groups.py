@@ -13,12 +13,11 @@ from ...display import Displayable, Displayed
 from ...encoding import Column, NumberColumn, Schema
 from ...errors import InputError
 from ...models import Predictor, map_blocks
-from ...targets import Classes
 from ...threads import Progress
 from ...trees import Block
 from ...trees.routing import as_cells
 from ...wording import category_text, counted, listed, named, quoted, require_name
-from ..effects import answered, common_categories, output_labels
+from ..effects import common_categories
 
 Change: TypeAlias = Literal["to", "at_least", "at_most", "by"]
 CHANGES: tuple[Change, ...] = get_args(Change)
@@ -126,12 +125,12 @@ def lever_effect(predictor: Predictor, X: Any, lever: Lever, progress: Progress 
         is_tied = broken.any(axis=1)
         cells[is_tied] = block.cells[is_tied]
         both = block, replace(block, cells=cells)
-        sums = [answered(predictor.target, predictor.totals(each)).sum(axis=0) for each in both]
+        sums = [predictor.target.shown_outputs(predictor.totals(each)).sum(axis=0) for each in both]
         return *sums, np.count_nonzero(cells[:, index] != block.cells[:, index]), is_tied.sum(), broken.sum(axis=0)
 
     blocks = map_blocks([predictor], predictor.read(frame), add_up, progress)
     before, after, n_changed, n_tied, by_tie = (np.sum(each, axis=0) for each in zip(*blocks, strict=True))
-    before, after = (pd.Series(each / len(frame), output_labels(predictor.target)) for each in (before, after))
+    before, after = (pd.Series(each / len(frame), predictor.target.output_labels) for each in (before, after))
     tied_to = [schema.names[each] for each in np.setdiff1d(ties.columns[by_tie > 0], index)]
     return LeverEffect(lever, before, after, len(frame), int(n_changed), int(n_tied), tied_to)
 
@@ -148,9 +147,9 @@ def suggest_lever(predictor: Predictor, X: Any, name: str, index: int, progress:
         levers = [Lever(column.name, change, column.typed(median)) for change in CHANGES[1:3]]
     else:
         levers = [Lever(column.name, "to", column.typed(each)) for each in common_categories(column, cells).index]
-    sign, effects = 1 if isinstance(predictor.target, Classes) else -1, []
+    sign, effects = predictor.target.lever_sign, []
     for lever in levers:
         effects.append(lever_effect(predictor, X, lever))
         if progress:
             progress(len(effects), len(levers))
-    return min(effects, key=lambda each: (not each.n_changed, sign * each.after.iloc[index])).lever
+    return min(effects, key=lambda each: (not each.n_changed, -sign * each.after.iloc[index])).lever

@@ -16,17 +16,10 @@ from ...models import Predictor
 from ...preparation import class_balance
 from ...scoring import Batch
 from ...wording import category_text, quoted
-from ..caveats import (
-    NOT_PROMISED,
-    SMALL_LEAF,
-    coverage_sentence,
-    cutoff_offer,
-    flagging_sentence,
-    score_sentences,
-    share_text,
-)
-from ..mistakes import heading, measure_texts, ratio_text
-from ..policies import policy_text
+from ..cutoffs import cutoff_offer, policy_text
+from ..formats import SMALL_LEAF, figure_text, range_text, ratio_text, share_text
+from ..mistakes import heading, measure_texts
+from ..scores import NOT_PROMISED, coverage_sentence, flagging_sentence, score_sentences
 from ..segments import segment_sentence, segment_table, value_segment_sentence, value_segments
 from ..words import Words, words_of
 from .blocks import Bar, Grid
@@ -256,7 +249,7 @@ class OfNumber(Kind):
     def segment_bars(self) -> tuple[list[Bar], tuple[str, str]]:
         rows = self.segments[["rule", "n_rows", "median", "low", "high"]].itertuples(index=False)
         bars = [
-            Bar(rule, n_rows, median, low, high, self.level(median), f"{self.level(low)} to {self.level(high)}")
+            Bar(rule, n_rows, median, low, high, self.level(median), range_text(self.found.lead.quantity, low, high))
             for rule, n_rows, median, low, high in rows
         ]
         return bars, ("Median", "Middle 80%")
@@ -268,11 +261,6 @@ class OfNumber(Kind):
 
     def scores(self) -> list[Grid]:
         return []
-
-
-def figure_text(value: float) -> str:
-    """Return a count in full, or a ratio to four places."""
-    return ratio_text(value) if isinstance(value, float) else f"{value:,}"
 
 
 KINDS: dict[str, type[Kind]] = {"classes": OfClasses, "number": OfNumber}

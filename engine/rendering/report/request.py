@@ -83,7 +83,7 @@ def read_lever(predictor: Predictor, X: Any, text: Any) -> Lever:
     if not sign:
         if X.iloc[:, schema.index(name)].isna().all():
             raise InputError(f"{quoted(name)} is missing in every row, so give the lever a value.")
-        return suggest_lever(predictor, X, name, predictor.model.positive if predictor.target.kind == "classes" else 0)
+        return suggest_lever(predictor, X, name, predictor.model.output_of_interest)
     if sign != "=" and not column.numeric:
         raise InputError(f"{quoted(name)} holds categories, which have no floor or ceiling: give one of them after =.")
     cell = typed_row(predictor.model, {name: value}).frame[name].iloc[0] if column.numeric else value

@@ -16,8 +16,8 @@ from ...pitfalls import undo_label
 from ...preparation import Role
 from ...reading import kind_of
 from ...scoring import Drift, find_drift
-from ..caveats import SMALL_LEAF, share_text
 from ..folding import View
+from ..formats import SMALL_LEAF, figure_text
 from ..listing import top_of_list
 from ..mistakes import breakdown_texts, gap_sentence, heading, versus_sentence, weak_spot_sentences
 from ..outline import Line, description, outline, shuffling_sentence
@@ -25,7 +25,7 @@ from ..output_words import output_words
 from ..reasons import importance_sentence, lever_sentences, lever_text
 from ..svg import to_svg
 from .blocks import Axis, Bar, Charts, Grid
-from .kinds import KINDS, Kind, figure_text
+from .kinds import KINDS, Kind
 from .request import ReportRequest, ReportSource
 
 MOST_BARS = 6  # of a driver
@@ -43,7 +43,7 @@ def report_html(source: ReportSource, found: Assessment, asked: ReportRequest | 
 @cache
 def _template() -> Template:
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"whole": "{:,}".format, "share": share_text}
+    environment.filters["whole"] = "{:,}".format
     page, style = ((files(__package__) / name).read_text("utf-8") for name in ("report.html.jinja", "report.css"))
     return environment.from_string(page, {"style": style})
 

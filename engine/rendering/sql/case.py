@@ -10,7 +10,7 @@ from ...models import Predictor
 from ...targets import Classes
 from ...trees import Side, Tree
 from ...wording import named, printable, quoted
-from ..caveats import cutoff_text
+from ..cutoffs import cutoff_text
 from .cells import Cells
 from .literals import estimate, identifier, literal
 
@@ -52,7 +52,7 @@ class _CaseWriter:
         opening = [NOT_FOR_MYSQL] if self._dialect is STANDARD else []
         if self._tree.is_leaf(0):
             return _case([*opening, f"WHEN 1 = 1 THEN {self._answer(0)}"], 1)
-        if isinstance(self._target, Classes) and (cutoff := cutoff_text(self._target)):
+        if cutoff := cutoff_text(self._target):
             opening.append(f"-- Cut-off: {printable(cutoff)}.")
         if self._dialect is STANDARD:
             opening += self._name_check()

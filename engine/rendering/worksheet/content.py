@@ -14,15 +14,16 @@ from ...display import cell_text
 from ...errors import InputError
 from ...explaining.candidates import Candidate
 from ...explaining.gain_tables import Explainer, NodeGains
-from ...targets import Quantity
 from ...trees.branches import Side
 from ...trees.tree import Tree
 from ...wording import counted
 from ..arithmetic import ROUNDING, candidate_lines, node_lines
 from ..formulas import Equation
-from ..narration import tell
-from ..phrases import Figures, answer_text, class_counts, label_text
+from ..narration import node_sentence
+from ..phrases import Figures, answer_text
 from ..rules import rule_text, rules
+from ..tree_words import tree_words
+from ..words import WORDS
 
 MOST_ROWS = 150
 MOST_COLUMNS = 12
@@ -91,7 +92,7 @@ def make_worksheet(
     sample = np.repeat(np.arange(len(X)), explainer.repeats)  # a row drawn twice is listed twice
     cells = tree.schema.with_derived(tree.schema.select(X).iloc[sample]).astype(object)
     rows = [
-        [str(number), *(cell_text(cell) for cell in row), label_text(tree, label)]
+        [str(number), *(cell_text(cell) for cell in row), tree.target.label_text(label)]
         for number, row, label in zip(numbers[sample], cells.to_numpy(), explainer.labels[sample], strict=True)
     ]
     table = rules(tree)
@@ -132,7 +133,7 @@ def _limits(tree: Tree) -> Iterator[str]:
         weights = zip(tree.classes.names, growth.class_weights, strict=True)
         yield f"Count each row by its class's weight ({'; '.join(f'{name}: {each:.5g}' for name, each in weights)})."
     if growth.shuffled:
-        yield f"The {'values' if isinstance(tree.target, Quantity) else 'classes'} have been shuffled among the rows."
+        yield f"The {WORDS[tree.target.kind].labels} have been shuffled among the rows."
 
 
 def _given_leaves(explainer: Explainer, numbers: Array) -> Iterator[str]:
@@ -154,17 +155,11 @@ def _question(explainer: Explainer, node: int, numbers: Array) -> NodeQuestion:
         rows=f"The node with {_rows_at(explainer, node, numbers)}" if node else "The root, with every row",
         given=given,
         rule=rule_text(tree, node) if node else "The root",
-        contents=_contents(tree, node),
+        contents=tree_words(tree).contents(node),
         impurity=node_lines(gains),
         workings=[row for name in gains.drawn for row in _table_rows(tree, gains, name)],
-        answer=tell(tree, gains),
+        answer=node_sentence(tree, gains),
     )
-
-
-def _contents(tree: Tree, node: int) -> str:
-    if isinstance(tree.target, Quantity):
-        return counted(tree.n_rows[node], "row")
-    return ", ".join(class_counts(tree.class_weights(node), tree.target.names, len(tree.target)).values())
 
 
 def _table_rows(tree: Tree, gains: NodeGains, feature: str) -> Iterator[TableRow]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import sys
 import zipfile
 from collections.abc import Iterable, Mapping
 from io import SEEK_END, BytesIO
@@ -36,7 +37,8 @@ STATS_ARRAYS = {
     "classes": {"node_classes": "<u2", "node_prediction": "<u2", "mix_class": "<u2", "mix_weight": "<f8"},
     "number": dict.fromkeys(["node_weight", "node_mean", "node_variance"], "<f8"),
 }
-SCORES = {"classes": ("accuracy", "information"), "number": ("error",)}  # a tree has each, and each out of bag
+# What is measured of a forest's trees, on the rows that weigh them and out of bag.
+HIGHEST_SCORES = {"accuracy": 1.0, "information": 1.0, "error": sys.float_info.max}
 RANGE_ARRAYS = dict.fromkeys(["range_plain", "range_smoothed"], "<f8")
 PROFILE_ARRAYS = {
     "column_values": "<u4",
@@ -56,7 +58,7 @@ TYPES = (
     | STATS_ARRAYS["classes"]
     | STATS_ARRAYS["number"]
 )
-TYPES |= {prefix + name: "<f8" for names in SCORES.values() for name in names for prefix in ("", "out_of_bag_")}
+TYPES |= {prefix + name: "<f8" for name in HIGHEST_SCORES for prefix in ("", "out_of_bag_")}
 
 
 class Damaged(InputError):

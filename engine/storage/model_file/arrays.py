@@ -20,7 +20,6 @@ from .archive import (
     NODE_ARRAYS,
     PROFILE_ARRAYS,
     RANGE_ARRAYS,
-    SCORES,
     STATS_ARRAYS,
     TALLY_ARRAYS,
     TREE_ARRAYS,
@@ -50,7 +49,7 @@ def model_arrays(model: FittedModel) -> dict[str, Pieces]:
         arrays |= zip(TALLY_ARRAYS, counts, strict=True)
     if model.bagging:
         for prefix, scores in (("", model.bagging.tree_scores), ("out_of_bag_", model.bagging.out_of_bag.tree_scores)):
-            arrays |= {prefix + name: getattr(scores, name) for name in SCORES[model.target.kind]}
+            arrays |= {prefix + name: getattr(scores, name) for name in model.target.tree_scores}
         if ranges := model.bagging.ranges:
             arrays |= zip(RANGE_ARRAYS, (ranges.plain, ranges.smoothed), strict=True)
     return _node_pieces(trees) | {name: Pieces.of(array) for name, array in arrays.items()}

@@ -20,7 +20,7 @@ from ...models.fitted import Bagging
 from ...targets import Classes, Target
 from ...trees import Ensemble
 from ..files import replacing
-from .archive import RANGE_ARRAYS, SCORES, Archive, Damaged, require, write_archive
+from .archive import HIGHEST_SCORES, RANGE_ARRAYS, Archive, Damaged, require, write_archive
 from .arrays import model_arrays, read_profiles, read_trees
 from .manifest import Manifest, StoredForest
 
@@ -87,11 +87,11 @@ def _model(archive: Archive) -> FittedModel:
 
 def _bagging(archive: Archive, stored: StoredForest, target: Target, n_trees: int) -> Bagging:
     def scores(source: Source, prefix: str) -> TreeScores:
-        arrays = [archive.whole(prefix + name).copy() for name in SCORES[target.kind]]
-        most = 1 if isinstance(target, Classes) else np.finfo(float).max
-        require([len(array) == n_trees for array in arrays], "its tree arrays differ in length")
-        require([not ((array < 0) | (array > most)).any() for array in arrays], "a weight is not valid")
-        return TreeScores(source, *arrays) if isinstance(target, Classes) else TreeScores.of_errors(source, *arrays)
+        arrays = {name: archive.whole(prefix + name).copy() for name in target.tree_scores}
+        for name, array in arrays.items():
+            require(len(array) == n_trees, "its tree arrays differ in length")
+            require(~((array < 0) | (array > HIGHEST_SCORES[name])), "a weight is not valid")
+        return TreeScores.of(source, **arrays)
 
     score = math.nan if stored.out_of_bag_score is None else stored.out_of_bag_score
     require(not (score < 0 and isinstance(target, Classes)), "its out-of-bag score is not valid")

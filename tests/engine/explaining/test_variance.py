@@ -17,10 +17,10 @@ from engine.preparation import prepare, suggest_recipe, train_tree
 from engine.rendering import (
     View,
     make_worksheet,
+    node_sentence,
     outline_text,
     size_sentence,
     table_notes,
-    tell,
     to_html,
     to_latex,
     value_segment_sentence,
@@ -72,13 +72,15 @@ def test_the_rents_as_worked_by_hand(model):
         [550, 215, 335]
     )
     assert table.loc["Area", ["threshold", "variance_reduction"]].tolist() == pytest.approx([50, 2000 / 7])
-    assert tell(model.tree, root).startswith("Location lowers the variance by 335 (61%), the most, so it splits")
+    assert node_sentence(model.tree, root).startswith(
+        "Location lowers the variance by 335 (61%), the most, so it splits"
+    )
     mean, variance, *_, conditional, reduction = (line.latex for line in candidate_lines(root, root.chosen))
     assert mean == r"\mathrm{mean} = ( 2 \times 70 + 2 \times 100 ) \div 4 = 340 \div 4 = 85"
     assert variance.endswith(r"= [ 2 \times ( 70 - 85 )^{2} + 2 \times ( 100 - 85 )^{2} ] \div 4 = 900 \div 4 = 225")
     assert conditional.endswith(r"\times 225 + \dfrac{3}{12} \times 200 + \dfrac{5}{12} \times 216 = 215")
     assert reduction.endswith("= 550 - 215 = 335")
-    assert tell(model.tree, explainer.explain(4)).startswith("Both rows here are $70,")
+    assert node_sentence(model.tree, explainer.explain(4)).startswith("Both rows here are $70,")
     assert "Area > 50: $100 (mean of 2 rows)" in outline_text(model.tree)
     sheet = make_worksheet(explainer, X, "Rents", "Rent")
     assert sheet.rows[0][-1] == "$70" and "If Location = Beach and Area > 50, then $100." in sheet.rules
@@ -117,7 +119,7 @@ def test_ties_and_figures_go_by_the_targets_own_size(scale, offset):
     tree = TreeRegressor(max_leaf_nodes=4, categorical_split="multiway").fit(table, y).tree_
     root = Explainer(tree, table, y).explain(0)
     assert [each.feature for each in root.best] == ["Location", "Twin"]
-    assert float(re.search(r"by (\S+)", tell(tree, root))[1]) == pytest.approx(335 * scale**2, abs=0)
+    assert float(re.search(r"by (\S+)", node_sentence(tree, root))[1]) == pytest.approx(335 * scale**2, abs=0)
     with pytest.raises(InputError, match="not the rows"):
         Explainer(tree, table, y + scale)
 

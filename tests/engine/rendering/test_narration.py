@@ -7,13 +7,13 @@ from engine import ForestClassifier, ID3Classifier
 from engine.explaining.gain_tables import Explainer
 from engine.models import Edit
 from engine.rendering.arithmetic import candidate_lines
-from engine.rendering.narration import judge_guess, table_notes, tell
+from engine.rendering.narration import judge_guess, node_sentence, table_notes
 from tests.engine.generated import hand_edited
 from tests.engine.trees.grown import explained, sample
 
 
 def told(explainer, node=0):
-    return tell(explainer.tree, explainer.explain(node))
+    return node_sentence(explainer.tree, explainer.explain(node))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,11 @@ def test_a_charge_is_told_and_worked_out():
     tree = ForestClassifier(1, max_features=None, random_state=0).fit(X, y).model_.tree
     gains = (explainer := Explainer(tree, X, y)).explain(0)
     code, n_drawn = gains.candidate("code"), explainer.n_distinct(0)
-    assert gains.chosen.feature == "size" and code.gain > gains.chosen.gain and "after charges" in tell(tree, gains)
+    assert (
+        gains.chosen.feature == "size"
+        and code.gain > gains.chosen.gain
+        and "after charges" in node_sentence(tree, gains)
+    )
     assert f"code is charged {(n_drawn - 2) / 100:.4f} bits" in table_notes(tree, gains)[-1]
     assert candidate_lines(gains, code)[-1].value == pytest.approx(code.gain - (n_drawn - 2) / 100)
     assert [getattr(code, name) for name in gains.headings][-1] == code.score(gains.criterion)

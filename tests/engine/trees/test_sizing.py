@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from engine import ID3Classifier, InputError, load_model, load_sample, save_model
 from engine.explaining.gain_tables import Explainer
 from engine.models import Edit
-from engine.rendering import size_sentence, tell
+from engine.rendering import node_sentence, size_sentence
 from engine.trees import sizing
 from tests.engine import oracle
 from tests.engine.generated import hand_edited, learnable, tables, tree_options
@@ -89,7 +89,7 @@ def test_a_limited_tree_is_told_edited_and_saved():
     X, y = frame.iloc[:, :-1], frame.iloc[:, -1]
     model = ID3Classifier("entropy", max_leaf_nodes=4).fit(X, y)
     [stopped] = np.flatnonzero(model.tree_.stop_reasons == "max_leaf_nodes")
-    assert "limit of 4 leaves" in tell(model.tree_, Explainer(model.tree_, X, y).explain(stopped))
+    assert "limit of 4 leaves" in node_sentence(model.tree_, Explainer(model.tree_, X, y).explain(stopped))
     edited = hand_edited(model, X, y, [Edit(int(stopped), "Temperature")])
     assert edited.nodes()["feature"].dropna().tolist() == ["Outlook", "Temperature"]
     save_model(edited, file := BytesIO())

@@ -1,14 +1,27 @@
-"""What a cut-off is there to do, in words."""
+"""A cut-off in words, with what it is there to do."""
+
+from typing import Any
 
 from ..metrics import Capacity, Costs, Filling
-from ..targets import Classes, Target
-from ..wording import counted
-from .caveats import cutoff_text, fine_share
+from ..targets import Target
+from ..wording import category_text, counted, per_cent, quoted
+from .formats import fine_share
+
+
+def cutoff_text(target: Target) -> str:
+    """A target's cut-off in words, such as `“Yes” from a share of 25%`; or nothing."""
+    option = target.cutoff_option or {}
+    return "".join(f"{quoted(label)} from a share of {per_cent(share)}" for label, share in option.items())
+
+
+def cutoff_offer(positive: Any, cutoff: float) -> str:
+    """What to do with a model that only ranks well. `cutoff` is the one that flags a tenth of the rows."""
+    return f"A cut-off of {per_cent(cutoff)} for {quoted(category_text(positive))} would flag about the top tenth."
 
 
 def policy_text(target: Target, policy: Capacity | Costs | None) -> str:
     """Return a cut-off with its purpose: `“Yes” from a share of 61%, to flag at most 100`. Nothing if it has none."""
-    if not (cutoff := cutoff_text(target) if isinstance(target, Classes) else "") or policy is None:
+    if not (cutoff := cutoff_text(target)) or policy is None:
         return cutoff
     if isinstance(policy, Costs):
         return f"{cutoff}, {costs_text(policy)}"
