@@ -16,6 +16,8 @@ from dashboard.cli import main
 from engine.storage.model_file.archive import TYPES
 
 CHECKOUT = Path(__file__).parents[1]
+PAGES = ["../README.md", *sorted(path.name for path in CHECKOUT.glob("docs/*.md"))]
+GUIDES = [name for name in PAGES if name not in ("architecture.md", "performance.md")]  # their code is in fragments
 
 
 def page(name):
@@ -33,12 +35,22 @@ def test_the_librarys_examples():
     assert outcome.attempted and not outcome.failed
 
 
-@pytest.mark.parametrize("name", ["../README.md", "exporting.md", "importing.md", "voting.md", "metrics.md"])
+@pytest.mark.parametrize("name", [name for name in GUIDES if "```python" in page(name)])
 def test_the_examples_in_the_guides_run(name):
-    examples = re.findall(r"```python\n(.*?)```", page(name), re.DOTALL)
-    assert examples
-    for example in examples:
-        exec(example, {})
+    names = {}
+    for example in re.findall(r"```python\n(.*?)```", page(name), re.DOTALL):
+        exec(example, names)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_link_leads_to_a_file_and_a_heading(name):
+    here = CHECKOUT / "docs" / name
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page(name)):
+        path = here.parent / target if target else here
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], target
 
 
 def test_the_command_lines_examples():

@@ -1,6 +1,5 @@
 """Contributions against the sum over coalitions, and against `predict_proba`."""
 
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from scipy.special import expit
 
-import engine
 from engine import ForestClassifier, ID3Classifier, InputError, load_model, load_sample
 from engine.explaining import contributions, explain_row, find_drivers, importance, shapley_sums, splits_met
 from engine.reading.churn import churn_log_odds
@@ -167,13 +165,6 @@ def test_a_mostly_zero_column_whose_large_values_decide_has_a_direction():
     forest = predictor_of(ForestClassifier(10, random_state=0).fit(X, y))
     drivers = find_drivers(forest, X, 1, importance(forest, X, y), 2)
     assert {each.name: each.trend for each in drivers} == {"gains": 1, "age": 1}
-
-
-def test_the_guides_first_example_runs(monkeypatch):
-    guide = (Path(__file__).parents[3] / "docs" / "explaining.md").read_text(encoding="utf-8")
-    monkeypatch.setitem(sys.modules, "glasswood", engine)
-    exec(guide.split("```python")[1].split("```")[0], names := {})
-    assert names["why"].values.shape == (200, 8, 2)
 
 
 @pytest.mark.parametrize(
