@@ -62,6 +62,7 @@ class Package:
     def __init__(self, data: bytes) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(ZIP_SIGNATURE) else None
         self.size = sum(member.file_size for member in self._archive.infolist()) if self._archive else len(data)
+        self.is_ods = self._archive is not None and "content.xml" in self._archive.NameToInfo
         self._last_read = "", b""
 
     def check_opening(self) -> None:

@@ -61,7 +61,7 @@ def read_workbook(
         check_width(chosen.width)
         check_expansion(chosen.height * chosen.width * BYTES_A_CELL, package.size, STRAY_CELLS)
         rows: list[list[Any]] = chosen.to_python()
-        merged = chosen.merged_cell_ranges or []
+        merged = [] if package.is_ods else chosen.merged_cell_ranges  # `_details` finds an ODS sheet's
     if not rows:
         raise InputError(f"The sheet {quoted(chosen.name)} is empty.")
 
@@ -101,7 +101,7 @@ def _column(values: list[Any]) -> StoredColumn:
 
 def _load(book: CalamineWorkbook, package: Package, name: str) -> CalamineSheet:
     package.check_cost(name)
-    return book.get_sheet_by_name(name)
+    return book.get_sheet_by_name(name, load_merged_cells=not package.is_ods)
 
 
 def _details(package: Package, sheet: CalamineSheet, notes: list[str]) -> SheetDetails:
