@@ -12,9 +12,8 @@ from .assets import component_named
 
 def present_button(workspace: Workspace) -> None:
     tip = "Fill the window with this, in large type."
-    st.button(
-        "Present", icon=":material/co_present:", help=tip, on_click=workspace.grow.is_presenting.set, args=(True,)
-    )
+    start = workspace.grow.is_presenting.set
+    st.button("Present", "present", icon=":material/co_present:", help=tip, on_click=start, args=(True,))
 
 
 @contextmanager

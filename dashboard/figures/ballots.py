@@ -17,7 +17,7 @@ MOST_NUMBERED = 25
 MOST_SPACED = 120
 # About how many characters of labels fit side by side above the bars.
 LABEL_ROOM = 64
-N_STACKS = 45  # of dots, across the chart
+N_STACKS, STACK_HEIGHT = 55, 10  # in dots
 
 
 def ballot_bars(ballots: Ballots, rule: str, picked: int | None = None, height: int = 145) -> go.Figure:
@@ -86,13 +86,12 @@ def ballot_dots(
     marks = {"Estimate": ballots.parts.loc[rule, "estimate"]} | ({} if actual is None else {"Actual": actual})
     low, high = min(answers.min(), *marks.values()), max(answers.max(), *marks.values())
     span = high - low or abs(high) or 1.0
-    stacks = ((answers - low) / span * N_STACKS).round()
-    levels = answers.groupby(stacks).cumcount()
-    size = np.clip(1.3 * (height - 50) / (levels.max() + 1), 7, height / 12)
+    stacks, levels = _stacked((answers.to_numpy() - low) / span * N_STACKS)
+    size = np.clip(0.85 * (height - 60) / (levels.max() + 2), 3, 14)
     remarks = pd.Series(np.where(ballots.shuffled, "<br>Grown on shuffled labels", ""), answers.index)
     figure = go.Figure()
     figure.add_scatter(
-        x=answers.tolist(),
+        x=(low + stacks / N_STACKS * span).tolist(),
         y=levels.tolist(),
         mode="markers+text",
         text=[
@@ -125,3 +124,15 @@ def ballot_dots(
     figure.update_xaxes(range=[low - 0.18 * span, high + 0.18 * span], zeroline=False, **unit_axis(target))
     figure.update_yaxes(visible=False, range=[-1, max(levels.max() + 1, 4)])
     return styled(figure, height, showlegend=False, hovermode="closest", margin_t=26)
+
+
+def _stacked(wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each dot's stack and level. It goes on the nearest stack that has room, so that no dot hides another."""
+    most = max(STACK_HEIGHT, len(wanted) // STACK_HEIGHT)
+    stacks = np.arange(-STACK_HEIGHT, N_STACKS + STACK_HEIGHT + 1)
+    heights, placed = np.zeros(len(stacks), dtype=int), np.zeros((len(wanted), 2), dtype=int)
+    for dot, position in enumerate(wanted):
+        nearest = np.where(heights < most, np.abs(stacks - position), np.inf).argmin()
+        placed[dot] = stacks[nearest], heights[nearest]
+        heights[nearest] += 1
+    return placed[:, 0], placed[:, 1]

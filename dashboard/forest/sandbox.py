@@ -17,7 +17,7 @@ from ..state import Workspace, widget_state
 from ..state.choice import editor_key
 from ..state.page_choices import TEN_TREES, ImaginedTrees
 from .board import board_html
-from .teaching import show_votes, teaching_button
+from .teaching import teaching_button
 
 CLASSES = ("A", "B", "C", "D")
 NEW_TREE = (50.0, "A")
@@ -43,7 +43,6 @@ def sandbox_panel(workspace: Workspace, offers_forests: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             if offers_forests:
                 teaching_button(workspace, "Find a real forest where they differ")
-                st.button("This table's own forest", on_click=show_votes, args=(workspace, False))
             practice_link(workspace, "vote")
 
 
@@ -95,5 +94,6 @@ def _editor(workspace: Workspace) -> ImaginedTrees:
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Add a tree", disabled=len(trees) >= MAX_TREES, on_click=sandbox.set, args=((*trees, NEW_TREE),))
         st.button("Remove the last", disabled=len(trees) <= 1, on_click=sandbox.set, args=(trees[:-1],))
-        st.button("Reset", type="tertiary", on_click=sandbox.set, args=(TEN_TREES,))
+        if trees != TEN_TREES:
+            st.button("Reset", type="tertiary", on_click=sandbox.set, args=(TEN_TREES,))
     return trees

@@ -21,10 +21,7 @@ from ..state import Workspace
 from .results import RuleResults
 
 REDRAW_SECONDS = 2  # drawing the chart takes time from the fit, when the browser is on the same machine
-OUT_OF_BAG = (
-    "This table has no test rows, so each row is put only to the trees that never drew it (out-of-bag), and has no "
-    "say in their weights."
-)
+OUT_OF_BAG = "With no test rows, each row is put only to the trees that never drew it (out-of-bag)."
 UNSMOOTHED = "On this table the trees did best without any smoothing, so the estimates are equal voting's."
 ONE_ANSWER = "The leaves were poor guides, so they were smoothed away, and every row gets the same answer."
 

@@ -83,9 +83,6 @@ def _both(workspace: Workspace) -> dict[str, Tree]:
 
 
 def comparison(workspace: Workspace) -> None:
-    if not workspace.edits.value:
-        st.caption("Use **Take over** at any node of the single tree, and your tree appears here beside ID3's own.")
-        return
     trees = _both(workspace)
     size_table(workspace, trees)
     for index, (column, (name, tree)) in enumerate(zip(st.columns(2), trees.items(), strict=True)):

@@ -6,8 +6,9 @@ from typing import Any, cast
 import numpy as np
 import streamlit as st
 
+from engine.evaluation import fair_role
 from engine.metrics import Baseline, Normalisation, baseline_of, most_confused, normalised, ranked_confusions
-from engine.rendering import cutoff_text, fine_share, flagging_sentence
+from engine.rendering import cutoff_text, fine_share, flagging_sentence, score_sentences
 from engine.wording import per_cent, quoted
 
 from .. import text
@@ -60,6 +61,8 @@ def headline(source: MatrixSource) -> None:
     matrix, scored, selected, rows = source.matrix, source.scored, source.selected, source.rows
     if np.isnan(matrix.accuracy):
         return
+    if fair_headline(source, f"**{matrix.accuracy:.1%} right**{_cutoff_clause(source)}"):
+        return
     baseline = baseline_of(matrix)
     with st.container(gap="xxsmall"):
         ranks = selected and rows and selected.only_ranks(rows)
@@ -75,6 +78,20 @@ def headline(source: MatrixSource) -> None:
         if scored and scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
             st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
         source_notes(source)
+
+
+def fair_headline(source: Source, own_score: str) -> bool:
+    """A lesson shows the rows that its model learned from, to be checked by hand. If so, lead with a fair score."""
+    selected, rows = source.selected, source.rows
+    if not (selected and rows and rows is selected.training is selected.rows) or selected.is_for_analysis:
+        return False
+    if source.part or selected.model.tree.growth.overrides:  # edits cannot be cross-validated
+        return False
+    score = selected.score_on(selected.unseen(fair_role(selected.model, rows))[0])
+    with st.container(gap="xxsmall"):
+        st.markdown(text.markdown(score_sentences(score, f"The {selected.kind}", selected.words)[0]))
+        st.caption(f"Below are the rows that it learned from. {source.subject}: {own_score}")
+    return True
 
 
 def baseline_note(accuracy: float, baseline: Baseline) -> None:

@@ -27,7 +27,7 @@ from ..panels.model_menus import coverage_menu
 from ..state import Choice
 from ..state.model_controls import COVERAGES
 from ..state.page_choices import MatrixTab, Trail
-from .chart import source_notes
+from .chart import fair_headline, source_notes
 from .source import ErrorSource
 
 HEIGHT = 400
@@ -41,6 +41,8 @@ MEANINGS = {
 
 
 def error_headline(source: ErrorSource) -> None:
+    if fair_headline(source, f"typically off by **{text.markdown(source.quantity.text(source.shown.mae))}**."):
+        return
     sentence = text.markdown(error_sentence(source.shown, source.quantity))
     with st.container(gap="xxsmall"):
         if source.shown.beats_baseline:

@@ -59,16 +59,19 @@ def metrics_panel(source: MatrixSource) -> None:
     if scored := source.scored:
         st.markdown(text.markdown(flagging_sentence(source.matrix, source.positive, source.words)))
     _figures(source.matrix.overall()[["accuracy", "balanced_accuracy", "kappa", "mcc"]].items())
-    if scored:
-        _figures(each for each in scored.ranking().figures().items() if scored.are_chances or each[0] != "brier")
     metric_table(source.matrix.per_class(), "Class", "Each class's counts and metrics", most_rows=7)
-    metric_table(averages(source.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
+    is_lesson = source.selected is not None and not source.selected.is_for_analysis
+    with st.expander("More metrics", type="compact") if is_lesson else st.container():
+        if scored:
+            _figures(each for each in scored.ranking().figures().items() if scored.are_chances or each[0] != "brier")
+        metric_table(averages(source.matrix), "Average", "The metrics averaged over the classes", most_rows=3)
 
 
 def _figures(figures: Iterable[tuple[Any, float]]) -> None:
-    for column, (name, value) in zip(st.columns([4, 6, 5, 4], gap=None), figures, strict=False):
-        label, definition = METRICS[name]
-        column.metric(label, decimal(value), help=definition)
+    with st.container(horizontal=True, gap="xsmall"):
+        for name, value in figures:
+            label, definition = METRICS[name]
+            st.metric(label, decimal(value), help=definition, width=140)
 
 
 def class_panel(source: MatrixSource, offers_practice: bool = False) -> None:

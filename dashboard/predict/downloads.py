@@ -72,7 +72,7 @@ def _tree_downloads(selected: SelectedModel) -> None:
         content = partial(to_sql, predictor, dialect.value)
         with _download("SQL", "Made for", content, name(".sql"), "application/sql"):
             menu("Database", DIALECTS, dialect, lambda each: DIALECTS[each].title, width=170)
-    about = "The whole tree as Graphviz DOT. For SVG or PNG, use the buttons on any tree."
+    about = "The whole tree as Graphviz DOT. For SVG or PNG, use Save on any tree."
     _download("Picture", about, lambda: whole_dot(predictor), name(".dot"), "text/vnd.graphviz")
 
 

@@ -35,6 +35,8 @@ panels = {
     GrowTab.PRACTICE: lambda: practice_panel(workspace),
     GrowTab.WORKSHEET: lambda: worksheet_downloads(workspace, tree),
 }
+if not workspace.edits.value:
+    del panels[GrowTab.COMPARISON]
 if not workspace.training_rows:
     selected_model(workspace)  # which names it in the context line
     panels = {name: panels[name] for name in (GrowTab.COUNTS, GrowTab.PRACTICE)}

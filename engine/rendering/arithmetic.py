@@ -43,7 +43,7 @@ MOST_CLASSES, FIRST_CLASSES = 10, 2
 MOST_VALUES = 12  # different ones; more are written as their sum
 TYPED_DIGITS = 7  # a value or a mean with no more is written in full
 SPREAD_DIGITS = 4  # any other is written to the place at which its rows' standard deviation has this many
-ROUNDING = "Figures are rounded only when shown, so a last digit can differ from one worked out of rounded figures."
+ROUNDING = "Rounding can change a last digit."
 
 Y, SUM_OF = Piece("y", "<mi>y</mi>"), Piece(r"\Sigma", '<mi mathvariant="normal">Σ</mi>')
 

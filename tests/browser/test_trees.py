@@ -131,7 +131,7 @@ def test_guessing_and_presenting_at_1280_by_720(new_visitor):
 
     page.get_by_role("tablist").evaluate("tabs => tabs.scrollIntoView({ block: 'center' })")
     tabs = page.get_by_role("tablist").bounding_box()
-    assert visitor.click("Your tree against ID3's", "tab").page.get_by_role("tablist").bounding_box() == tabs
+    assert visitor.click("Worksheet", "tab").page.get_by_role("tablist").bounding_box() == tabs
     visitor.click("Rows at this node", "tab")
     page.get_by_test_id("stMain").evaluate("main => main.classList.add('step-ahead')")
     expect(page.locator(".st-key-follows-step-rows")).to_have_css("opacity", "0.4")
@@ -142,6 +142,7 @@ def test_awkward_text_is_drawn_and_downloaded_as_typed(visitor):
     typed = {"path:dir", "C:\\temp\\", "a -> b", "Zoë 晴", "<=50K (3)"}
     node(visitor, 0).wait_for()
     assert typed <= set(visitor.page.locator(".picture text").all_text_contents())
+    visitor.page.get_by_text("Save", exact=True).click()
     assert typed <= set(ElementTree.fromstring(download(visitor, "Download SVG")).itertext())
     with visitor.page.expect_download() as started:
         visitor.page.get_by_role("button", name="Download PNG").click()

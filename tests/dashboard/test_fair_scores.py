@@ -45,8 +45,9 @@ def test_noise_that_is_too_small_to_split_gets_no_high_score_unless_training_row
     assert "of 39 cross-validated rows" in words(app.open("explore"))
 
 
-def test_a_lesson_is_still_scored_on_its_own_rows(app):
+def test_a_lesson_leads_with_a_fair_score_over_the_matrix_of_its_own_rows(app):
     at = app.open("matrix")
+    assert re.search(r"The tree is right on [5-8]\d.\d% of 14 cross-validated rows", words(at))
     assert per_cent_right(at) == 100 and not [box for box in at.selectbox if box.label == "Measured on"]
 
 

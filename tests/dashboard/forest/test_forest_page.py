@@ -12,6 +12,7 @@ from dashboard.figures.ballots import ballot_bars
 from dashboard.forest import experiments
 from dashboard.forest.panels import PANELS
 from dashboard.state import ForestSettings, ModelKind, Upload, Weighting
+from dashboard.state.page_choices import ForestPanel
 from engine import ForestClassifier, compare_voting, save_model
 from engine.estimators.functions import as_estimator
 from engine.evaluation import cutoff_for_costs
@@ -63,7 +64,8 @@ def spoilt(app):
 def test_play_football_opens_on_the_papers_trees_and_its_own_forest_is_scored_out_of_bag(app):
     at = app.open("forest")
     assert "Baines, Chung and Raval" in prose(at) and not at.metric and app.workspace.forest is None
-    press(app, "This table's own forest")
+    app.workspace.forest_page.tab.set(ForestPanel.BALLOTS)
+    at.run()
     assert at.metric[0].value == f"{as_estimator(app.workspace.forest).oob_score_:.1%}"
     assert "Measured on **14 out-of-bag rows**" in prose(at) and "training rows" not in prose(at)
     assert "every row gets the same answer" not in prose(at)

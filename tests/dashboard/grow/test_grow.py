@@ -10,6 +10,7 @@ from msgspec import structs
 from dashboard.components.stepper import StepperMessage
 from dashboard.grow import stepper
 from dashboard.state import TreeSettings
+from dashboard.state.page_choices import GrowTab
 from engine.estimators.functions import as_estimator
 from tests.engine.trees.grown import AWKWARD
 
@@ -159,7 +160,8 @@ def test_the_map_is_on_for_two_numbers_and_says_how_other_columns_are_held(app):
 
 
 def test_taking_over_with_a_threshold_comparing_and_undoing(app):
-    show_tab(app.use_sample("iris"), "Your tree against ID3's")
+    app.use_sample("iris").workspace.grow.tab.set(GrowTab.COMPARISON)
+    assert GrowTab.COMPARISON not in [tab.label for tab in app.open("grow").tabs]
     at = go_to_step(app, 3)
     next(each for each in at.number_input if each.label == "Threshold").set_value(99).run()
     assert "all go the same way" in press(at, "Split here").error[0].value
