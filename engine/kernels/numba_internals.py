@@ -46,6 +46,10 @@ class _Locator(caching.InTreeCacheLocator):
     def get_source_stamp(self) -> int:
         return 0  # the folder's name stands for the sources
 
+    def ensure_cache_path(self) -> None:
+        """numba also tries a temporary file, which on Windows never returns from a folder that cannot be written."""
+        cache_folder().mkdir(parents=True, exist_ok=True)
+
 
 class _Files(caching.CompileResultCacheImpl):
     _locator_classes = [_Locator]  # noqa: RUF012
