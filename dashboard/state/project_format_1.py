@@ -34,6 +34,8 @@ _RECIPE_1: dict = {
     "overruled": [],
     "split": {"kind": "random", "column": None},
 }
+_CURRENCIES_1 = set("$€£¥₹₩₽₺₪₫¢")
+_UNITS_1 = {None, PER_CENT, *_CURRENCIES_1}  # a number with any other was text
 _RENAMED_SINCE_1 = {
     "shared.voting": "model.voting",
     "shared.class_of_interest": "model.class_of_interest",
@@ -75,12 +77,14 @@ def from_format_1(old: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
 
 
 def _read(origin: dict[str, Any]) -> Table:
-    """The upload, read by today's reader. Dates that were in use stay the categories that they were."""
+    """The upload, read by today's reader. Dates and amounts such as 5 kg stay categories, if they were in use."""
     table, recipe = Upload(**origin["source"]).read(), origin["recipe"]
     in_use, found = {recipe["target"], *recipe["features"]}, kinds_of(table.frame)
-    kinds: dict = {name: "categorical" for name, kind in found.items() if kind == "date" and name in in_use} | origin[
-        "kinds"
-    ]
+    were_text = [name for name, kind in found.items() if kind == "date" or table.units.get(name) not in _UNITS_1]
+    # It dropped currency signs, so a column with several was numbers, and may have a threshold or bands.
+    were_numbers = [name for name, reason in table.left_out.items() if _CURRENCIES_1 & set(reason)]
+    then = dict.fromkeys(were_text, "categorical") | dict.fromkeys(were_numbers, "numeric")
+    kinds: dict = {name: kind for name, kind in then.items() if name in in_use} | origin["kinds"]
     return with_kinds(table, {name: kind for name, kind in kinds.items() if name in found}) if kinds else table
 
 

@@ -55,7 +55,10 @@ class Classes:
             and not declared
             and not (np.isfinite(classes) & (classes == classes.round())).all()
         ):
-            raise InputError("Unknown label type: the target is continuous. Cut it into bands, or make it a category.")
+            raise InputError(
+                "Unknown label type: the target is continuous. Use ForestRegressor or TreeRegressor, "
+                "or make it a category."
+            )
         if len(classes) > MAX_CLASSES:
             raise InputError(
                 f"The target has {len(classes):,} classes and the limit is {MAX_CLASSES:,}: "

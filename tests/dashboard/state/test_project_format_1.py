@@ -100,6 +100,18 @@ def test_work_on_a_column_of_per_cents_means_what_it_did_and_the_page_says_once_
     assert not app.open("grow").info
 
 
+def test_amounts_with_units_stay_the_categories_that_its_models_learned():
+    workspace = opened("format-1-units")
+    assert workspace.own.class_of_interest.value == "24 months"
+    assert_same_answers(workspace, THEN["format-1-units"])
+
+
+def test_a_threshold_on_several_currencies_now_holds_for_the_commonest():
+    workspace = opened("format-1-currencies")
+    assert [(edit.feature, edit.threshold) for edit in workspace.edits.value] == [("mix", 5.5)]
+    assert workspace.data.table.units["mix"] == "$" and workspace.data.table.frame["mix"].isna().sum() == 18
+
+
 def test_a_cut_off_stays_with_the_rarer_class_that_it_was_for():
     recipe = {"target": "Play Football", "features": ["Outlook"]}
     old = {"origin": {"source": "play_football", "recipe": recipe}, "choices": {"shared.cutoff": 0.3}}
