@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from .arguments import check_choice
 from .arrays import Array
-from .checks import check_choice
 
 
 @dataclass(frozen=True)
@@ -172,3 +172,16 @@ def criterion_named(name: Any, criteria: dict[str, Criterion] | None = None) -> 
         if isinstance(name, str) and name in criterion.aliases:
             return criterion
     return criteria[check_choice("criterion", name, criteria)]
+
+
+def mutual_information(first: Array, second: Array) -> float:
+    """Return H(first) + H(second) - H(both), in bits, for two arrays of codes from 0 up."""
+    shape = int(first.max()) + 1, int(second.max()) + 1
+    pairs = first.astype(np.int64) * shape[1] + second
+    if shape[0] * shape[1] < 4 * len(pairs):
+        both = np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
+        firsts, seconds = both.sum(axis=1), both.sum(axis=0)
+    else:  # a table of every pair would be mostly zeros
+        both, firsts, seconds = np.unique(pairs, return_counts=True)[1], np.bincount(first), np.bincount(second)
+    bits = [ENTROPY.term(counts / len(pairs)).sum() for counts in (firsts, seconds, both)]
+    return max(0.0, float(bits[0] + bits[1] - bits[2]))

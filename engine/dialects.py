@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .checks import check_choice
+from .arguments import check_choice
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
+from .arguments import check_choice
 from .arrays import Array
-from .checks import check_choice
 from .errors import MAX_SEED, InputError
 from .kernels import drawing
 from .row_keys import group_codes, time_ranks

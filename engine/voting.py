@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from .checks import check_choice
+from .arguments import check_choice
 
 if TYPE_CHECKING:
     from .arrays import Array

@@ -6,6 +6,7 @@ from functools import cache
 from graphlib import TopologicalSorter
 from importlib import import_module
 from importlib.util import resolve_name
+from inspect import ismodule
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,7 @@ from tests.engine.generated import learnable, predictor_of, tables, tree_options
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
 # Each imports only from those before it. The page lists the rest, in order.
-BASICS = ["errors", "arrays", "wording", "checks", "threads", "display", "criteria", "voting", "dialects"]
+BASICS = ["errors", "arrays", "wording", "arguments", "threads", "display", "criteria", "voting", "dialects"]
 LAYERS = BASICS + re.findall(r"^\| `(\w+)` \|", PAGE.split("## Four rules")[0], re.MULTILINE)
 KERNEL_USERS = (
     "engine/kernels",
@@ -97,7 +98,7 @@ def test_the_dashboard_imports_only_what_a_layer_exports():
             if name.startswith("engine."):
                 module, _, member = name.rpartition(".")
                 assert module.count(".") <= 1, (path, name)
-                assert member in getattr(import_module(module), "__all__", [member]), (path, name)
+                assert not ismodule(getattr(import_module(module), member)) or module == "engine", (path, name)
 
 
 def test_rendering_fits_no_model():

@@ -8,6 +8,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,6 +21,7 @@ from engine.voting import AVERAGING_RULES, VOTING_RULES
 from engine.wording import printable
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 SHARE = click.FloatRange(0, 1, max_open=True)
 CRITERION_NAMES = [name for each in (CRITERIA | NUMBER_CRITERIA).values() for name in (each.name, *each.aliases)]
 DATE_ORDERS = ("auto", "day_first", "month_first")
@@ -66,66 +68,63 @@ def _fail(sentence: str, status: int) -> NoReturn:
     sys.exit(status)
 
 
+def together(*decorators: Callable) -> Callable:
+    """Return one decorator that adds all of these options, in this order."""
+    return lambda command: reduce(lambda decorated, add: add(decorated), reversed(decorators), command)
+
+
 def examples(*lines: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  glasswood {line}".rstrip() for line in lines)
 
 
-def reading_options(command: Callable) -> Callable:
-    """Add the options that are keywords of `read_table`, under the same names."""
-    options = [
-        click.option("--separator", metavar="CHAR", help="What parts FILE's cells; \\t for a tab."),
-        click.option("--encoding", metavar="NAME", help="FILE's encoding, such as cp1252."),
-        click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,"),
-        click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
-        click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
-        click.option("--dates", type=click.Choice(DATE_ORDERS), help="How to read a date such as 01/02/2024."),
-        click.option("--missing", metavar="TEXT", multiple=True, help="Read this text as missing, in place of '?'."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+# The options that are keywords of `read_table`, under the same names.
+reading_options = together(
+    click.option("--separator", metavar="CHAR", help="What parts FILE's cells; \\t for a tab."),
+    click.option("--encoding", metavar="NAME", help="FILE's encoding, such as cp1252."),
+    click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,"),
+    click.option("--header-row", type=click.IntRange(0), metavar="N", help="The header's line; 0 for none."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--dates", type=click.Choice(DATE_ORDERS), help="How to read a date such as 01/02/2024."),
+    click.option("--missing", metavar="TEXT", multiple=True, help="Read this text as missing, in place of '?'."),
+)
 
 
-def table_options(command: Callable) -> Callable:
-    """Add what `train` and `check` share: the file, and what is to be learned from it."""
-    options = [
-        click.argument("file", type=FILE),
-        click.option("--target", metavar="COLUMN", required=True, help="The column to predict."),
-        click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column."),
-        click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it as it is, whatever it looks like."),
-        click.option("--categorical", metavar="COLUMN", multiple=True, help="Read its numbers as categories."),
-        click.option("--regression", is_flag=True, help="Predict a number, even if it has only a few values."),
-        click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes."),
-        click.option("--group", metavar="COLUMN", help="Keep rows together that share a value of this column."),
-        click.option("--time", metavar="COLUMN", help="Test on the latest rows, by this date or number."),
-        click.option("--split", type=click.Choice(["random"]), help="Split at random, whatever the checks find."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+# What `train` and `check` share: the file, and what is to be learned from it.
+table_options = together(
+    click.argument("file", type=FILE),
+    click.option("--target", metavar="COLUMN", required=True, help="The column to predict."),
+    click.option("--leave-out", metavar="COLUMN", multiple=True, help="Do not learn from this column."),
+    click.option("--keep", metavar="COLUMN", multiple=True, help="Learn from it as it is, whatever it looks like."),
+    click.option("--categorical", metavar="COLUMN", multiple=True, help="Read its numbers as categories."),
+    click.option("--regression", is_flag=True, help="Predict a number, even if it has only a few values."),
+    click.option("--bands", type=int, metavar="N", help="Cut a numeric target into N classes."),
+    click.option("--group", metavar="COLUMN", help="Keep rows together that share a value of this column."),
+    click.option("--time", metavar="COLUMN", help="Test on the latest rows, by this date or number."),
+    click.option("--split", type=click.Choice(["random"]), help="Split at random, whatever the checks find."),
+)
 
 
-def report_options(command: Callable) -> Callable:
-    new_rows = click.Path(exists=True, dir_okay=False, path_type=Path)
-    options = [
-        click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline."),
-        click.option("--title", metavar="TEXT", help="Report: its title."),
-        click.option("--note", metavar="TEXT", help="Report: a note under the title."),
-        click.option("--lever", metavar="COLUMN=VALUE", help="Report: what the model expects of this change."),
-        click.option("--top", type=click.IntRange(1), metavar="N", help="Report: name the first N rows, with reasons."),
-        click.option("--new", type=new_rows, metavar="FILE", help="Report: score these rows, and say what changed."),
-        click.option("--rows-are", metavar="WORD", help="What to call the rows, such as employees."),
-        click.option("--outcome", metavar="WORD", help="What to call the outcome, such as left or price."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+report_options = together(
+    click.option("--report", type=FILE, metavar="HTML", help="Also write a report that opens offline."),
+    click.option("--title", metavar="TEXT", help="Report: its title."),
+    click.option("--note", metavar="TEXT", help="Report: a note under the title."),
+    click.option("--lever", metavar="COLUMN=VALUE", help="Report: what the model expects of this change."),
+    click.option("--top", type=click.IntRange(1), metavar="N", help="Report: name the first N rows, with reasons."),
+    click.option("--new", type=EXISTING_FILE, metavar="FILE", help="Report: score these rows, and say what changed."),
+    click.option("--rows-are", metavar="WORD", help="What to call the rows, such as employees."),
+    click.option("--outcome", metavar="WORD", help="What to call the outcome, such as left or price."),
+)
 
 
-def cutoff_options(command: Callable) -> Callable:
-    about = "Answer that class whenever its share is at least this."
-    command = click.option("--cutoff", type=click.FloatRange(0, 1), metavar="SHARE", help=about)(command)
-    return click.option("--positive", metavar="CLASS", help="The class of interest.")(command)
+cutoff_options = together(
+    click.option("--positive", metavar="CLASS", help="The class of interest."),
+    click.option(
+        "--cutoff",
+        type=click.FloatRange(0, 1),
+        metavar="SHARE",
+        help="Answer that class whenever its share is at least this.",
+    ),
+)
 
 
 def leaf_limit(text: str) -> int | str:

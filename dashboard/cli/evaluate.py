@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from dashboard.cli.arguments import check_destination, column_names, open_model
 from engine import InputError
 from engine.evaluation import (
     ClassScore,
@@ -49,17 +50,7 @@ from .sections import (
     voting_section,
     weak_spots_section,
 )
-from .terminal import (
-    check_destination,
-    column_names,
-    document,
-    note,
-    open_model,
-    progress_line,
-    remark,
-    result,
-    warn,
-)
+from .terminal import document, note, progress_line, remark, result, warn
 
 
 def evaluate(
@@ -134,7 +125,7 @@ def evaluate(
 
 def _versus(score: Score, rival: Predictor, table: Table, rows: Rows, names: tuple[str, str], missing: Any) -> Rival:
     try:
-        if (rival.target.kind == "classes") != isinstance(score, ClassScore):
+        if rival.target.kind != score.outcomes.kind:
             raise InputError("One predicts classes and the other a number.")
         own, labelled = same_rows(rival.model, table, rows, missing)
     except InputError as error:

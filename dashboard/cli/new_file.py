@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from dashboard.cli.arguments import column_names, reading_keywords
 from engine import InputError
 from engine.models import FittedModel, matching_for, read_for
 from engine.reading import AbsentColumns, Table
 
-from .terminal import column_names, progress_line, reading_keywords, shell_word
+from .terminal import progress_line, shell_word
 
 MOST_PROPOSED = 40
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dashboard.cli.arguments import check_destination, check_kind, column_names, open_model
 from engine import InputError
 from engine.evaluation import saved_policy
 from engine.metrics import Capacity, fill
@@ -16,16 +17,7 @@ from engine.scoring import Batch, Output, RankBy
 from engine.wording import counted, named, per_cent, quoted
 
 from .new_file import matching_advised, read_new_file
-from .terminal import (
-    check_destination,
-    column_names,
-    note,
-    open_model,
-    progress_line,
-    standard_output,
-    warn,
-    writing,
-)
+from .terminal import note, progress_line, standard_output, warn, writing
 
 MOST_CHANGED = 10
 FIRST = {
@@ -59,11 +51,7 @@ def predict(
     if capacity and cutoff is not None:
         raise InputError("Give --capacity or --cutoff, not both.")
     predictor = open_model(model, voting, positive, cutoff, coverage)
-    is_number = predictor.target.kind == "number"
-    if capacity and is_number:
-        raise InputError("--capacity is not for a model that predicts a number.")
-    if rank_by and not is_number:
-        raise InputError("--rank-by is not for a model that predicts classes.")
+    check_kind(predictor.target, capacity=capacity, rank_by=rank_by)
     table = read_new_file(predictor.model, file, match, reading | {"odd_rows": "keep"})
     if target:
         predictor = predictor.with_target(replace(predictor.target, name=column_names(list(table.frame), [target])[0]))
@@ -83,7 +71,7 @@ def predict(
         with progress_line("Ranking") as progress:
             ranking = batch.ranking(RankBy(rank_by) if rank_by else None, progress)
         note([f"Rank 1 is the {_first_text(predictor, ranking.by)}.", batch.learned_note])
-    if is_number:
+    if predictor.target.kind == "number":
         _remark_on_estimates(batch)
     warn(each.sentence for each in batch.drift.changed[:MOST_CHANGED])
     if others := batch.drift.changed[MOST_CHANGED:]:
@@ -93,7 +81,7 @@ def predict(
         output.check_workbook(reasons or (USUAL_REASONS if reasons_top else 0))
     if reasons or reasons_top:
         positions = ranking.order[:reasons_top] if ranking else np.arange(batch.n_rows)
-        explained = ranking.positive if ranking else getattr(batch.predictor.target, "positive", None)
+        explained = ranking.positive if ranking else batch.predictor.target.positive
         with progress_line("Finding reasons") as progress:
             output = replace(output, reasons=batch_reasons(batch, positions, explained, progress, reasons))
     note(output.notes)

@@ -4,6 +4,7 @@ import math
 from contextlib import nullcontext
 from pathlib import Path
 
+from dashboard.cli.arguments import check_destination
 from engine import InputError
 from engine.dialects import STANDARD
 from engine.explaining import gain_importance
@@ -14,7 +15,7 @@ from engine.storage import read_model
 from engine.voting import SMOOTHED
 from engine.wording import counted, printable
 
-from .terminal import check_destination, standard_output, table_lines, writing
+from .terminal import standard_output, table_lines, writing
 
 MOST_COLUMNS = 20
 OUT_OF_BAG_SCORES = {"classes": "Out-of-bag accuracy, by majority", "number": "Out-of-bag R², smoothed"}

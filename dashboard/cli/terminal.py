@@ -1,4 +1,4 @@
-"""What the commands share. Results go to standard output; notes and progress go to standard error."""
+"""What the commands write. Results go to standard output; notes and progress go to standard error."""
 
 import io
 import re
@@ -7,7 +7,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, NoReturn
@@ -16,13 +16,8 @@ import click
 import pandas as pd
 
 from engine import InputError
-from engine.evaluation import saved_cutoff, saved_policy
-from engine.models import Predictor
-from engine.reading import present_columns
-from engine.rendering import cutoff_text
-from engine.storage import check_writable, read_model, replacing
-from engine.targets import Quantity
-from engine.wording import Note, named, printable, require_name, time_left
+from engine.storage import replacing
+from engine.wording import Note, printable, time_left
 
 SECONDS_TO_PACE = 2  # less work than this says little of the time left
 
@@ -128,12 +123,6 @@ def progress_line(label: str) -> Iterator[Callable[[int, int], None]]:
         rewrite("")
 
 
-def reading_keywords(options: Mapping[str, Any]) -> dict[str, Any]:
-    """The reading options that were given, as `read_table` takes them."""
-    given = {name: value for name, value in options.items() if value not in (None, ())}
-    return given | {"separator": "\t"} if given.get("separator") == r"\t" else given
-
-
 def warn(warnings: Iterable[str]) -> None:
     colour = False if sys.platform == "win32" else None  # its classic console would print the escape codes
     for sentence in warnings:
@@ -145,62 +134,3 @@ def remark(notes: Sequence[str]) -> None:
     warnings = [each for each in notes if isinstance(each, Note) and each.kind == "drift"]
     note(each for each in notes if each not in warnings)
     warn(warnings)
-
-
-def open_model(
-    path: Path,
-    voting: str | None = None,
-    positive: str | None = None,
-    cutoff: float | None = None,
-    coverage: float | None = None,
-) -> Predictor:
-    """A saved model, under whichever of its rule, class of interest, cut-off and coverage the options overrule."""
-    model = read_model(path)
-    if voting is not None and not model.is_forest:
-        raise InputError("--voting is for forests, and this model is a single tree.")
-    saved = model.target
-    if isinstance(saved, Quantity):
-        if positive is not None or cutoff is not None:
-            raise InputError("--positive and --cutoff are not for a model that predicts a number.")
-        model = model if coverage is None else model.with_target(saved.with_coverage(coverage))
-    elif coverage is not None:
-        raise InputError("--coverage is not for a model that predicts classes.")
-    elif positive is not None or cutoff is not None:
-        index = (
-            saved.positive if positive is None and saved.positive is not None else class_index(saved.names, positive)
-        )
-        if cutoff is None and saved.cutoff is not None and index != saved.positive:
-            raise InputError(f"The model answers {cutoff_text(saved)}, so another --positive needs a --cutoff.")
-        model = model.with_target(saved.with_interest(index, saved.cutoff if cutoff is None else cutoff))
-    predictor = Predictor.of(model if cutoff is None else model.with_provenance(policy=None), voting)
-    policy = saved_policy(predictor.model)
-    return predictor.with_cutoff(saved_cutoff(predictor, policy)) if policy else predictor
-
-
-def class_index(names: list[str], typed: str | None) -> int:
-    """The class that --positive names, in any case if that leaves no doubt."""
-    if typed is None:
-        raise InputError(f"--cutoff needs --positive, the class that it is for: choose from {named(names)}.")
-    alike = [name for name in names if name.casefold() == typed.strip().casefold()]
-    typed = alike[0] if len(alike) == 1 else typed
-    require_name(typed, names, "class")
-    return names.index(typed)
-
-
-def check_destination(out: Path | None, *inputs: Path) -> None:
-    """Refuse, before any work is done, an output that cannot be written or that is one of the inputs."""
-    if out is None:
-        return
-    check_writable(out)
-    if out.is_file() and any(each.exists() and out.samefile(each) for each in inputs):
-        raise InputError(f"Writing “{out}” would replace a file that this command reads: choose another name.")
-
-
-def column_names(names: list[str], typed: Iterable[str]) -> list[str]:
-    """The columns that these names mean, whatever their case or padding. A mistyped one gets a suggestion."""
-    found = []
-    for name in typed:
-        column = present_columns([name], names).get(name, name)
-        require_name(column, names)
-        found.append(column)
-    return found

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from dashboard.cli.arguments import check_destination, class_index, column_names
 from engine import InputError
-from engine.evaluation import ClassScore, Score, at_cheapest, fair_score, offered_cutoff
+from engine.evaluation import Score, at_cheapest, fair_score, offered_cutoff
 from engine.forests import TUNED
 from engine.metrics import Costs
 from engine.models import FittedModel, Options, Predictor, TreeOptions
@@ -34,7 +35,7 @@ from .cluster import on_cluster
 from .predict import is_workbook, write_output
 from .report import ReportOptions
 from .show import choices_made
-from .terminal import check_destination, class_index, column_names, note, progress_line, result, warn, writing
+from .terminal import note, progress_line, result, warn, writing
 from .training_file import checked_file, finding_line
 
 SHARED_OPTIONS = ("criterion", "categorical_split", "max_depth", "min_samples_leaf", "class_weight")
@@ -101,7 +102,7 @@ def train(
         write_output(Output(batch), scores)
         note([batch.learned_note])
     source = ReportSource(checked.table.name, checked.table, notes, seed if len(dataset.parts) > 1 else None)
-    asked.write(source, Predictor.of(model), dataset.parts, by, in_use=Predictor.of(saved))
+    asked.write(source, Predictor.of(model), dataset.parts, by, in_use=Predictor.of(saved), policy=policy)
     _judge(score, Predictor.of(model), dataset)
 
 
@@ -186,9 +187,13 @@ def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score:
 
 
 def _judge(score: Score, predictor: Predictor, dataset: Dataset) -> None:
-    if isinstance(score, ClassScore) and score.only_ranks:
+    if score.only_ranks:
         cutoff = offered_cutoff(score, predictor, dataset.parts)
-        offer = [] if cutoff is None else [f"{cutoff_offer(score.positive, cutoff)[:-1]}: see --positive and --cutoff."]
+        offer = (
+            []
+            if cutoff is None
+            else [f"{cutoff_offer(score.outcomes.positive, cutoff)[:-1]}: see --positive and --cutoff."]
+        )
         note([*score_sentences(score), *offer])
     elif not score.beats_baseline:
         warn([f"{score.baseline_sentence[:-1]} on {score.rows}."])

@@ -5,13 +5,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from dashboard.cli.arguments import column_names, reading_keywords
 from engine import InputError, read_table
 from engine.models import Finding
 from engine.pitfalls import FEWEST_ROWS_TO_CHECK, Checked, Overruled, run_checks
 from engine.preparation import Recipe, Split, suggest_recipe
 from engine.reading import with_kinds
 
-from .terminal import column_names, document, note, progress_line, reading_keywords, result, shell_word
+from .terminal import document, note, progress_line, result, shell_word
 
 
 def checked_file(

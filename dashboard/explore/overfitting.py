@@ -7,9 +7,8 @@ import streamlit as st
 from msgspec import structs
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.explaining import pruned_away
 from engine.rendering import WORDS, View, depth_sentence, path_text
-from engine.trees import Tree, prune
+from engine.trees import Tree, prune, pruned_away
 from engine.wording import counted
 
 from .. import text

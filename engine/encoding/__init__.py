@@ -10,25 +10,3 @@ from .profiles import Profiles, Tallies, learn_profiles
 from .schema import MANY_COLUMNS, Schema, as_frame
 from .spellings import spellings
 from .ties import Ties, learn_ties
-
-__all__ = [
-    "MANY_COLUMNS",
-    "CategoryColumn",
-    "Codes",
-    "Column",
-    "DateColumn",
-    "DatePart",
-    "Float32Column",
-    "NumberColumn",
-    "Profiles",
-    "Schema",
-    "Tallies",
-    "Ties",
-    "as_frame",
-    "encode",
-    "learn_frame",
-    "learn_profiles",
-    "learn_ties",
-    "spellings",
-    "with_decimals",
-]

@@ -3,14 +3,3 @@
 from .forest import ForestClassifier, ForestRegressor
 from .functions import compare_voting, from_sklearn, load_model, save_model
 from .tree import ID3Classifier, TreeRegressor
-
-__all__ = [
-    "ForestClassifier",
-    "ForestRegressor",
-    "ID3Classifier",
-    "TreeRegressor",
-    "compare_voting",
-    "from_sklearn",
-    "load_model",
-    "save_model",
-]

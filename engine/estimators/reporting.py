@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks import check_whole
+from ..arguments import check_whole
 from ..errors import InputError
 from ..evaluation import assess, outcomes_of
 from ..models import Predictor, read_for

@@ -11,16 +11,18 @@ from ..arrays import Array
 from ..encoding.profiles import FEWEST_ROWS_SHOWN
 from ..explaining import Importance, importance
 from ..metrics import Residuals
-from ..models import Predictor, TreeOptions, fit_forest, fit_tree
+from ..models import Predictor, TreeOptions, fit_model, fit_tree
 from ..preparation import Role, Rows
 from ..targets import Classes
 from .comparison import VotingComparison, compare_rules
 from .cross_validation import N_FOLDS
+from .cutoffs import offered_cutoff
+from .fair_scores import fair_rows, fair_score, training_voters
+from .groups import observed
 from .judges import Judge
-from .observed import observed
 from .outcomes import residuals_of
 from .routed_rows import RoutedRows
-from .scores import Score, fair_rows, fair_score, offered_cutoff, score_of, training_voters
+from .scores import Score, score_of
 from .voting_results import voting_results
 
 N_DRIVERS = 3
@@ -102,7 +104,7 @@ def assess(predictors: Sequence[Predictor], parts: Sequence[Rows], judge: Judge 
         helping=helping,
         drivers=[observed(lead, X, y, name, index) for name in helping[:N_DRIVERS]],
         segments=_segments(lead, parts, index, helping, is_lesson),
-        voting=votes and compare_rules(votes),
+        voting=compare_rules(votes) if votes else None,
         fewest_rows=0 if is_lesson else FEWEST_ROWS_SHOWN,
     )
 
@@ -121,12 +123,10 @@ def _set_apart(predictor: Predictor, rows: Rows, n_parts: int) -> tuple[Rows, Ro
 
 def _trial(predictor: Predictor, rows: Rows) -> tuple[Predictor, Rows]:
     """Return a model with the same options that has not learned from some of the training rows, and those rows."""
-    (training, test), options = _set_apart(predictor, rows, N_FOLDS), predictor.model.options
-    if isinstance(options, TreeOptions):
-        return Predictor.of(fit_tree(training.X, training.y, options, splitter=training.splitter)), test
-    trial = Predictor.of(fit_forest(training.X, training.y, options, splitter=training.splitter))
+    training, test = _set_apart(predictor, rows, N_FOLDS)
+    trial = Predictor.of(fit_model(training.X, training.y, predictor.model.options, training.splitter))
     if predictor.has_ranges:
-        trial = trial.with_target(trial.quantity.with_coverage(predictor.quantity.coverage))
+        trial = trial.with_target(trial.target.with_choices_of(predictor.target))
     return trial, test
 
 

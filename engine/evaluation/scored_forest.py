@@ -51,7 +51,7 @@ class ScoredForest:
     def out_of_bag(cls, predictor: Predictor, training: Rows) -> Self:
         """Return a newly fitted forest with those of its training rows that some tree left out."""
         is_scored = cls(predictor, training)._left_out[: len(predictor.model.members)].any(axis=0)
-        return cls(predictor, training.take(is_scored, Role.OUT_OF_BAG), training)
+        return cls(predictor, training.take(np.asarray(is_scored), Role.OUT_OF_BAG), training)
 
     @property
     def is_out_of_bag(self) -> bool:

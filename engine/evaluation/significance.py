@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -106,7 +107,7 @@ def loss_significance(
 
     `rules` names a forest's voting rules, the plainest first. Two of those get Holm's correction, as for classes.
     """
-    p_value, n_tests = _corrected(losses, first, second, rules, lambda *pair: _paired_p(*pair, groups))
+    p_value, n_tests = _corrected(losses, first, second, rules, partial(_paired_p, groups=groups))
     changes = _differences(losses[first], losses[second])
     fixed, broken = (int(np.count_nonzero(each)) for each in (changes < 0, changes > 0))
     return LossSignificance(fixed, broken, p_value, n_tests, float(changes.mean()))

@@ -5,10 +5,10 @@ from .contributions import Contributions, NumberContributions, RowContributions,
 from .decision_maps import DecisionMap, MapAxis, decision_map, map_columns
 from .drivers import Driver, find_drivers, sample_rows
 from .effects import common_categories, effect
+from .explainer import Explainer, recorded_gains
 from .gain import entropy, information_gain
-from .gain_tables import Explainer, NodeGains, recorded_gains
+from .gain_tables import NodeGains
 from .importance import N_SHUFFLES, Importance, gain_importance, importance
-from .pruned_away import pruned_away
 from .row_splits import RowSplit, splits_met
 from .segments import FEWEST_FOR_RANGE
 from .thresholds import ThresholdCurve, spread
@@ -32,54 +32,3 @@ from .what_ifs import (
     usual_bound,
     what_if,
 )
-
-__all__ = [
-    "FEWEST_FOR_RANGE",
-    "NO_PROOF",
-    "N_SHUFFLES",
-    "Bound",
-    "Candidate",
-    "Change",
-    "Contributions",
-    "DecisionMap",
-    "Direction",
-    "Driver",
-    "Explainer",
-    "Goal",
-    "Importance",
-    "Lever",
-    "LeverEffect",
-    "MapAxis",
-    "NodeGains",
-    "NumberContributions",
-    "RowContributions",
-    "RowSplit",
-    "ThresholdCurve",
-    "WhatIf",
-    "changes_for",
-    "common_categories",
-    "decision_map",
-    "directions_for",
-    "effect",
-    "entropy",
-    "explain",
-    "explain_row",
-    "find_drivers",
-    "find_what_ifs",
-    "gain_importance",
-    "goal_for",
-    "holding_back",
-    "importance",
-    "information_gain",
-    "lever_effect",
-    "map_columns",
-    "pruned_away",
-    "recorded_gains",
-    "sample_rows",
-    "splits_met",
-    "spread",
-    "suggest_lever",
-    "suggest_levers",
-    "usual_bound",
-    "what_if",
-]

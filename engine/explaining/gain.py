@@ -6,11 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..criteria import ENTROPY, VARIANCE_REDUCTION
+from ..criteria import ENTROPY, VARIANCE_REDUCTION, mutual_information
 from ..encoding import Schema
 from ..errors import InputError
 from ..targets import Classes, Quantity, Target
-from ..trees.impurity import mutual_information
 from ..trees.settings import GrowthParams
 from ..trees.training import Training
 from .candidates import try_column

@@ -57,7 +57,7 @@ def importance(
     subjects = None if groups is None else group_codes(groups, len(frame))[kept]
     actual = target.encode_scored(y, len(frame))[kept]
     block, orders = predictor.read(frame.iloc[kept]).block(), [random.permutation(len(kept)) for _ in range(n_shuffles)]
-    asked = None if voters is None else voters[kept].mask(predictor.weights * ~predictor.model.ensemble.corrects)
+    asked = None if voters is None else voters[kept].mask(predictor.voting_weights)
     totals, tests = predictor.totals(block, asked=asked), np.zeros((len(names), len(predictor.weights)), dtype=bool)
     for index, tree in enumerate(predictor.model.trees):
         tests[tree.columns_tested, index] = True

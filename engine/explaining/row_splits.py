@@ -29,7 +29,7 @@ def splits_met(predictor: Predictor, row: Any, index: int) -> list[RowSplit]:
     A correction's trees are left out, as their nodes hold errors and not the target.
     """
     splits, stops = [], predictor.model.ensemble.stops(predictor.read_row(row))[:, 0]
-    for number in np.flatnonzero(predictor.weights * ~predictor.model.ensemble.corrects).tolist():
+    for number in np.flatnonzero(predictor.voting_weights).tolist():
         tree = predictor.model.trees[number]
         path = tree.path(int(stops[number]))
         values = dict(zip(path, tree.values(SHARES, path)[:, index].tolist(), strict=True))

@@ -57,7 +57,7 @@ def _add_trees(trees: list[ShapleyTree], block: Block, outputs: Sequence[int], o
 def _boosts(predictor: Predictor, voters: Voters) -> Callable[[int, slice], Iterator[Array]]:
     """Return a function that gives, from one tree on, how many times its usual part each has in some rows' outputs."""
     corrects = predictor.model.ensemble.corrects
-    mask = voters.mask(predictor.weights * ~corrects)
+    mask = voters.mask(predictor.voting_weights)
     parts = np.array([np.einsum("t,tr->r", predictor.factors * (corrects == each), mask) for each in (False, True)])
     inverses = 1 / np.where(parts > 0, parts, 1)
     return lambda first, rows: (mask[at, rows] * inverses[int(corrects[at]), rows] for at in range(first, len(mask)))

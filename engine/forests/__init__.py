@@ -4,5 +4,3 @@ from .bagging import OnTree
 from .scores import TreeScores, collect_ballots
 from .smoothing import NUMBER_SMOOTHINGS, SMOOTHINGS, smoothing_steps
 from .tuning import TUNED
-
-__all__ = ["NUMBER_SMOOTHINGS", "SMOOTHINGS", "TUNED", "OnTree", "TreeScores", "collect_ballots", "smoothing_steps"]

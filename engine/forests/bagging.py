@@ -11,8 +11,8 @@ import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 from joblib.parallel import get_active_backend
 
+from ..arguments import check_whole
 from ..arrays import Array
-from ..checks import check_whole
 from ..errors import InputError
 from ..trees import Ensemble
 from ..trees.flat import FlatTree

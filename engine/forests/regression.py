@@ -18,7 +18,7 @@ from .ranges import Ranges
 from .scores import OutOfBag, Source, TreeScores
 
 
-class Answers(NamedTuple):
+class HeldOutTotals(NamedTuple):
     """Rows by totals, from the trees that did not learn from each row."""
 
     plain: Array
@@ -33,7 +33,7 @@ class HeldOut:
     target: Quantity
     table: EncodedTable
     actual: Array
-    answers: Answers
+    answers: HeldOutTotals
     tree_scores: TreeScores
 
     @classmethod
@@ -48,7 +48,7 @@ class HeldOut:
     ) -> "HeldOut":
         totals, errors = _walk(first, [MEANS, NodeValues(smoothing=smoothing), SPREAD], table, actual, bags, n_jobs)
         source: Source = "out-of-bag" if bags else "validation"
-        return cls(first.trees[0].quantity, table, actual, Answers(*totals), TreeScores.of(source, error=errors))
+        return cls(first.trees[0].quantity, table, actual, HeldOutTotals(*totals), TreeScores.of(source, error=errors))
 
     @property
     def errors(self) -> Array:
@@ -58,7 +58,7 @@ class HeldOut:
     def corrected(self, second: Ensemble, smoothing: float, bags: Bags | None, n_jobs: int | None) -> "HeldOut":
         [added], _ = _walk(second, [NodeValues(correction_smoothing=smoothing)], self.table, self.actual, bags, n_jobs)
         plain, smoothed, spread = self.answers
-        return replace(self, answers=Answers(plain + added, smoothed + added, spread))
+        return replace(self, answers=HeldOutTotals(plain + added, smoothed + added, spread))
 
     def ranges(self) -> Ranges:
         plain, smoothed = (self.actual - self.target.answer(totals) for totals in self.answers[:2])

@@ -8,10 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import TIE, Array
-from ..criteria import ENTROPY
+from ..criteria import ENTROPY, mutual_information
 from ..targets import Classes
-from ..trees import MEANS, Block, EncodedTable, Ensemble, NodeValues
-from ..trees.impurity import mutual_information
+from ..trees import Block, EncodedTable, Ensemble
 from ..voting import VotingRule
 from .bagging import Bags
 
@@ -108,13 +107,13 @@ def measure_out_of_bag(
     return OutOfBag(scores, accuracy, n_counted - sum(n_scored), bags, sparse.vstack(totals, format="csr"))
 
 
-def collect_ballots(ensemble: Ensemble, table: EncodedTable, n_jobs: int | None, values: NodeValues = MEANS) -> Array:
-    """Return trees by rows: the class that each tree gives each row, or its answer by these `values` of a number."""
+def collect_ballots(ensemble: Ensemble, table: EncodedTable, n_jobs: int | None) -> Array:
+    """Return trees by rows: the class that each tree gives each row, or its estimate."""
     if not isinstance(ensemble.target, Classes):
 
         def answer(_: slice, block: Block) -> Array:
             pairs = zip(ensemble.trees, ensemble.stops(block), strict=True)
-            return np.array([tree.values(values, stops)[:, 0] for tree, stops in pairs])
+            return np.array([tree.means[stops] for tree, stops in pairs])
 
         return np.hstack(table.map_blocks(answer, n_jobs, len(ensemble)))
     ballots = np.empty((len(ensemble), table.n_rows), _ballot_type(ensemble))

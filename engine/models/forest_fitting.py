@@ -24,8 +24,8 @@ from ..trees.settings import GrowthParams
 from ..trees.training import Training, read_sample_weight
 from ..voting import MAJORITY
 from .fitted import Bagging, FittedModel
-from .fitting import learn
-from .options import ForestOptions
+from .fitting import fit_tree, learn
+from .options import ForestOptions, Options, TreeOptions
 from .predictor import Predictor
 
 Validation: TypeAlias = tuple[Any, Any] | None  # X and y
@@ -213,3 +213,10 @@ def _tree_scores(
         return HeldOut.of(members, 0.0, *validation, None, n_jobs).tree_scores
     ballots = collect_ballots(members, validation.table, n_jobs)
     return TreeScores.measure("validation", ballots, [validation.actual] * len(members))
+
+
+def fit_model(X: Any, y: Any, options: Options, splitter: Splitter) -> FittedModel:
+    """Fit a tree or a forest, whichever the options are for."""
+    if isinstance(options, TreeOptions):
+        return fit_tree(X, y, options, splitter=splitter)
+    return fit_forest(X, y, options, splitter=splitter)

@@ -21,7 +21,6 @@ from ..reading import (
     propose_matching,
     read_like,
 )
-from ..targets import Classes
 from ..wording import Note, counted, on_lines
 from .fitted import FittedModel
 
@@ -70,7 +69,7 @@ def matching_for(model: FittedModel, table: Table, needs_target: bool = False) -
             ranges[name] = values[0], values[-1]
     if target.name is None:
         return propose_matching(table, known, ranges)
-    known[target.name] = target.labels.tolist() if isinstance(target, Classes) and not target.cuts else None
+    known[target.name] = target.known
     return propose_matching(table, known, ranges, optional=() if needs_target else [target.name])
 
 

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 from sklearn.utils import check_random_state
 
+from ..arguments import check_choice, check_number, check_whole
 from ..arrays import Array
-from ..checks import check_choice, check_number, check_whole
 from ..criteria import CATEGORICAL_SPLITS, DEFAULT_CRITERION, NUMBER_CRITERIA, VARIANCE_REDUCTION, criterion_named
 from ..errors import MAX_SEED, MAX_TREES, InputError
 from ..forests import TUNED

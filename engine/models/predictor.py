@@ -79,6 +79,11 @@ class Predictor(HasTarget):
         return self.model.options.rule.name if self.model.is_forest else None
 
     @property
+    def voting_weights(self) -> Array:
+        """`weights`, with 0 for the trees of a correction, which learned errors and not the target."""
+        return np.asarray(self.weights * ~self.model.ensemble.corrects)
+
+    @property
     def factors(self) -> Array:
         """Each tree's part in a row's outputs, when all vote. They add up to 1, and so do those of a correction."""
         stage = self.model.ensemble.corrects.astype(int)
@@ -143,7 +148,7 @@ class Predictor(HasTarget):
         ensemble, n_jobs = self.model.ensemble, self.model.options.n_jobs
 
         def ask(rows: slice, block: Block) -> Result:
-            return answer(block, None if voters is None else voters[rows].mask(self.weights * ~ensemble.corrects))
+            return answer(block, None if voters is None else voters[rows].mask(self.voting_weights))
 
         table = ensemble.read_to_predict(self.frame(X))
         return ensemble.map_blocks(table, ask, n_jobs, n_tables=2, keeps_ballots=voters is not None)

@@ -2,15 +2,3 @@
 
 from .checks import FEWEST_ROWS_TO_CHECK, SPLITS, Checked, Overruled, check_table, run_checks, undo_label
 from .missing_codes import codes_of, with_codes_missing
-
-__all__ = [
-    "FEWEST_ROWS_TO_CHECK",
-    "SPLITS",
-    "Checked",
-    "Overruled",
-    "check_table",
-    "codes_of",
-    "run_checks",
-    "undo_label",
-    "with_codes_missing",
-]

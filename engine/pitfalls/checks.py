@@ -15,7 +15,7 @@ from ..preparation.dataset import checked_features
 from ..preparation.recipe import is_measurement
 from ..reading import Table
 from ..splitters import AT_RANDOM, SplitKind, splitter_for
-from ..targets.given import as_column
+from ..targets.y_checks import as_column
 from ..wording import named, number_text, quoted
 from .columns import find_leaks, find_mainstays
 from .missing_codes import codes_of, find_missing_codes, true_uses, with_codes_missing

@@ -3,16 +3,3 @@
 from .catalogue import LAST_EXERCISE, MOST_VARIANTS, TOPICS, handout, make_exercise
 from .exercise import Exercise, Part, Question
 from .marking import Feedback, mark
-
-__all__ = [
-    "LAST_EXERCISE",
-    "MOST_VARIANTS",
-    "TOPICS",
-    "Exercise",
-    "Feedback",
-    "Part",
-    "Question",
-    "handout",
-    "make_exercise",
-    "mark",
-]

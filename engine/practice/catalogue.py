@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from ..checks import check_choice, check_whole
+from ..arguments import check_choice, check_whole
 from ..reading import load_sample
 from .exercise import Exercise
 from .matrices import random_matrix_exercise

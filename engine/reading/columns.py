@@ -21,7 +21,7 @@ from .roles import MANY_VALUES, UNSETTLED_DATES
 from .settings import DEFAULT_MISSING
 from .spellings import merged_spellings, tidied, without_point_zero
 from .table import MOST_BLOCKS, Conventions, Kind
-from .typed import MOST_SORTED, Declined, Distinct, TypedColumn, among, missing_remarks, stray_remark
+from .typed_column import MOST_SORTED, Declined, Distinct, TypedColumn, among, missing_remarks, stray_remark
 
 NULL_WORDS = ("na", "n/a", "#n/a", "nan", "null", "none")
 TICKED = r"([1-9]\d?(,[1-9]\d?)*|0)?"

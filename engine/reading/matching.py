@@ -14,7 +14,7 @@ from .columns import frame_of, read_column
 from .names import find_columns, tidy_name
 from .spellings import TYPESET, is_word
 from .table import Conventions, Table, kinds_of
-from .typed import TypedColumn
+from .typed_column import TypedColumn
 
 # Each column's categories; or None for a column of numbers, or DATE for one of dates.
 Known = Mapping[str, Sequence | None]

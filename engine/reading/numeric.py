@@ -23,7 +23,7 @@ from .numbers import (
     written_style,
 )
 from .table import Conventions, Kind
-from .typed import Declined, Distinct, TypedColumn, among, cells_named, missing_remarks, stray_remark
+from .typed_column import Declined, Distinct, TypedColumn, among, cells_named, missing_remarks, stray_remark
 
 MANY_NUMBERS = 10
 FIRST_CELLS = 20

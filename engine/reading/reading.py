@@ -23,7 +23,7 @@ from .roles import FEWEST_ROWS_TO_LEAVE_OUT, FREE_TEXT, IDENTIFIER, identifier_o
 from .settings import DEFAULT_MISSING, OddRows, ReadingSettings
 from .spellings import tidied
 from .table import Conventions, Kind, Table, kind_of
-from .typed import TypedColumn
+from .typed_column import TypedColumn
 
 SAMPLE_CELLS = 50_000
 MOST_COLUMNS_TRIED = 100

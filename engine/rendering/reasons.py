@@ -1,4 +1,4 @@
-"""Contributions and what-ifs in words. All of it is plain text that may hold users' own."""
+"""Contributions and importance in words. All of it is plain text that may hold users' own."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -8,23 +8,16 @@ import numpy as np
 import pandas as pd
 
 from ..display import cell_label, readable
-from ..encoding import DateColumn, Schema
 from ..explaining.contributions import HELD, RowContributions, find_reasons
 from ..explaining.drivers import Driver
 from ..explaining.importance import Importance
-from ..explaining.what_ifs import Lever, LeverEffect
 from ..models import Predictor, Voters
-from ..targets import Classes
 from ..threads import Progress
-from ..wording import category_text, counted, listed, per_cent, quoted
+from ..wording import category_text, counted, listed, quoted
 from .output_words import OutputWords, output_words
-from .words import Words
 
 _MOST_IN_A_SENTENCE = 3
 _MOST_STEPS = 9
-_VERBS = {"to": "set to", "at_least": "raised to at least", "at_most": "lowered to at most"}
-_DATE_VERBS = _VERBS | {"at_least": "no earlier than", "at_most": "no later than"}
-_FEW_EXPECTED = 3  # a smaller change in an expected count is given to a tenth
 
 
 def top_reasons(
@@ -167,44 +160,3 @@ def direction_text(driver: Driver) -> str:
         return f"{up} raises it, {down} lowers it"
     more = "later" if driver.is_date else "higher"
     return {1: f"{more} raises it", -1: f"{more} lowers it", 0: "no steady direction"}[driver.trend]
-
-
-def lever_text(lever: Lever, schema: Schema) -> str:
-    """Return `OverTime set to “No”`, `Income raised to at least $3,000` or `Price lowered by 10%`."""
-    column = schema.columns[schema.index(lever.column)]
-    if lever.change == "by":
-        share = float(lever.value)
-        return f"{column.name} {'lowered' if share < 0 else 'raised'} by {per_cent(abs(share))}"
-    verb = (_DATE_VERBS if isinstance(column, DateColumn) else _VERBS)[lever.change]
-    return f"{column.name} {verb} {column.cell_text(lever.value) if column.numeric else quoted(lever.value)}"
-
-
-def lever_sentences(effect: LeverEffect, predictor: Predictor, index: int, words: Words, role: str = "") -> list[str]:
-    """Return what the model expects of a group under a lever, and then how many of its rows that changes.
-
-    `role` says which rows they are, such as "test".
-    """
-    lever, output = effect.lever, output_words(predictor.target, index, words.outcome)
-    both = effect.before.iloc[index], effect.after.iloc[index]
-    group = words.count(effect.n_rows, role) + (f" with {cell_label(*lever.where)}" if lever.where else "")
-    measure, change = f"mean {output.name} over the {group}", _from_to(*map(output.level, both))
-    if isinstance(predictor.target, Classes) and not predictor.model.tree.is_weighted:  # then shares add up to a count
-        who = f"who {words.outcome}" if words.outcome else f"of {quoted(predictor.target.names[index])}"
-        decimals = int(effect.n_rows * abs(both[0] - both[1]) < _FEW_EXPECTED)
-        counts = _from_to(*(f"{effect.n_rows * each:,.{decimals}f}" for each in both))
-        measure = f"expected number {who} among the {group}"
-        change = counts if counts.startswith("stays") else f"{counts} ({' to '.join(map(output.level, both))})"
-    said = [f"With {lever_text(lever, predictor.schema)}, the {measure} {change}."]
-    said.append(
-        f"That changes {words.count(effect.n_changed)}." if effect.n_changed else f"That changes no {words.row}."
-    )
-    if effect.n_tied:
-        said.append(
-            f"It is not made for {words.count(effect.n_tied)} whose {listed(effect.tied_to)} never went with the new "
-            "value in training."
-        )
-    return said
-
-
-def _from_to(before: str, after: str) -> str:
-    return f"stays at {before}" if before == after else f"goes from {before} to {after}"

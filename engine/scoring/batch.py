@@ -188,7 +188,7 @@ class Batch:
     def trees_at(self, position: int) -> np.ndarray | None:
         """A mask of the trees that answer one row, for its reasons and what-ifs; or None, if all do."""
         voters, predictor = self.voters_at(np.array([position])), self.predictor
-        mask = None if voters is None else voters.mask(predictor.weights * ~predictor.model.ensemble.corrects)[:, 0]
+        mask = None if voters is None else voters.mask(predictor.voting_weights)[:, 0]
         return None if mask is None or mask.all() else mask
 
     def figures(self, rows: slice | np.ndarray = slice(None)) -> np.ndarray:

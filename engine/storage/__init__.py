@@ -12,19 +12,3 @@ from .project_file import (
     write_project,
 )
 from .table_file import pack_table, unpack_table
-
-__all__ = [
-    "PROJECT_ENDING",
-    "DamagedProject",
-    "NewerProject",
-    "check_writable",
-    "is_project",
-    "pack_table",
-    "peek_project",
-    "read_model",
-    "read_project",
-    "replacing",
-    "unpack_table",
-    "write_model",
-    "write_project",
-]

@@ -8,8 +8,6 @@ from .quantity import DEFAULT_COVERAGE, Quantity
 
 Target: TypeAlias = Classes | Quantity
 
-__all__ = ["DEFAULT_COVERAGE", "Classes", "HasTarget", "Quantity", "Target", "read_cutoff_option", "votes_needed"]
-
 
 class HasTarget:
     """Gives whatever has a `target` that target by its kind, for work that only one kind allows."""

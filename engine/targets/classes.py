@@ -14,7 +14,7 @@ from ..errors import MAX_CLASSES, InputError
 from ..metrics import rate_with_interval
 from ..voting import SOFT, VOTING_RULES, VotingRule
 from ..wording import category_text, counted, listed, named, quoted
-from .given import as_column, refuse_gaps
+from .y_checks import as_column, refuse_gaps
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +106,11 @@ class Classes:
         if other.positive is None:
             return self
         return self.with_interest(self.index(other.label(other.positive)), other.cutoff)
+
+    @property
+    def known(self) -> list[Any] | None:
+        """The categories that the reader is to match the target's cells to; None if they hold numbers."""
+        return None if self.cuts else pd.Series(self.labels).tolist()
 
     @property
     def output_labels(self) -> Array:

@@ -17,7 +17,7 @@ from ..metrics import mean_with_interval
 from ..reading import affixes_of, with_unit
 from ..voting import AVERAGING_RULES, EQUAL, VotingRule
 from ..wording import MISSING, quoted
-from .given import as_column, refuse_gaps
+from .y_checks import as_column, refuse_gaps
 
 LARGEST = 1e100  # squared errors of such numbers can still be added up
 DEFAULT_COVERAGE = 0.9
@@ -45,7 +45,9 @@ class Quantity:
     lever_sign: ClassVar[int] = 1
     output_labels: ClassVar[list[str]] = ["estimate"]
     summary: ClassVar[str] = "a number"
-    # A number has no class of interest, and so no cut-off.
+    # A number has no categories, bands or class of interest, and so no cut-off.
+    known: ClassVar[None] = None
+    cuts: ClassVar[None] = None
     positive: ClassVar[None] = None
     cutoff: ClassVar[None] = None
     cutoff_option: ClassVar[None] = None

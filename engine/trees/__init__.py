@@ -3,22 +3,6 @@
 from .branches import Side
 from .ensemble import Ensemble
 from .node_stats import MEANS, SHARES, SPREAD, VOTES, NodeValues, smoothed
-from .pruning import prune
+from .pruning import prune, pruned_away
 from .routing import Block, EncodedTable, find_stops
 from .tree import Tree
-
-__all__ = [
-    "MEANS",
-    "SHARES",
-    "SPREAD",
-    "VOTES",
-    "Block",
-    "EncodedTable",
-    "Ensemble",
-    "NodeValues",
-    "Side",
-    "Tree",
-    "find_stops",
-    "prune",
-    "smoothed",
-]

@@ -1,8 +1,9 @@
-"""C4.5's error-based subtree replacement."""
+"""C4.5's error-based subtree replacement, and a table of what it removes."""
 
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from scipy.special import betaincinv
 
 from ..arrays import Array
@@ -19,7 +20,7 @@ def expected_errors(n_rows: Array, errors: Array, confidence: float) -> Array:
     return np.asarray(n_rows * betaincinv(pairs.imag + 1, pairs.real - pairs.imag, 1 - confidence)[indices])
 
 
-def judge(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
+def expected_errors_by_node(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
     """For each node: its expected mistakes as a leaf, those of its pruned subtree, and whether the leaf replaces it."""
     n_rows = tree.flat.n_rows.astype(np.float64)
     as_leaf = expected_errors(n_rows, np.round(n_rows * (1 - tree.top_shares), 9), confidence)
@@ -36,7 +37,7 @@ def judge(tree: Tree, confidence: float) -> tuple[Array, Array, Array]:
 
 
 def prune(tree: Tree, confidence: float) -> Tree:
-    return collapse(tree, judge(tree, confidence)[2], layout.PRUNED)
+    return collapse(tree, expected_errors_by_node(tree, confidence)[2], layout.PRUNED)
 
 
 def collapse(tree: Tree, replaced: Array, reason: int) -> Tree:
@@ -54,3 +55,25 @@ def collapse(tree: Tree, replaced: Array, reason: int) -> Tree:
         nodes=nodes, parents=parents_of(n_children), n_rows=flat.n_rows[kept], stats=flat.stats.of_nodes(kept)
     )
     return replace(tree, flat=pruned)
+
+
+def pruned_away(full: Tree, confidence: float) -> pd.DataFrame:
+    """Return a row for each subtree that becomes a leaf, the largest first. Nodes are numbered as in the full tree.
+
+    `as_subtree` and `as_leaf` are the mistakes that pruning expects of it, with what lies below already pruned.
+    """
+    as_leaf, as_subtree, replaced = expected_errors_by_node(full, confidence)
+    within_another = np.zeros(len(full), dtype=bool)
+    for level in list(full.levels())[1:]:
+        within_another[level] = within_another[full.parents[level]] | replaced[full.parents[level]]
+    nodes = np.flatnonzero(replaced & ~within_another)
+    table = pd.DataFrame(
+        {
+            "node": nodes,
+            "n_removed": full.sizes[nodes] - 1,
+            "n_rows": full.n_rows[nodes].astype(np.int64),
+            "as_subtree": as_subtree[nodes],
+            "as_leaf": as_leaf[nodes],
+        }
+    )
+    return table.sort_values("n_removed", ascending=False, kind="stable", ignore_index=True)

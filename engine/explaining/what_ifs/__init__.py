@@ -4,24 +4,3 @@ from .goals import Bound, Goal, goal_for, usual_bound
 from .groups import NO_PROOF, Change, Lever, LeverEffect, changes_for, lever_effect, suggest_lever
 from .levers import Direction, directions_for, suggest_levers
 from .search import WhatIf, find_what_ifs, holding_back, what_if
-
-__all__ = [
-    "NO_PROOF",
-    "Bound",
-    "Change",
-    "Direction",
-    "Goal",
-    "Lever",
-    "LeverEffect",
-    "WhatIf",
-    "changes_for",
-    "directions_for",
-    "find_what_ifs",
-    "goal_for",
-    "holding_back",
-    "lever_effect",
-    "suggest_lever",
-    "suggest_levers",
-    "usual_bound",
-    "what_if",
-]

@@ -21,7 +21,7 @@ _ROWS_TO_SHRINK = 100
 _MOST_MENDED = 6
 _BLOCK_CELLS = 1_000_000
 
-Judge = Callable[[Block], tuple[Array, Array]]  # whether each row meets the goal, and its margin
+GoalTest = Callable[[Block], tuple[Array, Array]]  # whether each row meets the goal, and its margin
 
 
 class ForestSearch:
@@ -31,7 +31,7 @@ class ForestSearch:
     """
 
     def __init__(
-        self, row: Block, alternatives: dict[int, Alternatives], ties: Ties, judge: Judge, progress: Progress | None
+        self, row: Block, alternatives: dict[int, Alternatives], ties: Ties, judge: GoalTest, progress: Progress | None
     ) -> None:
         self._row, self._ties, self._judge, self._progress = row, ties, judge, progress
         sizes = [len(each.moves) for each in alternatives.values()]

@@ -6,8 +6,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from ...arguments import check_number
 from ...arrays import TIE, Array
-from ...checks import check_number
 from ...errors import InputError
 from ...targets import Classes, Quantity, Target
 

@@ -7,8 +7,8 @@ from typing import Any, Literal, Self, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
+from ...arguments import check_number
 from ...arrays import Array
-from ...checks import check_number
 from ...display import Displayable, Displayed
 from ...encoding import Column, NumberColumn, Schema
 from ...errors import InputError

@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from ...arguments import check_choice
 from ...arrays import TIE, Array
-from ...checks import check_choice
 from ...encoding import Column, Schema
 from ...encoding.ties import FEWEST_ROWS
 from ...errors import InputError

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...arguments import check_whole
 from ...arrays import Array
-from ...checks import check_whole
 from ...encoding import Schema, Ties, with_decimals
 from ...models import Predictor
 from ...threads import Progress

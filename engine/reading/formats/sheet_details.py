@@ -17,7 +17,7 @@ from ...wording import quoted
 from ..cells import BYTES_A_CELL, check_expansion
 from ..numbers import PER_CENT
 from .packed import ZIP_SIGNATURE
-from .stored import number_text
+from .stored import stored_number_text
 
 Address: TypeAlias = tuple[int, int]  # a row and a column, from 0
 
@@ -50,8 +50,8 @@ def as_shown(number: float, number_format: str) -> str:
     if condition := CONDITION.fullmatch(number_format):
         number_format = condition[2 if number <= int(condition[1]) else 3]
     if not (number.is_integer() and number >= 0 and CODE.fullmatch(number_format)):
-        return number_text(number)
-    digits = list(number_text(number).zfill(number_format.count("0")))
+        return stored_number_text(number)
+    digits = list(stored_number_text(number).zfill(number_format.count("0")))
     shown = [digits.pop() if mark == "0" else mark for mark in reversed(number_format)]
     return "".join([*digits, *reversed(shown)])
 

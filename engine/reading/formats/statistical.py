@@ -15,7 +15,7 @@ from ...wording import listed, quoted
 from ..cells import BYTES_A_CELL, Cells, Layout, StoredColumn, check_unpacked, check_width
 from ..dates import dates_after
 from ..numbers import SECONDS
-from .stored import arrow_column, number_text, stored_cells
+from .stored import arrow_column, stored_cells, stored_number_text
 from .text import code_page_notes, to_utf8, unknown_encoding
 
 # How each starts, with its program and the pyreadstat function that reads it.
@@ -130,4 +130,4 @@ def _dates(numbers: np.ndarray, program: str, form: str) -> np.ndarray | None:
 
 
 def _text(value: Any) -> str:
-    return number_text(float(value)) if pd.api.types.is_number(value) else str(value)
+    return stored_number_text(float(value)) if pd.api.types.is_number(value) else str(value)

@@ -83,7 +83,7 @@ def mixed_column(texts: list[str], values: Sequence[Any]) -> StoredColumn:
     return StoredColumn(cells, np.array(numbers, float), SECONDS if is_timed else None)
 
 
-def number_text(number: float) -> str:
+def stored_number_text(number: float) -> str:
     """A stored number as a person would write it."""
     # Spreadsheets show 15 digits; beyond them lies only rounding error, as in 0.1 + 0.2.
     return f"{number:.0f}" if number.is_integer() and abs(number) < 1e18 else f"{number:.15g}"

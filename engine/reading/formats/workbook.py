@@ -29,7 +29,7 @@ from ..numbers import PER_CENT
 from ..settings import ReadingSettings
 from .packed import ZIP_SIGNATURE
 from .sheet_details import STRAY_CELLS, Address, Package, SheetDetails, as_shown
-from .stored import mixed_column, number_text
+from .stored import mixed_column, stored_number_text
 
 WORKBOOK_SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 MOST_SHEETS_COMPARED = 200
@@ -94,7 +94,7 @@ def _column(values: list[Any]) -> StoredColumn:
     shown = [value for value in values if type(value) is ShownNumber] if ShownNumber in types else []
     if any(value.text.endswith("%") for value in shown):
         return column._replace(unit=PER_CENT)
-    is_code = any(value.text != number_text(value) for value in shown)
+    is_code = any(value.text != stored_number_text(value) for value in shown)
     is_code |= column.numbers is not None and bool(np.any((column.numbers >= LARGEST_EXACT) & (column.numbers < 1e18)))
     return column._replace(categories=[]) if is_code else column
 
@@ -146,7 +146,7 @@ def _main_sheet(book: CalamineWorkbook, package: Package, names: tuple[str, ...]
 
 def _written(cell: object) -> str:
     if isinstance(cell, float):
-        return cell.text if isinstance(cell, ShownNumber) else number_text(cell)
+        return cell.text if isinstance(cell, ShownNumber) else stored_number_text(cell)
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 

@@ -18,11 +18,12 @@ from ...reading import kind_of
 from ...scoring import Drift, find_drift
 from ..folding import View
 from ..formats import SMALL_LEAF, figure_text
+from ..levers import lever_sentences, lever_text
 from ..listing import top_of_list
 from ..mistakes import breakdown_texts, gap_sentence, heading, versus_sentence, weak_spot_sentences
 from ..outline import Line, description, outline, shuffling_sentence
 from ..output_words import output_words
-from ..reasons import importance_sentence, lever_sentences, lever_text
+from ..reasons import importance_sentence
 from ..svg import to_svg
 from .blocks import Axis, Bar, Charts, Grid
 from .kinds import KINDS, Kind

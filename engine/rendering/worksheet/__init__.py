@@ -2,5 +2,3 @@
 
 from .content import Worksheet, check_size, make_worksheet
 from .writing import to_html, to_latex
-
-__all__ = ["Worksheet", "check_size", "make_worksheet", "to_html", "to_latex"]

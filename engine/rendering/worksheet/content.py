@@ -12,8 +12,9 @@ import pandas as pd
 from ...arrays import Array
 from ...display import cell_text
 from ...errors import InputError
+from ...explaining import Explainer
 from ...explaining.candidates import Candidate
-from ...explaining.gain_tables import Explainer, NodeGains
+from ...explaining.gain_tables import NodeGains
 from ...trees.branches import Side
 from ...trees.tree import Tree
 from ...wording import counted

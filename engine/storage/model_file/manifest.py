@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from msgspec import Meta, Struct
 
-from ...checks import check_choice, check_number
+from ...arguments import check_choice, check_number
 from ...criteria import CATEGORICAL_SPLITS
 from ...encoding import CategoryColumn, Column, DateColumn, Float32Column, NumberColumn, Schema, Ties
 from ...errors import MAX_CLASSES, MAX_COLUMNS, InputError

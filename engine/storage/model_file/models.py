@@ -10,7 +10,7 @@ from typing import IO, Any
 import msgspec
 import numpy as np
 
-from ...checks import check_whole
+from ...arguments import check_whole
 from ...errors import MAX_TREES, InputError
 from ...forests.ranges import MOST_KEPT, Ranges
 from ...forests.scores import OutOfBag, Source, TreeScores

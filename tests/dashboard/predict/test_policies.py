@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from dashboard.cli import main
-from dashboard.cli.terminal import open_model
+from dashboard.cli.arguments import open_model
 from dashboard.model_in_use import model_to_save
 from dashboard.selected_model import selected_model
 from dashboard.selected_row import select_row

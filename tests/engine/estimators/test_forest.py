@@ -7,7 +7,7 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 
 from engine import ForestClassifier, InputError, load_model, read_table, tally
-from engine.explaining.gain_tables import Explainer
+from engine.explaining import Explainer
 from engine.models import reweighted
 from engine.trees import routing
 from engine.voting import VOTING_RULES

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine import ForestClassifier, load_sample
 from engine.evaluation import WeightSpread, reach, voting_results
-from engine.evaluation.voting_results import widest_from_cutoff, widest_lead
+from engine.evaluation.tree_weights import widest_from_cutoff, widest_lead
 from tests.engine.generated import predictor_of
 
 

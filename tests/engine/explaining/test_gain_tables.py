@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from engine import ForestClassifier, ID3Classifier, load_sample
+from engine.explaining import Explainer, recorded_gains
 from engine.explaining import gain_tables as explanation
-from engine.explaining.gain_tables import Explainer, recorded_gains
-from engine.explaining.pruned_away import pruned_away
 from engine.models import Edit
+from engine.trees import pruned_away
 from tests.engine.generated import hand_edited, learnable
 from tests.engine.trees.grown import explained, sample
 

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 
 from engine import ForestClassifier
+from engine.explaining import Explainer
 from engine.explaining.candidates import try_column
-from engine.explaining.gain_tables import Explainer
 from engine.explaining.thresholds import MOST_BARS, MOST_POINTS
 from tests.engine import oracle
 from tests.engine.generated import learnable, tables, tree_options

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import accuracy_score, brier_score_loss
 
 from engine import ForestClassifier, InputError
-from engine.explaining.gain_tables import Explainer
+from engine.explaining import Explainer
 from engine.forests import SMOOTHINGS, smoothing_steps, tuning
 from engine.models import bootstrap_counts
 from tests.engine.generated import learnable, predictor_of

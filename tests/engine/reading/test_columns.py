@@ -4,7 +4,7 @@ import pytest
 
 from engine import InputError, read_table
 from engine.reading import kind_of, with_kinds
-from engine.reading.typed import MOST_SORTED
+from engine.reading.typed_column import MOST_SORTED
 from tests.engine.reading.reading import column_of, read, rows, said, values
 
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from engine import ForestClassifier, ID3Classifier
-from engine.explaining.gain_tables import Explainer
+from engine.explaining import Explainer
 from engine.models import Edit
 from engine.rendering.arithmetic import candidate_lines
 from engine.rendering.narration import judge_guess, node_sentence, table_notes

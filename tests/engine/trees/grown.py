@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine import load_sample, read_table
-from engine.explaining.gain_tables import Explainer
+from engine.explaining import Explainer
 from engine.models import TreeOptions, fit_tree
 
 AWKWARD = Path(__file__).parents[2] / "data" / "awkward_text.csv"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from engine import ForestClassifier, ID3Classifier
 from engine.encoding import codes
-from engine.explaining.gain_tables import Explainer
+from engine.explaining import Explainer
 from tests.engine import oracle
 from tests.engine.generated import learnable, make_table, tables, tree_options
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeRegressor
 
 from engine import ForestRegressor, InputError, TreeRegressor
-from engine.explaining.gain_tables import Explainer
+from engine.explaining import Explainer
 from engine.kernels import jit
 from engine.models import Edit
 from tests.engine import oracle

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine import ID3Classifier, InputError, load_model, load_sample, save_model
-from engine.explaining.gain_tables import Explainer
+from engine.explaining import Explainer
 from engine.models import Edit
 from engine.rendering import node_sentence, size_sentence
 from engine.trees import sizing

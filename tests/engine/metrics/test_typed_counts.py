@@ -1,7 +1,8 @@
 import pytest
 
 from engine import ConfusionMatrix, InputError
-from engine.metrics.typed import read_count, retyped
+from engine.metrics import retyped
+from engine.metrics.typed_counts import read_count
 
 
 @pytest.mark.parametrize("text", ["1200", "1,200", " 1 200 ", "1'200", "1200.0"])

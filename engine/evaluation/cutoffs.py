@@ -1,15 +1,17 @@
-"""A capacity or costs, from which the cut-off is derived again for each model, voting rule and list of rows."""
+"""Choosing a cut-off: the rows that may propose one, and the capacity or costs from which it is derived."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
-from ..metrics import Capacity, Costs, cheapest_cutoff, fill
+from ..metrics import Capacity, Costs, Curves, cheapest_cutoff, curves, cutoff_for_capacity, fill
 from ..models import FittedModel, Predictor
 from ..models.provenance import SavedPolicy
 from ..preparation import Role, Rows
-from .held_out import cutoff_curves
 from .judges import Judge, judge_of
+from .scores import Score
 
 
 def cutoff_for_costs(predictor: Predictor, parts: Sequence[Rows], costs: Costs) -> tuple[Role | None, float]:
@@ -81,3 +83,37 @@ def judge_under(forest: Predictor, policy: Capacity | Costs | None, X: Any) -> J
     if isinstance(policy, Costs):
         return judge_of(forest.target, {name: saved_cutoff(each, policy) for name, each in rules}, policy)
     return judge_of(forest.target, {name: under_capacity(each, policy, X).classes.cutoff for name, each in rules})
+
+
+def cutoff_curves(predictor: Predictor, parts: Sequence[Rows], positive: int) -> tuple[Role, Curves]:
+    """Return the rows from which to propose a cut-off for a class, and their curves.
+
+    `parts` are the model's labelled rows. Validation rows serve best, then a forest's out-of-bag rows. Test rows never
+    do, since they would then flatter the model, and nor do out-of-bag rows under a split by time.
+    """
+    if predictor.model.learned_all_rows and parts[0].name is not Role.LABELLED:
+        raise InputError("This model learned from all the rows, so choose the cut-off on the held-out model.")
+    by_role = {rows.name: rows for rows in parts}
+    rows = by_role.get(Role.VALIDATION) or by_role.get(Role.TRAINING) or by_role[Role.LABELLED]
+    is_out_of_bag = rows.name is Role.TRAINING and predictor.model.is_forest
+    if is_out_of_bag and not predictor.model.split.has_fair_bags:
+        raise InputError("Under a split by time a cut-off is chosen on validation rows: raise their share above 0.")
+    shares = (predictor.out_of_bag_outputs(rows.X) if is_out_of_bag else predictor.outputs(rows.X))[:, positive]
+    is_scored, is_positive = ~np.isnan(shares), predictor.target.encode(rows.y, len(shares)) == positive
+    if not is_scored.any():
+        raise InputError("Every row is in every tree's bag, so none can propose a cut-off: grow more trees.")
+    return Role.OUT_OF_BAG if is_out_of_bag else rows.name, curves(is_positive[is_scored], shares[is_scored])
+
+
+def offered_cutoff(score: Score, predictor: Predictor, parts: Sequence[Rows]) -> float | None:
+    """Return a cut-off that flags about one row in ten, for a model that only ranks well and has no cut-off yet.
+
+    Test rows have no say in it, so there is none if no other rows can propose one.
+    """
+    if not score.only_ranks or predictor.classes.cutoff is not None:
+        return None
+    try:
+        _, found = cutoff_curves(predictor, parts, predictor.model.positive)
+    except InputError:
+        return None
+    return cutoff_for_capacity(found, 1, 10)

@@ -1,4 +1,4 @@
-"""The y that a caller gives. scikit-learn's estimator checks fix some of the errors' wording."""
+"""Checks on the y that a caller passes. scikit-learn's estimator checks fix some of the errors' wording."""
 
 from typing import Any
 
