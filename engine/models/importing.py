@@ -1,6 +1,5 @@
 """A fitted scikit-learn tree or forest as a `FittedModel`, node for node."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from ..targets import Classes, Quantity, Target
 from ..trees import Ensemble, Tree
 from ..trees.plain_arrays import STOP_CODES, Arrays, from_plain
 from ..trees.settings import GrowthParams
+from ..trees.tree import with_variances_of_leaves
 from .fitted import Bagging, FittedModel
 from .options import ForestOptions, TreeOptions
 
@@ -132,7 +132,7 @@ def _tree(member: Any, schema: Schema, target: Target, growth: GrowthParams, is_
     else:
         arrays |= {"node_weight": weights, "node_mean": values[:, 0], "node_variance": nodes.impurity[order].clip(0)}
     tree = Tree(from_plain(arrays, np.zeros(len(schema.columns))), schema, target, growth)
-    return _with_variances_of_leaves(tree) if member.criterion in ("absolute_error", "poisson") else tree
+    return with_variances_of_leaves(tree) if member.criterion in ("absolute_error", "poisson") else tree
 
 
 def _breadth_first(left: Array, right: Array) -> Array:
@@ -170,11 +170,3 @@ def _stop_codes(member: Any) -> Array:
     is_limited = member.min_samples_leaf != 1 or member.min_weight_fraction_leaf > 0
     otherwise = STOP_CODES["min_samples_leaf" if is_limited else "inseparable"]
     return np.select(list(reasons.values()), [STOP_CODES[reason] for reason in reasons], otherwise)
-
-
-def _with_variances_of_leaves(tree: Tree) -> Tree:
-    """Some criteria record no variance. All that is known of it is how the leaves below a node differ."""
-    weights, offsets = tree.weights * tree.leaves, tree.means - tree.means[0]
-    mean, mean_square = (tree.sum_below(weights * offsets**power) / tree.weights for power in (1, 2))
-    stats = tree.flat.moments._replace(variance=(mean_square - mean**2).clip(0) * ~tree.leaves)
-    return replace(tree, flat=tree.flat._replace(stats=stats))

@@ -1,7 +1,7 @@
 """A finished tree: flat arrays, and the ways to read them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from numbers import Integral
@@ -271,3 +271,11 @@ def single_leaf(schema: Schema, target: Classes, vote: int) -> Tree:
     stats = ClassCounts(classes, np.array([0, 1], np.uint32), classes, np.ones(1, np.float32))
     flat = FlatTree(nodes, np.zeros(1, np.uint32), np.ones(1, np.uint32), stats, none, none)
     return Tree(flat, schema, target, GrowthParams())
+
+
+def with_variances_of_leaves(tree: Tree) -> Tree:
+    """For an imported tree that recorded no variances. All that is known of one is how the leaves below it differ."""
+    weights, offsets = tree.weights * tree.leaves, tree.means - tree.means[0]
+    mean, mean_square = (tree.sum_below(weights * offsets**power) / tree.weights for power in (1, 2))
+    stats = tree.flat.moments._replace(variance=(mean_square - mean**2).clip(0) * ~tree.leaves)
+    return replace(tree, flat=tree.flat._replace(stats=stats))

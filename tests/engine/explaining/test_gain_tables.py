@@ -6,7 +6,7 @@ import pytest
 
 from engine import ForestClassifier, ID3Classifier, load_sample
 from engine.explaining import Explainer, recorded_gains
-from engine.explaining import gain_tables as explanation
+from engine.explaining import explainer as explanation
 from engine.models import Edit
 from engine.trees import pruned_away
 from tests.engine.generated import hand_edited, learnable
