@@ -11,6 +11,7 @@ import pandas as pd
 from ..encoding.profiles import guessed_values
 from ..errors import InputError
 from ..reading import (
+    PER_CENT,
     AbsentColumns,
     Known,
     Matching,
@@ -21,6 +22,7 @@ from ..reading import (
     propose_matching,
     read_like,
 )
+from ..targets import Quantity
 from ..wording import Note, counted, on_lines
 from .fitted import FittedModel
 
@@ -35,7 +37,18 @@ def read_for(model: FittedModel, source: PathOrFile, **options: Any) -> Table:
 
 def matched_for(model: FittedModel, table: Table) -> Table:
     """A table's rows with just the model's columns, read as the kinds and categories that it learned."""
-    return match_table(table, columns_to_match(model, table))
+    return match_table(table, columns_to_match(model, table), highest_shares(model))
+
+
+def highest_shares(model: FittedModel, target: str | None = None) -> dict[str, float]:
+    """Return the greatest training value of each column of per cents. `target` is a new table's name for that one."""
+    schema, highest = model.schema, {}
+    for index, name in enumerate(schema.names):
+        if schema.reading.unit_of(name) == PER_CENT and schema.profiles and schema.profiles.counts[index]:
+            highest[name] = float(schema.profiles.of(index)[0][-1])
+    if target and isinstance(model.target, Quantity) and model.target.suffix == PER_CENT:
+        highest[target] = model.target.high
+    return highest
 
 
 def rows_of_file(model: FittedModel, source: PathOrFile, **options: Any) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import pandas as pd
 from ..errors import InputError
 from ..metrics import usual_positive
 from ..reading import (
+    PER_CENT,
     Matching,
     PathOrFile,
     ReadingSettings,
@@ -166,7 +167,7 @@ def prepare(table: Table, recipe: Recipe, test_table: Table | None = None) -> Da
         raise InputError(f"Split {recipe.split.phrase}, only one group is left to learn from: split another way.")
     notes += _gap_notes(table, recipe.split, labels)
     if test_table is not None:
-        test, test_notes = _separate_test_rows(test_table, table.frame[[*features, recipe.target]], recipe.kind, cuts)
+        test, test_notes = _separate_test_rows(test_table, table, features, recipe)
         test = replace(test, splitter=groups_like(recipe.split, test_table, test.y))
         notes += [Note(f"Test file: {note}", note.kind) for note in test_notes]
     classes: tuple = ()
@@ -215,16 +216,17 @@ def matching_for_test(test_table: Table, table: Table, recipe: Recipe) -> Matchi
 
 
 def _separate_test_rows(
-    test_table: Table, like: pd.DataFrame, kind: str, cuts: np.ndarray | None
+    test_table: Table, table: Table, features: tuple[str, ...], recipe: Recipe
 ) -> tuple[Rows, list[Note]]:
-    """A test file's rows, read as the columns of `like`, the last of which is the target."""
-    matched = match_table(test_table, known_columns(like))
-    *features, target = like
-    y = target_values(matched.frame[target], kind, cuts)
+    """A test file's rows, read as the training table's columns."""
+    like, target = table.frame[[*features, recipe.target]], recipe.target
+    per_cents = like.select_dtypes("number").filter([name for name, unit in table.units.items() if unit == PER_CENT])
+    matched = match_table(test_table, known_columns(like), per_cents.max().to_dict())
+    y = target_values(matched.frame[target], recipe.kind, recipe.cuts(table))
     if y.empty:
         raise InputError(f"No row of the test file has a value for {quoted(target)}, so there is nothing to score.")
     notes = matched.notes + unlabelled_notes(len(matched.frame) - len(y))
-    return Rows.of(Role.TEST, matched.frame[features], y, test_table.identifiers), notes
+    return Rows.of(Role.TEST, matched.frame[list(features)], y, test_table.identifiers), notes
 
 
 def checked_features(table: Table, recipe: Recipe) -> tuple[str, ...]:

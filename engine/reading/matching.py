@@ -12,6 +12,8 @@ from ..wording import Note, as_note, by_column, counted, listed, named, quoted
 from .cells import Cells, normalized_text
 from .columns import frame_of, read_column
 from .names import find_columns, tidy_name
+from .numbers import moved_point
+from .numeric import BARE_PER_CENTS
 from .spellings import TYPESET, is_word
 from .table import Conventions, Table, kinds_of
 from .typed_column import TypedColumn
@@ -33,10 +35,11 @@ def known_columns(frame: pd.DataFrame) -> Known:
     }
 
 
-def match_table(table: Table, known: Known) -> Table:
+def match_table(table: Table, known: Known, highest_shares: Mapping[str, float] | None = None) -> Table:
     """The same rows with just the known columns: in their order, under their names and read as their kinds.
 
     Categories take their known spellings. Any others stay as they are, after the known ones, and the notes count them.
+    `highest_shares` has the greatest training value of each column that training read as per cents.
     """
     found = find_columns(known, list(table.frame), table.name, table.match)
     ready = [name for name in found if known[name] is None and found[name] in table.number_remarks]
@@ -48,10 +51,22 @@ def match_table(table: Table, known: Known) -> Table:
     remarks |= {name: column.remarks for name, column in columns.items()}
     numbers = table.frame[[found[name] for name in ready]].set_axis(ready, axis="columns")
     frame = pd.concat([numbers, frame_of(columns, table.frame.index)], axis="columns")[list(found)]
+    for name, highest in (highest_shares or {}).items():
+        if name in found and not table.settings.unit_of(found[name]) and frame[name].dtype.kind in "if":
+            frame[name], remarks[name] = _as_shares(frame[name], remarks[name], highest)
     notes = [as_note(note, "layout") for note in cells.notes] + by_column({name: remarks[name] for name in found})
     if by_hand := [f"{quoted(found[name])} to {quoted(name)}" for name in found if name in table.match]:
         notes.insert(0, Note(f"Matched {listed(by_hand)} by hand.", "layout"))
     return Table(frame, notes, table.name, table.layout)
+
+
+def _as_shares(numbers: pd.Series, remarks: list[str], highest: float) -> tuple[pd.Series, list[str]]:
+    """Settle whether a bare 45 is 45% or 4,500%, where training's values leave no doubt."""
+    median, others = numbers.median(), [remark for remark in remarks if remark != BARE_PER_CENTS]
+    if median > max(1, 2 * highest):
+        shares = numbers.map(lambda number: moved_point(number, -2), na_action="ignore")
+        return shares, ["training had per cents, so 45 is read as 45%", *others]
+    return numbers, others if median <= highest else remarks
 
 
 def read_as(cells: Cells, name: str, categories: Sequence | None, conventions: Conventions) -> TypedColumn:

@@ -31,6 +31,7 @@ MOST_SHORT_ROWS = 20_000
 USUAL_GAPS = ("", "?", ".", "NA", "NaN")
 NO_TEXT = pa.scalar(None, pa.string())
 UNIT_REMARKS = {PER_CENT: "per cents are read as shares, so 45% is 0.45", SECONDS: "times are read as seconds"}
+BARE_PER_CENTS = Note("training had per cents, so 45 is read as 4,500%; for 45%, write that or 0.45", "doubt")
 
 
 def quick_numbers(cells: Cells, name: str, kind: Kind | None, conventions: Conventions) -> TypedColumn | None:
@@ -126,8 +127,7 @@ def _with_unit(column: TypedColumn, unit: str | None, name: str, conventions: Co
     if unit:
         return replace(column, unit=unit, remarks=[UNIT_REMARKS.get(unit, f"numbers in {unit}"), *column.remarks])
     if conventions.units.get(name) == PER_CENT and 2 * np.sum(column.values > 1) > len(column.values):
-        remark = Note("training had per cents, so 45 is read as 4,500%; for 45%, write that or 0.45", "doubt")
-        return replace(column, remarks=[remark, *column.remarks])
+        return replace(column, remarks=[BARE_PER_CENTS, *column.remarks])
     return column
 
 

@@ -12,6 +12,7 @@ import pyarrow as pa
 from ..errors import InputError
 from ..metrics import Residuals
 from ..models import Predictor, Voters, matched_for, unanswered_notes
+from ..models.model_input import highest_shares
 from ..preparation import Dataset, Rows, class_labels
 from ..reading import Table, UnreadableRow, match_table
 from ..threads import Progress
@@ -119,10 +120,10 @@ class Batch:
         if self.actual_column is None or (name := self.predictor.target.name) is None:
             return None
         try:
-            column = match_table(self.table.readable(), {name: None}).frame[name].loc[self.X.index]
+            matched = match_table(self.table.readable(), {name: None}, highest_shares(self.predictor.model, name))
         except InputError:  # a column of that name need not hold numbers
             return None
-        values = column.to_numpy(float, na_value=np.nan)
+        values = matched.frame[name].loc[self.X.index].to_numpy(float, na_value=np.nan)
         return np.where(np.isfinite(values), values, np.nan) if np.isfinite(values).any() else None
 
     @cached_property

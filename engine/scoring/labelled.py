@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..models import FittedModel, table_digest
-from ..models.model_input import columns_to_match
+from ..models.model_input import columns_to_match, highest_shares
 from ..models.provenance import row_hashes
 from ..preparation import Role, Rows, groups_like, target_values, unlabelled_notes
 from ..reading import Table, match_table, retyped_like
@@ -42,7 +42,7 @@ def labelled_rows(model: FittedModel, table: Table, target: str) -> tuple[Rows, 
     if target in known:
         raise InputError(f"The model predicts from {quoted(target)}, so that column cannot be its target.")
     cuts, classes = model.target.cuts, model.target.known
-    matched = match_table(table, {**known, target: classes})
+    matched = match_table(table, {**known, target: classes}, highest_shares(model, target))
     y = target_values(matched.frame[target], model.target.kind, np.array(cuts) if cuts else None)
     if y.empty:
         raise InputError(f"No row has a value for {quoted(target)}, so there is nothing to score.")

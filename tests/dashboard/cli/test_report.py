@@ -38,3 +38,8 @@ def test_the_options_reach_the_report_and_the_names_outlast_saving():
 )
 def test_a_slip_is_refused_before_any_work(options, said):
     assert said in run(f"{TRAIN} {options}", 1).stderr and not Path("m").exists()
+
+
+def test_the_report_names_the_costs_that_set_the_cutoff():
+    run(f"{TRAIN} --positive yes --costs 5 1 --report r.html")
+    assert "the cheapest if a miss costs 5 and a false alarm 1" in Page(Path("r.html").read_text(encoding="utf-8")).text

@@ -8,7 +8,8 @@ import pytest
 
 from dashboard.selected_model import under_choices
 from dashboard.state import Data, Upload, Workspace
-from engine import load_model, load_sample
+from engine import load_model, load_sample, read_table
+from engine.preparation import Recipe, prepare
 
 from .test_cli import run
 
@@ -73,3 +74,19 @@ def test_an_awkward_number_gives_a_model_or_one_sentence(model, cells, status, s
     outcome = run(f"train a.csv --target y --regression --out m --model {model}", status)
     assert said in outcome.output and not re.search(r"\bnan\b", outcome.output)
     assert not status or len(outcome.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(("step", "bare"), [(1, "{}"), (1, "{}e-2"), (10, "{}e-2")], ids=["45", "0.45", "4.5"])
+def test_per_cents_without_their_sign_are_read_on_trainings_scale(step, bare):
+    def write(name, form, first):
+        rows = [f"{form.format(n * step)},{form.format(90 if n > 30 else 10)}\n" for n in range(first, 60)]
+        Path(name).write_text("".join(["rate,margin\n", *rows]))
+        return read_table(name)
+
+    table, _, new = write("old.csv", "{}%", 0), write("signed.csv", "{}%", 5), write("bare.csv", bare, 5)
+    run("train old.csv --target margin --regression --model tree --out m")
+    assert load_model("m").predict("bare.csv").round(9).tolist() == [0.1] * 26 + [0.9] * 29
+    signed, unsigned = (run(f"evaluate m {name}.csv --json") for name in ("signed", "bare"))
+    assert unsigned.stdout == signed.stdout and "4,500%" not in unsigned.stderr
+    test = prepare(table, Recipe("margin", ("rate",), regression=True), new).test
+    assert (test.X["rate"].max(), test.y.max()) == (59 * step / 100, 0.9)
