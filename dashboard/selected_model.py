@@ -141,7 +141,7 @@ class SelectedModel:
     @property
     def classes(self) -> list:
         """The model's classes, and then any others that its data has. One of them is the class of interest."""
-        known = self.target.labels.tolist() if isinstance(self.target, Classes) else []
+        known = self.predictor.classes.labels.tolist()
         return list(dict.fromkeys([*known, *(self.data.dataset.classes if self.data else ())]))
 
     @property
@@ -184,9 +184,7 @@ class SelectedModel:
         return kept if self.choices.class_of_interest.value in self.predictor.classes.labels.tolist() else None
 
     def with_cutoff(self, share: float | None) -> "SelectedModel":
-        if not isinstance(self.target, Classes) or share == self.target.cutoff:
-            return self
-        return replace(self, predictor=self.predictor.with_cutoff(share))
+        return self if share == self.target.cutoff else replace(self, predictor=self.predictor.with_cutoff(share))
 
     def under_policy(self, rows: Rows | None = None) -> "SelectedModel":
         """The model with the cut-off that its policy gives it. A capacity is filled from `rows`, or its own."""

@@ -40,7 +40,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     entries.forEach(([name], row) => (table.tHead.rows[0].cells[row + 1].textContent = name))
     setStateValue("entries", entries)
   }
-  const placeOf = (input) => [input.closest("tr").sectionRowIndex, input.closest("td").cellIndex]
+  const positionOf = (input) => [input.closest("tr").sectionRowIndex, input.closest("td").cellIndex]
 
   table.onchange = send
   table.oninput = () => {
@@ -51,7 +51,7 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     const down = { Enter: 1, ArrowDown: 1, ArrowUp: -1 }[event.key]
     if (!down) return
     event.preventDefault()
-    const [row, column] = placeOf(event.target)
+    const [row, column] = positionOf(event.target)
     box(row + down, column)?.focus()
     box(row + down, column)?.select()
   }
@@ -59,10 +59,10 @@ export default function ({ parentElement, data, setStateValue, setTriggerValue }
     const lines = event.clipboardData.getData("text").trimEnd().split(/\r?\n/)
     if (lines.length === 1 && !lines[0].includes("\t")) return
     event.preventDefault()
-    const block = lines.map((line) => line.split("\t")), place = placeOf(event.target)
-    const size = sizeWith(block, ...place, data.entries.length)
+    const block = lines.map((line) => line.split("\t")), position = positionOf(event.target)
+    const size = sizeWith(block, ...position, data.entries.length)
     if (size > data.most) return setTriggerValue("needed", size)
-    const entries = withBlock(typed(), block, ...place, size)
+    const entries = withBlock(typed(), block, ...position, size)
     if (size !== data.entries.length) {
       clearTimeout(table.timer)
       return setStateValue("entries", entries) // the server answers with a grid of that size

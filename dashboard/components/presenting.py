@@ -12,7 +12,7 @@ from .assets import component_named
 
 def present_button(workspace: Workspace) -> None:
     tip = "Fill the window with this, in large type."
-    start = workspace.grow.is_presenting.set
+    start = workspace.shared.is_presenting.set
     st.button("Present", "present", icon=":material/co_present:", help=tip, on_click=start, args=(True,))
 
 
@@ -23,6 +23,6 @@ def presenting(workspace: Workspace) -> Iterator[DeltaGenerator]:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
             bar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall")
             component_named("presenting", isolate_styles=False)(key="backdrop", width="content")
-            leave = workspace.grow.is_presenting.set
+            leave = workspace.shared.is_presenting.set
             st.button("Leave", key="leave-presenting", icon=":material/close:", on_click=leave, args=(False,))
         yield bar

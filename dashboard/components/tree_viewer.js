@@ -275,7 +275,7 @@ class Viewer {
       event.preventDefault()
       event.stopPropagation()
       if (event.key in KEYS) this.use(KEYS[event.key])
-      else this.pan(...ARROWS[event.key].map((way) => way * KEY_STEP))
+      else this.pan(...ARROWS[event.key].map((sign) => sign * KEY_STEP))
     }
     // The wheel scrolls the page as usual, unless Ctrl is held (as by a pinch) or the picture has the focus.
     this.window.onwheel = (event) => {

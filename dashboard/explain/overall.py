@@ -18,7 +18,8 @@ from ..background import in_background
 from ..batches import file_batch
 from ..components.charts import chart
 from ..components.widgets import menu, switch
-from ..figures.contributions import driver_bars, effect_curve, effect_dots
+from ..figures.contributions import driver_bars
+from ..figures.effects import effect_curve, effect_dots
 from ..labelled_file import labelled_file_picker
 from ..panels.reasons import Output, output_of
 from ..selected_model import SelectedModel

@@ -18,7 +18,7 @@ from ..components.tables import pickable_table
 from ..components.tree_viewer import tree_viewer
 from ..figures.depth import depth_figure
 from ..state import Scope, TreeSettings, Workspace
-from ..trees.analysis import evaluation_of, evaluations_of, explainer_of, held_out
+from ..trees.explainers import evaluation_of, evaluations_of, explainer_of, held_out
 from ..trees.settings import USUAL_CONFIDENCE, pruning_controls
 from ..trees.size_table import size_table
 
@@ -42,24 +42,24 @@ def _unlimited(workspace: Workspace, tree: Tree) -> TreeSettings:
     return TreeSettings(now.criterion, tree.growth.categorical_split, class_weight=now.class_weight)
 
 
-def _sizing(workspace: Workspace, tree: Tree, place: DeltaGenerator) -> None:
+def _sizing(workspace: Workspace, tree: Tree, beside: DeltaGenerator) -> None:
     """Set the tree beside the full one, and beside the size that cross-validation chooses."""
     full = _unlimited(workspace, tree)
     sizes = {"Full": full, "Right size": structs.replace(full, max_leaf_nodes="auto", categorical_split="auto")}
-    with place:
+    with beside:
         with st.spinner(GROWING_TREE, show_time=True):
             trees = {name: workspace.single_tree.under(settings).tree for name, settings in sizes.items()}
         st.markdown("A full tree learns its rows' noise too. Cross-validation finds how many leaves are worth having.")
         size_table(workspace, trees if tree in trees.values() else trees | {"Yours": tree})
 
 
-def _pruning(workspace: Workspace, tree: Tree, pruning: DeltaGenerator) -> None:
+def _pruning(workspace: Workspace, tree: Tree, beside: DeltaGenerator) -> None:
     full = workspace.memo(Scope.SHOWN_TREE, "unpruned", explainer_of(workspace, tree).unpruned)
     confidence = workspace.tree_settings.prune_confidence or USUAL_CONFIDENCE
     pruned, removed = workspace.memo(
         Scope.SHOWN_TREE, "pruned", lambda: (prune(full, confidence), pruned_away(full, confidence))
     )
-    with pruning:
+    with beside:
         pruning_controls(workspace, "overfitting")
         verb = "removed" if workspace.tree_settings.prune_confidence else "would remove"
         what = (

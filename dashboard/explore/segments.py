@@ -22,7 +22,7 @@ from ..components.tables import csv_button, pickable_table
 from ..panels.ranking_note import ranking_note
 from ..selected_model import SelectedModel
 from ..state import Scope
-from ..trees.analysis import evaluation_of
+from ..trees.explainers import evaluation_of
 from .tree_view import TreeView
 
 PERCENT = "%.1f%%"

@@ -1,19 +1,19 @@
 """The view of the whole tree: the selected node, the subtree, the depth and the row being followed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
-import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.evaluation import RoutedRows
 from engine.preparation import Rows
 from engine.rendering import MOST_DRAWN, View, answer_text, cutoff_text, depth_with_room, error_sentence, tree_words
-from engine.targets import Classes, Target
+from engine.targets import Target
 from engine.trees import Tree, find_stops
-from engine.wording import MISSING, category_text, counted
+from engine.wording import counted
 
 from .. import text
 from ..background import shown_tree
@@ -22,7 +22,8 @@ from ..components.widgets import class_picker
 from ..navigation import go_to
 from ..selected_model import SelectedModel, selected_model
 from ..state import Choice, ModelKind, Workspace
-from ..trees.analysis import evaluation_of, held_out
+from ..trees.explainers import evaluation_of, held_out
+from ..trees.node_rows import actual_text
 from ..trees.position import kept_node, show_node
 
 READABLE_NODES = 25
@@ -56,10 +57,6 @@ class TreeView:
     @property
     def positive(self) -> Choice[Any]:
         return _among_classes(self.workspace.controls_of(self.workspace.model_kind.value).class_of_interest, self.tree)
-
-    @property
-    def has_classes(self) -> bool:
-        return isinstance(self.tree.target, Classes)
 
     @property
     def is_shaded(self) -> Choice:
@@ -100,11 +97,7 @@ class TreeView:
 
     @property
     def view(self) -> View:
-        shaded_by = None
-        if not self.has_classes:
-            shaded_by = 0
-        elif self.is_shaded.value:
-            shaded_by = self.tree.classes.labels.tolist().index(self.positive.value)
+        shaded_by = KINDS[self.tree.target.kind].shaded_by(self)
         return View(
             self.root.value, self.levels.value, self.node.value, self.stop, shaded_by=shaded_by, target=self.target
         )
@@ -124,11 +117,17 @@ def size(tree: Tree) -> str:
     return f"{counted(len(tree), 'node')}, {counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depths[-1]:,}"
 
 
-def shading(explored: TreeView) -> None:
-    """A number's nodes are always shaded by their mean, and need no control."""
-    if explored.has_classes:
-        class_picker(explored.positive, explored.tree.classes.labels.tolist())
-        st.toggle("Shade by its rate", **explored.is_shaded.bind())
+def class_controls(explored: TreeView, settings: DeltaGenerator) -> None:
+    KINDS[explored.tree.target.kind].controls(explored, settings)
+
+
+def _class_controls(explored: TreeView, settings: DeltaGenerator) -> None:
+    class_picker(explored.positive, explored.tree.classes.labels.tolist())
+    settings.toggle("Shade by the class's rate", **explored.is_shaded.bind())
+
+
+def _shaded_class(explored: TreeView) -> int | None:
+    return explored.tree.classes.index(explored.positive.value) if explored.is_shaded.value else None
 
 
 def finder(explored: TreeView) -> None:
@@ -156,14 +155,32 @@ def score(explored: TreeView) -> str:
     rows, evaluation = explored.held_out, explored.evaluation
     if rows is None or evaluation is None:
         return ""
-    which = f"{rows.name} {explored.workspace.words.rows}"
-    if not explored.has_classes:
-        sentence = error_sentence(evaluation.residuals, explored.tree.quantity)
-        return text.markdown(f"On {which}: {sentence[0].lower()}{sentence[1:]}")
+    return KINDS[explored.tree.target.kind].score(explored, evaluation, f"{rows.name} {explored.workspace.words.rows}")
+
+
+def _error(explored: TreeView, evaluation: RoutedRows, which: str) -> str:
+    sentence = error_sentence(evaluation.residuals, explored.tree.quantity)
+    return text.markdown(f"On {which}: {sentence[0].lower()}{sentence[1:]}")
+
+
+def _accuracy(explored: TreeView, evaluation: RoutedRows, which: str) -> str:
     sentence = text.markdown(tree_words(evaluation.tree).baseline_note(evaluation))
     if evaluation.beats_baseline or explored.only_ranks:
         return f"It is right on {evaluation.score:.1%} of {text.markdown(which)}. {sentence}"
     return f":material/warning: **{sentence}**"
+
+
+class _Kind(NamedTuple):
+    controls: Callable[[TreeView, DeltaGenerator], None]
+    shaded_by: Callable[[TreeView], int | None]  # the index of an output
+    score: Callable[[TreeView, RoutedRows, str], str]
+
+
+# A number's nodes are always shaded by their mean, and need no control.
+KINDS = {
+    "classes": _Kind(_class_controls, _shaded_class, _accuracy),
+    "number": _Kind(lambda *_: None, lambda _: 0, _error),
+}
 
 
 def caption(explored: TreeView) -> None:
@@ -178,9 +195,7 @@ def caption(explored: TreeView) -> None:
         return
     end = "reaches" if tree.is_leaf(stop) else f"has no branch for its {tree.column(stop).name} and stops at"
     says, target = answer_text(tree, stop, explored.target), explored.workspace.dataset.target
-    actual = explored.workspace.data.table.frame[target].iloc[row - 1]
-    is_value = isinstance(actual, Real) and not explored.has_classes
-    actual = MISSING if pd.isna(actual) else tree.target.label_text(actual) if is_value else category_text(actual)
+    actual = actual_text(tree.target, explored.workspace.data.table.frame[target].iloc[row - 1])
     st.caption(text.markdown(f"Row {row} {end} node {stop}, which says {says}. Its {target} is {actual}."))
 
 

@@ -1,4 +1,4 @@
-"""Charts of what drives a model: contributions over many rows and for one, a column's effect, and importance."""
+"""Charts of what drives a model: contributions over many rows and for one, a lever, and importance."""
 
 from collections.abc import Sequence
 from itertools import accumulate
@@ -8,16 +8,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from engine.explaining import Driver
-from engine.reading import PER_CENT
-from engine.rendering import OutputWords, Waterfall, Words, direction_text
-from engine.wording import category_text
+from engine.rendering import OutputWords, Waterfall, direction_text
 
 from .. import text
 from .style import ACCENT, CLEAR, MUTED, styled, translucent
 
 HEIGHT = 380
 LONGEST_NAME = 22
-MODEL = "Model, if all had this value"
 HIGHLIGHT = translucent(MUTED, 0.18)
 
 
@@ -52,14 +49,14 @@ def _clickable(
     return figure.update_layout(xaxis2=bands, barmode="overlay", showlegend=False)
 
 
-def _under_lines(figure: go.Figure, lines: Sequence[str]) -> go.Figure:
+def under_lines(figure: go.Figure, lines: Sequence[str]) -> go.Figure:
     """Write a line above each row of marks, so that a narrow screen has room for both."""
     for index, line in enumerate(lines):
         figure.add_annotation(x=0, xref="paper", y=index - 0.2, text=line, xanchor="left", showarrow=False, borderpad=0)
     return figure.update_yaxes(visible=False, range=[len(lines) - 0.5, -0.5])
 
 
-def _axis(words: OutputWords, title: str) -> dict[str, Any]:
+def output_axis(words: OutputWords, title: str) -> dict[str, Any]:
     """Return an axis in the output's units. A share's starts at zero."""
     units = words.written
     ticks = {"tickprefix": text.plotly(units.prefix), "ticksuffix": text.plotly(units.suffix)}
@@ -71,12 +68,12 @@ def _axis(words: OutputWords, title: str) -> dict[str, Any]:
 
 
 def driver_bars(drivers: Sequence[Driver], words: OutputWords, colour: str, picked: str) -> go.Figure:
-    sizes, indices = [each.size * (100 if words.is_share else 1) for each in drivers], list(range(len(drivers)))
+    title = "Mean contribution, up or down"
+    scale, axis = (100, {"title_text": f"{title}, in points"}) if words.is_share else (1, output_axis(words, title))
+    sizes, indices = [scale * each.size for each in drivers], list(range(len(drivers)))
     lines = [f"<b>{text.plotly(each.name, 30)}</b>  {text.plotly(direction_text(each), 80)}" for each in drivers]
     figure = go.Figure(go.Bar(x=sizes, y=indices, orientation="h", marker_color=colour, width=0.3, offset=0.08))
-    title = "Mean contribution, up or down"
-    axis = {"title_text": f"{title}, in points"} if words.is_share else _axis(words, title) | {"showgrid": False}
-    _under_lines(figure, lines).update_xaxes(range=[0, 1.05 * max(sizes)], **axis)
+    under_lines(figure, lines).update_xaxes(range=[0, 1.05 * max(sizes)], **axis | {"showgrid": False})
     hovers = [
         f"{line}<br>Mean contribution: {text.plotly(words.with_unit(words.size(each.size)))}"
         for line, each in zip(lines, drivers, strict=True)
@@ -93,11 +90,14 @@ def waterfall_chart(
     """
     words, steps, ends = waterfall.words, waterfall.steps, (waterfall.start, waterfall.end)
     levels = list(accumulate((step.value for step in steps), initial=waterfall.start.value))
-    low, high = (min(0, *levels), max(*levels, cutoff or 0, 0.05)) if words.is_share else (min(levels), max(levels))
-    mark = (high - low) / 100
-    (first, first_from), (last, last_from) = (
-        (end.value, 0) if words.is_share else (mark, end.value - mark / 2) for end in ends
-    )
+    if words.is_share:
+        low, high = min(0, *levels), max(*levels, cutoff or 0, 0.05)
+        end_bars, end_opacity = [(end.value, 0.0) for end in ends], 0.5
+    else:
+        mark = (max(levels) - min(levels)) / 100
+        low, high = min(levels) - mark, max(levels)
+        end_bars, end_opacity = [(mark, end.value - mark / 2) for end in ends], 1.0
+    (first, first_from), (last, last_from) = end_bars
     texts = [text.plotly(each.text) for each in (ends[0], *steps, ends[1])]
     bars = go.Bar(
         x=[first, *(abs(step.value) for step in steps), last],
@@ -105,7 +105,7 @@ def waterfall_chart(
         orientation="h",
         width=0.6,
         marker_color=[colour, *(colour if step.value > 0 else MUTED for step in steps), colour],
-        marker_opacity=[0.5, *[1] * len(steps), 0.5] if words.is_share else 1,
+        marker_opacity=[end_opacity, *[1] * len(steps), end_opacity],
         text=texts,
         textposition="outside",
         constraintext="none",
@@ -128,7 +128,7 @@ def waterfall_chart(
     if cutoff is not None:
         figure.add_vline(cutoff, line={"color": MUTED, "dash": "dot", "width": 1.5})
         figure.add_annotation(x=cutoff, y=1, yref="paper", yanchor="bottom", text="cut-off", showarrow=False)
-    figure.update_xaxes(range=[low - mark * (not words.is_share), high + mark], **_axis(words, words.name))
+    figure.update_xaxes(range=[low, high + (high - low) / 100], **output_axis(words, words.name))
     figure = styled(
         figure,
         _height(len(steps) + 2) + 20,
@@ -136,92 +136,6 @@ def waterfall_chart(
         margin_r=8 * max(map(len, (each.text for each in (*ends, *steps)))) + 8,
     )
     return _clickable(figure, [None, *(each.column for each in steps), None], ["", *labels(60)], picked)
-
-
-def _actual_text(words: OutputWords, names: Words, group: Any) -> str:
-    """`group` is a row of the table that `observed` gives."""
-    return text.plotly(f"{words.observed} {words.level(group.mean)} in {names.count(group.n_rows)}")
-
-
-def _add_observed(
-    figure: go.Figure, table: pd.DataFrame, words: OutputWords, names: Words, along: str, at: list
-) -> None:
-    """Add what the rows really had, with 95% intervals `along` an axis. One row's interval has no ends to draw."""
-    below, above = ((table[end] - table["mean"]).abs().where(table["n_rows"] > 1).tolist() for end in ("low", "high"))
-    figure.add_scatter(
-        **{along: table["mean"].tolist(), "x" if along == "y" else "y": at},
-        **{f"error_{along}": {"array": above, "arrayminus": below, "color": MUTED, "thickness": 1.2, "width": 0}},
-        name=words.observed.capitalize(),
-        mode="markers",
-        marker={"symbol": "diamond", "color": MUTED, "size": 8},
-        hovertext=[f"{text.plotly(each.Index, 60)}: {_actual_text(words, names, each)}" for each in table.itertuples()],
-        hoverinfo="text",
-    )
-
-
-def effect_curve(
-    effects: pd.Series,
-    numbers: pd.Series,
-    actual: pd.DataFrame | None,
-    words: OutputWords,
-    names: Words,
-    colour: str,
-    unit: str | None,
-) -> go.Figure:
-    """The effect of a column of numbers or dates, with what really happened in each band, above a histogram."""
-    title = f"{effects.index.name} ({unit})" if unit and unit != PER_CENT else effects.index.name
-    figure = go.Figure(
-        go.Scatter(
-            x=effects.index.tolist(),
-            y=effects.tolist(),
-            name=MODEL,
-            mode="lines+markers",
-            line_color=colour,
-            marker_size=5,
-            customdata=[text.plotly(words.level(each)) for each in effects],
-            hovertemplate="%{x}: <b>%{customdata}</b><extra></extra>",
-        )
-    )
-    if actual is not None:
-        _add_observed(figure, actual, words, names, "y", actual["value"].tolist())
-    figure.add_histogram(
-        x=numbers.dropna().tolist(),
-        nbinsx=40,
-        yaxis="y2",
-        marker_color=MUTED,
-        showlegend=False,
-        hovertemplate="%{x}: %{y} rows<extra></extra>",
-    )
-    return styled(
-        figure,
-        HEIGHT,
-        bargap=0.05,
-        xaxis={"anchor": "y2", "title_text": text.plotly(title, 60), "tickformat": ".4~%" if unit == PER_CENT else ""},
-        yaxis={"domain": [0.22, 1], **_axis(words, words.name)},
-        yaxis2={"domain": [0, 0.16], "title_text": "Rows", "nticks": 2, "fixedrange": True, "automargin": True},
-    )
-
-
-def effect_dots(
-    effects: pd.Series, actual: pd.DataFrame | None, words: OutputWords, names: Words, colour: str
-) -> go.Figure:
-    """A categorical column's effect, greatest first, beside what really happened to the rows of each category."""
-    effects = effects.sort_values(ascending=False, kind="stable").rename(category_text)
-    heights = {name: index + 0.2 for index, name in enumerate(effects.index)}
-    lines = {
-        name: f"<b>{text.plotly(name, LONGEST_NAME)}</b>  model {text.plotly(words.level(value))}"
-        for name, value in effects.items()
-    }
-    dots = {"name": MODEL, "mode": "markers", "marker": {"color": colour, "size": 11}, "hoverinfo": "text", "zorder": 1}
-    hovers = [f"{text.plotly(name, 80)}: {text.plotly(words.level(value))}" for name, value in effects.items()]
-    figure = go.Figure(go.Scatter(x=effects.tolist(), y=list(heights.values()), hovertext=hovers, **dots))
-    if actual is not None:
-        actual = actual[actual.index.isin(list(heights))]
-        _add_observed(figure, actual, words, names, "x", [heights[name] for name in actual.index])
-        for group in actual.itertuples():
-            lines[group.Index] += f"; {_actual_text(words, names, group)}"
-    _under_lines(figure, list(lines.values())).update_xaxes(**_axis(words, words.name) | {"showgrid": False})
-    return styled(figure, 100 + 38 * len(lines))
 
 
 def lever_bars(before: float, after: float, words: OutputWords, colour: str) -> go.Figure:
@@ -234,7 +148,7 @@ def lever_bars(before: float, after: float, words: OutputWords, colour: str) -> 
         hoverinfo="skip",
     )
     figure = _with_rows(go.Figure(bars), ["As they are", "With the change"])
-    return styled(figure.update_xaxes(**_axis(words, f"mean {words.name}")), _height(2) + 20)
+    return styled(figure.update_xaxes(**output_axis(words, f"mean {words.name}")), _height(2) + 20)
 
 
 def gain_bars(shares: pd.Series) -> go.Figure:

@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 
 from engine.explaining import DecisionMap, MapAxis
 from engine.rendering import class_colours
-from engine.targets import Quantity
 
 from .. import text
 from .style import ACCENT, CLEAR, MUTED, styled, unit_axis
@@ -28,7 +27,7 @@ def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int
     Only the node gets an entry in the legend, so that two maps of the same rows line up.
     """
     ground = {"showscale": False, "hoverinfo": "skip", "x": plane.across.edges, "y": plane.up.edges}
-    scale, rows = _by_value(plane, plane.target) if isinstance(plane.target, Quantity) else _by_class(plane)
+    scale, rows = COLOURINGS[plane.target.kind](plane)
     traces = [
         go.Heatmap(z=plane.predicted, **scale, **ground),
         _borders(plane, plane.regions, line={"color": MUTED, "width": 1.2}, showlegend=False),
@@ -43,9 +42,9 @@ def map_figure(plane: DecisionMap, marked: np.ndarray | None = None, height: int
     return styled(go.Figure(traces), height, xaxis=_axis(plane.across), yaxis=_axis(plane.up), showlegend=True)
 
 
-def _by_value(plane: DecisionMap, target: Quantity) -> tuple[dict[str, Any], list[go.Scatter]]:
+def _by_value(plane: DecisionMap) -> tuple[dict[str, Any], list[go.Scatter]]:
     """Return the ground's colours, and the rows on the same scale. A row that stands out from its ground is a miss."""
-    low, high = plane.colour_range
+    (low, high), target = plane.colour_range, plane.quantity
     bar = {"thickness": 10, "xpad": 4, "outlinewidth": 0, **unit_axis(target)}
     marker = {"color": plane.labels, "colorscale": LOW_TO_HIGH, "cmin": low, "cmax": high, "colorbar": bar}
     rows = go.Scatter(
@@ -65,6 +64,9 @@ def _by_class(plane: DecisionMap) -> tuple[dict[str, Any], list[go.Scatter]]:
     bands = [[(index + end) / len(colours), colour] for index, colour in enumerate(colours) for end in (0, 1)]
     scale = {"colorscale": bands, "zmin": -0.5, "zmax": len(colours) - 0.5, "opacity": GROUND_OPACITY}
     return scale, _rows(plane, colours)
+
+
+COLOURINGS = {"classes": _by_class, "number": _by_value}
 
 
 def _size(plane: DecisionMap) -> int:

@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 
 from engine.preparation import Role
 from engine.rendering import WORDS
-from engine.targets import Quantity, Target
+from engine.targets import Target
 
 from .. import text
-from .style import ACCENT, MUTED, styled, unit_axis
+from .style import ACCENT, MUTED, score_axis, styled
 
 
 def depth_figure(scores: Mapping[str, np.ndarray], target: Target) -> go.Figure:
@@ -30,11 +30,10 @@ def depth_figure(scores: Mapping[str, np.ndarray], target: Target) -> go.Figure:
     )
     n_depths = max(map(len, scores.values()))
     name = WORDS[target.kind].score_name
-    ticks = unit_axis(target) if isinstance(target, Quantity) else {"tickformat": ".1~%"}
     return styled(
         figure,
         showlegend=True,
         hovermode="x unified",
         xaxis={"title": "Greatest depth", "dtick": 1 if n_depths < 12 else None},
-        yaxis={"title": name[0].upper() + name[1:], **ticks},
+        yaxis={"title": name[0].upper() + name[1:], **score_axis(target)},
     )

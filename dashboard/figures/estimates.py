@@ -3,13 +3,13 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from engine.metrics import Residuals, round_step
+from engine.metrics import Residuals
 from engine.targets import Quantity
 
 from .. import text
 from .curves import DOTTED
 from .heatmap import VIOLET, MatrixCell
-from .style import ACCENT, styled, translucent
+from .style import ACCENT, round_numbers, styled, translucent
 
 MOST_POINTS = 1_500
 
@@ -29,17 +29,11 @@ def estimates_chart(
     if cell:
         (x0, x1), (y0, y1) = (edges[index : index + 2] for index in cell)
         figure.add_shape(x0=x0, x1=x1, y0=y0, y1=y1, line={"width": 2, "color": VIOLET})
-    ticks = _ticks(low, high)
+    ticks = round_numbers(low, high).tolist()  # written as in the sentences, which Plotly's own would not be
     axis = {"range": [low, high], "zeroline": False, "title_standoff": 8, "tickvals": ticks, "tickangle": 0}
     axis["ticktext"] = [text.plotly(quantity.answer_text(tick)) for tick in ticks]
     figure.update_xaxes(title_text="<b>Actual</b>", **axis).update_yaxes(title_text="<b>Predicted</b>", **axis)
     return styled(figure, height, showlegend=False, hovermode="closest")
-
-
-def _ticks(low: float, high: float) -> list[float]:
-    """At most six round numbers. They are written as the sentences write them, which Plotly's own would not be."""
-    step = round_step((high - low) / 6)
-    return list(np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step)
 
 
 def _points(residuals: Residuals, rows: np.ndarray, quantity: Quantity) -> go.Scatter:

@@ -1,13 +1,15 @@
 """The look that all charts share. Text and grid colours are left to Streamlit, which follows the theme."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
+from engine.metrics import round_step
 from engine.rendering import PICTURE_COLOURS, class_colours
-from engine.targets import Quantity
+from engine.targets import Quantity, Target
 
 from .. import text
 
@@ -16,6 +18,7 @@ ACCENT = PICTURE_COLOURS["accent"]
 MUTED = "#8a9491"
 WARNING = "#e67e14"
 CLEAR = "rgba(0,0,0,0)"
+MOST_TICKS = 6
 
 
 def colours_of(classes: Sequence[Hashable]) -> dict[Hashable, str]:
@@ -33,6 +36,26 @@ def unit_axis(target: Quantity) -> dict[str, Any]:
     if target.suffix == "%":
         return {"tickformat": "~%"}
     return {"tickprefix": text.plotly(target.prefix), "ticksuffix": text.plotly(target.suffix)}
+
+
+SCORE_AXES: dict[str, Callable[[Any], dict[str, Any]]] = {
+    "classes": lambda _: {"tickformat": ".1~%"},
+    "number": unit_axis,
+}
+
+
+def score_axis(target: Target) -> dict[str, Any]:
+    """Return the options of an axis of accuracies or errors."""
+    return SCORE_AXES[target.kind](target)
+
+
+def round_numbers(low: float, high: float) -> np.ndarray:
+    """Return a few multiples of 1, 2 or 5 times a power of ten, between two numbers."""
+    least = high / MOST_TICKS - low / MOST_TICKS
+    if not least > 0:
+        return np.array([low])
+    step = round_step(least)
+    return np.asarray(step * np.arange(np.ceil(low / step), np.floor(high / step) + 1) + 0.0)  # no -0
 
 
 def styled(figure: go.Figure, height: int = 320, **layout: Any) -> go.Figure:

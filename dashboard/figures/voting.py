@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from engine.evaluation import ByAccuracy, Judge
-from engine.targets import Quantity
+from engine.evaluation import ByCost, Judge
 from engine.voting import VotingRule
 
 from .. import text
-from .style import MUTED, WARNING, styled, unit_axis
+from .style import MUTED, WARNING, score_axis, styled
 
 HEIGHT = 340
 N_BINS = 40
@@ -82,9 +81,7 @@ def _score_curves(
 
 
 def _score_axis(judge: Judge) -> dict[str, Any]:
-    if isinstance(judge.target, Quantity):
-        return unit_axis(judge.target)
-    return {"tickformat": ".1~%"} if isinstance(judge, ByAccuracy) else {}
+    return {} if isinstance(judge, ByCost) else score_axis(judge.target)
 
 
 def weight_histogram(weights: np.ndarray, shuffled: np.ndarray, rule: VotingRule) -> go.Figure:

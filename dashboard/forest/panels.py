@@ -35,7 +35,8 @@ class Layout(NamedTuple):
     tabs: dict[str, list[ForestPanel]]
     first_tab: Callable[[SelectedModel, RuleResults], None]
     presentation: Callable[[SelectedModel, RuleResults], None]
-    can_teach: bool  # whether it has the imagined trees, and the teaching forest
+    can_teach: bool  # whether it has a teaching forest
+    first_if_small: ForestPanel  # the panel that a table too small to set rows aside starts on
 
 
 # By the kind of target.
@@ -45,12 +46,14 @@ LAYOUTS = {
         votes_panel,
         votes_presentation,
         can_teach=True,
+        first_if_small=ForestPanel.SANDBOX,
     ),
     "number": Layout(
         {"Equal or performance": [ForestPanel.BALLOTS], **_CLOSER_LOOKS},
         estimates_panel,
         estimates_presentation,
         can_teach=False,
+        first_if_small=ForestPanel.BALLOTS,
     ),
 }
 
@@ -105,10 +108,9 @@ def imported_panel(selected: SelectedModel, panel: ForestPanel) -> None:
 
 
 def panel_tabs(workspace: Workspace, kind: ModelKind, layout: Layout) -> PanelTabs[ForestPanel]:
-    """A table of classes that is too small to set rows aside starts on the imagined trees."""
     dataset, panels = workspace.dataset, [panel for tab in layout.tabs.values() for panel in tab]
     is_small = kind == ModelKind.FOREST and not dataset.test and len(dataset.training.y) < FEWEST_ROWS_TO_SPLIT
-    first = ForestPanel.SANDBOX if is_small and layout.can_teach else ForestPanel.BALLOTS
+    first = layout.first_if_small if is_small else ForestPanel.BALLOTS
     if kind == ModelKind.OPENED and workspace.opened_model.imported_from:
         first = ForestPanel.FIRST_TREES
     return PanelTabs(layout.tabs, workspace.forest_page.tab.starting_at(first).among(panels))

@@ -99,16 +99,22 @@ def _out_of_bag_note(forest: FittedModel, has_cutoff: bool) -> None:
     st.caption(f"{note}{', before the cut-off' if has_cutoff else ''}.")
 
 
+def _tuned_accuracies(_: FittedModel, tried: pd.DataFrame) -> list[str]:
+    return [f"{right:.1%} right, error {ratio_text(brier)}" for right, brier in tried[["accuracy", "brier"]].values]
+
+
+def _tuned_errors(forest: FittedModel, tried: pd.DataFrame) -> list[str]:
+    return [f"error {text.markdown(forest.quantity.text(forest.quantity.score(each)))}" for each in tried["error"]]
+
+
+TUNING_SCORES = {"classes": _tuned_accuracies, "number": _tuned_errors}
+
+
 def _tuning_note(forest: FittedModel) -> None:
     """For a forest that was tuned here, each candidate's score and the choice."""
     if (tried := forest.forest.tuning) is None:
         return
-    if "error" in tried:
-        scores = [f"error {text.markdown(forest.quantity.text(error**0.5))}" for error in tried["error"]]
-    else:
-        scores = [
-            f"{right:.1%} right, error {ratio_text(brier)}" for right, brier in tried[["accuracy", "brier"]].values
-        ]
+    scores = TUNING_SCORES[forest.target.kind](forest, tried)
     candidates = listed(f"{n:,} ({score})" for n, score in zip(tried.index, scores, strict=True))
     st.caption(
         f"Tuning tried {candidates} columns a split, and kept **{forest.tree.growth.n_drawn:,}**, with a smoothing "

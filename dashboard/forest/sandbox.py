@@ -26,7 +26,7 @@ CREDIT = "The ten trees are from Baines, Chung and Raval, “Random Forest Class
 
 def sandbox_panel(workspace: Workspace, offers_forests: bool) -> None:
     set_context_line("**Imagined trees**, voting on one row · No table")
-    if workspace.grow.is_presenting.value:
+    if workspace.shared.is_presenting.value:
         _presentation(workspace)
         return
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -11,7 +11,7 @@ from ..state import Weighting, Workspace
 from ..state.page_choices import ForestPanel
 from ..state.project import usual_forest_settings
 from ..state.settings import Controls, WeightRows
-from ..trees.settings import split_options
+from ..trees.settings import split_controls
 
 DRAWS = {
     1 / 3: "A third of them",
@@ -77,8 +77,7 @@ def _growth(workspace: Workspace) -> None:
         format_func=lambda option: DRAWS.get(option, str(option)),
         **draw.bind(),
     )
-    for label, choice, names in split_options(controls):
-        st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
+    split_controls(controls, workspace.dataset.kind)
     TOGGLES[workspace.dataset.kind](controls)
 
 

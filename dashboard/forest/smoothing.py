@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -39,18 +40,20 @@ class Smoothed:
     unsmoothed_rule: str
 
 
-def _smoothed(ballots: Ballots | NumberBallots, tree: int) -> Smoothed:
-    if isinstance(ballots, NumberBallots):
-        return Smoothed(
-            index=0,
-            noun="mean",
-            meaning="The mean of those rows.",
-            places=min(ballots.target.places + 1, 12),
-            written=lambda value: text.markdown(ballots.target.text(value)),
-            found=lambda value, rows: f"the mean of {rows} is {value}",
-            given=lambda value: f"says {value}",
-            unsmoothed_rule="equal",
-        )
+def _smoothed_mean(ballots: NumberBallots, _: int) -> Smoothed:
+    return Smoothed(
+        index=0,
+        noun="mean",
+        meaning="The mean of those rows.",
+        places=min(ballots.target.places + 1, 12),
+        written=lambda value: text.markdown(ballots.target.text(value)),
+        found=lambda value, rows: f"the mean of {rows} is {value}",
+        given=lambda value: f"says {value}",
+        unsmoothed_rule="equal",
+    )
+
+
+def _smoothed_share(ballots: Ballots, tree: int) -> Smoothed:
     name = text.markdown(quoted(ballots.target.labels[ballots.votes[tree]]))
     return Smoothed(
         index=int(ballots.votes[tree]),
@@ -64,13 +67,17 @@ def _smoothed(ballots: Ballots | NumberBallots, tree: int) -> Smoothed:
     )
 
 
+SMOOTHED_VALUES: dict[str, Callable[[Any, int], Smoothed]] = {"classes": _smoothed_share, "number": _smoothed_mean}
+
+
 def smoothing_panel(selected: SelectedModel, results: RuleResults) -> None:
     forest, position = selected.model, voted_row(selected, results)
     row, trees = results.rows.X.iloc[[position.value]], range(len(forest.members))
     ballots = selected.memo_for_every_rule(("ballots", position.value), lambda: row_ballots(selected.predictor, row))
     index = selected.workspace.forest_page.voted_tree.starting_at(0).among(trees)
     assert ballots.stops is not None and index.value is not None
-    tree, node, what = forest.trees[index.value], int(ballots.stops[index.value]), _smoothed(ballots, index.value)
+    tree, node = forest.trees[index.value], int(ballots.stops[index.value])
+    what = SMOOTHED_VALUES[forest.target.kind](ballots, index.value)
     tried = selected.workspace.forest_page.tried_smoothing.starting_at(forest.forest.smoothing.value)
     smoothing = tried.value or 0.0
     steps = selected.memo_for_every_rule(

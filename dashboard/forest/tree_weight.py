@@ -1,5 +1,8 @@
 """Where one tree's weight comes from: the rows that it was tested on, beside the tree."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
@@ -65,19 +68,23 @@ def tree_weight_dialog(
     dialog()
 
 
+def _right_or_wrong(rows: pd.DataFrame, _: Target) -> pd.DataFrame:
+    return rows.astype({"actual": str, "answer": str}).assign(is_right=rows["is_right"].map({True: "✓", False: "✗"}))
+
+
+def _off_by(rows: pd.DataFrame, target: Quantity) -> pd.DataFrame:
+    return rows.assign(**{name: rows[name].map(target.text) for name in TITLES if name in rows})
+
+
+MARKS: dict[str, Callable[[pd.DataFrame, Any], pd.DataFrame]] = {"classes": _right_or_wrong, "number": _off_by}
+
+
 def _marked_rows(rows: pd.DataFrame, target: Target) -> None:
-    if isinstance(target, Quantity):
-        digits = f"%,.{min(target.places, 12)}f"
-        columns = {name: st.column_config.NumberColumn(title, format=digits) for name, title in TITLES.items()}
-    else:
-        rows = rows.astype({"actual": str, "answer": str}).assign(
-            is_right=rows["is_right"].map({True: "✓", False: "✗"})
-        )
-        columns = {name: st.column_config.Column(title) for name, title in TITLES.items()}
+    rows = MARKS[target.kind](rows, target)
     compact_table(
         rows,
         most_rows=MOST_IN_VIEW,
-        column_config={"row": "Row", **columns},
+        column_config={"row": "Row", **TITLES},
         hide_index=True,
         alt="The rows that weigh this tree, with its answer to each",
     )

@@ -10,8 +10,8 @@ from engine.explaining import Candidate, NodeGains
 from engine.rendering import Figures, answer_text, class_colours, short_label
 from engine.trees import Tree
 
-from ..figures.style import MUTED
-from .thresholds import round_numbers, round_ticks
+from ..figures.style import MUTED, round_numbers
+from .thresholds import round_ticks
 
 MOST_BRANCHES = 30
 MOST_STICKS = 40  # with more rows, a band of one standard deviation shows the spread instead

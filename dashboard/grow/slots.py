@@ -1,5 +1,6 @@
 """One step as HTML: its sentence, its gain table and its arithmetic, ready for the browser to show at once."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,9 +23,9 @@ from engine.wording import category_text, counted
 from ..components.assets import TEMPLATES
 from ..components.stepper import Step
 from ..state import Scope, Workspace
-from ..trees.analysis import explainer_of, gains_at
+from ..trees.explainers import explainer_of, gains_at
 from ..trees.gain_panel import gain_table_html
-from ..trees.node_rows import training_listing
+from ..trees.node_rows import actual_text, training_listing
 from . import guessing
 from .dots import dot_chart
 from .thresholds import threshold_chart
@@ -61,8 +62,9 @@ def _step(workspace: Workspace, tree: Tree, gains: NodeGains) -> Step:
         "arithmetic": _arithmetic(gains, split, is_hidden),
         "rows": _rows(workspace, tree, gains) if lists_rows(workspace) else "",
         "counts": _counts(tree, gains, split) if split else "",
-        "dots": _dots(workspace, gains, split, is_hidden) if has_dots(tree) else "",
+        "dots": "",
     }
+    slots |= {name: draw(workspace, gains, split, is_hidden) for name, draw in PLOTS[tree.target.kind].items()}
     if split and len(gains.splits) > 1:
         # While a guess is awaited, the choice of column changes only the counts and the dots.
         for beside in ("counts", "dots") if is_hidden else ("arithmetic",):
@@ -110,14 +112,13 @@ def _arithmetic(gains: NodeGains, split: Candidate | None, is_hidden: bool) -> M
     return Markup(MACROS.equations(groups, ROUNDING, folded))
 
 
-def has_dots(tree: Tree) -> bool:
-    """Whether the target is a number, so that a node's rows can be plotted by it."""
-    return tree.target.kind == "number"
-
-
 def _dots(workspace: Workspace, gains: NodeGains, split: Candidate | None, is_hidden: bool) -> Markup:
     numbers = workspace.dataset.training.numbers[gains.sample.rows] if gains.sample else np.empty(0)
     return Markup(MACROS.dots(dot_chart(gains, split, numbers, is_hidden)))
+
+
+# By the kind of target: the slots that plot a node's rows.
+PLOTS: dict[str, dict[str, Callable[..., Markup]]] = {"classes": {}, "number": {"dots": _dots}}
 
 
 def _thresholds(workspace: Workspace, tree: Tree, gains: NodeGains, split: Candidate) -> Markup:
@@ -161,6 +162,6 @@ def _rows(workspace: Workspace, tree: Tree, gains: NodeGains) -> Markup:
 def _listing(workspace: Workspace, tree: Tree, gains: NodeGains, most: int) -> tuple[pd.DataFrame, str]:
     table, caption = training_listing(workspace, tree, gains.node, most)
     cells = table.iloc[:, :MOST_COLUMNS_SHOWN].astype(object)
-    if has_dots(tree) and (name := workspace.dataset.target) in cells:
-        cells[name] = [tree.target.label_text(value) for value in cells[name]]
+    if (name := workspace.dataset.target) in cells:
+        cells[name] = [actual_text(tree.target, value) for value in cells[name]]
     return cells.where(cells.notna(), None), caption

@@ -15,7 +15,7 @@ from ..components.tree_viewer import tree_viewer
 from ..components.value_input import value_input
 from ..failures import failures_shown
 from ..state import Scope, Workspace
-from ..trees.analysis import evaluation_of, held_out
+from ..trees.explainers import evaluation_of, held_out
 from ..trees.position import show_node
 from ..trees.size_table import size_table
 

@@ -8,9 +8,10 @@ import pandas as pd
 from engine.encoding import Column, DateColumn
 from engine.explaining import NodeGains, ThresholdCurve
 from engine.rendering import Figures, class_colours
-from engine.wording import counted, listed
+from engine.wording import category_text, counted, listed
 
-MOST_TICKS = 6
+from ..figures.style import round_numbers
+
 MOST_DATE_TICKS = 4
 
 
@@ -30,7 +31,7 @@ class ThresholdChart:
 def threshold_chart(curve: ThresholdCurve, gains: NodeGains, is_best: bool) -> ThresholdChart:
     """`is_best` tells that the marked threshold was chosen by its gain, and not by hand."""
     column, figure = curve.column, Figures.at(gains.tree, gains.node)
-    classes = getattr(gains.tree.target, "names", [""])  # a number's rows make one plain series
+    classes = [category_text(label) for label in gains.tree.target.output_labels]
     low, high = np.nan_to_num(curve.bar_edges[[0, -1]])  # an edge can lie past the greatest float
 
     def across(values: np.ndarray) -> list[float]:
@@ -69,16 +70,6 @@ def round_ticks(column: Column, low: float, high: float) -> dict[float, str]:
     dates = start + np.arange(0, n_units, max(1, -(-n_units // MOST_DATE_TICKS)))
     labels = map(str, dates) if unit in "YMD" else map(column.cell_text, pd.to_datetime(dates))
     return dict(zip(column.read(pd.Series(dates.astype("M8[s]"))).tolist(), labels, strict=True))
-
-
-def round_numbers(low: float, high: float) -> np.ndarray:
-    """Return a few multiples of 1, 2 or 5 times a power of ten, between two numbers."""
-    least = high / MOST_TICKS - low / MOST_TICKS
-    if not least > 0:
-        return np.array([low])
-    steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(least))
-    step = steps[min(np.searchsorted(steps, least), 3)]
-    return np.asarray(step * np.arange(np.ceil(low / step), np.floor(high / step) + 1) + 0.0)  # no -0
 
 
 def _bars(edges: list[float], heights: np.ndarray, classes: list[str]) -> list[tuple[str, str, str]]:

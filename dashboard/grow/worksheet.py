@@ -9,7 +9,7 @@ from engine.trees import Tree
 from .. import text
 from ..components.widgets import download
 from ..state import Workspace
-from ..trees.analysis import explainer_of
+from ..trees.explainers import explainer_of
 
 
 def worksheet_downloads(workspace: Workspace, tree: Tree) -> None:

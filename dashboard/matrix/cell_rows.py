@@ -102,8 +102,7 @@ def _pickers(source: Source, trail: Choice[Trail], listed: list[int]) -> None:
     now = trail.value
     assert source.rows
     with st.container(horizontal=True):
-        if isinstance(source, MatrixSource) and (cell := now.cell):
-            names = [str(name) for name in source.classes]
+        if (names := source.side_names) and (cell := now.cell):
             pickers = {
                 "Actual": Choice("trail actual", lambda: cell[0], lambda index: trail.set(now.at((index, cell[1])))),
                 "Predicted": Choice(
@@ -115,7 +114,7 @@ def _pickers(source: Source, trail: Choice[Trail], listed: list[int]) -> None:
         if source.selected:
             titles = {each: row_name(source.rows, each) for each in [*listed, now.row] if each is not None}
             picked = Choice("trail row", lambda: now.row, partial(_open_row, trail))
-            shown = "visible" if isinstance(source, MatrixSource) and now.cell else "collapsed"
+            shown = "visible" if names and now.cell else "collapsed"
             options: dict = {"placeholder": "Choose a row", "label_visibility": shown}
             st.selectbox("Row", titles, None, titles.__getitem__, **options, **picked.bind())
 

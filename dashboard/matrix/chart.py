@@ -1,4 +1,4 @@
-"""A matrix on the page: what it says in a line, its heatmap, and what goes under it."""
+"""A matrix on the page: its heatmap, and what goes under it."""
 
 from collections.abc import Callable
 from typing import Any, cast
@@ -6,19 +6,18 @@ from typing import Any, cast
 import numpy as np
 import streamlit as st
 
-from engine.evaluation import fair_role
-from engine.metrics import Baseline, Normalisation, baseline_of, most_confused, normalised, ranked_confusions
-from engine.rendering import cutoff_text, fine_share, flagging_sentence, score_sentences
+from engine.metrics import Normalisation, most_confused, normalised, ranked_confusions
+from engine.rendering import fine_share
 from engine.wording import per_cent, quoted
 
 from .. import text
 from ..components.charts import heatmap, picture_button
 from ..components.tables import csv_button
 from ..figures.heatmap import Highlights, MatrixCell, legend_notes, matrix_heatmap
-from ..panels.ranking_note import ranking_note
 from ..state import Choice, Workspace
 from ..state.page_choices import MatrixTab, Trail
-from .source import MatrixSource, Source
+from .headline import headline
+from .source import MatrixSource
 
 MOST_CLASSES_DRAWN = 30
 PRESENTED_HEIGHT, PRESENTED_TYPE_SCALE = 560, 1.55
@@ -56,58 +55,6 @@ def matrix_view(source: MatrixSource, trail: Choice[Trail], beside: MatrixTab | 
     _matrix_chart(source, Highlights(lit_class, trail.value.cell), on_cell, shorter_by=45 * trail.value.is_open)
 
 
-def headline(source: MatrixSource) -> None:
-    """The accuracy beside the commonest class's, the cut-off that shaped it, and any reason to doubt it."""
-    matrix, scored, selected, rows = source.matrix, source.scored, source.selected, source.rows
-    if np.isnan(matrix.accuracy):
-        return
-    if fair_headline(source, f"**{matrix.accuracy:.1%} right**{_cutoff_clause(source)}"):
-        return
-    baseline = baseline_of(matrix)
-    with st.container(gap="xxsmall"):
-        ranks = selected and rows and selected.only_ranks(rows)
-        if selected and rows and ranks and not source.part:
-            ranking_note(selected, rows)
-        st.markdown(f"{source.subject}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
-        if source.part:
-            st.caption(text.markdown(flagging_sentence(matrix, source.positive, source.words)))
-        elif ranks:
-            st.caption(text.markdown(baseline.sentence(matrix.accuracy)))
-        else:
-            baseline_note(matrix.accuracy, baseline)
-        if scored and scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
-            st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
-        source_notes(source)
-
-
-def fair_headline(source: Source, own_score: str) -> bool:
-    """A lesson shows the rows that its model learned from, to be checked by hand. If so, lead with a fair score."""
-    selected, rows = source.selected, source.rows
-    if not (selected and rows and rows is selected.training is selected.rows) or selected.is_for_analysis:
-        return False
-    if source.part or selected.model.tree.growth.overrides:  # edits cannot be cross-validated
-        return False
-    score = selected.score_on(selected.unseen(fair_role(selected.model, rows))[0])
-    with st.container(gap="xxsmall"):
-        st.markdown(text.markdown(score_sentences(score, f"The {selected.kind}", selected.words)[0]))
-        st.caption(f"Below are the rows that it learned from. {source.subject}: {own_score}")
-    return True
-
-
-def baseline_note(accuracy: float, baseline: Baseline) -> None:
-    """Show the score of always answering the commonest class: as a caption, or a warning if it is not beaten."""
-    sentence = text.markdown(baseline.sentence(accuracy))
-    if baseline.is_beaten_by(accuracy):
-        st.caption(sentence)
-    else:
-        st.warning(sentence, icon=":material/warning:")
-
-
-def source_notes(source: Source) -> None:
-    for note in source.notes:
-        st.caption(f":orange[:material/info:] {text.markdown(note)}")
-
-
 def row_answer(source: MatrixSource, row: int) -> str:
     """Return Markdown: the row's answer, and the share that decided it."""
     scored, predicted = source.scored, source.cell_of(row)[1]
@@ -119,12 +66,6 @@ def row_answer(source: MatrixSource, row: int) -> str:
     else:
         why = "the greatest" if index == predicted else "which is no more than half"
     return f"{text.markdown(share)}, {why}, so the answer is **{text.markdown(scored.classes[predicted])}**."
-
-
-def _cutoff_clause(source: MatrixSource) -> str:
-    """The end of a Markdown sentence about a source's answers: its cut-off, if it has one, and the full stop."""
-    cutoff = cutoff_text(source.scored.target) if source.scored else ""
-    return f", answering **{text.markdown(cutoff)}**." if cutoff else "."
 
 
 def _matrix_chart(

@@ -17,10 +17,12 @@ from ..components.tables import text_table
 from ..figures.heatmap import ROOMY, Highlights, legend_notes, matrix_heatmap
 from ..state import Choice
 from ..state.page_choices import Trail
-from .chart import baseline_note, cell_opener, cells_shown, chart_height, drawn_classes
+from .chart import cell_opener, cells_shown, chart_height, drawn_classes
 from .errors import error_chart
-from .source import ErrorSource, MatrixSource, Source, model_source
-from .tables import UNDEFINED, cost_text, metric_table
+from .headline import baseline_note
+from .metric_tables import UNDEFINED, cost_text, metric_table
+from .model_source import model_source
+from .source import ErrorSource, MatrixSource, Source
 
 DIFFERENCE = "Second minus first"
 

@@ -16,9 +16,9 @@ from ..components.widgets import class_picker, switch
 from ..figures.curves import cost_chart, gains_curve
 from ..state import Choice
 from ..state.page_choices import CutoffMethod
-from .scored import ScoredRows
+from .metric_tables import cost_text
+from .scored_rows import ScoredRows
 from .source import MatrixSource
-from .tables import cost_text
 
 METHODS = {CutoffMethod.SLIDER: "Slider", CutoffMethod.CAPACITY: "Rows I can act on", CutoffMethod.COSTS: "Costs"}
 METHODS_BY_POLICY: dict[type, CutoffMethod] = {Capacity: CutoffMethod.CAPACITY, Costs: CutoffMethod.COSTS}

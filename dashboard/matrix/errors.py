@@ -27,7 +27,7 @@ from ..panels.model_menus import coverage_menu
 from ..state import Choice
 from ..state.model_controls import COVERAGES
 from ..state.page_choices import MatrixTab, Trail
-from .chart import fair_headline, source_notes
+from .headline import fair_headline, source_notes
 from .source import ErrorSource
 
 HEIGHT = 400

@@ -20,6 +20,7 @@ from .source import Part, Source
 MOST_TRIED = 50  # columns, for one with a few categories to start on
 FEW = range(2, 9)
 NO_COLUMN = "The file has no other column to tell its rows apart by."
+RATES_FOR = {"classes": "The rates are for {}. ", "number": ""}
 HOW_FOUND = (
     "A small tree looks for rows with high losses in half of these rows, and a rule is kept only if the other half "
     "confirms it."
@@ -72,11 +73,7 @@ def groups_panel(source: Source, on_part: Callable[[PartOf], None]) -> None:
     st.markdown(text.markdown(gap_sentence(found, source.words.rows)))
     alt = "Each group's measures, with their 95% intervals"
     chart(group_chart(found), alt, f"groups-{names.index(column.value)}", open_group)
-    about = (
-        ""
-        if found.outcomes.quantity
-        else f"The rates are for {text.markdown(source.words.called(found.outcomes.positive))}. "
-    )
+    about = RATES_FOR[source.kind].format(text.markdown(source.words.called(found.outcomes.positive)))
     st.caption(f"{about}A bar is a 95% interval. Click a dot for its group.")
     with st.expander("All the figures"):
         table = breakdown_texts(found)

@@ -29,7 +29,7 @@ from ..failures import failures_shown
 from ..frame import set_context_line
 from ..selected_model import CUTOFF_FLATTERY
 from ..state import Choice, Scope, Upload, Workspace
-from .scored import FileScores
+from .scored_rows import FileScores
 from .source import ErrorSource, MatrixSource, Source
 
 PROMPT = "A table with a column of actual labels or numbers and a column of predicted ones, or of scores"
@@ -66,7 +66,7 @@ def file_source(workspace: Workspace, bar: DeltaGenerator) -> Source | None:
         controls = st.container()
         for note in table.notes:
             st.caption(text.markdown(note))
-    source = (_error_source if kind == "number" else _matrix_source)(workspace, table, actual, predicted, controls)
+    source = SOURCES[kind](workspace, table, actual, predicted, controls)
     assert source.rows
     n_left_out = len(table.frame) - len(source.rows.y)
     set_context_line(
@@ -124,6 +124,9 @@ def _error_source(workspace: Workspace, table: Table, actual: str, predicted: st
 
     measured = workspace.memo(Scope.NONE, ("numbers", table, actual, predicted), read)
     return ErrorSource(workspace=workspace, title="File of estimates", words=WORDS["number"], table=table, **measured)
+
+
+SOURCES = {"classes": _matrix_source, "number": _error_source}
 
 
 def _picked(workspace: Workspace, key: str, guess: str, options: Sequence[str]) -> Choice[str]:

@@ -15,7 +15,7 @@ from .comparison import error_comparison, matrix_comparison
 from .cutoff import cutoff_panel
 from .errors import errors_view, measures_panel, ranges_panel, row_estimate
 from .groups import groups_panel, weak_spots_panel
-from .panels import class_panel, confusions_panel, curves_panel, metrics_panel
+from .panels import class_panel, confusions_panel, curves_panel, matrix_presentation, metrics_panel
 from .source import ErrorSource, MatrixSource, Source
 from .typed_counts import counts_editor
 
@@ -32,6 +32,7 @@ class Layout:
     panels: dict[MatrixTab, Draw]
     row_answer: Callable[[Any, int], str]
     comparison: Callable[[Any, Choice[Trail]], None]
+    presentation: Callable[[Any], None] | None = None
 
 
 def _one_each(*panels: MatrixTab) -> Tabs:
@@ -74,6 +75,7 @@ LAYOUTS = {
         },
         row_answer,
         matrix_comparison,
+        matrix_presentation,
     ),
     "number": Layout(
         errors_view,

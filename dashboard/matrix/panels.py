@@ -18,9 +18,10 @@ from ..figures.heatmap import Highlights
 from ..practice.panel import practice_link
 from ..state import Choice
 from ..state.page_choices import Trail
-from .chart import cell_opener, headline, presented_chart, shown_class
+from .chart import cell_opener, presented_chart, shown_class
+from .headline import headline
+from .metric_tables import METRICS, UNDEFINED, decimal, metric_table
 from .source import MatrixSource
-from .tables import METRICS, UNDEFINED, decimal, metric_table
 
 MOST_CONFUSIONS = 200
 BADGES = {"tp": "green", "fn": "orange", "fp": "violet", "tn": "gray"}

@@ -8,32 +8,24 @@ from typing import ClassVar, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from engine.evaluation import Breakdown, NumberScore, Outcomes, WeakSpots, breakdown, weak_spots
+from engine.evaluation import Breakdown, Outcomes, WeakSpots, breakdown, weak_spots
 from engine.metrics import RANGE, Answers, ConfusionMatrix, Residuals
 from engine.preparation import Role, Rows
 from engine.reading import Table
-from engine.rendering import Words, learned_caution
+from engine.rendering import Words
 from engine.scoring import answered_rows
 from engine.targets import Quantity
 
 from .. import text
 from ..batches import rows_batch
 from ..figures.heatmap import MatrixCell
-from ..labelled_file import is_its_training_table
-from ..selected_model import CUTOFF_FLATTERY, SelectedModel
-from ..selected_row import origin_of, table_of
+from ..selected_model import SelectedModel
 from ..state import ModelKind, Scope, Workspace
-from .scored import ModelScores, ScoredRows
+from .scored_rows import ScoredRows
 
 T = TypeVar("T")
 
 LONGEST_CLASS = 16
-CAVEATS = {
-    Role.TRAINING: "The model learned from these rows, so they flatter it.",
-    Role.VALIDATION: "These rows help to choose the model and its settings, so they flatter it a little.",
-    Role.OUT_OF_BAG: "No rows are held out, so each is answered by the trees that left it out.",
-    Role.CROSS_VALIDATED: "No rows are held out, so each is answered by a model that was grown without it.",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,6 +74,11 @@ class Source(ABC):
     @abstractmethod
     def answered(self, positions: np.ndarray) -> pd.DataFrame:
         """Some rows as they are downloaded: number, identifier, actual and predicted value, and cells."""
+
+    @property
+    def side_names(self) -> list[str]:
+        """The names of the cells along a side, if they can be picked from a list."""
+        return []
 
     @property
     def name(self) -> str:
@@ -149,6 +146,10 @@ class MatrixSource(Source):
     @property
     def classes(self) -> pd.Index:
         return self.matrix.counts.index
+
+    @property
+    def side_names(self) -> list[str]:
+        return [str(name) for name in self.classes]
 
     def index_of(self, label: Hashable) -> int:
         return self.classes.tolist().index(label)
@@ -223,33 +224,3 @@ class ErrorSource(Source):
         found, keys = self.residuals.take(positions), self.rows.keys().iloc[positions]
         ends = pd.DataFrame(dict(zip(RANGE, (found.low, found.high), strict=True))) if found.has_ranges else None
         return answered_rows(keys, self.rows.X.iloc[positions], found.actual, found.estimate, ranges=ends)
-
-
-def model_source(selected: SelectedModel, rows: Rows, notes: Sequence[str] | None = None) -> Source:
-    """Without `notes`, the rows are among the model's own. With them, they are another model's."""
-    selected = selected.under_policy(rows)
-    title = selected.title
-    if selected.kind == ModelKind.TREE and selected.workspace.edits.value:
-        title = "The tree without your edits" if rows.name is Role.CROSS_VALIDATED else "Your edited tree"
-    if voting := selected.predictor.voting:
-        title += f", {voting} voting"
-    shared: dict = {"workspace": selected.workspace, "title": title, "words": selected.words, "rows": rows}
-    shared |= {"selected": selected, "notes": _caveats(selected, rows) if notes is None else notes}
-    shared["table"] = table_of(selected, origin_of(selected, rows))
-    if selected.target.kind == "number":
-        score = selected.score_on(rows)
-        assert isinstance(score, NumberScore)
-        return ErrorSource(**shared, residuals=score.residuals, quantity=score.quantity)
-    scored = ModelScores.of(selected, rows)
-    answers = scored.answers
-    return MatrixSource(**shared, matrix=answers.matrix, positive=scored.positive, answers=answers, scored=scored)
-
-
-def _caveats(selected: SelectedModel, rows: Rows) -> list[str]:
-    if rows.name in CAVEATS:
-        return [CAVEATS[rows.name]]
-    if selected.chose_cutoff_on(rows.name):
-        return [CUTOFF_FLATTERY]
-    if selected.training is None and not is_its_training_table(selected.workspace):  # which every page says
-        return [learned_caution("A model file", None)]
-    return []

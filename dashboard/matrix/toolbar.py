@@ -1,6 +1,8 @@
 """The controls above the matrix, and the one or two matrices that they ask for."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -20,42 +22,43 @@ from ..state import Choice, ModelKind, Workspace
 from ..state.page_choices import MatrixOf
 from .chart import NORMALISATIONS
 from .labels_file import file_source
-from .source import Source, model_source
+from .model_source import model_source
+from .source import Source
 from .typed_counts import typed_source
 
-TITLES: dict[ModelKind | MatrixOf, str] = {MatrixOf.COUNTS: "Worked example", MatrixOf.LABELS: "Labels file"}
-TITLES |= KINDS.items()
-NUMBER_TITLES = TITLES | {MatrixOf.LABELS: "File of estimates"}
+# By the kind of target: the label of the choice of source, and the sources that need no model.
+SOURCES: dict[str, tuple[str, dict[MatrixOf, str]]] = {
+    "classes": ("Matrix of", {MatrixOf.COUNTS: "Worked example", MatrixOf.LABELS: "Labels file"}),
+    "number": ("Errors of", {MatrixOf.LABELS: "File of estimates"}),
+}
 
 
 def toolbar(workspace: Workspace, bar: DeltaGenerator) -> list[Source]:
     """Return no source until a file that is needed is given, and two when models are compared."""
-    kind, has_classes = _source_kind(workspace), workspace.target_kind == "classes"
-    kinds = [*workspace.model_kinds, MatrixOf.COUNTS, MatrixOf.LABELS]
-    if not has_classes and kind.value != MatrixOf.COUNTS:
-        kinds.remove(MatrixOf.COUNTS)
-    title = (TITLES if has_classes else NUMBER_TITLES).__getitem__
+    kind, (label, others) = _source_kind(workspace), SOURCES[workspace.target_kind]
+    titles: dict[Any, str] = {**{each: KINDS[each] for each in workspace.model_kinds}, **others}
+    titles.setdefault(kind.value, "Worked example")  # a link can open it beside any table
     with bar:
-        switch("Matrix of" if has_classes else "Errors of", kinds, kind, title)
+        switch(label, titles, kind, titles.__getitem__)
     if kind.value == MatrixOf.LABELS:
         sources = list(filter(None, [file_source(workspace, bar)]))
-        if sources and sources[0].kind == "classes":
-            _cells_menu(workspace, bar)
+        for source in sources:
+            VIEW_MENUS[source.kind](workspace, bar)
         return sources
-    if has_classes or kind.value == MatrixOf.COUNTS:
+    if kind.value == MatrixOf.COUNTS:
         _cells_menu(workspace, bar)
-    return [typed_source(workspace)] if kind.value == MatrixOf.COUNTS else _model_sources(workspace, bar)
+        return [typed_source(workspace)]
+    VIEW_MENUS[workspace.target_kind](workspace, bar)
+    return _model_sources(workspace, bar)
 
 
 def _cells_menu(workspace: Workspace, bar: DeltaGenerator) -> None:
+    cells = workspace.matrix.cells.among(NORMALISATIONS)
     with bar:
-        menu(
-            "Cells show",
-            NORMALISATIONS,
-            workspace.matrix.cells.among(NORMALISATIONS),
-            NORMALISATIONS.__getitem__,
-            width=140,
-        )
+        menu("Cells show", NORMALISATIONS, cells, NORMALISATIONS.__getitem__, width=140)
+
+
+VIEW_MENUS: dict[str, Callable[[Workspace, DeltaGenerator], None]] = {"classes": _cells_menu, "number": lambda *_: None}
 
 
 def _source_kind(workspace: Workspace) -> Choice[ModelKind | MatrixOf]:

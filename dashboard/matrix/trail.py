@@ -25,7 +25,7 @@ from .cell_rows import cell_rows
 from .groups import part_of
 from .layouts import LAYOUTS
 from .row_path import row_path
-from .source import ErrorSource, Source
+from .source import Source
 
 LONGEST_CRUMB = 44
 CROSS_VALIDATED = "That came from a model grown without this row. The one below learned from it, and may differ."
@@ -78,7 +78,7 @@ def show_trail(source: Source, trail: Choice[Trail]) -> None:
         with left:
             cell_rows(source, trail, most_in_view=8)
         with right:
-            actual = source.residuals.actual[now.row] if isinstance(source, ErrorSource) else None
+            actual = source.rows.y.iloc[now.row]
             ballot_panel(_ballots(selected, source.rows, now.row), source.name, "trail-ballots", ballot, actual)
         return
     tree = model.member(now.ballot or 0) if model.is_forest else model

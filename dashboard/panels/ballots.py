@@ -1,8 +1,11 @@
 """One row's ballots as a piece of any page: the bars or dots, a way to pick a tree, and the totals under each rule."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 import pandas as pd
+import plotly.graph_objects as go
 import streamlit as st
 
 from engine.evaluation import Judge, judge_of
@@ -34,17 +37,11 @@ def ballot_chart(
     rule: str,
     key: str,
     picked: Choice[int | None] | None = None,
-    actual: float | None = None,
+    actual: Any = None,
     height: int = 150,
 ) -> None:
-    """With `picked`, a click on a bar or a dot sets it to that tree, counted from 0. `actual` is the row's number."""
-    tree = picked.value if picked else None
-    if isinstance(ballots, NumberBallots):
-        figure = ballot_dots(ballots, rule, tree, actual, height)
-        alt = f"A dot for each tree, at its answer. Under {rule} voting: {estimate_sum(ballots, rule)}."
-    else:
-        figure, winner = ballot_bars(ballots, rule, tree, height), ballots.totals.columns[ballots.winner(rule)]
-        alt = f"A bar for each tree, grouped by its vote and as tall as its weight. Under {rule} voting, {winner} wins."
+    """With `picked`, a click on a bar or a dot sets it to that tree, counted from 0. `actual` is the row's target."""
+    figure, alt = VIEWS[ballots.target.kind].chart(ballots, rule, picked.value if picked else None, actual, height)
     if picked is None:
         chart(figure, alt, key)
     else:  # a new key clears the chart's own selection, which would make the next click on that bar unpick it
@@ -53,10 +50,7 @@ def ballot_chart(
 
 def tree_picker(ballots: Ballots | NumberBallots, picked: Choice[int | None], rule: str) -> None:
     """The keyboard's way to a bar or a dot."""
-    if isinstance(ballots, NumberBallots):
-        said = list(map(ballots.target.text, ballots.answers[rule]))
-    else:
-        said = [text.shortened(name, 24) for name in ballots.totals.columns[ballots.votes]]
+    said = VIEWS[ballots.target.kind].answers(ballots, rule)
     labels = {
         tree: f"Tree {tree + 1}: {answer}{' (shuffled)' if is_shuffled else ''}"
         for tree, answer, is_shuffled in zip(ballots.weights.index.tolist(), said, ballots.shuffled, strict=True)
@@ -66,10 +60,26 @@ def tree_picker(ballots: Ballots | NumberBallots, picked: Choice[int | None], ru
 
 def ballot_totals(ballots: Ballots | NumberBallots) -> None:
     """What each rule makes of the ballots."""
-    if isinstance(ballots, NumberBallots):
-        _estimate_sums(ballots)
-    else:
-        _class_shares(ballots)
+    VIEWS[ballots.target.kind].totals(ballots)
+
+
+def _bars(ballots: Ballots, rule: str, picked: int | None, _: Any, height: int) -> tuple[go.Figure, str]:
+    winner = ballots.totals.columns[ballots.winner(rule)]
+    alt = f"A bar for each tree, grouped by its vote and as tall as its weight. Under {rule} voting, {winner} wins."
+    return ballot_bars(ballots, rule, picked, height), alt
+
+
+def _dots(ballots: NumberBallots, rule: str, picked: int | None, actual: Any, height: int) -> tuple[go.Figure, str]:
+    alt = f"A dot for each tree, at its answer. Under {rule} voting: {estimate_sum(ballots, rule)}."
+    return ballot_dots(ballots, rule, picked, actual, height), alt
+
+
+def _votes(ballots: Ballots, _: str) -> list[str]:
+    return [text.shortened(name, 24) for name in ballots.totals.columns[ballots.votes]]
+
+
+def _estimates(ballots: NumberBallots, rule: str) -> list[str]:
+    return list(map(ballots.target.text, ballots.answers[rule]))
 
 
 def _estimate_sums(ballots: NumberBallots) -> None:
@@ -117,7 +127,7 @@ def ballot_panel(
     rule: str,
     key: str,
     picked: Choice[int | None] | None = None,
-    actual: float | None = None,
+    actual: Any = None,
 ) -> None:
     ballot_chart(ballots, rule, key, picked, actual)
     if picked:
@@ -128,3 +138,14 @@ def ballot_panel(
 def _answer(ballots: Ballots, rule: str) -> str:
     name = ballots.totals.columns[ballots.winner(rule)]
     return f"{name} (tie)" if ballots.is_tied(rule) else str(name)
+
+
+class _View(NamedTuple):
+    """Each function takes ballots of the view's own kind."""
+
+    chart: Callable[..., tuple[go.Figure, str]]  # with its description
+    answers: Callable[[Any, str], list[str]]  # each tree's, under a rule
+    totals: Callable[[Any], None]
+
+
+VIEWS = {"classes": _View(_bars, _votes, _class_shares), "number": _View(_dots, _estimates, _estimate_sums)}

@@ -37,6 +37,10 @@ def coverage_menu(selected: SelectedModel) -> None:
         menu("Range", shares, coverage, lambda each: f"{per_cent(each)} range", help=tip, width=132)
 
 
+# By the kind of target: the control that says what a row's answer is about.
+OUTPUT_MENUS = {"classes": class_menu, "number": coverage_menu}
+
+
 def model_opener(workspace: Workspace) -> None:
     # A new key closes the popover once a model has been opened.
     with st.popover("Open a model", icon=":material/folder_open:", key=workspace.widget_key("opener", Scope.OPENED)):

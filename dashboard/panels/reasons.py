@@ -10,7 +10,6 @@ import streamlit as st
 
 from engine.explaining import Lever, RowContributions, explain_row
 from engine.rendering import OutputWords, Waterfall, output_words, reasons_sentence, waterfall_of
-from engine.targets import Classes
 
 from .. import text
 from ..background import in_background
@@ -37,11 +36,20 @@ class Output:
 
 def output_of(selected: SelectedModel, label: Any) -> Output:
     """`label` is a class. A number has none."""
-    target = selected.target
-    if not isinstance(target, Classes):
-        return Output(0, output_words(target, 0, selected.words.outcome), ACCENT, None)
+    return OUTPUTS[selected.target.kind](selected, label)
+
+
+def _estimate(selected: SelectedModel, _: None) -> Output:
+    return Output(0, output_words(selected.target, 0, selected.words.outcome), ACCENT, None)
+
+
+def _share(selected: SelectedModel, label: Any) -> Output:
+    target = selected.predictor.classes
     index, colours = target.index(label), colours_of(target.labels.tolist())
     return Output(index, output_words(target, index), colours[label], (target.cutoff_option or {}).get(label))
+
+
+OUTPUTS = {"classes": _share, "number": _estimate}
 
 
 def row_contributions(selected: SelectedModel, row: pd.DataFrame, output: Output) -> RowContributions | None:

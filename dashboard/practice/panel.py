@@ -66,7 +66,7 @@ def practice_link(workspace: Workspace, topic: str, label: str = "Practise this"
     if st.button(label, icon=":material/school:", type="tertiary"):
         workspace.practice.topic.set(topic)
         workspace.grow.tab.set(GrowTab.PRACTICE)
-        workspace.grow.is_presenting.set(False)
+        workspace.shared.is_presenting.set(False)
         go_to("grow")
 
 

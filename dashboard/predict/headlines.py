@@ -12,9 +12,10 @@ from engine.wording import per_cent
 
 from .. import text
 from ..batches import rank_choice
-from ..components.widgets import class_picker, menu
+from ..components.widgets import menu
 from ..model_in_use import listed_filling
 from ..navigation import go_to
+from ..panels.model_menus import class_menu
 from ..selected_model import SelectedModel
 from ..state.page_choices import MatrixChoices, MatrixOf, MatrixTab, RankedRows
 from .row_sources import others_phrase
@@ -31,10 +32,11 @@ ORDERS = {
 class ListHead(NamedTuple):
     controls: Callable[[SelectedModel, Batch], None]
     headline: Callable[[SelectedModel, Batch, Ranking, RankedRows], None]
+    amounts: tuple[str, ...] = ()  # the list's texts that are aligned as numbers
 
 
 def _class_controls(selected: SelectedModel, _: Batch) -> None:
-    class_picker(selected.choices.class_of_interest, selected.predictor.classes.labels.tolist())
+    class_menu(selected)
 
 
 def _number_controls(selected: SelectedModel, batch: Batch) -> None:
@@ -117,5 +119,5 @@ def _go_to_cutoff(matrix: MatrixChoices) -> NoReturn:
 
 LIST_HEADS = {
     "classes": ListHead(_class_controls, _class_headline),
-    "number": ListHead(_number_controls, _number_headline),
+    "number": ListHead(_number_controls, _number_headline, ("prediction", "range", "leaf", "actual", "difference")),
 }

@@ -36,7 +36,6 @@ DOWNLOAD_WIDTH = 118
 LONGEST_HEADING = 25
 CLICKED = "explain a ranked row"
 NEW_ROWS = (RankedRows.FILE, RankedRows.UNLABELLED)
-AMOUNTS = ("prediction", "range", "leaf", "actual", "difference")  # of a number: texts that are aligned as numbers
 
 
 def ranked_rows(selected: SelectedModel) -> None:
@@ -156,9 +155,9 @@ def _columns(
     """The listed rows as a table, and its `column_config`. Draws any caveat, and the progress of finding reasons."""
     work, column = partial(batch_reasons, batch, listed, ranking.positive), st.column_config
     reasons = in_background(selected.workspace, "Finding the reasons", work, selected.scope, list_key, "rows")
-    shown, is_number = listing(batch, ranking, listed, reasons), ranking.positive is None
+    shown = listing(batch, ranking, listed, reasons)
     rows, headings = shown.rows, {key: text.shortened(each, LONGEST_HEADING) for key, each in shown.headings.items()}
-    amounts = AMOUNTS if is_number else ()
+    amounts = LIST_HEADS[selected.target.kind].amounts
     config: dict[str, Any] = {
         key: column.TextColumn(headings[key], alignment="right" if key in amounts else None) for key in rows
     }
@@ -170,7 +169,7 @@ def _columns(
     )
     config["identifier" if "identifier" in rows else "row"]["pinned"] = True  # in view beside a reason, on a phone
     behind = supports(selected.predictor, batch.X.iloc[listed])
-    if behind is None and not is_number:
+    if behind is None and "share" in rows:
         rows["share"] = 100 * ranking.scores[listed]
         config["share"] = column.ProgressColumn(headings["share"], format="%.1f%%", max_value=100, width=120)
     if behind is not None and behind.min() < SMALL_LEAF:

@@ -1,6 +1,7 @@
 """Python that makes the model on screen again. It uses only the public API, so it keeps working after an upgrade."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -8,7 +9,6 @@ import pandas as pd
 from engine.models import FittedModel, Predictor
 from engine.preparation import class_labels
 from engine.reading import kind_of
-from engine.targets import Classes
 
 from ..state import Data, Upload
 from ..state.settings import WeightRows
@@ -20,11 +20,25 @@ class _Kind(NamedTuple):
     estimators: dict[str, str]  # by the kind of model
     score: str  # what their `score` gives
     splitting: list[str]  # arguments of `split_rows`
+    chosen: Callable[[Any], dict[str, Any]]  # the arguments that a target holds
+    usual: Callable[[Any], Any]  # the estimator's default options, given a model's own
 
 
 KINDS = {
-    "classes": _Kind({"tree": "ID3Classifier", "forest": "ForestClassifier"}, "Accuracy", ["stratify=True"]),
-    "number": _Kind({"tree": "TreeRegressor", "forest": "ForestRegressor"}, "R squared", ["stratify=False"]),
+    "classes": _Kind(
+        {"tree": "ID3Classifier", "forest": "ForestClassifier"},
+        "Accuracy",
+        ["stratify=True"],
+        lambda target: {"cutoff": target.cutoff_option},
+        lambda options: type(options)(),
+    ),
+    "number": _Kind(
+        {"tree": "TreeRegressor", "forest": "ForestRegressor"},
+        "R squared",
+        ["stratify=False"],
+        lambda _: {},
+        lambda options: options.for_numbers(),
+    ),
 }
 
 
@@ -61,7 +75,7 @@ def _estimator(model: FittedModel) -> str:
 
 
 def _cutoff(model: FittedModel) -> dict[str, Any]:
-    return {"cutoff": model.target.cutoff_option} if isinstance(model.target, Classes) else {}
+    return KINDS[model.target.kind].chosen(model.target)
 
 
 def _reading(data: Data) -> tuple[str, list[str]]:
@@ -134,7 +148,7 @@ def _has_test_rows(data: Data) -> bool:
 
 
 def _fitting(model: FittedModel, data: Data) -> list[str]:
-    usual = type(model.options)() if isinstance(model.target, Classes) else model.options.for_numbers()
+    usual = KINDS[model.target.kind].usual(model.options)
     given = vars(model.options) | _cutoff(model)
     options = {name: value for name, value in sorted(given.items()) if value != vars(usual).get(name)}
     training = "X[training], y[training]" if _splitting(data) else "X, y"

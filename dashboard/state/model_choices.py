@@ -36,6 +36,7 @@ class HandEdits(Struct, frozen=True, forbid_unknown_fields=True):
 
 class SharedChoices(Choices):
     model_kind: Field[ModelKind] = Field(None, Scope.TABLE, "shared.model_kind", link="model")
+    is_presenting: Field[bool] = Field(False, Scope.NONE, "grow.is_presenting", link="present")
     hand_edits: Field[HandEdits | None] = Field(None, Scope.DATA, "shared.hand_edits", is_work=True)
     # The selected row, by its number in the table. Beside a test file, the training file has numbers of its own.
     row_number: Field[int | None] = Field(None, Scope.TABLE, "shared.row_number", link="row_number")

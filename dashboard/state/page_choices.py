@@ -46,8 +46,6 @@ class GrowChoices(Choices):
     tab: Field[GrowTab] = Field(GrowTab.COUNTS, Scope.NONE, "grow.tab", link="below")
     step: Field[int] = Field(1, Scope.SHOWN_TREE, "grow.step", link="step")
     node_path: Field[NodePath | None] = Field(None, Scope.DATA)
-    # The forest's votes and the matrix are presented by this choice too.
-    is_presenting: Field[bool] = Field(False, Scope.NONE, "grow.is_presenting", link="present")
     is_guessing: Field[bool] = Field(False, Scope.NONE, "grow.is_guessing", link="guess")
     guesses: Field[dict[int, str | None]] = Field({}, Scope.SHOWN_TREE, "grow.guesses", is_work=True)
     worked: Field[dict[int, str]] = Field({}, Scope.SHOWN_TREE)

@@ -15,7 +15,7 @@ from engine.rendering import (
     spread_text,
     table_notes,
 )
-from engine.targets import Quantity, Target
+from engine.targets import Target
 from engine.trees import Side, Tree
 from engine.wording import counted
 
@@ -23,7 +23,7 @@ from .. import text
 from ..components.assets import TEMPLATES
 from ..figures.style import ACCENT, MUTED
 from ..state import Workspace
-from .analysis import gains_at
+from .explainers import gains_at
 
 MOST_IN_TABLE_ORDER = 7
 MOST_LISTED = 100
@@ -62,7 +62,7 @@ def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = Fa
         rule=path_text(tree, gains.node),
         n_rows=counted(gains.n_rows, "row"),
         impurity=f"{impurity.word} {Figures.at(tree, gains.node)(gains.impurity)}{impurity.unit}",
-        contents=_contents(tree, gains.node),
+        contents=CONTENTS[tree.target.kind](tree, gains.node),
         headings=gains.headings.values(),
         rows=_rows(gains, splits[:MOST_LISTED], hidden),
         notes=[] if hidden else notes + table_notes(tree, gains),
@@ -72,13 +72,18 @@ def gain_table_html(tree: Tree, gains: NodeGains, height: int, hidden: bool = Fa
     )
 
 
-def _contents(tree: Tree, node: int) -> list[tuple[str, str]]:
-    """Return a colour and a count for each of the commonest classes, or a number's mean and spread."""
-    if isinstance(tree.target, Quantity):
-        return [("", f"Mean {answer_text(tree, node)}, standard deviation {spread_text(tree, node)}")]
+def _mean_and_spread(tree: Tree, node: int) -> list[tuple[str, str]]:
+    return [("", f"Mean {answer_text(tree, node)}, standard deviation {spread_text(tree, node)}")]
+
+
+def _commonest_classes(tree: Tree, node: int) -> list[tuple[str, str]]:
     colours = class_colours(len(tree.target))
-    counts = class_counts(tree.class_weights(node), tree.target.names, MOST_CLASSES)
+    counts = class_counts(tree.class_weights(node), tree.classes.names, MOST_CLASSES)
     return [("" if index is None else colours[index], count) for index, count in counts.items()]
+
+
+# By the kind of target: what a node holds, as pairs of a colour, if any, and a text.
+CONTENTS = {"classes": _commonest_classes, "number": _mean_and_spread}
 
 
 def _rows(gains: NodeGains, candidates: list[Candidate], hidden: bool) -> list[GainRow]:

@@ -1,24 +1,43 @@
 """The rows that reach a node. Only so many are listed, however large the table."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
+from engine.evaluation import RoutedRows
 from engine.explaining import spread
 from engine.preparation import Rows
 from engine.rendering import answer_text, rule_text
 from engine.targets import Quantity, Target
 from engine.trees import Tree
-from engine.wording import MISSING, counted
+from engine.wording import MISSING, category_text, counted
 
 from .. import text
 from ..components.tables import excerpt_table, in_full
 from ..state import Workspace
-from .analysis import evaluation_of, explainer_of, held_out
+from .explainers import evaluation_of, explainer_of, held_out
 
 MOST_ROWS = 200
 MOST_IN_VIEW = 14
 LONGEST_RULE = 1_000
+
+
+# By the kind of target: how a node's held-out rows came out, in words that its answer follows; and a target's cell.
+OUTCOMES: dict[str, Callable[[RoutedRows, int], str]] = {
+    "classes": lambda routed, node: f"{routed.right[node]:,} of them",
+    "number": lambda routed, node: f"typically {routed.tree.quantity.answer_text(routed.residuals_at(node).mae)} from",
+}
+ACTUALS: dict[str, Callable[[Any, Any], str]] = {
+    "classes": lambda _, cell: category_text(cell),
+    "number": Quantity.label_text,
+}
+
+
+def actual_text(target: Target, cell: Any) -> str:
+    return MISSING if pd.isna(cell) else ACTUALS[target.kind](target, cell)
 
 
 def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | None) -> None:
@@ -33,10 +52,8 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | 
         evaluation = evaluation_of(workspace, tree, others, target)
         n_rows = int(evaluation.reached[node])
         heading = counted(n_rows, f"{others.name} row")
-        if n_rows and isinstance(tree.target, Quantity):
-            heading += f", typically {tree.target.answer_text(evaluation.residuals_at(node).mae)} from {label}"
-        elif n_rows:
-            heading += f", {evaluation.right[node]:,} of them {label}"
+        if n_rows:
+            heading += f", {OUTCOMES[tree.target.kind](evaluation, node)} {label}"
         table = _listing(workspace, others, np.sort(spread(evaluation.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
             _show(workspace, table, _caption(heading, len(table), n_rows), len(table) < n_rows)

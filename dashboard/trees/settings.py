@@ -1,23 +1,22 @@
-"""The controls for which tree is shown, and for the single tree's size and settings."""
+"""The controls for the single tree's size and settings."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
 from enum import StrEnum
+from typing import NamedTuple
 
 import streamlit as st
 from msgspec import structs
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.criteria import CRITERIA, NUMBER_CRITERIA
-from engine.reading import SAMPLES
+from engine.criteria import CRITERIA, NUMBER_CRITERIA, Criterion
 from engine.rendering import size_sentence
-from engine.trees import Tree
 
 from .. import text
 from ..components.widgets import number_setting, switch
-from ..state import Choice, ModelKind, TreeSettings, Workspace
+from ..state import Choice, TreeSettings, Workspace
 from ..state.project import usual_tree_settings
 from ..state.settings import Controls
-from .analysis import explainer_of
+from .shown_tree import shown_tree_picker
 
 
 class Size(StrEnum):
@@ -32,7 +31,6 @@ SIZES = {
     Size.SLIDE: TreeSettings(max_leaf_nodes=8, categorical_split="binary"),
 }
 USUAL_CONFIDENCE = 0.25
-LEAST_GAINS = {"classes": ("Least gain", 0.01), "number": ("Least reduction", 1.0)}  # a label and a step
 
 
 def size_choice(workspace: Workspace) -> None:
@@ -63,15 +61,21 @@ def _size_of(settings: TreeSettings) -> Size:
     return next((size for size in Size if SIZES[size].max_leaf_nodes == settings.max_leaf_nodes), Size.SLIDE)
 
 
-def split_options(controls: Controls) -> list[tuple[str, Choice[str], dict[str, str]]]:
-    """Return the label, the choice and its options' names, for each way in which splits can differ."""
+def split_controls(controls: Controls, target_kind: str) -> None:
+    """Draw the choice of criterion, if there is one to make, and that of how categories are split."""
     categories = {"multiway": "A branch each", "binary": "Two groups"}
     if isinstance(controls.settings.value, TreeSettings):
         categories["auto"] = "The better"
-    options: list[tuple[str, Choice[str], dict[str, str]]] = [("Categories", controls.categorical_split, categories)]
-    if controls.criterion.value in NUMBER_CRITERIA:  # there is only one
-        return options
-    return [("Choose splits by", controls.criterion, {name: each.label for name, each in CRITERIA.items()}), *options]
+    for label, choice, names in (
+        (
+            "Choose splits by",
+            controls.criterion,
+            {name: each.label for name, each in KINDS[target_kind].criteria.items()},
+        ),
+        ("Categories", controls.categorical_split, categories),
+    ):
+        if len(names) > 1:
+            st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
 
 
 def tree_settings(workspace: Workspace) -> DeltaGenerator:
@@ -81,10 +85,10 @@ def tree_settings(workspace: Workspace) -> DeltaGenerator:
         if not workspace.training_rows:
             st.caption("An opened model's trees stay as they were saved.")
             if (n_trees := len(workspace.opened_model.members)) > 1:
-                _tree_picker(workspace.shown_index, range(n_trees))
+                shown_tree_picker(workspace.shown_index, range(n_trees))
             return top
         if workspace.forest is not None:
-            _tree_picker(workspace.shown_index, [None, *range(workspace.forest_settings.n_estimators)])
+            shown_tree_picker(workspace.shown_index, [None, *range(workspace.forest_settings.n_estimators)])
         if workspace.shows_single_tree:
             _growth(workspace)
         else:
@@ -92,30 +96,35 @@ def tree_settings(workspace: Workspace) -> DeltaGenerator:
     return top
 
 
-def _tree_picker(shown: Choice, options: Iterable[int | None]) -> None:
-    names = {_tree_name(index): index for index in options}
-    st.selectbox("Tree shown", list(names), **shown.shown_as(_tree_name, names.__getitem__).bind())
-
-
-def _tree_name(index: int | None) -> str:
-    return "The single tree" if index is None else f"Tree {index + 1} of the forest"
-
-
 def _growth(workspace: Workspace) -> None:
-    controls = workspace.tree_controls
-    for label, choice, names in split_options(controls):
-        st.segmented_control(label, list(names), format_func=names.__getitem__, required=True, **choice.bind())
+    controls, kind = workspace.tree_controls, KINDS[workspace.dataset.kind]
+    split_controls(controls, workspace.dataset.kind)
     with st.container(horizontal=True):
         number_setting("Greatest depth", controls.max_depth, width=130, value=None, placeholder="No limit")
         number_setting("Fewest rows a leaf", controls.min_samples_leaf, width=130)
-        least, step = LEAST_GAINS[workspace.dataset.kind]
-        number_setting(least, controls.min_gain, width=130, step=step, format="%g")
-    if workspace.dataset.kind == "classes":
-        pruning_controls(workspace, "settings")
-        tip = "Weigh the rows so that every class counts the same."
-        st.toggle("Balance the classes", help=tip, **controls.is_balanced.bind())
+        number_setting(kind.least_gain, controls.min_gain, width=130, step=kind.gain_step, format="%g")
+    kind.more_controls(workspace)
     usual = usual_tree_settings(workspace.data)
     st.button("Reset", on_click=controls.settings.set, args=(usual,), disabled=workspace.tree_settings == usual)
+
+
+def _class_controls(workspace: Workspace) -> None:
+    pruning_controls(workspace, "settings")
+    tip = "Weigh the rows so that every class counts the same."
+    st.toggle("Balance the classes", help=tip, **workspace.tree_controls.is_balanced.bind())
+
+
+class _Kind(NamedTuple):
+    criteria: dict[str, Criterion]
+    least_gain: str  # the label of that setting
+    gain_step: float
+    more_controls: Callable[[Workspace], None]
+
+
+KINDS = {
+    "classes": _Kind(CRITERIA, "Least gain", 0.01, _class_controls),
+    "number": _Kind(NUMBER_CRITERIA, "Least reduction", 1.0, lambda _: None),
+}
 
 
 def pruning_controls(workspace: Workspace, key_part: str) -> None:
@@ -127,42 +136,3 @@ def pruning_controls(workspace: Workspace, key_part: str) -> None:
         if is_on.value:
             tip = "0.25 is usual. A lower confidence prunes more."
             number_setting("Confidence", confidence, width=130, step=0.05, format="%g", help=tip)
-
-
-def forest_tree_notice(workspace: Workspace, tree: Tree) -> None:
-    """Say which tree is shown, with a way back, unless it is the visitor's single tree."""
-    if not workspace.training_rows:
-        which = (
-            f"Tree {(workspace.shown_index.value or 0) + 1} of the"
-            if len(workspace.opened_model.members) > 1
-            else "The"
-        )
-        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-            st.caption(f"**{which} opened model.**")
-            st.button(
-                "Your own tree",
-                icon=":material/undo:",
-                on_click=workspace.model_kind.set,
-                args=(ModelKind.TREE,),
-                wrap=False,
-            )
-        return
-    index = workspace.shown_index.value
-    if index is None:
-        return
-    n_draws, n_distinct = int(tree.n_rows[0]), explainer_of(workspace, tree).n_distinct(0)
-    n_left_out = len(workspace.dataset.training.y) - n_distinct
-    shuffled = " It learned from **shuffled labels**." if tree.growth.shuffled else ""
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        st.caption(
-            f"**{_tree_name(index)}.** Its {n_draws:,} rows are {n_distinct:,} different ones and "
-            f"{n_draws - n_distinct:,} repeats; {n_left_out:,} are out of its bag.{shuffled}"
-        )
-        st.button("Single tree", icon=":material/undo:", on_click=workspace.shown_index.set, args=(None,), wrap=False)
-
-
-def lesson(workspace: Workspace) -> None:
-    """What to notice in a sample, so long as its target is the one that the lesson is about."""
-    sample = SAMPLES.get(workspace.data.source) if isinstance(workspace.data.source, str) else None
-    if sample and sample.target == workspace.dataset.target:
-        st.caption(f":material/lightbulb: {text.markdown(sample.lesson)}")

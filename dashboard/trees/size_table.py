@@ -11,7 +11,7 @@ from engine.wording import listed
 
 from .. import text
 from ..state import Workspace
-from .analysis import evaluations_of, held_out
+from .explainers import evaluations_of, held_out
 
 
 def size_table(workspace: Workspace, trees: Mapping[str, Tree]) -> None:

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from dashboard import text
-from dashboard.components.widgets import class_picker, open_tab
-from dashboard.explain.levers import group_panel
+from dashboard.components.widgets import open_tab
+from dashboard.explain.group_change import group_panel
 from dashboard.explain.one_row import class_to_explain, one_row_panel
 from dashboard.explain.overall import overall_panel
 from dashboard.explain.what_if import before_trying, changes_note, what_if_panel
 from dashboard.model_in_use import for_row, model_in_use
 from dashboard.panels.answer_line import answer_line
-from dashboard.panels.model_menus import coverage_menu, model_switch
+from dashboard.panels.model_menus import OUTPUT_MENUS, model_switch
 from dashboard.panels.reasons import explained_class, output_of
 from dashboard.panels.row_finder import row_finder
 from dashboard.selected_model import selected_model
@@ -18,7 +18,6 @@ from dashboard.selected_row import changed_row
 from dashboard.state import current
 from dashboard.state.page_choices import ExplainTab
 from engine.rendering import cutoff_text
-from engine.targets import Classes
 
 workspace = current()
 bar = st.container(horizontal=True, vertical_alignment="center")
@@ -26,10 +25,7 @@ with bar:
     model_switch(workspace)
 selected = selected_model(workspace)
 with bar:
-    if isinstance(selected.target, Classes):
-        class_picker(selected.choices.class_of_interest, selected.target.labels.tolist())
-    else:
-        coverage_menu(selected)
+    OUTPUT_MENUS[selected.target.kind](selected)
 
 tab = workspace.explain.tab
 with open_tab(list(ExplainTab), tab):
@@ -56,5 +52,5 @@ with open_tab(list(ExplainTab), tab):
         else:
             what_if_panel(selected, row)
 # This comes last, since a capacity gives the listed rows a cut-off of their own.
-if isinstance(selected.target, Classes) and (cutoff := cutoff_text(selected.target)):
+if cutoff := cutoff_text(selected.target):
     bar.caption(text.markdown(f"Cut-off: {cutoff}"), width="content")

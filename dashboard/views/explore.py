@@ -13,7 +13,8 @@ from dashboard.state import current
 from dashboard.state.page_choices import ExploreTab
 from dashboard.trees.gain_panel import gain_panel
 from dashboard.trees.node_rows import rule_and_rows
-from dashboard.trees.settings import forest_tree_notice, size_choice, size_note, tree_settings
+from dashboard.trees.settings import size_choice, size_note, tree_settings
+from dashboard.trees.shown_tree import forest_tree_notice
 
 PICTURE_HEIGHT, DEEP_PICTURE_HEIGHT = 430, 500
 MOST_LEVELS_THAT_FIT = 4
@@ -28,10 +29,12 @@ elif workspace.training_rows:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     size_choice(workspace)
-    tree_view.shading(explored)
+    beside_size = st.container(width="content")
     st.space("stretch")
     tree_view.finder(explored)
-    tree_settings(workspace)
+    settings = tree_settings(workspace)
+with beside_size:
+    tree_view.class_controls(explored, settings)
 
 with st.container(gap=None):
     headline(explored)

@@ -56,7 +56,7 @@ def forest_panel() -> None:
             forest_line(selected, results)
     if results and is_own:
         measured_on(results.rows)
-    if results and is_first_tab and workspace.grow.is_presenting.value:
+    if results and is_first_tab and workspace.shared.is_presenting.value:
         layout.presentation(selected, results)
     else:
         PANELS[panel.value](selected, results)

@@ -14,7 +14,7 @@ from dashboard.practice.panel import practice_panel
 from dashboard.selected_model import selected_model
 from dashboard.state import current
 from dashboard.state.page_choices import GrowTab
-from dashboard.trees.analysis import gains_at
+from dashboard.trees.explainers import gains_at
 from dashboard.trees.node_rows import training_rows
 
 workspace = current()
@@ -43,7 +43,7 @@ if not workspace.training_rows:
 else:
     measured_on(workspace.training_rows)
 
-if workspace.grow.is_presenting.value:
+if workspace.shared.is_presenting.value:
     presentation(workspace, model, gains)
 else:
     stage(workspace, model, gains)

@@ -28,7 +28,7 @@ def test_any_tree_of_an_opened_forest_can_be_presented(app):
     forest = ForestClassifier(3, random_state=0).fit(*sample("iris"))
     opened(app, forest)
     app.workspace.shown_index.set(2)
-    app.workspace.grow.is_presenting.set(True)
+    app.workspace.shared.is_presenting.set(True)
     root = forest.estimators_[2].gain_table(*sample("iris")).query("chosen").iloc[0]
     assert sentence(app.open("grow")).startswith(f"{root['feature']} gains {root['gain']:.4f} bits")
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from dashboard.matrix.source import model_source
+from dashboard.matrix.model_source import model_source
 from dashboard.selected_model import SelectedModel, selected_model
 from dashboard.state import ForestSettings, ModelKind, Upload
 from dashboard.state.page_choices import Trail
