@@ -4,12 +4,15 @@ from functools import partial
 from io import BytesIO
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from engine.models import FittedModel, matched_for, matching_for, read_for
 from engine.preparation import Rows
 from engine.reading import AbsentColumns, Matching, Table
 from engine.scoring import is_training_table, labelled_rows
+from engine.wording import Note
 
+from . import text
 from .components.column_matcher import matching_menu, matching_offer
 from .components.uploader import table_uploader
 from .state import ModelKind, Scope, Upload, Workspace
@@ -67,6 +70,17 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
         column = shared.labelled_target.starting_at(columns[-1]).among(columns)
         st.selectbox(actuals.capitalize(), columns, **column.bind())
     return _rows_and_notes(workspace, file, shared.labelled_target.value)[1]
+
+
+def labelled_file_menu(workspace: Workspace, container: DeltaGenerator) -> None:
+    """Draw the picker and its notes in `container`, and here any warning that the rows are unlike training's."""
+    with container:
+        notes = labelled_file_picker(workspace)
+        for note in notes:
+            st.caption(text.markdown(note))
+    for note in notes:
+        if isinstance(note, Note) and note.kind == "drift":
+            st.warning(text.markdown(note), icon=":material/warning:")
 
 
 def _rows_and_notes(workspace: Workspace, file: Upload, target: str | None) -> tuple[Rows, list[str]]:

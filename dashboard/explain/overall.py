@@ -20,7 +20,7 @@ from ..components.charts import chart
 from ..components.widgets import menu, switch
 from ..figures.contributions import driver_bars
 from ..figures.effects import effect_curve, effect_dots
-from ..labelled_file import labelled_file_picker
+from ..labelled_file import labelled_file_menu, labelled_file_picker
 from ..panels.reasons import Output, output_of
 from ..selected_model import SelectedModel
 from ..state import Upload
@@ -37,11 +37,7 @@ def overall_panel(selected: SelectedModel) -> None:
     with heading:
         switch("Measure", Measure, measure)
     if selected.training is None and selected.rows:
-        with heading.popover("Labelled file"):
-            notes = labelled_file_picker(selected.workspace)
-        for note in notes:
-            if getattr(note, "kind", "") == "drift":
-                st.warning(text.markdown(note))
+        labelled_file_menu(selected.workspace, heading.popover("Labelled file"))
     left, right = st.columns([6, 5], gap="medium")
     rows, role = rows_to_explain(selected)
     if measure.value == Measure.IMPORTANCE:

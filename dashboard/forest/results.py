@@ -82,9 +82,8 @@ def teaching_results(selected: SelectedModel) -> RuleResults | None:
         return [_results(scored, is_teaching=True) if scored else None]
 
     key = selected.key_for_every_rule
-    return (in_background(selected.workspace, "Trying small forests", search, Scope.DATA, key, "forests") or st.stop())[
-        0
-    ]
+    found = in_background(selected.workspace, "Trying small forests", search, Scope.DATA, key, "forests")
+    return (found or st.stop())[0]
 
 
 def _results(scored: ScoredForest, progress: Progress | None = None, is_teaching: bool = False) -> RuleResults:

@@ -3,14 +3,10 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-import streamlit as st
-
 from engine.threads import Progress
 
-from .. import text
 from ..background import in_background
 from ..components.widgets import switch
-from ..labelled_file import labelled_file_picker
 from ..navigation import PageName, go_to
 from ..selected_model import SelectedModel, is_forest
 from ..state import Choice, ModelKind, Workspace
@@ -52,9 +48,3 @@ def forest_switch(workspace: Workspace) -> None:
     if is_forest(workspace, ModelKind.OPENED):
         titles = {ModelKind.FOREST: "Your forest", ModelKind.OPENED: "Opened forest"}
         switch("Forest", titles, forest_kind(workspace), titles.__getitem__)
-
-
-def labelled_file_menu(workspace: Workspace) -> None:
-    with st.popover("Labelled file"):
-        for note in labelled_file_picker(workspace):
-            st.caption(text.markdown(note))

@@ -62,21 +62,9 @@ def _growth(workspace: Workspace) -> None:
         number_setting("Greatest depth", controls.max_depth, value=None, placeholder="No limit")
         number_setting("Fewest rows a leaf", controls.min_samples_leaf)
     draw = controls.max_features.shown_as(lambda n: n or "all", lambda n: None if n == "all" else n)
-    st.selectbox(
-        "Columns drawn at each node",
-        list(
-            dict.fromkeys(
-                [
-                    usual_forest_settings(workspace.data).max_features,
-                    *list(DRAWS)[1:],
-                    *range(1, len(workspace.dataset.features)),
-                    draw.value,
-                ]
-            )
-        ),
-        format_func=lambda option: DRAWS.get(option, str(option)),
-        **draw.bind(),
-    )
+    usual, counts = usual_forest_settings(workspace.data).max_features, range(1, len(workspace.dataset.features))
+    draws = list(dict.fromkeys([usual, *list(DRAWS)[1:], *counts, draw.value]))
+    st.selectbox("Columns drawn at each node", draws, format_func=lambda n: DRAWS.get(n, str(n)), **draw.bind())
     split_controls(controls, workspace.dataset.kind)
     TOGGLES[workspace.dataset.kind](controls)
 

@@ -1,7 +1,6 @@
 """Where one tree's weight comes from: the rows that it was tested on, beside the tree."""
 
 from collections.abc import Callable
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -68,23 +67,26 @@ def tree_weight_dialog(
     dialog()
 
 
-def _right_or_wrong(rows: pd.DataFrame, _: Target) -> pd.DataFrame:
-    return rows.astype({"actual": str, "answer": str}).assign(is_right=rows["is_right"].map({True: "✓", False: "✗"}))
+def _right_or_wrong(rows: pd.DataFrame, _: Target) -> tuple[pd.DataFrame, dict]:
+    marks = rows["is_right"].map({True: "✓", False: "✗"})
+    return rows.astype({"actual": str, "answer": str}).assign(is_right=marks), TITLES
 
 
-def _off_by(rows: pd.DataFrame, target: Quantity) -> pd.DataFrame:
-    return rows.assign(**{name: rows[name].map(target.text) for name in TITLES if name in rows})
+def _off_by(rows: pd.DataFrame, target: Quantity) -> tuple[pd.DataFrame, dict]:
+    digits = f"%,.{min(target.places, 12)}f"
+    return rows, {name: st.column_config.NumberColumn(title, format=digits) for name, title in TITLES.items()}
 
 
-MARKS: dict[str, Callable[[pd.DataFrame, Any], pd.DataFrame]] = {"classes": _right_or_wrong, "number": _off_by}
+# By the kind of target: the rows as they are shown, and their columns' formats.
+MARKS: dict[str, Callable[..., tuple[pd.DataFrame, dict]]] = {"classes": _right_or_wrong, "number": _off_by}
 
 
 def _marked_rows(rows: pd.DataFrame, target: Target) -> None:
-    rows = MARKS[target.kind](rows, target)
+    rows, columns = MARKS[target.kind](rows, target)
     compact_table(
         rows,
         most_rows=MOST_IN_VIEW,
-        column_config={"row": "Row", **TITLES},
+        column_config={"row": "Row", **columns},
         hide_index=True,
         alt="The rows that weigh this tree, with its answer to each",
     )

@@ -9,12 +9,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from engine.evaluation import fair_role
 from engine.preparation import Role, Rows
-from engine.wording import Note, counted
+from engine.wording import counted
 
 from .. import text
 from ..components.widgets import menu, switch
 from ..frame import LONGEST_NAME, measured_on, set_context_line
-from ..labelled_file import labelled_file_picker
+from ..labelled_file import labelled_file_menu
 from ..panels.model_menus import KINDS, rule_menu
 from ..panels.rivals import NOTHING, rival_model, rival_rows, rival_titles
 from ..selected_model import SelectedModel, is_forest, selected_model
@@ -134,11 +134,5 @@ def _own_rows(models: list[SelectedModel], bar: DeltaGenerator) -> Rows:
 def _labelled_rows(selected: SelectedModel, bar: DeltaGenerator) -> Rows | None:
     if not selected.files:
         st.markdown("A model file holds no rows. Give it some, to see where it goes wrong.")
-    with bar.popover("Labelled file") if selected.files else st.container():
-        notes = labelled_file_picker(selected.workspace)
-        for note in notes:
-            st.caption(text.markdown(note))
-    for note in notes:
-        if isinstance(note, Note) and note.kind == "drift":
-            st.warning(text.markdown(note), icon=":material/warning:")
+    labelled_file_menu(selected.workspace, bar.popover("Labelled file") if selected.files else st.container())
     return selected.rows

@@ -9,8 +9,9 @@ from dashboard.forest.panels import LAYOUTS, PANELS, imported_panel, panel_tabs
 from dashboard.forest.results import rule_results, teaching_results
 from dashboard.forest.sandbox import sandbox_panel
 from dashboard.forest.scoreboard import forest_line, growing_preview
-from dashboard.forest.selected_forest import forest_kind, forest_switch, labelled_file_menu
+from dashboard.forest.selected_forest import forest_kind, forest_switch
 from dashboard.frame import measured_on
+from dashboard.labelled_file import labelled_file_menu
 from dashboard.panels.model_menus import rule_menu
 from dashboard.selected_model import selected_model
 from dashboard.state import ModelKind, current
@@ -35,10 +36,15 @@ def forest_panel() -> None:
         else:
             forest_switch(workspace)
             rule_menu(workspace.controls_of(kind))
-            (settings.settings_menu if is_own else labelled_file_menu)(workspace)
+            if is_own:
+                settings.settings_menu(workspace)
+            else:
+                file_menu = st.popover("Labelled file")
         if is_first_tab and (is_own or workspace.shared.labelled_file.value):
             present_button(workspace)
-    if is_own and grown_forest(workspace) is None:
+    if not is_own:
+        labelled_file_menu(workspace, file_menu)
+    elif grown_forest(workspace) is None:
         growing_preview(workspace)
         return
     selected = selected_model(workspace, kind)
