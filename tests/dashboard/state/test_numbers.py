@@ -50,4 +50,4 @@ def test_the_frame_names_its_errors_page_by_the_selected_model():
     assert title_of("matrix", workspace.words) == "Confusion matrix"
     workspace.open_model(Upload("rents.glasswood", file.getvalue()))
     assert title_of("matrix", workspace.words) == "Errors"
-    assert selected_model(workspace).quantity.text(70) == "$70.00"
+    assert selected_model(workspace).target.text(70) == "$70.00"

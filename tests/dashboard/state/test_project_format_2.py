@@ -26,7 +26,7 @@ def test_a_number_comes_back_with_its_choices_and_the_bands_that_it_had_before()
     assert workspace.dataset.split == Split("group", "customer_id") and "customer_id" not in workspace.dataset.features
     workspace.keep_forest(workspace.forest_work()(None))
     tree, forest = (selected_model(workspace, kind) for kind in (ModelKind.TREE, ModelKind.FOREST))
-    assert (forest.quantity.prefix, forest.quantity.coverage, forest.predictor.voting) == ("$", 0.8, "performance")
+    assert (forest.target.prefix, forest.target.coverage, forest.predictor.voting) == ("$", 0.8, "performance")
     assert tree.model.tree.column(0).name == "coupon"
     assert tree.predictor.predict(tree.rows.X) == pytest.approx(then["tree"])
     assert np.ravel(forest.predictor.estimates(forest.rows.X)[:3]) == pytest.approx(then["forest"])
