@@ -157,7 +157,7 @@ def _read_codes_as_missing(table: Table, features: list[str], kept: Collection[s
     for finding in found:
         if any(other.column in kept for other in found if other.figure == finding.figure):
             findings.append(_with_outcome(finding, "It is read as a number all the same, as you chose."))
-        elif uses := true_uses(finding.figure, table.frame):
+        elif uses := true_uses(finding.figure, table):
             outcome = f"If that means missing, empty those cells: it stays a number, since it is one in {named(uses)}."
             findings.append(_with_outcome(finding, outcome))
         else:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..models import Finding
 from ..reading import Table, with_kinds
+from ..reading.roles import IDENTIFIER
 from ..wording import number_text, quoted
 
 ROUND = re.compile(r"-?9{2,}|-(\d)\1*|-\d0+|([78])\2{2,}")
@@ -57,15 +58,20 @@ def _lies_far_from(code: float, others: np.ndarray) -> bool:
     return bool(max(others.min() - code, code - others.max()) > FAR * np.ptp(others))
 
 
-def true_uses(code: float, frame: pd.DataFrame) -> list[str]:
-    """Return the columns in which the number seems to be a true value. Words for missing hold in every column."""
+def true_uses(code: float, table: Table) -> list[str]:
+    """Return the columns in which the number seems to be a true value. Words for missing hold in every column.
+
+    The reader spares only a positive number in an identifier.
+    """
 
     def is_true_value(column: pd.Series) -> bool:
         if isinstance(column.dtype, pd.CategoricalDtype):
             return number_text(code) in column.cat.categories
         if column.dtype.kind not in "fiu" or not (is_code := column == code).any():
             return False
+        if code > 0 and table.left_out.get(str(column.name)) == IDENTIFIER:
+            return False
         others = column[~is_code].dropna().to_numpy()
         return not (code < 0 <= others.min(initial=0) or _lies_far_from(code, others))
 
-    return [str(name) for name, column in frame.items() if is_true_value(column)]
+    return [str(name) for name, column in table.frame.items() if is_true_value(column)]

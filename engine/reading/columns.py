@@ -17,7 +17,7 @@ from .cells import Cells, as_mask, fit_pattern, trimmed
 from .dates import DATE, DATE_DTYPE, dates_of_numbers, look_like_dates, parse_dates, possible_dates
 from .numbers import are_missing, marker_numbers, parse_numbers, parse_plain, written_style
 from .numeric import quick_numbers, written_numbers
-from .roles import MANY_VALUES, UNSETTLED_DATES
+from .roles import IDENTIFIER, MANY_VALUES, UNSETTLED_DATES, reason_to_leave_out
 from .settings import DEFAULT_MISSING
 from .spellings import merged_spellings, tidied, without_point_zero
 from .table import MOST_BLOCKS, Conventions, Kind
@@ -56,7 +56,19 @@ def read_columns(cells: Cells, conventions: Conventions) -> tuple[dict[str, Type
             names = [name for name, column in columns.items() if marks & words_of("null_words", column)]
             conventions = replace(conventions, missing=(*conventions.missing, *words))
             columns |= read(names, conventions)
+    columns |= _whole_identifiers(cells, columns, conventions)
     return _with_tick_lists(cells, columns, conventions), conventions
+
+
+def _whole_identifiers(
+    cells: Cells, columns: dict[str, TypedColumn], conventions: Conventions
+) -> dict[str, TypedColumn]:
+    """Read any identifier again that lost a positive number to "missing". Customer 999 is a customer."""
+    codes = {word for word in conventions.missing if re.fullmatch("[1-9][0-9]*", word)}
+    others = replace(conventions, missing=tuple(word for word in conventions.missing if word not in codes))
+    names = [name for name, column in columns.items() if codes and column.values.dtype.kind == "f"]
+    again = {name: read_column(cells, name, "numeric", others) for name in names if words_of("missing", columns[name])}
+    return {name: column for name, column in again.items() if reason_to_leave_out(name, column.values) == IDENTIFIER}
 
 
 def read_column(cells: Cells, name: str, kind: Kind | None, conventions: Conventions) -> TypedColumn:

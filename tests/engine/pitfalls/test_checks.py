@@ -1,3 +1,4 @@
+import io
 from dataclasses import replace
 from io import StringIO
 
@@ -126,6 +127,15 @@ def test_a_code_for_missing_is_read_so_unless_it_is_a_true_value_elsewhere():
     table, recipe = table_of(X.assign(balance=np.arange(600) * 2 % 601 - 300), y)
     checked = run_checks(table, recipe)
     assert checked.table is table and "since it is one in “balance”" in checked.findings[0].text
+
+
+@pytest.mark.parametrize("n_visits", [1, 2])
+def test_a_code_is_missing_in_the_target_though_a_customer_has_that_number(n_visits):
+    rows = [f"{900 + n // n_visits},{n % 7},{999 if n % 10 == 0 else 20 + n % 41}" for n in range(240)]
+    table = read_table(io.StringIO("\n".join(["customer_id,size,age", *rows])))
+    checked = run_checks(table, suggest_recipe(table, "age"))
+    assert checked.table.frame["age"].isna().tolist() == [n % 10 == 0 for n in range(240)]
+    assert checked.table.frame["customer_id"].equals(table.frame["customer_id"])
 
 
 @pytest.mark.parametrize("values", [[0, 500, 510, 520], [-1, 1, 90, 800], [1, 2, 3, 4000], [9, 19, 49, 99], [0, 999]])
