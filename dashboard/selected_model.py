@@ -112,7 +112,10 @@ class SelectedModel:
         return self.workspace.memo(self.scope, key, lambda: self.predictor.outputs(rows.X))
 
     def score_on(self, rows: Rows) -> Score:
-        return self.memo(("score", rows, self.target), lambda: score_of(self.predictor, rows, self.outputs(rows)))
+        return self.memo(
+            ("score", rows, self.target, self.policy),
+            lambda: score_of(self.predictor, rows, self.outputs(rows), self.policy),
+        )
 
     def only_ranks(self, rows: Rows) -> bool:
         """Whether it ranks a class well, but is no more accurate than the baseline. Training rows cannot show that."""
@@ -194,17 +197,21 @@ class SelectedModel:
             return self.with_cutoff(self.filling(policy, rows).cutoff)
         return self.with_cutoff(saved_cutoff(self.predictor, policy)) if policy else self
 
-    def under_rule(self, voting: str) -> "SelectedModel":
+    def under_rule(self, voting: str, rows: Rows | None = None) -> "SelectedModel":
         """The forest under another rule, with the cut-off that its policy gives that rule."""
-        return replace(self, predictor=Predictor.of(self.model, voting)).under_policy()
+        return replace(self, predictor=Predictor.of(self.model, voting)).under_policy(rows)
 
     @cached_property
     def judge(self) -> Judge:
         """What a forest's rules are compared by. Under a policy, each has the cut-off that it would have in use."""
+        return self.judge_on(None)
+
+    def judge_on(self, rows: Rows | None) -> Judge:
+        """`judge`, with any capacity filled from these rows."""
         if (policy := self.policy) is None:
             return judge_of(self.target)
-        cutoffs = {rule: self.under_rule(rule).predictor.classes.cutoff for rule in self.model.rules}
-        return judge_of(self.target, cutoffs, policy if isinstance(policy, Costs) else None)
+        cutoffs = {rule: self.under_rule(rule, rows).predictor.classes.cutoff for rule in self.model.rules}
+        return judge_of(self.target, cutoffs, policy)
 
     def cheapest(self, costs: Costs) -> tuple[Role | None, float]:
         """The rows that choose its cheapest cut-off, and that cut-off."""

@@ -288,6 +288,7 @@ def predict(**options: Any) -> None:
 @click.argument("file", type=FILE)
 @click.option("--target", metavar="COLUMN", help="FILE's column of actual values.  [default: as in training]")
 @click.option("--by", metavar="COLUMN", help="Break the errors down by this column, in use or not.")
+@click.option("--weak-spots", "with_weak_spots", is_flag=True, help="Look for rules for where it is most wrong.")
 @click.option("--versus", type=FILE, metavar="MODEL", help="Compare with a second model on the same rows.")
 @click.option("--coverage", type=float, metavar="SHARE", help="For a number: how often a range holds.  [default: 0.9]")
 @click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")

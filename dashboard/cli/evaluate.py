@@ -59,6 +59,7 @@ def evaluate(
     target: str | None,
     as_json: bool,
     by: str | None,
+    with_weak_spots: bool,
     versus: Path | None,
     voting: str | None,
     positive: str | None,
@@ -94,7 +95,7 @@ def evaluate(
         return
 
     with progress_line("Scoring"):
-        score = score_of(predictor, rows)
+        score = score_of(predictor, rows, policy=policy)
         sections = [
             Section([description(predictor), f"Measured on {counted(len(rows.y), 'row')} of {table.name}."], figures),
             class_section(score) if isinstance(score, ClassScore) else number_section(score, predictor),
@@ -104,8 +105,8 @@ def evaluate(
             votes = voting_results(predictor, rows.X, rows.y, judge=judge, groups=rows.groups)
             sections.append(voting_section(compare_rules(votes)))
         words = words_of(predictor.model)
-        spots = weak_spots(score.outcomes, rows.X, predictor.schema.reading)
-        sections.append(weak_spots_section(spots, words))
+        if with_weak_spots:
+            sections.append(weak_spots_section(weak_spots(score.outcomes, rows.X, predictor.schema.reading), words))
         if by:
             groups = breakdown(score.outcomes, table.frame[by].loc[rows.y.index], table.settings)
             sections.append(groups_section(groups, words))
@@ -130,12 +131,10 @@ def _versus(score: Score, rival: Predictor, table: Table, rows: Rows, names: tup
         own, labelled = same_rows(rival.model, table, rows, missing)
     except InputError as error:
         raise InputError(f"{names[1]} cannot be compared with {names[0]} on {table.name}. {error}") from None
-    if isinstance(policy := saved_policy(rival.model), Capacity):
-        rival = under_capacity(rival, policy, own.X)
     is_flattered = is_training_table(rival.model, labelled)
     caution = learned_caution(names[1], len(own.y)) if is_flattered else learned_caution("A model file", None)
     (warn if is_flattered else note)([caution])
-    return Rival(names[1], outcomes_of(rival, own.X, own.y), caution)
+    return Rival(names[1], outcomes_of(rival, own.X, own.y, policy=saved_policy(rival.model)), caution)
 
 
 def _training_file_lines(model: FittedModel, table: Table) -> list[str]:

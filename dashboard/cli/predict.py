@@ -12,7 +12,7 @@ from engine import InputError
 from engine.evaluation import saved_policy
 from engine.metrics import Capacity, fill
 from engine.models import Predictor
-from engine.rendering import USUAL_REASONS, batch_reasons, costs_text, description, filled_tie_note, why_no_ranges
+from engine.rendering import USUAL_REASONS, batch_reasons, costs_text, description, tie_note, why_no_ranges
 from engine.scoring import Batch, Output, RankBy
 from engine.wording import counted, named, per_cent, quoted
 
@@ -62,7 +62,7 @@ def predict(
         filling = fill(batch.ranking().scores, policy.n_actions)
         batch = replace(batch, predictor=predictor.with_cutoff(filling.cutoff), n_places=policy.n_actions)
         flagged = counted(min(policy.n_actions, batch.n_rows), "row")
-        policy_notes = [f"Flagged {flagged}, for a capacity of {policy.n_actions:,}.", filled_tie_note(filling)]
+        policy_notes = [f"Flagged {flagged}, for a capacity of {policy.n_actions:,}.", tie_note(filling)]
     elif policy:
         policy_notes = [f"That is {costs_text(policy)}."]
     note(filter(None, [description(batch.predictor), " ".join(policy_notes).strip(), *batch.notes, batch.drift.limits]))

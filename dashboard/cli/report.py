@@ -68,7 +68,7 @@ class ReportOptions:
                 policy=policy,
             )
             judge = judge_under(predictor, policy, parts[-1].X) if policy and predictor.voting else None
-            page = report_html(source, assess([predictor], parts, judge), asked)
+            page = report_html(source, assess([predictor], parts, judge, policy), asked)
         with writing(self.report) as file:
             file.write(page.encode(errors="replace"))
         note([f"Wrote the report to {self.report}."])

@@ -18,6 +18,7 @@ from engine.evaluation import (
     score_by_size,
 )
 from engine.forests import OnTree
+from engine.metrics import Costs
 from engine.models import reweighted
 from engine.preparation import Rows, as_validation
 from engine.threads import Progress
@@ -46,7 +47,7 @@ def size_panel(selected: SelectedModel, results: RuleResults) -> None:
     if results.scored.is_out_of_bag:
         measured_on(rows := workspace.dataset.parts[-1])
     judge = results.judge
-    work = partial(score_by_size, selected.predictor, rows.X, rows.y, judge=judge)
+    work = partial(score_by_size, selected.predictor, rows.X, rows.y, judge=judge, validation=_validation(selected))
     if (curves := measured(selected, "Adding one tree at a time", work)) is None:
         return
     levels, sentence = _baseline(selected, judge, rows), f"{judge.title} when only the first few trees vote."
@@ -66,9 +67,14 @@ def _baseline(selected: SelectedModel, judge: Judge, rows: Rows) -> dict[str, fl
     return {baseline.name: baseline.score}
 
 
-def _cautions(selected: SelectedModel, rows: Rows | None = None) -> str:
-    flattery = " These are training rows, so every score flatters." if rows and rows is selected.training else ""
-    return flattery + (" Each rule keeps the cut-off that it has in your forest." if selected.policy else "")
+def _validation(selected: SelectedModel) -> Rows | None:
+    return selected.data.dataset.validation if selected.data else None
+
+
+def _cautions(selected: SelectedModel, rows: Rows) -> str:
+    keeps_cutoffs = isinstance(selected.policy, Costs) and _validation(selected) is None
+    flattery = " These are training rows, so every score flatters." * (rows is selected.training)
+    return flattery + " With no validation rows to choose another, each rule keeps its cut-off." * keeps_cutoffs
 
 
 def shuffling_panel(selected: SelectedModel) -> None:
@@ -91,7 +97,9 @@ def shuffling_panel(selected: SelectedModel) -> None:
 
     def score(progress: Progress) -> pd.DataFrame:
         each = (reweighted(one, validation, power).with_target(forest.target) for one in pair)
-        return score_by_share(ForestPair(*each), data.scored.X, data.scored.y, progress, judge=judge)
+        return score_by_share(
+            ForestPair(*each), data.scored.X, data.scored.y, progress, judge=judge, validation=data.validation
+        )
 
     key = settings, workspace.weighting, judged_key(selected)
     if (curves := in_background(workspace, "Scoring the experiment", score, Scope.DATA, key, "rows")) is not None:
@@ -109,7 +117,7 @@ def cross_validation_panel(selected: SelectedModel) -> None:
         used = f"the {sum(len(rows.y) for rows in parts):,} {' and '.join(rows.name for rows in parts)} rows"
         folds = f"period of {used}, grown on the periods before it" if is_by_time else f"of {N_FOLDS} folds of {used}"
         st.markdown(
-            f"One split can be lucky, so score a new forest on each {folds}.{_cautions(selected)}",
+            f"One split can be lucky, so score a new forest on each {folds}.",
             help=text.markdown(
                 f"Rows are split {dataset.split.phrase}. Each forest is weighted on its out-of-bag rows."
             ),
@@ -128,7 +136,16 @@ def cross_validation_panel(selected: SelectedModel) -> None:
         rows, seed = dataset.all_rows(with_test=False), forest.forest_options().random_state
         X, y = rows.X, rows.y
         return cross_validate(
-            selected.predictor, X, y, n_repeats, seed, progress, on_tree, splitter=rows.splitter, judge=judge
+            selected.predictor,
+            X,
+            y,
+            n_repeats,
+            seed,
+            progress,
+            on_tree,
+            splitter=rows.splitter,
+            judge=judge,
+            n_listed=len(dataset.scored.y),
         )
 
     work = GrowingWork(grow, len(forest.members))

@@ -68,7 +68,7 @@ def _by_capacity(scored: ScoredRows, index: int) -> None:
         st.number_input("Out of", 1, MOST_CAPACITY, None, placeholder="any list", help=about, **field("out_of", out_of))
         is_used = _use_button(kept, capacity)
     filling = scored.filling(capacity)
-    proposed = scored.under(filling.cutoff)
+    proposed = scored.filled(capacity)
     lead = f"Each model, rule and list gets its own cut-off. Here it is **{per_cent(filling.cutoff)}**."
     st.markdown(f"{lead} {_effect(proposed, index, is_used)} {tie_note(filling)}")
     _gains(proposed, index)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -49,6 +49,7 @@ class ScoredRows(ABC):
     interest: Choice[Any]
     kept: Choice[float | Capacity | Costs | None]  # the cut-off, or the policy behind it
     are_chances: bool  # whether the shares claim to be
+    capacity: Capacity | None = field(default=None, kw_only=True)  # that the cut-off is there to fill
 
     @property
     @abstractmethod
@@ -84,7 +85,10 @@ class ScoredRows(ABC):
         return pd.DataFrame(self.outputs, columns=self.target.labels, copy=False)
 
     def under(self, cutoff: float | None) -> Self:
-        return replace(self, target=self.target.with_interest(self.positive, cutoff))
+        return replace(self, target=self.target.with_interest(self.positive, cutoff), capacity=None)
+
+    def filled(self, capacity: Capacity) -> Self:
+        return replace(self.under(self.filling(capacity).cutoff), capacity=capacity)
 
     def filling(self, capacity: Capacity) -> Filling:
         return fill(self.outputs[:, self.positive], capacity.places_among(len(self.outputs)))
@@ -110,9 +114,10 @@ class ScoredRows(ABC):
 
     def _answers_by_shares(self) -> Answers:
         def compute() -> Answers:
-            return Answers(self.rows.y, self.target.labels[self.target.answer(self.outputs)], self.classes)
+            answers = self.target.answer_list(self.outputs, self.capacity)
+            return Answers(self.rows.y, self.target.labels[answers], self.classes)
 
-        return self._memo(("answers", self.target), compute)
+        return self._memo(("answers", self.target, self.capacity), compute)
 
 
 @dataclass(frozen=True)
@@ -125,9 +130,10 @@ class ModelScores(ScoredRows):
     def of(cls, selected: SelectedModel, rows: Rows) -> Self:
         classes, choices = list(dict.fromkeys([*selected.classes, *rows.y.unique().tolist()])), selected.choices
         target, interest = selected.predictor.classes, choices.class_of_interest
-        return cls(
+        scores = cls(
             selected.workspace, rows, target, classes, selected.classes, interest, choices.cutoff, True, selected
         )
+        return scores.filled(policy) if isinstance(policy := selected.policy, Capacity) else scores
 
     @property
     def outputs(self) -> np.ndarray:
@@ -166,7 +172,7 @@ class FileScores(ScoredRows):
         interest = Choice("scored class", lambda: label, lambda _: None)
         scores = cls(workspace, rows, target, classes, [label], interest, kept, pairs.is_unscaled, pairs)
         if isinstance(policy := kept.value, Capacity):
-            return scores.under(scores.filling(policy).cutoff)
+            return scores.filled(policy)
         return scores.under(scores.cheapest(policy)[1] if isinstance(policy, Costs) else policy)
 
     @property

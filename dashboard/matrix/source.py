@@ -183,6 +183,13 @@ class MatrixSource(Source):
     def cell_name(self, cell: MatrixCell) -> str:
         return " predicted as ".join(text.shortened(self.classes[index], LONGEST_CLASS) for index in cell)
 
+    def answering(self, position: int) -> SelectedModel:
+        """A row that won a tie for a capacity's last place has that tie's share as its cut-off."""
+        selected, scored = super().answering(position), self.scored
+        if scored and scored.capacity and self.cell_of(position)[1] == self.positive:
+            return selected.with_cutoff(min(scored.target.cutoff or 0, scored.outputs[position, self.positive]))
+        return selected
+
     def answered(self, positions: np.ndarray) -> pd.DataFrame:
         assert self.rows and self.answers
         actual, predicted = (self.classes[indices] for indices in self.cells[positions].T)

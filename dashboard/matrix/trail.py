@@ -15,7 +15,7 @@ from engine.voting import SMOOTHED
 
 from .. import text
 from ..components.back_button import follow_back_button
-from ..panels.ballots import ballot_judge, ballot_panel
+from ..panels.ballots import ballot_panel
 from ..panels.reasons import reasons_line
 from ..selected_model import SelectedModel
 from ..selected_row import origin_of, row_name, select_row
@@ -88,7 +88,7 @@ def show_trail(source: Source, trail: Choice[Trail]) -> None:
 
 
 def _ballots(selected: SelectedModel, rows: Rows, position: int) -> Ballots | NumberBallots:
-    scored = ScoredForest(selected.predictor, rows, selected.training, judge=ballot_judge(selected))
+    scored = ScoredForest(selected.predictor, rows, selected.training, judge=selected.judge_on(rows))
     return selected.memo(("ballots", rows, position, selected.policy), lambda: scored.ballots(position))
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from engine.dialects import DIALECTS
-from engine.evaluation import fair_score
+from engine.evaluation import fair_score, saved_policy
 from engine.models import FittedModel, Predictor
 from engine.preparation import Rows
 from engine.rendering import (
@@ -106,7 +106,7 @@ def _model_file(to_save: Callable[[], FittedModel], scored: tuple[Predictor, lis
     """`scored` is the model whose score the file is to quote, with its rows."""
     model = to_save()
     if scored and (len(scored[1]) > 1 or not model.tree.growth.overrides):  # edits cannot be cross-validated
-        model = model.with_provenance(score=fair_score(*scored).line)
+        model = model.with_provenance(score=fair_score(*scored, saved_policy(model)).line)
     file = BytesIO()
     write_model(model, file)
     return file.getvalue()

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 import streamlit as st
 
 from engine.metrics import Capacity
-from engine.rendering import error_sentence, filled_tie_note, policy_text, score_sentences, why_no_ranges
+from engine.rendering import error_sentence, policy_text, score_sentences, tie_note, why_no_ranges
 from engine.scoring import Batch, RankBy, Ranking
 from engine.wording import per_cent
 
@@ -62,7 +62,7 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     if isinstance(policy, Capacity) and not part:  # only test rows stand for another list
         policy = Capacity(policy.n_actions)
     if filling and filling.n_tied:
-        said.append(f"You can act on {filling.n_places:,}. {filled_tie_note(filling)}")
+        said.append(f"You can act on {filling.n_places:,}. {tie_note(filling)}")
     elif target.cutoff_option:
         said.append(f"The model answers {policy_text(target, policy)}.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -41,7 +41,7 @@ def report_button(in_use: SelectedModel, type: Literal["primary", "secondary"] =
     source, asked = _source(selected, rows, table, in_use.held_out is not None), _request(in_use, selected, table)
 
     def content() -> str:
-        found = assess([each.predictor for each in models], parts, judge)
+        found = assess([each.predictor for each in models], parts, judge, asked.policy)
         # They are read last, since a click here may also be what ends the typing of either.
         title, note = workspace.predict.report_title.value, workspace.predict.report_note.value
         return report_html(source, found, replace(asked, title=title, note=note))
@@ -101,7 +101,9 @@ def _rival(selected: SelectedModel) -> Rival | None:
         own, caution = rival_rows(selected, rival, rows)
     except InputError:  # which that page has shown
         return None
-    outcomes = rival.memo(("outcomes", rows), lambda: outcomes_of(rival.predictor, own.X, own.y))
+    outcomes = rival.memo(
+        ("outcomes", rows, rival.policy), lambda: outcomes_of(rival.predictor, own.X, own.y, policy=rival.policy)
+    )
     return Rival(f"The current {rival.kind}" if rival.data else rival.source_name, outcomes, caution)
 
 

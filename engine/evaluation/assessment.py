@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..encoding.profiles import FEWEST_ROWS_SHOWN
 from ..explaining import Importance, importance
-from ..metrics import Residuals
+from ..metrics import Policy, Residuals
 from ..models import Predictor, TreeOptions, fit_model, fit_tree
 from ..preparation import Role, Rows
 from ..targets import Classes
@@ -71,14 +71,16 @@ class Assessment:
         return self.predictors[0]
 
 
-def assess(predictors: Sequence[Predictor], parts: Sequence[Rows], judge: Judge | None = None) -> Assessment:
-    """`judge` compares the forest's voting rules, if its cut-off follows a policy."""
+def assess(
+    predictors: Sequence[Predictor], parts: Sequence[Rows], judge: Judge | None = None, policy: Policy = None
+) -> Assessment:
+    """`judge` compares the forest's voting rules, if the cut-offs follow a `policy`."""
     lead, last = predictors[0], parts[-1]
     X, y = pd.concat([each.X for each in parts]), pd.concat([each.y for each in parts])
     index = lead.model.output_of_interest
     is_held_out, is_lesson = last.name is not Role.TRAINING, max(lead.model.tree.n_rows[0], len(y)) < SMALL_TABLE
     rows, outputs = fair_rows(lead, parts)
-    scores = [score_of(lead, rows, outputs), *(fair_score(each, parts) for each in predictors[1:])]
+    scores = [score_of(lead, rows, outputs, policy), *(fair_score(each, parts, policy) for each in predictors[1:])]
 
     voters, ranked, trial_ranges = None if is_held_out else training_voters(lead.model, last), None, None
     if is_held_out or voters:

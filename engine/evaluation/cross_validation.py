@@ -1,6 +1,6 @@
 """Repeated cross-validation of the voting rules, in folds that follow the forest's split."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,15 @@ from ..arrays import TIE, Array
 from ..encoding import as_frame
 from ..errors import InputError
 from ..forests import OnTree
-from ..metrics import Baseline
+from ..metrics import Baseline, Capacity
 from ..models import Predictor, fit_forest
+from ..preparation import Role, Rows
 from ..splitters import AT_RANDOM, Fold, Splitter
 from ..targets import Classes, Target
 from ..threads import Progress, stage
 from ..voting import MAJORITY, SMOOTHED
 from ..wording import counted, named
+from .cutoffs import judge_anew
 from .judges import Judge, LossBaseline, judge_of
 from .voting_results import voting_results
 
@@ -62,10 +64,12 @@ def cross_validate(
     *,
     splitter: Splitter = AT_RANDOM,
     judge: Judge | None = None,
+    n_listed: int | None = None,
 ) -> CrossValidation:
     """Grow a forest like this one for each fold, weighted on its out-of-bag rows. Progress is in trees.
 
-    Folds by time are the same in every repeat, so there is only one. The rules keep their cut-offs.
+    Folds by time are the same in every repeat, so there is only one. A policy gives each forest its own cut-offs.
+    A capacity flags the same proportion of a fold as of the `n_listed` rows that it is otherwise filled from.
     """
     forest.model.check_splitter(splitter)
     frame, judge = as_frame(X), judge or judge_of(forest.target)
@@ -88,14 +92,17 @@ def cross_validate(
     folds = {key: fold for key, fold in dealt.items() if _can_be_scored(fold, y, judge.target)}
     if not folds:
         raise InputError(f"Split {splitter.split.phrase}, no fold leaves enough to learn from.")
+    if isinstance(capacity := judge.policy, Capacity) and capacity.out_of is None and n_listed:
+        judge = replace(judge, policy=Capacity(capacity.n_actions, n_listed))
     options, scores = forest.model.forest_options(voting=QUICKEST_RULES[target.kind]), []
     for done, (learned, held_out) in enumerate(folds.values()):
         report = stage(progress, done, len(folds))
-        grown = fit_forest(
-            frame.iloc[learned], y[learned], options, progress=report, on_tree=on_tree, splitter=splitter.take(learned)
+        training = Rows(Role.TRAINING, frame.iloc[learned], pd.Series(y[learned]), splitter=splitter.take(learned))
+        grown = Predictor.of(
+            fit_forest(training.X, training.y, options, progress=report, on_tree=on_tree, splitter=training.splitter)
         )
-        results = voting_results(Predictor.of(grown), frame.iloc[held_out], y[held_out], judge=judge.like(grown.target))
-        scores.append(results.scores.mean())
+        own = judge_anew(grown, judge, training, frame.iloc[held_out])
+        scores.append(voting_results(grown, frame.iloc[held_out], y[held_out], judge=own).scores.mean())
         del grown  # so that only one fold's forest is ever held
     table = pd.DataFrame(scores, pd.MultiIndex.from_tuples(list(folds), names=["repeat", "fold"]))
     if n_skipped := len(dealt) - len(folds):

@@ -82,7 +82,18 @@ def judge_under(forest: Predictor, policy: Capacity | Costs | None, X: Any) -> J
     rules = forest.under_each_rule().items()
     if isinstance(policy, Costs):
         return judge_of(forest.target, {name: saved_cutoff(each, policy) for name, each in rules}, policy)
-    return judge_of(forest.target, {name: under_capacity(each, policy, X).classes.cutoff for name, each in rules})
+    return judge_of(
+        forest.target, {name: under_capacity(each, policy, X).classes.cutoff for name, each in rules}, policy
+    )
+
+
+def judge_anew(forest: Predictor, judge: Judge, training: Rows, X: Any) -> Judge:
+    """Return a judge like another forest's. Its policy gives this one cut-offs of its own, with which to answer X."""
+    target = judge.chosen_for(forest.target)
+    if not isinstance(costs := judge.policy, Costs):
+        return judge_under(forest.with_target(target), judge.policy, X)
+    rules = forest.with_target(target).under_each_rule().items()
+    return judge_of(target, {name: cutoff_for_costs(each, [training], costs)[1] for name, each in rules}, costs)
 
 
 def cutoff_curves(predictor: Predictor, parts: Sequence[Rows], positive: int) -> tuple[Role, Curves]:

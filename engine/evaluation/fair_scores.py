@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
+from ..metrics import Policy
 from ..models import FittedModel, Predictor, Voters, fit_model
 from ..preparation import Role, Rows
 from ..targets import Classes
@@ -14,9 +15,9 @@ from .scored_forest import ScoredForest
 from .scores import Score, score_of
 
 
-def fair_score(predictor: Predictor, parts: Sequence[Rows]) -> Score:
+def fair_score(predictor: Predictor, parts: Sequence[Rows], policy: Policy = None) -> Score:
     """Score a model on the last of its `parts`, unless it learned from those: then out of bag, or cross-validated."""
-    return score_of(predictor, *fair_rows(predictor, parts))
+    return score_of(predictor, *fair_rows(predictor, parts), policy)
 
 
 def fair_rows(predictor: Predictor, parts: Sequence[Rows]) -> tuple[Rows, Array | None]:

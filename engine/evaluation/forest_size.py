@@ -1,5 +1,6 @@
 """A forest's score as trees are added: to a finished forest's vote, or to a forest that is still growing."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -7,41 +8,48 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..models import Predictor, map_blocks, totals_of
+from ..models import Predictor, totals_of
+from ..preparation import Rows
 from ..threads import Progress
 from ..trees import MEANS, VOTES, Block, Ensemble, Tree
 from .judges import Judge, judge_of
+from .variants import variant_scores
 
-MOST_SIZES = 80
+FEWEST_SIZES, MOST_SIZES = 8, 80
+MOST_SHARES = 500_000  # of each rule: a policy needs every row's at every size
 MOST_PREVIEWED = 2_000
 
 
 def score_by_size(
-    forest: Predictor, X: Any, y: Any, progress: Progress | None = None, *, judge: Judge | None = None
+    forest: Predictor,
+    X: Any,
+    y: Any,
+    progress: Progress | None = None,
+    *,
+    judge: Judge | None = None,
+    validation: Rows | None = None,
 ) -> pd.DataFrame:
     """Each rule's score when only the first few trees vote, indexed by their number, at the same smoothing.
 
     As many of a correction's trees take part.
     """
     judged, predictors = judge or judge_of(forest.target), forest.under_each_rule().values()
-    table, actual = forest.read_labelled(X, y)
     n_members = len(forest.model.members)
     indices = np.arange(len(forest.weights)) % n_members
-    sizes = np.unique(np.geomspace(1, n_members, MOST_SIZES).round().astype(int))
+    n_sizes = int(np.clip(MOST_SHARES // len(y), FEWEST_SIZES, MOST_SIZES)) if judged.policy else MOST_SIZES
+    sizes = np.unique(np.geomspace(1, n_members, n_sizes).round().astype(int))
     has_weight = np.cumsum([each.weights for each in predictors], axis=1)[:, :, None, None] > 0
 
-    def score_block(rows: slice, block: Block) -> list[Array]:
-        totals, sums = None, []
+    def totals_in(block: Block) -> Iterator[Array]:
+        totals = None
         for start, end in pairwise([0, *sizes]):
             added = [each.of_trees((start <= indices) & (indices < end)) for each in predictors]
             totals = totals_of(added, block, out=totals)
             # While every tree so far weighs nothing, they weigh the same, as they would in a forest of their own.
-            answers = judged.answers(np.where(has_weight[:, end - 1], totals, totals[0]))
-            sums.append(judged.scores(answers, actual[rows]).sum(axis=1))
-        return sums
+            yield np.where(has_weight[:, end - 1], totals, totals[0])
 
-    sums = np.sum(map_blocks(predictors, table, score_block, progress), axis=0)
-    return pd.DataFrame(sums / table.n_rows, pd.Index(sizes, name="trees"), list(judged.targets))
+    scores = variant_scores(judged, predictors, totals_in, X, y, validation, progress)
+    return pd.DataFrame(scores, pd.Index(sizes, name="trees"), list(judged.targets))
 
 
 class RunningScore:

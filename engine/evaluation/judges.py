@@ -4,15 +4,15 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..metrics import Baseline, Costs, baseline_of, mean_with_interval, rate_interval
+from ..metrics import Baseline, Costs, Policy, baseline_of, mean_with_interval, rate_interval
 from ..models import Predictor
-from ..targets import Quantity, Target
+from ..targets import Classes, Quantity, Target
 from ..wording import counted
 from .significance import Significance, changes_text, loss_significance, significance
 
@@ -53,6 +53,7 @@ class Judge(ABC):
     sign: ClassVar[int] = -1  # of a change for the better
 
     targets: Mapping[str, Any]
+    policy: Policy = None  # what those cut-offs follow from
 
     @property
     def plainest(self) -> str:
@@ -73,14 +74,20 @@ class Judge(ABC):
         """Return rules by rows, from rules by rows by totals."""
         return np.array([target.answer(each) for target, each in zip(self.targets.values(), totals, strict=True)])
 
-    def like(self, target: Target) -> Self:
-        """Return the judge of a forest that learned from other rows, with the same cut-offs."""
-        options = {rule: each.cutoff_option for rule, each in self.targets.items()}
-        return replace(self, targets={rule: target.with_cutoff_option(each) for rule, each in options.items()})
+    def shares(self, totals: Array) -> Array:
+        """Return the same of the shares of the class of interest. Only a policy needs them; without one they are 0."""
+        return self.target.outputs(totals)[..., self.target.positive] if self.policy else np.zeros(totals.shape[:-1])
+
+    def chosen_for(self, target: Target) -> Target:
+        """Return the target of a forest that learned from other rows, with the same class of interest and cut-off."""
+        return target.with_cutoff_option(self.target.cutoff_option) if isinstance(target, Classes) else target
 
     def score_of(self, predictor: Predictor, X: Any, y: Any) -> float:
         """Return the score of another model that learned from the same rows, under its own cut-off."""
-        return float(self.scores(predictor.answers(X), predictor.target.encode(y, len(y))).mean())
+        answers = (
+            predictor.classes.answer_list(predictor.outputs(X), self.policy) if self.policy else predictor.answers(X)
+        )
+        return float(self.scores(answers, predictor.target.encode(y, len(y))).mean())
 
     def fine_text(self, score: float) -> str:
         """`text`, for a mean over folds, where the rules differ less."""
@@ -146,7 +153,6 @@ class ByAccuracy(Judge):
         return _changes(answers, rule, changes_text(int((after & ~before).sum()), int((before & ~after).sum())))
 
 
-@dataclass(frozen=True, eq=False)
 class ByCost(Judge):
     name = "cost"
     title = "Cost a row"
@@ -156,11 +162,11 @@ class ByCost(Judge):
         "high is the cost's 95% interval."
     )
 
-    costs: Costs
+    policy: Costs
 
     def scores(self, answers: Array, actual: Array) -> Array:
         positive = self.targets[self.plainest].positive
-        return self.costs.of_rows(actual == positive, answers == positive)
+        return self.policy.of_rows(actual == positive, answers == positive)
 
     def text(self, score: float) -> str:
         return f"{score:,.0f}" if score >= 100 else np.format_float_positional(score, 3, fractional=False, trim="-")
@@ -168,7 +174,7 @@ class ByCost(Judge):
     def baseline(self, y: Any) -> LossBaseline:
         is_member = self.target.encode(y, len(y)) == self.targets[self.plainest].positive
         flagging = {"no": np.zeros(len(y), bool), "every": np.ones(len(y), bool)}
-        score, which = min((float(self.costs.of_rows(is_member, each).mean()), how) for how, each in flagging.items())
+        score, which = min((float(self.policy.of_rows(is_member, each).mean()), how) for how, each in flagging.items())
         guess = f"acting on {which} row"
         return LossBaseline(guess.capitalize(), score, guess, lambda cost: f"costs {self.text(cost)} a row")
 
@@ -218,14 +224,14 @@ class ByError(Judge):
         return f"typically misses by {by} {self.plainest} voting: {test.changes}"
 
 
-def judge_of(target: Target, cutoffs: Mapping[str, float | None] | None = None, costs: Costs | None = None) -> Judge:
-    """Every rule has the target's cut-off, unless `cutoffs` gives each its own, as `costs` require."""
+def judge_of(target: Target, cutoffs: Mapping[str, float | None] | None = None, policy: Policy = None) -> Judge:
+    """Every rule has the target's cut-off, unless `cutoffs` gives each its own, as a `policy` requires."""
     if isinstance(target, Quantity):
         return ByError(dict.fromkeys(target.rules, target))
     if cutoffs is None:
         return ByAccuracy(dict.fromkeys(target.rules, target))
     targets = {rule: target.with_interest(target.positive, cutoff) for rule, cutoff in cutoffs.items()}
-    return ByCost(targets, costs) if costs else ByAccuracy(targets)
+    return (ByCost if isinstance(policy, Costs) else ByAccuracy)(targets, policy)
 
 
 def _changed_classes(answers: pd.DataFrame, actual: Array) -> pd.DataFrame:

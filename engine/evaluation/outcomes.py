@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Array
-from ..metrics import Residuals
+from ..metrics import Policy, Residuals
 from ..models import Predictor
 from ..row_keys import group_codes
 from ..targets import Classes, Quantity
@@ -80,18 +80,20 @@ class Outcomes:
         return loss_significance(misses, "first", "second", groups=groups)
 
 
-def outcomes_of(predictor: Predictor, X: Any, y: Any, positive: int | None = None) -> Outcomes:
+def outcomes_of(predictor: Predictor, X: Any, y: Any, positive: int | None = None, policy: Policy = None) -> Outcomes:
     """Return how a model does on some labelled rows. The rates are for `positive`, or its class of interest."""
     if predictor.target.kind == "number":
         return Outcomes.of_residuals(residuals_of(predictor, X, y), predictor.quantity)
     shares = predictor.outputs(X)
-    return class_outcomes(predictor, shares, predictor.target.encode_scored(y, len(shares)), positive)
+    return class_outcomes(predictor, shares, predictor.target.encode_scored(y, len(shares)), positive, policy)
 
 
-def class_outcomes(predictor: Predictor, shares: Array, actual: Array, positive: int | None = None) -> Outcomes:
+def class_outcomes(
+    predictor: Predictor, shares: Array, actual: Array, positive: int | None = None, policy: Policy = None
+) -> Outcomes:
     target, positive = predictor.classes, predictor.model.positive if positive is None else positive
     losses = target.losses(shares, actual)
-    return Outcomes.of_answers(actual, target.answer(shares), positive, target.label(positive), losses)
+    return Outcomes.of_answers(actual, target.answer_list(shares, policy), positive, target.label(positive), losses)
 
 
 def residuals_of(predictor: Predictor, X: Any, y: Any) -> Residuals:

@@ -3,7 +3,7 @@
 This is the one route by which a forest is scored out of bag.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -13,9 +13,10 @@ import pandas as pd
 
 from ..arrays import Array
 from ..forests import TreeScores, collect_ballots
+from ..metrics import Capacity
 from ..models import Ballots, NumberBallots, Predictor, map_blocks, row_ballots
 from ..preparation import FEWEST_ROWS_TO_SPLIT, Dataset, Role, Rows
-from ..targets import Classes
+from ..targets import Classes, Target
 from ..threads import Progress
 from ..trees import Block, Ensemble
 from .cross_validation import N_FOLDS
@@ -73,7 +74,7 @@ class ScoredForest:
             if progress:
                 progress(sum(len(part.actual) for part in parts), len(y))
         order = np.argsort(np.argsort(self._folds[self._positions], kind="stable"))
-        return replace(VotingResults.joined(parts, order), groups=self.rows.groups)
+        return replace(VotingResults.joined(parts, order), groups=self.rows.groups).filled()
 
     def out_of_bag_outputs(self) -> Array:
         """Return rows by outputs under the forest's own rule: those that give its answers in `results`."""
@@ -86,8 +87,22 @@ class ScoredForest:
 
     def ballots(self, position: int) -> Ballots | NumberBallots:
         voters = self._left_out[:, self._positions[position]] if self.is_out_of_bag else None
+        return row_ballots(self._predictor_for(position), self.rows.X.iloc[[position]], voters, self._targets(position))
+
+    def _targets(self, position: int) -> Mapping[str, Target]:
+        """Each rule's target. For a row that won a tie for a capacity's last place, the cut-off is that tie's share."""
         judge = self.judge or judge_of(self.predictor.target)
-        return row_ballots(self._predictor_for(position), self.rows.X.iloc[[position]], voters, judge.targets)
+        if not isinstance(judge.policy, Capacity):
+            return judge.targets
+        results, targets = self._results, dict(judge.targets)
+        for (rule, answer), share in zip(results.answers.iloc[position].items(), results.shares[position], strict=True):
+            if answer == (target := targets[str(rule)]).positive:
+                targets[str(rule)] = target.with_interest(target.positive, min(target.cutoff, share))
+        return targets
+
+    @cached_property
+    def _results(self) -> VotingResults:
+        return self.results()
 
     def records(self, position: int) -> pd.DataFrame:
         """By tree, what weighs it in this vote: its `accuracy`, or its `rmse`.

@@ -10,6 +10,7 @@ from ..arrays import Array
 from ..metrics import (
     Baseline,
     ConfusionMatrix,
+    Policy,
     RankingScores,
     Residuals,
     baseline_of,
@@ -36,15 +37,15 @@ class ClassScore:
     is_clearly_accurate: bool  # whether it beats the baseline by more than chance
 
     @classmethod
-    def of(cls, predictor: Predictor, rows: Rows, outputs: Array | None) -> Self:
+    def of(cls, predictor: Predictor, rows: Rows, outputs: Array | None, policy: Policy) -> Self:
         shares, y = predictor.outputs(rows.X) if outputs is None else outputs, rows.y
         target, positive = predictor.classes, predictor.model.positive
-        actual, answers = target.encode(y, len(y)), target.answer(shares)
+        actual, answers = target.encode(y, len(y)), target.answer_list(shares, policy)
         right = {"baseline": actual == target.baseline_answer(actual), "model": actual == answers}
         gain = significance(right, "baseline", "model", rows.groups)
         return cls(
             rows=counted(len(y), f"{rows.name} row"),
-            outcomes=class_outcomes(predictor, shares, actual).grouped(rows.groups),
+            outcomes=class_outcomes(predictor, shares, actual, policy=policy).grouped(rows.groups),
             matrix=matrix_of(predictor, rows, target.decode(answers)),
             ranking=ranking_scores(actual == positive, shares[:, positive]),
             is_clearly_accurate=gain.is_clear and gain.is_better,
@@ -95,7 +96,7 @@ class NumberScore:
     quantity: Quantity
 
     @classmethod
-    def of(cls, predictor: Predictor, rows: Rows, outputs: Array | None) -> Self:
+    def of(cls, predictor: Predictor, rows: Rows, outputs: Array | None, policy: Policy) -> Self:
         """Unseen rows get no ranges: they are the rows that set the ranges' width, and so cannot test it."""
         target = predictor.quantity
         if outputs is not None and rows.name in UNSEEN:
@@ -125,9 +126,9 @@ class NumberScore:
 Score: TypeAlias = ClassScore | NumberScore
 
 
-def score_of(predictor: Predictor, rows: Rows, outputs: Array | None = None) -> Score:
+def score_of(predictor: Predictor, rows: Rows, outputs: Array | None = None, policy: Policy = None) -> Score:
     """Give `outputs` for rows that were answered out of bag or by cross-validation, or that are answered already."""
-    return (NumberScore if predictor.target.kind == "number" else ClassScore).of(predictor, rows, outputs)
+    return (NumberScore if predictor.target.kind == "number" else ClassScore).of(predictor, rows, outputs, policy)
 
 
 def matrix_of(predictor: Predictor, rows: Rows, predicted: Array | None = None) -> ConfusionMatrix:

@@ -15,13 +15,15 @@ from ..arrays import Array
 from ..forests import OnTree
 from ..forests.bagging import spread_evenly
 from ..forests.scores import TreeScores
-from ..models import FittedModel, Predictor, fit_forest, map_blocks, totals_of
+from ..models import FittedModel, Predictor, fit_forest, totals_of
 from ..models.predictor import node_values
+from ..preparation import Rows
 from ..splitters import AT_RANDOM, Splitter
 from ..threads import Progress, stage
 from ..trees import Block, Ensemble
 from .cross_validation import QUICKEST_RULES
 from .judges import Judge, judge_of
+from .variants import variant_scores
 
 SHUFFLED_SHARES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 1.0)
 
@@ -60,7 +62,13 @@ def grow_pair(
 
 
 def score_by_share(
-    pair: ForestPair, X: Any, y: Any, progress: Progress | None = None, *, judge: Judge | None = None
+    pair: ForestPair,
+    X: Any,
+    y: Any,
+    progress: Progress | None = None,
+    *,
+    judge: Judge | None = None,
+    validation: Rows | None = None,
 ) -> pd.DataFrame:
     """Each rule's score, indexed by the share of shuffled trees, with the clean forest's smoothing throughout.
 
@@ -73,14 +81,12 @@ def score_by_share(
         for share in SHUFFLED_SHARES
         for rule, weights in zip(rules.values(), _weights(pair, share), strict=True)
     ]
-    table, actual = predictors[0].read_labelled(X, y)
 
-    def add_up(rows: slice, block: Block) -> list[Array]:
-        by_share = np.split(totals_of(predictors, block), len(SHUFFLED_SHARES))
-        return [judged.scores(judged.answers(totals), actual[rows]).sum(axis=1) for totals in by_share]
+    def totals_in(block: Block) -> list[Array]:
+        return np.split(totals_of(predictors, block), len(SHUFFLED_SHARES))
 
-    sums = np.sum(map_blocks(predictors, table, add_up, progress), axis=0)
-    return pd.DataFrame(sums / table.n_rows, pd.Index(SHUFFLED_SHARES, name="share"), list(rules))
+    scores = variant_scores(judged, predictors, totals_in, X, y, validation, progress)
+    return pd.DataFrame(scores, pd.Index(SHUFFLED_SHARES, name="share"), list(rules))
 
 
 def _weights(pair: ForestPair, share: float) -> Array:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..arrays import TIE, Array
 from ..errors import InputError
+from ..metrics import Capacity, with_flags
 from ..models import NOT_MEASURED, Predictor, map_blocks, totals_of
 from ..row_keys import group_codes
 from ..targets import Classes
@@ -25,6 +26,7 @@ class VotingResults:
 
     actual: Array
     answers: pd.DataFrame  # rows by rules
+    shares: Array  # rows by rules, as the judge gives them
     leads: Array  # in trees, under majority voting; 0 for a number, which has no winner
     judge: Judge
     in_use: str  # the forest's own rule
@@ -37,8 +39,19 @@ class VotingResults:
             parts[0],
             actual=np.concatenate([part.actual for part in parts])[order],
             answers=pd.concat([part.answers for part in parts]).iloc[order].reset_index(drop=True),
+            shares=np.concatenate([part.shares for part in parts])[order],
             leads=np.concatenate([part.leads for part in parts])[order],
         )
+
+    def filled(self) -> Self:
+        """The results with any capacity filled exactly, which its cut-offs leave undone across a tie."""
+        if not isinstance(capacity := self.judge.policy, Capacity):
+            return self
+        answers, positive = self.answers.copy(), self.judge.target.positive
+        assert positive is not None
+        for rule, shares in zip(answers, self.shares.T, strict=True):
+            answers[rule] = with_flags(answers[rule].to_numpy(), capacity.flags(shares), positive)
+        return replace(self, answers=answers)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -90,17 +103,21 @@ def voting_results(
     judge: Judge | None = None,
     groups: Any = None,
 ) -> VotingResults:
-    """Every rule's answers, from one walk of the trees. `asked`, trees by rows, limits each row to some of them."""
+    """Every rule's answers, from one walk of the trees.
+
+    `asked`, trees by rows, limits each row to some of them. Such rows are a part of a list, so no capacity is filled.
+    """
     if forest.model.imported_from:
         raise InputError(f"{NOT_MEASURED} So its voting rules cannot be compared.")
     judged, predictors = judge or judge_of(forest.target), forest.under_each_rule().values()
     table, actual = forest.read_labelled(X, y)
 
-    def vote(rows: slice, block: Block) -> tuple[Array, Array]:
+    def vote(rows: slice, block: Block) -> tuple[Array, Array, Array]:
         totals = totals_of(predictors, block, asked=None if asked is None else asked[:, rows].copy())
-        return judged.answers(totals).T, judged.target.leads(totals[0])
+        return judged.answers(totals).T, judged.shares(totals).T, judged.target.leads(totals[0])
 
-    answers, leads = map(np.concatenate, zip(*map_blocks(predictors, table, vote, progress), strict=True))
+    answers, shares, leads = map(np.concatenate, zip(*map_blocks(predictors, table, vote, progress), strict=True))
     by_rule = pd.DataFrame(answers, columns=list(judged.targets))
     codes = None if groups is None else group_codes(groups, len(actual))
-    return VotingResults(actual, by_rule, leads, judged, forest.model.options.voting, codes)
+    results = VotingResults(actual, by_rule, shares, leads, judged, forest.model.options.voting, codes)
+    return results.filled() if asked is None else results

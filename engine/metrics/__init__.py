@@ -10,6 +10,7 @@ from .cutoffs import (
     Cost,
     Costs,
     Filling,
+    Policy,
     RowCount,
     Saving,
     cheapest_cutoff,
@@ -17,6 +18,7 @@ from .cutoffs import (
     cutoff_for_capacity,
     fill,
     saving,
+    with_flags,
 )
 from .label_files import (
     RANGE,

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -46,6 +46,14 @@ class Capacity(Struct, frozen=True, forbid_unknown_fields=True, tag="capacity"):
     def places_among(self, n_rows: int) -> int:
         """Return how many to flag among rows that only stand for the list."""
         return self.n_actions if self.out_of is None else max(1, self.n_actions * n_rows // self.out_of)
+
+    def flags(self, shares: np.ndarray) -> np.ndarray:
+        """Return which of such rows get the places. Their order settles a tie for the last, as in a ranked list."""
+        order = np.argsort(-shares.round(TIE_DECIMALS), kind="stable")
+        return np.asarray(np.argsort(order) < self.places_among(len(shares)))
+
+
+Policy: TypeAlias = Capacity | Costs | None
 
 
 @dataclass(frozen=True)
@@ -113,6 +121,14 @@ def fill(shares: np.ndarray, n_places: int) -> Filling:
     if n_flagged == n_places or n_within == len(levels):
         return Filling(cutoff, n_places, n_flagged)
     return Filling(cutoff, n_places, n_flagged, int(counts[n_within]), float(levels[n_within]))
+
+
+def with_flags(answers: np.ndarray, is_flagged: np.ndarray, positive: int) -> np.ndarray:
+    """Return the answers with the class at `positive` in just the flagged rows.
+
+    Any other row that had that answer must have a share of 1, so that the other classes tie and the first wins.
+    """
+    return np.where(is_flagged, positive, np.where(answers == positive, int(positive == 0), answers))
 
 
 def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:

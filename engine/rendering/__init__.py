@@ -1,7 +1,7 @@
 """Numbers as sentences, formulas, DOT, rules, SQL, the report and the worksheet."""
 
 from .arithmetic import ROUNDING, branch_lines, branch_table, gain_lines, node_lines
-from .cutoffs import costs_text, cutoff_offer, cutoff_text, filled_tie_note, policy_text, tie_note
+from .cutoffs import costs_text, cutoff_offer, cutoff_text, policy_text, tie_note
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
 from .formats import SMALL_LEAF, amount, fine_share, leaf_share, range_text, ratio_text, share_text, small_leaf_note

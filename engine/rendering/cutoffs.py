@@ -4,7 +4,7 @@ from typing import Any
 
 from ..metrics import Capacity, Costs, Filling
 from ..targets import Target
-from ..wording import category_text, counted, per_cent, quoted
+from ..wording import category_text, per_cent, quoted
 from .formats import fine_share
 
 
@@ -32,21 +32,10 @@ def costs_text(costs: Costs) -> str:
     return f"the cheapest if a miss costs {costs.miss:,.10g} and a false alarm {costs.false_alarm:,.10g}"
 
 
-def filled_tie_note(filling: Filling) -> str:
+def tie_note(filling: Filling) -> str:
     """Return how a list settled a tie across its last place, or nothing."""
     if not filling.n_tied:
         return ""
     n_above = filling.n_flagged if filling.n_flagged < filling.n_places else 0
     tied, n_taken = f"{filling.n_tied:,} rows tie at {fine_share(filling.tied_share)}", filling.n_places - n_above
     return f"{tied}, so the file's order picks {n_taken:,} of them."
-
-
-def tie_note(filling: Filling) -> str:
-    """Return why a capacity is not met exactly, or nothing if it is, or if there are too few rows to meet it."""
-    if not filling.n_tied:
-        return ""
-    tied, share = counted(filling.n_tied, "row"), fine_share(filling.tied_share)
-    if filling.n_flagged > filling.n_places:
-        return f"No cut-off flags as few as {filling.n_places:,}: the first {tied} tie at {share}."
-    spare, which = filling.n_places - filling.n_flagged, "next" if filling.n_flagged else "first"
-    return f"The {which} {tied} tie at {share}, so any {spare:,} of them would make up the {filling.n_places:,}."

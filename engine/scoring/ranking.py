@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Array
+from ..metrics import with_flags
 
 TIE_DIGITS = 12  # scores that differ only in how the trees' answers were added up rank as equal
 
@@ -62,9 +63,8 @@ class Ranking:
 
     def flagging(self, n_places: int) -> Self:
         """Return the ranking with just its first rows flagged, so that the file's order settles a tie for a place."""
-        # A row that a capacity's cut-off flags beyond the places has a share of 1, so the other classes tie at 0.
-        others = np.where(self.is_flagged, int(self.by == 0), self.answers)
-        return replace(self, answers=np.where(self.ranks <= n_places, self.by, others))
+        assert self.positive is not None
+        return replace(self, answers=with_flags(self.answers, self.ranks <= n_places, self.positive))
 
     def leading(self, n_top: int) -> Array:
         """Return the positions of the flagged rows and of the first `n_top`, in order of rank."""

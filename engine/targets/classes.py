@@ -11,7 +11,7 @@ import pandas as pd
 from ..arrays import TIE, Array
 from ..criteria import CRITERIA, ENTROPY, Criterion, Impurity
 from ..errors import MAX_CLASSES, InputError
-from ..metrics import rate_with_interval
+from ..metrics import Capacity, Policy, rate_with_interval, with_flags
 from ..voting import SOFT, VOTING_RULES, VotingRule
 from ..wording import category_text, counted, listed, named, quoted
 from .y_checks import as_column, refuse_gaps
@@ -204,6 +204,13 @@ class Classes:
     def answer(self, totals: Array) -> Array:
         """Return each row's class. A tie goes to the first of the leaders."""
         return np.asarray(np.argmax(self.leaders(totals), axis=-1))
+
+    def answer_list(self, outputs: Array, policy: Policy) -> Array:
+        """`answer`, for a whole list of rows. A capacity is filled exactly, which no cut-off can do across a tie."""
+        if not isinstance(policy, Capacity) or self.positive is None:
+            return self.answer(outputs)
+        unflagged = self.with_interest(self.positive, 1.0).answer(outputs)
+        return with_flags(unflagged, policy.flags(outputs[:, self.positive]), self.positive)
 
     def is_tied(self, totals: Array) -> Array:
         return np.asarray(np.count_nonzero(self.leaders(totals), axis=-1) > 1)

@@ -71,7 +71,7 @@ def test_by_time_coverage_is_measured_and_not_promised():
 
 
 def test_groups_and_weak_spots_point_to_the_noisy_rows():
-    found = figures_of("forest new.csv --target price --by AREA")
+    found = figures_of("forest new.csv --target price --by AREA --weak-spots")
     misses = (NEW["price"] - load_model("forest").predict(NEW)).abs().groupby(NEW["area"]).mean()
     assert {group["group"]: group["mae"] for group in found["by"]["groups"]} == pytest.approx(misses.to_dict())
     assert "where area is sea" in found["by"]["verdict"]

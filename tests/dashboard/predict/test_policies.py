@@ -1,5 +1,6 @@
 """A capacity or costs are kept, and the cut-off follows the model, the rule and the rows."""
 
+import json
 from io import StringIO
 
 import numpy as np
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 
 from dashboard.cli import main
 from dashboard.cli.arguments import open_model
+from dashboard.matrix.scored import ModelScores
 from dashboard.model_in_use import model_to_save
 from dashboard.selected_model import selected_model
 from dashboard.selected_row import select_row
@@ -17,8 +19,9 @@ from dashboard.state.links import query_of, read_link
 from dashboard.state.page_choices import PredictTask, RowOrigin
 from dashboard.state.settings import ForestSettings
 from engine import load_model, load_sample, save_model
+from engine.evaluation import ScoredForest, cross_validate, cutoff_for_costs, score_by_size
 from engine.metrics import Capacity, Costs, fill
-from engine.rendering import filled_tie_note, tie_note
+from engine.rendering import tie_note
 from engine.scoring import Ranking
 from engine.storage import write_model
 from engine.voting import VOTING_RULES
@@ -65,6 +68,44 @@ def test_a_capacity_holds_under_every_rule_for_the_tree_and_in_a_scored_file(chu
     select_row(workspace, int(at.dataframe[0].value["row"].iloc[-1]), RowOrigin.TO_SCORE)
     workspace.predict.task.set(PredictTask.ONE_ROW)
     assert churn.open("predict").subheader[0].value == "Prediction: Yes"
+
+
+def test_every_measure_fills_a_capacity_across_a_tie(churn, tmp_path):
+    workspace, rows = churn.workspace, tmp_path / "new.csv"
+    workspace.own.voting.set("majority")
+    workspace.own.cutoff.set(Capacity(37))
+    churn.open("matrix")
+    selected, test = selected_model(workspace), workspace.dataset.test
+    assert selected.filling(Capacity(37), test).n_flagged < 37
+    first = pd.Series(selected.outputs(test)[:, 1].round(9)).nlargest(37, keep="first").index
+    wanted = np.isin(np.arange(len(test.y)), first)
+    scored = ScoredForest(selected.predictor, test, judge=selected.judge)
+    answers = scored.results().answers
+    assert (answers.sum() == 37).all() and answers["majority"].tolist() == wanted.tolist()
+    assert ModelScores.of(selected, test).answers.predicted.tolist() == wanted.tolist()
+    assert scored.ballots(first[-1]).winner("majority") == 1
+    assert selected.score_on(test).accuracy == pytest.approx(np.mean(wanted == (test.y == "Yes")))
+
+    load_sample("churn").frame.tail(300).to_csv(rows, index=False)
+    model = saved(workspace, tmp_path / "m.glasswood")
+    found = json.loads(CliRunner().invoke(main, ["evaluate", str(model), str(rows), "--json"]).stdout)
+    assert np.sum(found["confusion_matrix"], axis=0)[1] == 37
+
+
+@pytest.mark.parametrize("policy", [Capacity(37), Costs(5, 1)])
+def test_an_experiment_gives_each_forest_its_own_cutoff(churn, policy):
+    churn.workspace.own.cutoff.set(policy)
+    churn.open("matrix")
+    selected, data = selected_model(churn.workspace), churn.workspace.dataset
+    judge, test, forest = selected.judge, data.test, selected.under_rule("soft").predictor
+    curves = score_by_size(forest, test.X, test.y, judge=judge, validation=data.validation)
+    for size in (3, 20):
+        few = forest.of_trees(np.arange(20) < size)
+        if isinstance(policy, Costs):
+            few = few.with_cutoff(cutoff_for_costs(few, data.parts, policy)[1])
+        assert curves.loc[size, "soft"] == pytest.approx(judge.score_of(few, test.X, test.y))
+    folds = cross_validate(forest, data.training.X, data.training.y, 1, judge=judge, n_listed=len(test.y))
+    assert folds.scores["soft"].mean() == pytest.approx(curves.loc[20, "soft"], rel=0.25)
 
 
 def test_costs_give_each_rule_its_own_cheapest_cutoff(churn):
@@ -136,11 +177,8 @@ def test_a_link_keeps_the_policy(churn, policy):
 
 def test_a_tie_across_the_last_place_is_said():
     shares = np.array([0.9, 0.9, 0.6, 0.6, 0.6, 0.1])
-    assert tie_note(fill(shares, 4)) == "The next 3 rows tie at 60.0%, so any 2 of them would make up the 4."
-    assert tie_note(fill(shares, 1)) == "The first 2 rows tie at 90.0%, so any 1 of them would make up the 1."
     assert fill(shares, 1).cutoff > 0.9
-    assert tie_note(fill(shares.round(), 1)) == "No cut-off flags as few as 1: the first 5 rows tie at 100%."
-    assert filled_tie_note(fill(shares, 4)) == "3 rows tie at 60.0%, so the file's order picks 2 of them."
+    assert tie_note(fill(shares, 4)) == "3 rows tie at 60.0%, so the file's order picks 2 of them."
     sure = Ranking.of(0, shares.round(), np.array([0, 0, 0, 0, 0, 1]))
     assert sure.flagging(2).answers.tolist() == [0, 0, 1, 1, 1, 1]
     assert tie_note(fill(shares, 5)) == tie_note(fill(shares, 50)) == ""

@@ -39,7 +39,9 @@ def results_of(n_rows, **changes):
     for rule, (fixed, broken) in changes.items():
         answers.loc[n_rows - fixed :, rule] = 0
         answers.loc[: broken - 1, rule] = 1
-    return VotingResults(np.zeros(n_rows, int), answers, np.ones(n_rows), BY_ACCURACY, "majority")
+    return VotingResults(
+        np.zeros(n_rows, int), answers, np.zeros(answers.shape), np.ones(n_rows), BY_ACCURACY, "majority"
+    )
 
 
 def test_every_rule_answers_as_predict_does(forest, digits):
