@@ -73,11 +73,8 @@ def test_disputed_rows_and_leads_follow_from_the_ballots(forest, digits):
 @given(st.lists(st.tuples(*[st.integers(0, 2)] * (1 + len(VOTING_RULES))), min_size=1, max_size=80))
 def test_statistics_match_scipy(rows):
     actual, *answers = np.array(rows).T
-    comparison = compare_rules(
-        VotingResults(
-            actual, pd.DataFrame(dict(zip(VOTING_RULES, answers, strict=True))), actual, BY_ACCURACY, "majority"
-        )
-    )
+    by_rule = pd.DataFrame(dict(zip(VOTING_RULES, answers, strict=True)))
+    comparison = compare_rules(VotingResults(actual, by_rule, np.zeros(by_rule.shape), actual, BY_ACCURACY, "majority"))
     for rule, answer in zip(VOTING_RULES, answers, strict=True):
         triples = list(zip(actual, answers[0], answer, strict=True))
         fixed = sum(before != truth == after for truth, before, after in triples)
