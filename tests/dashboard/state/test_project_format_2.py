@@ -1,14 +1,71 @@
-"""Projects in format 2 open, whole. Never write their files again: the JSON beside each holds its models' answers."""
+"""Format 2 is frozen, and these files use every field of it between them. Never write them again.
+
+The JSON beside them holds their models' answers. A new choice needs no new format, but does need a new file here.
+"""
 
 import json
+import re
+from io import BytesIO
 
 import numpy as np
 import pytest
+from msgspec import msgpack
 
+from dashboard.navigation import PAGES
 from dashboard.selected_model import selected_model
-from dashboard.state import ModelKind
+from dashboard.state import ModelKind, saving
+from dashboard.state.project_schema import Manifest
+from dashboard.state.store import STORE
+from dashboard.state.visit import Visit
 from engine.splitters import Split
+from engine.storage import read_project
 from tests.dashboard.state.test_project_format_1 import FOLDER, assert_same_answers, opened
+from tests.stored_fields import declared, lost, unused
+
+FILES = sorted(FOLDER.glob("format-2*.glasswood-project"))
+OUTPUTS = json.loads((FOLDER / "format-2-outputs.json").read_text("utf-8"))
+
+
+def contents(file):
+    """A file's manifest, with its uploads, and with its stored tables unpacked as far as their columns."""
+    _, manifest = read_project(BytesIO(file))
+    for table in filter(None, [manifest["table"], manifest["test_table"]]):
+        table["content"] = msgpack.decode(table["content"], ext_hook=lambda code, _: code)
+    return manifest
+
+
+def test_the_files_use_every_field():
+    assert unused([Manifest], [saving._manifest_in(BytesIO(file.read_bytes()))[0] for file in FILES]) == []
+
+
+def test_the_manual_names_every_field():
+    manual = (FOLDER.parents[2] / "docs" / "project-file.md").read_text("utf-8")
+    named = set(re.findall(r'[`"]([\w.]+)[`"]', manual))
+    for prefix, keys in re.findall(r"^\| `(\w+\.)` \|(.*)", manual, re.MULTILINE):
+        named |= {prefix + key for key in re.findall(r"`(\w+)`", keys)}
+    assert {key.replace("opened.", "model.") for _, key in declared(Manifest)} - named == set()
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.stem)
+def test_a_project_opens_whole_and_so_can_be_saved_again(file):
+    saving.keep(again := BytesIO(), opened(file.stem))
+    assert lost(contents(file.read_bytes()), contents(again.getvalue())) == []
+
+
+@pytest.mark.parametrize("name", OUTPUTS)
+def test_each_model_gives_what_it_gave(name):
+    workspace = opened(name)
+    workspace.keep_forest(workspace.forest_work()(None))
+    for kind, outputs in OUTPUTS[name].items():
+        selected = selected_model(workspace, ModelKind(kind))
+        assert np.ravel(selected.predictor.outputs(selected.rows.X)[:8]) == pytest.approx(outputs, abs=1e-9)
+
+
+def test_a_project_with_every_choice_made_opens_on_every_page(app):
+    app.workspace = opened("format-2-classes")
+    app.at.session_state["visit"] = Visit(STORE.add(app.workspace))
+    for page in PAGES:
+        app.open(page)
 
 
 def test_its_split_findings_choices_and_answers_come_back():
