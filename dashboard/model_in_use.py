@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from engine.evaluation import with_policy
-from engine.metrics import Capacity, Filling, fill
+from engine.metrics import Capacity, Filling, fill_capacity
 from engine.models import FittedModel
 from engine.preparation import train_on_all_rows, usually_learns_all_rows
 from engine.scoring import Batch
@@ -73,14 +73,16 @@ def listed_filling(selected: SelectedModel, source: RankedRows | None = None) ->
     if not isinstance(selected.policy, Capacity) or (source := source or listed_source(uncut)) is None:
         return None
     batch, positive = source_batch(uncut, source), selected.model.positive
-    n_places = batch.n_places
-    assert n_places
+    most_flagged = batch.most_flagged
+    assert most_flagged
 
     def compute() -> Filling:
         with st.spinner("Scoring the rows", show_time=True):
-            return fill(batch.ranking(positive).scores, n_places)
+            return fill_capacity(batch.ranking(positive).scores, most_flagged)
 
-    return uncut.memo(("filling", source, selected.workspace.predict.file_to_score.value, positive, n_places), compute)
+    return uncut.memo(
+        ("filling", source, selected.workspace.predict.file_to_score.value, positive, most_flagged), compute
+    )
 
 
 def model_to_save(selected: SelectedModel) -> Callable[[], FittedModel]:
@@ -110,8 +112,8 @@ def source_batch(selected: SelectedModel, source: RankedRows) -> Batch:
     batch, capacity = _plain_batch(selected, source), selected.policy
     if not isinstance(capacity, Capacity):
         return batch
-    n_places = capacity.places_among(batch.n_rows) if source == RankedRows.SCORED else capacity.n_actions
-    return selected.memo((batch, n_places), lambda: replace(batch, n_places=n_places))
+    most_flagged = capacity.most_flagged_among(batch.n_rows) if source == RankedRows.SCORED else capacity.n_actions
+    return selected.memo((batch, most_flagged), lambda: replace(batch, most_flagged=most_flagged))
 
 
 def _plain_batch(selected: SelectedModel, source: RankedRows) -> Batch:

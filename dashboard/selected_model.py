@@ -18,7 +18,7 @@ from engine.evaluation import (
     saved_cutoff,
     score_of,
 )
-from engine.metrics import Capacity, Costs, Filling, fill
+from engine.metrics import Capacity, Costs, Filling, fill_capacity
 from engine.models import FittedModel, Predictor
 from engine.preparation import Role, Rows
 from engine.reading import Table
@@ -222,7 +222,7 @@ class SelectedModel:
     def filling(self, capacity: Capacity, rows: Rows) -> Filling:
         uncut, positive = self.with_cutoff(None), self.model.positive
         shares = uncut.memo(("shares of", rows, positive), lambda: uncut.outputs(rows)[:, positive])
-        return fill(shares, capacity.places_among(len(shares)))
+        return fill_capacity(shares, capacity.most_flagged_among(len(shares)))
 
     def memo(self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, remembered for this model, rule and cut-off."""

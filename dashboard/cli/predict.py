@@ -10,7 +10,7 @@ import numpy as np
 from dashboard.cli.arguments import check_destination, check_kind, column_names, open_model
 from engine import InputError
 from engine.evaluation import saved_policy
-from engine.metrics import Capacity, fill
+from engine.metrics import Capacity, fill_capacity
 from engine.models import Predictor
 from engine.rendering import USUAL_REASONS, batch_reasons, costs_text, description, tie_note, why_no_ranges
 from engine.scoring import Batch, Output, RankBy
@@ -59,8 +59,8 @@ def predict(
         batch = Batch.of(predictor, table)
     policy, policy_notes = Capacity(capacity) if capacity else saved_policy(predictor.model), []
     if isinstance(policy, Capacity):
-        filling = fill(batch.ranking().scores, policy.n_actions)
-        batch = replace(batch, predictor=predictor.with_cutoff(filling.cutoff), n_places=policy.n_actions)
+        filling = fill_capacity(batch.ranking().scores, policy.n_actions)
+        batch = replace(batch, predictor=predictor.with_cutoff(filling.cutoff), most_flagged=policy.n_actions)
         flagged = counted(min(policy.n_actions, batch.n_rows), "row")
         policy_notes = [f"Flagged {flagged}, for a capacity of {policy.n_actions:,}.", tie_note(filling)]
     elif policy:

@@ -168,10 +168,8 @@ def _grow(dataset: Dataset, options: Options) -> FittedModel:
 
 
 def _summary(held_out: FittedModel, saved: FittedModel, dataset: Dataset, score: Score) -> list[str]:
-    trained, n_rows = (
-        f"Trained on {counted(len(dataset.training.y), 'row')}",
-        sum(len(each.y) for each in dataset.parts),
-    )
+    trained = f"Trained on {counted(len(dataset.training.y), 'row')}"
+    n_rows = sum(len(each.y) for each in dataset.parts)
     lines = [
         description(Predictor.of(held_out)),
         f"{trained} of {n_rows:,}, {dataset.split_phrase}." if len(dataset.parts) > 1 else f"{trained}.",

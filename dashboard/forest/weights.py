@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from engine.evaluation import WeightSpread, reach, weight_table
+from engine.evaluation import WeightSpread, overturnable_lead, weight_table
 from engine.models import shuffled_trees
 from engine.wording import counted, per_cent
 
@@ -41,7 +41,7 @@ def _spread_sentence(weights: np.ndarray, results: RuleResults, rule: str) -> st
 
 
 def _overturning(weights: np.ndarray, results: RuleResults, rule: str) -> str:
-    (widest, n_close), judge = reach(weights, results.votes, rule), results.judge
+    (widest, n_close), judge = overturnable_lead(weights, results.votes, rule), results.judge
     trees, subject = counted(widest, "tree"), "They"
     if cutoffs := judge.cutoffs:
         line = "the cut-off"

@@ -21,7 +21,7 @@ from engine.metrics import (
     calibration,
     cheapest_cutoff,
     curves,
-    fill,
+    fill_capacity,
     ranking_scores,
 )
 from engine.preparation import Rows
@@ -91,7 +91,7 @@ class ScoredRows(ABC):
         return replace(self.under(self.filling(capacity).cutoff), capacity=capacity)
 
     def filling(self, capacity: Capacity) -> Filling:
-        return fill(self.outputs[:, self.positive], capacity.places_among(len(self.outputs)))
+        return fill_capacity(self.outputs[:, self.positive], capacity.most_flagged_among(len(self.outputs)))
 
     def deciding_index(self, predicted: int | None) -> int:
         """The class whose share accounts for an answer: that of interest, if it has a cut-off or only one rival."""

@@ -62,7 +62,7 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     if isinstance(policy, Capacity) and not part:  # only test rows stand for another list
         policy = Capacity(policy.n_actions)
     if filling and filling.n_tied:
-        said.append(f"You can act on {filling.n_places:,}. {tie_note(filling)}")
+        said.append(f"You can act on {filling.most_flagged:,}. {tie_note(filling)}")
     elif target.cutoff_option:
         said.append(f"The model answers {policy_text(target, policy)}.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -62,7 +62,7 @@ def ranked_rows(selected: SelectedModel) -> None:
     with controls:
         head.controls(selected, batch)
     by = ranked_by(selected, batch)
-    key = (selected.key, source, workspace.predict.file_to_score.value, by, batch.n_places)
+    key = (selected.key, source, workspace.predict.file_to_score.value, by, batch.most_flagged)
     with headline:
         ranking = in_background(workspace, "Scoring", partial(batch.ranking, by), selected.scope, key, "rows")
         if ranking is None:

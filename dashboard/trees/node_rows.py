@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.evaluation import RoutedRows
-from engine.explaining import spread
+from engine.explaining import evenly_spaced
 from engine.preparation import Rows
 from engine.rendering import answer_text, rule_text
 from engine.targets import Quantity, Target
@@ -54,7 +54,7 @@ def rule_and_rows(workspace: Workspace, tree: Tree, node: int, target: Target | 
         heading = counted(n_rows, f"{others.name} row")
         if n_rows:
             heading += f", {OUTCOMES[tree.target.kind](evaluation, node)} {label}"
-        table = _listing(workspace, others, np.sort(spread(evaluation.index.rows_at(node), MOST_ROWS)))
+        table = _listing(workspace, others, np.sort(evenly_spaced(evaluation.index.rows_at(node), MOST_ROWS)))
         with columns[1]:
             _show(workspace, table, _caption(heading, len(table), n_rows), len(table) < n_rows)
 

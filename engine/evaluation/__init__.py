@@ -26,6 +26,6 @@ from .scores import UNSEEN, ClassScore, NumberScore, Score, matrix_of, score_of
 from .shuffling import ForestPair, grow_pair, score_by_share
 from .significance import Significance, changes_text, loss_significance, significance
 from .teaching import teaching_forest
-from .tree_weights import WeightSpread, reach, weight_table
+from .tree_weights import WeightSpread, overturnable_lead, weight_table
 from .voting_results import VotingResults, voting_results
 from .weak_spots import WeakSpots, weak_spots

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..metrics import Capacity, Costs, Curves, cheapest_cutoff, curves, cutoff_for_capacity, fill
+from ..metrics import Capacity, Costs, Curves, cheapest_cutoff, curves, cutoff_for_capacity, fill_capacity
 from ..models import FittedModel, Predictor
 from ..models.provenance import SavedPolicy
 from ..preparation import Role, Rows
@@ -72,7 +72,7 @@ def saved_cutoff(predictor: Predictor, policy: Capacity | Costs) -> float | None
 def under_capacity(predictor: Predictor, capacity: Capacity, X: Any) -> Predictor:
     """Return the model with the cut-off that fills a capacity from rows that stand for its list, as test rows do."""
     shares = predictor.outputs(X)[:, predictor.model.positive]
-    return predictor.with_cutoff(fill(shares, capacity.places_among(len(shares))).cutoff)
+    return predictor.with_cutoff(fill_capacity(shares, capacity.most_flagged_among(len(shares))).cutoff)
 
 
 def judge_under(forest: Predictor, policy: Capacity | Costs | None, X: Any) -> Judge:

@@ -53,10 +53,8 @@ def grow_pair(
         options = forest.forest_options(
             shuffled_share=share, max_features=n_drawn, voting=QUICKEST_RULES[forest.target.kind], correction=False
         )
-        report, like = (
-            stage(progress, done, len(missing)),
-            forest.forest if share else None,
-        )  # only one smoothing is used
+        report = stage(progress, done, len(missing))
+        like = forest.forest if share else None  # only one smoothing is used
         grown[share] = fit_forest(X, y, options, progress=report, on_tree=on_tree, splitter=splitter, like=like)
     return ForestPair(grown[0.0], grown[1.0])
 

@@ -24,7 +24,7 @@ class WeightSpread:
         return cls(float(weights.min()), float(weights.max()), float(relative.sum() ** 2 / (relative**2).sum()))
 
 
-def reach(weights: Array, results: VotingResults, rule: str) -> tuple[int, int]:
+def overturnable_lead(weights: Array, results: VotingResults, rule: str) -> tuple[int, int]:
     """Return the widest lead that a rule's weights could overturn, and the number of rows whose lead is no wider."""
     judge, cutoffs = results.judge, results.judge.cutoffs
     widest = widest_lead(weights) if not cutoffs or len(judge.target) > 2 else 0

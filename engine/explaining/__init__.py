@@ -11,7 +11,7 @@ from .gain_tables import NodeGains
 from .importance import N_SHUFFLES, Importance, gain_importance, importance
 from .row_splits import RowSplit, splits_met
 from .segments import FEWEST_FOR_RANGE
-from .thresholds import ThresholdCurve, spread
+from .thresholds import ThresholdCurve, evenly_spaced
 from .what_ifs import (
     NO_PROOF,
     Bound,

@@ -189,10 +189,8 @@ def find_reasons(
     else:
         indices = np.full(len(frame), index or 0)
     columns, values = np.zeros((len(frame), n_reasons), dtype=np.intp), np.zeros((len(frame), n_reasons))
-    counter, size = (
-        RowCounter(progress, len(frame), len(predictor.weights)),
-        _RANKED_CELLS // max(len(names), len(predictor.weights) // 8),
-    )
+    counter = RowCounter(progress, len(frame), len(predictor.weights))
+    size = _RANKED_CELLS // max(len(names), len(predictor.weights) // 8)
     _check_room(predictor, min(size, len(frame)), 1)
     by_class = np.argsort(indices, kind="stable")
     for rows in (by_class[start : start + size] for start in range(0, len(frame), size)):

@@ -14,7 +14,7 @@ from ..models import FittedModel, Predictor
 from ..targets import HasTarget, Quantity, Target
 from ..trees import Tree, find_stops
 from ..wording import category_text, quoted, require_name
-from .thresholds import spread
+from .thresholds import evenly_spaced
 
 N_CELLS = 90  # along a numeric axis, before a tree's own thresholds are added
 MOST_THRESHOLDS = 150
@@ -83,10 +83,10 @@ def decision_map(
     """
     schema, target, table = predictor.schema, predictor.target, as_frame(X)
     _check(schema, columns)
-    read = spread(np.arange(len(table)), MOST_READ)
+    read = evenly_spaced(np.arange(len(table)), MOST_READ)
     frame = schema.select(table.iloc[read]).set_axis(schema.names, axis=1)
     labels = target.encode(np.asarray(y)[read], len(frame))
-    plotted = spread(np.flatnonzero(target.is_known(labels)), MOST_POINTS)
+    plotted = evenly_spaced(np.flatnonzero(target.is_known(labels)), MOST_POINTS)
 
     tree = None if predictor.model.is_forest else predictor.model.tree
     by_name = dict(zip(schema.names, schema.columns, strict=True))
@@ -177,10 +177,8 @@ def _typical(column: Column, cells: pd.Series) -> Any:
 
 def _held_at(tree: Tree, node: int, frame: pd.DataFrame, held: Iterable[str]) -> dict[str, Any]:
     """Return values that lead to a node, for the held columns that are tested on the way."""
-    rows, sources = (
-        frame[_passes(tree, node, find_stops(tree, frame))],
-        tree.schema.sources[tree.features[tree.path(node)[:-1]]],
-    )
+    rows = frame[_passes(tree, node, find_stops(tree, frame))]
+    sources = tree.schema.sources[tree.features[tree.path(node)[:-1]]]
     if rows.empty:
         return {}
     tested = {tree.schema.columns[index].name for index in sources}.intersection(held)

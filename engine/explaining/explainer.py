@@ -17,7 +17,7 @@ from ..trees.settings import Override
 from ..trees.training import Training, list_entries
 from .candidates import Candidate, try_column
 from .gain_tables import NodeGains, NodeSample
-from .thresholds import NumericCells, ThresholdCurve, midpoints, spread, trace
+from .thresholds import NumericCells, ThresholdCurve, evenly_spaced, midpoints, trace_curve
 
 LARGE_NODE = 20_000  # rows; explaining a smaller node is too quick to notice
 MOST_SAMPLED = 300  # of a node's rows, to be plotted
@@ -60,7 +60,7 @@ class Explainer:
 
     def rows_at(self, node: int, most: int | None = None) -> Array:
         """Return the indices of the sampled rows that reach a node, each once: at most `most`, evenly spaced."""
-        return np.sort(self._sampled[spread(self._index.rows_at(self.tree.check(node)), most)])
+        return np.sort(self._sampled[evenly_spaced(self._index.rows_at(self.tree.check(node)), most)])
 
     def n_distinct(self, node: int) -> int:
         """Return the number of rows at a node, with a row that was drawn several times counted once."""
@@ -82,7 +82,9 @@ class Explainer:
         values = candidate.column.read(self._frame.iloc[:, self.tree.schema.sources[column]].iloc[rows])
         numbers = NumericCells(values, self.labels[rows], self._weights(rows), self.repeats[rows], self.tree.target)
         gaps = midpoints(self.training.codes, column, rows)
-        curve = trace(candidate.column, numbers, gaps, candidate.threshold, self.tree.growth, self.tree.tie_at(node))
+        curve = trace_curve(
+            candidate.column, numbers, gaps, candidate.threshold, self.tree.growth, self.tree.tie_at(node)
+        )
         if self.tree.n_rows[node] >= LARGE_NODE:
             self._large_curves[key] = curve
         return curve

@@ -53,7 +53,7 @@ class ThresholdCurve:
         return np.asarray(self.thresholds[later][np.abs(self.gains[later] - self.gains[self.marked]) <= self.tie])
 
 
-def spread(items: Array, most: int | None) -> Array:
+def evenly_spaced(items: Array, most: int | None) -> Array:
     """Return at most `most` of the items, evenly spaced from the first to the last."""
     if most is None or len(items) <= most:
         return items
@@ -68,14 +68,14 @@ def midpoints(codes: Codes, column: int, rows: Array) -> tuple[Array, Array]:
     return codes.highs[bins[:-1]], codes.lows[bins[1:]]
 
 
-def trace(
+def trace_curve(
     column: Column, numbers: NumericCells, gaps: tuple[Array, Array], own: float, growth: GrowthParams, tie: float
 ) -> ThresholdCurve:
     """Return the curve over these gaps between values, with the threshold `own` marked."""
     below, above = gaps
     middles = below / 2 + above / 2
     thresholds = np.where(middles < above, middles, below)
-    shown, marked = spread(np.arange(len(thresholds)), MOST_POINTS), None
+    shown, marked = evenly_spaced(np.arange(len(thresholds)), MOST_POINTS), None
     if np.isfinite(own):
         own_gap = max(int(np.searchsorted(below, own, side="right")) - 1, 0)
         thresholds[own_gap] = own

@@ -16,7 +16,7 @@ from .cutoffs import (
     cheapest_cutoff,
     cost_curve,
     cutoff_for_capacity,
-    fill,
+    fill_capacity,
     saving,
     with_flags,
 )

@@ -43,14 +43,14 @@ class Capacity(Struct, frozen=True, forbid_unknown_fields=True, tag="capacity"):
     n_actions: RowCount
     out_of: RowCount | None = None
 
-    def places_among(self, n_rows: int) -> int:
+    def most_flagged_among(self, n_rows: int) -> int:
         """Return how many to flag among rows that only stand for the list."""
         return self.n_actions if self.out_of is None else max(1, self.n_actions * n_rows // self.out_of)
 
     def flags(self, shares: np.ndarray) -> np.ndarray:
         """Return which of such rows get the places. Their order settles a tie for the last, as in a ranked list."""
         order = np.argsort(-shares.round(TIE_DECIMALS), kind="stable")
-        return np.asarray(np.argsort(order) < self.places_among(len(shares)))
+        return np.asarray(np.argsort(order) < self.most_flagged_among(len(shares)))
 
 
 Policy: TypeAlias = Capacity | Costs | None
@@ -61,7 +61,7 @@ class Filling:
     """A cut-off that fills some places. If a tie lies across the last place, `n_tied` rows have `tied_share`."""
 
     cutoff: float
-    n_places: int
+    most_flagged: int
     n_flagged: int
     n_tied: int = 0
     tied_share: float = math.nan
@@ -104,23 +104,23 @@ def cheapest_cutoff(curves: Curves, costs: Costs) -> float:
     return _cutoff_at(levels, first + int(np.argmax(np.isclose(curve[first:], curve[first:].min(), 1e-12, 0))))
 
 
-def fill(shares: np.ndarray, n_places: int) -> Filling:
-    """Return the lowest cut-off that flags at most `n_places` of these rows. Their classes play no part.
+def fill_capacity(shares: np.ndarray, most_flagged: int) -> Filling:
+    """Return the lowest cut-off that flags at most `most_flagged` of these rows. Their classes play no part.
 
     Rows with equal shares are flagged together, or not at all. No cut-off can pass over a share of 1.
     """
-    if n_places < 1:
+    if most_flagged < 1:
         raise InputError("Give at least 1 row to act on.")
     levels, counts = (each[::-1] for each in np.unique(shares.round(TIE_DECIMALS), return_counts=True))
-    if counts[0] > n_places and levels[0] < 1:
-        return Filling(_cutoff_at(np.r_[1, levels], 0), n_places, 0, int(counts[0]), float(levels[0]))
+    if counts[0] > most_flagged and levels[0] < 1:
+        return Filling(_cutoff_at(np.r_[1, levels], 0), most_flagged, 0, int(counts[0]), float(levels[0]))
     flagged = np.cumsum(counts)
-    n_within = int(np.count_nonzero(flagged <= n_places))
+    n_within = int(np.count_nonzero(flagged <= most_flagged))
     last = max(n_within - 1, 0)
     cutoff, n_flagged = _cutoff_at(levels, last), int(flagged[last])
-    if n_flagged == n_places or n_within == len(levels):
-        return Filling(cutoff, n_places, n_flagged)
-    return Filling(cutoff, n_places, n_flagged, int(counts[n_within]), float(levels[n_within]))
+    if n_flagged == most_flagged or n_within == len(levels):
+        return Filling(cutoff, most_flagged, n_flagged)
+    return Filling(cutoff, most_flagged, n_flagged, int(counts[n_within]), float(levels[n_within]))
 
 
 def with_flags(answers: np.ndarray, is_flagged: np.ndarray, positive: int) -> np.ndarray:
@@ -135,8 +135,8 @@ def cutoff_for_capacity(curves: Curves, n_actions: int, n_rows: int) -> float:
     """Return the cut-off that fills `n_actions` places in every `n_rows` of the curves' rows, and flags some."""
     points = curves.points
     shares = np.repeat(points["cutoff"].to_numpy()[1:], np.diff(points["tp"] + points["fp"]))
-    filling = fill(shares, Capacity(n_actions, n_rows).places_among(len(shares)))
-    return (filling if filling.n_flagged else fill(shares, filling.n_tied)).cutoff
+    filling = fill_capacity(shares, Capacity(n_actions, n_rows).most_flagged_among(len(shares)))
+    return (filling if filling.n_flagged else fill_capacity(shares, filling.n_tied)).cutoff
 
 
 def _cutoff_at(levels: np.ndarray, index: int) -> float:

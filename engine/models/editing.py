@@ -92,9 +92,7 @@ def _as_override(tree: Tree, edit: Edit) -> Override:
 
 def _cannot_split(edit: Edit, tree: Tree) -> InputError:
     feature = next(each for each in tree.schema.features if each.name == edit.feature)
-    min_rows, at = (
-        tree.growth.min_samples_leaf,
-        "" if edit.threshold is None else f" at {feature.threshold_text(edit.threshold)}",
-    )
+    min_rows = tree.growth.min_samples_leaf
+    at = "" if edit.threshold is None else f" at {feature.threshold_text(edit.threshold)}"
     why = "they would all go the same way" if min_rows == 1 else f"a branch would have fewer than {min_rows} rows"
     return InputError(f"“{edit.feature}”{at} cannot split this node's rows: {why}.")

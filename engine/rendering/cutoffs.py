@@ -36,6 +36,6 @@ def tie_note(filling: Filling) -> str:
     """Return how a list settled a tie across its last place, or nothing."""
     if not filling.n_tied:
         return ""
-    n_above = filling.n_flagged if filling.n_flagged < filling.n_places else 0
-    tied, n_taken = f"{filling.n_tied:,} rows tie at {fine_share(filling.tied_share)}", filling.n_places - n_above
+    n_above = filling.n_flagged if filling.n_flagged < filling.most_flagged else 0
+    tied, n_taken = f"{filling.n_tied:,} rows tie at {fine_share(filling.tied_share)}", filling.most_flagged - n_above
     return f"{tied}, so the file's order picks {n_taken:,} of them."

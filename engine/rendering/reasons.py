@@ -92,11 +92,9 @@ def waterfall_of(why: RowContributions, words: OutputWords) -> Waterfall:
         steps.append(Step(HELD, why.held, ""))
     decimals = words.decimals_for([why.base_value, why.total], why.values[:n_shown])
     unit = 10.0**-decimals
-    first, last, exact = (
-        round(why.base_value / unit),
-        round(why.total / unit),
-        np.array([each.value for each in steps]) / unit,
-    )
+    first = round(why.base_value / unit)
+    last = round(why.total / unit)
+    exact = np.array([each.value for each in steps]) / unit
     rounded = np.floor(exact)
     n_missing = int(last - first - rounded.sum())
     if steps:

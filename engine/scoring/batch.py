@@ -37,7 +37,7 @@ class Batch:
     actual: pd.Series | None = None  # the target of rows that were prepared for training or testing
     voters: Voters | None = None  # if a forest learned from some of the rows
     unanswered: Sequence[UnreadableRow] = ()  # the table's rows that are not in X, and are written without answers
-    n_places: int | None = None  # under a capacity, how many rows are flagged
+    most_flagged: int | None = None  # under a capacity, how many rows are flagged
     _kept: dict[int, np.ndarray] = field(default_factory=dict, repr=False)  # each block's figures, by its first row
 
     @classmethod
@@ -233,7 +233,7 @@ class Batch:
             ]
             shares, answers = map(np.concatenate, zip(*parts, strict=True))
             ranking = Ranking.of(index, shares, answers)
-            return ranking.flagging(self.n_places) if self.n_places else ranking
+            return ranking.flagging(self.most_flagged) if self.most_flagged else ranking
         order = by if isinstance(by, RankBy) else RankBy.HIGHEST
         if order not in self.orders:
             column = f"numbers under {quoted(target.name)}" if target.name else "a named column of actual values"

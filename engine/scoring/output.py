@@ -194,7 +194,7 @@ class Output:
         figures, target = self.batch.figures(rows), self.batch.predictor.target
         answers = pd.DataFrame(figures)
         if target.kind == "classes":
-            indices = self._under_capacity[rows] if self.batch.n_places else target.answer(figures)
+            indices = self._under_capacity[rows] if self.batch.most_flagged else target.answer(figures)
             answers.insert(0, PREDICTION, target.labels[indices])
         else:
             answers[OUTSIDE] = self.batch.outside_texts(rows)

@@ -61,10 +61,10 @@ class Ranking:
     def n_flagged(self) -> int:
         return int(np.count_nonzero(self.is_flagged))
 
-    def flagging(self, n_places: int) -> Self:
+    def flagging(self, most_flagged: int) -> Self:
         """Return the ranking with just its first rows flagged, so that the file's order settles a tie for a place."""
         assert self.positive is not None
-        return replace(self, answers=with_flags(self.answers, self.ranks <= n_places, self.positive))
+        return replace(self, answers=with_flags(self.answers, self.ranks <= most_flagged, self.positive))
 
     def leading(self, n_top: int) -> Array:
         """Return the positions of the flagged rows and of the first `n_top`, in order of rank."""

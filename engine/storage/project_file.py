@@ -44,7 +44,7 @@ def write_project(file: IO[bytes], manifest: Mapping[str, Any], compress: bool =
         contents[digest] = content
         return {"sha256": digest}
 
-    text = json.dumps(PROJECT_FILE.stamped(manifest), indent=1, default=reference)
+    text = json.dumps(PROJECT_FILE.with_version(manifest), indent=1, default=reference)
     n_bytes = len(text) + sum(map(len, contents.values()))
     if len(text) > PROJECT_FILE.most_manifest_bytes or n_bytes > MAX_UNPACKED_BYTES:
         raise InputError(f"The project is too large to save: the limit is {MAX_UNPACKED_BYTES / 1024**3:g} GB.")

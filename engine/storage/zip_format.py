@@ -31,7 +31,7 @@ class ZipFormat:
     newer: Callable[[int], InputError]
     foreign: str
 
-    def stamped(self, manifest: Mapping[str, Any]) -> dict[str, Any]:
+    def with_version(self, manifest: Mapping[str, Any]) -> dict[str, Any]:
         return {"format": self.name, "format_version": self.version, **manifest}
 
     def require(self, holds: object, fault: str) -> None:

@@ -109,10 +109,8 @@ def choose_size(full: Tree, training: Training, table: EncodedTable, limit: int 
     # With equal weights and no copies, this is 1 / the number of rows.
     one_in = np.sort(np.bincount(units[scored], weights[scored]) ** 2).sum()
     best = min(accuracies.max(), 1.0)
-    error, brier_errors = (
-        np.sqrt(max(best * (1 - best), 0) * one_in),
-        np.sqrt(np.maximum(squares - briers**2, 0) * one_in),
-    )
+    error = np.sqrt(max(best * (1 - best), 0) * one_in)
+    brier_errors = np.sqrt(np.maximum(squares - briers**2, 0) * one_in)
     return Sizing(limits, accuracies, float(error), briers * unit**2, brier_errors * unit**2, len(folds), TIE * unit**2)
 
 

@@ -44,10 +44,8 @@ class ForestSearch:
         """Return up to `limit` answers, fewest changes first and then smallest. None's columns hold another's."""
         candidates = np.arange(len(self._columns) - 1)[:, None]
         flips, margins = self._try(candidates)
-        steps, answers = (
-            self._choose_steps(margins, self._n_broken(candidates) == 0),
-            self._best_of_each_set(candidates, flips, margins, limit),
-        )
+        steps = self._choose_steps(margins, self._n_broken(candidates) == 0)
+        answers = self._best_of_each_set(candidates, flips, margins, limit)
         while len(answers) < limit:
             if self._progress:
                 self._progress(candidates.shape[1], MOST_CHANGES)

@@ -32,7 +32,7 @@ def model_title(predictor: Predictor) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Kind(ABC):
+class KindSections(ABC):
     reasons_note: ClassVar[str] = ""
 
     found: Assessment
@@ -101,7 +101,7 @@ class Kind(ABC):
         """Return the appendix's tables of figures."""
 
 
-class OfClasses(Kind):
+class OfClasses(KindSections):
     reasons_note = "Each reason is in percentage points."
 
     @property
@@ -193,7 +193,7 @@ class OfClasses(Kind):
         return [Grid(table.rename(columns=heading), caption) for caption, table in tables.items()]
 
 
-class OfNumber(Kind):
+class OfNumber(KindSections):
     @property
     def _scores(self) -> list[NumberScore]:
         return cast(list[NumberScore], self.found.scores)
@@ -263,4 +263,4 @@ class OfNumber(Kind):
         return []
 
 
-KINDS: dict[str, type[Kind]] = {"classes": OfClasses, "number": OfNumber}
+KINDS: dict[str, type[KindSections]] = {"classes": OfClasses, "number": OfNumber}

@@ -26,7 +26,7 @@ from ..output_words import output_words
 from ..reasons import importance_sentence
 from ..svg import to_svg
 from .blocks import Axis, Bar, Charts, Grid
-from .kinds import KINDS, Kind
+from .kinds import KINDS, KindSections
 from .request import ReportRequest, ReportSource
 
 MOST_BARS = 6  # of a driver
@@ -54,7 +54,7 @@ class Report:
     source: ReportSource
     found: Assessment
     asked: ReportRequest
-    kind: Kind
+    kind: KindSections
 
     # The first page
 

@@ -98,7 +98,7 @@ class Pieces(NamedTuple):
 
 def write_archive(file: IO[bytes], manifest: Mapping[str, Any], arrays: Mapping[str, Pieces]) -> None:
     """Write the zip. The same model always gives the same bytes."""
-    text = json.dumps(MODEL_FILE.stamped(manifest), ensure_ascii=False, allow_nan=False, indent=1).encode()
+    text = json.dumps(MODEL_FILE.with_version(manifest), ensure_ascii=False, allow_nan=False, indent=1).encode()
     if len(text) > MODEL_FILE.most_manifest_bytes:
         raise InputError("The model's categories are too long to save: leave out identifiers and free text.")
     digest = hashlib.sha256()

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from dashboard.cli import main
 from dashboard.cli.arguments import open_model
-from dashboard.matrix.scored import ModelScores
+from dashboard.matrix.scored_rows import ModelScores
 from dashboard.model_in_use import model_to_save
 from dashboard.selected_model import selected_model
 from dashboard.selected_row import select_row
@@ -20,7 +20,7 @@ from dashboard.state.page_choices import PredictTask, RowOrigin
 from dashboard.state.settings import ForestSettings
 from engine import load_model, load_sample, save_model
 from engine.evaluation import ScoredForest, cross_validate, cutoff_for_costs, score_by_size
-from engine.metrics import Capacity, Costs, fill
+from engine.metrics import Capacity, Costs, fill_capacity
 from engine.rendering import tie_note
 from engine.scoring import Ranking
 from engine.storage import write_model
@@ -177,8 +177,8 @@ def test_a_link_keeps_the_policy(churn, policy):
 
 def test_a_tie_across_the_last_place_is_said():
     shares = np.array([0.9, 0.9, 0.6, 0.6, 0.6, 0.1])
-    assert fill(shares, 1).cutoff > 0.9
-    assert tie_note(fill(shares, 4)) == "3 rows tie at 60.0%, so the file's order picks 2 of them."
+    assert fill_capacity(shares, 1).cutoff > 0.9
+    assert tie_note(fill_capacity(shares, 4)) == "3 rows tie at 60.0%, so the file's order picks 2 of them."
     sure = Ranking.of(0, shares.round(), np.array([0, 0, 0, 0, 0, 1]))
     assert sure.flagging(2).answers.tolist() == [0, 0, 1, 1, 1, 1]
-    assert tie_note(fill(shares, 5)) == tie_note(fill(shares, 50)) == ""
+    assert tie_note(fill_capacity(shares, 5)) == tie_note(fill_capacity(shares, 50)) == ""

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, load_sample
-from engine.evaluation import WeightSpread, reach, voting_results
+from engine.evaluation import WeightSpread, voting_results
 from engine.evaluation.tree_weights import widest_from_cutoff, widest_lead
 from tests.engine.generated import predictor_of
 

@@ -7,7 +7,7 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import brier_score_loss
 
 from engine import ConfusionMatrix, InputError
-from engine.metrics import Costs, calibration, cheapest_cutoff, curves, cutoff_for_capacity, fill, saving
+from engine.metrics import Costs, calibration, cheapest_cutoff, curves, cutoff_for_capacity, fill_capacity, saving
 
 scored_rows = st.lists(st.tuples(st.booleans(), st.integers(0, 12)), min_size=1, max_size=30).map(
     lambda rows: (np.array([row[0] for row in rows]), np.array([row[1] / 12 for row in rows]))
@@ -32,7 +32,7 @@ def test_a_capacity_is_filled_as_far_as_ties_allow(rows, n_actions):
     possible = sorted({sum(shares >= share) for share in shares})
     cutoff = cutoff_for_capacity(curves(is_member, shares), 10 * n_actions, 10 * len(shares))
     assert sum(shares >= cutoff) == max((count for count in possible if count <= n_actions), default=possible[0])
-    filling = fill(shares, n_actions)
+    filling = fill_capacity(shares, n_actions)
     most = max((count for count in possible if count <= n_actions), default=sum(shares == 1))
     assert filling.n_flagged == sum(shares >= filling.cutoff) == most
     ranked = np.sort(shares)[::-1]
