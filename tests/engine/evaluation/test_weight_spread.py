@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine import ForestClassifier, load_sample
-from engine.evaluation import WeightSpread, voting_results
+from engine.evaluation import WeightSpread, overturnable_lead, voting_results
 from engine.evaluation.tree_weights import widest_from_cutoff, widest_lead
 from tests.engine.generated import predictor_of
 
@@ -41,7 +41,7 @@ def test_weights_change_only_votes_within_their_reach(has_cutoff):
     assert results.leads.tolist() == np.abs(votes - 6 if has_cutoff else 2 * votes - 20).tolist()
     for rule in ("performance", "entropy"):
         weights, changed = forest.tree_weights(rule), results.changed[rule]
-        widest, n_close = reach(weights, results, rule)
+        widest, n_close = overturnable_lead(weights, results, rule)
         assert widest == (widest_from_cutoff(weights, 0.3, 0.3) if has_cutoff else widest_lead(weights))
         assert 0 < changed.sum() <= n_close < len(changed)
     assert WeightSpread.of(np.array([0.5, 0.5, 0.5, 0.0])).effective_trees == pytest.approx(3)
