@@ -101,10 +101,12 @@ class KeepFolder:
         for count, (path, status) in enumerate(files):
             total += status.st_size
             if total > self._max_bytes or count >= self._most or now - status.st_mtime > KEEP_DAYS * 86_400:
-                path.unlink(missing_ok=True)
+                with suppress(OSError):  # Windows deletes no file that is open, so it waits for the next time
+                    path.unlink()
         for path, status in _by_age(self.path, f"{FOLDERS}/.glasswood-*"):
             if now - status.st_mtime > DRAFT_SECONDS:
-                path.unlink(missing_ok=True)
+                with suppress(OSError):
+                    path.unlink()
         for folder, status in _by_age(self.path, FOLDERS):
             if now - status.st_mtime > DRAFT_SECONDS:  # another server may be about to write in a newer one
                 with suppress(OSError):  # it is not empty
@@ -123,7 +125,8 @@ class KeepFolder:
                 self._running.release()
                 self._running.acquire()
         except OSError as error:
-            raise InputError(f"Cannot keep projects in “{self.path}”: {(error.strerror or '').lower()}.") from None
+            cause = (error.strerror or "").lower().removesuffix(".")  # Windows ends its own with a full stop
+            raise InputError(f"Cannot keep projects in “{self.path}”: {cause}.") from None
 
     def _lock_of(self, token: str) -> FileLock:
         return FileLock(self.path / f"{LOCK_PREFIX}{token}", mode=0o600, thread_local=False)

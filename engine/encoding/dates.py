@@ -69,7 +69,7 @@ class DateColumn(Column):
         if values.dtype.kind != "M":
             values = self._as_in_a_file(values)
         dates = pd.DatetimeIndex(values).tz_localize(None).to_numpy().astype("M8[s]")
-        return np.where((dates >= _FIRST) & (dates < _LAST + UNITS["D"]), dates, np.datetime64("NaT", "s"))
+        return np.where((dates >= _FIRST) & (dates < _LAST + np.timedelta64(1, "D")), dates, np.datetime64("NaT", "s"))
 
     def with_missing(self, reading: ReadingSettings) -> Self:
         return self

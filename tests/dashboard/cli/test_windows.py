@@ -1,6 +1,7 @@
 """What Windows does differently, played here on any system."""
 
 import builtins
+import errno
 import io
 import os
 import re
@@ -141,3 +142,14 @@ def test_a_windows_console_gets_no_escape_codes(monkeypatch, capsys):
     for part in printed.split("\r"):
         line = part + line[len(part) :]
     assert "Growing: 1 of 2" in printed and line.split() == ["Warning:", "Odd."]
+
+
+def test_a_pipe_whose_reader_has_gone_is_one_line(monkeypatch, capfd):
+    def gone(**_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr(main.commands["show"], "callback", gone)
+    with monkeypatch.context() as patched, pytest.raises(SystemExit, match="1"):
+        patched.setattr(os, "dup2", lambda null, _: os.close(null))
+        main(["show", "m"])
+    assert capfd.readouterr().err == "Error: Cannot write to standard output: invalid argument.\n"

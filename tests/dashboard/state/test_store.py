@@ -152,6 +152,25 @@ def test_a_failed_save_leaves_the_last_one_whole_and_is_tried_again(tmp_path, mo
     assert not workspace.is_unkept and store.folder.read("", key).project == workspace.project
 
 
+def test_a_file_that_another_program_holds_is_pruned_later(tmp_path, monkeypatch):
+    def held(path, *_, **__):
+        raise PermissionError(13, "The process cannot access the file")
+
+    store = keeping(tmp_path)
+    store.add(visitor(), is_changed=True)
+    store.save()
+    [file] = kept_files(tmp_path)
+    (draft := file.with_name(".glasswood-left")).touch()
+    for path in (file, draft):
+        os.utime(path, (time.time() - (KEEP_DAYS + 1) * 86_400,) * 2)
+    with monkeypatch.context() as windows:
+        windows.setattr(os, "unlink", held)
+        store.folder.prune()
+    assert kept_files(tmp_path) == [draft, file]
+    store.folder.prune()
+    assert not kept_files(tmp_path)
+
+
 def test_the_folder_is_bounded_in_age_and_size_and_spares_other_files(tmp_path):
     store = keeping(tmp_path, max_bytes=2_500_000)
     (tmp_path / "notes.glasswood-project").write_text("not the server's")

@@ -154,6 +154,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):
     assert [(each.name, each.read_bytes()) for each in tmp_path.iterdir()] == [("model", b"old")]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs permission bits and links")
 def test_saving_over_a_file_keeps_its_permissions_and_links(tmp_path):
     path, link = tmp_path / "model", tmp_path / "latest"
     path.touch(0o600)
