@@ -15,7 +15,6 @@ from .thresholds import ThresholdCurve, evenly_spaced
 from .what_ifs import (
     NO_PROOF,
     Bound,
-    Change,
     Direction,
     Goal,
     Lever,

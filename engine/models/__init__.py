@@ -19,5 +19,5 @@ from .model_input import (
     unanswered_notes,
 )
 from .options import AUTO, ForestOptions, Options, TreeOptions
-from .predictor import Estimates, Predictor, map_blocks, totals_of
+from .predictor import Predictor, map_blocks, totals_of
 from .provenance import Finding, LearnedRows, Voters, table_digest

@@ -6,7 +6,7 @@ from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
 from .formats import SMALL_LEAF, amount, fine_share, leaf_share, range_text, ratio_text, share_text, small_leaf_note
 from .levers import lever_sentences, lever_text, read_lever, split_lever
-from .listing import USUAL_REASONS, batch_reasons, listing, top_of_list, why_no_ranges
+from .listing import USUAL_REASONS, batch_reasons, listing, why_no_ranges
 from .mistakes import (
     MEASURE_TITLES,
     breakdown_texts,
@@ -16,7 +16,6 @@ from .mistakes import (
     learned_caution,
     measure_text,
     measure_texts,
-    miss_text,
     versus_sentence,
     weak_spot_sentences,
     weak_spot_table,
