@@ -38,6 +38,7 @@ linked, complaints = import_module("dashboard.state.links").read_link({"sample":
 assert (linked.own.voting.value, complaints) == ("squared", [])
 
 app = import_module("tests.dashboard.conftest").App()
+app.use_sample("iris")
 app.workspace.own.voting.set("squared")
 app.workspace.model_kind.set("forest")
 app.workspace.forest_controls.n_estimators.set(5)

@@ -58,7 +58,6 @@ def column_table(workspace: Workspace) -> None:
 
     st.data_editor(
         shown[["used", "name", "kind", "distinct", "missing", "gain", "remark"]],
-        column_order=None if remarks.ne("").any() else ["used", "name", "kind", "distinct", "missing", "gain"],
         key=key,
         on_change=take_edits,
         hide_index=True,

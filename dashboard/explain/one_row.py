@@ -99,7 +99,9 @@ def _split_table(selected: SelectedModel, splits: list[RowSplit], words: OutputW
     )
     count = counted(len(splits), "split") + (f"; the strongest {MOST_SPLITS} are here" if splits[MOST_SPLITS:] else "")
     measure = text.markdown(words.of_node)
-    st.caption(f"The row meets {count}, each with its {measure} in training. Click a split for its gain table.")
+    st.caption(
+        f"The row meets {count}. Before and After are the {measure} in training. Click a split for its gain table."
+    )
 
 
 def _one_split(selected: SelectedModel, split: RowSplit, words: OutputWords) -> None:

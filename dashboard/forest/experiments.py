@@ -40,12 +40,19 @@ from .results import RuleResults
 from .selected_forest import judged_key, measured
 
 CROSS_VALIDATING, LAST_FINISHED = "Cross-validating", "The last cross-validation"
+NO_HELD_OUT_ROWS = (
+    "This experiment needs rows that no tree learned from, and this table has none. Try **Cross-validation**, or a "
+    "larger table."
+)
 
 
 def size_panel(selected: SelectedModel, results: RuleResults) -> None:
     workspace, rows = selected.workspace, results.rows
     if results.scored.is_out_of_bag:
-        measured_on(rows := workspace.dataset.parts[-1])
+        if (rows := workspace.dataset.parts[-1]) is selected.training:
+            st.info(NO_HELD_OUT_ROWS)
+            return
+        measured_on(rows)
     judge = results.judge
     work = partial(score_by_size, selected.predictor, rows.X, rows.y, judge=judge, validation=_validation(selected))
     if (curves := measured(selected, "Adding one tree at a time", work)) is None:
@@ -57,7 +64,7 @@ def size_panel(selected: SelectedModel, results: RuleResults) -> None:
             ("judged", tree.policy), lambda: judge.score_of(tree.predictor, rows.X, rows.y)
         )
         sentence += f" For the single tree it is **{text.markdown(judge.text(levels['Single tree']))}**."
-    st.markdown(sentence + _cautions(selected, rows))
+    st.markdown(sentence + _cutoff_note(selected))
     figure = size_curves(curves, judge, levels, selected.choices.voting.value)
     chart(figure, f"{judge.title} under each rule, against the number of trees")
 
@@ -71,18 +78,20 @@ def _validation(selected: SelectedModel) -> Rows | None:
     return selected.data.dataset.validation if selected.data else None
 
 
-def _cautions(selected: SelectedModel, rows: Rows) -> str:
+def _cutoff_note(selected: SelectedModel) -> str:
     keeps_cutoffs = isinstance(selected.policy, Costs) and _validation(selected) is None
-    flattery = " These are training rows, so every score flatters." * (rows is selected.training)
-    return flattery + " With no validation rows to choose another, each rule keeps its cut-off." * keeps_cutoffs
+    return " With no validation rows to choose another, each rule keeps its cut-off." * keeps_cutoffs
 
 
 def shuffling_panel(selected: SelectedModel) -> None:
     workspace, forest, data = selected.workspace, selected.model, selected.workspace.dataset
+    if data.scored is data.training:
+        st.info(NO_HELD_OUT_ROWS)
+        return
     judge, correction = selected.judge, " The correction takes no part here." * forest.forest_options().correction
     st.markdown(
         f"A tree that learns from shuffled labels knows nothing. {judge.plainest.capitalize()} voting still gives it "
-        f"a full vote; weights can find it out.{correction}{_cautions(selected, data.scored)}"
+        f"a full vote; weights can find it out.{correction}{_cutoff_note(selected)}"
     )
     measured_on(data.scored)
     settings = structs.replace(workspace.forest_settings, shuffled_share=0.0)

@@ -1,6 +1,9 @@
 import re
 from io import BytesIO
 
+import numpy as np
+
+from dashboard.figures.ballots import _stacked
 from dashboard.forest.panels import PANELS
 from dashboard.state import Upload
 from engine import compare_voting
@@ -64,3 +67,8 @@ def test_a_dozen_rows_are_scored_out_of_bag_and_the_saved_forest_on_a_labelled_f
     for panel in PANELS:
         assert not CLASS_WORDS.findall(everything_said(show(app, panel))), panel
     assert "Typical miss on 12 labelled rows" in plain(open_tree(app, 11))
+
+
+def test_trees_that_agree_each_get_a_dot_of_their_own_near_their_answer():
+    stacks, levels = _stacked(np.full(100, 20.0))
+    assert len(set(zip(stacks, levels, strict=True))) == 100 and levels.max() == 9 and abs(stacks - 20).max() == 5

@@ -69,6 +69,10 @@ def test_play_football_opens_on_the_papers_trees_and_its_own_forest_is_scored_ou
     assert at.metric[0].value == f"{as_estimator(app.workspace.forest).oob_score_:.1%}"
     assert "Measured on **14 out-of-bag rows**" in prose(at) and "training rows" not in prose(at)
     assert "every row gets the same answer" not in prose(at)
+    for panel in (ForestPanel.SIZE, ForestPanel.SHUFFLING):
+        app.workspace.forest_page.tab.set(panel)
+        assert "needs rows that no tree learned from" in app.open("forest").info[0].value and not at.get("plotly_chart")
+    app.workspace.forest_page.tab.set(ForestPanel.BALLOTS)
     app.workspace.own.voting.set("smoothed")
     assert "Smoothed voting" in prose(app.open("forest")) and len(at.metric) == 3
 
