@@ -22,7 +22,7 @@ from engine.evaluation import (
     voting_results,
     weak_spots,
 )
-from engine.metrics import Capacity
+from engine.metrics import Capacity, Costs
 from engine.models import FittedModel, Predictor, matched_for
 from engine.preparation import Rows
 from engine.reading import Table
@@ -44,6 +44,7 @@ from .report import ReportOptions
 from .sections import (
     Section,
     class_section,
+    costs_section,
     groups_section,
     number_section,
     versus_section,
@@ -100,6 +101,8 @@ def evaluate(
             Section([description(predictor), f"Measured on {counted(len(rows.y), 'row')} of {table.name}."], figures),
             class_section(score) if isinstance(score, ClassScore) else number_section(score, predictor),
         ]
+        if isinstance(policy, Costs) and isinstance(score, ClassScore):
+            sections.append(costs_section(score, predictor.model.positive, policy))
         if predictor.voting and not predictor.model.imported_from:
             judge = judge_under(predictor, policy, rows.X)
             votes = voting_results(predictor, rows.X, rows.y, judge=judge, groups=rows.groups)

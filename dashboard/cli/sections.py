@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from engine.evaluation import Breakdown, ClassScore, NumberScore, Outcomes, VotingComparison, WeakSpots
-from engine.metrics import ranked_confusions
+from engine.metrics import Costs, ranked_confusions, saving
 from engine.models import Predictor
 from engine.rendering import (
     NOT_PROMISED,
     Words,
     breakdown_texts,
+    costs_text,
     coverage_sentence,
     error_sentence,
     gap_sentence,
     heading,
     measure_texts,
     ratio_text,
+    saving_sentence,
     versus_sentence,
     weak_spot_sentences,
     weak_spot_table,
@@ -62,6 +64,11 @@ def class_section(score: ClassScore) -> Section:
         "per_class": matrix.per_class().reset_index().to_dict("records"),
     }
     return Section(lines, figures)
+
+
+def costs_section(score: ClassScore, positive: int, costs: Costs) -> Section:
+    result = saving(score.matrix, positive, costs)
+    return Section([f"The cut-off is {costs_text(costs)}. {saving_sentence(result)}"], {"costs": vars(result)})
 
 
 def number_section(score: NumberScore, predictor: Predictor) -> Section:

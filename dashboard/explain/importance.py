@@ -5,9 +5,10 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from engine.evaluation import training_voters
+from engine.evaluation import importance_rows
 from engine.explaining import N_SHUFFLES, Importance, gain_importance, importance
-from engine.preparation import Role
+from engine.models import Voters
+from engine.preparation import Role, Rows
 from engine.rendering import importance_sentence, output_words
 
 from .. import text
@@ -21,15 +22,26 @@ MOST_COLUMNS = 15
 
 def can_rank(selected: SelectedModel) -> bool:
     """Whether there are labelled rows that the model, or some of its trees, did not learn from."""
-    rows = selected.rows
-    return rows is not None and (rows is not selected.training or training_voters(selected.model, rows) is not None)
+    return _measured(selected) is not None
+
+
+def _measured(selected: SelectedModel) -> tuple[Rows, Voters | None] | None:
+    parts = selected.data.dataset.parts if selected.data else selected.parts
+    return importance_rows(selected.model, parts) if parts else None
+
+
+def rows_text(selected: SelectedModel, ranked: Importance) -> str:
+    measured = _measured(selected)
+    assert measured
+    rows, voters = measured
+    return selected.words.count(ranked.n_rows, Role.OUT_OF_BAG if voters else rows.name)
 
 
 def ranked_columns(selected: SelectedModel) -> Importance | None:
     """The columns' one order, or None while it is being worked out."""
-    rows = selected.rows
-    assert rows is not None
-    voters = training_voters(selected.model, rows) if rows is selected.training else None
+    measured = _measured(selected)
+    assert measured
+    rows, voters = measured
     work = partial(importance, selected.predictor, rows.X, rows.y, voters=voters, groups=rows.groups)
     return in_background(selected.workspace, "Shuffling each column", work, selected.scope, selected.key, "columns")
 
@@ -48,8 +60,7 @@ def importance_charts(
             )
         elif ranked := ranked_columns(selected):
             heading.markdown(f"**{text.markdown(importance_sentence(ranked))}**")
-            role = Role.OUT_OF_BAG if selected.rows is selected.training else selected.rows.name
-            _losses(ranked, selected.words.count(ranked.n_rows, role), output_words(selected.target, 0).loss)
+            _losses(ranked, rows_text(selected, ranked), output_words(selected.target, 0).loss)
 
 
 def _losses(ranked: Importance, rows: str, loss: str) -> None:

@@ -25,7 +25,7 @@ from ..panels.reasons import Output, output_of
 from ..selected_model import SelectedModel
 from ..state import Upload
 from ..state.page_choices import Measure
-from .importance import can_rank, importance_charts, ranked_columns
+from .importance import can_rank, importance_charts, ranked_columns, rows_text
 
 MOST_COLUMNS = 12
 N_BANDS = 8
@@ -90,12 +90,11 @@ def _contributions(
             return
         sentence = importance_sentence(ranked) if ranked else leading_sentence([each.name for each in drivers], words)
         among = among if len(X) == len(rows) else f"{len(X):,} of {among}"
-        if ranked and selected.rows is selected.training:
-            among += ", and ranked by the trees that left each out"
+        measured_on = rows_text(selected, ranked) if ranked else among
         heading.markdown(
-            f"**{text.markdown(sentence)}** Measured on {text.markdown(among)}.",
+            f"**{text.markdown(sentence)}** Measured on {text.markdown(measured_on)}.",
             help=f"A contribution is how far a column moves a row's {words.noun} from the {words.start}: its Shapley "
-            "value. Click a column for its effect.",
+            f"value. The bars are for {text.markdown(among)}. Click one for its column's effect.",
         )
         if not drivers:
             return

@@ -9,7 +9,7 @@ import streamlit as st
 
 from engine.evaluation import Significance, loss_significance, significance
 from engine.metrics import Costs, baseline_of, difference, normalised
-from engine.rendering import MEASURE_TITLES, cutoff_text, measure_text
+from engine.rendering import MEASURE_TITLES, cost_text, cutoff_text, measure_text
 
 from .. import text
 from ..components.charts import heatmap
@@ -20,7 +20,7 @@ from ..state.page_choices import Trail
 from .chart import cell_opener, cells_shown, chart_height, drawn_classes
 from .errors import error_chart
 from .headline import baseline_note
-from .metric_tables import UNDEFINED, cost_text, metric_table
+from .metric_tables import UNDEFINED, metric_table
 from .model_source import model_source
 from .source import ErrorSource, MatrixSource, Source
 

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 from msgspec import structs
 
-from engine.metrics import LEAST_COST, MOST_CAPACITY, MOST_COST, Capacity, Costs, Saving, saving
-from engine.rendering import class_colours, tie_note
+from engine.metrics import LEAST_COST, MOST_CAPACITY, MOST_COST, Capacity, Costs, saving
+from engine.rendering import class_colours, saving_sentence, tie_note
 from engine.wording import counted, per_cent, quoted
 
 from .. import text
@@ -16,7 +16,6 @@ from ..components.widgets import class_picker, switch
 from ..figures.curves import cost_chart, gains_curve
 from ..state import Choice
 from ..state.page_choices import CutoffMethod
-from .metric_tables import cost_text
 from .scored_rows import ScoredRows
 from .source import MatrixSource
 
@@ -88,7 +87,9 @@ def _by_costs(scored: ScoredRows, index: int) -> None:
     proposed = scored.under(cutoff)
     result = saving(proposed.answers.matrix, index, costs)
     lead = f"The {chosen_on} rows propose" if chosen_on else "For this model, these costs give"
-    st.markdown(f"{lead} a cut-off of **{per_cent(cutoff)}**. {_effect(proposed, index, is_used)} {_savings(result)}")
+    st.markdown(
+        f"{lead} a cut-off of **{per_cent(cutoff)}**. {_effect(proposed, index, is_used)} {saving_sentence(result)}"
+    )
     figure = cost_chart(scored.curves(index), costs, result, cutoff, _colour(scored, index))
     chart(figure, f"The cost of the {scored.rows.name} rows' mistakes at each cut-off")
 
@@ -121,16 +122,6 @@ def _effect(scored: ScoredRows, index: int, is_used: bool) -> str:
         f"That {flags} **{found + false_alarms:,}** of the {counted(len(scored.rows.y), f'{scored.rows.name} row')}, "
         f"finding {found:,} of the {members:,} of class {_name(scored, index)}, "
         f"with {counted(false_alarms, 'false alarm')}."
-    )
-
-
-def _savings(result: Saving) -> str:
-    def against(saved: float, rival: str) -> str:
-        return f"**{cost_text(abs(saved))} {'less' if saved >= 0 else 'more'}** than acting on {rival}"
-
-    return (
-        f"Its mistakes there cost {cost_text(result.cost)}: "
-        f"{against(result.against_none, 'none')}, and {against(result.against_all, 'all')}."
     )
 
 

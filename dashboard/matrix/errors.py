@@ -11,6 +11,7 @@ from engine.models import NOT_MEASURED
 from engine.rendering import (
     MEASURE_TITLES,
     NOT_PROMISED,
+    bias_sentence,
     coverage_sentence,
     error_sentence,
     interval_text,
@@ -51,7 +52,7 @@ def error_headline(source: ErrorSource) -> None:
             st.warning(sentence, icon=":material/warning:")
         aim = f"{per_cent(source.quantity.coverage)} " if source.selected else ""  # a file does not say
         held = f" Its {aim}ranges hold {source.shown.coverage:.1%} of the actual values." * source.shown.has_ranges
-        st.caption(f"{source.subject}.{held}")
+        st.caption(f"{source.subject}.{held} {text.markdown(bias_sentence(source.shown, source.quantity))}")
         source_notes(source)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from engine.evaluation import fair_role
-from engine.metrics import Baseline, baseline_of
-from engine.rendering import cutoff_text, flagging_sentence, score_sentences
+from engine.metrics import Baseline, Costs, baseline_of, saving
+from engine.rendering import cutoff_text, flagging_sentence, saving_sentence, score_sentences
 
 from .. import text
 from ..panels.ranking_note import ranking_note
@@ -27,12 +27,16 @@ def headline(source: MatrixSource) -> None:
         st.markdown(f"{source.subject}: **{matrix.accuracy:.1%} right**{_cutoff_clause(source)}")
         if source.part:
             st.caption(text.markdown(flagging_sentence(matrix, source.positive, source.words)))
+        elif scored and isinstance(costs := scored.kept.value, Costs) and scored.target.cutoff_option:
+            st.caption(saving_sentence(saving(matrix, source.positive, costs)))
+        elif scored and scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
+            # Such a cut-off gives up accuracy on purpose, so the baseline is no warning.
+            flagging = flagging_sentence(matrix, source.positive, source.words)
+            st.caption(text.markdown(f"{flagging} {baseline.statement}"))
         elif ranks:
             st.caption(text.markdown(baseline.sentence(matrix.accuracy)))
         else:
             baseline_note(matrix.accuracy, baseline)
-        if scored and scored.target.cutoff_option and not baseline.is_beaten_by(matrix.accuracy):
-            st.caption("A cut-off trades accuracy for fewer misses or fewer false alarms, so judge it by those.")
         source_notes(source)
 
 

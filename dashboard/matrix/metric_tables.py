@@ -39,11 +39,6 @@ def decimal(value: float) -> str:
     return ratio_text(value).replace("-", "−")
 
 
-def cost_text(value: float) -> str:
-    """A cost, in whatever unit the visitor has in mind."""
-    return f"{value:,.2f}".removesuffix(".00")
-
-
 def metric_table(metrics: pd.DataFrame, first_column: str, alt: str, most_rows: int) -> None:
     columns: dict[str, Any] = {"_index": st.column_config.TextColumn(first_column)}
     for name in metrics:

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 import streamlit as st
 
 from engine.metrics import Capacity
-from engine.rendering import error_sentence, policy_text, score_sentences, tie_note, why_no_ranges
+from engine.rendering import error_sentence, found_sentence, policy_text, score_sentences, tie_note, why_no_ranges
 from engine.scoring import Batch, RankBy, Ranking
 from engine.wording import per_cent
 
@@ -55,9 +55,8 @@ def _class_headline(selected: SelectedModel, batch: Batch, ranking: Ranking, sou
     st.subheader(text.markdown(headline), anchor=False)
     if source == RankedRows.OTHERS:
         said = [f"These are all the {selected.words.rows} that are {others_phrase(selected)}."]
-    elif not (said := _opening(selected, batch, part)):
-        members, are = batch.are_actually(positive), selected.words.are(label)
-        said = [f"Of the {members.sum():,} that really {are}, {members[ranking.is_flagged].sum():,} are flagged."]
+    elif not (said := _opening(selected, batch, part)) or not part:
+        said.append(found_sentence(batch, selected.words))
     policy = selected.policy
     if isinstance(policy, Capacity) and not part:  # only test rows stand for another list
         policy = Capacity(policy.n_actions)

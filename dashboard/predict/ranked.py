@@ -55,7 +55,8 @@ def ranked_rows(selected: SelectedModel) -> None:
         source = source_switch(selected)
     if source is None:
         headline.subheader("Upload the rows to rank", anchor=False)
-        headline.caption("A model file holds no rows of its own.")
+        why = "This model learned from every row of your table." if selected.data else "A model file holds no rows."
+        headline.caption(why)
         return
     selected = for_listed_rows(selected)  # a file may have been taken just now
     workspace, batch, head = selected.workspace, source_batch(selected, source), LIST_HEADS[selected.target.kind]

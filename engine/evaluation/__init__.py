@@ -15,7 +15,7 @@ from .cutoffs import (
     under_capacity,
     with_policy,
 )
-from .fair_scores import answered_unseen, fair_role, fair_score, training_voters
+from .fair_scores import answered_unseen, fair_role, fair_score, importance_rows, training_voters
 from .forest_size import RunningScore, score_by_size
 from .groups import group_rows, observed
 from .judges import ByAccuracy, ByCost, ByError, Judge, LossBaseline, judge_of

@@ -17,7 +17,7 @@ from ..targets import Classes
 from .comparison import VotingComparison, compare_rules
 from .cross_validation import N_FOLDS
 from .cutoffs import offered_cutoff
-from .fair_scores import fair_rows, fair_score, training_voters
+from .fair_scores import fair_rows, fair_score, importance_rows
 from .groups import observed
 from .judges import Judge
 from .outcomes import residuals_of
@@ -82,9 +82,10 @@ def assess(
     rows, outputs = fair_rows(lead, parts)
     scores = [score_of(lead, rows, outputs, policy), *(fair_score(each, parts, policy) for each in predictors[1:])]
 
-    voters, ranked, trial_ranges = None if is_held_out else training_voters(lead.model, last), None, None
-    if is_held_out or voters:
-        ranked = importance(lead, last.X, last.y, voters=voters, groups=last.groups)
+    ranked, trial_ranges = None, None
+    if measured := importance_rows(lead.model, parts):
+        ranking, voters = measured
+        ranked = importance(lead, ranking.X, ranking.y, voters=voters, groups=ranking.groups)
     if not is_held_out and not is_lesson and (ranked is None or lead.has_ranges):
         trial, unseen = _trial(lead, last)
         ranked = ranked or importance(trial, unseen.X, unseen.y, groups=unseen.groups)

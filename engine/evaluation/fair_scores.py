@@ -49,6 +49,17 @@ def training_voters(model: FittedModel, training: Rows) -> Voters | None:
     return Voters(bags, np.arange(len(training.y))) if bags and model.split.has_fair_bags else None
 
 
+def importance_rows(model: FittedModel, parts: Sequence[Rows]) -> tuple[Rows, Voters | None] | None:
+    """Return the most rows that can show which columns help, with their voters if they are training rows.
+
+    A few hundred test rows often miss a strong driver, which a forest's more numerous out-of-bag rows show.
+    """
+    first, last = parts[0], parts[-1]
+    if first.name is Role.TRAINING and len(first.y) >= len(last.y) and (voters := training_voters(model, first)):
+        return first, voters
+    return None if last.name is Role.TRAINING else (last, None)
+
+
 def _cross_validated(predictor: Predictor, rows: Rows) -> Array:
     """Return each row's outputs from a model with the same options, fitted without its fold; NaN if none was."""
     options, target = predictor.model.options, predictor.target

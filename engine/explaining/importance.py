@@ -13,8 +13,8 @@ from ..row_keys import group_codes
 from ..threads import Progress
 
 N_SHUFFLES = 5
-# The work grows with rows times columns, and this many rows already rank the columns that matter.
-MOST_ROWS = 2_000
+# The work grows with rows times columns. A rare class needs many rows before any column is shown to help.
+MOST_CELLS, FEWEST_SAMPLED, MOST_SAMPLED = 150_000, 2_000, 8_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,10 +50,10 @@ def importance(
     n_shuffles: int = N_SHUFFLES,
     groups: Any = None,
 ) -> Importance:
-    """Measure on these rows, or on a seeded sample of MOST_ROWS of them. Training rows need their `voters`."""
+    """Measure on these rows, or on a seeded sample of a large table. Training rows need their `voters`."""
     frame, random = predictor.frame(X), np.random.default_rng(0)
     names, target = predictor.schema.names, predictor.target
-    kept = np.sort(random.permutation(len(frame))[:MOST_ROWS])
+    kept = np.sort(random.permutation(len(frame))[: np.clip(MOST_CELLS // len(names), FEWEST_SAMPLED, MOST_SAMPLED)])
     subjects = None if groups is None else group_codes(groups, len(frame))[kept]
     actual = target.encode_scored(y, len(frame))[kept]
     block, orders = predictor.read(frame.iloc[kept]).block(), [random.permutation(len(kept)) for _ in range(n_shuffles)]

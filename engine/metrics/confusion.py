@@ -144,16 +144,19 @@ class Baseline:
     def is_beaten_by(self, accuracy: float) -> bool:
         return accuracy > self.accuracy + TIE
 
+    @property
+    def statement(self) -> str:
+        return f"Always answering {quoted(self.commonest)} would score {self.accuracy:.1%}."
+
     def sentence(self, accuracy: float, just_given: bool = False) -> str:
         """What the commonest class would score, with a warning if `accuracy` is no better.
 
         The warning names the accuracy, unless the sentence before has just given it.
         """
-        guess = f"answering {quoted(self.commonest)}"
         if self.is_beaten_by(accuracy):
-            return f"Always {guess} would score {self.accuracy:.1%}."
+            return self.statement
         subject = "That" if just_given else f"At {accuracy:.1%}, this"
-        return f"{subject} is no better than always {guess}, which scores {self.accuracy:.1%}."
+        return f"{subject} is no better than always answering {quoted(self.commonest)}, which scores {self.accuracy:.1%}."
 
 
 def baseline_of(actual: Any) -> Baseline:

@@ -170,8 +170,8 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
         # Splits on a date that means nothing also hurt the latest rows, which all go the same way at each.
         if _trial_ahead(_with_dates_shuffled(sample), is_latest, features).is_clearly_worse_than(at_random):
             sentence = (
-                f"Things change with {quoted(name)}: on the latest rows a model gets {at_random.figure} if it has "
-                f"seen their period, and {ahead.second_figure} if it knows only earlier ones."
+                f"Things change with {quoted(name)}: the latest rows get {at_random.figure} if their period was "
+                f"seen, and {ahead.second_figure} if not."
             )
             return Finding("time", name, ahead.error - at_random.error, sentence)
     return None

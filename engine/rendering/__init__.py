@@ -1,7 +1,7 @@
 """Numbers as sentences, formulas, DOT, rules, SQL, the report and the worksheet."""
 
 from .arithmetic import ROUNDING, branch_lines, branch_table, gain_lines, node_lines
-from .cutoffs import costs_text, cutoff_offer, cutoff_text, policy_text, tie_note
+from .cutoffs import cost_text, costs_text, cutoff_offer, cutoff_text, policy_text, saving_sentence, tie_note
 from .dot import to_dot, whole_dot
 from .folding import MOST_DRAWN, View, depth_with_room, fold, stepping_view
 from .formats import SMALL_LEAF, amount, fine_share, leaf_share, range_text, ratio_text, share_text, small_leaf_note
@@ -38,7 +38,15 @@ from .reasons import (
 )
 from .report import ReportRequest, ReportSource, Rival, report_html
 from .rules import node_table, rule_text, rules
-from .scores import NOT_PROMISED, coverage_sentence, error_sentence, flagging_sentence, score_sentences
+from .scores import (
+    NOT_PROMISED,
+    bias_sentence,
+    coverage_sentence,
+    error_sentence,
+    flagging_sentence,
+    found_sentence,
+    score_sentences,
+)
 from .segments import segment_sentence, segment_table, segments, top_segment, value_segment_sentence, value_segments
 from .sql import to_sql, why_no_sql
 from .svg import to_svg

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..metrics import Capacity, Costs, Filling
+from ..metrics import Capacity, Costs, Filling, Saving
 from ..targets import Target
 from ..wording import category_text, per_cent, quoted
 from .formats import fine_share
@@ -30,6 +30,19 @@ def policy_text(target: Target, policy: Capacity | Costs | None) -> str:
 
 def costs_text(costs: Costs) -> str:
     return f"the cheapest if a miss costs {costs.miss:,.10g} and a false alarm {costs.false_alarm:,.10g}"
+
+
+def cost_text(value: float) -> str:
+    """Return a cost, in whatever unit the user has in mind."""
+    return f"{value:,.2f}".removesuffix(".00")
+
+
+def saving_sentence(result: Saving) -> str:
+    def against(saved: float, rival: str) -> str:
+        return f"{cost_text(abs(saved))} {'less' if saved >= 0 else 'more'} than acting on {rival}"
+
+    rivals = f"{against(result.against_none, 'none')}, and {against(result.against_all, 'all')}"
+    return f"Its mistakes cost {cost_text(result.cost)}: {rivals}."
 
 
 def tie_note(filling: Filling) -> str:

@@ -1,7 +1,8 @@
 """A model's score in sentences, beside what keeps it in proportion: its baseline, its ranges and its recall."""
 
 from ..evaluation import NumberScore, Score
-from ..metrics import ConfusionMatrix, Residuals
+from ..metrics import ConfusionMatrix, Residuals, margin_of_mean
+from ..scoring import Batch
 from ..targets import Quantity
 from ..wording import category_text, per_cent, quoted
 from .formats import share_text
@@ -62,6 +63,24 @@ def flagging_sentence(matrix: ConfusionMatrix, index: int, words: Words = PLAIN)
         f"({share_text(score['precision'])}). "
         f"That finds {share_text(score['recall'])} of the {n_actual:,} that really {words.are(label, n_actual)}."
     )
+
+
+def found_sentence(batch: Batch, words: Words = PLAIN) -> str:
+    """How many of a list's known members of the class of interest are flagged; or nothing, if it knows of none."""
+    positive = batch.predictor.model.positive
+    if not (members := batch.are_actually(positive)).any():
+        return ""
+    n_members, n_found = int(members.sum()), int(members[batch.ranking(positive).is_flagged].sum())
+    are = words.are(batch.predictor.classes.label(positive), n_members)
+    return f"Of the {n_members:,} that really {are}, {n_found:,} {_are(n_found)} flagged."
+
+
+def bias_sentence(residuals: Residuals, quantity: Quantity) -> str:
+    """Which way the estimates lean, if that is much of their error and more than chance; or nothing."""
+    if abs(residuals.bias) <= max(residuals.mae / 2, float(margin_of_mean(residuals.errors, residuals.groups))):
+        return ""
+    way = "high" if residuals.bias > 0 else "low"
+    return f"Its estimates run {way}, by {quantity.text(abs(residuals.bias))} on average."
 
 
 def _are(n_rows: int) -> str:

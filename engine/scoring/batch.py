@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..metrics import Residuals
 from ..models import Predictor, Voters, matched_for, unanswered_notes
 from ..models.model_input import highest_shares
-from ..preparation import Dataset, Rows, class_labels
+from ..preparation import Dataset, Rows, class_labels, target_values
 from ..reading import Table, UnreadableRow, match_table
 from ..threads import Progress
 from ..wording import Note, category_text, counted, quoted
@@ -106,25 +106,30 @@ class Batch:
         target = self.predictor.target.name
         return self.table.present([target]).get(target) if target else None
 
+    @cached_property
+    def _known(self) -> pd.Series | None:
+        """Each row's class or number, with gaps where that is not known; or None if none is."""
+        model, name = self.predictor.model, self.predictor.target.name
+        if self.actual is not None or self.actual_column is None or name is None:
+            return self.actual
+        try:
+            matched = match_table(self.table.readable(), {name: model.target.known}, highest_shares(model, name))
+            cuts = np.array(model.target.cuts) if model.target.cuts else None
+            known = target_values(matched.frame[name].loc[self.X.index], model.target.kind, cuts)
+        except InputError:  # a column of that name need not hold the target
+            return None
+        return known.reindex(self.X.index) if len(known) else None
+
     def are_actually(self, index: int) -> np.ndarray:
         """Whether each row is known to be of a class."""
-        if self.actual is None:
+        if self._known is None:
             return np.zeros(self.n_rows, bool)
-        return self.actual.isin([self.predictor.classes.label(index)]).to_numpy()
+        return self._known.isin([self.predictor.classes.label(index)]).to_numpy()
 
     @cached_property
     def actual_values(self) -> np.ndarray | None:
         """The rows' values of a numeric target, with NaN where they are not known; or None if none is."""
-        if self.actual is not None:
-            return self.actual.to_numpy(float)
-        if self.actual_column is None or (name := self.predictor.target.name) is None:
-            return None
-        try:
-            matched = match_table(self.table.readable(), {name: None}, highest_shares(self.predictor.model, name))
-        except InputError:  # a column of that name need not hold numbers
-            return None
-        values = matched.frame[name].loc[self.X.index].to_numpy(float, na_value=np.nan)
-        return np.where(np.isfinite(values), values, np.nan) if np.isfinite(values).any() else None
+        return None if self._known is None else self._known.to_numpy(float)
 
     @cached_property
     def residuals(self) -> Residuals | None:

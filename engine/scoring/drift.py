@@ -113,7 +113,11 @@ class ColumnDrift:
         elif values is not None and at_most is not None and most < len(self._counts) - 1 and not np.isnan(self._median):
             low, median, high = values.take(np.searchsorted(at_most, [0.4, 0.5, 0.6]), mode="clip")
             if not low <= self._median <= high:
-                return "median", numeric_cell_text(column, median), numeric_cell_text(column, self._median)
+                is_near = abs(median - self._median) < 0.01 * abs(median)
+                before, after = (
+                    numeric_cell_text(column, each, 7 if is_near else 4) for each in (median, self._median)
+                )
+                return "median", before, after
         label = training.labels[most]
         what = {MISSING: "missing", OTHERS: "rare or unseen"}.get(label, label if column.numeric else quoted(label))
         return what, f"{training.shares[most]:.0%}", f"{self._counts[most] / self._n_rows:.0%}"

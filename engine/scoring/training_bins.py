@@ -95,8 +95,8 @@ class TrainingBins:
         ]
 
 
-def numeric_cell_text(column: Column, cell: float) -> str:
+def numeric_cell_text(column: Column, cell: float, n_digits: int = 7) -> str:
     [value] = column.values(np.array([cell])).tolist()
     if not isinstance(column, NumberColumn) or column.unit:
         return column.cell_text(value)
-    return f"{value:.7g}" if abs(value) < 10_000 else f"{value:,.10g}"  # a year has no comma
+    return f"{value:.{n_digits}g}" if abs(value) < 10_000 else f"{value:,.10g}"  # a year has no comma

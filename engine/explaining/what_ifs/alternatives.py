@@ -18,6 +18,7 @@ from .levers import Direction, category_scores
 
 # Moves are measured in quantiles. Switching a column of 0 and 1 always moves it by a half, so a category does too.
 CATEGORY_MOVE = 0.5
+NEARLY_ALL = 0.98  # of the rows
 _STEPS = {"month": ("months", 6), "weekday": ("days", 3), "day": ("days", 16), "hour": ("hours", 12)}  # each way
 
 Changes = dict[int, int]  # from a column's index to the index of its new value among its alternatives
@@ -41,6 +42,9 @@ def _profiled_values(profiles: Profiles, index: int, column: Column, thresholds:
     (values, ranks), decimals = profiles.of(index), int(profiles.decimals[index])
     if decimals == EXACT or len(values) < 2:
         return values, ranks
+    shares = 2 * (profiles.tallies.at_most[profiles.span(index)] - ranks) if profiles.tallies else np.zeros(1)
+    if shares.sum() > NEARLY_ALL:  # the column has a few values, and nothing between them: no house has 1.7 bathrooms
+        return values[shares > 0], ranks[shares > 0]
     inside = thresholds[(thresholds >= values[0]) & (thresholds < values[-1])]
     lows, highs = np.r_[values[0], np.nextafter(inside, np.inf)], np.r_[inside, values[-1]]
     # The fourth digit of the column's spread is near enough to a threshold. A date is no rounder for ending in 0.

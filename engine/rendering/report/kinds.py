@@ -10,16 +10,24 @@ import pandas as pd
 
 from ...encoding.profiles import FEWEST_ROWS_SHOWN
 from ...evaluation import Assessment, ClassScore, NumberScore, Segments
-from ...metrics import Capacity, Costs, margin_of_mean, rate_interval, wilson_interval
+from ...metrics import Capacity, Costs, rate_interval, saving, wilson_interval
 from ...metrics.summaries import most_confused, normalised
 from ...models import Predictor
 from ...preparation import class_balance
 from ...scoring import Batch
 from ...wording import category_text, quoted
-from ..cutoffs import cutoff_offer, policy_text
+from ..cutoffs import cutoff_offer, policy_text, saving_sentence
 from ..formats import SMALL_LEAF, figure_text, range_text, ratio_text, share_text
 from ..mistakes import heading, measure_texts
-from ..scores import NOT_PROMISED, coverage_sentence, flagging_sentence, score_sentences
+from ..scores import (
+    NOT_PROMISED,
+    bias_sentence,
+    coverage_sentence,
+    error_sentence,
+    flagging_sentence,
+    found_sentence,
+    score_sentences,
+)
 from ..segments import segment_sentence, segment_table, value_segment_sentence, value_segments
 from ..words import Words, words_of
 from .blocks import Bar, Grid
@@ -84,6 +92,10 @@ class KindSections(ABC):
     def batch_sentence(self, batch: Batch) -> str: ...
 
     @abstractmethod
+    def batch_score(self, batch: Batch) -> str:
+        """Return how the model did on a new file that has the target's column too; or nothing."""
+
+    @abstractmethod
     def _segment_table(self, segments: Segments) -> pd.DataFrame: ...
 
     @abstractmethod
@@ -139,6 +151,8 @@ class OfClasses(KindSections):
     def trust(self, policy: Capacity | Costs | None) -> list[str]:
         found, score, cutoff = self.found, self._scores[0], policy_text(self.found.lead.target, policy)
         flagging = [cutoff and f"It answers {cutoff}.", flagging_sentence(score.matrix, found.index, self.words)]
+        if isinstance(policy, Costs):
+            flagging.append(saving_sentence(saving(score.matrix, found.index, policy)))
         if found.cutoff is not None:
             flagging.append(cutoff_offer(score.positive, found.cutoff))
         return [*self.score_sentences(), " ".join(filter(None, flagging))]
@@ -147,6 +161,9 @@ class OfClasses(KindSections):
         n_flagged, rows = batch.ranking().n_flagged, self.words.count(batch.n_rows)
         flags = f"the {batch.predictor.model.kind} flags {n_flagged:,} as {self.words.called(self._label)}"
         return f"Of the {rows} in {batch.table.name}, {flags}."
+
+    def batch_score(self, batch: Batch) -> str:
+        return found_sentence(batch, self.words)
 
     def _segment_table(self, segments: Segments) -> pd.DataFrame:
         return segment_table(segments.routed.tree, segments.index, segments.routed)
@@ -225,9 +242,7 @@ class OfNumber(KindSections):
     def trust(self, policy: Capacity | Costs | None) -> list[str]:
         lead, trial, said = self.found.lead, self.found.trial_ranges, self.score_sentences()
         errors = self._scores[0].residuals
-        if abs(errors.bias) > errors.mae / 2 and abs(errors.bias) > margin_of_mean(errors.errors):
-            way = "high" if errors.bias > 0 else "low"
-            said[0] += f" Its estimates run {way}, by {self.level(abs(errors.bias))} on average."
+        said[0] = f"{said[0]} {bias_sentence(errors, self.found.lead.quantity)}".strip()
         if trial:
             how = f"That is measured on {self.words.count(len(trial))} held out from a forest with the same settings."
             said.append(f"{coverage_sentence(trial, lead.quantity)} {how}")
@@ -239,6 +254,12 @@ class OfNumber(KindSections):
         mean = self.level(batch.ranking().answers.mean())
         said = f"The {self.words.count(batch.n_rows)} in {batch.table.name} are estimated at {mean} on average."
         return f"{said} {batch.outside_note}".strip()
+
+    def batch_score(self, batch: Batch) -> str:
+        if (found := batch.residuals) is None:
+            return ""
+        quantity = batch.predictor.quantity
+        return f"{error_sentence(found, quantity)} {bias_sentence(found, quantity)}".strip()
 
     def _segment_table(self, segments: Segments) -> pd.DataFrame:
         return value_segments(segments.routed.tree, segments.routed)

@@ -63,7 +63,9 @@ class Report:
         said = [kind.overview()]
         if segments and len(kind.segments) > 1 and kind.segments["n_rows"].iloc[0] >= SMALL_LEAF:
             said.append(kind.top_segment(segments))
-        return [*said, kind.batch_sentence(listed)] if listed and self.asked.is_new else said
+        if listed and self.asked.is_new:
+            said.append(f"{kind.batch_sentence(listed)} {kind.batch_score(listed)}".strip())
+        return said
 
     def cautions(self) -> list[str]:
         """What a reader must know before trusting the scores."""

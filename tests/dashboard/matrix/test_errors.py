@@ -147,4 +147,4 @@ def test_a_capacity_flags_as_many_under_any_rule_and_a_tie_is_said(app):
         at = choose(app, **change)
         n_flagged = sum(counts(at)[1::2])
         assert f"That flags **{n_flagged}** of" in said(at)
-        assert (n_flagged == 50) != (" tie at " in said(at))
+        assert n_flagged == 50

@@ -143,7 +143,7 @@ def test_costs_and_capacity_choose_a_cutoff_without_the_test_rows_classes(games,
     at = click(games, "Use ")
     assert cost(selected_model(workspace).target.cutoff) == min(map(cost, shares[~np.isnan(shares[:, 0]), 0]))
     assert f"{'validation' if validation_share else 'out-of-bag'} rows propose" in said(at)
-    assert f"mistakes there cost {4 * counts(at)[1] + counts(at)[2]}:" in said(at)
+    assert f"mistakes cost {4 * counts(at)[1] + counts(at)[2]}:" in said(at)
     assert "helped to choose" not in said(at)
 
     choose(games, set_by="capacity", act_on=200, out_of=1000)

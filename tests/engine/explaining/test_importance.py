@@ -5,7 +5,7 @@ from sklearn import inspection
 from sklearn.metrics import brier_score_loss, make_scorer
 
 from engine import ForestClassifier
-from engine.explaining.importance import MOST_ROWS, N_SHUFFLES, gain_importance, importance
+from engine.explaining.importance import MOST_SAMPLED, N_SHUFFLES, gain_importance, importance
 from engine.trees import Ensemble
 from tests.engine.generated import predictor_of
 
@@ -30,7 +30,7 @@ def forest():
 
 @pytest.mark.parametrize("rule", ["majority", "soft"])
 def test_losses_match_scikit_learns_within_the_noise_of_shuffling(forest, rule):
-    X, y = generated(MOST_ROWS, 1)
+    X, y = generated(2000, 1)
     scoring = make_scorer(brier_score_loss, response_method="predict_proba", greater_is_better=False, pos_label="yes")
     expected = inspection.permutation_importance(forest.set_params(voting=rule), X, y, scoring=scoring, random_state=0)
     ranked = importance(predictor_of(forest), X, y)
@@ -40,9 +40,9 @@ def test_losses_match_scikit_learns_within_the_noise_of_shuffling(forest, rule):
 
 
 def test_a_large_table_is_sampled_and_its_column_order_does_not_matter(forest):
-    X, y = generated(2 * MOST_ROWS, 2)
+    X, y = generated(MOST_SAMPLED + 1, 2)
     ranked = importance(predictor_of(forest), X[X.columns[::-1]], y)
-    assert ranked.n_rows == MOST_ROWS and ranked.table.equals(importance(predictor_of(forest), X, y).table)
+    assert ranked.n_rows == MOST_SAMPLED and ranked.table.equals(importance(predictor_of(forest), X, y).table)
     assert ranked.table.index[0] == gain_importance(forest.model_).idxmax() == "strong"
 
 
