@@ -156,7 +156,8 @@ class Baseline:
         if self.is_beaten_by(accuracy):
             return self.statement
         subject = "That" if just_given else f"At {accuracy:.1%}, this"
-        return f"{subject} is no better than always answering {quoted(self.commonest)}, which scores {self.accuracy:.1%}."
+        guess = f"always answering {quoted(self.commonest)}"
+        return f"{subject} is no better than {guess}, which scores {self.accuracy:.1%}."
 
 
 def baseline_of(actual: Any) -> Baseline:

@@ -5,10 +5,11 @@ from io import BytesIO
 
 import pytest
 
+from dashboard.selected_model import selected_model
 from dashboard.state import ModelKind, Upload
 from dashboard.state.page_choices import PredictTask
 from engine.explaining import Lever
-from engine.metrics import Capacity
+from engine.metrics import Capacity, Costs
 from engine.rendering import words_of
 from engine.storage import read_model
 from tests.engine.rendering.test_report import Page, staff
@@ -48,8 +49,15 @@ def test_the_report_holds_what_was_chosen_on_each_page_and_names_nobody_until_as
     page = Page(download("Report"))
     assert page.text.startswith("Leavers <2026>") and "With overtime set to “never”" in page.text
     assert len(re.findall(r"E1-\d+", page.between("The top of the list", "Where it fails"))) == 4
-    assert 25 <= int(re.search(r"in next.csv, the forest flags (\d+)", page.text)[1]) <= 30
+    n_left = (staff(1, 200)[1] == "yes").sum()
+    assert f"in next.csv, the forest flags 30 as “yes”. Of the {n_left} that really are “yes”" in page.text
     assert "By overtime, with 95% intervals" in page.text
+
+    workspace.own.cutoff.set(Costs(4, 1))
+    text, selected, test = Page(download("Report")).text, selected_model(workspace), workspace.dataset.test
+    predicted = selected.predictor.predict(test.X)
+    cost = 4 * sum((test.y == "yes") & (predicted == "no")) + sum((test.y == "no") & (predicted == "yes"))
+    assert f"Its mistakes cost {cost}:" in text
 
 
 def test_a_saved_model_keeps_the_names_and_is_compared_either_way_round(app, download):

@@ -135,7 +135,7 @@ def test_a_file_of_many_estimates_is_a_heatmap_that_holds_every_row(app):
     assert "The first 200 of 2,000 rows" in plain(open_tab(app, "Worst misses"))
 
 
-def test_a_capacity_flags_as_many_under_any_rule_and_a_tie_is_said(app):
+def test_a_capacity_flags_as_many_under_any_rule(app):
     table = houses(1000).assign(floor=np.arange(1000) % 97)
     table["label"] = np.where(table.pop("price") > 250_000, "dear", "cheap")
     app.use_file("sold.csv", as_file(table)).workspace.forest_controls.n_estimators.set(10)

@@ -84,6 +84,12 @@ def test_effects_importance_and_drivers_find_the_planted_causes(houses):
     assert (rooms.name, rooms.trend, area.extremes[0]) == ("rooms", 1, "b")
 
 
+def test_a_what_if_offers_nothing_between_a_columns_few_values():
+    baths = pd.DataFrame({"baths": np.r_[np.repeat([1, 1.5, 2, 2.5], 60), 4.5]})
+    model = TreeRegressor().fit(baths, 100 * baths["baths"])
+    assert model.what_if(baths.iloc[[130]], at_most=160).index.tolist() == ["baths = 1.5"]
+
+
 def test_what_ifs_reach_a_bound_with_the_least_change(houses):
     X, y, forest = houses
     row = pd.DataFrame({"rooms": [3.0], "area": "a", "noise": 0.0})
