@@ -1,7 +1,6 @@
 """Signs that a random split flatters a model: repeated subjects, identical rows, and change over time."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -168,7 +167,8 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
         if not ahead.is_clearly_worse_than(at_random) or ahead.figure == at_random.figure:
             continue
         # Splits on a date that means nothing also hurt the latest rows, which all go the same way at each.
-        if _trial_ahead(_with_dates_shuffled(sample), is_latest, features).is_clearly_worse_than(at_random):
+        undated = [feature for feature in features if feature not in sample.dates]
+        if _trial_ahead(sample, is_latest, undated or features).is_clearly_worse_than(at_random):
             sentence = (
                 f"Things change with {quoted(name)}: the latest rows get {at_random.figure} if their period was "
                 f"seen, and {ahead.second_figure} if not."
@@ -182,10 +182,3 @@ def _trial_ahead(sample: Sample, is_latest: Array, features: list[str]) -> Trial
     latest, earlier = np.flatnonzero(is_latest), sample.take(np.flatnonzero(~is_latest))
     forest = small_forest(earlier, features, round(N_TREES * OUT_OF_BAG_SHARE))
     return Trial(sample, latest, outputs_for(sample, forest, latest))
-
-
-def _with_dates_shuffled(sample: Sample) -> Sample:
-    order = np.random.default_rng(0).permutation(len(sample))
-    return replace(
-        sample, frame=sample.frame.assign(**{name: sample.frame[name].array[order] for name in sample.dates})
-    )
