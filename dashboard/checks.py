@@ -1,5 +1,7 @@
 """The checks on an upload: running them, and the lines that say what they found."""
 
+from functools import partial
+
 import streamlit as st
 
 from engine.models import Finding
@@ -40,9 +42,11 @@ def finding_lines(workspace: Workspace) -> None:
                 label = text.markdown(text.shortened(label, LONGEST_LABEL))
                 st.button(label, icon=":material/undo:", on_click=_undo, args=(workspace, finding), **look)
             elif finding.kind in ("leak", "rests_on"):
-                st.button(
-                    "Leave it out", icon=":material/close:", on_click=_leave_out, args=(workspace, finding), **look
-                )
+                use = partial(_use_column, workspace, str(finding.column))
+                st.button("Leave it out", icon=":material/close:", on_click=use, args=(False,), **look)
+                if finding.kind == "rests_on":
+                    look["key"] += " yes"
+                    st.button("Yes, keep it", icon=":material/check:", on_click=use, args=(True,), **look)
 
 
 def saved_finding_lines(workspace: Workspace) -> None:
@@ -66,5 +70,5 @@ def _undo(workspace: Workspace, finding: Finding) -> None:
     workspace.use(workspace.data.undoing(finding))
 
 
-def _leave_out(workspace: Workspace, finding: Finding) -> None:
-    workspace.use(workspace.data.with_columns({str(finding.column): False}))
+def _use_column(workspace: Workspace, column: str, is_used: bool) -> None:
+    workspace.use(workspace.data.with_columns({column: is_used}))

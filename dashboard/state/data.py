@@ -159,7 +159,9 @@ class Data:
         return replace(
             self,
             recipe=replace(recipe, features=features, learns_groups=learns_groups),
-            findings=tuple(each for each in self.findings if each.kind != "leak" or each.column not in chosen),
+            findings=tuple(
+                each for each in self.findings if not (each.kind in ("leak", "rests_on") and each.column in chosen)
+            ),
             overruled=replace(self.overruled, columns=kept),
         )
 

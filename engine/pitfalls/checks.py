@@ -107,7 +107,7 @@ def run_checks(table: Table, recipe: Recipe, overruled: Overruled | None = None)
     whole = sample_of(frame, y, recipe.kind, splitter, table.units.get(recipe.target))
     for finding in _trial_findings(whole, features, overruled):
         if finding.kind == "rests_on":
-            findings.append(finding)
+            findings += [finding] * (finding.column not in kept)
         elif finding.kind == "leak" and finding.column in overruled.columns:
             findings.append(_with_outcome(finding, "It is used all the same, as you chose."))
         elif finding.kind == "leak":

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from io import BytesIO
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -34,6 +35,14 @@ def reopened(workspace):
 def press(app, label):
     labelled(app.at.button, label).click().run()
     return app.settle()
+
+
+def test_the_question_about_a_column_can_be_answered_yes(app):
+    X, _ = ordinary(300)
+    app.use_file("rests.csv", csv(X, 10 * X["a"] + 3 * np.random.default_rng(0).normal(size=300)))
+    assert "known in advance" in words(app.open("data"))
+    assert "known in advance" not in words(press(app, "Yes, keep it")) and "a" in app.workspace.dataset.features
+    assert not app.workspace.data.with_recipe(seed=1).checked().findings
 
 
 def test_a_leak_is_left_out_before_the_first_score_until_the_user_says_otherwise(app):
