@@ -92,8 +92,8 @@ class SelectedModel:
 
     @property
     def fair_rows(self) -> Rows | None:
-        """The rows for a headline. Only a lesson's may be those that the model learned from."""
-        if not (self.data and self.is_for_analysis):
+        """The rows for a headline. If none are held out, they are out of bag or cross-validated."""
+        if self.data is None:
             return self.rows
         rows = self.data.dataset.parts[-1]
         return self.unseen(fair_role(self.model, rows))[0] if rows is self.training else rows
@@ -193,7 +193,8 @@ class SelectedModel:
         """The model with the cut-off that its policy gives it. A capacity is filled from `rows`, or its own."""
         if isinstance(policy := self.policy, Costs):
             return self.with_cutoff(self.cheapest(policy)[1])
-        if policy and (rows := rows or (self.fair_rows if self.rows is self.training else self.rows)):
+        is_learned = policy and self.is_for_analysis and self.rows is self.training
+        if policy and (rows := rows or (self.fair_rows if is_learned else self.rows)):
             return self.with_cutoff(self.filling(policy, rows).cutoff)
         return self.with_cutoff(saved_cutoff(self.predictor, policy)) if policy else self
 

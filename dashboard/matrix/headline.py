@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from engine.evaluation import fair_role
 from engine.metrics import Baseline, Costs, baseline_of, saving
 from engine.rendering import cutoff_text, flagging_sentence, saving_sentence, score_sentences
 
@@ -47,7 +46,7 @@ def fair_headline(source: Source, own_score: str) -> bool:
         return False
     if source.part or selected.model.tree.growth.overrides:  # edits cannot be cross-validated
         return False
-    score = selected.score_on(selected.unseen(fair_role(selected.model, rows))[0])
+    score = selected.score_on(selected.fair_rows or rows)
     with st.container(gap="xxsmall"):
         st.markdown(text.markdown(score_sentences(score, f"The {selected.kind}", selected.words)[0]))
         st.caption(f"Below are the rows that it learned from. {source.subject}: {own_score}")

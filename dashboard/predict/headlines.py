@@ -16,7 +16,7 @@ from ..components.widgets import menu
 from ..model_in_use import listed_filling
 from ..navigation import go_to
 from ..panels.model_menus import class_menu
-from ..selected_model import SelectedModel
+from ..selected_model import CUTOFF_FLATTERY, SelectedModel
 from ..state.page_choices import MatrixChoices, MatrixOf, MatrixTab, RankedRows
 from .row_sources import others_phrase
 
@@ -93,9 +93,11 @@ def _opening(selected: SelectedModel, batch: Batch, part: str) -> list[str]:
     """Where the rows come from or, if the model learned from them, a fair score. Nothing for held-out rows."""
     if not part:
         return [f"From {batch.table.name}.", *(note for note in batch.notes if note.kind in NOTES_IN_VIEW)][:3]
-    is_learned = selected.rows is selected.training and selected.is_for_analysis and not batch.voters
+    is_learned = selected.rows is selected.training and not batch.voters
     if is_learned and (fair_rows := selected.fair_rows):
-        return score_sentences(selected.score_on(fair_rows), f"The {selected.model.kind}", selected.words)[:1]
+        is_edited = selected.model.tree.growth.overrides
+        subject = "Without your edits, the tree" if is_edited else f"The {selected.model.kind}"
+        return score_sentences(selected.score_on(fair_rows), subject, selected.words)[:1]
     return []
 
 
@@ -103,8 +105,9 @@ def _caveat(selected: SelectedModel, batch: Batch, source: RankedRows) -> str:
     part = _part(selected, source)
     if batch.voters or source == RankedRows.OTHERS:
         return batch.learned_note
-    is_flattered = (part and selected.rows is selected.training) or selected.chose_cutoff_on(part)
-    return "These rows helped to choose the model, so they flatter it." if is_flattered else ""
+    if part and selected.rows is selected.training:
+        return "Below are the rows that it learned from."
+    return CUTOFF_FLATTERY if selected.chose_cutoff_on(part) else ""
 
 
 def _go_to_cutoff(matrix: MatrixChoices) -> NoReturn:
