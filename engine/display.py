@@ -42,11 +42,11 @@ def cell_text(value: Any) -> str:
     return MISSING if pd.isna(value) else category_text(value)
 
 
-def readable(value: Any) -> Any:
-    """Return a cell for a sentence. A number with more digits than a person would type is rounded to six."""
+def readable(value: Any, n_digits: int = 6) -> Any:
+    """Return a cell for a sentence. A number with more digits than a person would type is rounded."""
     if not isinstance(value, float) or not math.isfinite(value) or value == float(f"{value:.10g}"):
         return value
-    return round(value, max(2, 5 - math.floor(math.log10(abs(value)))))
+    return round(value, max(2, n_digits - 1 - math.floor(math.log10(abs(value)))))
 
 
 def cell_label(name: str, cell: Any) -> str:

@@ -122,7 +122,7 @@ def _effect(selected: SelectedModel, X: pd.DataFrame, source: Upload | None, ind
     actual, names = None, selected.words
     note = f"What the model would say if every {names.row} had each value (partial dependence)."
     if rows:
-        measure = partial(observed, selected.predictor, rows.X, rows.y, column.name, output.index, N_BANDS)
+        measure = partial(observed, selected.predictor, rows.X, rows.y, column.name, output.index, N_BANDS, rows.groups)
         actual = selected.memo(("observed", index, output.index), measure)
         note += f" Diamonds show the {rows.name} {names.rows} that really have it, with 95% intervals."
     own, looks = effects.iloc[:, output.index], (output.words, names, output.colour)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,7 @@ import pandas as pd
 from ..arrays import Array
 from ..encoding.profiles import FEWEST_ROWS_SHOWN
 from ..explaining import Importance, importance
-from ..metrics import Policy, Residuals
+from ..metrics import Policy, Residuals, rate_interval
 from ..models import Predictor, TreeOptions, fit_model, fit_tree
 from ..preparation import Role, Rows
 from ..targets import Classes
@@ -27,7 +27,7 @@ from .voting_results import voting_results
 
 N_DRIVERS = 3
 LEAST_IMPORTANCE = 0.02  # of the first column's. One idle column in forty is shown to help a little, by chance
-MOST_LEAVES = 12
+FEW_LEAVES, MOST_LEAVES = 4, 12
 MOST_CONDITIONS = 3  # in a segment's rule
 MANY_CATEGORIES = 20  # a rule that lists more is hard to read, so only a driver gets to
 SEGMENT_ROWS = 30  # the measured rows that a new segment should expect
@@ -42,6 +42,11 @@ class Segments:
     rows: Rows
     index: int  # of the class of interest in that tree; 0 for a number
     n_grown_on: int  # the rows of a tree that was grown for the report; 0 for the model's own
+
+    def rate_interval(self, leaf: int) -> tuple[float, float]:
+        """Return the 95% interval of a leaf's rate of the class of interest."""
+        rows, groups = self.routed.index.stops == leaf, self.rows.groups
+        return rate_interval(self.routed.actual[rows] == self.index, None if groups is None else groups[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,11 +110,18 @@ def assess(
         trial_ranges=trial_ranges,
         importance=ranked,
         helping=helping,
-        drivers=[observed(lead, X, y, name, index) for name in helping[:N_DRIVERS]],
+        drivers=[observed(lead, X, y, name, index, groups=_groups_of(parts)) for name in helping[:N_DRIVERS]],
         segments=_segments(lead, parts, index, helping, is_lesson),
         voting=compare_rules(votes) if votes else None,
         fewest_rows=0 if is_lesson else FEWEST_ROWS_SHOWN,
     )
+
+
+def _groups_of(parts: Sequence[Rows]) -> Array | None:
+    """Return the parts' groups end to end. No group lies in two parts."""
+    codes = [np.arange(len(rows.y)) if rows.groups is None else rows.groups for rows in parts]
+    joined = np.concatenate([each * len(parts) + number for number, each in enumerate(codes)])
+    return None if all(rows.groups is None for rows in parts) else joined
 
 
 def _helping(ranked: Importance) -> list[str]:
@@ -145,6 +157,7 @@ def _segments(
     training, test = (parts[0], last) if len(parts) > 1 else _set_apart(lead, last, 2)
     fewest = math.ceil(min(SEGMENT_ROWS * len(training.y) / len(test.y), len(training.y) / 2**MOST_CONDITIONS))
     size: dict = {
+        "categorical_split": "binary",
         "max_depth": MOST_CONDITIONS,
         "max_leaf_nodes": "auto",
         "min_samples_leaf": max(fewest, FEWEST_ROWS_SHOWN),
@@ -159,10 +172,13 @@ def _segments(
         ys = [pd.Series(np.where(target.encode(y, len(y)) == index, name, other)) for y in ys]
         if ys[0].nunique() < 2:
             return None
-        grown = fit_tree(X, ys[0], TreeOptions(categorical_split="binary", **size))
+        grown = fit_tree(X, ys[0], TreeOptions(**size), splitter=training.splitter)
+        if len(grown.tree) == 1:  # these columns help, but a rare class makes cross-validation too noisy to see it
+            names = [name for name in names if n_categories[name] <= MANY_CATEGORIES] or names
+            grown = fit_tree(X[names], ys[0], replace(TreeOptions(**size), max_leaf_nodes=FEW_LEAVES))
         index = grown.classes.index(name)
     else:
-        grown = fit_tree(X, ys[0], TreeOptions.for_numbers(categorical_split="binary", **size)).with_target(target)
+        grown = fit_tree(X, ys[0], TreeOptions.for_numbers(**size), splitter=training.splitter).with_target(target)
     tree = grown.reading_like(lead.schema.reading).tree
-    routed = RoutedRows(tree, X_test, ys[1])
+    routed = RoutedRows(tree, X_test[names], ys[1])
     return Segments(routed, test, index, len(training.y)) if len(tree) > 1 else None

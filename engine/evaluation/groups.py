@@ -19,6 +19,7 @@ from ..wording import MISSING, category_text, counted
 MOST_CATEGORIES = 12  # past these, the rarest share a group
 MOST_NUMBERS = 8  # past these, numbers and dates fall into bands
 N_BANDS = 4
+FEWEST_DIGITS = 4  # of a band's ends, if that keeps them apart
 UNNAMED = "group"
 
 
@@ -74,33 +75,39 @@ def _bands(column: Column, cells: Array, n_bands: int) -> tuple[Array, list[str]
         tops = np.union1d(cuts, tops[np.maximum(np.searchsorted(tops, piled) - 1, 0)])
     codes = np.searchsorted(tops, cells)
 
-    def texts(numbers: Array) -> list[str]:
-        return [column.cell_text(readable(value)) for value in pd.Series(column.values(numbers)).tolist()]
-
     bottoms = np.array([cells[codes == band].min() for band in range(len(tops))])
-    ends = zip(texts(bottoms), texts(tops), strict=True)
-    return codes, [low if low == high else f"{low} to {high}" for low, high in ends]
+    ends = pd.Series(column.values(np.r_[bottoms, tops])).tolist()
+    short = [readable(end, FEWEST_DIGITS) for end in ends]
+    texts = list(map(column.cell_text, short if len(set(short)) == len(set(ends)) else map(readable, ends)))
+    pairs = zip(texts[: len(tops)], texts[len(tops) :], strict=True)
+    return codes, [low if low == high else f"{low} to {high}" for low, high in pairs]
 
 
-def observed(predictor: Predictor, X: Any, y: Any, column: str, index: int, n_bands: int = N_BANDS) -> pd.DataFrame:
+def observed(
+    predictor: Predictor, X: Any, y: Any, column: str, index: int, n_bands: int = N_BANDS, groups: Array | None = None
+) -> pd.DataFrame:
     """Return a row for each common category, or each band of numbers or dates, indexed by its name.
 
     `mean` is the rate of the class at `index`, or the mean of a numeric target, and `low` to `high` its 95% interval.
     `value` is the category, or the band's median. Rows with no value in the column are left out.
+    `groups` has a code a row, if rows may repeat a subject.
     """
     schema, target, position = predictor.schema, predictor.target, predictor.schema.index(column)
     described, given = schema.columns[position], predictor.select(X).iloc[:, position]
     cells, actual = described.read(given), target.encode_scored(y, len(given))
     if described.numeric:
-        cells, actual = cells[~np.isnan(cells)], actual[~np.isnan(cells)]
+        is_known = ~np.isnan(cells)
+        cells, actual, groups = cells[is_known], actual[is_known], None if groups is None else groups[is_known]
         bands = group_rows(pd.Series(described.values(cells), name=described.name), schema.reading, n_bands)
         names, members = bands.names, list(map(bands.rows_in, range(len(bands.names))))
         values = described.values(np.array([np.quantile(cells[rows], 0.5, method="lower") for rows in members]))
     else:
-        counts = common_categories(described, given)
+        counts = common_categories(described, given, len(described.categories))
         values = counts.index[counts > 0].to_numpy(object)
         names = list(map(category_text, values))
         members = [np.flatnonzero(cells == described.categories.index(each)) for each in values]
-    figures = [(len(rows), *target.observed(actual[rows], index)) for rows in members]
+    figures = [
+        (len(rows), *target.observed(actual[rows], index, None if groups is None else groups[rows])) for rows in members
+    ]
     table = pd.DataFrame(figures, pd.Index(names, name=described.name), ["n_rows", "mean", "low", "high"])
     return table.assign(value=values)

@@ -44,11 +44,11 @@ def _quantiles(numbers: Array, count: int) -> Array:
     return np.unique(np.quantile(numbers, np.linspace(0, 1, count), method="nearest"))
 
 
-def common_categories(column: Column, cells: pd.Series) -> pd.Series:
+def common_categories(column: Column, cells: pd.Series, most: int = MOST_CATEGORIES) -> pd.Series:
     """Return how many of the cells hold each of a column's common categories, commonest first. Two at least are."""
     categories = column.categories
     counts = np.bincount(column.read(cells), minlength=len(categories))[: len(categories)]
-    n_common = np.clip(np.count_nonzero(counts >= _LEAST_SHARE * len(cells)), 2, MOST_CATEGORIES)
+    n_common = np.clip(np.count_nonzero(counts >= _LEAST_SHARE * len(cells)), 2, most)
     return pd.Series(counts, pd.Index(categories)).sort_values(ascending=False, kind="stable").head(n_common)
 
 

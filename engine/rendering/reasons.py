@@ -141,10 +141,10 @@ def importance_sentence(ranked: Importance, drivers: Sequence[Driver] = ()) -> s
     for tier in ranked.tiers:
         names = listed(directions.get(name, name) for name in tier[:room])
         part = f"then {names}" if parts else f"{names} {'matters' if len(tier) == 1 else 'matter'} most"
-        if len(tier) > room:
-            part += f", though not clearly more than {tier[room]}"
         if min(len(tier), room) > 1:
-            part += ", and in no firm order" if len(tier) > room else ", in no firm order"
+            part += ", in no firm order"
+        elif len(tier) > room:
+            part += f", though not clearly more than {tier[room]}"
         parts.append(part)
         if (room := room - len(tier)) <= 0:
             break

@@ -240,9 +240,9 @@ class Classes:
         """Return each row's Brier score: the squared distance of its shares from certainty in its class."""
         return np.asarray(((outputs - (actual[:, None] == np.arange(len(self)))) ** 2).sum(axis=-1))
 
-    def observed(self, actual: Array, index: int) -> tuple[float, float, float]:
+    def observed(self, actual: Array, index: int, groups: Array | None) -> tuple[float, float, float]:
         """Return what some encoded rows really have of one output, and the ends of its 95% interval."""
-        return rate_with_interval(actual == index)
+        return rate_with_interval(actual == index, groups)
 
     # A single tree's score
 

@@ -165,8 +165,8 @@ class Quantity:
         """Return each row's squared error."""
         return self.misses(outputs, actual) ** 2
 
-    def observed(self, actual: Array, index: int) -> tuple[float, float, float]:
-        return mean_with_interval(actual)
+    def observed(self, actual: Array, index: int, groups: Array | None) -> tuple[float, float, float]:
+        return mean_with_interval(actual, groups)
 
     # A single tree's score
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ...encoding.profiles import FEWEST_ROWS_SHOWN
 from ...evaluation import Assessment, ClassScore, NumberScore, Segments
-from ...metrics import Capacity, Costs, rate_interval, saving, wilson_interval
+from ...metrics import Capacity, Costs, rate_interval, saving
 from ...metrics.summaries import most_confused, normalised
 from ...models import Predictor
 from ...preparation import class_balance
@@ -172,11 +172,12 @@ class OfClasses(KindSections):
         return segment_sentence(self.segments.iloc[0], self._label, segments.rows, words=self.words)
 
     def segment_bars(self) -> tuple[list[Bar], tuple[str, str]]:
-        def bar(rule: str, n_rows: int, n_positive: int, rate: float) -> Bar:
-            low, high = wilson_interval(n_positive, n_rows)
+        def bar(leaf: int, rule: str, n_rows: int, rate: float) -> Bar:
+            assert self.found.segments
+            low, high = self.found.segments.rate_interval(leaf)
             return Bar(rule, n_rows, rate, low, high, share_text(rate), f"{low:.0%} to {high:.0%}")
 
-        rows = self.segments[["rule", "n_rows", "n_positive", "rate"]].itertuples(index=False)
+        rows = self.segments[["rule", "n_rows", "rate"]].itertuples()
         return [bar(*row) for row in rows], ("Rate", "95% interval")
 
     def errors(self, model: int) -> Grid:

@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
-from engine.evaluation import Outcomes, breakdown
-from engine.metrics import Residuals, margin_of_mean, rate_interval
-from engine.preparation import Role, prepare, suggest_recipe
+from engine.evaluation import Outcomes, assess, breakdown
+from engine.metrics import Residuals, margin_of_mean, rate_interval, wilson_interval
+from engine.models import Predictor, TreeOptions, fit_tree
+from engine.preparation import Role, Rows, prepare, suggest_recipe
 from engine.reading import load_sample
-from engine.splitters import Split
+from engine.splitters import Split, splitter_for
 
 SUBJECTS = np.arange(40).repeat(20)
 
@@ -55,3 +57,16 @@ def test_rows_keep_their_groups():
     dataset = prepare(table, replace(suggest_recipe(table), split=Split("group", "customer_id")), table)
     for rows in (dataset.test, dataset.training.take(np.arange(500), Role.OUT_OF_BAG)):
         assert rows.groups.max() + 1 == dataset.groups.loc[rows.y.index].nunique() < len(rows.y)
+
+
+def test_a_reports_rates_are_as_unsure_as_the_number_of_subjects():
+    random = np.random.default_rng(0)
+    x, subjects = random.normal(size=80), np.arange(80).repeat(10)
+    y = pd.Series(np.where(x + random.normal(0, 0.5, 80) > 0, "yes", "no")[subjects])
+    rows = Rows(Role.TRAINING, pd.DataFrame({"x": x[subjects]}), y, splitter=splitter_for(800, subjects))
+    parts = [rows.take(subjects < 40, Role.TRAINING), rows.take(subjects >= 40, Role.TEST)]
+    found = assess([Predictor.of(fit_tree(parts[0].X, parts[0].y, TreeOptions(max_depth=1)))], parts)
+    band = found.drivers[0].iloc[1]
+    assert band[["low", "high"]].tolist() == pytest.approx(wilson_interval(20 * band["mean"], 20), abs=0.03)
+    low, high = found.segments.rate_interval(1)
+    assert high - low > 0.2
