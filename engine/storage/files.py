@@ -4,6 +4,7 @@ import errno
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -39,12 +40,20 @@ def check_writable(path: Path) -> None:
             given.stat()  # raises for a name that is too long, which `exists` hides from Python 3.14 on
         _check_replaceable(given)
         if given.is_file() or not given.exists():
-            # Not with `tempfile`, which on Windows takes a refusal for a name in use and tries others without end.
-            draft = _draft_beside(given.resolve())
-            draft.open("xb").close()
-            draft.unlink()
+            _try_a_draft(given.resolve())
     except OSError as error:
         raise _cannot_write(path, error) from None
+
+
+def _try_a_draft(path: Path) -> None:
+    """Not with `tempfile`, which on Windows takes a refusal for a name in use and tries others without end."""
+    draft = _draft_beside(path)
+    draft.open("xb").close()
+    try:
+        if sys.platform == "win32" and not path.exists():  # it refuses some names only when a file is given one
+            draft = draft.rename(path)
+    finally:
+        draft.unlink()
 
 
 def _check_replaceable(path: Path) -> None:

@@ -246,6 +246,7 @@ def test_a_short_write_is_an_error_even_unbuffered(monkeypatch):
         assert (outcome.returncode, outcome.stderr) == (1, "Error: Cannot write to standard output: file too large.\n")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs control characters in a file's name")
 def test_escapes_and_line_breaks_in_a_table_stay_text(monkeypatch, capsysbinary):
     odd = "\x1b]0;x\x07\x9b\nFORGED"
     frame = pd.DataFrame({f"a{odd}": [f"p{odd}", "q"] * 4, "y": [f"r{odd}", "s"] * 4})

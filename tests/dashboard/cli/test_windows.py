@@ -16,7 +16,7 @@ from click.testing import CliRunner
 from dashboard.cli import main
 from dashboard.cli.terminal import progress_line, shell_word, warn
 from engine import InputError
-from engine.storage import replacing
+from engine.storage import check_writable, replacing
 
 CHECKOUT = Path(__file__).parents[3]
 # No input exists, so a command that began its work would fail for that.
@@ -46,10 +46,12 @@ def refusal(line):
 
 
 def hold_open(monkeypatch):
-    def rename(*_):
-        error = PermissionError(13, "The process cannot access the file")
-        error.winerror = 32
-        raise error
+    def rename(source, destination, usual=os.rename):
+        if Path(source).name == "out.csv":
+            error = PermissionError(13, "The process cannot access the file")
+            error.winerror = 32
+            raise error
+        usual(source, destination)
 
     monkeypatch.setattr(os, "rename", rename)
 
@@ -90,6 +92,18 @@ def test_a_folder_that_takes_no_file_is_tried_once(line, old, monkeypatch):
 
 def test_too_long_a_name_is_refused_before_the_work(old):
     assert "Cannot write" in refusal(f"train absent.csv --target y --out {'m' * 300}")
+
+
+def test_windows_is_asked_for_a_new_name_before_the_work_and_no_file_is_left(old, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EINVAL, "Invalid name")
+
+    monkeypatch.setattr(sys, "platform", "win32")
+    check_writable(old.with_name("new.csv"))
+    monkeypatch.setattr(os, "rename", refuse)
+    with pytest.raises(InputError, match="invalid name"):
+        check_writable(old.with_name("at 12:30.csv"))
+    assert list(old.parent.iterdir()) == [old]
 
 
 QUOTED_FOR_WINDOWS = {

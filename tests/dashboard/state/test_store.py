@@ -224,6 +224,7 @@ def test_two_servers_on_one_folder_never_write_the_same_project(tmp_path):
     assert third.find(key).grow.step.value == 3 and len(kept_files(tmp_path)) == 2
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows lets nobody delete the lock of a running server")
 def test_a_deleted_folder_is_made_again_at_the_next_change_with_its_lock(tmp_path):
     folder, workspace = tmp_path / "data" / "kept", uploaded()
     store = keeping(folder)
@@ -236,7 +237,7 @@ def test_a_deleted_folder_is_made_again_at_the_next_change_with_its_lock(tmp_pat
     store.save()
     assert not workspace.is_unkept and store.folder.read("", key).project == workspace.project
     assert keeping(folder).find(key) is None
-    assert os.name != "posix" or stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
 
 def test_a_table_is_encoded_once_and_a_slow_save_is_followed_by_a_rest(tmp_path, monkeypatch):
