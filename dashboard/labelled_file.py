@@ -63,6 +63,9 @@ def labelled_file_picker(workspace: Workspace) -> list[str]:
         with matching_offer(*unmatched, matching(unmatched[0]), take):
             st.button("Dismiss", on_click=shared.unmatched_file.set, args=(None,), type="tertiary")
     if (file := shared.labelled_file.value) is None:
+        if (scored := workspace.predict.file_to_score.value) and st.button(text.markdown(f"Use {scored.name}")):
+            take(scored)
+            st.rerun()
         return []
     matching_menu(file, partial(matching, file), take)
     if not model.target.name:

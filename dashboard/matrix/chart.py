@@ -61,7 +61,9 @@ def row_answer(source: MatrixSource, row: int) -> str:
     assert scored
     cutoff, index = scored.target.cutoff, scored.deciding_index(predicted)
     share = f"{quoted(scored.classes[index])} has a share of {fine_share(scored.outputs[row, index])}"
-    if cutoff is not None:
+    if scored.capacity:
+        why = f"which {'puts it among' if predicted == index else 'leaves it out of'} the first {scored.n_flagged:,}"
+    elif cutoff is not None:
         why = f"which {'reaches' if predicted == index else 'is below'} the cut-off of {per_cent(cutoff)}"
     else:
         why = "the greatest" if index == predicted else "which is no more than half"

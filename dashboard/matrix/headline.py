@@ -69,5 +69,7 @@ def source_notes(source: Source) -> None:
 
 def _cutoff_clause(source: MatrixSource) -> str:
     """The end of a Markdown sentence about a source's answers: its cut-off, if it has one, and the full stop."""
+    if source.scored and source.scored.capacity:
+        return f", flagging **the first {source.scored.n_flagged:,}**."
     cutoff = cutoff_text(source.scored.target) if source.scored else ""
     return f", answering **{text.markdown(cutoff)}**." if cutoff else "."

@@ -90,6 +90,10 @@ class ScoredRows(ABC):
     def filled(self, capacity: Capacity) -> Self:
         return replace(self.under(self.filling(capacity).cutoff), capacity=capacity)
 
+    @property
+    def n_flagged(self) -> int:
+        return int(np.count_nonzero(self.answers.predicted == self.positive))
+
     def filling(self, capacity: Capacity) -> Filling:
         return fill_capacity(self.outputs[:, self.positive], capacity.most_flagged_among(len(self.outputs)))
 

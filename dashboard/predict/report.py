@@ -33,6 +33,8 @@ def report_button(in_use: SelectedModel, type: Literal["primary", "secondary"] =
     selected = in_use.scored.under_policy()
     workspace, rows, table = selected.workspace, selected.rows, selected.table
     if rows is None or table is None:
+        if type == "primary":
+            st.caption(f"For a report, give the model a labelled file on {selected.words.errors_page}.")
         return
     models, parts = [selected], selected.data.dataset.parts if selected.data else [rows]
     if selected.data and (other := workspace.forest if selected.kind == ModelKind.TREE else single_tree(workspace)):

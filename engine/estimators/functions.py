@@ -5,7 +5,7 @@ from typing import IO, Any
 
 from ..errors import InputError
 from ..evaluation import VotingComparison, compare_rules, voting_results
-from ..models import FittedModel, imported
+from ..models import NOT_MEASURED, FittedModel, imported
 from ..storage import read_model, write_model
 from .base import Estimator
 from .forest import Forest, ForestClassifier, ForestRegressor
@@ -23,6 +23,8 @@ def compare_voting(forest: Forest, X: Any, y: Any, *, groups: Any = None) -> Vot
     """Score every voting rule on rows that the forest did not learn from: `scores`, `intervals` and a `verdict`."""
     if not isinstance(forest, Forest):
         raise InputError(f"Only a forest has voting rules to compare, and this is {type(forest).__name__}.")
+    if forest._model().imported_from:
+        raise InputError(f"{NOT_MEASURED} So its voting rules cannot be compared.")
     return compare_rules(voting_results(forest._predictor(), X, y, groups=groups))
 
 

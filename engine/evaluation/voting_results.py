@@ -9,9 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import TIE, Array
-from ..errors import InputError
 from ..metrics import Capacity, with_flags
-from ..models import NOT_MEASURED, Predictor, map_blocks, totals_of
+from ..models import Predictor, map_blocks, totals_of
 from ..row_keys import group_codes
 from ..targets import Classes
 from ..threads import Progress
@@ -107,8 +106,6 @@ def voting_results(
 
     `asked`, trees by rows, limits each row to some of them. Such rows are a part of a list, so no capacity is filled.
     """
-    if forest.model.imported_from:
-        raise InputError(f"{NOT_MEASURED} So its voting rules cannot be compared.")
     judged, predictors = judge or judge_of(forest.target), forest.under_each_rule().values()
     table, actual = forest.read_labelled(X, y)
 

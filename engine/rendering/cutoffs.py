@@ -25,7 +25,11 @@ def policy_text(target: Target, policy: Capacity | Costs | None) -> str:
         return cutoff
     if isinstance(policy, Costs):
         return f"{cutoff}, {costs_text(policy)}"
-    return f"{cutoff}, to flag at most {policy.n_actions:,}" + (f" in {policy.out_of:,}" if policy.out_of else "")
+    return f"{cutoff}, {capacity_text(policy)}"
+
+
+def capacity_text(capacity: Capacity) -> str:
+    return f"to flag at most {capacity.n_actions:,}" + (f" in {capacity.out_of:,}" if capacity.out_of else "")
 
 
 def costs_text(costs: Costs) -> str:

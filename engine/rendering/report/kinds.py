@@ -16,7 +16,7 @@ from ...models import Predictor
 from ...preparation import class_balance
 from ...scoring import Batch
 from ...wording import category_text, quoted
-from ..cutoffs import cutoff_offer, policy_text, saving_sentence
+from ..cutoffs import capacity_text, cutoff_offer, policy_text, saving_sentence
 from ..formats import SMALL_LEAF, figure_text, range_text, ratio_text, share_text
 from ..mistakes import heading, measure_texts
 from ..scores import (
@@ -151,6 +151,8 @@ class OfClasses(KindSections):
     def trust(self, policy: Capacity | Costs | None) -> list[str]:
         found, score, cutoff = self.found, self._scores[0], policy_text(self.found.lead.target, policy)
         flagging = [cutoff and f"It answers {cutoff}.", flagging_sentence(score.matrix, found.index, self.words)]
+        if isinstance(policy, Capacity):  # a tie for the last place lies below the cut-off
+            flagging[0] = f"It is set {capacity_text(policy)}."
         if isinstance(policy, Costs):
             flagging.append(saving_sentence(saving(score.matrix, found.index, policy)))
         if found.cutoff is not None:

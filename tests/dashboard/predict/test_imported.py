@@ -8,9 +8,10 @@ from click.testing import CliRunner
 
 from dashboard.cli import main
 from dashboard.navigation import PAGES
-from dashboard.state import Upload
-from dashboard.state.page_choices import ForestPanel, PredictTask
+from dashboard.state import ModelKind, Upload
+from dashboard.state.page_choices import ForestPanel, PredictTask, Trail
 from engine import load_sample
+from engine.metrics import Capacity
 from engine.models import NOT_MEASURED
 
 MODELS = Path(__file__).parents[2] / "data" / "models"
@@ -34,6 +35,11 @@ def test_every_page_opens_and_offers_only_the_rules_that_it_has(app, name, targe
     at = app.open("forest")
     assert at.info[0].value.startswith(NOT_MEASURED)
     assert [box.options for box in at.selectbox if box.label == "Voting rule"] == [rules]
+    if name == "imported_forest":
+        workspace.controls_of(ModelKind.OPENED).cutoff.set(Capacity(5))
+        app.open("matrix")
+        workspace.matrix.trail.set((workspace.matrix.trail.value[0], Trail(row=0)))
+        assert any("the first 5," in each.value for each in app.open("matrix").markdown)
 
 
 @pytest.mark.parametrize(("name", "target"), [case[:2] for case in CASES])
