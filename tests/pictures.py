@@ -31,6 +31,7 @@ def take(visitor, name, *quoted):
 
 def walk(visitor, table):
     take(visitor.load(table), "data", "Is it known in advance?")
+    visitor.click("Yes, keep it")
     take(visitor.click("How often is it right?"), "matrix", "87.1%", "81.2%", "91 rows", "69", "150")
     take(visitor.go_to("explain"), "explain", "Not shown to help")
 
