@@ -33,7 +33,9 @@ def matrix_comparison(pair: Sequence[MatrixSource], trail: Choice[Trail]) -> Non
     changes = difference(first.matrix, second.matrix, by) if first.classes.equals(second.classes) else None
     sentences = [text.markdown(_matrix_verdict(first, second))]
     one, other = (text.markdown(cutoff_text(source.scored.target)) if source.scored else "" for source in pair)
-    if one and other:
+    if first.scored and second.scored and first.scored.capacity and first.scored.capacity == second.scored.capacity:
+        sentences.append(f"Both flag **the first {first.scored.n_flagged:,}**.")
+    elif one and other:
         sentences.append(f"Both answer **{one}**." if one == other else f"They answer **{one}** and **{other}**.")
     elif one or other:
         sentences.append(f"Only the {'first' if one else 'second'} has a cut-off: **{one or other}**.")
@@ -49,7 +51,10 @@ def matrix_comparison(pair: Sequence[MatrixSource], trail: Choice[Trail]) -> Non
             figure = matrix_heatmap(normalised(source.matrix, by), drawn, Highlights(), height)
             alt = f"The confusion matrix of: {source.title}"
             heatmap(figure, alt, f"heatmap-{side}", cell_opener(_on_side(trail, side)))
-            baseline_note(source.matrix.accuracy, baseline_of(source.matrix))
+            if (one, other)[side]:  # a cut-off gives up accuracy on purpose, so the baseline is no warning
+                st.caption(text.markdown(baseline_of(source.matrix).statement))
+            else:
+                baseline_note(source.matrix.accuracy, baseline_of(source.matrix))
     if changes is not None:
         with columns[2]:
             st.markdown(f"**{DIFFERENCE}**", help="Green is where the second model does better, orange worse.")

@@ -118,9 +118,13 @@ def _effect(scored: ScoredRows, index: int, is_used: bool) -> str:
     own = scored.answers.matrix.per_class().iloc[index]
     found, false_alarms, members = (int(own[name]) for name in ("tp", "fp", "support"))
     flags = "flags" if is_used else "would flag"
+    rows, are = (
+        scored.words.count(len(scored.rows.y), scored.rows.name),
+        scored.words.are(scored.classes[index], members),
+    )
     return (
-        f"That {flags} **{found + false_alarms:,}** of the {counted(len(scored.rows.y), f'{scored.rows.name} row')}, "
-        f"finding {found:,} of the {members:,} of class {_name(scored, index)}, "
+        f"That {flags} **{found + false_alarms:,}** of the {text.markdown(rows)}, "
+        f"finding {found:,} of the {members:,} that {text.markdown(are)}, "
         f"with {counted(false_alarms, 'false alarm')}."
     )
 

@@ -25,6 +25,7 @@ from engine.metrics import (
     ranking_scores,
 )
 from engine.preparation import Rows
+from engine.rendering import WORDS, Words
 from engine.targets import Classes
 
 from ..selected_model import SelectedModel
@@ -71,6 +72,10 @@ class ScoredRows(ABC):
     def n_to_score(self) -> int | None:
         """The length of the list that the cut-off is for, if that is known."""
         return None
+
+    @property
+    def words(self) -> Words:
+        return WORDS["classes"]
 
     def keep_share(self, share: float) -> None:
         self.kept.set(share)
@@ -154,6 +159,10 @@ class ModelScores(ScoredRows):
     def n_to_score(self) -> int | None:
         table = table_of(self.selected, RowOrigin.TO_SCORE)
         return None if table is None else len(table.frame)
+
+    @property
+    def words(self) -> Words:
+        return self.selected.words
 
     def keep_share(self, share: float) -> None:
         self.kept.set(share)

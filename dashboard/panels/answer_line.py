@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from engine.models import Predictor
-from engine.rendering import SMALL_LEAF, fine_share, leaf_share, range_text, small_leaf_note, why_no_ranges
+from engine.rendering import SMALL_LEAF, fine_share, leaf_share, range_text, small_leaf_note, why_no_ranges, words_of
 from engine.scoring import RowPrediction, estimate_row, predict_row
 from engine.wording import category_text, counted, named, per_cent, quoted
 
@@ -45,7 +45,7 @@ def answer_line(
     words = answer_words(predictor, row, label)
     said = list(words.sentences)
     if selected and selected.part and row is selected.X:
-        said.append(f"It is a {selected.part} row {words.actual(selected.actual)}.")
+        said.append(f"It is a {selected.part} {words_of(predictor.model).row} {words.actual(selected.actual)}.")
     if selected and selected.trees is not None:
         n_trees = int(selected.trees[: len(predictor.model.members)].sum())
         said.append(f"Only the {counted(n_trees, 'tree')} that left it out may answer it.")

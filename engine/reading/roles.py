@@ -45,6 +45,11 @@ def is_named_like_identifier(name: str) -> bool:
     return words[-1] in IDENTIFIER_WORDS | COUNTING_WORDS or words[0] == "id" or words == ["index"]
 
 
+def may_name_rows(name: str) -> bool:
+    """Whether a search should look in a column that is in use. A week's number names no row."""
+    return is_named_like_identifier(name) and {"day", "week", "month"}.isdisjoint(words_in(name)[-2:])
+
+
 def words_in(name: str) -> list[str]:
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
 

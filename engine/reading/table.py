@@ -14,7 +14,7 @@ from .cells import Cells, Layout, as_text, trimmed
 from .dates import DateOrder
 from .names import present_columns
 from .numbers import marker_numbers, other_mark
-from .roles import IDENTIFIER, is_named_like_identifier
+from .roles import IDENTIFIER, may_name_rows
 from .settings import DEFAULT_MISSING, ReadingSettings
 
 Kind = Literal["numeric", "categorical", "date"]
@@ -139,9 +139,7 @@ class Table(Displayed):
     @property
     def identifying_columns(self) -> list[str]:
         """The identifier, and then any other column that may name a row or its subject."""
-        others = (
-            name for name in self.frame if self.left_out.get(name) == IDENTIFIER or is_named_like_identifier(name)
-        )
+        others = (name for name in self.frame if self.left_out.get(name) == IDENTIFIER or may_name_rows(name))
         return list(dict.fromkeys(filter(None, [self.identifier, *others])))
 
     def written(self, name: str) -> pd.Series:
