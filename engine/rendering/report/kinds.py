@@ -157,7 +157,10 @@ class OfClasses(KindSections):
             flagging.append(saving_sentence(saving(score.matrix, found.index, policy)))
         if found.cutoff is not None:
             flagging.append(cutoff_offer(score.positive, found.cutoff))
-        return [*self.score_sentences(), " ".join(filter(None, flagging))]
+        said = self.score_sentences()
+        if policy and score.only_ranks:  # its accuracy was given up on purpose, so that is left to the appendix
+            del said[1]
+        return [*said, " ".join(filter(None, flagging))]
 
     def batch_sentence(self, batch: Batch) -> str:
         n_flagged, rows = batch.ranking().n_flagged, self.words.count(batch.n_rows)
