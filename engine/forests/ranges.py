@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import TIE, Array
+from .smoothing import first_lowest
 
 MOST_KEPT = 1_999  # errors; with the (n + 1) correction, these give every coverage in steps of 0.1%
+# Parts of the mean deviation that may be added to each. More than half would leave the least sure rows poorly covered.
+ADDED_PARTS = (1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64)
+TAIL = 0.05  # the part is chosen for ranges that miss this often on each side
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,8 +28,7 @@ class Ranges:
     @classmethod
     def measure(cls, deviations: Array, plain_errors: Array, smoothed_errors: Array) -> Self:
         """Each array has a number for each held-out row. An error is the actual value less the estimate."""
-        added = float(deviations.mean()) / 2 if len(deviations) else 0.0
-        added = added or 1.0  # where the trees never disagree, all ranges are equally wide
+        added = _added_spread(deviations, smoothed_errors)
         return cls(added, *(_thinned(errors / (deviations + added)) for errors in (plain_errors, smoothed_errors)))
 
     def steps(self, coverage: float, is_smoothed: bool) -> tuple[float, float]:
@@ -34,6 +38,21 @@ class Ranges:
         if not rank:
             return math.nan, math.nan
         return min(float(errors[rank - 1]), 0.0), max(float(errors[-rank]), 0.0)
+
+
+def _added_spread(deviations: Array, errors: Array) -> float:
+    """Return the addition that gives these rows' ranges the lowest interval score."""
+    if not deviations.any():
+        return 1.0  # where the trees never disagree, all ranges are equally wide
+    additions = float(deviations.mean()) * np.array(ADDED_PARTS)
+    scores = pd.Series([_interval_score(deviations + added, errors) for added in additions], additions)
+    return first_lowest(scores) if len(errors) * TAIL >= 1 else float(additions[0])
+
+
+def _interval_score(spreads: Array, errors: Array) -> float:
+    """Gneiting and Raftery's (2007): a range's width, plus a charge for how far an error falls outside it."""
+    low, high = np.outer(np.quantile(errors / spreads, [TAIL, 1 - TAIL]), spreads)
+    return float(np.mean(high - low + (np.maximum(low - errors, 0) + np.maximum(errors - high, 0)) / TAIL))
 
 
 def _thinned(errors: Array) -> Array:

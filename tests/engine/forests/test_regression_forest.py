@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.metrics import mean_pinball_loss
 from sklearn.metrics import r2_score
 
 from engine import ForestClassifier, ForestRegressor, InputError, TreeRegressor, load_model, save_model
@@ -99,10 +100,26 @@ def test_it_is_closer_than_scikit_learns_forest(forest):
 def test_a_range_is_two_quantiles_of_the_scaled_errors_times_the_spread(forest):
     first = forest.model_.members
     deviations = np.ma.array(naive_answers(first, X, 0), mask=~out_of_bag(forest)[0]).std(axis=0, ddof=1).filled(0)
-    scaled = np.sort((y - forest.oob_prediction_) / (deviations + deviations.mean() / 2))
-    spreads = naive_answers(first, NEW[:50], 0).std(axis=0, ddof=1) + deviations.mean() / 2
+    errors = y - forest.oob_prediction_
+
+    def pinball(added):  # the two ends' losses add up to a multiple of the interval score
+        ends = {q: np.quantile(errors / (deviations + added), q) * (deviations + added) for q in (0.05, 0.95)}
+        return sum(mean_pinball_loss(errors, end, alpha=q) for q, end in ends.items())
+
+    added = min(deviations.mean() / 2 ** np.arange(1, 7), key=pinball)
+    scaled = np.sort(errors / (deviations + added))
+    spreads = naive_answers(first, NEW[:50], 0).std(axis=0, ddof=1) + added
     expected = forest.predict(NEW[:50])[:, None] + np.outer(spreads, scaled[[19, -20]])  # 401 x 5% is 20
     np.testing.assert_allclose(forest.predict_interval(NEW[:50]), expected)
+
+
+def test_where_errors_grow_with_the_price_the_dearest_third_is_covered_too():
+    random = np.random.default_rng(0)
+    sizes = random.uniform(size=(6_000, 3))
+    prices = np.exp(7 * sizes[:, 0] + random.normal(0, 0.2, 6_000))
+    forest = ForestRegressor(50, max_features=2, random_state=0).fit(sizes[:3_000], prices[:3_000])
+    is_dear = (np.arange(6_000) >= 3_000) & (sizes[:, 0] > 2 / 3)
+    assert covered(forest.predict_interval(sizes[is_dear]), prices[is_dear]) > 0.85
 
 
 def covered(ranges, actual):
