@@ -41,6 +41,11 @@ def rows_batch(selected: SelectedModel, table: Table, rows: Rows) -> Batch:
     return _kept_batch(selected, rows.name, lambda model: Batch.of_rows(model, table, rows))
 
 
+def has_others(selected: SelectedModel) -> bool:
+    """Whether there is an `others_batch`: a number has no class of interest."""
+    return bool(selected.data and selected.is_for_analysis and selected.target.kind == "classes")
+
+
 def others_batch(selected: SelectedModel) -> Batch:
     """The table's labelled rows that are not of the class of interest."""
     data, positive = selected.data, selected.predictor.classes.label(selected.model.positive)

@@ -13,7 +13,7 @@ from engine.preparation import train_on_all_rows, usually_learns_all_rows
 from engine.scoring import Batch
 
 from .background import in_background
-from .batches import file_batch, lists_scored_rows, others_batch, rows_batch
+from .batches import file_batch, has_others, lists_scored_rows, others_batch, rows_batch
 from .selected_model import SelectedModel, under_choices
 from .selected_row import SelectedRow, table_of
 from .state import Choice
@@ -97,7 +97,7 @@ def row_sources(selected: SelectedModel) -> list[RankedRows]:
         RankedRows.FILE: table_of(selected, RowOrigin.TO_SCORE) is not None,
         RankedRows.SCORED: lists_scored_rows(selected),
         RankedRows.UNLABELLED: _unlabelled(selected) is not None,
-        RankedRows.OTHERS: bool(selected.data and selected.is_for_analysis and selected.target.kind == "classes"),
+        RankedRows.OTHERS: has_others(selected),
     }
     return [source for source in is_there if is_there[source]]
 

@@ -15,7 +15,7 @@ from engine.reading import Table
 from engine.scoring import Batch
 
 from . import text
-from .batches import file_batch, lists_scored_rows, others_batch, ranked_by, rows_batch
+from .batches import file_batch, has_others, lists_scored_rows, others_batch, ranked_by, rows_batch
 from .selected_model import SelectedModel
 from .state import Upload, Workspace
 from .state.page_choices import RankedRows, RowOrigin
@@ -165,7 +165,8 @@ def changed_row(selected: SelectedModel, row: SelectedRow, typed: Mapping[str, C
 
 
 def _lists_others(selected: SelectedModel) -> bool:
-    return selected.workspace.predict.source.value == RankedRows.OTHERS or not lists_scored_rows(selected)
+    is_chosen = selected.workspace.predict.source.value == RankedRows.OTHERS
+    return has_others(selected) and (is_chosen or not lists_scored_rows(selected))
 
 
 def _is_typed_over(workspace: Workspace) -> bool:

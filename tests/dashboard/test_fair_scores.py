@@ -92,6 +92,14 @@ def test_by_time_the_model_in_use_learns_all_rows_and_its_file_has_the_findings_
     assert not read_model(BytesIO(files["Model"]())).learned_all_rows
 
 
+def test_by_time_a_number_is_explained_before_any_row_is_chosen(app):
+    X, _ = ordinary(200)
+    workspace = upload(app, csv(X, (X["a"] + X["b"]).rename("y")), "tree")
+    workspace.use(workspace.data.with_split(Split("time", "d")))
+    workspace.explain.tab.set(ExplainTab.ONE_ROW)
+    assert "learned from all the rows" in words(app.open("explain"))
+
+
 @pytest.mark.parametrize("page", ["predict", "explore"])
 def test_a_model_that_only_ranks_leads_with_that_and_offers_a_cut_off(app, page):
     X, _ = ordinary(2_000)

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.metrics import mean_pinball_loss
-from sklearn.metrics import r2_score
+from sklearn.metrics import mean_pinball_loss, r2_score
 
 from engine import ForestClassifier, ForestRegressor, InputError, TreeRegressor, load_model, save_model
 from engine.forests import NUMBER_SMOOTHINGS
