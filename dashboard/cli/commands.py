@@ -27,6 +27,7 @@ CRITERION_NAMES = [name for each in (CRITERIA | NUMBER_CRITERIA).values() for na
 DATE_ORDERS = ("auto", "day_first", "month_first")
 MOST_REASONS = 100
 # On Windows a pipe whose reader has gone gives EINVAL.
+INTERRUPTED = 130  # the exit status after Ctrl+C
 OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO, errno.EAGAIN, errno.EINVAL)
 
 
@@ -56,7 +57,7 @@ class OneLineErrors(click.Group):
         except MemoryError:
             _fail(OUT_OF_MEMORY, 1)
         except click.Abort:
-            _fail("Interrupted.", 130)
+            _fail("Interrupted.", INTERRUPTED)
         except OSError as error:
             if error.errno not in OUTPUT_ERRORS or error.filename:
                 raise
@@ -177,7 +178,10 @@ def serve(
         raise click.UsageError("Give --keep or --no-keep, not both.")
     from .. import launch
 
-    launch.serve(file, port, open_browser=not no_browser, keep=keep or not no_keep, hosts=allow_host)
+    try:
+        launch.serve(file, port, open_browser=not no_browser, keep=keep or not no_keep, hosts=allow_host)
+    except KeyboardInterrupt:  # the usual way to stop it, and no error
+        sys.exit(INTERRUPTED)
 
 
 @main.command(

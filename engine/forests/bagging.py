@@ -43,14 +43,15 @@ class Bags:
         return np.ascontiguousarray(self.bits[:, rows // 8] & (128 >> rows % 8).astype(np.uint8) > 0)
 
 
-def count_drawn(max_features: Any, n_columns: int) -> int:
-    """The number of columns that each node draws."""
+def count_drawn(max_features: Any, n_columns: int, rounds_up: bool = False) -> int:
+    """The number of columns that each node draws. A share is rounded down, as in scikit-learn, unless `rounds_up`."""
     if max_features is None:
         return n_columns
     if isinstance(max_features, Integral):
         return min(check_whole("max_features", max_features, 1), n_columns)
     if isinstance(max_features, Real) and 0 < float(max_features) <= 1:
-        return max(1, int(float(max_features) * n_columns))
+        exact = float(max_features) * n_columns
+        return max(1, math.ceil(round(exact, 9)) if rounds_up else int(exact))
     if max_features in ("sqrt", "log2"):
         return max(1, int(math.sqrt(n_columns) if max_features == "sqrt" else math.log2(n_columns)))
     raise InputError(

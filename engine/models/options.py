@@ -147,7 +147,8 @@ class ForestOptions(_SharedOptions):
 
         Every seed is drawn here, so the forest is the same however the work is shared out.
         """
-        n_drawn = 0 if self.is_tuned else count_drawn(self.max_features, n_columns)
+        rounds_up = self.target_type is Quantity  # on a narrow table, one column fewer costs a number accuracy
+        n_drawn = 0 if self.is_tuned else count_drawn(self.max_features, n_columns, rounds_up)
         n_trees = check_whole("n_estimators", self.n_estimators, 1, MAX_TREES)
         max_bins = None if self.max_bins is None else check_whole("max_bins", self.max_bins, 2)
         if self.random_state is not None and not isinstance(self.random_state, np.random.RandomState):

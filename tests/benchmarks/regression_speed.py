@@ -37,7 +37,7 @@ def list_tables(arguments):
 
 def time_alike(X, y, new, arguments):
     """The same trees, columns and leaf size for all, and no correction."""
-    options = {"n_estimators": arguments.trees, "max_features": max(1, X.shape[1] // 3), "random_state": 0}
+    options = {"n_estimators": arguments.trees, "max_features": math.ceil(X.shape[1] / 3), "random_state": 0}
     options |= {"min_samples_leaf": arguments.leaf or math.ceil(len(y) / MOST_LEAVES), "n_jobs": arguments.threads}
     ours = ForestRegressor(correction=False, **options)
     peers = {"scikit-learn": RandomForestRegressor(**options), "oneDAL": OneDalForest(**options)}

@@ -1,13 +1,16 @@
 import asyncio
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 import platformdirs
 import pytest
 import streamlit as st
+from click.testing import CliRunner
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 
+from dashboard.cli import main
 from dashboard.launch import serve
 from dashboard.state import Data, Workspace
 from dashboard.state.keep_folder import usual_folder
@@ -84,3 +87,9 @@ def test_only_a_folder_that_was_asked_for_can_stop_the_server(options, monkeypat
 def test_a_missing_file_is_refused_before_the_server_starts(tmp_path):
     with pytest.raises(InputError, match=r"Cannot open .*absent\.csv"):
         serve(tmp_path / "absent.csv")
+
+
+def test_stopping_the_server_is_not_called_an_error(monkeypatch):
+    monkeypatch.setattr(launch, "serve", Mock(side_effect=KeyboardInterrupt))
+    result = CliRunner().invoke(main, ["serve"])
+    assert (result.exit_code, result.output) == (130, "")

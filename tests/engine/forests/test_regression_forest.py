@@ -91,6 +91,11 @@ def test_without_the_correction_the_same_trees_stand_alone(forest):
     assert forest.score(NEW, NEW_Y) > alone.score(NEW, NEW_Y)
 
 
+@pytest.mark.parametrize(("share", "n_columns", "expected"), [(1 / 3, 7, 3), (1 / 3, 9, 3), (0.1, 30, 3), (0.01, 4, 1)])
+def test_a_share_of_the_columns_is_rounded_up(share, n_columns, expected):
+    assert ForestRegressor(1, max_features=share).fit(np.eye(n_columns), range(n_columns)).max_features_ == expected
+
+
 def test_it_is_closer_than_scikit_learns_forest(forest):
     peer = RandomForestRegressor(N_TREES, random_state=0).fit(pd.get_dummies(X), y)
     assert forest.score(NEW, NEW_Y) > peer.score(pd.get_dummies(NEW), NEW_Y)
