@@ -26,8 +26,8 @@ SHARE = click.FloatRange(0, 1, max_open=True)
 CRITERION_NAMES = [name for each in (CRITERIA | NUMBER_CRITERIA).values() for name in (each.name, *each.aliases)]
 DATE_ORDERS = ("auto", "day_first", "month_first")
 MOST_REASONS = 100
-# On Windows a pipe whose reader has gone gives EINVAL.
 INTERRUPTED = 130  # the exit status after Ctrl+C
+# On Windows a pipe whose reader has gone gives EINVAL.
 OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF, errno.EIO, errno.EAGAIN, errno.EINVAL)
 
 

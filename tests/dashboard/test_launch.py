@@ -90,6 +90,6 @@ def test_a_missing_file_is_refused_before_the_server_starts(tmp_path):
 
 
 def test_stopping_the_server_is_not_called_an_error(monkeypatch):
-    monkeypatch.setattr(launch, "serve", Mock(side_effect=KeyboardInterrupt))
+    monkeypatch.setattr("dashboard.launch.serve", Mock(side_effect=KeyboardInterrupt))
     result = CliRunner().invoke(main, ["serve"])
     assert (result.exit_code, result.output) == (130, "")

@@ -143,12 +143,14 @@ def test_ranges_keep_their_coverage_for_new_groups_only_if_groups_are_drawn_whol
         values = (traits[:, 0] + 2 * random.normal(size=150))[groups] + random.normal(size=len(groups)) / 4
         return traits[groups], values, groups
 
-    (rows, values, groups), (new, actual, _) = visits(0), visits(1)
-    forest = ForestRegressor(N_TREES, random_state=0)
-    assert covered(forest.fit(rows, values, groups=groups).predict_interval(new), actual) == pytest.approx(
-        0.9, abs=0.05
-    )
-    assert covered(forest.fit(rows, values).predict_interval(new), actual) != pytest.approx(0.9, abs=0.05)
+    def coverage(seed, is_grouped):
+        (rows, values, groups), (new, actual, _) = visits(seed), visits(seed + 1)
+        forest = ForestRegressor(N_TREES, random_state=0).fit(rows, values, groups=groups if is_grouped else None)
+        return covered(forest.predict_interval(new), actual)
+
+    # With 150 groups, one draw's coverage has a standard error of over three points.
+    assert np.mean([coverage(seed, True) for seed in range(0, 16, 2)]) == pytest.approx(0.9, abs=0.03)
+    assert coverage(0, False) != pytest.approx(0.9, abs=0.05)
 
 
 def test_by_time_ranges_come_from_later_rows():
