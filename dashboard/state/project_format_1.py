@@ -36,6 +36,10 @@ _RECIPE_1: dict = {
 }
 _CURRENCIES_1 = set("$€£¥₹₩₽₺₪₫¢")
 _UNITS_1 = {None, PER_CENT, *_CURRENCIES_1}  # a number with any other was text
+_READ_AGAIN = (
+    "This project is from an earlier Glasswood, so its file was read again. If a cell was misread then, the figures "
+    "have moved. The notes on the Data page say how it is read now."
+)
 _RENAMED_SINCE_1 = {
     "shared.voting": "model.voting",
     "shared.class_of_interest": "model.class_of_interest",
@@ -72,8 +76,14 @@ def from_format_1(old: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
     per_cents = [name for name, unit in table.units.items() if unit == PER_CENT]
     _rescale(manifest, per_cents)
     _keep_class_of_interest(manifest, table)
-    moved = f"The numbers in {named(per_cents)} have moved since this project was saved: 45% is now read as 0.45."
-    return manifest | {"table": {"content": pack_table(table)}}, [moved] if per_cents else []
+    return manifest | {"table": {"content": pack_table(table)}}, _notices(table, per_cents)
+
+
+def _notices(table: Table, per_cents: list[str]) -> list[str]:
+    """No old reader is kept to compare with, so any table on which today's made a decision may have moved."""
+    if per_cents:
+        return [f"The numbers in {named(per_cents)} have moved since this project was saved: 45% is now read as 0.45."]
+    return [_READ_AGAIN] if any(note.kind not in ("left_out", "null_words") for note in table.notes) else []
 
 
 def _read(origin: dict[str, Any]) -> Table:

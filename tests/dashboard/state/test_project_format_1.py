@@ -110,6 +110,7 @@ def test_a_threshold_on_several_currencies_now_holds_for_the_commonest():
     workspace = opened("format-1-currencies")
     assert [(edit.feature, edit.threshold) for edit in workspace.edits.value] == [("mix", 5.5)]
     assert workspace.data.table.units["mix"] == "$" and workspace.data.table.frame["mix"].isna().sum() == 18
+    assert "the figures have moved" in workspace.notices[0] and not opened("format-1-sample").notices
 
 
 def test_a_cut_off_stays_with_the_rarer_class_that_it_was_for():
