@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -75,8 +75,8 @@ class ForestTrial(Trial):
         return cls(sample, rows, outputs_for(sample, predictor, rows, voters), predictor, voters)
 
 
-def small_forest(sample: Sample, features: list[str], n_trees: int) -> Predictor:
-    options = replace(sample.forest_options, n_estimators=n_trees, random_state=0)
+def small_forest(sample: Sample, features: list[str], n_trees: int, **changes: Any) -> Predictor:
+    options = replace(sample.forest_options, n_estimators=n_trees, random_state=0, **changes)
     model = fit_forest(sample.frame[features], sample.labels, options, splitter=sample.splitter)
     return Predictor(model, smoothed(SMOOTHING), np.ones(n_trees))
 
