@@ -27,7 +27,7 @@ class _WideningArray(np.ndarray):
     def __setitem__(self, index: Any, value: Any) -> None:
         if type(value) is int and self.dtype.kind in "iu":  # a kernel keeps the low bits, where NumPy would raise
             value = np.uint64(value % 2**64).astype(self.dtype)
-        super().__setitem__(index, value.fields if isinstance(value, _AttributeView) else value)
+        super().__setitem__(index, value)
 
     def __iter__(self) -> Iterator[Any]:
         return map(self.__getitem__, range(len(self)))
@@ -49,6 +49,11 @@ class _AttributeView:
 def array_at(address: int, length: int, dtype: Any) -> Any:
     memory = (ctypes.c_byte * (length * np.dtype(dtype).itemsize)).from_address(address)
     return np.frombuffer(memory, dtype).view(_WideningArray)
+
+
+def copy_record(target: _AttributeView, source: _AttributeView) -> None:
+    for name in source.fields.dtype.names:
+        target.fields[name] = source.fields[name]
 
 
 @cache

@@ -76,6 +76,12 @@ def _as_step(function: Any, **options: Any) -> Callable[..., Any]:
     return compiled
 
 
+@step
+def bits_of(number: float) -> Any:
+    """Return a whole number that is in the same order as a positive float. `pick` between floats would be a jump."""
+    return np.float64(number).view(np.int64)
+
+
 def instruction(generator: Any, stand_in: Callable[..., Any]) -> Callable[..., Any]:
     """Return a function that `generator` writes in LLVM, and that `stand_in` does in Python."""
     compiled: Callable[..., Any] = intrinsic(generator)
@@ -98,6 +104,16 @@ def _trailing_zeros(_: Any, word: Any) -> Any:
         return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
 
     return types.uint64(types.uint64), generate
+
+
+def _copy_record(_: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        whole = ir.IntType(8 * source.size)
+        into, out_of = (builder.bitcast(each, whole.as_pointer()) for each in arguments)
+        builder.store(builder.load(out_of, align=1, typ=whole), into, align=1)
+        return context.get_dummy_value()
+
+    return (types.none(target, source), generate) if target == source else None
 
 
 def _array_at(_: Any, address: Any, length: Any, dtype: Any) -> Any:
@@ -132,3 +148,5 @@ trailing_zeros = instruction(_trailing_zeros, lambda word: u64(np.bitwise_count(
 prefetch = instruction(_prefetch, lambda array, index: None)
 # `array_at(address, length, dtype)` is an array over memory that the caller keeps alive.
 array_at = instruction(_array_at, interpreter.array_at)
+# `copy_record(target, source)` copies one element of a structured array. numba's assignment moves a byte at a time.
+copy_record = instruction(_copy_record, interpreter.copy_record)

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array
 from .counting import ONE, count_sizes, list_busy_words, list_word, weight_of
-from .jit import i64, pick, step, u64
+from .jit import bits_of, i64, pick, step, u64
 from .layout import NARROW_CODES, MomentBins, NumberNode, Record, SplitRules
 from .splitter import offer_cut, sort_codes
 
@@ -96,16 +96,21 @@ def _cheapest_cut(
     Return the best cut's cost, the number of bins moved and the weight on the left.
     """
     moment, weight, n_rows = left
-    best, best_count, best_weight, margin = -np.inf, i64(0), i64(0), node.margin / node.weight
+    best = bits_of(-0.0)  # the least of all whole numbers
+    best_count, best_weight, margin = i64(0), i64(0), node.margin / node.weight
     for i in range(len(order)):
         added = _take(bins, order[i], empties)
         moment, weight, n_rows = moment + added[0], weight + added[1], n_rows + added[2]
         excess = moment - weight * node.mean_moment
         gain = excess * excess / (np.float64(weight) * (node.weight - weight))  # for a weight of 1
-        is_better = (gain - margin > best) & (fewest <= n_rows) & (n_rows <= most)
-        best, best_count = pick(is_better, gain, best), pick(is_better, i + 1, best_count)
+        is_better = (bits_of(gain - margin) > best) & (fewest <= n_rows) & (n_rows <= most)
+        best, best_count = pick(is_better, bits_of(gain), best), pick(is_better, i + 1, best_count)
         best_weight = pick(is_better, weight, best_weight)
-    return _cost_after(node, best * node.weight), best_count, best_weight
+    return (
+        _cost_after(node, i64(best).view(np.float64) * node.weight) if best_count else np.inf,
+        best_count,
+        best_weight,
+    )
 
 
 @step

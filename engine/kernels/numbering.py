@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..arrays import Array
-from .jit import i64, kernel, prefetch, step
+from .jit import copy_record, i64, kernel, prefetch, step
 from .layout import GrowingTree
 
 AHEAD = 16  # queued nodes are fetched this long before their turn
@@ -16,7 +16,7 @@ def _copy_node(tree: GrowingTree, nodes: Array, parents: Array, n_rows: Array, n
         prefetch(tree.nodes, nodes[new + AHEAD].child)
         prefetch(tree.summaries, nodes[new + AHEAD].child)
     old = nodes[new].child if new else 0
-    nodes[new] = tree.nodes[old]
+    copy_record(nodes[new], tree.nodes[old])
     for branch in range(tree.summaries[old].n_children):
         nodes[n_queued + branch].child = tree.nodes[old].child + branch
         parents[n_queued + branch] = new

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Array
 from .counting import ONE, list_word
-from .jit import i64, pick, step, u64
+from .jit import bits_of, i64, pick, step, u64
 from .layout import Histograms, OpenNode, Record
 from .splitter import offer_cut
 
@@ -94,7 +94,7 @@ def _cheapest_cut(
     """
     terms, whole, has_three = node.terms, u64(node.weight), len(node.present) > 2
     all_a, all_b, all_c = _unpack(node.packed)
-    best_cost, best_count, best_left, margin = np.inf, i64(0), i64(0), node.margin
+    best_cost, best_count, best_left, margin = bits_of(np.inf), i64(0), i64(0), node.margin
     for i in range(len(order)):
         left += packs[order[i]]
         if is_last_scan:
@@ -105,10 +105,10 @@ def _cheapest_cut(
             weight += c
             class_terms += terms[c] + terms[all_c - c]
         cost = terms[weight] + terms[whole - weight] - class_terms
-        is_better = (cost + margin < best_cost) & (fewest <= i64(weight)) & (i64(weight) <= most)
-        best_cost, best_count = pick(is_better, cost, best_cost), pick(is_better, i + 1, best_count)
+        is_better = (bits_of(cost + margin) < best_cost) & (fewest <= i64(weight)) & (i64(weight) <= most)
+        best_cost, best_count = pick(is_better, bits_of(cost), best_cost), pick(is_better, i + 1, best_count)
         best_left = pick(is_better, left, best_left)
-    return best_cost, best_count, best_left
+    return i64(best_cost).view(np.float64), best_count, best_left
 
 
 @step

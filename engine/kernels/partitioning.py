@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from .jit import i64, pick, step, u64
+from .jit import copy_record, i64, pick, step, u64
 from .layout import (
     LIST,
     MASK,
@@ -83,8 +83,7 @@ def _part_in_two(source: Array, target: Array, codes: Array, column: Record, can
     for i in range(len(source)):
         code = codes[source[i].row]
         right = i64(side[code]) if categorical else i64((code > below) & (code != stays_left))
-        target[u64(front)] = source[i]  # writing both ends spares a jump that no processor can predict
-        target[u64(back)] = source[i]
+        copy_record(target[u64(pick(right != 0, back, front))], source[i])
         front += 1 - right
         back -= right
     return front
@@ -107,5 +106,5 @@ def partition(
         ends[branch], start = start, start + ends[branch]
     for entry in source:
         branch = scratch.branch_of[codes[entry.row]]
-        target[ends[branch]] = entry
+        copy_record(target[ends[branch]], entry)
         ends[branch] += 1
