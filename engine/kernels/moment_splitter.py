@@ -106,11 +106,8 @@ def _cheapest_cut(
         is_better = (bits_of(gain - margin) > best) & (fewest <= n_rows) & (n_rows <= most)
         best, best_count = pick(is_better, bits_of(gain), best), pick(is_better, i + 1, best_count)
         best_weight = pick(is_better, weight, best_weight)
-    return (
-        _cost_after(node, i64(best).view(np.float64) * node.weight) if best_count else np.inf,
-        best_count,
-        best_weight,
-    )
+    cost = _cost_after(node, i64(best).view(np.float64) * node.weight) if best_count else np.inf
+    return cost, best_count, best_weight
 
 
 @step

@@ -83,7 +83,7 @@ def _part_in_two(source: Array, target: Array, codes: Array, column: Record, can
     for i in range(len(source)):
         code = codes[source[i].row]
         right = i64(side[code]) if categorical else i64((code > below) & (code != stays_left))
-        copy_record(target[u64(pick(right != 0, back, front))], source[i])
+        copy_record(target[u64(pick(right != 0, back, front))], source[i])  # a jump here could not be predicted
         front += 1 - right
         back -= right
     return front

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from .jit import kernel, step, u64
+from .jit import copy_record, kernel, step, u64
 from .lanes import LANES, WIDTH, above, at_most, equal, in_mask, load, store, where
 from .layout import LIST, MASK, MASK_BITS, MISSING_RIGHT
 from .routing import Routes, listed_branch
@@ -67,13 +67,14 @@ def order_depth_first(by_node: Array, path: Array, last_depth: Array, ordered: A
     """
     for node in range(len(by_node) - 1, 0, -1):
         by_node[by_node[node].parent].size += by_node[node].size
-    ordered[0] = by_node[0]
+    copy_record(ordered[0], by_node[0])
     path[0] = index = 0
     for node in range(1, len(by_node)):
         is_first_child = node == 1 or by_node[node].parent != by_node[node - 1].parent
         index = path[by_node[node].parent] + 1 if is_first_child else index + by_node[node - 1].size
         by_node[node].depth = by_node[by_node[node].parent].depth + 1
-        path[node], ordered[index] = index, by_node[node]
+        path[node] = index
+        copy_record(ordered[index], by_node[node])
 
     for index in range(1, len(ordered)):
         branch = ordered[index]
