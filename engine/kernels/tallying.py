@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from .jit import array_at, i64, kernel, step, u64
-from .layout import NODE
+from .layout import LEAF, NODE
 from .routing import Routes, StridedCells, route_rows
 
 # Where a tree's arrays lie in memory, so that one call can walk many trees without copying them together.
@@ -15,11 +15,14 @@ SIZES = ("n_nodes", "n_listed", "depth", "n_weights", "weight_bytes")
 TREE = np.dtype([(name, "i8") for name in (*ADDRESSED, *SIZES, "list_mask")])
 # A kind of node value: a vote, or class shares with this much smoothing.
 TABLE = np.dtype([("smoothing", "f8"), ("is_vote", "?")], align=True)
+FEW_CLASSES = 4
+NODES_A_ROW = 8  # with fewer nodes than this for each row, it is quicker to smooth them all
 
 
 class NodeClasses(NamedTuple):
     """The part of a tree from which its nodes' values are worked out."""
 
+    nodes: Array
     parents: Array
     predictions: Array
     class_start: Array
@@ -30,16 +33,16 @@ class NodeClasses(NamedTuple):
 
 
 class Ancestors(NamedTuple):
-    """What some splits hand down to their children under smoothing. Slot 0 is what the root is handed.
+    """What some nodes hand down under smoothing. Slot 0 is what the root is handed.
 
-    With kept(a) = 1 / (1 + smoothing / weight(a)), a node's value is its shares times kept(parent), plus each
-    ancestor's shares times (kept(its parent) - kept(it)). No term is negative.
+    With kept(a) = 1 / (1 + smoothing / weight(a)), a node's value is its shares times kept(itself), plus the shares of
+    each node on its path times (kept(its parent) - kept(it)). No term is negative. A leaf's kept is taken as 0.
     """
 
     slots: Array  # uint32 a node; 0 unless it has been worked out
     nodes: Array  # uint32 a slot
     kept: Array  # float64 a slot
-    inherited: Array  # float64, slots by classes: the sum of the ancestors' terms, its own included
+    inherited: Array  # float64, slots by classes: the sum of the terms of its path
 
 
 class Walk(NamedTuple):
@@ -63,6 +66,7 @@ def routes_at(tree: Any) -> Routes:
 @step
 def _classes_at(tree: Any) -> NodeClasses:
     return NodeClasses(
+        array_at(tree.nodes, tree.n_nodes, NODE),
         array_at(tree.parents, tree.n_nodes, np.uint32),
         array_at(tree.predictions, tree.n_nodes, np.uint16),
         array_at(tree.class_start, tree.n_nodes + 1, np.uint32),
@@ -100,27 +104,44 @@ def _add_shares(tree: NodeClasses, node: int, factor: float, totals: Array, row:
 
 
 @step
-def _slot_above(tree: NodeClasses, known: Ancestors, node: int) -> Any:
-    return known.slots[tree.parents[node]] if node else np.uint32(0)
+def _inherit(tree: NodeClasses, known: Ancestors, node: int, slot: int, above: int, smoothing: float) -> None:
+    """Fill in a node's slot from its parent's. With few classes all nodes take as many steps, which spares jumps."""
+    start, end = i64(tree.class_start[node]), i64(tree.class_start[node + u64(1)])
+    n_classes, weight = known.inherited.shape[1], 0.0
+    n_steps = n_classes if n_classes <= FEW_CLASSES else end - start
+    for index in range(start, start + n_steps):
+        weight += _class_weight(tree, min(index, end - 1)) * (index < end)
+    kept = min(known.kept[above], weight / (weight + smoothing)) * (tree.nodes[node].kind != LEAF)
+    known.kept[slot], factor = kept, (known.kept[above] - kept) / weight
+    for label in range(n_classes):
+        known.inherited[slot, label] = known.inherited[above, label]
+    for index in range(start, start + n_steps):
+        own = min(index, end - 1)
+        known.inherited[slot, tree.class_id[u64(own)]] += factor * _class_weight(tree, own) * (index < end)
 
 
 @step
-def _cache_ancestors(tree: NodeClasses, known: Ancestors, n_known: int, node: int, smoothing: float) -> int:
-    """Give a slot to each of a node's ancestors that has none, and return the number of slots in use."""
+def _cache_path(tree: NodeClasses, known: Ancestors, n_known: int, node: int, smoothing: float) -> int:
+    """Give a slot to a node and each of its ancestors that has none, and return the number of slots in use."""
     end = n_known
-    while node and not known.slots[tree.parents[node]]:
-        node = tree.parents[node]
+    while not known.slots[node]:  # the root is its own parent
         known.nodes[u64(end)], known.slots[node] = node, end
-        end += 1
+        node, end = tree.parents[node], end + 1
     for later in range(end - n_known):
         slot = u64(end - 1 - later)
-        ancestor = known.nodes[slot]
-        above = _slot_above(tree, known, ancestor)
-        known.kept[slot] = min(known.kept[above], 1 / (1 + smoothing / _node_weight(tree, ancestor)))
-        for label in range(known.inherited.shape[1]):
-            known.inherited[slot, label] = known.inherited[above, label]
-        _add_shares(tree, ancestor, known.kept[above] - known.kept[slot], known.inherited, slot)
+        node = known.nodes[slot]
+        _inherit(tree, known, u64(node), slot, u64(known.slots[tree.parents[node]] * (node > 0)), smoothing)
     return end
+
+
+@step
+def _add_slot(
+    tree: NodeClasses, known: Ancestors, node: int, slot: int, weight: float, totals: Array, row: int
+) -> None:
+    for label in range(totals.shape[1]):
+        totals[row, label] += weight * known.inherited[slot, label]
+    if known.kept[slot]:  # the row stopped at a split
+        _add_shares(tree, node, weight * known.kept[slot], totals, row)
 
 
 @step
@@ -135,18 +156,19 @@ def _add_smoothed(
     tree: NodeClasses, smoothing: float, weight: float, rows: Array, stops: Array, known: Ancestors, totals: Array
 ) -> None:
     """With few rows only their paths are read. The arithmetic is the same in both cases, to the last bit."""
+    n_nodes = len(tree.nodes)
+    if NODES_A_ROW * len(rows) > n_nodes and n_nodes < len(known.kept):
+        for node in range(n_nodes):  # in this order memory is read in one run, and a node's slot is its number plus 1
+            _inherit(tree, known, u64(node), u64(node + 1), u64((tree.parents[node] + 1) * (node > 0)), smoothing)
+        for row in rows:
+            _add_slot(tree, known, stops[row], u64(stops[row] + 1), weight, totals, row)
+        return
     n_known = i64(1)
-    if 8 * len(rows) > len(tree.parents) and 2 * (len(known.kept) - tree.depth) > len(tree.parents) + 2:
-        for each in range(len(tree.parents)):  # most splits will be needed, and in this order memory is read in one run
-            n_known = _cache_ancestors(tree, known, n_known, np.uint32(each), smoothing)
     for row in rows:
-        if n_known + tree.depth > len(known.kept):
+        if n_known + tree.depth >= len(known.kept):
             n_known = _clear_cache(known, n_known)
-        n_known = _cache_ancestors(tree, known, n_known, stops[row], smoothing)
-        above = _slot_above(tree, known, stops[row])
-        for label in range(totals.shape[1]):
-            totals[row, label] += weight * known.inherited[above, label]
-        _add_shares(tree, stops[row], weight * known.kept[above], totals, row)
+        n_known = _cache_path(tree, known, n_known, stops[row], smoothing)
+        _add_slot(tree, known, stops[row], u64(known.slots[stops[row]]), weight, totals, row)
     _clear_cache(known, n_known)
 
 

@@ -9,7 +9,7 @@ from ..kernels import averaging, tallying
 from .flat import FlatTree
 from .node_stats import NodeValues
 
-_MOST_INHERITED = 2**20  # numbers; past this, a tree's ancestors are worked out afresh
+_MOST_INHERITED = 2**21  # numbers; past this, a tree's ancestors are worked out afresh
 _ABSENT = np.empty(0)  # a regression tree has no arrays of classes
 
 
@@ -51,7 +51,7 @@ def room_for_ancestors(trees: Array, tables: Sequence[NodeValues], n_rows: int, 
     n_nodes, n_slots = 0, 1
     if any(table.smoothing for table in tables):
         n_nodes, depth = int(trees["n_nodes"].max()), int(trees["depth"].max())
-        n_slots = 1 + depth + min(n_nodes, n_rows * depth, _MOST_INHERITED // n_classes)
+        n_slots = 2 + depth + min(n_nodes, n_rows * depth, _MOST_INHERITED // n_classes)
     slots, nodes = np.zeros(n_nodes, dtype=np.uint32), np.empty(n_slots, dtype=np.uint32)
     known = tallying.Ancestors(slots, nodes, np.empty(n_slots), np.empty((n_slots, n_classes)))
     known.kept[0], known.inherited[0] = 1, 0
