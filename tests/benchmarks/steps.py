@@ -25,9 +25,8 @@ def arrive(stack, browser, url, file):
     if file is None:
         visitor.open("grow", sample="penguins")
     else:
-        visitor.load(file).go_to("grow")
-        if visitor.page.get_by_role("radio", name="Full ID3").count():
-            visitor.click("Full ID3", "radio")
+        visitor.load(file).go_to("grow").click("Settings").click("Full ID3", "radio")
+        visitor.page.keyboard.press("Escape")
     visitor.page.locator(".picture .current").wait_for()
     return visitor.idle()
 
