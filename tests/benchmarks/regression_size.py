@@ -28,9 +28,7 @@ def main():
         print(f"{n_rows:,} rows: {forest.model_.nbytes / 1e6:.0f} MB", flush=True)
     [line] = (line for line in indexed(folder) if line["file"] == "diamonds.csv")
     table = measured(folder, line)
-    print(
-        f"Diamonds, RMSE over that with leaves of one row: {error(*table) / error(*table, min_samples_leaf=1):.4f}"
-    )
+    print(f"Diamonds, RMSE over that with leaves of one row: {error(*table) / error(*table, min_samples_leaf=1):.4f}")
 
 
 if __name__ == "__main__":
