@@ -35,7 +35,9 @@ CHROMIUM_FLAGS = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLU
 # Idle means that no script, upload or background job has been seen for a moment: one often sets off another.
 IDLE = """([quiet, jobs]) => {
   const app = document.querySelector('[data-testid="stApp"]')
-  const busy = '[data-testid="stSkeleton"], [data-stale="true"]' + (jobs ? ', [class*="st-key-working-"]' : '')
+  const unstarted = '.st-key-stepper:not(:has(output:not(:empty)))'  // a component's script loads after its run ends
+  const working = jobs ? ', [class*="st-key-working-"]' : ''
+  const busy = `[data-testid="stSkeleton"], [data-stale="true"], ${unstarted}${working}`
   if (app?.dataset.testScriptState !== "notRunning" || document.querySelector(busy)) window.busyAt = performance.now()
   window.busyAt ??= performance.now()
   return performance.now() - window.busyAt > quiet
