@@ -78,7 +78,7 @@ def _as_step(function: Any, **options: Any) -> Callable[..., Any]:
 
 @step
 def bits_of(number: float) -> Any:
-    """Return a whole number that is in the same order as a positive float. `pick` between floats would be a jump."""
+    """Return a float's bits. They keep positive floats in order, and `pick` between them, unlike floats, is no jump."""
     return np.float64(number).view(np.int64)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from .counting import weight_of
-from .jit import i64, pick, step, u64
+from .jit import bits_of, i64, pick, step, u64
 from .layout import (
     NUMBER_TIE,
     Codes,
@@ -28,7 +28,7 @@ LEAST_SPAN = 1e-250  # so that a scale is finite
 @step
 def _exponent(value: float) -> Any:
     """Return the least e for which a positive number is below 2**e."""
-    return (np.float64(value).view(np.int64) >> 52) - 1022
+    return (bits_of(value) >> 52) - 1022
 
 
 @step

@@ -76,7 +76,7 @@ def _sort_by_share(order: Array, packs: Array, keys: Array) -> None:
     """
     for i in range(len(order)):
         pack = packs[order[i]]
-        key = np.float64((pack & PACK_MASK) / _rows_in(pack)).view(np.int64) & ~255 | order[i]
+        key = bits_of((pack & PACK_MASK) / _rows_in(pack)) & ~255 | order[i]
         for j in range(i):
             keys[j], key = pick(key < keys[j], key, keys[j]), pick(key < keys[j], keys[j], key)
         keys[i] = key

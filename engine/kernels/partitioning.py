@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array
-from .jit import copy_record, i64, pick, step, u64
+from .jit import bits_of, copy_record, i64, pick, step, u64
 from .layout import (
     LIST,
     MASK,
@@ -43,7 +43,7 @@ def record_threshold(record: Record, codes: Codes, column: Record, winner: Recor
         below, above = codes.highs[column.values_at + winner.below], codes.lows[column.values_at + winner.above]
         threshold = _midpoint(below, above, column.scale)
     record.kind = THRESHOLD + pick(winner.missing_left, 0, MISSING_RIGHT) + pick(winner.saw_missing, SAW_MISSING, 0)
-    record.test = np.float64(threshold).view(np.int64)
+    record.test = bits_of(threshold)
 
 
 @step
