@@ -45,8 +45,9 @@ def _added_spread(deviations: Array, errors: Array) -> float:
     if not deviations.any():
         return 1.0  # where the trees never disagree, all ranges are equally wide
     additions = float(deviations.mean()) * np.array(ADDED_PARTS)
-    scores = pd.Series([_interval_score(deviations + added, errors) for added in additions], additions)
-    return first_lowest(scores) if len(errors) * TAIL >= 1 else float(additions[0])
+    if len(errors) * TAIL < 1:  # too few to choose by
+        return float(additions[0])
+    return first_lowest(pd.Series([_interval_score(deviations + added, errors) for added in additions], additions))
 
 
 def _interval_score(spreads: Array, errors: Array) -> float:

@@ -163,12 +163,12 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
         latest, earlier = np.flatnonzero(is_latest), sample.take(np.flatnonzero(~is_latest))
         if len(latest) < FEWEST_PAIRS or len(latest) > len(earlier) or not np.ptp(earlier.labels):
             continue
-        ahead, at_random = _trial_ahead(base, is_latest, features), base.on(latest)
+        ahead, at_random = _trial_ahead(base, earlier, latest, features), base.on(latest)
         if not ahead.is_clearly_worse_than(at_random) or ahead.figure == at_random.figure:
             continue
         # Splits on a date that means nothing also hurt the latest rows, which all go the same way at each.
         undated = [feature for feature in features if feature not in sample.dates]
-        if _trial_ahead(base, is_latest, undated or features).is_clearly_worse_than(at_random):
+        if not undated or _trial_ahead(base, earlier, latest, undated).is_clearly_worse_than(at_random):
             sentence = (
                 f"Things change with {quoted(name)}: the latest rows get {at_random.figure} if their period was "
                 f"seen, and {ahead.second_figure} if not."
@@ -177,9 +177,8 @@ def find_time(base: ForestTrial, features: list[str], suspects: set[str]) -> Fin
     return None
 
 
-def _trial_ahead(base: ForestTrial, is_latest: Array, features: list[str]) -> Trial:
+def _trial_ahead(base: ForestTrial, earlier: Sample, latest: Array, features: list[str]) -> Trial:
     """It has as many trees as answer a row of `base`, and draws as many columns, so that only its rows differ."""
     sample, n_drawn = base.sample, base.predictor.model.tree.growth.n_drawn
-    latest, earlier = np.flatnonzero(is_latest), sample.take(np.flatnonzero(~is_latest))
     forest = small_forest(earlier, features, round(N_TREES * OUT_OF_BAG_SHARE), max_features=n_drawn)
     return Trial(sample, latest, outputs_for(sample, forest, latest))
