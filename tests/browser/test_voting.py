@@ -44,6 +44,7 @@ def test_a_link_opens_its_panel_and_a_small_tree_opens_itself(visitor):
 def test_a_trees_dot_opens_it_every_time(visitor):
     page = visitor.open("forest", sample="orders", **{"forest.n_estimators": 5}).page
     for _ in range(2):
+        visitor.idle(quiet_ms=500)  # Plotly drops a click if the chart is drawn again after the hover
         dot = page.locator(".scatterlayer .point").nth(2)
         dot.hover(force=True)
         expect(page.locator(".hovertext")).to_contain_text("Tree 3")
